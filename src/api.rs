@@ -1,0 +1,150 @@
+//! The library's public face. Everything here must keep working, so it is small and plain.
+
+use crate::error::{Error, Result, bail};
+use crate::formats::text::numbered_lines;
+use crate::route::{Decimal, Edge, Graph, Node, Nodes};
+use crate::script::{Output, Place, Runner};
+use crate::sheet::{Cell, Sheet, Size, Unlogged, check_length};
+use crate::walls::{Grid, Notation, Spot, Walls};
+
+/// A session that runs cellsh's commands, starting with one empty 50x50 sheet.
+pub struct Shell(Runner);
+
+impl Shell {
+    /// A new session. It never reads standard input and never prints.
+    pub fn new() -> Self {
+        let mut runner = Runner::new(Size::DEFAULT, Output::default());
+        runner.context.stdin_is_taken = true;
+        Self(runner)
+    }
+
+    /// Runs one or more lines, and returns what a pipe would get from them. Notes are left out.
+    ///
+    /// # Errors
+    /// Stops at the first command that fails. That command changes nothing; those before it stand.
+    pub fn run(&mut self, lines: &str) -> Result<String, Error> {
+        // The one stop that is no failure is `:quit`, which just ends these lines.
+        let _ = numbered_lines(lines).try_for_each(|(_, line)| self.0.run_line(line, Place::Arguments));
+        let printed = self.0.output.take();
+        self.0.failure.take().map_or_else(|| Ok(String::from_utf8_lossy(&printed).into_owned()), Err)
+    }
+}
+
+impl Default for Shell {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A table whose cells can be merged into groups that share one value.
+/// A cell is `(row, column)`, counted from 1; one outside the table is an error.
+///
+/// ```
+/// let mut table = cellsh::Table::new(50, 50)?;
+/// table.set((1, 1), "menu")?;
+/// table.merge((1, 1), (3, 4))?;
+/// assert_eq!(table.replace("menu", "lunch")?, 1);
+/// table.unmerge((3, 4))?;
+/// assert_eq!((table.value((1, 1))?, table.value((3, 4))?), (None, Some("lunch")));
+/// assert!(table.value((51, 1)).is_err());
+/// # Ok::<(), cellsh::Error>(())
+/// ```
+pub struct Table(Sheet);
+
+impl Table {
+    /// An empty table, of at most 1,048,576 rows, 16,384 columns and 50 million cells.
+    pub fn new(rows: usize, columns: usize) -> Result<Self, Error> {
+        Ok(Self(Sheet::new(Size::new(rows, columns)?)))
+    }
+
+    /// The value of the cell's group.
+    pub fn value(&self, cell: (usize, usize)) -> Result<Option<&str>, Error> {
+        Ok(self.0.text(self.cell(cell)?).map(|text| &**text))
+    }
+
+    /// Sets the value of the cell's group, to at most 32,767 characters. The empty value clears it.
+    pub fn set(&mut self, cell: (usize, usize), value: &str) -> Result<(), Error> {
+        check_length(value)?;
+        self.0.set(self.cell(cell)?, value, &mut Unlogged);
+        Ok(())
+    }
+
+    /// Gives `new` to every group whose value is `old`, and counts them.
+    pub fn replace(&mut self, old: &str, new: &str) -> Result<usize, Error> {
+        check_length(new)?;
+        Ok(self.0.replace(old, new, &mut Unlogged).0)
+    }
+
+    /// Joins two cells' groups. The first's value wins; if it has none, the second's.
+    pub fn merge(&mut self, first: (usize, usize), second: (usize, usize)) -> Result<(), Error> {
+        self.0.merge(self.cell(first)?, self.cell(second)?, &mut Unlogged);
+        Ok(())
+    }
+
+    /// Makes every member of the cell's group a single empty cell; this one keeps the value.
+    pub fn unmerge(&mut self, cell: (usize, usize)) -> Result<(), Error> {
+        self.0.unmerge(self.cell(cell)?, &mut Unlogged);
+        Ok(())
+    }
+
+    fn cell(&self, (row, column): (usize, usize)) -> Result<Cell> {
+        let cell = Cell::new(row.try_into().unwrap_or(0), column.try_into().unwrap_or(0));
+        if self.0.size().contains(cell) {
+            Ok(cell)
+        } else {
+            Err(self.0.size().outside(format_args!("{row} {column}")))
+        }
+    }
+}
+
+/// For each wall (`true`), how many cells one could reach from it if it alone were open; 0 for open cells.
+///
+/// ```
+/// let counts = cellsh::wall_counts(&[[true, false, true], [false, true, false]])?;
+/// assert_eq!(counts, [[3, 0, 3], [0, 4, 0]]);
+/// # Ok::<(), cellsh::Error>(())
+/// ```
+///
+/// # Errors
+/// The grid is empty, ragged, or has over 400 million cells.
+pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> {
+    let mut grid = Grid::new(rows.first().map_or(0, |row| row.as_ref().len()), Notation::Digits)?;
+    for (number, row) in (1..).zip(rows) {
+        let cells: Vec<u8> = row.as_ref().iter().map(|&is_wall| is_wall.into()).collect();
+        grid.push_row(&cells, 0).map_err(|error| error.within(format_args!("row {number}")))?;
+    }
+    let walls = Walls::new(&grid)?;
+    let count = |row, column| if let Spot::Wall { count } = walls.spot(row, column) { count } else { 0 };
+    Ok((0..grid.rows()).map(|row| (0..grid.columns()).map(|column| count(row, column)).collect()).collect())
+}
+
+/// For each source and target, the first node on a shortest path; `None` on the diagonal and where
+/// there is no path. Nodes count from 0, and each edge `(a, b, weight)` goes both ways.
+/// Ties go to the path with the fewest edges, then to the smallest first hop.
+///
+/// ```
+/// let hops = cellsh::first_hops(4, &[(0, 1, 2), (1, 2, 2), (0, 2, 5)])?;
+/// assert_eq!(hops[0], [None, Some(1), Some(1), None]);
+/// # Ok::<(), cellsh::Error>(())
+/// ```
+///
+/// # Errors
+/// There are no nodes or over 20,000, or an edge names a node that is not there.
+pub fn first_hops(nodes: usize, edges: &[(usize, usize, u64)]) -> Result<Vec<Vec<Option<usize>>>, Error> {
+    let edge = |&(from, to, weight): &(usize, usize, u64)| {
+        if from.max(to) >= nodes {
+            bail!("node {} is not among the {nodes} nodes", from.max(to));
+        }
+        Ok(Edge { from: from as Node, to: to as Node, weight: Decimal::new(weight.into(), 0) })
+    };
+    let (graph, _) = Graph::new(
+        Nodes::Numbered { first: 0, count: nodes },
+        edges.iter().map(edge).collect::<Result<_>>()?,
+        false,
+    )?;
+    let (table, all) = (graph.hop_table()?, 0..nodes as Node);
+    Ok(all
+        .clone()
+        .map(|source| all.clone().map(|target| table.get(source, target).map(|hop| hop as usize)).collect())
+        .collect())
+}

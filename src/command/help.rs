@@ -1,0 +1,56 @@
+//! `:help`, read off the command table.
+
+use super::{Args, Command, Context, Reply, all, find, unknown};
+use crate::error::Result;
+use crate::render::{Screen, Style, list};
+
+/// Help for a pipe is still for people, so its prose is wrapped.
+const PAGE: Screen = Screen { width: 100, height: usize::MAX, colour: false };
+
+pub(super) const COMMANDS: &[Command] = &[Command {
+    name: ":help",
+    forms: &["[COMMAND]"],
+    options: &[],
+    summary: "list the commands, or explain one",
+    details: "",
+    example: ":help MERGE",
+    run: help,
+}];
+
+impl Command {
+    pub(super) fn usage(&self) -> Vec<String> {
+        self.forms.iter().map(|form| format!("{} {form}", self.name).trim_end().to_owned()).collect()
+    }
+}
+
+fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let (name, screen) = (args.optional(), context.screen.unwrap_or(PAGE));
+    args.end()?;
+    let Some(name) = name else {
+        let mut lines = list::whole(
+            ["Command", "What it does"],
+            all().map(|command| [command.usage().join("\n"), command.summary.into()]),
+            Some(screen),
+        );
+        let key = "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help MERGE explains one command.";
+        lines.extend(screen.wrapped(key, Style::PLAIN));
+        return Ok(Reply::drawing(lines));
+    };
+    let command = find(name.text)
+        .or_else(|| find(&format!(":{}", name.text)))
+        .ok_or_else(|| unknown(name.text).at(name.span()))?;
+    let (first, rest) = command.summary.split_at(1);
+    let mut lines = screen.wrapped(&command.usage().join("\n"), Style::BOLD);
+    lines.extend(
+        screen
+            .wrapped(format!("{}{rest}. {}", first.to_uppercase(), command.details).trim_end(), Style::PLAIN),
+    );
+    if !command.options.is_empty() {
+        let rows = command.options.iter().map(|option| {
+            [format!("{} {}", option.name, option.takes).trim_end().into(), option.help.into()]
+        });
+        lines.extend(list::whole(["Option", "Meaning"], rows, Some(screen)));
+    }
+    lines.extend(screen.wrapped(&format!("Example: {}", command.example), Style::PLAIN));
+    Ok(Reply::drawing(lines))
+}

@@ -1,0 +1,82 @@
+//! `:recover`, for the sheets that a prompt left unsaved.
+
+use std::time::Duration;
+
+use super::words::Words;
+use super::{Args, Command, Context, Opt, Reply, execute, open};
+use crate::error::{Error, Result, bail};
+use crate::formats::journal::{self, LeftSet, Recorded, Store};
+use crate::phrase::{counted, excerpt, some_of};
+use crate::render::list;
+use crate::session::{Book, Contents, Origin, Session};
+
+const LIST: Opt = Opt::new("--list", "", "list the sets, newest first");
+
+pub(super) const COMMANDS: &[Command] = &[Command {
+    name: ":recover",
+    forms: &["[N]"],
+    options: &[LIST],
+    summary: "bring back unsaved work",
+    details: "Brings back, as one step for :undo, the newest or Nth set of sheets that a prompt left unsaved: by \
+              quitting, by a crash, or by an :open over them. The newest 20 sets are kept.",
+    example: ":recover --list",
+    run: recover,
+}];
+
+fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let number = if args.has(&LIST) { 1 } else { args.count()? as usize };
+    args.end()?;
+    let sets = Store::locate().map(|store| store.sets()).unwrap_or_default();
+    if args.has(&LIST) {
+        if sets.is_empty() {
+            context.notes.push("there is nothing to recover".into());
+            return Ok(Reply::Silent);
+        }
+        let row = |(number, set): (usize, &LeftSet)| {
+            let contents =
+                restore(set).map_or_else(|error| error.to_string(), |contents| describe(&contents.book));
+            [number.to_string(), ago(set.modified.elapsed().unwrap_or_default()), contents]
+        };
+        return Ok(Reply::drawing(list::whole(
+            ["N", "Last edit", "Contents"],
+            (1..).zip(&sets).map(row),
+            context.screen,
+        )));
+    }
+    let contents = match sets.get(number - 1) {
+        Some(set) => restore(set)?,
+        None if sets.is_empty() => bail!("there is nothing to recover"),
+        None => bail!("there is no set {number}; :recover --list shows {}", counted(sets.len(), "set")),
+    };
+    context.session.draw_on(Origin::Fleeting);
+    open::replace_contents(context, contents);
+    open::introduction(context, "Recovered")
+}
+
+/// Replays a journal's steps on its snapshot.
+fn restore(set: &LeftSet) -> Result<Contents> {
+    let Recorded { snapshot, steps, sheet } = journal::read(&set.path)?;
+    let (mut scratch, mut words) = (Context::new(Session::holding(snapshot)), Words::default());
+    let switch =
+        |session: &mut Session, sheet: usize| session.switch_to(sheet.min(session.book().sheets.len() - 1));
+    for (sheet, line) in steps {
+        switch(&mut scratch.session, sheet);
+        execute(&mut scratch, &mut words, &line).map_err(|error: Error| error.within(set.path.display()))?;
+        scratch.session.commit(&line);
+    }
+    switch(&mut scratch.session, sheet);
+    Ok(scratch.session.into_contents())
+}
+
+fn describe(book: &Book) -> String {
+    let values = book.current().sheet.groups().filter_map(|group| group.text().map(excerpt));
+    format!("{}: {}", some_of(book.sheets.iter().map(|sheet| sheet.name.to_string()), 3), some_of(values, 3))
+}
+
+fn ago(age: Duration) -> String {
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    let unit = units.into_iter().find(|&(seconds, _)| age.as_secs() >= seconds);
+    unit.map_or("just now".into(), |(seconds, name)| {
+        format!("{} ago", counted(age.as_secs() / seconds, name))
+    })
+}

@@ -1,0 +1,136 @@
+//! Records of separated, perhaps quoted fields, for both CSV tables and edge lists.
+//!
+//! The csv crate writes our CSV but cannot read it: it skips blank lines, which are rows here, and
+//! it lets an unclosed quote swallow the rest of the file.
+
+use std::borrow::Cow;
+
+use super::text;
+use crate::error::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Separator {
+    /// One ASCII character.
+    Byte(u8),
+    /// Any stretch of spaces and tabs.
+    Blanks,
+}
+
+impl Separator {
+    pub(super) fn name(self) -> String {
+        match self {
+            Self::Byte(b',') => "commas".into(),
+            Self::Byte(b';') => "semicolons".into(),
+            Self::Byte(b'\t') => "tabs".into(),
+            Self::Byte(other) => format!("\"{}\"", char::from(other)),
+            Self::Blanks => "spaces".into(),
+        }
+    }
+
+    #[inline]
+    fn matches(self, byte: u8) -> bool {
+        match self {
+            Self::Byte(separator) => byte == separator,
+            Self::Blanks => byte == b' ' || byte == b'\t',
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Records<'a> {
+    rest: &'a str,
+    separator: Separator,
+    /// Whether spaces round a field mean nothing, as in an edge list.
+    trims: bool,
+    next_line: usize,
+    /// Where the last record starts, or where its error is.
+    pub(super) line: usize,
+    pub(super) fields: Vec<Cow<'a, str>>,
+}
+
+impl<'a> Records<'a> {
+    pub(super) fn new(text: &'a str, separator: Separator) -> Self {
+        Self { rest: text, separator, trims: false, next_line: 1, line: 1, fields: Vec::new() }
+    }
+
+    pub(super) fn trimming(self) -> Self {
+        Self { trims: true, ..self }
+    }
+
+    /// Passes over whole lines for as long as they are unwanted.
+    pub(super) fn skip_lines(&mut self, is_unwanted: impl Fn(&str) -> bool) {
+        while !self.rest.is_empty() && is_unwanted(self.rest) {
+            self.rest = text::line_end(self.rest.as_bytes()).map_or("", |(_, next)| &self.rest[next..]);
+            self.next_line += 1;
+        }
+    }
+
+    /// Reads the next record into `fields`; false at the end.
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        self.fields.clear();
+        self.line = self.next_line;
+        if self.rest.is_empty() {
+            return Ok(false);
+        }
+        loop {
+            if self.trims {
+                let is_padding = |c| c == ' ' || (c == '\t' && self.separator != Separator::Byte(b'\t'));
+                self.rest = self.rest.trim_start_matches(is_padding);
+            }
+            let field = if self.rest.starts_with('"') { self.quoted()? } else { None };
+            let field = field.unwrap_or_else(|| self.bare().into());
+            let is_last = !self.rest.bytes().next().is_some_and(|byte| self.separator.matches(byte));
+            if !(is_last && field.is_empty() && self.separator == Separator::Blanks) {
+                self.fields.push(field);
+            }
+            if is_last {
+                self.rest = text::line_end(self.rest.as_bytes()).map_or("", |(_, next)| &self.rest[next..]);
+                self.next_line += 1;
+                return Ok(true);
+            }
+            self.rest = &self.rest[1..];
+        }
+    }
+
+    fn ends_field(&self, byte: u8) -> bool {
+        self.separator.matches(byte) || byte == b'\n' || byte == b'\r'
+    }
+
+    fn bare(&mut self) -> &'a str {
+        let end = self.rest.bytes().position(|byte| self.ends_field(byte)).unwrap_or(self.rest.len());
+        let field;
+        (field, self.rest) = self.rest.split_at(end);
+        if self.trims { field.trim() } else { field }
+    }
+
+    /// `None` for text that merely starts with a quotation, as in `"Big" apple`, and is kept as typed.
+    fn quoted(&mut self) -> Result<Option<Cow<'a, str>>> {
+        let mut end = 1;
+        let closed = loop {
+            let Some(quote) = memchr::memchr(b'"', &self.rest.as_bytes()[end..]) else { break false };
+            end += quote + 1;
+            if !self.rest[end..].starts_with('"') {
+                break true;
+            }
+            end += 1;
+        };
+        if closed {
+            let (inside, after) = (&self.rest[1..end - 1], &self.rest[end..]);
+            let after = after.trim_start_matches(|c| c == ' ' && !self.separator.matches(b' '));
+            let breaks = text::line_at(inside, inside.len()) - 1;
+            if after.bytes().next().is_none_or(|byte| self.ends_field(byte)) {
+                (self.rest, self.next_line) = (after, self.next_line + breaks);
+                return Ok(Some(if inside.contains('"') {
+                    inside.replace("\"\"", "\"").into()
+                } else {
+                    inside.into()
+                }));
+            } else if breaks == 0 {
+                return Ok(None);
+            }
+        }
+        self.line = self.next_line;
+        Err(Error::new("a quote opens a field here and is never closed")
+            .with_hint("inside a quoted field, write a quote as \"\""))
+    }
+}

@@ -1,0 +1,138 @@
+//! The table of hops or distances, as plain text and as a sheet.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use crate::error::Result;
+use crate::formats::batches;
+use crate::progress;
+use crate::render::route_matrix::{Entries, no_path};
+use crate::route::{Graph, Node, Nodes};
+use crate::sheet::{Cell, Sheet, Size, Unlogged};
+
+/// A node's name as a field of a tab-separated line.
+pub(crate) fn written_name(nodes: &Nodes, node: Node) -> Cow<'_, str> {
+    match nodes.name(node) {
+        name if name.contains(['\t', '\n', '\r']) => {
+            name.replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r").into()
+        }
+        name => name,
+    }
+}
+
+fn separator(nodes: &Nodes) -> char {
+    if nodes.names().is_some() { '\t' } else { ' ' }
+}
+
+/// Writes the lines, with names above and before them if the nodes have names.
+/// `add_fields` appends a source's fields, each followed by the separator.
+fn write_table(
+    nodes: &Nodes,
+    out: &mut dyn Write,
+    add_fields: impl Fn(Node, &mut Vec<u8>) -> Result<()> + Sync,
+) -> Result<()> {
+    if nodes.names().is_some() {
+        (0..nodes.len() as Node).try_for_each(|node| write!(out, "\t{}", written_name(nodes, node)))?;
+        writeln!(out)?;
+    }
+    batches::write_rows(out, nodes.len(), 5 * nodes.len(), |sources, text| {
+        for source in sources.map(|source| source as Node) {
+            if nodes.names().is_some() {
+                write!(text, "{}\t", written_name(nodes, source))?;
+            }
+            add_fields(source, text)?;
+            text.pop();
+            text.push(b'\n');
+        }
+        Ok(())
+    })
+}
+
+pub(crate) fn write_hops(graph: &Graph, out: &mut dyn Write) -> Result<()> {
+    let (table, nodes) = (graph.hop_table()?, graph.nodes());
+    let names = (0..nodes.len() as Node).map(|node| written_name(nodes, node));
+    let fields = Fields::new(
+        names.chain(["-".into(), no_path(nodes).into()]).map(|name| format!("{name}{}", separator(nodes))),
+    );
+    write_table(nodes, out, |source, text| {
+        let mut hops = table.row(source);
+        hops[source as usize] = nodes.len() as u16;
+        fields.append(&hops, text);
+        Ok(())
+    })
+}
+
+pub(crate) fn write_distances(graph: &Graph, out: &mut dyn Write) -> Result<()> {
+    graph.check_table_size()?;
+    let nodes = graph.nodes();
+    write_table(nodes, out, |source, text| {
+        let tree = graph.tree_from(source)?;
+        for target in 0..nodes.len() as Node {
+            match tree.distance(target) {
+                Some(distance) => write!(text, "{}{}", graph.decimal(distance), separator(nodes))?,
+                None => write!(text, "{}{}", no_path(nodes), separator(nodes))?,
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Every text that a field can have; an index past the end means the last.
+enum Fields {
+    /// Each in a word whose top byte is its length: copying whole words is several times faster.
+    Short(Vec<u64>),
+    Long(Vec<String>),
+}
+
+impl Fields {
+    fn new(texts: impl Iterator<Item = String>) -> Self {
+        let texts: Vec<String> = texts.collect();
+        let pack = |text: &String| {
+            let bytes = || text.bytes().rev().fold(0, |word, byte| word << 8 | u64::from(byte));
+            (text.len() < 8).then(|| (text.len() as u64) << 56 | bytes())
+        };
+        texts.iter().map(pack).collect::<Option<_>>().map_or(Self::Long(texts), Self::Short)
+    }
+
+    fn append(&self, indices: &[u16], text: &mut Vec<u8>) {
+        match self {
+            Self::Long(texts) => indices
+                .iter()
+                .for_each(|&index| text.extend(texts[usize::from(index).min(texts.len() - 1)].bytes())),
+            Self::Short(words) => {
+                let mut end = text.len();
+                text.resize(end + 8 * indices.len(), 0);
+                let room = &mut text[..];
+                for &index in indices {
+                    let word = words[usize::from(index).min(words.len() - 1)];
+                    room[end..end + 8].copy_from_slice(&word.to_le_bytes());
+                    end += (word >> 56) as usize;
+                }
+                text.truncate(end);
+            }
+        }
+    }
+}
+
+/// Laid out as printed.
+pub(crate) fn as_sheet(graph: &Graph, entries: Entries) -> Result<Sheet> {
+    let nodes = graph.nodes();
+    let (all, margin) = (0..nodes.len() as Node, u32::from(nodes.names().is_some()));
+    let mut sheet = Sheet::new(Size::new(all.end + margin, all.end + margin)?);
+    for target in all.clone() {
+        progress::report(target as usize, all.len())?;
+        let (tree, place) = (graph.tree_to(target)?, target + margin + 1);
+        if margin > 0 {
+            sheet.set(Cell::new(1, place), &nodes.name(target), &mut Unlogged);
+            sheet.set(Cell::new(place, 1), &nodes.name(target), &mut Unlogged);
+        }
+        for source in all.clone() {
+            sheet.set(
+                Cell::new(source + margin + 1, place),
+                &entries.text(graph, &tree, source),
+                &mut Unlogged,
+            );
+        }
+    }
+    Ok(sheet)
+}

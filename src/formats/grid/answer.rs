@@ -1,0 +1,37 @@
+//! The walls' counts as plain text and as a sheet.
+
+use std::io::Write;
+
+use crate::error::Result;
+use crate::formats::batches;
+use crate::progress;
+use crate::sheet::{Cell, Sheet, Size, Unlogged};
+use crate::walls::{Grid, Spot, Walls};
+
+pub(crate) fn write_digits(walls: &Walls, out: &mut dyn Write) -> Result<()> {
+    batches::write_rows(out, walls.grid().rows(), walls.grid().columns() + 1, |rows, text| {
+        walls.write_digits(rows, text);
+        Ok(())
+    })
+}
+
+/// Each wall holds its count, and each region is a group that holds its size in brackets.
+pub(crate) fn as_sheet(grid: &Grid) -> Result<Sheet> {
+    let mut sheet = Sheet::new(Size::new(grid.rows(), grid.columns())?);
+    let walls = Walls::new(grid)?;
+    let mut first_cells: Vec<Cell> = Vec::new();
+    for cell in sheet.size().range().cells() {
+        progress::report(cell.row as usize, grid.rows())?;
+        match walls.spot(cell.row as usize - 1, cell.column as usize - 1) {
+            Spot::Wall { count } => sheet.set(cell, itoa::Buffer::new().format(count), &mut Unlogged),
+            Spot::Open { region, size } => match first_cells.get(region as usize) {
+                Some(&first) => drop(sheet.merge(first, cell, &mut Unlogged)),
+                None => {
+                    first_cells.push(cell);
+                    sheet.set(cell, &format!("({size})"), &mut Unlogged);
+                }
+            },
+        }
+    }
+    Ok(sheet)
+}

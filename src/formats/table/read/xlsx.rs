@@ -1,0 +1,192 @@
+//! xlsx and xlsm. calamine streams the cells. Meanwhile a second thread finds the merges, because
+//! calamine would unpack each sheet again for them, and refuses whole-row and whole-column ones.
+
+use std::io::Cursor;
+use std::thread;
+
+use calamine::{Reader, Xlsx};
+use foldhash::HashMap;
+
+use super::draft::EDGE;
+use super::excel::{self, FormatList, LAST_CELL, Styles};
+use super::package::{Package, Xml};
+use super::{Draft, Drafts, damaged};
+use crate::error::Result;
+use crate::formats::Notes;
+use crate::formats::table::GROUP_NAME_PREFIX;
+use crate::phrase::{counted, excerpt};
+use crate::progress;
+use crate::sheet::{Cell, Range, column_number, whole_number};
+
+/// What `workbook.xml` says and points to.
+#[derive(Default)]
+struct Outline {
+    /// Each sheet's name and part.
+    sheets: Vec<(String, String)>,
+    formats: FormatList,
+    /// The formula of each defined name that records a group.
+    shapes: Vec<String>,
+}
+
+/// What a sheet's part holds beside its values.
+#[derive(Default)]
+struct Survey {
+    merges: Vec<Range>,
+    formulas: usize,
+    formulas_with_result: usize,
+}
+
+pub(super) fn read(bytes: &[u8], mut package: Package, notes: &mut Notes) -> Result<Drafts> {
+    let Outline { sheets: parts, formats, shapes } = outline(&mut package)?;
+    let (sheets, surveys) = thread::scope(|scope| {
+        let survey_all = || {
+            parts
+                .iter()
+                .map(|(name, part)| Ok((name, survey(&mut package, part)?)))
+                .collect::<Result<HashMap<_, _>>>()
+        };
+        let surveys = thread::Builder::new().spawn_scoped(scope, survey_all)?;
+        let sheets = read_values(bytes, formats, notes);
+        let surveys = surveys.join().map_err(|_| damaged("a sheet's XML is broken"))?;
+        Ok::<_, crate::error::Error>((sheets?, surveys?))
+    })?;
+
+    let mut drafts = Drafts { sheets, has_formulas: surveys.values().any(|survey| survey.formulas > 0) };
+    for draft in &mut drafts.sheets {
+        let Some(survey) = surveys.get(&draft.name) else { continue };
+        let name = draft.name.clone();
+        survey
+            .merges
+            .iter()
+            .try_for_each(|&merge| draft.merge(merge, LAST_CELL))
+            .map_err(|error| error.within(&name))?;
+        if let unsolved @ 1.. = survey.formulas - survey.formulas_with_result {
+            notes.push(format!(
+                "{name}: no result is stored for {}; those cells are empty",
+                counted(unsolved, "formula")
+            ));
+        }
+        for rectangles in shapes.iter().filter_map(|formula| areas_on(&name, formula)) {
+            draft.shape(rectangles)?;
+        }
+    }
+    Ok(drafts)
+}
+
+fn read_values(bytes: &[u8], formats: FormatList, notes: &mut Notes) -> Result<Vec<Draft>> {
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    let styles = Styles::new(formats, workbook.has_1904_epoch());
+    let sheets = excel::worksheets(workbook.sheets_metadata(), notes);
+    let read_sheet = |(_, name): (usize, String)| {
+        let (mut cells, mut draft) =
+            (workbook.worksheet_cells_reader(&name).map_err(damaged)?, Draft::new(&name));
+        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
+            progress::report(cell.get_position().0 as usize, cells.dimensions().end.0 as usize)?;
+            styles
+                .put(&mut draft, cell.get_position(), cell.get_value(), style)
+                .map_err(|error| error.within(&name))?;
+        }
+        Ok(draft)
+    };
+    sheets.into_iter().map(read_sheet).collect()
+}
+
+fn outline(package: &mut Package) -> Result<Outline> {
+    let root = package.relationships("")?.into_iter().find(|link| link.kind == "officeDocument");
+    let root = root.map_or("xl/workbook.xml".into(), |link| link.part);
+    let links = package.relationships(&root)?;
+    let (mut outline, mut in_shape) = (Outline::default(), false);
+    package.walk(&root, |xml| {
+        match xml {
+            Xml::Open("sheet", sheet) => {
+                let link = links.iter().find(|link| link.id == sheet.text("id"));
+                outline.sheets.extend(link.map(|link| (sheet.text("name"), link.part.clone())));
+            }
+            Xml::Open("definedName", name) if name.text("name").starts_with(GROUP_NAME_PREFIX) => {
+                in_shape = true;
+                outline.shapes.push(String::new());
+            }
+            Xml::Text(text) if in_shape => {
+                outline.shapes.last_mut().into_iter().for_each(|formula| formula.push_str(text))
+            }
+            _ => in_shape = false,
+        }
+        Ok(())
+    })?;
+
+    let styles = links.iter().find(|link| link.kind == "styles").map_or("xl/styles.xml", |link| &link.part);
+    let (mut in_formats, mut in_cell_styles) = (false, false);
+    package.walk(styles, |xml| {
+        match xml {
+            Xml::Open("numFmts", _) | Xml::Close("numFmts") => in_formats = !in_formats,
+            Xml::Open("cellXfs", _) | Xml::Close("cellXfs") => in_cell_styles = !in_cell_styles,
+            Xml::Open("numFmt", format) if in_formats => outline
+                .formats
+                .codes
+                .extend(format.number("numFmtId").map(|id| (id, format.text("formatCode")))),
+            Xml::Open("xf", style) if in_cell_styles => {
+                outline.formats.of_style.push(style.number("numFmtId").unwrap_or(0))
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(outline)
+}
+
+fn survey(package: &mut Package, part: &str) -> Result<Survey> {
+    let (mut survey, mut has_result, mut awaits_result, mut in_value) =
+        (Survey::default(), false, false, false);
+    package.walk(part, |xml| {
+        match xml {
+            // The result of a text formula may well be empty.
+            Xml::Open("c", cell) => has_result = cell.get("t").is_some_and(|kind| kind == "str"),
+            // Extensions after the cells have `f` elements of their own, but no `c` round them.
+            Xml::Open("f", _) => awaits_result = true,
+            Xml::Open("v", _) | Xml::Close("v") => in_value = !in_value,
+            Xml::Text(_) if in_value => has_result = true,
+            Xml::Close("c") if std::mem::take(&mut awaits_result) => {
+                survey.formulas += 1;
+                survey.formulas_with_result += usize::from(has_result);
+            }
+            Xml::Open("mergeCell", merge) => {
+                let written = merge.text("ref");
+                survey.merges.push(
+                    area(&written).ok_or_else(|| {
+                        damaged(format_args!("the merge {} is no range", excerpt(&written)))
+                    })?,
+                );
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(survey)
+}
+
+/// Reads `A1:C3`, `$A$1`, `1:1` or `A:C`.
+fn area(written: &str) -> Option<Range> {
+    let written = written.trim().replace('$', "");
+    Range::parse(&written).or_else(|| {
+        let (a, b) = written.split_once(':')?;
+        let rows =
+            || Some(Range::spanning(Cell::new(whole_number(a)?, 1), Cell::new(whole_number(b)?, EDGE)));
+        let columns =
+            || Some(Range::spanning(Cell::new(1, column_number(a)?), Cell::new(EDGE, column_number(b)?)));
+        rows().or_else(columns)
+    })
+}
+
+/// The areas of a formula such as `'My sheet'!$A$1:$B$1,'My sheet'!$C$3`, if they are all on this sheet.
+fn areas_on(sheet: &str, formula: &str) -> Option<Vec<Range>> {
+    let (quoted, bare) = (format!("'{}'!", sheet.replace('\'', "''")), format!("{sheet}!"));
+    let (mut rest, mut areas) = (formula.trim_start_matches(['=', '(']).trim_end_matches(')'), Vec::new());
+    while !rest.is_empty() {
+        let address = rest.strip_prefix(&quoted).or_else(|| rest.strip_prefix(&bare))?;
+        // LibreOffice may write a union with a tilde.
+        let (address, after) = address.split_once([',', '~']).unwrap_or((address, ""));
+        areas.push(area(address)?);
+        rest = after;
+    }
+    Some(areas)
+}

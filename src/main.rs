@@ -1,0 +1,5 @@
+//! The `cellsh` program.
+
+fn main() -> std::process::ExitCode {
+    cellsh::main()
+}

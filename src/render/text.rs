@@ -1,0 +1,121 @@
+//! Text as a terminal sees it: widths, wrapping by grapheme, and harmless control characters.
+
+use std::borrow::Cow;
+
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+pub(crate) fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.graphemes(true).map(UnicodeWidthStr::width).sum() }
+}
+
+/// Control characters, and the marks that would reorder or break the rest of a line.
+fn is_unsafe(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// With control characters spelt out, except those in `kept`.
+pub(crate) fn escaped<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
+    let needs_escape = |character: char| is_unsafe(character) && !kept.contains(&character);
+    if !text.contains(needs_escape) {
+        return text.into();
+    }
+    let mut safe = String::new();
+    for character in text.chars() {
+        match character {
+            _ if !needs_escape(character) => safe.push(character),
+            '\t' | '\n' | '\r' => safe.extend(character.escape_default()),
+            '\0'..='\u{ff}' => safe += &format!("\\x{:02x}", u32::from(character)),
+            _ => safe.extend(character.escape_unicode()),
+        }
+    }
+    safe.into()
+}
+
+/// Safe to print, line breaks kept.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    escaped(text, &['\n'])
+}
+
+/// Safe to print, on one line.
+pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
+    escaped(text, &[])
+}
+
+/// The longest start of `text`, in whole graphemes, that is no wider than `room`.
+pub(crate) fn fitting_prefix(text: &str, room: usize) -> &str {
+    let mut used = 0;
+    let overflow = text.grapheme_indices(true).find(|(_, grapheme)| {
+        used += grapheme.width();
+        used > room
+    });
+    overflow.map_or(text, |(at, _)| &text[..at])
+}
+
+/// The longest end of `text`, in whole graphemes, that is no wider than `room`.
+pub(crate) fn fitting_suffix(text: &str, room: usize) -> &str {
+    let mut used = 0;
+    let overflow = text.grapheme_indices(true).rfind(|(_, grapheme)| {
+        used += grapheme.width();
+        used > room
+    });
+    overflow.map_or(text, |(at, grapheme)| &text[at + grapheme.len()..])
+}
+
+/// No wider than `room`, ending in an ellipsis if it was.
+pub(crate) fn cut(text: &str, room: usize) -> Cow<'_, str> {
+    if fitting_prefix(text, room).len() == text.len() {
+        return text.into();
+    }
+    format!("{}…", fitting_prefix(text, room.saturating_sub(1))).into()
+}
+
+/// Lines no wider than `room`, broken at spaces where there are any.
+pub(crate) fn wrap(text: &str, room: usize) -> Vec<&str> {
+    let mut lines = Vec::new();
+    for mut rest in text.split('\n') {
+        loop {
+            let fitting = fitting_prefix(rest, room);
+            if fitting.len() == rest.len() {
+                break lines.push(rest);
+            }
+            let space =
+                if rest[fitting.len()..].starts_with(' ') { Some(fitting.len()) } else { fitting.rfind(' ') };
+            let (line, used) = match space {
+                Some(space) if space > 0 => (&rest[..space], space + 1),
+                _ if fitting.is_empty() => ("…", rest.graphemes(true).next().map_or(rest.len(), str::len)),
+                _ => (fitting, fitting.len()),
+            };
+            lines.push(line);
+            rest = &rest[used..];
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wraps_at_spaces_and_between_graphemes() {
+        assert_eq!(wrap("open all day", 8), ["open all", "day"]);
+        assert_eq!(wrap("비빔밥\nx", 5), ["비빔", "밥", "x"]);
+        assert_eq!(wrap("e\u{301}e\u{301}e\u{301}", 2), ["e\u{301}e\u{301}", "e\u{301}"]);
+        assert_eq!(wrap("밥", 1), ["…"]);
+    }
+
+    #[test]
+    fn cuts_never_split_a_wide_character() {
+        assert_eq!(cut("비빔밥", 4), "비…");
+        assert_eq!(cut("비빔밥", 6), "비빔밥");
+    }
+
+    #[test]
+    fn control_characters_are_spelt_out() {
+        assert_eq!(printable("a\x1b[2J\t\u{9b}\u{202e}\nb"), "a\\x1b[2J\\t\\x9b\\u{202e}\nb");
+    }
+}

@@ -1,0 +1,9 @@
+//! The interactive parts: the only users of rustyline and of raw mode.
+
+mod completion;
+mod helper;
+mod prompt;
+mod view;
+
+pub(crate) use prompt::prompt;
+pub(crate) use view::view;

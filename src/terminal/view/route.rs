@@ -1,0 +1,69 @@
+//! The route table in the view. It works on any graph, since only the columns in sight are computed.
+
+use super::{Scene, scrolled};
+use crate::command::words::Words;
+use crate::error::Result;
+use crate::render::route_matrix::{Entries, RouteMatrix};
+use crate::render::{Line, Screen};
+use crate::route::{Graph, Node};
+use crate::sheet::{Cell, Range};
+
+/// More stops than a status line could show.
+const MOST_STOPS: usize = 500;
+
+pub(super) struct RouteScene<'a> {
+    graph: &'a Graph,
+    matrix: RouteMatrix<'a>,
+}
+
+impl<'a> RouteScene<'a> {
+    pub(super) fn new(graph: &'a Graph) -> Self {
+        Self { graph, matrix: RouteMatrix::new(graph, Entries::Hops) }
+    }
+}
+
+fn pair(cell: Cell) -> (Node, Node) {
+    (cell.row - 1, cell.column - 1)
+}
+
+impl Scene for RouteScene<'_> {
+    fn last_cell(&self) -> Cell {
+        Cell::new(self.graph.nodes().len() as u32, self.graph.nodes().len() as u32)
+    }
+
+    fn draw(&mut self, corner: Cell, cursor: Cell, screen: Screen) -> Result<(Vec<Line>, Range)> {
+        let row = scrolled(corner.row, cursor.row, RouteMatrix::rows_on(screen));
+        let mut first = Cell::new(row, scrolled(corner.column, cursor.column, screen.width / 4));
+        loop {
+            let window = self.matrix.window(pair(first), Some(pair(cursor)), screen)?;
+            if cursor.column <= window.targets.end {
+                return Ok((
+                    window.lines,
+                    Range { first, last: Cell::new(window.sources.end, window.targets.end) },
+                ));
+            }
+            first.column += cursor.column - window.targets.end;
+        }
+    }
+
+    fn status(&mut self, cursor: Cell) -> Result<String> {
+        let ((source, target), nodes) = (pair(cursor), self.graph.nodes());
+        let tree = self.matrix.tree_to(target)?;
+        let stops: Vec<_> = tree.path(source).take(MOST_STOPS).map(|node| nodes.name(node)).collect();
+        let way = tree.distance(source).map_or("unreachable".into(), |distance| {
+            format!("{}: {}", self.graph.decimal(distance), stops.join(" > "))
+        });
+        Ok(format!(" {} to {}  {way}", nodes.name(source), nodes.name(target)))
+    }
+
+    /// Two nodes, or one for the start of its row.
+    fn locate(&self, text: &str) -> Option<Cell> {
+        let (nodes, mut words) = (self.graph.nodes(), Words::default());
+        if let Some(source) = nodes.find(text) {
+            return Some(Cell::new(source + 1, 1));
+        }
+        words.split(text).ok()?;
+        let place = |index| Some(nodes.find(words.get(text, index)?.text)? + 1);
+        Some(Cell::new(place(0)?, place(1)?))
+    }
+}
