@@ -18,6 +18,7 @@ mod error;
 mod formats;
 mod interrupt;
 mod phrase;
+mod pipeline;
 mod progress;
 mod render;
 mod route;

@@ -2,20 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::words::{Word, Words};
-use super::{Command, Opt};
+use super::words::{Token, Word, quote};
+use super::{Command, Context, Opt, Reply};
 use crate::error::{Error, Result};
 use crate::phrase::excerpt;
-use crate::sheet::{Cell, Range, Size, check_length, whole_number};
+use crate::render::text;
+use crate::sheet::{Cell, Range, Size, check_length};
 
 pub(crate) struct Args<'a> {
     command: &'static Command,
-    words: &'a Words,
     line: &'a str,
-    /// Which words are arguments, unless all after the command's name are.
-    positions: Option<Vec<usize>>,
-    taken: usize,
-    options: Vec<Given<'a>>,
+    /// Those still to take.
+    tokens: &'a [Token],
+    quoted: &'a [String],
+    options: &'a [Given<'a>],
 }
 
 struct Given<'a> {
@@ -25,26 +25,33 @@ struct Given<'a> {
 }
 
 impl<'a> Args<'a> {
-    #[inline]
-    pub(super) fn new(command: &'static Command, words: &'a Words, line: &'a str) -> Result<Self> {
-        let mut args = Self { command, words, line, positions: None, taken: 0, options: Vec::new() };
+    /// Runs a command with the words after its name.
+    #[inline(always)]
+    pub(super) fn pass(
+        command: &'static Command,
+        line: &'a str,
+        tokens: &'a [Token],
+        quoted: &'a [String],
+        context: &mut Context,
+    ) -> Result<Reply> {
+        let mut args = Args { command, line, tokens, quoted, options: &[] };
         // To the contest's commands, `--x` is a value like any other.
-        if command.name.starts_with(':') {
-            args.set_options_aside()?;
+        if !command.name.starts_with(':') {
+            return (command.run)(context, &mut args);
         }
-        Ok(args)
+        let (tokens, options) = args.with_options_apart()?;
+        (command.run)(context, &mut Args { tokens: &tokens, options: &options, ..args })
     }
 
-    fn set_options_aside(&mut self) -> Result<()> {
-        let (words, line) = (self.words, self.line);
-        let mut rest = (1..).map_while(|index| Some((index, words.get(line, index)?)));
-        let mut positions = Vec::new();
-        while let Some((index, word)) = rest.next() {
+    fn with_options_apart(&self) -> Result<(Vec<Token>, Vec<Given<'a>>)> {
+        let mut rest = self.tokens.iter().map(|&token| (token, token.word(self.line, self.quoted)));
+        let (mut tokens, mut options) = (Vec::new(), Vec::<Given>::new());
+        while let Some((token, word)) = rest.next() {
             if word.is_quoted() || !word.text.starts_with("--") {
-                positions.push(index);
+                tokens.push(token);
                 continue;
             } else if word.text == "--" {
-                positions.extend(rest.by_ref().map(|(index, _)| index));
+                tokens.extend(rest.by_ref().map(|(token, _)| token));
                 break;
             }
             let (name, attached) =
@@ -59,78 +66,78 @@ impl<'a> Args<'a> {
             let mut values: Vec<Word> = attached.into_iter().collect();
             values.extend(rest.by_ref().map(|(_, word)| word).take(wanted.saturating_sub(values.len())));
             if values.len() != wanted {
-                let takes = if wanted == 0 { "no value" } else { option.takes };
-                return Err(Error::new(format_args!("{} takes {takes}", option.name)).at(word.span()));
-            } else if self.has(option) {
-                return Err(Error::new(format_args!("{} is given twice", option.name)).at(name.span()));
+                return Err(word.error(format_args!(
+                    "{} takes {}",
+                    option.name,
+                    if wanted == 0 { "no value" } else { option.takes }
+                )));
+            } else if options.iter().any(|given| given.option.name == option.name) {
+                return Err(name.error(format_args!("{} is given twice", option.name)));
             }
-            self.options.push(Given { option, name, values });
+            options.push(Given { option, name, values });
         }
-        self.positions = Some(positions);
-        Ok(())
+        Ok((tokens, options))
     }
 
     /// How many arguments are still to take.
-    #[inline]
     pub(super) fn remaining(&self) -> usize {
-        self.positions.as_ref().map_or(self.words.len() - 1, Vec::len) - self.taken
+        self.tokens.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&self) -> Option<Word<'a>> {
-        let index = match &self.positions {
-            Some(positions) => *positions.get(self.taken)?,
-            None => self.taken + 1,
-        };
-        self.words.get(self.line, index)
+        self.tokens.first().map(|token| token.word(self.line, self.quoted))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn optional(&mut self) -> Option<Word<'a>> {
-        self.peek().inspect(|_| self.taken += 1)
+        self.tokens.split_off_first().map(|token| token.word(self.line, self.quoted))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn word(&mut self, what: &str) -> Result<Word<'a>> {
-        let end = self.line.len();
-        self.optional()
-            .ok_or_else(|| self.misuse(format_args!("{} needs {what}", self.command.name), end..end))
+        self.optional().ok_or_else(|| self.missing(what))
     }
 
     /// The command's last argument, as a value for a cell.
-    #[inline]
+    #[inline(always)]
     pub(super) fn last_value(&mut self) -> Result<&'a str> {
         let value = self.word("a value")?;
         check_length(value.text).map_err(|error| error.at(value.span()))?;
-        let quoted = || super::words::quote(self.line[value.span().start..].trim_end());
-        self.end().map_err(|error| {
-            error.with_hint(format_args!(
-                "a value with spaces goes in quotes: {}",
-                crate::render::text::cut(&quoted(), 60)
-            ))
-        })?;
+        self.end().map_err(|error| error.with_hint(quoting_hint(&self.line[value.span().start..])))?;
         Ok(value.text)
     }
 
     /// `r c` or `B2`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell(&mut self, size: Size) -> Result<Cell> {
+        if let [row, column, rest @ ..] = self.tokens
+            && let (Some(row), Some(column)) = (row.whole(), column.whole())
+            && size.contains(Cell::new(row, column))
+        {
+            self.tokens = rest;
+            return Ok(Cell::new(row, column));
+        }
+        self.cell_in_any_form(size)
+    }
+
+    fn cell_in_any_form(&mut self, size: Size) -> Result<Cell> {
         let first = self.word("a cell")?;
-        let (cell, last) = match whole_number(first.text) {
+        let (cell, last) = match first.whole {
             Some(row) => {
                 let second = self.word("a column after the row")?;
-                (whole_number(second.text).map(|column| Cell::new(row, column)), second)
+                (second.whole.map(|column| Cell::new(row, column)), second)
             }
             None => (Cell::parse(first.text), first),
         };
         let span = first.span().start..last.span().end;
-        match cell {
-            Some(cell) if size.contains(cell) => Ok(cell),
-            Some(_) => Err(size.outside(&self.line[span.clone()]).at(span)),
-            None => {
-                let message =
-                    format!("{} is not a cell of the {size} sheet", excerpt(&self.line[span.clone()]));
-                Err(Error::new(message)
+        match (cell, &self.line[span.clone()]) {
+            (Some(cell), _) if size.contains(cell) => Ok(cell),
+            (Some(_), written) => Err(size.outside(written).at(span)),
+            (None, written) => {
+                let error =
+                    Error::new(format_args!("{} is not a cell of the {size} sheet", excerpt(written)));
+                Err(error
                     .with_hint("write a row and a column counted from 1, as in 2 3, or an address, as in C2")
                     .at(span))
             }
@@ -138,11 +145,10 @@ impl<'a> Args<'a> {
     }
 
     /// Whether the next argument is written as `A1:C3`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_at_range(&self) -> bool {
-        self.peek().is_some_and(|word| {
-            !word.text.starts_with(|first: char| first.is_ascii_digit()) && word.text.contains(':')
-        })
+        self.tokens.first().is_some_and(|token| token.whole().is_none())
+            && self.peek().is_some_and(|word| word.text.contains(':'))
     }
 
     /// `A1:C3`, or a cell.
@@ -159,11 +165,11 @@ impl<'a> Args<'a> {
         self.optional().map_or(Ok(1), Word::positive)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn end(&self) -> Result<()> {
         match self.peek() {
             None => Ok(()),
-            Some(extra) => Err(self.misuse(format_args!("unexpected {}", excerpt(extra.text)), extra.span())),
+            Some(extra) => Err(self.unexpected(extra)),
         }
     }
 
@@ -211,9 +217,23 @@ impl<'a> Args<'a> {
     }
 
     #[cold]
+    fn missing(&self, what: &str) -> Error {
+        self.misuse(format_args!("{} needs {what}", self.command.name), self.line.len()..self.line.len())
+    }
+
+    #[cold]
+    fn unexpected(&self, extra: Word) -> Error {
+        self.misuse(format_args!("unexpected {}", excerpt(extra.text)), extra.span())
+    }
+
     fn misuse(&self, message: std::fmt::Arguments, span: std::ops::Range<usize>) -> Error {
         Error::new(message).with_hint(format_args!("usage: {}", self.command.usage().join("  or  "))).at(span)
     }
+}
+
+#[cold]
+fn quoting_hint(words: &str) -> String {
+    format!("a value with spaces goes in quotes: {}", text::cut(&quote(words.trim_end()), 60))
 }
 
 impl Word<'_> {
@@ -222,8 +242,7 @@ impl Word<'_> {
     }
 
     pub(super) fn number(self) -> Result<u32> {
-        whole_number(self.text)
-            .ok_or_else(|| self.error(format_args!("{} is not a whole number", excerpt(self.text))))
+        self.whole.ok_or_else(|| self.error(format_args!("{} is not a whole number", excerpt(self.text))))
     }
 
     pub(super) fn positive(self) -> Result<u32> {

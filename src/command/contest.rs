@@ -1,12 +1,10 @@
 //! UPDATE, MERGE, UNMERGE and PRINT as the contest has them, with SET and ranges.
 
-use std::sync::Arc;
-
 use super::{Args, Command, Context, Reply, words};
 use crate::error::Result;
 use crate::phrase::{counted, excerpt, some_of};
 use crate::progress;
-use crate::sheet::{Cell, Range, Sheet};
+use crate::sheet::{Cell, Range, Sheet, Text};
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -131,7 +129,7 @@ fn merge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
     context.edited(range.first, || was_merged(context, range.to_string(), range.first, &discarded))
 }
 
-fn was_merged(context: &Context, what: String, member: Cell, discarded: &[Arc<str>]) -> String {
+fn was_merged(context: &Context, what: String, member: Cell, discarded: &[Text]) -> String {
     let sheet = context.session.sheet();
     if !context.session.has_uncommitted_changes() {
         return format!("{what}: already one group");

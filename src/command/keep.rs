@@ -81,9 +81,7 @@ fn as_script(session: &Session) -> Result<String> {
         return Err(Error::new("the oldest steps have been dropped, so the history is not whole"));
     }
     let switch = |name: &str| format!(":sheet {}\n", words::quote(name));
-    let mut newest_first = Vec::from_iter(
-        session.has_switched_since_last_step().then(|| switch(&session.book().current().name)),
-    );
+    let mut newest_first = Vec::from_iter(session.switched_to().map(switch));
     for (step, line) in session.steps() {
         if step.origin == Origin::Fleeting {
             return Err(Error::new(format_args!("the step {} cannot be replayed", line.trim())));

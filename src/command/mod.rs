@@ -14,6 +14,7 @@ mod reshape;
 mod route;
 mod sheets;
 mod shell;
+mod statement;
 mod walls;
 pub(crate) mod words;
 
@@ -24,7 +25,7 @@ pub(crate) use args::expand_home;
 pub(crate) use contest::answer;
 pub(crate) use context::Context;
 pub(crate) use open::{introduction, is_table_file};
-use words::Words;
+pub(crate) use statement::{Batch, Statement};
 
 use crate::error::{Error, Result};
 use crate::formats::{Input, Notes};
@@ -62,7 +63,6 @@ const FORCE: Opt = Opt::new("--force", "", "replace a file that is already there
 const ENCODING: Opt =
     Opt::new("--encoding", "ENCODING", "the text's encoding, such as cp949, instead of a guess");
 
-/// The contest's commands come first, because long scripts look them up most.
 static FAMILIES: [&[Command]; 12] = [
     contest::COMMANDS,
     reshape::COMMANDS,
@@ -82,7 +82,6 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Command> {
     FAMILIES.iter().copied().flatten()
 }
 
-#[inline]
 pub(crate) fn find(name: &str) -> Option<&'static Command> {
     let named = |name: &str| all().find(|command| command.name.eq_ignore_ascii_case(name));
     named(name).or_else(|| {
@@ -134,17 +133,7 @@ impl Reply {
     }
 }
 
-/// Runs one line. Its changes stay open: the caller commits them or rolls them back.
-/// `words` is only scratch space, which spares each line an allocation.
-#[inline]
-pub(crate) fn execute(context: &mut Context, words: &mut Words, line: &str) -> Result<Reply> {
-    context.session.begin();
-    words.split(line)?;
-    let Some(name) = words.get(line, 0) else { return Ok(Reply::Silent) };
-    let Some(command) = find(name.text) else { return Err(unknown(name.text).at(name.span())) };
-    (command.run)(context, &mut Args::new(command, words, line)?)
-}
-
+#[cold]
 fn unknown(name: &str) -> Error {
     let hint = match name.starts_with(|first: char| first.is_ascii_digit() || "*.".contains(first)) {
         true => "a grid is loaded with :walls FILE, and a graph with :route FILE",

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use super::words::Words;
-use super::{Args, Command, Context, Opt, Reply, execute, open};
+use super::{Args, Command, Context, Opt, Reply, Statement, open};
 use crate::error::{Error, Result, bail};
 use crate::formats::journal::{self, LeftSet, Recorded, Store};
 use crate::phrase::{counted, excerpt, some_of};
@@ -56,12 +55,14 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
 /// Replays a journal's steps on its snapshot.
 fn restore(set: &LeftSet) -> Result<Contents> {
     let Recorded { snapshot, steps, sheet } = journal::read(&set.path)?;
-    let (mut scratch, mut words) = (Context::new(Session::holding(snapshot)), Words::default());
+    let mut scratch = Context::new(Session::holding(snapshot));
     let switch =
         |session: &mut Session, sheet: usize| session.switch_to(sheet.min(session.book().sheets.len() - 1));
     for (sheet, line) in steps {
         switch(&mut scratch.session, sheet);
-        execute(&mut scratch, &mut words, &line).map_err(|error: Error| error.within(set.path.display()))?;
+        Statement::from(line.as_str())
+            .execute(&mut scratch)
+            .map_err(|error: Error| error.within(set.path.display()))?;
         scratch.session.commit(&line);
     }
     switch(&mut scratch.session, sheet);

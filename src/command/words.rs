@@ -3,44 +3,117 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result};
+use crate::sheet::whole_number;
+
+/// Where a word lies in its line. Small, because a long script has millions.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Token {
+    start: u32,
+    end: u32,
+    meaning: Meaning,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Meaning {
+    Text,
+    Whole(u32),
+    /// Which of the line's quoted texts it is.
+    Quoted(u32),
+}
 
 /// A word of some line.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Word<'a> {
     pub(crate) text: &'a str,
-    start: usize,
-    end: usize,
+    /// What the text is worth, if it is all digits.
+    pub(super) whole: Option<u32>,
+    start: u32,
+    end: u32,
 }
 
-/// The words of the line last split.
-#[derive(Default)]
-pub(crate) struct Words {
-    places: Vec<Place>,
-    /// The texts of the quoted words.
-    unquoted: String,
+/// A line's words; a comment has none.
+pub(crate) struct Words<'a> {
+    line: &'a str,
+    pub(super) tokens: Vec<Token>,
+    pub(super) quoted: Vec<String>,
+    /// If there is one, the words go up to and include the bad one.
+    pub(crate) error: Option<Error>,
 }
 
-struct Place {
-    in_line: Range<usize>,
-    in_unquoted: Option<Range<usize>>,
+impl Token {
+    #[inline(always)]
+    fn bare(line: &str, start: usize, end: usize) -> Self {
+        let meaning = whole_number(&line.as_bytes()[start..end]).map_or(Meaning::Text, Meaning::Whole);
+        Self { start: start as u32, end: end as u32, meaning }
+    }
+
+    #[inline(always)]
+    pub(super) fn word<'a>(self, line: &'a str, quoted: &'a [String]) -> Word<'a> {
+        let Self { start, end, meaning } = self;
+        let text = line.get(start as usize..end as usize).unwrap_or_default();
+        match meaning {
+            Meaning::Text => Word { text, whole: None, start, end },
+            Meaning::Whole(whole) => Word { text, whole: Some(whole), start, end },
+            Meaning::Quoted(index) => Word {
+                text: &quoted[index as usize],
+                whole: whole_number(&quoted[index as usize]),
+                start,
+                end,
+            },
+        }
+    }
+
+    /// The number, if this is bare digits.
+    #[inline(always)]
+    pub(super) fn whole(self) -> Option<u32> {
+        if let Meaning::Whole(whole) = self.meaning { Some(whole) } else { None }
+    }
 }
 
 impl Word<'_> {
     pub(crate) fn span(self) -> Range<usize> {
-        self.start..self.end
+        self.start as usize..self.end as usize
     }
 
     pub(crate) fn is_quoted(self) -> bool {
-        self.text.len() != self.end - self.start
+        self.text.len() != self.span().len()
     }
 
     /// Splits a bare word such as `--name=value`.
     pub(super) fn split_once(self, mark: char) -> Option<(Self, Self)> {
         let (before, after) = self.text.split_once(mark)?;
-        Some((
-            Self { text: before, end: self.start + before.len(), ..self },
-            Self { text: after, start: self.end - after.len(), ..self },
-        ))
+        let after =
+            Self { text: after, whole: whole_number(after), start: self.end - after.len() as u32, ..self };
+        Some((Self { text: before, end: self.start + before.len() as u32, ..self }, after))
+    }
+}
+
+impl<'a> Words<'a> {
+    pub(crate) fn new(line: &'a str) -> Self {
+        let mut words = Self { line, tokens: Vec::new(), quoted: Vec::new(), error: None };
+        if line.trim_start_matches(is_space).starts_with('#') {
+            return words;
+        }
+        let mut start = add_bare_words(line, 0, &mut words.tokens);
+        while line[start..].starts_with(['"', '\'']) {
+            let mut text = String::new();
+            let end = unquote(line, start, &mut text).unwrap_or_else(|error| {
+                words.error = Some(error);
+                line.len()
+            });
+            words.tokens.push(Token {
+                start: start as u32,
+                end: end as u32,
+                meaning: Meaning::Quoted(words.quoted.len() as u32),
+            });
+            words.quoted.push(text);
+            start = add_bare_words(line, end, &mut words.tokens);
+        }
+        words
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Word<'_>> {
+        self.tokens.iter().map(|token| token.word(self.line, &self.quoted))
     }
 }
 
@@ -48,71 +121,53 @@ pub(crate) fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\t' | '\u{a0}' | '\u{3000}')
 }
 
-/// The length in bytes of the space that `bytes` starts with, or 0.
-#[inline]
-fn space_length(bytes: &[u8]) -> usize {
-    match bytes {
-        [b' ' | b'\t', ..] => 1,
-        [0xc2, 0xa0, ..] => 2,
-        [0xe3, 0x80, 0x80, ..] => 3,
-        _ => 0,
-    }
-}
-
-/// The length in bytes of the bare word that `bytes` starts with.
-#[inline]
-fn word_length(bytes: &[u8]) -> usize {
-    let mut length = 0;
-    while length < bytes.len() && (bytes[length] as i8 > b' ' as i8 || space_length(&bytes[length..]) == 0) {
-        length += 1;
-    }
-    length
-}
-
-impl Words {
-    /// A comment has no words. After an error, the words up to and including the bad one are there.
-    #[inline]
-    pub(crate) fn split(&mut self, line: &str) -> Result<()> {
-        self.places.clear();
-        self.unquoted.clear();
-        let (bytes, mut at) = (line.as_bytes(), 0);
-        while let Some(&first) = bytes.get(at) {
-            match (space_length(&bytes[at..]), first) {
-                (length @ 1.., _) => at += length,
-                (0, b'#') if self.places.is_empty() => break,
-                (0, b'"' | b'\'') => at = self.add_quoted(line, at)?,
-                (0, _) => {
-                    let end = at + word_length(&bytes[at..]);
-                    self.places.push(Place { in_line: at..end, in_unquoted: None });
-                    at = end + space_length(&bytes[end..]);
-                }
-            }
+/// Adds the words from `start` on, up to a quote or the end of the line, and returns where it stopped.
+/// `text` may go on with further lines.
+#[inline(always)]
+pub(super) fn add_bare_words(text: &str, mut start: usize, tokens: &mut Vec<Token>) -> usize {
+    let bytes = text.as_bytes();
+    while !matches!(bytes.get(start), None | Some(b'"' | b'\'')) {
+        let mut end = end_of_plain_ascii(bytes, start);
+        let stop = bytes.get(end).copied().unwrap_or(b'\n');
+        let mut space = usize::from(stop == b' ');
+        if !matches!(stop, b' ' | b'\n') {
+            (end, space) = end_of_any_word(text, end);
         }
-        Ok(())
+        if end > start {
+            tokens.push(Token::bare(text, start, end));
+        }
+        if space == 0 {
+            return end;
+        }
+        start = end + space;
     }
+    start
+}
 
-    #[inline]
-    pub(crate) fn get<'a>(&'a self, line: &'a str, index: usize) -> Option<Word<'a>> {
-        let Place { in_line, in_unquoted } = self.places.get(index)?;
-        let text = match in_unquoted {
-            Some(range) => &self.unquoted[range.clone()],
-            None => &line[in_line.clone()],
-        };
-        Some(Word { text, start: in_line.start, end: in_line.end })
+/// The first place from `at` on that holds a space, a control character or no ASCII; else the end.
+/// Looks at eight bytes at once, so that a short word costs no branch.
+#[inline(always)]
+fn end_of_plain_ascii(bytes: &[u8], mut at: usize) -> usize {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    while let Some(&eight) = bytes[at..].first_chunk() {
+        let eight = u64::from_le_bytes(eight);
+        let stops = (eight.wrapping_sub(EACH_BYTE * u64::from(b'!')) | eight) & (EACH_BYTE << 7);
+        if stops != 0 {
+            return at + stops.trailing_zeros() as usize / 8;
+        }
+        at += 8;
     }
+    at + bytes[at..].iter().take_while(|byte| byte.is_ascii_graphic()).count()
+}
 
-    #[inline]
-    pub(crate) fn len(&self) -> usize {
-        self.places.len()
-    }
-
-    /// Returns where the word ends.
-    fn add_quoted(&mut self, line: &str, start: usize) -> Result<usize> {
-        let text_start = self.unquoted.len();
-        let end = unquote(line, start, &mut self.unquoted);
-        let in_line = start..*end.as_ref().unwrap_or(&line.len());
-        self.places.push(Place { in_line, in_unquoted: Some(text_start..self.unquoted.len()) });
-        end
+/// Where the word that goes on at `at` ends, and the length of the space there, if it is one.
+fn end_of_any_word(text: &str, at: usize) -> (usize, usize) {
+    match text[at..]
+        .char_indices()
+        .find(|&(_, character)| is_space(character) || matches!(character, '\n' | '\r'))
+    {
+        Some((offset, stop)) => (at + offset, if is_space(stop) { stop.len_utf8() } else { 0 }),
+        None => (text.len(), 0),
     }
 }
 
@@ -122,12 +177,12 @@ fn unquote(line: &str, start: usize, text: &mut String) -> Result<usize> {
         line[start..].char_indices().skip(1).map(|(offset, character)| (start + offset, character));
     while let Some((at, character)) = characters.next() {
         if character == quote {
-            let stray = word_length(&line.as_bytes()[at + 1..]);
+            let stray = at + 1..end_of_any_word(line, at + 1).0;
             let error = || {
                 Error::new("a space must follow the closing quote")
                     .with_hint("inside double quotes, write a quote as \\\"")
             };
-            return if stray == 0 { Ok(at + 1) } else { Err(error().at(at + 1..at + 1 + stray)) };
+            return if stray.is_empty() { Ok(at + 1) } else { Err(error().at(stray)) };
         } else if character != '\\' || quote == '\'' {
             text.push(character);
             continue;
@@ -171,9 +226,8 @@ mod tests {
     use proptest::prelude::*;
 
     fn split(line: &str) -> Result<Vec<String>> {
-        let mut words = Words::default();
-        words.split(line)?;
-        Ok((0..words.len()).map(|index| words.get(line, index).unwrap().text.to_owned()).collect())
+        let mut words = Words::new(line);
+        words.error.take().map_or_else(|| Ok(words.iter().map(|word| word.text.to_owned()).collect()), Err)
     }
 
     #[test]
@@ -198,6 +252,11 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn bare_words_split_as_the_standard_library_would(line in "[a!~\x01\x7f \t\u{a0}\u{3000}가¡]{0,3}([a-z]{0,12}[ \t가\x7f]){0,4}[a-z]{0,17}") {
+            prop_assert_eq!(split(&line).unwrap(), line.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>());
+        }
 
         #[test]
         fn quoted_text_splits_back(text in "[ab \t\n\r\"'\\\\#\u{a0}가-]{0,8}") {

@@ -11,7 +11,7 @@ use crate::progress;
 /// Small enough to stay in a core's cache, large enough to be worth handing to it.
 const BATCH_BYTES: usize = 128 << 10;
 /// Below this, starting threads costs more than it saves.
-const SERIAL_BYTES: usize = 2 << 20;
+const SERIAL_BYTES: usize = 512 << 10;
 
 /// `make` appends the lines of some rows; `row_bytes` is about what a row costs.
 pub(super) fn write_rows(

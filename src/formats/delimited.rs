@@ -34,12 +34,19 @@ impl Separator {
             Self::Blanks => byte == b' ' || byte == b'\t',
         }
     }
+
+    #[inline]
+    fn is_padded_by(self, byte: u8) -> bool {
+        byte == b' ' || (byte == b'\t' && self != Self::Byte(b'\t'))
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Records<'a> {
     rest: &'a str,
     separator: Separator,
+    /// For each byte, whether it ends a bare field.
+    stops: [bool; 256],
     /// Whether spaces round a field mean nothing, as in an edge list.
     trims: bool,
     next_line: usize,
@@ -50,7 +57,9 @@ pub(super) struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub(super) fn new(text: &'a str, separator: Separator) -> Self {
-        Self { rest: text, separator, trims: false, next_line: 1, line: 1, fields: Vec::new() }
+        let stops =
+            std::array::from_fn(|byte| separator.matches(byte as u8) || b"\r\n".contains(&(byte as u8)));
+        Self { rest: text, separator, stops, trims: false, next_line: 1, line: 1, fields: Vec::new() }
     }
 
     pub(super) fn trimming(self) -> Self {
@@ -73,9 +82,10 @@ impl<'a> Records<'a> {
             return Ok(false);
         }
         loop {
-            if self.trims {
-                let is_padding = |c| c == ' ' || (c == '\t' && self.separator != Separator::Byte(b'\t'));
-                self.rest = self.rest.trim_start_matches(is_padding);
+            while self.trims
+                && self.rest.as_bytes().first().is_some_and(|&byte| self.separator.is_padded_by(byte))
+            {
+                self.rest = &self.rest[1..];
             }
             let field = if self.rest.starts_with('"') { self.quoted()? } else { None };
             let field = field.unwrap_or_else(|| self.bare().into());
@@ -84,7 +94,8 @@ impl<'a> Records<'a> {
                 self.fields.push(field);
             }
             if is_last {
-                self.rest = text::line_end(self.rest.as_bytes()).map_or("", |(_, next)| &self.rest[next..]);
+                self.rest = self.rest.strip_prefix('\r').unwrap_or(self.rest);
+                self.rest = self.rest.strip_prefix('\n').unwrap_or(self.rest);
                 self.next_line += 1;
                 return Ok(true);
             }
@@ -93,14 +104,14 @@ impl<'a> Records<'a> {
     }
 
     fn ends_field(&self, byte: u8) -> bool {
-        self.separator.matches(byte) || byte == b'\n' || byte == b'\r'
+        self.stops[usize::from(byte)]
     }
 
     fn bare(&mut self) -> &'a str {
         let end = self.rest.bytes().position(|byte| self.ends_field(byte)).unwrap_or(self.rest.len());
         let field;
         (field, self.rest) = self.rest.split_at(end);
-        if self.trims { field.trim() } else { field }
+        if self.trims && self.separator != Separator::Blanks { field.trim() } else { field }
     }
 
     /// `None` for text that merely starts with a quotation, as in `"Big" apple`, and is kept as typed.

@@ -9,13 +9,14 @@ use super::{Input, Notes, text};
 use crate::error::{Error, Result};
 use crate::{interrupt, progress};
 
-const CHUNK_BYTES: usize = 64 << 10;
+const CHUNK_BYTES: usize = 128 << 10;
+const PIPE_BYTES: usize = 16 << 10;
 const MOST_LINE_BYTES: usize = 1 << 20;
 const MOST_JSON_BYTES: usize = 64 << 20;
 
 pub(crate) struct Lines<'a> {
     input: &'a Input,
-    reader: Box<dyn Read>,
+    reader: Box<dyn Read + Send>,
     chunk: Vec<u8>,
     /// Bytes at the start of `chunk` that are not yet a whole character.
     held_back: usize,
@@ -25,10 +26,10 @@ pub(crate) struct Lines<'a> {
     /// Why nothing more will be read; an error waits here until the lines before it have run.
     end: Option<Result<()>>,
     text: String,
-    consumed: usize,
+
     /// Whether the last line ended the buffer with a CR, whose LF may yet come.
     after_return: bool,
-    number: usize,
+
     bytes_read: usize,
     bytes_in_file: usize,
 }
@@ -38,50 +39,46 @@ impl<'a> Lines<'a> {
         Ok(Self {
             input,
             reader: input.open()?,
-            chunk: vec![0; CHUNK_BYTES],
+            chunk: vec![0; CHUNK_BYTES.min(input.size() as usize + PIPE_BYTES)],
             held_back: 0,
             decoder: None,
             is_started: false,
             end: None,
             text: String::new(),
-            consumed: 0,
+
             after_return: false,
-            number: 0,
+
             bytes_read: 0,
             bytes_in_file: input.size() as usize,
         })
     }
 
-    /// The next line and its number, if it has been read already.
-    #[inline]
-    pub(crate) fn next_buffered(&mut self) -> Option<(usize, &str)> {
-        let rest = &self.text[self.consumed..];
-        let is_last = || matches!(self.end, Some(Ok(()))) && !rest.is_empty();
-        let (end, next) =
-            text::line_end(rest.as_bytes()).or_else(|| is_last().then_some((rest.len(), rest.len())))?;
-        if end > MOST_LINE_BYTES {
-            return None;
+    /// As many whole lines as can be had without waiting for more; `None` at the end.
+    pub(crate) fn next_block(&mut self, notes: &mut Notes) -> Result<Option<String>> {
+        loop {
+            if !self.text.is_empty() && std::mem::take(&mut self.after_return) && self.text.starts_with('\n')
+            {
+                self.text.remove(0);
+            }
+            let bytes = self.text.as_bytes();
+            // The other lines lie within one chunk.
+            if text::line_end(bytes).map_or(bytes.len(), |(end, _)| end) > MOST_LINE_BYTES {
+                return Err(Error::new("past the limit of 1 MiB for a line"));
+            }
+            let whole = match self.end {
+                Some(Ok(())) => bytes.len(),
+                _ => memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1),
+            };
+            if whole > 0 {
+                self.after_return = self.text.ends_with('\r');
+                let rest = self.text.split_off(whole);
+                return Ok(Some(std::mem::replace(&mut self.text, rest)));
+            }
+            match self.end.take() {
+                Some(end) => return end.map(|()| None),
+                None => self.read(notes),
+            }
         }
-        self.consumed += next;
-        self.number += 1;
-        Some((self.number, &rest[..end]))
-    }
-
-    /// Waits for more input; false when there is none.
-    pub(crate) fn refill(&mut self, notes: &mut Notes) -> Result<bool> {
-        let result = if self.text.len() - self.consumed > MOST_LINE_BYTES {
-            Err(Error::new("past the limit of 1 MiB for a line"))
-        } else if let Some(end) = self.end.take() {
-            end.map(|()| false)
-        } else {
-            self.after_return |= self.consumed == self.text.len() && self.text.ends_with('\r');
-            self.text.drain(..self.consumed);
-            self.read(notes);
-            self.consumed = usize::from(self.after_return && self.text.starts_with('\n'));
-            self.after_return &= self.text.is_empty();
-            Ok(true)
-        };
-        result.map_err(|error| self.input.blame_line(self.number + 1, error))
     }
 
     /// The script's commands with their line numbers, if it is a JSON array. Call it first.

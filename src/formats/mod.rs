@@ -55,11 +55,11 @@ impl Input {
     }
 
     /// In bytes; 0 if that is not known.
-    fn size(&self) -> u64 {
+    pub(crate) fn size(&self) -> u64 {
         self.path.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |metadata| metadata.len())
     }
 
-    fn open(&self) -> Result<Box<dyn Read>> {
+    fn open(&self) -> Result<Box<dyn Read + Send>> {
         Ok(match &self.path {
             Some(path) => {
                 Box::new(interrupt::while_blocked(|| File::open(path)).map_err(|error| self.blame(error))?)

@@ -78,7 +78,7 @@ pub(super) fn decode(mut bytes: Vec<u8>, input: &Input, notes: &mut Notes) -> Re
 
 /// Where the first line of `text` ends, and where the next one starts.
 #[inline]
-pub(super) fn line_end(text: &[u8]) -> Option<(usize, usize)> {
+pub(crate) fn line_end(text: &[u8]) -> Option<(usize, usize)> {
     let end = memchr::memchr2(b'\n', b'\r', text)?;
     Some((end, end + 1 + usize::from(text[end] == b'\r' && text.get(end + 1) == Some(&b'\n'))))
 }

@@ -13,6 +13,8 @@ use crate::phrase::counted;
 use crate::progress;
 
 const MAX_NODES: usize = 20_000;
+/// Below this, starting threads costs more than it saves.
+const PARALLEL_NODES: usize = 300;
 
 pub(super) type Hop = u16;
 pub(super) const NO_HOP: Hop = Hop::MAX;
@@ -57,7 +59,13 @@ impl Graph {
             }
             Ok(hops)
         };
-        Ok(HopTable { blocks: (0..count).into_par_iter().step_by(LANES).map(solve).collect::<Result<_>>()? })
+        let firsts = (0..count).step_by(LANES);
+        let blocks: Result<_> = if count < PARALLEL_NODES {
+            firsts.map(solve).collect()
+        } else {
+            firsts.collect::<Vec<_>>().into_par_iter().map(solve).collect()
+        };
+        Ok(HopTable { blocks: blocks? })
     }
 
     fn solve_one_by_one(&self, targets: Range<Node>, hops: &mut [[Hop; LANES]]) -> Result<()> {

@@ -1,23 +1,22 @@
 //! Runs lines, from wherever they come, and writes the replies.
 
 mod output;
+mod replay;
 mod report;
 
 pub(crate) use output::{Colour, Output};
+use replay::DEEPEST_RUN;
 pub(crate) use report::Place;
 
-use crate::command::words::{Words, is_space};
-use crate::command::{self, Context, Feedback, Reply, Scene};
+use crate::command::{self, Context, Feedback, Reply, Scene, Statement};
 use crate::error::{Error, Kind, Result, bail};
-use crate::formats::Input;
-use crate::formats::lines::Lines;
+
 use crate::interrupt;
 use crate::render::picture::Picture;
 use crate::render::{Line, Screen, Style, text};
 use crate::session::{Revision, Session};
 use crate::sheet::{Cell, Size};
 
-const DEEPEST_RUN: usize = 32;
 /// The most lines that the redraw after an edit takes, so that what was typed stays in sight.
 const REDRAW_LINES: usize = 20;
 
@@ -42,7 +41,7 @@ pub(crate) struct Runner {
     pub(crate) failure: Option<Error>,
     /// Lent by the layer above, when there is a terminal to show it on.
     pub(crate) viewer: Option<Viewer>,
-    words: Words,
+
     depth: usize,
 }
 
@@ -50,47 +49,39 @@ impl Runner {
     pub(crate) fn new(size: Size, output: Output) -> Self {
         let mut context = Context::new(Session::new(size));
         context.screen = output.screen();
-        Self {
-            context,
-            output,
-            keeps_going: false,
-            traces: false,
-            failure: None,
-            viewer: None,
-            words: Words::default(),
-            depth: 0,
-        }
+        Self { context, output, keeps_going: false, traces: false, failure: None, viewer: None, depth: 0 }
     }
 
     /// Runs one command and reports its error, if any.
-    #[inline]
     pub(crate) fn run_line(&mut self, line: &str, place: Place) -> Flow {
-        self.context.narrates = self.traces || place == Place::Prompt;
-        let result = self.attempt(line, place);
-        if result.is_err() {
-            self.context.session.roll_back();
-        } else {
-            self.context.session.commit(line);
-        }
-        result.unwrap_or_else(|error| self.fail(error, line, place))
+        self.run(line.into(), place)
     }
 
-    /// Runs a script named on the command line.
-    pub(crate) fn run_script(&mut self, input: &Input) -> Flow {
-        self.replay(input).unwrap_or_else(|error| self.fail(error, "", Place::Arguments))
+    #[inline(always)]
+    fn run(&mut self, statement: Statement, place: Place) -> Flow {
+        self.context.narrates = self.traces | matches!(place, Place::Prompt);
+        match self.attempt(statement, place) {
+            Ok(flow) => {
+                self.context.session.commit(statement.line);
+                flow
+            }
+            Err(error) => {
+                self.context.session.roll_back();
+                self.fail(error, statement.line, place)
+            }
+        }
     }
 
     /// Runs a command for the view, which has room for one line about it.
     pub(crate) fn run_for_message(&mut self, line: &str) -> Result<String> {
         let screen = self.context.screen.take();
         self.context.narrates = true;
-        let message =
-            command::execute(&mut self.context, &mut self.words, line).and_then(|reply| match reply {
-                Reply::Silent => Ok(String::new()),
-                Reply::Feedback(feedback) => Ok(feedback.said),
-                Reply::Value(cell) => Ok(command::answer(self.context.session.sheet(), cell).to_owned()),
-                _ => bail!("that command needs the prompt; q leaves the view"),
-            });
+        let message = Statement::from(line).execute(&mut self.context).and_then(|reply| match reply {
+            Reply::Silent => Ok(String::new()),
+            Reply::Feedback(feedback) => Ok(feedback.said),
+            Reply::Value(cell) => Ok(command::answer(self.context.session.sheet(), cell).to_owned()),
+            _ => bail!("that command needs the prompt; q leaves the view"),
+        });
         self.context.screen = screen;
         match message {
             Ok(_) => self.context.session.commit(line),
@@ -115,15 +106,14 @@ impl Runner {
 
     /// The error is this line's own, while the flow tells how a script that it ran came out.
     /// The reply is written before the changes are committed, so stopping it changes nothing either.
-    #[inline]
-    fn attempt(&mut self, line: &str, place: Place) -> Result<Flow> {
+    #[inline(always)]
+    fn attempt(&mut self, statement: Statement, place: Place) -> Result<Flow> {
         interrupt::check()?;
-        if self.traces && place != Place::Prompt && !line.trim().is_empty() {
-            self.output
-                .draw(Line::of("> ", Style::DIM).and(text::one_line(line.trim()), Style::BOLD), None)?;
+        if self.traces && place != Place::Prompt {
+            self.echo(statement.line.trim())?;
         }
         let before = self.context.narrates.then(|| self.state());
-        match command::execute(&mut self.context, &mut self.words, line)? {
+        match statement.execute(&mut self.context)? {
             Reply::Silent if self.context.notes.is_empty() => Ok(Ok(())),
             Reply::Value(cell) => {
                 self.output.answer(command::answer(self.context.session.sheet(), cell)).map(Ok)
@@ -133,6 +123,13 @@ impl Runner {
                 self.context.session.has_uncommitted_changes() || before != Some(self.state()),
             ),
         }
+    }
+
+    fn echo(&mut self, line: &str) -> Result<()> {
+        if line.is_empty() {
+            return Ok(());
+        }
+        self.output.draw(Line::of("> ", Style::DIM).and(text::one_line(line), Style::BOLD), None)
     }
 
     /// Differs after an undo, a redo or a switch of sheets.
@@ -193,55 +190,6 @@ impl Runner {
         }
         self.output.tell([Line::plain(text::one_line(said))]);
         Ok(())
-    }
-
-    fn run_nested(&mut self, input: &Input) -> Result<Flow> {
-        let (narrates, revision) = (self.context.narrates, self.context.session.revision());
-        if self.depth == DEEPEST_RUN {
-            bail!("past the limit of {DEEPEST_RUN} for :run within :run");
-        }
-        self.depth += 1;
-        let flow = self.replay(input);
-        self.depth -= 1;
-        let flow = flow?;
-        if narrates && !self.traces && flow.is_ok() && self.context.session.revision() != revision {
-            self.give_feedback(&format!("Ran {}", input.name), Some(Cell::A1))?;
-        }
-        Ok(flow)
-    }
-
-    fn replay(&mut self, input: &Input) -> Result<Flow> {
-        let (mut lines, file) = (Lines::open(input)?, input.name.as_str());
-        if let Some(commands) = lines.json_commands(&mut self.context.notes)? {
-            return Ok(commands.iter().try_for_each(|(line, command)| {
-                self.run_line(command, Place::Script { file, line: *line })
-            }));
-        }
-        let (mut has_comments, mut has_commands) = (false, false);
-        loop {
-            self.show_notes();
-            while let Some((line, command)) = lines.next_buffered() {
-                if !has_commands && let Some(first) = command.chars().find(|&character| !is_space(character))
-                {
-                    (has_comments, has_commands) = (true, first != '#');
-                }
-                if let stop @ Err(_) = self.run_line(command, Place::Script { file, line }) {
-                    return Ok(stop);
-                }
-            }
-            // A program at the other end of a pipe may be waiting for these answers.
-            self.output.flush()?;
-            if !lines.refill(&mut self.context.notes)? {
-                break;
-            }
-        }
-        if has_comments && !has_commands {
-            self.context
-                .notes
-                .push(format!("{file} has only comments; if it is a maze, load it with :walls"));
-            self.show_notes();
-        }
-        Ok(Ok(()))
     }
 
     fn show_notes(&mut self) {

@@ -42,14 +42,13 @@ impl Change {
         }
     }
 
-    /// Roughly the memory that keeping this change takes.
-    #[inline]
-    pub(super) fn cost(&self) -> usize {
-        size_of::<Self>()
-            + match self {
-                Self::Edit(edit) => edit.heap_bytes(),
-                Self::Replace(replacement) => size_of::<Replacement>() + replacement.heap_bytes(),
-            }
+    /// Roughly the memory that this change keeps alive.
+    #[inline(always)]
+    pub(super) fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Edit(edit) => edit.heap_bytes(),
+            Self::Replace(replacement) => size_of::<Replacement>() + replacement.heap_bytes(),
+        }
     }
 }
 

@@ -1,15 +1,15 @@
 //! A stack of undoable steps. The past is one and the future another; undo and redo both move a
 //! step from one to the other.
 
-use std::collections::VecDeque;
+use std::mem;
 use std::sync::Arc;
 
 use super::{Change, Contents, Travelled};
 use crate::sheet::{Edit, Log};
 
-const MOST_STEPS: usize = 20_000;
-/// For all steps but the newest, which is always kept.
-const BUDGET_BYTES: usize = 64 << 20;
+/// A generation is full at either of these. The history is the last full one and the one after it.
+const GENERATION_STEPS: usize = 10_000;
+const GENERATION_BYTES: usize = 32 << 20;
 
 /// Names the state after a step. Later steps have larger ones, and the start is 0.
 pub(crate) type Revision = u64;
@@ -37,115 +37,102 @@ pub(crate) struct Step {
     pub(super) extent: Extent,
 }
 
-/// Where a step lies in its stack.
+/// Where a step lies in its generation.
 #[derive(Default)]
 pub(super) struct Extent {
+    line_bytes: u32,
+    changes: u32,
     /// The sheet that must be current for its changes to apply.
     sheet: u32,
-    line_bytes: u32,
-    changes: usize,
-    cost: usize,
 }
 
-/// The changes and lines of all steps share two queues, so a step allocates nothing.
+/// The changes and lines of its steps share two buffers, so a step allocates nothing.
+#[derive(Default)]
+struct Generation {
+    steps: Vec<Step>,
+    changes: Vec<Change>,
+    lines: String,
+    /// What the changes keep alive outside the buffers.
+    heap_bytes: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Stack {
-    steps: VecDeque<Step>,
-    changes: VecDeque<Change>,
-    lines: VecDeque<u8>,
-    /// The changes pushed since the last step was closed.
-    open: Extent,
-    cost: usize,
+    older: Generation,
+    newer: Generation,
+    /// How many changes were pushed since the last step was closed.
+    open_changes: u32,
     floor: Revision,
 }
 
 impl Log for Stack {
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, inverse: Edit) {
         self.push(Change::Edit(inverse));
     }
 }
 
 impl Stack {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, inverse: Change) {
-        self.open.changes += 1;
-        self.open.cost += inverse.cost();
-        self.changes.push_back(inverse);
+        self.open_changes += 1;
+        self.newer.heap_bytes += inverse.heap_bytes();
+        self.newer.changes.push(inverse);
     }
 
     #[inline]
     pub(super) fn has_open_changes(&self) -> bool {
-        self.open.changes > 0
+        self.open_changes > 0
     }
 
     /// Makes the open changes a step, which ended with `sheet` current.
-    #[inline]
-    pub(super) fn close(&mut self, step: Step, line: &[u8], sheet: usize) {
-        let Extent { changes, cost, .. } = std::mem::take(&mut self.open);
-        let extent =
-            Extent { sheet: sheet as u32, line_bytes: line.len() as u32, changes, cost: cost + line.len() };
-        self.cost += extent.cost;
-        self.lines.extend(line);
-        self.steps.push_back(Step { extent, ..step });
+    #[inline(always)]
+    pub(super) fn close(&mut self, step: Step, line: &str, sheet: usize) {
+        let extent = Extent {
+            line_bytes: line.len() as u32,
+            changes: mem::take(&mut self.open_changes),
+            sheet: sheet as u32,
+        };
+        self.newer.steps.push(Step { extent, ..step });
+        self.newer.lines.push_str(line);
     }
 
-    /// Drops the oldest steps that are over the budget.
-    #[inline]
+    /// Drops the older generation once the newer is full.
+    #[inline(always)]
     pub(super) fn trim(&mut self) {
-        let newest = self.steps.back().map_or(0, |step| step.extent.cost);
-        while (self.steps.len() > MOST_STEPS || self.cost - newest > BUDGET_BYTES)
-            && let Some(Step { revision, extent, .. }) = self.steps.pop_front()
-        {
-            for _ in 0..extent.changes {
-                self.changes.pop_front();
-            }
-            self.lines.drain(..extent.line_bytes as usize);
-            self.cost -= extent.cost;
-            self.floor = revision;
+        if self.newer.steps.len() >= GENERATION_STEPS || self.newer.bytes() > GENERATION_BYTES {
+            self.floor = self.older.steps.last().map_or(self.floor, |step| step.revision);
+            self.older.clear();
+            mem::swap(&mut self.older, &mut self.newer);
         }
     }
 
     pub(super) fn roll_back(&mut self, contents: &mut Contents) {
-        let open = std::mem::take(&mut self.open);
-        self.unwind(open.changes, contents, drop);
+        self.newer.unwind(mem::take(&mut self.open_changes), contents, drop);
     }
 
     /// Applies the newest step and gives its inverse to `other`.
     pub(super) fn move_step(&mut self, other: &mut Self, contents: &mut Contents) -> Option<Travelled> {
-        let step = self.steps.pop_back()?;
-        self.cost -= step.extent.cost;
+        let generation = if self.newer.steps.is_empty() { &mut self.older } else { &mut self.newer };
+        let step = generation.steps.pop()?;
         contents.book.current = step.extent.sheet as usize;
-        self.unwind(step.extent.changes, contents, |inverse| other.push(inverse));
-        let line: Vec<u8> = self.lines.drain(self.lines.len() - step.extent.line_bytes as usize..).collect();
+        generation.unwind(step.extent.changes, contents, |inverse| other.push(inverse));
+        let line = generation.lines.split_off(generation.lines.len() - step.extent.line_bytes as usize);
         other.close(step, &line, contents.book.current);
-        let cell = match other.changes.back() {
+        let cell = match other.newer.changes.last() {
             Some(Change::Edit(edit)) => Some(contents.book.current().sheet.cell_of(edit)),
             _ => None,
         };
-        Some(Travelled { line: String::from_utf8(line).ok()?, cell })
+        Some(Travelled { line, cell })
     }
 
-    fn unwind(&mut self, count: usize, contents: &mut Contents, keep: impl FnMut(Change)) {
-        self.changes
-            .drain(self.changes.len() - count..)
-            .rev()
-            .map(|change| change.apply(contents))
-            .for_each(keep);
-    }
-
-    pub(super) fn newest_first(&self) -> impl Iterator<Item = (&Step, String)> {
-        self.steps.iter().rev().scan(self.lines.len(), |end, step| {
-            let start = *end - step.extent.line_bytes as usize;
-            let line: Vec<u8> = self.lines.range(start..*end).copied().collect();
-            *end = start;
-            Some((step, String::from_utf8(line).ok()?))
-        })
+    pub(super) fn newest_first(&self) -> impl Iterator<Item = (&Step, &str)> {
+        self.newer.newest_first().chain(self.older.newest_first())
     }
 
     #[inline]
     pub(super) fn len(&self) -> usize {
-        self.steps.len()
+        self.older.steps.len() + self.newer.steps.len()
     }
 
     pub(super) fn floor(&self) -> Revision {
@@ -153,12 +140,53 @@ impl Stack {
     }
 
     pub(super) fn revision(&self) -> Revision {
-        self.steps.back().map_or(self.floor, |step| step.revision)
+        self.newest().map_or(self.floor, |step| step.revision)
     }
 
     /// The sheet that was current after the newest step.
     #[inline]
     pub(super) fn last_sheet(&self) -> usize {
-        self.steps.back().map_or(0, |step| step.extent.sheet as usize)
+        self.newest().map_or(0, |step| step.extent.sheet as usize)
+    }
+
+    #[inline]
+    fn newest(&self) -> Option<&Step> {
+        self.newer.steps.last().or_else(|| self.older.steps.last())
+    }
+}
+
+impl Generation {
+    #[inline]
+    fn bytes(&self) -> usize {
+        size_of_val(&*self.changes) + self.lines.len() + self.heap_bytes
+    }
+
+    /// Keeps the buffers for the next steps, unless one large step has swollen them.
+    #[cold]
+    fn clear(&mut self) {
+        self.steps.clear();
+        self.lines.clear();
+        if self.heap_bytes == 0 {
+            // They own nothing, and finding that out one by one would slow a long script.
+            self.changes.drain(..).for_each(mem::forget);
+        }
+        self.changes.clear();
+        self.changes.shrink_to(GENERATION_BYTES / size_of::<Change>());
+        self.heap_bytes = 0;
+    }
+
+    fn unwind(&mut self, count: u32, contents: &mut Contents, mut keep: impl FnMut(Change)) {
+        for change in self.changes.drain(self.changes.len() - count as usize..).rev() {
+            self.heap_bytes -= change.heap_bytes();
+            keep(change.apply(contents));
+        }
+    }
+
+    fn newest_first(&self) -> impl Iterator<Item = (&Step, &str)> {
+        self.steps.iter().rev().scan(self.lines.as_str(), |earlier, step| {
+            let line;
+            (*earlier, line) = earlier.split_at(earlier.len() - step.extent.line_bytes as usize);
+            Some((step, line))
+        })
     }
 }

@@ -45,8 +45,11 @@ pub(crate) struct Session {
     contents: Contents,
     past: Stack,
     future: Stack,
-    /// The step that the running command is making.
-    open_step: Step,
+    /// What the running command draws on, and the sheet on which it was given.
+    origin: Origin,
+    sheet_before: usize,
+    /// The current sheet's name, if the newest step ended on another.
+    switched_to: Option<Arc<str>>,
     last_revision: Revision,
     saved_revision: Revision,
     first_size: Size,
@@ -92,8 +95,18 @@ impl Session {
 
     pub(crate) fn holding(contents: Contents) -> Self {
         let first_size = contents.book.current().sheet.size();
-        let (past, future, open_step) = Default::default();
-        Self { contents, past, future, open_step, last_revision: 0, saved_revision: 0, first_size }
+        let (past, future, origin, sheet_before, switched_to) = Default::default();
+        Self {
+            contents,
+            past,
+            future,
+            origin,
+            sheet_before,
+            switched_to,
+            last_revision: 0,
+            saved_revision: 0,
+            first_size,
+        }
     }
 
     pub(crate) fn contents(&self) -> &Contents {
@@ -141,32 +154,36 @@ impl Session {
     /// Looks at another sheet. That is no change, so it is no step.
     pub(crate) fn switch_to(&mut self, position: usize) {
         self.contents.book.current = position;
+        self.switched_to = (position != self.past.last_sheet()).then(|| self.book().current().name.clone());
     }
 
     /// Starts a command, which ends with [`Self::commit`] or [`Self::roll_back`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin(&mut self) {
-        let book = &self.contents.book;
-        self.open_step.origin = Origin::Line;
-        self.open_step.sheet_before = book.current as u32;
-        self.open_step.switched_to =
-            (book.current != self.past.last_sheet()).then(|| book.current().name.clone());
+        (self.origin, self.sheet_before) = (Origin::Line, self.book().current);
     }
 
     /// Says that the running command draws on more than its own line.
     pub(crate) fn draw_on(&mut self, origin: Origin) {
-        self.open_step.origin = origin.max(self.open_step.origin);
+        self.origin = origin.max(self.origin);
     }
 
     /// Makes the running command's changes, if there are any, one undo step.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn commit(&mut self, line: &str) {
         if !self.has_uncommitted_changes() {
             return;
         }
         self.last_revision += 1;
-        let step = Step { revision: self.last_revision, ..std::mem::take(&mut self.open_step) };
-        self.past.close(step, line.as_bytes(), self.contents.book.current);
+        let switched_to = self.switched_to.take();
+        let step = Step {
+            revision: self.last_revision,
+            origin: self.origin,
+            sheet_before: self.sheet_before as u32,
+            switched_to,
+            ..Step::default()
+        };
+        self.past.close(step, line, self.contents.book.current);
         self.past.trim();
         if self.future.len() > 0 {
             self.future = Stack::default();
@@ -185,15 +202,19 @@ impl Session {
     }
 
     pub(crate) fn undo(&mut self, count: usize) -> Result<Travelled> {
-        travel(&mut self.contents, &mut self.past, &mut self.future, count, "undo")
+        let travelled = travel(&mut self.contents, &mut self.past, &mut self.future, count, "undo");
+        self.switch_to(self.book().current);
+        travelled
     }
 
     pub(crate) fn redo(&mut self, count: usize) -> Result<Travelled> {
-        travel(&mut self.contents, &mut self.future, &mut self.past, count, "redo")
+        let travelled = travel(&mut self.contents, &mut self.future, &mut self.past, count, "redo");
+        self.switch_to(self.book().current);
+        travelled
     }
 
     /// The steps in effect that are still held, newest first, each with its line.
-    pub(crate) fn steps(&self) -> impl Iterator<Item = (&Step, String)> {
+    pub(crate) fn steps(&self) -> impl Iterator<Item = (&Step, &str)> {
         self.past.newest_first()
     }
 
@@ -206,9 +227,9 @@ impl Session {
         self.past.revision()
     }
 
-    /// Whether replaying the steps would end on another sheet than the current one.
-    pub(crate) fn has_switched_since_last_step(&self) -> bool {
-        self.book().current != self.past.last_sheet()
+    /// The current sheet's name, if replaying the steps would end on another.
+    pub(crate) fn switched_to(&self) -> Option<&str> {
+        self.switched_to.as_deref()
     }
 
     /// Notes that the contents, as the running command leaves them, are also in a file.

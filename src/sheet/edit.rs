@@ -1,17 +1,30 @@
-//! The three primitive edits. Applying one returns its inverse, so one function does, undoes and redoes.
+//! The primitive edits. Applying one returns its inverse, so one function does, undoes and redoes.
 
 use std::mem;
-use std::sync::Arc;
 
 use super::texts::{NO_TEXT, TextId};
-use super::{Cell, Links, NO_NODE, NodeId, Sheet, Typed};
+use super::{Cell, Links, NO_NODE, NodeId, Sheet, Text, Typed};
 
 /// Valid only on the sheet that returned it, in the state in which it did.
 #[derive(Debug)]
 pub(crate) enum Edit {
-    Links { node: NodeId, links: Links },
-    Text { holders: Holders, text: Option<Arc<str>> },
-    Type { node: NodeId, typed: Option<Typed> },
+    Links {
+        node: NodeId,
+        links: Links,
+    },
+    Text {
+        holders: Holders,
+        text: Option<Text>,
+    },
+    /// Changes the text of all holders of this node's text at once.
+    Rename {
+        node: NodeId,
+        text: Text,
+    },
+    Type {
+        node: NodeId,
+        typed: Option<Typed>,
+    },
 }
 
 /// A stretch of one text's list of holders, and where it goes in another's.
@@ -36,11 +49,14 @@ impl Log for Unlogged {
 }
 
 impl Edit {
-    /// The memory that this edit may be the last to keep alive.
-    #[inline]
+    /// Roughly the memory that this edit may be the last to keep alive; 0 only if it owns none.
+    #[inline(always)]
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
-            Self::Text { text: Some(text), .. } => text.len(),
+            Self::Text { text: Some(text), .. } | Self::Rename { text, .. } if text.is_heap_allocated() => {
+                text.len()
+            }
+            Self::Type { typed: Some(_), .. } => 1,
             _ => 0,
         }
     }
@@ -51,6 +67,7 @@ impl Sheet {
         match edit {
             Edit::Links { node, links } => self.relink(node, links),
             Edit::Type { node, typed } => self.retype(node, typed),
+            Edit::Rename { node, text } => self.rename(node, text),
             Edit::Text { holders, text } => {
                 let text = text.map_or(NO_TEXT, |text| self.texts.intern(text));
                 self.retext(holders, text)
@@ -61,6 +78,7 @@ impl Sheet {
     /// One of the cells that an edit concerns.
     pub(crate) fn cell_of(&self, edit: &Edit) -> Cell {
         let (Edit::Links { node, .. }
+        | Edit::Rename { node, .. }
         | Edit::Type { node, .. }
         | Edit::Text { holders: Holders { first: node, .. }, .. }) = edit;
         self.node(*node).cell
@@ -71,6 +89,11 @@ impl Sheet {
         Edit::Links { node, links: mem::replace(&mut self.node_mut(node).links, links) }
     }
 
+    #[inline]
+    pub(super) fn rename(&mut self, node: NodeId, text: Text) -> Edit {
+        Edit::Rename { node, text: self.texts.rename(self.node(node).text, text) }
+    }
+
     pub(super) fn retype(&mut self, node: NodeId, typed: Option<Typed>) -> Edit {
         if self.types.len() <= node as usize {
             self.types.resize(node as usize + 1, None);
@@ -79,25 +102,27 @@ impl Sheet {
     }
 
     /// Moves holders to the list of another text.
-    #[inline]
+    #[inline(always)]
     pub(super) fn retext(&mut self, Holders { first, last, after }: Holders, text: TextId) -> Edit {
         let (old_text, old_after) = (self.node(first).text, self.node(first).previous_holder);
+        let (mut holder, mut count) = (first, 1);
+        while holder != last {
+            self.node_mut(holder).text = text;
+            (holder, count) = (self.node(holder).next_holder, count + 1);
+        }
+        self.node_mut(last).text = text;
         if old_text != NO_TEXT {
             let beyond = self.node(last).next_holder;
             *self.holder_after(old_text, old_after) = beyond;
             self.node_mut(beyond).previous_holder = old_after;
+            self.texts.holders(old_text).count -= count;
         }
-        let mut holder = first;
-        while holder != last {
-            self.node_mut(holder).text = text;
-            holder = self.node(holder).next_holder;
-        }
-        self.node_mut(last).text = text;
         if text != NO_TEXT {
             let beyond = mem::replace(self.holder_after(text, after), first);
             self.node_mut(first).previous_holder = after;
             self.node_mut(last).next_holder = beyond;
             self.node_mut(beyond).previous_holder = last;
+            self.texts.holders(text).count += count;
         }
         Edit::Text { holders: Holders { first, last, after: old_after }, text: self.texts.release(old_text) }
     }
@@ -105,7 +130,7 @@ impl Sheet {
     #[inline]
     fn holder_after(&mut self, text: TextId, holder: NodeId) -> &mut NodeId {
         match holder {
-            NO_NODE => self.texts.first_holder(text),
+            NO_NODE => &mut self.texts.holders(text).first,
             _ => &mut self.node_mut(holder).next_holder,
         }
     }

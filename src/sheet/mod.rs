@@ -2,7 +2,7 @@
 //!
 //! Unions go by size and paths are never compressed, so reading never writes and every union can
 //! be undone exactly. A group's members are linked in a ring, and the roots that show one text are
-//! linked in a list, so UNMERGE costs the size of the group and a replace costs its matches.
+//! linked in a list, so UNMERGE costs the size of the group and a replace at most its matches.
 //!
 //! Every method expects cells that lie inside the sheet.
 
@@ -14,9 +14,8 @@ mod ranges;
 mod reshape;
 mod slots;
 mod texts;
+mod unplaced;
 mod value;
-
-use std::sync::Arc;
 
 pub(crate) use address::{Cell, Range, Size, column_letters, column_number, whole_number};
 pub(crate) use edit::{Edit, Log, Unlogged};
@@ -24,7 +23,8 @@ pub(crate) use groups::Group;
 pub(crate) use reshape::Axis;
 use slots::Slots;
 use texts::{NO_TEXT, TextId, Texts};
-pub(crate) use value::{Kind, NumberFormat, Typed, Value, check_length};
+pub(crate) use unplaced::Unplaced;
+pub(crate) use value::{Kind, NumberFormat, Text, Typed, Value, check_length};
 
 type NodeId = u32;
 /// Node 0 stands for every cell that was never touched: alone, and without a value.
@@ -85,7 +85,7 @@ impl Sheet {
     }
 
     #[inline]
-    pub(crate) fn text(&self, cell: Cell) -> Option<&Arc<str>> {
+    pub(crate) fn text(&self, cell: Cell) -> Option<&Text> {
         self.texts.get(self.node(self.root_at(cell)).text)
     }
 
@@ -169,7 +169,9 @@ impl Sheet {
     }
 
     #[inline]
-    fn root(&self, mut id: NodeId) -> NodeId {
+    fn root(&self, id: NodeId) -> NodeId {
+        // Nearly every path is this short, and blind steps cost less than a mispredicted branch.
+        let mut id = self.node(self.node(id).links.parent).links.parent;
         while self.node(id).links.parent != id {
             id = self.node(id).links.parent;
         }

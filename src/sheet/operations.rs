@@ -1,10 +1,8 @@
 //! UPDATE, MERGE and UNMERGE on single cells. An operation that changes nothing logs nothing.
 
-use std::sync::Arc;
-
 use super::edit::{Holders, Log};
-use super::texts::{NO_TEXT, TextId};
-use super::{Cell, Links, NO_NODE, NodeId, Sheet, Typed, Unlogged, Value};
+use super::texts::{HolderList, NO_TEXT, TextId};
+use super::{Cell, Links, NO_NODE, NodeId, Sheet, Text, Typed, Unlogged, Value};
 
 impl Sheet {
     /// Gives the cell's group a text; the empty text clears it.
@@ -22,7 +20,12 @@ impl Sheet {
 
     /// Gives the cell's group a value while the sheet is being built.
     pub(crate) fn put(&mut self, cell: Cell, value: Value) {
-        let (node, text) = (self.touch(cell), self.texts.intern(value.text));
+        let node = self.touch(cell);
+        self.put_at(node, value);
+    }
+
+    pub(super) fn put_at(&mut self, node: NodeId, value: Value) {
+        let text = self.texts.intern(value.text);
         self.hold(self.root(node), text, value.typed, &mut Unlogged);
     }
 
@@ -30,27 +33,47 @@ impl Sheet {
     #[inline]
     pub(crate) fn replace(&mut self, old: &str, new: &str, log: &mut impl Log) -> (usize, Option<Cell>) {
         let Some(old) = self.texts.find(old) else { return (0, None) };
-        let new = self.texts.intern(new);
-        let first = *self.texts.first_holder(old);
-        let (mut holder, mut last, mut count) = (first, first, 0);
+        let HolderList { first, count } = *self.texts.holders(old);
+        if new.is_empty() {
+            self.for_each_holder(first, |sheet, holder| sheet.hold(holder, NO_TEXT, None, log));
+        } else {
+            if !self.types.is_empty() {
+                self.for_each_holder(first, |sheet, holder| sheet.hold(holder, old, None, log));
+            }
+            // The shorter list joins the longer, which is renamed if it had the wrong text.
+            match self.texts.find(new) {
+                Some(known) if known == old => {}
+                Some(known) if self.texts.holders(known).count >= count => self.move_holders(old, known, log),
+                known => {
+                    known.inspect(|&known| self.move_holders(known, old, log));
+                    log.record(self.rename(first, new.into()));
+                }
+            }
+        }
+        (count as usize, Some(self.node(first).cell))
+    }
+
+    #[inline]
+    fn move_holders(&mut self, from: TextId, to: TextId, log: &mut impl Log) {
+        let first = self.texts.holders(from).first;
+        let mut last = first;
+        self.for_each_holder(first, |_, holder| last = holder);
+        log.record(self.retext(Holders { first, last, after: NO_NODE }, to));
+    }
+
+    /// `action` may take the holder off its list.
+    #[inline]
+    fn for_each_holder(&mut self, mut holder: NodeId, mut action: impl FnMut(&mut Self, NodeId)) {
         while holder != NO_NODE {
             let next = self.node(holder).next_holder;
-            if new == NO_TEXT {
-                self.hold(holder, NO_TEXT, None, log);
-            } else if self.typed(holder).is_some() {
-                log.record(self.retype(holder, None));
-            }
-            (last, holder, count) = (holder, next, count + 1);
+            action(self, holder);
+            holder = next;
         }
-        if new != NO_TEXT && new != old {
-            log.record(self.retext(Holders { first, last, after: NO_NODE }, new));
-        }
-        (count, Some(self.node(last).cell))
     }
 
     /// Joins two groups. The first's value wins; returns the second's text if that is lost.
     #[inline]
-    pub(crate) fn merge(&mut self, first: Cell, second: Cell, log: &mut impl Log) -> Option<Arc<str>> {
+    pub(crate) fn merge(&mut self, first: Cell, second: Cell, log: &mut impl Log) -> Option<Text> {
         let (first, second) = (self.touch(first), self.touch(second));
         let (first, second) = (self.root(first), self.root(second));
         if first == second {
@@ -103,13 +126,13 @@ impl Sheet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn copy_value(&mut self, from: NodeId, to: NodeId, log: &mut impl Log) {
         self.hold(to, self.node(from).text, self.typed(from).cloned(), log);
     }
 
-    #[inline]
-    fn hold(&mut self, node: NodeId, text: TextId, typed: Option<Typed>, log: &mut impl Log) {
+    #[inline(always)]
+    pub(super) fn hold(&mut self, node: NodeId, text: TextId, typed: Option<Typed>, log: &mut impl Log) {
         if self.node(node).text != text {
             log.record(self.retext(Holders { first: node, last: node, after: NO_NODE }, text));
         }

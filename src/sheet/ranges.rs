@@ -1,9 +1,7 @@
 //! Operations on whole ranges. They stop at Ctrl-C, and leave rolling back to whoever keeps the log.
 
-use std::sync::Arc;
-
 use super::texts::NO_TEXT;
-use super::{Axis, Cell, Log, NodeId, Range, Sheet};
+use super::{Axis, Cell, Log, NodeId, Range, Sheet, Text};
 use crate::error::Result;
 use crate::progress;
 
@@ -26,7 +24,7 @@ impl Sheet {
         &mut self,
         range: Range,
         log: &mut impl Log,
-        mut discard: impl FnMut(Cell, Arc<str>),
+        mut discard: impl FnMut(Cell, Text),
     ) -> Result<()> {
         for_each_cell(range, |cell| {
             if let Some(text) = self.merge(range.first, cell, log) {

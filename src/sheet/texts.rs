@@ -1,21 +1,27 @@
 //! The distinct texts of a sheet. A text is dropped with its last holder, so the pool cannot leak.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::{NO_NODE, NodeId};
+use super::{NodeId, Text};
 
 pub(super) type TextId = u32;
 pub(super) const NO_TEXT: TextId = 0;
 
 #[derive(Default)]
 struct Entry {
-    text: Option<Arc<str>>,
+    text: Option<Text>,
     hash: u64,
-    first_holder: NodeId,
+    holders: HolderList,
+}
+
+/// The roots that show one text.
+#[derive(Clone, Copy, Default)]
+pub(super) struct HolderList {
+    pub(super) first: NodeId,
+    pub(super) count: u32,
 }
 
 pub(super) struct Texts {
@@ -38,7 +44,7 @@ impl Texts {
     }
 
     #[inline]
-    pub(super) fn get(&self, id: TextId) -> Option<&Arc<str>> {
+    pub(super) fn get(&self, id: TextId) -> Option<&Text> {
         self.entries[id as usize].text.as_ref()
     }
 
@@ -54,7 +60,7 @@ impl Texts {
 
     /// The id of a text, which the caller must then give a holder. The empty text is [`NO_TEXT`].
     #[inline]
-    pub(super) fn intern(&mut self, text: impl AsRef<str> + Into<Arc<str>>) -> TextId {
+    pub(super) fn intern(&mut self, text: impl AsRef<str> + Into<Text>) -> TextId {
         if text.as_ref().is_empty() {
             return NO_TEXT;
         }
@@ -62,36 +68,56 @@ impl Texts {
         self.find_hashed(text.as_ref(), hash).unwrap_or_else(|| self.insert(text.into(), hash))
     }
 
-    fn insert(&mut self, text: Arc<str>, hash: u64) -> TextId {
+    fn insert(&mut self, text: Text, hash: u64) -> TextId {
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.entries.push(Entry::default());
             (self.entries.len() - 1) as TextId
         });
-        self.text_bytes += text.len();
-        self.entries[id as usize] = Entry { text: Some(text), hash, first_holder: NO_NODE };
-        self.index.insert_unique(hash, id, |&id| self.entries[id as usize].hash);
+        self.label(id, text, hash);
         id
     }
 
-    /// Hands out a text that has just lost a holder, and forgets it if that was the last.
-    #[inline]
-    pub(super) fn release(&mut self, id: TextId) -> Option<Arc<str>> {
-        let entry = &mut self.entries[id as usize];
-        if entry.first_holder != NO_NODE {
-            return entry.text.clone();
+    /// Hands out a text that has just lost holders, and forgets it if they were the last.
+    #[inline(always)]
+    pub(super) fn release(&mut self, id: TextId) -> Option<Text> {
+        if id == NO_TEXT || self.holders(id).count > 0 {
+            return self.get(id).cloned();
         }
+        let text = self.unlabel(id)?;
+        self.vacant.push(id);
+        Some(text)
+    }
+
+    /// Gives an entry, and so all its holders, a text that no entry has. Returns the old text.
+    #[inline]
+    pub(super) fn rename(&mut self, id: TextId, text: Text) -> Text {
+        let (old, hash) = (self.unlabel(id), self.hasher.hash_one(text.as_str()));
+        self.label(id, text, hash);
+        old.unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn holders(&mut self, id: TextId) -> &mut HolderList {
+        &mut self.entries[id as usize].holders
+    }
+
+    #[inline]
+    fn label(&mut self, id: TextId, text: Text, hash: u64) {
+        self.text_bytes += text.len();
+        let entry = &mut self.entries[id as usize];
+        (entry.text, entry.hash) = (Some(text), hash);
+        self.index.insert_unique(hash, id, |&id| self.entries[id as usize].hash);
+    }
+
+    #[inline]
+    fn unlabel(&mut self, id: TextId) -> Option<Text> {
+        let entry = &mut self.entries[id as usize];
         let text = entry.text.take()?;
         if let Ok(indexed) = self.index.find_entry(entry.hash, |&other| other == id) {
             indexed.remove();
         }
-        self.vacant.push(id);
         self.text_bytes -= text.len();
         Some(text)
-    }
-
-    #[inline]
-    pub(super) fn first_holder(&mut self, id: TextId) -> &mut NodeId {
-        &mut self.entries[id as usize].first_holder
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
@@ -103,6 +129,6 @@ impl Texts {
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        self.text_bytes + self.entries.len() * 2 * size_of::<Entry>()
+        self.text_bytes + size_of_val(&*self.entries)
     }
 }

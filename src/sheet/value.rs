@@ -5,12 +5,15 @@ use std::sync::Arc;
 use crate::error::{Result, bail};
 use crate::phrase::grouped;
 
+/// Short texts are stored inline and long ones are shared, so a copy never allocates.
+pub(crate) type Text = smol_str::SmolStr;
+
 const MAX_CHARACTERS: u32 = 32_767;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Value {
     /// Never empty.
-    pub(crate) text: Arc<str>,
+    pub(crate) text: Text,
     pub(crate) typed: Option<Typed>,
 }
 

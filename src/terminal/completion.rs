@@ -1,6 +1,6 @@
 //! What may come next on a half-typed line, read off the command table.
 
-use crate::command::words::{Word, Words, is_space, quote};
+use crate::command::words::{Words, is_space, quote};
 use crate::command::{self, Command, expand_home};
 use crate::session::Session;
 use crate::sheet::{Cell, Range, column_number, whole_number};
@@ -25,10 +25,9 @@ pub(super) struct Candidate {
 
 impl Typed {
     pub(super) fn new(line: &str) -> Self {
-        let mut words = Words::default();
-        let is_open = words.split(line).is_err() || !line.ends_with(is_space);
-        let mut all: Vec<Word> = (0..).map_while(|index| words.get(line, index)).collect();
-        let partial = all.pop_if(|_| is_open);
+        let words = Words::new(line);
+        let mut all: Vec<_> = words.iter().collect();
+        let partial = all.pop_if(|_| words.error.is_some() || !line.ends_with(is_space));
         Self {
             finished: all.iter().map(|word| word.text.to_owned()).collect(),
             partial: partial.map_or("", |word| word.text).to_owned(),

@@ -9,7 +9,8 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::Validator;
 
 use super::completion::Typed;
-use crate::command::{self, words::Words};
+use crate::command;
+use crate::command::words::Words;
 use crate::formats::text::numbered_lines;
 use crate::render::Style;
 use crate::script::Runner;
@@ -76,12 +77,10 @@ impl Hinter for Helper<'_, '_> {
 
 impl Highlighter for Helper<'_, '_> {
     fn highlight<'l>(&self, text: &'l str, _: usize) -> Cow<'l, str> {
-        let (mut painted, mut done, mut words) = (String::new(), 0, Words::default());
+        let (mut painted, mut done) = (String::new(), 0);
         for (_, line) in numbered_lines(text) {
             let offset = line.as_ptr().addr() - text.as_ptr().addr();
-            // A line that is still being typed may well not split yet; its words so far are enough.
-            let _ = words.split(line);
-            for (index, word) in (0..).map_while(|index| Some((index, words.get(line, index)?))) {
+            for (index, word) in Words::new(line).iter().enumerate() {
                 let style = match word.text {
                     name if index == 0 && command::find(name).is_some() => COMMAND,
                     _ if index == 0 && word.span().end < line.len() => UNKNOWN,

@@ -42,11 +42,10 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>, shows_progress:
 fn greet(runner: &mut Runner, opened: Option<&Path>) -> Option<PathBuf> {
     runner.context.narrates = true;
     let _ = runner.flush();
-    match opened {
-        Some(file) => {
-            drop(runner.show(command::introduction(&runner.context, &format!("Opened {}", file.display()))))
-        }
-        None => runner.output.tell([Line::plain(GREETING)]),
+    let said =
+        opened.map(|file| command::introduction(&runner.context, &format!("Opened {}", file.display())));
+    if said.is_none_or(|reply| runner.show(reply).is_err()) {
+        runner.output.tell([Line::plain(GREETING)]);
     }
     let prepared = Store::locate().ok_or_else(|| Error::new("there is no home folder")).and_then(|store| {
         let history = store.prepare().map_err(|error| Error::from(error).within(store.folder().display()))?;

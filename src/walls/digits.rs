@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::Walls;
 use super::regions::run_starts;
+use super::{Region, Walls};
 
 /// A cell's region (counted from 1) above that region's size modulo 10; 0 for a wall.
 /// Comparing two tags tells regions apart, and their low bits add up to the answer.
@@ -42,14 +42,17 @@ impl Walls<'_> {
                 .map_or(regions.region_of_run.len(), |&run| run as usize)
         };
         let runs = &regions.region_of_run[first_run(row)..first_run(row + 1)];
-        run_tags.clear();
-        run_tags.push(0);
-        run_tags.extend(
-            runs.iter().map(|&region| ((region + 1) << DIGIT_BITS) | (regions.sizes[region as usize] % 10)),
-        );
-        run_tags.extend([0; WINDOW]);
+        run_tags.resize(1 + runs.len() + WINDOW, 0);
+        tag_runs(runs, &regions.sizes, &mut run_tags[1..]);
         spread(self.grid.row(row), run_tags, tags);
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn tag_runs(runs: &[Region], sizes: &[u32], tags: &mut [Tag]) {
+    // Two passes, so that the arithmetic is vectorised although the look-up is not.
+    tags.iter_mut().zip(runs).for_each(|(tag, &region)| *tag = sizes[region as usize]);
+    tags.iter_mut().zip(runs).for_each(|(tag, &region)| *tag = ((region + 1) << DIGIT_BITS) | (*tag % 10));
 }
 
 /// Eight cells meet at most five runs; a power of two makes an index into the window safe by a mask.

@@ -45,8 +45,7 @@ impl Regions {
             let both_rows = &runs_before[(row - 1) * grid.words_per_row()..];
             join_rows(grid.row(row - 1), grid.row(row), both_rows, &mut parents);
         }
-        let count = number_regions(&mut parents);
-        let sizes = measure(grid, &parents, count);
+        let sizes = number_and_measure(grid, &mut parents);
         Ok(Self { runs_before, region_of_run: parents, sizes })
     }
 
@@ -62,15 +61,32 @@ impl Regions {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn join_rows(above: &[u64], below: &[u64], runs_before: &[u32], parents: &mut [u32]) {
     for word in 0..above.len() {
-        let touching = above[word] & below[word];
-        let mut contacts = touching & !(touching << 1);
         let (starts_above, starts_below) = (run_starts(above, word), run_starts(below, word));
         let (before_above, before_below) = (runs_before[word], runs_before[above.len() + word]);
-        while contacts != 0 {
-            let bit = contacts.trailing_zeros();
-            contacts &= contacts - 1;
+        let touching = above[word] & below[word];
+        // The carry runs from each run's start up to its first contact. That run is still alone, so it just adopts a parent.
+        let first_contacts = (below[word] & !touching).wrapping_add(starts_below) & touching;
+        for bit in SetBits(first_contacts) {
+            parents[run_at(before_below, starts_below, bit) as usize] =
+                parents[run_at(before_above, starts_above, bit) as usize];
+        }
+        for bit in SetBits(touching & !(touching << 1) & !first_contacts) {
             join(parents, run_at(before_above, starts_above, bit), run_at(before_below, starts_below, bit));
         }
+    }
+}
+
+/// The positions of a word's set bits, the lowest first.
+struct SetBits(u64);
+
+impl Iterator for SetBits {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let word = self.0;
+        self.0 &= word.wrapping_sub(1);
+        (word != 0).then_some(word.trailing_zeros())
     }
 }
 
@@ -94,33 +110,26 @@ fn root(parents: &mut [u32], run: u32) -> u32 {
     root
 }
 
-/// Turns each run's parent into its region's number, and counts the regions.
-fn number_regions(parents: &mut [u32]) -> usize {
-    let mut count = 0;
-    for run in 0..parents.len() {
-        let parent = parents[run] as usize;
-        parents[run] = count;
-        parents[run] = parents[parent];
-        count += u32::from(parent == run);
-    }
-    count as usize
-}
-
+/// Turns each run's parent into its region's number, and returns the regions' sizes.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn measure(grid: &Grid, region_of_run: &[Region], count: usize) -> Vec<u32> {
-    let mut sizes = vec![0; count];
-    let mut runs_begun = 0;
+fn number_and_measure(grid: &Grid, parents: &mut [u32]) -> Vec<u32> {
+    let roots = parents.iter().zip(0..).filter(|&(&parent, run)| parent == run).count();
+    let (mut sizes, mut run, mut regions) = (vec![0; roots], 0, 0);
     for row in (0..grid.rows()).map(|row| grid.row(row)) {
         for (word, &open) in row.iter().enumerate() {
-            let (mut firsts, mut lasts) = (open & !(open << 1), open & !(open >> 1));
-            // A run that goes on from the word before is met again.
-            runs_begun -= usize::from(firsts != run_starts(row, word));
-            while firsts != 0 {
-                sizes[region_of_run[runs_begun] as usize] +=
-                    lasts.trailing_zeros() - firsts.trailing_zeros() + 1;
-                runs_begun += 1;
-                firsts &= firsts - 1;
-                lasts &= lasts - 1;
+            let mut lasts = SetBits(open & !(open >> 1));
+            let starts = run_starts(row, word);
+            if open & !starts & 1 == 1 {
+                // The last run goes on from the word before.
+                sizes[parents[run - 1] as usize] += lasts.next().unwrap_or(0) + 1;
+            }
+            for (first, last) in SetBits(starts).zip(lasts) {
+                // A root takes the next number, and any other run its parent's, without a branch.
+                let parent = std::mem::replace(&mut parents[run], regions) as usize;
+                let region = parents[parent];
+                parents[run] = region;
+                sizes[region as usize] += last - first + 1;
+                (regions, run) = (regions + u32::from(parent == run), run + 1);
             }
         }
     }

@@ -27,10 +27,7 @@ pub(crate) fn read(input: &Input) -> Result<Contents> {
 }
 
 /// Reads up to and including the `end` line.
-pub(crate) fn parse<'a>(
-    input: &Input,
-    lines: &mut dyn Iterator<Item = (usize, &'a str)>,
-) -> Result<Contents> {
+pub(crate) fn parse(input: &Input, lines: &mut dyn Iterator<Item = (usize, &str)>) -> Result<Contents> {
     let mut reader = Reader { lines, number: 1, formats: HashMap::default() };
     reader.contents().map_err(|error| input.blame_line(reader.number, error))
 }

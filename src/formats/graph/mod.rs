@@ -72,7 +72,7 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
 }
 
 fn is_remark(line: &str) -> bool {
-    line.trim_start_matches([' ', '\t']).starts_with(['#', '%']) || line.starts_with("sep=")
+    matches!(line.bytes().find(|byte| !b" \t".contains(byte)), Some(b'#' | b'%')) || line.starts_with("sep=")
 }
 
 /// The first of tab, semicolon and comma that most rows have outside quotes; else spaces.

@@ -23,7 +23,7 @@ pub(super) fn is_dimacs(text: &str) -> bool {
 pub(super) fn is_contest(mut rows: Rows, notes: &mut Notes) -> bool {
     let whole = rows.clone();
     let (Ok(true), [nodes, edges]) = (rows.advance(), rows.fields()) else { return false };
-    let (Some(_), Some(edges)) = (whole_number(nodes), whole_number(edges)) else { return false };
+    let (Some(_), Some(edges)) = (whole_number(&**nodes), whole_number(&**edges)) else { return false };
     match (rows.advance(), rows.fields().len()) {
         (Ok(false), _) => edges == 0,
         (Ok(true), 3) => true,

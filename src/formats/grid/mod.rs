@@ -80,8 +80,9 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
     // In a maze, a row of spaces at the top or bottom looks blank; the size tells that it is a row.
     if let Some(Stated { line, rows: height, columns }) = stated
         && let Some((all, after)) = lines[line..].split_at_checked(height)
-        && all.iter().all(|(_, row)| row.chars().count() == columns)
+        && body.rows.len() < height
         && without_blank_ends(after).is_empty()
+        && all.iter().all(|(_, row)| row.chars().count() == columns)
     {
         body.rows = all;
     }

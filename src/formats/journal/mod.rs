@@ -102,7 +102,7 @@ impl OpenFile {
         let mut records = "undo\n".repeat(self.revisions.len() - position - 1);
         self.revisions.truncate(position + 1);
         for (step, line) in new_steps.into_iter().rev() {
-            let _ = writeln!(records, "step {} {}", step.sheet_before + 1, quoted(&line));
+            let _ = writeln!(records, "step {} {}", step.sheet_before + 1, quoted(line));
             self.revisions.push(step.revision);
         }
         if !records.is_empty() || self.sheet != session.book().current {

@@ -87,8 +87,12 @@ impl Store {
     /// Whether there is unsaved work that no prompt has mentioned yet; from now on one has.
     pub(crate) fn announce(&self) -> bool {
         self.tidy();
-        let new = self.sets().into_iter().filter(|set| set.state == State::Unsaved);
-        new.map(|set| State::Announced.give_to(&set.path)).count() > 0
+        let new: Vec<_> = self.sets().into_iter().filter(|set| set.state == State::Unsaved).collect();
+        for set in &new {
+            // If this fails, the next prompt merely mentions it again.
+            let _ = State::Announced.give_to(&set.path);
+        }
+        !new.is_empty()
     }
 
     /// Removes the journals of saved work, and the oldest sets. What cannot be removed can stay.

@@ -1,13 +1,11 @@
 //! Finds the connected pieces of each group within a window, and where each can show its value.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 
 use crate::error::Result;
 use crate::progress;
 use crate::render::text;
-use crate::sheet::{Cell, GroupId, Kind, Range, Sheet};
+use crate::sheet::{Cell, GroupId, Kind, Range, Sheet, Text};
 
 /// Rows and columns count from 0 at the window's first cell.
 pub(super) struct Pieces {
@@ -21,7 +19,7 @@ pub(super) struct Pieces {
 pub(super) struct Label {
     pub(super) rows: std::ops::Range<usize>,
     pub(super) columns: std::ops::Range<usize>,
-    pub(super) text: Arc<str>,
+    pub(super) text: Text,
     pub(super) is_number: bool,
     /// Shared by the pieces of a split group.
     pub(super) tag: Option<usize>,

@@ -58,12 +58,12 @@ impl Scene for RouteScene<'_> {
 
     /// Two nodes, or one for the start of its row.
     fn locate(&self, text: &str) -> Option<Cell> {
-        let (nodes, mut words) = (self.graph.nodes(), Words::default());
+        let nodes = self.graph.nodes();
         if let Some(source) = nodes.find(text) {
             return Some(Cell::new(source + 1, 1));
         }
-        words.split(text).ok()?;
-        let place = |index| Some(nodes.find(words.get(text, index)?.text)? + 1);
+        let words = Words::new(text);
+        let place = |index: usize| Some(nodes.find(words.iter().nth(index)?.text)? + 1);
         Some(Cell::new(place(0)?, place(1)?))
     }
 }

@@ -5,9 +5,9 @@ use foldhash::HashMap;
 use crate::error::{Result, bail};
 use crate::formats::Notes;
 use crate::phrase::{counted, excerpt, some_of};
-use crate::progress;
+
 use crate::session::{Book, NamedSheet};
-use crate::sheet::{Cell, Range, Sheet, Size, Typed, Unlogged, Value};
+use crate::sheet::{Cell, Range, Sheet, Size, Typed, Unlogged, Unplaced, Value};
 
 /// A merge that ends here runs to the edge of the sheet, wherever that turns out to be.
 pub(super) const EDGE: u32 = u32::MAX;
@@ -15,7 +15,7 @@ pub(super) const EDGE: u32 = u32::MAX;
 pub(super) struct Draft {
     pub(super) name: String,
     extent: Cell,
-    values: Vec<(Cell, Value)>,
+    values: Unplaced,
     merges: Vec<Range>,
     /// The rectangles of each group that was cut up for export.
     shapes: Vec<Vec<Range>>,
@@ -26,7 +26,7 @@ impl Draft {
         Self {
             name: name.into(),
             extent: Cell::A1,
-            values: Vec::new(),
+            values: Unplaced::new(),
             merges: Vec::new(),
             shapes: Vec::new(),
         }
@@ -35,7 +35,7 @@ impl Draft {
     pub(super) fn put(&mut self, cell: Cell, text: &str, typed: Option<Typed>) -> Result<()> {
         if let Some(value) = Value::new(text, typed).map_err(|error| error.within(cell))? {
             self.reach(cell)?;
-            self.values.push((cell, value));
+            self.values.put(cell, value);
         }
         Ok(())
     }
@@ -70,12 +70,9 @@ impl Draft {
     }
 
     fn into_sheet(self, notes: &mut Notes) -> Result<Sheet> {
-        let mut sheet = Sheet::new(Size::new(self.extent.row, self.extent.column)?.at_least_default());
-        let (total, corner) = (self.values.len(), sheet.size().range().last);
-        for (done, (cell, value)) in self.values.into_iter().enumerate() {
-            progress::report(done, total)?;
-            sheet.put(cell, value);
-        }
+        let mut sheet =
+            self.values.into_sheet(Size::new(self.extent.row, self.extent.column)?.at_least_default());
+        let corner = sheet.size().range().last;
         let mut hidden = Vec::new();
         for Range { first, last } in self.merges {
             let last = Cell::new(last.row.min(corner.row), last.column.min(corner.column));

@@ -13,6 +13,7 @@ mod xlsx;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use draft::Draft;
 use package::Package;
@@ -83,18 +84,18 @@ fn encrypted() -> Error {
 
 /// The libraries underneath can panic on a damaged file; that must be one more error.
 fn without_panics<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    thread_local!(static IS_READING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+    static READERS: AtomicUsize = AtomicUsize::new(0);
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
-            if !IS_READING.get() {
+            if READERS.load(Relaxed) == 0 {
                 report(panic);
             }
         }));
     });
-    IS_READING.set(true);
+    READERS.fetch_add(1, Relaxed);
     let result = panic::catch_unwind(AssertUnwindSafe(read));
-    IS_READING.set(false);
+    READERS.fetch_sub(1, Relaxed);
     result.unwrap_or_else(|_| Err(damaged("its records do not make sense")))
 }

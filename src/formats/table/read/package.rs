@@ -1,9 +1,10 @@
 //! The zip archives of XML parts that xlsx, xlsb and ODS files are.
 
 use std::borrow::Cow;
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 
 use foldhash::HashMap;
+use memchr::memmem;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
@@ -45,7 +46,7 @@ impl Element<'_> {
     }
 
     pub(super) fn number(&self, name: &str) -> Option<u32> {
-        crate::sheet::whole_number(&self.get(name)?)
+        crate::sheet::whole_number(&*self.get(name)?)
     }
 }
 
@@ -84,36 +85,37 @@ impl<'a> Package<'a> {
     }
 
     /// Streams a part's XML through `visit`.
-    pub(super) fn walk(&mut self, part: &str, mut visit: impl FnMut(Xml) -> Result<()>) -> Result<()> {
-        let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(self.reader(part)?), Vec::new());
-        let mut depth = 0_usize;
+    pub(super) fn walk(&mut self, part: &str, visit: impl FnMut(Xml) -> Result<()>) -> Result<()> {
+        match walk(quick_xml::Reader::from_reader(self.reader(part)?), part, visit)? {
+            0 => Ok(()),
+            _ => Err(damaged(format_args!("{part} is cut short"))),
+        }
+    }
+
+    /// Like [`Self::walk`], but passes over the stretches that hold none of the `marks`, which is many
+    /// times faster than parsing them. A stretch ends just after a `boundary`.
+    pub(super) fn skim(
+        &mut self,
+        part: &str,
+        boundary: &str,
+        marks: &[&str],
+        mut visit: impl FnMut(Xml) -> Result<()>,
+    ) -> Result<()> {
+        let (mut source, mut pending) = (self.reader(part)?, Vec::new());
         loop {
             interrupt::check()?;
-            buffer.clear();
-            match reader
-                .read_event_into(&mut buffer)
-                .map_err(|error| damaged(format_args!("{part}: {error}")))?
-            {
-                Event::Start(start) => {
-                    depth += 1;
-                    visit(Xml::Open(start.local_name().into_inner(), Element(&start)))?;
-                }
-                Event::End(end) => {
-                    depth = depth.saturating_sub(1);
-                    visit(Xml::Close(end.local_name().into_inner()))?;
-                }
-                Event::Empty(start) => {
-                    visit(Xml::Open(start.local_name().into_inner(), Element(&start)))?;
-                    visit(Xml::Close(start.local_name().into_inner()))?;
-                }
-                Event::Text(text) => visit(Xml::Text(&text))?,
-                Event::CData(text) => visit(Xml::Text(&text))?,
-                Event::GeneralRef(entity) => visit(Xml::Text(
-                    &quick_xml::escape::unescape(&format!("&{};", &*entity)).map_err(damaged)?,
-                ))?,
-                Event::Eof if depth > 0 => return Err(damaged(format_args!("{part} is cut short"))),
-                Event::Eof => return Ok(()),
-                _ => {}
+            let known = pending.len();
+            let is_done = source.by_ref().take(64 << 10).read_to_end(&mut pending).map_err(damaged)? == 0;
+            let boundary =
+                memmem::rfind(&pending[known..], boundary.as_bytes()).map(|at| known + at + boundary.len());
+            let stretch = pending.drain(..boundary.unwrap_or(if is_done { known } else { 0 }));
+            if marks.iter().any(|mark| memmem::find(stretch.as_slice(), mark.as_bytes()).is_some()) {
+                let mut reader = quick_xml::Reader::from_reader(stretch.as_slice());
+                reader.config_mut().allow_unmatched_ends = true;
+                walk(reader, part, &mut visit)?;
+            }
+            if is_done {
+                return Ok(());
             }
         }
     }
@@ -132,6 +134,40 @@ impl<'a> Package<'a> {
             Ok(())
         })?;
         Ok(found)
+    }
+}
+
+/// Returns how many elements are left open.
+fn walk(
+    mut reader: quick_xml::Reader<impl BufRead>,
+    part: &str,
+    mut visit: impl FnMut(Xml) -> Result<()>,
+) -> Result<usize> {
+    let (mut buffer, mut depth) = (Vec::new(), 0_usize);
+    loop {
+        interrupt::check()?;
+        buffer.clear();
+        match reader.read_event_into(&mut buffer).map_err(|error| damaged(format_args!("{part}: {error}")))? {
+            Event::Start(start) => {
+                depth += 1;
+                visit(Xml::Open(start.local_name().into_inner(), Element(&start)))?;
+            }
+            Event::End(end) => {
+                depth = depth.saturating_sub(1);
+                visit(Xml::Close(end.local_name().into_inner()))?;
+            }
+            Event::Empty(start) => {
+                visit(Xml::Open(start.local_name().into_inner(), Element(&start)))?;
+                visit(Xml::Close(start.local_name().into_inner()))?;
+            }
+            Event::Text(text) => visit(Xml::Text(&text))?,
+            Event::CData(text) => visit(Xml::Text(&text))?,
+            Event::GeneralRef(entity) => {
+                visit(Xml::Text(&quick_xml::escape::unescape(&format!("&{};", &*entity)).map_err(damaged)?))?
+            }
+            Event::Eof => return Ok(depth),
+            _ => {}
+        }
     }
 }
 

@@ -1,10 +1,9 @@
-//! xlsx and xlsm. calamine streams the cells. Meanwhile a second thread finds the merges, because
-//! calamine would unpack each sheet again for them, and refuses whole-row and whole-column ones.
+//! xlsx and xlsm. calamine streams the cells on one core while the sheet is built on another. The merges
+//! are found here, since calamine would parse the sheet again for them and refuses whole-line ones.
 
 use std::io::Cursor;
-use std::thread;
 
-use calamine::{Reader, Xlsx};
+use calamine::{DataRef, Reader, Xlsx};
 use foldhash::HashMap;
 
 use super::draft::EDGE;
@@ -15,14 +14,21 @@ use crate::error::Result;
 use crate::formats::Notes;
 use crate::formats::table::GROUP_NAME_PREFIX;
 use crate::phrase::{counted, excerpt};
-use crate::progress;
 use crate::sheet::{Cell, Range, column_number, whole_number};
+use crate::{pipeline, progress};
+
+/// Cells go from thread to thread in batches, of which only so many may wait.
+const BATCH_CELLS: usize = 1024;
+const WAITING_BATCHES: usize = 128;
+
+/// Cells with their styles.
+type Batch<'a> = Vec<(calamine::Cell<DataRef<'a>>, usize)>;
 
 /// What `workbook.xml` says and points to.
 #[derive(Default)]
 struct Outline {
-    /// Each sheet's name and part.
-    sheets: Vec<(String, String)>,
+    /// By the sheet's name.
+    parts: HashMap<String, String>,
     formats: FormatList,
     /// The formula of each defined name that records a group.
     shapes: Vec<String>,
@@ -37,58 +43,52 @@ struct Survey {
 }
 
 pub(super) fn read(bytes: &[u8], mut package: Package, notes: &mut Notes) -> Result<Drafts> {
-    let Outline { sheets: parts, formats, shapes } = outline(&mut package)?;
-    let (sheets, surveys) = thread::scope(|scope| {
-        let survey_all = || {
-            parts
+    let Outline { parts, formats, shapes } = outline(&mut package)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    let (styles, mut drafts) = (Styles::new(formats, workbook.has_1904_epoch()), Drafts::default());
+    for (_, name) in excel::worksheets(workbook.sheets_metadata(), notes) {
+        let (mut cells, mut draft) =
+            (workbook.worksheet_cells_reader(&name).map_err(damaged)?, Draft::new(&name));
+        let (last_row, mut is_done) = (cells.dimensions().end.0 as usize, false);
+        let batches = std::iter::from_fn(|| {
+            let mut batch = Batch::with_capacity(BATCH_CELLS);
+            let mut fill = || {
+                while batch.len() < BATCH_CELLS && !is_done {
+                    let next = cells.next_cell_with_style_id();
+                    is_done = !matches!(next, Ok(Some(_)));
+                    batch.extend(next.map_err(damaged)?);
+                }
+                Ok(())
+            };
+            fill().map(|()| (!batch.is_empty()).then_some(batch)).transpose()
+        });
+        let build = |batches: std::sync::mpsc::IntoIter<Result<Batch>>| {
+            let survey = survey(&mut package, parts.get(&name).map_or("", String::as_str))?;
+            for batch in batches {
+                for (cell, style) in batch? {
+                    progress::report(cell.get_position().0 as usize, last_row)?;
+                    styles.put(&mut draft, cell.get_position(), cell.get_value(), style)?;
+                }
+            }
+            survey.merges.iter().try_for_each(|&merge| draft.merge(merge, LAST_CELL))?;
+            shapes
                 .iter()
-                .map(|(name, part)| Ok((name, survey(&mut package, part)?)))
-                .collect::<Result<HashMap<_, _>>>()
+                .filter_map(|formula| areas_on(&name, formula))
+                .try_for_each(|rectangles| draft.shape(rectangles))?;
+            Ok(survey)
         };
-        let surveys = thread::Builder::new().spawn_scoped(scope, survey_all)?;
-        let sheets = read_values(bytes, formats, notes);
-        let surveys = surveys.join().map_err(|_| damaged("a sheet's XML is broken"))?;
-        Ok::<_, crate::error::Error>((sheets?, surveys?))
-    })?;
-
-    let mut drafts = Drafts { sheets, has_formulas: surveys.values().any(|survey| survey.formulas > 0) };
-    for draft in &mut drafts.sheets {
-        let Some(survey) = surveys.get(&draft.name) else { continue };
-        let name = draft.name.clone();
-        survey
-            .merges
-            .iter()
-            .try_for_each(|&merge| draft.merge(merge, LAST_CELL))
-            .map_err(|error| error.within(&name))?;
+        let survey = pipeline::ahead(batches, WAITING_BATCHES, build)?
+            .map_err(|error: crate::error::Error| error.within(&name))?;
         if let unsolved @ 1.. = survey.formulas - survey.formulas_with_result {
             notes.push(format!(
                 "{name}: no result is stored for {}; those cells are empty",
                 counted(unsolved, "formula")
             ));
         }
-        for rectangles in shapes.iter().filter_map(|formula| areas_on(&name, formula)) {
-            draft.shape(rectangles)?;
-        }
+        drafts.has_formulas |= survey.formulas > 0;
+        drafts.sheets.push(draft);
     }
     Ok(drafts)
-}
-
-fn read_values(bytes: &[u8], formats: FormatList, notes: &mut Notes) -> Result<Vec<Draft>> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let styles = Styles::new(formats, workbook.has_1904_epoch());
-    let sheets = excel::worksheets(workbook.sheets_metadata(), notes);
-    let read_sheet = |(_, name): (usize, String)| {
-        let (mut cells, mut draft) =
-            (workbook.worksheet_cells_reader(&name).map_err(damaged)?, Draft::new(&name));
-        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
-            progress::report(cell.get_position().0 as usize, cells.dimensions().end.0 as usize)?;
-            styles
-                .put(&mut draft, cell.get_position(), cell.get_value(), style)
-                .map_err(|error| error.within(&name))?;
-        }
-        Ok(draft)
-    };
-    sheets.into_iter().map(read_sheet).collect()
 }
 
 fn outline(package: &mut Package) -> Result<Outline> {
@@ -100,7 +100,7 @@ fn outline(package: &mut Package) -> Result<Outline> {
         match xml {
             Xml::Open("sheet", sheet) => {
                 let link = links.iter().find(|link| link.id == sheet.text("id"));
-                outline.sheets.extend(link.map(|link| (sheet.text("name"), link.part.clone())));
+                outline.parts.extend(link.map(|link| (sheet.text("name"), link.part.clone())));
             }
             Xml::Open("definedName", name) if name.text("name").starts_with(GROUP_NAME_PREFIX) => {
                 in_shape = true;
@@ -137,7 +137,7 @@ fn outline(package: &mut Package) -> Result<Outline> {
 fn survey(package: &mut Package, part: &str) -> Result<Survey> {
     let (mut survey, mut has_result, mut awaits_result, mut in_value) =
         (Survey::default(), false, false, false);
-    package.walk(part, |xml| {
+    package.skim(part, "row>", &["f>", "mergeCell"], |xml| {
         match xml {
             // The result of a text formula may well be empty.
             Xml::Open("c", cell) => has_result = cell.get("t").is_some_and(|kind| kind == "str"),
