@@ -29,7 +29,9 @@ impl Case {
 
     fn best(&self) -> Best {
         let mut best: Best = vec![vec![None; self.nodes]; self.nodes];
-        let offer = |known: &mut Option<_>, way| *known = Some(known.map_or(way, |known| way.min(known)));
+        let offer = |known: &mut Option<_>, way: (Weight, usize, Node)| {
+            *known = Some(known.map_or(way, |known| way.min(known)))
+        };
         for (from, to, weight) in self.arcs() {
             offer(&mut best[from as usize][to as usize], (weight, 1, to));
         }

@@ -1,0 +1,24 @@
+//! cellsh from outside: as a program, on a pseudo-terminal, and through its public library.
+
+mod docs;
+mod exports;
+mod graphs;
+mod grids;
+mod keeping;
+mod mangled;
+mod model;
+mod picture;
+#[cfg(unix)]
+mod prompt;
+#[cfg(unix)]
+mod recovery;
+mod scripts;
+mod support;
+#[cfg(unix)]
+mod terminal;
+#[path = "../../src/testing.rs"]
+mod testing;
+mod text_tables;
+#[cfg(unix)]
+mod view;
+mod workbooks;
