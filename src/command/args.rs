@@ -223,7 +223,9 @@ impl<'a> Args<'a> {
 
     #[cold]
     fn unexpected(&self, extra: Word) -> Error {
-        self.misuse(format_args!("unexpected {}", excerpt(extra.text)), extra.span())
+        let takes_file = self.command.forms[0].contains("FILE");
+        let advice = if takes_file { "; a file name with spaces goes in quotes" } else { "" };
+        self.misuse(format_args!("unexpected {}{advice}", excerpt(extra.text)), extra.span())
     }
 
     fn misuse(&self, message: std::fmt::Arguments, span: std::ops::Range<usize>) -> Error {

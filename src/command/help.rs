@@ -1,8 +1,8 @@
 //! `:help`, read off the command table.
 
-use super::{Args, Command, Context, Reply, all, find, unknown};
+use super::{Args, Command, Context, Reply, TOPICS, all, contest, find, unknown};
 use crate::error::Result;
-use crate::render::{Screen, Style, list};
+use crate::render::{Line, Screen, Style, list};
 
 /// Help for a pipe is still for people, so its prose is wrapped.
 const PAGE: Screen = Screen { width: 100, height: usize::MAX, colour: false };
@@ -26,16 +26,7 @@ impl Command {
 fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let (name, screen) = (args.optional(), context.screen.unwrap_or(PAGE));
     args.end()?;
-    let Some(name) = name else {
-        let mut lines = list::whole(
-            ["Command", "What it does"],
-            all().map(|command| [command.usage().join("\n"), command.summary.into()]),
-            Some(screen),
-        );
-        let key = "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help MERGE explains one command.";
-        lines.extend(screen.wrapped(key, Style::PLAIN));
-        return Ok(Reply::drawing(lines));
-    };
+    let Some(name) = name else { return Ok(Reply::drawing(overview(screen))) };
     let command = find(name.text)
         .or_else(|| find(&format!(":{}", name.text)))
         .ok_or_else(|| unknown(name.text).at(name.span()))?;
@@ -53,4 +44,21 @@ fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
     lines.extend(screen.wrapped(&format!("Example: {}", command.example), Style::PLAIN));
     Ok(Reply::drawing(lines))
+}
+
+/// Every command; or, where that would scroll the first ones away, those in full and the rest by name.
+fn overview(screen: Screen) -> Vec<Line> {
+    let header = ["Command", "What it does"];
+    let row = |command: &Command| [command.usage().join("\n"), command.summary.into()];
+    let key = screen
+        .wrapped("A CELL is 2 3 or C2, and a RANGE is A1:C3. :help COMMAND explains one.", Style::PLAIN);
+    let mut lines = list::whole(header, all().map(row), Some(screen));
+    if lines.len() + key.len() > screen.height {
+        lines = list::whole(header, contest::COMMANDS.iter().map(row), Some(screen));
+        for (topic, families) in &TOPICS[1..] {
+            let names: Vec<&str> = families.iter().copied().flatten().map(|command| command.name).collect();
+            lines.extend(screen.wrapped(&format!("{topic:17}{}", names.join(" ")), Style::PLAIN));
+        }
+    }
+    [lines, key].concat()
 }

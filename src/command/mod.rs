@@ -63,23 +63,20 @@ const FORCE: Opt = Opt::new("--force", "", "replace a file that is already there
 const ENCODING: Opt =
     Opt::new("--encoding", "ENCODING", "the text's encoding, such as cp949, instead of a guess");
 
-static FAMILIES: [&[Command]; 12] = [
-    contest::COMMANDS,
-    reshape::COMMANDS,
-    look::COMMANDS,
-    sheets::COMMANDS,
-    open::COMMANDS,
-    export::COMMANDS,
-    keep::COMMANDS,
-    recover::COMMANDS,
-    walls::COMMANDS,
-    route::COMMANDS,
-    help::COMMANDS,
-    shell::COMMANDS,
+/// Each topic, with the families of commands that belong to it.
+static TOPICS: [(&str, &[&[Command]]); 8] = [
+    ("Edit", &[contest::COMMANDS]),
+    ("Reshape", &[reshape::COMMANDS]),
+    ("Look", &[look::COMMANDS]),
+    ("Sheets", &[sheets::COMMANDS]),
+    ("Workbooks", &[open::COMMANDS, export::COMMANDS]),
+    ("Keep work", &[keep::COMMANDS, recover::COMMANDS]),
+    ("Grids and graphs", &[walls::COMMANDS, route::COMMANDS]),
+    ("Shell", &[help::COMMANDS, shell::COMMANDS]),
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Command> {
-    FAMILIES.iter().copied().flatten()
+    TOPICS.iter().flat_map(|(_, families)| families.iter().copied().flatten())
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Command> {

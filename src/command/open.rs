@@ -114,19 +114,12 @@ pub(crate) fn introduction(context: &Context, done: &str) -> Result<Reply> {
     if !context.narrates {
         return Ok(Reply::Silent);
     }
-    let (Contents { book, grid, graph }, sheet) = (context.session.contents(), context.session.sheet());
+    let (book, sheet) = (context.session.book(), context.session.sheet());
     let (used, merges) = (sheet.used_range(), counted(sheet.merge_count(), "merge"));
     let filled = used.map_or("is empty".into(), |used| {
         format!("has {}x{} cells in use and {merges}", used.height(), used.width())
     });
-    let extras = [(grid.is_some(), ", a grid"), (graph.is_some(), ", a graph")]
-        .map(|(is_there, extra)| if is_there { extra } else { "" });
-    let said = format!(
-        "{done}: {}{}. {} {filled}.",
-        counted(book.sheets.len(), "sheet"),
-        extras.concat(),
-        book.current().name
-    );
+    let said = format!("{done}: {}. {} {filled}.", counted(book.sheets.len(), "sheet"), book.current().name);
     let (Some(screen), Some(used), true) = (context.screen, used, context.redraws) else {
         return context.said(|| said);
     };

@@ -194,7 +194,7 @@ impl Runner {
 
     fn show_notes(&mut self) {
         for note in self.context.notes.drain(..) {
-            self.output.tell([report::note(&note)]);
+            self.output.tell(report::note(&note, self.context.screen));
         }
     }
 

@@ -1,7 +1,7 @@
 //! How errors and notes look.
 
 use crate::error::Error;
-use crate::render::{Line, Style, text};
+use crate::render::{Line, Screen, Style, text};
 
 /// Where a line came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,8 +17,20 @@ pub(crate) enum Place<'a> {
 
 const INDENT: &str = "  ";
 
-pub(super) fn note(note: &str) -> Line {
-    Line::of("note: ", Style::NOTE).and(text::one_line(note), Style::PLAIN)
+/// On a screen it is wrapped between words.
+pub(super) fn note(note: &str, screen: Option<Screen>) -> Vec<Line> {
+    const LABEL: &str = "note: ";
+    let (note, room) = (
+        text::one_line(note),
+        screen.map_or(usize::MAX, |screen| screen.width.saturating_sub(LABEL.len()).max(20)),
+    );
+    let labels = [LABEL].into_iter().chain(std::iter::repeat(""));
+    labels
+        .zip(text::wrap(&note, room))
+        .map(|(label, part)| {
+            Line::of(format!("{label:0$}", LABEL.len()), Style::NOTE).and(part, Style::PLAIN)
+        })
+        .collect()
 }
 
 /// The message, the line with a caret under the cause, and any hint.

@@ -16,7 +16,7 @@ use crate::render::Style;
 use crate::script::Runner;
 use crate::sheet::{Range, whole_number};
 
-const COMMAND: Style = Style::ink(4).with(crossterm::style::Attribute::Bold);
+const COMMAND: Style = Style::ink(33).with(crossterm::style::Attribute::Bold);
 const UNKNOWN: Style = Style::ink(1);
 const QUOTED: Style = Style::ink(2);
 const OPTION: Style = Style::ink(5);

@@ -8,8 +8,8 @@ fn every_form_of_a_grid_gives_the_same_counts() {
         "2 3\n010\n110\n",
         "0 1 0\n1 1 0\n",
         "2,3,\n0,1,0\n1,1,0\n,,\n",
-        "\n0;1;0\n1;1;0\n",
-        "0.0\t1.0\t0.0\n1.0\t1.0\t0.0\n",
+        "sep=;\n\n0;1;0\n1;1;0\n",
+        "0E+00\t1.0e0\t0.0\n1.0\t1.0\t0.0\n",
         "P1 # a bitmap\n3 2\n0101\n10\n",
     ];
     let symbols = [
@@ -58,6 +58,7 @@ fn a_bad_grid_is_refused_with_its_line() {
         ("3 3\n010\n010\n", "w:1: the size says 3 rows"),
         ("1 3\n010\n010\n", "w:3: the size says 1 row"),
         ("3 2\n010\n010\n", "rows first"),
+        ("a,b\n0,1\n", "w:1: cell 1 is \"a\""),
         ("XOX\nOOX\n", "--wall"),
         ("P1\n2 2\n010\n", "w:3: the size says 2 rows"),
         ("type hex\nheight 1\n", "w:1:"),

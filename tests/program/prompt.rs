@@ -8,7 +8,8 @@ use crate::terminal::Terminal;
 fn edits_say_what_they_did_and_errors_end_nothing() {
     let folder = Folder::new();
     let mut shell = Terminal::at_prompt(&folder, &[]);
-    shell.shows(":help");
+    let help = shell.shows(":help").enter(":help");
+    assert!(help.contains("UPDATE r c VALUE") && help.contains(":quit"), "{help}");
     assert!(shell.enter("UPDATE 1 1 비빔밥").contains("│ 비빔밥 │"));
     shell.enter("SET B1 soup");
     assert!(shell.enter("MERGE A1 B1").contains("discarded \"soup\""));

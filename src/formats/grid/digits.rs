@@ -34,7 +34,7 @@ fn split<'a>(
 ) -> Result<()> {
     for field in fields.map(|field| field.trim_matches('"')) {
         // NumPy and pandas write whole numbers as `1.0`.
-        let as_float = || field.parse().ok().filter(|_| field.contains('.'));
+        let as_float = || field.parse().ok().filter(|_| field.contains(['.', 'e', 'E']));
         cells.push(match field.as_bytes() {
             &[digit] if is_cell(digit) => digit,
             _ if as_float() == Some(0.0) => b'0',

@@ -68,7 +68,7 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
         return pbm::read(input, text.as_bytes());
     }
     let lines: Vec<Row> = text::numbered_lines(&text).collect();
-    let rows = without_blank_ends(&lines);
+    let rows = without_blank_ends(&lines[usize::from(text.starts_with("sep="))..]);
     let Some(&first) = rows.first() else {
         return Err(input.blame(Error::new("there is no grid in this file")));
     };
@@ -89,10 +89,10 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
     let starts_with_digit = |(_, row): &Row| {
         row.trim_start_matches(|c| c == '"' || is_separator(c)).starts_with(|c: char| c.is_ascii_digit())
     };
-    if options
-        .format
-        .map_or(body.rows.first().is_none_or(starts_with_digit), |format| format == Format::Digits)
-    {
+    // The last row too, so that a title above digits is named as the fault.
+    let is_digits =
+        [body.rows.first(), body.rows.last()].into_iter().any(|row| row.is_none_or(starts_with_digit));
+    if options.format.map_or(is_digits, |format| format == Format::Digits) {
         digits::read(&body, options.walls)
     } else {
         symbols::read(&body, options.walls, notes)

@@ -8,8 +8,9 @@ use crate::render::{Line, Style, text};
 const JUNCTIONS: [char; 16] =
     [' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼'];
 
-/// Pale backgrounds, under black text.
-const TINTS: [u8; 6] = [153, 194, 224, 230, 189, 223];
+/// Pale backgrounds under black text: one for all groups in one piece, and others to pair up split ones.
+const WHOLE_TINT: u8 = 153;
+const SPLIT_TINTS: [u8; 6] = [223, 157, 218, 229, 183, 123];
 const BLACK: u8 = 16;
 
 pub(super) struct Canvas {
@@ -147,9 +148,10 @@ impl Canvas {
         } else if cursor.and_then(|cursor| cursor.marked).is_some_and(|marked| marked.contains(cell)) {
             Style::MARKED
         } else {
-            // Scrambled, because neighbouring groups often have evenly spaced ids.
-            let tint = |id: u32| TINTS[(id.wrapping_mul(0x9e37_79b9) >> 16) as usize % TINTS.len()];
-            group.map_or(Style::PLAIN, |group| Style::painted(BLACK, tint(group.get())))
+            let tint = |group| {
+                pieces.tags.get(&group).map_or(WHOLE_TINT, |tag| SPLIT_TINTS[(tag - 1) % SPLIT_TINTS.len()])
+            };
+            group.map_or(Style::PLAIN, |group| Style::painted(BLACK, tint(group)))
         }
     }
 

@@ -13,6 +13,8 @@ pub(super) struct Pieces {
     groups: Vec<Option<GroupId>>,
     /// In the reading order of their top left cells.
     pub(super) labels: Vec<Label>,
+    /// The tag of each split group.
+    pub(super) tags: HashMap<GroupId, usize>,
 }
 
 /// What one piece shows, and the rectangle of its cells in which it does.
@@ -28,7 +30,7 @@ pub(super) struct Label {
 impl Pieces {
     pub(super) fn find(sheet: &Sheet, window: Range) -> Result<Self> {
         let groups = window.cells().map(|cell| sheet.group_id(cell)).collect();
-        let mut pieces = Self { window, groups, labels: Vec::new() };
+        let mut pieces = Self { window, groups, labels: Vec::new(), tags: HashMap::default() };
         let mut met = vec![false; pieces.groups.len()];
         let mut merged = Vec::new();
         for (place, cell) in window.cells().enumerate() {
@@ -46,7 +48,7 @@ impl Pieces {
                 _ => {}
             }
         }
-        pieces.labels.extend(tagged(merged));
+        pieces.labels.extend(tagged(merged, &mut pieces.tags));
         pieces.labels.sort_by_key(|label| (label.rows.start, label.columns.start));
         Ok(pieces)
     }
@@ -138,12 +140,15 @@ impl Pieces {
 }
 
 /// Numbers the groups that show in several pieces, or whose other pieces lie outside the window.
-fn tagged(merged: Vec<(GroupId, bool, Label)>) -> impl Iterator<Item = Label> {
+fn tagged(
+    merged: Vec<(GroupId, bool, Label)>,
+    tags: &mut HashMap<GroupId, usize>,
+) -> impl Iterator<Item = Label> {
     let mut is_split = HashMap::default();
     for &(group, is_island, _) in &merged {
         is_split.entry(group).and_modify(|split| *split = true).or_insert(is_island);
     }
-    let mut tags = HashMap::default();
+
     merged.into_iter().map(move |(group, _, label)| {
         let next = tags.len() + 1;
         Label { tag: is_split[&group].then(|| *tags.entry(group).or_insert(next)), ..label }

@@ -37,7 +37,8 @@ static EXITS: LazyLock<Exits> = LazyLock::new(|| {
 fn restore() {
     if !EXITS.is_restored.swap(true, Relaxed) {
         // A terminal that refuses this is gone, and needs no restoring.
-        let _ = execute!(io::stdout(), DisableBracketedPaste, Show, LeaveAlternateScreen);
+        let _ =
+            execute!(io::stdout(), DisableBracketedPaste, Show, Clear(ClearType::All), LeaveAlternateScreen);
         let _ = terminal::disable_raw_mode();
     }
 }

@@ -246,12 +246,21 @@ impl State {
         };
     }
 
+    /// A cell that is out of sight comes to the middle of the screen.
+    fn jump(&mut self, cell: Cell) {
+        if !self.shown.contains(cell) {
+            self.shown =
+                moved(cell, -(self.shown.height() as i32 / 2), -(self.shown.width() as i32 / 2), cell).into();
+        }
+        self.cursor = cell;
+    }
+
     fn go_to(&mut self, text: &str, scene: &dyn Scene) {
         match scene
             .locate(text)
             .filter(|&cell| Range { first: Cell::A1, last: scene.last_cell() }.contains(cell))
         {
-            Some(cell) => self.cursor = cell,
+            Some(cell) => self.jump(cell),
             None => self.say(Err(crate::error::Error::new(format_args!(
                 "there is no {}",
                 crate::phrase::excerpt(text)

@@ -97,7 +97,7 @@ impl<'a> SheetScene<'a> {
         let passed =
             matches.partition_point(|&cell| cell < state.cursor || (forward && cell == state.cursor));
         let index = (passed + if forward { 0 } else { matches.len() - 1 }) % matches.len();
-        state.cursor = matches[index];
+        state.jump(matches[index]);
         state.say(Ok(format!("Match {} of {}", index + 1, matches.len())));
     }
 }

@@ -86,6 +86,6 @@ impl Scene for WallsScene<'_> {
 
     fn press(&mut self, key: crossterm::event::KeyEvent, state: &mut super::State) -> bool {
         let best = self.map.best().filter(|_| key.code.is_char('b'));
-        best.inspect(|best| state.cursor = Cell::new(best.row as u32 + 1, best.column as u32 + 1)).is_some()
+        best.inspect(|best| state.jump(Cell::new(best.row as u32 + 1, best.column as u32 + 1))).is_some()
     }
 }
