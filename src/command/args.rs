@@ -7,7 +7,7 @@ use super::{Command, Context, Opt, Reply};
 use crate::error::{Error, Result};
 use crate::phrase::excerpt;
 use crate::render::text;
-use crate::sheet::{Cell, Range, Size, check_length};
+use crate::sheet::{Cell, Range, Size, check_length, whole_number};
 
 pub(crate) struct Args<'a> {
     command: &'static Command,
@@ -25,22 +25,20 @@ struct Given<'a> {
 }
 
 impl<'a> Args<'a> {
-    /// Runs a command with the words after its name.
     #[inline(always)]
-    pub(super) fn pass(
+    pub(super) fn new(
         command: &'static Command,
         line: &'a str,
         tokens: &'a [Token],
         quoted: &'a [String],
-        context: &mut Context,
-    ) -> Result<Reply> {
-        let mut args = Args { command, line, tokens, quoted, options: &[] };
-        // To the contest's commands, `--x` is a value like any other.
-        if !command.name.starts_with(':') {
-            return (command.run)(context, &mut args);
-        }
-        let (tokens, options) = args.with_options_apart()?;
-        (command.run)(context, &mut Args { tokens: &tokens, options: &options, ..args })
+    ) -> Self {
+        Self { command, line, tokens, quoted, options: &[] }
+    }
+
+    /// Sets the options aside, and runs the command.
+    pub(super) fn run_with_options(self, context: &mut Context) -> Result<Reply> {
+        let (tokens, options) = self.with_options_apart()?;
+        (self.command.run)(context, &mut Args { tokens: &tokens, options: &options, ..self })
     }
 
     fn with_options_apart(&self) -> Result<(Vec<Token>, Vec<Given<'a>>)> {
@@ -112,21 +110,20 @@ impl<'a> Args<'a> {
     #[inline(always)]
     pub(super) fn cell(&mut self, size: Size) -> Result<Cell> {
         if let [row, column, rest @ ..] = self.tokens
-            && let (Some(row), Some(column)) = (row.whole(), column.whole())
-            && size.contains(Cell::new(row, column))
+            && size.contains(Cell::new(row.number, column.number))
         {
             self.tokens = rest;
-            return Ok(Cell::new(row, column));
+            return Ok(Cell::new(row.number, column.number));
         }
         self.cell_in_any_form(size)
     }
 
     fn cell_in_any_form(&mut self, size: Size) -> Result<Cell> {
         let first = self.word("a cell")?;
-        let (cell, last) = match first.whole {
+        let (cell, last) = match whole_number(first.text) {
             Some(row) => {
                 let second = self.word("a column after the row")?;
-                (second.whole.map(|column| Cell::new(row, column)), second)
+                (whole_number(second.text).map(|column| Cell::new(row, column)), second)
             }
             None => (Cell::parse(first.text), first),
         };
@@ -147,7 +144,7 @@ impl<'a> Args<'a> {
     /// Whether the next argument is written as `A1:C3`.
     #[inline(always)]
     pub(super) fn is_at_range(&self) -> bool {
-        self.tokens.first().is_some_and(|token| token.whole().is_none())
+        self.tokens.first().is_some_and(|token| token.number == 0)
             && self.peek().is_some_and(|word| word.text.contains(':'))
     }
 
@@ -244,7 +241,8 @@ impl Word<'_> {
     }
 
     pub(super) fn number(self) -> Result<u32> {
-        self.whole.ok_or_else(|| self.error(format_args!("{} is not a whole number", excerpt(self.text))))
+        whole_number(self.text)
+            .ok_or_else(|| self.error(format_args!("{} is not a whole number", excerpt(self.text))))
     }
 
     pub(super) fn positive(self) -> Result<u32> {

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::formats::{cells, extension};
 use crate::phrase::counted;
 use crate::render::text;
-use crate::session::{Origin, Session, Travelled};
+use crate::session::{Origin, Session, Step, Travelled};
 use crate::sheet::{Cell, Size};
 
 pub(super) const COMMANDS: &[Command] = &[
@@ -82,12 +82,12 @@ fn as_script(session: &Session) -> Result<String> {
     }
     let switch = |name: &str| format!(":sheet {}\n", words::quote(name));
     let mut newest_first = Vec::from_iter(session.switched_to().map(switch));
-    for (step, line) in session.steps() {
-        if step.origin == Origin::Fleeting {
+    for Step { origin, switched_to, line, .. } in session.steps() {
+        if origin == Origin::Fleeting {
             return Err(Error::new(format_args!("the step {} cannot be replayed", line.trim())));
         }
         newest_first.push(format!("{}\n", line.trim_matches(words::is_space)));
-        newest_first.extend(step.switched_to.as_deref().map(switch));
+        newest_first.extend(switched_to.map(switch));
     }
     newest_first.extend(
         (session.first_size() != Size::DEFAULT).then(|| format!(":resize {}\n", session.first_size())),

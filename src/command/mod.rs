@@ -4,6 +4,7 @@
 mod args;
 mod contest;
 mod context;
+mod eight;
 mod export;
 mod help;
 mod keep;

@@ -6,7 +6,7 @@ use crate::error::{Result, bail};
 use crate::phrase::{excerpt, grouped};
 use crate::render::list;
 use crate::session::{Book, NamedSheet, Replacement};
-use crate::sheet::{Cell, Sheet, Size};
+use crate::sheet::{Cell, Sheet, Size, whole_number};
 
 const NEW: Opt = Opt::new("--new", "NAME", "add a sheet and switch to it");
 const RENAME: Opt = Opt::new("--rename", "NAME", "rename this sheet");
@@ -80,8 +80,9 @@ fn sheet(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 fn position(book: &Book, wanted: Word) -> Result<usize> {
-    let numbered =
-        || (wanted.whole? as usize).checked_sub(1).filter(|&position| position < book.sheets.len());
+    let numbered = || {
+        (whole_number(wanted.text)? as usize).checked_sub(1).filter(|&position| position < book.sheets.len())
+    };
     book.position(wanted.text).or_else(numbered).ok_or_else(|| {
         let error = wanted
             .error(format_args!("there is no sheet {}", excerpt(wanted.text)))

@@ -14,7 +14,8 @@ pub(crate) struct Statement<'a> {
     call: Option<(&'static Command, &'a [Token])>,
 }
 
-/// Consecutive lines. Those with quotes or without a known command are left to be understood when they run.
+/// Consecutive lines. Those that long scripts are made of, the contest's commands without quotes,
+/// are understood now, and the others when they run.
 pub(crate) struct Batch {
     text: String,
     lines: Vec<Entry>,
@@ -40,7 +41,9 @@ impl Statement<'_> {
     pub(crate) fn execute(self, context: &mut Context) -> Result<Reply> {
         context.session.begin();
         match self.call {
-            Some((command, arguments)) => Args::pass(command, self.line, arguments, &[], context),
+            Some((command, arguments)) => {
+                (command.run)(context, &mut Args::new(command, self.line, arguments, &[]))
+            }
             None => split_and_execute(self.line, context),
         }
     }
@@ -51,7 +54,19 @@ fn split_and_execute(line: &str, context: &mut Context) -> Result<Reply> {
     words.error.take().map_or(Ok(()), Err)?;
     let Some(name) = words.iter().next() else { return Ok(Reply::Silent) };
     let command = find(name.text).ok_or_else(|| unknown(name.text).at(name.span()))?;
-    Args::pass(command, line, &words.tokens[1..], &words.quoted, context)
+    let mut args = Args::new(command, line, &words.tokens[1..], &words.quoted);
+    // To the contest's commands, `--x` is a value like any other.
+    if command.name.starts_with(':') {
+        args.run_with_options(context)
+    } else {
+        (command.run)(context, &mut args)
+    }
+}
+
+#[inline(always)]
+fn contest_command(name: &str) -> Option<&'static Command> {
+    let as_usual = contest::COMMANDS.iter().find(|command| command.name == name);
+    as_usual.or_else(|| contest::COMMANDS.iter().find(|command| command.name.eq_ignore_ascii_case(name)))
 }
 
 impl Batch {
@@ -67,10 +82,7 @@ impl Batch {
                 tail => text::line_end(tail).unwrap_or((tail.len(), tail.len())),
             };
             let name = tokens.get(first).filter(|_| end == 0).map(|name| name.word(rest, &[]).text);
-            // Long scripts are made of the contest's commands, and constant names compare fastest.
-            let command = name.and_then(|name| {
-                contest::COMMANDS.iter().find(|command| command.name == name).or_else(|| find(name))
-            });
+            let command = name.and_then(contest_command);
             lines.push(Entry {
                 line: start as u32..(start + stop + end) as u32,
                 command,

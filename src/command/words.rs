@@ -2,31 +2,25 @@
 
 use std::ops::Range;
 
+use super::eight::Eight;
 use crate::error::{Error, Result};
-use crate::sheet::whole_number;
 
 /// Where a word lies in its line. Small, because a long script has millions.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Token {
     start: u32,
     end: u32,
-    meaning: Meaning,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Meaning {
-    Text,
-    Whole(u32),
-    /// Which of the line's quoted texts it is.
-    Quoted(u32),
+    /// Its value if it is a few bare digits, as a row or a column is; else 0.
+    pub(super) number: u32,
+    /// Which of the line's quoted texts it is, counted from 1; else 0.
+    quoted: u32,
 }
 
 /// A word of some line.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Word<'a> {
     pub(crate) text: &'a str,
-    /// What the text is worth, if it is all digits.
-    pub(super) whole: Option<u32>,
+
     start: u32,
     end: u32,
 }
@@ -42,31 +36,13 @@ pub(crate) struct Words<'a> {
 
 impl Token {
     #[inline(always)]
-    fn bare(line: &str, start: usize, end: usize) -> Self {
-        let meaning = whole_number(&line.as_bytes()[start..end]).map_or(Meaning::Text, Meaning::Whole);
-        Self { start: start as u32, end: end as u32, meaning }
-    }
-
-    #[inline(always)]
     pub(super) fn word<'a>(self, line: &'a str, quoted: &'a [String]) -> Word<'a> {
-        let Self { start, end, meaning } = self;
-        let text = line.get(start as usize..end as usize).unwrap_or_default();
-        match meaning {
-            Meaning::Text => Word { text, whole: None, start, end },
-            Meaning::Whole(whole) => Word { text, whole: Some(whole), start, end },
-            Meaning::Quoted(index) => Word {
-                text: &quoted[index as usize],
-                whole: whole_number(&quoted[index as usize]),
-                start,
-                end,
-            },
-        }
-    }
-
-    /// The number, if this is bare digits.
-    #[inline(always)]
-    pub(super) fn whole(self) -> Option<u32> {
-        if let Meaning::Whole(whole) = self.meaning { Some(whole) } else { None }
+        let Self { start, end, .. } = self;
+        let text = match self.quoted {
+            0 => line.get(start as usize..end as usize).unwrap_or_default(),
+            number => &quoted[number as usize - 1],
+        };
+        Word { text, start, end }
     }
 }
 
@@ -82,8 +58,7 @@ impl Word<'_> {
     /// Splits a bare word such as `--name=value`.
     pub(super) fn split_once(self, mark: char) -> Option<(Self, Self)> {
         let (before, after) = self.text.split_once(mark)?;
-        let after =
-            Self { text: after, whole: whole_number(after), start: self.end - after.len() as u32, ..self };
+        let after = Self { text: after, start: self.end - after.len() as u32, ..self };
         Some((Self { text: before, end: self.start + before.len() as u32, ..self }, after))
     }
 }
@@ -101,12 +76,13 @@ impl<'a> Words<'a> {
                 words.error = Some(error);
                 line.len()
             });
+            words.quoted.push(text);
             words.tokens.push(Token {
                 start: start as u32,
                 end: end as u32,
-                meaning: Meaning::Quoted(words.quoted.len() as u32),
+                number: 0,
+                quoted: words.quoted.len() as u32,
             });
-            words.quoted.push(text);
             start = add_bare_words(line, end, &mut words.tokens);
         }
         words
@@ -126,41 +102,39 @@ pub(crate) fn is_space(character: char) -> bool {
 #[inline(always)]
 pub(super) fn add_bare_words(text: &str, mut start: usize, tokens: &mut Vec<Token>) -> usize {
     let bytes = text.as_bytes();
-    while !matches!(bytes.get(start), None | Some(b'"' | b'\'')) {
-        let mut end = end_of_plain_ascii(bytes, start);
-        let stop = bytes.get(end).copied().unwrap_or(b'\n');
+    loop {
+        let first = Eight::at(bytes, start);
+        if matches!(first.byte(0), b'"' | b'\'') {
+            return start;
+        }
+        let (mut last, mut end) = (first, start);
+        while last.plain_length() == 8 {
+            end += 8;
+            last = Eight::at(bytes, end);
+        }
+        let stop = last.byte(last.plain_length());
+        end += last.plain_length();
         let mut space = usize::from(stop == b' ');
         if !matches!(stop, b' ' | b'\n') {
             (end, space) = end_of_any_word(text, end);
         }
         if end > start {
-            tokens.push(Token::bare(text, start, end));
+            tokens.push(Token {
+                start: start as u32,
+                end: end as u32,
+                number: first.number(end - start),
+                quoted: 0,
+            });
         }
         if space == 0 {
             return end;
         }
         start = end + space;
     }
-    start
-}
-
-/// The first place from `at` on that holds a space, a control character or no ASCII; else the end.
-/// Looks at eight bytes at once, so that a short word costs no branch.
-#[inline(always)]
-fn end_of_plain_ascii(bytes: &[u8], mut at: usize) -> usize {
-    const EACH_BYTE: u64 = u64::MAX / 255;
-    while let Some(&eight) = bytes[at..].first_chunk() {
-        let eight = u64::from_le_bytes(eight);
-        let stops = (eight.wrapping_sub(EACH_BYTE * u64::from(b'!')) | eight) & (EACH_BYTE << 7);
-        if stops != 0 {
-            return at + stops.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    at + bytes[at..].iter().take_while(|byte| byte.is_ascii_graphic()).count()
 }
 
 /// Where the word that goes on at `at` ends, and the length of the space there, if it is one.
+#[inline(never)]
 fn end_of_any_word(text: &str, at: usize) -> (usize, usize) {
     match text[at..]
         .char_indices()

@@ -66,6 +66,10 @@ impl<'a> Records<'a> {
         Self { trims: true, ..self }
     }
 
+    pub(super) fn bytes_left(&self) -> usize {
+        self.rest.len()
+    }
+
     /// Passes over whole lines for as long as they are unwanted.
     pub(super) fn skip_lines(&mut self, is_unwanted: impl Fn(&str) -> bool) {
         while !self.rest.is_empty() && is_unwanted(self.rest) {
@@ -87,19 +91,28 @@ impl<'a> Records<'a> {
             {
                 self.rest = &self.rest[1..];
             }
-            let field = if self.rest.starts_with('"') { self.quoted()? } else { None };
-            let field = field.unwrap_or_else(|| self.bare().into());
-            let is_last = !self.rest.bytes().next().is_some_and(|byte| self.separator.matches(byte));
-            if !(is_last && field.is_empty() && self.separator == Separator::Blanks) {
+            if self.rest.starts_with('"')
+                && let Some(field) = self.quoted()?
+            {
                 self.fields.push(field);
+            } else {
+                let field = self.bare();
+                // Between blanks nothing can be empty, so this is the end of the line.
+                if !field.is_empty() || self.separator != Separator::Blanks {
+                    self.fields.reserve(1);
+                    self.fields.push(field.into());
+                }
             }
-            if is_last {
-                self.rest = self.rest.strip_prefix('\r').unwrap_or(self.rest);
-                self.rest = self.rest.strip_prefix('\n').unwrap_or(self.rest);
+            let (length, ends_record) = match self.rest.as_bytes() {
+                [] => (0, true),
+                [b'\r', b'\n', ..] => (2, true),
+                [stop, ..] => (1, matches!(stop, b'\r' | b'\n')),
+            };
+            self.rest = &self.rest[length..];
+            if ends_record {
                 self.next_line += 1;
                 return Ok(true);
             }
-            self.rest = &self.rest[1..];
         }
     }
 

@@ -29,7 +29,7 @@ impl Decimal {
     }
 
     /// Reads `12`, `0.25` or `1e-9`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parse(text: &str) -> Result<Self> {
         text.parse::<u64>()
             .map_or_else(|_| Self::parse_in_parts(text), |whole| Ok(Self::new(whole.into(), 0)))
@@ -65,12 +65,16 @@ impl Decimal {
     }
 
     /// Rounded to a whole number of tens to the `exponent`; the largest number if it does not fit.
-    #[inline]
+    #[inline(always)]
     pub(super) fn in_units_of(self, exponent: i32) -> Weight {
         let shift = i32::from(self.exponent) - exponent;
         if shift == 0 || self.digits == 0 {
             return self.digits;
         }
+        self.shifted(shift)
+    }
+
+    fn shifted(self, shift: i32) -> Weight {
         let power = 10_u128.checked_pow(shift.unsigned_abs());
         if shift > 0 {
             power.map_or(Weight::MAX, |power| self.digits.saturating_mul(power))

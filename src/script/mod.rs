@@ -114,7 +114,10 @@ impl Runner {
         }
         let before = self.context.narrates.then(|| self.state());
         match statement.execute(&mut self.context)? {
-            Reply::Silent if self.context.notes.is_empty() => Ok(Ok(())),
+            Reply::Silent => {
+                self.show_notes();
+                Ok(Ok(()))
+            }
             Reply::Value(cell) => {
                 self.output.answer(command::answer(self.context.session.sheet(), cell)).map(Ok)
             }
@@ -129,7 +132,7 @@ impl Runner {
         if line.is_empty() {
             return Ok(());
         }
-        self.output.draw(Line::of("> ", Style::DIM).and(text::one_line(line), Style::BOLD), None)
+        self.output.draw(Line::of("cellsh> ", Style::DIM).and(text::one_line(line), Style::BOLD), None)
     }
 
     /// Differs after an undo, a redo or a switch of sheets.
@@ -192,7 +195,15 @@ impl Runner {
         Ok(())
     }
 
+    #[inline(always)]
     fn show_notes(&mut self) {
+        if !self.context.notes.is_empty() {
+            self.tell_notes();
+        }
+    }
+
+    #[cold]
+    fn tell_notes(&mut self) {
         for note in self.context.notes.drain(..) {
             self.output.tell(report::note(&note, self.context.screen));
         }

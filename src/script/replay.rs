@@ -11,8 +11,8 @@ use crate::sheet::Cell;
 
 pub(super) const DEEPEST_RUN: usize = 32;
 /// A file this long is read and split on another core. A pipe never is: its reader could not be stopped.
-const PARALLEL_BYTES: u64 = 512 << 10;
-const BATCHES_AHEAD: usize = 4;
+const PARALLEL_BYTES: u64 = 1 << 20;
+const BATCHES_AHEAD: usize = 2;
 
 impl Runner {
     /// Runs a script named on the command line.

@@ -2,7 +2,6 @@
 //! step from one to the other.
 
 use std::mem;
-use std::sync::Arc;
 
 use super::{Change, Contents, Travelled};
 use crate::sheet::{Edit, Log};
@@ -26,32 +25,48 @@ pub(crate) enum Origin {
     Fleeting,
 }
 
-#[derive(Default)]
-pub(crate) struct Step {
+/// A command that changed something.
+#[derive(Clone, Copy)]
+pub(crate) struct Step<'a> {
     pub(crate) revision: Revision,
     pub(crate) origin: Origin,
     /// The position of the sheet on which the command was given.
     pub(crate) sheet_before: u32,
     /// That sheet's name, if the step before ended on another.
-    pub(crate) switched_to: Option<Arc<str>>,
-    pub(super) extent: Extent,
+    pub(crate) switched_to: Option<&'a str>,
+    pub(crate) line: &'a str,
 }
 
-/// Where a step lies in its generation.
-#[derive(Default)]
-pub(super) struct Extent {
-    line_bytes: u32,
-    changes: u32,
+/// A step as its generation keeps it.
+#[derive(Clone, Copy)]
+struct Record {
+    revision: Revision,
+    origin: Origin,
+    sheet_before: u32,
     /// The sheet that must be current for its changes to apply.
-    sheet: u32,
+    sheet_after: u32,
+    changes: u32,
+    name_bytes: u32,
+    line_bytes: u32,
 }
 
-/// The changes and lines of its steps share two buffers, so a step allocates nothing.
+impl Record {
+    /// Takes its texts off the end of `texts`.
+    fn step<'a>(&self, texts: &mut &'a str) -> Step<'a> {
+        let (rest, line) = texts.split_at(texts.len() - self.line_bytes as usize);
+        let name;
+        (*texts, name) = rest.split_at(rest.len() - self.name_bytes as usize);
+        let Self { revision, origin, sheet_before, .. } = *self;
+        Step { revision, origin, sheet_before, switched_to: Some(name).filter(|name| !name.is_empty()), line }
+    }
+}
+
+/// The changes and texts of its steps share two buffers, so a step allocates nothing.
 #[derive(Default)]
 struct Generation {
-    steps: Vec<Step>,
+    steps: Vec<Record>,
     changes: Vec<Change>,
-    lines: String,
+    texts: String,
     /// What the changes keep alive outside the buffers.
     heap_bytes: usize,
 }
@@ -67,8 +82,9 @@ pub(super) struct Stack {
 
 impl Log for Stack {
     #[inline(always)]
-    fn record(&mut self, inverse: Edit) {
-        self.push(Change::Edit(inverse));
+    fn record(&mut self, edit: impl FnOnce() -> Edit) {
+        self.newer.changes.reserve(1);
+        self.push(Change::Edit(edit()));
     }
 }
 
@@ -87,14 +103,26 @@ impl Stack {
 
     /// Makes the open changes a step, which ended with `sheet` current.
     #[inline(always)]
-    pub(super) fn close(&mut self, step: Step, line: &str, sheet: usize) {
-        let extent = Extent {
-            line_bytes: line.len() as u32,
-            changes: mem::take(&mut self.open_changes),
-            sheet: sheet as u32,
-        };
-        self.newer.steps.push(Step { extent, ..step });
-        self.newer.lines.push_str(line);
+    pub(super) fn close(
+        &mut self,
+        Step { revision, origin, sheet_before, switched_to, line }: Step,
+        sheet: usize,
+    ) {
+        let (name_bytes, line_bytes) = (switched_to.map_or(0, str::len) as u32, line.len() as u32);
+        let changes = mem::take(&mut self.open_changes);
+        self.newer.steps.push(Record {
+            revision,
+            origin,
+            sheet_before,
+            sheet_after: sheet as u32,
+            changes,
+            name_bytes,
+            line_bytes,
+        });
+        if let Some(name) = switched_to {
+            self.newer.texts.push_str(name);
+        }
+        self.newer.texts.push_str(line);
     }
 
     /// Drops the older generation once the newer is full.
@@ -114,11 +142,14 @@ impl Stack {
     /// Applies the newest step and gives its inverse to `other`.
     pub(super) fn move_step(&mut self, other: &mut Self, contents: &mut Contents) -> Option<Travelled> {
         let generation = if self.newer.steps.is_empty() { &mut self.older } else { &mut self.newer };
-        let step = generation.steps.pop()?;
-        contents.book.current = step.extent.sheet as usize;
-        generation.unwind(step.extent.changes, contents, |inverse| other.push(inverse));
-        let line = generation.lines.split_off(generation.lines.len() - step.extent.line_bytes as usize);
-        other.close(step, &line, contents.book.current);
+        let record = generation.steps.pop()?;
+        contents.book.current = record.sheet_after as usize;
+        generation.unwind(record.changes, contents, |inverse| other.push(inverse));
+        let mut earlier = generation.texts.as_str();
+        let step = record.step(&mut earlier);
+        other.close(step, contents.book.current);
+        let line = step.line.to_owned();
+        generation.texts.truncate(earlier.len());
         let cell = match other.newer.changes.last() {
             Some(Change::Edit(edit)) => Some(contents.book.current().sheet.cell_of(edit)),
             _ => None,
@@ -126,7 +157,7 @@ impl Stack {
         Some(Travelled { line, cell })
     }
 
-    pub(super) fn newest_first(&self) -> impl Iterator<Item = (&Step, &str)> {
+    pub(super) fn newest_first(&self) -> impl Iterator<Item = Step<'_>> {
         self.newer.newest_first().chain(self.older.newest_first())
     }
 
@@ -146,11 +177,11 @@ impl Stack {
     /// The sheet that was current after the newest step.
     #[inline]
     pub(super) fn last_sheet(&self) -> usize {
-        self.newest().map_or(0, |step| step.extent.sheet as usize)
+        self.newest().map_or(0, |step| step.sheet_after as usize)
     }
 
     #[inline]
-    fn newest(&self) -> Option<&Step> {
+    fn newest(&self) -> Option<&Record> {
         self.newer.steps.last().or_else(|| self.older.steps.last())
     }
 }
@@ -158,14 +189,14 @@ impl Stack {
 impl Generation {
     #[inline]
     fn bytes(&self) -> usize {
-        size_of_val(&*self.changes) + self.lines.len() + self.heap_bytes
+        size_of_val(&*self.changes) + self.texts.len() + self.heap_bytes
     }
 
     /// Keeps the buffers for the next steps, unless one large step has swollen them.
     #[cold]
     fn clear(&mut self) {
         self.steps.clear();
-        self.lines.clear();
+        self.texts.clear();
         if self.heap_bytes == 0 {
             // They own nothing, and finding that out one by one would slow a long script.
             self.changes.drain(..).for_each(mem::forget);
@@ -182,11 +213,7 @@ impl Generation {
         }
     }
 
-    fn newest_first(&self) -> impl Iterator<Item = (&Step, &str)> {
-        self.steps.iter().rev().scan(self.lines.as_str(), |earlier, step| {
-            let line;
-            (*earlier, line) = earlier.split_at(earlier.len() - step.extent.line_bytes as usize);
-            Some((step, line))
-        })
+    fn newest_first(&self) -> impl Iterator<Item = Step<'_>> {
+        self.steps.iter().rev().scan(self.texts.as_str(), |texts, record| Some(record.step(texts)))
     }
 }

@@ -175,15 +175,12 @@ impl Session {
             return;
         }
         self.last_revision += 1;
-        let switched_to = self.switched_to.take();
-        let step = Step {
-            revision: self.last_revision,
-            origin: self.origin,
-            sheet_before: self.sheet_before as u32,
-            switched_to,
-            ..Step::default()
-        };
-        self.past.close(step, line, self.contents.book.current);
+        let (revision, switched_to) = (self.last_revision, self.switched_to.as_deref());
+        self.past.close(
+            Step { revision, origin: self.origin, sheet_before: self.sheet_before as u32, switched_to, line },
+            self.contents.book.current,
+        );
+        self.switched_to = None;
         self.past.trim();
         if self.future.len() > 0 {
             self.future = Stack::default();
@@ -213,8 +210,8 @@ impl Session {
         travelled
     }
 
-    /// The steps in effect that are still held, newest first, each with its line.
-    pub(crate) fn steps(&self) -> impl Iterator<Item = (&Step, &str)> {
+    /// The steps in effect that are still held, newest first.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = Step<'_>> {
         self.past.newest_first()
     }
 

@@ -49,16 +49,9 @@ impl Cell {
 
 /// Reads digits alone. A number too large for any sheet becomes `u32::MAX`, which is outside all.
 #[inline]
-pub(crate) fn whole_number(text: &(impl AsRef<[u8]> + ?Sized)) -> Option<u32> {
-    let text = text.as_ref();
-    if let 1..=2 = text.len() {
-        let (first, last) = (text[0], text[text.len() - 1]);
-        // Scripts are full of these, and a loop's end would be mispredicted.
-        let (tens, ones) = (u32::from(first.wrapping_sub(b'0')), u32::from(last.wrapping_sub(b'0')));
-        return (tens.max(ones) <= 9).then_some(tens * 10 * (text.len() as u32 - 1) + ones);
-    }
+pub(crate) fn whole_number(text: &str) -> Option<u32> {
     let mut number = 0_u64;
-    for &byte in text {
+    for byte in text.bytes() {
         if !byte.is_ascii_digit() {
             return None;
         }

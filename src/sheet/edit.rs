@@ -32,20 +32,25 @@ pub(crate) enum Edit {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Holders {
     pub(super) first: NodeId,
+    /// [`NO_NODE`] for the end of the list.
     pub(super) last: NodeId,
     pub(super) after: NodeId,
 }
 
 /// Receives the inverse of each edit that an operation makes.
 pub(crate) trait Log {
-    fn record(&mut self, inverse: Edit);
+    /// Makes the edit. It is a closure so that its inverse can be built where it is kept.
+    fn record(&mut self, edit: impl FnOnce() -> Edit);
 }
 
 /// For sheets that are still being built.
 pub(crate) struct Unlogged;
 
 impl Log for Unlogged {
-    fn record(&mut self, _: Edit) {}
+    #[inline(always)]
+    fn record(&mut self, edit: impl FnOnce() -> Edit) {
+        edit();
+    }
 }
 
 impl Edit {
@@ -89,7 +94,7 @@ impl Sheet {
         Edit::Links { node, links: mem::replace(&mut self.node_mut(node).links, links) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn rename(&mut self, node: NodeId, text: Text) -> Edit {
         Edit::Rename { node, text: self.texts.rename(self.node(node).text, text) }
     }
@@ -103,14 +108,14 @@ impl Sheet {
 
     /// Moves holders to the list of another text.
     #[inline(always)]
-    pub(super) fn retext(&mut self, Holders { first, last, after }: Holders, text: TextId) -> Edit {
+    pub(super) fn retext(&mut self, Holders { first, last: end, after }: Holders, text: TextId) -> Edit {
         let (old_text, old_after) = (self.node(first).text, self.node(first).previous_holder);
-        let (mut holder, mut count) = (first, 1);
-        while holder != last {
-            self.node_mut(holder).text = text;
-            (holder, count) = (self.node(holder).next_holder, count + 1);
+        let (mut last, mut count) = (first, 1);
+        self.node_mut(first).text = text;
+        while last != end && self.node(last).next_holder != NO_NODE {
+            (last, count) = (self.node(last).next_holder, count + 1);
+            self.node_mut(last).text = text;
         }
-        self.node_mut(last).text = text;
         if old_text != NO_TEXT {
             let beyond = self.node(last).next_holder;
             *self.holder_after(old_text, old_after) = beyond;

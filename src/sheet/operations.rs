@@ -1,5 +1,7 @@
 //! UPDATE, MERGE and UNMERGE on single cells. An operation that changes nothing logs nothing.
 
+use std::hint::select_unpredictable;
+
 use super::edit::{Holders, Log};
 use super::texts::{HolderList, NO_TEXT, TextId};
 use super::{Cell, Links, NO_NODE, NodeId, Sheet, Text, Typed, Unlogged, Value};
@@ -46,7 +48,7 @@ impl Sheet {
                 Some(known) if self.texts.holders(known).count >= count => self.move_holders(old, known, log),
                 known => {
                     known.inspect(|&known| self.move_holders(known, old, log));
-                    log.record(self.rename(first, new.into()));
+                    log.record(|| self.rename(first, new.into()));
                 }
             }
         }
@@ -56,9 +58,7 @@ impl Sheet {
     #[inline]
     fn move_holders(&mut self, from: TextId, to: TextId, log: &mut impl Log) {
         let first = self.texts.holders(from).first;
-        let mut last = first;
-        self.for_each_holder(first, |_, holder| last = holder);
-        log.record(self.retext(Holders { first, last, after: NO_NODE }, to));
+        log.record(|| self.retext(Holders { first, last: NO_NODE, after: NO_NODE }, to));
     }
 
     /// `action` may take the holder off its list.
@@ -80,20 +80,20 @@ impl Sheet {
             return None;
         }
         let (winner, loser) =
-            if self.node(first).text == NO_TEXT { (second, first) } else { (first, second) };
+            select_unpredictable(self.node(first).text == NO_TEXT, (second, first), (first, second));
         let lost = self.node(loser).text;
         let discarded = self.texts.get(lost).filter(|_| lost != self.node(winner).text).cloned();
 
         let winner_is_root = self.node(winner).links.members >= self.node(loser).links.members;
-        let (root, child) = if winner_is_root { (winner, loser) } else { (loser, winner) };
+        let (root, child) = select_unpredictable(winner_is_root, (winner, loser), (loser, winner));
         self.copy_value(winner, root, log);
         self.hold(child, NO_TEXT, None, log);
 
         // Swapping one successor of each ring makes a single ring of both.
         let (above, below) = (self.node(root).links, self.node(child).links);
         let members = above.members + below.members;
-        log.record(self.relink(root, Links { parent: root, members, next_member: below.next_member }));
-        log.record(self.relink(child, Links { parent: root, next_member: above.next_member, ..below }));
+        log.record(|| self.relink(root, Links { parent: root, members, next_member: below.next_member }));
+        log.record(|| self.relink(child, Links { parent: root, next_member: above.next_member, ..below }));
         discarded
     }
 
@@ -120,7 +120,7 @@ impl Sheet {
         let mut member = root;
         while self.node(member).links.next_member != member {
             let next = self.node(member).links.next_member;
-            log.record(self.relink(member, Links::alone(member)));
+            log.record(|| self.relink(member, Links::alone(member)));
             each(self, member, log);
             member = next;
         }
@@ -134,10 +134,13 @@ impl Sheet {
     #[inline(always)]
     pub(super) fn hold(&mut self, node: NodeId, text: TextId, typed: Option<Typed>, log: &mut impl Log) {
         if self.node(node).text != text {
-            log.record(self.retext(Holders { first: node, last: node, after: NO_NODE }, text));
+            log.record(
+                #[inline(always)]
+                || self.retext(Holders { first: node, last: node, after: NO_NODE }, text),
+            );
         }
         if self.typed(node) != typed.as_ref() {
-            log.record(self.retype(node, typed));
+            log.record(|| self.retype(node, typed));
         }
     }
 }

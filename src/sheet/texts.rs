@@ -1,6 +1,6 @@
 //! The distinct texts of a sheet. A text is dropped with its last holder, so the pool cannot leak.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -37,7 +37,8 @@ impl Texts {
         Self {
             entries: vec![Entry::default()],
             vacant: Vec::new(),
-            index: HashTable::new(),
+            // Roomy from the start, since a full table pays for each removal with longer searches.
+            index: HashTable::with_capacity(1024),
             hasher: RandomState::default(),
             text_bytes: 0,
         }
@@ -48,12 +49,20 @@ impl Texts {
         self.entries[id as usize].text.as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, text: &str) -> Option<TextId> {
-        self.find_hashed(text, self.hasher.hash_one(text))
+        self.find_hashed(text, self.hash(text))
     }
 
-    #[inline]
+    /// Without the end mark that `str` adds for the sake of tuples.
+    #[inline(always)]
+    fn hash(&self, text: &str) -> u64 {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(text.as_bytes());
+        hasher.finish()
+    }
+
+    #[inline(always)]
     fn find_hashed(&self, text: &str, hash: u64) -> Option<TextId> {
         self.index.find(hash, |&id| self.get(id).is_some_and(|known| **known == *text)).copied()
     }
@@ -64,7 +73,7 @@ impl Texts {
         if text.as_ref().is_empty() {
             return NO_TEXT;
         }
-        let hash = self.hasher.hash_one(text.as_ref());
+        let hash = self.hash(text.as_ref());
         self.find_hashed(text.as_ref(), hash).unwrap_or_else(|| self.insert(text.into(), hash))
     }
 
@@ -89,9 +98,9 @@ impl Texts {
     }
 
     /// Gives an entry, and so all its holders, a text that no entry has. Returns the old text.
-    #[inline]
+    #[inline(always)]
     pub(super) fn rename(&mut self, id: TextId, text: Text) -> Text {
-        let (old, hash) = (self.unlabel(id), self.hasher.hash_one(text.as_str()));
+        let (old, hash) = (self.unlabel(id), self.hash(&text));
         self.label(id, text, hash);
         old.unwrap_or_default()
     }
@@ -101,7 +110,7 @@ impl Texts {
         &mut self.entries[id as usize].holders
     }
 
-    #[inline]
+    #[inline(always)]
     fn label(&mut self, id: TextId, text: Text, hash: u64) {
         self.text_bytes += text.len();
         let entry = &mut self.entries[id as usize];
@@ -109,7 +118,7 @@ impl Texts {
         self.index.insert_unique(hash, id, |&id| self.entries[id as usize].hash);
     }
 
-    #[inline]
+    #[inline(always)]
     fn unlabel(&mut self, id: TextId) -> Option<Text> {
         let entry = &mut self.entries[id as usize];
         let text = entry.text.take()?;

@@ -23,7 +23,7 @@ pub(super) fn is_dimacs(text: &str) -> bool {
 pub(super) fn is_contest(mut rows: Rows, notes: &mut Notes) -> bool {
     let whole = rows.clone();
     let (Ok(true), [nodes, edges]) = (rows.advance(), rows.fields()) else { return false };
-    let (Some(_), Some(edges)) = (whole_number(&**nodes), whole_number(&**edges)) else { return false };
+    let (Some(_), Some(edges)) = (whole_number(nodes), whole_number(edges)) else { return false };
     match (rows.advance(), rows.fields().len()) {
         (Ok(false), _) => edges == 0,
         (Ok(true), 3) => true,
@@ -41,7 +41,7 @@ pub(super) fn is_contest(mut rows: Rows, notes: &mut Notes) -> bool {
 pub(super) fn read_contest(mut rows: Rows) -> Result<Parts> {
     rows.advance()?;
     let mut builder = match rows.fields() {
-        [nodes, edges] => Builder::new(nodes, edges, rows.records.line),
+        [nodes, edges] => Builder::new(nodes, edges, rows.records.line, rows.records.bytes_left()),
         _ => Err(Error::new("expected N M: the numbers of nodes and edges")),
     }
     .map_err(|error| rows.blame(error))?;
@@ -69,7 +69,7 @@ pub(super) fn read_dimacs(input: &Input, text: &str) -> Result<Parts> {
         words.extend(content.split_whitespace());
         match (&words[..], &mut builder) {
             (["p", "sp", nodes, edges], None) => {
-                Builder::new(nodes, edges, line).map(|new| builder = Some(new))
+                Builder::new(nodes, edges, line, text.len()).map(|new| builder = Some(new))
             }
             (["a", from, to, weight], Some(builder)) => builder.add(from, to, weight, line),
             (_, None) => Err(Error::new("expected the line p sp N M")),
@@ -80,7 +80,7 @@ pub(super) fn read_dimacs(input: &Input, text: &str) -> Result<Parts> {
     builder.ok_or_else(|| input.blame(Error::new("there is no line p sp N M")))?.finish(input, false)
 }
 
-/// Collects edges without trusting the announced counts with any memory.
+/// Collects edges, trusting the announced count only as far as the text is long.
 struct Builder {
     nodes: usize,
     announced_edges: usize,
@@ -91,7 +91,7 @@ struct Builder {
 }
 
 impl Builder {
-    fn new(nodes: &str, edges: &str, announcing_line: usize) -> Result<Self> {
+    fn new(nodes: &str, edges: &str, announcing_line: usize, text_bytes: usize) -> Result<Self> {
         let (Some(nodes), Some(edges)) = (whole_number(nodes), whole_number(edges)) else {
             bail!("the numbers of nodes and edges must be whole numbers");
         };
@@ -101,7 +101,7 @@ impl Builder {
             nodes,
             announced_edges,
             announcing_line,
-            edges: Vec::new(),
+            edges: Vec::with_capacity(announced_edges.min(text_bytes / 8)),
             first_line_with_zero: None,
             has_last_node: false,
         })
@@ -121,7 +121,7 @@ impl Builder {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn node(&mut self, name: &str, line: usize) -> Result<Node> {
         let Some(node) = whole_number(name).filter(|&node| node as usize <= self.nodes) else {
             bail!("node {} is not among 1..{}", excerpt(name), self.nodes);

@@ -88,21 +88,21 @@ impl OpenFile {
     fn append(&mut self, session: &Session) -> Result<bool> {
         let is_recorded = |revision| self.revisions.binary_search(&revision).is_ok();
         let (mut new_steps, mut common) = (Vec::new(), session.oldest_revision());
-        for (step, line) in session.steps() {
+        for step in session.steps() {
             if is_recorded(step.revision) {
                 common = step.revision;
                 break;
             } else if step.origin != Origin::Line || step.revision < self.revisions[0] {
                 return Ok(false);
             }
-            new_steps.push((step, line));
+            new_steps.push(step);
         }
         let Ok(position) = self.revisions.binary_search(&common) else { return Ok(false) };
 
         let mut records = "undo\n".repeat(self.revisions.len() - position - 1);
         self.revisions.truncate(position + 1);
-        for (step, line) in new_steps.into_iter().rev() {
-            let _ = writeln!(records, "step {} {}", step.sheet_before + 1, quoted(line));
+        for step in new_steps.into_iter().rev() {
+            let _ = writeln!(records, "step {} {}", step.sheet_before + 1, quoted(step.line));
             self.revisions.push(step.revision);
         }
         if !records.is_empty() || self.sheet != session.book().current {

@@ -46,7 +46,7 @@ impl Element<'_> {
     }
 
     pub(super) fn number(&self, name: &str) -> Option<u32> {
-        crate::sheet::whole_number(&*self.get(name)?)
+        crate::sheet::whole_number(&self.get(name)?)
     }
 }
 
