@@ -1,6 +1,7 @@
 """Seeded inputs for each job, written to the current folder."""
 
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,7 @@ def script(count: int, shares: tuple[int, ...]) -> str:
     def value() -> str:
         return chance.choice(values)
 
-    makers = [
+    makers: list[Callable[[], str]] = [
         lambda: f"UPDATE {cell()} {value()}\n",
         lambda: f"UPDATE {value()} {value()}\n",
         lambda: f"MERGE {cell()} {cell()}\n",
@@ -43,7 +44,7 @@ def random_grid(side: int) -> Grid:
 
 
 def checkerboard(side: int) -> Grid:
-    odd = np.arange(side) % 2 == 1
+    odd: Grid = np.arange(side) % 2 == 1
     return odd[:, None] ^ odd[None, :]
 
 

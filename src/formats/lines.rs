@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::{interrupt, progress};
 
 /// Large, because waking the thread that reads ahead costs as much as a thousand commands.
-const CHUNK_BYTES: usize = 512 << 10;
+const CHUNK_BYTES: usize = 256 << 10;
 const PIPE_BYTES: usize = 16 << 10;
 const MOST_LINE_BYTES: usize = 1 << 20;
 const MOST_JSON_BYTES: usize = 64 << 20;

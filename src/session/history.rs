@@ -1,6 +1,7 @@
 //! A stack of undoable steps. The past is one and the future another; undo and redo both move a
 //! step from one to the other.
 
+use std::collections::TryReserveError;
 use std::mem;
 
 use super::{Change, Contents, Travelled};
@@ -85,6 +86,10 @@ impl Log for Stack {
     fn record(&mut self, edit: impl FnOnce() -> Edit) {
         self.newer.changes.reserve(1);
         self.push(Change::Edit(edit()));
+    }
+
+    fn try_reserve(&mut self, edits: usize) -> Result<(), TryReserveError> {
+        self.newer.changes.try_reserve(edits)
     }
 }
 

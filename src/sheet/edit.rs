@@ -1,5 +1,6 @@
 //! The primitive edits. Applying one returns its inverse, so one function does, undoes and redoes.
 
+use std::collections::TryReserveError;
 use std::mem;
 
 use super::texts::{NO_TEXT, TextId};
@@ -41,6 +42,10 @@ pub(crate) struct Holders {
 pub(crate) trait Log {
     /// Makes the edit. It is a closure so that its inverse can be built where it is kept.
     fn record(&mut self, edit: impl FnOnce() -> Edit);
+
+    fn try_reserve(&mut self, _edits: usize) -> Result<(), TryReserveError> {
+        Ok(())
+    }
 }
 
 /// For sheets that are still being built.

@@ -2,7 +2,8 @@
 
 use super::texts::NO_TEXT;
 use super::{Axis, Cell, Log, NodeId, Range, Sheet, Text};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::phrase::counted;
 use crate::progress;
 
 fn for_each_cell(range: Range, mut action: impl FnMut(Cell)) -> Result<()> {
@@ -15,6 +16,9 @@ fn for_each_cell(range: Range, mut action: impl FnMut(Cell)) -> Result<()> {
 
 impl Sheet {
     pub(crate) fn set_range(&mut self, range: Range, text: &str, log: &mut impl Log) -> Result<()> {
+        if !text.is_empty() {
+            self.make_room(range, 1, log)?;
+        }
         let text = self.texts.intern(text);
         for_each_cell(range, |cell| self.set_interned(cell, text, log))
     }
@@ -26,6 +30,7 @@ impl Sheet {
         log: &mut impl Log,
         mut discard: impl FnMut(Cell, Text),
     ) -> Result<()> {
+        self.make_room(range, 2, log)?;
         for_each_cell(range, |cell| {
             if let Some(text) = self.merge(range.first, cell, log) {
                 discard(cell, text);
@@ -57,6 +62,18 @@ impl Sheet {
             }
         })?;
         Ok(merges)
+    }
+
+    /// A short line can ask for gigabytes. Where they cannot be had, that is an error and not the end.
+    fn make_room(&mut self, range: Range, edits_per_cell: usize, log: &mut impl Log) -> Result<()> {
+        let cells = range.height() * range.width();
+        let reserved = log.try_reserve(cells * edits_per_cell).and_then(|()| self.nodes.try_reserve(cells));
+        reserved.map_err(|_| {
+            Error::new(format_args!(
+                "there is not enough memory for the {} of {range}",
+                counted(cells, "cell")
+            ))
+        })
     }
 
     fn are_apart_but_equal(&self, a: NodeId, b: NodeId) -> bool {

@@ -102,6 +102,17 @@ fn only_this_runs_files_are_replaced_without_force() {
     assert!(shell.run(":save").unwrap_err().to_string().contains("changed on disk"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_range_too_large_for_the_memory_is_an_error() {
+    let lines = "SET A1 kept\nSET A1:AX1000000 x\nMERGE A1:AX1000000\nPRINT A1";
+    let capped =
+        ["-c", "ulimit -d 1048576 && exec \"$0\" --keep-going --size 1000000x50 -c \"$1\"", PROGRAM, lines];
+    let output = Folder::new().command("sh").current_dir(".").args(capped).output().unwrap();
+    assert_eq!(String::from_utf8(output.stderr).unwrap().matches("not enough memory").count(), 2);
+    assert_eq!((output.status.code(), output.stdout), (Some(1), b"kept\n".to_vec()));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_write_keeps_links_and_permissions_and_a_failed_one_keeps_the_file() {

@@ -130,10 +130,10 @@ fn ctrl_c_stops_a_long_command_which_shows_progress() {
 #[test]
 fn an_interrupted_edit_is_rolled_back() {
     let folder = Folder::new();
-    let mut shell = Terminal::at_prompt(&folder, &["--size", "1000000x50"]);
+    let mut shell = Terminal::at_prompt(&folder, &["--size", "500000x50"]);
     shell.enter("SET A1 kept");
     shell
-        .keys("SET A1:AX1000000 lost\r")
+        .keys("SET A1:AX500000 lost\r")
         .shows("Ctrl-C stops")
         .keys("\x03")
         .shows("Interrupted")
