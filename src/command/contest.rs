@@ -12,8 +12,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["r c VALUE", "OLD NEW"],
         options: &[],
         summary: "set a value, or replace one everywhere",
-        details: "With a row and a column, sets the value of that cell's group. With two arguments, every group of \
-                  this sheet whose whole value is OLD gets NEW. The empty value \"\" clears.",
+        details: "With a row and a column, sets the value of that cell's group. With two arguments, every \
+                  group of this sheet whose whole value is OLD gets NEW. The empty value \"\" clears.",
         example: "UPDATE 1 2 \"fried rice\"",
         run: update,
     },
@@ -22,8 +22,9 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["CELL CELL", "RANGE"],
         options: &[],
         summary: "join two groups, or a whole range",
-        details: "Joins the two cells' groups, and nothing between them. The first's value wins; if it has none, the \
-                  second's. A range merges its top left cell with each other cell, in reading order.",
+        details: "Joins the two cells' groups, and nothing between them. The first's value wins; if it has \
+                  none, the second's. A range merges its top left cell with each other cell, in reading \
+                  order.",
         example: "MERGE 1 2 1 3",
         run: merge,
     },
@@ -41,8 +42,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["CELL", "RANGE"],
         options: &[],
         summary: "part a group into single cells",
-        details: "Every member becomes a single empty cell; the named cell keeps the value. A range unmerges each of \
-                  its cells, in reading order.",
+        details: "Every member becomes a single empty cell; the named cell keeps the value. A range unmerges \
+                  each of its cells, in reading order.",
         example: "UNMERGE B1",
         run: unmerge,
     },

@@ -24,8 +24,8 @@ pub(super) const COMMANDS: &[Command] = &[Command {
     forms: &["FILE"],
     options: &[FORMAT, FORCE, RANGE, MERGED, HEADER_ROWS, VALUES, BOM, ALLOW_FORMULAS],
     summary: "write xlsx, HTML, CSV, TSV, md or JSON",
-    details: "xlsx, html and json hold every sheet with its merges. csv, tsv and md hold this sheet, and take the \
-              options from --range on. - is standard output.",
+    details: "xlsx, html and json hold every sheet with its merges. csv, tsv and md hold this sheet, and \
+              take the options from --range on. - is standard output.",
     example: ":export tidy.csv --header-rows 2",
     run: export,
 }];

@@ -14,7 +14,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["[N]"],
         options: &[],
         summary: "take back the last change, or N",
-        details: "One step is one command that changed something, :open, :walls FILE and :route FILE included.",
+        details: "One step is one command that changed something, :open, :walls FILE and :route FILE \
+                  included.",
         example: ":undo",
         run: |context, args| travel(context, args, Session::undo, "Undid"),
     },
@@ -32,8 +33,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["[FILE]"],
         options: &[FORCE],
         summary: "the changes in effect, as a script",
-        details: "Prints or writes the edits, loads and sheet switches that are still in effect. Replayed while their \
-                  input files are unchanged, they give the same sheets.",
+        details: "Prints or writes the edits, loads and sheet switches that are still in effect. Replayed \
+                  while their input files are unchanged, they give the same sheets.",
         example: ":history edits.txt",
         run: history,
     },
@@ -42,8 +43,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["[FILE]"],
         options: &[FORCE],
         summary: "save everything as a .cells file",
-        details: "Writes every sheet, the grid and the graph, with nothing lost. The default is the .cells file that \
-                  these sheets came from or last went to.",
+        details: "Writes every sheet, the grid and the graph, with nothing lost. The default is the .cells \
+                  file that these sheets came from or last went to.",
         example: ":save work.cells",
         run: save,
     },

@@ -14,8 +14,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["[RANGE]"],
         options: &[],
         summary: "draw the table",
-        details: "Draws the range; by default from A1 to the last cell that has a value or is merged. The pieces of \
-                  a group whose cells do not touch share a small number.",
+        details: "Draws the range; by default from A1 to the last cell that has a value or is merged. The \
+                  pieces of a group whose cells do not touch share a small number.",
         example: ":show A1:E9",
         run: show,
     },
@@ -24,7 +24,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["[walls|route]"],
         options: &[],
         summary: "browse and edit on the full screen",
-        details: "Arrows move, ? lists the keys and q leaves. With walls or route, scrolls through that result.",
+        details: "Arrows move, ? lists the keys and q leaves. With walls or route, scrolls through that \
+                  result.",
         example: ":view",
         run: view,
     },

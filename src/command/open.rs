@@ -42,8 +42,8 @@ pub(super) const COMMANDS: &[Command] = &[Command {
     forms: &["FILE"],
     options: &[FORMAT, ENCODING, DELIMITER],
     summary: "open a workbook, page, CSV or saved file",
-    details: "Replaces the sheets with the file's, merges included, as one step for :undo. A .cells file also \
-              replaces the grid and the graph. - reads standard input and needs --format.",
+    details: "Replaces the sheets with the file's, merges included, as one step for :undo. A .cells file \
+              also replaces the grid and the graph. - reads standard input and needs --format.",
     example: ":open report.xlsx",
     run: open,
 }];

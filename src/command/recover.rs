@@ -16,8 +16,8 @@ pub(super) const COMMANDS: &[Command] = &[Command {
     forms: &["[N]"],
     options: &[LIST],
     summary: "bring back unsaved work",
-    details: "Brings back, as one step for :undo, the newest or Nth set of sheets that a prompt left unsaved: by \
-              quitting, by a crash, or by an :open over them. The newest 20 sets are kept.",
+    details: "Brings back, as one step for :undo, the newest or Nth set of sheets that a prompt left \
+              unsaved: by quitting, by a crash, or by an :open over them. The newest 20 sets are kept.",
     example: ":recover --list",
     run: recover,
 }];

@@ -14,8 +14,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["[RANGE]"],
         options: &[],
         summary: "unmerge, copying the value to each cell",
-        details: "Dissolves each group that has a cell in the range (default: all) and writes its value into every \
-                  former member. Real blanks stay blank.",
+        details: "Dissolves each group that has a cell in the range (default: all) and writes its value into \
+                  every former member. Real blanks stay blank.",
         example: ":fill A1:A9",
         run: fill,
     },
@@ -33,7 +33,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["row|column N [COUNT]"],
         options: &[],
         summary: "insert rows or columns before N",
-        details: "The sheet grows. A new cell joins a group when the cells on both sides of the gap are in it.",
+        details: "The sheet grows. A new cell joins a group when the cells on both sides of the gap are in \
+                  it.",
         example: ":insert row 2",
         run: |context, args| shift(context, args, Sheet::inserted, "Inserted"),
     },

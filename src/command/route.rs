@@ -48,8 +48,9 @@ pub(super) const COMMANDS: &[Command] = &[
             ENCODING,
         ],
         summary: "first hops of all shortest paths",
-        details: "Loads a weighted graph and gives, for each pair of nodes, the first node to go to. Ties go to the \
-                  path with the fewest edges, then to the smallest hop. With no FILE it uses the loaded graph.",
+        details: "Loads a weighted graph and gives, for each pair of nodes, the first node to go to. Ties go \
+                  to the path with the fewest edges, then to the smallest hop. With no FILE it uses the \
+                  loaded graph.",
         example: ":route metro.csv --distances",
         run: route,
     },
@@ -58,7 +59,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["FROM TO"],
         options: &[],
         summary: "one shortest path in the loaded graph",
-        details: "Prints the distance and the nodes on the way, or unreachable. It never builds the whole table.",
+        details: "Prints the distance and the nodes on the way, or unreachable. It never builds the whole \
+                  table.",
         example: ":path Harbour \"Old Town\"",
         run: path,
     },

@@ -27,7 +27,8 @@ pub(super) const COMMANDS: &[Command] = &[
         forms: &["[SHEET]"],
         options: &[NEW, RENAME, DELETE],
         summary: "switch, add, rename or delete a sheet",
-        details: "SHEET is a name or a number; an exact name beats a number. Switching is not a step for :undo.",
+        details: "SHEET is a name or a number; an exact name beats a number. Switching is not a step for \
+                  :undo.",
         example: ":sheet --new Week2",
         run: sheet,
     },

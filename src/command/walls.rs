@@ -24,8 +24,9 @@ pub(super) const COMMANDS: &[Command] = &[Command {
     forms: &["[FILE]"],
     options: &[AT, BEST, INTO, QUIET, WALL, FORMAT, ENCODING],
     summary: "what each wall of a grid would open up",
-    details: "Loads a grid and counts, for each wall, the cells that one could reach from it if it alone were open. \
-              Plain output is the count modulo 10; a terminal gets a map. With no FILE it uses the loaded grid.",
+    details: "Loads a grid and counts, for each wall, the cells that one could reach from it if it alone \
+              were open. Plain output is the count modulo 10; a terminal gets a map. With no FILE it uses \
+              the loaded grid.",
     example: ":walls maze.txt --best 3",
     run: walls,
 }];

@@ -20,7 +20,6 @@ pub(super) struct Token {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Word<'a> {
     pub(crate) text: &'a str,
-
     start: u32,
     end: u32,
 }
@@ -136,10 +135,8 @@ pub(super) fn add_bare_words(text: &str, mut start: usize, tokens: &mut Vec<Toke
 /// Where the word that goes on at `at` ends, and the length of the space there, if it is one.
 #[inline(never)]
 fn end_of_any_word(text: &str, at: usize) -> (usize, usize) {
-    match text[at..]
-        .char_indices()
-        .find(|&(_, character)| is_space(character) || matches!(character, '\n' | '\r'))
-    {
+    let ends_word = |character| is_space(character) || matches!(character, '\n' | '\r');
+    match text[at..].char_indices().find(|&(_, character)| ends_word(character)) {
         Some((offset, stop)) => (at + offset, if is_space(stop) { stop.len_utf8() } else { 0 }),
         None => (text.len(), 0),
     }

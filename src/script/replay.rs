@@ -63,9 +63,8 @@ impl Runner {
             _ => pipeline::ahead(batches, BATCHES_AHEAD, |batches| self.run_batches(input, batches))?,
         };
         if has_comments && !has_commands {
-            self.context
-                .notes
-                .push(format!("{file} has only comments; if it is a maze, load it with :walls"));
+            let note = format!("{file} has only comments; if it is a maze, load it with :walls");
+            self.context.notes.push(note);
             self.show_notes();
         }
         flow

@@ -17,7 +17,7 @@ use crate::route::Graph;
 use crate::sheet::{Cell, Log, Sheet, Size};
 use crate::walls::Grid;
 
-pub(crate) const FIRST_SHEET_NAME: &str = "Sheet1";
+const FIRST_SHEET_NAME: &str = "Sheet1";
 
 pub(crate) struct NamedSheet {
     pub(crate) name: Arc<str>,

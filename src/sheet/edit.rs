@@ -43,6 +43,7 @@ pub(crate) trait Log {
     /// Makes the edit. It is a closure so that its inverse can be built where it is kept.
     fn record(&mut self, edit: impl FnOnce() -> Edit);
 
+    /// Makes room for so many more edits, if the memory can be had.
     fn try_reserve(&mut self, _edits: usize) -> Result<(), TryReserveError> {
         Ok(())
     }
@@ -66,6 +67,7 @@ impl Edit {
             Self::Text { text: Some(text), .. } | Self::Rename { text, .. } if text.is_heap_allocated() => {
                 text.len()
             }
+            // A share in a number format.
             Self::Type { typed: Some(_), .. } => 1,
             _ => 0,
         }

@@ -64,7 +64,8 @@ fn join_rows(above: &[u64], below: &[u64], runs_before: &[u32], parents: &mut [u
         let (starts_above, starts_below) = (run_starts(above, word), run_starts(below, word));
         let (before_above, before_below) = (runs_before[word], runs_before[above.len() + word]);
         let touching = above[word] & below[word];
-        // The carry runs from each run's start up to its first contact. That run is still alone, so it just adopts a parent.
+        // The carry runs from each run's start up to its first contact.
+        // That run is still alone, so it just adopts a parent.
         let first_contacts = (below[word] & !touching).wrapping_add(starts_below) & touching;
         for bit in SetBits(first_contacts) {
             parents[run_at(before_below, starts_below, bit) as usize] =

@@ -116,7 +116,10 @@ fn size_line((line, first): Row, rest: &[Row]) -> Option<Stated> {
     let (Some(rows), Some(columns), None) = (words.next(), words.next(), words.next()) else { return None };
     let stated = Stated { line, rows: count(rows)?, columns: count(columns)? };
     let can_be_row = [rows, columns].iter().all(|word| matches!(*word, "0" | "1"));
-    let is_one_cell = matches!(without_blank_ends(rest), [(_, only)] if only.trim_matches(is_separator).chars().count() == 1);
+    let is_one_cell = match without_blank_ends(rest) {
+        [(_, only)] => only.trim_matches(is_separator).chars().count() == 1,
+        _ => false,
+    };
     (!can_be_row || ((rows, columns) == ("1", "1") && is_one_cell)).then_some(stated)
 }
 

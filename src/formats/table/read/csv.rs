@@ -67,7 +67,12 @@ fn most_even(input: &Input, text: &str, notes: &mut Notes) -> Separator {
 /// Scores the rows that it splits into the same number of fields; one whose quotes it tears apart counts half.
 fn evenness(text: &str, separator: Separator) -> usize {
     let (mut records, mut rows_by_width) = (Records::new(text, separator), HashMap::default());
-    let is_torn = |field: &Cow<str>| matches!(field, Cow::Borrowed(bare) if bare.starts_with('"') || (bare.ends_with('"') && bare.matches('"').count() == 1));
+    let is_torn = |field: &Cow<str>| match field {
+        Cow::Borrowed(bare) => {
+            bare.starts_with('"') || (bare.ends_with('"') && bare.matches('"').count() == 1)
+        }
+        Cow::Owned(_) => false,
+    };
     while records.line <= SAMPLE_ROWS && records.advance().unwrap_or(false) {
         if records.fields.len() > 1 {
             *rows_by_width.entry(records.fields.len()).or_insert(0) +=

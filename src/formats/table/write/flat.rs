@@ -45,7 +45,8 @@ pub(super) fn write_delimited(
     })?;
     if let Tally { count, example: Some(example) } = guarded {
         let values = counted(count, "value");
-        notes.push(format!("put ' before {values} that a spreadsheet would run, such as {example} (--allow-formulas does not)"));
+        let done = format!("put ' before {values} that a spreadsheet would run, such as {example}");
+        notes.push(format!("{done} (--allow-formulas does not)"));
     }
     Ok(writer.flush()?)
 }

@@ -10,7 +10,8 @@ use crate::progress;
 use crate::session::Book;
 use crate::sheet::{Cell, Group, Range, Sheet};
 
-const STYLE: &str = "table { border-collapse: collapse; margin-bottom: 2em } td { border: 1px solid #999; padding: 0.2em 0.5em }";
+const STYLE: &str = "table { border-collapse: collapse; margin-bottom: 2em } \
+                     td { border: 1px solid #999; padding: 0.2em 0.5em }";
 
 pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">")?;

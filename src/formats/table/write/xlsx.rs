@@ -52,7 +52,8 @@ pub(super) fn write(book: &Book, out: &mut dyn Write, notes: &mut Notes) -> Resu
     Ok(out.write_all(&workbook.save_to_buffer().map_err(Error::new)?)?)
 }
 
-/// At most 31 UTF-16 units, none of `[]:*?/\`, no apostrophe at an end, and unlike the others in any letter case.
+/// At most 31 UTF-16 units, none of `[]:*?/\`, no apostrophe at an end,
+/// and unlike the others in any letter case.
 fn allowed_name(name: &str, taken: &mut HashSet<String>) -> String {
     let clean = name.replace(|character: char| "[]:*?/\\".contains(character) || character.is_control(), "_");
     let numbered = |number: usize| {
