@@ -44,6 +44,10 @@ pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
 
 /// The longest start of `text`, in whole graphemes, that is no wider than `room`.
 pub(crate) fn fitting_prefix(text: &str, room: usize) -> &str {
+    // No text is wider than it has bytes.
+    if text.len() <= room {
+        return text;
+    }
     let mut used = 0;
     let overflow = text.grapheme_indices(true).find(|(_, grapheme)| {
         used += grapheme.width();

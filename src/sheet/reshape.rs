@@ -1,6 +1,6 @@
 //! Inserting, deleting and resizing. Each builds a new sheet and leaves the old one for undo.
 
-use super::{Cell, Group, Sheet, Size};
+use super::{Cell, Group, Sheet, Size, Unlogged};
 use crate::error::{Result, bail};
 use crate::progress;
 
@@ -83,12 +83,17 @@ impl Sheet {
     }
 
     fn rebuilt(&self, size: Size, relocate: impl Fn(&mut Vec<Cell>) -> Result<()>) -> Result<Self> {
-        let mut sheet = Self::new(size);
+        // Texts keep their ids, which spares looking each one up again.
+        let mut sheet = Self { texts: self.texts.without_holders(), ..Self::new(size) };
         for Group { mut cells, value } in self.groups() {
             progress::report(sheet.nodes.len(), self.nodes.len())?;
+            let text = self.node(self.root_at(cells[0])).text;
             relocate(&mut cells)?;
-            sheet.put_group(cells, value);
+            let Some(first) = cells.first().map(|&cell| sheet.touch(cell)) else { continue };
+            sheet.put_group(cells, None);
+            sheet.hold(sheet.root(first), text, value.and_then(|value| value.typed), &mut Unlogged);
         }
+        sheet.texts.release_unheld();
         Ok(sheet)
     }
 }

@@ -10,10 +10,10 @@ use super::{NodeId, Text};
 pub(super) type TextId = u32;
 pub(super) const NO_TEXT: TextId = 0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Entry {
     text: Option<Text>,
-    hash: u64,
+    hash: u32,
     holders: HolderList,
 }
 
@@ -24,12 +24,19 @@ pub(super) struct HolderList {
     pub(super) count: u32,
 }
 
+#[derive(Clone)]
 pub(super) struct Texts {
     entries: Vec<Entry>,
     vacant: Vec<TextId>,
-    index: HashTable<TextId>,
+    /// Each id beside its text's hash, so that growing never has to visit the entries.
+    index: HashTable<(u32, TextId)>,
     hasher: RandomState,
     text_bytes: usize,
+}
+
+/// The table takes its buckets from the low bits and its tags from the high ones.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Texts {
@@ -56,15 +63,16 @@ impl Texts {
 
     /// Without the end mark that `str` adds for the sake of tuples.
     #[inline(always)]
-    fn hash(&self, text: &str) -> u64 {
+    fn hash(&self, text: &str) -> u32 {
         let mut hasher = self.hasher.build_hasher();
         hasher.write(text.as_bytes());
-        hasher.finish()
+        hasher.finish() as u32
     }
 
     #[inline(always)]
-    fn find_hashed(&self, text: &str, hash: u64) -> Option<TextId> {
-        self.index.find(hash, |&id| self.get(id).is_some_and(|known| **known == *text)).copied()
+    fn find_hashed(&self, text: &str, hash: u32) -> Option<TextId> {
+        let is_it = |&(_, id): &_| self.get(id).is_some_and(|known| **known == *text);
+        self.index.find(widened(hash), is_it).map(|&(_, id)| id)
     }
 
     /// The id of a text, which the caller must then give a holder. The empty text is [`NO_TEXT`].
@@ -77,7 +85,7 @@ impl Texts {
         self.find_hashed(text.as_ref(), hash).unwrap_or_else(|| self.insert(text.into(), hash))
     }
 
-    fn insert(&mut self, text: Text, hash: u64) -> TextId {
+    fn insert(&mut self, text: Text, hash: u32) -> TextId {
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.entries.push(Entry::default());
             (self.entries.len() - 1) as TextId
@@ -111,22 +119,35 @@ impl Texts {
     }
 
     #[inline(always)]
-    fn label(&mut self, id: TextId, text: Text, hash: u64) {
+    fn label(&mut self, id: TextId, text: Text, hash: u32) {
         self.text_bytes += text.len();
         let entry = &mut self.entries[id as usize];
         (entry.text, entry.hash) = (Some(text), hash);
-        self.index.insert_unique(hash, id, |&id| self.entries[id as usize].hash);
+        self.index.insert_unique(widened(hash), (hash, id), |&(hash, _)| widened(hash));
     }
 
     #[inline(always)]
     fn unlabel(&mut self, id: TextId) -> Option<Text> {
         let entry = &mut self.entries[id as usize];
         let text = entry.text.take()?;
-        if let Ok(indexed) = self.index.find_entry(entry.hash, |&other| other == id) {
+        if let Ok(indexed) = self.index.find_entry(widened(entry.hash), |&(_, other)| other == id) {
             indexed.remove();
         }
         self.text_bytes -= text.len();
         Some(text)
+    }
+
+    /// The same texts under the same ids. Once they have their holders, call [`Self::release_unheld`].
+    pub(super) fn without_holders(&self) -> Self {
+        let mut copy = self.clone();
+        copy.entries.iter_mut().for_each(|entry| entry.holders = HolderList::default());
+        copy
+    }
+
+    pub(super) fn release_unheld(&mut self) {
+        for id in 0..self.entries.len() as TextId {
+            self.release(id);
+        }
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
