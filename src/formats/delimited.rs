@@ -99,6 +99,7 @@ impl<'a> Records<'a> {
                 let field = self.bare();
                 // Between blanks nothing can be empty, so this is the end of the line.
                 if !field.is_empty() || self.separator != Separator::Blanks {
+                    // With the room made first, the field need not wait on the stack.
                     self.fields.reserve(1);
                     self.fields.push(field.into());
                 }

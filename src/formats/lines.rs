@@ -27,30 +27,27 @@ pub(crate) struct Lines<'a> {
     /// Why nothing more will be read; an error waits here until the lines before it have run.
     end: Option<Result<()>>,
     text: String,
-
     /// Whether the last line ended the buffer with a CR, whose LF may yet come.
     after_return: bool,
-
     bytes_read: usize,
     bytes_in_file: usize,
 }
 
 impl<'a> Lines<'a> {
     pub(crate) fn open(input: &'a Input) -> Result<Self> {
+        let bytes_in_file = input.size() as usize;
         Ok(Self {
             input,
             reader: input.open()?,
-            chunk: vec![0; CHUNK_BYTES.min(input.size() as usize + PIPE_BYTES)],
+            chunk: vec![0; CHUNK_BYTES.min(bytes_in_file + PIPE_BYTES)],
             held_back: 0,
             decoder: None,
             is_started: false,
             end: None,
             text: String::new(),
-
             after_return: false,
-
             bytes_read: 0,
-            bytes_in_file: input.size() as usize,
+            bytes_in_file,
         })
     }
 

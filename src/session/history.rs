@@ -84,6 +84,7 @@ pub(super) struct Stack {
 impl Log for Stack {
     #[inline(always)]
     fn record(&mut self, edit: impl FnOnce() -> Edit) {
+        // With the room made first, the inverse need not wait on the stack.
         self.newer.changes.reserve(1);
         self.push(Change::Edit(edit()));
     }

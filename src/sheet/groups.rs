@@ -41,7 +41,8 @@ impl Sheet {
             self.merge(first, cell, &mut Unlogged);
         }
         if let Some(value) = value {
-            self.put(first, value);
+            let node = self.touch(first);
+            self.put(node, value);
         }
     }
 

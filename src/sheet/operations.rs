@@ -20,13 +20,8 @@ impl Sheet {
         self.hold(self.root(node), text, None, log);
     }
 
-    /// Gives the cell's group a value while the sheet is being built.
-    pub(crate) fn put(&mut self, cell: Cell, value: Value) {
-        let node = self.touch(cell);
-        self.put_at(node, value);
-    }
-
-    pub(super) fn put_at(&mut self, node: NodeId, value: Value) {
+    /// Gives the node's group a value while the sheet is being built.
+    pub(super) fn put(&mut self, node: NodeId, value: Value) {
         let text = self.texts.intern(value.text);
         self.hold(self.root(node), text, value.typed, &mut Unlogged);
     }
@@ -47,7 +42,9 @@ impl Sheet {
                 Some(known) if known == old => {}
                 Some(known) if self.texts.holders(known).count >= count => self.move_holders(old, known, log),
                 known => {
-                    known.inspect(|&known| self.move_holders(known, old, log));
+                    if let Some(known) = known {
+                        self.move_holders(known, old, log);
+                    }
                     log.record(|| self.rename(first, new.into()));
                 }
             }

@@ -15,7 +15,7 @@ impl Unplaced {
     pub(crate) fn put(&mut self, cell: Cell, value: Value) {
         let id = self.0.nodes.len() as NodeId;
         self.0.nodes.push(Node::new(id, cell));
-        self.0.put_at(id, value);
+        self.0.put(id, value);
     }
 
     /// `size` must hold every cell.
