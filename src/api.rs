@@ -24,9 +24,13 @@ impl Shell {
     /// Stops at the first command that fails. That command changes nothing; those before it stand.
     pub fn run(&mut self, lines: &str) -> Result<String, Error> {
         // The one stop that is no failure is `:quit`, which just ends these lines.
-        let _ = numbered_lines(lines).try_for_each(|(_, line)| self.0.run_line(line, Place::Arguments));
+        let _ =
+            numbered_lines(lines).try_for_each(|(_, line)| self.0.run_line(line, Place::Arguments));
         let printed = self.0.output.take();
-        self.0.failure.take().map_or_else(|| Ok(String::from_utf8_lossy(&printed).into_owned()), Err)
+        self.0
+            .failure
+            .take()
+            .map_or_else(|| Ok(String::from_utf8_lossy(&printed).into_owned()), Err)
     }
 }
 
@@ -77,7 +81,8 @@ impl Table {
 
     /// Joins two cells' groups. The first's value wins; if it has none, the second's.
     pub fn merge(&mut self, first: (usize, usize), second: (usize, usize)) -> Result<(), Error> {
-        self.0.merge(self.cell(first)?, self.cell(second)?, &mut Unlogged);
+        self.0
+            .merge(self.cell(first)?, self.cell(second)?, &mut Unlogged);
         Ok(())
     }
 
@@ -108,14 +113,30 @@ impl Table {
 /// # Errors
 /// The grid is empty, ragged, or has over 400 million cells.
 pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> {
-    let mut grid = Grid::new(rows.first().map_or(0, |row| row.as_ref().len()), Notation::Digits)?;
+    let mut grid = Grid::new(
+        rows.first().map_or(0, |row| row.as_ref().len()),
+        Notation::Digits,
+    )?;
     for (number, row) in (1..).zip(rows) {
         let cells: Vec<u8> = row.as_ref().iter().map(|&is_wall| is_wall.into()).collect();
-        grid.push_row(&cells, 0).map_err(|error| error.within(format_args!("row {number}")))?;
+        grid.push_row(&cells, 0)
+            .map_err(|error| error.within(format_args!("row {number}")))?;
     }
     let walls = Walls::new(&grid)?;
-    let count = |row, column| if let Spot::Wall { count } = walls.spot(row, column) { count } else { 0 };
-    Ok((0..grid.rows()).map(|row| (0..grid.columns()).map(|column| count(row, column)).collect()).collect())
+    let count = |row, column| {
+        if let Spot::Wall { count } = walls.spot(row, column) {
+            count
+        } else {
+            0
+        }
+    };
+    Ok((0..grid.rows())
+        .map(|row| {
+            (0..grid.columns())
+                .map(|column| count(row, column))
+                .collect()
+        })
+        .collect())
 }
 
 /// For each source and target, the first node on a shortest path; `None` on the diagonal and where
@@ -130,21 +151,35 @@ pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> 
 ///
 /// # Errors
 /// There are no nodes or over 20,000, or an edge names a node that is not there.
-pub fn first_hops(nodes: usize, edges: &[(usize, usize, u64)]) -> Result<Vec<Vec<Option<usize>>>, Error> {
+pub fn first_hops(
+    nodes: usize,
+    edges: &[(usize, usize, u64)],
+) -> Result<Vec<Vec<Option<usize>>>, Error> {
     let edge = |&(from, to, weight): &(usize, usize, u64)| {
         if from.max(to) >= nodes {
             bail!("node {} is not among the {nodes} nodes", from.max(to));
         }
-        Ok(Edge { from: from as Node, to: to as Node, weight: Decimal::new(weight.into(), 0) })
+        Ok(Edge {
+            from: from as Node,
+            to: to as Node,
+            weight: Decimal::new(weight.into(), 0),
+        })
     };
     let (graph, _) = Graph::new(
-        Nodes::Numbered { first: 0, count: nodes },
+        Nodes::Numbered {
+            first: 0,
+            count: nodes,
+        },
         edges.iter().map(edge).collect::<Result<_>>()?,
         false,
     )?;
     let (table, all) = (graph.hop_table()?, 0..nodes as Node);
     Ok(all
         .clone()
-        .map(|source| all.clone().map(|target| table.get(source, target).map(|hop| hop as usize)).collect())
+        .map(|source| {
+            all.clone()
+                .map(|target| table.get(source, target).map(|hop| hop as usize))
+                .collect()
+        })
         .collect())
 }

@@ -67,8 +67,19 @@ pub fn main() -> ExitCode {
             written.is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe),
         ));
     }
-    if arguments.files.iter().filter(|file| command::is_table_file(file)).count() > 1 {
-        Arguments::command().error(ErrorKind::TooManyValues, "only one table can be opened at a time").exit();
+    if arguments
+        .files
+        .iter()
+        .filter(|file| command::is_table_file(file))
+        .count()
+        > 1
+    {
+        Arguments::command()
+            .error(
+                ErrorKind::TooManyValues,
+                "only one table can be opened at a time",
+            )
+            .exit();
     }
     // Without the handler Ctrl-C still ends the program, only less tidily.
     let _ = interrupt::install();
@@ -89,8 +100,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
-    let has_script =
-        !arguments.lines.is_empty() || arguments.files.iter().any(|file| !command::is_table_file(file));
+    let has_script = !arguments.lines.is_empty()
+        || arguments
+            .files
+            .iter()
+            .any(|file| !command::is_table_file(file));
     let reads_commands = arguments.interactive || !has_script;
     let has_keyboard = io::stdin().is_terminal();
     let shows_progress = !arguments.plain && io::stderr().is_terminal();
@@ -108,25 +122,38 @@ fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
         && has_keyboard
         && (flow.is_ok() || (flow == Err(Stop::Failed) && arguments.interactive))
     {
-        let opened =
-            arguments.files.iter().find(|file| command::is_table_file(file)).filter(|_| flow.is_ok());
+        let opened = arguments
+            .files
+            .iter()
+            .find(|file| command::is_table_file(file))
+            .filter(|_| flow.is_ok());
         return terminal::prompt(runner, opened.map(PathBuf::as_path), shows_progress);
     }
     flow?;
-    if reads_commands { runner.run_script(&Input::new("-".into(), arguments.encoding)) } else { Ok(()) }
+    if reads_commands {
+        runner.run_script(&Input::new("-".into(), arguments.encoding))
+    } else {
+        Ok(())
+    }
 }
 
 fn run_files_and_lines(arguments: &Arguments, runner: &mut Runner) -> Flow {
     for file in &arguments.files {
         if command::is_table_file(file) {
             // As a line, so that it is a step for :undo and :history like any other :open.
-            runner.run_line(&format!(":open {}", words::quote(&file.to_string_lossy())), Place::Arguments)?;
+            runner.run_line(
+                &format!(":open {}", words::quote(&file.to_string_lossy())),
+                Place::Arguments,
+            )?;
         } else {
             runner.run_script(&Input::new(file.clone(), arguments.encoding))?;
         }
     }
-    let lines = arguments.lines.iter().flat_map(|lines| text::numbered_lines(lines));
-    (1..)
-        .zip(lines)
-        .try_for_each(|(line, (_, command))| runner.run_line(command, Place::Script { file: "-c", line }))
+    let lines = arguments
+        .lines
+        .iter()
+        .flat_map(|lines| text::numbered_lines(lines));
+    (1..).zip(lines).try_for_each(|(line, (_, command))| {
+        runner.run_line(command, Place::Script { file: "-c", line })
+    })
 }

@@ -42,7 +42,12 @@ impl Error {
     #[cold]
     pub(crate) fn of_kind(kind: Kind, message: impl Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Details { kind, message, hint: None, span: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            hint: None,
+            span: None,
+        }))
     }
 
     pub(crate) fn with_hint(mut self, hint: impl Display) -> Self {
@@ -51,13 +56,22 @@ impl Error {
     }
 
     /// Hints at the candidate that `typed` is most likely a slip for, if any is close.
-    pub(crate) fn suggesting<'a>(self, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggesting<'a>(
+        self,
+        typed: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         let typed = typed.to_lowercase();
         let length = typed.chars().count();
         let allowed = length.div_ceil(3).min(4);
         let closest = (candidates.into_iter())
             .filter(|name| name.chars().count().abs_diff(length) <= allowed)
-            .map(|name| (strsim::damerau_levenshtein(&typed, &name.to_lowercase()), name))
+            .map(|name| {
+                (
+                    strsim::damerau_levenshtein(&typed, &name.to_lowercase()),
+                    name,
+                )
+            })
             .min_by_key(|&(distance, _)| distance);
         match closest {
             Some((distance, name)) if distance <= allowed => {

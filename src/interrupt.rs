@@ -16,7 +16,11 @@ static PROMPT_IS_OPEN: AtomicBool = AtomicBool::new(false);
 
 /// Makes Ctrl-C raise the flag instead of ending the process.
 pub(crate) fn install() -> io::Result<()> {
-    signal_hook::flag::register_conditional_shutdown(SIGINT, EXIT_STATUS.into(), EXIT_AT_ONCE.clone())?;
+    signal_hook::flag::register_conditional_shutdown(
+        SIGINT,
+        EXIT_STATUS.into(),
+        EXIT_AT_ONCE.clone(),
+    )?;
     signal_hook::flag::register(SIGINT, PRESSED.clone())?;
     // With a handler, passing the file size limit is a failed write that cleans up after itself.
     #[cfg(unix)]

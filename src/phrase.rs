@@ -12,7 +12,11 @@ pub(crate) fn grouped(number: impl Into<u64>) -> String {
 /// `1 row`, `2 rows`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// The start of a text in quotes, on one line.
@@ -21,7 +25,10 @@ pub(crate) fn excerpt(text: &str) -> String {
         Some((cut, _)) => (&text[..cut], "…"),
         None => (text, ""),
     };
-    format!("\"{}{rest}\"", start.replace('\n', "\\n").replace('\t', "\\t"))
+    format!(
+        "\"{}{rest}\"",
+        start.replace('\n', "\\n").replace('\t', "\\t")
+    )
 }
 
 /// The first few items, and how many more there are.
@@ -41,6 +48,9 @@ mod tests {
     #[test]
     fn thousands_are_grouped() {
         let texts = [0_u32, 999, 1000, 32767, 100_000, 1_048_576].map(grouped);
-        assert_eq!(texts, ["0", "999", "1,000", "32,767", "100,000", "1,048,576"]);
+        assert_eq!(
+            texts,
+            ["0", "999", "1,000", "32,767", "100,000", "1,048,576"]
+        );
     }
 }

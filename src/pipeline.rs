@@ -14,8 +14,9 @@ pub(crate) fn ahead<T: Send, R>(
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::sync_channel(lead);
         // Sending fails once the consumer has stopped, and then nothing more is wanted.
-        thread::Builder::new()
-            .spawn_scoped(scope, move || items.map(|item| sender.send(item)).all(|sent| sent.is_ok()))?;
+        thread::Builder::new().spawn_scoped(scope, move || {
+            items.map(|item| sender.send(item)).all(|sent| sent.is_ok())
+        })?;
         Ok(consume(receiver.into_iter()))
     })
 }

@@ -14,7 +14,10 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const FULL: u32 = 1000;
 
 static POSITION: AtomicU32 = AtomicU32::new(0);
-static WATCH: Mutex<Watch> = Mutex::new(Watch { silent_since: None, bar: None });
+static WATCH: Mutex<Watch> = Mutex::new(Watch {
+    silent_since: None,
+    bar: None,
+});
 
 struct Watch {
     /// `None` while nothing is watched.
@@ -25,7 +28,10 @@ struct Watch {
 /// Says how far the running work is, and fails once Ctrl-C has been pressed.
 #[inline]
 pub(crate) fn report(done: usize, total: usize) -> Result<()> {
-    POSITION.store((done as f32 / total.max(1) as f32 * FULL as f32) as u32, Relaxed);
+    POSITION.store(
+        (done as f32 / total.max(1) as f32 * FULL as f32) as u32,
+        Relaxed,
+    );
     interrupt::check()
 }
 
@@ -68,9 +74,14 @@ fn with_watch<T>(action: impl FnOnce(&mut Watch) -> T) -> T {
 
 impl Watch {
     fn tick(&mut self) {
-        if self.silent_since.is_some_and(|since| since.elapsed() > PATIENCE) {
+        if self
+            .silent_since
+            .is_some_and(|since| since.elapsed() > PATIENCE)
+        {
             let bar = self.bar.get_or_insert_with(|| {
-                let style = ProgressStyle::with_template("{spinner} {wide_bar} {percent:>3}%  Ctrl-C stops");
+                let style = ProgressStyle::with_template(
+                    "{spinner} {wide_bar} {percent:>3}%  Ctrl-C stops",
+                );
                 ProgressBar::new(FULL.into())
                     .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
             });

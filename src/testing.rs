@@ -8,5 +8,10 @@ pub(crate) fn seeded(cases: u32) -> Config {
         RngSeed::Random => RngSeed::Fixed(1),
         chosen => chosen,
     };
-    Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

@@ -32,17 +32,33 @@ impl<'a> Args<'a> {
         tokens: &'a [Token],
         quoted: &'a [String],
     ) -> Self {
-        Self { command, line, tokens, quoted, options: &[] }
+        Self {
+            command,
+            line,
+            tokens,
+            quoted,
+            options: &[],
+        }
     }
 
     /// Sets the options aside, and runs the command.
     pub(super) fn run_with_options(self, context: &mut Context) -> Result<Reply> {
         let (tokens, options) = self.with_options_apart()?;
-        (self.command.run)(context, &mut Args { tokens: &tokens, options: &options, ..self })
+        (self.command.run)(
+            context,
+            &mut Args {
+                tokens: &tokens,
+                options: &options,
+                ..self
+            },
+        )
     }
 
     fn with_options_apart(&self) -> Result<(Vec<Token>, Vec<Given<'a>>)> {
-        let mut rest = self.tokens.iter().map(|&token| (token, token.word(self.line, self.quoted)));
+        let mut rest = self
+            .tokens
+            .iter()
+            .map(|&token| (token, token.word(self.line, self.quoted)));
         let (mut tokens, mut options) = (Vec::new(), Vec::<Given>::new());
         while let Some((token, word)) = rest.next() {
             if word.is_quoted() || !word.text.starts_with("--") {
@@ -52,27 +68,45 @@ impl<'a> Args<'a> {
                 tokens.extend(rest.by_ref().map(|(token, _)| token));
                 break;
             }
-            let (name, attached) =
-                word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
+            let (name, attached) = word
+                .split_once('=')
+                .map_or((word, None), |(name, value)| (name, Some(value)));
             let known = self.command.options;
-            let Some(option) = known.iter().find(|option| option.name.eq_ignore_ascii_case(name.text)) else {
-                let error = self
-                    .misuse(format_args!("{} has no option {}", self.command.name, name.text), name.span());
+            let Some(option) = known
+                .iter()
+                .find(|option| option.name.eq_ignore_ascii_case(name.text))
+            else {
+                let error = self.misuse(
+                    format_args!("{} has no option {}", self.command.name, name.text),
+                    name.span(),
+                );
                 return Err(error.suggesting(name.text, known.iter().map(|option| option.name)));
             };
             let wanted = option.takes.split_whitespace().count();
             let mut values: Vec<Word> = attached.into_iter().collect();
-            values.extend(rest.by_ref().map(|(_, word)| word).take(wanted.saturating_sub(values.len())));
+            values.extend(
+                rest.by_ref()
+                    .map(|(_, word)| word)
+                    .take(wanted.saturating_sub(values.len())),
+            );
             if values.len() != wanted {
                 return Err(word.error(format_args!(
                     "{} takes {}",
                     option.name,
-                    if wanted == 0 { "no value" } else { option.takes }
+                    if wanted == 0 {
+                        "no value"
+                    } else {
+                        option.takes
+                    }
                 )));
             } else if options.iter().any(|given| given.option.name == option.name) {
                 return Err(name.error(format_args!("{} is given twice", option.name)));
             }
-            options.push(Given { option, name, values });
+            options.push(Given {
+                option,
+                name,
+                values,
+            });
         }
         Ok((tokens, options))
     }
@@ -84,12 +118,16 @@ impl<'a> Args<'a> {
 
     #[inline(always)]
     pub(super) fn peek(&self) -> Option<Word<'a>> {
-        self.tokens.first().map(|token| token.word(self.line, self.quoted))
+        self.tokens
+            .first()
+            .map(|token| token.word(self.line, self.quoted))
     }
 
     #[inline(always)]
     pub(super) fn optional(&mut self) -> Option<Word<'a>> {
-        self.tokens.split_off_first().map(|token| token.word(self.line, self.quoted))
+        self.tokens
+            .split_off_first()
+            .map(|token| token.word(self.line, self.quoted))
     }
 
     #[inline(always)]
@@ -102,7 +140,8 @@ impl<'a> Args<'a> {
     pub(super) fn last_value(&mut self) -> Result<&'a str> {
         let value = self.word("a value")?;
         check_length(value.text).map_err(|error| error.at(value.span()))?;
-        self.end().map_err(|error| error.with_hint(quoting_hint(&self.line[value.span().start..])))?;
+        self.end()
+            .map_err(|error| error.with_hint(quoting_hint(&self.line[value.span().start..])))?;
         Ok(value.text)
     }
 
@@ -123,7 +162,10 @@ impl<'a> Args<'a> {
         let (cell, last) = match whole_number(first.text) {
             Some(row) => {
                 let second = self.word("a column after the row")?;
-                (whole_number(second.text).map(|column| Cell::new(row, column)), second)
+                (
+                    whole_number(second.text).map(|column| Cell::new(row, column)),
+                    second,
+                )
             }
             None => (Cell::parse(first.text), first),
         };
@@ -132,8 +174,10 @@ impl<'a> Args<'a> {
             (Some(cell), _) if size.contains(cell) => Ok(cell),
             (Some(_), written) => Err(size.outside(written).at(span)),
             (None, written) => {
-                let error =
-                    Error::new(format_args!("{} is not a cell of the {size} sheet", excerpt(written)));
+                let error = Error::new(format_args!(
+                    "{} is not a cell of the {size} sheet",
+                    excerpt(written)
+                ));
                 Err(error
                     .with_hint("write a row and a column counted from 1, as in 2 3, or an address, as in C2")
                     .at(span))
@@ -150,7 +194,11 @@ impl<'a> Args<'a> {
 
     /// `A1:C3`, or a cell.
     pub(super) fn range(&mut self, size: Size) -> Result<Range> {
-        if self.is_at_range() { self.word("a range")?.range(size) } else { self.cell(size).map(Range::from) }
+        if self.is_at_range() {
+            self.word("a range")?.range(size)
+        } else {
+            self.cell(size).map(Range::from)
+        }
     }
 
     pub(super) fn optional_range(&mut self, size: Size) -> Result<Option<Range>> {
@@ -184,7 +232,9 @@ impl<'a> Args<'a> {
 
     /// An option that takes one of the choices in its form; `meanings` are in the same order.
     pub(super) fn chosen<T: Copy>(&self, option: &Opt, meanings: &[T]) -> Result<Option<T>> {
-        self.option(option).map(|word| word.choice(option.takes, meanings)).transpose()
+        self.option(option)
+            .map(|word| word.choice(option.takes, meanings))
+            .transpose()
     }
 
     /// Fails if more than one of these options is given.
@@ -203,36 +253,59 @@ impl<'a> Args<'a> {
     /// Fails if any of these options is given, since they only apply in another case.
     pub(super) fn none_of(&self, options: &[Opt], applies: &str) -> Result<()> {
         match options.iter().find_map(|option| self.given(option)) {
-            Some(given) => Err(Error::new(format_args!("{} only applies {applies}", given.option.name))
-                .at(given.name.span())),
+            Some(given) => Err(Error::new(format_args!(
+                "{} only applies {applies}",
+                given.option.name
+            ))
+            .at(given.name.span())),
             None => Ok(()),
         }
     }
 
     fn given(&self, option: &Opt) -> Option<&Given<'a>> {
-        self.options.iter().find(|given| given.option.name == option.name)
+        self.options
+            .iter()
+            .find(|given| given.option.name == option.name)
     }
 
     #[cold]
     fn missing(&self, what: &str) -> Error {
-        self.misuse(format_args!("{} needs {what}", self.command.name), self.line.len()..self.line.len())
+        self.misuse(
+            format_args!("{} needs {what}", self.command.name),
+            self.line.len()..self.line.len(),
+        )
     }
 
     #[cold]
     fn unexpected(&self, extra: Word) -> Error {
         let takes_file = self.command.forms[0].contains("FILE");
-        let advice = if takes_file { "; a file name with spaces goes in quotes" } else { "" };
-        self.misuse(format_args!("unexpected {}{advice}", excerpt(extra.text)), extra.span())
+        let advice = if takes_file {
+            "; a file name with spaces goes in quotes"
+        } else {
+            ""
+        };
+        self.misuse(
+            format_args!("unexpected {}{advice}", excerpt(extra.text)),
+            extra.span(),
+        )
     }
 
     fn misuse(&self, message: std::fmt::Arguments, span: std::ops::Range<usize>) -> Error {
-        Error::new(message).with_hint(format_args!("usage: {}", self.command.usage().join("  or  "))).at(span)
+        Error::new(message)
+            .with_hint(format_args!(
+                "usage: {}",
+                self.command.usage().join("  or  ")
+            ))
+            .at(span)
     }
 }
 
 #[cold]
 fn quoting_hint(words: &str) -> String {
-    format!("a value with spaces goes in quotes: {}", text::cut(&quote(words.trim_end()), 60))
+    format!(
+        "a value with spaces goes in quotes: {}",
+        text::cut(&quote(words.trim_end()), 60)
+    )
 }
 
 impl Word<'_> {
@@ -247,7 +320,11 @@ impl Word<'_> {
 
     pub(super) fn positive(self) -> Result<u32> {
         self.number().and_then(|number| {
-            if number == 0 { Err(self.error("this must be at least 1")) } else { Ok(number) }
+            if number == 0 {
+                Err(self.error("this must be at least 1"))
+            } else {
+                Ok(number)
+            }
         })
     }
 
@@ -255,16 +332,29 @@ impl Word<'_> {
         match Range::parse(self.text) {
             Some(range) if size.contains(range.first) && size.contains(range.last) => Ok(range),
             Some(_) => Err(size.outside(self.text).at(self.span())),
-            None => Err(self.error(format_args!("{} is not a range such as A1:C3", excerpt(self.text)))),
+            None => Err(self.error(format_args!(
+                "{} is not a range such as A1:C3",
+                excerpt(self.text)
+            ))),
         }
     }
 
     /// `names` is written as `a|b`, and `meanings` are in the same order.
     pub(super) fn choice<T: Copy>(self, names: &str, meanings: &[T]) -> Result<T> {
-        let found = names.split('|').zip(meanings).find(|(name, _)| name.eq_ignore_ascii_case(self.text));
-        let unknown =
-            || self.error(format_args!("{} is not one of {}", excerpt(self.text), names.replace('|', ", ")));
-        found.map(|(_, &meaning)| meaning).ok_or_else(|| unknown().suggesting(self.text, names.split('|')))
+        let found = names
+            .split('|')
+            .zip(meanings)
+            .find(|(name, _)| name.eq_ignore_ascii_case(self.text));
+        let unknown = || {
+            self.error(format_args!(
+                "{} is not one of {}",
+                excerpt(self.text),
+                names.replace('|', ", ")
+            ))
+        };
+        found
+            .map(|(_, &meaning)| meaning)
+            .ok_or_else(|| unknown().suggesting(self.text, names.split('|')))
     }
 
     pub(super) fn path(self) -> PathBuf {
@@ -273,5 +363,7 @@ impl Word<'_> {
 }
 
 pub(crate) fn expand_home(path: &str) -> PathBuf {
-    path.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+    path.strip_prefix("~/")
+        .and_then(|rest| Some(dirs::home_dir()?.join(rest)))
+        .unwrap_or_else(|| path.into())
 }

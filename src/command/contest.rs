@@ -79,7 +79,12 @@ fn update(context: &mut Context, args: &mut Args) -> Result<Reply> {
             words::quote(new)
         ),
         0 => format!("No value is {}, so nothing changed", excerpt(old.text)),
-        _ => format!("Replaced {} with {} in {}", excerpt(old.text), excerpt(new), counted(count, "group")),
+        _ => format!(
+            "Replaced {} with {} in {}",
+            excerpt(old.text),
+            excerpt(new),
+            counted(count, "group")
+        ),
     })
 }
 
@@ -100,17 +105,28 @@ fn set_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     sheet.set(cell, value, log);
     context.edited(cell, || match context.session.sheet().group_size(cell) {
         1 => was_set(cell.to_string(), value),
-        size => was_set(format!("{cell}'s group of {}", counted(size, "cell")), value),
+        size => was_set(
+            format!("{cell}'s group of {}", counted(size, "cell")),
+            value,
+        ),
     })
 }
 
 fn was_set(what: String, value: &str) -> String {
-    if value.is_empty() { format!("Cleared {what}") } else { format!("Set {what} to {}", excerpt(value)) }
+    if value.is_empty() {
+        format!("Cleared {what}")
+    } else {
+        format!("Set {what} to {}", excerpt(value))
+    }
 }
 
 fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let is_lone_address =
-        || args.remaining() == 1 && args.peek().is_some_and(|word| Cell::parse(word.text).is_some());
+    let is_lone_address = || {
+        args.remaining() == 1
+            && args
+                .peek()
+                .is_some_and(|word| Cell::parse(word.text).is_some())
+    };
     if args.is_at_range() || is_lone_address() {
         return merge_range(context, args);
     }
@@ -118,8 +134,14 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
     let (sheet, log) = context.session.edit();
     let discarded = sheet.merge(first, second, log);
-    context
-        .edited(second, || was_merged(context, format!("{first} and {second}"), first, discarded.as_slice()))
+    context.edited(second, || {
+        was_merged(
+            context,
+            format!("{first} and {second}"),
+            first,
+            discarded.as_slice(),
+        )
+    })
 }
 
 fn merge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
@@ -127,7 +149,9 @@ fn merge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
     let (sheet, log) = context.session.edit();
     sheet.merge_range(range, log, |_, text| discarded.push(text))?;
-    context.edited(range.first, || was_merged(context, range.to_string(), range.first, &discarded))
+    context.edited(range.first, || {
+        was_merged(context, range.to_string(), range.first, &discarded)
+    })
 }
 
 fn was_merged(context: &Context, what: String, member: Cell, discarded: &[Text]) -> String {
@@ -135,13 +159,21 @@ fn was_merged(context: &Context, what: String, member: Cell, discarded: &[Text])
     if !context.session.has_uncommitted_changes() {
         return format!("{what}: already one group");
     }
-    let holding = sheet.text(member).map_or("no value".into(), |text| excerpt(text));
+    let holding = sheet
+        .text(member)
+        .map_or("no value".into(), |text| excerpt(text));
     let lost = if discarded.is_empty() {
         String::new()
     } else {
-        format!("; discarded {}", some_of(discarded.iter().map(|text| excerpt(text)), 3))
+        format!(
+            "; discarded {}",
+            some_of(discarded.iter().map(|text| excerpt(text)), 3)
+        )
     };
-    format!("Merged {what}: {} with {holding}{lost}", counted(sheet.group_size(member), "cell"))
+    format!(
+        "Merged {what}: {} with {holding}{lost}",
+        counted(sheet.group_size(member), "cell")
+    )
 }
 
 fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
@@ -150,7 +182,9 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
         args.end()?;
         let (sheet, log) = context.session.edit();
         let count = sheet.unmerge_range(range, log)?;
-        return context.edited(range.first, || format!("Unmerged {} in {range}", counted(count, "group")));
+        return context.edited(range.first, || {
+            format!("Unmerged {} in {range}", counted(count, "group"))
+        });
     }
     let cell = args.cell(context.size())?;
     args.end()?;
@@ -159,7 +193,11 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     sheet.unmerge(cell, log);
     context.edited(cell, || match context.session.sheet().text(cell) {
         _ if size == 1 => format!("{cell} is not merged"),
-        Some(text) => format!("Unmerged {}; {cell} keeps {}", counted(size, "cell"), excerpt(text)),
+        Some(text) => format!(
+            "Unmerged {}; {cell} keeps {}",
+            counted(size, "cell"),
+            excerpt(text)
+        ),
         None => format!("Unmerged {}", counted(size, "cell")),
     })
 }
@@ -175,7 +213,11 @@ fn print(context: &mut Context, args: &mut Args) -> Result<Reply> {
         range.cells().try_for_each(|cell| {
             progress::report((cell.row - range.first.row) as usize, range.height())?;
             out.write_all(words::escape(answer(session.sheet(), cell)).as_bytes())?;
-            Ok(out.write_all(if cell.column == range.last.column { b"\n" } else { b"\t" })?)
+            Ok(out.write_all(if cell.column == range.last.column {
+                b"\n"
+            } else {
+                b"\t"
+            })?)
         })
     }))
 }

@@ -59,10 +59,15 @@ impl Context {
     }
 
     fn with_journal(&mut self, action: fn(&mut Journal, &Session) -> Result<()>) {
-        if let Some(Err(error)) = self.journal.as_mut().map(|journal| action(journal, &self.session))
+        if let Some(Err(error)) = self
+            .journal
+            .as_mut()
+            .map(|journal| action(journal, &self.session))
             && error.kind() != crate::error::Kind::Interrupted
         {
-            self.notes.push(format!("cannot keep work for :recover any more ({error}); use :save"));
+            self.notes.push(format!(
+                "cannot keep work for :recover any more ({error}); use :save"
+            ));
             self.journal = None;
         }
     }
@@ -118,7 +123,11 @@ impl Context {
                 .error("standard input already has a reader")
                 .with_hint("give the commands with -c, or the data in a file"));
         }
-        self.session.draw_on(if input.path.is_some() { Origin::File } else { Origin::Fleeting });
+        self.session.draw_on(if input.path.is_some() {
+            Origin::File
+        } else {
+            Origin::Fleeting
+        });
         Ok(input)
     }
 

@@ -19,7 +19,9 @@ impl Eight {
 
     #[cold]
     fn near_end(rest: &[u8]) -> Self {
-        Self(u64::from_le_bytes(std::array::from_fn(|index| rest.get(index).copied().unwrap_or(b'\n'))))
+        Self(u64::from_le_bytes(std::array::from_fn(|index| {
+            rest.get(index).copied().unwrap_or(b'\n')
+        })))
     }
 
     #[inline(always)]
@@ -37,14 +39,18 @@ impl Eight {
     /// The value of the first `length` bytes, at least one, if they are up to eight digits; else 0.
     #[inline(always)]
     pub(super) fn number(self, length: usize) -> u32 {
-        let digits =
-            (self.0 ^ (EACH_BYTE * u64::from(b'0'))).wrapping_shl(64_u32.wrapping_sub(8 * length as u32));
-        let is_number =
-            (length <= 8) & ((digits.wrapping_add(EACH_BYTE * (128 - 10)) | digits) & TOP_BITS == 0);
+        let digits = (self.0 ^ (EACH_BYTE * u64::from(b'0')))
+            .wrapping_shl(64_u32.wrapping_sub(8 * length as u32));
+        let is_number = (length <= 8)
+            & ((digits.wrapping_add(EACH_BYTE * (128 - 10)) | digits) & TOP_BITS == 0);
         // Each product joins neighbours: digits to pairs, pairs to fours, fours to eight.
         let pairs = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_ffff_0000_ffff;
-        std::hint::select_unpredictable(is_number, (fours.wrapping_mul(1 + (10_000 << 32)) >> 32) as u32, 0)
+        std::hint::select_unpredictable(
+            is_number,
+            (fours.wrapping_mul(1 + (10_000 << 32)) >> 32) as u32,
+            0,
+        )
     }
 }
 

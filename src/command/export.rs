@@ -6,23 +6,44 @@ use crate::error::Result;
 use crate::formats::extension;
 use crate::formats::table::{self, FlatOptions, Target};
 
-const FORMAT: Opt = Opt::new("--format", Target::NAMES, "the format, instead of the extension's");
+const FORMAT: Opt = Opt::new(
+    "--format",
+    Target::NAMES,
+    "the format, instead of the extension's",
+);
 const RANGE: Opt = Opt::new("--range", "RANGE", "only this part of the sheet");
 const MERGED: Opt = Opt::new(
     "--merged",
     "repeat|first",
     "write a group's value in every member (default), or the first alone",
 );
-const HEADER_ROWS: Opt = Opt::new("--header-rows", "N", "fold the first N rows into one header");
+const HEADER_ROWS: Opt = Opt::new(
+    "--header-rows",
+    "N",
+    "fold the first N rows into one header",
+);
 const VALUES: Opt = Opt::new("--values", "shown|raw", "write 12.5% (default), or 0.125");
 const BOM: Opt = Opt::new("--bom", "", "start with a byte order mark, for Excel");
-const ALLOW_FORMULAS: Opt = Opt::new("--allow-formulas", "", "put no ' before values such as =1+1");
+const ALLOW_FORMULAS: Opt = Opt::new(
+    "--allow-formulas",
+    "",
+    "put no ' before values such as =1+1",
+);
 const FLAT_ONLY: [Opt; 6] = [RANGE, MERGED, HEADER_ROWS, VALUES, BOM, ALLOW_FORMULAS];
 
 pub(super) const COMMANDS: &[Command] = &[Command {
     name: ":export",
     forms: &["FILE"],
-    options: &[FORMAT, FORCE, RANGE, MERGED, HEADER_ROWS, VALUES, BOM, ALLOW_FORMULAS],
+    options: &[
+        FORMAT,
+        FORCE,
+        RANGE,
+        MERGED,
+        HEADER_ROWS,
+        VALUES,
+        BOM,
+        ALLOW_FORMULAS,
+    ],
     summary: "write xlsx, HTML, CSV, TSV, md or JSON",
     details: "xlsx, html and json hold every sheet with its merges. csv, tsv and md hold this sheet, and \
               take the options from --range on. - is standard output.",
@@ -36,7 +57,10 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let path = file.path();
     let unknown = || {
         file.error("the format is not clear from the name")
-            .with_hint(format_args!("add --format {}, or :save a .cells file", Target::NAMES))
+            .with_hint(format_args!(
+                "add --format {}, or :save a .cells file",
+                Target::NAMES
+            ))
     };
     let target = args
         .chosen(&FORMAT, &Target::ALL)?
@@ -46,7 +70,10 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         args.none_of(&FLAT_ONLY, "to csv, tsv and md")?;
     }
     let options = FlatOptions {
-        range: args.option(&RANGE).map(|range| range.range(context.size())).transpose()?,
+        range: args
+            .option(&RANGE)
+            .map(|range| range.range(context.size()))
+            .transpose()?,
         first_only: args.chosen(&MERGED, &[false, true])?.unwrap_or(false),
         header_rows: args.option(&HEADER_ROWS).map_or(Ok(0), Word::number)? as usize,
         raw_values: args.chosen(&VALUES, &[false, true])?.unwrap_or(false),
@@ -62,8 +89,17 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         }));
     }
     let write = |out: &mut dyn std::io::Write| {
-        table::write(context.session.book(), target, &options, out, &mut context.notes)
+        table::write(
+            context.session.book(),
+            target,
+            &options,
+            out,
+            &mut context.notes,
+        )
     };
-    context.own_files.write(&path, args.has(&FORCE), write).map_err(|error| error.at(file.span()))?;
+    context
+        .own_files
+        .write(&path, args.has(&FORCE), write)
+        .map_err(|error| error.at(file.span()))?;
     context.said(|| format!("Exported {}", path.display()))
 }

@@ -68,30 +68,53 @@ fn travel(
 fn history(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional().filter(|file| file.text != "-");
     args.end()?;
-    let script =
-        as_script(&context.session).map_err(|error| error.with_hint(":save keeps the sheets themselves"))?;
-    let Some(file) = file else { return Ok(Reply::text(script)) };
-    let written =
-        context.own_files.write(&file.path(), args.has(&FORCE), |out| Ok(out.write_all(script.as_bytes())?));
+    let script = as_script(&context.session)
+        .map_err(|error| error.with_hint(":save keeps the sheets themselves"))?;
+    let Some(file) = file else {
+        return Ok(Reply::text(script));
+    };
+    let written = context
+        .own_files
+        .write(&file.path(), args.has(&FORCE), |out| {
+            Ok(out.write_all(script.as_bytes())?)
+        });
     written.map_err(|error| error.at(file.span()))?;
-    context.said(|| format!("Wrote {} to {}", counted(script.lines().count(), "line"), file.text))
+    context.said(|| {
+        format!(
+            "Wrote {} to {}",
+            counted(script.lines().count(), "line"),
+            file.text
+        )
+    })
 }
 
 fn as_script(session: &Session) -> Result<String> {
     if session.oldest_revision() != 0 {
-        return Err(Error::new("the oldest steps have been dropped, so the history is not whole"));
+        return Err(Error::new(
+            "the oldest steps have been dropped, so the history is not whole",
+        ));
     }
     let switch = |name: &str| format!(":sheet {}\n", words::quote(name));
     let mut newest_first = Vec::from_iter(session.switched_to().map(switch));
-    for Step { origin, switched_to, line, .. } in session.steps() {
+    for Step {
+        origin,
+        switched_to,
+        line,
+        ..
+    } in session.steps()
+    {
         if origin == Origin::Fleeting {
-            return Err(Error::new(format_args!("the step {} cannot be replayed", line.trim())));
+            return Err(Error::new(format_args!(
+                "the step {} cannot be replayed",
+                line.trim()
+            )));
         }
         newest_first.push(format!("{}\n", line.trim_matches(words::is_space)));
         newest_first.extend(switched_to.map(switch));
     }
     newest_first.extend(
-        (session.first_size() != Size::DEFAULT).then(|| format!(":resize {}\n", session.first_size())),
+        (session.first_size() != Size::DEFAULT)
+            .then(|| format!(":resize {}\n", session.first_size())),
     );
     Ok(newest_first.into_iter().rev().collect())
 }
@@ -110,7 +133,9 @@ fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
             Error::new("these sheets have no file yet").with_hint("name one: :save work.cells")
         })?,
     };
-    context.own_files.write(&path, args.has(&FORCE), |out| cells::write(context.session.contents(), out))?;
+    context.own_files.write(&path, args.has(&FORCE), |out| {
+        cells::write(context.session.contents(), out)
+    })?;
     context.session.mark_saved(Some(path.clone()));
     context.said(|| format!("Saved {}", path.display()))
 }

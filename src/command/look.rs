@@ -73,7 +73,10 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let sheet = context.session.sheet();
     let range = range.or_else(|| sheet.used_range());
     if range.is_none() {
-        context.notes.push(format!("{} is empty; try SET A1 hello", context.session.book().current().name));
+        context.notes.push(format!(
+            "{} is empty; try SET A1 hello",
+            context.session.book().current().name
+        ));
     }
     drawing(sheet, range.unwrap_or(Cell::A1.into()), context.screen).map(Reply::drawing)
 }
@@ -88,7 +91,10 @@ pub(super) fn drawing(
         let left_out = screen.zip(picture.left_out(range));
         left_out
             .map(|(screen, left_out)| {
-                screen.wrapped(&format!("Not shown: {left_out}. :view scrolls."), Style::DIM)
+                screen.wrapped(
+                    &format!("Not shown: {left_out}. :view scrolls."),
+                    Style::DIM,
+                )
             })
             .unwrap_or_default()
     };
@@ -101,9 +107,9 @@ pub(super) fn drawing(
 }
 
 fn view(_: &mut Context, args: &mut Args) -> Result<Reply> {
-    let scene = args
-        .optional()
-        .map_or(Ok(Scene::Sheet), |word| word.choice("walls|route", &[Scene::Walls, Scene::Route]))?;
+    let scene = args.optional().map_or(Ok(Scene::Sheet), |word| {
+        word.choice("walls|route", &[Scene::Walls, Scene::Route])
+    })?;
     args.end().map(|()| Reply::View(scene))
 }
 
@@ -128,8 +134,20 @@ fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
     )
 }
 
-fn listing(context: &mut Context, is_listed: impl Fn(&Group) -> bool, if_none: String) -> Result<Reply> {
-    let (mut found, screen) = (context.session.sheet().groups().filter(is_listed).peekable(), context.screen);
+fn listing(
+    context: &mut Context,
+    is_listed: impl Fn(&Group) -> bool,
+    if_none: String,
+) -> Result<Reply> {
+    let (mut found, screen) = (
+        context
+            .session
+            .sheet()
+            .groups()
+            .filter(is_listed)
+            .peekable(),
+        context.screen,
+    );
     if found.peek().is_none() {
         context.notes.push(if_none);
         return Ok(Reply::Silent);
@@ -141,11 +159,19 @@ fn listing(context: &mut Context, is_listed: impl Fn(&Group) -> bool, if_none: S
             group.text().unwrap_or_default().to_owned(),
         ]
     };
-    Ok(Reply::drawing(list::fitted(["Cells", "Size", "Value"], found, row, screen)?))
+    Ok(Reply::drawing(list::fitted(
+        ["Cells", "Size", "Value"],
+        found,
+        row,
+        screen,
+    )?))
 }
 
 fn cells(group: &Group, screen: Option<Screen>) -> String {
-    some_of(group.rectangles().iter().map(Range::to_string), if screen.is_some() { 6 } else { usize::MAX })
+    some_of(
+        group.rectangles().iter().map(Range::to_string),
+        if screen.is_some() { 6 } else { usize::MAX },
+    )
 }
 
 fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
@@ -164,11 +190,19 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
         ),
     };
     let members = if group.is_merged() {
-        format!("{} ({} cells)", cells(&group, context.screen), group.cells.len())
+        format!(
+            "{} ({} cells)",
+            cells(&group, context.screen),
+            group.cells.len()
+        )
     } else {
         "not merged".into()
     };
-    let rows = [("Value", group.text().unwrap_or_default().to_owned()), ("Type", kind), ("Group", members)];
+    let rows = [
+        ("Value", group.text().unwrap_or_default().to_owned()),
+        ("Type", kind),
+        ("Group", members),
+    ];
     let title = format!("{cell} (row {}, column {})", cell.row, cell.column);
     Ok(Reply::drawing(list::whole(
         ["Cell", &title],

@@ -61,8 +61,11 @@ impl Opt {
 }
 
 const FORCE: Opt = Opt::new("--force", "", "replace a file that is already there");
-const ENCODING: Opt =
-    Opt::new("--encoding", "ENCODING", "the text's encoding, such as cp949, instead of a guess");
+const ENCODING: Opt = Opt::new(
+    "--encoding",
+    "ENCODING",
+    "the text's encoding, such as cp949, instead of a guess",
+);
 
 /// Each topic, with the families of commands that belong to it.
 static TOPICS: [(&str, &[&[Command]]); 8] = [
@@ -77,13 +80,19 @@ static TOPICS: [(&str, &[&[Command]]); 8] = [
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Command> {
-    TOPICS.iter().flat_map(|(_, families)| families.iter().copied().flatten())
+    TOPICS
+        .iter()
+        .flat_map(|(_, families)| families.iter().copied().flatten())
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Command> {
     let named = |name: &str| all().find(|command| command.name.eq_ignore_ascii_case(name));
     named(name).or_else(|| {
-        named(":quit").filter(|_| ["exit", "quit"].iter().any(|alias| alias.eq_ignore_ascii_case(name)))
+        named(":quit").filter(|_| {
+            ["exit", "quit"]
+                .iter()
+                .any(|alias| alias.eq_ignore_ascii_case(name))
+        })
     })
 }
 
@@ -122,7 +131,9 @@ impl Reply {
         Self::Drawing(Box::new(lines.into_iter()))
     }
 
-    fn plain(write: impl FnOnce(&Session, &mut dyn Write, &mut Notes) -> Result<()> + 'static) -> Self {
+    fn plain(
+        write: impl FnOnce(&Session, &mut dyn Write, &mut Notes) -> Result<()> + 'static,
+    ) -> Self {
         Self::Plain(Box::new(write))
     }
 
@@ -133,7 +144,8 @@ impl Reply {
 
 #[cold]
 fn unknown(name: &str) -> Error {
-    let hint = match name.starts_with(|first: char| first.is_ascii_digit() || "*.".contains(first)) {
+    let hint = match name.starts_with(|first: char| first.is_ascii_digit() || "*.".contains(first))
+    {
         true => "a grid is loaded with :walls FILE, and a graph with :route FILE",
         false => ":help lists the commands",
     };

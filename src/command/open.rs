@@ -17,8 +17,11 @@ const FORMAT: Opt = Opt::new(
     "cells|xlsx|xlsm|xlsb|xls|ods|csv|tsv|html|htm",
     "the format, instead of the extension's",
 );
-const DELIMITER: Opt =
-    Opt::new("--delimiter", "CHAR", "what separates the fields of a CSV file; tab for tabs");
+const DELIMITER: Opt = Opt::new(
+    "--delimiter",
+    "CHAR",
+    "what separates the fields of a CSV file; tab for tabs",
+);
 
 /// In the order of [`FORMAT`]'s names, which are also the extensions. `None` is a `.cells` file.
 const SOURCES: [Option<Source>; 10] = {
@@ -50,7 +53,11 @@ pub(super) const COMMANDS: &[Command] = &[Command {
 
 fn source_of(path: &Path) -> Option<Option<Source>> {
     let extension = extension(path);
-    FORMAT.takes.split('|').zip(SOURCES).find_map(|(name, source)| (name == extension).then_some(source))
+    FORMAT
+        .takes
+        .split('|')
+        .zip(SOURCES)
+        .find_map(|(name, source)| (name == extension).then_some(source))
 }
 
 pub(crate) fn is_table_file(path: &Path) -> bool {
@@ -60,17 +67,28 @@ pub(crate) fn is_table_file(path: &Path) -> bool {
 fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.word("a file")?;
     args.end()?;
-    let delimited =
-        args.option(&DELIMITER).map(delimiter).transpose()?.map(|byte| Some(Source::Delimited(Some(byte))));
-    let named = args.chosen(&FORMAT, &SOURCES)?.or_else(|| source_of(&file.path()));
+    let delimited = args
+        .option(&DELIMITER)
+        .map(delimiter)
+        .transpose()?
+        .map(|byte| Some(Source::Delimited(Some(byte))));
+    let named = args
+        .chosen(&FORMAT, &SOURCES)?
+        .or_else(|| source_of(&file.path()));
     if !matches!(named, None | Some(Some(Source::Delimited(_)))) {
         args.none_of(&[DELIMITER], "to CSV and TSV files")?;
     }
     let unknown = || {
         file.error("the format is not clear from the name")
-            .with_hint(format_args!("add --format {}, or :run a script", FORMAT.takes))
+            .with_hint(format_args!(
+                "add --format {}, or :run a script",
+                FORMAT.takes
+            ))
     };
-    let (source, input) = (delimited.or(named).ok_or_else(unknown)?, context.input(file, args)?);
+    let (source, input) = (
+        delimited.or(named).ok_or_else(unknown)?,
+        context.input(file, args)?,
+    );
 
     let blame = |error: crate::error::Error| error.at(file.span());
     match source {
@@ -85,7 +103,9 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
         }
     }
     if input.path.is_some() {
-        context.session.mark_saved(input.path.filter(|_| source.is_none()));
+        context
+            .session
+            .mark_saved(input.path.filter(|_| source.is_none()));
     }
     introduction(context, &format!("Opened {}", input.name))
 }
@@ -94,7 +114,10 @@ fn delimiter(word: Word) -> Result<u8> {
     match word.text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
         &[byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
-        _ => Err(word.error("a delimiter is one ASCII character other than a quote, or the word tab")),
+        _ => {
+            Err(word
+                .error("a delimiter is one ASCII character other than a quote, or the word tab"))
+        }
     }
 }
 
@@ -117,13 +140,25 @@ pub(crate) fn introduction(context: &Context, done: &str) -> Result<Reply> {
     let (book, sheet) = (context.session.book(), context.session.sheet());
     let (used, merges) = (sheet.used_range(), counted(sheet.merge_count(), "merge"));
     let filled = used.map_or("is empty".into(), |used| {
-        format!("has {}x{} cells in use and {merges}", used.height(), used.width())
+        format!(
+            "has {}x{} cells in use and {merges}",
+            used.height(),
+            used.width()
+        )
     });
-    let said = format!("{done}: {}. {} {filled}.", counted(book.sheets.len(), "sheet"), book.current().name);
+    let said = format!(
+        "{done}: {}. {} {filled}.",
+        counted(book.sheets.len(), "sheet"),
+        book.current().name
+    );
     let (Some(screen), Some(used), true) = (context.screen, used, context.redraws) else {
         return context.said(|| said);
     };
     let heading = screen.wrapped(&said, Style::PLAIN);
-    let top = look::drawing(sheet, used, Some(screen.less(heading.len() + context.notes.len() + 1)))?;
+    let top = look::drawing(
+        sheet,
+        used,
+        Some(screen.less(heading.len() + context.notes.len() + 1)),
+    )?;
     Ok(Reply::drawing(heading.into_iter().chain(top)))
 }

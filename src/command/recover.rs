@@ -23,18 +23,30 @@ pub(super) const COMMANDS: &[Command] = &[Command {
 }];
 
 fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let number = if args.has(&LIST) { 1 } else { args.count()? as usize };
+    let number = if args.has(&LIST) {
+        1
+    } else {
+        args.count()? as usize
+    };
     args.end()?;
-    let sets = Store::locate().map(|store| store.sets()).unwrap_or_default();
+    let sets = Store::locate()
+        .map(|store| store.sets())
+        .unwrap_or_default();
     if args.has(&LIST) {
         if sets.is_empty() {
             context.notes.push("there is nothing to recover".into());
             return Ok(Reply::Silent);
         }
         let row = |(number, set): (usize, &LeftSet)| {
-            let contents =
-                restore(set).map_or_else(|error| error.to_string(), |contents| describe(&contents.book));
-            [number.to_string(), ago(set.modified.elapsed().unwrap_or_default()), contents]
+            let contents = restore(set).map_or_else(
+                |error| error.to_string(),
+                |contents| describe(&contents.book),
+            );
+            [
+                number.to_string(),
+                ago(set.modified.elapsed().unwrap_or_default()),
+                contents,
+            ]
         };
         return Ok(Reply::drawing(list::whole(
             ["N", "Last edit", "Contents"],
@@ -45,7 +57,10 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let contents = match sets.get(number - 1) {
         Some(set) => restore(set)?,
         None if sets.is_empty() => bail!("there is nothing to recover"),
-        None => bail!("there is no set {number}; :recover --list shows {}", counted(sets.len(), "set")),
+        None => bail!(
+            "there is no set {number}; :recover --list shows {}",
+            counted(sets.len(), "set")
+        ),
     };
     context.session.draw_on(Origin::Fleeting);
     open::replace_contents(context, contents);
@@ -54,10 +69,15 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
 /// Replays a journal's steps on its snapshot.
 fn restore(set: &LeftSet) -> Result<Contents> {
-    let Recorded { snapshot, steps, sheet } = journal::read(&set.path)?;
+    let Recorded {
+        snapshot,
+        steps,
+        sheet,
+    } = journal::read(&set.path)?;
     let mut scratch = Context::new(Session::holding(snapshot));
-    let switch =
-        |session: &mut Session, sheet: usize| session.switch_to(sheet.min(session.book().sheets.len() - 1));
+    let switch = |session: &mut Session, sheet: usize| {
+        session.switch_to(sheet.min(session.book().sheets.len() - 1))
+    };
     for (sheet, line) in steps {
         switch(&mut scratch.session, sheet);
         Statement::from(line.as_str())
@@ -70,13 +90,23 @@ fn restore(set: &LeftSet) -> Result<Contents> {
 }
 
 fn describe(book: &Book) -> String {
-    let values = book.current().sheet.groups().filter_map(|group| group.text().map(excerpt));
-    format!("{}: {}", some_of(book.sheets.iter().map(|sheet| sheet.name.to_string()), 3), some_of(values, 3))
+    let values = book
+        .current()
+        .sheet
+        .groups()
+        .filter_map(|group| group.text().map(excerpt));
+    format!(
+        "{}: {}",
+        some_of(book.sheets.iter().map(|sheet| sheet.name.to_string()), 3),
+        some_of(values, 3)
+    )
 }
 
 fn ago(age: Duration) -> String {
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-    let unit = units.into_iter().find(|&(seconds, _)| age.as_secs() >= seconds);
+    let unit = units
+        .into_iter()
+        .find(|&(seconds, _)| age.as_secs() >= seconds);
     unit.map_or("just now".into(), |(seconds, name)| {
         format!("{} ago", counted(age.as_secs() / seconds, name))
     })

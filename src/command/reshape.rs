@@ -75,15 +75,27 @@ fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
     let (sheet, log) = context.session.edit();
     let count = sheet.fill(range, log)?;
-    context.edited(range.first, || format!("Filled {}", counted(count, "group")))
+    context.edited(range.first, || {
+        format!("Filled {}", counted(count, "group"))
+    })
 }
 
 fn merge_equal(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let range = args.range(context.size())?;
     args.end()?;
     let (sheet, log) = context.session.edit();
-    let count = sheet.merge_equal(range, if args.has(&ACROSS) { Axis::Column } else { Axis::Row }, log)?;
-    context.edited(range.first, || format!("Made {} in {range}", counted(count, "merge")))
+    let count = sheet.merge_equal(
+        range,
+        if args.has(&ACROSS) {
+            Axis::Column
+        } else {
+            Axis::Row
+        },
+        log,
+    )?;
+    context.edited(range.first, || {
+        format!("Made {} in {range}", counted(count, "merge"))
+    })
 }
 
 fn shift(
@@ -92,24 +104,41 @@ fn shift(
     reshape: fn(&Sheet, Axis, u32, u32) -> Result<Sheet>,
     done: &str,
 ) -> Result<Reply> {
-    let axis = args.word("row or column")?.choice("row|column", &[Axis::Row, Axis::Column])?;
+    let axis = args
+        .word("row or column")?
+        .choice("row|column", &[Axis::Row, Axis::Column])?;
     let place = args.word(&format!("a {}'s number", axis.name()))?;
-    let at = column_number(place.text).filter(|_| axis == Axis::Column).map_or_else(|| place.number(), Ok)?;
+    let at = column_number(place.text)
+        .filter(|_| axis == Axis::Column)
+        .map_or_else(|| place.number(), Ok)?;
     let count = args.count()?;
     args.end()?;
-    let sheet = reshape(context.session.sheet(), axis, at, count).map_err(|error| error.at(place.span()))?;
+    let sheet = reshape(context.session.sheet(), axis, at, count)
+        .map_err(|error| error.at(place.span()))?;
     context.session.replace(Replacement::Sheet(sheet));
     context.edited(axis.moved(Cell::A1, at), || {
-        format!("{done} {}; the sheet is {}", counted(count, axis.name()), context.size())
+        format!(
+            "{done} {}; the sheet is {}",
+            counted(count, axis.name()),
+            context.size()
+        )
     })
 }
 
 fn resize(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let written = args.word("a size such as 100x20")?;
     args.end()?;
-    let resized =
-        |size: Size| (size != context.size()).then(|| context.session.sheet().resized(size)).transpose();
-    if let Some(sheet) = written.text.parse().and_then(resized).map_err(|error| error.at(written.span()))? {
+    let resized = |size: Size| {
+        (size != context.size())
+            .then(|| context.session.sheet().resized(size))
+            .transpose()
+    };
+    if let Some(sheet) = written
+        .text
+        .parse()
+        .and_then(resized)
+        .map_err(|error| error.at(written.span()))?
+    {
         context.session.replace(Replacement::Sheet(sheet));
     }
     context.edited(Cell::A1, || format!("The sheet is {}", context.size()))
@@ -118,7 +147,9 @@ fn resize(context: &mut Context, args: &mut Args) -> Result<Reply> {
 fn clear(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
     if !context.session.sheet().is_empty() {
-        context.session.replace(Replacement::Sheet(Sheet::new(context.size())));
+        context
+            .session
+            .replace(Replacement::Sheet(Sheet::new(context.size())));
     }
     context.edited(Cell::A1, || "Cleared the sheet".into())
 }

@@ -14,19 +14,47 @@ use crate::session::Replacement;
 use crate::sheet::Cell;
 
 const DISTANCES: Opt = Opt::new("--distances", "", "the distances instead of the hops");
-const CHECK: Opt = Opt::new("--check", "FILE", "judge a table of hops, however it breaks ties");
+const CHECK: Opt = Opt::new(
+    "--check",
+    "FILE",
+    "judge a table of hops, however it breaks ties",
+);
 const INTO: Opt = Opt::new("--into", "NAME", "add the table as a sheet");
 const QUIET: Opt = Opt::new("--quiet", "", "only load the graph, for :path");
-const FORMAT: Opt = Opt::new("--format", Format::NAMES, "the format, instead of recognising it");
-const DIRECTED: Opt = Opt::new("--directed", "", "edges go one way (the default for DIMACS)");
+const FORMAT: Opt = Opt::new(
+    "--format",
+    Format::NAMES,
+    "the format, instead of recognising it",
+);
+const DIRECTED: Opt = Opt::new(
+    "--directed",
+    "",
+    "edges go one way (the default for DIMACS)",
+);
 const UNDIRECTED: Opt = Opt::new("--undirected", "", "edges go both ways");
 const HEADER: Opt = Opt::new("--header", "", "an edge list's first row is a header");
 const NO_HEADER: Opt = Opt::new("--no-header", "", "an edge list's first row is an edge");
-const FROM_COLUMN: Opt = Opt::new("--from-column", "COLUMN", "where edges start, by name or number");
+const FROM_COLUMN: Opt = Opt::new(
+    "--from-column",
+    "COLUMN",
+    "where edges start, by name or number",
+);
 const TO_COLUMN: Opt = Opt::new("--to-column", "COLUMN", "where edges end");
-const WEIGHT_COLUMN: Opt = Opt::new("--weight-column", "COLUMN", "the weights; none makes them all 1");
-const FOR_READING: [Opt; 8] =
-    [FORMAT, DIRECTED, UNDIRECTED, HEADER, NO_HEADER, FROM_COLUMN, TO_COLUMN, WEIGHT_COLUMN];
+const WEIGHT_COLUMN: Opt = Opt::new(
+    "--weight-column",
+    "COLUMN",
+    "the weights; none makes them all 1",
+);
+const FOR_READING: [Opt; 8] = [
+    FORMAT,
+    DIRECTED,
+    UNDIRECTED,
+    HEADER,
+    NO_HEADER,
+    FROM_COLUMN,
+    TO_COLUMN,
+    WEIGHT_COLUMN,
+];
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -69,22 +97,38 @@ pub(super) const COMMANDS: &[Command] = &[
 fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
-    for rivals in
-        [&[CHECK, INTO, QUIET][..], &[DISTANCES, CHECK, QUIET], &[DIRECTED, UNDIRECTED], &[HEADER, NO_HEADER]]
-    {
+    for rivals in [
+        &[CHECK, INTO, QUIET][..],
+        &[DISTANCES, CHECK, QUIET],
+        &[DIRECTED, UNDIRECTED],
+        &[HEADER, NO_HEADER],
+    ] {
         args.at_most_one(rivals)?;
     }
-    let into = args.option(&INTO).map(|name| context.new_sheet_name(name)).transpose()?;
-    let submitted =
-        args.option(&CHECK).map(|file| context.input(file, args).map(|input| (file, input))).transpose()?;
+    let into = args
+        .option(&INTO)
+        .map(|name| context.new_sheet_name(name))
+        .transpose()?;
+    let submitted = args
+        .option(&CHECK)
+        .map(|file| context.input(file, args).map(|input| (file, input)))
+        .transpose()?;
     match file {
         Some(file) => load(context, file, args)?,
         None => args.none_of(&FOR_READING, "when a FILE is loaded")?,
     }
-    let (graph, entries) =
-        (context.graph()?, if args.has(&DISTANCES) { Entries::Distances } else { Entries::Hops });
+    let (graph, entries) = (
+        context.graph()?,
+        if args.has(&DISTANCES) {
+            Entries::Distances
+        } else {
+            Entries::Hops
+        },
+    );
     if let Some(name) = into {
-        context.session.add_sheet(name, graph::as_sheet(&graph, entries)?);
+        context
+            .session
+            .add_sheet(name, graph::as_sheet(&graph, entries)?);
         context.edited(Cell::A1, || format!("Added the sheet {name}"))
     } else if args.has(&QUIET) {
         context.said(|| {
@@ -100,7 +144,11 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     } else if let Some(screen) = context.screen {
         matrix(&graph, entries, screen.less(2 * context.notes.len()))
     } else {
-        let write = if entries == Entries::Hops { graph::write_hops } else { graph::write_distances };
+        let write = if entries == Entries::Hops {
+            graph::write_hops
+        } else {
+            graph::write_distances
+        };
         Ok(Reply::plain(move |_, out, _| write(&graph, out)))
     }
 }
@@ -116,14 +164,20 @@ fn load(context: &mut Context, file: Word, args: &Args) -> Result<()> {
     };
     let graph = graph::read(&context.input(file, args)?, &options, &mut context.notes)
         .map_err(|error| error.at(file.span()))?;
-    context.session.replace(Replacement::Graph(Some(Arc::new(graph))));
+    context
+        .session
+        .replace(Replacement::Graph(Some(Arc::new(graph))));
     Ok(())
 }
 
 fn matrix(graph: &Graph, entries: Entries, screen: Screen) -> Result<Reply> {
     graph.check_table_size()?;
     let mut window = RouteMatrix::new(graph, entries).window((0, 0), None, screen.less(2))?;
-    let (rows, columns, count) = (window.sources.len(), window.targets.len(), graph.nodes().len());
+    let (rows, columns, count) = (
+        window.sources.len(),
+        window.targets.len(),
+        graph.nodes().len(),
+    );
     if rows.min(columns) < count {
         let remark = format!(
             "Not shown: {} and {}. :view route scrolls.",
@@ -137,7 +191,8 @@ fn matrix(graph: &Graph, entries: Entries, screen: Screen) -> Result<Reply> {
 
 fn path(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let (from, to) = (args.word("two nodes")?, args.word("a second node")?);
-    args.end().map_err(|error| error.with_hint("a name with spaces goes in quotes"))?;
+    args.end()
+        .map_err(|error| error.with_hint("a name with spaces goes in quotes"))?;
     let graph = context.graph()?;
     let (from, to) = (node(&graph, from)?, node(&graph, to)?);
     let tree = graph.tree_to(to)?;
@@ -150,7 +205,11 @@ fn path(context: &mut Context, args: &mut Args) -> Result<Reply> {
                 "Distance {distance} in {}",
                 counted(tree.path(from).count() - 1, "leg")
             ));
-            Ok(Reply::drawing(legs(&graph, &tree, from, screen.less(1))?.into_iter().chain([total])))
+            Ok(Reply::drawing(
+                legs(&graph, &tree, from, screen.less(1))?
+                    .into_iter()
+                    .chain([total]),
+            ))
         }
         None => {
             let stops: String = tree
@@ -164,7 +223,9 @@ fn path(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
 fn legs(graph: &Graph, tree: &Tree, from: Node, screen: Screen) -> Result<Vec<Line>> {
     let between = |near, far| {
-        graph.decimal(tree.distance(far).unwrap_or(0) - tree.distance(near).unwrap_or(0)).to_string()
+        graph
+            .decimal(tree.distance(far).unwrap_or(0) - tree.distance(near).unwrap_or(0))
+            .to_string()
     };
     let row = |(start, end): (Node, Node)| {
         [

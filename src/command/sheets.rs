@@ -38,9 +38,22 @@ fn sheets(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
     let book = context.session.book();
     let row = |(position, NamedSheet { name, sheet }): (usize, &NamedSheet)| {
-        let number = format!("{}{}", position + 1, if position == book.current { " *" } else { "" });
-        let used = sheet.used_range().map(|range| range.to_string()).unwrap_or_default();
-        [number, name.to_string(), sheet.size().to_string(), used, grouped(sheet.merge_count() as u64)]
+        let number = format!(
+            "{}{}",
+            position + 1,
+            if position == book.current { " *" } else { "" }
+        );
+        let used = sheet
+            .used_range()
+            .map(|range| range.to_string())
+            .unwrap_or_default();
+        [
+            number,
+            name.to_string(),
+            sheet.size().to_string(),
+            used,
+            grouped(sheet.merge_count() as u64),
+        ]
     };
     Ok(Reply::drawing(list::fitted(
         ["N", "Name", "Size", "Used", "Merges"],
@@ -53,7 +66,9 @@ fn sheets(context: &mut Context, args: &mut Args) -> Result<Reply> {
 fn sheet(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.at_most_one(&[NEW, RENAME, DELETE])?;
     let is_switch = ![NEW, RENAME, DELETE].iter().any(|option| args.has(option));
-    let wanted = is_switch.then(|| args.word("a sheet's name or number, or an option")).transpose()?;
+    let wanted = is_switch
+        .then(|| args.word("a sheet's name or number, or an option"))
+        .transpose()?;
     args.end()?;
     let book = context.session.book();
     let (old_name, old_position) = (book.current().name.clone(), book.current);
@@ -61,28 +76,41 @@ fn sheet(context: &mut Context, args: &mut Args) -> Result<Reply> {
         context.session.switch_to(position(book, wanted)?);
         "On".into()
     } else if let Some(name) = args.option(&NEW) {
-        context.session.add_sheet(context.new_sheet_name(name)?, Sheet::new(Size::DEFAULT));
+        context
+            .session
+            .add_sheet(context.new_sheet_name(name)?, Sheet::new(Size::DEFAULT));
         "Added".into()
     } else if let Some(name) = args.option(&RENAME) {
         if name.text != &*old_name {
-            context.session.replace(Replacement::Name(context.new_sheet_name(name)?.into()));
+            context
+                .session
+                .replace(Replacement::Name(context.new_sheet_name(name)?.into()));
         }
         format!("Renamed {old_name} to")
     } else if book.sheets.len() > 1 {
-        context.session.replace(Replacement::Remove { then: old_position.min(book.sheets.len() - 2) });
+        context.session.replace(Replacement::Remove {
+            then: old_position.min(book.sheets.len() - 2),
+        });
         format!("Deleted {old_name}; on")
     } else {
         bail!("the only sheet cannot be deleted; :clear empties it");
     };
     let book = context.session.book();
     context.edited(Cell::A1, || {
-        format!("{done} {} (sheet {} of {})", book.current().name, book.current + 1, book.sheets.len())
+        format!(
+            "{done} {} (sheet {} of {})",
+            book.current().name,
+            book.current + 1,
+            book.sheets.len()
+        )
     })
 }
 
 fn position(book: &Book, wanted: Word) -> Result<usize> {
     let numbered = || {
-        (whole_number(wanted.text)? as usize).checked_sub(1).filter(|&position| position < book.sheets.len())
+        (whole_number(wanted.text)? as usize)
+            .checked_sub(1)
+            .filter(|&position| position < book.sheets.len())
     };
     book.position(wanted.text).or_else(numbered).ok_or_else(|| {
         let error = wanted

@@ -52,7 +52,9 @@ impl Statement<'_> {
 fn split_and_execute(line: &str, context: &mut Context) -> Result<Reply> {
     let mut words = Words::new(line);
     words.error.take().map_or(Ok(()), Err)?;
-    let Some(name) = words.iter().next() else { return Ok(Reply::Silent) };
+    let Some(name) = words.iter().next() else {
+        return Ok(Reply::Silent);
+    };
     let command = find(name.text).ok_or_else(|| unknown(name.text).at(name.span()))?;
     let mut args = Args::new(command, line, &words.tokens[1..], &words.quoted);
     // To the contest's commands, `--x` is a value like any other.
@@ -65,14 +67,22 @@ fn split_and_execute(line: &str, context: &mut Context) -> Result<Reply> {
 
 #[inline(always)]
 fn contest_command(name: &str) -> Option<&'static Command> {
-    let as_usual = contest::COMMANDS.iter().find(|command| command.name == name);
-    as_usual.or_else(|| contest::COMMANDS.iter().find(|command| command.name.eq_ignore_ascii_case(name)))
+    let as_usual = contest::COMMANDS
+        .iter()
+        .find(|command| command.name == name);
+    as_usual.or_else(|| {
+        contest::COMMANDS
+            .iter()
+            .find(|command| command.name.eq_ignore_ascii_case(name))
+    })
 }
 
 impl Batch {
     pub(crate) fn new(text: String) -> Self {
-        let (mut lines, mut tokens) =
-            (Vec::with_capacity(text.len() / 12), Vec::with_capacity(text.len() / 4));
+        let (mut lines, mut tokens) = (
+            Vec::with_capacity(text.len() / 12),
+            Vec::with_capacity(text.len() / 4),
+        );
         let mut start = 0;
         while let Some(rest) = text.get(start..).filter(|rest| !rest.is_empty()) {
             let first = tokens.len();
@@ -81,7 +91,10 @@ impl Batch {
                 [b'\n', ..] => (0, 1),
                 tail => text::line_end(tail).unwrap_or((tail.len(), tail.len())),
             };
-            let name = tokens.get(first).filter(|_| end == 0).map(|name| name.word(rest, &[]).text);
+            let name = tokens
+                .get(first)
+                .filter(|_| end == 0)
+                .map(|name| name.word(rest, &[]).text);
             let command = name.and_then(contest_command);
             lines.push(Entry {
                 line: start as u32..(start + stop + end) as u32,
@@ -90,15 +103,25 @@ impl Batch {
             });
             start += stop + next;
         }
-        Self { text, lines, tokens }
+        Self {
+            text,
+            lines,
+            tokens,
+        }
     }
 
     #[inline(always)]
     pub(crate) fn statements(&self) -> impl Iterator<Item = Statement<'_>> {
         let widened = |range: &Range<u32>| range.start as usize..range.end as usize;
-        self.lines.iter().map(move |Entry { line, command, arguments }| Statement {
-            line: &self.text[widened(line)],
-            call: command.zip(self.tokens.get(widened(arguments))),
-        })
+        self.lines.iter().map(
+            move |Entry {
+                      line,
+                      command,
+                      arguments,
+                  }| Statement {
+                line: &self.text[widened(line)],
+                call: command.zip(self.tokens.get(widened(arguments))),
+            },
+        )
     }
 }

@@ -12,12 +12,28 @@ use crate::session::Replacement;
 use crate::sheet::Cell;
 use crate::walls::{Grid, Ranked, Spot, Walls};
 
-const AT: Opt = Opt::new("--at", "r c", "print a wall's full count, or the size of an open cell's region");
-const BEST: Opt = Opt::new("--best", "N", "print the N best walls as row, column and count");
-const INTO: Opt = Opt::new("--into", "NAME", "add the result as a sheet, with each region as a group");
+const AT: Opt = Opt::new(
+    "--at",
+    "r c",
+    "print a wall's full count, or the size of an open cell's region",
+);
+const BEST: Opt = Opt::new(
+    "--best",
+    "N",
+    "print the N best walls as row, column and count",
+);
+const INTO: Opt = Opt::new(
+    "--into",
+    "NAME",
+    "add the result as a sheet, with each region as a group",
+);
 const QUIET: Opt = Opt::new("--quiet", "", "only load the grid");
 const WALL: Opt = Opt::new("--wall", "CHARS", "the characters that are walls");
-const FORMAT: Opt = Opt::new("--format", Format::NAMES, "the format, instead of recognising it");
+const FORMAT: Opt = Opt::new(
+    "--format",
+    Format::NAMES,
+    "the format, instead of recognising it",
+);
 
 pub(super) const COMMANDS: &[Command] = &[Command {
     name: ":walls",
@@ -35,7 +51,10 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
     args.at_most_one(&[AT, BEST, INTO, QUIET])?;
-    let into = args.option(&INTO).map(|name| context.new_sheet_name(name)).transpose()?;
+    let into = args
+        .option(&INTO)
+        .map(|name| context.new_sheet_name(name))
+        .transpose()?;
     match file {
         Some(file) => load(context, file, args)?,
         None => args.none_of(&[WALL, FORMAT, ENCODING], "when a FILE is loaded")?,
@@ -55,9 +74,13 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
         }
         Ok(Reply::text(lines))
     } else if let Some(screen) = context.screen {
-        Ok(Reply::drawing(WallMap::new(&Walls::new(&grid)?)?.overview(screen)?))
+        Ok(Reply::drawing(
+            WallMap::new(&Walls::new(&grid)?)?.overview(screen)?,
+        ))
     } else {
-        Ok(Reply::plain(move |_, out, _| grid::write_digits(&Walls::new(&grid)?, out)))
+        Ok(Reply::plain(move |_, out, _| {
+            grid::write_digits(&Walls::new(&grid)?, out)
+        }))
     }
 }
 
@@ -68,17 +91,25 @@ fn load(context: &mut Context, file: Word, args: &Args) -> Result<()> {
     };
     let grid = grid::read(&context.input(file, args)?, &options, &mut context.notes)
         .map_err(|error| error.at(file.span()))?;
-    context.session.replace(Replacement::Grid(Some(Arc::new(grid))));
+    context
+        .session
+        .replace(Replacement::Grid(Some(Arc::new(grid))));
     Ok(())
 }
 
 fn count_at(grid: &Grid, row: Word, column: Word) -> Result<Reply> {
     let (r, c) = (row.number()? as usize, column.number()? as usize);
     if !(1..=grid.rows()).contains(&r) || !(1..=grid.columns()).contains(&c) {
-        let message =
-            format!("{} {} is outside the {}x{} grid", row.text, column.text, grid.rows(), grid.columns());
+        let message = format!(
+            "{} {} is outside the {}x{} grid",
+            row.text,
+            column.text,
+            grid.rows(),
+            grid.columns()
+        );
         return Err(Error::new(message).at(row.span().start..column.span().end));
     }
-    let (Spot::Wall { count } | Spot::Open { size: count, .. }) = Walls::new(grid)?.spot(r - 1, c - 1);
+    let (Spot::Wall { count } | Spot::Open { size: count, .. }) =
+        Walls::new(grid)?.spot(r - 1, c - 1);
     Ok(Reply::text(format!("{count}\n")))
 }

@@ -57,14 +57,30 @@ impl Word<'_> {
     /// Splits a bare word such as `--name=value`.
     pub(super) fn split_once(self, mark: char) -> Option<(Self, Self)> {
         let (before, after) = self.text.split_once(mark)?;
-        let after = Self { text: after, start: self.end - after.len() as u32, ..self };
-        Some((Self { text: before, end: self.start + before.len() as u32, ..self }, after))
+        let after = Self {
+            text: after,
+            start: self.end - after.len() as u32,
+            ..self
+        };
+        Some((
+            Self {
+                text: before,
+                end: self.start + before.len() as u32,
+                ..self
+            },
+            after,
+        ))
     }
 }
 
 impl<'a> Words<'a> {
     pub(crate) fn new(line: &'a str) -> Self {
-        let mut words = Self { line, tokens: Vec::new(), quoted: Vec::new(), error: None };
+        let mut words = Self {
+            line,
+            tokens: Vec::new(),
+            quoted: Vec::new(),
+            error: None,
+        };
         if line.trim_start_matches(is_space).starts_with('#') {
             return words;
         }
@@ -88,7 +104,9 @@ impl<'a> Words<'a> {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Word<'_>> {
-        self.tokens.iter().map(|token| token.word(self.line, &self.quoted))
+        self.tokens
+            .iter()
+            .map(|token| token.word(self.line, &self.quoted))
     }
 }
 
@@ -136,16 +154,24 @@ pub(super) fn add_bare_words(text: &str, mut start: usize, tokens: &mut Vec<Toke
 #[inline(never)]
 fn end_of_any_word(text: &str, at: usize) -> (usize, usize) {
     let ends_word = |character| is_space(character) || matches!(character, '\n' | '\r');
-    match text[at..].char_indices().find(|&(_, character)| ends_word(character)) {
-        Some((offset, stop)) => (at + offset, if is_space(stop) { stop.len_utf8() } else { 0 }),
+    match text[at..]
+        .char_indices()
+        .find(|&(_, character)| ends_word(character))
+    {
+        Some((offset, stop)) => (
+            at + offset,
+            if is_space(stop) { stop.len_utf8() } else { 0 },
+        ),
         None => (text.len(), 0),
     }
 }
 
 fn unquote(line: &str, start: usize, text: &mut String) -> Result<usize> {
     let quote = char::from(line.as_bytes()[start]);
-    let mut characters =
-        line[start..].char_indices().skip(1).map(|(offset, character)| (start + offset, character));
+    let mut characters = line[start..]
+        .char_indices()
+        .skip(1)
+        .map(|(offset, character)| (start + offset, character));
     while let Some((at, character)) = characters.next() {
         if character == quote {
             let stray = at + 1..end_of_any_word(line, at + 1).0;
@@ -153,7 +179,11 @@ fn unquote(line: &str, start: usize, text: &mut String) -> Result<usize> {
                 Error::new("a space must follow the closing quote")
                     .with_hint("inside double quotes, write a quote as \\\"")
             };
-            return if stray.is_empty() { Ok(at + 1) } else { Err(error().at(stray)) };
+            return if stray.is_empty() {
+                Ok(at + 1)
+            } else {
+                Err(error().at(stray))
+            };
         } else if character != '\\' || quote == '\'' {
             text.push(character);
             continue;
@@ -164,8 +194,8 @@ fn unquote(line: &str, start: usize, text: &mut String) -> Result<usize> {
             Some((_, 't')) => '\t',
             Some((_, escaped @ ('"' | '\\'))) => escaped,
             Some((_, other)) => {
-                let error =
-                    Error::new(format_args!("unknown escape \\{other}")).at(at..at + 1 + other.len_utf8());
+                let error = Error::new(format_args!("unknown escape \\{other}"))
+                    .at(at..at + 1 + other.len_utf8());
                 return Err(error.with_hint("write a backslash as \\\\, or use single quotes"));
             }
             None => break,
@@ -180,7 +210,11 @@ pub(crate) fn quote(text: &str) -> String {
         || text.starts_with(['"', '\''])
         || text.starts_with("--")
         || text.contains(|c| is_space(c) || c == '\n' || c == '\r');
-    if needs_quotes { format!("\"{}\"", escape(text).replace('"', "\\\"")) } else { text.to_owned() }
+    if needs_quotes {
+        format!("\"{}\"", escape(text).replace('"', "\\\""))
+    } else {
+        text.to_owned()
+    }
 }
 
 /// With `\\ \t \n \r` in place of those characters.
@@ -188,7 +222,11 @@ pub(super) fn escape(text: &str) -> std::borrow::Cow<'_, str> {
     if !text.contains(['\\', '\t', '\n', '\r']) {
         return text.into();
     }
-    text.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r").into()
+    text.replace('\\', "\\\\")
+        .replace('\t', "\\t")
+        .replace('\n', "\\n")
+        .replace('\r', "\\r")
+        .into()
 }
 
 #[cfg(test)]
@@ -198,7 +236,10 @@ mod tests {
 
     fn split(line: &str) -> Result<Vec<String>> {
         let mut words = Words::new(line);
-        words.error.take().map_or_else(|| Ok(words.iter().map(|word| word.text.to_owned()).collect()), Err)
+        words.error.take().map_or_else(
+            || Ok(words.iter().map(|word| word.text.to_owned()).collect()),
+            Err,
+        )
     }
 
     #[test]
@@ -211,14 +252,20 @@ mod tests {
 
     #[test]
     fn every_kind_of_space_splits() {
-        assert_eq!(split(" a\tb\u{a0}가\u{3000}\u{3001}¡ ").unwrap(), ["a", "b", "가", "\u{3001}¡"]);
+        assert_eq!(
+            split(" a\tb\u{a0}가\u{3000}\u{3001}¡ ").unwrap(),
+            ["a", "b", "가", "\u{3001}¡"]
+        );
         assert!(split("  # it's a comment").unwrap().is_empty());
     }
 
     #[test]
     fn errors_point_at_their_cause() {
         let span = |line| split(line).unwrap_err().span().unwrap();
-        assert_eq!([span(r#"a "open"#), span(r#""a\d""#), span(r#""a"b c"#)], [2..7, 2..4, 3..4]);
+        assert_eq!(
+            [span(r#"a "open"#), span(r#""a\d""#), span(r#""a"b c"#)],
+            [2..7, 2..4, 3..4]
+        );
     }
 
     proptest! {

@@ -37,7 +37,9 @@ pub(crate) fn write(
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     }
     // The library's own message would name the temporary file, which means nothing to the user.
-    let temporary = builder.tempfile_in(folder).map_err(|error| Error::new(error.kind()))?;
+    let temporary = builder
+        .tempfile_in(folder)
+        .map_err(|error| Error::new(error.kind()))?;
     let mut writer = BufWriter::with_capacity(64 << 10, temporary.as_file());
     fill(&mut writer)?;
     writer.flush()?;
@@ -47,7 +49,9 @@ pub(crate) fn write(
     }
     temporary.as_file().sync_all()?;
     interrupt::check()?;
-    let file = temporary.persist(&target).map_err(|failure| failure.error)?;
+    let file = temporary
+        .persist(&target)
+        .map_err(|failure| failure.error)?;
     // Makes the rename itself durable, where folders can be flushed.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(file)
@@ -104,8 +108,14 @@ impl OwnFiles {
         if let Some(stamp) = Stamp::of(path).filter(|_| !force && path.is_file()) {
             match self.0.get(&resolve(path)?) {
                 Some(known) if *known == stamp => {}
-                Some(_) => bail!("{} has changed on disk; add --force to replace it", path.display()),
-                None => bail!("{} already exists; add --force to replace it", path.display()),
+                Some(_) => bail!(
+                    "{} has changed on disk; add --force to replace it",
+                    path.display()
+                ),
+                None => bail!(
+                    "{} already exists; add --force to replace it",
+                    path.display()
+                ),
             }
         }
         write(path, Access::Usual, |writer| fill(writer))

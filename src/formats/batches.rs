@@ -21,14 +21,22 @@ pub(super) fn write_rows(
     make: impl Fn(Range<usize>, &mut Vec<u8>) -> Result<()> + Sync,
 ) -> Result<()> {
     let batch_rows = BATCH_BYTES.div_ceil(row_bytes);
-    let at_once = if rows * row_bytes < SERIAL_BYTES { 1 } else { 4 * rayon::current_num_threads() };
+    let at_once = if rows * row_bytes < SERIAL_BYTES {
+        1
+    } else {
+        4 * rayon::current_num_threads()
+    };
     let mut batches = vec![Vec::new(); at_once];
     for first in (0..rows).step_by(batch_rows * at_once) {
         progress::report(first, rows)?;
         let refill = |(index, batch): (usize, &mut Vec<u8>)| {
             let start = first + index * batch_rows;
             batch.clear();
-            if start < rows { make(start..rows.min(start + batch_rows), batch) } else { Ok(()) }
+            if start < rows {
+                make(start..rows.min(start + batch_rows), batch)
+            } else {
+                Ok(())
+            }
         };
         match &mut batches[..] {
             [only] => refill((0, only))?,

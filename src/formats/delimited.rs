@@ -57,13 +57,25 @@ pub(super) struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub(super) fn new(text: &'a str, separator: Separator) -> Self {
-        let stops =
-            std::array::from_fn(|byte| separator.matches(byte as u8) || b"\r\n".contains(&(byte as u8)));
-        Self { rest: text, separator, stops, trims: false, next_line: 1, line: 1, fields: Vec::new() }
+        let stops = std::array::from_fn(|byte| {
+            separator.matches(byte as u8) || b"\r\n".contains(&(byte as u8))
+        });
+        Self {
+            rest: text,
+            separator,
+            stops,
+            trims: false,
+            next_line: 1,
+            line: 1,
+            fields: Vec::new(),
+        }
     }
 
     pub(super) fn trimming(self) -> Self {
-        Self { trims: true, ..self }
+        Self {
+            trims: true,
+            ..self
+        }
     }
 
     pub(super) fn bytes_left(&self) -> usize {
@@ -73,7 +85,8 @@ impl<'a> Records<'a> {
     /// Passes over whole lines for as long as they are unwanted.
     pub(super) fn skip_lines(&mut self, is_unwanted: impl Fn(&str) -> bool) {
         while !self.rest.is_empty() && is_unwanted(self.rest) {
-            self.rest = text::line_end(self.rest.as_bytes()).map_or("", |(_, next)| &self.rest[next..]);
+            self.rest =
+                text::line_end(self.rest.as_bytes()).map_or("", |(_, next)| &self.rest[next..]);
             self.next_line += 1;
         }
     }
@@ -87,7 +100,11 @@ impl<'a> Records<'a> {
         }
         loop {
             while self.trims
-                && self.rest.as_bytes().first().is_some_and(|&byte| self.separator.is_padded_by(byte))
+                && self
+                    .rest
+                    .as_bytes()
+                    .first()
+                    .is_some_and(|&byte| self.separator.is_padded_by(byte))
             {
                 self.rest = &self.rest[1..];
             }
@@ -122,17 +139,27 @@ impl<'a> Records<'a> {
     }
 
     fn bare(&mut self) -> &'a str {
-        let end = self.rest.bytes().position(|byte| self.ends_field(byte)).unwrap_or(self.rest.len());
+        let end = self
+            .rest
+            .bytes()
+            .position(|byte| self.ends_field(byte))
+            .unwrap_or(self.rest.len());
         let field;
         (field, self.rest) = self.rest.split_at(end);
-        if self.trims && self.separator != Separator::Blanks { field.trim() } else { field }
+        if self.trims && self.separator != Separator::Blanks {
+            field.trim()
+        } else {
+            field
+        }
     }
 
     /// `None` for text that merely starts with a quotation, as in `"Big" apple`, and is kept as typed.
     fn quoted(&mut self) -> Result<Option<Cow<'a, str>>> {
         let mut end = 1;
         let closed = loop {
-            let Some(quote) = memchr::memchr(b'"', &self.rest.as_bytes()[end..]) else { break false };
+            let Some(quote) = memchr::memchr(b'"', &self.rest.as_bytes()[end..]) else {
+                break false;
+            };
             end += quote + 1;
             if !self.rest[end..].starts_with('"') {
                 break true;
@@ -143,7 +170,11 @@ impl<'a> Records<'a> {
             let (inside, after) = (&self.rest[1..end - 1], &self.rest[end..]);
             let after = after.trim_start_matches(|c| c == ' ' && !self.separator.matches(b' '));
             let breaks = text::line_at(inside, inside.len()) - 1;
-            if after.bytes().next().is_none_or(|byte| self.ends_field(byte)) {
+            if after
+                .bytes()
+                .next()
+                .is_none_or(|byte| self.ends_field(byte))
+            {
                 (self.rest, self.next_line) = (after, self.next_line + breaks);
                 return Ok(Some(if inside.contains('"') {
                     inside.replace("\"\"", "\"").into()

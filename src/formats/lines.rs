@@ -54,7 +54,9 @@ impl<'a> Lines<'a> {
     /// As many whole lines as can be had without waiting for more; `None` at the end.
     pub(crate) fn next_block(&mut self, notes: &mut Notes) -> Result<Option<String>> {
         loop {
-            if !self.text.is_empty() && std::mem::take(&mut self.after_return) && self.text.starts_with('\n')
+            if !self.text.is_empty()
+                && std::mem::take(&mut self.after_return)
+                && self.text.starts_with('\n')
             {
                 self.text.remove(0);
             }
@@ -80,8 +82,14 @@ impl<'a> Lines<'a> {
     }
 
     /// The script's commands with their line numbers, if it is a JSON array. Call it first.
-    pub(crate) fn json_commands(&mut self, notes: &mut Notes) -> Result<Option<Vec<(usize, String)>>> {
-        while self.end.is_none() && self.text.trim_start().is_empty() && self.text.len() < MOST_LINE_BYTES {
+    pub(crate) fn json_commands(
+        &mut self,
+        notes: &mut Notes,
+    ) -> Result<Option<Vec<(usize, String)>>> {
+        while self.end.is_none()
+            && self.text.trim_start().is_empty()
+            && self.text.len() < MOST_LINE_BYTES
+        {
             self.read(notes);
         }
         if !self.text.trim_start().starts_with('[') {
@@ -90,15 +98,28 @@ impl<'a> Lines<'a> {
         while self.end.is_none() && self.text.len() <= MOST_JSON_BYTES {
             self.read(notes);
         }
-        let end = self.end.take().filter(|_| self.text.len() <= MOST_JSON_BYTES);
+        let end = self
+            .end
+            .take()
+            .filter(|_| self.text.len() <= MOST_JSON_BYTES);
         end.unwrap_or_else(|| Err(Error::new("past the limit of 64 MiB for a JSON script")))
             .map_err(|error| self.input.blame(error))?;
 
         let invalid = |line, cause: &str| {
-            self.input.blame_line(line, Error::new(format_args!("not a JSON array of commands: {cause}")))
+            self.input.blame_line(
+                line,
+                Error::new(format_args!("not a JSON array of commands: {cause}")),
+            )
         };
         let items: Vec<&RawValue> = serde_json::from_str(&self.text).map_err(|error| {
-            invalid(error.line(), error.to_string().split(" at line").next().unwrap_or_default())
+            invalid(
+                error.line(),
+                error
+                    .to_string()
+                    .split(" at line")
+                    .next()
+                    .unwrap_or_default(),
+            )
         })?;
         let (mut line, mut counted) = (1, 0);
         let command = |item: &RawValue| {
@@ -108,9 +129,16 @@ impl<'a> Lines<'a> {
             let command = serde_json::from_str(item.get())
                 .ok()
                 .filter(|command: &String| !command.contains(['\n', '\r']));
-            Ok((line, command.ok_or_else(|| invalid(line, "an item is not a string of one line"))?))
+            Ok((
+                line,
+                command.ok_or_else(|| invalid(line, "an item is not a string of one line"))?,
+            ))
         };
-        items.into_iter().map(command).collect::<Result<_>>().map(Some)
+        items
+            .into_iter()
+            .map(command)
+            .collect::<Result<_>>()
+            .map(Some)
     }
 
     fn read(&mut self, notes: &mut Notes) {
@@ -144,7 +172,8 @@ impl<'a> Lines<'a> {
                 self.held_back = length;
                 return Ok(());
             }
-            let stated = text::stated_encoding(bytes, self.input.encoding).filter(|_| !self.is_started);
+            let stated =
+                text::stated_encoding(bytes, self.input.encoding).filter(|_| !self.is_started);
             bytes = &bytes[stated.map_or(0, |(_, mark)| mark)..];
             self.is_started = true;
             let encoding = match (stated, str::from_utf8(bytes)) {
@@ -161,9 +190,18 @@ impl<'a> Lines<'a> {
             };
             self.decoder = Some(encoding.new_decoder_without_bom_handling());
         }
-        let Some(decoder) = &mut self.decoder else { return Ok(()) };
-        self.text.reserve(decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or(0));
-        match decoder.decode_to_string_without_replacement(bytes, &mut self.text, is_last).0 {
+        let Some(decoder) = &mut self.decoder else {
+            return Ok(());
+        };
+        self.text.reserve(
+            decoder
+                .max_utf8_buffer_length_without_replacement(bytes.len())
+                .unwrap_or(0),
+        );
+        match decoder
+            .decode_to_string_without_replacement(bytes, &mut self.text, is_last)
+            .0
+        {
             DecoderResult::Malformed(..) => Err(text::not_in(decoder.encoding())),
             _ => Ok(()),
         }

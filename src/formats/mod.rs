@@ -36,12 +36,22 @@ pub(crate) struct Input {
 impl Input {
     pub(crate) fn new(path: PathBuf, encoding: Option<&'static Encoding>) -> Self {
         let path = Some(path).filter(|path| path.as_os_str() != "-");
-        let name = path.as_ref().map_or("<stdin>".into(), |path| path.display().to_string());
-        Self { name, path, encoding }
+        let name = path
+            .as_ref()
+            .map_or("<stdin>".into(), |path| path.display().to_string());
+        Self {
+            name,
+            path,
+            encoding,
+        }
     }
 
     fn in_encoding(&self, encoding: Option<&'static Encoding>) -> Self {
-        Self { name: self.name.clone(), path: self.path.clone(), encoding }
+        Self {
+            name: self.name.clone(),
+            path: self.path.clone(),
+            encoding,
+        }
     }
 
     /// Names this file as the place of an error.
@@ -56,14 +66,17 @@ impl Input {
 
     /// In bytes; 0 if that is not known.
     pub(crate) fn size(&self) -> u64 {
-        self.path.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |metadata| metadata.len())
+        self.path
+            .as_ref()
+            .and_then(|path| path.metadata().ok())
+            .map_or(0, |metadata| metadata.len())
     }
 
     fn open(&self) -> Result<Box<dyn Read + Send>> {
         Ok(match &self.path {
-            Some(path) => {
-                Box::new(interrupt::while_blocked(|| File::open(path)).map_err(|error| self.blame(error))?)
-            }
+            Some(path) => Box::new(
+                interrupt::while_blocked(|| File::open(path)).map_err(|error| self.blame(error))?,
+            ),
             None => {
                 // A bar would be drawn over what someone is typing.
                 if io::stdin().is_terminal() {
@@ -84,7 +97,9 @@ impl Input {
             interrupt::while_blocked(|| reader.by_ref().take(4096).read_to_end(&mut bytes))?;
             vet(&bytes)?;
             if size < MOST_BYTES {
-                bytes.try_reserve_exact(size as usize).map_err(io::Error::from)?;
+                bytes
+                    .try_reserve_exact(size as usize)
+                    .map_err(io::Error::from)?;
                 interrupt::while_blocked(|| reader.take(MOST_BYTES).read_to_end(&mut bytes))?;
             }
             if size.max(bytes.len() as u64) >= MOST_BYTES {
@@ -105,5 +120,7 @@ impl Input {
 
 /// In lower case; empty if there is none.
 pub(crate) fn extension(path: &Path) -> String {
-    path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
+    path.extension()
+        .map(|extension| extension.to_string_lossy().to_lowercase())
+        .unwrap_or_default()
 }

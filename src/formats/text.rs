@@ -34,8 +34,8 @@ pub(super) fn stated_encoding(
 }
 
 pub(super) fn check_is_text(start: &[u8], chosen: Option<&'static Encoding>) -> Result<()> {
-    let is_utf16 =
-        stated_encoding(start, chosen).is_some_and(|(encoding, _)| [UTF_16LE, UTF_16BE].contains(&encoding));
+    let is_utf16 = stated_encoding(start, chosen)
+        .is_some_and(|(encoding, _)| [UTF_16LE, UTF_16BE].contains(&encoding));
     if !is_utf16 && start.contains(&0) {
         return Err(Error::new("this is not a text file")
             .with_hint("for UTF-16 without a byte order mark, add --encoding utf-16le"));
@@ -47,10 +47,20 @@ pub(super) fn check_is_text(start: &[u8], chosen: Option<&'static Encoding>) -> 
 pub(super) fn guess(bytes: &[u8], input: &Input, notes: &mut Notes) -> &'static Encoding {
     let first_odd = Encoding::ascii_valid_up_to(bytes).saturating_sub(16);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[first_odd..bytes.len().min(first_odd + (1 << 20))], false);
+    detector.feed(
+        &bytes[first_odd..bytes.len().min(first_odd + (1 << 20))],
+        false,
+    );
     let encoding = detector.guess(None, Utf8Detection::Deny);
-    let name = if encoding == EUC_KR { "CP949 (EUC-KR)" } else { encoding.name() };
-    notes.push(format!("{} is not UTF-8; guessed the encoding {name} (--encoding overrides)", input.name));
+    let name = if encoding == EUC_KR {
+        "CP949 (EUC-KR)"
+    } else {
+        encoding.name()
+    };
+    notes.push(format!(
+        "{} is not UTF-8; guessed the encoding {name} (--encoding overrides)",
+        input.name
+    ));
     encoding
 }
 
@@ -70,9 +80,10 @@ pub(super) fn decode(mut bytes: Vec<u8>, input: &Input, notes: &mut Notes) -> Re
     let encoding = stated.unwrap_or_else(|| guess(&bytes, input, notes));
     match encoding.decode_without_bom_handling(&bytes) {
         (text, false) => Ok(text.into_owned()),
-        (text, true) => {
-            Err(input.blame_line(line_at(&text, text.find('\u{fffd}').unwrap_or(0)), not_in(encoding)))
-        }
+        (text, true) => Err(input.blame_line(
+            line_at(&text, text.find('\u{fffd}').unwrap_or(0)),
+            not_in(encoding),
+        )),
     }
 }
 
@@ -80,7 +91,10 @@ pub(super) fn decode(mut bytes: Vec<u8>, input: &Input, notes: &mut Notes) -> Re
 #[inline]
 pub(crate) fn line_end(text: &[u8]) -> Option<(usize, usize)> {
     let end = memchr::memchr2(b'\n', b'\r', text)?;
-    Some((end, end + 1 + usize::from(text[end] == b'\r' && text.get(end + 1) == Some(&b'\n'))))
+    Some((
+        end,
+        end + 1 + usize::from(text[end] == b'\r' && text.get(end + 1) == Some(&b'\n')),
+    ))
 }
 
 /// The lines of a text that ends them with LF, CRLF or CR, each with its number.
@@ -98,5 +112,6 @@ pub(crate) fn numbered_lines(mut text: &str) -> impl Iterator<Item = (usize, &st
 /// The number of the line that holds a byte.
 pub(super) fn line_at(text: &str, offset: usize) -> usize {
     let before = &text[..text.floor_char_boundary(offset)];
-    numbered_lines(before).count() + usize::from(before.is_empty() || before.ends_with(['\n', '\r']))
+    numbered_lines(before).count()
+        + usize::from(before.is_empty() || before.ends_with(['\n', '\r']))
 }

@@ -12,13 +12,20 @@ pub(super) const FRAME_LINES: usize = 4;
 
 pub(super) fn table(header: impl IntoIterator<Item = impl AsRef<str>>) -> Table {
     let mut table = Table::new();
-    table.load_style(presets::UTF8_FULL_CONDENSED).set_truncation_indicator("…").set_header(row(header));
+    table
+        .load_style(presets::UTF8_FULL_CONDENSED)
+        .set_truncation_indicator("…")
+        .set_header(row(header));
     table
 }
 
 /// comfy-table passes control characters through, so they are escaped here.
 pub(super) fn row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Row {
-    cells.into_iter().map(|cell| text::printable(cell.as_ref()).into_owned()).collect::<Vec<_>>().into()
+    cells
+        .into_iter()
+        .map(|cell| text::printable(cell.as_ref()).into_owned())
+        .collect::<Vec<_>>()
+        .into()
 }
 
 fn lines(mut table: Table, screen: Option<Screen>) -> Vec<Line> {
@@ -49,11 +56,15 @@ pub(crate) fn fitted<T, const N: usize>(
     screen: Option<Screen>,
 ) -> Result<Vec<Line>> {
     let mut table = table(header);
-    let room = screen.map_or(usize::MAX, |screen| screen.height.saturating_sub(FRAME_LINES + 1).max(1));
+    let room = screen.map_or(usize::MAX, |screen| {
+        screen.height.saturating_sub(FRAME_LINES + 1).max(1)
+    });
     for cells in items.by_ref().take(room).map(cells_of) {
         interrupt::check()?;
         let short = |screen: Screen| {
-            cells.iter().map(move |cell| text::cut(&text::one_line(cell), screen.width).into_owned())
+            cells
+                .iter()
+                .map(move |cell| text::cut(&text::one_line(cell), screen.width).into_owned())
         };
         let mut row = screen.map_or_else(|| row(&cells), |screen| row(short(screen)));
         if screen.is_some() {
@@ -64,7 +75,10 @@ pub(crate) fn fitted<T, const N: usize>(
     let mut lines = lines(table, screen);
     if let left_out @ 1.. = items.count() {
         lines.push(Line::of(
-            format!("{} not shown; --plain prints all", counted(left_out, "more row")),
+            format!(
+                "{} not shown; --plain prints all",
+                counted(left_out, "more row")
+            ),
             Style::DIM,
         ));
     }

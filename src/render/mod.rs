@@ -20,7 +20,10 @@ pub(crate) struct Screen {
 impl Screen {
     /// The same screen with some lines set aside.
     pub(crate) fn less(self, lines: usize) -> Self {
-        Self { height: self.height.saturating_sub(lines), ..self }
+        Self {
+            height: self.height.saturating_sub(lines),
+            ..self
+        }
     }
 
     pub(crate) fn wrapped(self, prose: &str, style: Style) -> Vec<Line> {

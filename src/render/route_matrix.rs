@@ -26,7 +26,9 @@ impl Entries {
         match (self, tree.distance(source)) {
             (_, None) => no_path(graph.nodes()).into(),
             (Self::Distances, Some(distance)) => graph.decimal(distance).to_string().into(),
-            (Self::Hops, _) => tree.hop(source).map_or("-".into(), |hop| graph.nodes().name(hop)),
+            (Self::Hops, _) => tree
+                .hop(source)
+                .map_or("-".into(), |hop| graph.nodes().name(hop)),
         }
     }
 }
@@ -51,7 +53,11 @@ pub(crate) struct Window {
 
 impl<'a> RouteMatrix<'a> {
     pub(crate) fn new(graph: &'a Graph, entries: Entries) -> Self {
-        Self { graph, entries, trees: HashMap::default() }
+        Self {
+            graph,
+            entries,
+            trees: HashMap::default(),
+        }
     }
 
     pub(crate) fn rows_on(screen: Screen) -> usize {
@@ -72,21 +78,38 @@ impl<'a> RouteMatrix<'a> {
         cursor: Option<(Node, Node)>,
         screen: Screen,
     ) -> Result<Window> {
-        let (nodes, widest) =
-            (self.graph.nodes(), WIDEST_ENTRY.min(screen.width.saturating_sub(7) / 2).max(1));
+        let (nodes, widest) = (
+            self.graph.nodes(),
+            WIDEST_ENTRY.min(screen.width.saturating_sub(7) / 2).max(1),
+        );
         let (graph, entries, count) = (self.graph, self.entries, nodes.len() as Node);
         let sources = corner.0..count.min(corner.0 + Self::rows_on(screen) as Node);
         let short = |entry: &str| text::cut(&text::one_line(entry), widest).into_owned();
-        let width =
-            |column: &[String]| column.iter().map(|entry| text::width(entry)).max().unwrap_or(0) + COLUMN_GAP;
+        let width = |column: &[String]| {
+            column
+                .iter()
+                .map(|entry| text::width(entry))
+                .max()
+                .unwrap_or(0)
+                + COLUMN_GAP
+        };
 
         let names = sources.clone().map(|source| short(&nodes.name(source)));
-        let mut columns = vec![[short("from\\to")].into_iter().chain(names).collect::<Vec<_>>()];
+        let mut columns = vec![
+            [short("from\\to")]
+                .into_iter()
+                .chain(names)
+                .collect::<Vec<_>>(),
+        ];
         let mut used = 1 + width(&columns[0]);
         for target in corner.1..count {
             let mut column = vec![short(&nodes.name(target))];
             let tree = self.tree_to(target)?;
-            column.extend(sources.clone().map(|source| short(&entries.text(graph, tree, source))));
+            column.extend(
+                sources
+                    .clone()
+                    .map(|source| short(&entries.text(graph, tree, source))),
+            );
             used += width(&column);
             if used > screen.width && columns.len() > 1 {
                 break;
@@ -94,7 +117,8 @@ impl<'a> RouteMatrix<'a> {
             columns.push(column);
         }
         let targets = corner.1..corner.1 + columns.len() as Node - 1;
-        self.trees.retain(|target, _| (targets.start..=targets.end).contains(target));
+        self.trees
+            .retain(|target, _| (targets.start..=targets.end).contains(target));
 
         let row = |row: usize| columns.iter().map(move |column| &column[row]);
         let mut table = list::table(row(0));
@@ -103,17 +127,28 @@ impl<'a> RouteMatrix<'a> {
         if let Some((source, target)) =
             cursor.filter(|(source, target)| sources.contains(source) && targets.contains(target))
         {
-            let (line, column) =
-                (list::FRAME_LINES - 1 + (source - corner.0) as usize, 1 + (target - corner.1) as usize);
-            let left = 1 + columns[..column].iter().map(|column| width(column)).sum::<usize>();
+            let (line, column) = (
+                list::FRAME_LINES - 1 + (source - corner.0) as usize,
+                1 + (target - corner.1) as usize,
+            );
+            let left = 1 + columns[..column]
+                .iter()
+                .map(|column| width(column))
+                .sum::<usize>();
             lines[line] = lit(lines[line].text(), left, width(&columns[column]) - 1);
         }
-        Ok(Window { lines, sources, targets })
+        Ok(Window {
+            lines,
+            sources,
+            targets,
+        })
     }
 }
 
 fn lit(line: &str, left: usize, width: usize) -> Line {
     let (before, rest) = line.split_at(text::fitting_prefix(line, left).len());
     let (cell, after) = rest.split_at(text::fitting_prefix(rest, width).len());
-    Line::plain(before).and(cell, Style::REVERSE).and(after, Style::PLAIN)
+    Line::plain(before)
+        .and(cell, Style::REVERSE)
+        .and(after, Style::PLAIN)
 }

@@ -15,7 +15,11 @@ pub(crate) struct Style {
 }
 
 impl Style {
-    pub(crate) const PLAIN: Self = Self { foreground: None, background: None, attribute: None };
+    pub(crate) const PLAIN: Self = Self {
+        foreground: None,
+        background: None,
+        attribute: None,
+    };
     pub(crate) const DIM: Self = Self::PLAIN.with(Attribute::Dim);
     pub(crate) const BOLD: Self = Self::PLAIN.with(Attribute::Bold);
     pub(crate) const REVERSE: Self = Self::PLAIN.with(Attribute::Reverse);
@@ -24,21 +28,34 @@ impl Style {
     pub(crate) const NOTE: Self = Self::ink(6);
 
     pub(crate) const fn ink(colour: u8) -> Self {
-        Self { foreground: Some(colour), ..Self::PLAIN }
+        Self {
+            foreground: Some(colour),
+            ..Self::PLAIN
+        }
     }
 
     /// Both colours are set, so it reads the same on light and dark terminals.
     pub(crate) const fn painted(foreground: u8, background: u8) -> Self {
-        Self { foreground: Some(foreground), background: Some(background), attribute: None }
+        Self {
+            foreground: Some(foreground),
+            background: Some(background),
+            attribute: None,
+        }
     }
 
     pub(crate) const fn with(self, attribute: Attribute) -> Self {
-        Self { attribute: Some(attribute), ..self }
+        Self {
+            attribute: Some(attribute),
+            ..self
+        }
     }
 
     /// What is left under `NO_COLOR`.
     pub(crate) const fn colourless(self) -> Self {
-        Self { attribute: self.attribute, ..Self::PLAIN }
+        Self {
+            attribute: self.attribute,
+            ..Self::PLAIN
+        }
     }
 
     pub(crate) fn paint(self, text: &str, painted: &mut String) {
@@ -87,7 +104,9 @@ impl Line {
 
     fn extend_style(&mut self, style: Style) {
         match self.styles.last_mut() {
-            Some((end, last)) if *last == style || *end == self.text.len() => *end = self.text.len(),
+            Some((end, last)) if *last == style || *end == self.text.len() => {
+                *end = self.text.len()
+            }
             _ => self.styles.push((self.text.len(), style)),
         }
     }
@@ -101,14 +120,18 @@ impl Line {
         if text::width(&self.text) > width {
             let kept = text::fitting_prefix(&self.text, width.saturating_sub(1)).len();
             self.text.truncate(kept);
-            self.styles.iter_mut().for_each(|(end, _)| *end = kept.min(*end));
+            self.styles
+                .iter_mut()
+                .for_each(|(end, _)| *end = kept.min(*end));
             self.repeat('…', width.min(1), Style::DIM);
         }
         self
     }
 
     pub(crate) fn colourless(mut self) -> Self {
-        self.styles.iter_mut().for_each(|(_, style)| *style = style.colourless());
+        self.styles
+            .iter_mut()
+            .for_each(|(_, style)| *style = style.colourless());
         self
     }
 

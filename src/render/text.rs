@@ -6,7 +6,11 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) fn width(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.graphemes(true).map(UnicodeWidthStr::width).sum() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.graphemes(true).map(UnicodeWidthStr::width).sum()
+    }
 }
 
 /// Control characters, and the marks that would reorder or break the rest of a line.
@@ -83,11 +87,17 @@ pub(crate) fn wrap(text: &str, room: usize) -> Vec<&str> {
             if fitting.len() == rest.len() {
                 break lines.push(rest);
             }
-            let space =
-                if rest[fitting.len()..].starts_with(' ') { Some(fitting.len()) } else { fitting.rfind(' ') };
+            let space = if rest[fitting.len()..].starts_with(' ') {
+                Some(fitting.len())
+            } else {
+                fitting.rfind(' ')
+            };
             let (line, used) = match space {
                 Some(space) if space > 0 => (&rest[..space], space + 1),
-                _ if fitting.is_empty() => ("…", rest.graphemes(true).next().map_or(rest.len(), str::len)),
+                _ if fitting.is_empty() => (
+                    "…",
+                    rest.graphemes(true).next().map_or(rest.len(), str::len),
+                ),
                 _ => (fitting, fitting.len()),
             };
             lines.push(line);
@@ -108,7 +118,10 @@ mod tests {
     fn wraps_at_spaces_and_between_graphemes() {
         assert_eq!(wrap("open all day", 8), ["open all", "day"]);
         assert_eq!(wrap("비빔밥\nx", 5), ["비빔", "밥", "x"]);
-        assert_eq!(wrap("e\u{301}e\u{301}e\u{301}", 2), ["e\u{301}e\u{301}", "e\u{301}"]);
+        assert_eq!(
+            wrap("e\u{301}e\u{301}e\u{301}", 2),
+            ["e\u{301}e\u{301}", "e\u{301}"]
+        );
         assert_eq!(wrap("밥", 1), ["…"]);
     }
 
@@ -120,6 +133,9 @@ mod tests {
 
     #[test]
     fn control_characters_are_spelt_out() {
-        assert_eq!(printable("a\x1b[2J\t\u{9b}\u{202e}\nb"), "a\\x1b[2J\\t\\x9b\\u{202e}\nb");
+        assert_eq!(
+            printable("a\x1b[2J\t\u{9b}\u{202e}\nb"),
+            "a\\x1b[2J\\t\\x9b\\u{202e}\nb"
+        );
     }
 }

@@ -22,7 +22,10 @@ pub(crate) struct WallMap<'a> {
 
 impl<'a> WallMap<'a> {
     pub(crate) fn new(walls: &'a Walls<'a>) -> Result<Self> {
-        Ok(Self { walls, best: walls.best(1)?.pop() })
+        Ok(Self {
+            walls,
+            best: walls.best(1)?.pop(),
+        })
     }
 
     pub(crate) fn best(&self) -> Option<Ranked> {
@@ -40,9 +43,17 @@ impl<'a> WallMap<'a> {
             .find(|width| grid.columns() * width <= room.width && grid.rows() <= room.height);
         let (mut lines, reading) = match fitting {
             Some(width) => {
-                let row = |row| self.add_cells(Line::default(), row, 0..grid.columns(), width, None);
-                let shown = if width > digits || digits == 1 { "count" } else { "count's last digit" };
-                ((0..grid.rows()).map(row).collect(), format!("Each wall shows its {shown}; dots are open."))
+                let row =
+                    |row| self.add_cells(Line::default(), row, 0..grid.columns(), width, None);
+                let shown = if width > digits || digits == 1 {
+                    "count"
+                } else {
+                    "count's last digit"
+                };
+                (
+                    (0..grid.rows()).map(row).collect(),
+                    format!("Each wall shows its {shown}; dots are open."),
+                )
             }
             None => self.scaled(room)?,
         };
@@ -64,19 +75,28 @@ impl<'a> WallMap<'a> {
         let in_full = self.best_count().ilog10() as usize + 1 < width;
         for column in columns {
             let (text, style) = match self.walls.spot(row, column) {
-                Spot::Open { region, .. } => ("·".into(), Style::painted(240, region_colour(region))),
+                Spot::Open { region, .. } => {
+                    ("·".into(), Style::painted(240, region_colour(region)))
+                }
                 Spot::Wall { count } => {
                     let (background, ink) = if self.best_is_in(row..row + 1, column..column + 1) {
                         BEST
                     } else {
                         self.heat(count)
                     };
-                    (if in_full { count } else { count % 10 }.to_string(), Style::painted(ink, background))
+                    (
+                        if in_full { count } else { count % 10 }.to_string(),
+                        Style::painted(ink, background),
+                    )
                 }
             };
             line.push(
                 &format!("{text:>width$}"),
-                if cursor == Some(column) { Style::REVERSE } else { style },
+                if cursor == Some(column) {
+                    Style::REVERSE
+                } else {
+                    style
+                },
             );
         }
         line
@@ -84,30 +104,45 @@ impl<'a> WallMap<'a> {
 
     pub(crate) fn legend(&self) -> Line {
         let mut line = Line::of("walls up to", Style::DIM);
-        let mut bounds = [1, 2, 3, 4].map(|quarter| self.best_count() * quarter / 4).to_vec();
+        let mut bounds = [1, 2, 3, 4]
+            .map(|quarter| self.best_count() * quarter / 4)
+            .to_vec();
         bounds.dedup();
         for bound in bounds.into_iter().filter(|&bound| bound > 0) {
             let (background, ink) = self.heat(bound);
-            line = line
-                .and(" ", Style::PLAIN)
-                .and(format!(" {} ", grouped(bound)), Style::painted(ink, background));
+            line = line.and(" ", Style::PLAIN).and(
+                format!(" {} ", grouped(bound)),
+                Style::painted(ink, background),
+            );
         }
         line = line
             .and(" ", Style::PLAIN)
             .and(" best ", Style::painted(BEST.1, BEST.0))
             .and("  regions ", Style::DIM);
-        REGION_COLOURS.into_iter().fold(line, |line, colour| line.and(" ", Style::painted(colour, colour)))
+        REGION_COLOURS.into_iter().fold(line, |line, colour| {
+            line.and(" ", Style::painted(colour, colour))
+        })
     }
 
     fn summary(&self) -> String {
         let (grid, sizes) = (self.walls.grid(), self.walls.region_sizes());
-        let mut summary = format!("{}x{}: {}", grid.rows(), grid.columns(), counted(sizes.len(), "region"));
+        let mut summary = format!(
+            "{}x{}: {}",
+            grid.rows(),
+            grid.columns(),
+            counted(sizes.len(), "region")
+        );
         if let Some(&largest) = sizes.iter().max() {
             summary += &format!(", largest {}", counted(largest, "cell"));
         }
         match self.best {
             Some(Ranked { count, row, column }) => {
-                format!("{summary}; best wall {} {} opens {}", row + 1, column + 1, grouped(count.0))
+                format!(
+                    "{summary}; best wall {} {} opens {}",
+                    row + 1,
+                    column + 1,
+                    grouped(count.0)
+                )
             }
             None => format!("{summary}; no walls"),
         }
@@ -116,33 +151,61 @@ impl<'a> WallMap<'a> {
     /// Each character is two squares of cells, one above the other.
     fn scaled(&self, room: Screen) -> Result<(Vec<Line>, String)> {
         let grid = self.walls.grid();
-        let side =
-            grid.columns().div_ceil(room.width.max(1)).max(grid.rows().div_ceil(2 * room.height.max(1)));
-        let span = |start: usize, length: usize, end: usize| start.min(end)..(start + length).min(end);
+        let side = grid
+            .columns()
+            .div_ceil(room.width.max(1))
+            .max(grid.rows().div_ceil(2 * room.height.max(1)));
+        let span =
+            |start: usize, length: usize, end: usize| start.min(end)..(start + length).min(end);
         let mut lines = Vec::new();
         for top in (0..grid.rows()).step_by(2 * side) {
             progress::report(top, grid.rows())?;
             let mut line = Line::default();
-            for columns in (0..grid.columns()).step_by(side).map(|left| span(left, side, grid.columns())) {
+            for columns in (0..grid.columns())
+                .step_by(side)
+                .map(|left| span(left, side, grid.columns()))
+            {
                 if !room.colour {
-                    line.repeat(self.shade(span(top, 2 * side, grid.rows()), columns), 1, Style::PLAIN);
+                    line.repeat(
+                        self.shade(span(top, 2 * side, grid.rows()), columns),
+                        1,
+                        Style::PLAIN,
+                    );
                     continue;
                 }
                 let upper = self.colour(span(top, side, grid.rows()), columns.clone());
-                let lower = Some(span(top + side, side, grid.rows())).filter(|rows| !rows.is_empty());
+                let lower =
+                    Some(span(top + side, side, grid.rows())).filter(|rows| !rows.is_empty());
                 line.push(
                     "▀",
-                    lower.map_or(Style::ink(upper), |rows| Style::painted(upper, self.colour(rows, columns))),
+                    lower.map_or(Style::ink(upper), |rows| {
+                        Style::painted(upper, self.colour(rows, columns))
+                    }),
                 );
             }
             lines.push(line);
         }
-        let meaning = if room.colour { "" } else { ", denser for more walls" };
-        Ok((lines, format!("A character is {}x{side} cells{meaning}; :view walls shows each.", 2 * side)))
+        let meaning = if room.colour {
+            ""
+        } else {
+            ", denser for more walls"
+        };
+        Ok((
+            lines,
+            format!(
+                "A character is {}x{side} cells{meaning}; :view walls shows each.",
+                2 * side
+            ),
+        ))
     }
 
     fn shade(&self, rows: Range<usize>, columns: Range<usize>) -> char {
-        let walls_in = |row| columns.clone().filter(|&column| self.walls.grid().is_wall(row, column)).count();
+        let walls_in = |row| {
+            columns
+                .clone()
+                .filter(|&column| self.walls.grid().is_wall(row, column))
+                .count()
+        };
         let area = rows.len() * columns.len();
         SHADES[(rows.map(walls_in).sum::<usize>() * 4 + area / 2) / area]
     }
@@ -153,7 +216,10 @@ impl<'a> WallMap<'a> {
             return BEST.0;
         }
         let (mut walls, mut total, mut largest) = (0, 0, (0, 0));
-        for (row, column) in rows.clone().flat_map(|row| columns.clone().map(move |column| (row, column))) {
+        for (row, column) in rows
+            .clone()
+            .flat_map(|row| columns.clone().map(move |column| (row, column)))
+        {
             match self.walls.spot(row, column) {
                 Spot::Wall { count } => (walls, total) = (walls + 1, total + count as usize),
                 Spot::Open { region, size } => largest = largest.max((size, region)),
@@ -171,7 +237,8 @@ impl<'a> WallMap<'a> {
     }
 
     fn best_is_in(&self, rows: Range<usize>, columns: Range<usize>) -> bool {
-        self.best.is_some_and(|best| rows.contains(&best.row) && columns.contains(&best.column))
+        self.best
+            .is_some_and(|best| rows.contains(&best.row) && columns.contains(&best.column))
     }
 
     fn heat(&self, count: u32) -> (u8, u8) {

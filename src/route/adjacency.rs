@@ -27,7 +27,8 @@ impl<K: Copy + Default> Adjacency<K> {
             total += *start;
             *start = total;
         }
-        let (mut neighbours, mut keys) = (vec![0; total as usize], vec![K::default(); total as usize]);
+        let (mut neighbours, mut keys) =
+            (vec![0; total as usize], vec![K::default(); total as usize]);
         let mut place = |from: Node, to, key| {
             let start = &mut starts[from as usize];
             *start -= 1;
@@ -39,13 +40,25 @@ impl<K: Copy + Default> Adjacency<K> {
                 place(to, from, key);
             }
         }
-        Self { starts, neighbours, keys }
+        Self {
+            starts,
+            neighbours,
+            keys,
+        }
     }
 
     /// The same arcs with keys of another type, if all of them fit.
     pub(super) fn narrowed<N>(&self, narrow: impl Fn(K) -> Option<N>) -> Option<Adjacency<N>> {
-        let keys = self.keys.iter().map(|&key| narrow(key)).collect::<Option<_>>()?;
-        Some(Adjacency { starts: self.starts.clone(), neighbours: self.neighbours.clone(), keys })
+        let keys = self
+            .keys
+            .iter()
+            .map(|&key| narrow(key))
+            .collect::<Option<_>>()?;
+        Some(Adjacency {
+            starts: self.starts.clone(),
+            neighbours: self.neighbours.clone(),
+            keys,
+        })
     }
 
     pub(super) fn node_count(&self) -> usize {
@@ -63,7 +76,10 @@ impl<K: Copy + Default> Adjacency<K> {
 
     #[inline(always)]
     pub(super) fn arcs(&self, node: Node) -> impl Iterator<Item = (Node, K)> {
-        self.neighbours(node).iter().copied().zip(self.keys[self.span(node)].iter().copied())
+        self.neighbours(node)
+            .iter()
+            .copied()
+            .zip(self.keys[self.span(node)].iter().copied())
     }
 
     /// All nodes, each search going breadth first from the first node not yet met.

@@ -40,7 +40,11 @@ impl Graph {
                 right_hops: column.right_hops(source),
             }))
         };
-        let firsts = all.clone().into_par_iter().map(first_in_column).collect::<Result<Vec<_>>>()?;
+        let firsts = all
+            .clone()
+            .into_par_iter()
+            .map(first_in_column)
+            .collect::<Result<Vec<_>>>()?;
         Ok(firsts.into_iter().flatten().min())
     }
 }
@@ -54,8 +58,10 @@ struct Column<'a> {
 
 impl Column<'_> {
     fn right_hops(&self, source: Node) -> Vec<Node> {
-        let mut hops: Vec<Node> =
-            self.tight_hops(source).filter(|&hop| self.arrives_without(hop, source)).collect();
+        let mut hops: Vec<Node> = self
+            .tight_hops(source)
+            .filter(|&hop| self.arrives_without(hop, source))
+            .collect();
         hops.sort_unstable();
         hops.dedup();
         hops
@@ -68,10 +74,14 @@ impl Column<'_> {
     /// The neighbours that can be visited without making the way longer.
     fn tight_hops(&self, node: Node) -> impl Iterator<Item = Node> {
         let nodes = self.distances.len() as Key;
-        self.graph.outgoing().arcs(node).filter_map(move |(hop, key)| {
-            let saved = self.distances[node as usize]?.checked_sub(self.distances[hop as usize]?)?;
-            (key == saved * nodes + 1).then_some(hop)
-        })
+        self.graph
+            .outgoing()
+            .arcs(node)
+            .filter_map(move |(hop, key)| {
+                let saved =
+                    self.distances[node as usize]?.checked_sub(self.distances[hop as usize]?)?;
+                (key == saved * nodes + 1).then_some(hop)
+            })
     }
 
     /// Over zero weights a hop can be as near as `source` and still only lead back through it.

@@ -47,7 +47,8 @@ impl Tree {
 
     /// The next node on the way to the root.
     pub(crate) fn hop(&self, node: Node) -> Option<Node> {
-        (node != self.root && self.keys[node as usize] != UNREACHED).then(|| self.hops[node as usize])
+        (node != self.root && self.keys[node as usize] != UNREACHED)
+            .then(|| self.hops[node as usize])
     }
 
     /// The nodes from this one to the root, both included; none if there is no path.

@@ -55,12 +55,17 @@ pub(crate) struct Graph {
 
 impl Graph {
     /// The graph, and whether its weights were too far apart to be kept exactly.
-    pub(crate) fn new(nodes: Nodes, mut edges: Vec<Edge<Decimal>>, directed: bool) -> Result<(Self, bool)> {
+    pub(crate) fn new(
+        nodes: Nodes,
+        mut edges: Vec<Edge<Decimal>>,
+        directed: bool,
+    ) -> Result<(Self, bool)> {
         Self::check_size(nodes.len(), edges.len())?;
         edges.retain(|edge| edge.from != edge.to);
         // The key of the longest walk that is ever added up must fit.
         let heaviest = Key::MAX / 4 / (nodes.len() as Key + 1).pow(2);
-        let (exponent, rounded) = weight::common_exponent(edges.iter().map(|edge| edge.weight), heaviest);
+        let (exponent, rounded) =
+            weight::common_exponent(edges.iter().map(|edge| edge.weight), heaviest);
         let scale = |Edge { from, to, weight }: Edge<Decimal>| Edge {
             from,
             to,
@@ -68,7 +73,14 @@ impl Graph {
         };
         let edges = edges.into_iter().map(scale).collect();
         Ok((
-            Self { nodes, edges, directed, exponent, outgoing: OnceLock::new(), incoming: OnceLock::new() },
+            Self {
+                nodes,
+                edges,
+                directed,
+                exponent,
+                outgoing: OnceLock::new(),
+                incoming: OnceLock::new(),
+            },
             rounded,
         ))
     }
@@ -99,7 +111,10 @@ impl Graph {
     /// The lightest edge between each two nodes, sorted: equal graphs give equal lists.
     pub(crate) fn canonical_edges(&self) -> Vec<Edge> {
         let mut edges = self.edges.clone();
-        for edge in edges.iter_mut().filter(|edge| !self.directed && edge.from > edge.to) {
+        for edge in edges
+            .iter_mut()
+            .filter(|edge| !self.directed && edge.from > edge.to)
+        {
             (edge.from, edge.to) = (edge.to, edge.from);
         }
         edges.sort_unstable();
@@ -131,14 +146,16 @@ impl Graph {
     }
 
     fn outgoing(&self) -> &Adjacency<Key> {
-        self.outgoing.get_or_init(|| self.adjacency(&self.edges, |edge| (edge.from, edge.to)))
+        self.outgoing
+            .get_or_init(|| self.adjacency(&self.edges, |edge| (edge.from, edge.to)))
     }
 
     fn incoming(&self) -> &Adjacency<Key> {
         if !self.directed {
             return self.outgoing();
         }
-        self.incoming.get_or_init(|| self.adjacency(&self.edges, |edge| (edge.to, edge.from)))
+        self.incoming
+            .get_or_init(|| self.adjacency(&self.edges, |edge| (edge.to, edge.from)))
     }
 
     fn adjacency(&self, edges: &[Edge], ends: impl Fn(&Edge) -> (Node, Node)) -> Adjacency<Key> {
@@ -151,7 +168,16 @@ impl Graph {
 
     /// The same nodes with only these of the edges.
     fn with_edges(&self, edges: Vec<Edge>) -> Self {
-        let nodes = Nodes::Numbered { first: 0, count: self.nodes.len() };
-        Self { nodes, edges, outgoing: OnceLock::new(), incoming: OnceLock::new(), ..*self }
+        let nodes = Nodes::Numbered {
+            first: 0,
+            count: self.nodes.len(),
+        };
+        Self {
+            nodes,
+            edges,
+            outgoing: OnceLock::new(),
+            incoming: OnceLock::new(),
+            ..*self
+        }
     }
 }

@@ -19,14 +19,21 @@ impl Nodes {
     pub(crate) fn sorted(names: Vec<String>) -> (Self, Vec<Node>) {
         let numeric = names.iter().all(|name| is_whole_number(name));
         let mut ranked: Vec<(String, usize)> = names.into_iter().zip(0..).collect();
-        ranked.sort_unstable_by(
-            |(a, _), (b, _)| if numeric { compare_numbers(a, b).then(a.cmp(b)) } else { a.cmp(b) },
-        );
+        ranked.sort_unstable_by(|(a, _), (b, _)| {
+            if numeric {
+                compare_numbers(a, b).then(a.cmp(b))
+            } else {
+                a.cmp(b)
+            }
+        });
         let mut node_of = vec![0; ranked.len()];
         for (node, (_, original)) in (0..).zip(&ranked) {
             node_of[*original] = node;
         }
-        (Self::Named(ranked.into_iter().map(|(name, _)| name).collect()), node_of)
+        (
+            Self::Named(ranked.into_iter().map(|(name, _)| name).collect()),
+            node_of,
+        )
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -53,10 +60,15 @@ impl Nodes {
 
     pub(crate) fn find(&self, name: &str) -> Option<Node> {
         match self {
-            Self::Numbered { first, count } => {
-                name.parse::<Node>().ok()?.checked_sub(*first).filter(|&node| (node as usize) < *count)
-            }
-            Self::Named(names) => names.iter().position(|known| known == name).map(|node| node as Node),
+            Self::Numbered { first, count } => name
+                .parse::<Node>()
+                .ok()?
+                .checked_sub(*first)
+                .filter(|&node| (node as usize) < *count),
+            Self::Named(names) => names
+                .iter()
+                .position(|known| known == name)
+                .map(|node| node as Node),
         }
     }
 }

@@ -27,8 +27,17 @@ impl Graph {
 
     fn edges_unbeaten_through(&self, landmark: Node) -> Result<Vec<Edge>> {
         let inward = self.tree_to(landmark)?;
-        let outward = if self.directed { &self.tree_from(landmark)? } else { &inward };
+        let outward = if self.directed {
+            &self.tree_from(landmark)?
+        } else {
+            &inward
+        };
         let detour = |edge: &Edge| inward.keys[edge.from as usize] + outward.keys[edge.to as usize];
-        Ok(self.edges.iter().filter(|edge| self.key(edge) <= detour(edge)).copied().collect())
+        Ok(self
+            .edges
+            .iter()
+            .filter(|edge| self.key(edge) <= detour(edge))
+            .copied()
+            .collect())
     }
 }

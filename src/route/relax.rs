@@ -44,21 +44,36 @@ struct Keys<L>([L; LANES]);
 
 impl<'a, L: Lane> Relaxation<'a, L> {
     pub(super) fn new(graph: &'a Graph) -> Option<Self> {
-        let outgoing =
-            graph.outgoing().narrowed(|key| L::try_from(key).ok().filter(|&key| key < L::UNREACHED))?;
+        let outgoing = graph
+            .outgoing()
+            .narrowed(|key| L::try_from(key).ok().filter(|&key| key < L::UNREACHED))?;
         let heaviest_arc = outgoing.keys().iter().copied().max().unwrap_or_default();
-        Some(Self { order: outgoing.breadth_first(), outgoing, incoming: graph.incoming(), heaviest_arc })
+        Some(Self {
+            order: outgoing.breadth_first(),
+            outgoing,
+            incoming: graph.incoming(),
+            heaviest_arc,
+        })
     }
 
     /// Fills in every node's hops to `targets`, or returns false.
-    pub(super) fn solve(&self, targets: Range<Node>, most_sweeps: usize, hops: &mut [[Hop; LANES]]) -> bool {
+    pub(super) fn solve(
+        &self,
+        targets: Range<Node>,
+        most_sweeps: usize,
+        hops: &mut [[Hop; LANES]],
+    ) -> bool {
         let mut keys = vec![Keys([L::UNREACHED; LANES]); hops.len()];
         let mut stale = vec![false; hops.len()];
         for (lane, target) in targets.enumerate() {
             keys[target as usize].0[lane] = L::default();
-            self.incoming.neighbours(target).iter().for_each(|&node| stale[node as usize] = true);
+            self.incoming
+                .neighbours(target)
+                .iter()
+                .for_each(|&node| stale[node as usize] = true);
         }
-        let settled = (0..most_sweeps).any(|turn| !sweep(self, turn % 2 == 1, &mut keys, &mut stale));
+        let settled =
+            (0..most_sweeps).any(|turn| !sweep(self, turn % 2 == 1, &mut keys, &mut stale));
         settled && pick_hops(self, &keys, hops)
     }
 }
@@ -73,7 +88,11 @@ fn sweep<L: Lane>(
 ) -> bool {
     let mut improved = false;
     for step in 0..graph.order.len() {
-        let node = graph.order[if backwards { graph.order.len() - 1 - step } else { step }];
+        let node = graph.order[if backwards {
+            graph.order.len() - 1 - step
+        } else {
+            step
+        }];
         if !std::mem::take(&mut stale[node as usize]) {
             continue;
         }
@@ -88,7 +107,11 @@ fn sweep<L: Lane>(
         if (0..LANES).fold(false, |differs, lane| differs | (best[lane] != known[lane])) {
             *known = best;
             improved = true;
-            graph.incoming.neighbours(node).iter().for_each(|&other| stale[other as usize] = true);
+            graph
+                .incoming
+                .neighbours(node)
+                .iter()
+                .for_each(|&other| stale[other as usize] = true);
         }
     }
     improved
@@ -97,20 +120,28 @@ fn sweep<L: Lane>(
 /// Takes the smallest neighbour that lies on a best path. Returns false if a key came so close to
 /// `UNREACHED` that a longer path may have been mistaken for none.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn pick_hops<L: Lane>(graph: &Relaxation<'_, L>, keys: &[Keys<L>], hops: &mut [[Hop; LANES]]) -> bool {
+fn pick_hops<L: Lane>(
+    graph: &Relaxation<'_, L>,
+    keys: &[Keys<L>],
+    hops: &mut [[Hop; LANES]],
+) -> bool {
     let mut near_overflow = false;
     for (node, (Keys(ours), hops)) in (0..).zip(keys.iter().zip(hops)) {
         let mut best = [L::from(NO_HOP); LANES];
         for (neighbour, arc) in graph.outgoing.arcs(node) {
             let (theirs, hop) = (&keys[neighbour as usize].0, L::from(neighbour as Hop));
             for lane in 0..LANES {
-                best[lane] =
-                    best[lane].min(if theirs[lane] + arc == ours[lane] { hop } else { L::from(NO_HOP) });
+                best[lane] = best[lane].min(if theirs[lane] + arc == ours[lane] {
+                    hop
+                } else {
+                    L::from(NO_HOP)
+                });
             }
         }
         for lane in 0..LANES {
             hops[lane] = best[lane].into() as Hop;
-            near_overflow |= (ours[lane] < L::UNREACHED) & (ours[lane] + graph.heaviest_arc >= L::UNREACHED);
+            near_overflow |=
+                (ours[lane] < L::UNREACHED) & (ours[lane] + graph.heaviest_arc >= L::UNREACHED);
         }
     }
     !near_overflow

@@ -31,14 +31,19 @@ impl Graph {
                 "{} are past the limit of 20,000 for the whole table",
                 counted(self.nodes.len(), "node")
             );
-            return Err(Error::new(message).with_hint("load it with --quiet, then ask :path FROM TO"));
+            return Err(
+                Error::new(message).with_hint("load it with --quiet, then ask :path FROM TO")
+            );
         }
         Ok(())
     }
 
     pub(crate) fn hop_table(&self) -> Result<HopTable> {
         self.check_table_size()?;
-        self.pruned()?.as_ref().unwrap_or(self).solve_blocks(MOST_SWEEPS)
+        self.pruned()?
+            .as_ref()
+            .unwrap_or(self)
+            .solve_blocks(MOST_SWEEPS)
     }
 
     /// Solves each block by the fastest method that can.
@@ -50,10 +55,11 @@ impl Graph {
             progress::report(done.fetch_add(LANES, Relaxed), count)?;
             let targets = first as Node..count.min(first + LANES) as Node;
             let mut hops = vec![[NO_HOP; LANES]; count];
-            let solved =
-                narrow.as_ref().is_some_and(|narrow| narrow.solve(targets.clone(), most_sweeps, &mut hops))
-                    || (wide.get_or_init(|| Relaxation::<u64>::new(self)).as_ref())
-                        .is_some_and(|wide| wide.solve(targets.clone(), most_sweeps, &mut hops));
+            let solved = narrow
+                .as_ref()
+                .is_some_and(|narrow| narrow.solve(targets.clone(), most_sweeps, &mut hops))
+                || (wide.get_or_init(|| Relaxation::<u64>::new(self)).as_ref())
+                    .is_some_and(|wide| wide.solve(targets.clone(), most_sweeps, &mut hops));
             if !solved {
                 self.solve_one_by_one(targets, &mut hops)?;
             }
@@ -63,7 +69,11 @@ impl Graph {
         let blocks: Result<_> = if count < PARALLEL_NODES {
             firsts.map(solve).collect()
         } else {
-            firsts.collect::<Vec<_>>().into_par_iter().map(solve).collect()
+            firsts
+                .collect::<Vec<_>>()
+                .into_par_iter()
+                .map(solve)
+                .collect()
         };
         Ok(HopTable { blocks: blocks? })
     }
@@ -82,7 +92,9 @@ impl Graph {
 impl HopTable {
     /// A table of `count` nodes, up to the limit, with no hops yet.
     pub(crate) fn blank(count: usize) -> Self {
-        Self { blocks: vec![vec![[NO_HOP; LANES]; count]; count.div_ceil(LANES)] }
+        Self {
+            blocks: vec![vec![[NO_HOP; LANES]; count]; count.div_ceil(LANES)],
+        }
     }
 
     /// `None` on the diagonal and where there is no path.
@@ -98,8 +110,12 @@ impl HopTable {
 
     /// A source's hops in the order of their targets. A missing hop is beyond every node.
     pub(crate) fn row(&self, source: Node) -> Vec<Hop> {
-        let mut row =
-            self.blocks.iter().map(|block| block[source as usize]).collect::<Vec<_>>().into_flattened();
+        let mut row = self
+            .blocks
+            .iter()
+            .map(|block| block[source as usize])
+            .collect::<Vec<_>>()
+            .into_flattened();
         row.truncate(self.blocks[0].len());
         row
     }

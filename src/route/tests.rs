@@ -17,14 +17,34 @@ struct Case {
 
 impl Case {
     fn graph(&self) -> Graph {
-        let edges =
-            self.edges.iter().map(|&(from, to, weight)| Edge { from, to, weight: Decimal::new(weight, 0) });
-        Graph::new(Nodes::Numbered { first: 0, count: self.nodes }, edges.collect(), self.directed).unwrap().0
+        let edges = self.edges.iter().map(|&(from, to, weight)| Edge {
+            from,
+            to,
+            weight: Decimal::new(weight, 0),
+        });
+        Graph::new(
+            Nodes::Numbered {
+                first: 0,
+                count: self.nodes,
+            },
+            edges.collect(),
+            self.directed,
+        )
+        .unwrap()
+        .0
     }
 
     fn arcs(&self) -> impl Iterator<Item = (Node, Node, Weight)> {
-        let back = self.edges.iter().filter(|_| !self.directed).map(|&(from, to, weight)| (to, from, weight));
-        self.edges.iter().copied().chain(back).filter(|(from, to, _)| from != to)
+        let back = self
+            .edges
+            .iter()
+            .filter(|_| !self.directed)
+            .map(|&(from, to, weight)| (to, from, weight));
+        self.edges
+            .iter()
+            .copied()
+            .chain(back)
+            .filter(|(from, to, _)| from != to)
     }
 
     fn best(&self) -> Best {
@@ -38,7 +58,10 @@ impl Case {
         for via in 0..self.nodes {
             for (from, to) in self.pairs().filter(|(from, to)| from != to) {
                 if let (Some(there), Some(on)) = (best[from][via], best[via][to]) {
-                    offer(&mut best[from][to], (there.0 + on.0, there.1 + on.1, there.2));
+                    offer(
+                        &mut best[from][to],
+                        (there.0 + on.0, there.1 + on.1, there.2),
+                    );
                 }
             }
         }
@@ -63,23 +86,29 @@ impl Case {
 /// From ties and zeros, through weights at the edge of each lane width, to those that fit neither.
 fn cases(most_nodes: usize) -> impl Strategy<Value = Case> {
     let heaviest = prop::sample::select(vec![1_u128, 2, 1000, 1 << 25, 1 << 40, 1 << 57, 1 << 90]);
-    (1..most_nodes, heaviest, prop::sample::select(vec![1, 2, 14]), any::<bool>()).prop_flat_map(
-        |(nodes, heaviest, degree, directed)| {
+    (
+        1..most_nodes,
+        heaviest,
+        prop::sample::select(vec![1, 2, 14]),
+        any::<bool>(),
+    )
+        .prop_flat_map(|(nodes, heaviest, degree, directed)| {
             let edge = (0..nodes as Node, 0..nodes as Node, 0..=heaviest);
             prop::collection::vec(edge, nodes * degree - 1).prop_map(move |edges| Case {
                 nodes,
                 edges,
                 directed,
             })
-        },
-    )
+        })
 }
 
 /// The first block in lanes of one width, unless that width gives up.
 fn first_block<L: Lane>(graph: &Graph) -> Option<Vec<[u16; LANES]>> {
     let mut hops = vec![[NO_HOP; LANES]; graph.nodes.len()];
     let targets = 0..hops.len().min(LANES) as Node;
-    Relaxation::<L>::new(graph)?.solve(targets, MOST_SWEEPS, &mut hops).then_some(hops)
+    Relaxation::<L>::new(graph)?
+        .solve(targets, MOST_SWEEPS, &mut hops)
+        .then_some(hops)
 }
 
 proptest! {
@@ -125,17 +154,29 @@ proptest! {
 
 #[test]
 fn a_path_too_long_for_narrow_lanes_is_not_taken_for_none() {
-    let case =
-        Case { nodes: 30, edges: (1..30).map(|node| (node - 1, node, 1 << 23)).collect(), directed: false };
-    assert!(Relaxation::<u32>::new(&case.graph()).is_some() && first_block::<u32>(&case.graph()).is_none());
+    let case = Case {
+        nodes: 30,
+        edges: (1..30).map(|node| (node - 1, node, 1 << 23)).collect(),
+        directed: false,
+    };
+    assert!(
+        Relaxation::<u32>::new(&case.graph()).is_some()
+            && first_block::<u32>(&case.graph()).is_none()
+    );
     case.assert_right(&case.best(), &case.graph().hop_table().unwrap());
 }
 
 #[test]
 fn pruning_drops_edges_of_a_dense_graph() {
-    let edges = (0..40)
-        .flat_map(|from| (0..from).map(move |to| (from, to, Weight::from((from * 31 + to * 17) % 101))));
-    let graph = Case { nodes: 40, edges: edges.collect(), directed: false }.graph();
+    let edges = (0..40).flat_map(|from| {
+        (0..from).map(move |to| (from, to, Weight::from((from * 31 + to * 17) % 101)))
+    });
+    let graph = Case {
+        nodes: 40,
+        edges: edges.collect(),
+        directed: false,
+    }
+    .graph();
     assert!(graph.pruned().unwrap().unwrap().edge_count() < graph.edge_count() / 2);
 }
 

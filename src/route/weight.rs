@@ -25,14 +25,20 @@ impl Decimal {
     pub(crate) const ONE: Self = Self::new(1, 0);
 
     pub(crate) const fn new(digits: u128, exponent: i32) -> Self {
-        Self { digits, exponent: exponent as i16, cut: false }
+        Self {
+            digits,
+            exponent: exponent as i16,
+            cut: false,
+        }
     }
 
     /// Reads `12`, `0.25` or `1e-9`.
     #[inline(always)]
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        text.parse::<u64>()
-            .map_or_else(|_| Self::parse_in_parts(text), |whole| Ok(Self::new(whole.into(), 0)))
+        text.parse::<u64>().map_or_else(
+            |_| Self::parse_in_parts(text),
+            |whole| Ok(Self::new(whole.into(), 0)),
+        )
     }
 
     fn parse_in_parts(text: &str) -> Result<Self> {
@@ -40,7 +46,8 @@ impl Decimal {
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let written = || whole.bytes().chain(fraction.trim_end_matches('0').bytes());
-        let is_number = whole.len() + fraction.len() > 0 && written().all(|byte| byte.is_ascii_digit());
+        let is_number =
+            whole.len() + fraction.len() > 0 && written().all(|byte| byte.is_ascii_digit());
         let (true, Ok(exponent)) = (is_number, exponent.parse::<i32>()) else {
             bail!("the weight {} is not a number", excerpt(text));
         };
@@ -59,9 +66,15 @@ impl Decimal {
         } else if text.starts_with('-') {
             bail!("the weight {} is negative", excerpt(text));
         } else if exponent.abs() > MAX_EXPONENT {
-            bail!("the weight {} is past the limit of {MAX_EXPONENT} for an exponent", excerpt(text));
+            bail!(
+                "the weight {} is past the limit of {MAX_EXPONENT} for an exponent",
+                excerpt(text)
+            );
         }
-        Ok(Self { cut, ..Self::new(digits, exponent as i32) })
+        Ok(Self {
+            cut,
+            ..Self::new(digits, exponent as i32)
+        })
     }
 
     /// Rounded to a whole number of tens to the `exponent`; the largest number if it does not fit.
@@ -79,7 +92,9 @@ impl Decimal {
         if shift > 0 {
             power.map_or(Weight::MAX, |power| self.digits.saturating_mul(power))
         } else {
-            power.map_or(0, |power| self.digits / power + Weight::from(self.digits % power >= power / 2))
+            power.map_or(0, |power| {
+                self.digits / power + Weight::from(self.digits % power >= power / 2)
+            })
         }
     }
 
@@ -87,7 +102,9 @@ impl Decimal {
         let dropped = (exponent - i32::from(self.exponent)).max(0).unsigned_abs();
         !self.cut
             && (dropped == 0
-                || 10_u128.checked_pow(dropped).is_some_and(|power| self.digits.is_multiple_of(power)))
+                || 10_u128
+                    .checked_pow(dropped)
+                    .is_some_and(|power| self.digits.is_multiple_of(power)))
     }
 }
 
@@ -97,20 +114,30 @@ pub(super) fn common_exponent(
     heaviest: Weight,
 ) -> (i32, bool) {
     let mut positive = weights.filter(|weight| weight.digits != 0);
-    let mut exponent = positive.clone().map(|weight| weight.exponent).min().map_or(0, i32::from);
+    let mut exponent = positive
+        .clone()
+        .map(|weight| weight.exponent)
+        .min()
+        .map_or(0, i32::from);
     for weight in positive.clone() {
         while weight.in_units_of(exponent) > heaviest {
             exponent += 1;
         }
     }
-    (exponent, positive.any(|weight| !weight.is_whole_in_units_of(exponent)))
+    (
+        exponent,
+        positive.any(|weight| !weight.is_whole_in_units_of(exponent)),
+    )
 }
 
 impl Display for Decimal {
     /// In full, without an exponent or needless zeros.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut buffer = itoa::Buffer::new();
-        let (digits, places) = (buffer.format(self.digits), usize::from(self.exponent.unsigned_abs()));
+        let (digits, places) = (
+            buffer.format(self.digits),
+            usize::from(self.exponent.unsigned_abs()),
+        );
         if self.exponent == 0 || self.digits == 0 {
             return f.write_str(digits);
         } else if self.exponent > 0 {

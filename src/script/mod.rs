@@ -49,7 +49,15 @@ impl Runner {
     pub(crate) fn new(size: Size, output: Output) -> Self {
         let mut context = Context::new(Session::new(size));
         context.screen = output.screen();
-        Self { context, output, keeps_going: false, traces: false, failure: None, viewer: None, depth: 0 }
+        Self {
+            context,
+            output,
+            keeps_going: false,
+            traces: false,
+            failure: None,
+            viewer: None,
+            depth: 0,
+        }
     }
 
     /// Runs one command and reports its error, if any.
@@ -76,12 +84,17 @@ impl Runner {
     pub(crate) fn run_for_message(&mut self, line: &str) -> Result<String> {
         let screen = self.context.screen.take();
         self.context.narrates = true;
-        let message = Statement::from(line).execute(&mut self.context).and_then(|reply| match reply {
-            Reply::Silent => Ok(String::new()),
-            Reply::Feedback(feedback) => Ok(feedback.said),
-            Reply::Value(cell) => Ok(command::answer(self.context.session.sheet(), cell).to_owned()),
-            _ => bail!("that command needs the prompt; q leaves the view"),
-        });
+        let message =
+            Statement::from(line)
+                .execute(&mut self.context)
+                .and_then(|reply| match reply {
+                    Reply::Silent => Ok(String::new()),
+                    Reply::Feedback(feedback) => Ok(feedback.said),
+                    Reply::Value(cell) => {
+                        Ok(command::answer(self.context.session.sheet(), cell).to_owned())
+                    }
+                    _ => bail!("that command needs the prompt; q leaves the view"),
+                });
         self.context.screen = screen;
         match message {
             Ok(_) => self.context.session.commit(line),
@@ -89,7 +102,11 @@ impl Runner {
         }
         self.context.record();
         let notes = std::mem::take(&mut self.context.notes);
-        message.map(|said| notes.into_iter().fold(said, |said, note| format!("{said} ({note})")))
+        message.map(|said| {
+            notes
+                .into_iter()
+                .fold(said, |said, note| format!("{said} ({note})"))
+        })
     }
 
     /// Writes a reply that no line asked for.
@@ -101,7 +118,9 @@ impl Runner {
 
     pub(crate) fn flush(&mut self) -> Flow {
         self.show_notes();
-        self.output.flush().or_else(|error| self.fail(error, "", Place::Arguments))
+        self.output
+            .flush()
+            .or_else(|error| self.fail(error, "", Place::Arguments))
     }
 
     /// The error is this line's own, while the flow tells how a script that it ran came out.
@@ -118,9 +137,10 @@ impl Runner {
                 self.show_notes();
                 Ok(Ok(()))
             }
-            Reply::Value(cell) => {
-                self.output.answer(command::answer(self.context.session.sheet(), cell)).map(Ok)
-            }
+            Reply::Value(cell) => self
+                .output
+                .answer(command::answer(self.context.session.sheet(), cell))
+                .map(Ok),
             reply => self.present(
                 reply,
                 self.context.session.has_uncommitted_changes() || before != Some(self.state()),
@@ -132,25 +152,33 @@ impl Runner {
         if line.is_empty() {
             return Ok(());
         }
-        self.output.draw(Line::of("cellsh> ", Style::DIM).and(text::one_line(line), Style::BOLD), None)
+        self.output.draw(
+            Line::of("cellsh> ", Style::DIM).and(text::one_line(line), Style::BOLD),
+            None,
+        )
     }
 
     /// Differs after an undo, a redo or a switch of sheets.
     fn state(&self) -> (Revision, usize) {
-        (self.context.session.revision(), self.context.session.book().current)
+        (
+            self.context.session.revision(),
+            self.context.session.book().current,
+        )
     }
 
     fn present(&mut self, reply: Reply, is_changed: bool) -> Result<Flow> {
         self.show_notes();
         match reply {
             Reply::Silent => {}
-            Reply::Value(cell) => self.output.answer(command::answer(self.context.session.sheet(), cell))?,
+            Reply::Value(cell) => self
+                .output
+                .answer(command::answer(self.context.session.sheet(), cell))?,
             Reply::Drawing(mut lines) => lines.try_for_each(|line| {
                 interrupt::check().and_then(|()| self.output.draw(line, self.context.screen))
             })?,
-            Reply::Plain(write) => {
-                self.output.stream(|out| write(&self.context.session, out, &mut self.context.notes))?
-            }
+            Reply::Plain(write) => self
+                .output
+                .stream(|out| write(&self.context.session, out, &mut self.context.notes))?,
             Reply::Feedback(feedback) => {
                 let Feedback { said, near } = *feedback;
                 self.give_feedback(&said, near.filter(|_| is_changed))?;
@@ -159,9 +187,8 @@ impl Runner {
             Reply::Quit => return Ok(Err(Stop::Quit)),
             Reply::View(scene) => {
                 let Some(view) = self.viewer else {
-                    return Err(
-                        Error::new(":view needs a terminal").with_hint(":show draws the table anywhere")
-                    );
+                    return Err(Error::new(":view needs a terminal")
+                        .with_hint(":show draws the table anywhere"));
                 };
                 self.output.flush()?;
                 view(self, scene)?;
@@ -174,14 +201,21 @@ impl Runner {
     fn give_feedback(&mut self, said: &str, near: Option<Cell>) -> Result<()> {
         let sheet = self.context.session.sheet();
         let picture = match (near, self.context.screen) {
-            (Some(near), Some(screen)) if self.context.redraws || self.traces => Some(Picture::near(
-                sheet,
-                near,
-                Screen { height: screen.less(2).height.min(REDRAW_LINES), ..screen },
-            )?),
-            (Some(_), None) if self.traces => {
-                Some(Picture::new(sheet, sheet.used_range().unwrap_or(Cell::A1.into()), None)?)
+            (Some(near), Some(screen)) if self.context.redraws || self.traces => {
+                Some(Picture::near(
+                    sheet,
+                    near,
+                    Screen {
+                        height: screen.less(2).height.min(REDRAW_LINES),
+                        ..screen
+                    },
+                )?)
             }
+            (Some(_), None) if self.traces => Some(Picture::new(
+                sheet,
+                sheet.used_range().unwrap_or(Cell::A1.into()),
+                None,
+            )?),
             _ => None,
         };
         picture
@@ -216,9 +250,18 @@ impl Runner {
             Kind::Interrupted => return Err(Stop::Interrupted),
             Kind::Failed => self.show_notes(),
         }
-        self.output.tell(report::error(&error, line, place, self.output.message_width()));
+        self.output.tell(report::error(
+            &error,
+            line,
+            place,
+            self.output.message_width(),
+        ));
         self.failure = Some(error);
         // At the deepest level, going on could mean billions of errors from a script that runs itself twice.
-        if self.keeps_going && self.depth < DEEPEST_RUN { Ok(()) } else { Err(Stop::Failed) }
+        if self.keeps_going && self.depth < DEEPEST_RUN {
+            Ok(())
+        } else {
+            Err(Stop::Failed)
+        }
     }
 }

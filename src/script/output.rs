@@ -59,7 +59,11 @@ impl Output {
                 .unwrap_or(UNKNOWN_SIZE)
         };
         let (columns, rows) = self.is_terminal.then(size)?;
-        Some(Screen { width: columns.into(), height: usize::from(rows) - 1, colour: self.colours_results })
+        Some(Screen {
+            width: columns.into(),
+            height: usize::from(rows) - 1,
+            colour: self.colours_results,
+        })
     }
 
     pub(super) fn message_width(&self) -> usize {
@@ -69,29 +73,46 @@ impl Output {
     /// A line of plain output.
     #[inline]
     pub(super) fn answer(&mut self, answer: &str) -> Result<()> {
-        let answer = if self.is_terminal { text::printable(answer) } else { answer.into() };
+        let answer = if self.is_terminal {
+            text::printable(answer)
+        } else {
+            answer.into()
+        };
         self.buffer.extend_from_slice(answer.as_bytes());
         self.buffer.push(b'\n');
-        if self.buffer.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
+        if self.buffer.len() >= BUFFER_BYTES {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     /// A line of a picture or a list, which a terminal must never get to wrap.
     pub(super) fn draw(&mut self, line: Line, screen: Option<Screen>) -> Result<()> {
         let line = line.cut(screen.map_or(usize::MAX, |screen| screen.width));
-        Ok(writeln!(self, "{}", line.into_string(self.colours_results))?)
+        Ok(writeln!(
+            self,
+            "{}",
+            line.into_string(self.colours_results)
+        )?)
     }
 
     /// Plain output of any length.
-    pub(super) fn stream(&mut self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    pub(super) fn stream(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
         if !self.is_terminal {
             return write(self);
         }
         let mut bytes = Vec::new();
         write(&mut bytes)?;
-        String::from_utf8_lossy(&bytes).split_inclusive('\n').try_for_each(|line| {
-            crate::interrupt::check()?;
-            Ok(self.write_all(text::escaped(line, &['\n', '\t']).as_bytes())?)
-        })
+        String::from_utf8_lossy(&bytes)
+            .split_inclusive('\n')
+            .try_for_each(|line| {
+                crate::interrupt::check()?;
+                Ok(self.write_all(text::escaped(line, &['\n', '\t']).as_bytes())?)
+            })
     }
 
     /// Messages go to standard error, after the results that came before them.
@@ -99,19 +120,26 @@ impl Output {
         if !self.is_connected {
             return;
         }
-        let text: String =
-            lines.into_iter().map(|line| line.into_string(self.colours_messages) + "\n").collect();
+        let text: String = lines
+            .into_iter()
+            .map(|line| line.into_string(self.colours_messages) + "\n")
+            .collect();
         // A failure of standard output shows again at the next flush; one of standard error has nowhere to go.
         let _ = self.flush();
         let _ = progress::make_way(|| io::stderr().write_all(text.as_bytes()));
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
-        Write::flush(self).map_err(|error| Error::from(error).within("cannot write to standard output"))
+        Write::flush(self)
+            .map_err(|error| Error::from(error).within("cannot write to standard output"))
     }
 
     pub(super) fn flush_if_watched(&mut self) -> Result<()> {
-        if self.is_terminal { self.flush() } else { Ok(()) }
+        if self.is_terminal {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     /// The results so far, of an output that is not connected.
@@ -121,7 +149,11 @@ impl Output {
 }
 
 fn send(bytes: &[u8]) -> io::Result<()> {
-    progress::make_way(|| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()))
+    progress::make_way(|| {
+        io::stdout()
+            .write_all(bytes)
+            .and_then(|()| io::stdout().flush())
+    })
 }
 
 impl Write for Output {

@@ -17,7 +17,8 @@ const BATCHES_AHEAD: usize = 2;
 impl Runner {
     /// Runs a script named on the command line.
     pub(crate) fn run_script(&mut self, input: &Input) -> Flow {
-        self.replay(input).unwrap_or_else(|error| self.fail(error, "", Place::Arguments))
+        self.replay(input)
+            .unwrap_or_else(|error| self.fail(error, "", Place::Arguments))
     }
 
     /// Runs a script for `:run`.
@@ -60,7 +61,9 @@ impl Runner {
         });
         let flow = match input.size() {
             ..PARALLEL_BYTES => self.run_batches(input, batches),
-            _ => pipeline::ahead(batches, BATCHES_AHEAD, |batches| self.run_batches(input, batches))?,
+            _ => pipeline::ahead(batches, BATCHES_AHEAD, |batches| {
+                self.run_batches(input, batches)
+            })?,
         };
         if has_comments && !has_commands {
             let note = format!("{file} has only comments; if it is a maze, load it with :walls");

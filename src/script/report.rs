@@ -22,7 +22,9 @@ pub(super) fn note(note: &str, screen: Option<Screen>) -> Vec<Line> {
     const LABEL: &str = "note: ";
     let (note, room) = (
         text::one_line(note),
-        screen.map_or(usize::MAX, |screen| screen.width.saturating_sub(LABEL.len()).max(20)),
+        screen.map_or(usize::MAX, |screen| {
+            screen.width.saturating_sub(LABEL.len()).max(20)
+        }),
     );
     let labels = [LABEL].into_iter().chain(std::iter::repeat(""));
     labels
@@ -35,19 +37,29 @@ pub(super) fn note(note: &str, screen: Option<Screen>) -> Vec<Line> {
 
 /// The message, the line with a caret under the cause, and any hint.
 pub(super) fn error(error: &Error, line: &str, place: Place, width: usize) -> Vec<Line> {
-    let span = error.span().unwrap_or(line.len() - line.trim_start().len()..line.len());
+    let span = error
+        .span()
+        .unwrap_or(line.len() - line.trim_start().len()..line.len());
     let mut message = Line::default();
     if let Place::Script { file, line: number } = place {
         let column = line[..span.start].chars().count() + 1;
-        message.push(&format!("{}:{number}:{column}: ", text::one_line(file)), Style::BOLD);
+        message.push(
+            &format!("{}:{number}:{column}: ", text::one_line(file)),
+            Style::BOLD,
+        );
     }
-    let mut lines =
-        vec![message.and("error: ", Style::ERROR).and(text::one_line(&error.to_string()), Style::PLAIN)];
+    let mut lines = vec![
+        message
+            .and("error: ", Style::ERROR)
+            .and(text::one_line(&error.to_string()), Style::PLAIN),
+    ];
     if matches!(place, Place::Script { .. }) || (place == Place::Prompt && error.span().is_some()) {
         lines.extend(pointing(line, span, width.saturating_sub(INDENT.len() + 1)));
     }
     lines.extend(
-        error.hint().map(|hint| Line::of("hint: ", Style::NOTE).and(text::one_line(hint), Style::PLAIN)),
+        error
+            .hint()
+            .map(|hint| Line::of("hint: ", Style::NOTE).and(text::one_line(hint), Style::PLAIN)),
     );
     lines
 }
@@ -55,15 +67,21 @@ pub(super) fn error(error: &Error, line: &str, place: Place, width: usize) -> Ve
 /// A long line is cut so that the cause stays in sight.
 fn pointing(line: &str, span: std::ops::Range<usize>, width: usize) -> [Line; 2] {
     let shown = |part: &str| text::one_line(&part.replace('\t', " ")).into_owned();
-    let (mut before, cause, after) =
-        (shown(&line[..span.start]), shown(&line[span.clone()]), shown(&line[span.end..]));
+    let (mut before, cause, after) = (
+        shown(&line[..span.start]),
+        shown(&line[span.clone()]),
+        shown(&line[span.end..]),
+    );
     if text::width(&before) > width * 2 / 3 {
         before = format!("…{}", text::fitting_suffix(&before, width * 2 / 3));
     }
     let indent = text::width(&before);
     let carets = "^".repeat(text::width(&cause).min(width.saturating_sub(indent)).max(1));
     [
-        Line::plain(format!("{INDENT}{}", text::cut(&(before + &cause + &after), width))),
+        Line::plain(format!(
+            "{INDENT}{}",
+            text::cut(&(before + &cause + &after), width)
+        )),
         Line::plain(INDENT.to_owned() + &" ".repeat(indent)).and(carets, Style::ERROR),
     ]
 }

@@ -37,7 +37,11 @@ pub(crate) enum Replacement {
 impl Change {
     pub(super) fn apply(self, contents: &mut Contents) -> Self {
         match self {
-            Self::Edit(edit) => Self::Edit(contents.book.sheets[contents.book.current].sheet.apply(edit)),
+            Self::Edit(edit) => Self::Edit(
+                contents.book.sheets[contents.book.current]
+                    .sheet
+                    .apply(edit),
+            ),
             Self::Replace(replacement) => Self::Replace(Box::new(replacement.apply(contents))),
         }
     }
@@ -59,11 +63,16 @@ impl Replacement {
             Self::Name(new) => Self::Name(replace(&mut book.sheets[book.current].name, new)),
             Self::Insert { at, sheet } => {
                 book.sheets.insert(at, sheet);
-                Self::Remove { then: replace(&mut book.current, at) }
+                Self::Remove {
+                    then: replace(&mut book.current, at),
+                }
             }
             Self::Remove { then } => {
                 let at = replace(&mut book.current, then);
-                Self::Insert { at, sheet: book.sheets.remove(at) }
+                Self::Insert {
+                    at,
+                    sheet: book.sheets.remove(at),
+                }
             }
             Self::Book(new) => Self::Book(replace(book, new)),
             Self::Grid(new) => Self::Grid(replace(grid, new)),
@@ -73,8 +82,16 @@ impl Replacement {
 
     fn heap_bytes(&self) -> usize {
         match self {
-            Self::Sheet(sheet) | Self::Insert { sheet: NamedSheet { sheet, .. }, .. } => sheet.heap_bytes(),
-            Self::Book(book) => book.sheets.iter().map(|named| named.sheet.heap_bytes()).sum(),
+            Self::Sheet(sheet)
+            | Self::Insert {
+                sheet: NamedSheet { sheet, .. },
+                ..
+            } => sheet.heap_bytes(),
+            Self::Book(book) => book
+                .sheets
+                .iter()
+                .map(|named| named.sheet.heap_bytes())
+                .sum(),
             Self::Grid(grid) => grid.as_deref().map_or(0, Grid::heap_bytes),
             Self::Graph(graph) => graph.as_deref().map_or(0, Graph::heap_bytes),
             Self::Name(name) => name.len(),

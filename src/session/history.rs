@@ -57,8 +57,19 @@ impl Record {
         let (rest, line) = texts.split_at(texts.len() - self.line_bytes as usize);
         let name;
         (*texts, name) = rest.split_at(rest.len() - self.name_bytes as usize);
-        let Self { revision, origin, sheet_before, .. } = *self;
-        Step { revision, origin, sheet_before, switched_to: Some(name).filter(|name| !name.is_empty()), line }
+        let Self {
+            revision,
+            origin,
+            sheet_before,
+            ..
+        } = *self;
+        Step {
+            revision,
+            origin,
+            sheet_before,
+            switched_to: Some(name).filter(|name| !name.is_empty()),
+            line,
+        }
     }
 }
 
@@ -111,7 +122,13 @@ impl Stack {
     #[inline(always)]
     pub(super) fn close(
         &mut self,
-        Step { revision, origin, sheet_before, switched_to, line }: Step,
+        Step {
+            revision,
+            origin,
+            sheet_before,
+            switched_to,
+            line,
+        }: Step,
         sheet: usize,
     ) {
         let (name_bytes, line_bytes) = (switched_to.map_or(0, str::len) as u32, line.len() as u32);
@@ -135,19 +152,32 @@ impl Stack {
     #[inline(always)]
     pub(super) fn trim(&mut self) {
         if self.newer.steps.len() >= GENERATION_STEPS || self.newer.bytes() > GENERATION_BYTES {
-            self.floor = self.older.steps.last().map_or(self.floor, |step| step.revision);
+            self.floor = self
+                .older
+                .steps
+                .last()
+                .map_or(self.floor, |step| step.revision);
             self.older.clear();
             mem::swap(&mut self.older, &mut self.newer);
         }
     }
 
     pub(super) fn roll_back(&mut self, contents: &mut Contents) {
-        self.newer.unwind(mem::take(&mut self.open_changes), contents, drop);
+        self.newer
+            .unwind(mem::take(&mut self.open_changes), contents, drop);
     }
 
     /// Applies the newest step and gives its inverse to `other`.
-    pub(super) fn move_step(&mut self, other: &mut Self, contents: &mut Contents) -> Option<Travelled> {
-        let generation = if self.newer.steps.is_empty() { &mut self.older } else { &mut self.newer };
+    pub(super) fn move_step(
+        &mut self,
+        other: &mut Self,
+        contents: &mut Contents,
+    ) -> Option<Travelled> {
+        let generation = if self.newer.steps.is_empty() {
+            &mut self.older
+        } else {
+            &mut self.newer
+        };
         let record = generation.steps.pop()?;
         contents.book.current = record.sheet_after as usize;
         generation.unwind(record.changes, contents, |inverse| other.push(inverse));
@@ -208,18 +238,28 @@ impl Generation {
             self.changes.drain(..).for_each(mem::forget);
         }
         self.changes.clear();
-        self.changes.shrink_to(GENERATION_BYTES / size_of::<Change>());
+        self.changes
+            .shrink_to(GENERATION_BYTES / size_of::<Change>());
         self.heap_bytes = 0;
     }
 
     fn unwind(&mut self, count: u32, contents: &mut Contents, mut keep: impl FnMut(Change)) {
-        for change in self.changes.drain(self.changes.len() - count as usize..).rev() {
+        for change in self
+            .changes
+            .drain(self.changes.len() - count as usize..)
+            .rev()
+        {
             self.heap_bytes -= change.heap_bytes();
             keep(change.apply(contents));
         }
     }
 
     fn newest_first(&self) -> impl Iterator<Item = Step<'_>> {
-        self.steps.iter().rev().scan(self.texts.as_str(), |texts, record| Some(record.step(texts)))
+        self.steps
+            .iter()
+            .rev()
+            .scan(self.texts.as_str(), |texts, record| {
+                Some(record.step(texts))
+            })
     }
 }

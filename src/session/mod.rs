@@ -65,7 +65,12 @@ pub(crate) struct Travelled {
 
 impl Book {
     pub(crate) fn new(sheets: Vec<NamedSheet>) -> Self {
-        Self { sheets, current: 0, home: None, left_behind: None }
+        Self {
+            sheets,
+            current: 0,
+            home: None,
+            left_behind: None,
+        }
     }
 
     #[inline]
@@ -81,7 +86,10 @@ impl Book {
         if name.is_empty() {
             return Err(Error::new("a sheet's name cannot be empty"));
         } else if self.position(name).is_some() {
-            return Err(Error::new(format_args!("there is already a sheet named {}", excerpt(name))));
+            return Err(Error::new(format_args!(
+                "there is already a sheet named {}",
+                excerpt(name)
+            )));
         }
         Ok(())
     }
@@ -89,8 +97,15 @@ impl Book {
 
 impl Session {
     pub(crate) fn new(size: Size) -> Self {
-        let first = NamedSheet { name: FIRST_SHEET_NAME.into(), sheet: Sheet::new(size) };
-        Self::holding(Contents { book: Book::new(vec![first]), grid: None, graph: None })
+        let first = NamedSheet {
+            name: FIRST_SHEET_NAME.into(),
+            sheet: Sheet::new(size),
+        };
+        Self::holding(Contents {
+            book: Book::new(vec![first]),
+            grid: None,
+            graph: None,
+        })
     }
 
     pub(crate) fn holding(contents: Contents) -> Self {
@@ -148,13 +163,20 @@ impl Session {
     /// Adds a sheet at the end and switches to it.
     pub(crate) fn add_sheet(&mut self, name: &str, sheet: Sheet) {
         let at = self.book().sheets.len();
-        self.replace(Replacement::Insert { at, sheet: NamedSheet { name: name.into(), sheet } });
+        self.replace(Replacement::Insert {
+            at,
+            sheet: NamedSheet {
+                name: name.into(),
+                sheet,
+            },
+        });
     }
 
     /// Looks at another sheet. That is no change, so it is no step.
     pub(crate) fn switch_to(&mut self, position: usize) {
         self.contents.book.current = position;
-        self.switched_to = (position != self.past.last_sheet()).then(|| self.book().current().name.clone());
+        self.switched_to =
+            (position != self.past.last_sheet()).then(|| self.book().current().name.clone());
     }
 
     /// Starts a command, which ends with [`Self::commit`] or [`Self::roll_back`].
@@ -177,7 +199,13 @@ impl Session {
         self.last_revision += 1;
         let (revision, switched_to) = (self.last_revision, self.switched_to.as_deref());
         self.past.close(
-            Step { revision, origin: self.origin, sheet_before: self.sheet_before as u32, switched_to, line },
+            Step {
+                revision,
+                origin: self.origin,
+                sheet_before: self.sheet_before as u32,
+                switched_to,
+                line,
+            },
             self.contents.book.current,
         );
         self.switched_to = None;
@@ -199,13 +227,25 @@ impl Session {
     }
 
     pub(crate) fn undo(&mut self, count: usize) -> Result<Travelled> {
-        let travelled = travel(&mut self.contents, &mut self.past, &mut self.future, count, "undo");
+        let travelled = travel(
+            &mut self.contents,
+            &mut self.past,
+            &mut self.future,
+            count,
+            "undo",
+        );
         self.switch_to(self.book().current);
         travelled
     }
 
     pub(crate) fn redo(&mut self, count: usize) -> Result<Travelled> {
-        let travelled = travel(&mut self.contents, &mut self.future, &mut self.past, count, "redo");
+        let travelled = travel(
+            &mut self.contents,
+            &mut self.future,
+            &mut self.past,
+            count,
+            "redo",
+        );
         self.switch_to(self.book().current);
         travelled
     }
@@ -232,8 +272,11 @@ impl Session {
     /// Notes that the contents, as the running command leaves them, are also in a file.
     pub(crate) fn mark_saved(&mut self, home: Option<PathBuf>) {
         self.contents.book.home = home;
-        self.saved_revision =
-            if self.has_uncommitted_changes() { self.last_revision + 1 } else { self.revision() };
+        self.saved_revision = if self.has_uncommitted_changes() {
+            self.last_revision + 1
+        } else {
+            self.revision()
+        };
     }
 
     /// Whether there are sheets with anything in them that no file holds.
@@ -260,5 +303,8 @@ fn travel(
             ),
         }));
     }
-    Ok((0..count).filter_map(|_| from.move_step(to, contents)).last().unwrap_or_default())
+    Ok((0..count)
+        .filter_map(|_| from.move_step(to, contents))
+        .last()
+        .unwrap_or_default())
 }

@@ -37,7 +37,8 @@ impl Cell {
 
     /// Reads `B2`, in any letter case.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (letters, digits) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+        let (letters, digits) =
+            text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
         Some(Self::new(whole_number(digits)?, column_number(letters)?))
     }
 
@@ -63,7 +64,11 @@ pub(crate) fn whole_number(text: &str) -> Option<u32> {
 /// `AB` as 28.
 pub(crate) fn column_number(letters: &str) -> Option<u32> {
     let valid = !letters.is_empty() && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let place = |number: u32, letter: u8| number.saturating_mul(26).saturating_add(u32::from(letter & 31));
+    let place = |number: u32, letter: u8| {
+        number
+            .saturating_mul(26)
+            .saturating_add(u32::from(letter & 31))
+    };
     valid.then(|| letters.bytes().fold(0, place))
 }
 
@@ -81,7 +86,10 @@ pub(crate) fn column_letters(mut column: u32) -> String {
 impl Range {
     /// The range with these opposite corners, in either order.
     pub(crate) fn spanning(a: Cell, b: Cell) -> Self {
-        Self { first: Cell::new(a.row.min(b.row), a.column.min(b.column)), last: a.farthest(b) }
+        Self {
+            first: Cell::new(a.row.min(b.row), a.column.min(b.column)),
+            last: a.farthest(b),
+        }
     }
 
     /// Reads `A1:C3` or `B2`.
@@ -112,18 +120,25 @@ impl Range {
 
     /// Its cells in reading order.
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
-        self.rows().flat_map(move |row| self.columns().map(move |column| Cell::new(row, column)))
+        self.rows()
+            .flat_map(move |row| self.columns().map(move |column| Cell::new(row, column)))
     }
 }
 
 impl From<Cell> for Range {
     fn from(cell: Cell) -> Self {
-        Self { first: cell, last: cell }
+        Self {
+            first: cell,
+            last: cell,
+        }
     }
 }
 
 impl Size {
-    pub(crate) const DEFAULT: Self = Self { rows: 50, columns: 50 };
+    pub(crate) const DEFAULT: Self = Self {
+        rows: 50,
+        columns: 50,
+    };
     pub(crate) const MAX_ROWS: u32 = 1 << 20;
     pub(crate) const MAX_COLUMNS: u32 = 1 << 14;
     const MAX_CELLS: u32 = 50_000_000;
@@ -134,9 +149,15 @@ impl Size {
         if rows == 0 || columns == 0 {
             bail!("a sheet needs at least one row and one column");
         } else if rows > Self::MAX_ROWS {
-            bail!("past the limit of {} rows in a sheet", grouped(Self::MAX_ROWS));
+            bail!(
+                "past the limit of {} rows in a sheet",
+                grouped(Self::MAX_ROWS)
+            );
         } else if columns > Self::MAX_COLUMNS {
-            bail!("past the limit of {} columns in a sheet", grouped(Self::MAX_COLUMNS));
+            bail!(
+                "past the limit of {} columns in a sheet",
+                grouped(Self::MAX_COLUMNS)
+            );
         } else if u64::from(rows) * u64::from(columns) > Self::MAX_CELLS.into() {
             bail!("{rows}x{columns} is past the limit of 50 million cells in a sheet");
         }
@@ -146,7 +167,9 @@ impl Size {
     /// Grown to the default size, as far as the cell limit allows.
     pub(crate) fn at_least_default(self) -> Self {
         let rows = self.rows.max(Self::DEFAULT.rows);
-        let columns = self.columns.max(Self::DEFAULT.columns.min(Self::MAX_CELLS / rows));
+        let columns = self
+            .columns
+            .max(Self::DEFAULT.columns.min(Self::MAX_CELLS / rows));
         Self { rows, columns }
     }
 
@@ -159,7 +182,10 @@ impl Size {
     }
 
     pub(crate) fn range(self) -> Range {
-        Range { first: Cell::A1, last: Cell::new(self.rows, self.columns) }
+        Range {
+            first: Cell::A1,
+            last: Cell::new(self.rows, self.columns),
+        }
     }
 
     #[inline]
@@ -195,7 +221,11 @@ impl Display for Cell {
 
 impl Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.first == self.last { self.first.fmt(f) } else { write!(f, "{}:{}", self.first, self.last) }
+        if self.first == self.last {
+            self.first.fmt(f)
+        } else {
+            write!(f, "{}:{}", self.first, self.last)
+        }
     }
 }
 

@@ -64,7 +64,12 @@ impl Edit {
     #[inline(always)]
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
-            Self::Text { text: Some(text), .. } | Self::Rename { text, .. } if text.is_heap_allocated() => {
+            Self::Text {
+                text: Some(text), ..
+            }
+            | Self::Rename { text, .. }
+                if text.is_heap_allocated() =>
+            {
                 text.len()
             }
             // A share in a number format.
@@ -92,30 +97,50 @@ impl Sheet {
         let (Edit::Links { node, .. }
         | Edit::Rename { node, .. }
         | Edit::Type { node, .. }
-        | Edit::Text { holders: Holders { first: node, .. }, .. }) = edit;
+        | Edit::Text {
+            holders: Holders { first: node, .. },
+            ..
+        }) = edit;
         self.node(*node).cell
     }
 
     #[inline]
     pub(super) fn relink(&mut self, node: NodeId, links: Links) -> Edit {
-        Edit::Links { node, links: mem::replace(&mut self.node_mut(node).links, links) }
+        Edit::Links {
+            node,
+            links: mem::replace(&mut self.node_mut(node).links, links),
+        }
     }
 
     #[inline(always)]
     pub(super) fn rename(&mut self, node: NodeId, text: Text) -> Edit {
-        Edit::Rename { node, text: self.texts.rename(self.node(node).text, text) }
+        Edit::Rename {
+            node,
+            text: self.texts.rename(self.node(node).text, text),
+        }
     }
 
     pub(super) fn retype(&mut self, node: NodeId, typed: Option<Typed>) -> Edit {
         if self.types.len() <= node as usize {
             self.types.resize(node as usize + 1, None);
         }
-        Edit::Type { node, typed: mem::replace(&mut self.types[node as usize], typed) }
+        Edit::Type {
+            node,
+            typed: mem::replace(&mut self.types[node as usize], typed),
+        }
     }
 
     /// Moves holders to the list of another text.
     #[inline(always)]
-    pub(super) fn retext(&mut self, Holders { first, last: end, after }: Holders, text: TextId) -> Edit {
+    pub(super) fn retext(
+        &mut self,
+        Holders {
+            first,
+            last: end,
+            after,
+        }: Holders,
+        text: TextId,
+    ) -> Edit {
         let (old_text, old_after) = (self.node(first).text, self.node(first).previous_holder);
         let (mut last, mut count) = (first, 1);
         self.node_mut(first).text = text;
@@ -136,7 +161,14 @@ impl Sheet {
             self.node_mut(beyond).previous_holder = last;
             self.texts.holders(text).count += count;
         }
-        Edit::Text { holders: Holders { first, last, after: old_after }, text: self.texts.release(old_text) }
+        Edit::Text {
+            holders: Holders {
+                first,
+                last,
+                after: old_after,
+            },
+            text: self.texts.release(old_text),
+        }
     }
 
     #[inline]

@@ -60,13 +60,23 @@ pub(crate) struct Links {
 
 impl Links {
     fn alone(node: NodeId) -> Self {
-        Self { parent: node, members: 1, next_member: node }
+        Self {
+            parent: node,
+            members: 1,
+            next_member: node,
+        }
     }
 }
 
 impl Node {
     fn new(id: NodeId, cell: Cell) -> Self {
-        Self { cell, links: Links::alone(id), text: NO_TEXT, previous_holder: NO_NODE, next_holder: NO_NODE }
+        Self {
+            cell,
+            links: Links::alone(id),
+            text: NO_TEXT,
+            previous_holder: NO_NODE,
+            next_holder: NO_NODE,
+        }
     }
 
     fn is_used(&self) -> bool {
@@ -77,7 +87,13 @@ impl Node {
 impl Sheet {
     pub(crate) fn new(size: Size) -> Self {
         let nodes = vec![Node::new(NO_NODE, Cell::default())];
-        Self { size, slots: Slots::new(), nodes, texts: Texts::new(), types: Vec::new() }
+        Self {
+            size,
+            slots: Slots::new(),
+            nodes,
+            texts: Texts::new(),
+            types: Vec::new(),
+        }
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -118,9 +134,14 @@ impl Sheet {
 
     /// From A1 to the last row and the last column that have a value or a merge.
     pub(crate) fn used_range(&self) -> Option<Range> {
-        let used = (0..).zip(&self.nodes).filter(|(id, node)| node.is_used() || node.links.parent != *id);
+        let used = (0..)
+            .zip(&self.nodes)
+            .filter(|(id, node)| node.is_used() || node.links.parent != *id);
         let last = used.map(|(_, node)| node.cell).reduce(Cell::farthest)?;
-        Some(Range { first: Cell::A1, last })
+        Some(Range {
+            first: Cell::A1,
+            last,
+        })
     }
 
     /// Roughly the memory that dropping the sheet would free.
@@ -190,11 +211,15 @@ impl Sheet {
 
     fn value_of(&self, root: NodeId) -> Option<Value> {
         let text = self.texts.get(self.node(root).text)?.clone();
-        Some(Value { text, typed: self.typed(root).cloned() })
+        Some(Value {
+            text,
+            typed: self.typed(root).cloned(),
+        })
     }
 
     fn members(&self, start: NodeId) -> impl Iterator<Item = NodeId> {
-        let next = move |&id: &NodeId| Some(self.node(id).links.next_member).filter(|&next| next != start);
+        let next =
+            move |&id: &NodeId| Some(self.node(id).links.next_member).filter(|&next| next != start);
         std::iter::successors(Some(start), next)
     }
 }

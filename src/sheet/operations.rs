@@ -16,7 +16,11 @@ impl Sheet {
 
     #[inline]
     pub(super) fn set_interned(&mut self, cell: Cell, text: TextId, log: &mut impl Log) {
-        let node = if text == NO_TEXT { self.node_at(cell) } else { self.touch(cell) };
+        let node = if text == NO_TEXT {
+            self.node_at(cell)
+        } else {
+            self.touch(cell)
+        };
         self.hold(self.root(node), text, None, log);
     }
 
@@ -28,11 +32,20 @@ impl Sheet {
 
     /// Gives every group that shows `old` the text `new`. Returns their count and a cell of one.
     #[inline]
-    pub(crate) fn replace(&mut self, old: &str, new: &str, log: &mut impl Log) -> (usize, Option<Cell>) {
-        let Some(old) = self.texts.find(old) else { return (0, None) };
+    pub(crate) fn replace(
+        &mut self,
+        old: &str,
+        new: &str,
+        log: &mut impl Log,
+    ) -> (usize, Option<Cell>) {
+        let Some(old) = self.texts.find(old) else {
+            return (0, None);
+        };
         let HolderList { first, count } = *self.texts.holders(old);
         if new.is_empty() {
-            self.for_each_holder(first, |sheet, holder| sheet.hold(holder, NO_TEXT, None, log));
+            self.for_each_holder(first, |sheet, holder| {
+                sheet.hold(holder, NO_TEXT, None, log)
+            });
         } else {
             if !self.types.is_empty() {
                 self.for_each_holder(first, |sheet, holder| sheet.hold(holder, old, None, log));
@@ -40,7 +53,9 @@ impl Sheet {
             // The shorter list joins the longer, which is renamed if it had the wrong text.
             match self.texts.find(new) {
                 Some(known) if known == old => {}
-                Some(known) if self.texts.holders(known).count >= count => self.move_holders(old, known, log),
+                Some(known) if self.texts.holders(known).count >= count => {
+                    self.move_holders(old, known, log)
+                }
                 known => {
                     if let Some(known) = known {
                         self.move_holders(known, old, log);
@@ -55,7 +70,16 @@ impl Sheet {
     #[inline]
     fn move_holders(&mut self, from: TextId, to: TextId, log: &mut impl Log) {
         let first = self.texts.holders(from).first;
-        log.record(|| self.retext(Holders { first, last: NO_NODE, after: NO_NODE }, to));
+        log.record(|| {
+            self.retext(
+                Holders {
+                    first,
+                    last: NO_NODE,
+                    after: NO_NODE,
+                },
+                to,
+            )
+        });
     }
 
     /// `action` may take the holder off its list.
@@ -76,10 +100,17 @@ impl Sheet {
         if first == second {
             return None;
         }
-        let (winner, loser) =
-            select_unpredictable(self.node(first).text == NO_TEXT, (second, first), (first, second));
+        let (winner, loser) = select_unpredictable(
+            self.node(first).text == NO_TEXT,
+            (second, first),
+            (first, second),
+        );
         let lost = self.node(loser).text;
-        let discarded = self.texts.get(lost).filter(|_| lost != self.node(winner).text).cloned();
+        let discarded = self
+            .texts
+            .get(lost)
+            .filter(|_| lost != self.node(winner).text)
+            .cloned();
 
         let winner_is_root = self.node(winner).links.members >= self.node(loser).links.members;
         let (root, child) = select_unpredictable(winner_is_root, (winner, loser), (loser, winner));
@@ -89,8 +120,26 @@ impl Sheet {
         // Swapping one successor of each ring makes a single ring of both.
         let (above, below) = (self.node(root).links, self.node(child).links);
         let members = above.members + below.members;
-        log.record(|| self.relink(root, Links { parent: root, members, next_member: below.next_member }));
-        log.record(|| self.relink(child, Links { parent: root, next_member: above.next_member, ..below }));
+        log.record(|| {
+            self.relink(
+                root,
+                Links {
+                    parent: root,
+                    members,
+                    next_member: below.next_member,
+                },
+            )
+        });
+        log.record(|| {
+            self.relink(
+                child,
+                Links {
+                    parent: root,
+                    next_member: above.next_member,
+                    ..below
+                },
+            )
+        });
         discarded
     }
 
@@ -129,11 +178,26 @@ impl Sheet {
     }
 
     #[inline(always)]
-    pub(super) fn hold(&mut self, node: NodeId, text: TextId, typed: Option<Typed>, log: &mut impl Log) {
+    pub(super) fn hold(
+        &mut self,
+        node: NodeId,
+        text: TextId,
+        typed: Option<Typed>,
+        log: &mut impl Log,
+    ) {
         if self.node(node).text != text {
             log.record(
                 #[inline(always)]
-                || self.retext(Holders { first: node, last: node, after: NO_NODE }, text),
+                || {
+                    self.retext(
+                        Holders {
+                            first: node,
+                            last: node,
+                            after: NO_NODE,
+                        },
+                        text,
+                    )
+                },
             );
         }
         if self.typed(node) != typed.as_ref() {

@@ -8,7 +8,9 @@ use crate::progress;
 
 fn for_each_cell(range: Range, mut action: impl FnMut(Cell)) -> Result<()> {
     for (done, row) in range.rows().enumerate() {
-        range.columns().for_each(|column| action(Cell::new(row, column)));
+        range
+            .columns()
+            .for_each(|column| action(Cell::new(row, column)));
         progress::report(done, range.height())?;
     }
     Ok(())
@@ -47,16 +49,25 @@ impl Sheet {
     pub(crate) fn fill(&mut self, range: Range, log: &mut impl Log) -> Result<usize> {
         self.for_each_merged(range, |sheet, cell| {
             let root = sheet.root_at(cell);
-            sheet.dissolve(root, log, |sheet, member, log| sheet.copy_value(root, member, log));
+            sheet.dissolve(root, log, |sheet, member, log| {
+                sheet.copy_value(root, member, log)
+            });
         })
     }
 
     /// Merges each cell with the next one along `axis` that holds the same value, and counts the merges.
-    pub(crate) fn merge_equal(&mut self, range: Range, axis: Axis, log: &mut impl Log) -> Result<usize> {
+    pub(crate) fn merge_equal(
+        &mut self,
+        range: Range,
+        axis: Axis,
+        log: &mut impl Log,
+    ) -> Result<usize> {
         let mut merges = 0;
         for_each_cell(range, |cell| {
             let next = axis.moved(cell, axis.of(cell) + 1);
-            if range.contains(next) && self.are_apart_but_equal(self.root_at(cell), self.root_at(next)) {
+            if range.contains(next)
+                && self.are_apart_but_equal(self.root_at(cell), self.root_at(next))
+            {
                 self.merge(cell, next, log);
                 merges += 1;
             }
@@ -67,7 +78,9 @@ impl Sheet {
     /// A short line can ask for gigabytes. Where they cannot be had, that is an error and not the end.
     fn make_room(&mut self, range: Range, edits_per_cell: usize, log: &mut impl Log) -> Result<()> {
         let cells = range.height() * range.width();
-        let reserved = log.try_reserve(cells * edits_per_cell).and_then(|()| self.nodes.try_reserve(cells));
+        let reserved = log
+            .try_reserve(cells * edits_per_cell)
+            .and_then(|()| self.nodes.try_reserve(cells));
         reserved.map_err(|_| {
             Error::new(format_args!(
                 "there is not enough memory for the {} of {range}",
@@ -77,12 +90,21 @@ impl Sheet {
     }
 
     fn are_apart_but_equal(&self, a: NodeId, b: NodeId) -> bool {
-        let stored =
-            |root| (self.node(root).text, self.typed(root).map(|typed| (typed.number, typed.format.kind)));
+        let stored = |root| {
+            (
+                self.node(root).text,
+                self.typed(root)
+                    .map(|typed| (typed.number, typed.format.kind)),
+            )
+        };
         a != b && self.node(a).text != NO_TEXT && stored(a) == stored(b)
     }
 
-    fn for_each_merged(&mut self, range: Range, mut action: impl FnMut(&mut Self, Cell)) -> Result<usize> {
+    fn for_each_merged(
+        &mut self,
+        range: Range,
+        mut action: impl FnMut(&mut Self, Cell),
+    ) -> Result<usize> {
         let mut count = 0;
         for_each_cell(range, |cell| {
             if self.group_id(cell).is_some() {

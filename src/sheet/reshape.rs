@@ -40,18 +40,24 @@ impl Sheet {
         if !(1..=length + 1).contains(&at) {
             return Err(self.size.outside(format_args!("{} {at}", axis.name())));
         }
-        self.rebuilt(self.size_with(axis, length.saturating_add(count))?, |cells| {
-            let spans_gap =
-                |&cell: &Cell| axis.of(cell) == at && cells.binary_search(&axis.moved(cell, at - 1)).is_ok();
-            let bridged: Vec<Cell> = cells.iter().copied().filter(spans_gap).collect();
-            for cell in cells.iter_mut().filter(|cell| axis.of(**cell) >= at) {
-                *cell = axis.moved(*cell, axis.of(*cell) + count);
-            }
-            cells.extend(
-                bridged.into_iter().flat_map(|cell| (at..at + count).map(move |new| axis.moved(cell, new))),
-            );
-            Ok(())
-        })
+        self.rebuilt(
+            self.size_with(axis, length.saturating_add(count))?,
+            |cells| {
+                let spans_gap = |&cell: &Cell| {
+                    axis.of(cell) == at && cells.binary_search(&axis.moved(cell, at - 1)).is_ok()
+                };
+                let bridged: Vec<Cell> = cells.iter().copied().filter(spans_gap).collect();
+                for cell in cells.iter_mut().filter(|cell| axis.of(**cell) >= at) {
+                    *cell = axis.moved(*cell, axis.of(*cell) + count);
+                }
+                cells.extend(
+                    bridged
+                        .into_iter()
+                        .flat_map(|cell| (at..at + count).map(move |new| axis.moved(cell, new))),
+                );
+                Ok(())
+            },
+        )
     }
 
     /// Without `count` rows or columns from number `at` on.
@@ -71,9 +77,11 @@ impl Sheet {
     }
 
     pub(crate) fn resized(&self, size: Size) -> Result<Self> {
-        self.rebuilt(size, |cells| match cells.iter().find(|&&cell| !size.contains(cell)) {
-            Some(cell) => bail!("{size} would cut off {cell}, which has a value or is merged"),
-            None => Ok(()),
+        self.rebuilt(size, |cells| {
+            match cells.iter().find(|&&cell| !size.contains(cell)) {
+                Some(cell) => bail!("{size} would cut off {cell}, which has a value or is merged"),
+                None => Ok(()),
+            }
         })
     }
 
@@ -84,14 +92,24 @@ impl Sheet {
 
     fn rebuilt(&self, size: Size, relocate: impl Fn(&mut Vec<Cell>) -> Result<()>) -> Result<Self> {
         // Texts keep their ids, which spares looking each one up again.
-        let mut sheet = Self { texts: self.texts.without_holders(), ..Self::new(size) };
+        let mut sheet = Self {
+            texts: self.texts.without_holders(),
+            ..Self::new(size)
+        };
         for Group { mut cells, value } in self.groups() {
             progress::report(sheet.nodes.len(), self.nodes.len())?;
             let text = self.node(self.root_at(cells[0])).text;
             relocate(&mut cells)?;
-            let Some(first) = cells.first().map(|&cell| sheet.touch(cell)) else { continue };
+            let Some(first) = cells.first().map(|&cell| sheet.touch(cell)) else {
+                continue;
+            };
             sheet.put_group(cells, None);
-            sheet.hold(sheet.root(first), text, value.and_then(|value| value.typed), &mut Unlogged);
+            sheet.hold(
+                sheet.root(first),
+                text,
+                value.and_then(|value| value.typed),
+                &mut Unlogged,
+            );
         }
         sheet.texts.release_unheld();
         Ok(sheet)

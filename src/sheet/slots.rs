@@ -12,7 +12,10 @@ pub(super) struct Slots {
 
 impl Slots {
     pub(super) fn new() -> Self {
-        Self { directory: Vec::new(), pages: vec![[NO_NODE; PAGE]] }
+        Self {
+            directory: Vec::new(),
+            pages: vec![[NO_NODE; PAGE]],
+        }
     }
 
     #[inline]
@@ -36,7 +39,9 @@ impl Slots {
     /// All nodes, in reading order.
     pub(super) fn nodes(&self) -> impl Iterator<Item = NodeId> {
         let used = self.directory.iter().filter(|&&page| page != 0);
-        used.flat_map(|&page| &self.pages[page as usize]).copied().filter(|&node| node != NO_NODE)
+        used.flat_map(|&page| &self.pages[page as usize])
+            .copied()
+            .filter(|&node| node != NO_NODE)
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

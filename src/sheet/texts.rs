@@ -82,7 +82,8 @@ impl Texts {
             return NO_TEXT;
         }
         let hash = self.hash(text.as_ref());
-        self.find_hashed(text.as_ref(), hash).unwrap_or_else(|| self.insert(text.into(), hash))
+        self.find_hashed(text.as_ref(), hash)
+            .unwrap_or_else(|| self.insert(text.into(), hash))
     }
 
     fn insert(&mut self, text: Text, hash: u32) -> TextId {
@@ -123,14 +124,18 @@ impl Texts {
         self.text_bytes += text.len();
         let entry = &mut self.entries[id as usize];
         (entry.text, entry.hash) = (Some(text), hash);
-        self.index.insert_unique(widened(hash), (hash, id), |&(hash, _)| widened(hash));
+        self.index
+            .insert_unique(widened(hash), (hash, id), |&(hash, _)| widened(hash));
     }
 
     #[inline(always)]
     fn unlabel(&mut self, id: TextId) -> Option<Text> {
         let entry = &mut self.entries[id as usize];
         let text = entry.text.take()?;
-        if let Ok(indexed) = self.index.find_entry(widened(entry.hash), |&(_, other)| other == id) {
+        if let Ok(indexed) = self
+            .index
+            .find_entry(widened(entry.hash), |&(_, other)| other == id)
+        {
             indexed.remove();
         }
         self.text_bytes -= text.len();
@@ -140,7 +145,9 @@ impl Texts {
     /// The same texts under the same ids. Once they have their holders, call [`Self::release_unheld`].
     pub(super) fn without_holders(&self) -> Self {
         let mut copy = self.clone();
-        copy.entries.iter_mut().for_each(|entry| entry.holders = HolderList::default());
+        copy.entries
+            .iter_mut()
+            .for_each(|entry| entry.holders = HolderList::default());
         copy
     }
 
@@ -151,7 +158,9 @@ impl Texts {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().filter_map(|entry| entry.text.as_deref())
+        self.entries
+            .iter()
+            .filter_map(|entry| entry.text.as_deref())
     }
 
     pub(super) fn is_empty(&self) -> bool {

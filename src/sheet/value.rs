@@ -42,7 +42,10 @@ impl Value {
     /// The value that shows `text`; the empty text is no value.
     pub(crate) fn new(text: &str, typed: Option<Typed>) -> Result<Option<Self>> {
         check_length(text)?;
-        Ok((!text.is_empty()).then(|| Self { text: text.into(), typed }))
+        Ok((!text.is_empty()).then(|| Self {
+            text: text.into(),
+            typed,
+        }))
     }
 }
 
@@ -62,7 +65,10 @@ impl Kind {
 pub(crate) fn check_length(text: &str) -> Result<()> {
     let most = MAX_CHARACTERS as usize;
     if text.len() > most && text.chars().count() > most {
-        bail!("past the limit of {} characters in a value", grouped(MAX_CHARACTERS));
+        bail!(
+            "past the limit of {} characters in a value",
+            grouped(MAX_CHARACTERS)
+        );
     }
     Ok(())
 }

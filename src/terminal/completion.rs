@@ -82,13 +82,20 @@ impl Typed {
                 arguments.push(word.as_str());
                 continue;
             };
-            let left: Vec<&str> =
-                option.takes.split_whitespace().skip_while(|_| words.next().is_some()).collect();
+            let left: Vec<&str> = option
+                .takes
+                .split_whitespace()
+                .skip_while(|_| words.next().is_some())
+                .collect();
             if !left.is_empty() {
                 return vec![left];
             }
         }
-        command.forms.iter().filter_map(|form| left_of(form, &arguments)).collect()
+        command
+            .forms
+            .iter()
+            .filter_map(|form| left_of(form, &arguments))
+            .collect()
     }
 
     fn fillings(&self, placeholder: &str, session: &Session) -> Vec<Candidate> {
@@ -98,7 +105,11 @@ impl Typed {
             "SHEET" => self.texts(session.book().sheets.iter().map(|sheet| &*sheet.name)),
             "VALUE" | "OLD" | "NEW" | "TEXT" => self.texts(session.sheet().texts()),
             "FROM" | "TO" => {
-                let names = session.contents().graph.as_ref().and_then(|graph| graph.nodes().names());
+                let names = session
+                    .contents()
+                    .graph
+                    .as_ref()
+                    .and_then(|graph| graph.nodes().names());
                 self.texts(names.unwrap_or_default().iter().map(String::as_str))
             }
             choices if choices.contains('|') => self.keywords(choices.split('|')),
@@ -110,31 +121,51 @@ impl Typed {
     fn command_names(&self) -> Vec<Candidate> {
         let names = || command::all().map(|command| command.name);
         let with_colon = || {
-            Self { partial: format!(":{}", self.partial), finished: Vec::new(), start: 0 }.keywords(names())
+            Self {
+                partial: format!(":{}", self.partial),
+                finished: Vec::new(),
+                start: 0,
+            }
+            .keywords(names())
         };
-        Some(self.keywords(names())).filter(|found| !found.is_empty()).unwrap_or_else(with_colon)
+        Some(self.keywords(names()))
+            .filter(|found| !found.is_empty())
+            .unwrap_or_else(with_colon)
     }
 
     fn keywords<'a>(&self, keywords: impl Iterator<Item = &'a str>) -> Vec<Candidate> {
-        let matching =
-            keywords.filter(|keyword| keyword.to_lowercase().starts_with(&self.partial.to_lowercase()));
+        let matching = keywords.filter(|keyword| {
+            keyword
+                .to_lowercase()
+                .starts_with(&self.partial.to_lowercase())
+        });
         matching
-            .map(|keyword| Candidate { label: keyword.into(), replacement: format!("{keyword} ") })
+            .map(|keyword| Candidate {
+                label: keyword.into(),
+                replacement: format!("{keyword} "),
+            })
             .collect()
     }
 
     /// Texts with control characters are left out, since the line editor would print them as they are.
     fn texts<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Vec<Candidate> {
-        let matching =
-            texts.filter(|text| text.starts_with(&self.partial) && is_harmless(text)).take(MOST_CANDIDATES);
+        let matching = texts
+            .filter(|text| text.starts_with(&self.partial) && is_harmless(text))
+            .take(MOST_CANDIDATES);
         matching
-            .map(|text| Candidate { label: text.into(), replacement: format!("{} ", quote(text)) })
+            .map(|text| Candidate {
+                label: text.into(),
+                replacement: format!("{} ", quote(text)),
+            })
             .collect()
     }
 
     fn paths(&self) -> Vec<Candidate> {
-        let (folder, start) =
-            self.partial.split_at(self.partial.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
+        let (folder, start) = self.partial.split_at(
+            self.partial
+                .rfind(std::path::is_separator)
+                .map_or(0, |slash| slash + 1),
+        );
         let entries = expand_home(if folder.is_empty() { "." } else { folder })
             .read_dir()
             .into_iter()
@@ -142,7 +173,9 @@ impl Typed {
             .flatten();
         let candidate = |entry: std::fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
-            if !name.starts_with(start) || (name.starts_with('.') && start.is_empty()) || !is_harmless(&name)
+            if !name.starts_with(start)
+                || (name.starts_with('.') && start.is_empty())
+                || !is_harmless(&name)
             {
                 return None;
             } else if !entry.path().is_dir() {
@@ -152,10 +185,18 @@ impl Typed {
                 });
             }
             // A folder's quote stays open for the rest of the path.
-            let replacement = quote(&format!("{folder}{name}/")).trim_end_matches('"').to_owned();
-            Some(Candidate { replacement, label: format!("{name}/") })
+            let replacement = quote(&format!("{folder}{name}/"))
+                .trim_end_matches('"')
+                .to_owned();
+            Some(Candidate {
+                replacement,
+                label: format!("{name}/"),
+            })
         };
-        entries.filter_map(candidate).take(MOST_CANDIDATES).collect()
+        entries
+            .filter_map(candidate)
+            .take(MOST_CANDIDATES)
+            .collect()
     }
 }
 
@@ -195,7 +236,11 @@ mod tests {
         let (sheet, log) = session.edit();
         sheet.set(Cell::A1, "fried rice", log);
         sheet.set(Cell::new(2, 2), "fr\x1b[2J", log);
-        Typed::new(line).candidates(&session).into_iter().map(|candidate| candidate.replacement).collect()
+        Typed::new(line)
+            .candidates(&session)
+            .into_iter()
+            .map(|candidate| candidate.replacement)
+            .collect()
     }
 
     #[test]

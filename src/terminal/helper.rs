@@ -56,10 +56,17 @@ impl Completer for Helper<'_, '_> {
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let start = last_line_start(&text[..cursor]);
         let typed = Typed::new(&text[start..cursor]);
-        let candidates = typed.candidates(&self.runner.borrow().context.session).into_iter();
+        let candidates = typed
+            .candidates(&self.runner.borrow().context.session)
+            .into_iter();
         Ok((
             start + typed.start,
-            candidates.map(|found| Pair { display: found.label, replacement: found.replacement }).collect(),
+            candidates
+                .map(|found| Pair {
+                    display: found.label,
+                    replacement: found.replacement,
+                })
+                .collect(),
         ))
     }
 }
@@ -69,9 +76,15 @@ impl Hinter for Helper<'_, '_> {
 
     fn hint(&self, text: &str, cursor: usize, _: &rustyline::Context) -> Option<Reminder> {
         let line = &text[last_line_start(text)..];
-        let hint = Typed::new(line).hint(line).filter(|_| cursor == text.len())?;
+        let hint = Typed::new(line)
+            .hint(line)
+            .filter(|_| cursor == text.len())?;
         // Without colour, only brackets tell it from what was typed.
-        Some(Reminder(if self.colour { hint } else { format!("  ({})", hint.trim_start()) }))
+        Some(Reminder(if self.colour {
+            hint
+        } else {
+            format!("  ({})", hint.trim_start())
+        }))
     }
 }
 
@@ -85,10 +98,13 @@ impl Highlighter for Helper<'_, '_> {
                     name if index == 0 && command::find(name).is_some() => COMMAND,
                     _ if index == 0 && word.span().end < line.len() => UNKNOWN,
                     _ if word.is_quoted() => QUOTED,
-                    option if option.starts_with("--") && line.trim_start().starts_with(':') => OPTION,
+                    option if option.starts_with("--") && line.trim_start().starts_with(':') => {
+                        OPTION
+                    }
                     address
                         if index > 0
-                            && (whole_number(address).is_some() || Range::parse(address).is_some()) =>
+                            && (whole_number(address).is_some()
+                                || Range::parse(address).is_some()) =>
                     {
                         ADDRESS
                     }

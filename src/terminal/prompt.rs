@@ -32,7 +32,10 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>, shows_progress:
     let is_kept = runner.context.session.is_unsaved();
     runner.context.set_work_aside();
     if is_kept && runner.context.journal.is_some() {
-        runner.output.tell([Line::of("Unsaved work is kept; :recover brings it back.", Style::DIM)]);
+        runner.output.tell([Line::of(
+            "Unsaved work is kept; :recover brings it back.",
+            Style::DIM,
+        )]);
     }
     runner.failure = None;
     result.or_else(|error| runner.show(Err(error.within("cannot read from the terminal"))))
@@ -42,33 +45,60 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>, shows_progress:
 fn greet(runner: &mut Runner, opened: Option<&Path>) -> Option<PathBuf> {
     runner.context.narrates = true;
     let _ = runner.flush();
-    let said =
-        opened.map(|file| command::introduction(&runner.context, &format!("Opened {}", file.display())));
+    let said = opened
+        .map(|file| command::introduction(&runner.context, &format!("Opened {}", file.display())));
     if said.is_none_or(|reply| runner.show(reply).is_err()) {
         runner.output.tell([Line::plain(GREETING)]);
     }
-    let prepared = Store::locate().ok_or_else(|| Error::new("there is no home folder")).and_then(|store| {
-        let history = store.prepare().map_err(|error| Error::from(error).within(store.folder().display()))?;
-        Ok((store, history))
-    });
+    let prepared = Store::locate()
+        .ok_or_else(|| Error::new("there is no home folder"))
+        .and_then(|store| {
+            let history = store
+                .prepare()
+                .map_err(|error| Error::from(error).within(store.folder().display()))?;
+            Ok((store, history))
+        });
     let (store, history) = prepared
-        .inspect_err(|error| runner.context.notes.push(format!("history and :recover are off ({error})")))
+        .inspect_err(|error| {
+            runner
+                .context
+                .notes
+                .push(format!("history and :recover are off ({error})"))
+        })
         .ok()?;
     if store.announce() {
-        runner.context.notes.push("an earlier prompt left unsaved work; :recover brings it back".into());
+        runner
+            .context
+            .notes
+            .push("an earlier prompt left unsaved work; :recover brings it back".into());
     }
     runner.context.journal = Some(Journal::new(store));
     Some(history)
 }
 
-fn converse(runner: &RefCell<&mut Runner>, history: Option<&Path>, shows_progress: bool) -> Result<()> {
-    let colour = runner.borrow().context.screen.is_some_and(|screen| screen.colour);
-    let config = (Config::builder().max_history_size(HISTORY_LINES).map_err(Error::new)?)
-        .completion_type(CompletionType::List)
-        .completion_show_all_if_ambiguous(true)
-        .color_mode(if colour { ColorMode::Forced } else { ColorMode::Disabled })
-        .behavior(Behavior::PreferTerm);
-    let mut editor: Editor<Helper, FileHistory> = Editor::with_config(config.build()).map_err(Error::new)?;
+fn converse(
+    runner: &RefCell<&mut Runner>,
+    history: Option<&Path>,
+    shows_progress: bool,
+) -> Result<()> {
+    let colour = runner
+        .borrow()
+        .context
+        .screen
+        .is_some_and(|screen| screen.colour);
+    let config = (Config::builder()
+        .max_history_size(HISTORY_LINES)
+        .map_err(Error::new)?)
+    .completion_type(CompletionType::List)
+    .completion_show_all_if_ambiguous(true)
+    .color_mode(if colour {
+        ColorMode::Forced
+    } else {
+        ColorMode::Disabled
+    })
+    .behavior(Behavior::PreferTerm);
+    let mut editor: Editor<Helper, FileHistory> =
+        Editor::with_config(config.build()).map_err(Error::new)?;
     editor.set_helper(Some(Helper { runner, colour }));
     // History is a convenience: a file that cannot be read or written must not get in the way.
     let _ = history.map(|history| editor.load_history(history));
@@ -86,7 +116,9 @@ fn converse(runner: &RefCell<&mut Runner>, history: Option<&Path>, shows_progres
         let typed = match editor.readline(&prompt) {
             Ok(typed) => typed,
             Err(ReadlineError::Interrupted | ReadlineError::Signal(_)) => continue,
-            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => continue,
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                continue;
+            }
             Err(ReadlineError::Eof) => return Ok(()),
             Err(error) => return Err(Error::new(error)),
         };
@@ -97,7 +129,10 @@ fn converse(runner: &RefCell<&mut Runner>, history: Option<&Path>, shows_progres
         if shows_progress {
             progress::start();
         }
-        if matches!(run_typed(&mut runner.borrow_mut(), &typed), Err(Stop::Quit | Stop::ClosedPipe)) {
+        if matches!(
+            run_typed(&mut runner.borrow_mut(), &typed),
+            Err(Stop::Quit | Stop::ClosedPipe)
+        ) {
             return Ok(());
         }
     }
@@ -109,12 +144,15 @@ fn run_typed(runner: &mut Runner, typed: &str) -> Flow {
     runner.context.screen = runner.output.screen();
     let mut lines = numbered_lines(typed);
     let flow = lines.try_for_each(|(_, line)| runner.run_line(line, Place::Prompt));
-    match (flow, lines.filter(|(_, line)| !line.trim().is_empty()).count()) {
+    match (
+        flow,
+        lines.filter(|(_, line)| !line.trim().is_empty()).count(),
+    ) {
         (Err(Stop::Interrupted), _) => runner.output.tell([Line::plain("\rInterrupted.")]),
-        (Err(Stop::Failed), left @ 1..) => runner
-            .context
-            .notes
-            .push(format!("skipped the {} pasted after it", crate::phrase::counted(left, "line"))),
+        (Err(Stop::Failed), left @ 1..) => runner.context.notes.push(format!(
+            "skipped the {} pasted after it",
+            crate::phrase::counted(left, "line")
+        )),
         _ => {}
     }
     flow
@@ -124,7 +162,10 @@ fn run_typed(runner: &mut Runner, typed: &str) -> Flow {
 fn prompt_text(runner: &Runner) -> String {
     match runner.context.session.book() {
         book if book.sheets.len() > 1 => {
-            format!("cellsh:{}> ", text::cut(&text::one_line(&book.current().name), 16))
+            format!(
+                "cellsh:{}> ",
+                text::cut(&text::one_line(&book.current().name), 16)
+            )
         }
         _ => "cellsh> ".into(),
     }

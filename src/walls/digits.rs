@@ -17,7 +17,8 @@ impl Walls<'_> {
     pub(crate) fn write_digits(&self, rows: Range<usize>, text: &mut Vec<u8>) {
         let (columns, open_cell) = (self.grid.columns(), self.grid.notation().open_cell());
         // One more wall on each side spares the edges a case of their own.
-        let [mut above, mut here, mut below] = [(); 3].map(|()| vec![0; self.grid.words_per_row() * 64 + 2]);
+        let [mut above, mut here, mut below] =
+            [(); 3].map(|()| vec![0; self.grid.words_per_row() * 64 + 2]);
         let mut run_tags = Vec::new();
         self.tag_row(rows.start.wrapping_sub(1), &mut run_tags, &mut here[1..]);
         self.tag_row(rows.start, &mut run_tags, &mut below[1..]);
@@ -26,7 +27,13 @@ impl Walls<'_> {
             self.tag_row(row + 1, &mut run_tags, &mut below[1..]);
             let start = text.len();
             text.resize(start + columns + 1, b'\n');
-            add_up(&above, &here, &below, open_cell, &mut text[start..][..columns]);
+            add_up(
+                &above,
+                &here,
+                &below,
+                open_cell,
+                &mut text[start..][..columns],
+            );
         }
     }
 
@@ -51,8 +58,12 @@ impl Walls<'_> {
 #[multiversion(targets("x86_64+avx2"))]
 fn tag_runs(runs: &[Region], sizes: &[u32], tags: &mut [Tag]) {
     // Two passes, so that the arithmetic is vectorised although the look-up is not.
-    tags.iter_mut().zip(runs).for_each(|(tag, &region)| *tag = sizes[region as usize]);
-    tags.iter_mut().zip(runs).for_each(|(tag, &region)| *tag = ((region + 1) << DIGIT_BITS) | (*tag % 10));
+    tags.iter_mut()
+        .zip(runs)
+        .for_each(|(tag, &region)| *tag = sizes[region as usize]);
+    tags.iter_mut()
+        .zip(runs)
+        .for_each(|(tag, &region)| *tag = ((region + 1) << DIGIT_BITS) | (*tag % 10));
 }
 
 /// Eight cells meet at most five runs; a power of two makes an index into the window safe by a mask.
@@ -75,12 +86,19 @@ static STARTED: [[u8; 8]; 256] = {
 fn spread(row: &[u64], run_tags: &[Tag], tags: &mut [Tag]) {
     let mut started = 0;
     for (word, tags) in tags.as_chunks_mut::<64>().0.iter_mut().enumerate() {
-        let bytes = row[word].to_le_bytes().into_iter().zip(run_starts(row, word).to_le_bytes());
+        let bytes = row[word]
+            .to_le_bytes()
+            .into_iter()
+            .zip(run_starts(row, word).to_le_bytes());
         for (tags, (open, starts)) in tags.as_chunks_mut::<8>().0.iter_mut().zip(bytes) {
             let window = &run_tags[started..][..WINDOW];
             *tags = std::array::from_fn(|bit| {
                 let tag = window[usize::from(STARTED[usize::from(starts)][bit]) % WINDOW];
-                if u32::from(open) & (1 << bit) == 0 { 0 } else { tag }
+                if u32::from(open) & (1 << bit) == 0 {
+                    0
+                } else {
+                    tag
+                }
             });
             started += starts.count_ones() as usize;
         }
@@ -100,6 +118,10 @@ fn add_up(above: &[Tag], here: &[Tag], below: &[Tag], open_cell: u8, line: &mut 
             + digit(down, down != up)
             + digit(left, (left != up) & (left != down))
             + digit(right, (right != up) & (right != down) & (right != left));
-        line[column] = if centres[column] == 0 { b'0' + count as u8 % 10 } else { open_cell };
+        line[column] = if centres[column] == 0 {
+            b'0' + count as u8 % 10
+        } else {
+            open_cell
+        };
     }
 }

@@ -32,7 +32,11 @@ impl Grid {
     /// A grid without rows yet.
     pub(crate) fn new(columns: usize, notation: Notation) -> Result<Self> {
         Self::check_size(1, columns)?;
-        Ok(Self { columns, open: Vec::new(), notation })
+        Ok(Self {
+            columns,
+            open: Vec::new(),
+            notation,
+        })
     }
 
     pub(crate) fn check_size(rows: usize, columns: usize) -> Result<()> {
@@ -47,16 +51,29 @@ impl Grid {
     /// Adds a row in which the cells equal to `open` are open and all others are walls.
     pub(crate) fn push_row(&mut self, cells: &[u8], open: u8) -> Result<()> {
         if cells.len() != self.columns {
-            bail!("this row has {} cells, but the grid is {} wide", cells.len(), self.columns);
+            bail!(
+                "this row has {} cells, but the grid is {} wide",
+                cells.len(),
+                self.columns
+            );
         }
         Self::check_size(self.rows() + 1, self.columns)?;
         self.open.extend(cells.chunks(64).map(|cells| {
             let mut flags = [0_u8; 64];
-            flags.iter_mut().zip(cells).for_each(|(flag, &cell)| *flag = u8::from(cell == open));
+            flags
+                .iter_mut()
+                .zip(cells)
+                .for_each(|(flag, &cell)| *flag = u8::from(cell == open));
             // The product gathers the low bits of eight bytes in its top byte.
-            let gather =
-                |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-            flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
+            let gather = |eight: &[u8; 8]| {
+                u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
+            };
+            flags
+                .as_chunks()
+                .0
+                .iter()
+                .rev()
+                .fold(0, |word, eight| word << 8 | gather(eight))
         }));
         Ok(())
     }

@@ -39,7 +39,10 @@ pub(crate) struct Ranked {
 
 impl<'a> Walls<'a> {
     pub(crate) fn new(grid: &'a Grid) -> Result<Self> {
-        Ok(Self { grid, regions: Regions::label(grid)? })
+        Ok(Self {
+            grid,
+            regions: Regions::label(grid)?,
+        })
     }
 
     pub(crate) fn grid(&self) -> &'a Grid {
@@ -54,7 +57,10 @@ impl<'a> Walls<'a> {
     pub(crate) fn spot(&self, row: usize, column: usize) -> Spot {
         let size = |region: Region| self.regions.sizes[region as usize];
         if let Some(region) = self.region(row, column) {
-            return Spot::Open { region, size: size(region) };
+            return Spot::Open {
+                region,
+                size: size(region),
+            };
         }
         let around = [
             (row.wrapping_sub(1), column),
@@ -63,9 +69,12 @@ impl<'a> Walls<'a> {
             (row, column + 1),
         ]
         .map(|(row, column)| self.region(row, column));
-        let distinct =
-            (0..4).filter(|&side| !around[..side].contains(&around[side])).filter_map(|side| around[side]);
-        Spot::Wall { count: 1 + distinct.map(size).sum::<u32>() }
+        let distinct = (0..4)
+            .filter(|&side| !around[..side].contains(&around[side]))
+            .filter_map(|side| around[side]);
+        Spot::Wall {
+            count: 1 + distinct.map(size).sum::<u32>(),
+        }
     }
 
     /// Up to `most` walls, the best first.
@@ -74,8 +83,14 @@ impl<'a> Walls<'a> {
         for row in 0..self.grid.rows() {
             progress::report(row, self.grid.rows())?;
             for column in 0..self.grid.columns() {
-                let Spot::Wall { count } = self.spot(row, column) else { continue };
-                let wall = Ranked { count: Reverse(count), row, column };
+                let Spot::Wall { count } = self.spot(row, column) else {
+                    continue;
+                };
+                let wall = Ranked {
+                    count: Reverse(count),
+                    row,
+                    column,
+                };
                 if kept.len() < most {
                     kept.push(wall);
                 } else if let Some(mut worst) = kept.peek_mut().filter(|worst| wall < **worst) {
@@ -87,8 +102,9 @@ impl<'a> Walls<'a> {
     }
 
     fn region(&self, row: usize, column: usize) -> Option<Region> {
-        let is_open =
-            row < self.grid.rows() && column < self.grid.columns() && !self.grid.is_wall(row, column);
+        let is_open = row < self.grid.rows()
+            && column < self.grid.columns()
+            && !self.grid.is_wall(row, column);
         is_open.then(|| self.regions.at(self.grid, row, column))
     }
 }

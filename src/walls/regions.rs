@@ -46,14 +46,21 @@ impl Regions {
             join_rows(grid.row(row - 1), grid.row(row), both_rows, &mut parents);
         }
         let sizes = number_and_measure(grid, &mut parents);
-        Ok(Self { runs_before, region_of_run: parents, sizes })
+        Ok(Self {
+            runs_before,
+            region_of_run: parents,
+            sizes,
+        })
     }
 
     /// The region of an open cell.
     pub(super) fn at(&self, grid: &Grid, row: usize, column: usize) -> Region {
         let before = self.runs_before[row * grid.words_per_row() + column / 64];
-        self.region_of_run
-            [run_at(before, run_starts(grid.row(row), column / 64), column as u32 % 64) as usize]
+        self.region_of_run[run_at(
+            before,
+            run_starts(grid.row(row), column / 64),
+            column as u32 % 64,
+        ) as usize]
     }
 }
 
@@ -72,7 +79,11 @@ fn join_rows(above: &[u64], below: &[u64], runs_before: &[u32], parents: &mut [u
                 parents[run_at(before_above, starts_above, bit) as usize];
         }
         for bit in SetBits(touching & !(touching << 1) & !first_contacts) {
-            join(parents, run_at(before_above, starts_above, bit), run_at(before_below, starts_below, bit));
+            join(
+                parents,
+                run_at(before_above, starts_above, bit),
+                run_at(before_below, starts_below, bit),
+            );
         }
     }
 }
@@ -114,7 +125,11 @@ fn root(parents: &mut [u32], run: u32) -> u32 {
 /// Turns each run's parent into its region's number, and returns the regions' sizes.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn number_and_measure(grid: &Grid, parents: &mut [u32]) -> Vec<u32> {
-    let roots = parents.iter().zip(0..).filter(|&(&parent, run)| parent == run).count();
+    let roots = parents
+        .iter()
+        .zip(0..)
+        .filter(|&(&parent, run)| parent == run)
+        .count();
     let (mut sizes, mut run, mut regions) = (vec![0; roots], 0, 0);
     for row in (0..grid.rows()).map(|row| grid.row(row)) {
         for (word, &open) in row.iter().enumerate() {

@@ -8,7 +8,9 @@ fn reach(walls: &[Vec<bool>], start: (usize, usize)) -> u32 {
     let mut met = vec![vec![false; walls[0].len()]; walls.len()];
     let (mut waiting, mut count) = (vec![start], 0);
     while let Some((row, column)) = waiting.pop() {
-        let Some(&is_wall) = walls.get(row).and_then(|cells| cells.get(column)) else { continue };
+        let Some(&is_wall) = walls.get(row).and_then(|cells| cells.get(column)) else {
+            continue;
+        };
         if (!is_wall || (row, column) == start) && !std::mem::replace(&mut met[row][column], true) {
             count += 1;
             waiting.extend([
@@ -25,11 +27,17 @@ fn reach(walls: &[Vec<bool>], start: (usize, usize)) -> u32 {
 /// Widths round the ends of words, and densities from all open to all wall.
 fn grids() -> impl Strategy<Value = Vec<Vec<bool>>> {
     let widths = prop_oneof![1..10_usize, 62..67_usize, 127..131_usize];
-    (1..9_usize, widths, prop::sample::select(vec![0.0, 0.02, 0.3, 0.45, 0.7, 1.0])).prop_flat_map(
-        |(rows, columns, density)| {
-            prop::collection::vec(prop::collection::vec(prop::bool::weighted(density), columns), rows)
-        },
+    (
+        1..9_usize,
+        widths,
+        prop::sample::select(vec![0.0, 0.02, 0.3, 0.45, 0.7, 1.0]),
     )
+        .prop_flat_map(|(rows, columns, density)| {
+            prop::collection::vec(
+                prop::collection::vec(prop::bool::weighted(density), columns),
+                rows,
+            )
+        })
 }
 
 proptest! {

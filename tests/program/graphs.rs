@@ -39,26 +39,42 @@ fn numbered_forms_are_recognised() {
     assert_eq!(route("2 0\n", "--distances").ok(), "0 x\nx 0\n");
     assert_eq!(route("c roads\np sp 2 1\na 1 2 5\n", "").ok(), "- 2\nx -\n");
     assert_eq!(route("2 1\n1 2\n", "").noting("as N M").ok(), "- 2\n1 -\n");
-    assert_eq!(route("10 9\n9 2\n", "--directed").ok(), "\t2\t9\t10\n2\t-\t\t\n9\t2\t-\t\n10\t9\t9\t-\n");
+    assert_eq!(
+        route("10 9\n9 2\n", "--directed").ok(),
+        "\t2\t9\t10\n2\t-\t\t\n9\t2\t-\t\n10\t9\t9\t-\n"
+    );
 }
 
 #[test]
 fn a_node_called_source_is_no_header() {
     assert_eq!(
-        route("source a 1\na target 2\n", "--quiet\n:path source target").noting("no header").ok(),
+        route("source a 1\na target 2\n", "--quiet\n:path source target")
+            .noting("no header")
+            .ok(),
         "3\tsource\ta\ttarget\n"
     );
-    assert_eq!(route("from to\nto b\n", "--no-header --quiet\n:path from b").ok(), "2\tfrom\tto\tb\n");
+    assert_eq!(
+        route("from to\nto b\n", "--no-header --quiet\n:path from b").ok(),
+        "2\tfrom\tto\tb\n"
+    );
 }
 
 #[test]
 fn weights_add_up_exactly_or_a_note_says_not() {
-    assert_eq!(route("a b 0.1\nb c 0.2\na c 0.3\n", "--quiet\n:path a c").ok(), "0.3\ta\tc\n");
+    assert_eq!(
+        route("a b 0.1\nb c 0.2\na c 0.3\n", "--quiet\n:path a c").ok(),
+        "0.3\ta\tc\n"
+    );
     assert_eq!(
         route("a b 1e20\nb c 1e-9\n", "--quiet\n:path a c").ok(),
         "100000000000000000000.000000001\ta\tb\tc\n"
     );
-    assert_eq!(route("a b 1e30\nb c 1e-30\n", "--quiet\n:path b c").noting("rounded").ok(), "0\tb\tc\n");
+    assert_eq!(
+        route("a b 1e30\nb c 1e-30\n", "--quiet\n:path b c")
+            .noting("rounded")
+            .ok(),
+        "0\tb\tc\n"
+    );
 }
 
 #[test]
@@ -70,7 +86,10 @@ fn a_bad_graph_is_refused_with_its_line() {
         ("3 2\n1 2 1\n", "g:1: this line announces 2 edges"),
         ("a,b,1\nb,c\n", "g:2: this row has 2 fields"),
         ("a b\nb c d\nc d\n", "g:2: this row has 3 fields"),
-        ("a;b;1,5\nb;c;1.500\n", "g:2: the weight \"1.500\" is ambiguous"),
+        (
+            "a;b;1,5\nb;c;1.500\n",
+            "g:2: the weight \"1.500\" is ambiguous",
+        ),
         ("u,v,lanes,toll\na,b,1,2\n", "\"lanes\", \"toll\""),
         ("a,\"b,1\nc,d,2\n", "g:1: a quote"),
         ("% nothing\n", "no graph"),
@@ -105,7 +124,11 @@ fn a_result_becomes_a_sheet_laid_out_as_printed() {
         "EMPTY\ta\tb\tc\na\t0\t1.5\tEMPTY\n"
     );
     assert_eq!(
-        route("3 1\n1 2 5\n", "--into h\nPRINT A1:C1\n:path 1 3\n:path 2 2").ok(),
+        route(
+            "3 1\n1 2 5\n",
+            "--into h\nPRINT A1:C1\n:path 1 3\n:path 2 2"
+        )
+        .ok(),
         "-\t2\tx\nunreachable\n0\t2\n"
     );
 }

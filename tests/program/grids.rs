@@ -30,9 +30,22 @@ fn every_form_of_a_grid_gives_the_same_counts() {
             );
         }
     }
-    assert_eq!(Folder::with("w", b"P4\n3 2\n\x40\xc0").run(":walls w").ok(), "040\n230\n");
-    assert_eq!(Folder::with("w", "o█o\n██o\n").run(":walls w --wall █").ok(), ".4.\n23.\n");
-    assert_eq!(Folder::with("w", "101\n001\n").run(":walls w --wall 0").ok(), "040\n230\n");
+    assert_eq!(
+        Folder::with("w", b"P4\n3 2\n\x40\xc0").run(":walls w").ok(),
+        "040\n230\n"
+    );
+    assert_eq!(
+        Folder::with("w", "o█o\n██o\n")
+            .run(":walls w --wall █")
+            .ok(),
+        ".4.\n23.\n"
+    );
+    assert_eq!(
+        Folder::with("w", "101\n001\n")
+            .run(":walls w --wall 0")
+            .ok(),
+        "040\n230\n"
+    );
 }
 
 #[test]
@@ -44,7 +57,11 @@ fn a_first_line_is_the_size_only_if_it_must_be() {
         ("10\n11\n", "20\n12\n"),
         ("2 2\n  \n##\n", "..\n33\n"),
     ] {
-        assert_eq!(Folder::with("w", file).run(":walls w").ok(), answer, "{file:?}");
+        assert_eq!(
+            Folder::with("w", file).run(":walls w").ok(),
+            answer,
+            "{file:?}"
+        );
     }
 }
 
@@ -73,23 +90,40 @@ fn a_bad_grid_is_refused_with_its_line() {
 fn questions_get_full_counts() {
     let folder = Folder::with("w", "......#.\n......##\n");
     assert_eq!(
-        folder.run(":walls w --best 2\n:walls --at 1 7\n:walls --at 2 1").ok(),
+        folder
+            .run(":walls w --best 2\n:walls --at 1 7\n:walls --at 2 1")
+            .ok(),
         "1 7 14\n2 7 13\n14\n12\n"
     );
     assert_eq!(
-        folder.run(":walls w --into map\nSET A1 room\nPRINT F1:H2").ok(),
+        folder
+            .run(":walls w --into map\nSET A1 room\nPRINT F1:H2")
+            .ok(),
         "room\t14\t(1)\nroom\t13\t2\n"
     );
-    folder.run(":walls w --into Sheet1").refused("already a sheet");
+    folder
+        .run(":walls w --into Sheet1")
+        .refused("already a sheet");
 }
 
 #[test]
 fn large_answers_do_not_depend_on_the_number_of_threads() {
     let noise = |n: u64| n.wrapping_mul(n + 7).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40;
-    let grid: Vec<Vec<bool>> =
-        (0..900).map(|row| (0..700).map(|column| noise(row * 700 + column) % 5 < 2).collect()).collect();
+    let grid: Vec<Vec<bool>> = (0..900)
+        .map(|row| {
+            (0..700)
+                .map(|column| noise(row * 700 + column) % 5 < 2)
+                .collect()
+        })
+        .collect();
     let edges: Vec<_> = (0..1200)
-        .map(|n| (noise(n) as usize % 400, noise(n + 5000) as usize % 400, noise(n + 9000) % 4))
+        .map(|n| {
+            (
+                noise(n) as usize % 400,
+                noise(n + 5000) as usize % 400,
+                noise(n + 9000) % 4,
+            )
+        })
         .collect();
     let folder = Folder::with(
         "w",
@@ -99,22 +133,42 @@ fn large_answers_do_not_depend_on_the_number_of_threads() {
     );
     folder.write(
         "g",
-        edges.iter().fold("400 1200\n".to_owned(), |text, (a, b, weight)| {
-            text + &format!("{} {} {weight}\n", a + 1, b + 1)
-        }),
+        edges
+            .iter()
+            .fold("400 1200\n".to_owned(), |text, (a, b, weight)| {
+                text + &format!("{} {} {weight}\n", a + 1, b + 1)
+            }),
     );
 
     let mut expected: Vec<u8> = cellsh::wall_counts(&grid)
         .unwrap()
         .iter()
-        .flat_map(|row| row.iter().map(|count| b'0' + (count % 10) as u8).chain([b'\n']))
+        .flat_map(|row| {
+            row.iter()
+                .map(|count| b'0' + (count % 10) as u8)
+                .chain([b'\n'])
+        })
         .collect();
-    for (source, hops) in cellsh::first_hops(400, &edges).unwrap().into_iter().enumerate() {
+    for (source, hops) in cellsh::first_hops(400, &edges)
+        .unwrap()
+        .into_iter()
+        .enumerate()
+    {
         let field = |(target, hop): (usize, Option<usize>)| {
-            hop.map_or(if target == source { "-" } else { "x" }.into(), |hop| (hop + 1).to_string())
+            hop.map_or(if target == source { "-" } else { "x" }.into(), |hop| {
+                (hop + 1).to_string()
+            })
         };
-        expected
-            .extend((hops.into_iter().enumerate().map(field).collect::<Vec<_>>().join(" ") + "\n").bytes());
+        expected.extend(
+            (hops
+                .into_iter()
+                .enumerate()
+                .map(field)
+                .collect::<Vec<_>>()
+                .join(" ")
+                + "\n")
+                .bytes(),
+        );
     }
     for threads in ["1", "3"] {
         assert!(

@@ -46,9 +46,18 @@ fn mangle(sample: impl AsRef<[u8]>, damage: &Damage) -> Vec<u8> {
 fn survives(command: &str, name: &str, bytes: Vec<u8>) {
     let (folder, mut shell) = (Folder::with(name, bytes), Shell::new());
     folder.write("g", "3 2\n1 2 1\n2 3 0\n");
-    shell.run(&format!(":route '{}' --quiet\nSET A1 mine", folder.path("g").display())).unwrap();
+    shell
+        .run(&format!(
+            ":route '{}' --quiet\nSET A1 mine",
+            folder.path("g").display()
+        ))
+        .unwrap();
     let before = shell.run(":history").unwrap();
-    if shell.run(&format!("{command} '{}'", folder.path(name).display())).is_err() && command != ":run" {
+    if shell
+        .run(&format!("{command} '{}'", folder.path(name).display()))
+        .is_err()
+        && command != ":run"
+    {
         assert_eq!(shell.run(":history").unwrap(), before);
     }
     assert!(shell.run(":show A1").unwrap().contains('┌'));

@@ -25,8 +25,15 @@ pub(crate) enum Edit {
     Unmerge(Area),
     Fill(Area),
     MergeEqual(Area, bool),
-    Insert { across: bool, at: usize, count: usize },
-    Delete { across: bool, at: usize },
+    Insert {
+        across: bool,
+        at: usize,
+        count: usize,
+    },
+    Delete {
+        across: bool,
+        at: usize,
+    },
     Clear,
 }
 
@@ -38,11 +45,21 @@ impl Model {
     /// The model, and a shell whose sheet has the same size.
     pub(crate) fn with_shell(side: usize) -> (Self, Shell) {
         let cells = (0..side)
-            .map(|row| (0..side).map(|column| (row * side + column, String::new())).collect())
+            .map(|row| {
+                (0..side)
+                    .map(|column| (row * side + column, String::new()))
+                    .collect()
+            })
             .collect();
         let mut shell = Shell::new();
         shell.run(&format!(":resize {side}x{side}")).unwrap();
-        (Self { cells, labels_used: side * side }, shell)
+        (
+            Self {
+                cells,
+                labels_used: side * side,
+            },
+            shell,
+        )
     }
 
     fn single(&mut self, value: &str) -> (usize, String) {
@@ -55,7 +72,9 @@ impl Model {
     }
 
     fn members(&self, (row, column): Cell) -> Vec<Cell> {
-        self.all().filter(|&(r, c)| self.cells[r][c].0 == self.cells[row][column].0).collect()
+        self.all()
+            .filter(|&(r, c)| self.cells[r][c].0 == self.cells[row][column].0)
+            .collect()
     }
 
     fn value(&self, (row, column): Cell) -> String {
@@ -63,11 +82,17 @@ impl Model {
     }
 
     fn set(&mut self, cell: Cell, value: &str) {
-        self.members(cell).into_iter().for_each(|(row, column)| self.cells[row][column].1 = value.into());
+        self.members(cell)
+            .into_iter()
+            .for_each(|(row, column)| self.cells[row][column].1 = value.into());
     }
 
     fn merge(&mut self, first: Cell, second: Cell) {
-        let value = self.value(if self.value(first).is_empty() { second } else { first });
+        let value = self.value(if self.value(first).is_empty() {
+            second
+        } else {
+            first
+        });
         let joined = self.single(&value);
         [self.members(first), self.members(second)]
             .concat()
@@ -78,8 +103,11 @@ impl Model {
     fn dissolve(&mut self, cell: Cell, all_keep: bool) {
         let value = self.value(cell);
         for member in self.members(cell) {
-            self.cells[member.0][member.1] =
-                self.single(if all_keep || member == cell { &value } else { "" });
+            self.cells[member.0][member.1] = self.single(if all_keep || member == cell {
+                &value
+            } else {
+                ""
+            });
         }
     }
 
@@ -121,7 +149,12 @@ impl Model {
             }
             Edit::Merge(first, second) => {
                 self.merge(inside(first), inside(second));
-                format!("MERGE {} {} {}", inside(first).0 + 1, inside(first).1 + 1, name(inside(second)))
+                format!(
+                    "MERGE {} {} {}",
+                    inside(first).0 + 1,
+                    inside(first).1 + 1,
+                    name(inside(second))
+                )
             }
             Edit::MergeRange(ref cells) => {
                 cells_of(area(cells)).for_each(|cell| self.merge(area(cells).0, cell));
@@ -130,7 +163,11 @@ impl Model {
             Edit::Unmerge(ref cells) | Edit::Fill(ref cells) => {
                 let fills = matches!(edit, Edit::Fill(_));
                 cells_of(area(cells)).for_each(|cell| self.dissolve(cell, fills));
-                format!("{} {}", if fills { ":fill" } else { "UNMERGE" }, range(cells))
+                format!(
+                    "{} {}",
+                    if fills { ":fill" } else { "UNMERGE" },
+                    range(cells)
+                )
             }
             Edit::MergeEqual(ref cells, across) => {
                 for cell in cells_of(area(cells)) {
@@ -142,7 +179,11 @@ impl Model {
                         self.merge(cell, next);
                     }
                 }
-                format!(":merge-equal {}{}", range(cells), if across { " --across" } else { "" })
+                format!(
+                    ":merge-equal {}{}",
+                    range(cells),
+                    if across { " --across" } else { "" }
+                )
             }
             Edit::Insert { across, at, count } => {
                 self.transpose_if(across);
@@ -175,7 +216,8 @@ impl Model {
                 format!(":delete {} {}", axis(across), at + 1)
             }
             Edit::Delete { .. } | Edit::Clear => {
-                self.all().for_each(|(row, column)| self.cells[row][column] = self.single(""));
+                self.all()
+                    .for_each(|(row, column)| self.cells[row][column] = self.single(""));
                 ":clear".into()
             }
         }
@@ -183,11 +225,18 @@ impl Model {
 
     /// As the JSON export has it.
     fn exported(&self) -> Value {
-        let groups = self.all().map(|cell| (cell, self.members(cell), self.value(cell)));
+        let groups = self
+            .all()
+            .map(|cell| (cell, self.members(cell), self.value(cell)));
         let listed = groups
-            .filter(|(cell, members, value)| members[0] == *cell && (members.len() > 1 || !value.is_empty()))
+            .filter(|(cell, members, value)| {
+                members[0] == *cell && (members.len() > 1 || !value.is_empty())
+            })
             .map(|(_, members, value)| {
-                let cells: Vec<_> = members.iter().map(|(row, column)| [row + 1, column + 1]).collect();
+                let cells: Vec<_> = members
+                    .iter()
+                    .map(|(row, column)| [row + 1, column + 1])
+                    .collect();
                 json!({"cells": cells, "value": Some(value).filter(|value| !value.is_empty())})
             });
         json!({"name": "Sheet1", "rows": self.cells.len(), "columns": self.cells[0].len(), "groups": listed.collect::<Vec<_>>()})
@@ -196,7 +245,8 @@ impl Model {
 
 pub(crate) fn edits(values: &'static [&'static str]) -> impl Strategy<Value = Edit> {
     let cell = || (0..30_usize, 0..30_usize);
-    let area = move || prop_oneof![3 => cell().prop_map(|cell| (cell, cell)), 1 => (cell(), cell())];
+    let area =
+        move || prop_oneof![3 => cell().prop_map(|cell| (cell, cell)), 1 => (cell(), cell())];
     let word = move || prop::sample::select(values).prop_map(String::from);
     let value = move || prop_oneof![8 => word(), 1 => Just(String::new())];
     prop_oneof![
@@ -232,7 +282,9 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
 }
 
 fn exported(shell: &mut Shell) -> Value {
-    serde_json::from_str::<Value>(&shell.run(":export - --format json").unwrap()).unwrap()["sheets"][0].take()
+    serde_json::from_str::<Value>(&shell.run(":export - --format json").unwrap()).unwrap()["sheets"]
+        [0]
+    .take()
 }
 
 /// Moves steps from one stack to the other, if there are that many.

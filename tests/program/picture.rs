@@ -9,8 +9,12 @@ use crate::model::{Model, edits};
 use crate::support::Folder;
 
 /// The box characters with an arm going up, right, down and left.
-const ARMS: [(&str, (i32, i32)); 4] =
-    [("╵└│├┘┴┤┼", (-1, 0)), ("╶└┌├─┴┬┼", (0, 1)), ("╷│┌├┐┤┬┼", (1, 0)), ("╴┘─┴┐┤┬┼", (0, -1))];
+const ARMS: [(&str, (i32, i32)); 4] = [
+    ("╵└│├┘┴┤┼", (-1, 0)),
+    ("╶└┌├─┴┬┼", (0, 1)),
+    ("╷│┌├┐┤┬┼", (1, 0)),
+    ("╴┘─┴┐┤┬┼", (0, -1)),
+];
 
 /// Each character by its row and screen column. Fails on a line that meets nothing.
 pub(crate) fn closed_canvas(picture: &str) -> BTreeMap<(i32, i32), char> {
@@ -22,9 +26,14 @@ pub(crate) fn closed_canvas(picture: &str) -> BTreeMap<(i32, i32), char> {
         });
     }
     for (&(y, x), &character) in &canvas {
-        for (side, (_, (dy, dx))) in ARMS.iter().enumerate().filter(|(_, (arm, _))| arm.contains(character)) {
-            let meets =
-                canvas.get(&(y + dy, x + dx)).is_some_and(|&other| ARMS[(side + 2) % 4].0.contains(other));
+        for (side, (_, (dy, dx))) in ARMS
+            .iter()
+            .enumerate()
+            .filter(|(_, (arm, _))| arm.contains(character))
+        {
+            let meets = canvas
+                .get(&(y + dy, x + dx))
+                .is_some_and(|&other| ARMS[(side + 2) % 4].0.contains(other));
             assert!(meets, "a loose line at {y},{x} of\n{picture}");
         }
     }
@@ -67,14 +76,25 @@ fn each_piece_shows_the_value_once_with_a_shared_tag() {
    └────────┴──────────────┘
 ";
     assert_eq!(picture, expected);
-    assert!(Folder::new().run("SET A1 far\nMERGE A1 Z9\n:show A1").ok().contains("far ¹"));
+    assert!(
+        Folder::new()
+            .run("SET A1 far\nMERGE A1 Z9\n:show A1")
+            .ok()
+            .contains("far ¹")
+    );
 }
 
 #[test]
 fn the_longest_value_is_drawn_and_listed_whole() {
     let folder = Folder::with(
         "s.txt",
-        format!("SET A1 {}\nMERGE A1 A2\n:show\n:groups\n:cell A1", "가".repeat(32_767)),
+        format!(
+            "SET A1 {}\nMERGE A1 A2\n:show\n:groups\n:cell A1",
+            "가".repeat(32_767)
+        ),
     );
-    assert_eq!(folder.call(&["s.txt"], "").ok().matches('가').count(), 3 * 32_767);
+    assert_eq!(
+        folder.call(&["s.txt"], "").ok().matches('가').count(),
+        3 * 32_767
+    );
 }

@@ -9,7 +9,10 @@ fn edits_say_what_they_did_and_errors_end_nothing() {
     let folder = Folder::new();
     let mut shell = Terminal::at_prompt(&folder, &[]);
     let help = shell.shows(":help").enter(":help");
-    assert!(help.contains("UPDATE r c VALUE") && help.contains(":quit"), "{help}");
+    assert!(
+        help.contains("UPDATE r c VALUE") && help.contains(":quit"),
+        "{help}"
+    );
     assert!(shell.enter("UPDATE 1 1 비빔밥").contains("│ 비빔밥 │"));
     shell.enter("SET B1 soup");
     assert!(shell.enter("MERGE A1 B1").contains("discarded \"soup\""));
@@ -17,7 +20,10 @@ fn edits_say_what_they_did_and_errors_end_nothing() {
     assert!(shell.enter("NONSENSE").contains("error"));
     shell.enter(":live off");
     let screen = shell.enter("UPDATE 비빔밥 rice");
-    assert!(screen.contains("in 1 group") && !screen.contains('┌'), "{screen}");
+    assert!(
+        screen.contains("in 1 group") && !screen.contains('┌'),
+        "{screen}"
+    );
     assert_eq!(shell.keys("\x04").exit_status(), 0);
 }
 
@@ -25,10 +31,21 @@ fn edits_say_what_they_did_and_errors_end_nothing() {
 fn typed_ahead_and_pasted_lines_run_in_order() {
     let folder = Folder::new();
     let mut shell = Terminal::at_prompt(&folder, &[]);
-    shell.keys("SET A1 typed\rUPDATE typed ahead\r").shows("Replaced").awaits_prompt();
-    shell.keys("SET A1 dropped").shows("dropped").keys("\x03").awaits_prompt();
+    shell
+        .keys("SET A1 typed\rUPDATE typed ahead\r")
+        .shows("Replaced")
+        .awaits_prompt();
+    shell
+        .keys("SET A1 dropped")
+        .shows("dropped")
+        .keys("\x03")
+        .awaits_prompt();
     shell.answers("\x1b[200~MERGE A1 A2\nPRINT A2\n\x1b[201~", "ahead");
-    assert!(shell.enter("\x1b[200~oops\nSET A1 never\x1b[201~").contains("skipped the 1 line"));
+    assert!(
+        shell
+            .enter("\x1b[200~oops\nSET A1 never\x1b[201~")
+            .contains("skipped the 1 line")
+    );
     shell.answers("PRINT A1", "ahead");
 }
 
@@ -78,8 +95,14 @@ fn values_cannot_drive_the_terminal() {
 fn drawings_fit_the_window_and_say_what_they_leave_out() {
     let folder = Folder::with("w", format!("{}\n", "#...".repeat(60)).repeat(100));
     folder.write("g", "60 1\n1 2 3\n");
-    let mut shell =
-        Terminal::at_prompt(&folder, &["-i", "-c", "SET A1:AX50 '비빔밥 and a long name'\nMERGE B1:AX2"]);
+    let mut shell = Terminal::at_prompt(
+        &folder,
+        &[
+            "-i",
+            "-c",
+            "SET A1:AX50 '비빔밥 and a long name'\nMERGE B1:AX2",
+        ],
+    );
     for (rows, columns) in [(24, 80), (12, 40), (9, 23)] {
         shell.resize(rows, columns);
         for (line, remark) in [
@@ -95,7 +118,12 @@ fn drawings_fit_the_window_and_say_what_they_leave_out() {
             );
         }
         let screen = shell.enter(":show");
-        assert!(closed_canvas(&screen).into_values().any(|character| character == '┘'), "{screen}");
+        assert!(
+            closed_canvas(&screen)
+                .into_values()
+                .any(|character| character == '┘'),
+            "{screen}"
+        );
     }
 }
 
@@ -117,12 +145,27 @@ fn ctrl_c_stops_a_long_command_which_shows_progress() {
     folder.write("b", ":run a\n".repeat(100_000));
     let mut shell = Terminal::at_prompt(&folder, &[]);
     shell.enter("SET B2 kept");
-    shell.keys(":run b\r").shows("Ctrl-C stops").keys("\x03").shows("Interrupted").awaits_prompt();
+    shell
+        .keys(":run b\r")
+        .shows("Ctrl-C stops")
+        .keys("\x03")
+        .shows("Interrupted")
+        .awaits_prompt();
     shell.answers("PRINT B2", "kept");
 
-    assert_eq!(Terminal::open(&folder, &["b"]).shows("Ctrl-C stops").keys("\x03").exit_status(), 130);
     assert_eq!(
-        Terminal::open(&folder, &["-"]).keys("PRINT A1\r").shows("EMPTY").keys("\x03").exit_status(),
+        Terminal::open(&folder, &["b"])
+            .shows("Ctrl-C stops")
+            .keys("\x03")
+            .exit_status(),
+        130
+    );
+    assert_eq!(
+        Terminal::open(&folder, &["-"])
+            .keys("PRINT A1\r")
+            .shows("EMPTY")
+            .keys("\x03")
+            .exit_status(),
         130
     );
 }

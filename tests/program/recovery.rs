@@ -23,7 +23,10 @@ fn lines() -> impl Strategy<Value = String> {
         ":run s",
         ":open t.csv",
     ];
-    prop_oneof![edit, prop::sample::select(others.to_vec()).prop_map(String::from)]
+    prop_oneof![
+        edit,
+        prop::sample::select(others.to_vec()).prop_map(String::from)
+    ]
 }
 
 proptest! {
@@ -61,10 +64,18 @@ fn the_next_prompt_mentions_new_work_once() {
 
     let mentions = || Terminal::at_prompt(&folder, &[]).raw.contains(":recover");
     assert_eq!([mentions(), mentions()], [true, false]);
-    assert!(folder.run(":recover --list").ok().contains("Sheet1: \"kept\""));
+    assert!(
+        folder
+            .run(":recover --list")
+            .ok()
+            .contains("Sheet1: \"kept\"")
+    );
     folder.run(":recover\n:history").refused(":save");
     for file in folder.path("state/cellsh").read_dir().unwrap() {
-        assert_eq!(file.unwrap().metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        assert_eq!(
+            file.unwrap().metadata().unwrap().permissions().mode() & 0o777,
+            0o600
+        );
     }
 }
 
@@ -104,12 +115,21 @@ fn an_edit_of_a_large_sheet_adds_only_its_line() {
 
 #[test]
 fn version_1_journals_are_read_and_the_newest_20_kept() {
-    let (folder, journal) = (Folder::new(), std::fs::read_to_string(data("version-1.unsaved")).unwrap());
+    let (folder, journal) = (
+        Folder::new(),
+        std::fs::read_to_string(data("version-1.unsaved")).unwrap(),
+    );
     std::fs::create_dir_all(folder.path("state/cellsh")).unwrap();
     (10..35).for_each(|number| {
-        folder.write(&format!("state/cellsh/{number}.unsaved"), journal.clone() + "step 1 \"SET A1 cut o")
+        folder.write(
+            &format!("state/cellsh/{number}.unsaved"),
+            journal.clone() + "step 1 \"SET A1 cut o",
+        )
     });
-    assert_eq!(folder.run(":recover 25\nPRINT C3\n:sheet two\n:route").ok(), "kept\n- 1\n0 -\n");
+    assert_eq!(
+        folder.run(":recover 25\nPRINT C3\n:sheet two\n:route").ok(),
+        "kept\n- 1\n0 -\n"
+    );
     drop(Terminal::at_prompt(&folder, &[]));
     folder.run(":recover 21").refused("20 sets");
 }

@@ -8,11 +8,22 @@ const LUNCH: &str = "UPDATE 1 1 비빔밥\nMERGE 1 1 2 2\nUPDATE 비빔밥 김�
 
 #[test]
 fn the_contests_samples_give_their_answers() {
-    let samples = std::fs::read_dir(data("samples")).unwrap().map(|entry| entry.unwrap().path());
-    let inputs: Vec<_> = samples.filter(|path| path.extension().unwrap() == "in").collect();
+    let samples = std::fs::read_dir(data("samples"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let inputs: Vec<_> = samples
+        .filter(|path| path.extension().unwrap() == "in")
+        .collect();
     assert_eq!(inputs.len(), 7);
     for input in inputs {
-        let job = input.file_name().unwrap().to_str().unwrap().split('-').next().unwrap();
+        let job = input
+            .file_name()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .split('-')
+            .next()
+            .unwrap();
         let line = format!(":{} '{}'", job.replace("table", "run"), input.display());
         assert_eq!(
             Folder::new().run(&line).ok(),
@@ -30,11 +41,23 @@ fn scripts_run_however_they_were_saved() {
         format!("# it's lunch\n\n  {LUNCH}"),
         serde_json::to_string_pretty(&Vec::from_iter(LUNCH.lines())).unwrap(),
     ];
-    for script in as_people_save(LUNCH).into_iter().chain(others.map(String::into_bytes)) {
-        assert_eq!(Folder::with("s.txt", script).call(&["s.txt"], "").ok(), "김치찌개\n");
+    for script in as_people_save(LUNCH)
+        .into_iter()
+        .chain(others.map(String::into_bytes))
+    {
+        assert_eq!(
+            Folder::with("s.txt", script).call(&["s.txt"], "").ok(),
+            "김치찌개\n"
+        );
     }
     let korean = Folder::with("s.txt", encoding_rs::EUC_KR.encode(LUNCH).0);
-    assert_eq!(korean.call(&["s.txt"], "").noting("guessed the encoding CP949").ok(), "김치찌개\n");
+    assert_eq!(
+        korean
+            .call(&["s.txt"], "")
+            .noting("guessed the encoding CP949")
+            .ok(),
+        "김치찌개\n"
+    );
     assert_eq!(korean.call(&["--encoding", "cp949", "s.txt"], "").err, "");
 }
 
@@ -45,8 +68,14 @@ fn a_long_script_keeps_its_lines_and_their_numbers() {
         let lines: String = (0..30_000)
             .map(|n| format!("SET A1 \"값 {n}\"\r\nUPDATE 1 2 값{n}\r\n\r\nPRINT 1 2\r\n"))
             .collect();
-        let folder = Folder::with("s.txt", format!("{}{lines}PRINT A1\r\nMERG", " ".repeat(padding * 7)));
-        let expected: String = (0..30_000).map(|n| format!("값{n}\n")).chain(["값 29999\n".into()]).collect();
+        let folder = Folder::with(
+            "s.txt",
+            format!("{}{lines}PRINT A1\r\nMERG", " ".repeat(padding * 7)),
+        );
+        let expected: String = (0..30_000)
+            .map(|n| format!("값{n}\n"))
+            .chain(["값 29999\n".into()])
+            .collect();
         assert!(folder.call(&["s.txt"], "").refused("s.txt:120002:1:") == expected);
     }
 }
@@ -62,7 +91,9 @@ fn an_error_names_its_place_and_stops_the_script() {
         outcome.err
     );
     assert_eq!((outcome.status, outcome.out.as_str()), (Some(1), "EMPTY\n"));
-    Folder::with("s.txt", "[\n \"PRINT 1 1\",\n \"PRINT 0 1\"\n]").call(&["s.txt"], "").refused("s.txt:3:7:");
+    Folder::with("s.txt", "[\n \"PRINT 1 1\",\n \"PRINT 0 1\"\n]")
+        .call(&["s.txt"], "")
+        .refused("s.txt:3:7:");
 }
 
 #[test]
@@ -92,29 +123,52 @@ fn errors_say_what_to_do() {
 #[test]
 fn exit_statuses_tell_failure_from_misuse() {
     let folder = Folder::with("s.txt", "SET A1 a\nMERGE 1 1 99 1\nPRINT A1\n");
-    assert_eq!(folder.call(&["--keep-going", "s.txt"], "").refused("s.txt:2"), "a\n");
+    assert_eq!(
+        folder
+            .call(&["--keep-going", "s.txt"], "")
+            .refused("s.txt:2"),
+        "a\n"
+    );
     assert_eq!(folder.run("PRINT A1\n:quit\nnonsense").ok(), "EMPTY\n");
-    for misuse in [&["--no-such-flag"][..], &["a.csv", "b.XLSX"], &["--size", "0x5"]] {
+    for misuse in [
+        &["--no-such-flag"][..],
+        &["a.csv", "b.XLSX"],
+        &["--size", "0x5"],
+    ] {
         assert_eq!(folder.call(misuse, "").status, Some(2));
     }
 }
 
 #[test]
 fn standard_input_has_one_reader() {
-    assert_eq!(Folder::new().call(&["-c", ":walls -"], "010\n").ok(), "030\n");
-    Folder::new().call(&[], ":walls -\n010\n").refused("standard input");
+    assert_eq!(
+        Folder::new().call(&["-c", ":walls -"], "010\n").ok(),
+        "030\n"
+    );
+    Folder::new()
+        .call(&[], ":walls -\n010\n")
+        .refused("standard input");
 }
 
 #[test]
 fn a_script_of_comments_may_be_a_maze() {
-    Folder::with("maze.txt", "###\n# #\n").call(&["maze.txt"], "").noting(":walls").ok();
+    Folder::with("maze.txt", "###\n# #\n")
+        .call(&["maze.txt"], "")
+        .noting(":walls")
+        .ok();
 }
 
 #[test]
 fn a_pipe_is_answered_line_by_line_and_may_close() {
-    let mut child = Folder::new().command(PROGRAM).current_dir(".").spawn().unwrap();
-    let (mut questions, mut answers) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut child = Folder::new()
+        .command(PROGRAM)
+        .current_dir(".")
+        .spawn()
+        .unwrap();
+    let (mut questions, mut answers) = (
+        child.stdin.take().unwrap(),
+        BufReader::new(child.stdout.take().unwrap()).lines(),
+    );
     for value in ["one", "two"] {
         write!(questions, "SET A1 {value}\nPRINT A1\n").unwrap();
         assert_eq!(answers.next().unwrap().unwrap(), value);
@@ -150,5 +204,9 @@ fn each_limit_is_refused_by_name() {
         folder.run(line).refused(limit);
     }
     let outcome = folder.call(&["--keep-going", "loop.txt"], "");
-    assert!(outcome.err.lines().count() < 100, "{}", outcome.err.lines().count());
+    assert!(
+        outcome.err.lines().count() < 100,
+        "{}",
+        outcome.err.lines().count()
+    );
 }

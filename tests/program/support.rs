@@ -7,7 +7,9 @@ use std::process::{Command, Stdio};
 pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_cellsh");
 
 pub(crate) fn data(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/data")
+        .join(name)
 }
 
 pub(crate) struct Folder(tempfile::TempDir);
@@ -49,7 +51,10 @@ impl Folder {
             .current_dir(self.path(""))
             .env("HOME", self.path(""))
             .env("XDG_STATE_HOME", self.path("state"));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -59,7 +64,11 @@ impl Folder {
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Outcome { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Outcome {
+            status: output.status.code(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     /// Runs lines given with `-c`.
@@ -78,7 +87,11 @@ impl Outcome {
 
     #[track_caller]
     pub(crate) fn noting(self, words: &str) -> Self {
-        assert!(self.err.contains(words), "{words:?} is not in {:?}", self.err);
+        assert!(
+            self.err.contains(words),
+            "{words:?} is not in {:?}",
+            self.err
+        );
         self
     }
 
@@ -91,7 +104,10 @@ impl Outcome {
 }
 
 pub(crate) fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 /// The same text as Windows, old Macs and Unicode exports save it.
@@ -111,7 +127,9 @@ pub(crate) fn as_people_save(text: &str) -> [Vec<u8>; 6] {
 pub(crate) fn zip(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in parts {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(content).unwrap();
     }
     archive.finish().unwrap().into_inner()

@@ -27,26 +27,40 @@ fn side(length: u16) -> std::num::NonZeroU16 {
 
 impl Terminal {
     pub(crate) fn open(folder: &Folder, arguments: &[&str]) -> Self {
-        let pair = portable_pty::native_pty_system().openpty(PtySize::default()).unwrap();
+        let pair = portable_pty::native_pty_system()
+            .openpty(PtySize::default())
+            .unwrap();
         let mut command = CommandBuilder::new(PROGRAM);
         command.args(arguments);
         command.cwd(folder.path(""));
         command.env("XDG_STATE_HOME", folder.path("state"));
         command.env("TERM", "xterm-256color");
         command.env_remove("NO_COLOR");
-        let (child, mut reader) =
-            (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap());
+        let (child, mut reader) = (
+            pair.slave.spawn_command(command).unwrap(),
+            pair.master.try_clone_reader().unwrap(),
+        );
         let (sender, output) = mpsc::channel();
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
             while reader
                 .read(&mut bytes)
                 .is_ok_and(|count| count > 0 && sender.send(bytes[..count].to_vec()).is_ok())
-            {}
+            {
+            }
         });
-        let (keyboard, parser) =
-            (pair.master.take_writer().unwrap(), vt100::Parser::new(side(24), side(80), 0));
-        Self { child, master: pair.master, keyboard, output, parser, raw: String::new() }
+        let (keyboard, parser) = (
+            pair.master.take_writer().unwrap(),
+            vt100::Parser::new(side(24), side(80), 0),
+        );
+        Self {
+            child,
+            master: pair.master,
+            keyboard,
+            output,
+            parser,
+            raw: String::new(),
+        }
     }
 
     /// Waits for the first prompt.
@@ -67,16 +81,27 @@ impl Terminal {
 
     pub(crate) fn resize(&mut self, rows: u16, cols: u16) {
         self.parser.screen_mut().set_size(side(rows), side(cols));
-        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.master
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
     }
 
     #[track_caller]
     pub(crate) fn until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
         while !holds(self) {
-            let Ok(bytes) = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            let Ok(bytes) = self
+                .output
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
             else {
-                panic!("the screen never changed as expected:\n{}", self.screen().contents());
+                panic!(
+                    "the screen never changed as expected:\n{}",
+                    self.screen().contents()
+                );
             };
             self.parser.process(&bytes);
             self.raw += &String::from_utf8_lossy(&bytes);
@@ -107,19 +132,29 @@ impl Terminal {
     #[track_caller]
     pub(crate) fn enter(&mut self, keys: &str) -> String {
         let start = self.raw.len();
-        self.keys(&format!("\x0c{keys}\r")).until(|terminal| terminal.raw[start..].contains("\x1b[?2004l"));
+        self.keys(&format!("\x0c{keys}\r"))
+            .until(|terminal| terminal.raw[start..].contains("\x1b[?2004l"));
         self.awaits_prompt().screen().contents()
     }
 
     #[track_caller]
     pub(crate) fn answers(&mut self, keys: &str, answer: &str) {
         let screen = self.enter(keys);
-        assert!(screen.lines().any(|line| line == answer), "{answer:?} is no line of\n{screen}");
+        assert!(
+            screen.lines().any(|line| line == answer),
+            "{answer:?} is no line of\n{screen}"
+        );
     }
 
     pub(crate) fn signal(&self, name: &str) {
         let command = format!("kill -{name} {}", self.child.process_id().unwrap());
-        assert!(std::process::Command::new("sh").args(["-c", &command]).status().unwrap().success());
+        assert!(
+            std::process::Command::new("sh")
+                .args(["-c", &command])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     pub(crate) fn exit_status(&mut self) -> u32 {

@@ -21,15 +21,26 @@ pub(crate) fn read(input: &Input) -> Result<Contents> {
     let mut lines = text::numbered_lines(&text);
     let contents = parse(&input, &mut lines)?;
     match lines.find(|(_, line)| !line.trim().is_empty()) {
-        Some((number, _)) => Err(input.blame_line(number, Error::new("there is more after the end line"))),
+        Some((number, _)) => {
+            Err(input.blame_line(number, Error::new("there is more after the end line")))
+        }
         None => Ok(contents),
     }
 }
 
 /// Reads up to and including the `end` line.
-pub(crate) fn parse(input: &Input, lines: &mut dyn Iterator<Item = (usize, &str)>) -> Result<Contents> {
-    let mut reader = Reader { lines, number: 1, formats: HashMap::default() };
-    reader.contents().map_err(|error| input.blame_line(reader.number, error))
+pub(crate) fn parse(
+    input: &Input,
+    lines: &mut dyn Iterator<Item = (usize, &str)>,
+) -> Result<Contents> {
+    let mut reader = Reader {
+        lines,
+        number: 1,
+        formats: HashMap::default(),
+    };
+    reader
+        .contents()
+        .map_err(|error| input.blame_line(reader.number, error))
 }
 
 struct Reader<'a, 'lines> {
@@ -53,11 +64,19 @@ impl<'a> Reader<'a, '_> {
         match (first.word(), first.number::<u32>("a version")) {
             (Some(SIGNATURE), Ok(VERSION)) => first.end()?,
             (Some(SIGNATURE), Ok(version)) if version > VERSION => {
-                bail!("format version {version} needs a newer cellsh; this one reads up to version {VERSION}")
+                bail!(
+                    "format version {version} needs a newer cellsh; this one reads up to version {VERSION}"
+                )
             }
-            _ => bail!("this is not a .cells file: it does not start with \"{SIGNATURE} {VERSION}\""),
+            _ => {
+                bail!("this is not a .cells file: it does not start with \"{SIGNATURE} {VERSION}\"")
+            }
         }
-        let mut contents = Contents { book: Book::new(Vec::new()), grid: None, graph: None };
+        let mut contents = Contents {
+            book: Book::new(Vec::new()),
+            grid: None,
+            graph: None,
+        };
         loop {
             let mut tokens = Tokens::new(self.line()?);
             match (tokens.word(), contents.book.sheets.last_mut()) {
@@ -88,12 +107,20 @@ impl<'a> Reader<'a, '_> {
             } else if let Some(cell) = range.cells().find(|&cell| sheet.is_used(cell)) {
                 bail!("{cell} is in two groups");
             }
-            sheet.put_group([*anchor.get_or_insert(range.first)].into_iter().chain(range.cells()), None);
+            sheet.put_group(
+                [*anchor.get_or_insert(range.first)]
+                    .into_iter()
+                    .chain(range.cells()),
+                None,
+            );
             word = tokens.word();
         }
         if !tokens.is_done() {
             let text = tokens.text("a value")?;
-            let typed = tokens.word().map(|kind| self.typed(kind, tokens)).transpose()?;
+            let typed = tokens
+                .word()
+                .map(|kind| self.typed(kind, tokens))
+                .transpose()?;
             sheet.put_group(anchor, Value::new(&text, typed)?);
         }
         Ok(())
@@ -107,9 +134,16 @@ impl<'a> Reader<'a, '_> {
         if !number.is_finite() {
             bail!("the stored number is not finite");
         }
-        let format = self.formats.entry((kind.name(), tokens.text("a number format")?));
+        let format = self
+            .formats
+            .entry((kind.name(), tokens.text("a number format")?));
         let format = format
-            .or_insert_with_key(|(_, code)| Arc::new(NumberFormat { kind, code: code.clone() }))
+            .or_insert_with_key(|(_, code)| {
+                Arc::new(NumberFormat {
+                    kind,
+                    code: code.clone(),
+                })
+            })
             .clone();
         Ok(Typed { number, format })
     }
@@ -133,8 +167,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn graph(&mut self, tokens: &mut Tokens) -> Result<Graph> {
-        let (count, edge_count) =
-            (tokens.number("the number of nodes")?, tokens.number("the number of edges")?);
+        let (count, edge_count) = (
+            tokens.number("the number of nodes")?,
+            tokens.number("the number of edges")?,
+        );
         Graph::check_size(count, edge_count)?;
         let directed = match tokens.word() {
             Some("directed") => true,
@@ -147,17 +183,27 @@ impl<'a> Reader<'a, '_> {
             (Some("named"), None) => self.names(count)?,
             _ => bail!("expected from 0, from 1 or named"),
         };
-        let edges = (0..edge_count).map(|_| self.edge(count)).collect::<Result<_>>()?;
+        let edges = (0..edge_count)
+            .map(|_| self.edge(count))
+            .collect::<Result<_>>()?;
         Ok(Graph::new(nodes, edges, directed)?.0)
     }
 
     fn names(&mut self, count: usize) -> Result<Nodes> {
         let name = |_| {
             let mut tokens = Tokens::new(self.line()?);
-            tokens.text("a node's name").and_then(|name| tokens.end().map(|()| name))
+            tokens
+                .text("a node's name")
+                .and_then(|name| tokens.end().map(|()| name))
         };
         let (nodes, order) = Nodes::sorted((0..count).map(name).collect::<Result<_>>()?);
-        if !order.is_sorted() || nodes.names().unwrap_or_default().windows(2).any(|pair| pair[0] == pair[1]) {
+        if !order.is_sorted()
+            || nodes
+                .names()
+                .unwrap_or_default()
+                .windows(2)
+                .any(|pair| pair[0] == pair[1])
+        {
             bail!("the nodes' names are repeated or out of order");
         }
         Ok(nodes)
@@ -169,8 +215,11 @@ impl<'a> Reader<'a, '_> {
             node if (1..=count).contains(&node) => Ok(node as Node - 1),
             node => bail!("node {node} is not among the {count} nodes"),
         };
-        let edge =
-            Edge { from: end()?, to: end()?, weight: Decimal::parse(tokens.word().unwrap_or_default())? };
+        let edge = Edge {
+            from: end()?,
+            to: end()?,
+            weight: Decimal::parse(tokens.word().unwrap_or_default())?,
+        };
         tokens.end().map(|()| edge)
     }
 }
@@ -184,6 +233,9 @@ fn add_sheet(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
         Some(other) => bail!("unexpected {}", excerpt(other)),
         None => {}
     }
-    book.sheets.push(NamedSheet { name: name.into(), sheet: Sheet::new(size) });
+    book.sheets.push(NamedSheet {
+        name: name.into(),
+        sheet: Sheet::new(size),
+    });
     Ok(())
 }

@@ -33,7 +33,9 @@ impl<'a> Tokens<'a> {
 
     pub(crate) fn text(&mut self, what: &str) -> Result<String> {
         let mut strings = serde_json::Deserializer::from_str(self.0).into_iter::<String>();
-        let Some(Ok(text)) = strings.next() else { bail!("expected {what} in double quotes") };
+        let Some(Ok(text)) = strings.next() else {
+            bail!("expected {what} in double quotes")
+        };
         self.0 = self.0[strings.byte_offset()..].trim_ascii_start();
         Ok(text)
     }
@@ -43,6 +45,10 @@ impl<'a> Tokens<'a> {
     }
 
     pub(crate) fn end(&self) -> Result<()> {
-        if self.is_done() { Ok(()) } else { bail!("unexpected {}", excerpt(self.0)) }
+        if self.is_done() {
+            Ok(())
+        } else {
+            bail!("unexpected {}", excerpt(self.0))
+        }
     }
 }

@@ -13,8 +13,17 @@ use crate::walls::{Grid, Notation};
 pub(crate) fn write(Contents { book, grid, graph }: &Contents, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{SIGNATURE} {VERSION}")?;
     for (position, named) in book.sheets.iter().enumerate() {
-        let current = if position == book.current { " current" } else { "" };
-        writeln!(out, "sheet {} {}{current}", quoted(&named.name), named.sheet.size())?;
+        let current = if position == book.current {
+            " current"
+        } else {
+            ""
+        };
+        writeln!(
+            out,
+            "sheet {} {}{current}",
+            quoted(&named.name),
+            named.sheet.size()
+        )?;
         write_groups(&named.sheet, out)?;
     }
     if let Some(grid) = grid {
@@ -35,7 +44,12 @@ fn write_groups(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
         if let Some(Value { text, typed }) = group.value {
             write!(out, " {}", quoted(&text))?;
             if let Some(Typed { number, format }) = typed {
-                write!(out, " {} {number:?} {}", format.kind.name(), quoted(&format.code))?;
+                write!(
+                    out,
+                    " {} {number:?} {}",
+                    format.kind.name(),
+                    quoted(&format.code)
+                )?;
             }
         }
         writeln!(out)?;
@@ -44,11 +58,21 @@ fn write_groups(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
 }
 
 fn write_grid(grid: &Grid, out: &mut dyn Write) -> Result<()> {
-    let notation = if grid.notation() == Notation::Digits { "digits" } else { "symbols" };
+    let notation = if grid.notation() == Notation::Digits {
+        "digits"
+    } else {
+        "symbols"
+    };
     writeln!(out, "grid {} {} {notation}", grid.rows(), grid.columns())?;
     for row in 0..grid.rows() {
         progress::report(row, grid.rows())?;
-        let cells = (0..grid.columns()).map(|column| if grid.is_wall(row, column) { b'#' } else { b'.' });
+        let cells = (0..grid.columns()).map(|column| {
+            if grid.is_wall(row, column) {
+                b'#'
+            } else {
+                b'.'
+            }
+        });
         out.write_all(&cells.chain([b'\n']).collect::<Vec<_>>())?;
     }
     Ok(())
@@ -56,18 +80,30 @@ fn write_grid(grid: &Grid, out: &mut dyn Write) -> Result<()> {
 
 fn write_graph(graph: &Graph, out: &mut dyn Write) -> Result<()> {
     let (nodes, edges) = (graph.nodes(), graph.canonical_edges());
-    let direction = if graph.is_directed() { "directed" } else { "undirected" };
+    let direction = if graph.is_directed() {
+        "directed"
+    } else {
+        "undirected"
+    };
     write!(out, "graph {} {} {direction} ", nodes.len(), edges.len())?;
     match nodes {
         Nodes::Numbered { first, .. } => writeln!(out, "from {first}")?,
         Nodes::Named(names) => {
             writeln!(out, "named")?;
-            names.iter().try_for_each(|name| writeln!(out, "{}", quoted(name)))?;
+            names
+                .iter()
+                .try_for_each(|name| writeln!(out, "{}", quoted(name)))?;
         }
     }
     for (done, edge) in edges.iter().enumerate() {
         progress::report(done, edges.len())?;
-        writeln!(out, "{} {} {}", edge.from + 1, edge.to + 1, graph.decimal(edge.weight))?;
+        writeln!(
+            out,
+            "{} {} {}",
+            edge.from + 1,
+            edge.to + 1,
+            graph.decimal(edge.weight)
+        )?;
     }
     Ok(())
 }

@@ -13,9 +13,11 @@ use crate::sheet::{Cell, Sheet, Size, Unlogged};
 /// A node's name as a field of a tab-separated line.
 pub(crate) fn written_name(nodes: &Nodes, node: Node) -> Cow<'_, str> {
     match nodes.name(node) {
-        name if name.contains(['\t', '\n', '\r']) => {
-            name.replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r").into()
-        }
+        name if name.contains(['\t', '\n', '\r']) => name
+            .replace('\t', "\\t")
+            .replace('\n', "\\n")
+            .replace('\r', "\\r")
+            .into(),
         name => name,
     }
 }
@@ -32,7 +34,8 @@ fn write_table(
     add_fields: impl Fn(Node, &mut Vec<u8>) -> Result<()> + Sync,
 ) -> Result<()> {
     if nodes.names().is_some() {
-        (0..nodes.len() as Node).try_for_each(|node| write!(out, "\t{}", written_name(nodes, node)))?;
+        (0..nodes.len() as Node)
+            .try_for_each(|node| write!(out, "\t{}", written_name(nodes, node)))?;
         writeln!(out)?;
     }
     batches::write_rows(out, nodes.len(), 5 * nodes.len(), |sources, text| {
@@ -52,7 +55,9 @@ pub(crate) fn write_hops(graph: &Graph, out: &mut dyn Write) -> Result<()> {
     let (table, nodes) = (graph.hop_table()?, graph.nodes());
     let names = (0..nodes.len() as Node).map(|node| written_name(nodes, node));
     let fields = Fields::new(
-        names.chain(["-".into(), no_path(nodes).into()]).map(|name| format!("{name}{}", separator(nodes))),
+        names
+            .chain(["-".into(), no_path(nodes).into()])
+            .map(|name| format!("{name}{}", separator(nodes))),
     );
     write_table(nodes, out, |source, text| {
         let mut hops = table.row(source);
@@ -88,17 +93,25 @@ impl Fields {
     fn new(texts: impl Iterator<Item = String>) -> Self {
         let texts: Vec<String> = texts.collect();
         let pack = |text: &String| {
-            let bytes = || text.bytes().rev().fold(0, |word, byte| word << 8 | u64::from(byte));
+            let bytes = || {
+                text.bytes()
+                    .rev()
+                    .fold(0, |word, byte| word << 8 | u64::from(byte))
+            };
             (text.len() < 8).then(|| (text.len() as u64) << 56 | bytes())
         };
-        texts.iter().map(pack).collect::<Option<_>>().map_or(Self::Long(texts), Self::Short)
+        texts
+            .iter()
+            .map(pack)
+            .collect::<Option<_>>()
+            .map_or(Self::Long(texts), Self::Short)
     }
 
     fn append(&self, indices: &[u16], text: &mut Vec<u8>) {
         match self {
-            Self::Long(texts) => indices
-                .iter()
-                .for_each(|&index| text.extend(texts[usize::from(index).min(texts.len() - 1)].bytes())),
+            Self::Long(texts) => indices.iter().for_each(|&index| {
+                text.extend(texts[usize::from(index).min(texts.len() - 1)].bytes())
+            }),
             Self::Short(words) => {
                 let mut end = text.len();
                 text.resize(end + 8 * indices.len(), 0);

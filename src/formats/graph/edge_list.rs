@@ -24,23 +24,35 @@ pub(super) fn read(
 ) -> Result<Parts> {
     let (input, mut ahead, mut sample) = (rows.input, rows.clone(), Vec::new());
     while sample.len() < SAMPLE_ROWS && ahead.advance()? {
-        sample.push(SampleRow { line: ahead.records.line, fields: ahead.fields().to_vec() });
+        sample.push(SampleRow {
+            line: ahead.records.line,
+            fields: ahead.fields().to_vec(),
+        });
     }
     let columns = Columns::choose(input, &sample, options)?;
     for _ in 0..columns.rows_before_data {
         rows.advance()?;
     }
-    let mut builder =
-        Builder { allows_decimal_comma: separator == Separator::Byte(b';'), ..Builder::default() };
+    let mut builder = Builder {
+        allows_decimal_comma: separator == Separator::Byte(b';'),
+        ..Builder::default()
+    };
     while rows.advance()? {
-        builder.add(&rows, &columns).map_err(|error| rows.blame(error))?;
+        builder
+            .add(&rows, &columns)
+            .map_err(|error| rows.blame(error))?;
     }
     if builder.edges.is_empty() {
         return Err(input.blame(
-            Error::new("there are no edges below the header").with_hint("--no-header makes it an edge"),
+            Error::new("there are no edges below the header")
+                .with_hint("--no-header makes it an edge"),
         ));
     }
-    let direction = if options.directed == Some(true) { "directed" } else { "undirected" };
+    let direction = if options.directed == Some(true) {
+        "directed"
+    } else {
+        "undirected"
+    };
     let counts = format!(
         "{} and {}",
         counted(builder.ids.len(), "node"),
@@ -67,9 +79,15 @@ impl<'a> Builder<'a> {
     fn add(&mut self, rows: &Rows<'a>, columns: &Columns) -> Result<()> {
         let (fields, filled) = (&rows.records.fields, rows.fields().len());
         if fields.len() < columns.count || filled > columns.count {
-            bail!("this row has {}, but the first has {}", counted(filled, "field"), columns.count);
+            bail!(
+                "this row has {}, but the first has {}",
+                counted(filled, "field"),
+                columns.count
+            );
         }
-        let weight = columns.weight.map_or(Ok(Decimal::ONE), |column| self.weight(&fields[column]))?;
+        let weight = columns
+            .weight
+            .map_or(Ok(Decimal::ONE), |column| self.weight(&fields[column]))?;
         let edge = Edge {
             from: self.node(fields[columns.from].clone())?,
             to: self.node(fields[columns.to].clone())?,
@@ -93,17 +111,26 @@ impl<'a> Builder<'a> {
             .chars()
             .rfind(|character| matches!(character, '.' | ','))
             .filter(|_| self.allows_decimal_comma);
-        let Some(mark) = mark else { return Decimal::parse(text) };
+        let Some(mark) = mark else {
+            return Decimal::parse(text);
+        };
         // Where `1,5` is one and a half, `1.500` may be fifteen hundred.
-        if *self.decimal_mark.get_or_insert(mark) != mark || (text.contains('.') && text.contains(',')) {
-            bail!("the weight {} is ambiguous: the weights use both points and commas", excerpt(text));
+        if *self.decimal_mark.get_or_insert(mark) != mark
+            || (text.contains('.') && text.contains(','))
+        {
+            bail!(
+                "the weight {} is ambiguous: the weights use both points and commas",
+                excerpt(text)
+            );
         }
         Decimal::parse(&text.replace(',', "."))
     }
 
     fn finish(mut self) -> Parts {
         let mut names = vec![String::new(); self.ids.len()];
-        self.ids.into_iter().for_each(|(name, id)| names[id as usize] = name.into_owned());
+        self.ids
+            .into_iter()
+            .for_each(|(name, id)| names[id as usize] = name.into_owned());
         let (nodes, node_of) = Nodes::sorted(names);
         for edge in &mut self.edges {
             (edge.from, edge.to) = (node_of[edge.from as usize], node_of[edge.to as usize]);

@@ -43,9 +43,18 @@ type Parts = (Nodes, Vec<Edge<Decimal>>);
 pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Result<Graph> {
     let text = input.read_text(notes)?;
     let separator = separator(&text);
-    let rows = |separator| Rows { records: Records::new(&text, separator).trimming(), input };
+    let rows = |separator| Rows {
+        records: Records::new(&text, separator).trimming(),
+        input,
+    };
     // The numbered forms have no names with spaces, so tabs and spaces may mix.
-    let numbers = || rows(if separator == Separator::Byte(b'\t') { Separator::Blanks } else { separator });
+    let numbers = || {
+        rows(if separator == Separator::Byte(b'\t') {
+            Separator::Blanks
+        } else {
+            separator
+        })
+    };
 
     let has_columns = options.header.is_some() || options.columns.iter().any(Option::is_some);
     let format = match options.format {
@@ -61,7 +70,8 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
         Format::Dimacs => numbered::read_dimacs(input, &text)?,
         Format::Edges => edge_list::read(rows(separator), separator, options, notes)?,
     };
-    let (graph, rounded) = Graph::new(nodes, edges, directed).map_err(|error| input.blame(error))?;
+    let (graph, rounded) =
+        Graph::new(nodes, edges, directed).map_err(|error| input.blame(error))?;
     if rounded {
         notes.push(format!(
             "{}: the weights are too far apart to add up exactly, so the finest digits are rounded",
@@ -72,16 +82,24 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
 }
 
 fn is_remark(line: &str) -> bool {
-    matches!(line.bytes().find(|byte| !b" \t".contains(byte)), Some(b'#' | b'%')) || line.starts_with("sep=")
+    matches!(
+        line.bytes().find(|byte| !b" \t".contains(byte)),
+        Some(b'#' | b'%')
+    ) || line.starts_with("sep=")
 }
 
 /// The first of tab, semicolon and comma that most rows have outside quotes; else spaces.
 fn separator(text: &str) -> Separator {
     let lines = text::numbered_lines(text).map(|(_, line)| line.trim());
-    let sample: Vec<&str> = lines.filter(|line| !line.is_empty() && !is_remark(line)).take(50).collect();
+    let sample: Vec<&str> = lines
+        .filter(|line| !line.is_empty() && !is_remark(line))
+        .take(50)
+        .collect();
     let rows_with = |&separator: &u8| {
         let has_it = |line: &&&str| {
-            line.split('"').step_by(2).any(|unquoted| unquoted.as_bytes().contains(&separator))
+            line.split('"')
+                .step_by(2)
+                .any(|unquoted| unquoted.as_bytes().contains(&separator))
         };
         sample.iter().filter(has_it).count()
     };
@@ -114,7 +132,10 @@ impl<'a> Rows<'a> {
     /// Without the empty fields with which spreadsheets pad a row.
     fn fields(&self) -> &[std::borrow::Cow<'a, str>] {
         let fields = &self.records.fields;
-        &fields[..fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)]
+        &fields[..fields
+            .iter()
+            .rposition(|field| !field.is_empty())
+            .map_or(0, |last| last + 1)]
     }
 
     fn blame(&self, error: Error) -> Error {

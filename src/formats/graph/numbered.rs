@@ -10,20 +10,28 @@ use crate::sheet::whole_number;
 
 /// The lines that are neither blank nor comments.
 fn dimacs_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text::numbered_lines(text)
-        .filter(|(_, line)| !matches!(line.split_whitespace().next(), None | Some("c")) && !is_remark(line))
+    text::numbered_lines(text).filter(|(_, line)| {
+        !matches!(line.split_whitespace().next(), None | Some("c")) && !is_remark(line)
+    })
 }
 
 pub(super) fn is_dimacs(text: &str) -> bool {
-    dimacs_lines(text)
-        .next()
-        .is_some_and(|(_, line)| matches!(line.split_whitespace().collect::<Vec<_>>()[..], ["p", "sp", _, _]))
+    dimacs_lines(text).next().is_some_and(|(_, line)| {
+        matches!(
+            line.split_whitespace().collect::<Vec<_>>()[..],
+            ["p", "sp", _, _]
+        )
+    })
 }
 
 pub(super) fn is_contest(mut rows: Rows, notes: &mut Notes) -> bool {
     let whole = rows.clone();
-    let (Ok(true), [nodes, edges]) = (rows.advance(), rows.fields()) else { return false };
-    let (Some(_), Some(edges)) = (whole_number(nodes), whole_number(edges)) else { return false };
+    let (Ok(true), [nodes, edges]) = (rows.advance(), rows.fields()) else {
+        return false;
+    };
+    let (Some(_), Some(edges)) = (whole_number(nodes), whole_number(edges)) else {
+        return false;
+    };
     match (rows.advance(), rows.fields().len()) {
         (Ok(false), _) => edges == 0,
         (Ok(true), 3) => true,
@@ -77,7 +85,9 @@ pub(super) fn read_dimacs(input: &Input, text: &str) -> Result<Parts> {
         }
         .map_err(|error| input.blame_line(line, error))?;
     }
-    builder.ok_or_else(|| input.blame(Error::new("there is no line p sp N M")))?.finish(input, false)
+    builder
+        .ok_or_else(|| input.blame(Error::new("there is no line p sp N M")))?
+        .finish(input, false)
 }
 
 /// Collects edges, trusting the announced count only as far as the text is long.
@@ -115,8 +125,11 @@ impl Builder {
                 counted(self.announced_edges, "edge")
             );
         }
-        let edge =
-            Edge { from: self.node(from, line)?, to: self.node(to, line)?, weight: Decimal::parse(weight)? };
+        let edge = Edge {
+            from: self.node(from, line)?,
+            to: self.node(to, line)?,
+            weight: Decimal::parse(weight)?,
+        };
         self.edges.push(edge);
         Ok(())
     }
@@ -146,14 +159,21 @@ impl Builder {
             None => 1,
             Some(_) if may_count_from_zero && !self.has_last_node => 0,
             Some(line) => {
-                return Err(
-                    input.blame_line(line, Error::new(format_args!("node 0 is not among 1..{}", self.nodes)))
-                );
+                return Err(input.blame_line(
+                    line,
+                    Error::new(format_args!("node 0 is not among 1..{}", self.nodes)),
+                ));
             }
         };
         for edge in &mut self.edges {
             (edge.from, edge.to) = (edge.from - first, edge.to - first);
         }
-        Ok((Nodes::Numbered { first, count: self.nodes }, self.edges))
+        Ok((
+            Nodes::Numbered {
+                first,
+                count: self.nodes,
+            },
+            self.edges,
+        ))
     }
 }

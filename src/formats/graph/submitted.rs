@@ -15,11 +15,19 @@ use crate::route::{Graph, HopTable, Mistake, Node, Nodes};
 pub(crate) fn check(graph: &Graph, input: &Input, notes: &mut Notes) -> Result<()> {
     graph.check_table_size()?;
     let (nodes, text) = (graph.nodes(), input.read_text(notes)?);
-    let names: Vec<Cow<str>> = (0..nodes.len() as Node).map(|node| written_name(nodes, node)).collect();
-    let mut rows: Vec<_> = text::numbered_lines(&text).filter(|(_, line)| !line.trim().is_empty()).collect();
+    let names: Vec<Cow<str>> = (0..nodes.len() as Node)
+        .map(|node| written_name(nodes, node))
+        .collect();
+    let mut rows: Vec<_> = text::numbered_lines(&text)
+        .filter(|(_, line)| !line.trim().is_empty())
+        .collect();
     if nodes.names().is_some() && !rows.is_empty() {
         let (line, header) = rows.remove(0);
-        if !header.trim().split('\t').eq(names.iter().map(|name| &**name)) {
+        if !header
+            .trim()
+            .split('\t')
+            .eq(names.iter().map(|name| &**name))
+        {
             return Err(input.blame_line(
                 line,
                 Error::new("the first row must name the nodes in order, separated by tabs"),
@@ -27,7 +35,10 @@ pub(crate) fn check(graph: &Graph, input: &Input, notes: &mut Notes) -> Result<(
         }
     }
     if rows.len() != nodes.len() {
-        let line = rows.get(nodes.len()).or(rows.last()).map_or(1, |&(line, _)| line);
+        let line = rows
+            .get(nodes.len())
+            .or(rows.last())
+            .map_or(1, |&(line, _)| line);
         let message = format!(
             "the graph has {}, but the table has {}",
             counted(nodes.len(), "node"),
@@ -40,30 +51,64 @@ pub(crate) fn check(graph: &Graph, input: &Input, notes: &mut Notes) -> Result<(
     let mut table = HopTable::blank(nodes.len());
     for (source, &(line, row)) in (0..).zip(&rows) {
         interrupt::check()?;
-        let fields =
-            fields(nodes, &names[source as usize], row).map_err(|error| input.blame_line(line, error))?;
+        let fields = fields(nodes, &names[source as usize], row)
+            .map_err(|error| input.blame_line(line, error))?;
         for (target, field) in (0..).zip(fields) {
-            if field != if source == target { "-" } else { no_path(nodes) } {
+            if field
+                != if source == target {
+                    "-"
+                } else {
+                    no_path(nodes)
+                }
+            {
                 // A node is never its own hop, so that stands for anything that is no node.
-                table.set(source, target, by_name.get(field).copied().unwrap_or(source));
+                table.set(
+                    source,
+                    target,
+                    by_name.get(field).copied().unwrap_or(source),
+                );
             }
         }
     }
 
-    let Some(Mistake { source, target, right_hops }) = graph.first_mistake(&table)? else { return Ok(()) };
-    let ((line, row), from, to) = (rows[source as usize], &names[source as usize], &names[target as usize]);
+    let Some(Mistake {
+        source,
+        target,
+        right_hops,
+    }) = graph.first_mistake(&table)?
+    else {
+        return Ok(());
+    };
+    let ((line, row), from, to) = (
+        rows[source as usize],
+        &names[source as usize],
+        &names[target as usize],
+    );
     let right = match right_hops.len() {
         0 if source == target => "the diagonal holds -".into(),
-        0 => format!("there is no path, which is written {}", excerpt(no_path(nodes))),
+        0 => format!(
+            "there is no path, which is written {}",
+            excerpt(no_path(nodes))
+        ),
         count => {
-            let hops = some_of(right_hops.iter().map(|&hop| names[hop as usize].to_string()), 50);
-            format!("the right {} {hops}", if count == 1 { "hop is" } else { "hops are" })
+            let hops = some_of(
+                right_hops
+                    .iter()
+                    .map(|&hop| names[hop as usize].to_string()),
+                50,
+            );
+            format!(
+                "the right {} {hops}",
+                if count == 1 { "hop is" } else { "hops are" }
+            )
         }
     };
     let found = excerpt(fields(nodes, from, row)?[target as usize]);
     Err(input.blame_line(
         line,
-        Error::new(format_args!("from {from} to {to} the table says {found}, but {right}")),
+        Error::new(format_args!(
+            "from {from} to {to} the table says {found}, but {right}"
+        )),
     ))
 }
 

@@ -9,10 +9,15 @@ use crate::sheet::{Cell, Sheet, Size, Unlogged};
 use crate::walls::{Grid, Spot, Walls};
 
 pub(crate) fn write_digits(walls: &Walls, out: &mut dyn Write) -> Result<()> {
-    batches::write_rows(out, walls.grid().rows(), walls.grid().columns() + 1, |rows, text| {
-        walls.write_digits(rows, text);
-        Ok(())
-    })
+    batches::write_rows(
+        out,
+        walls.grid().rows(),
+        walls.grid().columns() + 1,
+        |rows, text| {
+            walls.write_digits(rows, text);
+            Ok(())
+        },
+    )
 }
 
 /// Each wall holds its count, and each region is a group that holds its size in brackets.
@@ -23,7 +28,9 @@ pub(crate) fn as_sheet(grid: &Grid) -> Result<Sheet> {
     for cell in sheet.size().range().cells() {
         progress::report(cell.row as usize, grid.rows())?;
         match walls.spot(cell.row as usize - 1, cell.column as usize - 1) {
-            Spot::Wall { count } => sheet.set(cell, itoa::Buffer::new().format(count), &mut Unlogged),
+            Spot::Wall { count } => {
+                sheet.set(cell, itoa::Buffer::new().format(count), &mut Unlogged)
+            }
             Spot::Open { region, size } => match first_cells.get(region as usize) {
                 Some(&first) => drop(sheet.merge(first, cell, &mut Unlogged)),
                 None => {

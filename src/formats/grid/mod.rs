@@ -54,12 +54,18 @@ struct Body<'a> {
 }
 
 pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Result<Grid> {
-    let is_pbm =
-        |start: &[u8]| options.format.map_or(pbm::is_recognised(start), |format| format == Format::Pbm);
-    let bytes =
-        input.read_vetted(
-            |start| if is_pbm(start) { Ok(()) } else { text::check_is_text(start, input.encoding) },
-        )?;
+    let is_pbm = |start: &[u8]| {
+        options
+            .format
+            .map_or(pbm::is_recognised(start), |format| format == Format::Pbm)
+    };
+    let bytes = input.read_vetted(|start| {
+        if is_pbm(start) {
+            Ok(())
+        } else {
+            text::check_is_text(start, input.encoding)
+        }
+    })?;
     if is_pbm(&bytes) && bytes.starts_with(b"P4") {
         return pbm::read(input, &bytes);
     }
@@ -72,13 +78,26 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
     let Some(&first) = rows.first() else {
         return Err(input.blame(Error::new("there is no grid in this file")));
     };
-    if options.format.map_or(moving_ai::is_recognised(first.1), |format| format == Format::MovingAi) {
+    if options
+        .format
+        .map_or(moving_ai::is_recognised(first.1), |format| {
+            format == Format::MovingAi
+        })
+    {
         return moving_ai::read(input, rows, options.walls);
     }
     let stated = size_line(first, &rows[1..]);
-    let mut body = Body { input, rows: without_blank_ends(&rows[usize::from(stated.is_some())..]), stated };
+    let mut body = Body {
+        input,
+        rows: without_blank_ends(&rows[usize::from(stated.is_some())..]),
+        stated,
+    };
     // In a maze, a row of spaces at the top or bottom looks blank; the size tells that it is a row.
-    if let Some(Stated { line, rows: height, columns }) = stated
+    if let Some(Stated {
+        line,
+        rows: height,
+        columns,
+    }) = stated
         && let Some((all, after)) = lines[line..].split_at_checked(height)
         && body.rows.len() < height
         && without_blank_ends(after).is_empty()
@@ -87,12 +106,17 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
         body.rows = all;
     }
     let starts_with_digit = |(_, row): &Row| {
-        row.trim_start_matches(|c| c == '"' || is_separator(c)).starts_with(|c: char| c.is_ascii_digit())
+        row.trim_start_matches(|c| c == '"' || is_separator(c))
+            .starts_with(|c: char| c.is_ascii_digit())
     };
     // The last row too, so that a title above digits is named as the fault.
-    let is_digits =
-        [body.rows.first(), body.rows.last()].into_iter().any(|row| row.is_none_or(starts_with_digit));
-    if options.format.map_or(is_digits, |format| format == Format::Digits) {
+    let is_digits = [body.rows.first(), body.rows.last()]
+        .into_iter()
+        .any(|row| row.is_none_or(starts_with_digit));
+    if options
+        .format
+        .map_or(is_digits, |format| format == Format::Digits)
+    {
         digits::read(&body, options.walls)
     } else {
         symbols::read(&body, options.walls, notes)
@@ -111,11 +135,21 @@ fn without_blank_ends<'a>(rows: &'a [Row<'a>]) -> &'a [Row<'a>] {
 
 /// Two whole numbers are the size if they cannot be a row, or if the rows match them.
 fn size_line((line, first): Row, rest: &[Row]) -> Option<Stated> {
-    let mut words =
-        first.split(is_separator).filter(|word| !word.is_empty()).map(|word| word.trim_matches('"'));
-    let (Some(rows), Some(columns), None) = (words.next(), words.next(), words.next()) else { return None };
-    let stated = Stated { line, rows: count(rows)?, columns: count(columns)? };
-    let can_be_row = [rows, columns].iter().all(|word| matches!(*word, "0" | "1"));
+    let mut words = first
+        .split(is_separator)
+        .filter(|word| !word.is_empty())
+        .map(|word| word.trim_matches('"'));
+    let (Some(rows), Some(columns), None) = (words.next(), words.next(), words.next()) else {
+        return None;
+    };
+    let stated = Stated {
+        line,
+        rows: count(rows)?,
+        columns: count(columns)?,
+    };
+    let can_be_row = [rows, columns]
+        .iter()
+        .all(|word| matches!(*word, "0" | "1"));
     let is_one_cell = match without_blank_ends(rest) {
         [(_, only)] => only.trim_matches(is_separator).chars().count() == 1,
         _ => false,
@@ -134,7 +168,12 @@ impl Body<'_> {
         notation: Notation,
         mut cells_of: impl FnMut(&str, &mut Vec<u8>) -> Result<()>,
     ) -> Result<Grid> {
-        if let Some(Stated { line, rows, columns }) = self.stated {
+        if let Some(Stated {
+            line,
+            rows,
+            columns,
+        }) = self.stated
+        {
             Grid::check_size(rows, columns).map_err(|error| self.input.blame_line(line, error))?;
         }
         let (mut grid, mut cells) = (None, Vec::new());
@@ -157,21 +196,33 @@ impl Body<'_> {
         }
         match self.stated {
             Some(Stated { line, rows, .. }) if rows != self.rows.len() => {
-                let message =
-                    format!("the size says {}, but the file has {}", counted(rows, "row"), self.rows.len());
+                let message = format!(
+                    "the size says {}, but the file has {}",
+                    counted(rows, "row"),
+                    self.rows.len()
+                );
                 Err(self.input.blame_line(line, Error::new(message)))
             }
-            _ => grid.ok_or_else(|| self.input.blame(Error::new("there is no grid in this file"))),
+            _ => grid.ok_or_else(|| {
+                self.input
+                    .blame(Error::new("there is no grid in this file"))
+            }),
         }
     }
 
     fn check_against_size(&self, rows_before: usize, width: usize) -> Result<()> {
-        let Some(Stated { rows, columns, .. }) = self.stated else { return Ok(()) };
+        let Some(Stated { rows, columns, .. }) = self.stated else {
+            return Ok(());
+        };
         if rows != columns && (self.rows.len(), width) == (columns, rows) {
             let message = format!("this row has {width} cells, but the size says {columns}");
-            Err(Error::new(message).with_hint("the size line gives the rows first, then the columns"))
+            Err(Error::new(message)
+                .with_hint("the size line gives the rows first, then the columns"))
         } else if rows_before == rows {
-            Err(Error::new(format_args!("the size says {}, but here is one more", counted(rows, "row"))))
+            Err(Error::new(format_args!(
+                "the size says {}, but here is one more",
+                counted(rows, "row")
+            )))
         } else {
             Ok(())
         }
@@ -180,5 +231,7 @@ impl Body<'_> {
 
 fn unknown_character(character: char, row: &str, expected: &str) -> Error {
     let column = row.chars().take_while(|&other| other != character).count() + 1;
-    Error::new(format_args!("unknown character {character:?} at column {column}; expected {expected}"))
+    Error::new(format_args!(
+        "unknown character {character:?} at column {column}; expected {expected}"
+    ))
 }

@@ -6,23 +6,37 @@ use crate::formats::Input;
 use crate::walls::{Grid, Notation};
 
 pub(super) fn is_recognised(first_line: &str) -> bool {
-    first_line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("type"))
+    first_line
+        .split_whitespace()
+        .next()
+        .is_some_and(|word| word.eq_ignore_ascii_case("type"))
 }
 
 pub(super) fn read(input: &Input, lines: &[Row], walls: Option<&str>) -> Result<Grid> {
     let (mut height, mut width) = (None, None);
     for (index, &(line, text)) in lines.iter().enumerate() {
         let text = text.to_lowercase();
-        match (&text.split_whitespace().collect::<Vec<_>>()[..], height.zip(width)) {
+        match (
+            &text.split_whitespace().collect::<Vec<_>>()[..],
+            height.zip(width),
+        ) {
             ([] | ["type", "octile"], _) => {}
             (["height", number], _) if count(number).is_some() => {
                 height = count(number).map(|rows| (line, rows))
             }
             (["width", number], _) if count(number).is_some() => width = count(number),
             (["map"], Some(((line, rows), columns))) => {
-                let stated = Some(Stated { line, rows, columns });
+                let stated = Some(Stated {
+                    line,
+                    rows,
+                    columns,
+                });
                 return read_cells(
-                    &Body { input, rows: without_blank_ends(&lines[index + 1..]), stated },
+                    &Body {
+                        input,
+                        rows: without_blank_ends(&lines[index + 1..]),
+                        stated,
+                    },
                     walls,
                 );
             }

@@ -33,7 +33,12 @@ impl<'a> Reader<'a> {
         let (columns, rows) = (self.number("width")?, self.number("height")?);
         Grid::check_size(rows, columns)?;
         let mut grid = Grid::new(columns, Notation::Digits)?;
-        if is_raw { self.raw_rows(rows, &mut grid) } else { self.plain_rows(rows, &mut grid) }.map(|()| grid)
+        if is_raw {
+            self.raw_rows(rows, &mut grid)
+        } else {
+            self.plain_rows(rows, &mut grid)
+        }
+        .map(|()| grid)
     }
 
     fn raw_rows(&self, rows: usize, grid: &mut Grid) -> Result<()> {
@@ -42,12 +47,17 @@ impl<'a> Reader<'a> {
         let has_crlf = rest.starts_with(b"\r\n") && rest.len() == rows * row_bytes + 2;
         let pixels = rest.get(1 + usize::from(has_crlf)..).unwrap_or_default();
         if pixels.len() < rows * row_bytes || !pixels[rows * row_bytes..].trim_ascii().is_empty() {
-            bail!("this size needs {} bytes of pixels, but the file has {}", rows * row_bytes, pixels.len());
+            bail!(
+                "this size needs {} bytes of pixels, but the file has {}",
+                rows * row_bytes,
+                pixels.len()
+            );
         }
         for (done, row) in pixels.chunks(row_bytes).take(rows).enumerate() {
             progress::report(done, rows)?;
-            let cells: Vec<u8> =
-                (0..grid.columns()).map(|column| row[column / 8] >> (7 - column % 8) & 1).collect();
+            let cells: Vec<u8> = (0..grid.columns())
+                .map(|column| row[column / 8] >> (7 - column % 8) & 1)
+                .collect();
             grid.push_row(&cells, 0)?;
         }
         Ok(())
@@ -71,7 +81,10 @@ impl<'a> Reader<'a> {
             }
         }
         if grid.rows() < rows {
-            bail!("the size says {rows} rows, but the pixels end in row {}", grid.rows() + 1);
+            bail!(
+                "the size says {rows} rows, but the pixels end in row {}",
+                grid.rows() + 1
+            );
         }
         Ok(())
     }
@@ -96,7 +109,10 @@ impl<'a> Reader<'a> {
 
     fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
         let start = self.at;
-        self.at += self.bytes[start..].iter().take_while(|&&byte| wanted(byte)).count();
+        self.at += self.bytes[start..]
+            .iter()
+            .take_while(|&&byte| wanted(byte))
+            .count();
         &self.bytes[start..self.at]
     }
 }

@@ -47,11 +47,17 @@ impl Journal {
 
     /// Brings the file up to date with the session.
     pub(crate) fn record(&mut self, session: &Session) -> Result<()> {
-        let appended = self.open.as_mut().map(|open| open.append(session)).transpose();
+        let appended = self
+            .open
+            .as_mut()
+            .map(|open| open.append(session))
+            .transpose();
         if !matches!(appended, Ok(Some(true))) && (self.open.is_some() || session.revision() != 0) {
             self.snapshot(session)?;
         }
-        let Some(open) = &mut self.open else { return Ok(()) };
+        let Some(open) = &mut self.open else {
+            return Ok(());
+        };
         open.path = State::of_work(session.is_unsaved()).give_to(&open.path)?;
         Ok(())
     }
@@ -77,8 +83,12 @@ impl Journal {
             writer.get_ref().lock()?;
             cells::write(session.contents(), writer)
         })?;
-        self.open =
-            Some(OpenFile { file, path, revisions: vec![session.revision()], sheet: session.book().current });
+        self.open = Some(OpenFile {
+            file,
+            path,
+            revisions: vec![session.revision()],
+            sheet: session.book().current,
+        });
         Ok(())
     }
 }
@@ -97,17 +107,25 @@ impl OpenFile {
             }
             new_steps.push(step);
         }
-        let Ok(position) = self.revisions.binary_search(&common) else { return Ok(false) };
+        let Ok(position) = self.revisions.binary_search(&common) else {
+            return Ok(false);
+        };
 
         let mut records = "undo\n".repeat(self.revisions.len() - position - 1);
         self.revisions.truncate(position + 1);
         for step in new_steps.into_iter().rev() {
-            let _ = writeln!(records, "step {} {}", step.sheet_before + 1, quoted(step.line));
+            let _ = writeln!(
+                records,
+                "step {} {}",
+                step.sheet_before + 1,
+                quoted(step.line)
+            );
             self.revisions.push(step.revision);
         }
         if !records.is_empty() || self.sheet != session.book().current {
             self.sheet = session.book().current;
-            self.file.write_all(format!("{records}on {}\n", self.sheet + 1).as_bytes())?;
+            self.file
+                .write_all(format!("{records}on {}\n", self.sheet + 1).as_bytes())?;
         }
         Ok(true)
     }
@@ -121,9 +139,15 @@ pub(crate) fn read(path: &Path) -> Result<Recorded> {
     let text = String::from_utf8_lossy(&bytes);
     let mut lines = text::numbered_lines(&text);
     let snapshot = cells::parse(&input, &mut lines)?;
-    let mut recorded = Recorded { sheet: snapshot.book.current, snapshot, steps: Vec::new() };
+    let mut recorded = Recorded {
+        sheet: snapshot.book.current,
+        snapshot,
+        steps: Vec::new(),
+    };
     for (number, line) in lines {
-        recorded.add(Tokens::new(line)).map_err(|error| input.blame_line(number, error))?;
+        recorded
+            .add(Tokens::new(line))
+            .map_err(|error| input.blame_line(number, error))?;
     }
     Ok(recorded)
 }
@@ -131,10 +155,16 @@ pub(crate) fn read(path: &Path) -> Result<Recorded> {
 impl Recorded {
     fn add(&mut self, mut record: Tokens) -> Result<()> {
         let sheet = |record: &mut Tokens| {
-            Ok::<_, crate::error::Error>(record.number::<usize>("a sheet's number")?.saturating_sub(1))
+            Ok::<_, crate::error::Error>(
+                record
+                    .number::<usize>("a sheet's number")?
+                    .saturating_sub(1),
+            )
         };
         match record.word() {
-            Some("step") => self.steps.push((sheet(&mut record)?, record.text("a command")?)),
+            Some("step") => self
+                .steps
+                .push((sheet(&mut record)?, record.text("a command")?)),
             Some("undo") => drop(self.steps.pop()),
             Some("on") => self.sheet = sheet(&mut record)?,
             _ => bail!("this is not a journal record"),

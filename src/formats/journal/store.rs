@@ -32,7 +32,11 @@ pub(crate) struct LeftSet {
 
 impl State {
     pub(super) fn of_work(is_unsaved: bool) -> Self {
-        if is_unsaved { Self::Unsaved } else { Self::Saved }
+        if is_unsaved {
+            Self::Unsaved
+        } else {
+            Self::Saved
+        }
     }
 
     fn extension(self) -> &'static str {
@@ -56,9 +60,15 @@ impl State {
 impl Store {
     /// Touches nothing yet.
     pub(crate) fn locate() -> Option<Self> {
-        let chosen =
-            std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-        Some(Self { folder: chosen.or_else(dirs::state_dir).or_else(dirs::data_local_dir)?.join("cellsh") })
+        let chosen = std::env::var_os("XDG_STATE_HOME")
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_absolute());
+        Some(Self {
+            folder: chosen
+                .or_else(dirs::state_dir)
+                .or_else(dirs::data_local_dir)?
+                .join("cellsh"),
+        })
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -81,13 +91,20 @@ impl Store {
 
     /// The unsaved sets, newest first.
     pub(crate) fn sets(&self) -> Vec<LeftSet> {
-        self.left_over().into_iter().filter(|set| set.state != State::Saved).collect()
+        self.left_over()
+            .into_iter()
+            .filter(|set| set.state != State::Saved)
+            .collect()
     }
 
     /// Whether there is unsaved work that no prompt has mentioned yet; from now on one has.
     pub(crate) fn announce(&self) -> bool {
         self.tidy();
-        let new: Vec<_> = self.sets().into_iter().filter(|set| set.state == State::Unsaved).collect();
+        let new: Vec<_> = self
+            .sets()
+            .into_iter()
+            .filter(|set| set.state == State::Unsaved)
+            .collect();
         for set in &new {
             // If this fails, the next prompt merely mentions it again.
             let _ = State::Announced.give_to(&set.path);
@@ -97,16 +114,25 @@ impl Store {
 
     /// Removes the journals of saved work, and the oldest sets. What cannot be removed can stay.
     pub(super) fn tidy(&self) {
-        let (saved, unsaved): (Vec<_>, Vec<_>) =
-            self.left_over().into_iter().partition(|set| set.state == State::Saved);
+        let (saved, unsaved): (Vec<_>, Vec<_>) = self
+            .left_over()
+            .into_iter()
+            .partition(|set| set.state == State::Saved);
         for set in saved.iter().chain(unsaved.iter().skip(KEPT_SETS)) {
             let _ = fs::remove_file(&set.path);
         }
     }
 
     pub(super) fn new_path(&self, state: State) -> PathBuf {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        self.folder.join(format!("{now}-{}.{}", std::process::id(), state.extension()))
+        let now = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_micros();
+        self.folder.join(format!(
+            "{now}-{}.{}",
+            std::process::id(),
+            state.extension()
+        ))
     }
 
     fn left_over(&self) -> Vec<LeftSet> {
@@ -118,9 +144,17 @@ impl Store {
                 .find(|state| extension == state.extension())?;
             let file = File::open(&path).ok()?;
             file.try_lock_shared().ok()?;
-            Some(LeftSet { modified: file.metadata().ok()?.modified().ok()?, path, state })
+            Some(LeftSet {
+                modified: file.metadata().ok()?.modified().ok()?,
+                path,
+                state,
+            })
         };
-        let mut sets: Vec<_> = fs::read_dir(&self.folder).into_iter().flatten().filter_map(inspect).collect();
+        let mut sets: Vec<_> = fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .filter_map(inspect)
+            .collect();
         sets.sort_by_key(|set| Reverse((set.modified, set.path.clone())));
         sets
     }

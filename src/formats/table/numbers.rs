@@ -50,7 +50,10 @@ pub(super) struct Formatter {
 enum Manner {
     General,
     Boolean,
-    Coded { parsed: ssfmt::NumberFormat, is_scientific: bool },
+    Coded {
+        parsed: ssfmt::NumberFormat,
+        is_scientific: bool,
+    },
     Moment(Moment),
 }
 
@@ -68,9 +71,16 @@ impl Formatter {
         let parsed = ssfmt::NumberFormat::parse(code).ok().filter(|parsed| {
             !code.eq_ignore_ascii_case(GENERAL) && (code != "@" || !parsed.is_text_format())
         });
-        let Some(parsed) = parsed else { return Self::with(Kind::Number, code, Manner::General) };
+        let Some(parsed) = parsed else {
+            return Self::with(Kind::Number, code, Manner::General);
+        };
         let (mut moment, mut is_scientific) = (Moment::default(), false);
-        for part in parsed.sections().iter().take(1).flat_map(|section| &section.parts) {
+        for part in parsed
+            .sections()
+            .iter()
+            .take(1)
+            .flat_map(|section| &section.parts)
+        {
             use DatePart::{Hour, Hour2, Minute, Minute2, Second, Second2, SubSecond};
             match part {
                 FormatPart::Scientific { .. } => is_scientific = true,
@@ -86,7 +96,14 @@ impl Formatter {
         if moment.date || moment.time || moment.elapsed {
             Self::with(Kind::Date, code, Manner::Moment(moment))
         } else {
-            Self::with(Kind::Number, code, Manner::Coded { parsed, is_scientific })
+            Self::with(
+                Kind::Number,
+                code,
+                Manner::Coded {
+                    parsed,
+                    is_scientific,
+                },
+            )
         }
     }
 
@@ -107,7 +124,11 @@ impl Formatter {
 
     fn with(kind: Kind, code: &str, manner: Manner) -> Self {
         let code = if code.is_empty() { GENERAL } else { code }.to_owned();
-        Self { format: Arc::new(NumberFormat { kind, code }), manner, options: FormatOptions::default() }
+        Self {
+            format: Arc::new(NumberFormat { kind, code }),
+            manner,
+            options: FormatOptions::default(),
+        }
     }
 
     pub(super) fn is_general(&self) -> bool {
@@ -129,7 +150,10 @@ impl Formatter {
     }
 
     pub(super) fn typed(&self, number: f64) -> Option<Typed> {
-        number.is_finite().then(|| Typed { number, format: self.format.clone() })
+        number.is_finite().then(|| Typed {
+            number,
+            format: self.format.clone(),
+        })
     }
 
     /// Never empty: where the format shows nothing, or cannot, the number is shown as General.
@@ -137,14 +161,20 @@ impl Formatter {
         let shown = match &self.manner {
             Manner::Boolean => Some(if number == 0.0 { "FALSE" } else { "TRUE" }.to_owned()),
             Manner::Moment(moment) => moment.show(number),
-            Manner::Coded { parsed, is_scientific }
-                if number.abs() < LARGEST_FORMATTED || (*is_scientific && number.is_finite()) =>
-            {
-                parsed.try_format(number, &self.options).ok().map(|text| text.trim().to_owned())
+            Manner::Coded {
+                parsed,
+                is_scientific,
+            } if number.abs() < LARGEST_FORMATTED || (*is_scientific && number.is_finite()) => {
+                parsed
+                    .try_format(number, &self.options)
+                    .ok()
+                    .map(|text| text.trim().to_owned())
             }
             _ => None,
         };
-        shown.filter(|text| !text.is_empty()).unwrap_or_else(|| general(number))
+        shown
+            .filter(|text| !text.is_empty())
+            .unwrap_or_else(|| general(number))
     }
 }
 
@@ -153,10 +183,18 @@ impl Moment {
         if !(number.abs() < 1e7 && (number >= 0.0 || self.elapsed)) {
             return None;
         }
-        let units = if self.milliseconds || !(self.time || self.elapsed) { 1000 } else { 1 };
+        let units = if self.milliseconds || !(self.time || self.elapsed) {
+            1000
+        } else {
+            1
+        };
         let ticks = (number.abs() * (DAY_SECONDS * units) as f64).round() as i64;
         let (seconds, days) = (ticks / units, ticks / units / DAY_SECONDS);
-        let hours = if self.elapsed { seconds / 3600 } else { seconds / 3600 % 24 };
+        let hours = if self.elapsed {
+            seconds / 3600
+        } else {
+            seconds / 3600 % 24
+        };
         let mut time = format!(
             "{}{hours:02}:{:02}:{:02}",
             if number < 0.0 { "-" } else { "" },
@@ -172,22 +210,37 @@ impl Moment {
         let (year, month, day) =
             serial_to_date(days as f64, DateSystem::Date1900).filter(|&(year, ..)| year <= 9999)?;
         let date = format!("{year:04}-{month:02}-{day:02}");
-        Some(if self.time { format!("{date} {time}") } else { date })
+        Some(if self.time {
+            format!("{date} {time}")
+        } else {
+            date
+        })
     }
 }
 
 /// The stored number of `2026-01-09` or `2026-01-09T14:30:00`; `None` before 1900.
 pub(super) fn serial_of_iso(text: &str) -> Option<f64> {
-    let (date, time) = text.trim_end_matches('Z').split_once('T').unwrap_or((text, ""));
+    let (date, time) = text
+        .trim_end_matches('Z')
+        .split_once('T')
+        .unwrap_or((text, ""));
     let mut parts = date.split('-').map(|part| part.parse::<u32>().ok());
-    let (year @ 1900..=9999, month @ 1..=12, day @ 1..=31) = (parts.next()??, parts.next()??, parts.next()??)
+    let (year @ 1900..=9999, month @ 1..=12, day @ 1..=31) =
+        (parts.next()??, parts.next()??, parts.next()??)
     else {
         return None;
     };
-    let clock = time.split(':').filter(|part| !part.is_empty()).zip([3600.0, 60.0, 1.0]);
-    let seconds =
-        clock.map(|(part, unit)| part.parse::<f64>().ok().map(|count| count * unit)).sum::<Option<f64>>()?;
-    Some(date_to_serial(year as i32, month, day, DateSystem::Date1900) + seconds / DAY_SECONDS as f64)
+    let clock = time
+        .split(':')
+        .filter(|part| !part.is_empty())
+        .zip([3600.0, 60.0, 1.0]);
+    let seconds = clock
+        .map(|(part, unit)| part.parse::<f64>().ok().map(|count| count * unit))
+        .sum::<Option<f64>>()?;
+    Some(
+        date_to_serial(year as i32, month, day, DateSystem::Date1900)
+            + seconds / DAY_SECONDS as f64,
+    )
 }
 
 /// A value without its number format: all of a number's digits, and a date with any time that it hides.
@@ -202,10 +255,14 @@ pub(super) fn raw(shown: &str, Typed { number, format }: &Typed) -> String {
 
 /// Whether the shown text lacks some of a number's first 15 digits.
 pub(super) fn is_rounded(shown: &str, Typed { number, format }: &Typed) -> bool {
-    let digits = |text: &str| text.matches(|character: char| character.is_ascii_digit()).collect::<String>();
+    let digits = |text: &str| {
+        text.matches(|character: char| character.is_ascii_digit())
+            .collect::<String>()
+    };
     let is_rounded = || {
         let exact = format!("{number:.14e}");
-        !digits(shown).contains(digits(exact.split('e').next().unwrap_or_default()).trim_matches('0'))
+        !digits(shown)
+            .contains(digits(exact.split('e').next().unwrap_or_default()).trim_matches('0'))
     };
     format.kind == Kind::Number && format.code != GENERAL && is_rounded()
 }
@@ -220,7 +277,11 @@ mod tests {
             (0.125, "0.0%", "12.5%"),
             (7.0, "000", "007"),
             (1234.0, "#,##0", "1,234"),
-            (-1234.5, "_(* #,##0.00_);_(* \\(#,##0.00\\);_(* \"-\"??_);_(@_)", "(1,234.50)"),
+            (
+                -1234.5,
+                "_(* #,##0.00_);_(* \\(#,##0.00\\);_(* \"-\"??_);_(@_)",
+                "(1,234.50)",
+            ),
             (1234.0, "[$₩-412]#,##0", "₩1,234"),
             (123_456_789_012_345.0, "General", "123456789012345"),
             (123_456_789_012_345.0, "@", "123456789012345"),
@@ -240,7 +301,11 @@ mod tests {
             (1e9, "yyyy-mm-dd", "1000000000"),
         ];
         for (number, code, shown) in cases {
-            assert_eq!(Formatter::new(code).show(number), shown, "{number} as {code}");
+            assert_eq!(
+                Formatter::new(code).show(number),
+                shown,
+                "{number} as {code}"
+            );
         }
     }
 

@@ -5,8 +5,9 @@ use super::{Cursor, Picture};
 use crate::render::{Line, Style, text};
 
 /// Indexed by a corner's arms: 1 up, 2 right, 4 down, 8 left.
-const JUNCTIONS: [char; 16] =
-    [' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼'];
+const JUNCTIONS: [char; 16] = [
+    ' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼',
+];
 
 /// Pale backgrounds under black text: one for all groups in one piece, and others to pair up split ones.
 const WHOLE_TINT: u8 = 153;
@@ -48,8 +49,14 @@ impl Iterator for Canvas {
         let next_line = band.line.map_or(0, |line| line + 1);
         self.band = match self.picture.layout.heights.get(band.row) {
             None if band.line.is_some() => return None,
-            Some(&height) if next_line == height => Some(Band { row: band.row + 1, line: None }),
-            _ => Some(Band { line: Some(next_line), ..band }),
+            Some(&height) if next_line == height => Some(Band {
+                row: band.row + 1,
+                line: None,
+            }),
+            _ => Some(Band {
+                line: Some(next_line),
+                ..band
+            }),
         };
         if band.line == Some(0) {
             self.open_labels_of(band.row);
@@ -61,7 +68,12 @@ impl Iterator for Canvas {
 impl Canvas {
     pub(super) fn new(picture: Picture) -> Self {
         let open_labels = picture.layout.widths.iter().map(|_| None).collect();
-        Self { picture, band: None, labels_begun: 0, open_labels }
+        Self {
+            picture,
+            band: None,
+            labels_begun: 0,
+            open_labels,
+        }
     }
 
     fn column_labels(&self) -> Line {
@@ -70,7 +82,10 @@ impl Canvas {
         for (column, &width) in layout.pieces.window.columns().zip(&layout.widths) {
             let label = column_label(column);
             line.repeat(' ', indent, Style::PLAIN);
-            line.push(&label, self.label_style(|cursor| cursor.cell.column == column));
+            line.push(
+                &label,
+                self.label_style(|cursor| cursor.cell.column == column),
+            );
             indent = (width + 3).saturating_sub(label.len());
         }
         line
@@ -78,13 +93,18 @@ impl Canvas {
 
     fn open_labels_of(&mut self, row: usize) {
         let layout = &self.picture.layout;
-        for label in
-            layout.pieces.labels[self.labels_begun..].iter().take_while(|label| label.rows.start == row)
+        for label in layout.pieces.labels[self.labels_begun..]
+            .iter()
+            .take_while(|label| label.rows.start == row)
         {
             let width = layout.box_width(label);
             let lines = label.lines(width, layout.box_height(label)).into_iter();
-            let open =
-                OpenLabel { lines, columns: label.columns.len(), width, right_aligned: label.is_number };
+            let open = OpenLabel {
+                lines,
+                columns: label.columns.len(),
+                width,
+                right_aligned: label.is_number,
+            };
             self.open_labels[label.columns.start] = Some(open);
             self.labels_begun += 1;
         }
@@ -98,12 +118,22 @@ impl Canvas {
             line.repeat(
                 junction,
                 1,
-                if junction == ' ' { self.fill(band.row, column) } else { Style::PLAIN },
+                if junction == ' ' {
+                    self.fill(band.row, column)
+                } else {
+                    Style::PLAIN
+                },
             );
-            let Some(&width) = self.picture.layout.widths.get(column) else { return line };
+            let Some(&width) = self.picture.layout.widths.get(column) else {
+                return line;
+            };
             let fill = self.fill(band.row, column);
             let is_ruled = band.line.is_none()
-                && self.picture.layout.pieces.divides((band.row.wrapping_sub(1), column), (band.row, column));
+                && self
+                    .picture
+                    .layout
+                    .pieces
+                    .divides((band.row.wrapping_sub(1), column), (band.row, column));
             if is_ruled {
                 line.repeat('─', width + 2, Style::PLAIN);
             } else if let Some(label) = &mut self.open_labels[column]
@@ -125,17 +155,32 @@ impl Canvas {
     fn row_label(&self, band: Band) -> Line {
         let (layout, mut line) = (&self.picture.layout, Line::default());
         let row = layout.pieces.cell(band.row, 0).row;
-        let number = if band.line == Some(0) { row.to_string() } else { String::new() };
+        let number = if band.line == Some(0) {
+            row.to_string()
+        } else {
+            String::new()
+        };
         line.repeat(' ', layout.margin() - 1 - number.len(), Style::PLAIN);
-        line.and(number, self.label_style(|cursor| cursor.cell.row == row)).and(" ", Style::PLAIN)
+        line.and(number, self.label_style(|cursor| cursor.cell.row == row))
+            .and(" ", Style::PLAIN)
     }
 
     /// The character to the left of a column.
     fn junction(&self, Band { row, line }: Band, column: usize) -> char {
         let divides = |a, b| usize::from(self.picture.layout.pieces.divides(a, b));
-        let (above, left) = (if line.is_none() { row.wrapping_sub(1) } else { row }, column.wrapping_sub(1));
-        let upright = divides((above, left), (above, column)) + 4 * divides((row, left), (row, column));
-        let level = || 2 * divides((above, column), (row, column)) + 8 * divides((above, left), (row, left));
+        let (above, left) = (
+            if line.is_none() {
+                row.wrapping_sub(1)
+            } else {
+                row
+            },
+            column.wrapping_sub(1),
+        );
+        let upright =
+            divides((above, left), (above, column)) + 4 * divides((row, left), (row, column));
+        let level = || {
+            2 * divides((above, column), (row, column)) + 8 * divides((above, left), (row, left))
+        };
         JUNCTIONS[upright + if line.is_none() { level() } else { 0 }]
     }
 
@@ -143,19 +188,31 @@ impl Canvas {
         let pieces = &self.picture.layout.pieces;
         let group = pieces.group(row, column);
         let (cell, cursor) = (pieces.cell(row, column), self.picture.cursor);
-        if cursor.is_some_and(|cursor| cursor.cell == cell || (group.is_some() && cursor.group == group)) {
+        if cursor
+            .is_some_and(|cursor| cursor.cell == cell || (group.is_some() && cursor.group == group))
+        {
             Style::REVERSE
-        } else if cursor.and_then(|cursor| cursor.marked).is_some_and(|marked| marked.contains(cell)) {
+        } else if cursor
+            .and_then(|cursor| cursor.marked)
+            .is_some_and(|marked| marked.contains(cell))
+        {
             Style::MARKED
         } else {
             let tint = |group| {
-                pieces.tags.get(&group).map_or(WHOLE_TINT, |tag| SPLIT_TINTS[(tag - 1) % SPLIT_TINTS.len()])
+                pieces
+                    .tags
+                    .get(&group)
+                    .map_or(WHOLE_TINT, |tag| SPLIT_TINTS[(tag - 1) % SPLIT_TINTS.len()])
             };
             group.map_or(Style::PLAIN, |group| Style::painted(BLACK, tint(group)))
         }
     }
 
     fn label_style(&self, is_at: impl Fn(Cursor) -> bool) -> Style {
-        if self.picture.cursor.is_some_and(is_at) { Style::BOLD } else { Style::DIM }
+        if self.picture.cursor.is_some_and(is_at) {
+            Style::BOLD
+        } else {
+            Style::DIM
+        }
     }
 }

@@ -35,21 +35,36 @@ impl Layout {
     }
 
     /// The top left part of `range` that fits, with at least one cell and at most `row_lines` lines a row.
-    pub(super) fn fitted(sheet: &Sheet, range: Range, screen: Screen, row_lines: usize) -> Result<Self> {
-        let mut window =
-            cropped(range, screen.height.saturating_sub(HEAD_LINES) / 2, screen.width / (COLUMN_GAP + 3));
+    pub(super) fn fitted(
+        sheet: &Sheet,
+        range: Range,
+        screen: Screen,
+        row_lines: usize,
+    ) -> Result<Self> {
+        let mut window = cropped(
+            range,
+            screen.height.saturating_sub(HEAD_LINES) / 2,
+            screen.width / (COLUMN_GAP + 3),
+        );
         let mut layout = Self::measure(sheet, window, WRAP_WHEN_NONE_FITS)?;
         let fits_all = |&wrap_at: &usize| {
             layout.set_widths(wrap_at);
             layout.fitting_columns(screen) == range.width()
         };
-        let wrap_at = WRAP_TO_FIT.into_iter().find(fits_all).unwrap_or(WRAP_WHEN_NONE_FITS);
+        let wrap_at = WRAP_TO_FIT
+            .into_iter()
+            .find(fits_all)
+            .unwrap_or(WRAP_WHEN_NONE_FITS);
         layout.set_widths(wrap_at);
-        let row_lines = row_lines.min(screen.height.saturating_sub(HEAD_LINES + 1)).max(1);
+        let row_lines = row_lines
+            .min(screen.height.saturating_sub(HEAD_LINES + 1))
+            .max(1);
         // Cropping cuts groups, whose values then need other room; so measure until it settles.
         loop {
             if let [only] = layout.widths[..] {
-                layout.widths[0] = only.min(layout.room(screen).saturating_sub(COLUMN_GAP)).max(1);
+                layout.widths[0] = only
+                    .min(layout.room(screen).saturating_sub(COLUMN_GAP))
+                    .max(1);
             }
             layout.set_heights(row_lines);
             let rows = fitting(&layout.heights, 1, screen.height.saturating_sub(HEAD_LINES));
@@ -76,19 +91,28 @@ impl Layout {
     }
 
     fn measure(sheet: &Sheet, window: Range, wrap_at: usize) -> Result<Self> {
-        let mut layout =
-            Self { pieces: Pieces::find(sheet, window)?, widths: Vec::new(), heights: Vec::new() };
+        let mut layout = Self {
+            pieces: Pieces::find(sheet, window)?,
+            widths: Vec::new(),
+            heights: Vec::new(),
+        };
         layout.set_widths(wrap_at);
         Ok(layout)
     }
 
     fn set_widths(&mut self, wrap_at: usize) {
-        self.widths = self.pieces.window.columns().map(|column| column_label(column).len()).collect();
-        let needs = self
+        self.widths = self
             .pieces
-            .labels
-            .iter()
-            .map(|label| (&label.columns, label.natural_width().min(wrap_at * label.columns.len())));
+            .window
+            .columns()
+            .map(|column| column_label(column).len())
+            .collect();
+        let needs = self.pieces.labels.iter().map(|label| {
+            (
+                &label.columns,
+                label.natural_width().min(wrap_at * label.columns.len()),
+            )
+        });
         make_room(&mut self.widths, needs, COLUMN_GAP);
     }
 
@@ -98,11 +122,17 @@ impl Layout {
             width if label.natural_width() <= width => label.text.split('\n').count(),
             width => label.lines(width, usize::MAX).len(),
         };
-        let most =
-            |label: &Label| row_lines.saturating_mul(label.rows.len()).saturating_add(label.rows.len() - 1);
+        let most = |label: &Label| {
+            row_lines
+                .saturating_mul(label.rows.len())
+                .saturating_add(label.rows.len() - 1)
+        };
         make_room(
             &mut heights,
-            self.pieces.labels.iter().map(|label| (&label.rows, lines(label).min(most(label)))),
+            self.pieces
+                .labels
+                .iter()
+                .map(|label| (&label.rows, lines(label).min(most(label)))),
             1,
         );
         self.heights = heights;
@@ -119,8 +149,14 @@ impl Layout {
 }
 
 fn cropped(range: Range, rows: usize, columns: usize) -> Range {
-    let (rows, columns) = (rows.clamp(1, range.height()) as u32, columns.clamp(1, range.width()) as u32);
-    Range { last: Cell::new(range.first.row + rows - 1, range.first.column + columns - 1), ..range }
+    let (rows, columns) = (
+        rows.clamp(1, range.height()) as u32,
+        columns.clamp(1, range.width()) as u32,
+    );
+    Range {
+        last: Cell::new(range.first.row + rows - 1, range.first.column + columns - 1),
+        ..range
+    }
 }
 
 fn fitting(sizes: &[usize], gap: usize, room: usize) -> usize {
@@ -137,7 +173,11 @@ fn spanned(sizes: &[usize], span: &Span<usize>, gap: usize) -> usize {
 }
 
 /// Grows the sizes until each span has the room it needs: single ones first, since wider ones may then fit.
-fn make_room<'a>(sizes: &mut [usize], needs: impl Iterator<Item = (&'a Span<usize>, usize)>, gap: usize) {
+fn make_room<'a>(
+    sizes: &mut [usize],
+    needs: impl Iterator<Item = (&'a Span<usize>, usize)>,
+    gap: usize,
+) {
     let mut wide = Vec::new();
     for (span, need) in needs {
         match span.len() {

@@ -30,7 +30,12 @@ pub(super) struct Label {
 impl Pieces {
     pub(super) fn find(sheet: &Sheet, window: Range) -> Result<Self> {
         let groups = window.cells().map(|cell| sheet.group_id(cell)).collect();
-        let mut pieces = Self { window, groups, labels: Vec::new(), tags: HashMap::default() };
+        let mut pieces = Self {
+            window,
+            groups,
+            labels: Vec::new(),
+            tags: HashMap::default(),
+        };
         let mut met = vec![false; pieces.groups.len()];
         let mut merged = Vec::new();
         for (place, cell) in window.cells().enumerate() {
@@ -38,24 +43,29 @@ impl Pieces {
                 progress::report(place, met.len())?;
             }
             match pieces.groups[place] {
-                None if sheet.text(cell).is_some() => pieces.labels.push(pieces.label(sheet, &[place])),
+                None if sheet.text(cell).is_some() => {
+                    pieces.labels.push(pieces.label(sheet, &[place]))
+                }
                 Some(group) if !met[place] => {
                     let places = pieces.flood(place, &mut met);
-                    let is_island =
-                        places.len() < sheet.group_size(cell) && !pieces.leaves_window(sheet, &places);
+                    let is_island = places.len() < sheet.group_size(cell)
+                        && !pieces.leaves_window(sheet, &places);
                     merged.push((group, is_island, pieces.label(sheet, &places)));
                 }
                 _ => {}
             }
         }
         pieces.labels.extend(tagged(merged, &mut pieces.tags));
-        pieces.labels.sort_by_key(|label| (label.rows.start, label.columns.start));
+        pieces
+            .labels
+            .sort_by_key(|label| (label.rows.start, label.columns.start));
         Ok(pieces)
     }
 
     /// `None` for a cell that is not merged, or not in the window.
     pub(super) fn group(&self, row: usize, column: usize) -> Option<GroupId> {
-        self.contains(row, column).then(|| self.groups[row * self.window.width() + column])?
+        self.contains(row, column)
+            .then(|| self.groups[row * self.window.width() + column])?
     }
 
     /// Whether a line runs between two neighbours. Either may lie just outside the window.
@@ -66,7 +76,10 @@ impl Pieces {
     }
 
     pub(super) fn cell(&self, row: usize, column: usize) -> Cell {
-        Cell::new(self.window.first.row + row as u32, self.window.first.column + column as u32)
+        Cell::new(
+            self.window.first.row + row as u32,
+            self.window.first.column + column as u32,
+        )
     }
 
     fn contains(&self, row: usize, column: usize) -> bool {
@@ -105,12 +118,19 @@ impl Pieces {
         places.iter().any(|&place| {
             let (row, column) = self.position(place);
             let Cell { row, column } = self.cell(row, column);
-            let around = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)];
+            let around = [
+                (row - 1, column),
+                (row + 1, column),
+                (row, column - 1),
+                (row, column + 1),
+            ];
             let mut outside = around
                 .map(|(row, column)| Cell::new(row, column))
                 .into_iter()
                 .filter(|&cell| !self.window.contains(cell));
-            outside.any(|cell| sheet.size().contains(cell) && sheet.group_id(cell) == self.groups[place])
+            outside.any(|cell| {
+                sheet.size().contains(cell) && sheet.group_id(cell) == self.groups[place]
+            })
         })
     }
 
@@ -120,11 +140,17 @@ impl Pieces {
         let widest = runs.rev().max_by_key(|run| run.len()).unwrap_or(places);
         let (top, left) = self.position(widest[0]);
         let (columns, group) = (left..left + widest.len(), self.groups[widest[0]]);
-        let holds_run =
-            |&row: &usize| group.is_some() && columns.clone().all(|column| self.group(row, column) == group);
+        let holds_run = |&row: &usize| {
+            group.is_some()
+                && columns
+                    .clone()
+                    .all(|column| self.group(row, column) == group)
+        };
         let rows = top..top + 1 + (top + 1..).take_while(holds_run).count();
-        let (text, typed) =
-            sheet.value(self.cell(top, left)).map(|value| (value.text, value.typed)).unwrap_or_default();
+        let (text, typed) = sheet
+            .value(self.cell(top, left))
+            .map(|value| (value.text, value.typed))
+            .unwrap_or_default();
         let text = match text::printable(&text) {
             std::borrow::Cow::Owned(escaped) => escaped.into(),
             std::borrow::Cow::Borrowed(_) => text,
@@ -146,12 +172,18 @@ fn tagged(
 ) -> impl Iterator<Item = Label> {
     let mut is_split = HashMap::default();
     for &(group, is_island, _) in &merged {
-        is_split.entry(group).and_modify(|split| *split = true).or_insert(is_island);
+        is_split
+            .entry(group)
+            .and_modify(|split| *split = true)
+            .or_insert(is_island);
     }
 
     merged.into_iter().map(move |(group, _, label)| {
         let next = tags.len() + 1;
-        Label { tag: is_split[&group].then(|| *tags.entry(group).or_insert(next)), ..label }
+        Label {
+            tag: is_split[&group].then(|| *tags.entry(group).or_insert(next)),
+            ..label
+        }
     })
 }
 
@@ -159,9 +191,19 @@ impl Label {
     /// The tag as it follows the text, in superscript digits.
     fn suffix(&self) -> String {
         const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-        let Some(tag) = self.tag else { return String::new() };
-        let digits = tag.to_string().into_bytes().into_iter().map(|digit| RAISED[usize::from(digit - b'0')]);
-        (!self.text.is_empty()).then_some(' ').into_iter().chain(digits).collect()
+        let Some(tag) = self.tag else {
+            return String::new();
+        };
+        let digits = tag
+            .to_string()
+            .into_bytes()
+            .into_iter()
+            .map(|digit| RAISED[usize::from(digit - b'0')]);
+        (!self.text.is_empty())
+            .then_some(' ')
+            .into_iter()
+            .chain(digits)
+            .collect()
     }
 
     /// The width at which no line needs wrapping.
@@ -173,7 +215,10 @@ impl Label {
     pub(super) fn lines(&self, width: usize, height: usize) -> Vec<String> {
         let suffix = self.suffix();
         let whole = format!("{}{suffix}", self.text);
-        let mut lines: Vec<String> = text::wrap(&whole, width).into_iter().map(str::to_owned).collect();
+        let mut lines: Vec<String> = text::wrap(&whole, width)
+            .into_iter()
+            .map(str::to_owned)
+            .collect();
         if lines.len() > height {
             let room = width.saturating_sub(text::width(&suffix) + 1);
             let rest = lines.split_off(height - 1).join(" ");

@@ -20,7 +20,11 @@ pub(super) enum Outcome {
 
 impl Entry {
     pub(super) fn new(label: String, text: &str) -> Self {
-        Self { label, text: text.into(), caret: text.len() }
+        Self {
+            label,
+            text: text.into(),
+            caret: text.len(),
+        }
     }
 
     pub(super) fn text(&self) -> &str {
@@ -34,8 +38,16 @@ impl Entry {
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Outcome {
-        let before = self.caret - self.text[..self.caret].graphemes(true).next_back().map_or(0, str::len);
-        let after = self.caret + self.text[self.caret..].graphemes(true).next().map_or(0, str::len);
+        let before = self.caret
+            - self.text[..self.caret]
+                .graphemes(true)
+                .next_back()
+                .map_or(0, str::len);
+        let after = self.caret
+            + self.text[self.caret..]
+                .graphemes(true)
+                .next()
+                .map_or(0, str::len);
         match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
             (KeyCode::Enter, _) if key.modifiers.contains(KeyModifiers::ALT) => self.insert("\n"),
             (KeyCode::Enter | KeyCode::Tab | KeyCode::Down, _) => return Outcome::Done,
@@ -55,9 +67,12 @@ impl Entry {
 
     /// The line, scrolled to keep the caret in sight, and the caret's column.
     pub(super) fn line(&self, width: usize) -> (Line, usize) {
-        let (before, after) =
-            (text::one_line(&self.text[..self.caret]), text::one_line(&self.text[self.caret..]));
-        let before = text::fitting_suffix(&before, width.saturating_sub(text::width(&self.label) + 2));
+        let (before, after) = (
+            text::one_line(&self.text[..self.caret]),
+            text::one_line(&self.text[self.caret..]),
+        );
+        let before =
+            text::fitting_suffix(&before, width.saturating_sub(text::width(&self.label) + 2));
         let line = Line::of(&self.label, Style::BOLD).and(before, Style::PLAIN);
         let caret = text::width(line.text());
         (line.and(after, Style::PLAIN), caret)

@@ -22,7 +22,10 @@ struct Exits {
 }
 
 static EXITS: LazyLock<Exits> = LazyLock::new(|| {
-    let exits = Exits { is_restored: Arc::new(true.into()), is_terminated: Arc::default() };
+    let exits = Exits {
+        is_restored: Arc::new(true.into()),
+        is_terminated: Arc::default(),
+    };
     // If these fail, the signal ends the program as it always would.
     let _ = signal_hook::flag::register_conditional_default(SIGTERM, exits.is_restored.clone())
         .and_then(|_| signal_hook::flag::register(SIGTERM, exits.is_terminated.clone()));
@@ -37,8 +40,13 @@ static EXITS: LazyLock<Exits> = LazyLock::new(|| {
 fn restore() {
     if !EXITS.is_restored.swap(true, Relaxed) {
         // A terminal that refuses this is gone, and needs no restoring.
-        let _ =
-            execute!(io::stdout(), DisableBracketedPaste, Show, Clear(ClearType::All), LeaveAlternateScreen);
+        let _ = execute!(
+            io::stdout(),
+            DisableBracketedPaste,
+            Show,
+            Clear(ClearType::All),
+            LeaveAlternateScreen
+        );
         let _ = terminal::disable_raw_mode();
     }
 }
@@ -52,7 +60,10 @@ pub(super) struct FullScreen {
 impl FullScreen {
     pub(super) fn enter(colour: bool) -> Result<Self> {
         EXITS.is_restored.store(false, Relaxed);
-        let screen = Self { colour, lines: Vec::new() };
+        let screen = Self {
+            colour,
+            lines: Vec::new(),
+        };
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, EnableBracketedPaste)?;
         Ok(screen)
@@ -60,7 +71,11 @@ impl FullScreen {
 
     pub(super) fn screen(&self) -> Result<Screen> {
         let (columns, rows) = terminal::size()?;
-        Ok(Screen { width: columns.into(), height: rows.into(), colour: self.colour })
+        Ok(Screen {
+            width: columns.into(),
+            height: rows.into(),
+            colour: self.colour,
+        })
     }
 
     pub(super) fn has_event(&self) -> Result<bool> {
@@ -88,11 +103,24 @@ impl FullScreen {
         let fit = |line: Line| if self.colour { line } else { line.colourless() }.cut(screen.width);
         let lines: Vec<Line> = lines.into_iter().take(screen.height).map(fit).collect();
         queue!(bytes, Hide)?;
-        for (row, line) in lines.iter().enumerate().filter(|&(row, line)| self.lines.get(row) != Some(line)) {
-            queue!(bytes, MoveTo(0, row as u16), Clear(ClearType::CurrentLine), Print(line.painted()))?;
+        for (row, line) in lines
+            .iter()
+            .enumerate()
+            .filter(|&(row, line)| self.lines.get(row) != Some(line))
+        {
+            queue!(
+                bytes,
+                MoveTo(0, row as u16),
+                Clear(ClearType::CurrentLine),
+                Print(line.painted())
+            )?;
         }
         if let Some(column) = caret {
-            queue!(bytes, MoveTo(column as u16, lines.len().saturating_sub(1) as u16), Show)?;
+            queue!(
+                bytes,
+                MoveTo(column as u16, lines.len().saturating_sub(1) as u16),
+                Show
+            )?;
         }
         self.lines = lines;
         io::stdout().write_all(&bytes)?;

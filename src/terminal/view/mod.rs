@@ -44,10 +44,13 @@ trait Scene {
     /// The cell that someone means by this text.
     fn locate(&self, text: &str) -> Option<Cell> {
         let numbers = || {
-            text.split_once([' ', ','])
-                .and_then(|(row, column)| Some(Cell::new(row.parse().ok()?, column.trim().parse().ok()?)))
+            text.split_once([' ', ',']).and_then(|(row, column)| {
+                Some(Cell::new(row.parse().ok()?, column.trim().parse().ok()?))
+            })
         };
-        Cell::parse(text).or_else(numbers).or_else(|| Some(Cell::new(text.parse().ok()?, 1)))
+        Cell::parse(text)
+            .or_else(numbers)
+            .or_else(|| Some(Cell::new(text.parse().ok()?, 1)))
     }
 
     /// Whether a step from one cell to the next stays within one thing, and so goes on.
@@ -92,10 +95,14 @@ pub(crate) fn view(runner: &mut Runner, kind: SceneKind) -> Result<()> {
     let colour = runner.context.screen.is_some_and(|screen| screen.colour);
     let result = match kind {
         SceneKind::Sheet => browse(&mut sheet::SheetScene::new(runner), colour),
-        SceneKind::Walls => {
-            browse(&mut walls::WallsScene::new(&Walls::new(&*runner.context.grid()?)?)?, colour)
-        }
-        SceneKind::Route => browse(&mut route::RouteScene::new(&*runner.context.graph()?), colour),
+        SceneKind::Walls => browse(
+            &mut walls::WallsScene::new(&Walls::new(&*runner.context.grid()?)?)?,
+            colour,
+        ),
+        SceneKind::Route => browse(
+            &mut route::RouteScene::new(&*runner.context.graph()?),
+            colour,
+        ),
     };
     runner.context.screen = runner.output.screen();
     result
@@ -104,8 +111,13 @@ pub(crate) fn view(runner: &mut Runner, kind: SceneKind) -> Result<()> {
 fn browse(scene: &mut dyn Scene, colour: bool) -> Result<()> {
     progress::stop();
     let mut terminal = FullScreen::enter(colour)?;
-    let mut state =
-        State { cursor: Cell::A1, shown: Cell::A1.into(), entry: None, message: None, help_from: None };
+    let mut state = State {
+        cursor: Cell::A1,
+        shown: Cell::A1.into(),
+        entry: None,
+        message: None,
+        help_from: None,
+    };
     loop {
         // Keys that are already waiting come first, so that holding one down never lags.
         if !terminal.has_event()? {
@@ -113,7 +125,9 @@ fn browse(scene: &mut dyn Scene, colour: bool) -> Result<()> {
             terminal.draw(lines, caret)?;
         }
         match terminal.next_event()? {
-            Event::Key(key) if key.kind != KeyEventKind::Release && !state.press(key, scene) => return Ok(()),
+            Event::Key(key) if key.kind != KeyEventKind::Release && !state.press(key, scene) => {
+                return Ok(());
+            }
             Event::Paste(pasted) => state
                 .entry
                 .iter_mut()
@@ -121,8 +135,10 @@ fn browse(scene: &mut dyn Scene, colour: bool) -> Result<()> {
             _ => interrupt::check()?,
         }
         let last = scene.last_cell();
-        state.cursor =
-            Cell::new(state.cursor.row.clamp(1, last.row), state.cursor.column.clamp(1, last.column));
+        state.cursor = Cell::new(
+            state.cursor.row.clamp(1, last.row),
+            state.cursor.column.clamp(1, last.column),
+        );
     }
 }
 
@@ -134,14 +150,17 @@ impl State {
     fn say(&mut self, message: Result<String>) {
         self.message = Some(match message {
             Ok(said) => Line::plain(text::one_line(&said)),
-            Err(error) => {
-                Line::of("error: ", Style::ERROR).and(text::one_line(&error.to_string()), Style::PLAIN)
-            }
+            Err(error) => Line::of("error: ", Style::ERROR)
+                .and(text::one_line(&error.to_string()), Style::PLAIN),
         });
     }
 
     /// Every line of the screen, and the column of the caret if text is being typed.
-    fn frame(&mut self, scene: &mut dyn Scene, screen: Screen) -> Result<(Vec<Line>, Option<usize>)> {
+    fn frame(
+        &mut self,
+        scene: &mut dyn Scene,
+        screen: Screen,
+    ) -> Result<(Vec<Line>, Option<usize>)> {
         let status = scene.status(self.cursor)?;
         let status = text::one_line(&status);
         let mut status = text::wrap(&status, screen.width);
@@ -151,7 +170,9 @@ impl State {
             Some(first) => {
                 let keys = MOVEMENT_KEYS.iter().chain(scene.keys());
                 let all: Vec<Line> = keys
-                    .map(|(key, does)| Line::of(format!(" {key:12}"), Style::BOLD).and(does, Style::PLAIN))
+                    .map(|(key, does)| {
+                        Line::of(format!(" {key:12}"), Style::BOLD).and(does, Style::PLAIN)
+                    })
                     .collect();
                 let first = first.min(all.len().saturating_sub(body.height));
                 self.help_from = Some(first);
@@ -171,10 +192,21 @@ impl State {
             )
         };
         lines.extend(status.into_iter().map(bar));
-        let reminder =
-            if self.help_from.is_some() { "arrows scroll, other keys return" } else { "? keys  q leave" };
-        let (bottom, caret) = self.entry.as_ref().map(|(_, entry)| entry.line(screen.width)).unzip();
-        lines.push(bottom.or_else(|| self.message.clone()).unwrap_or_else(|| Line::of(reminder, Style::DIM)));
+        let reminder = if self.help_from.is_some() {
+            "arrows scroll, other keys return"
+        } else {
+            "? keys  q leave"
+        };
+        let (bottom, caret) = self
+            .entry
+            .as_ref()
+            .map(|(_, entry)| entry.line(screen.width))
+            .unzip();
+        lines.push(
+            bottom
+                .or_else(|| self.message.clone())
+                .unwrap_or_else(|| Line::of(reminder, Style::DIM)),
+        );
         Ok((lines, caret))
     }
 
@@ -203,7 +235,9 @@ impl State {
     fn navigate(&mut self, key: KeyEvent, scene: &dyn Scene) -> bool {
         let (rows, columns) = (self.shown.height() as i32, self.shown.width() as i32);
         match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Char('q') | KeyCode::Esc, false) | (KeyCode::Char('c' | 'd'), true) => return false,
+            (KeyCode::Char('q') | KeyCode::Esc, false) | (KeyCode::Char('c' | 'd'), true) => {
+                return false;
+            }
             (KeyCode::Up | KeyCode::Char('k'), false) => self.step(-1, 0, scene),
             (KeyCode::Down | KeyCode::Char('j'), false) => self.step(1, 0, scene),
             (KeyCode::Left | KeyCode::Char('h'), false) => self.step(0, -1, scene),
@@ -226,7 +260,10 @@ impl State {
     /// To the next cell, or across a merged area as a spreadsheet does.
     fn step(&mut self, rows: i32, columns: i32, scene: &dyn Scene) {
         loop {
-            let (from, to) = (self.cursor, moved(self.cursor, rows, columns, scene.last_cell()));
+            let (from, to) = (
+                self.cursor,
+                moved(self.cursor, rows, columns, scene.last_cell()),
+            );
             self.cursor = to;
             if from == to || !scene.is_joined(from, to) {
                 return;
@@ -238,28 +275,51 @@ impl State {
         let last = scene.last_cell();
         self.cursor = moved(self.cursor, rows, columns, last);
         // The last page stays full.
-        let last_corner = moved(last, 1 - self.shown.height() as i32, 1 - self.shown.width() as i32, last);
-        let corner = moved(self.shown.first, rows, columns, last_corner.farthest(self.shown.first));
+        let last_corner = moved(
+            last,
+            1 - self.shown.height() as i32,
+            1 - self.shown.width() as i32,
+            last,
+        );
+        let corner = moved(
+            self.shown.first,
+            rows,
+            columns,
+            last_corner.farthest(self.shown.first),
+        );
         self.shown = Range {
             first: corner,
-            last: moved(corner, self.shown.height() as i32 - 1, self.shown.width() as i32 - 1, last),
+            last: moved(
+                corner,
+                self.shown.height() as i32 - 1,
+                self.shown.width() as i32 - 1,
+                last,
+            ),
         };
     }
 
     /// A cell that is out of sight comes to the middle of the screen.
     fn jump(&mut self, cell: Cell) {
         if !self.shown.contains(cell) {
-            self.shown =
-                moved(cell, -(self.shown.height() as i32 / 2), -(self.shown.width() as i32 / 2), cell).into();
+            self.shown = moved(
+                cell,
+                -(self.shown.height() as i32 / 2),
+                -(self.shown.width() as i32 / 2),
+                cell,
+            )
+            .into();
         }
         self.cursor = cell;
     }
 
     fn go_to(&mut self, text: &str, scene: &dyn Scene) {
-        match scene
-            .locate(text)
-            .filter(|&cell| Range { first: Cell::A1, last: scene.last_cell() }.contains(cell))
-        {
+        match scene.locate(text).filter(|&cell| {
+            Range {
+                first: Cell::A1,
+                last: scene.last_cell(),
+            }
+            .contains(cell)
+        }) {
             Some(cell) => self.jump(cell),
             None => self.say(Err(crate::error::Error::new(format_args!(
                 "there is no {}",
@@ -272,7 +332,9 @@ impl State {
 fn moved(cell: Cell, rows: i32, columns: i32, last: Cell) -> Cell {
     Cell::new(
         cell.row.saturating_add_signed(rows).clamp(1, last.row),
-        cell.column.saturating_add_signed(columns).clamp(1, last.column),
+        cell.column
+            .saturating_add_signed(columns)
+            .clamp(1, last.column),
     )
 }
 

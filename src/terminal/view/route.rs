@@ -18,7 +18,10 @@ pub(super) struct RouteScene<'a> {
 
 impl<'a> RouteScene<'a> {
     pub(super) fn new(graph: &'a Graph) -> Self {
-        Self { graph, matrix: RouteMatrix::new(graph, Entries::Hops) }
+        Self {
+            graph,
+            matrix: RouteMatrix::new(graph, Entries::Hops),
+        }
     }
 }
 
@@ -28,18 +31,29 @@ fn pair(cell: Cell) -> (Node, Node) {
 
 impl Scene for RouteScene<'_> {
     fn last_cell(&self) -> Cell {
-        Cell::new(self.graph.nodes().len() as u32, self.graph.nodes().len() as u32)
+        Cell::new(
+            self.graph.nodes().len() as u32,
+            self.graph.nodes().len() as u32,
+        )
     }
 
     fn draw(&mut self, corner: Cell, cursor: Cell, screen: Screen) -> Result<(Vec<Line>, Range)> {
         let row = scrolled(corner.row, cursor.row, RouteMatrix::rows_on(screen));
-        let mut first = Cell::new(row, scrolled(corner.column, cursor.column, screen.width / 4));
+        let mut first = Cell::new(
+            row,
+            scrolled(corner.column, cursor.column, screen.width / 4),
+        );
         loop {
-            let window = self.matrix.window(pair(first), Some(pair(cursor)), screen)?;
+            let window = self
+                .matrix
+                .window(pair(first), Some(pair(cursor)), screen)?;
             if cursor.column <= window.targets.end {
                 return Ok((
                     window.lines,
-                    Range { first, last: Cell::new(window.sources.end, window.targets.end) },
+                    Range {
+                        first,
+                        last: Cell::new(window.sources.end, window.targets.end),
+                    },
                 ));
             }
             first.column += cursor.column - window.targets.end;
@@ -49,11 +63,21 @@ impl Scene for RouteScene<'_> {
     fn status(&mut self, cursor: Cell) -> Result<String> {
         let ((source, target), nodes) = (pair(cursor), self.graph.nodes());
         let tree = self.matrix.tree_to(target)?;
-        let stops: Vec<_> = tree.path(source).take(MOST_STOPS).map(|node| nodes.name(node)).collect();
-        let way = tree.distance(source).map_or("unreachable".into(), |distance| {
-            format!("{}: {}", self.graph.decimal(distance), stops.join(" > "))
-        });
-        Ok(format!(" {} to {}  {way}", nodes.name(source), nodes.name(target)))
+        let stops: Vec<_> = tree
+            .path(source)
+            .take(MOST_STOPS)
+            .map(|node| nodes.name(node))
+            .collect();
+        let way = tree
+            .distance(source)
+            .map_or("unreachable".into(), |distance| {
+                format!("{}: {}", self.graph.decimal(distance), stops.join(" > "))
+            });
+        Ok(format!(
+            " {} to {}  {way}",
+            nodes.name(source),
+            nodes.name(target)
+        ))
     }
 
     /// Two nodes, or one for the start of its row.

@@ -33,7 +33,11 @@ pub(super) struct SheetScene<'a> {
 
 impl<'a> SheetScene<'a> {
     pub(super) fn new(runner: &'a mut Runner) -> Self {
-        Self { runner, mark: None, sought: String::new() }
+        Self {
+            runner,
+            mark: None,
+            sought: String::new(),
+        }
     }
 
     fn sheet(&self) -> &Sheet {
@@ -62,7 +66,10 @@ impl<'a> SheetScene<'a> {
     fn set(&mut self, value: &str, ended_by: KeyCode, state: &mut State) {
         // Leaving a value as it was must not turn a workbook's number into text.
         if self.mark.is_some() || self.sheet().text(state.cursor).map_or("", |old| old) != value {
-            self.run(&format!("SET {} {}", self.selection(state.cursor), quote(value)), state);
+            self.run(
+                &format!("SET {} {}", self.selection(state.cursor), quote(value)),
+                state,
+            );
         }
         match ended_by {
             KeyCode::Tab => state.step(0, 1, self),
@@ -74,8 +81,12 @@ impl<'a> SheetScene<'a> {
 
     fn switch_sheet(&mut self, forward: bool, state: &mut State) {
         let book = self.runner.context.session.book();
-        let next = (book.current + if forward { 1 } else { book.sheets.len() - 1 }) % book.sheets.len();
-        self.run(&format!(":sheet -- {}", quote(&book.sheets[next].name)), state);
+        let next =
+            (book.current + if forward { 1 } else { book.sheets.len() - 1 }) % book.sheets.len();
+        self.run(
+            &format!(":sheet -- {}", quote(&book.sheets[next].name)),
+            state,
+        );
         state.cursor = Cell::A1;
     }
 
@@ -83,7 +94,8 @@ impl<'a> SheetScene<'a> {
     fn search(&self, forward: bool, state: &mut State) {
         let ignores_case = !self.sought.contains(char::is_uppercase);
         let holds = |text: &str| {
-            text.contains(&self.sought) || (ignores_case && text.to_lowercase().contains(&self.sought))
+            text.contains(&self.sought)
+                || (ignores_case && text.to_lowercase().contains(&self.sought))
         };
         let matches: Vec<Cell> = self
             .sheet()
@@ -92,10 +104,13 @@ impl<'a> SheetScene<'a> {
             .map(|group| group.cells[0])
             .collect();
         if matches.is_empty() {
-            return state.say(Err(Error::new(format_args!("no value contains {}", excerpt(&self.sought)))));
+            return state.say(Err(Error::new(format_args!(
+                "no value contains {}",
+                excerpt(&self.sought)
+            ))));
         }
-        let passed =
-            matches.partition_point(|&cell| cell < state.cursor || (forward && cell == state.cursor));
+        let passed = matches
+            .partition_point(|&cell| cell < state.cursor || (forward && cell == state.cursor));
         let index = (passed + if forward { 0 } else { matches.len() - 1 }) % matches.len();
         state.jump(matches[index]);
         state.say(Ok(format!("Match {} of {}", index + 1, matches.len())));
@@ -108,29 +123,53 @@ impl Scene for SheetScene<'_> {
     }
 
     fn last_used(&self) -> Cell {
-        self.sheet().used_range().map_or(self.last_cell(), |used| used.last)
+        self.sheet()
+            .used_range()
+            .map_or(self.last_cell(), |used| used.last)
     }
 
     fn draw(&mut self, corner: Cell, cursor: Cell, screen: Screen) -> Result<(Vec<Line>, Range)> {
-        let picture =
-            Picture::showing(self.sheet(), Range { first: corner, last: self.last_cell() }, cursor, screen)?;
+        let picture = Picture::showing(
+            self.sheet(),
+            Range {
+                first: corner,
+                last: self.last_cell(),
+            },
+            cursor,
+            screen,
+        )?;
         let shown = picture.window();
-        Ok((picture.with_cursor(self.sheet(), cursor, self.mark).lines().collect(), shown))
+        Ok((
+            picture
+                .with_cursor(self.sheet(), cursor, self.mark)
+                .lines()
+                .collect(),
+            shown,
+        ))
     }
 
     fn status(&mut self, cursor: Cell) -> Result<String> {
         let book = self.runner.context.session.book();
-        let name = if book.sheets.len() > 1 { format!("{}!", book.current().name) } else { String::new() };
+        let name = if book.sheets.len() > 1 {
+            format!("{}!", book.current().name)
+        } else {
+            String::new()
+        };
         let about = match (self.mark, self.sheet().group_size(cursor)) {
             (Some(_), _) => format!(" (m merges {})", self.selection(cursor)),
             (None, 1) => String::new(),
             (None, size) => format!(" ({})", counted(size, "cell")),
         };
-        Ok(format!(" {name}{cursor}{about}  {}", self.sheet().text(cursor).map_or("", |text| text)))
+        Ok(format!(
+            " {name}{cursor}{about}  {}",
+            self.sheet().text(cursor).map_or("", |text| text)
+        ))
     }
 
     fn is_joined(&self, from: Cell, to: Cell) -> bool {
-        self.sheet().group_id(from).is_some_and(|group| self.sheet().group_id(to) == Some(group))
+        self.sheet()
+            .group_id(from)
+            .is_some_and(|group| self.sheet().group_id(to) == Some(group))
     }
 
     fn keys(&self) -> &'static [(&'static str, &'static str)] {
@@ -140,7 +179,9 @@ impl Scene for SheetScene<'_> {
     fn press(&mut self, key: KeyEvent, state: &mut State) -> bool {
         let (cursor, selection) = (state.cursor, self.selection(state.cursor));
         match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Enter | KeyCode::F(2) | KeyCode::Char('e' | 'i'), false) => self.edit(state, true),
+            (KeyCode::Enter | KeyCode::F(2) | KeyCode::Char('e' | 'i'), false) => {
+                self.edit(state, true)
+            }
             (KeyCode::Char('c'), false) => self.edit(state, false),
             (KeyCode::Delete | KeyCode::Char('x'), false) => {
                 self.run(&format!("SET {selection} \"\""), state)
@@ -162,7 +203,9 @@ impl Scene for SheetScene<'_> {
                 self.search(key == 'n', state)
             }
             (KeyCode::Char('/' | 'n' | 'N'), false) => state.ask(Purpose::Search, "/", ""),
-            (KeyCode::Tab | KeyCode::BackTab, _) => self.switch_sheet(key.code == KeyCode::Tab, state),
+            (KeyCode::Tab | KeyCode::BackTab, _) => {
+                self.switch_sheet(key.code == KeyCode::Tab, state)
+            }
             (KeyCode::Char(':'), false) => state.ask(Purpose::Command, ":", ""),
             _ => return false,
         }
@@ -181,10 +224,16 @@ impl Scene for SheetScene<'_> {
             _ if text.trim().is_empty() => {}
             // The colon that opened the line belongs to the command, unless that has none.
             _ => {
-                let (line, name) =
-                    (text.trim().replace('\n', " "), text.split_whitespace().next().unwrap_or_default());
+                let (line, name) = (
+                    text.trim().replace('\n', " "),
+                    text.split_whitespace().next().unwrap_or_default(),
+                );
                 self.run(
-                    &if crate::command::find(name).is_some() { line } else { format!(":{line}") },
+                    &if crate::command::find(name).is_some() {
+                        line
+                    } else {
+                        format!(":{line}")
+                    },
                     state,
                 );
             }

@@ -19,13 +19,19 @@ pub(super) struct WallsScene<'a> {
 
 impl<'a> WallsScene<'a> {
     pub(super) fn new(walls: &'a Walls<'a>) -> Result<Self> {
-        Ok(Self { walls, map: WallMap::new(walls)? })
+        Ok(Self {
+            walls,
+            map: WallMap::new(walls)?,
+        })
     }
 }
 
 impl Scene for WallsScene<'_> {
     fn last_cell(&self) -> Cell {
-        Cell::new(self.walls.grid().rows() as u32, self.walls.grid().columns() as u32)
+        Cell::new(
+            self.walls.grid().rows() as u32,
+            self.walls.grid().columns() as u32,
+        )
     }
 
     fn draw(&mut self, corner: Cell, cursor: Cell, screen: Screen) -> Result<(Vec<Line>, Range)> {
@@ -56,7 +62,11 @@ impl Scene for WallsScene<'_> {
         let row = |row: u32| {
             let label = Line::of(
                 format!("{row:>margin$} "),
-                if row == cursor.row { Style::BOLD } else { Style::DIM },
+                if row == cursor.row {
+                    Style::BOLD
+                } else {
+                    Style::DIM
+                },
             );
             let lit = (row == cursor.row).then_some(cursor.column as usize - 1);
             self.map.add_cells(
@@ -68,16 +78,26 @@ impl Scene for WallsScene<'_> {
             )
         };
         Ok((
-            [Line::of(ruler, Style::DIM)].into_iter().chain(shown.rows().map(row)).chain(legend).collect(),
+            [Line::of(ruler, Style::DIM)]
+                .into_iter()
+                .chain(shown.rows().map(row))
+                .chain(legend)
+                .collect(),
             shown,
         ))
     }
 
     fn status(&mut self, Cell { row, column }: Cell) -> Result<String> {
-        Ok(match self.walls.spot(row as usize - 1, column as usize - 1) {
-            Spot::Wall { count } => format!(" {row} {column}  wall, opens {}", counted(count, "cell")),
-            Spot::Open { size, .. } => format!(" {row} {column}  open, in a region of {}", grouped(size)),
-        })
+        Ok(
+            match self.walls.spot(row as usize - 1, column as usize - 1) {
+                Spot::Wall { count } => {
+                    format!(" {row} {column}  wall, opens {}", counted(count, "cell"))
+                }
+                Spot::Open { size, .. } => {
+                    format!(" {row} {column}  open, in a region of {}", grouped(size))
+                }
+            },
+        )
     }
 
     fn keys(&self) -> &'static [(&'static str, &'static str)] {
@@ -86,6 +106,7 @@ impl Scene for WallsScene<'_> {
 
     fn press(&mut self, key: crossterm::event::KeyEvent, state: &mut super::State) -> bool {
         let best = self.map.best().filter(|_| key.code.is_char('b'));
-        best.inspect(|best| state.jump(Cell::new(best.row as u32 + 1, best.column as u32 + 1))).is_some()
+        best.inspect(|best| state.jump(Cell::new(best.row as u32 + 1, best.column as u32 + 1)))
+            .is_some()
     }
 }

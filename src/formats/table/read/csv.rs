@@ -20,12 +20,16 @@ pub(super) fn read(
     notes: &mut Notes,
 ) -> Result<Drafts> {
     let text = text::decode(bytes, input, notes)?;
-    let first_line = text::numbered_lines(&text).next().map_or("", |(_, line)| line);
+    let first_line = text::numbered_lines(&text)
+        .next()
+        .map_or("", |(_, line)| line);
     let stated = match first_line.trim_matches('"').as_bytes() {
         [sep @ .., stated] if sep.eq_ignore_ascii_case(b"sep=") => Some(*stated),
         _ => None,
     };
-    let separator = delimiter.or(stated).map_or_else(|| most_even(input, &text, notes), Separator::Byte);
+    let separator = delimiter
+        .or(stated)
+        .map_or_else(|| most_even(input, &text, notes), Separator::Byte);
     let (mut records, mut draft) = (Records::new(&text, separator), Draft::new(""));
     let mut fill = || {
         if stated.is_some() {
@@ -42,13 +46,17 @@ pub(super) fn read(
         Ok(())
     };
     fill().map_err(|error| input.blame_line(records.line, error))?;
-    Ok(Drafts { sheets: vec![draft], has_formulas: false })
+    Ok(Drafts {
+        sheets: vec![draft],
+        has_formulas: false,
+    })
 }
 
 /// Of equally even ones, the rarest in ordinary text wins: a comma may well be a decimal comma.
 fn most_even(input: &Input, text: &str, notes: &mut Notes) -> Separator {
-    let mut ranked =
-        [b'\t', b';', b','].map(Separator::Byte).map(|separator| (evenness(text, separator), separator));
+    let mut ranked = [b'\t', b';', b',']
+        .map(Separator::Byte)
+        .map(|separator| (evenness(text, separator), separator));
     ranked.sort_by_key(|&(evenness, _)| std::cmp::Reverse(evenness));
     let [(evenness, best), (next_evenness, next), _] = ranked;
     if evenness == 0 {
@@ -76,7 +84,11 @@ fn evenness(text: &str, separator: Separator) -> usize {
     while records.line <= SAMPLE_ROWS && records.advance().unwrap_or(false) {
         if records.fields.len() > 1 {
             *rows_by_width.entry(records.fields.len()).or_insert(0) +=
-                if records.fields.iter().any(is_torn) { 1 } else { 2 };
+                if records.fields.iter().any(is_torn) {
+                    1
+                } else {
+                    2
+                };
         }
     }
     rows_by_width.into_values().max().unwrap_or(0)

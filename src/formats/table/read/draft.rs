@@ -41,20 +41,32 @@ impl Draft {
 
     /// `limit` is the last cell of the file format: a merge that runs up to it means whole rows or columns.
     pub(super) fn merge(&mut self, Range { first, last }: Range, limit: Cell) -> Result<()> {
-        let end =
-            |first, last, limit| if last >= limit && first < last { (EDGE, first) } else { (last, last) };
-        let (rows, columns) =
-            (end(first.row, last.row, limit.row), end(first.column, last.column, limit.column));
+        let end = |first, last, limit| {
+            if last >= limit && first < last {
+                (EDGE, first)
+            } else {
+                (last, last)
+            }
+        };
+        let (rows, columns) = (
+            end(first.row, last.row, limit.row),
+            end(first.column, last.column, limit.column),
+        );
         if first != last {
             self.reach(first)?;
             self.reach(Cell::new(rows.1, columns.1))?;
-            self.merges.push(Range { first, last: Cell::new(rows.0, columns.0) });
+            self.merges.push(Range {
+                first,
+                last: Cell::new(rows.0, columns.0),
+            });
         }
         Ok(())
     }
 
     pub(super) fn shape(&mut self, rectangles: Vec<Range>) -> Result<()> {
-        rectangles.iter().try_for_each(|rectangle| self.reach(rectangle.first))?;
+        rectangles
+            .iter()
+            .try_for_each(|rectangle| self.reach(rectangle.first))?;
         self.shapes.push(rectangles);
         Ok(())
     }
@@ -65,21 +77,30 @@ impl Draft {
             bail!("a cell lies before the first row or column");
         }
         self.extent = self.extent.farthest(cell);
-        Size::new(self.extent.row, self.extent.column).map(drop).map_err(|error| error.within(cell))
+        Size::new(self.extent.row, self.extent.column)
+            .map(drop)
+            .map_err(|error| error.within(cell))
     }
 
     fn into_sheet(self, notes: &mut Notes) -> Result<Sheet> {
-        let mut sheet =
-            self.values.into_sheet(Size::new(self.extent.row, self.extent.column)?.at_least_default());
+        let mut sheet = self
+            .values
+            .into_sheet(Size::new(self.extent.row, self.extent.column)?.at_least_default());
         let corner = sheet.size().range().last;
         let mut hidden = Vec::new();
         for Range { first, last } in self.merges {
             let last = Cell::new(last.row.min(corner.row), last.column.min(corner.column));
-            sheet
-                .merge_range(Range { first, last }, &mut Unlogged, |cell, text| hidden.push((cell, text)))?;
+            sheet.merge_range(Range { first, last }, &mut Unlogged, |cell, text| {
+                hidden.push((cell, text))
+            })?;
         }
         if !hidden.is_empty() {
-            let named = some_of(hidden.iter().map(|(cell, text)| format!("{cell} {}", excerpt(text))), 20);
+            let named = some_of(
+                hidden
+                    .iter()
+                    .map(|(cell, text)| format!("{cell} {}", excerpt(text))),
+                20,
+            );
             notes.push(format!(
                 "{}: discarded {} hidden under merges: {named}",
                 self.name,
@@ -90,7 +111,9 @@ impl Draft {
         for rectangles in self.shapes {
             let mut first_with_text = HashMap::default();
             for Range { first: cell, .. } in rectangles {
-                let anchor = *first_with_text.entry(sheet.text(cell).cloned()).or_insert(cell);
+                let anchor = *first_with_text
+                    .entry(sheet.text(cell).cloned())
+                    .or_insert(cell);
                 sheet.merge(anchor, cell, &mut Unlogged);
             }
         }
@@ -108,10 +131,17 @@ pub(super) fn finish(drafts: Vec<Draft>, notes: &mut Notes) -> Result<Book> {
         if draft.name.is_empty() {
             draft.name = format!("Sheet{number}");
         }
-        while let earlier @ 2.. = *uses.entry(draft.name.clone()).and_modify(|uses| *uses += 1).or_insert(1) {
+        while let earlier @ 2.. = *uses
+            .entry(draft.name.clone())
+            .and_modify(|uses| *uses += 1)
+            .or_insert(1)
+        {
             draft.name = format!("{} ({earlier})", draft.name);
         }
-        book.sheets.push(NamedSheet { name: draft.name.as_str().into(), sheet: draft.into_sheet(notes)? });
+        book.sheets.push(NamedSheet {
+            name: draft.name.as_str().into(),
+            sheet: draft.into_sheet(notes)?,
+        });
     }
     Ok(book)
 }

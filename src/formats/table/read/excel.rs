@@ -33,7 +33,11 @@ impl Styles {
         let mut formatters = HashMap::default();
         for &id in &of_style {
             formatters.entry(id).or_insert_with(|| {
-                Formatter::new(codes.get(&id).map_or(numbers::built_in_code(id), String::as_str))
+                Formatter::new(
+                    codes
+                        .get(&id)
+                        .map_or(numbers::built_in_code(id), String::as_str),
+                )
             });
         }
         Self {
@@ -54,10 +58,20 @@ impl Styles {
         style: usize,
     ) -> Result<()> {
         let cell = cell(position);
-        let styled = self.format_of_style.get(style).map_or(&self.general, |id| &self.formatters[id]);
-        let stored = |number| if self.counts_from_1904 { styled.since_1900(number) } else { number };
-        let mut put =
-            |formatter: &Formatter, number| draft.put(cell, &formatter.show(number), formatter.typed(number));
+        let styled = self
+            .format_of_style
+            .get(style)
+            .map_or(&self.general, |id| &self.formatters[id]);
+        let stored = |number| {
+            if self.counts_from_1904 {
+                styled.since_1900(number)
+            } else {
+                number
+            }
+        };
+        let mut put = |formatter: &Formatter, number| {
+            draft.put(cell, &formatter.show(number), formatter.typed(number))
+        };
         match data {
             DataRef::Empty => Ok(()),
             DataRef::Int(number) => put(styled, stored(*number as f64)),
@@ -87,23 +101,34 @@ pub(super) fn range(area: &Dimensions) -> Range {
 
 /// The position and name of each sheet that has cells. A note names the others, such as charts.
 pub(super) fn worksheets(sheets: &[calamine::Sheet], notes: &mut Notes) -> Vec<(usize, String)> {
-    let (kept, others): (Vec<_>, Vec<_>) =
-        sheets.iter().enumerate().partition(|(_, sheet)| sheet.typ == SheetType::WorkSheet);
-    notes.extend(
-        others.iter().map(|(_, sheet)| {
-            format!("left out the sheet {}, which is a chart or holds no table", sheet.name)
-        }),
-    );
-    kept.into_iter().map(|(position, sheet)| (position, sheet.name.clone())).collect()
+    let (kept, others): (Vec<_>, Vec<_>) = sheets
+        .iter()
+        .enumerate()
+        .partition(|(_, sheet)| sheet.typ == SheetType::WorkSheet);
+    notes.extend(others.iter().map(|(_, sheet)| {
+        format!(
+            "left out the sheet {}, which is a chart or holds no table",
+            sheet.name
+        )
+    }));
+    kept.into_iter()
+        .map(|(position, sheet)| (position, sheet.name.clone()))
+        .collect()
 }
 
 /// A little-endian number of `N` bytes within a binary record; 0 if the record is too short.
 pub(super) fn number_at<const N: usize>(record: &[u8], offset: usize) -> u32 {
-    record
-        .get(offset..offset + N)
-        .map_or(0, |bytes| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte)))
+    record.get(offset..offset + N).map_or(0, |bytes| {
+        bytes
+            .iter()
+            .rev()
+            .fold(0, |number, &byte| number << 8 | u32::from(byte))
+    })
 }
 
 pub(super) fn utf16(bytes: &[u8]) -> String {
-    encoding_rs::UTF_16LE.decode_without_bom_handling(bytes).0.into_owned()
+    encoding_rs::UTF_16LE
+        .decode_without_bom_handling(bytes)
+        .0
+        .into_owned()
 }

@@ -19,15 +19,17 @@ pub(super) fn read(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<D
     let (mut sheets, mut waiting) = (Vec::new(), vec![page.root_element()]);
     while let Some(element) = waiting.pop() {
         if name(element) == "table" {
-            sheets
-                .push(table(element).map_err(|error| {
-                    input.blame(error.within(format_args!("table {}", sheets.len() + 1)))
-                })?);
+            sheets.push(table(element).map_err(|error| {
+                input.blame(error.within(format_args!("table {}", sheets.len() + 1)))
+            })?);
         } else {
             waiting.extend(element.children().rev().filter_map(ElementRef::wrap));
         }
     }
-    Ok(Drafts { sheets, has_formulas: false })
+    Ok(Drafts {
+        sheets,
+        has_formulas: false,
+    })
 }
 
 /// Pages are often converted to UTF-8 with their old declaration left in, so valid UTF-8 goes first.
@@ -40,7 +42,9 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
         .trim_start_matches(['"', '\''])
         .split(['"', '\'', ';', ' ', '/', '>'])
         .next()?;
-    text::encoding_named(label).ok().filter(|encoding| encoding.output_encoding() != encoding_rs::UTF_8)
+    text::encoding_named(label)
+        .ok()
+        .filter(|encoding| encoding.output_encoding() != encoding_rs::UTF_8)
 }
 
 fn name(element: ElementRef<'_>) -> &str {
@@ -48,16 +52,24 @@ fn name(element: ElementRef<'_>) -> &str {
 }
 
 fn children<'a>(parent: ElementRef<'a>, names: &[&str]) -> impl Iterator<Item = ElementRef<'a>> {
-    parent.child_elements().filter(move |&child| names.contains(&name(child)))
+    parent
+        .child_elements()
+        .filter(move |&child| names.contains(&name(child)))
 }
 
 fn table(table: ElementRef) -> Result<Draft> {
     let verbatim = keeps_spaces(table);
     let mut draft = Draft::new(
-        children(table, &["caption"]).next().map(|caption| shown_text(caption, verbatim)).unwrap_or_default(),
+        children(table, &["caption"])
+            .next()
+            .map(|caption| shown_text(caption, verbatim))
+            .unwrap_or_default(),
     );
     let mut sections: Vec<_> = children(table, &["thead", "tbody", "tfoot"]).collect();
-    let (head, foot) = (children(table, &["thead"]).next(), children(table, &["tfoot"]).next());
+    let (head, foot) = (
+        children(table, &["thead"]).next(),
+        children(table, &["tfoot"]).next(),
+    );
     sections.sort_by_key(|&section| (Some(section) != head, Some(section) == foot));
 
     let (mut row, mut shapes) = (0, BTreeMap::<&str, Vec<Range>>::new());
@@ -70,15 +82,20 @@ fn table(table: ElementRef) -> Result<Draft> {
             row += 1;
             let mut column = 1;
             for cell in children(cells, &["td", "th"]) {
-                column +=
-                    covered_until.iter().skip(column as usize).take_while(|&&until| until >= row).count()
-                        as u32;
+                column += covered_until
+                    .iter()
+                    .skip(column as usize)
+                    .take_while(|&&until| until >= row)
+                    .count() as u32;
                 let bottom = match span(cell, "rowspan") {
                     0 => last_row,
                     rows => last_row.min(row + rows.min(MOST_SPAN.0) - 1),
                 };
                 let right = column + span(cell, "colspan").clamp(1, MOST_SPAN.1) - 1;
-                let area = Range { first: Cell::new(row, column), last: Cell::new(bottom, right) };
+                let area = Range {
+                    first: Cell::new(row, column),
+                    last: Cell::new(bottom, right),
+                };
                 draft.put(area.first, &shown_text(cell, verbatim), None)?;
                 draft.merge(area, Cell::new(EDGE, EDGE))?;
                 if let Some(group) = cell.attr(GROUP_ATTRIBUTE) {
@@ -92,18 +109,30 @@ fn table(table: ElementRef) -> Result<Draft> {
             }
         }
     }
-    shapes.into_values().try_for_each(|rectangles| draft.shape(rectangles))?;
+    shapes
+        .into_values()
+        .try_for_each(|rectangles| draft.shape(rectangles))?;
     Ok(draft)
 }
 
 /// Browsers read the leading digits and ignore the rest.
 fn span(cell: ElementRef, attribute: &str) -> u32 {
-    let written = cell.attr(attribute).unwrap_or_default().trim_start().trim_start_matches('+');
-    written.split(|character: char| !character.is_ascii_digit()).next().and_then(whole_number).unwrap_or(1)
+    let written = cell
+        .attr(attribute)
+        .unwrap_or_default()
+        .trim_start()
+        .trim_start_matches('+');
+    written
+        .split(|character: char| !character.is_ascii_digit())
+        .next()
+        .and_then(whole_number)
+        .unwrap_or(1)
 }
 
 fn has_style(element: ElementRef, declaration: &str) -> bool {
-    element.attr("style").is_some_and(|style| style.replace(' ', "").to_lowercase().contains(declaration))
+    element
+        .attr("style")
+        .is_some_and(|style| style.replace(' ', "").to_lowercase().contains(declaration))
 }
 
 fn keeps_spaces(element: ElementRef) -> bool {
@@ -115,7 +144,11 @@ fn shown_text(element: ElementRef, verbatim: bool) -> String {
     let verbatim = verbatim || keeps_spaces(element);
     let mut shown = ShownText::default();
     // A stack, since a page may nest deeper than calls can. `None` marks the end of a block.
-    let mut waiting: Vec<_> = element.children().rev().map(|child| Some((child, verbatim))).collect();
+    let mut waiting: Vec<_> = element
+        .children()
+        .rev()
+        .map(|child| Some((child, verbatim)))
+        .collect();
     while let Some(next) = waiting.pop() {
         let Some((node, verbatim)) = next else {
             shown.gap = Some('\n');
@@ -124,21 +157,32 @@ fn shown_text(element: ElementRef, verbatim: bool) -> String {
         if let Node::Text(text) = node.value() {
             shown.add(text, verbatim);
         }
-        let Some(inner) = ElementRef::wrap(node) else { continue };
+        let Some(inner) = ElementRef::wrap(node) else {
+            continue;
+        };
         match name(inner) {
             _ if inner.attr("hidden").is_some() || has_style(inner, "display:none") => continue,
             "script" | "style" | "template" => continue,
             "br" => shown.break_line(),
             "td" | "th" => shown.gap = shown.gap.or(Some(' ')),
-            "p" | "div" | "li" | "tr" | "pre" | "dt" | "dd" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
+            "p" | "div" | "li" | "tr" | "pre" | "dt" | "dd" | "h1" | "h2" | "h3" | "h4" | "h5"
+            | "h6" => {
                 shown.gap = Some('\n');
                 waiting.push(None);
             }
             _ => {}
         }
-        waiting.extend(node.children().rev().map(|child| Some((child, verbatim || keeps_spaces(inner)))));
+        waiting.extend(
+            node.children()
+                .rev()
+                .map(|child| Some((child, verbatim || keeps_spaces(inner)))),
+        );
     }
-    if verbatim { shown.text } else { shown.text.trim().to_owned() }
+    if verbatim {
+        shown.text
+    } else {
+        shown.text.trim().to_owned()
+    }
 }
 
 #[derive(Default)]
@@ -154,7 +198,10 @@ impl ShownText {
             if character.is_ascii_whitespace() && !verbatim {
                 self.gap = self.gap.or(Some(' '));
             } else {
-                let gap = self.gap.take().filter(|_| !self.text.is_empty() && !self.text.ends_with('\n'));
+                let gap = self
+                    .gap
+                    .take()
+                    .filter(|_| !self.text.is_empty() && !self.text.ends_with('\n'));
                 self.text.extend(gap.into_iter().chain([character]));
             }
         }

@@ -39,22 +39,38 @@ struct Drafts {
 
 pub(crate) fn read(input: &Input, source: Source, notes: &mut Notes) -> Result<Book> {
     let bytes = input.read_vetted(|start| {
-        if source == Source::Workbook { Ok(()) } else { text::check_is_text(start, input.encoding) }
+        if source == Source::Workbook {
+            Ok(())
+        } else {
+            text::check_is_text(start, input.encoding)
+        }
     })?;
-    let is_page =
-        || String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]).to_lowercase().contains("<table");
+    let is_page = || {
+        String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)])
+            .to_lowercase()
+            .contains("<table")
+    };
     let is_workbook = bytes.starts_with(package::SIGNATURE) || bytes.starts_with(xls::SIGNATURE);
     let drafts = match source {
         Source::Delimited(delimiter) => csv::read(input, bytes, delimiter, notes)?,
         Source::Html => html::read(input, bytes, notes)?,
         Source::Workbook if !is_workbook && is_page() => {
-            notes.push(format!("{} is really a web page, and was read as one", input.name));
+            notes.push(format!(
+                "{} is really a web page, and was read as one",
+                input.name
+            ));
             html::read(input, bytes, notes)?
         }
-        Source::Workbook => without_panics(|| workbook(&bytes, notes)).map_err(|error| input.blame(error))?,
+        Source::Workbook => {
+            without_panics(|| workbook(&bytes, notes)).map_err(|error| input.blame(error))?
+        }
     };
     let mut book = draft::finish(drafts.sheets, notes).map_err(|error| input.blame(error))?;
-    let formulas = if drafts.has_formulas { "formulas (only their results) or the " } else { "" };
+    let formulas = if drafts.has_formulas {
+        "formulas (only their results) or the "
+    } else {
+        ""
+    };
     book.left_behind = is_workbook.then(|| format!("the {formulas}styles of {}", input.name));
     Ok(book)
 }
@@ -65,7 +81,9 @@ fn workbook(bytes: &[u8], notes: &mut Notes) -> Result<Drafts> {
     } else if bytes.is_empty() {
         bail!("the file is empty");
     } else if !bytes.starts_with(package::SIGNATURE) {
-        return Err(Error::new("this is not a workbook").with_hint("if it is text, try --format csv"));
+        return Err(
+            Error::new("this is not a workbook").with_hint("if it is text, try --format csv")
+        );
     }
     match Package::open(bytes)? {
         package if package.has("content.xml") => ods::read(package),

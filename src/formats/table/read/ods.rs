@@ -12,7 +12,11 @@ use crate::sheet::{Cell, Range, Typed};
 
 pub(super) fn read(mut package: Package) -> Result<Drafts> {
     package.walk("META-INF/manifest.xml", |xml| {
-        if matches!(xml, Xml::Open("encryption-data", _)) { Err(encrypted()) } else { Ok(()) }
+        if matches!(xml, Xml::Open("encryption-data", _)) {
+            Err(encrypted())
+        } else {
+            Ok(())
+        }
     })?;
     let mut reader = Reader::default();
     package.walk("styles.xml", |xml| {
@@ -67,7 +71,9 @@ impl Reader {
             return Ok(());
         }
         match (xml, &mut self.table, &mut self.cell) {
-            (Xml::Open("dde-links" | "shapes" | "tracked-changes", _), ..) => self.skipped_depth = 1,
+            (Xml::Open("dde-links" | "shapes" | "tracked-changes", _), ..) => {
+                self.skipped_depth = 1
+            }
             (Xml::Open("table", table), None, _) => {
                 self.table = Some(Table {
                     draft: Draft::new(table.text("name")),
@@ -77,16 +83,19 @@ impl Reader {
                 });
             }
             (xml, None, _) => self.styles.visit(&xml),
-            (Xml::Close("table"), _, None) => {
-                self.drafts.sheets.extend(self.table.take().map(|table| table.draft))
-            }
+            (Xml::Close("table"), _, None) => self
+                .drafts
+                .sheets
+                .extend(self.table.take().map(|table| table.draft)),
             (Xml::Open("table-column", column), Some(table), None) => {
                 let last = table
                     .column_styles
                     .last()
                     .map_or(0, |(last, _)| *last)
                     .saturating_add(count(&column, "number-columns-repeated"));
-                table.column_styles.push((last, column.text("default-cell-style-name")));
+                table
+                    .column_styles
+                    .push((last, column.text("default-cell-style-name")));
             }
             (Xml::Open("table-row", row), Some(table), None) => {
                 table.row_repeats = count(&row, "number-rows-repeated")
@@ -99,7 +108,9 @@ impl Reader {
                 self.cell = Some(OpenCell::new(&cell, table));
             }
             (Xml::Close("table-cell" | "covered-table-cell"), Some(table), Some(cell)) => {
-                table.add(cell, &self.styles).map_err(|error| error.within(&table.draft.name))?;
+                table
+                    .add(cell, &self.styles)
+                    .map_err(|error| error.within(&table.draft.name))?;
                 self.cell = None;
             }
             (Xml::Open("p" | "h", _), _, Some(cell)) if !cell.in_paragraph => {
@@ -129,9 +140,15 @@ fn count(element: &Element, attribute: &str) -> u32 {
 impl Table {
     fn add(&mut self, cell: &OpenCell, styles: &DataStyles) -> Result<()> {
         let extended = |from: Cell, (rows, columns): (u32, u32)| {
-            Cell::new(from.row.saturating_add(rows - 1), from.column.saturating_add(columns - 1))
+            Cell::new(
+                from.row.saturating_add(rows - 1),
+                from.column.saturating_add(columns - 1),
+            )
         };
-        let copies = Range { first: self.next, last: extended(self.next, (self.row_repeats, cell.repeats)) };
+        let copies = Range {
+            first: self.next,
+            last: extended(self.next, (self.row_repeats, cell.repeats)),
+        };
         self.next.column = copies.last.column.saturating_add(1);
         let (text, typed) = cell.value(styles);
         if text.is_empty() && cell.span == (1, 1) {
@@ -141,7 +158,13 @@ impl Table {
         copies.cells().try_for_each(|first| {
             interrupt::check()?;
             self.draft.put(first, &text, typed.clone())?;
-            self.draft.merge(Range { first, last: extended(first, cell.span) }, LAST_CELL)
+            self.draft.merge(
+                Range {
+                    first,
+                    last: extended(first, cell.span),
+                },
+                LAST_CELL,
+            )
         })
     }
 }
@@ -157,13 +180,18 @@ impl OpenCell {
             _ => None,
         };
         let column_style = || {
-            table
-                .column_styles
-                .get(table.column_styles.partition_point(|(last, _)| *last < table.next.column))
+            table.column_styles.get(
+                table
+                    .column_styles
+                    .partition_point(|(last, _)| *last < table.next.column),
+            )
         };
         Self {
             repeats: count(cell, "number-columns-repeated"),
-            span: (count(cell, "number-rows-spanned"), count(cell, "number-columns-spanned")),
+            span: (
+                count(cell, "number-rows-spanned"),
+                count(cell, "number-columns-spanned"),
+            ),
             stored: stored.unwrap_or_else(|| Stored::Text(cell.text("string-value"))),
             style: cell
                 .get("style-name")
@@ -177,8 +205,10 @@ impl OpenCell {
 
     /// Stops growing well past the longest value, which the draft then refuses.
     fn add(&mut self, text: &str) {
-        if let Some(paragraph) =
-            self.paragraphs.last_mut().filter(|paragraph| self.in_paragraph && paragraph.len() < 1 << 18)
+        if let Some(paragraph) = self
+            .paragraphs
+            .last_mut()
+            .filter(|paragraph| self.in_paragraph && paragraph.len() < 1 << 18)
         {
             paragraph.push_str(text);
         }
@@ -186,9 +216,17 @@ impl OpenCell {
 
     fn value(&self, styles: &DataStyles) -> (String, Option<Typed>) {
         let (written, styled) = (self.paragraphs.join("\n"), styles.formatter(&self.style));
-        let shown = |formatter: &Formatter, number| (formatter.show(number), formatter.typed(number));
+        let shown =
+            |formatter: &Formatter, number| (formatter.show(number), formatter.typed(number));
         match self.stored {
-            Stored::Text(ref text) => (if written.is_empty() { text.clone() } else { written }, None),
+            Stored::Text(ref text) => (
+                if written.is_empty() {
+                    text.clone()
+                } else {
+                    written
+                },
+                None,
+            ),
             Stored::Boolean(truth) => shown(&Formatter::boolean(), truth.into()),
             Stored::Number(number) if styled.is_general() || written.trim().is_empty() => {
                 shown(styled, number)
@@ -208,8 +246,11 @@ impl OpenCell {
 /// Reads `PT14H30M00S`.
 fn days_of_duration(text: &str) -> Option<f64> {
     let mut days = 0.0;
-    for part in
-        text.trim_start_matches('-').strip_prefix('P')?.replace('T', "").split_inclusive(['D', 'H', 'M', 'S'])
+    for part in text
+        .trim_start_matches('-')
+        .strip_prefix('P')?
+        .replace('T', "")
+        .split_inclusive(['D', 'H', 'M', 'S'])
     {
         let (number, unit) = part.split_at_checked(part.len() - 1)?;
         let in_a_day = [("D", 1.0), ("H", 24.0), ("M", 1440.0), ("S", 86_400.0)]

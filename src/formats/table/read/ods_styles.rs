@@ -5,8 +5,14 @@ use foldhash::HashMap;
 use super::package::{Element, Xml};
 use crate::formats::table::numbers::{Formatter, GENERAL};
 
-const DATA_STYLES: [&str; 6] =
-    ["text-style", "number-style", "percentage-style", "currency-style", "date-style", "time-style"];
+const DATA_STYLES: [&str; 6] = [
+    "text-style",
+    "number-style",
+    "percentage-style",
+    "currency-style",
+    "date-style",
+    "time-style",
+];
 
 pub(super) struct DataStyles {
     /// By the data style's name.
@@ -44,7 +50,9 @@ impl DataStyles {
         let lineage = std::iter::successors(self.cell_styles.get(cell_style), |(_, parent)| {
             self.cell_styles.get(parent)
         });
-        let inherited = lineage.take(16).find(|(data_style, _)| !data_style.is_empty());
+        let inherited = lineage
+            .take(16)
+            .find(|(data_style, _)| !data_style.is_empty());
         inherited
             .and_then(|(data_style, _)| self.formats.get(data_style))
             .map_or(&self.general, |(_, formatter)| formatter)
@@ -55,12 +63,17 @@ impl DataStyles {
             (Xml::Open("style", style), None) if style.text("family") == "table-cell" => {
                 self.cell_styles.insert(
                     style.text("name"),
-                    (style.text("data-style-name"), style.text("parent-style-name")),
+                    (
+                        style.text("data-style-name"),
+                        style.text("parent-style-name"),
+                    ),
                 );
             }
             (Xml::Open(kind, style), None) if DATA_STYLES.contains(kind) => {
-                let (is_percentage, is_elapsed) =
-                    (*kind == "percentage-style", style.text("truncate-on-overflow") == "false");
+                let (is_percentage, is_elapsed) = (
+                    *kind == "percentage-style",
+                    style.text("truncate-on-overflow") == "false",
+                );
                 self.open = Some(OpenStyle {
                     name: style.text("name"),
                     is_percentage,
@@ -71,12 +84,19 @@ impl DataStyles {
             (Xml::Close(kind), Some(open)) if DATA_STYLES.contains(kind) => {
                 open.earlier_sections.push(std::mem::take(&mut open.code));
                 let code = open.earlier_sections.join(";");
-                self.formats.insert(std::mem::take(&mut open.name), (code.clone(), Formatter::new(&code)));
+                self.formats.insert(
+                    std::mem::take(&mut open.name),
+                    (code.clone(), Formatter::new(&code)),
+                );
                 self.open = None;
             }
             (Xml::Open("map", map), Some(open)) if open.earlier_sections.len() < 3 => {
-                let code = self.formats.get(&map.text("apply-style-name")).map(|(code, _)| code);
-                open.earlier_sections.extend(code.filter(|code| code.len() < 256).cloned());
+                let code = self
+                    .formats
+                    .get(&map.text("apply-style-name"))
+                    .map(|(code, _)| code);
+                open.earlier_sections
+                    .extend(code.filter(|code| code.len() < 256).cloned());
             }
             (
                 Xml::Open("text" | "currency-symbol", _) | Xml::Close("text" | "currency-symbol"),
@@ -100,10 +120,17 @@ impl OpenStyle {
     }
 
     fn add_part(&mut self, name: &str, part: &Element) {
-        let long_or =
-            |long: &str, short: &str| if part.text("style") == "long" { long } else { short }.to_owned();
-        let zeros =
-            |attribute, default| "0".repeat(part.number(attribute).unwrap_or(default).min(30) as usize);
+        let long_or = |long: &str, short: &str| {
+            if part.text("style") == "long" {
+                long
+            } else {
+                short
+            }
+            .to_owned()
+        };
+        let zeros = |attribute, default| {
+            "0".repeat(part.number(attribute).unwrap_or(default).min(30) as usize)
+        };
         let decimals = Some(zeros("decimal-places", 0))
             .filter(|zeros| !zeros.is_empty())
             .map(|zeros| format!(".{zeros}"))

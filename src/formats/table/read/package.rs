@@ -51,7 +51,9 @@ impl Element<'_> {
 }
 
 fn normalised(name: &str) -> String {
-    name.replace('\\', "/").trim_start_matches('/').to_lowercase()
+    name.replace('\\', "/")
+        .trim_start_matches('/')
+        .to_lowercase()
 }
 
 impl<'a> Package<'a> {
@@ -81,12 +83,19 @@ impl<'a> Package<'a> {
         };
         let part = self.archive.by_index(index).map_err(damaged)?;
         let size = part.size();
-        Ok(BufReader::with_capacity(64 << 10, Box::new(part.take(size))))
+        Ok(BufReader::with_capacity(
+            64 << 10,
+            Box::new(part.take(size)),
+        ))
     }
 
     /// Streams a part's XML through `visit`.
     pub(super) fn walk(&mut self, part: &str, visit: impl FnMut(Xml) -> Result<()>) -> Result<()> {
-        match walk(quick_xml::Reader::from_reader(self.reader(part)?), part, visit)? {
+        match walk(
+            quick_xml::Reader::from_reader(self.reader(part)?),
+            part,
+            visit,
+        )? {
             0 => Ok(()),
             _ => Err(damaged(format_args!("{part} is cut short"))),
         }
@@ -105,11 +114,19 @@ impl<'a> Package<'a> {
         loop {
             interrupt::check()?;
             let known = pending.len();
-            let is_done = source.by_ref().take(64 << 10).read_to_end(&mut pending).map_err(damaged)? == 0;
-            let boundary =
-                memmem::rfind(&pending[known..], boundary.as_bytes()).map(|at| known + at + boundary.len());
+            let is_done = source
+                .by_ref()
+                .take(64 << 10)
+                .read_to_end(&mut pending)
+                .map_err(damaged)?
+                == 0;
+            let boundary = memmem::rfind(&pending[known..], boundary.as_bytes())
+                .map(|at| known + at + boundary.len());
             let stretch = pending.drain(..boundary.unwrap_or(if is_done { known } else { 0 }));
-            if marks.iter().any(|mark| memmem::find(stretch.as_slice(), mark.as_bytes()).is_some()) {
+            if marks
+                .iter()
+                .any(|mark| memmem::find(stretch.as_slice(), mark.as_bytes()).is_some())
+            {
                 let mut reader = quick_xml::Reader::from_reader(stretch.as_slice());
                 reader.config_mut().allow_unmatched_ends = true;
                 walk(reader, part, &mut visit)?;
@@ -127,9 +144,22 @@ impl<'a> Package<'a> {
         self.walk(&format!("{folder}_rels/{file}.rels"), |xml| {
             if let Xml::Open("Relationship", element) = xml {
                 let target = element.text("Target");
-                let part = if target.starts_with('/') { target } else { format!("{folder}{target}") };
-                let kind = element.text("Type").rsplit('/').next().unwrap_or_default().to_owned();
-                found.push(Relationship { id: element.text("Id"), kind, part });
+                let part = if target.starts_with('/') {
+                    target
+                } else {
+                    format!("{folder}{target}")
+                };
+                let kind = element
+                    .text("Type")
+                    .rsplit('/')
+                    .next()
+                    .unwrap_or_default()
+                    .to_owned();
+                found.push(Relationship {
+                    id: element.text("Id"),
+                    kind,
+                    part,
+                });
             }
             Ok(())
         })?;
@@ -147,7 +177,10 @@ fn walk(
     loop {
         interrupt::check()?;
         buffer.clear();
-        match reader.read_event_into(&mut buffer).map_err(|error| damaged(format_args!("{part}: {error}")))? {
+        match reader
+            .read_event_into(&mut buffer)
+            .map_err(|error| damaged(format_args!("{part}: {error}")))?
+        {
             Event::Start(start) => {
                 depth += 1;
                 visit(Xml::Open(start.local_name().into_inner(), Element(&start)))?;
@@ -162,9 +195,9 @@ fn walk(
             }
             Event::Text(text) => visit(Xml::Text(&text))?,
             Event::CData(text) => visit(Xml::Text(&text))?,
-            Event::GeneralRef(entity) => {
-                visit(Xml::Text(&quick_xml::escape::unescape(&format!("&{};", &*entity)).map_err(damaged)?))?
-            }
+            Event::GeneralRef(entity) => visit(Xml::Text(
+                &quick_xml::escape::unescape(&format!("&{};", &*entity)).map_err(damaged)?,
+            ))?,
             Event::Eof => return Ok(depth),
             _ => {}
         }

@@ -32,26 +32,41 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Drafts> {
     let stream = workbook_stream(bytes)?;
     let mut options = XlsOptions::default();
     options.max_cells = MOST_CELLS_OF_A_SMALL_FILE.max(bytes.len());
-    let mut workbook = Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
-        XlsError::Password => encrypted(),
-        XlsError::CellLimitExceeded { .. } => {
-            Error::new("past the limit of 4 million cells for a sparse xls sheet")
-                .with_hint("save it as xlsx")
-        }
-        other => damaged(other),
-    })?;
+    let mut workbook =
+        Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| match error {
+            XlsError::Password => encrypted(),
+            XlsError::CellLimitExceeded { .. } => {
+                Error::new("past the limit of 4 million cells for a sparse xls sheet")
+                    .with_hint("save it as xlsx")
+            }
+            other => damaged(other),
+        })?;
     let (formats, offsets) = globals(&stream);
-    let (styles, mut drafts) = (Styles::new(formats, workbook.has_1904_epoch()), Drafts::default());
+    let (styles, mut drafts) = (
+        Styles::new(formats, workbook.has_1904_epoch()),
+        Drafts::default(),
+    );
     for (position, name) in excel::worksheets(workbook.sheets_metadata(), notes) {
-        let sheet_stream = offsets.get(position).and_then(|&offset| stream.get(offset..)).unwrap_or_default();
+        let sheet_stream = offsets
+            .get(position)
+            .and_then(|&offset| stream.get(offset..))
+            .unwrap_or_default();
         let style_at = number_styles(sheet_stream);
         drafts.has_formulas |= records(sheet_stream).any(|(kind, _)| kind == FORMULA);
-        let (values, mut draft) = (workbook.worksheet_range(&name).map_err(damaged)?, Draft::new(&name));
+        let (values, mut draft) = (
+            workbook.worksheet_range(&name).map_err(damaged)?,
+            Draft::new(&name),
+        );
         let (top, left) = values.start().unwrap_or_default();
         for (row, column, data) in values.used_cells() {
             interrupt::check()?;
             let at = (top + row as u32, left + column as u32);
-            styles.put(&mut draft, at, &borrowed(data), style_at.get(&at).copied().unwrap_or(usize::MAX))?;
+            styles.put(
+                &mut draft,
+                at,
+                &borrowed(data),
+                style_at.get(&at).copied().unwrap_or(usize::MAX),
+            )?;
         }
         for merge in workbook.merge_cells_by_sheet_name(&name).map_err(damaged)? {
             draft.merge(excel::range(&merge), LAST_CELL)?;
@@ -68,7 +83,11 @@ fn workbook_stream(bytes: &[u8]) -> Result<Vec<u8>> {
         if container.exists("/EncryptedPackage") {
             return Err(encrypted());
         }
-        let name = if container.exists("/Workbook") { "/Workbook" } else { "/Book" };
+        let name = if container.exists("/Workbook") {
+            "/Workbook"
+        } else {
+            "/Book"
+        };
         let read = container
             .open_stream(name)
             .and_then(|workbook| workbook.take(bytes.len() as u64).read_to_end(&mut stream));
@@ -82,7 +101,9 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = (u32, &[u8])> {
     let mut depth = 0;
     std::iter::from_fn(move || {
         let kind = number_at::<2>(stream, 0);
-        let (body, rest) = stream.get(4..)?.split_at_checked(number_at::<2>(stream, 2) as usize)?;
+        let (body, rest) = stream
+            .get(4..)?
+            .split_at_checked(number_at::<2>(stream, 2) as usize)?;
         depth += i32::from(kind == START_OF_STREAM) - i32::from(kind == END_OF_STREAM);
         stream = rest;
         (depth > 0).then_some((kind, body))
@@ -123,10 +144,12 @@ fn number_styles(sheet_stream: &[u8]) -> HashMap<(u32, u32), usize> {
             _ => 0,
         };
         let (row, first) = (number_at::<2>(body, 0), number_at::<2>(body, 2));
-        styles.extend(
-            (0..cells)
-                .map(|index| ((row, first + index as u32), number_at::<2>(body, 4 + 6 * index) as usize)),
-        );
+        styles.extend((0..cells).map(|index| {
+            (
+                (row, first + index as u32),
+                number_at::<2>(body, 4 + 6 * index) as usize,
+            )
+        }));
     }
     styles
 }
@@ -137,7 +160,9 @@ fn borrowed(data: &Data) -> DataRef<'_> {
         Data::Float(number) => DataRef::Float(*number),
         Data::Bool(truth) => DataRef::Bool(*truth),
         Data::DateTime(moment) => DataRef::DateTime(*moment),
-        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => DataRef::SharedString(text),
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => {
+            DataRef::SharedString(text)
+        }
         Data::Error(error) => DataRef::Error(error.clone()),
         Data::Empty => DataRef::Empty,
     }

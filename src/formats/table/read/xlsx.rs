@@ -43,12 +43,21 @@ struct Survey {
 }
 
 pub(super) fn read(bytes: &[u8], mut package: Package, notes: &mut Notes) -> Result<Drafts> {
-    let Outline { parts, formats, shapes } = outline(&mut package)?;
+    let Outline {
+        parts,
+        formats,
+        shapes,
+    } = outline(&mut package)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let (styles, mut drafts) = (Styles::new(formats, workbook.has_1904_epoch()), Drafts::default());
+    let (styles, mut drafts) = (
+        Styles::new(formats, workbook.has_1904_epoch()),
+        Drafts::default(),
+    );
     for (_, name) in excel::worksheets(workbook.sheets_metadata(), notes) {
-        let (mut cells, mut draft) =
-            (workbook.worksheet_cells_reader(&name).map_err(damaged)?, Draft::new(&name));
+        let (mut cells, mut draft) = (
+            workbook.worksheet_cells_reader(&name).map_err(damaged)?,
+            Draft::new(&name),
+        );
         let (last_row, mut is_done) = (cells.dimensions().end.0 as usize, false);
         let batches = std::iter::from_fn(|| {
             let mut batch = Batch::with_capacity(BATCH_CELLS);
@@ -60,7 +69,9 @@ pub(super) fn read(bytes: &[u8], mut package: Package, notes: &mut Notes) -> Res
                 }
                 Ok(())
             };
-            fill().map(|()| (!batch.is_empty()).then_some(batch)).transpose()
+            fill()
+                .map(|()| (!batch.is_empty()).then_some(batch))
+                .transpose()
         });
         let build = |batches: std::sync::mpsc::IntoIter<Result<Batch>>| {
             let survey = survey(&mut package, parts.get(&name).map_or("", String::as_str))?;
@@ -70,7 +81,10 @@ pub(super) fn read(bytes: &[u8], mut package: Package, notes: &mut Notes) -> Res
                     styles.put(&mut draft, cell.get_position(), cell.get_value(), style)?;
                 }
             }
-            survey.merges.iter().try_for_each(|&merge| draft.merge(merge, LAST_CELL))?;
+            survey
+                .merges
+                .iter()
+                .try_for_each(|&merge| draft.merge(merge, LAST_CELL))?;
             shapes
                 .iter()
                 .filter_map(|formula| areas_on(&name, formula))
@@ -92,7 +106,10 @@ pub(super) fn read(bytes: &[u8], mut package: Package, notes: &mut Notes) -> Res
 }
 
 fn outline(package: &mut Package) -> Result<Outline> {
-    let root = package.relationships("")?.into_iter().find(|link| link.kind == "officeDocument");
+    let root = package
+        .relationships("")?
+        .into_iter()
+        .find(|link| link.kind == "officeDocument");
     let root = root.map_or("xl/workbook.xml".into(), |link| link.part);
     let links = package.relationships(&root)?;
     let (mut outline, mut in_shape) = (Outline::default(), false);
@@ -100,33 +117,42 @@ fn outline(package: &mut Package) -> Result<Outline> {
         match xml {
             Xml::Open("sheet", sheet) => {
                 let link = links.iter().find(|link| link.id == sheet.text("id"));
-                outline.parts.extend(link.map(|link| (sheet.text("name"), link.part.clone())));
+                outline
+                    .parts
+                    .extend(link.map(|link| (sheet.text("name"), link.part.clone())));
             }
             Xml::Open("definedName", name) if name.text("name").starts_with(GROUP_NAME_PREFIX) => {
                 in_shape = true;
                 outline.shapes.push(String::new());
             }
-            Xml::Text(text) if in_shape => {
-                outline.shapes.last_mut().into_iter().for_each(|formula| formula.push_str(text))
-            }
+            Xml::Text(text) if in_shape => outline
+                .shapes
+                .last_mut()
+                .into_iter()
+                .for_each(|formula| formula.push_str(text)),
             _ => in_shape = false,
         }
         Ok(())
     })?;
 
-    let styles = links.iter().find(|link| link.kind == "styles").map_or("xl/styles.xml", |link| &link.part);
+    let styles = links
+        .iter()
+        .find(|link| link.kind == "styles")
+        .map_or("xl/styles.xml", |link| &link.part);
     let (mut in_formats, mut in_cell_styles) = (false, false);
     package.walk(styles, |xml| {
         match xml {
             Xml::Open("numFmts", _) | Xml::Close("numFmts") => in_formats = !in_formats,
             Xml::Open("cellXfs", _) | Xml::Close("cellXfs") => in_cell_styles = !in_cell_styles,
-            Xml::Open("numFmt", format) if in_formats => outline
+            Xml::Open("numFmt", format) if in_formats => outline.formats.codes.extend(
+                format
+                    .number("numFmtId")
+                    .map(|id| (id, format.text("formatCode"))),
+            ),
+            Xml::Open("xf", style) if in_cell_styles => outline
                 .formats
-                .codes
-                .extend(format.number("numFmtId").map(|id| (id, format.text("formatCode")))),
-            Xml::Open("xf", style) if in_cell_styles => {
-                outline.formats.of_style.push(style.number("numFmtId").unwrap_or(0))
-            }
+                .of_style
+                .push(style.number("numFmtId").unwrap_or(0)),
             _ => {}
         }
         Ok(())
@@ -151,11 +177,9 @@ fn survey(package: &mut Package, part: &str) -> Result<Survey> {
             }
             Xml::Open("mergeCell", merge) => {
                 let written = merge.text("ref");
-                survey.merges.push(
-                    area(&written).ok_or_else(|| {
-                        damaged(format_args!("the merge {} is no range", excerpt(&written)))
-                    })?,
-                );
+                survey.merges.push(area(&written).ok_or_else(|| {
+                    damaged(format_args!("the merge {} is no range", excerpt(&written)))
+                })?);
             }
             _ => {}
         }
@@ -169,20 +193,36 @@ fn area(written: &str) -> Option<Range> {
     let written = written.trim().replace('$', "");
     Range::parse(&written).or_else(|| {
         let (a, b) = written.split_once(':')?;
-        let rows =
-            || Some(Range::spanning(Cell::new(whole_number(a)?, 1), Cell::new(whole_number(b)?, EDGE)));
-        let columns =
-            || Some(Range::spanning(Cell::new(1, column_number(a)?), Cell::new(EDGE, column_number(b)?)));
+        let rows = || {
+            Some(Range::spanning(
+                Cell::new(whole_number(a)?, 1),
+                Cell::new(whole_number(b)?, EDGE),
+            ))
+        };
+        let columns = || {
+            Some(Range::spanning(
+                Cell::new(1, column_number(a)?),
+                Cell::new(EDGE, column_number(b)?),
+            ))
+        };
         rows().or_else(columns)
     })
 }
 
 /// The areas of a formula such as `'My sheet'!$A$1:$B$1,'My sheet'!$C$3`, if they are all on this sheet.
 fn areas_on(sheet: &str, formula: &str) -> Option<Vec<Range>> {
-    let (quoted, bare) = (format!("'{}'!", sheet.replace('\'', "''")), format!("{sheet}!"));
-    let (mut rest, mut areas) = (formula.trim_start_matches(['=', '(']).trim_end_matches(')'), Vec::new());
+    let (quoted, bare) = (
+        format!("'{}'!", sheet.replace('\'', "''")),
+        format!("{sheet}!"),
+    );
+    let (mut rest, mut areas) = (
+        formula.trim_start_matches(['=', '(']).trim_end_matches(')'),
+        Vec::new(),
+    );
     while !rest.is_empty() {
-        let address = rest.strip_prefix(&quoted).or_else(|| rest.strip_prefix(&bare))?;
+        let address = rest
+            .strip_prefix(&quoted)
+            .or_else(|| rest.strip_prefix(&bare))?;
         // LibreOffice may write a union with a tilde.
         let (address, after) = address.split_once([',', '~']).unwrap_or((address, ""));
         areas.push(area(address)?);

@@ -31,19 +31,30 @@ pub(super) fn write_delimited(
     notes: &mut Notes,
 ) -> Result<()> {
     write_mark(options, out)?;
-    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(out);
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(delimiter)
+        .from_writer(out);
     let mut guarded = Tally::default();
     for_each_row(sheet, options, notes, |mut fields| {
-        for field in fields.iter_mut().filter(|field| !options.allow_formulas && would_run(field)) {
+        for field in fields
+            .iter_mut()
+            .filter(|field| !options.allow_formulas && would_run(field))
+        {
             guarded.add(|| excerpt(field));
             field.insert(0, '\'');
         }
-        writer.write_record(fields).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error.into(),
-            other => Error::new(format_args!("{other:?}")),
-        })
+        writer
+            .write_record(fields)
+            .map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(error) => error.into(),
+                other => Error::new(format_args!("{other:?}")),
+            })
     })?;
-    if let Tally { count, example: Some(example) } = guarded {
+    if let Tally {
+        count,
+        example: Some(example),
+    } = guarded
+    {
         let values = counted(count, "value");
         let done = format!("put ' before {values} that a spreadsheet would run, such as {example}");
         notes.push(format!("{done} (--allow-formulas does not)"));
@@ -60,7 +71,9 @@ pub(super) fn write_markdown(
     write_mark(options, out)?;
     let mut is_header = true;
     for_each_row(sheet, options, notes, |fields| {
-        fields.iter().try_for_each(|field| write!(out, "| {} ", markdown(field)))?;
+        fields
+            .iter()
+            .try_for_each(|field| write!(out, "| {} ", markdown(field)))?;
         writeln!(out, "|")?;
         if std::mem::take(&mut is_header) {
             writeln!(out, "{}|", "| --- ".repeat(fields.len()))?;
@@ -70,14 +83,19 @@ pub(super) fn write_markdown(
 }
 
 fn write_mark(options: &FlatOptions, out: &mut dyn Write) -> Result<()> {
-    Ok(out.write_all(if options.byte_order_mark { "\u{feff}".as_bytes() } else { b"" })?)
+    Ok(out.write_all(if options.byte_order_mark {
+        "\u{feff}".as_bytes()
+    } else {
+        b""
+    })?)
 }
 
 /// Whether a spreadsheet program would take this field for a formula.
 fn would_run(field: &str) -> bool {
     let is_number = |unsigned: &str| {
-        let digits =
-            unsigned.trim_matches(['%', '$', '€', '£', '¥', '₩', ' ', '\u{a0}']).replace([',', '.'], "");
+        let digits = unsigned
+            .trim_matches(['%', '$', '€', '£', '¥', '₩', ' ', '\u{a0}'])
+            .replace([',', '.'], "");
         digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok()
     };
     match field.strip_prefix(['+', '-']) {
@@ -94,7 +112,9 @@ fn markdown(field: &str) -> String {
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",
             '&' => escaped += "&amp;",
-            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '$' => escaped.extend(['\\', character]),
+            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '$' => {
+                escaped.extend(['\\', character])
+            }
             _ => escaped.push(character),
         }
     }
@@ -121,7 +141,9 @@ fn for_each_row(
     notes: &mut Notes,
     mut write: impl FnMut(Vec<String>) -> Result<()>,
 ) -> Result<()> {
-    let Some(range) = options.range.or_else(|| sheet.used_range()) else { return Ok(()) };
+    let Some(range) = options.range.or_else(|| sheet.used_range()) else {
+        return Ok(());
+    };
     if options.header_rows > range.height() {
         bail!(
             "--header-rows {} is more than the {} to export",
@@ -129,17 +151,37 @@ fn for_each_row(
             counted(range.height(), "row")
         );
     }
-    let mut fields = Fields { sheet, options, written: HashSet::default(), rounded: Tally::default() };
+    let mut fields = Fields {
+        sheet,
+        options,
+        written: HashSet::default(),
+        rounded: Tally::default(),
+    };
     if options.header_rows > 0 {
-        let header =
-            |column| fields.folded(range.rows().take(options.header_rows).map(|row| Cell::new(row, column)));
+        let header = |column| {
+            fields.folded(
+                range
+                    .rows()
+                    .take(options.header_rows)
+                    .map(|row| Cell::new(row, column)),
+            )
+        };
         write(range.columns().map(header).collect())?;
     }
     for (done, row) in range.rows().enumerate().skip(options.header_rows) {
         progress::report(done, range.height())?;
-        write(range.columns().map(|column| fields.body(Cell::new(row, column))).collect())?;
+        write(
+            range
+                .columns()
+                .map(|column| fields.body(Cell::new(row, column)))
+                .collect(),
+        )?;
     }
-    if let Tally { count, example: Some(example) } = fields.rounded {
+    if let Tally {
+        count,
+        example: Some(example),
+    } = fields.rounded
+    {
         notes.push(format!(
             "wrote {} rounded as shown, such as {example}; --values raw keeps every digit",
             counted(count, "number")
@@ -170,17 +212,26 @@ impl Fields<'_> {
 
     fn body(&mut self, cell: Cell) -> String {
         let is_repeat = self.options.first_only
-            && self.sheet.group_id(cell).is_some_and(|group| !self.written.insert(group));
-        if is_repeat { String::new() } else { self.text(cell) }
+            && self
+                .sheet
+                .group_id(cell)
+                .is_some_and(|group| !self.written.insert(group));
+        if is_repeat {
+            String::new()
+        } else {
+            self.text(cell)
+        }
     }
 
     fn text(&mut self, cell: Cell) -> String {
-        let Some(Value { text, typed }) = self.sheet.value(cell) else { return String::new() };
+        let Some(Value { text, typed }) = self.sheet.value(cell) else {
+            return String::new();
+        };
         match typed {
             Some(typed) if self.options.raw_values => return numbers::raw(&text, &typed),
-            Some(typed) if numbers::is_rounded(&text, &typed) => {
-                self.rounded.add(|| format!("{text} for {} in {cell}", numbers::general(typed.number)))
-            }
+            Some(typed) if numbers::is_rounded(&text, &typed) => self
+                .rounded
+                .add(|| format!("{text} for {} in {cell}", numbers::general(typed.number))),
             _ => {}
         }
         text.to_string()

@@ -14,7 +14,10 @@ const STYLE: &str = "table { border-collapse: collapse; margin-bottom: 2em } \
                      td { border: 1px solid #999; padding: 0.2em 0.5em }";
 
 pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">")?;
+    writeln!(
+        out,
+        "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">"
+    )?;
     writeln!(
         out,
         "<title>{}</title>\n<style>{STYLE}</style>\n</head>\n<body>",
@@ -34,7 +37,9 @@ pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
 }
 
 fn write_rows(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
-    let Some(used) = sheet.used_range() else { return Ok(()) };
+    let Some(used) = sheet.used_range() else {
+        return Ok(());
+    };
     let spanning = spanning_cells(sheet);
     for row in used.rows() {
         progress::report(row as usize, used.height())?;
@@ -46,7 +51,11 @@ fn write_rows(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
                 Some("")
             };
             if let Some(attributes) = attributes {
-                write!(out, "<td{attributes}>{}</td>", escaped(sheet.text(cell).map_or("", |text| text)))?;
+                write!(
+                    out,
+                    "<td{attributes}>{}</td>",
+                    escaped(sheet.text(cell).map_or("", |text| text))
+                )?;
             }
         }
         writeln!(out, "</tr>")?;
@@ -58,11 +67,24 @@ fn write_rows(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
 fn spanning_cells(sheet: &Sheet) -> HashMap<Cell, String> {
     let mut spanning = HashMap::default();
     for (number, group) in (1..).zip(sheet.groups().filter(Group::is_merged)) {
-        let rectangles: Vec<Range> = group.rectangles().into_iter().flat_map(within_span_limits).collect();
-        let shared =
-            if rectangles.len() > 1 { format!(" {GROUP_ATTRIBUTE}=\"{number}\"") } else { String::new() };
+        let rectangles: Vec<Range> = group
+            .rectangles()
+            .into_iter()
+            .flat_map(within_span_limits)
+            .collect();
+        let shared = if rectangles.len() > 1 {
+            format!(" {GROUP_ATTRIBUTE}=\"{number}\"")
+        } else {
+            String::new()
+        };
         for rectangle in rectangles {
-            let span = |name, count| if count > 1 { format!(" {name}=\"{count}\"") } else { String::new() };
+            let span = |name, count| {
+                if count > 1 {
+                    format!(" {name}=\"{count}\"")
+                } else {
+                    String::new()
+                }
+            };
             spanning.insert(
                 rectangle.first,
                 span("rowspan", rectangle.height()) + &span("colspan", rectangle.width()) + &shared,
@@ -75,14 +97,24 @@ fn spanning_cells(sheet: &Sheet) -> HashMap<Cell, String> {
 fn within_span_limits(whole: Range) -> impl Iterator<Item = Range> {
     let (rows, columns) = MOST_SPAN;
     whole.rows().step_by(rows as usize).flat_map(move |row| {
-        whole.columns().step_by(columns as usize).map(move |column| {
-            let last =
-                Cell::new(whole.last.row.min(row + rows - 1), whole.last.column.min(column + columns - 1));
-            Range { first: Cell::new(row, column), last }
-        })
+        whole
+            .columns()
+            .step_by(columns as usize)
+            .map(move |column| {
+                let last = Cell::new(
+                    whole.last.row.min(row + rows - 1),
+                    whole.last.column.min(column + columns - 1),
+                );
+                Range {
+                    first: Cell::new(row, column),
+                    last,
+                }
+            })
     })
 }
 
 fn escaped(text: &str) -> String {
-    quick_xml::escape::escape(text).replace('\n', "<br>").replace('\r', "&#13;")
+    quick_xml::escape::escape(text)
+        .replace('\n', "<br>")
+        .replace('\r', "&#13;")
 }

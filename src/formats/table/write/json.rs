@@ -12,8 +12,16 @@ pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
     let comma = |index: usize| if index == 0 { "" } else { "," };
     write!(out, r#"{{"sheets":["#)?;
     for (index, NamedSheet { name, sheet }) in book.sheets.iter().enumerate() {
-        let (name, rows, columns) = (Value::from(&**name), sheet.size().rows(), sheet.size().columns());
-        write!(out, r#"{}{{"name":{name},"rows":{rows},"columns":{columns},"groups":["#, comma(index))?;
+        let (name, rows, columns) = (
+            Value::from(&**name),
+            sheet.size().rows(),
+            sheet.size().columns(),
+        );
+        write!(
+            out,
+            r#"{}{{"name":{name},"rows":{rows},"columns":{columns},"groups":["#,
+            comma(index)
+        )?;
         for (index, group) in sheet.groups().enumerate() {
             progress::report(group.cells[0].row as usize, rows as usize)?;
             write!(out, r#"{}{{"cells":["#, comma(index))?;

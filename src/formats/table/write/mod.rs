@@ -27,8 +27,14 @@ pub(crate) enum Target {
 impl Target {
     /// In the order of [`Self::ALL`].
     pub(crate) const NAMES: &str = "xlsx|html|csv|tsv|md|json";
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Xlsx, Self::Html, Self::Csv, Self::Tsv, Self::Markdown, Self::Json];
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Xlsx,
+        Self::Html,
+        Self::Csv,
+        Self::Tsv,
+        Self::Markdown,
+        Self::Json,
+    ];
 
     pub(crate) fn of_extension(extension: &str) -> Option<Self> {
         let name = match extension {
@@ -36,7 +42,10 @@ impl Target {
             "markdown" => "md",
             other => other,
         };
-        Self::NAMES.split('|').zip(Self::ALL).find_map(|(known, target)| (known == name).then_some(target))
+        Self::NAMES
+            .split('|')
+            .zip(Self::ALL)
+            .find_map(|(known, target)| (known == name).then_some(target))
     }
 
     /// Whether it holds one sheet and no merges, and so takes [`FlatOptions`].
@@ -68,6 +77,10 @@ pub(crate) fn write(
             counted(book.sheets.len() - 1, "other sheet")
         ));
     }
-    notes.extend(book.left_behind.iter().map(|left| format!("the export does not carry {left}")));
+    notes.extend(
+        book.left_behind
+            .iter()
+            .map(|left| format!("the export does not carry {left}")),
+    );
     Ok(())
 }
