@@ -1,6 +1,6 @@
 //! The library's public face. Everything here must keep working, so it is small and plain.
 
-use crate::error::{Error, Result, bail};
+use crate::base::{Error, Result, bail};
 use crate::formats::text::numbered_lines;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::script::{Output, Place, Runner};

@@ -8,11 +8,12 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueHint};
 use encoding_rs::Encoding;
 
+use crate::base::{interrupt, panics, progress};
 use crate::command::{self, words};
 use crate::formats::{Input, text};
 use crate::script::{Colour, Flow, Output, Place, Runner, Stop};
 use crate::sheet::Size;
-use crate::{interrupt, progress, terminal};
+use crate::terminal::{self, progress_bar};
 
 const EXAMPLES: &str = "Examples:
   cellsh                          open the prompt; :help lists the commands
@@ -83,13 +84,14 @@ pub fn main() -> ExitCode {
     }
     // Without the handler Ctrl-C still ends the program, only less tidily.
     let _ = interrupt::install();
+    install_panic_hook();
 
     let mut runner = Runner::new(
         arguments.size.unwrap_or(Size::DEFAULT),
         Output::standard(arguments.plain, arguments.color),
     );
     let flow = run(&arguments, &mut runner);
-    progress::stop();
+    progress_bar::hide();
     let status = match runner.flush().and(flow) {
         Err(Stop::Interrupted) => interrupt::EXIT_STATUS,
         _ => u8::from(runner.failure.is_some()),
@@ -97,6 +99,17 @@ pub fn main() -> ExitCode {
     // Freeing a large workbook cell by cell would only delay the exit.
     std::mem::forget(runner);
     ExitCode::from(status)
+}
+
+/// A panic that a reader turns into an error says nothing, and any other is readable.
+fn install_panic_hook() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panics::are_caught() {
+            terminal::restore_terminal();
+            report(panic);
+        }
+    }));
 }
 
 fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
@@ -115,7 +128,8 @@ fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
     runner.context.stdin_is_taken =
         reads_commands || arguments.files.iter().any(|file| file.as_os_str() == "-");
     if shows_progress {
-        progress::start();
+        progress_bar::enable();
+        progress::begin();
     }
     let flow = run_files_and_lines(arguments, runner);
     if reads_commands

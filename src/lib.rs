@@ -12,14 +12,10 @@
 //! ```
 
 mod api;
+mod base;
 mod cli;
 mod command;
-mod error;
 mod formats;
-mod interrupt;
-mod phrase;
-mod pipeline;
-mod progress;
 mod render;
 mod route;
 mod script;
@@ -31,5 +27,5 @@ mod testing;
 mod walls;
 
 pub use api::{Shell, Table, first_hops, wall_counts};
+pub use base::Error;
 pub use cli::main;
-pub use error::Error;

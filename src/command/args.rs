@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::words::{Token, Word, quote};
 use super::{Command, Context, Opt, Reply};
-use crate::error::{Error, Result};
-use crate::phrase::excerpt;
-use crate::render::text;
+use crate::base::phrase::excerpt;
+use crate::base::text;
+use crate::base::{Error, Result};
 use crate::sheet::{Cell, Range, Size, check_length, whole_number};
 
 pub(crate) struct Args<'a> {

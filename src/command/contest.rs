@@ -1,9 +1,9 @@
 //! UPDATE, MERGE, UNMERGE and PRINT as the contest has them, with SET and ranges.
 
 use super::{Args, Command, Context, Reply, words};
-use crate::error::Result;
-use crate::phrase::{counted, excerpt, some_of};
-use crate::progress;
+use crate::base::Result;
+use crate::base::phrase::{counted, excerpt, some_of};
+use crate::base::progress;
 use crate::sheet::{Cell, Range, Sheet, Text};
 
 pub(super) const COMMANDS: &[Command] = &[

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::words::Word;
 use super::{Args, ENCODING, Feedback, Reply};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::formats::atomic::OwnFiles;
 use crate::formats::journal::Journal;
 use crate::formats::{Input, Notes, text};
@@ -63,7 +63,7 @@ impl Context {
             .journal
             .as_mut()
             .map(|journal| action(journal, &self.session))
-            && error.kind() != crate::error::Kind::Interrupted
+            && error.kind() != crate::base::ErrorKind::Interrupted
         {
             self.notes.push(format!(
                 "cannot keep work for :recover any more ({error}); use :save"

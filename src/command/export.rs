@@ -2,7 +2,7 @@
 
 use super::words::Word;
 use super::{Args, Command, Context, FORCE, Opt, Reply};
-use crate::error::Result;
+use crate::base::Result;
 use crate::formats::extension;
 use crate::formats::table::{self, FlatOptions, Target};
 

@@ -1,7 +1,7 @@
 //! `:help`, read off the command table.
 
 use super::{Args, Command, Context, Reply, TOPICS, all, contest, find, unknown};
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::{Line, Screen, Style, list};
 
 /// Help for a pipe is still for people, so its prose is wrapped.

@@ -1,10 +1,10 @@
 //! Undo, redo, the history as a script, and saving.
 
 use super::{Args, Command, Context, FORCE, Reply, words};
-use crate::error::{Error, Result};
+use crate::base::phrase::counted;
+use crate::base::text;
+use crate::base::{Error, Result};
 use crate::formats::{cells, extension};
-use crate::phrase::counted;
-use crate::render::text;
 use crate::session::{Origin, Session, Step, Travelled};
 use crate::sheet::{Cell, Size};
 

@@ -1,9 +1,9 @@
 //! Commands that show the sheet without changing it.
 
 use super::{Args, Command, Context, Reply, Scene};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::phrase::{excerpt, grouped, some_of};
 use crate::formats::table::general;
-use crate::phrase::{excerpt, grouped, some_of};
 use crate::render::picture::Picture;
 use crate::render::{Line, Screen, Style, list};
 use crate::sheet::{Cell, Group, Kind, Range, Sheet};

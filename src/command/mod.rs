@@ -28,9 +28,9 @@ pub(crate) use context::Context;
 pub(crate) use open::{introduction, is_table_file};
 pub(crate) use statement::{Batch, Statement};
 
-use crate::error::{Error, Result};
+use crate::base::phrase::excerpt;
+use crate::base::{Error, Result};
 use crate::formats::{Input, Notes};
-use crate::phrase::excerpt;
 use crate::render::Line;
 use crate::session::Session;
 use crate::sheet::Cell;

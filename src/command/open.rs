@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::words::Word;
 use super::{Args, Command, Context, ENCODING, Opt, Reply, look};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::phrase::counted;
 use crate::formats::atomic::Stamp;
 use crate::formats::table::{self, Source};
 use crate::formats::{cells, extension};
-use crate::phrase::counted;
 use crate::render::Style;
 use crate::session::{Book, Contents, Replacement};
 
@@ -90,7 +90,7 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
         context.input(file, args)?,
     );
 
-    let blame = |error: crate::error::Error| error.at(file.span());
+    let blame = |error: crate::base::Error| error.at(file.span());
     match source {
         Some(source) => {
             let book = table::read(&input, source, &mut context.notes).map_err(blame)?;

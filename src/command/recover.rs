@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::{Args, Command, Context, Opt, Reply, Statement, open};
-use crate::error::{Error, Result, bail};
+use crate::base::phrase::{counted, excerpt, some_of};
+use crate::base::{Error, Result, bail};
 use crate::formats::journal::{self, LeftSet, Recorded, Store};
-use crate::phrase::{counted, excerpt, some_of};
 use crate::render::list;
 use crate::session::{Book, Contents, Origin, Session};
 

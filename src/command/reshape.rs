@@ -1,8 +1,8 @@
 //! Commands that change a sheet's shape, or many merges at once.
 
 use super::{Args, Command, Context, Opt, Reply};
-use crate::error::Result;
-use crate::phrase::counted;
+use crate::base::Result;
+use crate::base::phrase::counted;
 use crate::session::Replacement;
 use crate::sheet::{Axis, Cell, Sheet, Size, column_number};
 

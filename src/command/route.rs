@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::words::Word;
 use super::{Args, Command, Context, ENCODING, Opt, Reply};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::phrase::{counted, excerpt};
 use crate::formats::graph::{self, Format, Options};
-use crate::phrase::{counted, excerpt};
 use crate::render::route_matrix::{Entries, RouteMatrix};
 use crate::render::{Line, Screen, Style, list};
 use crate::route::{Graph, Node, Tree};

@@ -2,8 +2,8 @@
 
 use super::words::Word;
 use super::{Args, Command, Context, Opt, Reply};
-use crate::error::{Result, bail};
-use crate::phrase::{excerpt, grouped};
+use crate::base::phrase::{excerpt, grouped};
+use crate::base::{Result, bail};
 use crate::render::list;
 use crate::session::{Book, NamedSheet, Replacement};
 use crate::sheet::{Cell, Sheet, Size, whole_number};

@@ -1,7 +1,7 @@
 //! Commands that steer the shell itself.
 
 use super::{Args, Command, Context, ENCODING, Reply};
-use crate::error::Result;
+use crate::base::Result;
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {

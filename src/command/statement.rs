@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::words::{Token, Words, add_bare_words};
 use super::{Args, Command, Context, Reply, contest, find, unknown};
-use crate::error::Result;
+use crate::base::Result;
 use crate::formats::text;
 
 /// A line, perhaps already understood.

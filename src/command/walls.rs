@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::words::Word;
 use super::{Args, Command, Context, ENCODING, Opt, Reply};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::formats::grid::{self, Format, Options};
 use crate::render::wall_map::WallMap;
 use crate::session::Replacement;

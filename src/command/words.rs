@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::eight::Eight;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Where a word lies in its line. Small, because a long script has millions.
 #[derive(Debug, Clone, Copy)]

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 
 use foldhash::HashMap;
 
-use crate::error::{Error, Result, bail};
-use crate::interrupt;
+use crate::base::interrupt;
+use crate::base::{Error, Result, bail};
 
 /// Who may read a new file.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::error::Result;
-use crate::progress;
+use crate::base::Result;
+use crate::base::progress;
 
 /// Small enough to stay in a core's cache, large enough to be worth handing to it.
 const BATCH_BYTES: usize = 128 << 10;

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::text;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Separator {

@@ -6,8 +6,8 @@ use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use serde_json::value::RawValue;
 
 use super::{Input, Notes, text};
-use crate::error::{Error, Result};
-use crate::{interrupt, progress};
+use crate::base::{Error, Result};
+use crate::base::{interrupt, progress};
 
 /// Large, because waking the thread that reads ahead costs as much as a thousand commands.
 const CHUNK_BYTES: usize = 256 << 10;

@@ -17,11 +17,10 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use crate::error::{Error, Result};
-use crate::{interrupt, progress};
+use crate::base::{Error, Result};
+use crate::base::{interrupt, progress};
 
-/// Things worth telling the user that are no errors.
-pub(crate) type Notes = Vec<String>;
+pub(crate) use crate::base::Notes;
 
 /// A file to read, or standard input.
 pub(crate) struct Input {
@@ -61,7 +60,7 @@ impl Input {
 
     /// Names a line of this file, counted from 1, as the place of an error.
     pub(crate) fn blame_line(&self, line: usize, error: Error) -> Error {
-        error.within(format_args!("{}:{line}", self.name))
+        error.on_line(&self.name, line)
     }
 
     /// In bytes; 0 if that is not known.
@@ -80,7 +79,7 @@ impl Input {
             None => {
                 // A bar would be drawn over what someone is typing.
                 if io::stdin().is_terminal() {
-                    progress::stop();
+                    progress::end();
                 }
                 Box::new(io::stdin())
             }

@@ -4,8 +4,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Input, Notes};
-use crate::error::{Error, Result};
-use crate::phrase::excerpt;
+use crate::base::phrase::excerpt;
+use crate::base::{Error, Result};
 
 /// Takes the web's labels, and the Windows names that those lack.
 pub(crate) fn encoding_named(name: &str) -> Result<&'static Encoding> {
@@ -97,21 +97,8 @@ pub(crate) fn line_end(text: &[u8]) -> Option<(usize, usize)> {
     ))
 }
 
-/// The lines of a text that ends them with LF, CRLF or CR, each with its number.
-pub(crate) fn numbered_lines(mut text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let lines = std::iter::from_fn(move || {
-        let (end, next) =
-            line_end(text.as_bytes()).or((!text.is_empty()).then_some((text.len(), text.len())))?;
-        let line = &text[..end];
-        text = &text[next..];
-        Some(line)
-    });
-    (1..).zip(lines)
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    crate::base::lines::numbered(text).map(|line| (line.number, line.text))
 }
 
-/// The number of the line that holds a byte.
-pub(super) fn line_at(text: &str, offset: usize) -> usize {
-    let before = &text[..text.floor_char_boundary(offset)];
-    numbered_lines(before).count()
-        + usize::from(before.is_empty() || before.ends_with(['\n', '\r']))
-}
+pub(super) use crate::base::lines::number_at as line_at;

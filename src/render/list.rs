@@ -3,9 +3,9 @@
 use comfy_table::{ContentArrangement, Row, Table, presets};
 
 use super::{Line, Screen, Style, text};
-use crate::error::Result;
-use crate::interrupt;
-use crate::phrase::counted;
+use crate::base::Result;
+use crate::base::interrupt;
+use crate::base::phrase::counted;
 
 /// The lines round the rows: three above and one below.
 pub(super) const FRAME_LINES: usize = 4;

@@ -4,9 +4,9 @@ pub(crate) mod list;
 pub(crate) mod picture;
 pub(crate) mod route_matrix;
 mod styled;
-pub(crate) mod text;
 pub(crate) mod wall_map;
 
+pub(crate) use crate::base::text;
 pub(crate) use styled::{Line, Style};
 
 /// The room that a drawing has on a terminal.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::{Line, Screen, Style, list, text};
-use crate::error::Result;
+use crate::base::Result;
 use crate::route::{Graph, Node, Nodes, Tree};
 
 const WIDEST_ENTRY: usize = 20;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::{Line, Screen, Style};
-use crate::error::Result;
-use crate::phrase::{counted, grouped};
-use crate::progress;
+use crate::base::Result;
+use crate::base::phrase::{counted, grouped};
+use crate::base::progress;
 use crate::walls::{Ranked, Region, Spot, Walls};
 
 const REGION_COLOURS: [u8; 6] = [153, 157, 189, 159, 151, 147];

@@ -6,8 +6,8 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{Graph, HopTable, Key, Node, Weight};
-use crate::error::Result;
-use crate::progress;
+use crate::base::Result;
+use crate::base::progress;
 
 /// Mistakes sort in the reading order of the table.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]

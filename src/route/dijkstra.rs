@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Adjacency, Key, Node, Weight};
-use crate::error::Result;
-use crate::interrupt;
+use crate::base::Result;
+use crate::base::interrupt;
 
 pub(super) const UNREACHED: Key = Key::MAX / 2;
 

@@ -24,7 +24,7 @@ pub(crate) use nodes::Nodes;
 pub(crate) use table::HopTable;
 pub(crate) use weight::{Decimal, Weight};
 
-use crate::error::{Result, bail};
+use crate::base::{Result, bail};
 
 /// A node's place in the order of [`Nodes`], from 0.
 pub(crate) type Node = u32;

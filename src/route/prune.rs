@@ -1,7 +1,7 @@
 //! Thins out a dense graph: an edge is useless when a detour through some landmark beats it.
 
 use super::{Edge, Graph, Node};
-use crate::error::Result;
+use crate::base::Result;
 
 /// Below this many edges a node, looking for useless ones costs more than it saves.
 const DENSE: usize = 8;

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::relax::{LANES, MOST_SWEEPS, Relaxation};
 use super::{Graph, Node};
-use crate::error::{Error, Result};
-use crate::phrase::counted;
-use crate::progress;
+use crate::base::phrase::counted;
+use crate::base::progress;
+use crate::base::{Error, Result};
 
 const MAX_NODES: usize = 20_000;
 /// Below this, starting threads costs more than it saves.

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use crate::error::{Result, bail};
-use crate::phrase::excerpt;
+use crate::base::phrase::excerpt;
+use crate::base::{Result, bail};
 
 /// A whole number of the graph's unit.
 pub(crate) type Weight = u128;

@@ -8,10 +8,10 @@ pub(crate) use output::{Colour, Output};
 use replay::DEEPEST_RUN;
 pub(crate) use report::Place;
 
+use crate::base::{Error, ErrorKind, Result, bail};
 use crate::command::{self, Context, Feedback, Reply, Scene, Statement};
-use crate::error::{Error, Kind, Result, bail};
 
-use crate::interrupt;
+use crate::base::interrupt;
 use crate::render::picture::Picture;
 use crate::render::{Line, Screen, Style, text};
 use crate::session::{Revision, Session};
@@ -246,9 +246,9 @@ impl Runner {
     #[cold]
     fn fail(&mut self, error: Error, line: &str, place: Place) -> Flow {
         match error.kind() {
-            Kind::ClosedPipe => return Err(Stop::ClosedPipe),
-            Kind::Interrupted => return Err(Stop::Interrupted),
-            Kind::Failed => self.show_notes(),
+            ErrorKind::ClosedPipe => return Err(Stop::ClosedPipe),
+            ErrorKind::Interrupted => return Err(Stop::Interrupted),
+            ErrorKind::Failed => self.show_notes(),
         }
         self.output.tell(report::error(
             &error,

@@ -2,8 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use crate::error::{Error, Result};
-use crate::progress;
+use crate::base::{Error, Result};
 use crate::render::{Line, Screen, text};
 
 const BUFFER_BYTES: usize = 32 << 10;
@@ -110,7 +109,7 @@ impl Output {
         String::from_utf8_lossy(&bytes)
             .split_inclusive('\n')
             .try_for_each(|line| {
-                crate::interrupt::check()?;
+                crate::base::interrupt::check()?;
                 Ok(self.write_all(text::escaped(line, &['\n', '\t']).as_bytes())?)
             })
     }
@@ -126,7 +125,7 @@ impl Output {
             .collect();
         // A failure of standard output shows again at the next flush; one of standard error has nowhere to go.
         let _ = self.flush();
-        let _ = progress::make_way(|| io::stderr().write_all(text.as_bytes()));
+        let _ = crate::terminal::progress_bar::suspend(|| io::stderr().write_all(text.as_bytes()));
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
@@ -149,7 +148,7 @@ impl Output {
 }
 
 fn send(bytes: &[u8]) -> io::Result<()> {
-    progress::make_way(|| {
+    crate::terminal::progress_bar::suspend(|| {
         io::stdout()
             .write_all(bytes)
             .and_then(|()| io::stdout().flush())

@@ -1,12 +1,12 @@
 //! Replays a script from a file or a pipe.
 
 use super::{Flow, Place, Runner};
+use crate::base::pipeline;
+use crate::base::{Result, bail};
 use crate::command::Batch;
 use crate::command::words::is_space;
-use crate::error::{Result, bail};
 use crate::formats::lines::Lines;
 use crate::formats::{Input, Notes, text};
-use crate::pipeline;
 use crate::sheet::Cell;
 
 pub(super) const DEEPEST_RUN: usize = 32;

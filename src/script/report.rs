@@ -1,6 +1,6 @@
 //! How errors and notes look.
 
-use crate::error::Error;
+use crate::base::Error;
 use crate::render::{Line, Screen, Style, text};
 
 /// Where a line came from.

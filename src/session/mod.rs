@@ -11,8 +11,8 @@ pub(crate) use change::Replacement;
 use history::Stack;
 pub(crate) use history::{Origin, Revision, Step};
 
-use crate::error::{Error, Result};
-use crate::phrase::{counted, excerpt};
+use crate::base::phrase::{counted, excerpt};
+use crate::base::{Error, Result};
 use crate::route::Graph;
 use crate::sheet::{Cell, Log, Sheet, Size};
 use crate::walls::Grid;

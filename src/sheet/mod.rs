@@ -6,7 +6,6 @@
 //!
 //! Every method expects cells that lie inside the sheet.
 
-mod address;
 mod edit;
 mod groups;
 mod operations;
@@ -17,7 +16,7 @@ mod texts;
 mod unplaced;
 mod value;
 
-pub(crate) use address::{Cell, Range, Size, column_letters, column_number, whole_number};
+pub(crate) use crate::base::{Cell, Range, Size, column_letters, column_number, whole_number};
 pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use groups::Group;
 pub(crate) use reshape::Axis;

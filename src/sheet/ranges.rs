@@ -2,9 +2,9 @@
 
 use super::texts::NO_TEXT;
 use super::{Axis, Cell, Log, NodeId, Range, Sheet, Text};
-use crate::error::{Error, Result};
-use crate::phrase::counted;
-use crate::progress;
+use crate::base::phrase::counted;
+use crate::base::progress;
+use crate::base::{Error, Result};
 
 fn for_each_cell(range: Range, mut action: impl FnMut(Cell)) -> Result<()> {
     for (done, row) in range.rows().enumerate() {

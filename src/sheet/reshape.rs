@@ -1,8 +1,8 @@
 //! Inserting, deleting and resizing. Each builds a new sheet and leaves the old one for undo.
 
 use super::{Cell, Group, Sheet, Size, Unlogged};
-use crate::error::{Result, bail};
-use crate::progress;
+use crate::base::progress;
+use crate::base::{Result, bail};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Axis {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::error::{Result, bail};
-use crate::phrase::grouped;
+use crate::base::phrase::grouped;
+use crate::base::{Result, bail};
 
 /// Short texts are stored inline and long ones are shared, so a copy never allocates.
 pub(crate) type Text = smol_str::SmolStr;

@@ -201,7 +201,7 @@ impl Typed {
 }
 
 fn is_harmless(text: &str) -> bool {
-    crate::render::text::escaped(text, &[]) == text
+    crate::base::text::escaped(text, &[]) == text
 }
 
 /// The placeholders of a form that are left after these arguments, if they fit it.

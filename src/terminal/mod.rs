@@ -2,8 +2,9 @@
 
 mod completion;
 mod helper;
+pub(crate) mod progress_bar;
 mod prompt;
 mod view;
 
 pub(crate) use prompt::prompt;
-pub(crate) use view::view;
+pub(crate) use view::{restore_terminal, view};

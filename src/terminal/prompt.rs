@@ -9,19 +9,19 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 
 use super::helper::Helper;
+use crate::base::{Error, Result};
+use crate::base::{interrupt, progress};
 use crate::command;
-use crate::error::{Error, Result};
 use crate::formats::journal::{Journal, Store};
 use crate::formats::text::numbered_lines;
 use crate::render::{Line, Style, text};
 use crate::script::{Flow, Place, Runner, Stop};
-use crate::{interrupt, progress};
 
 const GREETING: &str = "cellsh: try SET A1 hello, then MERGE A1 B2. :help lists the commands.";
 const HISTORY_LINES: usize = 5000;
 
 pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>, shows_progress: bool) -> Flow {
-    progress::stop();
+    super::progress_bar::hide();
     runner.keeps_going = false;
     let history = greet(runner, opened);
     let shared = RefCell::new(runner);
@@ -107,7 +107,7 @@ fn converse(
             let mut runner = runner.borrow_mut();
             interrupt::return_to_prompt();
             runner.context.record();
-            progress::stop();
+            super::progress_bar::hide();
             if runner.flush() == Err(Stop::ClosedPipe) {
                 return Ok(());
             }
@@ -127,7 +127,7 @@ fn converse(
         }
         let _ = history.map(|history| editor.append_history(history));
         if shows_progress {
-            progress::start();
+            progress::begin();
         }
         if matches!(
             run_typed(&mut runner.borrow_mut(), &typed),
@@ -151,7 +151,7 @@ fn run_typed(runner: &mut Runner, typed: &str) -> Flow {
         (Err(Stop::Interrupted), _) => runner.output.tell([Line::plain("\rInterrupted.")]),
         (Err(Stop::Failed), left @ 1..) => runner.context.notes.push(format!(
             "skipped the {} pasted after it",
-            crate::phrase::counted(left, "line")
+            crate::base::phrase::counted(left, "line")
         )),
         _ => {}
     }

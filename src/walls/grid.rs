@@ -1,6 +1,6 @@
 //! A grid of walls and open cells, one bit each.
 
-use crate::error::{Result, bail};
+use crate::base::{Result, bail};
 
 const MAX_CELLS: usize = 400_000_000;
 

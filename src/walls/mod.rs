@@ -13,8 +13,8 @@ pub(crate) use grid::{Grid, Notation};
 pub(crate) use regions::Region;
 use regions::Regions;
 
-use crate::error::Result;
-use crate::progress;
+use crate::base::Result;
+use crate::base::progress;
 
 /// A grid with its open regions labelled. Rows and columns count from 0.
 pub(crate) struct Walls<'a> {

@@ -3,8 +3,8 @@
 use multiversion::multiversion;
 
 use super::Grid;
-use crate::error::Result;
-use crate::progress;
+use crate::base::Result;
+use crate::base::progress;
 
 /// Regions are numbered from 0 in the reading order of their first cells.
 pub(crate) type Region = u32;

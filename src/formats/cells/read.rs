@@ -5,10 +5,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{SIGNATURE, Tokens, VERSION};
-use crate::error::{Error, Result, bail};
+use crate::base::interrupt;
+use crate::base::phrase::excerpt;
+use crate::base::{Error, Result, bail};
 use crate::formats::{Input, Notes, text};
-use crate::interrupt;
-use crate::phrase::excerpt;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::session::{Book, Contents, NamedSheet};
 use crate::sheet::{Kind, NumberFormat, Range, Sheet, Typed, Value};

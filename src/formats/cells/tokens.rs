@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result, bail};
-use crate::phrase::excerpt;
+use crate::base::phrase::excerpt;
+use crate::base::{Error, Result, bail};
 
 pub(crate) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()

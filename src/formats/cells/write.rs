@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::{SIGNATURE, VERSION, quoted};
-use crate::error::Result;
-use crate::progress;
+use crate::base::Result;
+use crate::base::progress;
 use crate::route::{Graph, Nodes};
 use crate::session::Contents;
 use crate::sheet::{Sheet, Typed, Value};

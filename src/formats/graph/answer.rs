@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::progress;
 use crate::formats::batches;
-use crate::progress;
 use crate::render::route_matrix::{Entries, no_path};
 use crate::route::{Graph, Node, Nodes};
 use crate::sheet::{Cell, Sheet, Size, Unlogged};

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::Options;
-use crate::error::{Error, Result, bail};
+use crate::base::phrase::{excerpt, some_of};
+use crate::base::{Error, Result, bail};
 use crate::formats::Input;
-use crate::phrase::{excerpt, some_of};
 
 /// For the two ends and the weight, the likeliest first.
 const USUAL_NAMES: [&[&str]; 3] = [

@@ -6,10 +6,10 @@ use foldhash::HashMap;
 
 use super::columns::{Columns, SampleRow};
 use super::{Options, Parts, Rows};
-use crate::error::{Error, Result, bail};
+use crate::base::phrase::{counted, excerpt};
+use crate::base::{Error, Result, bail};
 use crate::formats::Notes;
 use crate::formats::delimited::Separator;
-use crate::phrase::{counted, excerpt};
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::sheet::check_length;
 

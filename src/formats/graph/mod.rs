@@ -11,8 +11,8 @@ pub(crate) use submitted::check;
 
 use super::delimited::{Records, Separator};
 use super::{Input, Notes, text};
-use crate::error::{Error, Result};
-use crate::interrupt;
+use crate::base::interrupt;
+use crate::base::{Error, Result};
 use crate::route::{Decimal, Edge, Graph, Nodes};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

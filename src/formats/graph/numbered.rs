@@ -1,10 +1,10 @@
 //! The two forms that announce how many nodes and edges follow: the contest's `N M`, and DIMACS.
 
 use super::{Parts, Rows, is_remark};
-use crate::error::{Error, Result, bail};
+use crate::base::interrupt;
+use crate::base::phrase::{counted, excerpt};
+use crate::base::{Error, Result, bail};
 use crate::formats::{Input, Notes, text};
-use crate::interrupt;
-use crate::phrase::{counted, excerpt};
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::sheet::whole_number;
 

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::written_name;
-use crate::error::{Error, Result, bail};
+use crate::base::interrupt;
+use crate::base::phrase::{counted, excerpt, some_of};
+use crate::base::{Error, Result, bail};
 use crate::formats::{Input, Notes, text};
-use crate::interrupt;
-use crate::phrase::{counted, excerpt, some_of};
 use crate::render::route_matrix::no_path;
 use crate::route::{Graph, HopTable, Mistake, Node, Nodes};
 

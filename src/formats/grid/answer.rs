@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::progress;
 use crate::formats::batches;
-use crate::progress;
 use crate::sheet::{Cell, Sheet, Size, Unlogged};
 use crate::walls::{Grid, Spot, Walls};
 

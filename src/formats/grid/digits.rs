@@ -1,8 +1,8 @@
 //! Grids of `0` and `1`, packed or separated.
 
 use super::{Body, is_separator, unknown_character};
-use crate::error::{Result, bail};
-use crate::phrase::excerpt;
+use crate::base::phrase::excerpt;
+use crate::base::{Result, bail};
 use crate::walls::{Grid, Notation};
 
 pub(super) fn read(body: &Body, walls: Option<&str>) -> Result<Grid> {

@@ -9,9 +9,9 @@ mod symbols;
 pub(crate) use answer::{as_sheet, write_digits};
 
 use super::{Input, Notes, text};
-use crate::error::{Error, Result};
-use crate::phrase::counted;
-use crate::progress;
+use crate::base::phrase::counted;
+use crate::base::progress;
+use crate::base::{Error, Result};
 use crate::walls::{Grid, Notation};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

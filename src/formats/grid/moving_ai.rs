@@ -1,7 +1,7 @@
 //! The `.map` files of the MovingAI pathfinding benchmarks.
 
 use super::{Body, Row, Stated, count, unknown_character, without_blank_ends};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::formats::Input;
 use crate::walls::{Grid, Notation};
 

@@ -1,9 +1,9 @@
 //! Netpbm bitmaps, plain (P1) and raw (P4). Black, which is 1, is a wall.
 
 use super::count;
-use crate::error::{Error, Result, bail};
+use crate::base::progress;
+use crate::base::{Error, Result, bail};
 use crate::formats::{Input, text};
-use crate::progress;
 use crate::walls::{Grid, Notation};
 
 pub(super) fn is_recognised(start: &[u8]) -> bool {

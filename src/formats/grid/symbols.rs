@@ -1,7 +1,7 @@
 //! Mazes drawn with `#` or `*`, in which dots, spaces and letters are open.
 
 use super::{Body, unknown_character};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::formats::Notes;
 use crate::walls::{Grid, Notation};
 

@@ -16,7 +16,7 @@ pub(crate) use store::{LeftSet, Store};
 use super::atomic::{self, Access};
 use super::cells::{self, Tokens, quoted};
 use super::{Input, text};
-use crate::error::{Result, bail};
+use crate::base::{Result, bail};
 use crate::session::{Contents, Origin, Revision, Session};
 
 pub(crate) struct Journal {
@@ -155,7 +155,7 @@ pub(crate) fn read(path: &Path) -> Result<Recorded> {
 impl Recorded {
     fn add(&mut self, mut record: Tokens) -> Result<()> {
         let sheet = |record: &mut Tokens| {
-            Ok::<_, crate::error::Error>(
+            Ok::<_, crate::base::Error>(
                 record
                     .number::<usize>("a sheet's number")?
                     .saturating_sub(1),

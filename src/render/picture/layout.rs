@@ -3,7 +3,7 @@
 use std::ops::Range as Span;
 
 use super::pieces::{Label, Pieces};
-use crate::error::Result;
+use crate::base::Result;
 use crate::render::Screen;
 use crate::sheet::{Cell, Range, Sheet, column_letters};
 

@@ -9,7 +9,7 @@ use canvas::Canvas;
 use layout::Layout;
 
 use super::{Line, Screen};
-use crate::error::Result;
+use crate::base::Result;
 use crate::sheet::{Cell, GroupId, Range, Sheet, column_letters};
 
 /// The most lines that a row takes in `:show` on a screen.

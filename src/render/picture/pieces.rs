@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::error::Result;
-use crate::progress;
-use crate::render::text;
+use crate::base::Result;
+use crate::base::progress;
+use crate::base::text;
 use crate::sheet::{Cell, GroupId, Kind, Range, Sheet, Text};
 
 /// Rows and columns count from 0 at the window's first cell.

@@ -12,8 +12,8 @@ use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlt
 use crossterm::{execute, queue};
 use signal_hook::consts::SIGTERM;
 
-use crate::error::Result;
-use crate::interrupt;
+use crate::base::Result;
+use crate::base::interrupt;
 use crate::render::{Line, Screen};
 
 struct Exits {
@@ -29,15 +29,10 @@ static EXITS: LazyLock<Exits> = LazyLock::new(|| {
     // If these fail, the signal ends the program as it always would.
     let _ = signal_hook::flag::register_conditional_default(SIGTERM, exits.is_restored.clone())
         .and_then(|_| signal_hook::flag::register(SIGTERM, exits.is_terminated.clone()));
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        restore();
-        report(panic);
-    }));
     exits
 });
 
-fn restore() {
+pub(crate) fn restore() {
     if !EXITS.is_restored.swap(true, Relaxed) {
         // A terminal that refuses this is gone, and needs no restoring.
         let _ = execute!(

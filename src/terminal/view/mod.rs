@@ -9,14 +9,15 @@ mod walls;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use entry::{Entry, Outcome};
 use full_screen::FullScreen;
+pub(crate) use full_screen::restore as restore_terminal;
 
+use crate::base::Result;
+use crate::base::interrupt;
 use crate::command::Scene as SceneKind;
-use crate::error::Result;
 use crate::render::{Line, Screen, Style, text};
 use crate::script::Runner;
 use crate::sheet::{Cell, Range};
 use crate::walls::Walls;
-use crate::{interrupt, progress};
 
 const MOVEMENT_KEYS: &[(&str, &str)] = &[
     ("arrows hjkl", "move"),
@@ -109,7 +110,7 @@ pub(crate) fn view(runner: &mut Runner, kind: SceneKind) -> Result<()> {
 }
 
 fn browse(scene: &mut dyn Scene, colour: bool) -> Result<()> {
-    progress::stop();
+    super::progress_bar::hide();
     let mut terminal = FullScreen::enter(colour)?;
     let mut state = State {
         cursor: Cell::A1,
@@ -321,9 +322,9 @@ impl State {
             .contains(cell)
         }) {
             Some(cell) => self.jump(cell),
-            None => self.say(Err(crate::error::Error::new(format_args!(
+            None => self.say(Err(crate::base::Error::new(format_args!(
                 "there is no {}",
-                crate::phrase::excerpt(text)
+                crate::base::phrase::excerpt(text)
             )))),
         }
     }

@@ -1,8 +1,8 @@
 //! The route table in the view. It works on any graph, since only the columns in sight are computed.
 
 use super::{Scene, scrolled};
+use crate::base::Result;
 use crate::command::words::Words;
-use crate::error::Result;
 use crate::render::route_matrix::{Entries, RouteMatrix};
 use crate::render::{Line, Screen};
 use crate::route::{Graph, Node};

@@ -3,9 +3,9 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::{Purpose, Scene, State};
+use crate::base::phrase::{counted, excerpt};
+use crate::base::{Error, Result};
 use crate::command::words::quote;
-use crate::error::{Error, Result};
-use crate::phrase::{counted, excerpt};
 use crate::render::picture::Picture;
 use crate::render::{Line, Screen};
 use crate::script::Runner;

@@ -1,8 +1,8 @@
 //! The wall map in the view, at full size.
 
 use super::{Scene, scrolled};
-use crate::error::Result;
-use crate::phrase::{counted, grouped};
+use crate::base::Result;
+use crate::base::phrase::{counted, grouped};
 use crate::render::wall_map::WallMap;
 use crate::render::{Line, Screen, Style};
 use crate::sheet::{Cell, Range};

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::{Draft, Drafts};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::interrupt;
 use crate::formats::delimited::{Records, Separator};
 use crate::formats::{Input, Notes, text};
-use crate::interrupt;
 use crate::sheet::Cell;
 
 const SAMPLE_ROWS: usize = 1000;

@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::error::{Result, bail};
+use crate::base::phrase::{counted, excerpt, some_of};
+use crate::base::{Result, bail};
 use crate::formats::Notes;
-use crate::phrase::{counted, excerpt, some_of};
 use crate::session::{Book, NamedSheet};
 use crate::sheet::{Cell, Range, Sheet, Size, Typed, Unlogged, Unplaced, Value};
 

@@ -4,7 +4,7 @@ use calamine::{DataRef, Dimensions, SheetType};
 use foldhash::HashMap;
 
 use super::Draft;
-use crate::error::Result;
+use crate::base::Result;
 use crate::formats::Notes;
 use crate::formats::table::numbers::{self, Formatter, GENERAL};
 use crate::sheet::{Cell, Range, Size};

@@ -7,10 +7,10 @@ use scraper::{ElementRef, Html, Node};
 
 use super::draft::EDGE;
 use super::{Draft, Drafts};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::interrupt;
 use crate::formats::table::{GROUP_ATTRIBUTE, MOST_SPAN};
 use crate::formats::{Input, Notes, text};
-use crate::interrupt;
 use crate::sheet::{Cell, Range, whole_number};
 
 pub(super) fn read(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Drafts> {

@@ -11,14 +11,10 @@ mod xls;
 mod xlsb;
 mod xlsx;
 
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use draft::Draft;
 use package::Package;
 
-use crate::error::{Error, Result, bail};
+use crate::base::{Error, Result, bail};
 use crate::formats::{Input, Notes, text};
 use crate::session::Book;
 
@@ -102,18 +98,6 @@ fn encrypted() -> Error {
 
 /// The libraries underneath can panic on a damaged file; that must be one more error.
 fn without_panics<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    static READERS: AtomicUsize = AtomicUsize::new(0);
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if READERS.load(Relaxed) == 0 {
-                report(panic);
-            }
-        }));
-    });
-    READERS.fetch_add(1, Relaxed);
-    let result = panic::catch_unwind(AssertUnwindSafe(read));
-    READERS.fetch_sub(1, Relaxed);
-    result.unwrap_or_else(|_| Err(damaged("its records do not make sense")))
+    crate::base::panics::catch(read)
+        .unwrap_or_else(|| Err(damaged("its records do not make sense")))
 }

@@ -5,9 +5,9 @@ use super::excel::LAST_CELL;
 use super::ods_styles::DataStyles;
 use super::package::{Element, Package, Xml};
 use super::{Draft, Drafts, encrypted};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::interrupt;
 use crate::formats::table::numbers::{self, Formatter};
-use crate::interrupt;
 use crate::sheet::{Cell, Range, Typed};
 
 pub(super) fn read(mut package: Package) -> Result<Drafts> {

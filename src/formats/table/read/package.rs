@@ -10,8 +10,8 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::damaged;
-use crate::error::{Result, bail};
-use crate::interrupt;
+use crate::base::interrupt;
+use crate::base::{Result, bail};
 
 pub(super) const SIGNATURE: &[u8] = b"PK";
 const MOST_UNPACKED_BYTES: u64 = 4 << 30;

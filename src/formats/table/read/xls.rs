@@ -8,9 +8,9 @@ use foldhash::HashMap;
 
 use super::excel::{self, FormatList, Styles, number_at};
 use super::{Draft, Drafts, damaged, encrypted};
-use crate::error::{Error, Result};
+use crate::base::interrupt;
+use crate::base::{Error, Result};
 use crate::formats::Notes;
-use crate::interrupt;
 use crate::sheet::Cell;
 
 pub(super) const SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";

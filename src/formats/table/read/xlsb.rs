@@ -9,9 +9,9 @@ use foldhash::HashMap;
 use super::excel::{self, FormatList, LAST_CELL, Styles, number_at};
 use super::package::Package;
 use super::{Draft, Drafts, damaged};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::interrupt;
 use crate::formats::Notes;
-use crate::interrupt;
 
 const WORKBOOK: &str = "xl/workbook.bin";
 

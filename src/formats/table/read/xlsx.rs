@@ -10,12 +10,12 @@ use super::draft::EDGE;
 use super::excel::{self, FormatList, LAST_CELL, Styles};
 use super::package::{Package, Xml};
 use super::{Draft, Drafts, damaged};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::phrase::{counted, excerpt};
+use crate::base::{pipeline, progress};
 use crate::formats::Notes;
 use crate::formats::table::GROUP_NAME_PREFIX;
-use crate::phrase::{counted, excerpt};
 use crate::sheet::{Cell, Range, column_number, whole_number};
-use crate::{pipeline, progress};
 
 /// Cells go from thread to thread in batches, of which only so many may wait.
 const BATCH_CELLS: usize = 1024;
@@ -92,7 +92,7 @@ pub(super) fn read(bytes: &[u8], mut package: Package, notes: &mut Notes) -> Res
             Ok(survey)
         };
         let survey = pipeline::ahead(batches, WAITING_BATCHES, build)?
-            .map_err(|error: crate::error::Error| error.within(&name))?;
+            .map_err(|error: crate::base::Error| error.within(&name))?;
         if let unsolved @ 1.. = survey.formulas - survey.formulas_with_result {
             notes.push(format!(
                 "{name}: no result is stored for {}; those cells are empty",

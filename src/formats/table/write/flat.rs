@@ -4,11 +4,11 @@ use std::io::Write;
 
 use foldhash::HashSet;
 
-use crate::error::{Error, Result, bail};
+use crate::base::phrase::{counted, excerpt};
+use crate::base::progress;
+use crate::base::{Error, Result, bail};
 use crate::formats::Notes;
 use crate::formats::table::numbers;
-use crate::phrase::{counted, excerpt};
-use crate::progress;
 use crate::sheet::{Cell, GroupId, Range, Sheet, Value};
 
 #[derive(Default)]

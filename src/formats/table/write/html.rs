@@ -4,9 +4,9 @@ use std::io::Write;
 
 use foldhash::HashMap;
 
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::progress;
 use crate::formats::table::{GROUP_ATTRIBUTE, MOST_SPAN};
-use crate::progress;
 use crate::session::Book;
 use crate::sheet::{Cell, Group, Range, Sheet};
 

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use serde_json::Value;
 
-use crate::error::Result;
-use crate::progress;
+use crate::base::Result;
+use crate::base::progress;
 use crate::session::{Book, NamedSheet};
 
 pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {

@@ -9,9 +9,9 @@ use std::io::Write;
 
 pub(crate) use flat::FlatOptions;
 
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::phrase::counted;
 use crate::formats::Notes;
-use crate::phrase::counted;
 use crate::session::Book;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

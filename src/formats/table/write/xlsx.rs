@@ -5,13 +5,13 @@ use std::io::Write;
 use foldhash::HashSet;
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
-use crate::error::{Error, Result};
+use crate::base::phrase::excerpt;
+use crate::base::progress;
+use crate::base::text;
+use crate::base::{Error, Result};
 use crate::formats::Notes;
 use crate::formats::table::GROUP_NAME_PREFIX;
 use crate::formats::table::numbers::{self, GENERAL};
-use crate::phrase::excerpt;
-use crate::progress;
-use crate::render::text;
 use crate::session::Book;
 use crate::sheet::{Cell, Kind, Range, Sheet, Value, column_letters};
 

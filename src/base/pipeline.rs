@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::thread;
 
-use crate::error::Result;
+use super::Result;
 
 /// Gives `consume` the items, which another thread makes meanwhile, at most `lead` of them ahead.
 pub(crate) fn ahead<T: Send, R>(
@@ -11,12 +11,18 @@ pub(crate) fn ahead<T: Send, R>(
     lead: usize,
     consume: impl FnOnce(mpsc::IntoIter<T>) -> R,
 ) -> Result<R> {
+    let (sender, receiver) = mpsc::sync_channel(lead);
+
     thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel(lead);
-        // Sending fails once the consumer has stopped, and then nothing more is wanted.
         thread::Builder::new().spawn_scoped(scope, move || {
-            items.map(|item| sender.send(item)).all(|sent| sent.is_ok())
+            for item in items {
+                // Sending fails once the consumer has stopped, and then nothing more is wanted.
+                if sender.send(item).is_err() {
+                    break;
+                }
+            }
         })?;
+
         Ok(consume(receiver.into_iter()))
     })
 }

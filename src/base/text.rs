@@ -7,27 +7,30 @@ use unicode_width::UnicodeWidthStr;
 
 pub(crate) fn width(text: &str) -> usize {
     if text.is_ascii() {
-        text.len()
-    } else {
-        text.graphemes(true).map(UnicodeWidthStr::width).sum()
+        return text.len();
     }
+    text.graphemes(true).map(UnicodeWidthStr::width).sum()
 }
 
 /// Control characters, and the marks that would reorder or break the rest of a line.
-fn is_unsafe(character: char) -> bool {
+pub(crate) fn is_unsafe(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// With control characters spelt out, except those in `kept`.
 pub(crate) fn escaped<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
-    let needs_escape = |character: char| is_unsafe(character) && !kept.contains(&character);
-    if !text.contains(needs_escape) {
+    if !text.contains(is_unsafe) {
         return text.into();
     }
+
     let mut safe = String::new();
     for character in text.chars() {
+        if !is_unsafe(character) || kept.contains(&character) {
+            safe.push(character);
+            continue;
+        }
+
         match character {
-            _ if !needs_escape(character) => safe.push(character),
             '\t' | '\n' | '\r' => safe.extend(character.escape_default()),
             '\0'..='\u{ff}' => safe += &format!("\\x{:02x}", u32::from(character)),
             _ => safe.extend(character.escape_unicode()),
@@ -52,22 +55,27 @@ pub(crate) fn fitting_prefix(text: &str, room: usize) -> &str {
     if text.len() <= room {
         return text;
     }
+
     let mut used = 0;
-    let overflow = text.grapheme_indices(true).find(|(_, grapheme)| {
+    for (start, grapheme) in text.grapheme_indices(true) {
         used += grapheme.width();
-        used > room
-    });
-    overflow.map_or(text, |(at, _)| &text[..at])
+        if used > room {
+            return &text[..start];
+        }
+    }
+    text
 }
 
 /// The longest end of `text`, in whole graphemes, that is no wider than `room`.
 pub(crate) fn fitting_suffix(text: &str, room: usize) -> &str {
     let mut used = 0;
-    let overflow = text.grapheme_indices(true).rfind(|(_, grapheme)| {
+    for (start, grapheme) in text.grapheme_indices(true).rev() {
         used += grapheme.width();
-        used > room
-    });
-    overflow.map_or(text, |(at, grapheme)| &text[at + grapheme.len()..])
+        if used > room {
+            return &text[start + grapheme.len()..];
+        }
+    }
+    text
 }
 
 /// No wider than `room`, ending in an ellipsis if it was.
@@ -75,39 +83,51 @@ pub(crate) fn cut(text: &str, room: usize) -> Cow<'_, str> {
     if fitting_prefix(text, room).len() == text.len() {
         return text.into();
     }
-    format!("{}…", fitting_prefix(text, room.saturating_sub(1))).into()
+
+    let kept = fitting_prefix(text, room.saturating_sub(1));
+    format!("{kept}…").into()
 }
 
 /// Lines no wider than `room`, broken at spaces where there are any.
 pub(crate) fn wrap(text: &str, room: usize) -> Vec<&str> {
     let mut lines = Vec::new();
-    for mut rest in text.split('\n') {
+    for paragraph in text.split('\n') {
+        let mut rest = paragraph;
         loop {
-            let fitting = fitting_prefix(rest, room);
-            if fitting.len() == rest.len() {
-                break lines.push(rest);
-            }
-            let space = if rest[fitting.len()..].starts_with(' ') {
-                Some(fitting.len())
-            } else {
-                fitting.rfind(' ')
-            };
-            let (line, used) = match space {
-                Some(space) if space > 0 => (&rest[..space], space + 1),
-                _ if fitting.is_empty() => (
-                    "…",
-                    rest.graphemes(true).next().map_or(rest.len(), str::len),
-                ),
-                _ => (fitting, fitting.len()),
-            };
+            let (line, after) = break_line(rest, room);
             lines.push(line);
-            rest = &rest[used..];
-            if rest.is_empty() {
+
+            if after.is_empty() {
                 break;
             }
+            rest = after;
         }
     }
     lines
+}
+
+/// The first line of a paragraph, and what is left for the others.
+fn break_line(paragraph: &str, room: usize) -> (&str, &str) {
+    let fitting = fitting_prefix(paragraph, room);
+    let overflow = &paragraph[fitting.len()..];
+    if overflow.is_empty() {
+        return (fitting, overflow);
+    }
+
+    if fitting.is_empty() {
+        // Not even one grapheme fits, so an ellipsis stands for it.
+        let mut graphemes = paragraph.graphemes(true);
+        graphemes.next();
+        return ("…", graphemes.as_str());
+    }
+
+    if let Some(rest) = overflow.strip_prefix(' ') {
+        return (fitting, rest);
+    }
+    match fitting.rfind(' ') {
+        Some(space) if space > 0 => (&paragraph[..space], &paragraph[space + 1..]),
+        _ => (fitting, overflow),
+    }
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, bail};
-use crate::phrase::{excerpt, grouped};
+use super::phrase::{excerpt, grouped};
+use super::{Error, Result, bail};
 
 /// A position, counted from 1. Cells sort in reading order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,48 +28,35 @@ pub(crate) struct Size {
     columns: u32,
 }
 
-impl Cell {
-    pub(crate) const A1: Self = Self::new(1, 1);
-
-    pub(crate) const fn new(row: u32, column: u32) -> Self {
-        Self { row, column }
+/// Reads digits alone. A number too large for any sheet becomes `u32::MAX`, which is outside all.
+pub(crate) fn whole_number(text: &str) -> Option<u32> {
+    if text.is_empty() {
+        return None;
     }
 
-    /// Reads `B2`, in any letter case.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (letters, digits) =
-            text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
-        Some(Self::new(whole_number(digits)?, column_number(letters)?))
+    let mut number: u32 = 0;
+    for byte in text.bytes() {
+        let digit = char::from(byte).to_digit(10)?;
+        number = number.saturating_mul(10).saturating_add(digit);
     }
-
-    /// The corner of the smallest range from A1 that holds both cells.
-    pub(crate) fn farthest(self, other: Self) -> Self {
-        Self::new(self.row.max(other.row), self.column.max(other.column))
-    }
+    Some(number)
 }
 
-/// Reads digits alone. A number too large for any sheet becomes `u32::MAX`, which is outside all.
-#[inline]
-pub(crate) fn whole_number(text: &str) -> Option<u32> {
-    let mut number = 0_u64;
-    for byte in text.bytes() {
-        if !byte.is_ascii_digit() {
+/// `AB` as 28, in any letter case.
+pub(crate) fn column_number(letters: &str) -> Option<u32> {
+    if letters.is_empty() {
+        return None;
+    }
+
+    let mut number: u32 = 0;
+    for letter in letters.bytes() {
+        if !letter.is_ascii_alphabetic() {
             return None;
         }
-        number = (number * 10 + u64::from(byte - b'0')).min(u32::MAX.into());
+        let value = letter.to_ascii_uppercase() - b'A' + 1;
+        number = number.saturating_mul(26).saturating_add(value.into());
     }
-    (!text.is_empty()).then_some(number as u32)
-}
-
-/// `AB` as 28.
-pub(crate) fn column_number(letters: &str) -> Option<u32> {
-    let valid = !letters.is_empty() && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let place = |number: u32, letter: u8| {
-        number
-            .saturating_mul(26)
-            .saturating_add(u32::from(letter & 31))
-    };
-    valid.then(|| letters.bytes().fold(0, place))
+    Some(number)
 }
 
 /// 28 as `AB`.
@@ -83,12 +70,46 @@ pub(crate) fn column_letters(mut column: u32) -> String {
     letters
 }
 
+impl Cell {
+    pub(crate) const A1: Self = Self::new(1, 1);
+
+    pub(crate) const fn new(row: u32, column: u32) -> Self {
+        Self { row, column }
+    }
+
+    /// Reads `B2`, in any letter case.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let letter_count = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let (letters, digits) = text.split_at(letter_count);
+
+        Some(Self::new(whole_number(digits)?, column_number(letters)?))
+    }
+
+    /// The greater row with the greater column.
+    pub(crate) fn farthest(self, other: Self) -> Self {
+        Self::new(self.row.max(other.row), self.column.max(other.column))
+    }
+
+    /// The lesser row with the lesser column.
+    pub(crate) fn nearest(self, other: Self) -> Self {
+        Self::new(self.row.min(other.row), self.column.min(other.column))
+    }
+}
+
 impl Range {
     /// The range with these opposite corners, in either order.
     pub(crate) fn spanning(a: Cell, b: Cell) -> Self {
         Self {
-            first: Cell::new(a.row.min(b.row), a.column.min(b.column)),
+            first: a.nearest(b),
             last: a.farthest(b),
+        }
+    }
+
+    /// The range from A1 to this cell.
+    pub(crate) fn up_to(last: Cell) -> Self {
+        Self {
+            first: Cell::A1,
+            last,
         }
     }
 
@@ -114,14 +135,22 @@ impl Range {
         (self.last.column - self.first.column) as usize + 1
     }
 
+    pub(crate) fn cell_count(self) -> usize {
+        self.height() * self.width()
+    }
+
     pub(crate) fn contains(self, cell: Cell) -> bool {
         self.rows().contains(&cell.row) && self.columns().contains(&cell.column)
     }
 
+    /// Its cells in one row.
+    pub(crate) fn cells_in_row(self, row: u32) -> impl Iterator<Item = Cell> {
+        self.columns().map(move |column| Cell::new(row, column))
+    }
+
     /// Its cells in reading order.
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
-        self.rows()
-            .flat_map(move |row| self.columns().map(move |column| Cell::new(row, column)))
+        self.rows().flat_map(move |row| self.cells_in_row(row))
     }
 }
 
@@ -146,31 +175,39 @@ impl Size {
     pub(crate) fn new(rows: impl TryInto<u32>, columns: impl TryInto<u32>) -> Result<Self> {
         let rows = rows.try_into().unwrap_or(u32::MAX);
         let columns = columns.try_into().unwrap_or(u32::MAX);
+
         if rows == 0 || columns == 0 {
             bail!("a sheet needs at least one row and one column");
-        } else if rows > Self::MAX_ROWS {
-            bail!(
-                "past the limit of {} rows in a sheet",
-                grouped(Self::MAX_ROWS)
-            );
-        } else if columns > Self::MAX_COLUMNS {
-            bail!(
-                "past the limit of {} columns in a sheet",
-                grouped(Self::MAX_COLUMNS)
-            );
-        } else if u64::from(rows) * u64::from(columns) > Self::MAX_CELLS.into() {
+        }
+        if rows > Self::MAX_ROWS {
+            let limit = grouped(Self::MAX_ROWS);
+            bail!("past the limit of {limit} rows in a sheet");
+        }
+        if columns > Self::MAX_COLUMNS {
+            let limit = grouped(Self::MAX_COLUMNS);
+            bail!("past the limit of {limit} columns in a sheet");
+        }
+        if u64::from(rows) * u64::from(columns) > Self::MAX_CELLS.into() {
             bail!("{rows}x{columns} is past the limit of 50 million cells in a sheet");
         }
+
         Ok(Self { rows, columns })
+    }
+
+    /// The size whose last cell this is.
+    pub(crate) fn ending_at(last: Cell) -> Result<Self> {
+        Self::new(last.row, last.column)
     }
 
     /// Grown to the default size, as far as the cell limit allows.
     pub(crate) fn at_least_default(self) -> Self {
         let rows = self.rows.max(Self::DEFAULT.rows);
-        let columns = self
-            .columns
-            .max(Self::DEFAULT.columns.min(Self::MAX_CELLS / rows));
-        Self { rows, columns }
+        let least_columns = Self::DEFAULT.columns.min(Self::MAX_CELLS / rows);
+
+        Self {
+            rows,
+            columns: self.columns.max(least_columns),
+        }
     }
 
     pub(crate) fn rows(self) -> u32 {
@@ -181,21 +218,25 @@ impl Size {
         self.columns
     }
 
-    pub(crate) fn range(self) -> Range {
-        Range {
-            first: Cell::A1,
-            last: Cell::new(self.rows, self.columns),
-        }
+    pub(crate) fn last_cell(self) -> Cell {
+        Cell::new(self.rows, self.columns)
     }
 
-    #[inline]
+    pub(crate) fn range(self) -> Range {
+        Range::up_to(self.last_cell())
+    }
+
     pub(crate) fn contains(self, cell: Cell) -> bool {
-        (cell.row.wrapping_sub(1) < self.rows) & (cell.column.wrapping_sub(1) < self.columns)
+        self.range().contains(cell)
+    }
+
+    pub(crate) fn contains_range(self, range: Range) -> bool {
+        self.contains(range.first) && self.contains(range.last)
     }
 
     /// The error for an address, as it was written, that this size does not hold.
     pub(crate) fn outside(self, written: impl Display) -> Error {
-        Error::new(format_args!("{written} is outside the {self} sheet"))
+        Error::new(format!("{written} is outside the {self} sheet"))
     }
 }
 
@@ -203,13 +244,14 @@ impl FromStr for Size {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text
-            .split_once(['x', 'X', '×'])
-            .map(|(rows, columns)| (whole_number(rows), whole_number(columns)))
+        if let Some((rows, columns)) = text.split_once(['x', 'X', '×'])
+            && let Some(rows) = whole_number(rows)
+            && let Some(columns) = whole_number(columns)
         {
-            Some((Some(rows), Some(columns))) => Self::new(rows, columns),
-            _ => bail!("{} is not a size such as 50x50", excerpt(text)),
+            return Self::new(rows, columns);
         }
+
+        bail!("{} is not a size such as 50x50", excerpt(text))
     }
 }
 
@@ -222,7 +264,7 @@ impl Display for Cell {
 impl Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.first == self.last {
-            self.first.fmt(f)
+            write!(f, "{}", self.first)
         } else {
             write!(f, "{}:{}", self.first, self.last)
         }

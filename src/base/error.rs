@@ -1,0 +1,146 @@
+//! The one error type: what is wrong, where, and what to try instead.
+
+use std::fmt::{self, Display};
+use std::io;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A stretch of a command line, in bytes.
+pub(crate) type Span = std::ops::Range<usize>;
+
+/// Why a command or an operation failed. Its text is meant for people and may improve.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    hint: Option<String>,
+    span: Option<Span>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    Failed,
+    Interrupted,
+    ClosedPipe,
+}
+
+/// Returns early with a formatted [`Error`].
+macro_rules! bail {
+    ($($message:tt)*) => {
+        return Err($crate::base::Error::new(format_args!($($message)*)))
+    };
+}
+pub(crate) use bail;
+
+impl Error {
+    pub(crate) fn new(message: impl Display) -> Self {
+        Self::of_kind(ErrorKind::Failed, message)
+    }
+
+    pub(crate) fn of_kind(kind: ErrorKind, message: impl Display) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            hint: None,
+            span: None,
+        }))
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Display) -> Self {
+        self.0.hint = Some(hint.to_string());
+        self
+    }
+
+    /// Hints at the candidate that `typed` is most likely a slip for, if any is close.
+    pub(crate) fn suggesting<'a>(
+        self,
+        typed: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        match closest(typed, candidates) {
+            Some(name) => self.with_hint(format!("did you mean {name}?")),
+            None => self,
+        }
+    }
+
+    /// Points at this part of the command line, unless it already points somewhere.
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Puts the file, sheet or cell that is at fault before the message.
+    pub(crate) fn within(mut self, place: impl Display) -> Self {
+        if self.0.kind == ErrorKind::Failed {
+            self.0.message = format!("{place}: {}", self.0.message);
+        }
+        self
+    }
+
+    /// Puts `FILE:LINE` before the message.
+    pub(crate) fn on_line(self, file: &str, line: usize) -> Self {
+        self.within(format!("{file}:{line}"))
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    pub(crate) fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    pub(crate) fn span(&self) -> Option<Span> {
+        self.0.span.clone()
+    }
+}
+
+/// The first of the candidates that are the fewest slips away from `typed`.
+fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let length = typed.chars().count();
+    let allowed_slips = length.div_ceil(3).min(4);
+
+    let mut closest = None;
+    let mut fewest_slips = allowed_slips + 1;
+    for candidate in candidates {
+        // Lengths are much cheaper to compare, and a graph may have millions of names.
+        if candidate.chars().count().abs_diff(length) > allowed_slips {
+            continue;
+        }
+
+        let slips = strsim::damerau_levenshtein(&typed, &candidate.to_lowercase());
+        if slips < fewest_slips {
+            closest = Some(candidate);
+            fewest_slips = slips;
+        }
+    }
+    closest
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        let kind = match error.kind() {
+            io::ErrorKind::BrokenPipe => ErrorKind::ClosedPipe,
+            _ => ErrorKind::Failed,
+        };
+
+        // The system's number for an error means nothing to a user.
+        let text = error.to_string();
+        match text.split_once(" (os error") {
+            Some((message, _)) => Self::of_kind(kind, message),
+            None => Self::of_kind(kind, text),
+        }
+    }
+}

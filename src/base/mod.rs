@@ -1,0 +1,18 @@
+//! Small tools for every layer: errors, cancellation, addresses and text.
+
+mod address;
+mod error;
+pub(crate) mod interrupt;
+pub(crate) mod lines;
+pub(crate) mod panics;
+pub(crate) mod phrase;
+pub(crate) mod pipeline;
+pub(crate) mod progress;
+pub(crate) mod text;
+
+pub(crate) use address::{Cell, Range, Size, column_letters, column_number, whole_number};
+pub use error::Error;
+pub(crate) use error::{ErrorKind, Result, Span, bail};
+
+/// Things worth telling the user that are no errors.
+pub(crate) type Notes = Vec<String>;
