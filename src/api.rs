@@ -5,7 +5,7 @@ use crate::formats::text::numbered_lines;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::script::{Output, Place, Runner};
 use crate::sheet::{Cell, Sheet, Size, Unlogged, check_length};
-use crate::walls::{Grid, Notation, Spot, Walls};
+use crate::walls::{Grid, Notation, Tile, Walls};
 
 /// A session that runs cellsh's commands, starting with one empty 50x50 sheet.
 pub struct Shell(Runner);
@@ -124,7 +124,7 @@ pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> 
     }
     let walls = Walls::new(&grid)?;
     let count = |row, column| {
-        if let Spot::Wall { count } = walls.spot(row, column) {
+        if let Tile::Wall { count } = walls.tile(row, column) {
             count
         } else {
             0

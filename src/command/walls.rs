@@ -10,7 +10,7 @@ use crate::formats::grid::{self, Format, Options};
 use crate::render::wall_map::WallMap;
 use crate::session::Replacement;
 use crate::sheet::Cell;
-use crate::walls::{Grid, Ranked, Spot, Walls};
+use crate::walls::{Grid, Tile, Wall, Walls};
 
 const AT: Opt = Opt::new(
     "--at",
@@ -69,8 +69,8 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
         count_at(&grid, row, column)
     } else if let Some(most) = args.option(&BEST) {
         let mut lines = String::new();
-        for Ranked { count, row, column } in Walls::new(&grid)?.best(most.number()? as usize)? {
-            let _ = writeln!(lines, "{} {} {}", row + 1, column + 1, count.0);
+        for Wall { count, row, column } in Walls::new(&grid)?.best(most.number()? as usize)? {
+            let _ = writeln!(lines, "{} {} {}", row + 1, column + 1, count);
         }
         Ok(Reply::text(lines))
     } else if let Some(screen) = context.screen {
@@ -109,7 +109,7 @@ fn count_at(grid: &Grid, row: Word, column: Word) -> Result<Reply> {
         );
         return Err(Error::new(message).at(row.span().start..column.span().end));
     }
-    let (Spot::Wall { count } | Spot::Open { size: count, .. }) =
-        Walls::new(grid)?.spot(r - 1, c - 1);
+    let (Tile::Wall { count } | Tile::Open { size: count, .. }) =
+        Walls::new(grid)?.tile(r - 1, c - 1);
     Ok(Reply::text(format!("{count}\n")))
 }

@@ -6,7 +6,7 @@ use super::{Line, Screen, Style};
 use crate::base::Result;
 use crate::base::phrase::{counted, grouped};
 use crate::base::progress;
-use crate::walls::{Ranked, Region, Spot, Walls};
+use crate::walls::{Region, Tile, Wall, Walls};
 
 const REGION_COLOURS: [u8; 6] = [153, 157, 189, 159, 151, 147];
 /// Background and text, for each quarter of the best count.
@@ -17,7 +17,7 @@ const SHADES: [char; 5] = [' ', '░', '▒', '▓', '█'];
 
 pub(crate) struct WallMap<'a> {
     walls: &'a Walls<'a>,
-    best: Option<Ranked>,
+    best: Option<Wall>,
 }
 
 impl<'a> WallMap<'a> {
@@ -28,7 +28,7 @@ impl<'a> WallMap<'a> {
         })
     }
 
-    pub(crate) fn best(&self) -> Option<Ranked> {
+    pub(crate) fn best(&self) -> Option<Wall> {
         self.best
     }
 
@@ -74,11 +74,11 @@ impl<'a> WallMap<'a> {
     ) -> Line {
         let in_full = self.best_count().ilog10() as usize + 1 < width;
         for column in columns {
-            let (text, style) = match self.walls.spot(row, column) {
-                Spot::Open { region, .. } => {
+            let (text, style) = match self.walls.tile(row, column) {
+                Tile::Open { region, .. } => {
                     ("·".into(), Style::painted(240, region_colour(region)))
                 }
-                Spot::Wall { count } => {
+                Tile::Wall { count } => {
                     let (background, ink) = if self.best_is_in(row..row + 1, column..column + 1) {
                         BEST
                     } else {
@@ -136,12 +136,12 @@ impl<'a> WallMap<'a> {
             summary += &format!(", largest {}", counted(largest, "cell"));
         }
         match self.best {
-            Some(Ranked { count, row, column }) => {
+            Some(Wall { count, row, column }) => {
                 format!(
                     "{summary}; best wall {} {} opens {}",
                     row + 1,
                     column + 1,
-                    grouped(count.0)
+                    grouped(count)
                 )
             }
             None => format!("{summary}; no walls"),
@@ -220,9 +220,9 @@ impl<'a> WallMap<'a> {
             .clone()
             .flat_map(|row| columns.clone().map(move |column| (row, column)))
         {
-            match self.walls.spot(row, column) {
-                Spot::Wall { count } => (walls, total) = (walls + 1, total + count as usize),
-                Spot::Open { region, size } => largest = largest.max((size, region)),
+            match self.walls.tile(row, column) {
+                Tile::Wall { count } => (walls, total) = (walls + 1, total + count as usize),
+                Tile::Open { region, size } => largest = largest.max((size, region)),
             }
         }
         if 2 * walls >= rows.len() * columns.len() {
@@ -233,7 +233,7 @@ impl<'a> WallMap<'a> {
     }
 
     fn best_count(&self) -> u32 {
-        self.best.map_or(1, |best| best.count.0)
+        self.best.map_or(1, |best| best.count)
     }
 
     fn best_is_in(&self, rows: Range<usize>, columns: Range<usize>) -> bool {

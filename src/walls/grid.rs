@@ -1,5 +1,6 @@
 //! A grid of walls and open cells, one bit each.
 
+use crate::base::phrase::counted;
 use crate::base::{Result, bail};
 
 const MAX_CELLS: usize = 400_000_000;
@@ -32,6 +33,7 @@ impl Grid {
     /// A grid without rows yet.
     pub(crate) fn new(columns: usize, notation: Notation) -> Result<Self> {
         Self::check_size(1, columns)?;
+
         Ok(Self {
             columns,
             open: Vec::new(),
@@ -42,7 +44,8 @@ impl Grid {
     pub(crate) fn check_size(rows: usize, columns: usize) -> Result<()> {
         if rows == 0 || columns == 0 {
             bail!("a grid needs at least one row and one column");
-        } else if rows.saturating_mul(columns) > MAX_CELLS {
+        }
+        if rows.saturating_mul(columns) > MAX_CELLS {
             bail!("{rows}x{columns} is past the limit of 400 million cells in a grid");
         }
         Ok(())
@@ -51,30 +54,16 @@ impl Grid {
     /// Adds a row in which the cells equal to `open` are open and all others are walls.
     pub(crate) fn push_row(&mut self, cells: &[u8], open: u8) -> Result<()> {
         if cells.len() != self.columns {
+            let found = counted(cells.len(), "cell");
             bail!(
-                "this row has {} cells, but the grid is {} wide",
-                cells.len(),
+                "this row has {found}, but the grid is {} wide",
                 self.columns
             );
         }
         Self::check_size(self.rows() + 1, self.columns)?;
-        self.open.extend(cells.chunks(64).map(|cells| {
-            let mut flags = [0_u8; 64];
-            flags
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(flag, &cell)| *flag = u8::from(cell == open));
-            // The product gathers the low bits of eight bytes in its top byte.
-            let gather = |eight: &[u8; 8]| {
-                u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
-            };
-            flags
-                .as_chunks()
-                .0
-                .iter()
-                .rev()
-                .fold(0, |word, eight| word << 8 | gather(eight))
-        }));
+
+        let words = cells.chunks(64).map(|cells| pack(cells, open));
+        self.open.extend(words);
         Ok(())
     }
 
@@ -91,11 +80,12 @@ impl Grid {
     }
 
     pub(crate) fn is_wall(&self, row: usize, column: usize) -> bool {
-        self.row(row)[column / 64] >> (column % 64) & 1 == 0
+        let word = self.row(row)[column / 64];
+        word & (1 << (column % 64)) == 0
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.open)
+        size_of_val(self.open.as_slice())
     }
 
     pub(super) fn words_per_row(&self) -> usize {
@@ -103,6 +93,30 @@ impl Grid {
     }
 
     pub(super) fn row(&self, row: usize) -> &[u64] {
-        &self.open[row * self.words_per_row()..][..self.words_per_row()]
+        let start = row * self.words_per_row();
+        &self.open[start..start + self.words_per_row()]
     }
+
+    pub(super) fn all_rows(&self) -> impl Iterator<Item = &[u64]> {
+        self.open.chunks_exact(self.words_per_row())
+    }
+}
+
+/// A bit for each of up to 64 cells, set if it equals `open`.
+fn pack(cells: &[u8], open: u8) -> u64 {
+    /// Multiplying by this gathers the low bits of eight bytes in the product's top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+
+    let mut flags = [0; 64];
+    for (flag, &cell) in flags.iter_mut().zip(cells) {
+        *flag = u8::from(cell == open);
+    }
+
+    let (eights, _) = flags.as_chunks::<8>();
+    let mut word = 0;
+    for &eight in eights.iter().rev() {
+        let byte = u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56;
+        word = word << 8 | byte;
+    }
+    word
 }

@@ -1,50 +1,44 @@
 //! Labels the open regions with a union-find over runs: stretches of open cells within a row.
+//!
+//! The small helpers are always inlined, so that each is compiled for the processor features
+//! of the function that calls it.
+
+use std::mem;
 
 use multiversion::multiversion;
 
 use super::Grid;
-use crate::base::Result;
-use crate::base::progress;
+use crate::base::{Result, progress};
 
 /// Regions are numbered from 0 in the reading order of their first cells.
 pub(crate) type Region = u32;
 
 pub(super) struct Regions {
     /// For each word of the grid, how many runs start before it.
-    pub(super) runs_before: Vec<u32>,
-    pub(super) region_of_run: Vec<Region>,
+    runs_before: Vec<u32>,
+    region_of_run: Vec<Region>,
     pub(super) sizes: Vec<u32>,
-}
-
-/// The bits of a row's word at which a run starts.
-#[inline(always)]
-pub(super) fn run_starts(row: &[u64], word: usize) -> u64 {
-    let carried = if word == 0 { 0 } else { row[word - 1] >> 63 };
-    row[word] & !(row[word] << 1 | carried)
-}
-
-/// The number of the run that holds an open cell, given its word's run starts and its bit.
-#[inline(always)]
-fn run_at(runs_before: u32, starts: u64, bit: u32) -> u32 {
-    runs_before + (starts << (63 - bit)).count_ones() - 1
 }
 
 impl Regions {
     pub(super) fn label(grid: &Grid) -> Result<Self> {
         let mut runs_before = Vec::with_capacity(grid.rows() * grid.words_per_row());
-        let mut runs = 0;
-        for row in (0..grid.rows()).map(|row| grid.row(row)) {
+        let mut run_count = 0;
+        for row in grid.all_rows() {
             for word in 0..row.len() {
-                runs_before.push(runs);
-                runs += run_starts(row, word).count_ones();
+                runs_before.push(run_count);
+                run_count += run_starts(row, word).count_ones();
             }
         }
-        let mut parents: Vec<u32> = (0..runs).collect();
+
+        let mut parents: Vec<u32> = (0..run_count).collect();
         for row in 1..grid.rows() {
             progress::report(row, grid.rows())?;
+
             let both_rows = &runs_before[(row - 1) * grid.words_per_row()..];
             join_rows(grid.row(row - 1), grid.row(row), both_rows, &mut parents);
         }
+
         let sizes = number_and_measure(grid, &mut parents);
         Ok(Self {
             runs_before,
@@ -55,69 +49,87 @@ impl Regions {
 
     /// The region of an open cell.
     pub(super) fn at(&self, grid: &Grid, row: usize, column: usize) -> Region {
-        let before = self.runs_before[row * grid.words_per_row() + column / 64];
-        self.region_of_run[run_at(
-            before,
-            run_starts(grid.row(row), column / 64),
-            column as u32 % 64,
-        ) as usize]
+        let word = column / 64;
+        let bit = column as u32 % 64;
+        let runs_before = self.runs_before[row * grid.words_per_row() + word];
+
+        let run = run_at(runs_before, run_starts(grid.row(row), word), bit);
+        self.region_of_run[run as usize]
     }
+
+    /// The region of each run of a row, from left to right.
+    pub(super) fn of_runs_in_row(&self, grid: &Grid, row: usize) -> &[Region] {
+        let first = self.runs_before[row * grid.words_per_row()] as usize;
+
+        match self.runs_before.get((row + 1) * grid.words_per_row()) {
+            Some(&end) => &self.region_of_run[first..end as usize],
+            None => &self.region_of_run[first..],
+        }
+    }
+}
+
+/// The bits of a row's word at which a run starts.
+#[inline(always)]
+pub(super) fn run_starts(row: &[u64], word: usize) -> u64 {
+    let carried = if word == 0 { 0 } else { row[word - 1] >> 63 };
+    let has_open_cell_before = row[word] << 1 | carried;
+
+    row[word] & !has_open_cell_before
+}
+
+/// The number of the run that holds an open cell, given its word's run starts and its bit.
+#[inline(always)]
+fn run_at(runs_before: u32, starts: u64, bit: u32) -> u32 {
+    runs_before + (starts << (63 - bit)).count_ones() - 1
 }
 
 /// Joins each pair of runs that touch, once for every stretch along which they do.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn join_rows(above: &[u64], below: &[u64], runs_before: &[u32], parents: &mut [u32]) {
     for word in 0..above.len() {
-        let (starts_above, starts_below) = (run_starts(above, word), run_starts(below, word));
-        let (before_above, before_below) = (runs_before[word], runs_before[above.len() + word]);
+        let starts_above = run_starts(above, word);
+        let starts_below = run_starts(below, word);
+        let before_above = runs_before[word];
+        let before_below = runs_before[above.len() + word];
         let touching = above[word] & below[word];
-        // The carry runs from each run's start up to its first contact.
+
+        // The carry of this addition travels from each lower run's start to its first contact.
         // That run is still alone, so it just adopts a parent.
         let first_contacts = (below[word] & !touching).wrapping_add(starts_below) & touching;
         for bit in SetBits(first_contacts) {
-            parents[run_at(before_below, starts_below, bit) as usize] =
-                parents[run_at(before_above, starts_above, bit) as usize];
+            let upper = run_at(before_above, starts_above, bit);
+            let lower = run_at(before_below, starts_below, bit);
+            parents[lower as usize] = parents[upper as usize];
         }
-        for bit in SetBits(touching & !(touching << 1) & !first_contacts) {
-            join(
-                parents,
-                run_at(before_above, starts_above, bit),
-                run_at(before_below, starts_below, bit),
-            );
+
+        let later_contacts = touching & !(touching << 1) & !first_contacts;
+        for bit in SetBits(later_contacts) {
+            let upper = run_at(before_above, starts_above, bit);
+            let lower = run_at(before_below, starts_below, bit);
+            union(parents, upper, lower);
         }
-    }
-}
-
-/// The positions of a word's set bits, the lowest first.
-struct SetBits(u64);
-
-impl Iterator for SetBits {
-    type Item = u32;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u32> {
-        let word = self.0;
-        self.0 &= word.wrapping_sub(1);
-        (word != 0).then_some(word.trailing_zeros())
     }
 }
 
 /// The earlier root wins, so a parent never comes after its child.
 #[inline(always)]
-fn join(parents: &mut [u32], a: u32, b: u32) {
-    let (a, b) = (root(parents, a), root(parents, b));
+fn union(parents: &mut [u32], a: u32, b: u32) {
+    let a = find(parents, a);
+    let b = find(parents, b);
     parents[a.max(b) as usize] = a.min(b);
 }
 
 #[inline(always)]
-fn root(parents: &mut [u32], run: u32) -> u32 {
+fn find(parents: &mut [u32], run: u32) -> u32 {
     // Nearly every path is this short, and two blind steps cost less than a mispredicted branch.
     let mut root = parents[parents[run as usize] as usize];
+
     while parents[root as usize] != root {
         let grandparent = parents[parents[root as usize] as usize];
         parents[root as usize] = grandparent;
         root = grandparent;
     }
+
     parents[run as usize] = root;
     root
 }
@@ -128,26 +140,51 @@ fn number_and_measure(grid: &Grid, parents: &mut [u32]) -> Vec<u32> {
     let roots = parents
         .iter()
         .zip(0..)
-        .filter(|&(&parent, run)| parent == run)
-        .count();
-    let (mut sizes, mut run, mut regions) = (vec![0; roots], 0, 0);
-    for row in (0..grid.rows()).map(|row| grid.row(row)) {
+        .filter(|&(&parent, run)| parent == run);
+    let mut sizes = vec![0; roots.count()];
+    let mut run = 0;
+    let mut next_region = 0;
+
+    for row in grid.all_rows() {
         for (word, &open) in row.iter().enumerate() {
-            let mut lasts = SetBits(open & !(open >> 1));
             let starts = run_starts(row, word);
-            if open & !starts & 1 == 1 {
-                // The last run goes on from the word before.
-                sizes[parents[run - 1] as usize] += lasts.next().unwrap_or(0) + 1;
+            let mut ends = SetBits(open & !(open >> 1));
+
+            let continues_last_run = open & !starts & 1 == 1;
+            if continues_last_run {
+                sizes[parents[run - 1] as usize] += ends.next().unwrap_or(0) + 1;
             }
-            for (first, last) in SetBits(starts).zip(lasts) {
-                // A root takes the next number, and any other run its parent's, without a branch.
-                let parent = std::mem::replace(&mut parents[run], regions) as usize;
+
+            for (start, end) in SetBits(starts).zip(ends) {
+                // A root reads back the next number, and any other run its parent's: no branch.
+                let parent = mem::replace(&mut parents[run], next_region) as usize;
                 let region = parents[parent];
+
                 parents[run] = region;
-                sizes[region as usize] += last - first + 1;
-                (regions, run) = (regions + u32::from(parent == run), run + 1);
+                sizes[region as usize] += end - start + 1;
+                next_region += u32::from(parent == run);
+                run += 1;
             }
         }
     }
     sizes
+}
+
+/// The positions of a word's set bits, the lowest first.
+struct SetBits(u64);
+
+impl Iterator for SetBits {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let Self(word) = self;
+        if *word == 0 {
+            return None;
+        }
+
+        let lowest = word.trailing_zeros();
+        *word &= *word - 1;
+        Some(lowest)
+    }
 }

@@ -6,7 +6,7 @@ use crate::base::Result;
 use crate::base::progress;
 use crate::formats::batches;
 use crate::sheet::{Cell, Sheet, Size, Unlogged};
-use crate::walls::{Grid, Spot, Walls};
+use crate::walls::{Grid, Tile, Walls};
 
 pub(crate) fn write_digits(walls: &Walls, out: &mut dyn Write) -> Result<()> {
     batches::write_rows(
@@ -27,11 +27,11 @@ pub(crate) fn as_sheet(grid: &Grid) -> Result<Sheet> {
     let mut first_cells: Vec<Cell> = Vec::new();
     for cell in sheet.size().range().cells() {
         progress::report(cell.row as usize, grid.rows())?;
-        match walls.spot(cell.row as usize - 1, cell.column as usize - 1) {
-            Spot::Wall { count } => {
+        match walls.tile(cell.row as usize - 1, cell.column as usize - 1) {
+            Tile::Wall { count } => {
                 sheet.set(cell, itoa::Buffer::new().format(count), &mut Unlogged)
             }
-            Spot::Open { region, size } => match first_cells.get(region as usize) {
+            Tile::Open { region, size } => match first_cells.get(region as usize) {
                 Some(&first) => drop(sheet.merge(first, cell, &mut Unlogged)),
                 None => {
                     first_cells.push(cell);

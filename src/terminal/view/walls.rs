@@ -6,7 +6,7 @@ use crate::base::phrase::{counted, grouped};
 use crate::render::wall_map::WallMap;
 use crate::render::{Line, Screen, Style};
 use crate::sheet::{Cell, Range};
-use crate::walls::{Spot, Walls};
+use crate::walls::{Tile, Walls};
 
 /// Two characters make a cell about square.
 const CELL_WIDTH: usize = 2;
@@ -89,11 +89,11 @@ impl Scene for WallsScene<'_> {
 
     fn status(&mut self, Cell { row, column }: Cell) -> Result<String> {
         Ok(
-            match self.walls.spot(row as usize - 1, column as usize - 1) {
-                Spot::Wall { count } => {
+            match self.walls.tile(row as usize - 1, column as usize - 1) {
+                Tile::Wall { count } => {
                     format!(" {row} {column}  wall, opens {}", counted(count, "cell"))
                 }
-                Spot::Open { size, .. } => {
+                Tile::Open { size, .. } => {
                     format!(" {row} {column}  open, in a region of {}", grouped(size))
                 }
             },
