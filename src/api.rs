@@ -165,7 +165,7 @@ pub fn first_hops(
             weight: Decimal::new(weight.into(), 0),
         })
     };
-    let (graph, _) = Graph::new(
+    let graph = Graph::new(
         Nodes::Numbered {
             first: 0,
             count: nodes,

@@ -7,8 +7,9 @@ use super::{Args, Command, Context, ENCODING, Opt, Reply};
 use crate::base::Result;
 use crate::base::phrase::{counted, excerpt};
 use crate::formats::graph::{self, Format, Options};
-use crate::render::route_matrix::{Entries, RouteMatrix};
+use crate::render::route_matrix::RouteMatrix;
 use crate::render::{Line, Screen, Style, list};
+use crate::route::Quantity;
 use crate::route::{Graph, Node, Tree};
 use crate::session::Replacement;
 use crate::sheet::Cell;
@@ -120,9 +121,9 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let (graph, entries) = (
         context.graph()?,
         if args.has(&DISTANCES) {
-            Entries::Distances
+            Quantity::Distance
         } else {
-            Entries::Hops
+            Quantity::Hop
         },
     );
     if let Some(name) = into {
@@ -135,7 +136,7 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
             format!(
                 "The graph has {} and {}",
                 counted(graph.nodes().len(), "node"),
-                counted(graph.edge_count(), "edge")
+                counted(graph.edges().len(), "edge")
             )
         })
     } else if let Some((file, input)) = submitted {
@@ -144,7 +145,7 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     } else if let Some(screen) = context.screen {
         matrix(&graph, entries, screen.less(2 * context.notes.len()))
     } else {
-        let write = if entries == Entries::Hops {
+        let write = if entries == Quantity::Hop {
             graph::write_hops
         } else {
             graph::write_distances
@@ -170,7 +171,7 @@ fn load(context: &mut Context, file: Word, args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn matrix(graph: &Graph, entries: Entries, screen: Screen) -> Result<Reply> {
+fn matrix(graph: &Graph, entries: Quantity, screen: Screen) -> Result<Reply> {
     graph.check_table_size()?;
     let mut window = RouteMatrix::new(graph, entries).window((0, 0), None, screen.less(2))?;
     let (rows, columns, count) = (
@@ -214,7 +215,7 @@ fn path(context: &mut Context, args: &mut Args) -> Result<Reply> {
         None => {
             let stops: String = tree
                 .path(from)
-                .map(|node| format!("\t{}", graph::written_name(graph.nodes(), node)))
+                .map(|node| format!("\t{}", graph.nodes().escaped_name(node)))
                 .collect();
             Ok(Reply::text(format!("{distance}{stops}\n")))
         }
@@ -247,7 +248,7 @@ fn node(graph: &Graph, name: Word) -> Result<Node> {
     let nodes = graph.nodes();
     nodes.find(name.text).ok_or_else(|| {
         let error = name.error(format_args!("there is no node {}", excerpt(name.text)));
-        match nodes.names() {
+        match Some(nodes.names()).filter(|names| !names.is_empty()) {
             Some(names) => error.suggesting(name.text, names.iter().map(String::as_str)),
             None => error.with_hint(format_args!(
                 "the nodes are {} to {}",

@@ -1,6 +1,5 @@
 //! A window on the route table, labelled with the nodes. Only the columns shown are computed.
 
-use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
@@ -8,39 +7,15 @@ use foldhash::HashMap;
 
 use super::{Line, Screen, Style, list, text};
 use crate::base::Result;
-use crate::route::{Graph, Node, Nodes, Tree};
+use crate::route::{Graph, Node, Quantity, Tree};
 
 const WIDEST_ENTRY: usize = 20;
 /// Beside a column's text: two spaces and a line.
 const COLUMN_GAP: usize = 3;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Entries {
-    Hops,
-    Distances,
-}
-
-impl Entries {
-    /// What the table says for the way from `source` to the tree's root.
-    pub(crate) fn text<'a>(self, graph: &'a Graph, tree: &Tree, source: Node) -> Cow<'a, str> {
-        match (self, tree.distance(source)) {
-            (_, None) => no_path(graph.nodes()).into(),
-            (Self::Distances, Some(distance)) => graph.decimal(distance).to_string().into(),
-            (Self::Hops, _) => tree
-                .hop(source)
-                .map_or("-".into(), |hop| graph.nodes().name(hop)),
-        }
-    }
-}
-
-/// Empty among names, where `x` could be one.
-pub(crate) fn no_path(nodes: &Nodes) -> &'static str {
-    if nodes.names().is_some() { "" } else { "x" }
-}
-
 pub(crate) struct RouteMatrix<'a> {
     graph: &'a Graph,
-    entries: Entries,
+    entries: Quantity,
     trees: HashMap<Node, Tree>,
 }
 
@@ -52,7 +27,7 @@ pub(crate) struct Window {
 }
 
 impl<'a> RouteMatrix<'a> {
-    pub(crate) fn new(graph: &'a Graph, entries: Entries) -> Self {
+    pub(crate) fn new(graph: &'a Graph, entries: Quantity) -> Self {
         Self {
             graph,
             entries,
@@ -108,7 +83,7 @@ impl<'a> RouteMatrix<'a> {
             column.extend(
                 sources
                     .clone()
-                    .map(|source| short(&entries.text(graph, tree, source))),
+                    .map(|source| short(&graph.entry(entries, tree, source))),
             );
             used += width(&column);
             if used > screen.width && columns.len() > 1 {

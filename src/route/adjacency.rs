@@ -1,10 +1,11 @@
-//! Each node's arcs, side by side in flat arrays.
+//! Each node's arcs, which are its edges in one direction, side by side in flat arrays.
 
 use std::ops::Range;
 
-use super::Node;
+use super::{Edge, Node};
 
 pub(super) struct Adjacency<K> {
+    /// Where each node's arcs start in the other two arrays, and lastly where they all end.
     starts: Vec<u32>,
     neighbours: Vec<Node>,
     keys: Vec<K>,
@@ -13,51 +14,52 @@ pub(super) struct Adjacency<K> {
 impl<K: Copy + Default> Adjacency<K> {
     pub(super) fn new(
         nodes: usize,
-        arcs: impl Iterator<Item = ((Node, Node), K)> + Clone,
+        arcs: impl Iterator<Item = Edge<K>> + Clone,
         both_ways: bool,
     ) -> Self {
         // A counting sort: each entry begins as its node's end and counts down to its start.
-        let mut starts = vec![0_u32; nodes + 1];
-        for ((from, to), _) in arcs.clone() {
-            starts[from as usize] += 1;
-            starts[to as usize] += u32::from(both_ways);
+        let mut starts = vec![0; nodes + 1];
+        for arc in arcs.clone() {
+            starts[arc.from as usize] += 1;
+            starts[arc.to as usize] += u32::from(both_ways);
         }
+
         let mut total = 0;
         for start in &mut starts {
             total += *start;
             *start = total;
         }
-        let (mut neighbours, mut keys) =
-            (vec![0; total as usize], vec![K::default(); total as usize]);
-        let mut place = |from: Node, to, key| {
-            let start = &mut starts[from as usize];
-            *start -= 1;
-            (neighbours[*start as usize], keys[*start as usize]) = (to, key);
+
+        let mut adjacency = Self {
+            starts,
+            neighbours: vec![0; total as usize],
+            keys: vec![K::default(); total as usize],
         };
-        for ((from, to), key) in arcs {
-            place(from, to, key);
+        for arc in arcs {
+            adjacency.place(arc);
             if both_ways {
-                place(to, from, key);
+                adjacency.place(arc.reversed());
             }
         }
-        Self {
-            starts,
-            neighbours,
-            keys,
-        }
+        adjacency
+    }
+
+    fn place(&mut self, arc: Edge<K>) {
+        let start = &mut self.starts[arc.from as usize];
+        *start -= 1;
+
+        self.neighbours[*start as usize] = arc.to;
+        self.keys[*start as usize] = arc.weight;
     }
 
     /// The same arcs with keys of another type, if all of them fit.
     pub(super) fn narrowed<N>(&self, narrow: impl Fn(K) -> Option<N>) -> Option<Adjacency<N>> {
-        let keys = self
-            .keys
-            .iter()
-            .map(|&key| narrow(key))
-            .collect::<Option<_>>()?;
+        let keys: Option<Vec<N>> = self.keys.iter().copied().map(narrow).collect();
+
         Some(Adjacency {
+            keys: keys?,
             starts: self.starts.clone(),
             neighbours: self.neighbours.clone(),
-            keys,
         })
     }
 
@@ -74,23 +76,35 @@ impl<K: Copy + Default> Adjacency<K> {
         &self.neighbours[self.span(node)]
     }
 
+    /// Each neighbour with the key of the arc to it.
     #[inline(always)]
     pub(super) fn arcs(&self, node: Node) -> impl Iterator<Item = (Node, K)> {
-        self.neighbours(node)
-            .iter()
-            .copied()
-            .zip(self.keys[self.span(node)].iter().copied())
+        let neighbours = self.neighbours(node).iter().copied();
+        let keys = self.keys[self.span(node)].iter().copied();
+        neighbours.zip(keys)
     }
 
-    /// All nodes, each search going breadth first from the first node not yet met.
+    /// All nodes, each search going breadth first from the first node not yet seen.
     pub(super) fn breadth_first(&self) -> Vec<Node> {
-        let mut met = vec![false; self.node_count()];
-        let mut is_new = |node: &Node| !std::mem::replace(&mut met[*node as usize], true);
-        let (mut order, mut expanded) = (Vec::new(), 0);
-        for start in 0..self.node_count() as Node {
-            order.extend(Some(start).filter(&mut is_new));
+        let mut seen = vec![false; self.node_count()];
+        // The nodes from `expanded` on are the queue.
+        let mut order = Vec::new();
+        let mut expanded = 0;
+
+        for start in 0..self.node_count() {
+            if seen[start] {
+                continue;
+            }
+            seen[start] = true;
+            order.push(start as Node);
+
             while let Some(&node) = order.get(expanded) {
-                order.extend(self.neighbours(node).iter().copied().filter(&mut is_new));
+                for &neighbour in self.neighbours(node) {
+                    if !seen[neighbour as usize] {
+                        seen[neighbour as usize] = true;
+                        order.push(neighbour);
+                    }
+                }
                 expanded += 1;
             }
         }
@@ -99,6 +113,8 @@ impl<K: Copy + Default> Adjacency<K> {
 
     #[inline(always)]
     fn span(&self, node: Node) -> Range<usize> {
-        self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize
+        let start = self.starts[node as usize];
+        let end = self.starts[node as usize + 1];
+        start as usize..end as usize
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use super::Node;
 
@@ -14,26 +15,28 @@ pub(crate) enum Nodes {
 }
 
 impl Nodes {
+    /// What a table of hops says of the way from a node to itself.
+    pub(crate) const DIAGONAL: &str = "-";
+
     /// Orders distinct names, as numbers if all are whole numbers and else by code point.
     /// Also returns the node that each name became.
     pub(crate) fn sorted(names: Vec<String>) -> (Self, Vec<Node>) {
-        let numeric = names.iter().all(|name| is_whole_number(name));
+        let are_numbers = names.iter().all(|name| is_whole_number(name));
         let mut ranked: Vec<(String, usize)> = names.into_iter().zip(0..).collect();
-        ranked.sort_unstable_by(|(a, _), (b, _)| {
-            if numeric {
-                compare_numbers(a, b).then(a.cmp(b))
-            } else {
-                a.cmp(b)
-            }
-        });
-        let mut node_of = vec![0; ranked.len()];
-        for (node, (_, original)) in (0..).zip(&ranked) {
-            node_of[*original] = node;
+        if are_numbers {
+            ranked.sort_unstable_by(|(a, _), (b, _)| compare_numbers(a, b).then(a.cmp(b)));
+        } else {
+            ranked.sort_unstable();
         }
-        (
-            Self::Named(ranked.into_iter().map(|(name, _)| name).collect()),
-            node_of,
-        )
+
+        let mut node_of = vec![0; ranked.len()];
+        let mut sorted = Vec::with_capacity(ranked.len());
+        for (name, given_position) in ranked {
+            node_of[given_position] = sorted.len() as Node;
+            sorted.push(name);
+        }
+
+        (Self::Named(sorted), node_of)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -43,11 +46,19 @@ impl Nodes {
         }
     }
 
-    /// The names, unless the nodes are merely numbered.
-    pub(crate) fn names(&self) -> Option<&[String]> {
+    pub(crate) fn all(&self) -> Range<Node> {
+        0..self.len() as Node
+    }
+
+    pub(crate) fn are_named(&self) -> bool {
+        matches!(self, Self::Named(_))
+    }
+
+    /// Empty if the nodes are merely numbered.
+    pub(crate) fn names(&self) -> &[String] {
         match self {
-            Self::Numbered { .. } => None,
-            Self::Named(names) => Some(names),
+            Self::Numbered { .. } => &[],
+            Self::Named(names) => names,
         }
     }
 
@@ -58,17 +69,39 @@ impl Nodes {
         }
     }
 
+    /// The name as a field of a tab-separated line.
+    pub(crate) fn escaped_name(&self, node: Node) -> Cow<'_, str> {
+        let name = self.name(node);
+        if !name.contains(['\t', '\n', '\r']) {
+            return name;
+        }
+
+        name.replace('\t', "\\t")
+            .replace('\n', "\\n")
+            .replace('\r', "\\r")
+            .into()
+    }
+
+    /// What a table says where there is no path: nothing among names, where `x` could be one.
+    pub(crate) fn no_path(&self) -> &'static str {
+        if self.are_named() { "" } else { "x" }
+    }
+
     pub(crate) fn find(&self, name: &str) -> Option<Node> {
         match self {
-            Self::Numbered { first, count } => name
-                .parse::<Node>()
-                .ok()?
-                .checked_sub(*first)
-                .filter(|&node| (node as usize) < *count),
-            Self::Named(names) => names
-                .iter()
-                .position(|known| known == name)
-                .map(|node| node as Node),
+            Self::Numbered { first, .. } => {
+                let number: u32 = name.parse().ok()?;
+                let node = number.checked_sub(*first)?;
+                if self.all().contains(&node) {
+                    Some(node)
+                } else {
+                    None
+                }
+            }
+            Self::Named(names) => {
+                let position = names.iter().position(|known| known == name)?;
+                Some(position as Node)
+            }
         }
     }
 }
@@ -80,14 +113,16 @@ fn is_whole_number(name: &str) -> bool {
 
 /// Compares whole numbers of any length.
 fn compare_numbers(a: &str, b: &str) -> Ordering {
-    fn magnitude(digits: &str) -> (usize, &str) {
-        let digits = digits.trim_start_matches('0');
-        (digits.len(), digits)
-    }
     match (a.strip_prefix('-'), b.strip_prefix('-')) {
-        (None, None) => magnitude(a).cmp(&magnitude(b)),
-        (Some(a), Some(b)) => magnitude(b).cmp(&magnitude(a)),
+        (None, None) => compare_digits(a, b),
+        (Some(a), Some(b)) => compare_digits(b, a),
         (Some(_), None) => Ordering::Less,
         (None, Some(_)) => Ordering::Greater,
     }
+}
+
+fn compare_digits(a: &str, b: &str) -> Ordering {
+    let a = a.trim_start_matches('0');
+    let b = b.trim_start_matches('0');
+    a.len().cmp(&b.len()).then(a.cmp(b))
 }

@@ -5,18 +5,24 @@ use crate::base::Result;
 
 /// Below this many edges a node, looking for useless ones costs more than it saves.
 const DENSE: usize = 8;
+const MOST_LANDMARKS: usize = 8;
 
 impl Graph {
     /// A graph with fewer edges and the same shortest paths, ties included, if one is worth finding.
     pub(super) fn pruned(&self) -> Result<Option<Self>> {
+        let node_count = self.nodes().len();
+        let spacing = node_count.div_ceil(MOST_LANDMARKS);
+
         let mut pruned: Option<Self> = None;
-        for landmark in (0..self.nodes.len() as Node).step_by(self.nodes.len().div_ceil(8)) {
+        for landmark in self.nodes().all().step_by(spacing) {
             let graph = pruned.as_ref().unwrap_or(self);
-            if graph.edges.len() < DENSE * graph.nodes.len() {
+            let edge_count = graph.edges().len();
+            if edge_count < DENSE * node_count {
                 break;
             }
+
             let useful = graph.edges_unbeaten_through(landmark)?;
-            let gained_little = useful.len() > graph.edges.len() / 8 * 7;
+            let gained_little = useful.len() > edge_count / 8 * 7;
             pruned = Some(graph.with_edges(useful));
             if gained_little {
                 break;
@@ -27,17 +33,19 @@ impl Graph {
 
     fn edges_unbeaten_through(&self, landmark: Node) -> Result<Vec<Edge>> {
         let inward = self.tree_to(landmark)?;
-        let outward = if self.directed {
+        let outward = if self.is_directed() {
             &self.tree_from(landmark)?
         } else {
             &inward
         };
-        let detour = |edge: &Edge| inward.keys[edge.from as usize] + outward.keys[edge.to as usize];
-        Ok(self
-            .edges
-            .iter()
-            .filter(|edge| self.key(edge) <= detour(edge))
-            .copied()
-            .collect())
+
+        let mut unbeaten = Vec::new();
+        for edge in self.edges() {
+            let detour = inward.key(edge.from) + outward.key(edge.to);
+            if self.key(edge) <= detour {
+                unbeaten.push(*edge);
+            }
+        }
+        Ok(unbeaten)
     }
 }

@@ -1,25 +1,30 @@
 //! First hops towards a block of targets at once, one target in each lane of a vector.
 //!
-//! Nodes take the best of their neighbours' keys, in sweeps up and down a breadth-first order, until
-//! nothing changes. The method gives up when a key may not fit its lanes or the sweeps go on too long.
+//! Nodes take the best of their neighbours' keys, in sweeps up and down a breadth-first order,
+//! until nothing changes. The method gives up when a key may not fit its lanes or the sweeps go on
+//! too long. The loops over lanes have no branches, so that they become vector instructions.
 
+use std::mem;
 use std::ops::{Add, Range};
 
 use multiversion::multiversion;
 
-use super::table::{Hop, NO_HOP};
-use super::{Adjacency, Graph, Key, Node};
-
-pub(super) const LANES: usize = 32;
-
-/// About the point at which Dijkstra's method, once for each lane, would have been faster.
-pub(super) const MOST_SWEEPS: usize = 400;
+use super::adjacency::Adjacency;
+use super::hop_table::{Block, Hop, LANES, NO_HOP, blank_block};
+use super::{Graph, Key, Node};
 
 pub(super) trait Lane:
     Copy + Default + Ord + Add<Output = Self> + From<Hop> + Into<Key> + TryFrom<Key>
 {
     /// Half the type's range, so that adding an arc's key never overflows.
     const UNREACHED: Self;
+
+    fn narrowed(key: Key) -> Option<Self> {
+        match Self::try_from(key) {
+            Ok(key) if key < Self::UNREACHED => Some(key),
+            _ => None,
+        }
+    }
 }
 
 impl Lane for u32 {
@@ -40,41 +45,52 @@ pub(super) struct Relaxation<'a, L> {
 /// One node's keys, kept within whole cache lines.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Keys<L>([L; LANES]);
+struct Keys<L> {
+    lanes: [L; LANES],
+}
 
 impl<'a, L: Lane> Relaxation<'a, L> {
+    /// `None` if an arc does not fit the lanes.
     pub(super) fn new(graph: &'a Graph) -> Option<Self> {
-        let outgoing = graph
-            .outgoing()
-            .narrowed(|key| L::try_from(key).ok().filter(|&key| key < L::UNREACHED))?;
-        let heaviest_arc = outgoing.keys().iter().copied().max().unwrap_or_default();
+        let outgoing = graph.outgoing().narrowed(L::narrowed)?;
+
         Some(Self {
             order: outgoing.breadth_first(),
+            heaviest_arc: outgoing.keys().iter().copied().max().unwrap_or_default(),
             outgoing,
             incoming: graph.incoming(),
-            heaviest_arc,
         })
     }
 
-    /// Fills in every node's hops to `targets`, or returns false.
-    pub(super) fn solve(
-        &self,
-        targets: Range<Node>,
-        most_sweeps: usize,
-        hops: &mut [[Hop; LANES]],
-    ) -> bool {
-        let mut keys = vec![Keys([L::UNREACHED; LANES]); hops.len()];
-        let mut stale = vec![false; hops.len()];
+    /// Every node's hops to `targets`, unless the method gives up.
+    pub(super) fn solve(&self, targets: Range<Node>, most_sweeps: usize) -> Option<Block> {
+        let unreached = Keys {
+            lanes: [L::UNREACHED; LANES],
+        };
+        let mut keys = vec![unreached; self.order.len()];
+        // A node is stale if a neighbour has improved since it last looked.
+        let mut stale = vec![false; self.order.len()];
+
         for (lane, target) in targets.enumerate() {
-            keys[target as usize].0[lane] = L::default();
-            self.incoming
-                .neighbours(target)
-                .iter()
-                .for_each(|&node| stale[node as usize] = true);
+            keys[target as usize].lanes[lane] = L::default();
+            self.mark_predecessors(target, &mut stale);
         }
-        let settled =
-            (0..most_sweeps).any(|turn| !sweep(self, turn % 2 == 1, &mut keys, &mut stale));
-        settled && pick_hops(self, &keys, hops)
+
+        for turn in 0..most_sweeps {
+            let backwards = turn % 2 == 1;
+            let improved = sweep(self, backwards, &mut keys, &mut stale);
+            if !improved {
+                return pick_hops(self, &keys);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn mark_predecessors(&self, node: Node, stale: &mut [bool]) {
+        for &predecessor in self.incoming.neighbours(node) {
+            stale[predecessor as usize] = true;
+        }
     }
 }
 
@@ -86,63 +102,71 @@ fn sweep<L: Lane>(
     keys: &mut [Keys<L>],
     stale: &mut [bool],
 ) -> bool {
+    let node_count = graph.order.len();
     let mut improved = false;
-    for step in 0..graph.order.len() {
-        let node = graph.order[if backwards {
-            graph.order.len() - 1 - step
+
+    for step in 0..node_count {
+        let position = if backwards {
+            node_count - 1 - step
         } else {
             step
-        }];
-        if !std::mem::take(&mut stale[node as usize]) {
+        };
+        let node = graph.order[position];
+        if !mem::take(&mut stale[node as usize]) {
             continue;
         }
-        let mut best = keys[node as usize].0;
+
+        let mut best = keys[node as usize].lanes;
         for (neighbour, arc) in graph.outgoing.arcs(node) {
-            let theirs = &keys[neighbour as usize].0;
+            let theirs = &keys[neighbour as usize].lanes;
             for lane in 0..LANES {
                 best[lane] = best[lane].min(theirs[lane] + arc);
             }
         }
-        let known = &mut keys[node as usize].0;
-        if (0..LANES).fold(false, |differs, lane| differs | (best[lane] != known[lane])) {
+
+        let known = &mut keys[node as usize].lanes;
+        let mut differs = false;
+        for lane in 0..LANES {
+            differs |= best[lane] != known[lane];
+        }
+
+        if differs {
             *known = best;
             improved = true;
-            graph
-                .incoming
-                .neighbours(node)
-                .iter()
-                .for_each(|&other| stale[other as usize] = true);
+            graph.mark_predecessors(node, stale);
         }
     }
     improved
 }
 
-/// Takes the smallest neighbour that lies on a best path. Returns false if a key came so close to
+/// Takes the smallest neighbour that lies on a best path. Gives up if a key came so close to
 /// `UNREACHED` that a longer path may have been mistaken for none.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn pick_hops<L: Lane>(
-    graph: &Relaxation<'_, L>,
-    keys: &[Keys<L>],
-    hops: &mut [[Hop; LANES]],
-) -> bool {
+fn pick_hops<L: Lane>(graph: &Relaxation<'_, L>, keys: &[Keys<L>]) -> Option<Block> {
+    let no_hop = L::from(NO_HOP);
+    let mut block = blank_block(keys.len());
     let mut near_overflow = false;
-    for (node, (Keys(ours), hops)) in (0..).zip(keys.iter().zip(hops)) {
-        let mut best = [L::from(NO_HOP); LANES];
-        for (neighbour, arc) in graph.outgoing.arcs(node) {
-            let (theirs, hop) = (&keys[neighbour as usize].0, L::from(neighbour as Hop));
+
+    for (node, hops) in block.iter_mut().enumerate() {
+        let ours = &keys[node].lanes;
+
+        let mut best = [no_hop; LANES];
+        for (neighbour, arc) in graph.outgoing.arcs(node as Node) {
+            let theirs = &keys[neighbour as usize].lanes;
+            let hop = L::from(neighbour as Hop);
             for lane in 0..LANES {
-                best[lane] = best[lane].min(if theirs[lane] + arc == ours[lane] {
-                    hop
-                } else {
-                    L::from(NO_HOP)
-                });
+                let is_on_best_path = theirs[lane] + arc == ours[lane];
+                best[lane] = best[lane].min(if is_on_best_path { hop } else { no_hop });
             }
         }
+
         for lane in 0..LANES {
             hops[lane] = best[lane].into() as Hop;
-            near_overflow |=
-                (ours[lane] < L::UNREACHED) & (ours[lane] + graph.heaviest_arc >= L::UNREACHED);
+
+            let is_reached = ours[lane] < L::UNREACHED;
+            near_overflow |= is_reached & (ours[lane] + graph.heaviest_arc >= L::UNREACHED);
         }
     }
-    !near_overflow
+
+    if near_overflow { None } else { Some(block) }
 }

@@ -1,67 +1,80 @@
-//! Each method and integer width against Floyd-Warshall on (distance, edges, first hop).
+//! Each method and integer width against Floyd-Warshall.
 
 use proptest::prelude::*;
+use proptest::{collection, sample};
 
-use super::relax::{LANES, Lane, MOST_SWEEPS, Relaxation};
-use super::table::NO_HOP;
+use super::all_pairs::{self, MOST_SWEEPS};
+use super::hop_table::{Block, LANES};
+use super::relax::{Lane, Relaxation};
 use super::*;
-
-type Best = Vec<Vec<Option<(Weight, usize, Node)>>>;
 
 #[derive(Debug, Clone)]
 struct Case {
     nodes: usize,
-    edges: Vec<(Node, Node, Weight)>,
+    edges: Vec<Edge>,
     directed: bool,
 }
 
+/// A path, whose fields are in the order of the tie rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Way {
+    distance: Weight,
+    edges: usize,
+    hop: Node,
+}
+
+/// By source, then by target.
+type Ways = Vec<Vec<Option<Way>>>;
+
 impl Case {
     fn graph(&self) -> Graph {
-        let edges = self.edges.iter().map(|&(from, to, weight)| Edge {
-            from,
-            to,
-            weight: Decimal::new(weight, 0),
-        });
-        Graph::new(
-            Nodes::Numbered {
-                first: 0,
-                count: self.nodes,
-            },
-            edges.collect(),
-            self.directed,
-        )
-        .unwrap()
-        .0
-    }
-
-    fn arcs(&self) -> impl Iterator<Item = (Node, Node, Weight)> {
-        let back = self
-            .edges
-            .iter()
-            .filter(|_| !self.directed)
-            .map(|&(from, to, weight)| (to, from, weight));
-        self.edges
-            .iter()
-            .copied()
-            .chain(back)
-            .filter(|(from, to, _)| from != to)
-    }
-
-    fn best(&self) -> Best {
-        let mut best: Best = vec![vec![None; self.nodes]; self.nodes];
-        let offer = |known: &mut Option<_>, way: (Weight, usize, Node)| {
-            *known = Some(known.map_or(way, |known| way.min(known)))
+        let nodes = Nodes::Numbered {
+            first: 0,
+            count: self.nodes,
         };
-        for (from, to, weight) in self.arcs() {
-            offer(&mut best[from as usize][to as usize], (weight, 1, to));
+        let edges = self.edges.iter().map(|edge| Edge {
+            from: edge.from,
+            to: edge.to,
+            weight: Decimal::new(edge.weight, 0),
+        });
+
+        Graph::new(nodes, edges.collect(), self.directed).unwrap()
+    }
+
+    /// The weight of the lightest edge that leads from one node to another.
+    fn direct(&self, from: Node, to: Node) -> Option<Weight> {
+        let leading = self.edges.iter().filter(|edge| {
+            let is_forward = edge.from == from && edge.to == to;
+            let is_backward = edge.from == to && edge.to == from;
+            from != to && (is_forward || (is_backward && !self.directed))
+        });
+        leading.map(|edge| edge.weight).min()
+    }
+
+    fn best_ways(&self) -> Ways {
+        let mut best: Ways = vec![vec![None; self.nodes]; self.nodes];
+        for (from, to) in self.pairs() {
+            let hop = to as Node;
+            best[from][to] = self.direct(from as Node, hop).map(|distance| Way {
+                distance,
+                edges: 1,
+                hop,
+            });
         }
+
         for via in 0..self.nodes {
-            for (from, to) in self.pairs().filter(|(from, to)| from != to) {
-                if let (Some(there), Some(on)) = (best[from][via], best[via][to]) {
-                    offer(
-                        &mut best[from][to],
-                        (there.0 + on.0, there.1 + on.1, there.2),
-                    );
+            for (from, to) in self.pairs() {
+                let (Some(there), Some(onward)) = (best[from][via], best[via][to]) else {
+                    continue;
+                };
+
+                let way = Way {
+                    distance: there.distance + onward.distance,
+                    edges: there.edges + onward.edges,
+                    hop: there.hop,
+                };
+                if from != to && best[from][to].is_none_or(|known| way < known) {
+                    best[from][to] = Some(way);
                 }
             }
         }
@@ -72,43 +85,73 @@ impl Case {
         (0..self.nodes).flat_map(|from| (0..self.nodes).map(move |to| (from, to)))
     }
 
-    fn assert_right(&self, best: &Best, table: &HopTable) {
-        for (from, to) in self.pairs() {
-            assert_eq!(
-                table.get(from as Node, to as Node),
-                best[from][to].map(|way| way.2),
-                "from {from} to {to}"
-            );
+    fn distance(&self, from: Node, to: Node) -> Option<Weight> {
+        if from == to {
+            return Some(0);
+        }
+        let way = self.best_ways()[from as usize][to as usize]?;
+        Some(way.distance)
+    }
+
+    fn starts_shortest_path(&self, from: Node, to: Node, hop: Node) -> bool {
+        // A path never comes back to its start, so the rest lies in the graph without that node.
+        let mut rest = self.clone();
+        rest.edges
+            .retain(|edge| edge.from != from && edge.to != from);
+
+        match (self.direct(from, hop), rest.distance(hop, to)) {
+            (Some(first), Some(onward)) => self.distance(from, to) == Some(first + onward),
+            _ => false,
         }
     }
 }
 
 /// From ties and zeros, through weights at the edge of each lane width, to those that fit neither.
 fn cases(most_nodes: usize) -> impl Strategy<Value = Case> {
-    let heaviest = prop::sample::select(vec![1_u128, 2, 1000, 1 << 25, 1 << 40, 1 << 57, 1 << 90]);
-    (
-        1..most_nodes,
-        heaviest,
-        prop::sample::select(vec![1, 2, 14]),
-        any::<bool>(),
-    )
-        .prop_flat_map(|(nodes, heaviest, degree, directed)| {
-            let edge = (0..nodes as Node, 0..nodes as Node, 0..=heaviest);
-            prop::collection::vec(edge, nodes * degree - 1).prop_map(move |edges| Case {
-                nodes,
-                edges,
-                directed,
-            })
+    let heaviest = sample::select(vec![1_u128, 2, 1000, 1 << 25, 1 << 40, 1 << 57, 1 << 90]);
+    let degree = sample::select(vec![1, 2, 14]);
+    let shape = (1..most_nodes, heaviest, degree, any::<bool>());
+
+    shape.prop_flat_map(|(nodes, heaviest, degree, directed)| {
+        let edge = (0..nodes as Node, 0..nodes as Node, 0..=heaviest)
+            .prop_map(|(from, to, weight)| Edge { from, to, weight });
+
+        collection::vec(edge, nodes * degree - 1).prop_map(move |edges| Case {
+            nodes,
+            edges,
+            directed,
         })
+    })
+}
+
+/// Checks as many targets as the table has blocks for.
+#[track_caller]
+fn assert_hops(table: &HopTable, best: &Ways) {
+    for (from, ways) in (0..).zip(best) {
+        for (to, way) in (0..).zip(ways).take(table.blocks.len() * LANES) {
+            let expected = way.map(|way| way.hop);
+            assert_eq!(table.get(from, to), expected, "from {from} to {to}");
+        }
+    }
 }
 
 /// The first block in lanes of one width, unless that width gives up.
-fn first_block<L: Lane>(graph: &Graph) -> Option<Vec<[u16; LANES]>> {
-    let mut hops = vec![[NO_HOP; LANES]; graph.nodes.len()];
-    let targets = 0..hops.len().min(LANES) as Node;
-    Relaxation::<L>::new(graph)?
-        .solve(targets, MOST_SWEEPS, &mut hops)
-        .then_some(hops)
+fn first_block<L: Lane>(graph: &Graph) -> Option<Block> {
+    let targets = 0..graph.nodes().len().min(LANES) as Node;
+    Relaxation::<L>::new(graph)?.solve(targets, MOST_SWEEPS)
+}
+
+/// Lanes may give up, but only on weights above `promised`, and never give a wrong hop.
+fn check_lanes<L: Lane>(case: &Case, best: &Ways, promised: Weight) {
+    match first_block::<L>(&case.graph()) {
+        Some(block) => assert_hops(
+            &HopTable {
+                blocks: vec![block],
+            },
+            best,
+        ),
+        None => assert!(case.edges.iter().any(|edge| edge.weight > promised)),
+    }
 }
 
 proptest! {
@@ -116,83 +159,76 @@ proptest! {
 
     #[test]
     fn every_method_gives_the_models_hops(case in cases(45)) {
-        let (graph, best) = (case.graph(), case.best());
-        case.assert_right(&best, &graph.hop_table().unwrap());
+        let graph = case.graph();
+        let best = case.best_ways();
+        assert_hops(&graph.hop_table().unwrap(), &best);
+
         // Without pruning; with some blocks running out of sweeps; and by Dijkstra's method alone.
         for sweeps in [MOST_SWEEPS, 3, 0] {
-            case.assert_right(&best, &graph.solve_blocks(sweeps).unwrap());
+            assert_hops(&all_pairs::solve(&graph, sweeps).unwrap(), &best);
         }
-        let heaviest = case.edges.iter().map(|edge| edge.2).max().unwrap_or(0);
-        for (block, must_fit) in [(first_block::<u32>(&graph), heaviest <= 1000), (first_block::<u64>(&graph), heaviest <= 1 << 40)] {
-            prop_assert!(block.is_some() || !must_fit);
-            for ((from, to), block) in case.pairs().filter(|&(_, to)| to < LANES).zip(block.iter().cycle()) {
-                prop_assert_eq!(block[from][to], best[from][to].map_or(NO_HOP, |way| way.2 as u16));
-            }
-        }
+        check_lanes::<u32>(&case, &best, 1000);
+        check_lanes::<u64>(&case, &best, 1 << 40);
+
         let outward = graph.tree_from(0).unwrap();
-        for (to, way) in best[0].iter().enumerate().skip(1) {
-            prop_assert_eq!(outward.distance(to as Node), way.map(|way| way.0));
+        for (to, way) in (0..).zip(&best[0]).skip(1) {
+            prop_assert_eq!(outward.distance(to), way.map(|way| way.distance));
         }
     }
 
     #[test]
-    fn a_hop_is_accepted_exactly_when_it_starts_a_shortest_path(case in cases(8), choice in any::<[u8; 3]>()) {
-        let [from, to, hop] = choice.map(|number| usize::from(number) % case.nodes);
-        // A path never comes back to its start, so the rest of it lies in the graph without that node.
-        let rest = Case { edges: case.edges.iter().copied().filter(|edge| ![edge.0, edge.1].contains(&(from as Node))).collect(), ..case.clone() };
-        let onward = if hop == to { Some(0) } else { rest.best()[hop][to].map(|way| way.0) };
-        let first = case.arcs().filter(|arc| (arc.0, arc.1) == (from as Node, hop as Node)).map(|arc| arc.2).min();
-        let is_right = first.zip(onward).is_some_and(|(first, onward)| case.best()[from][to].is_some_and(|way| way.0 == first + onward));
-
+    fn a_hop_is_accepted_exactly_when_it_starts_a_shortest_path(
+        case in cases(8),
+        choice in any::<[Node; 3]>(),
+    ) {
+        let [from, to, hop] = choice.map(|number| number % case.nodes as Node);
         let graph = case.graph();
         let mut table = graph.hop_table().unwrap();
-        table.set(from as Node, to as Node, hop as Node);
-        let mistake = graph.first_mistake(&table).unwrap().map(|mistake| (mistake.source as usize, mistake.target as usize));
-        prop_assert_eq!(mistake, (!is_right).then_some((from, to)));
+        table.set(from, to, hop);
+
+        let mistake = graph.first_mistake(&table).unwrap();
+
+        prop_assert_eq!(mistake.is_none(), case.starts_shortest_path(from, to, hop));
+        if let Some(mistake) = mistake {
+            prop_assert_eq!((mistake.source, mistake.target), (from, to));
+        }
     }
 }
 
 #[test]
 fn a_path_too_long_for_narrow_lanes_is_not_taken_for_none() {
+    let chain = (1..30).map(|node| Edge {
+        from: node - 1,
+        to: node,
+        weight: 1 << 23,
+    });
     let case = Case {
         nodes: 30,
-        edges: (1..30).map(|node| (node - 1, node, 1 << 23)).collect(),
+        edges: chain.collect(),
         directed: false,
     };
-    assert!(
-        Relaxation::<u32>::new(&case.graph()).is_some()
-            && first_block::<u32>(&case.graph()).is_none()
-    );
-    case.assert_right(&case.best(), &case.graph().hop_table().unwrap());
+    let graph = case.graph();
+
+    assert!(Relaxation::<u32>::new(&graph).is_some(), "each edge fits");
+    assert!(first_block::<u32>(&graph).is_none(), "their sum does not");
+    assert_hops(&graph.hop_table().unwrap(), &case.best_ways());
 }
 
 #[test]
 fn pruning_drops_edges_of_a_dense_graph() {
-    let edges = (0..40).flat_map(|from| {
-        (0..from).map(move |to| (from, to, Weight::from((from * 31 + to * 17) % 101)))
-    });
-    let graph = Case {
+    let mut case = Case {
         nodes: 40,
-        edges: edges.collect(),
+        edges: Vec::new(),
         directed: false,
+    };
+    for from in 0..40 {
+        for to in 0..from {
+            let weight = Weight::from((from * 31 + to * 17) % 101);
+            case.edges.push(Edge { from, to, weight });
+        }
     }
-    .graph();
-    assert!(graph.pruned().unwrap().unwrap().edge_count() < graph.edge_count() / 2);
-}
 
-#[test]
-fn decimals_are_read_and_written_exactly() {
-    for (text, written) in [
-        ("0.250", "0.25"),
-        ("1e-9", "0.000000001"),
-        ("12E2", "1200"),
-        (".5", "0.5"),
-        ("+7.", "7"),
-        ("-0.0", "0"),
-    ] {
-        assert_eq!(Decimal::parse(text).unwrap().to_string(), written);
-    }
-    for text in ["", ".", "-1", "1e", "inf", "NaN", "1_000", "1e99999"] {
-        assert!(Decimal::parse(text).is_err(), "{text}");
-    }
+    let pruned = case.graph().pruned().unwrap().unwrap();
+
+    assert!(pruned.edges().len() < case.edges.len() / 2);
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::base::phrase::excerpt;
-use crate::base::{Result, bail};
+use crate::base::{Error, Result, bail};
 
 /// A whole number of the graph's unit.
 pub(crate) type Weight = u128;
@@ -18,7 +18,16 @@ pub(crate) struct Decimal {
     digits: u128,
     exponent: i16,
     /// Whether the text had more digits than fit.
-    cut: bool,
+    is_cut: bool,
+}
+
+/// What a weight of 1 stands for in some graph.
+#[derive(Clone, Copy)]
+pub(super) struct Unit {
+    /// A power of ten.
+    pub(super) exponent: i32,
+    /// Whether some weight is no whole number of this unit.
+    pub(super) rounds: bool,
 }
 
 impl Decimal {
@@ -28,126 +37,164 @@ impl Decimal {
         Self {
             digits,
             exponent: exponent as i16,
-            cut: false,
+            is_cut: false,
         }
     }
 
     /// Reads `12`, `0.25` or `1e-9`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        text.parse::<u64>().map_or_else(
-            |_| Self::parse_in_parts(text),
-            |whole| Ok(Self::new(whole.into(), 0)),
-        )
+        match text.parse::<u64>() {
+            Ok(whole) => Ok(Self::new(whole.into(), 0)),
+            Err(_) => Self::parse_in_parts(text),
+        }
     }
 
     fn parse_in_parts(text: &str) -> Result<Self> {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let written = || whole.bytes().chain(fraction.trim_end_matches('0').bytes());
-        let is_number =
-            whole.len() + fraction.len() > 0 && written().all(|byte| byte.is_ascii_digit());
-        let (true, Ok(exponent)) = (is_number, exponent.parse::<i32>()) else {
-            bail!("the weight {} is not a number", excerpt(text));
-        };
-        let mut exponent = i64::from(exponent) - fraction.trim_end_matches('0').len() as i64;
-        let (mut digits, mut cut) = (0_u128, false);
-        for digit in written().map(|byte| u128::from(byte - b'0')) {
+        if whole.is_empty() && fraction.is_empty() {
+            return Err(not_a_number(text));
+        }
+
+        let fraction = fraction.trim_end_matches('0');
+        let exponent: i32 = exponent.parse().map_err(|_| not_a_number(text))?;
+        let mut exponent = i64::from(exponent) - fraction.len() as i64;
+
+        let mut digits: u128 = 0;
+        let mut is_cut = false;
+        for character in whole.chars().chain(fraction.chars()) {
+            let digit = character.to_digit(10).ok_or_else(|| not_a_number(text))?;
             if digits < u128::MAX / 10 {
-                digits = digits * 10 + digit;
+                digits = digits * 10 + u128::from(digit);
             } else {
                 exponent += 1;
-                cut |= digit != 0;
+                is_cut |= digit != 0;
             }
         }
+
         if digits == 0 {
             return Ok(Self::new(0, 0));
-        } else if text.starts_with('-') {
-            bail!("the weight {} is negative", excerpt(text));
-        } else if exponent.abs() > MAX_EXPONENT {
-            bail!(
-                "the weight {} is past the limit of {MAX_EXPONENT} for an exponent",
-                excerpt(text)
-            );
         }
+        if text.starts_with('-') {
+            bail!("the weight {} is negative", excerpt(text));
+        }
+        if exponent.abs() > MAX_EXPONENT {
+            let weight = excerpt(text);
+            bail!("the weight {weight} is past the limit of {MAX_EXPONENT} for an exponent");
+        }
+
         Ok(Self {
-            cut,
-            ..Self::new(digits, exponent as i32)
+            digits,
+            exponent: exponent as i16,
+            is_cut,
         })
     }
 
     /// Rounded to a whole number of tens to the `exponent`; the largest number if it does not fit.
-    #[inline(always)]
+    #[inline]
     pub(super) fn in_units_of(self, exponent: i32) -> Weight {
+        let digits = self.digits;
         let shift = i32::from(self.exponent) - exponent;
-        if shift == 0 || self.digits == 0 {
-            return self.digits;
+        if shift == 0 || digits == 0 {
+            return digits;
         }
-        self.shifted(shift)
-    }
 
-    fn shifted(self, shift: i32) -> Weight {
-        let power = 10_u128.checked_pow(shift.unsigned_abs());
-        if shift > 0 {
-            power.map_or(Weight::MAX, |power| self.digits.saturating_mul(power))
-        } else {
-            power.map_or(0, |power| {
-                self.digits / power + Weight::from(self.digits % power >= power / 2)
-            })
+        match 10_u128.checked_pow(shift.unsigned_abs()) {
+            Some(power) if shift > 0 => digits.saturating_mul(power),
+            Some(power) => digits / power + Weight::from(digits % power >= power / 2),
+            None if shift > 0 => Weight::MAX,
+            None => 0,
         }
     }
 
     fn is_whole_in_units_of(self, exponent: i32) -> bool {
-        let dropped = (exponent - i32::from(self.exponent)).max(0).unsigned_abs();
-        !self.cut
-            && (dropped == 0
-                || 10_u128
-                    .checked_pow(dropped)
-                    .is_some_and(|power| self.digits.is_multiple_of(power)))
+        if self.is_cut {
+            return false;
+        }
+
+        let dropped_digits = exponent - i32::from(self.exponent);
+        if dropped_digits <= 0 {
+            return true;
+        }
+
+        let power = 10_u128.checked_pow(dropped_digits.unsigned_abs());
+        power.is_some_and(|power| self.digits.is_multiple_of(power))
     }
 }
 
-/// The finest unit that the weights need and in which none exceeds `heaviest`, and whether it rounds any.
-pub(super) fn common_exponent(
-    weights: impl Iterator<Item = Decimal> + Clone,
-    heaviest: Weight,
-) -> (i32, bool) {
-    let mut positive = weights.filter(|weight| weight.digits != 0);
-    let mut exponent = positive
-        .clone()
-        .map(|weight| weight.exponent)
-        .min()
-        .map_or(0, i32::from);
-    for weight in positive.clone() {
-        while weight.in_units_of(exponent) > heaviest {
-            exponent += 1;
+fn not_a_number(text: &str) -> Error {
+    Error::new(format!("the weight {} is not a number", excerpt(text)))
+}
+
+impl Unit {
+    /// The finest unit that the weights need, and in which none exceeds `heaviest`.
+    pub(super) fn fitting(
+        weights: impl Iterator<Item = Decimal> + Clone,
+        heaviest: Weight,
+    ) -> Self {
+        let mut positive = weights.filter(|weight| weight.digits != 0);
+
+        let finest = positive.clone().map(|weight| weight.exponent).min();
+        let mut exponent = i32::from(finest.unwrap_or(0));
+        for weight in positive.clone() {
+            while weight.in_units_of(exponent) > heaviest {
+                exponent += 1;
+            }
         }
+
+        let rounds = positive.any(|weight| !weight.is_whole_in_units_of(exponent));
+        Self { exponent, rounds }
     }
-    (
-        exponent,
-        positive.any(|weight| !weight.is_whole_in_units_of(exponent)),
-    )
 }
 
 impl Display for Decimal {
     /// In full, without an exponent or needless zeros.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut buffer = itoa::Buffer::new();
-        let (digits, places) = (
-            buffer.format(self.digits),
-            usize::from(self.exponent.unsigned_abs()),
-        );
-        if self.exponent == 0 || self.digits == 0 {
-            return f.write_str(digits);
-        } else if self.exponent > 0 {
+        let digits = self.digits;
+        let places = usize::from(self.exponent.unsigned_abs());
+
+        if self.exponent == 0 || digits == 0 {
+            return write!(f, "{digits}");
+        }
+        if self.exponent > 0 {
             return write!(f, "{digits}{}", "0".repeat(places));
         }
+
         let padded = format!("{digits:0>width$}", width = places + 1);
         let (whole, fraction) = padded.split_at(padded.len() - places);
         match fraction.trim_end_matches('0') {
             "" => f.write_str(whole),
             fraction => write!(f, "{whole}.{fraction}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_read_and_written_exactly() {
+        let cases = [
+            ("0.250", "0.25"),
+            ("1e-9", "0.000000001"),
+            ("12E2", "1200"),
+            (".5", "0.5"),
+            ("+7.", "7"),
+            ("-0.0", "0"),
+        ];
+
+        for (text, written) in cases {
+            assert_eq!(Decimal::parse(text).unwrap().to_string(), written);
+        }
+    }
+
+    #[test]
+    fn anything_else_is_refused() {
+        for text in ["", ".", "-1", "1e", "inf", "NaN", "1_000", "1e99999"] {
+            assert!(Decimal::parse(text).is_err(), "{text}");
         }
     }
 }

@@ -109,7 +109,7 @@ impl Typed {
                     .contents()
                     .graph
                     .as_ref()
-                    .and_then(|graph| graph.nodes().names());
+                    .map(|graph| graph.nodes().names());
                 self.texts(names.unwrap_or_default().iter().map(String::as_str))
             }
             choices if choices.contains('|') => self.keywords(choices.split('|')),

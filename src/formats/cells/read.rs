@@ -186,7 +186,7 @@ impl<'a> Reader<'a, '_> {
         let edges = (0..edge_count)
             .map(|_| self.edge(count))
             .collect::<Result<_>>()?;
-        Ok(Graph::new(nodes, edges, directed)?.0)
+        Graph::new(nodes, edges, directed)
     }
 
     fn names(&mut self, count: usize) -> Result<Nodes> {
@@ -197,13 +197,7 @@ impl<'a> Reader<'a, '_> {
                 .and_then(|name| tokens.end().map(|()| name))
         };
         let (nodes, order) = Nodes::sorted((0..count).map(name).collect::<Result<_>>()?);
-        if !order.is_sorted()
-            || nodes
-                .names()
-                .unwrap_or_default()
-                .windows(2)
-                .any(|pair| pair[0] == pair[1])
-        {
+        if !order.is_sorted() || nodes.names().windows(2).any(|pair| pair[0] == pair[1]) {
             bail!("the nodes' names are repeated or out of order");
         }
         Ok(nodes)

@@ -1,29 +1,16 @@
 //! The table of hops or distances, as plain text and as a sheet.
 
-use std::borrow::Cow;
 use std::io::Write;
 
 use crate::base::Result;
 use crate::base::progress;
 use crate::formats::batches;
-use crate::render::route_matrix::{Entries, no_path};
+use crate::route::Quantity;
 use crate::route::{Graph, Node, Nodes};
 use crate::sheet::{Cell, Sheet, Size, Unlogged};
 
-/// A node's name as a field of a tab-separated line.
-pub(crate) fn written_name(nodes: &Nodes, node: Node) -> Cow<'_, str> {
-    match nodes.name(node) {
-        name if name.contains(['\t', '\n', '\r']) => name
-            .replace('\t', "\\t")
-            .replace('\n', "\\n")
-            .replace('\r', "\\r")
-            .into(),
-        name => name,
-    }
-}
-
 fn separator(nodes: &Nodes) -> char {
-    if nodes.names().is_some() { '\t' } else { ' ' }
+    if nodes.are_named() { '\t' } else { ' ' }
 }
 
 /// Writes the lines, with names above and before them if the nodes have names.
@@ -33,15 +20,15 @@ fn write_table(
     out: &mut dyn Write,
     add_fields: impl Fn(Node, &mut Vec<u8>) -> Result<()> + Sync,
 ) -> Result<()> {
-    if nodes.names().is_some() {
+    if nodes.are_named() {
         (0..nodes.len() as Node)
-            .try_for_each(|node| write!(out, "\t{}", written_name(nodes, node)))?;
+            .try_for_each(|node| write!(out, "\t{}", nodes.escaped_name(node)))?;
         writeln!(out)?;
     }
     batches::write_rows(out, nodes.len(), 5 * nodes.len(), |sources, text| {
         for source in sources.map(|source| source as Node) {
-            if nodes.names().is_some() {
-                write!(text, "{}\t", written_name(nodes, source))?;
+            if nodes.are_named() {
+                write!(text, "{}\t", nodes.escaped_name(source))?;
             }
             add_fields(source, text)?;
             text.pop();
@@ -53,10 +40,10 @@ fn write_table(
 
 pub(crate) fn write_hops(graph: &Graph, out: &mut dyn Write) -> Result<()> {
     let (table, nodes) = (graph.hop_table()?, graph.nodes());
-    let names = (0..nodes.len() as Node).map(|node| written_name(nodes, node));
+    let names = (0..nodes.len() as Node).map(|node| nodes.escaped_name(node));
     let fields = Fields::new(
         names
-            .chain(["-".into(), no_path(nodes).into()])
+            .chain(["-".into(), nodes.no_path().into()])
             .map(|name| format!("{name}{}", separator(nodes))),
     );
     write_table(nodes, out, |source, text| {
@@ -75,7 +62,7 @@ pub(crate) fn write_distances(graph: &Graph, out: &mut dyn Write) -> Result<()> 
         for target in 0..nodes.len() as Node {
             match tree.distance(target) {
                 Some(distance) => write!(text, "{}{}", graph.decimal(distance), separator(nodes))?,
-                None => write!(text, "{}{}", no_path(nodes), separator(nodes))?,
+                None => write!(text, "{}{}", nodes.no_path(), separator(nodes))?,
             }
         }
         Ok(())
@@ -128,9 +115,9 @@ impl Fields {
 }
 
 /// Laid out as printed.
-pub(crate) fn as_sheet(graph: &Graph, entries: Entries) -> Result<Sheet> {
+pub(crate) fn as_sheet(graph: &Graph, entries: Quantity) -> Result<Sheet> {
     let nodes = graph.nodes();
-    let (all, margin) = (0..nodes.len() as Node, u32::from(nodes.names().is_some()));
+    let (all, margin) = (0..nodes.len() as Node, u32::from(nodes.are_named()));
     let mut sheet = Sheet::new(Size::new(all.end + margin, all.end + margin)?);
     for target in all.clone() {
         progress::report(target as usize, all.len())?;
@@ -142,7 +129,7 @@ pub(crate) fn as_sheet(graph: &Graph, entries: Entries) -> Result<Sheet> {
         for source in all.clone() {
             sheet.set(
                 Cell::new(source + margin + 1, place),
-                &entries.text(graph, &tree, source),
+                &graph.entry(entries, &tree, source),
                 &mut Unlogged,
             );
         }

@@ -6,7 +6,7 @@ mod edge_list;
 mod numbered;
 mod submitted;
 
-pub(crate) use answer::{as_sheet, write_distances, write_hops, written_name};
+pub(crate) use answer::{as_sheet, write_distances, write_hops};
 pub(crate) use submitted::check;
 
 use super::delimited::{Records, Separator};
@@ -70,9 +70,8 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
         Format::Dimacs => numbered::read_dimacs(input, &text)?,
         Format::Edges => edge_list::read(rows(separator), separator, options, notes)?,
     };
-    let (graph, rounded) =
-        Graph::new(nodes, edges, directed).map_err(|error| input.blame(error))?;
-    if rounded {
+    let graph = Graph::new(nodes, edges, directed).map_err(|error| input.blame(error))?;
+    if graph.is_rounded() {
         notes.push(format!(
             "{}: the weights are too far apart to add up exactly, so the finest digits are rounded",
             input.name

@@ -4,24 +4,22 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::written_name;
 use crate::base::interrupt;
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Error, Result, bail};
 use crate::formats::{Input, Notes, text};
-use crate::render::route_matrix::no_path;
 use crate::route::{Graph, HopTable, Mistake, Node, Nodes};
 
 pub(crate) fn check(graph: &Graph, input: &Input, notes: &mut Notes) -> Result<()> {
     graph.check_table_size()?;
     let (nodes, text) = (graph.nodes(), input.read_text(notes)?);
     let names: Vec<Cow<str>> = (0..nodes.len() as Node)
-        .map(|node| written_name(nodes, node))
+        .map(|node| nodes.escaped_name(node))
         .collect();
     let mut rows: Vec<_> = text::numbered_lines(&text)
         .filter(|(_, line)| !line.trim().is_empty())
         .collect();
-    if nodes.names().is_some() && !rows.is_empty() {
+    if nodes.are_named() && !rows.is_empty() {
         let (line, header) = rows.remove(0);
         if !header
             .trim()
@@ -58,7 +56,7 @@ pub(crate) fn check(graph: &Graph, input: &Input, notes: &mut Notes) -> Result<(
                 != if source == target {
                     "-"
                 } else {
-                    no_path(nodes)
+                    nodes.no_path()
                 }
             {
                 // A node is never its own hop, so that stands for anything that is no node.
@@ -88,7 +86,7 @@ pub(crate) fn check(graph: &Graph, input: &Input, notes: &mut Notes) -> Result<(
         0 if source == target => "the diagonal holds -".into(),
         0 => format!(
             "there is no path, which is written {}",
-            excerpt(no_path(nodes))
+            excerpt(nodes.no_path())
         ),
         count => {
             let hops = some_of(
@@ -114,11 +112,11 @@ pub(crate) fn check(graph: &Graph, input: &Input, notes: &mut Notes) -> Result<(
 
 /// One field for each target.
 fn fields<'a>(nodes: &Nodes, source: &str, row: &'a str) -> Result<Vec<&'a str>> {
-    let mut fields: Vec<&str> = match nodes.names() {
+    let mut fields: Vec<&str> = match nodes.names().first() {
         None => row.split_whitespace().collect(),
         Some(_) => row.trim_end().split('\t').collect(),
     };
-    if nodes.names().is_some() {
+    if nodes.are_named() {
         if fields.remove(0) != source {
             bail!("this row must start with {}", excerpt(source));
         }

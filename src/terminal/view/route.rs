@@ -3,8 +3,9 @@
 use super::{Scene, scrolled};
 use crate::base::Result;
 use crate::command::words::Words;
-use crate::render::route_matrix::{Entries, RouteMatrix};
+use crate::render::route_matrix::RouteMatrix;
 use crate::render::{Line, Screen};
+use crate::route::Quantity;
 use crate::route::{Graph, Node};
 use crate::sheet::{Cell, Range};
 
@@ -20,7 +21,7 @@ impl<'a> RouteScene<'a> {
     pub(super) fn new(graph: &'a Graph) -> Self {
         Self {
             graph,
-            matrix: RouteMatrix::new(graph, Entries::Hops),
+            matrix: RouteMatrix::new(graph, Quantity::Hop),
         }
     }
 }

@@ -1,0 +1,58 @@
+//! The whole table of first hops, in the shape in which it is computed.
+
+use super::Node;
+
+/// A node of a graph that is small enough for a whole table.
+pub(super) type Hop = u16;
+pub(super) const NO_HOP: Hop = Hop::MAX;
+
+/// How many targets are solved at once, one in each lane of a vector.
+pub(super) const LANES: usize = 32;
+
+/// Every source's hops to [`LANES`] consecutive targets.
+pub(super) type Block = Vec<[Hop; LANES]>;
+
+pub(crate) struct HopTable {
+    pub(super) blocks: Vec<Block>,
+}
+
+pub(super) fn blank_block(node_count: usize) -> Block {
+    vec![[NO_HOP; LANES]; node_count]
+}
+
+impl HopTable {
+    /// A table with no hops yet. The count must be within the limit for a whole table.
+    pub(crate) fn blank(node_count: usize) -> Self {
+        Self {
+            blocks: vec![blank_block(node_count); node_count.div_ceil(LANES)],
+        }
+    }
+
+    /// `None` on the diagonal and where there is no path.
+    pub(crate) fn get(&self, source: Node, target: Node) -> Option<Node> {
+        let block = &self.blocks[target as usize / LANES];
+
+        match block[source as usize][target as usize % LANES] {
+            NO_HOP => None,
+            hop => Some(hop.into()),
+        }
+    }
+
+    pub(crate) fn set(&mut self, source: Node, target: Node, hop: Node) {
+        let block = &mut self.blocks[target as usize / LANES];
+        block[source as usize][target as usize % LANES] = hop as Hop;
+    }
+
+    /// A source's hops in the order of their targets. A missing hop is beyond every node.
+    pub(crate) fn row(&self, source: Node) -> Vec<Hop> {
+        let mut row = Vec::with_capacity(self.blocks.len() * LANES);
+        for block in &self.blocks {
+            row.extend_from_slice(&block[source as usize]);
+        }
+
+        // The last block may have lanes to spare.
+        let node_count = self.blocks[0].len();
+        row.truncate(node_count);
+        row
+    }
+}
