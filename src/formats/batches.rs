@@ -5,44 +5,58 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::base::Result;
-use crate::base::progress;
+use crate::base::{Result, progress};
 
 /// Small enough to stay in a core's cache, large enough to be worth handing to it.
 const BATCH_BYTES: usize = 128 << 10;
 /// Below this, starting threads costs more than it saves.
 const SERIAL_BYTES: usize = 512 << 10;
+const BATCHES_PER_THREAD: usize = 4;
+
+#[derive(Clone, Default)]
+struct Batch {
+    rows: Range<usize>,
+    text: Vec<u8>,
+}
 
 /// `make` appends the lines of some rows; `row_bytes` is about what a row costs.
 pub(super) fn write_rows(
     out: &mut dyn Write,
-    rows: usize,
+    row_count: usize,
     row_bytes: usize,
     make: impl Fn(Range<usize>, &mut Vec<u8>) -> Result<()> + Sync,
 ) -> Result<()> {
-    let batch_rows = BATCH_BYTES.div_ceil(row_bytes);
-    let at_once = if rows * row_bytes < SERIAL_BYTES {
-        1
+    let rows_per_batch = BATCH_BYTES.div_ceil(row_bytes);
+    let is_parallel = row_count * row_bytes >= SERIAL_BYTES;
+    let batch_count = if is_parallel {
+        BATCHES_PER_THREAD * rayon::current_num_threads()
     } else {
-        4 * rayon::current_num_threads()
+        1
     };
-    let mut batches = vec![Vec::new(); at_once];
-    for first in (0..rows).step_by(batch_rows * at_once) {
-        progress::report(first, rows)?;
-        let refill = |(index, batch): (usize, &mut Vec<u8>)| {
-            let start = first + index * batch_rows;
-            batch.clear();
-            if start < rows {
-                make(start..rows.min(start + batch_rows), batch)
-            } else {
-                Ok(())
-            }
-        };
-        match &mut batches[..] {
-            [only] => refill((0, only))?,
-            all => all.par_iter_mut().enumerate().try_for_each(refill)?,
+
+    // The same few buffers serve every round.
+    let mut batches = vec![Batch::default(); batch_count];
+    let mut next_row = 0;
+    while next_row < row_count {
+        progress::report(next_row, row_count)?;
+
+        for batch in &mut batches {
+            batch.rows = next_row..row_count.min(next_row + rows_per_batch);
+            batch.text.clear();
+            next_row = batch.rows.end;
         }
-        batches.iter().try_for_each(|batch| out.write_all(batch))?;
+        batches.retain(|batch| !batch.rows.is_empty());
+
+        match batches.as_mut_slice() {
+            [only] => make(only.rows.clone(), &mut only.text)?,
+            several => several
+                .par_iter_mut()
+                .try_for_each(|batch| make(batch.rows.clone(), &mut batch.text))?,
+        }
+
+        for batch in &batches {
+            out.write_all(&batch.text)?;
+        }
     }
     Ok(())
 }

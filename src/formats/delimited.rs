@@ -5,8 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::text;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, lines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Separator {
@@ -17,27 +16,33 @@ pub(super) enum Separator {
 }
 
 impl Separator {
+    pub(super) const COMMA: Self = Self::Byte(b',');
+    pub(super) const SEMICOLON: Self = Self::Byte(b';');
+    pub(super) const TAB: Self = Self::Byte(b'\t');
+
     pub(super) fn name(self) -> String {
         match self {
-            Self::Byte(b',') => "commas".into(),
-            Self::Byte(b';') => "semicolons".into(),
-            Self::Byte(b'\t') => "tabs".into(),
+            Self::COMMA => "commas".into(),
+            Self::SEMICOLON => "semicolons".into(),
+            Self::TAB => "tabs".into(),
             Self::Byte(other) => format!("\"{}\"", char::from(other)),
             Self::Blanks => "spaces".into(),
         }
     }
 
-    #[inline]
-    fn matches(self, byte: u8) -> bool {
+    pub(super) fn matches(self, byte: u8) -> bool {
         match self {
             Self::Byte(separator) => byte == separator,
             Self::Blanks => byte == b' ' || byte == b'\t',
         }
     }
 
-    #[inline]
+    fn ends_field(self, byte: u8) -> bool {
+        self.matches(byte) || byte == b'\n' || byte == b'\r'
+    }
+
     fn is_padded_by(self, byte: u8) -> bool {
-        byte == b' ' || (byte == b'\t' && self != Self::Byte(b'\t'))
+        byte == b' ' || (byte == b'\t' && self != Self::TAB)
     }
 }
 
@@ -45,25 +50,18 @@ impl Separator {
 pub(super) struct Records<'a> {
     rest: &'a str,
     separator: Separator,
-    /// For each byte, whether it ends a bare field.
-    stops: [bool; 256],
     /// Whether spaces round a field mean nothing, as in an edge list.
     trims: bool,
     next_line: usize,
-    /// Where the last record starts, or where its error is.
-    pub(super) line: usize,
-    pub(super) fields: Vec<Cow<'a, str>>,
+    line: usize,
+    fields: Vec<Cow<'a, str>>,
 }
 
 impl<'a> Records<'a> {
     pub(super) fn new(text: &'a str, separator: Separator) -> Self {
-        let stops = std::array::from_fn(|byte| {
-            separator.matches(byte as u8) || b"\r\n".contains(&(byte as u8))
-        });
         Self {
             rest: text,
             separator,
-            stops,
             trims: false,
             next_line: 1,
             line: 1,
@@ -78,74 +76,82 @@ impl<'a> Records<'a> {
         }
     }
 
-    pub(super) fn bytes_left(&self) -> usize {
-        self.rest.len()
+    /// Where the current record starts, or where its error is.
+    pub(super) fn line(&self) -> usize {
+        self.line
     }
 
-    /// Passes over whole lines for as long as they are unwanted.
-    pub(super) fn skip_lines(&mut self, is_unwanted: impl Fn(&str) -> bool) {
-        while !self.rest.is_empty() && is_unwanted(self.rest) {
-            self.rest =
-                text::line_end(self.rest.as_bytes()).map_or("", |(_, next)| &self.rest[next..]);
-            self.next_line += 1;
-        }
+    pub(super) fn fields(&self) -> &[Cow<'a, str>] {
+        &self.fields
     }
 
-    /// Reads the next record into `fields`; false at the end.
+    /// The text after the current record.
+    pub(super) fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    pub(super) fn skip_line(&mut self) {
+        self.rest = match lines::split_first(self.rest) {
+            Some((_, rest)) => rest,
+            None => "",
+        };
+        self.next_line += 1;
+    }
+
+    /// Moves to the next record; false at the end.
     pub(super) fn advance(&mut self) -> Result<bool> {
         self.fields.clear();
         self.line = self.next_line;
         if self.rest.is_empty() {
             return Ok(false);
         }
+
         loop {
-            while self.trims
-                && self
-                    .rest
-                    .as_bytes()
-                    .first()
-                    .is_some_and(|&byte| self.separator.is_padded_by(byte))
-            {
-                self.rest = &self.rest[1..];
-            }
-            if self.rest.starts_with('"')
-                && let Some(field) = self.quoted()?
-            {
-                self.fields.push(field);
-            } else {
-                let field = self.bare();
-                // Between blanks nothing can be empty, so this is the end of the line.
-                if !field.is_empty() || self.separator != Separator::Blanks {
-                    // With the room made first, the field need not wait on the stack.
-                    self.fields.reserve(1);
-                    self.fields.push(field.into());
+            self.read_field()?;
+
+            let ending = match self.rest.as_bytes() {
+                [] => 0,
+                [b'\r', b'\n', ..] => 2,
+                [b'\r' | b'\n', ..] => 1,
+                _separator => {
+                    self.rest = &self.rest[1..];
+                    continue;
                 }
-            }
-            let (length, ends_record) = match self.rest.as_bytes() {
-                [] => (0, true),
-                [b'\r', b'\n', ..] => (2, true),
-                [stop, ..] => (1, matches!(stop, b'\r' | b'\n')),
             };
-            self.rest = &self.rest[length..];
-            if ends_record {
-                self.next_line += 1;
-                return Ok(true);
-            }
+            self.rest = &self.rest[ending..];
+            self.next_line += 1;
+            return Ok(true);
         }
     }
 
-    fn ends_field(&self, byte: u8) -> bool {
-        self.stops[usize::from(byte)]
+    fn read_field(&mut self) -> Result<()> {
+        if self.trims {
+            let bytes = self.rest.bytes();
+            let padding = bytes.take_while(|&byte| self.separator.is_padded_by(byte));
+            self.rest = &self.rest[padding.count()..];
+        }
+
+        if self.rest.starts_with('"')
+            && let Some(field) = self.quoted_field()?
+        {
+            self.fields.push(field);
+            return Ok(());
+        }
+
+        // Between blanks nothing can be empty, so there an empty field is the end of the line.
+        let field = self.bare_field();
+        if !field.is_empty() || self.separator != Separator::Blanks {
+            self.fields.push(field.into());
+        }
+        Ok(())
     }
 
-    fn bare(&mut self) -> &'a str {
-        let end = self
-            .rest
-            .bytes()
-            .position(|byte| self.ends_field(byte))
-            .unwrap_or(self.rest.len());
-        let field;
-        (field, self.rest) = self.rest.split_at(end);
+    fn bare_field(&mut self) -> &'a str {
+        let mut bytes = self.rest.bytes();
+        let end = bytes.position(|byte| self.separator.ends_field(byte));
+        let (field, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        self.rest = rest;
+
         if self.trims && self.separator != Separator::Blanks {
             field.trim()
         } else {
@@ -153,40 +159,53 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// `None` for text that merely starts with a quotation, as in `"Big" apple`, and is kept as typed.
-    fn quoted(&mut self) -> Result<Option<Cow<'a, str>>> {
-        let mut end = 1;
-        let closed = loop {
-            let Some(quote) = memchr::memchr(b'"', &self.rest.as_bytes()[end..]) else {
-                break false;
-            };
-            end += quote + 1;
-            if !self.rest[end..].starts_with('"') {
-                break true;
-            }
-            end += 1;
+    /// `None` for text that merely starts with a quotation, as in `"Big" apple`: it stays as typed.
+    fn quoted_field(&mut self) -> Result<Option<Cow<'a, str>>> {
+        let Some(closing) = closing_quote(self.rest) else {
+            return Err(self.unclosed_quote());
         };
-        if closed {
-            let (inside, after) = (&self.rest[1..end - 1], &self.rest[end..]);
-            let after = after.trim_start_matches(|c| c == ' ' && !self.separator.matches(b' '));
-            let breaks = text::line_at(inside, inside.len()) - 1;
-            if after
-                .bytes()
-                .next()
-                .is_none_or(|byte| self.ends_field(byte))
-            {
-                (self.rest, self.next_line) = (after, self.next_line + breaks);
-                return Ok(Some(if inside.contains('"') {
-                    inside.replace("\"\"", "\"").into()
-                } else {
-                    inside.into()
-                }));
-            } else if breaks == 0 {
-                return Ok(None);
-            }
+        let inside = &self.rest[1..closing];
+        let line_breaks = lines::count_endings(inside);
+
+        let mut after = &self.rest[closing + 1..];
+        if !self.separator.matches(b' ') {
+            after = after.trim_start_matches(' ');
         }
+
+        let next_byte = after.bytes().next();
+        if next_byte.is_some_and(|byte| !self.separator.ends_field(byte)) {
+            // Across lines, the second quote more likely opens another field.
+            if line_breaks > 0 {
+                return Err(self.unclosed_quote());
+            }
+            return Ok(None);
+        }
+
+        self.rest = after;
+        self.next_line += line_breaks;
+        if inside.contains('"') {
+            Ok(Some(inside.replace("\"\"", "\"").into()))
+        } else {
+            Ok(Some(inside.into()))
+        }
+    }
+
+    fn unclosed_quote(&mut self) -> Error {
         self.line = self.next_line;
-        Err(Error::new("a quote opens a field here and is never closed")
-            .with_hint("inside a quoted field, write a quote as \"\""))
+
+        Error::new("a quote opens a field here and is never closed")
+            .with_hint("inside a quoted field, write a quote as \"\"")
+    }
+}
+
+/// Where the quotation with which `text` starts ends. A doubled quote does not end it.
+fn closing_quote(text: &str) -> Option<usize> {
+    let mut start = 1;
+    loop {
+        let quote = start + text[start..].find('"')?;
+        if !text[quote + 1..].starts_with('"') {
+            return Some(quote);
+        }
+        start = quote + 2;
     }
 }

@@ -1,13 +1,10 @@
 //! A script's lines, streamed: memory does not grow with its length, and a pipe's lines run as they come.
 
-use std::io::{ErrorKind, Read};
-
-use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use serde_json::value::RawValue;
 
 use super::{Input, Notes, text};
+use crate::base::progress;
 use crate::base::{Error, Result};
-use crate::base::{interrupt, progress};
 
 /// Large, because waking the thread that reads ahead costs as much as a thousand commands.
 const CHUNK_BYTES: usize = 256 << 10;
@@ -17,13 +14,9 @@ const MOST_JSON_BYTES: usize = 64 << 20;
 
 pub(crate) struct Lines<'a> {
     input: &'a Input,
-    reader: Box<dyn Read + Send>,
+    reader: super::Reader,
     chunk: Vec<u8>,
-    /// Bytes at the start of `chunk` that are not yet a whole character.
-    held_back: usize,
-    /// `None` while the text is ASCII, and so could be in any encoding.
-    decoder: Option<Decoder>,
-    is_started: bool,
+    decoder: super::encoding::TextDecoder,
     /// Why nothing more will be read; an error waits here until the lines before it have run.
     end: Option<Result<()>>,
     text: String,
@@ -40,9 +33,7 @@ impl<'a> Lines<'a> {
             input,
             reader: input.open()?,
             chunk: vec![0; CHUNK_BYTES.min(bytes_in_file + PIPE_BYTES)],
-            held_back: 0,
-            decoder: None,
-            is_started: false,
+            decoder: Default::default(),
             end: None,
             text: String::new(),
             after_return: false,
@@ -142,68 +133,22 @@ impl<'a> Lines<'a> {
     }
 
     fn read(&mut self, notes: &mut Notes) {
-        let read = || loop {
-            match self.reader.read(&mut self.chunk[self.held_back..]) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                result => return result,
-            }
-        };
-        self.end = match interrupt::while_blocked(read)
-            .and_then(|count| self.decode(count, notes).map(|()| count))
-        {
+        self.end = match self.decode(notes) {
             Ok(count) => (count == 0).then_some(Ok(())),
             Err(error) => Some(Err(error)),
         };
     }
 
-    fn decode(&mut self, count: usize, notes: &mut Notes) -> Result<()> {
+    fn decode(&mut self, notes: &mut Notes) -> Result<usize> {
+        let count = self.reader.read_some(&mut self.chunk)?;
         self.bytes_read += count;
         progress::report(self.bytes_read, self.bytes_in_file)?;
-        let (length, is_last) = (std::mem::take(&mut self.held_back) + count, count == 0);
-        let mut bytes = &self.chunk[..length];
-        if self.decoder.is_none() {
-            // A few bytes may be half a byte order mark or half a character: wait for more.
-            if !is_last
-                && length < 16
-                && !bytes.is_ascii()
-                && !bytes.contains(&b'\n')
-                && !bytes.contains(&b'\r')
-            {
-                self.held_back = length;
-                return Ok(());
-            }
-            let stated =
-                text::stated_encoding(bytes, self.input.encoding).filter(|_| !self.is_started);
-            bytes = &bytes[stated.map_or(0, |(_, mark)| mark)..];
-            self.is_started = true;
-            let encoding = match (stated, str::from_utf8(bytes)) {
-                (Some((encoding, _)), _) => encoding,
-                (None, Ok(ascii)) if ascii.is_ascii() => {
-                    self.text.push_str(ascii);
-                    return Ok(());
-                }
-                (None, Err(error)) if is_last || error.error_len().is_some() => {
-                    text::check_is_text(bytes, None)?;
-                    text::guess(bytes, self.input, notes)
-                }
-                (None, _) => UTF_8,
-            };
-            self.decoder = Some(encoding.new_decoder_without_bom_handling());
+        match count {
+            0 => self.decoder.finish(self.input, &mut self.text, notes)?,
+            _ => self
+                .decoder
+                .feed(&self.chunk[..count], self.input, &mut self.text, notes)?,
         }
-        let Some(decoder) = &mut self.decoder else {
-            return Ok(());
-        };
-        self.text.reserve(
-            decoder
-                .max_utf8_buffer_length_without_replacement(bytes.len())
-                .unwrap_or(0),
-        );
-        match decoder
-            .decode_to_string_without_replacement(bytes, &mut self.text, is_last)
-            .0
-        {
-            DecoderResult::Malformed(..) => Err(text::not_in(decoder.encoding())),
-            _ => Ok(()),
-        }
+        Ok(count)
     }
 }

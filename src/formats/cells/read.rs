@@ -16,7 +16,7 @@ use crate::walls::{Grid, Notation};
 
 pub(crate) fn read(input: &Input) -> Result<Contents> {
     // Always UTF-8: a guess at the encoding would hide damage.
-    let input = input.in_encoding(Some(encoding_rs::UTF_8));
+    let input = input.with_encoding(Some(encoding_rs::UTF_8));
     let text = input.read_text(&mut Notes::new())?;
     let mut lines = text::numbered_lines(&text);
     let contents = parse(&input, &mut lines)?;

@@ -25,7 +25,7 @@ pub(super) fn read(
     let (input, mut ahead, mut sample) = (rows.input, rows.clone(), Vec::new());
     while sample.len() < SAMPLE_ROWS && ahead.advance()? {
         sample.push(SampleRow {
-            line: ahead.records.line,
+            line: ahead.records.line(),
             fields: ahead.fields().to_vec(),
         });
     }
@@ -77,7 +77,7 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn add(&mut self, rows: &Rows<'a>, columns: &Columns) -> Result<()> {
-        let (fields, filled) = (&rows.records.fields, rows.fields().len());
+        let (fields, filled) = (rows.records.fields(), rows.fields().len());
         if fields.len() < columns.count || filled > columns.count {
             bail!(
                 "this row has {}, but the first has {}",

@@ -120,7 +120,9 @@ impl<'a> Rows<'a> {
     fn advance(&mut self) -> Result<bool> {
         loop {
             interrupt::check()?;
-            self.records.skip_lines(is_remark);
+            while is_remark(self.records.rest()) {
+                self.records.skip_line();
+            }
             let more = self.records.advance().map_err(|error| self.blame(error))?;
             if !more || !self.fields().is_empty() {
                 return Ok(more);
@@ -130,7 +132,7 @@ impl<'a> Rows<'a> {
 
     /// Without the empty fields with which spreadsheets pad a row.
     fn fields(&self) -> &[std::borrow::Cow<'a, str>] {
-        let fields = &self.records.fields;
+        let fields = self.records.fields();
         &fields[..fields
             .iter()
             .rposition(|field| !field.is_empty())
@@ -138,6 +140,6 @@ impl<'a> Rows<'a> {
     }
 
     fn blame(&self, error: Error) -> Error {
-        self.input.blame_line(self.records.line, error)
+        self.input.blame_line(self.records.line(), error)
     }
 }

@@ -49,13 +49,15 @@ pub(super) fn is_contest(mut rows: Rows, notes: &mut Notes) -> bool {
 pub(super) fn read_contest(mut rows: Rows) -> Result<Parts> {
     rows.advance()?;
     let mut builder = match rows.fields() {
-        [nodes, edges] => Builder::new(nodes, edges, rows.records.line, rows.records.bytes_left()),
+        [nodes, edges] => {
+            Builder::new(nodes, edges, rows.records.line(), rows.records.rest().len())
+        }
         _ => Err(Error::new("expected N M: the numbers of nodes and edges")),
     }
     .map_err(|error| rows.blame(error))?;
     let mut is_weighted = None;
     while rows.advance()? {
-        let (line, fields) = (rows.records.line, rows.fields());
+        let (line, fields) = (rows.records.line(), rows.fields());
         match (fields, *is_weighted.get_or_insert(fields.len() != 2)) {
             ([from, to, weight], true) => builder.add(from, to, weight, line),
             ([from, to], false) => builder.add(from, to, "1", line),

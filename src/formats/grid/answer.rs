@@ -1,24 +1,9 @@
 //! The walls' counts as plain text and as a sheet.
 
-use std::io::Write;
-
 use crate::base::Result;
 use crate::base::progress;
-use crate::formats::batches;
 use crate::sheet::{Cell, Sheet, Size, Unlogged};
 use crate::walls::{Grid, Tile, Walls};
-
-pub(crate) fn write_digits(walls: &Walls, out: &mut dyn Write) -> Result<()> {
-    batches::write_rows(
-        out,
-        walls.grid().rows(),
-        walls.grid().columns() + 1,
-        |rows, text| {
-            walls.write_digits(rows, text);
-            Ok(())
-        },
-    )
-}
 
 /// Each wall holds its count, and each region is a group that holds its size in brackets.
 pub(crate) fn as_sheet(grid: &Grid) -> Result<Sheet> {

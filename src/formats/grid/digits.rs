@@ -1,62 +1,88 @@
 //! Grids of `0` and `1`, packed or separated.
 
-use super::{Body, is_separator, unknown_character};
+use super::body::{Body, OPEN, WALL, is_separator, unknown_character};
 use crate::base::phrase::excerpt;
 use crate::base::{Result, bail};
 use crate::walls::{Grid, Notation};
 
+const PUNCTUATION: [char; 3] = [',', ';', '\t'];
+
 pub(super) fn read(body: &Body, walls: Option<&str>) -> Result<Grid> {
+    let Some(walls) = walls else {
+        return body.build(Notation::Digits, |row, cells| read_row(row, b'1', cells));
+    };
+
     body.build(Notation::Digits, |row, cells| {
-        let trimmed = row.trim_end_matches(is_separator).trim_start();
-        let is_cell = |byte: u8| byte.wrapping_sub(b'0') <= if walls.is_some() { 9 } else { 1 };
-        if trimmed.bytes().fold(true, |all, byte| all & is_cell(byte)) {
-            cells.extend_from_slice(trimmed.as_bytes());
-        } else if trimmed.contains([',', ';', '\t']) {
-            split(
-                trimmed.split([',', ';', '\t']).map(str::trim),
-                is_cell,
-                cells,
-            )?;
-        } else if trimmed.contains(is_separator) {
-            split(trimmed.split_whitespace(), is_cell, cells)?;
-        } else if let Some(odd) = trimmed
-            .chars()
-            .find(|&character| !u8::try_from(character).is_ok_and(is_cell))
-        {
-            return Err(unknown_character(odd, row, "0 or 1"));
-        }
-        if let Some(walls) = walls {
-            cells
-                .iter_mut()
-                .for_each(|cell| *cell = b'0' + u8::from(walls.as_bytes().contains(cell)));
+        read_row(row, b'9', cells)?;
+
+        for cell in cells {
+            let is_wall = walls.as_bytes().contains(cell);
+            *cell = if is_wall { WALL } else { OPEN };
         }
         Ok(())
     })
 }
 
-fn split<'a>(
+/// Appends the digits of a row, none of which may be above `highest`.
+fn read_row(row: &str, highest: u8, cells: &mut Vec<u8>) -> Result<()> {
+    let content = row.trim_end_matches(is_separator).trim_start();
+
+    if is_packed(content, highest) {
+        cells.extend_from_slice(content.as_bytes());
+    } else if content.contains(PUNCTUATION) {
+        read_fields(content.split(PUNCTUATION).map(str::trim), highest, cells)?;
+    } else if content.contains(is_separator) {
+        read_fields(content.split_whitespace(), highest, cells)?;
+    } else {
+        let allowed = '0'..=char::from(highest);
+        let odd = content.chars().find(|cell| !allowed.contains(cell));
+        return Err(unknown_character(odd.unwrap_or_default(), row, "0 or 1"));
+    }
+    Ok(())
+}
+
+fn is_packed(content: &str, highest: u8) -> bool {
+    // No early exit, so that the loop is vectorised: this is most of reading a large grid.
+    let mut all_digits = true;
+    for byte in content.bytes() {
+        all_digits &= (b'0'..=highest).contains(&byte);
+    }
+    all_digits
+}
+
+fn read_fields<'a>(
     fields: impl Iterator<Item = &'a str>,
-    is_cell: impl Fn(u8) -> bool,
+    highest: u8,
     cells: &mut Vec<u8>,
 ) -> Result<()> {
-    for field in fields.map(|field| field.trim_matches('"')) {
-        // NumPy and pandas write whole numbers as `1.0`.
-        let as_float = || {
-            field
-                .parse()
-                .ok()
-                .filter(|_| field.contains(['.', 'e', 'E']))
-        };
-        cells.push(match field.as_bytes() {
-            &[digit] if is_cell(digit) => digit,
-            _ if as_float() == Some(0.0) => b'0',
-            _ if as_float() == Some(1.0) => b'1',
-            _ => bail!(
+    for field in fields {
+        let field = field.trim_matches('"');
+        match digit(field, highest) {
+            Some(digit) => cells.push(digit),
+            None => bail!(
                 "cell {} is {}; expected 0 or 1",
                 cells.len() + 1,
                 excerpt(field)
             ),
-        });
+        }
     }
     Ok(())
+}
+
+fn digit(field: &str, highest: u8) -> Option<u8> {
+    if let [digit] = *field.as_bytes()
+        && (b'0'..=highest).contains(&digit)
+    {
+        return Some(digit);
+    }
+
+    // NumPy and pandas write whole numbers as `1.0`.
+    if !field.contains(['.', 'e', 'E']) {
+        return None;
+    }
+    match field.parse::<f64>() {
+        Ok(0.0) => Some(b'0'),
+        Ok(1.0) => Some(b'1'),
+        _ => None,
+    }
 }

@@ -1,66 +1,73 @@
 //! The `.map` files of the MovingAI pathfinding benchmarks.
 
-use super::{Body, Row, Stated, count, unknown_character, without_blank_ends};
-use crate::base::{Error, Result};
+use super::body::{Body, OPEN, StatedSize, WALL, unknown_character, without_blank_ends};
+use crate::base::lines::NumberedLine;
+use crate::base::{Error, Result, whole_number};
 use crate::formats::Input;
 use crate::walls::{Grid, Notation};
 
+const TERRAIN: &str = ".GS@OTW";
+const USUAL_WALLS: &str = "@OTW";
+
 pub(super) fn is_recognised(first_line: &str) -> bool {
-    first_line
-        .split_whitespace()
-        .next()
-        .is_some_and(|word| word.eq_ignore_ascii_case("type"))
+    let first_word = first_line.split_whitespace().next();
+    first_word.is_some_and(|word| word.eq_ignore_ascii_case("type"))
 }
 
-pub(super) fn read(input: &Input, lines: &[Row], walls: Option<&str>) -> Result<Grid> {
-    let (mut height, mut width) = (None, None);
-    for (index, &(line, text)) in lines.iter().enumerate() {
-        let text = text.to_lowercase();
-        match (
-            &text.split_whitespace().collect::<Vec<_>>()[..],
-            height.zip(width),
-        ) {
-            ([] | ["type", "octile"], _) => {}
-            (["height", number], _) if count(number).is_some() => {
-                height = count(number).map(|rows| (line, rows))
-            }
-            (["width", number], _) if count(number).is_some() => width = count(number),
-            (["map"], Some(((line, rows), columns))) => {
-                let stated = Some(Stated {
-                    line,
-                    rows,
-                    columns,
-                });
-                return read_cells(
-                    &Body {
-                        input,
-                        rows: without_blank_ends(&lines[index + 1..]),
-                        stated,
-                    },
-                    walls,
-                );
-            }
-            _ => {
-                return Err(input.blame_line(
-                    line,
-                    Error::new("a MovingAI map starts with the lines type octile, height N, width N and map"),
-                ));
-            }
-        }
-    }
-    Err(input.blame(Error::new("the file ends before its map line")))
-}
+pub(super) fn read(input: &Input, lines: &[NumberedLine], walls: Option<&str>) -> Result<Grid> {
+    let body = read_header(input, lines)?;
+    let walls = walls.unwrap_or(USUAL_WALLS);
 
-fn read_cells(body: &Body, walls: Option<&str>) -> Result<Grid> {
-    let walls = walls.unwrap_or("@OTW");
     body.build(Notation::Symbols, |row, cells| {
-        for cell in row.trim().chars() {
-            cells.push(match cell {
-                _ if walls.contains(cell) => b'1',
-                '.' | 'G' | 'S' | '@' | 'O' | 'T' | 'W' => b'0',
-                _ => return Err(unknown_character(cell, row, "one of . G S @ O T W")),
-            });
+        for character in row.trim().chars() {
+            if walls.contains(character) {
+                cells.push(WALL);
+            } else if TERRAIN.contains(character) {
+                cells.push(OPEN);
+            } else {
+                return Err(unknown_character(character, row, "one of . G S @ O T W"));
+            }
         }
         Ok(())
     })
+}
+
+fn read_header<'a>(input: &'a Input, lines: &'a [NumberedLine<'a>]) -> Result<Body<'a>> {
+    let mut height = None;
+    let mut height_line = 0;
+    let mut width = None;
+
+    for (index, line) in lines.iter().enumerate() {
+        let text = line.text.to_lowercase();
+        let words: Vec<&str> = text.split_whitespace().collect();
+
+        match words[..] {
+            [] | ["type", "octile"] => {}
+            ["height", number] if let Some(rows) = whole_number(number) => {
+                height = Some(rows as usize);
+                height_line = line.number;
+            }
+            ["width", number] if let Some(columns) = whole_number(number) => {
+                width = Some(columns as usize);
+            }
+            ["map"] if let (Some(rows), Some(columns)) = (height, width) => {
+                return Ok(Body {
+                    input,
+                    rows: without_blank_ends(&lines[index + 1..]),
+                    stated: Some(StatedSize {
+                        line: height_line,
+                        rows,
+                        columns,
+                    }),
+                });
+            }
+            _ => {
+                let expected = "type octile, height N, width N and map";
+                let error = Error::new(format!("a MovingAI map starts with the lines {expected}"));
+                return Err(input.blame_line(line.number, error));
+            }
+        }
+    }
+
+    Err(input.blame(Error::new("the file ends before its map line")))
 }

@@ -1,77 +1,96 @@
 //! Netpbm bitmaps, plain (P1) and raw (P4). Black, which is 1, is a wall.
 
-use super::count;
-use crate::base::progress;
-use crate::base::{Error, Result, bail};
-use crate::formats::{Input, text};
+use crate::base::phrase::counted;
+use crate::base::{Error, Result, bail, lines, progress, whole_number};
+use crate::formats::Input;
 use crate::walls::{Grid, Notation};
 
 pub(super) fn is_recognised(start: &[u8]) -> bool {
-    matches!(start, [b'P', b'1'..=b'6', gap, ..] if gap.is_ascii_whitespace() || *gap == b'#')
+    match start {
+        [b'P', b'1'..=b'6', gap, ..] => gap.is_ascii_whitespace() || *gap == b'#',
+        _ => false,
+    }
 }
 
 pub(super) fn read(input: &Input, bytes: &[u8]) -> Result<Grid> {
-    let mut reader = Reader { bytes, at: 0 };
-    reader.grid().map_err(|error| {
-        let before = String::from_utf8_lossy(&bytes[..reader.at]);
-        input.blame_line(text::line_at(&before, before.trim_end().len()), error)
-    })
+    let mut parser = Parser { bytes, position: 0 };
+
+    parser
+        .grid()
+        .map_err(|error| input.blame_line(parser.line(), error))
 }
 
-struct Reader<'a> {
+struct Parser<'a> {
     bytes: &'a [u8],
-    at: usize,
+    position: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Parser<'a> {
     fn grid(&mut self) -> Result<Grid> {
         let is_raw = match self.word() {
             b"P1" => false,
             b"P4" => true,
             _ => bail!("only the black-and-white formats P1 and P4 hold a grid"),
         };
-        let (columns, rows) = (self.number("width")?, self.number("height")?);
+        let columns = self.number("width")?;
+        let rows = self.number("height")?;
         Grid::check_size(rows, columns)?;
+
         let mut grid = Grid::new(columns, Notation::Digits)?;
         if is_raw {
-            self.raw_rows(rows, &mut grid)
+            self.read_raw_rows(rows, &mut grid)?;
         } else {
-            self.plain_rows(rows, &mut grid)
+            self.read_plain_rows(rows, &mut grid)?;
         }
-        .map(|()| grid)
+        Ok(grid)
     }
 
-    fn raw_rows(&self, rows: usize, grid: &mut Grid) -> Result<()> {
-        let (row_bytes, rest) = (grid.columns().div_ceil(8), &self.bytes[self.at..]);
+    fn read_raw_rows(&self, rows: usize, grid: &mut Grid) -> Result<()> {
+        let row_bytes = grid.columns().div_ceil(8);
+        let needed = rows * row_bytes;
+
         // One blank ends the header, unless a Windows program made it CRLF.
-        let has_crlf = rest.starts_with(b"\r\n") && rest.len() == rows * row_bytes + 2;
-        let pixels = rest.get(1 + usize::from(has_crlf)..).unwrap_or_default();
-        if pixels.len() < rows * row_bytes || !pixels[rows * row_bytes..].trim_ascii().is_empty() {
+        let rest = &self.bytes[self.position..];
+        let has_crlf = rest.starts_with(b"\r\n") && rest.len() == needed + 2;
+        let gap = if has_crlf { 2 } else { 1 };
+        let pixels = rest.get(gap..).unwrap_or_default();
+
+        if pixels.len() < needed || !pixels[needed..].trim_ascii().is_empty() {
+            let needed = counted(needed, "byte");
             bail!(
-                "this size needs {} bytes of pixels, but the file has {}",
-                rows * row_bytes,
+                "this size needs {needed} of pixels, but the file has {}",
                 pixels.len()
             );
         }
-        for (done, row) in pixels.chunks(row_bytes).take(rows).enumerate() {
-            progress::report(done, rows)?;
-            let cells: Vec<u8> = (0..grid.columns())
-                .map(|column| row[column / 8] >> (7 - column % 8) & 1)
-                .collect();
-            grid.push_row(&cells, 0)?;
+
+        for row in pixels[..needed].chunks(row_bytes) {
+            progress::report(grid.rows(), rows)?;
+
+            // The first pixel of a byte is its highest bit.
+            let bits = (0..grid.columns()).map(|column| row[column / 8] & (0x80 >> (column % 8)));
+            grid.push_row(&bits.collect::<Vec<u8>>(), 0)?;
         }
         Ok(())
     }
 
-    fn plain_rows(&mut self, rows: usize, grid: &mut Grid) -> Result<()> {
+    fn read_plain_rows(&mut self, rows: usize, grid: &mut Grid) -> Result<()> {
         let mut cells = Vec::new();
-        while let word @ [_, ..] = self.word() {
+
+        // Pixels may be packed or spaced, and lines may break anywhere.
+        loop {
+            let word = self.word();
+            if word.is_empty() {
+                break;
+            }
+
             for &pixel in word {
                 if !matches!(pixel, b'0' | b'1') {
                     bail!("unknown character {:?}; expected 0 or 1", char::from(pixel));
-                } else if cells.is_empty() && grid.rows() == rows {
+                }
+                if cells.is_empty() && grid.rows() == rows {
                     bail!("there are more pixels than the size says");
                 }
+
                 cells.push(pixel);
                 if cells.len() == grid.columns() {
                     progress::report(grid.rows(), rows)?;
@@ -80,9 +99,11 @@ impl<'a> Reader<'a> {
                 }
             }
         }
+
         if grid.rows() < rows {
+            let stated = counted(rows, "row");
             bail!(
-                "the size says {rows} rows, but the pixels end in row {}",
+                "the size says {stated}, but the pixels end in row {}",
                 grid.rows() + 1
             );
         }
@@ -90,29 +111,36 @@ impl<'a> Reader<'a> {
     }
 
     fn number(&mut self, what: &str) -> Result<usize> {
-        str::from_utf8(self.word())
-            .ok()
-            .and_then(count)
-            .ok_or_else(|| Error::new(format_args!("expected the bitmap's {what}")))
+        let word = str::from_utf8(self.word()).unwrap_or_default();
+
+        match whole_number(word) {
+            Some(number) => Ok(number as usize),
+            None => Err(Error::new(format!("expected the bitmap's {what}"))),
+        }
     }
 
     /// The next word after any blanks and comments; empty at the end.
     fn word(&mut self) -> &'a [u8] {
-        loop {
-            self.take_while(|byte| byte.is_ascii_whitespace());
-            if self.bytes.get(self.at) != Some(&b'#') {
-                return self.take_while(|byte| !byte.is_ascii_whitespace() && byte != b'#');
-            }
+        self.take_while(|byte| byte.is_ascii_whitespace());
+        while self.bytes.get(self.position) == Some(&b'#') {
             self.take_while(|byte| byte != b'\n' && byte != b'\r');
+            self.take_while(|byte| byte.is_ascii_whitespace());
         }
+
+        self.take_while(|byte| !byte.is_ascii_whitespace() && byte != b'#')
     }
 
-    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
-        let start = self.at;
-        self.at += self.bytes[start..]
-            .iter()
-            .take_while(|&&byte| wanted(byte))
-            .count();
-        &self.bytes[start..self.at]
+    fn take_while(&mut self, is_wanted: impl Fn(u8) -> bool) -> &'a [u8] {
+        let rest = &self.bytes[self.position..];
+        let length = rest.iter().take_while(|&&byte| is_wanted(byte)).count();
+
+        self.position += length;
+        &rest[..length]
+    }
+
+    /// The number of the line with the last word that was read.
+    fn line(&self) -> usize {
+        let read = self.bytes[..self.position].trim_ascii_end();
+        lines::count_endings(&String::from_utf8_lossy(read)) + 1
     }
 }

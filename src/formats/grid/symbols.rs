@@ -1,94 +1,39 @@
 //! Mazes drawn with `#` or `*`, in which dots, spaces and letters are open.
 
-use super::{Body, unknown_character};
-use crate::base::{Error, Result};
-use crate::formats::Notes;
+use super::body::{Body, OPEN, WALL, unknown_character};
+use crate::base::{Error, Notes, Result};
 use crate::walls::{Grid, Notation};
 
 const USUAL_WALLS: &str = "#*";
 
-pub(super) fn read(body: &Body, chosen: Option<&str>, notes: &mut Notes) -> Result<Grid> {
-    let name = &body.input.name;
-    let uses = |characters: &str| {
-        body.rows
-            .iter()
-            .any(|(_, row)| characters.chars().any(|character| row.contains(character)))
-    };
-    let (walls, is_dotted) = (chosen.unwrap_or(USUAL_WALLS), uses("."));
-    let is_separated = [' ', ',', ';', '\t']
-        .into_iter()
-        .any(|gap| (gap != ' ' || is_dotted) && is_separated_by(body, gap));
-    let width = width(body, is_dotted);
+struct Maze<'a> {
+    body: &'a Body<'a>,
+    /// The walls that the user named.
+    chosen: Option<&'a str>,
+    /// Whether every second column only separates the cells.
+    is_separated: bool,
+    /// Spaces at the end of a row are cells up to this width, and stray beyond it.
+    width: usize,
+}
 
-    let classify = |cell: char| match cell {
-        _ if walls.contains(cell) => Some(b'1'),
-        '.' | ' ' | '\u{a0}' | '#' | '*' => Some(b'0'),
-        _ => (cell.is_alphabetic() || (chosen.is_some() && cell.is_ascii_digit())).then_some(b'0'),
+pub(super) fn read(body: &Body, chosen: Option<&str>, notes: &mut Notes) -> Result<Grid> {
+    let maze = Maze {
+        body,
+        chosen,
+        is_separated: is_separated(body),
+        width: width(body),
     };
-    let ascii: [Option<u8>; 128] = std::array::from_fn(|byte| classify(char::from(byte as u8)));
+
+    // Looking a character up is several times faster than classifying it.
+    let ascii: [Option<u8>; 128] =
+        std::array::from_fn(|code| maze.classify(char::from(code as u8)));
     let grid = body.build(Notation::Symbols, |row, cells| {
-        let content = if is_separated {
-            row.trim()
-        } else {
-            row.trim_end()
-        };
-        for cell in content.chars().step_by(1 + usize::from(is_separated)) {
-            let unknown = || {
-                unknown_character(cell, row, "a wall, a dot, a space or a letter")
-                    .with_hint("--wall CHARS names the wall characters")
-            };
-            cells.push(
-                ascii
-                    .get(cell as usize)
-                    .copied()
-                    .unwrap_or_else(|| classify(cell))
-                    .ok_or_else(unknown)?,
-            );
-        }
-        if !is_separated {
-            let trailing = row[content.len()..]
-                .chars()
-                .count()
-                .min(width.saturating_sub(cells.len()));
-            cells.extend(std::iter::repeat_n(
-                b'0' + u8::from(walls.contains(' ')),
-                trailing,
-            ));
-        }
-        Ok(())
+        maze.read_row(row, &ascii, cells)
     })?;
 
-    if chosen.is_none() && !uses(USUAL_WALLS) {
-        if !is_dotted {
-            let error = Error::new("this grid has only letters, so its walls are unknown");
-            return Err(body.input.blame_line(
-                body.rows[0].0,
-                error.with_hint("name them with --wall CHARS"),
-            ));
-        } else if body
-            .rows
-            .iter()
-            .any(|(_, row)| row.contains(char::is_alphabetic))
-        {
-            notes.push(format!(
-                "{name} has no # or *, so it has no walls; --wall CHARS makes letters walls"
-            ));
-        }
-    } else if let Some(usual) = USUAL_WALLS
-        .chars()
-        .find(|&usual| !walls.contains(usual) && uses(&usual.to_string()))
-    {
-        notes.push(format!(
-            "{name}: read {usual} as open, since --wall does not name it"
-        ));
-    }
-    if body.stated.is_none()
-        && !is_separated
-        && body
-            .rows
-            .iter()
-            .all(|(_, row)| row.trim_end().chars().count() < width)
-    {
+    maze.check_walls(notes)?;
+    if maze.ends_every_row_with_spaces() {
+        let name = &body.input.name;
         notes.push(format!(
             "{name}: read the spaces at the end of every row as open cells"
         ));
@@ -96,35 +41,140 @@ pub(super) fn read(body: &Body, chosen: Option<&str>, notes: &mut Notes) -> Resu
     Ok(grid)
 }
 
-fn is_separated_by(body: &Body, gap: char) -> bool {
+impl Maze<'_> {
+    fn walls(&self) -> &str {
+        self.chosen.unwrap_or(USUAL_WALLS)
+    }
+
+    /// `None` for a character that has no place in a maze.
+    fn classify(&self, character: char) -> Option<u8> {
+        if self.walls().contains(character) {
+            return Some(WALL);
+        }
+
+        let is_open = matches!(character, '.' | ' ' | '\u{a0}' | '#' | '*')
+            || character.is_alphabetic()
+            || (self.chosen.is_some() && character.is_ascii_digit());
+        if is_open { Some(OPEN) } else { None }
+    }
+
+    fn read_row(&self, row: &str, ascii: &[Option<u8>], cells: &mut Vec<u8>) -> Result<()> {
+        let content = if self.is_separated {
+            row.trim()
+        } else {
+            row.trim_end()
+        };
+        let step = if self.is_separated { 2 } else { 1 };
+
+        for character in content.chars().step_by(step) {
+            let cell = match ascii.get(character as usize) {
+                Some(&known) => known,
+                None => self.classify(character),
+            };
+            let Some(cell) = cell else {
+                let error = unknown_character(character, row, "a wall, a dot, a space or a letter");
+                return Err(error.with_hint("--wall CHARS names the wall characters"));
+            };
+            cells.push(cell);
+        }
+
+        if !self.is_separated && cells.len() < self.width {
+            let space = if self.walls().contains(' ') {
+                WALL
+            } else {
+                OPEN
+            };
+            cells.resize(self.width.min(row.chars().count()), space);
+        }
+        Ok(())
+    }
+
+    /// Refuses or notes a maze whose walls may not be those that were meant.
+    fn check_walls(&self, notes: &mut Notes) -> Result<()> {
+        let body = self.body;
+        let name = &body.input.name;
+        let mut usual = USUAL_WALLS.chars().filter(|&wall| uses(body, wall));
+
+        if let Some(chosen) = self.chosen {
+            if let Some(unnamed) = usual.find(|&wall| !chosen.contains(wall)) {
+                notes.push(format!(
+                    "{name}: read {unnamed} as open, since --wall does not name it"
+                ));
+            }
+            return Ok(());
+        }
+        if usual.next().is_some() {
+            return Ok(());
+        }
+
+        if !uses(body, '.') {
+            let error = Error::new("this grid has only letters, so its walls are unknown")
+                .with_hint("name them with --wall CHARS");
+            return Err(body.input.blame_line(body.rows[0].number, error));
+        }
+        if body
+            .rows
+            .iter()
+            .any(|row| row.text.contains(char::is_alphabetic))
+        {
+            notes.push(format!(
+                "{name} has no # or *, so it has no walls; --wall CHARS makes letters walls"
+            ));
+        }
+        Ok(())
+    }
+
+    fn ends_every_row_with_spaces(&self) -> bool {
+        self.body.stated.is_none() && !self.is_separated && longest_content(self.body) < self.width
+    }
+}
+
+fn uses(body: &Body, character: char) -> bool {
+    body.rows.iter().any(|row| row.text.contains(character))
+}
+
+fn is_separated(body: &Body) -> bool {
+    if let Some(size) = body.stated
+        && body
+            .rows
+            .iter()
+            .all(|row| row.text.chars().count() == size.columns)
+    {
+        return false;
+    }
+
     let mut gaps = body
         .rows
         .iter()
-        .flat_map(|(_, row)| row.trim_end().chars().skip(1).step_by(2))
-        .peekable();
-    let is_as_stated = body.stated.is_some_and(|stated| {
-        body.rows
-            .iter()
-            .all(|(_, row)| row.chars().count() == stated.columns)
-    });
-    !is_as_stated && gaps.peek().is_some() && gaps.all(|character| character == gap)
+        .flat_map(|row| row.text.trim_end().chars().skip(1).step_by(2));
+    let gap = match gaps.next() {
+        Some(gap @ (',' | ';' | '\t')) => gap,
+        // Without dots, spaces are the open cells.
+        Some(' ') if uses(body, '.') => ' ',
+        _ => return false,
+    };
+    gaps.all(|other| other == gap)
 }
 
-/// Spaces at the end of a row are cells up to this width, and stray beyond it.
-fn width(body: &Body, is_dotted: bool) -> usize {
-    let lengths = || {
-        body.rows
-            .iter()
-            .map(|(_, row)| (row.trim_end().chars().count(), row.chars().count()))
-    };
-    let shortest = lengths().map(|(_, whole)| whole).min().unwrap_or(0);
-    let longest_content = lengths().map(|(content, _)| content).max().unwrap_or(0);
-    body.stated.map_or(
-        if is_dotted {
-            shortest.min(longest_content)
-        } else {
-            shortest
-        },
-        |stated| stated.columns,
-    )
+fn width(body: &Body) -> usize {
+    if let Some(size) = body.stated {
+        return size.columns;
+    }
+
+    let lengths = body.rows.iter().map(|row| row.text.chars().count());
+    let shortest = lengths.min().unwrap_or(0);
+    if uses(body, '.') {
+        shortest.min(longest_content(body))
+    } else {
+        shortest
+    }
+}
+
+/// The length of the longest row, without the spaces at its end.
+fn longest_content(body: &Body) -> usize {
+    let lengths = body
+        .rows
+        .iter()
+        .map(|row| row.text.trim_end().chars().count());
+    lengths.max().unwrap_or(0)
 }

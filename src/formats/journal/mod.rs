@@ -133,7 +133,7 @@ impl OpenFile {
 
 pub(crate) fn read(path: &Path) -> Result<Recorded> {
     let input = Input::new(path.into(), None);
-    let mut bytes = input.read_vetted(|_| Ok(()))?;
+    let mut bytes = input.read_bytes(|_| Ok(()))?;
     // A record that a crash cut off was never acknowledged.
     bytes.truncate(memchr::memrchr(b'\n', &bytes).unwrap_or(0));
     let text = String::from_utf8_lossy(&bytes);

@@ -40,12 +40,12 @@ pub(super) fn read(
             interrupt::check()?;
             row += 1;
             (1..)
-                .zip(&records.fields)
+                .zip(records.fields())
                 .try_for_each(|(column, field)| draft.put(Cell::new(row, column), field, None))?;
         }
         Ok(())
     };
-    fill().map_err(|error| input.blame_line(records.line, error))?;
+    fill().map_err(|error| input.blame_line(records.line(), error))?;
     Ok(Drafts {
         sheets: vec![draft],
         has_formulas: false,
@@ -81,10 +81,10 @@ fn evenness(text: &str, separator: Separator) -> usize {
         }
         Cow::Owned(_) => false,
     };
-    while records.line <= SAMPLE_ROWS && records.advance().unwrap_or(false) {
-        if records.fields.len() > 1 {
-            *rows_by_width.entry(records.fields.len()).or_insert(0) +=
-                if records.fields.iter().any(is_torn) {
+    while records.line() <= SAMPLE_ROWS && records.advance().unwrap_or(false) {
+        if records.fields().len() > 1 {
+            *rows_by_width.entry(records.fields().len()).or_insert(0) +=
+                if records.fields().iter().any(is_torn) {
                     1
                 } else {
                     2

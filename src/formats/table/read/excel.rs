@@ -125,10 +125,3 @@ pub(super) fn number_at<const N: usize>(record: &[u8], offset: usize) -> u32 {
             .fold(0, |number, &byte| number << 8 | u32::from(byte))
     })
 }
-
-pub(super) fn utf16(bytes: &[u8]) -> String {
-    encoding_rs::UTF_16LE
-        .decode_without_bom_handling(bytes)
-        .0
-        .into_owned()
-}

@@ -15,7 +15,7 @@ use crate::sheet::{Cell, Range, whole_number};
 
 pub(super) fn read(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Drafts> {
     let encoding = input.encoding.or_else(|| declared_encoding(&bytes));
-    let page = Html::parse_document(&text::decode(bytes, &input.in_encoding(encoding), notes)?);
+    let page = Html::parse_document(&text::decode(bytes, &input.with_encoding(encoding), notes)?);
     let (mut sheets, mut waiting) = (Vec::new(), vec![page.root_element()]);
     while let Some(element) = waiting.pop() {
         if name(element) == "table" {

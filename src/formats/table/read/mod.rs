@@ -34,11 +34,11 @@ struct Drafts {
 }
 
 pub(crate) fn read(input: &Input, source: Source, notes: &mut Notes) -> Result<Book> {
-    let bytes = input.read_vetted(|start| {
+    let bytes = input.read_bytes(|start| {
         if source == Source::Workbook {
             Ok(())
         } else {
-            text::check_is_text(start, input.encoding)
+            text::check_is_text(start, input)
         }
     })?;
     let is_page = || {

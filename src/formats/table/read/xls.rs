@@ -122,7 +122,7 @@ fn globals(stream: &[u8]) -> (FormatList, Vec<usize>) {
                 let characters = body.get(if is_biff8 { 5 } else { 3 }..).unwrap_or_default();
                 let is_wide = is_biff8 && number_at::<1>(body, 4) & 1 == 1;
                 let code = if is_wide {
-                    excel::utf16(characters)
+                    crate::formats::encoding::utf16(characters)
                 } else {
                     characters.iter().copied().map(char::from).collect()
                 };

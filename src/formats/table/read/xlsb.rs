@@ -103,7 +103,7 @@ fn text_at(body: &[u8], offset: usize) -> (String, usize) {
     let end =
         (offset + 4).saturating_add((number_at::<4>(body, offset) as usize).saturating_mul(2));
     (
-        excel::utf16(body.get(offset + 4..end).unwrap_or_default()),
+        crate::formats::encoding::utf16(body.get(offset + 4..end).unwrap_or_default()),
         end.min(body.len()),
     )
 }

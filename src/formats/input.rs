@@ -1,0 +1,160 @@
+//! A file to read, or standard input.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+
+use super::encoding;
+use crate::base::{Error, Notes, Result, bail, interrupt, progress};
+
+const MOST_BYTES: u64 = 4 << 30;
+
+#[derive(Clone)]
+pub(crate) struct Input {
+    /// As messages call it.
+    pub(crate) name: String,
+    /// `None` for standard input.
+    pub(crate) path: Option<PathBuf>,
+    /// `None` leaves it to the byte order mark or a guess.
+    pub(crate) encoding: Option<&'static Encoding>,
+}
+
+/// An open [`Input`].
+pub(crate) enum Reader {
+    File(File),
+    Stdin,
+}
+
+impl Input {
+    /// The path `-` is standard input.
+    pub(crate) fn new(path: PathBuf, encoding: Option<&'static Encoding>) -> Self {
+        if path.as_os_str() == "-" {
+            return Self {
+                name: "<stdin>".into(),
+                path: None,
+                encoding,
+            };
+        }
+
+        Self {
+            name: path.display().to_string(),
+            path: Some(path),
+            encoding,
+        }
+    }
+
+    pub(super) fn with_encoding(&self, encoding: Option<&'static Encoding>) -> Self {
+        Self {
+            encoding,
+            ..self.clone()
+        }
+    }
+
+    /// Names this file as the place of an error.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        error.within(&self.name)
+    }
+
+    /// Names a line of this file, counted from 1, as the place of an error.
+    pub(crate) fn blame_line(&self, line: usize, error: Error) -> Error {
+        error.on_line(&self.name, line)
+    }
+
+    /// In bytes; 0 if that is not known.
+    pub(crate) fn size(&self) -> u64 {
+        match self.path.as_deref().map(Path::metadata) {
+            Some(Ok(metadata)) => metadata.len(),
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn open(&self) -> Result<Reader> {
+        let Some(path) = &self.path else {
+            // A progress bar would be drawn over what someone is typing.
+            if io::stdin().is_terminal() {
+                progress::end();
+            }
+            return Ok(Reader::Stdin);
+        };
+
+        // Opening a named pipe waits for its writer.
+        let opened = interrupt::while_blocked(|| File::open(path));
+        opened.map(Reader::File).map_err(|error| self.blame(error))
+    }
+
+    /// The whole content as text.
+    pub(crate) fn read_text(&self, notes: &mut Notes) -> Result<String> {
+        let bytes = self.read_bytes(|start| encoding::check_is_text(start, self))?;
+        encoding::decode(bytes, self, notes)
+    }
+
+    /// The whole content. `check_start` can refuse the wrong kind of file by its first bytes.
+    pub(crate) fn read_bytes(
+        &self,
+        check_start: impl FnOnce(&[u8]) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let reader = self.open()?;
+        read_all(reader, self.size(), check_start).map_err(|error| self.blame(error))
+    }
+}
+
+fn read_all(
+    mut reader: Reader,
+    size: u64,
+    check_start: impl FnOnce(&[u8]) -> Result<()>,
+) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.append_up_to(encoding::SAMPLE_BYTES as u64, &mut bytes)?;
+    check_start(&bytes)?;
+
+    check_size(size)?;
+    bytes
+        .try_reserve_exact(size as usize)
+        .map_err(io::Error::from)?;
+    reader.append_up_to(MOST_BYTES, &mut bytes)?;
+
+    // A pipe's size is only known now.
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+fn check_size(bytes: u64) -> Result<()> {
+    if bytes >= MOST_BYTES {
+        bail!("past the limit of 4 GiB for a file");
+    }
+    Ok(())
+}
+
+impl Reader {
+    /// Waits for some bytes, and returns how many came; 0 at the end.
+    pub(crate) fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        interrupt::while_blocked(|| {
+            loop {
+                let result = match self {
+                    Self::File(file) => file.read(buffer),
+                    Self::Stdin => io::stdin().read(buffer),
+                };
+
+                match result {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    result => return result,
+                }
+            }
+        })
+    }
+
+    fn append_up_to(&mut self, most: u64, bytes: &mut Vec<u8>) -> Result<usize> {
+        interrupt::while_blocked(|| match self {
+            Self::File(file) => file.take(most).read_to_end(bytes),
+            Self::Stdin => io::stdin().take(most).read_to_end(bytes),
+        })
+    }
+}
+
+/// In lower case; empty if there is none.
+pub(crate) fn extension(path: &Path) -> String {
+    let extension = path.extension().unwrap_or_default();
+    extension.to_string_lossy().to_lowercase()
+}
