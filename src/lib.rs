@@ -13,6 +13,7 @@
 
 mod api;
 mod base;
+mod check;
 mod cli;
 mod command;
 mod formats;

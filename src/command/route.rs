@@ -140,7 +140,11 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
             )
         })
     } else if let Some((file, input)) = submitted {
-        graph::check(&graph, &input, &mut context.notes).map_err(|error| error.at(file.span()))?;
+        graph
+            .check_table_size()
+            .and_then(|()| input.read_text(&mut context.notes))
+            .and_then(|text| crate::check::check_hops(&graph, &input.name, &text))
+            .map_err(|error| error.at(file.span()))?;
         Ok(Reply::text("ok\n".into()))
     } else if let Some(screen) = context.screen {
         matrix(&graph, entries, screen.less(2 * context.notes.len()))
@@ -160,8 +164,9 @@ fn load(context: &mut Context, file: Word, args: &Args) -> Result<()> {
         format: args.chosen(&FORMAT, &Format::ALL)?,
         directed: either(&DIRECTED, &UNDIRECTED),
         header: either(&HEADER, &NO_HEADER),
-        columns: [FROM_COLUMN, TO_COLUMN, WEIGHT_COLUMN]
-            .map(|option| args.option(&option).map(|column| column.text)),
+        from_column: args.option(&FROM_COLUMN).map(|word| word.text),
+        to_column: args.option(&TO_COLUMN).map(|word| word.text),
+        weight_column: args.option(&WEIGHT_COLUMN).map(|word| word.text),
     };
     let graph = graph::read(&context.input(file, args)?, &options, &mut context.notes)
         .map_err(|error| error.at(file.span()))?;

@@ -1,13 +1,53 @@
-//! The table of hops or distances, as plain text and as a sheet.
+//! The table of hops or distances, as plain text.
 
 use std::io::Write;
 
-use crate::base::Result;
-use crate::base::progress;
+use crate::base::{Result, progress};
 use crate::formats::batches;
-use crate::route::Quantity;
-use crate::route::{Graph, Node, Nodes};
+use crate::route::{Graph, Node, Nodes, Quantity};
 use crate::sheet::{Cell, Sheet, Size, Unlogged};
+
+/// About what a field takes, with its separator.
+const FIELD_BYTES: usize = 5;
+
+pub(crate) fn write_hops(graph: &Graph, out: &mut dyn Write) -> Result<()> {
+    let nodes = graph.nodes();
+    let table = graph.hop_table()?;
+
+    // After the nodes come the diagonal, and then the mark that any missing hop falls on.
+    let diagonal = nodes.len() as u16;
+    let names = nodes.all().map(|node| nodes.escaped_name(node));
+    let texts = names.chain([Nodes::DIAGONAL.into(), nodes.no_path().into()]);
+    let fields = Fields::new(
+        texts
+            .map(|text| format!("{text}{}", separator(nodes)))
+            .collect(),
+    );
+
+    write_table(nodes, out, |source, line| {
+        let mut hops = table.row(source);
+        hops[source as usize] = diagonal;
+        fields.append(&hops, line);
+        Ok(())
+    })
+}
+
+pub(crate) fn write_distances(graph: &Graph, out: &mut dyn Write) -> Result<()> {
+    graph.check_table_size()?;
+    let nodes = graph.nodes();
+
+    write_table(nodes, out, |source, line| {
+        let tree = graph.tree_from(source)?;
+        for target in nodes.all() {
+            match tree.distance(target) {
+                Some(distance) => write!(line, "{}", graph.decimal(distance))?,
+                None => write!(line, "{}", nodes.no_path())?,
+            }
+            write!(line, "{}", separator(nodes))?;
+        }
+        Ok(())
+    })
+}
 
 fn separator(nodes: &Nodes) -> char {
     if nodes.are_named() { '\t' } else { ' ' }
@@ -21,16 +61,22 @@ fn write_table(
     add_fields: impl Fn(Node, &mut Vec<u8>) -> Result<()> + Sync,
 ) -> Result<()> {
     if nodes.are_named() {
-        (0..nodes.len() as Node)
-            .try_for_each(|node| write!(out, "\t{}", nodes.escaped_name(node)))?;
+        for node in nodes.all() {
+            write!(out, "\t{}", nodes.escaped_name(node))?;
+        }
         writeln!(out)?;
     }
-    batches::write_rows(out, nodes.len(), 5 * nodes.len(), |sources, text| {
-        for source in sources.map(|source| source as Node) {
+
+    let row_bytes = FIELD_BYTES * nodes.len();
+    batches::write_rows(out, nodes.len(), row_bytes, |sources, text| {
+        for source in sources {
+            let source = source as Node;
             if nodes.are_named() {
                 write!(text, "{}\t", nodes.escaped_name(source))?;
             }
             add_fields(source, text)?;
+
+            // The last separator gives way to the end of the line.
             text.pop();
             text.push(b'\n');
         }
@@ -38,80 +84,56 @@ fn write_table(
     })
 }
 
-pub(crate) fn write_hops(graph: &Graph, out: &mut dyn Write) -> Result<()> {
-    let (table, nodes) = (graph.hop_table()?, graph.nodes());
-    let names = (0..nodes.len() as Node).map(|node| nodes.escaped_name(node));
-    let fields = Fields::new(
-        names
-            .chain(["-".into(), nodes.no_path().into()])
-            .map(|name| format!("{name}{}", separator(nodes))),
-    );
-    write_table(nodes, out, |source, text| {
-        let mut hops = table.row(source);
-        hops[source as usize] = nodes.len() as u16;
-        fields.append(&hops, text);
-        Ok(())
-    })
-}
-
-pub(crate) fn write_distances(graph: &Graph, out: &mut dyn Write) -> Result<()> {
-    graph.check_table_size()?;
-    let nodes = graph.nodes();
-    write_table(nodes, out, |source, text| {
-        let tree = graph.tree_from(source)?;
-        for target in 0..nodes.len() as Node {
-            match tree.distance(target) {
-                Some(distance) => write!(text, "{}{}", graph.decimal(distance), separator(nodes))?,
-                None => write!(text, "{}{}", nodes.no_path(), separator(nodes))?,
-            }
-        }
-        Ok(())
-    })
-}
-
 /// Every text that a field can have; an index past the end means the last.
 enum Fields {
-    /// Each in a word whose top byte is its length: copying whole words is several times faster.
-    Short(Vec<u64>),
+    /// Copying a fixed number of bytes is several times faster than copying just enough.
+    Short(Vec<ShortField>),
     Long(Vec<String>),
 }
 
+/// Up to seven bytes of text, and their count in the last byte.
+type ShortField = [u8; 8];
+
 impl Fields {
-    fn new(texts: impl Iterator<Item = String>) -> Self {
-        let texts: Vec<String> = texts.collect();
-        let pack = |text: &String| {
-            let bytes = || {
-                text.bytes()
-                    .rev()
-                    .fold(0, |word, byte| word << 8 | u64::from(byte))
-            };
-            (text.len() < 8).then(|| (text.len() as u64) << 56 | bytes())
-        };
-        texts
-            .iter()
-            .map(pack)
-            .collect::<Option<_>>()
-            .map_or(Self::Long(texts), Self::Short)
+    fn new(texts: Vec<String>) -> Self {
+        if texts.iter().any(|text| text.len() > 7) {
+            return Self::Long(texts);
+        }
+
+        let mut fields = vec![ShortField::default(); texts.len()];
+        for (field, text) in fields.iter_mut().zip(&texts) {
+            field[..text.len()].copy_from_slice(text.as_bytes());
+            field[7] = text.len() as u8;
+        }
+        Self::Short(fields)
     }
 
-    fn append(&self, indices: &[u16], text: &mut Vec<u8>) {
+    fn append(&self, indices: &[u16], line: &mut Vec<u8>) {
         match self {
-            Self::Long(texts) => indices.iter().for_each(|&index| {
-                text.extend(texts[usize::from(index).min(texts.len() - 1)].bytes())
-            }),
-            Self::Short(words) => {
-                let mut end = text.len();
-                text.resize(end + 8 * indices.len(), 0);
-                let room = &mut text[..];
+            Self::Long(texts) => {
                 for &index in indices {
-                    let word = words[usize::from(index).min(words.len() - 1)];
-                    room[end..end + 8].copy_from_slice(&word.to_le_bytes());
-                    end += (word >> 56) as usize;
+                    line.extend_from_slice(at_or_last(texts, index).as_bytes());
                 }
-                text.truncate(end);
+            }
+            Self::Short(fields) => {
+                let mut end = line.len();
+                line.resize(end + 8 * indices.len(), 0);
+
+                // Each field overwrites the surplus of the one before.
+                let room = line.as_mut_slice();
+                for &index in indices {
+                    let field = at_or_last(fields, index);
+                    room[end..end + 8].copy_from_slice(field);
+                    end += usize::from(field[7]);
+                }
+                line.truncate(end);
             }
         }
     }
+}
+
+fn at_or_last<T>(items: &[T], index: u16) -> &T {
+    &items[usize::from(index).min(items.len() - 1)]
 }
 
 /// Laid out as printed.

@@ -1,212 +1,134 @@
-//! Finds an edge list's header, and which columns hold the ends and the weight.
-
-use std::borrow::Cow;
+//! Which columns of an edge list hold the ends and the weight.
 
 use super::Options;
+use super::header::{FROM_NAMES, SampleRow, TO_NAMES, WEIGHT_NAMES};
 use crate::base::phrase::{excerpt, some_of};
 use crate::base::{Error, Result, bail};
-use crate::formats::Input;
 
-/// For the two ends and the weight, the likeliest first.
-const USUAL_NAMES: [&[&str]; 3] = [
-    &["source", "from", "src", "origin"],
-    &["target", "to", "dst", "destination"],
-    &["weight", "cost", "time", "distance", "length"],
-];
-const MOST_TITLE_ROWS: usize = 5;
+const MOST_COLUMNS_LISTED: usize = 30;
 
-pub(super) struct SampleRow<'a> {
-    pub(super) line: usize,
-    pub(super) fields: Vec<Cow<'a, str>>,
-}
-
+/// Counted from 0.
 pub(super) struct Columns {
-    pub(super) rows_before_data: usize,
-    pub(super) count: usize,
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) weight: Option<usize>,
-    /// This reading, in words.
-    pub(super) description: String,
 }
 
-impl Columns {
-    pub(super) fn choose(input: &Input, sample: &[SampleRow], options: &Options) -> Result<Self> {
-        let header = match options.header {
-            Some(false) => None,
-            Some(true) => {
-                find_header(sample).or(sample.iter().position(|row| row.fields.len() > 1))
-            }
-            None => find_header(sample),
-        };
-        let Some(first) = sample.get(header.unwrap_or(0)) else {
-            return Err(input.blame(Error::new("there is no graph in this file")));
-        };
-        let names = Names {
-            header: header.map(|_| first),
-            count: first.fields.len(),
-        };
-        let (from, to, weight) = names
-            .assign(options.columns)
-            .map_err(|error| input.blame_line(first.line, error))?;
-
-        let weights = weight.map_or("every weight is 1".into(), |weight| {
-            format!("weight {}", names.label(weight))
-        });
-        let start = match header {
-            None => "no header".into(),
-            Some(0) => format!("line {} is a header", first.line),
-            Some(_) => format!("line {} is a header below a title", first.line),
-        };
-        let description = format!(
-            "{start}; from {}, to {}, {weights}",
-            names.label(from),
-            names.label(to)
-        );
-        Ok(Self {
-            rows_before_data: header.map_or(0, |header| header + 1),
-            count: names.count,
-            from,
-            to,
-            weight,
-            description,
-        })
-    }
+/// The columns that a list has.
+pub(super) struct Headings<'a> {
+    pub(super) header: Option<&'a SampleRow<'a>>,
+    pub(super) count: usize,
 }
 
-fn is_number(field: &str) -> bool {
-    field.contains(|character: char| character.is_ascii_digit())
-        && field.replace(',', ".").parse::<f64>().is_ok()
-}
-
-impl SampleRow<'_> {
-    fn usual(&self, role: usize) -> Option<usize> {
-        USUAL_NAMES[role].iter().find_map(|name| {
-            self.fields
-                .iter()
-                .position(|field| field.eq_ignore_ascii_case(name))
-        })
-    }
-
-    fn has_number(&self) -> bool {
-        self.fields.iter().any(|field| is_number(field))
-    }
-
-    /// One node called `source` does not make a header; that takes both ends, or a weight in its place.
-    fn has_usual_names(&self) -> bool {
-        !self.has_number()
-            && (self.usual(0).and(self.usual(1)).is_some()
-                || self.usual(2).is_some_and(|column| column >= 2))
-    }
-
-    fn is_text_above_numbers(&self, below: &[Self]) -> bool {
-        let holds_numbers = |column| {
-            below.iter().all(|row| {
-                row.fields
-                    .get(column)
-                    .is_some_and(|field: &Cow<str>| is_number(field))
-            })
+impl Headings<'_> {
+    /// The user's choices come first, then the usual names, then the other columns in order.
+    pub(super) fn assign(&self, options: &Options) -> Result<Columns> {
+        let is_unweighted = options.weight_column == Some("none") && self.find("none").is_none();
+        let weight_column = if is_unweighted {
+            None
+        } else {
+            options.weight_column
         };
-        below
-            .first()
-            .is_some_and(|next| next.fields.len() <= self.fields.len())
-            && self.fields.iter().enumerate().any(|(column, field)| {
-                !field.is_empty() && !is_number(field) && holds_numbers(column)
-            })
-    }
-}
 
-/// The first row that looks like a header, if nothing above it looks like an edge.
-fn find_header(sample: &[SampleRow]) -> Option<usize> {
-    (0..sample.len().min(MOST_TITLE_ROWS + 1)).find(|&index| {
-        let (row, has_names) = (&sample[index], sample[index].has_usual_names());
-        let is_title = |above: &SampleRow| {
-            above.fields.len() != row.fields.len() || (has_names && !above.has_number())
-        };
-        (has_names || row.is_text_above_numbers(&sample[index + 1..]))
-            && sample[..index].iter().all(is_title)
-    })
-}
+        let from = self.chosen(options.from_column)?;
+        let to = self.chosen(options.to_column)?;
+        let weight = self.chosen(weight_column)?;
 
-struct Names<'a> {
-    header: Option<&'a SampleRow<'a>>,
-    count: usize,
-}
+        let from = from.or(self.usual(FROM_NAMES, [to, weight]));
+        let to = to.or(self.usual(TO_NAMES, [from, weight]));
+        let weight = weight.or(self.usual(WEIGHT_NAMES, [from, to]));
 
-impl Names<'_> {
-    fn assign(&self, chosen: [Option<&str>; 3]) -> Result<(usize, usize, Option<usize>)> {
-        let is_unweighted = chosen[2] == Some("none") && self.find("none").is_err();
-        let mut roles = [None; 3];
-        for (role, name) in chosen
-            .into_iter()
-            .enumerate()
-            .take(if is_unweighted { 2 } else { 3 })
-        {
-            roles[role] = name.map(|name| self.find(name)).transpose()?;
-        }
-        for role in 0..3 {
-            let usual = self
-                .header
-                .and_then(|header| header.usual(role))
-                .filter(|&column| !roles.contains(&Some(column)));
-            roles[role] = roles[role].or(usual);
-        }
-        let mut free = (0..self.count).filter(|&column| !roles.contains(&Some(column)));
-        let (Some(from), Some(to)) = (
-            roles[0].or_else(|| free.next()),
-            roles[1].or_else(|| free.next()),
-        ) else {
+        let taken = [from, to, weight];
+        let mut free = (0..self.count).filter(|&column| !taken.contains(&Some(column)));
+        let from = from.or_else(|| free.next());
+        let to = to.or_else(|| free.next());
+
+        let (Some(from), Some(to)) = (from, to) else {
             bail!("an edge needs a column for each of its two nodes");
         };
         if from == to {
             bail!("both ends of an edge are in {}", self.label(from));
         }
-        let weight = match roles[2] {
+
+        let weight = match weight {
             _ if is_unweighted => None,
-            None if self.count > 3 => {
-                let error = Error::new(format_args!(
-                    "which column is the weight? They are {}",
-                    self.list()
-                ));
-                return Err(error
+            Some(column) => Some(column),
+            None if self.count <= 3 => free.next(),
+            None => {
+                let message = format!("which column is the weight? They are {}", self.list());
+                return Err(Error::new(message)
                     .with_hint("choose one with --weight-column NAME|N, or --weight-column none"));
             }
-            known => known.or_else(|| free.next()),
         };
-        Ok((from, to, weight))
+        Ok(Columns { from, to, weight })
     }
 
-    fn find(&self, name: &str) -> Result<usize> {
-        let fields = self.header.map_or(&[][..], |header| &header.fields);
-        (fields.iter().position(|field| field == name))
-            .or_else(|| {
-                fields
-                    .iter()
-                    .position(|field| field.to_lowercase() == name.to_lowercase())
-            })
-            .or_else(|| {
-                name.parse::<usize>()
-                    .ok()?
-                    .checked_sub(1)
-                    .filter(|&column| column < self.count)
-            })
-            .ok_or_else(|| {
-                Error::new(format_args!(
-                    "there is no column {}; they are {}",
-                    excerpt(name),
-                    self.list()
-                ))
-            })
+    /// `from "a", to "b", weight "c"`.
+    pub(super) fn describe(&self, columns: &Columns) -> String {
+        let from = self.label(columns.from);
+        let to = self.label(columns.to);
+
+        match columns.weight {
+            Some(weight) => format!("from {from}, to {to}, weight {}", self.label(weight)),
+            None => format!("from {from}, to {to}, every weight is 1"),
+        }
+    }
+
+    /// The column that the user names, if any.
+    fn chosen(&self, name: Option<&str>) -> Result<Option<usize>> {
+        let Some(name) = name else {
+            return Ok(None);
+        };
+
+        match self.find(name) {
+            None => bail!(
+                "there is no column {}; they are {}",
+                excerpt(name),
+                self.list()
+            ),
+            found => Ok(found),
+        }
+    }
+
+    /// The column with one of these names, unless it is taken.
+    fn usual(&self, names: &[&str], taken: [Option<usize>; 2]) -> Option<usize> {
+        let column = self.header?.column_named(names);
+        if taken.contains(&column) {
+            None
+        } else {
+            column
+        }
+    }
+
+    /// By its exact name, its name in another letter case, or its number.
+    fn find(&self, name: &str) -> Option<usize> {
+        if let Some(header) = self.header {
+            let lower = name.to_lowercase();
+            let exact = header.fields.iter().position(|field| field == name);
+            let loose = header
+                .fields
+                .iter()
+                .position(|field| field.to_lowercase() == lower);
+            if let Some(column) = exact.or(loose) {
+                return Some(column);
+            }
+        }
+
+        match name.parse::<usize>() {
+            Ok(number) if (1..=self.count).contains(&number) => Some(number - 1),
+            _ => None,
+        }
     }
 
     fn label(&self, column: usize) -> String {
-        self.header.map_or_else(
-            || format!("column {}", column + 1),
-            |header| excerpt(&header.fields[column]),
-        )
+        match self.header {
+            Some(header) => excerpt(&header.fields[column]),
+            None => format!("column {}", column + 1),
+        }
     }
 
     fn list(&self) -> String {
-        some_of((0..self.count).map(|column| self.label(column)), 30)
+        let labels = (0..self.count).map(|column| self.label(column));
+        some_of(labels, MOST_COLUMNS_LISTED)
     }
 }

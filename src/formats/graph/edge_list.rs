@@ -4,11 +4,13 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::columns::{Columns, SampleRow};
-use super::{Options, Parts, Rows};
+use super::columns::{Columns, Headings};
+use super::header::{self, SampleRow};
+use super::rows::Rows;
+use super::{Options, Parsed};
 use crate::base::phrase::{counted, excerpt};
-use crate::base::{Error, Result, bail};
-use crate::formats::Notes;
+use crate::base::{Error, Notes, Result, bail};
+use crate::formats::Input;
 use crate::formats::delimited::Separator;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::sheet::check_length;
@@ -16,85 +18,129 @@ use crate::sheet::check_length;
 /// How many rows are looked at to tell a header from data.
 const SAMPLE_ROWS: usize = 1000;
 
+/// How a list is to be read.
+struct Layout {
+    rows_before_edges: usize,
+    field_count: usize,
+    columns: Columns,
+    /// The same in words.
+    description: String,
+}
+
 pub(super) fn read(
-    mut rows: Rows,
+    input: &Input,
+    text: &str,
     separator: Separator,
     options: &Options,
     notes: &mut Notes,
-) -> Result<Parts> {
-    let (input, mut ahead, mut sample) = (rows.input, rows.clone(), Vec::new());
-    while sample.len() < SAMPLE_ROWS && ahead.advance()? {
-        sample.push(SampleRow {
-            line: ahead.records.line(),
-            fields: ahead.fields().to_vec(),
-        });
-    }
-    let columns = Columns::choose(input, &sample, options)?;
-    for _ in 0..columns.rows_before_data {
+) -> Result<Parsed> {
+    let mut rows = Rows::new(input, text, separator);
+    let layout = find_layout(rows.clone(), options)?;
+    for _ in 0..layout.rows_before_edges {
         rows.advance()?;
     }
+
     let mut builder = Builder {
-        allows_decimal_comma: separator == Separator::Byte(b';'),
+        allows_decimal_comma: separator == Separator::SEMICOLON,
         ..Builder::default()
     };
     while rows.advance()? {
         builder
-            .add(&rows, &columns)
+            .add(&rows, &layout)
             .map_err(|error| rows.blame(error))?;
     }
     if builder.edges.is_empty() {
-        return Err(input.blame(
-            Error::new("there are no edges below the header")
-                .with_hint("--no-header makes it an edge"),
-        ));
+        let error = Error::new("there are no edges below the header");
+        return Err(input.blame(error.with_hint("--no-header makes it an edge")));
     }
-    let direction = if options.directed == Some(true) {
-        "directed"
-    } else {
-        "undirected"
+
+    let edge = match options.directed {
+        Some(true) => "directed edge",
+        _ => "undirected edge",
     };
-    let counts = format!(
-        "{} and {}",
-        counted(builder.ids.len(), "node"),
-        counted(builder.edges.len(), &format!("{direction} edge"))
-    );
     notes.push(format!(
-        "{}: read {counts}, separated by {}; {}",
+        "{}: read {} and {}, separated by {}; {}",
         input.name,
+        counted(builder.node_named.len(), "node"),
+        counted(builder.edges.len(), edge),
         separator.name(),
-        columns.description
+        layout.description
     ));
     Ok(builder.finish())
 }
 
+fn find_layout(mut rows: Rows, options: &Options) -> Result<Layout> {
+    let mut sample = Vec::new();
+    while sample.len() < SAMPLE_ROWS && rows.advance()? {
+        sample.push(SampleRow {
+            line: rows.line(),
+            fields: rows.fields().to_vec(),
+        });
+    }
+
+    let header = header::find(&sample, options.header);
+    let Some(first) = sample.get(header.unwrap_or(0)) else {
+        return Err(rows
+            .input
+            .blame(Error::new("there is no graph in this file")));
+    };
+    let headings = Headings {
+        header: header.map(|position| &sample[position]),
+        count: first.fields.len(),
+    };
+    let columns = headings
+        .assign(options)
+        .map_err(|error| rows.input.blame_line(first.line, error))?;
+
+    let start = match header {
+        None => "no header".to_owned(),
+        Some(0) => format!("line {} is a header", first.line),
+        Some(_) => format!("line {} is a header below a title", first.line),
+    };
+    let rows_before_edges = match header {
+        Some(position) => position + 1,
+        None => 0,
+    };
+    Ok(Layout {
+        rows_before_edges,
+        field_count: headings.count,
+        description: format!("{start}; {}", headings.describe(&columns)),
+        columns,
+    })
+}
+
+/// Collects edges, with their nodes numbered in the order in which they first occur.
 #[derive(Default)]
 struct Builder<'a> {
-    ids: HashMap<Cow<'a, str>, Node>,
+    node_named: HashMap<Cow<'a, str>, Node>,
     edges: Vec<Edge<Decimal>>,
     allows_decimal_comma: bool,
+    /// The point or comma of the first weight that had one.
     decimal_mark: Option<char>,
 }
 
 impl<'a> Builder<'a> {
-    fn add(&mut self, rows: &Rows<'a>, columns: &Columns) -> Result<()> {
-        let (fields, filled) = (rows.records.fields(), rows.fields().len());
-        if fields.len() < columns.count || filled > columns.count {
+    fn add(&mut self, row: &Rows<'a>, layout: &Layout) -> Result<()> {
+        // Empty fields at the end may be the row's own, or padding beyond it.
+        let fields = row.records.fields();
+        let filled = row.fields().len();
+        if fields.len() < layout.field_count || filled > layout.field_count {
+            let found = counted(filled, "field");
             bail!(
-                "this row has {}, but the first has {}",
-                counted(filled, "field"),
-                columns.count
+                "this row has {found}, but the first has {}",
+                layout.field_count
             );
         }
-        let weight = columns
-            .weight
-            .map_or(Ok(Decimal::ONE), |column| self.weight(&fields[column]))?;
-        let edge = Edge {
-            from: self.node(fields[columns.from].clone())?,
-            to: self.node(fields[columns.to].clone())?,
-            weight,
+
+        let weight = match layout.columns.weight {
+            Some(column) => self.weight(&fields[column])?,
+            None => Decimal::ONE,
         };
-        self.edges.push(edge);
-        Graph::check_size(self.ids.len(), self.edges.len())
+        let from = self.node(fields[layout.columns.from].clone())?;
+        let to = self.node(fields[layout.columns.to].clone())?;
+        self.edges.push(Edge { from, to, weight });
+
+        Graph::check_size(self.node_named.len(), self.edges.len())
     }
 
     fn node(&mut self, name: Cow<'a, str>) -> Result<Node> {
@@ -102,39 +148,44 @@ impl<'a> Builder<'a> {
             bail!("a node's name is missing");
         }
         check_length(&name)?;
-        let next = self.ids.len() as Node;
-        Ok(*self.ids.entry(name).or_insert(next))
+
+        let next = self.node_named.len() as Node;
+        Ok(*self.node_named.entry(name).or_insert(next))
     }
 
     fn weight(&mut self, text: &str) -> Result<Decimal> {
-        let mark = text
-            .chars()
-            .rfind(|character| matches!(character, '.' | ','))
-            .filter(|_| self.allows_decimal_comma);
-        let Some(mark) = mark else {
+        if !self.allows_decimal_comma {
             return Decimal::parse(text);
-        };
+        }
+
         // Where `1,5` is one and a half, `1.500` may be fifteen hundred.
-        if *self.decimal_mark.get_or_insert(mark) != mark
-            || (text.contains('.') && text.contains(','))
+        for mark in text
+            .chars()
+            .filter(|character| matches!(character, '.' | ','))
         {
-            bail!(
-                "the weight {} is ambiguous: the weights use both points and commas",
-                excerpt(text)
-            );
+            if *self.decimal_mark.get_or_insert(mark) != mark {
+                let weight = excerpt(text);
+                bail!("the weight {weight} is ambiguous: the weights use both points and commas");
+            }
         }
         Decimal::parse(&text.replace(',', "."))
     }
 
-    fn finish(mut self) -> Parts {
-        let mut names = vec![String::new(); self.ids.len()];
-        self.ids
-            .into_iter()
-            .for_each(|(name, id)| names[id as usize] = name.into_owned());
-        let (nodes, node_of) = Nodes::sorted(names);
-        for edge in &mut self.edges {
-            (edge.from, edge.to) = (node_of[edge.from as usize], node_of[edge.to as usize]);
+    fn finish(mut self) -> Parsed {
+        let mut names = vec![String::new(); self.node_named.len()];
+        for (name, node) in self.node_named {
+            names[node as usize] = name.into_owned();
         }
-        (nodes, self.edges)
+
+        let (nodes, sorted_node) = Nodes::sorted(names);
+        for edge in &mut self.edges {
+            edge.from = sorted_node[edge.from as usize];
+            edge.to = sorted_node[edge.to as usize];
+        }
+
+        Parsed {
+            nodes,
+            edges: self.edges,
+        }
     }
 }

@@ -1,100 +1,133 @@
 //! The two forms that announce how many nodes and edges follow: the contest's `N M`, and DIMACS.
 
-use super::{Parts, Rows, is_remark};
-use crate::base::interrupt;
+use super::Parsed;
+use super::rows::{Rows, is_remark};
+use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::{counted, excerpt};
-use crate::base::{Error, Result, bail};
-use crate::formats::{Input, Notes, text};
+use crate::base::{Error, Notes, Result, bail, interrupt, whole_number};
+use crate::formats::Input;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
-use crate::sheet::whole_number;
 
-/// The lines that are neither blank nor comments.
-fn dimacs_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text::numbered_lines(text).filter(|(_, line)| {
-        !matches!(line.split_whitespace().next(), None | Some("c")) && !is_remark(line)
-    })
-}
+/// About the least that a line with an edge takes.
+const BYTES_PER_EDGE: usize = 8;
 
-pub(super) fn is_dimacs(text: &str) -> bool {
-    dimacs_lines(text).next().is_some_and(|(_, line)| {
-        matches!(
-            line.split_whitespace().collect::<Vec<_>>()[..],
-            ["p", "sp", _, _]
-        )
-    })
-}
-
-pub(super) fn is_contest(mut rows: Rows, notes: &mut Notes) -> bool {
-    let whole = rows.clone();
-    let (Ok(true), [nodes, edges]) = (rows.advance(), rows.fields()) else {
+pub(super) fn is_contest(start: &Rows, notes: &mut Notes) -> bool {
+    let mut rows = start.clone();
+    let Some(edge_count) = announced_edges(&mut rows) else {
         return false;
     };
-    let (Some(_), Some(edges)) = (whole_number(nodes), whole_number(edges)) else {
-        return false;
-    };
-    match (rows.advance(), rows.fields().len()) {
-        (Ok(false), _) => edges == 0,
-        (Ok(true), 3) => true,
-        (Ok(true), 2) if read_contest(whole).is_ok() => {
-            let name = &rows.input.name;
-            notes.push(format!(
-                "{name}: read the first line as N M, with weights of 1 (--format edges makes it an edge)"
-            ));
-            true
-        }
-        _ => false,
+
+    match rows.advance() {
+        Ok(true) => {}
+        Ok(false) => return edge_count == 0,
+        Err(_) => return false,
+    }
+    if rows.fields().len() != 2 {
+        return rows.fields().len() == 3;
+    }
+
+    // Above lines of two fields, the first could be an edge like the others. It must fit exactly.
+    let fits = read_contest(start.clone()).is_ok();
+    if fits {
+        notes.push(format!(
+            "{}: read the first line as N M, with weights of 1 (--format edges makes it an edge)",
+            rows.input.name
+        ));
+    }
+    fits
+}
+
+/// M, if the next row is `N M`.
+fn announced_edges(rows: &mut Rows) -> Option<u32> {
+    rows.advance().ok()?;
+
+    match rows.fields() {
+        [nodes, edges] if whole_number(nodes).is_some() => whole_number(edges),
+        _ => None,
     }
 }
 
-pub(super) fn read_contest(mut rows: Rows) -> Result<Parts> {
+pub(super) fn read_contest(mut rows: Rows) -> Result<Parsed> {
     rows.advance()?;
-    let mut builder = match rows.fields() {
-        [nodes, edges] => {
-            Builder::new(nodes, edges, rows.records.line(), rows.records.rest().len())
-        }
-        _ => Err(Error::new("expected N M: the numbers of nodes and edges")),
-    }
-    .map_err(|error| rows.blame(error))?;
-    let mut is_weighted = None;
+    let [nodes, edges] = rows.fields() else {
+        let error = Error::new("expected N M: the numbers of nodes and edges");
+        return Err(rows.blame(error));
+    };
+    let mut builder = Builder::new(nodes, edges, rows.line(), rows.records.rest())
+        .map_err(|error| rows.blame(error))?;
+
+    // The first edge says whether all have weights.
+    let mut is_weighted = true;
     while rows.advance()? {
-        let (line, fields) = (rows.records.line(), rows.fields());
-        match (fields, *is_weighted.get_or_insert(fields.len() != 2)) {
-            ([from, to, weight], true) => builder.add(from, to, weight, line),
-            ([from, to], false) => builder.add(from, to, "1", line),
-            _ => Err(Error::new(format_args!(
+        let fields = rows.fields();
+        if builder.edges.is_empty() {
+            is_weighted = fields.len() != 2;
+        }
+
+        let added = match fields {
+            [from, to, weight] if is_weighted => builder.add(from, to, weight, rows.line()),
+            [from, to] if !is_weighted => builder.add(from, to, "1", rows.line()),
+            _ => Err(Error::new(format!(
                 "expected an edge, a b weight, but this line has {}",
                 counted(fields.len(), "field")
             ))),
-        }
-        .map_err(|error| rows.blame(error))?;
+        };
+        added.map_err(|error| rows.blame(error))?;
     }
-    builder.finish(rows.input, true)
+
+    let counts_from_zero = builder.first_line_with_zero.is_some() && !builder.has_last_node;
+    let first_node = if counts_from_zero { 0 } else { 1 };
+    builder.finish(rows.input, first_node)
 }
 
-pub(super) fn read_dimacs(input: &Input, text: &str) -> Result<Parts> {
-    let (mut builder, mut words) = (None, Vec::new());
-    for (line, content) in dimacs_lines(text) {
+pub(super) fn is_dimacs(text: &str) -> bool {
+    let Some(first) = dimacs_lines(text).next() else {
+        return false;
+    };
+
+    let words: Vec<&str> = first.text.split_whitespace().collect();
+    matches!(words[..], ["p", "sp", _, _])
+}
+
+pub(super) fn read_dimacs(input: &Input, text: &str) -> Result<Parsed> {
+    let mut lines = dimacs_lines(text);
+    let Some(problem) = lines.next() else {
+        return Err(input.blame(Error::new("there is no line p sp N M")));
+    };
+
+    let mut words: Vec<&str> = problem.text.split_whitespace().collect();
+    let builder = match words[..] {
+        ["p", "sp", nodes, edges] => Builder::new(nodes, edges, problem.number, text),
+        _ => Err(Error::new("expected the line p sp N M")),
+    };
+    let mut builder = builder.map_err(|error| input.blame_line(problem.number, error))?;
+
+    for line in lines {
         interrupt::check()?;
         words.clear();
-        words.extend(content.split_whitespace());
-        match (&words[..], &mut builder) {
-            (["p", "sp", nodes, edges], None) => {
-                Builder::new(nodes, edges, line, text.len()).map(|new| builder = Some(new))
-            }
-            (["a", from, to, weight], Some(builder)) => builder.add(from, to, weight, line),
-            (_, None) => Err(Error::new("expected the line p sp N M")),
-            (_, Some(_)) => Err(Error::new("expected an arc, a FROM TO WEIGHT")),
-        }
-        .map_err(|error| input.blame_line(line, error))?;
+        words.extend(line.text.split_whitespace());
+
+        let added = match words[..] {
+            ["a", from, to, weight] => builder.add(from, to, weight, line.number),
+            _ => Err(Error::new("expected an arc, a FROM TO WEIGHT")),
+        };
+        added.map_err(|error| input.blame_line(line.number, error))?;
     }
-    builder
-        .ok_or_else(|| input.blame(Error::new("there is no line p sp N M")))?
-        .finish(input, false)
+
+    builder.finish(input, 1)
 }
 
-/// Collects edges, trusting the announced count only as far as the text is long.
+/// The lines that are neither blank nor comments.
+fn dimacs_lines(text: &str) -> impl Iterator<Item = NumberedLine<'_>> {
+    lines::numbered(text).filter(|line| {
+        let first_word = line.text.split_whitespace().next();
+        !matches!(first_word, None | Some("c")) && !is_remark(line.text)
+    })
+}
+
+/// Collects edges, with their nodes numbered as the file has them.
 struct Builder {
-    nodes: usize,
+    node_count: usize,
     announced_edges: usize,
     announcing_line: usize,
     edges: Vec<Edge<Decimal>>,
@@ -103,17 +136,20 @@ struct Builder {
 }
 
 impl Builder {
-    fn new(nodes: &str, edges: &str, announcing_line: usize, text_bytes: usize) -> Result<Self> {
+    /// The announced count is trusted only as far as `text`, which holds the edges, is long.
+    fn new(nodes: &str, edges: &str, announcing_line: usize, text: &str) -> Result<Self> {
         let (Some(nodes), Some(edges)) = (whole_number(nodes), whole_number(edges)) else {
             bail!("the numbers of nodes and edges must be whole numbers");
         };
-        let (nodes, announced_edges) = (nodes as usize, edges as usize);
-        Graph::check_size(nodes, announced_edges)?;
+        let node_count = nodes as usize;
+        let announced_edges = edges as usize;
+        Graph::check_size(node_count, announced_edges)?;
+
         Ok(Self {
-            nodes,
+            node_count,
             announced_edges,
             announcing_line,
-            edges: Vec::with_capacity(announced_edges.min(text_bytes / 8)),
+            edges: Vec::with_capacity(announced_edges.min(text.len() / BYTES_PER_EDGE)),
             first_line_with_zero: None,
             has_last_node: false,
         })
@@ -121,61 +157,62 @@ impl Builder {
 
     fn add(&mut self, from: &str, to: &str, weight: &str, line: usize) -> Result<()> {
         if self.edges.len() == self.announced_edges {
+            let announced = counted(self.announced_edges, "edge");
             bail!(
-                "line {} announces {}, but here is one more",
-                self.announcing_line,
-                counted(self.announced_edges, "edge")
+                "line {} announces {announced}, but here is one more",
+                self.announcing_line
             );
         }
-        let edge = Edge {
-            from: self.node(from, line)?,
-            to: self.node(to, line)?,
-            weight: Decimal::parse(weight)?,
-        };
-        self.edges.push(edge);
+
+        let from = self.node(from)?;
+        let to = self.node(to)?;
+        let weight = Decimal::parse(weight)?;
+        self.edges.push(Edge { from, to, weight });
+
+        if from.min(to) == 0 {
+            self.first_line_with_zero.get_or_insert(line);
+        }
+        if from.max(to) as usize == self.node_count {
+            self.has_last_node = true;
+        }
         Ok(())
     }
 
-    #[inline(always)]
-    fn node(&mut self, name: &str, line: usize) -> Result<Node> {
-        let Some(node) = whole_number(name).filter(|&node| node as usize <= self.nodes) else {
-            bail!("node {} is not among 1..{}", excerpt(name), self.nodes);
-        };
-        self.has_last_node |= node as usize == self.nodes;
-        if node == 0 {
-            self.first_line_with_zero.get_or_insert(line);
+    fn node(&self, name: &str) -> Result<Node> {
+        match whole_number(name) {
+            Some(node) if node as usize <= self.node_count => Ok(node),
+            _ => bail!("node {} is not among 1..{}", excerpt(name), self.node_count),
         }
-        Ok(node)
     }
 
-    fn finish(mut self, input: &Input, may_count_from_zero: bool) -> Result<Parts> {
+    /// `first_node` is 0 or 1.
+    fn finish(mut self, input: &Input, first_node: Node) -> Result<Parsed> {
         if self.edges.len() < self.announced_edges {
-            let message = format!(
-                "this line announces {}, but the file has {}",
-                counted(self.announced_edges, "edge"),
-                self.edges.len()
-            );
-            return Err(input.blame_line(self.announcing_line, Error::new(message)));
+            let announced = counted(self.announced_edges, "edge");
+            let found = self.edges.len();
+            let error = Error::new(format!(
+                "this line announces {announced}, but the file has {found}"
+            ));
+            return Err(input.blame_line(self.announcing_line, error));
         }
-        let first = match self.first_line_with_zero {
-            None => 1,
-            Some(_) if may_count_from_zero && !self.has_last_node => 0,
-            Some(line) => {
-                return Err(input.blame_line(
-                    line,
-                    Error::new(format_args!("node 0 is not among 1..{}", self.nodes)),
-                ));
-            }
-        };
+
+        if first_node == 1
+            && let Some(line) = self.first_line_with_zero
+        {
+            let error = Error::new(format!("node 0 is not among 1..{}", self.node_count));
+            return Err(input.blame_line(line, error));
+        }
+
         for edge in &mut self.edges {
-            (edge.from, edge.to) = (edge.from - first, edge.to - first);
+            edge.from -= first_node;
+            edge.to -= first_node;
         }
-        Ok((
-            Nodes::Numbered {
-                first,
-                count: self.nodes,
+        Ok(Parsed {
+            nodes: Nodes::Numbered {
+                first: first_node,
+                count: self.node_count,
             },
-            self.edges,
-        ))
+            edges: self.edges,
+        })
     }
 }

@@ -1,0 +1,148 @@
+//! Reads a learner's own table of hops, and says where it first goes wrong.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use crate::base::lines::{self, NumberedLine};
+use crate::base::phrase::{counted, excerpt, some_of};
+use crate::base::{Error, Result, bail, interrupt};
+use crate::route::{Graph, HopTable, Mistake, Node, Nodes};
+
+const MOST_HOPS_LISTED: usize = 50;
+
+/// Succeeds if `text`, which came from `file`, is a table whose every hop starts a shortest path.
+pub(crate) fn check_hops(graph: &Graph, file: &str, text: &str) -> Result<()> {
+    let submission = Submission::new(graph.nodes(), file, text)?;
+
+    match graph.first_mistake(&submission.hops()?)? {
+        Some(mistake) => Err(submission.explain(&mistake)?),
+        None => Ok(()),
+    }
+}
+
+struct Submission<'a> {
+    nodes: &'a Nodes,
+    /// Each node as a table writes it.
+    names: Vec<Cow<'a, str>>,
+    file: &'a str,
+    /// One for each source.
+    rows: Vec<NumberedLine<'a>>,
+}
+
+impl<'a> Submission<'a> {
+    fn new(nodes: &'a Nodes, file: &'a str, text: &'a str) -> Result<Self> {
+        let names: Vec<Cow<str>> = nodes.all().map(|node| nodes.escaped_name(node)).collect();
+        let mut rows: Vec<NumberedLine> = lines::numbered(text).collect();
+        rows.retain(|row| !row.text.trim().is_empty());
+
+        if nodes.are_named() && !rows.is_empty() {
+            let header = rows.remove(0);
+            if header.text.trim() != names.join("\t") {
+                let message = "the first row must name the nodes in order, separated by tabs";
+                return Err(Error::new(message).on_line(file, header.number));
+            }
+        }
+
+        if rows.len() != nodes.len() {
+            // The first row too many, or else the last row there is.
+            let line = match rows.get(nodes.len()).or(rows.last()) {
+                Some(row) => row.number,
+                None => 1,
+            };
+            let expected = counted(nodes.len(), "node");
+            let found = counted(rows.len(), "row");
+            let message = format!("the graph has {expected}, but the table has {found}");
+            return Err(Error::new(message).on_line(file, line));
+        }
+
+        Ok(Self {
+            nodes,
+            names,
+            file,
+            rows,
+        })
+    }
+
+    fn hops(&self) -> Result<HopTable> {
+        let all = self.nodes.all();
+        let node_named: HashMap<&str, Node> = all.map(|node| (self.name(node), node)).collect();
+        let mut table = HopTable::blank(self.nodes.len());
+
+        for (source, row) in (0..).zip(&self.rows) {
+            interrupt::check()?;
+            let fields = self
+                .fields(source)
+                .map_err(|error| error.on_line(self.file, row.number))?;
+
+            for (target, field) in (0..).zip(fields) {
+                let no_hop = if source == target {
+                    Nodes::DIAGONAL
+                } else {
+                    self.nodes.no_path()
+                };
+
+                if field != no_hop {
+                    // A node is never its own hop, so that stands for anything that is no node.
+                    let hop = node_named.get(field).copied().unwrap_or(source);
+                    table.set(source, target, hop);
+                }
+            }
+        }
+        Ok(table)
+    }
+
+    /// One field for each target.
+    fn fields(&self, source: Node) -> Result<Vec<&'a str>> {
+        let row = self.rows[source as usize].text;
+        let mut fields: Vec<&str>;
+
+        if self.nodes.are_named() {
+            fields = row.trim_end().split('\t').collect();
+            if fields.remove(0) != self.name(source) {
+                bail!("this row must start with {}", excerpt(self.name(source)));
+            }
+            // Editors strip the tabs before empty fields at the end of a line.
+            fields.resize(fields.len().max(self.nodes.len()), "");
+        } else {
+            fields = row.split_whitespace().collect();
+        }
+
+        if fields.len() != self.nodes.len() {
+            let expected = counted(self.nodes.len(), "node");
+            let found = counted(fields.len(), "field");
+            bail!("the graph has {expected}, but this row has {found}");
+        }
+        Ok(fields)
+    }
+
+    fn explain(&self, mistake: &Mistake) -> Result<Error> {
+        let from = self.name(mistake.source);
+        let to = self.name(mistake.target);
+        let found = excerpt(self.fields(mistake.source)?[mistake.target as usize]);
+
+        let truth = match mistake.right_hops[..] {
+            [] if mistake.source == mistake.target => "the diagonal holds -".to_owned(),
+            [] => {
+                let written = excerpt(self.nodes.no_path());
+                format!("there is no path, which is written {written}")
+            }
+            [only] => format!("the right hop is {}", self.name(only)),
+            _ => {
+                let names = mistake
+                    .right_hops
+                    .iter()
+                    .map(|&hop| self.name(hop).to_owned());
+                format!("the right hops are {}", some_of(names, MOST_HOPS_LISTED))
+            }
+        };
+
+        let message = format!("from {from} to {to} the table says {found}, but {truth}");
+        let row = self.rows[mistake.source as usize];
+        Ok(Error::new(message).on_line(self.file, row.number))
+    }
+
+    fn name(&self, node: Node) -> &str {
+        &self.names[node as usize]
+    }
+}

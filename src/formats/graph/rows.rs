@@ -1,0 +1,97 @@
+//! The records of a graph's file that are neither remarks nor empty.
+
+use std::borrow::Cow;
+
+use crate::base::{Error, Result, interrupt, lines};
+use crate::formats::Input;
+use crate::formats::delimited::{Records, Separator};
+
+/// How many lines are looked at to find the separator.
+const SAMPLE_LINES: usize = 50;
+
+#[derive(Clone)]
+pub(super) struct Rows<'a> {
+    pub(super) input: &'a Input,
+    pub(super) records: Records<'a>,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(input: &'a Input, text: &'a str, separator: Separator) -> Self {
+        Self {
+            input,
+            records: Records::new(text, separator).trimming(),
+        }
+    }
+
+    /// Moves to the next row; false at the end.
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        loop {
+            interrupt::check()?;
+            while is_remark(self.records.rest()) {
+                self.records.skip_line();
+            }
+
+            let has_record = self.records.advance().map_err(|error| self.blame(error))?;
+            if !has_record || !self.fields().is_empty() {
+                return Ok(has_record);
+            }
+        }
+    }
+
+    /// Without the empty fields with which spreadsheets pad a row.
+    pub(super) fn fields(&self) -> &[Cow<'a, str>] {
+        let mut fields = self.records.fields();
+        while let [rest @ .., last] = fields
+            && last.is_empty()
+        {
+            fields = rest;
+        }
+        fields
+    }
+
+    pub(super) fn line(&self) -> usize {
+        self.records.line()
+    }
+
+    /// Names the current row as the place of an error.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        self.input.blame_line(self.line(), error)
+    }
+}
+
+/// Whether the line with which `text` starts is a comment, or Excel's note of the separator.
+pub(super) fn is_remark(text: &str) -> bool {
+    let first = text.bytes().find(|&byte| byte != b' ' && byte != b'\t');
+    matches!(first, Some(b'#' | b'%')) || text.starts_with("sep=")
+}
+
+/// Whichever of tab, semicolon and comma the most rows have, if half of them do; else spaces.
+pub(super) fn likeliest_separator(text: &str) -> Separator {
+    let sample: Vec<&str> = lines::split(text)
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !is_remark(line))
+        .take(SAMPLE_LINES)
+        .collect();
+
+    // Of equally common ones the later wins, since it is rarer inside names and weights.
+    let mut likeliest = Separator::Blanks;
+    let mut most_rows = sample.len().div_ceil(2).max(1);
+    for candidate in [Separator::COMMA, Separator::SEMICOLON, Separator::TAB] {
+        let rows = sample
+            .iter()
+            .filter(|line| has_outside_quotes(line, candidate));
+        let count = rows.count();
+        if count >= most_rows {
+            likeliest = candidate;
+            most_rows = count;
+        }
+    }
+    likeliest
+}
+
+fn has_outside_quotes(line: &str, separator: Separator) -> bool {
+    let unquoted = line.split('"').step_by(2);
+    unquoted
+        .flat_map(str::bytes)
+        .any(|byte| separator.matches(byte))
+}
