@@ -22,6 +22,7 @@ mod route;
 mod script;
 mod session;
 mod sheet;
+mod store;
 mod terminal;
 #[cfg(test)]
 mod testing;

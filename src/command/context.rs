@@ -7,13 +7,13 @@ use encoding_rs::Encoding;
 use super::words::Word;
 use super::{Args, ENCODING, Feedback, Reply};
 use crate::base::{Error, Result};
-use crate::formats::atomic::OwnFiles;
-use crate::formats::journal::Journal;
 use crate::formats::{Input, Notes, text};
 use crate::render::Screen;
 use crate::route::Graph;
 use crate::session::{Origin, Session};
 use crate::sheet::{Cell, Size};
+use crate::store::Journal;
+use crate::store::OwnFiles;
 use crate::walls::Grid;
 
 pub(crate) struct Context {

@@ -6,11 +6,11 @@ use super::words::Word;
 use super::{Args, Command, Context, ENCODING, Opt, Reply, look};
 use crate::base::Result;
 use crate::base::phrase::counted;
-use crate::formats::atomic::Stamp;
 use crate::formats::table::{self, Source};
 use crate::formats::{cells, extension};
 use crate::render::Style;
 use crate::session::{Book, Contents, Replacement};
+use crate::store::Stamp;
 
 const FORMAT: Opt = Opt::new(
     "--format",
@@ -99,7 +99,9 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
         None => {
             let stamp = input.path.as_deref().and_then(Stamp::of);
             replace_contents(context, cells::read(&input).map_err(blame)?);
-            context.own_files.adopt(&file.path(), stamp);
+            if let Some(stamp) = stamp {
+                context.own_files.adopt(&file.path(), stamp);
+            }
         }
     }
     if input.path.is_some() {

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::{Args, Command, Context, Opt, Reply, Statement, open};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Error, Result, bail};
-use crate::formats::journal::{self, LeftSet, Recorded, Store};
 use crate::render::list;
 use crate::session::{Book, Contents, Origin, Session};
+use crate::store::{LeftJournal, Recording, StateFolder};
 
 const LIST: Opt = Opt::new("--list", "", "list the sets, newest first");
 
@@ -29,15 +29,15 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
         args.count()? as usize
     };
     args.end()?;
-    let sets = Store::locate()
-        .map(|store| store.sets())
+    let sets = StateFolder::locate()
+        .map(|store| store.unsaved_journals())
         .unwrap_or_default();
     if args.has(&LIST) {
         if sets.is_empty() {
             context.notes.push("there is nothing to recover".into());
             return Ok(Reply::Silent);
         }
-        let row = |(number, set): (usize, &LeftSet)| {
+        let row = |(number, set): (usize, &LeftJournal)| {
             let contents = restore(set).map_or_else(
                 |error| error.to_string(),
                 |contents| describe(&contents.book),
@@ -68,17 +68,19 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 /// Replays a journal's steps on its snapshot.
-fn restore(set: &LeftSet) -> Result<Contents> {
-    let Recorded {
+fn restore(set: &LeftJournal) -> Result<Contents> {
+    let Recording {
         snapshot,
         steps,
-        sheet,
-    } = journal::read(&set.path)?;
+        last_sheet_position: sheet,
+    } = Recording::read(&set.path)?;
     let mut scratch = Context::new(Session::holding(snapshot));
     let switch = |session: &mut Session, sheet: usize| {
         session.switch_to(sheet.min(session.book().sheets.len() - 1))
     };
-    for (sheet, line) in steps {
+    for step in steps {
+        let sheet = step.sheet_position;
+        let line = step.line;
         switch(&mut scratch.session, sheet);
         Statement::from(line.as_str())
             .execute(&mut scratch)

@@ -91,7 +91,7 @@ impl Input {
     }
 
     /// The whole content. `check_start` can refuse the wrong kind of file by its first bytes.
-    pub(crate) fn read_bytes(
+    pub(super) fn read_bytes(
         &self,
         check_start: impl FnOnce(&[u8]) -> Result<()>,
     ) -> Result<Vec<u8>> {

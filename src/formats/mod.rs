@@ -1,6 +1,5 @@
 //! Files in and out. A reader builds its whole result before anything is swapped into a session.
 
-pub(crate) mod atomic;
 mod batches;
 pub(crate) mod cells;
 mod delimited;
@@ -8,7 +7,6 @@ pub(crate) mod encoding;
 pub(crate) mod graph;
 pub(crate) mod grid;
 mod input;
-pub(crate) mod journal;
 pub(crate) mod lines;
 pub(crate) mod table;
 

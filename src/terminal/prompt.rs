@@ -12,10 +12,10 @@ use super::helper::Helper;
 use crate::base::{Error, Result};
 use crate::base::{interrupt, progress};
 use crate::command;
-use crate::formats::journal::{Journal, Store};
 use crate::formats::text::numbered_lines;
 use crate::render::{Line, Style, text};
 use crate::script::{Flow, Place, Runner, Stop};
+use crate::store::{Journal, StateFolder};
 
 const GREETING: &str = "cellsh: try SET A1 hello, then MERGE A1 B2. :help lists the commands.";
 const HISTORY_LINES: usize = 5000;
@@ -50,12 +50,13 @@ fn greet(runner: &mut Runner, opened: Option<&Path>) -> Option<PathBuf> {
     if said.is_none_or(|reply| runner.show(reply).is_err()) {
         runner.output.tell([Line::plain(GREETING)]);
     }
-    let prepared = Store::locate()
+    let prepared = StateFolder::locate()
         .ok_or_else(|| Error::new("there is no home folder"))
         .and_then(|store| {
-            let history = store
-                .prepare()
-                .map_err(|error| Error::from(error).within(store.folder().display()))?;
+            let history = store.history_file();
+            store
+                .create()
+                .map_err(|error| Error::from(error).within(store.path().display()))?;
             Ok((store, history))
         });
     let (store, history) = prepared

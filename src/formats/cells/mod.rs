@@ -4,9 +4,9 @@ mod read;
 mod tokens;
 mod write;
 
-pub(super) use read::parse;
 pub(crate) use read::read;
-pub(super) use tokens::{Tokens, quoted};
+pub(crate) use read::{parse, read_whole_lines};
+pub(crate) use tokens::{Tokens, quoted};
 pub(crate) use write::write;
 
 const SIGNATURE: &str = "cellsh";

@@ -28,6 +28,16 @@ pub(crate) fn read(input: &Input) -> Result<Contents> {
     }
 }
 
+pub(crate) fn read_whole_lines(input: &Input) -> Result<String> {
+    let mut bytes = input.read_bytes(|_| Ok(()))?;
+    bytes.truncate(memchr::memrchr(b'\n', &bytes).unwrap_or(0));
+    text::decode(
+        bytes,
+        &input.with_encoding(Some(encoding_rs::UTF_8)),
+        &mut Notes::new(),
+    )
+}
+
 /// Reads up to and including the `end` line.
 pub(crate) fn parse(
     input: &Input,

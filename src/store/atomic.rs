@@ -1,0 +1,95 @@
+//! The one way in which files are written.
+
+use std::fs::{self, File, Metadata};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::base::{Error, Result, bail, interrupt};
+
+const BUFFER_BYTES: usize = 64 << 10;
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// Who may read the file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    /// Whoever could read the old file, or may read any new one.
+    Usual,
+    OwnerOnly,
+}
+
+/// Writes a temporary file beside `path`, flushes it to the disk and renames it over `path`, so a
+/// failure leaves the old file whole. Returns the file, still open.
+pub(super) fn write(
+    path: &Path,
+    access: Access,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+) -> Result<File> {
+    let target = resolve(path)?;
+    let folder = target.parent().unwrap_or(Path::new("."));
+    let old = fs::metadata(&target).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        bail!("this is not an ordinary file");
+    }
+
+    let temporary = create_temporary(folder, access, old.as_ref())?;
+    let mut writer = BufWriter::with_capacity(BUFFER_BYTES, temporary.as_file());
+    fill(&mut writer)?;
+    writer.flush()?;
+    drop(writer);
+
+    if let Some(old) = old
+        && access == Access::Usual
+    {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    temporary.as_file().sync_all()?;
+
+    interrupt::check()?;
+    let file = temporary
+        .persist(&target)
+        .map_err(|failure| failure.error)?;
+
+    // This makes the rename itself durable, where folders can be flushed.
+    if let Ok(folder) = File::open(folder) {
+        let _ = folder.sync_all();
+    }
+    Ok(file)
+}
+
+/// It is private, unless it is to become a new file of the usual kind.
+fn create_temporary(
+    folder: &Path,
+    access: Access,
+    old: Option<&Metadata>,
+) -> Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".cellsh-");
+    if access == Access::Usual && old.is_none() {
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    }
+
+    // The library's own message would name the temporary file, which means nothing to the user.
+    builder
+        .tempfile_in(folder)
+        .map_err(|error| Error::new(error.kind()))
+}
+
+/// The absolute path behind any symbolic links, even if the file is not there yet.
+pub(super) fn resolve(path: &Path) -> Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+
+    for _ in 0..MOST_LINKS {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            bail!("this is not a file name");
+        };
+        match fs::read_link(&path) {
+            Ok(link) => path = folder.join(link),
+            Err(_) => return Ok(folder.canonicalize()?.join(name)),
+        }
+    }
+    bail!("too many levels of symbolic links")
+}

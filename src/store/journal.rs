@@ -1,0 +1,147 @@
+//! Keeps a prompt's work on disk as it happens, so that nothing acknowledged is lost.
+//!
+//! A journal is a `.cells` snapshot followed by a record for each later step. A step that needs
+//! only its line costs one short record, whatever the sheet's size; any other takes a new snapshot.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::atomic::{self, Access};
+use super::state_folder::{self, StateFolder, Status};
+use crate::base::Result;
+use crate::formats::cells::{self, quoted};
+use crate::session::{Origin, Revision, Session, Step};
+
+pub(crate) struct Journal {
+    folder: StateFolder,
+    /// `None` until there is something to record.
+    open: Option<OpenFile>,
+}
+
+struct OpenFile {
+    /// Locked, which tells other shells that it is not left over.
+    file: File,
+    path: PathBuf,
+    /// The snapshot's revision, then that of each recorded step still in effect.
+    revisions: Vec<Revision>,
+    /// The position of the current sheet, as last recorded.
+    sheet: usize,
+}
+
+/// How the steps in effect differ from those recorded.
+struct Difference<'a> {
+    /// How many of the recorded revisions still hold.
+    kept: usize,
+    /// The steps after those, oldest first.
+    new_steps: Vec<Step<'a>>,
+}
+
+impl Journal {
+    pub(crate) fn new(folder: StateFolder) -> Self {
+        Self { folder, open: None }
+    }
+
+    /// Brings the file up to date with the session.
+    pub(crate) fn record(&mut self, session: &Session) -> Result<()> {
+        let is_up_to_date = match &mut self.open {
+            None => session.revision() == 0,
+            Some(open) => match open.difference(session) {
+                // If appending fails, a snapshot replaces the broken file.
+                Some(difference) => open.append(&difference, session).is_ok(),
+                None => false,
+            },
+        };
+        if !is_up_to_date {
+            self.take_snapshot(session)?;
+        }
+
+        if let Some(open) = &mut self.open {
+            open.path = state_folder::set_status(&open.path, status_of(session))?;
+        }
+        Ok(())
+    }
+
+    /// Leaves unsaved work for `:recover`, and removes the file if there is none.
+    pub(crate) fn close(&mut self, session: &Session) -> Result<()> {
+        self.record(session)?;
+
+        if let Some(open) = self.open.take()
+            && !session.is_unsaved()
+        {
+            fs::remove_file(open.path)?;
+        }
+        self.folder.tidy();
+        Ok(())
+    }
+
+    fn take_snapshot(&mut self, session: &Session) -> Result<()> {
+        let path = match &self.open {
+            Some(open) => open.path.clone(),
+            None => self.folder.new_journal_path(status_of(session)),
+        };
+
+        let file = atomic::write(&path, Access::OwnerOnly, |writer| {
+            writer.get_ref().lock()?;
+            cells::write(session.contents(), writer)
+        })?;
+
+        self.open = Some(OpenFile {
+            file,
+            path,
+            revisions: vec![session.revision()],
+            sheet: session.book().current,
+        });
+        Ok(())
+    }
+}
+
+fn status_of(session: &Session) -> Status {
+    if session.is_unsaved() {
+        Status::Unsaved
+    } else {
+        Status::Saved
+    }
+}
+
+impl OpenFile {
+    /// `None` if records cannot say it.
+    fn difference<'a>(&self, session: &'a Session) -> Option<Difference<'a>> {
+        let snapshot = self.revisions[0];
+        let mut common = session.oldest_revision();
+        let mut new_steps = Vec::new();
+
+        for step in session.steps() {
+            if self.revisions.binary_search(&step.revision).is_ok() {
+                common = step.revision;
+                break;
+            }
+            if step.origin != Origin::Line || step.revision < snapshot {
+                return None;
+            }
+            new_steps.push(step);
+        }
+        new_steps.reverse();
+
+        let kept = self.revisions.binary_search(&common).ok()? + 1;
+        Some(Difference { kept, new_steps })
+    }
+
+    fn append(&mut self, difference: &Difference, session: &Session) -> Result<()> {
+        let mut records = "undo\n".repeat(self.revisions.len() - difference.kept);
+        self.revisions.truncate(difference.kept);
+
+        for step in &difference.new_steps {
+            records += &format!("step {} {}\n", step.sheet_before + 1, quoted(step.line));
+            self.revisions.push(step.revision);
+        }
+
+        let sheet = session.book().current;
+        if !records.is_empty() || sheet != self.sheet {
+            records += &format!("on {}\n", sheet + 1);
+            self.sheet = sheet;
+            self.file.write_all(records.as_bytes())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! Work on disk: safe writes, who may overwrite what, and the recovery journal.
+
+mod atomic;
+mod journal;
+mod own_files;
+mod recording;
+mod state_folder;
+
+pub(crate) use journal::Journal;
+pub(crate) use own_files::{OwnFiles, Stamp};
+pub(crate) use recording::Recording;
+pub(crate) use state_folder::{LeftJournal, StateFolder};
