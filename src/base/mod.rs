@@ -4,15 +4,20 @@ mod address;
 mod error;
 pub(crate) mod interrupt;
 pub(crate) mod lines;
+pub(crate) mod memory;
+pub(crate) mod number_format;
 pub(crate) mod panics;
 pub(crate) mod phrase;
 pub(crate) mod pipeline;
 pub(crate) mod progress;
+mod shift;
 pub(crate) mod text;
 
 pub(crate) use address::{Cell, Range, Size, column_letters, column_number, whole_number};
 pub use error::Error;
 pub(crate) use error::{ErrorKind, Result, Span, bail};
+pub(crate) use number_format::NumberFormat;
+pub(crate) use shift::{Axis, Shift, ShiftKind};
 
 /// Things worth telling the user that are no errors.
 pub(crate) type Notes = Vec<String>;
