@@ -4,7 +4,7 @@ use crate::base::{Error, Result, bail};
 use crate::formats::text::numbered_lines;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::script::{Output, Place, Runner};
-use crate::sheet::{Cell, Sheet, Size, Unlogged, check_length};
+use crate::sheet::{Cell, Sheet, Size, check_length};
 use crate::walls::{Grid, Notation, Tile, Walls};
 
 /// A session that runs cellsh's commands, starting with one empty 50x50 sheet.
@@ -63,32 +63,38 @@ impl Table {
 
     /// The value of the cell's group.
     pub fn value(&self, cell: (usize, usize)) -> Result<Option<&str>, Error> {
-        Ok(self.0.text(self.cell(cell)?).map(|text| &**text))
+        match self.0.value(self.cell(cell)?).map(|value| value.content) {
+            Some(crate::sheet::Content::Text(text)) => Ok(Some(text)),
+            _ => Ok(None),
+        }
     }
 
     /// Sets the value of the cell's group, to at most 32,767 characters. The empty value clears it.
     pub fn set(&mut self, cell: (usize, usize), value: &str) -> Result<(), Error> {
         check_length(value)?;
-        self.0.set(self.cell(cell)?, value, &mut Unlogged);
+        let cell = self.cell(cell)?;
+        self.0.builder().set(cell, value);
         Ok(())
     }
 
     /// Gives `new` to every group whose value is `old`, and counts them.
     pub fn replace(&mut self, old: &str, new: &str) -> Result<usize, Error> {
         check_length(new)?;
-        Ok(self.0.replace(old, new, &mut Unlogged).0)
+        Ok(self.0.builder().replace(old, new).count)
     }
 
     /// Joins two cells' groups. The first's value wins; if it has none, the second's.
     pub fn merge(&mut self, first: (usize, usize), second: (usize, usize)) -> Result<(), Error> {
-        self.0
-            .merge(self.cell(first)?, self.cell(second)?, &mut Unlogged);
+        let first = self.cell(first)?;
+        let second = self.cell(second)?;
+        self.0.builder().merge(first, second);
         Ok(())
     }
 
     /// Makes every member of the cell's group a single empty cell; this one keeps the value.
     pub fn unmerge(&mut self, cell: (usize, usize)) -> Result<(), Error> {
-        self.0.unmerge(self.cell(cell)?, &mut Unlogged);
+        let cell = self.cell(cell)?;
+        self.0.builder().unmerge(cell);
         Ok(())
     }
 

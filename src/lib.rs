@@ -13,6 +13,7 @@
 
 mod api;
 mod base;
+mod book;
 mod check;
 mod cli;
 mod command;

@@ -69,8 +69,10 @@ fn update(context: &mut Context, args: &mut Args) -> Result<Reply> {
             .with_hint("SET writes to cells that have no value"));
     }
     let new = args.last_value()?;
-    let (sheet, log) = context.session.edit();
-    let (count, near) = sheet.replace(old.text, new, log);
+    let mut sheet = context.session.editor();
+    let matches = sheet.replace(old.text, new);
+    let count = matches.count;
+    let near = matches.example;
     context.edited(near.unwrap_or(Cell::A1), || match count {
         0 if Range::parse(old.text).is_some() => format!(
             "No value is {}; to write that cell: SET {} {}",
@@ -93,16 +95,16 @@ fn set(context: &mut Context, args: &mut Args) -> Result<Reply> {
         return set_cell(context, args);
     }
     let (range, value) = (args.range(context.size())?, args.last_value()?);
-    let (sheet, log) = context.session.edit();
-    sheet.set_range(range, value, log)?;
+    let mut sheet = context.session.editor();
+    sheet.set_range(range, value)?;
     context.edited(range.first, || was_set(range.to_string(), value))
 }
 
 #[inline]
 fn set_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let (cell, value) = (args.cell(context.size())?, args.last_value()?);
-    let (sheet, log) = context.session.edit();
-    sheet.set(cell, value, log);
+    let mut sheet = context.session.editor();
+    sheet.set(cell, value);
     context.edited(cell, || match context.session.sheet().group_size(cell) {
         1 => was_set(cell.to_string(), value),
         size => was_set(
@@ -132,8 +134,8 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
     let (first, second) = (args.cell(context.size())?, args.cell(context.size())?);
     args.end()?;
-    let (sheet, log) = context.session.edit();
-    let discarded = sheet.merge(first, second, log);
+    let mut sheet = context.session.editor();
+    let discarded = sheet.merge(first, second);
     context.edited(second, || {
         was_merged(
             context,
@@ -145,10 +147,14 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 fn merge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (range, mut discarded) = (args.range(context.size())?, Vec::new());
+    let range = args.range(context.size())?;
     args.end()?;
-    let (sheet, log) = context.session.edit();
-    sheet.merge_range(range, log, |_, text| discarded.push(text))?;
+    let mut sheet = context.session.editor();
+    let discarded: Vec<Text> = sheet
+        .merge_range(range)?
+        .into_iter()
+        .map(|lost| lost.text)
+        .collect();
     context.edited(range.first, || {
         was_merged(context, range.to_string(), range.first, &discarded)
     })
@@ -161,7 +167,7 @@ fn was_merged(context: &Context, what: String, member: Cell, discarded: &[Text])
     }
     let holding = sheet
         .text(member)
-        .map_or("no value".into(), |text| excerpt(text));
+        .map_or("no value".into(), |text| excerpt(&text));
     let lost = if discarded.is_empty() {
         String::new()
     } else {
@@ -180,23 +186,23 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if args.is_at_range() {
         let range = args.range(context.size())?;
         args.end()?;
-        let (sheet, log) = context.session.edit();
-        let count = sheet.unmerge_range(range, log)?;
+        let mut sheet = context.session.editor();
+        let count = sheet.unmerge_range(range)?;
         return context.edited(range.first, || {
             format!("Unmerged {} in {range}", counted(count, "group"))
         });
     }
     let cell = args.cell(context.size())?;
     args.end()?;
-    let (sheet, log) = context.session.edit();
-    let size = sheet.group_size(cell);
-    sheet.unmerge(cell, log);
+    let size = context.session.sheet().group_size(cell);
+    let mut sheet = context.session.editor();
+    sheet.unmerge(cell);
     context.edited(cell, || match context.session.sheet().text(cell) {
         _ if size == 1 => format!("{cell} is not merged"),
         Some(text) => format!(
             "Unmerged {}; {cell} keeps {}",
             counted(size, "cell"),
-            excerpt(text)
+            excerpt(&text)
         ),
         None => format!("Unmerged {}", counted(size, "cell")),
     })
@@ -212,7 +218,7 @@ fn print(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(Reply::plain(move |session, out, _| {
         range.cells().try_for_each(|cell| {
             progress::report((cell.row - range.first.row) as usize, range.height())?;
-            out.write_all(words::escape(answer(session.sheet(), cell)).as_bytes())?;
+            out.write_all(words::escape(&answer(session.sheet(), cell)).as_bytes())?;
             Ok(out.write_all(if cell.column == range.last.column {
                 b"\n"
             } else {
@@ -224,6 +230,6 @@ fn print(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
 /// What PRINT says of a cell.
 #[inline]
-pub(crate) fn answer(sheet: &Sheet, cell: Cell) -> &str {
-    sheet.text(cell).map_or("EMPTY", |text| text)
+pub(crate) fn answer(sheet: &Sheet, cell: Cell) -> Text {
+    sheet.text(cell).unwrap_or("EMPTY".into())
 }

@@ -10,7 +10,7 @@ use crate::base::{Error, Result};
 use crate::formats::{Input, Notes, text};
 use crate::render::Screen;
 use crate::route::Graph;
-use crate::session::{Origin, Session};
+use crate::session::{Replay, Session};
 use crate::sheet::{Cell, Size};
 use crate::store::Journal;
 use crate::store::OwnFiles;
@@ -74,7 +74,7 @@ impl Context {
 
     pub(crate) fn grid(&self) -> Result<Arc<Grid>> {
         self.session
-            .contents()
+            .document()
             .grid
             .clone()
             .ok_or_else(|| Error::new("no grid is loaded").with_hint("load one with :walls FILE"))
@@ -82,7 +82,7 @@ impl Context {
 
     pub(crate) fn graph(&self) -> Result<Arc<Graph>> {
         self.session
-            .contents()
+            .document()
             .graph
             .clone()
             .ok_or_else(|| Error::new("no graph is loaded").with_hint("load one with :route FILE"))
@@ -123,10 +123,10 @@ impl Context {
                 .error("standard input already has a reader")
                 .with_hint("give the commands with -c, or the data in a file"));
         }
-        self.session.draw_on(if input.path.is_some() {
-            Origin::File
+        self.session.restrict_replay(if input.path.is_some() {
+            Replay::FromFiles
         } else {
-            Origin::Fleeting
+            Replay::Impossible
         });
         Ok(input)
     }

@@ -5,7 +5,7 @@ use crate::base::phrase::counted;
 use crate::base::text;
 use crate::base::{Error, Result};
 use crate::formats::{cells, extension};
-use crate::session::{Origin, Session, Step, Travelled};
+use crate::session::{Replay, Session, Step};
 use crate::sheet::{Cell, Size};
 
 pub(super) const COMMANDS: &[Command] = &[
@@ -53,12 +53,14 @@ pub(super) const COMMANDS: &[Command] = &[
 fn travel(
     context: &mut Context,
     args: &mut Args,
-    go: fn(&mut Session, usize) -> Result<Travelled>,
+    go: fn(&mut Session, usize) -> Result<&Step>,
     done: &str,
 ) -> Result<Reply> {
     let count = args.count()?;
     args.end()?;
-    let Travelled { line, cell } = go(&mut context.session, count as usize)?;
+    let step = go(&mut context.session, count as usize)?;
+    let line = step.line.clone();
+    let cell = step.cell();
     context.edited(cell.unwrap_or(Cell::A1), || match count {
         1 => format!("{done} {}", text::cut(line.trim(), 60)),
         _ => format!("{done} {}", counted(count, "step")),
@@ -95,22 +97,22 @@ fn as_script(session: &Session) -> Result<String> {
         ));
     }
     let switch = |name: &str| format!(":sheet {}\n", words::quote(name));
-    let mut newest_first = Vec::from_iter(session.switched_to().map(switch));
+    let mut newest_first = Vec::from_iter(session.switched_to().as_deref().map(switch));
     for Step {
-        origin,
+        replay: origin,
         switched_to,
         line,
         ..
-    } in session.steps()
+    } in session.steps().rev()
     {
-        if origin == Origin::Fleeting {
+        if *origin == Replay::Impossible {
             return Err(Error::new(format_args!(
                 "the step {} cannot be replayed",
                 line.trim()
             )));
         }
         newest_first.push(format!("{}\n", line.trim_matches(words::is_space)));
-        newest_first.extend(switched_to.map(switch));
+        newest_first.extend(switched_to.as_deref().map(switch));
     }
     newest_first.extend(
         (session.first_size() != Size::DEFAULT)
@@ -134,7 +136,7 @@ fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
         })?,
     };
     context.own_files.write(&path, args.has(&FORCE), |out| {
-        cells::write(context.session.contents(), out)
+        cells::write(context.session.document(), out)
     })?;
     context.session.mark_saved(Some(path.clone()));
     context.said(|| format!("Saved {}", path.display()))

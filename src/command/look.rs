@@ -122,21 +122,29 @@ fn live(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
 fn groups(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
-    listing(context, Group::is_merged, "no cells are merged".into())
+    listing(
+        context,
+        |_, group| group.cells.len() > 1,
+        "no cells are merged".into(),
+    )
 }
 
 fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let wanted = args.last_value()?;
     listing(
         context,
-        |group| group.text().is_some_and(|text| text.contains(wanted)),
+        |sheet, group| {
+            sheet
+                .text(group.first())
+                .is_some_and(|text| text.contains(wanted))
+        },
         format!("no value contains {}", excerpt(wanted)),
     )
 }
 
 fn listing(
     context: &mut Context,
-    is_listed: impl Fn(&Group) -> bool,
+    is_listed: impl Fn(&Sheet, &Group) -> bool,
     if_none: String,
 ) -> Result<Reply> {
     let (mut found, screen) = (
@@ -144,7 +152,7 @@ fn listing(
             .session
             .sheet()
             .groups()
-            .filter(is_listed)
+            .filter(|group| is_listed(context.session.sheet(), group))
             .peekable(),
         context.screen,
     );
@@ -156,7 +164,12 @@ fn listing(
         [
             cells(&group, screen),
             grouped(group.cells.len() as u64),
-            group.text().unwrap_or_default().to_owned(),
+            context
+                .session
+                .sheet()
+                .text(group.first())
+                .unwrap_or_default()
+                .to_string(),
         ]
     };
     Ok(Reply::drawing(list::fitted(
@@ -178,7 +191,13 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let cell = args.cell(context.size())?;
     args.end()?;
     let group = context.session.sheet().group(cell);
-    let kind = match group.value.as_ref().map(|value| &value.typed) {
+    let kind = match context
+        .session
+        .sheet()
+        .shown(cell)
+        .as_ref()
+        .map(|value| &value.typed)
+    {
         None => "no value".into(),
         Some(None) => "text".into(),
         Some(Some(typed)) if typed.format.kind == Kind::Boolean => "boolean".into(),
@@ -189,7 +208,7 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
             typed.format.code
         ),
     };
-    let members = if group.is_merged() {
+    let members = if group.cells.len() > 1 {
         format!(
             "{} ({} cells)",
             cells(&group, context.screen),
@@ -199,7 +218,15 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
         "not merged".into()
     };
     let rows = [
-        ("Value", group.text().unwrap_or_default().to_owned()),
+        (
+            "Value",
+            context
+                .session
+                .sheet()
+                .text(group.first())
+                .unwrap_or_default()
+                .to_string(),
+        ),
         ("Type", kind),
         ("Group", members),
     ];

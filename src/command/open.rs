@@ -6,10 +6,12 @@ use super::words::Word;
 use super::{Args, Command, Context, ENCODING, Opt, Reply, look};
 use crate::base::Result;
 use crate::base::phrase::counted;
+use crate::book::Book;
+use crate::book::Document;
 use crate::formats::table::{self, Source};
 use crate::formats::{cells, extension};
 use crate::render::Style;
-use crate::session::{Book, Contents, Replacement};
+use crate::session::Change;
 use crate::store::Stamp;
 
 const FORMAT: Opt = Opt::new(
@@ -125,13 +127,13 @@ fn delimiter(word: Word) -> Result<u8> {
 
 fn replace_book(context: &mut Context, book: Book) {
     context.set_work_aside();
-    context.session.replace(Replacement::Book(book));
+    context.session.apply(Change::ReplaceBook(Box::new(book)));
 }
 
-pub(super) fn replace_contents(context: &mut Context, Contents { book, grid, graph }: Contents) {
+pub(super) fn replace_contents(context: &mut Context, Document { book, grid, graph }: Document) {
     replace_book(context, book);
-    context.session.replace(Replacement::Grid(grid));
-    context.session.replace(Replacement::Graph(graph));
+    context.session.apply(Change::ReplaceGrid(grid));
+    context.session.apply(Change::ReplaceGraph(graph));
 }
 
 /// Tells whoever is watching what has come in, and draws its top.
@@ -150,7 +152,7 @@ pub(crate) fn introduction(context: &Context, done: &str) -> Result<Reply> {
     });
     let said = format!(
         "{done}: {}. {} {filled}.",
-        counted(book.sheets.len(), "sheet"),
+        counted(book.tabs().len(), "sheet"),
         book.current().name
     );
     let (Some(screen), Some(used), true) = (context.screen, used, context.redraws) else {

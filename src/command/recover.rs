@@ -5,8 +5,10 @@ use std::time::Duration;
 use super::{Args, Command, Context, Opt, Reply, Statement, open};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Error, Result, bail};
+use crate::book::Book;
+use crate::book::Document;
 use crate::render::list;
-use crate::session::{Book, Contents, Origin, Session};
+use crate::session::{Replay, Session};
 use crate::store::{LeftJournal, Recording, StateFolder};
 
 const LIST: Opt = Opt::new("--list", "", "list the sets, newest first");
@@ -62,21 +64,21 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
             counted(sets.len(), "set")
         ),
     };
-    context.session.draw_on(Origin::Fleeting);
+    context.session.restrict_replay(Replay::Impossible);
     open::replace_contents(context, contents);
     open::introduction(context, "Recovered")
 }
 
 /// Replays a journal's steps on its snapshot.
-fn restore(set: &LeftJournal) -> Result<Contents> {
+fn restore(set: &LeftJournal) -> Result<Document> {
     let Recording {
         snapshot,
         steps,
         last_sheet_position: sheet,
     } = Recording::read(&set.path)?;
-    let mut scratch = Context::new(Session::holding(snapshot));
+    let mut scratch = Context::new(Session::new(snapshot));
     let switch = |session: &mut Session, sheet: usize| {
-        session.switch_to(sheet.min(session.book().sheets.len() - 1))
+        session.switch_to(sheet.min(session.book().tabs().len() - 1))
     };
     for step in steps {
         let sheet = step.sheet_position;
@@ -88,18 +90,20 @@ fn restore(set: &LeftJournal) -> Result<Contents> {
         scratch.session.commit(&line);
     }
     switch(&mut scratch.session, sheet);
-    Ok(scratch.session.into_contents())
+    Ok(scratch.session.into_document())
 }
 
 fn describe(book: &Book) -> String {
-    let values = book
-        .current()
-        .sheet
-        .groups()
-        .filter_map(|group| group.text().map(excerpt));
+    let values = book.current().sheet.groups().filter_map(|group| {
+        book.current()
+            .sheet
+            .text(group.first())
+            .as_deref()
+            .map(excerpt)
+    });
     format!(
         "{}: {}",
-        some_of(book.sheets.iter().map(|sheet| sheet.name.to_string()), 3),
+        some_of(book.tabs().iter().map(|sheet| sheet.name.to_string()), 3),
         some_of(values, 3)
     )
 }

@@ -1,9 +1,9 @@
 //! Commands that change a sheet's shape, or many merges at once.
 
 use super::{Args, Command, Context, Opt, Reply};
-use crate::base::Result;
 use crate::base::phrase::counted;
-use crate::session::Replacement;
+use crate::base::{Result, Shift, ShiftKind};
+use crate::session::Change;
 use crate::sheet::{Axis, Cell, Sheet, Size, column_number};
 
 const ACROSS: Opt = Opt::new("--across", "", "merge with the cell to the right instead");
@@ -36,7 +36,7 @@ pub(super) const COMMANDS: &[Command] = &[
         details: "The sheet grows. A new cell joins a group when the cells on both sides of the gap are in \
                   it.",
         example: ":insert row 2",
-        run: |context, args| shift(context, args, Sheet::inserted, "Inserted"),
+        run: |context, args| shift(context, args, ShiftKind::Insert, "Inserted"),
     },
     Command {
         name: ":delete",
@@ -45,7 +45,7 @@ pub(super) const COMMANDS: &[Command] = &[
         summary: "delete rows or columns from N on",
         details: "The sheet shrinks. A group keeps its value while one member is left.",
         example: ":delete column 3 2",
-        run: |context, args| shift(context, args, Sheet::deleted, "Deleted"),
+        run: |context, args| shift(context, args, ShiftKind::Delete, "Deleted"),
     },
     Command {
         name: ":resize",
@@ -73,8 +73,8 @@ fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
         .or_else(|| context.session.sheet().used_range())
         .unwrap_or(Cell::A1.into());
     args.end()?;
-    let (sheet, log) = context.session.edit();
-    let count = sheet.fill(range, log)?;
+    let mut sheet = context.session.editor();
+    let count = sheet.fill(range)?;
     context.edited(range.first, || {
         format!("Filled {}", counted(count, "group"))
     })
@@ -83,7 +83,7 @@ fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
 fn merge_equal(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let range = args.range(context.size())?;
     args.end()?;
-    let (sheet, log) = context.session.edit();
+    let mut sheet = context.session.editor();
     let count = sheet.merge_equal(
         range,
         if args.has(&ACROSS) {
@@ -91,19 +91,13 @@ fn merge_equal(context: &mut Context, args: &mut Args) -> Result<Reply> {
         } else {
             Axis::Row
         },
-        log,
     )?;
     context.edited(range.first, || {
         format!("Made {} in {range}", counted(count, "merge"))
     })
 }
 
-fn shift(
-    context: &mut Context,
-    args: &mut Args,
-    reshape: fn(&Sheet, Axis, u32, u32) -> Result<Sheet>,
-    done: &str,
-) -> Result<Reply> {
+fn shift(context: &mut Context, args: &mut Args, kind: ShiftKind, done: &str) -> Result<Reply> {
     let axis = args
         .word("row or column")?
         .choice("row|column", &[Axis::Row, Axis::Column])?;
@@ -113,9 +107,15 @@ fn shift(
         .map_or_else(|| place.number(), Ok)?;
     let count = args.count()?;
     args.end()?;
-    let sheet = reshape(context.session.sheet(), axis, at, count)
+    context
+        .session
+        .shift(Shift {
+            kind,
+            axis,
+            at,
+            count,
+        })
         .map_err(|error| error.at(place.span()))?;
-    context.session.replace(Replacement::Sheet(sheet));
     context.edited(axis.moved(Cell::A1, at), || {
         format!(
             "{done} {}; the sheet is {}",
@@ -128,28 +128,21 @@ fn shift(
 fn resize(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let written = args.word("a size such as 100x20")?;
     args.end()?;
-    let resized = |size: Size| {
-        (size != context.size())
-            .then(|| context.session.sheet().resized(size))
-            .transpose()
-    };
-    if let Some(sheet) = written
+    written
         .text
         .parse()
-        .and_then(resized)
-        .map_err(|error| error.at(written.span()))?
-    {
-        context.session.replace(Replacement::Sheet(sheet));
-    }
+        .and_then(|size: Size| context.session.editor().resize(size))
+        .map_err(|error| error.at(written.span()))?;
     context.edited(Cell::A1, || format!("The sheet is {}", context.size()))
 }
 
 fn clear(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
     if !context.session.sheet().is_empty() {
-        context
-            .session
-            .replace(Replacement::Sheet(Sheet::new(context.size())));
+        context.session.apply(Change::ReplaceSheet(
+            context.session.book().current().id,
+            Box::new(Sheet::new(context.size())),
+        ));
     }
     context.edited(Cell::A1, || "Cleared the sheet".into())
 }

@@ -11,7 +11,7 @@ use crate::render::route_matrix::RouteMatrix;
 use crate::render::{Line, Screen, Style, list};
 use crate::route::Quantity;
 use crate::route::{Graph, Node, Tree};
-use crate::session::Replacement;
+use crate::session::Change;
 use crate::sheet::Cell;
 
 const DISTANCES: Opt = Opt::new("--distances", "", "the distances instead of the hops");
@@ -172,7 +172,7 @@ fn load(context: &mut Context, file: Word, args: &Args) -> Result<()> {
         .map_err(|error| error.at(file.span()))?;
     context
         .session
-        .replace(Replacement::Graph(Some(Arc::new(graph))));
+        .apply(Change::ReplaceGraph(Some(Arc::new(graph))));
     Ok(())
 }
 

@@ -4,8 +4,10 @@ use super::words::Word;
 use super::{Args, Command, Context, Opt, Reply};
 use crate::base::phrase::{excerpt, grouped};
 use crate::base::{Result, bail};
+use crate::book::Book;
+use crate::book::Tab;
 use crate::render::list;
-use crate::session::{Book, NamedSheet, Replacement};
+use crate::session::Change;
 use crate::sheet::{Cell, Sheet, Size, whole_number};
 
 const NEW: Opt = Opt::new("--new", "NAME", "add a sheet and switch to it");
@@ -37,11 +39,15 @@ pub(super) const COMMANDS: &[Command] = &[
 fn sheets(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
     let book = context.session.book();
-    let row = |(position, NamedSheet { name, sheet }): (usize, &NamedSheet)| {
+    let row = |(position, Tab { name, sheet, .. }): (usize, &Tab)| {
         let number = format!(
             "{}{}",
             position + 1,
-            if position == book.current { " *" } else { "" }
+            if position == book.current_position() {
+                " *"
+            } else {
+                ""
+            }
         );
         let used = sheet
             .used_range()
@@ -57,7 +63,7 @@ fn sheets(context: &mut Context, args: &mut Args) -> Result<Reply> {
     };
     Ok(Reply::drawing(list::fitted(
         ["N", "Name", "Size", "Used", "Merges"],
-        book.sheets.iter().enumerate(),
+        book.tabs().iter().enumerate(),
         row,
         context.screen,
     )?))
@@ -71,7 +77,8 @@ fn sheet(context: &mut Context, args: &mut Args) -> Result<Reply> {
         .transpose()?;
     args.end()?;
     let book = context.session.book();
-    let (old_name, old_position) = (book.current().name.clone(), book.current);
+    let old_name = book.current().name.clone();
+    let id = book.current().id;
     let done = if let Some(wanted) = wanted {
         context.session.switch_to(position(book, wanted)?);
         "On".into()
@@ -82,15 +89,14 @@ fn sheet(context: &mut Context, args: &mut Args) -> Result<Reply> {
         "Added".into()
     } else if let Some(name) = args.option(&RENAME) {
         if name.text != &*old_name {
-            context
-                .session
-                .replace(Replacement::Name(context.new_sheet_name(name)?.into()));
+            context.session.apply(Change::RenameSheet(
+                id,
+                context.new_sheet_name(name)?.into(),
+            ));
         }
         format!("Renamed {old_name} to")
-    } else if book.sheets.len() > 1 {
-        context.session.replace(Replacement::Remove {
-            then: old_position.min(book.sheets.len() - 2),
-        });
+    } else if book.tabs().len() > 1 {
+        context.session.apply(Change::RemoveSheet(id));
         format!("Deleted {old_name}; on")
     } else {
         bail!("the only sheet cannot be deleted; :clear empties it");
@@ -100,8 +106,8 @@ fn sheet(context: &mut Context, args: &mut Args) -> Result<Reply> {
         format!(
             "{done} {} (sheet {} of {})",
             book.current().name,
-            book.current + 1,
-            book.sheets.len()
+            book.current_position() + 1,
+            book.tabs().len()
         )
     })
 }
@@ -110,12 +116,14 @@ fn position(book: &Book, wanted: Word) -> Result<usize> {
     let numbered = || {
         (whole_number(wanted.text)? as usize)
             .checked_sub(1)
-            .filter(|&position| position < book.sheets.len())
+            .filter(|&position| position < book.tabs().len())
     };
-    book.position(wanted.text).or_else(numbered).ok_or_else(|| {
-        let error = wanted
-            .error(format_args!("there is no sheet {}", excerpt(wanted.text)))
-            .with_hint(":sheets lists them");
-        error.suggesting(wanted.text, book.sheets.iter().map(|sheet| &*sheet.name))
-    })
+    book.position_named(wanted.text)
+        .or_else(numbered)
+        .ok_or_else(|| {
+            let error = wanted
+                .error(format_args!("there is no sheet {}", excerpt(wanted.text)))
+                .with_hint(":sheets lists them");
+            error.suggesting(wanted.text, book.tabs().iter().map(|sheet| &*sheet.name))
+        })
 }

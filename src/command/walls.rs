@@ -8,7 +8,7 @@ use super::{Args, Command, Context, ENCODING, Opt, Reply};
 use crate::base::{Error, Result};
 use crate::formats::grid::{self, Format, Options};
 use crate::render::wall_map::WallMap;
-use crate::session::Replacement;
+use crate::session::Change;
 use crate::sheet::Cell;
 use crate::walls::{Grid, Tile, Wall, Walls};
 
@@ -93,7 +93,7 @@ fn load(context: &mut Context, file: Word, args: &Args) -> Result<()> {
         .map_err(|error| error.at(file.span()))?;
     context
         .session
-        .replace(Replacement::Grid(Some(Arc::new(grid))));
+        .apply(Change::ReplaceGrid(Some(Arc::new(grid))));
     Ok(())
 }
 

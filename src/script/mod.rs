@@ -47,7 +47,7 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(crate) fn new(size: Size, output: Output) -> Self {
-        let mut context = Context::new(Session::new(size));
+        let mut context = Context::new(Session::new(crate::book::Document::blank(size)));
         context.screen = output.screen();
         Self {
             context,
@@ -91,7 +91,7 @@ impl Runner {
                     Reply::Silent => Ok(String::new()),
                     Reply::Feedback(feedback) => Ok(feedback.said),
                     Reply::Value(cell) => {
-                        Ok(command::answer(self.context.session.sheet(), cell).to_owned())
+                        Ok(command::answer(self.context.session.sheet(), cell).to_string())
                     }
                     _ => bail!("that command needs the prompt; q leaves the view"),
                 });
@@ -139,7 +139,7 @@ impl Runner {
             }
             Reply::Value(cell) => self
                 .output
-                .answer(command::answer(self.context.session.sheet(), cell))
+                .answer(&command::answer(self.context.session.sheet(), cell))
                 .map(Ok),
             reply => self.present(
                 reply,
@@ -162,7 +162,7 @@ impl Runner {
     fn state(&self) -> (Revision, usize) {
         (
             self.context.session.revision(),
-            self.context.session.book().current,
+            self.context.session.book().current_position(),
         )
     }
 
@@ -172,7 +172,7 @@ impl Runner {
             Reply::Silent => {}
             Reply::Value(cell) => self
                 .output
-                .answer(command::answer(self.context.session.sheet(), cell))?,
+                .answer(&command::answer(self.context.session.sheet(), cell))?,
             Reply::Drawing(mut lines) => lines.try_for_each(|line| {
                 interrupt::check().and_then(|()| self.output.draw(line, self.context.screen))
             })?,

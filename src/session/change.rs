@@ -1,101 +1,108 @@
-//! Every way in which the contents change. Applying a change returns its inverse.
+//! Every way in which a document changes. Applying a change returns its inverse.
 
-use std::mem::replace;
+use std::collections::TryReserveError;
+use std::mem;
 use std::sync::Arc;
 
-use super::{Book, Contents, NamedSheet};
+use crate::base::Shift;
+use crate::book::{Book, Document, SheetId, Tab};
 use crate::route::Graph;
-use crate::sheet::{Edit, Sheet};
+use crate::sheet::{Edit, Log, Sheet, Text};
 use crate::walls::Grid;
 
-pub(super) enum Change {
-    /// An edit of the current sheet.
-    Edit(Edit),
-    /// Boxed, so that the common change stays small.
-    Replace(Box<Replacement>),
-}
-
-pub(crate) enum Replacement {
-    /// The current sheet's cells.
-    Sheet(Sheet),
-    /// The current sheet's name.
-    Name(Arc<str>),
-    /// Adds a sheet and switches to it.
-    Insert {
-        at: usize,
-        sheet: NamedSheet,
+/// The large ones are boxed, because one command can make millions of the first.
+pub(crate) enum Change {
+    Edit(SheetId, Edit),
+    /// Adds a shift to the source's record of a sheet, or with `None` takes the last one off.
+    RecordShift(SheetId, Option<Shift>),
+    ReplaceSheet(SheetId, Box<Sheet>),
+    RenameSheet(SheetId, Text),
+    InsertSheet {
+        position: usize,
+        tab: Box<Tab>,
     },
-    /// Removes the current sheet and switches to `then`.
-    Remove {
-        then: usize,
-    },
-    Book(Book),
-    Grid(Option<Arc<Grid>>),
-    Graph(Option<Arc<Graph>>),
+    RemoveSheet(SheetId),
+    ReplaceBook(Box<Book>),
+    ReplaceGrid(Option<Arc<Grid>>),
+    ReplaceGraph(Option<Arc<Graph>>),
 }
 
 impl Change {
-    pub(super) fn apply(self, contents: &mut Contents) -> Self {
+    pub(super) fn apply(self, document: &mut Document) -> Self {
+        let book = &mut document.book;
+
         match self {
-            Self::Edit(edit) => Self::Edit(
-                contents.book.sheets[contents.book.current]
-                    .sheet
-                    .apply(edit),
-            ),
-            Self::Replace(replacement) => Self::Replace(Box::new(replacement.apply(contents))),
+            Self::Edit(id, edit) => Self::Edit(id, book.tab_mut(id).sheet.apply(edit)),
+            Self::RecordShift(id, shift) => Self::RecordShift(id, record_shift(book, id, shift)),
+            Self::ReplaceSheet(id, mut sheet) => {
+                mem::swap(&mut book.tab_mut(id).sheet, &mut sheet);
+                Self::ReplaceSheet(id, sheet)
+            }
+            Self::RenameSheet(id, name) => {
+                Self::RenameSheet(id, mem::replace(&mut book.tab_mut(id).name, name))
+            }
+            Self::InsertSheet { position, tab } => {
+                let id = tab.id;
+                book.insert(position, *tab);
+                Self::RemoveSheet(id)
+            }
+            Self::RemoveSheet(id) => {
+                let position = book.position_of(id);
+                let tab = Box::new(book.remove(position));
+                Self::InsertSheet { position, tab }
+            }
+            Self::ReplaceBook(mut other) => {
+                mem::swap(book, &mut other);
+                Self::ReplaceBook(other)
+            }
+            Self::ReplaceGrid(grid) => Self::ReplaceGrid(mem::replace(&mut document.grid, grid)),
+            Self::ReplaceGraph(graph) => {
+                Self::ReplaceGraph(mem::replace(&mut document.graph, graph))
+            }
         }
     }
 
-    /// Roughly the memory that this change keeps alive.
-    #[inline(always)]
-    pub(super) fn heap_bytes(&self) -> usize {
-        match self {
-            Self::Edit(edit) => edit.heap_bytes(),
-            Self::Replace(replacement) => size_of::<Replacement>() + replacement.heap_bytes(),
-        }
+    /// Roughly the memory that it takes, with all that it keeps alive.
+    pub(super) fn bytes(&self) -> usize {
+        let kept_alive = match self {
+            Self::Edit(_, edit) => edit.heap_bytes(),
+            Self::ReplaceSheet(_, sheet) => sheet.heap_bytes(),
+            Self::RenameSheet(_, name) => name.len(),
+            Self::InsertSheet { tab, .. } => tab.sheet.heap_bytes(),
+            Self::ReplaceBook(book) => book.heap_bytes(),
+            Self::ReplaceGrid(Some(grid)) => grid.heap_bytes(),
+            Self::ReplaceGraph(Some(graph)) => graph.heap_bytes(),
+            _ => 0,
+        };
+        size_of::<Self>() + kept_alive
     }
 }
 
-impl Replacement {
-    fn apply(self, Contents { book, grid, graph }: &mut Contents) -> Self {
-        match self {
-            Self::Sheet(new) => Self::Sheet(replace(&mut book.sheets[book.current].sheet, new)),
-            Self::Name(new) => Self::Name(replace(&mut book.sheets[book.current].name, new)),
-            Self::Insert { at, sheet } => {
-                book.sheets.insert(at, sheet);
-                Self::Remove {
-                    then: replace(&mut book.current, at),
-                }
-            }
-            Self::Remove { then } => {
-                let at = replace(&mut book.current, then);
-                Self::Insert {
-                    at,
-                    sheet: book.sheets.remove(at),
-                }
-            }
-            Self::Book(new) => Self::Book(replace(book, new)),
-            Self::Grid(new) => Self::Grid(replace(grid, new)),
-            Self::Graph(new) => Self::Graph(replace(graph, new)),
+/// Returns the shift that it took off, if any.
+fn record_shift(book: &mut Book, id: SheetId, shift: Option<Shift>) -> Option<Shift> {
+    let shifts = book.source.as_mut()?.shifts_mut(id);
+
+    match shift {
+        Some(shift) => {
+            shifts.push(shift);
+            None
         }
+        None => shifts.pop(),
+    }
+}
+
+/// Keeps the inverses of one sheet's edits among those of the running command.
+pub(crate) struct SheetLog<'a> {
+    pub(super) sheet: SheetId,
+    pub(super) inverses: &'a mut Vec<Change>,
+}
+
+impl Log for SheetLog<'_> {
+    fn record(&mut self, inverse: Edit) {
+        self.inverses.push(Change::Edit(self.sheet, inverse));
     }
 
-    fn heap_bytes(&self) -> usize {
-        match self {
-            Self::Sheet(sheet)
-            | Self::Insert {
-                sheet: NamedSheet { sheet, .. },
-                ..
-            } => sheet.heap_bytes(),
-            Self::Book(book) => book
-                .sheets
-                .iter()
-                .map(|named| named.sheet.heap_bytes())
-                .sum(),
-            Self::Grid(grid) => grid.as_deref().map_or(0, Grid::heap_bytes),
-            Self::Graph(graph) => graph.as_deref().map_or(0, Graph::heap_bytes),
-            Self::Name(name) => name.len(),
-            Self::Remove { .. } => 0,
-        }
+    fn try_reserve(&mut self, edits: usize) -> Result<(), TryReserveError> {
+        self.inverses.try_reserve(edits)
     }
 }

@@ -1,143 +1,74 @@
-//! Everything that commands work on: the sheets, the grid, the graph, and the way back.
+//! The document that commands work on, and the way back through its changes.
 
 mod change;
 mod history;
+#[cfg(test)]
+mod tests;
 
+use std::mem;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use change::Change;
-pub(crate) use change::Replacement;
-use history::Stack;
-pub(crate) use history::{Origin, Revision, Step};
+pub(crate) use change::Change;
+use change::SheetLog;
+use history::History;
+pub(crate) use history::{Replay, Revision, Step};
 
-use crate::base::phrase::{counted, excerpt};
-use crate::base::{Error, Result};
-use crate::route::Graph;
-use crate::sheet::{Cell, Log, Sheet, Size};
-use crate::walls::Grid;
-
-const FIRST_SHEET_NAME: &str = "Sheet1";
-
-pub(crate) struct NamedSheet {
-    pub(crate) name: Arc<str>,
-    pub(crate) sheet: Sheet,
-}
-
-/// One or more sheets with distinct names.
-pub(crate) struct Book {
-    pub(crate) sheets: Vec<NamedSheet>,
-    pub(crate) current: usize,
-    /// The `.cells` file that these sheets came from or last went to.
-    pub(crate) home: Option<PathBuf>,
-    /// What the workbook that they came from has and they do not, such as formulas.
-    pub(crate) left_behind: Option<String>,
-}
-
-/// What a `.cells` file holds.
-pub(crate) struct Contents {
-    pub(crate) book: Book,
-    pub(crate) grid: Option<Arc<Grid>>,
-    pub(crate) graph: Option<Arc<Graph>>,
-}
+use crate::base::phrase::counted;
+use crate::base::{Result, Shift, Size, bail};
+use crate::book::{Book, Document};
+use crate::sheet::{Editor, Sheet, Text};
 
 pub(crate) struct Session {
-    contents: Contents,
-    past: Stack,
-    future: Stack,
-    /// What the running command draws on, and the sheet on which it was given.
-    origin: Origin,
-    sheet_before: usize,
-    /// The current sheet's name, if the newest step ended on another.
-    switched_to: Option<Arc<str>>,
-    last_revision: Revision,
+    document: Document,
+    running: RunningCommand,
+    past: History,
+    /// The steps that were undone, the latest undo last.
+    future: Vec<Step>,
+    /// The revision that the running command's changes will have.
+    next_revision: Revision,
     saved_revision: Revision,
     first_size: Size,
 }
 
-/// The last of the steps that were undone or redone.
-#[derive(Default)]
-pub(crate) struct Travelled {
-    pub(crate) line: String,
-    /// A cell that it changed, if it edited any.
-    pub(crate) cell: Option<Cell>,
-}
-
-impl Book {
-    pub(crate) fn new(sheets: Vec<NamedSheet>) -> Self {
-        Self {
-            sheets,
-            current: 0,
-            home: None,
-            left_behind: None,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn current(&self) -> &NamedSheet {
-        &self.sheets[self.current]
-    }
-
-    pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        self.sheets.iter().position(|sheet| *sheet.name == *name)
-    }
-
-    pub(crate) fn check_new_name(&self, name: &str) -> Result<()> {
-        if name.is_empty() {
-            return Err(Error::new("a sheet's name cannot be empty"));
-        } else if self.position(name).is_some() {
-            return Err(Error::new(format_args!(
-                "there is already a sheet named {}",
-                excerpt(name)
-            )));
-        }
-        Ok(())
-    }
+/// What becomes a step, if the command changes anything.
+struct RunningCommand {
+    inverses: Vec<Change>,
+    replay: Replay,
+    sheet_position: usize,
+    switched_to: Option<Text>,
 }
 
 impl Session {
-    pub(crate) fn new(size: Size) -> Self {
-        let first = NamedSheet {
-            name: FIRST_SHEET_NAME.into(),
-            sheet: Sheet::new(size),
-        };
-        Self::holding(Contents {
-            book: Book::new(vec![first]),
-            grid: None,
-            graph: None,
-        })
-    }
-
-    pub(crate) fn holding(contents: Contents) -> Self {
-        let first_size = contents.book.current().sheet.size();
-        let (past, future, origin, sheet_before, switched_to) = Default::default();
+    pub(crate) fn new(document: Document) -> Self {
         Self {
-            contents,
-            past,
-            future,
-            origin,
-            sheet_before,
-            switched_to,
-            last_revision: 0,
+            running: RunningCommand {
+                inverses: Vec::new(),
+                replay: Replay::FromLine,
+                sheet_position: 0,
+                switched_to: None,
+            },
+            past: History::default(),
+            future: Vec::new(),
+            next_revision: 1,
             saved_revision: 0,
-            first_size,
+            first_size: document.book.current().sheet.size(),
+            document,
         }
     }
 
-    pub(crate) fn contents(&self) -> &Contents {
-        &self.contents
+    pub(crate) fn document(&self) -> &Document {
+        &self.document
     }
 
-    pub(crate) fn into_contents(self) -> Contents {
-        self.contents
+    pub(crate) fn into_document(self) -> Document {
+        self.document
     }
 
-    #[inline]
     pub(crate) fn book(&self) -> &Book {
-        &self.contents.book
+        &self.document.book
     }
 
-    #[inline]
+    /// The current sheet.
     pub(crate) fn sheet(&self) -> &Sheet {
         &self.book().current().sheet
     }
@@ -147,112 +78,146 @@ impl Session {
         self.first_size
     }
 
-    /// The current sheet, with the log that its edits must go to.
-    #[inline]
-    pub(crate) fn edit(&mut self) -> (&mut Sheet, &mut impl Log) {
-        let book = &mut self.contents.book;
-        (&mut book.sheets[book.current].sheet, &mut self.past)
+    /// Looks at another sheet. That is no change, so it is no step.
+    pub(crate) fn switch_to(&mut self, position: usize) {
+        self.document.book.switch_to(position);
     }
 
-    /// Swaps in something larger than a cell, as part of the running command.
-    pub(crate) fn replace(&mut self, replacement: Replacement) {
-        let inverse = Change::Replace(Box::new(replacement)).apply(&mut self.contents);
-        self.past.push(inverse);
+    /// The current sheet's name, if replaying the steps would end on another.
+    pub(crate) fn switched_to(&self) -> Option<Text> {
+        let position_after_steps = match self.past.newest() {
+            Some(step) => step.final_position,
+            None => 0,
+        };
+
+        if self.book().current_position() == position_after_steps {
+            return None;
+        }
+        Some(self.book().current().name.clone())
+    }
+
+    /// Starts a command, which ends with [`Self::commit`] or [`Self::roll_back`].
+    pub(crate) fn begin(&mut self) {
+        self.running.replay = Replay::FromLine;
+        self.running.sheet_position = self.book().current_position();
+        self.running.switched_to = self.switched_to();
+    }
+
+    /// Says that replaying the running command takes more than its line.
+    pub(crate) fn restrict_replay(&mut self, replay: Replay) {
+        self.running.replay = self.running.replay.max(replay);
+    }
+
+    /// Edits the current sheet as part of the running command.
+    pub(crate) fn editor(&mut self) -> Editor<'_, SheetLog<'_>> {
+        let id = self.book().current().id;
+        let log = SheetLog {
+            sheet: id,
+            inverses: &mut self.running.inverses,
+        };
+
+        self.document.book.tab_mut(id).sheet.editor(log)
+    }
+
+    /// Makes any other change as part of the running command.
+    pub(crate) fn apply(&mut self, change: Change) {
+        let inverse = change.apply(&mut self.document);
+        self.running.inverses.push(inverse);
+    }
+
+    /// Inserts or deletes rows or columns of the current sheet.
+    pub(crate) fn shift(&mut self, shift: Shift) -> Result<()> {
+        self.editor().shift(shift)?;
+
+        let id = self.book().current().id;
+        self.apply(Change::RecordShift(id, Some(shift)));
+        Ok(())
     }
 
     /// Adds a sheet at the end and switches to it.
     pub(crate) fn add_sheet(&mut self, name: &str, sheet: Sheet) {
-        let at = self.book().sheets.len();
-        self.replace(Replacement::Insert {
-            at,
-            sheet: NamedSheet {
-                name: name.into(),
-                sheet,
-            },
-        });
+        let position = self.book().tabs().len();
+        let tab = Box::new(self.document.book.new_tab(name, sheet));
+        self.apply(Change::InsertSheet { position, tab });
     }
 
-    /// Looks at another sheet. That is no change, so it is no step.
-    pub(crate) fn switch_to(&mut self, position: usize) {
-        self.contents.book.current = position;
-        self.switched_to =
-            (position != self.past.last_sheet()).then(|| self.book().current().name.clone());
-    }
-
-    /// Starts a command, which ends with [`Self::commit`] or [`Self::roll_back`].
-    #[inline(always)]
-    pub(crate) fn begin(&mut self) {
-        (self.origin, self.sheet_before) = (Origin::Line, self.book().current);
-    }
-
-    /// Says that the running command draws on more than its own line.
-    pub(crate) fn draw_on(&mut self, origin: Origin) {
-        self.origin = origin.max(self.origin);
+    pub(crate) fn has_uncommitted_changes(&self) -> bool {
+        !self.running.inverses.is_empty()
     }
 
     /// Makes the running command's changes, if there are any, one undo step.
-    #[inline(always)]
     pub(crate) fn commit(&mut self, line: &str) {
-        if !self.has_uncommitted_changes() {
+        let mut changes = mem::take(&mut self.running.inverses);
+        if changes.is_empty() {
             return;
         }
-        self.last_revision += 1;
-        let (revision, switched_to) = (self.last_revision, self.switched_to.as_deref());
-        self.past.close(
-            Step {
-                revision,
-                origin: self.origin,
-                sheet_before: self.sheet_before as u32,
-                switched_to,
-                line,
-            },
-            self.contents.book.current,
-        );
-        self.switched_to = None;
+
+        // A range reserves room for all its cells, however few of them then change.
+        changes.shrink_to(4 * changes.len());
+        self.past.push(Step {
+            revision: self.next_revision,
+            line: line.into(),
+            replay: self.running.replay,
+            sheet_position: self.running.sheet_position,
+            switched_to: self.running.switched_to.take(),
+            final_position: self.book().current_position(),
+            changes,
+        });
+
+        self.next_revision += 1;
         self.past.trim();
-        if self.future.len() > 0 {
-            self.future = Stack::default();
-        }
+        self.future.clear();
     }
 
-    #[inline]
-    pub(crate) fn has_uncommitted_changes(&self) -> bool {
-        self.past.has_open_changes()
-    }
-
+    /// Takes back the running command's changes.
     pub(crate) fn roll_back(&mut self) {
-        self.past.roll_back(&mut self.contents);
+        let inverses = mem::take(&mut self.running.inverses);
+        if inverses.is_empty() {
+            return;
+        }
+
+        for inverse in inverses.into_iter().rev() {
+            inverse.apply(&mut self.document);
+        }
+        self.switch_to(self.running.sheet_position);
+
         // The revision that this command would have had may already be marked as saved.
-        self.last_revision += 1;
+        self.next_revision += 1;
     }
 
-    pub(crate) fn undo(&mut self, count: usize) -> Result<Travelled> {
-        let travelled = travel(
-            &mut self.contents,
-            &mut self.past,
-            &mut self.future,
-            count,
-            "undo",
-        );
-        self.switch_to(self.book().current);
-        travelled
+    /// Undoes at least one step, and returns the last that it undid.
+    pub(crate) fn undo(&mut self, count: usize) -> Result<&Step> {
+        check_enough_steps(self.past.len(), count, "undo")?;
+
+        for _ in 0..count {
+            if let Some(mut step) = self.past.pop() {
+                self.switch_to(step.final_position);
+                step.toggle(&mut self.document);
+                self.switch_to(step.sheet_position);
+                self.future.push(step);
+            }
+        }
+        Ok(self.future.last().expect("a step was undone"))
     }
 
-    pub(crate) fn redo(&mut self, count: usize) -> Result<Travelled> {
-        let travelled = travel(
-            &mut self.contents,
-            &mut self.future,
-            &mut self.past,
-            count,
-            "redo",
-        );
-        self.switch_to(self.book().current);
-        travelled
+    /// Redoes at least one step, and returns the last that it redid.
+    pub(crate) fn redo(&mut self, count: usize) -> Result<&Step> {
+        check_enough_steps(self.future.len(), count, "redo")?;
+
+        for _ in 0..count {
+            if let Some(mut step) = self.future.pop() {
+                self.switch_to(step.sheet_position);
+                step.toggle(&mut self.document);
+                self.switch_to(step.final_position);
+                self.past.push(step);
+            }
+        }
+        Ok(self.past.newest().expect("a step was redone"))
     }
 
-    /// The steps in effect that are still held, newest first.
-    pub(crate) fn steps(&self) -> impl Iterator<Item = Step<'_>> {
-        self.past.newest_first()
+    /// The steps in effect that are still held, oldest first.
+    pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+        self.past.steps()
     }
 
     /// The revision from which the steps that are still held lead on; 0 unless some were dropped.
@@ -261,19 +226,17 @@ impl Session {
     }
 
     pub(crate) fn revision(&self) -> Revision {
-        self.past.revision()
+        match self.past.newest() {
+            Some(step) => step.revision,
+            None => self.past.floor(),
+        }
     }
 
-    /// The current sheet's name, if replaying the steps would end on another.
-    pub(crate) fn switched_to(&self) -> Option<&str> {
-        self.switched_to.as_deref()
-    }
-
-    /// Notes that the contents, as the running command leaves them, are also in a file.
+    /// Notes that the document, as the running command leaves it, is also in a file.
     pub(crate) fn mark_saved(&mut self, home: Option<PathBuf>) {
-        self.contents.book.home = home;
+        self.document.book.home = home;
         self.saved_revision = if self.has_uncommitted_changes() {
-            self.last_revision + 1
+            self.next_revision
         } else {
             self.revision()
         };
@@ -281,30 +244,16 @@ impl Session {
 
     /// Whether there are sheets with anything in them that no file holds.
     pub(crate) fn is_unsaved(&self) -> bool {
-        let is_blank = || matches!(&self.book().sheets[..], [only] if only.sheet.is_empty());
-        self.revision() != self.saved_revision && !is_blank()
+        let is_blank = self.book().tabs().len() == 1 && self.sheet().is_empty();
+        self.revision() != self.saved_revision && !is_blank
     }
 }
 
-fn travel(
-    contents: &mut Contents,
-    from: &mut Stack,
-    to: &mut Stack,
-    count: usize,
-    verb: &str,
-) -> Result<Travelled> {
-    if from.len() < count {
-        return Err(Error::new(match from.len() {
-            0 => format!("there is nothing to {verb}"),
-            held => format!(
-                "there {} only {} to {verb}",
-                if held == 1 { "is" } else { "are" },
-                counted(held, "step")
-            ),
-        }));
+fn check_enough_steps(held: usize, wanted: usize, verb: &str) -> Result<()> {
+    match held {
+        _ if held >= wanted => Ok(()),
+        0 => bail!("there is nothing to {verb}"),
+        1 => bail!("there is only 1 step to {verb}"),
+        _ => bail!("there are only {} to {verb}", counted(held, "step")),
     }
-    Ok((0..count)
-        .filter_map(|_| from.move_step(to, contents))
-        .last()
-        .unwrap_or_default())
 }

@@ -3,77 +3,66 @@
 use std::collections::TryReserveError;
 use std::mem;
 
-use super::texts::{NO_TEXT, TextId};
-use super::{Cell, Links, NO_NODE, NodeId, Sheet, Text, Typed};
+use super::forest::Links;
+use super::{CellStyle, Content, Sheet, Text};
+use crate::base::{Cell, Shift, Size};
 
-/// Valid only on the sheet that returned it, in the state in which it did.
+/// An inverse is valid only on the sheet that returned it, in the state in which it did.
 #[derive(Debug)]
 pub(crate) enum Edit {
-    Links {
-        node: NodeId,
-        links: Links,
-    },
-    Text {
-        holders: Holders,
-        text: Option<Text>,
-    },
-    /// Changes the text of all holders of this node's text at once.
-    Rename {
-        node: NodeId,
-        text: Text,
-    },
-    Type {
-        node: NodeId,
-        typed: Option<Typed>,
-    },
+    Content(Cell, Option<Content>),
+    Style(Cell, Option<CellStyle>),
+    Links(Cell, Option<Links>),
+    Retext(Box<Retext>),
+    /// Moves the cells but leaves the size. Those that it deletes must be blank.
+    Shift(Shift),
+    Size(Size),
 }
 
-/// A stretch of one text's list of holders, and where it goes in another's.
-/// Undoing puts it back in its old place, so that earlier stretches are whole again.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Holders {
-    pub(super) first: NodeId,
-    /// [`NO_NODE`] for the end of the list.
-    pub(super) last: NodeId,
-    pub(super) after: NodeId,
+/// Gives a new text to those of the cells that hold an old one. Neither is empty.
+#[derive(Debug)]
+pub(crate) struct Retext {
+    pub(super) cells: Vec<Cell>,
+    pub(super) old: Text,
+    pub(super) new: Text,
 }
 
-/// Receives the inverse of each edit that an operation makes.
+/// Receives the inverse of each edit that an [`Editor`](super::Editor) makes.
 pub(crate) trait Log {
-    /// Makes the edit. It is a closure so that its inverse can be built where it is kept.
-    fn record(&mut self, edit: impl FnOnce() -> Edit);
+    fn record(&mut self, inverse: Edit);
 
     /// Makes room for so many more edits, if the memory can be had.
-    fn try_reserve(&mut self, _edits: usize) -> Result<(), TryReserveError> {
+    fn try_reserve(&mut self, edits: usize) -> Result<(), TryReserveError>;
+}
+
+/// Keeps nothing.
+pub(crate) struct Unlogged;
+
+impl Log for Unlogged {
+    fn record(&mut self, _: Edit) {}
+
+    fn try_reserve(&mut self, _: usize) -> Result<(), TryReserveError> {
         Ok(())
     }
 }
 
-/// For sheets that are still being built.
-pub(crate) struct Unlogged;
-
-impl Log for Unlogged {
-    #[inline(always)]
-    fn record(&mut self, edit: impl FnOnce() -> Edit) {
-        edit();
-    }
-}
-
 impl Edit {
-    /// Roughly the memory that this edit may be the last to keep alive; 0 only if it owns none.
-    #[inline(always)]
+    /// One of the cells that it concerns, unless it concerns the whole sheet.
+    pub(crate) fn cell(&self) -> Option<Cell> {
+        match self {
+            Self::Content(cell, _) | Self::Style(cell, _) | Self::Links(cell, _) => Some(*cell),
+            Self::Retext(retext) => retext.cells.first().copied(),
+            Self::Shift(_) | Self::Size(_) => None,
+        }
+    }
+
+    /// Roughly the memory that it may be the last to keep alive.
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
-            Self::Text {
-                text: Some(text), ..
+            Self::Content(_, Some(content)) => content.heap_bytes(),
+            Self::Retext(retext) => {
+                size_of_val(retext.cells.as_slice()) + retext.old.len() + retext.new.len()
             }
-            | Self::Rename { text, .. }
-                if text.is_heap_allocated() =>
-            {
-                text.len()
-            }
-            // A share in a number format.
-            Self::Type { typed: Some(_), .. } => 1,
             _ => 0,
         }
     }
@@ -82,100 +71,45 @@ impl Edit {
 impl Sheet {
     pub(crate) fn apply(&mut self, edit: Edit) -> Edit {
         match edit {
-            Edit::Links { node, links } => self.relink(node, links),
-            Edit::Type { node, typed } => self.retype(node, typed),
-            Edit::Rename { node, text } => self.rename(node, text),
-            Edit::Text { holders, text } => {
-                let text = text.map_or(NO_TEXT, |text| self.texts.intern(text));
-                self.retext(holders, text)
+            Edit::Content(cell, content) => {
+                let old = self.contents.replace(cell, content);
+                self.reindex(&[cell]);
+                Edit::Content(cell, old)
             }
+            Edit::Style(cell, style) => {
+                let old = self.styles.replace(cell, style);
+                self.reindex(&[cell]);
+                Edit::Style(cell, old)
+            }
+            Edit::Links(cell, links) => Edit::Links(cell, self.forest.relink(cell, links)),
+            Edit::Retext(mut retext) => {
+                self.retext(&mut retext);
+                Edit::Retext(retext)
+            }
+            Edit::Shift(shift) => {
+                self.contents.shift(shift, |_| {});
+                self.styles.shift(shift, |_| {});
+                self.forest.shift(shift);
+                self.index = None;
+                Edit::Shift(shift.inverse())
+            }
+            Edit::Size(size) => Edit::Size(mem::replace(&mut self.size, size)),
         }
     }
 
-    /// One of the cells that an edit concerns.
-    pub(crate) fn cell_of(&self, edit: &Edit) -> Cell {
-        let (Edit::Links { node, .. }
-        | Edit::Rename { node, .. }
-        | Edit::Type { node, .. }
-        | Edit::Text {
-            holders: Holders { first: node, .. },
-            ..
-        }) = edit;
-        self.node(*node).cell
-    }
+    /// Turns `retext` into its inverse, which lists only the cells that it changed.
+    pub(super) fn retext(&mut self, retext: &mut Retext) {
+        retext
+            .cells
+            .retain(|&cell| match self.contents.get_mut(cell) {
+                Some(Content::Text(text)) if *text == retext.old => {
+                    *text = retext.new.clone();
+                    true
+                }
+                _ => false,
+            });
 
-    #[inline]
-    pub(super) fn relink(&mut self, node: NodeId, links: Links) -> Edit {
-        Edit::Links {
-            node,
-            links: mem::replace(&mut self.node_mut(node).links, links),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn rename(&mut self, node: NodeId, text: Text) -> Edit {
-        Edit::Rename {
-            node,
-            text: self.texts.rename(self.node(node).text, text),
-        }
-    }
-
-    pub(super) fn retype(&mut self, node: NodeId, typed: Option<Typed>) -> Edit {
-        if self.types.len() <= node as usize {
-            self.types.resize(node as usize + 1, None);
-        }
-        Edit::Type {
-            node,
-            typed: mem::replace(&mut self.types[node as usize], typed),
-        }
-    }
-
-    /// Moves holders to the list of another text.
-    #[inline(always)]
-    pub(super) fn retext(
-        &mut self,
-        Holders {
-            first,
-            last: end,
-            after,
-        }: Holders,
-        text: TextId,
-    ) -> Edit {
-        let (old_text, old_after) = (self.node(first).text, self.node(first).previous_holder);
-        let (mut last, mut count) = (first, 1);
-        self.node_mut(first).text = text;
-        while last != end && self.node(last).next_holder != NO_NODE {
-            (last, count) = (self.node(last).next_holder, count + 1);
-            self.node_mut(last).text = text;
-        }
-        if old_text != NO_TEXT {
-            let beyond = self.node(last).next_holder;
-            *self.holder_after(old_text, old_after) = beyond;
-            self.node_mut(beyond).previous_holder = old_after;
-            self.texts.holders(old_text).count -= count;
-        }
-        if text != NO_TEXT {
-            let beyond = mem::replace(self.holder_after(text, after), first);
-            self.node_mut(first).previous_holder = after;
-            self.node_mut(last).next_holder = beyond;
-            self.node_mut(beyond).previous_holder = last;
-            self.texts.holders(text).count += count;
-        }
-        Edit::Text {
-            holders: Holders {
-                first,
-                last,
-                after: old_after,
-            },
-            text: self.texts.release(old_text),
-        }
-    }
-
-    #[inline]
-    fn holder_after(&mut self, text: TextId, holder: NodeId) -> &mut NodeId {
-        match holder {
-            NO_NODE => &mut self.texts.holders(text).first,
-            _ => &mut self.node_mut(holder).next_holder,
-        }
+        self.reindex(&retext.cells);
+        mem::swap(&mut retext.old, &mut retext.new);
     }
 }

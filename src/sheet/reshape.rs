@@ -1,117 +1,124 @@
-//! Inserting, deleting and resizing. Each builds a new sheet and leaves the old one for undo.
+//! Inserting, deleting and resizing.
 
-use super::{Cell, Group, Sheet, Size, Unlogged};
-use crate::base::progress;
-use crate::base::{Result, bail};
+use super::{Edit, Editor, Log, Sheet};
+use crate::base::{Cell, Range, Result, Shift, ShiftKind, Size, bail, interrupt};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Axis {
-    Row,
-    Column,
-}
+impl<L: Log> Editor<'_, L> {
+    /// Inserts or deletes rows or columns. An insertion may be one past the end.
+    pub(crate) fn shift(&mut self, shift: Shift) -> Result<()> {
+        let size = size_after(self.sheet.size, shift)?;
 
-impl Axis {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Row => "row",
-            Self::Column => "column",
+        let mut across_gap = Vec::new();
+        match shift.kind {
+            ShiftKind::Insert => across_gap = self.sheet.joined_across(shift),
+            ShiftKind::Delete => self.blank_deleted_cells(shift)?,
         }
+
+        self.edit(Edit::Shift(shift));
+        self.edit(Edit::Size(size));
+
+        // New cells join a group that lies on both sides of them.
+        for pair in across_gap {
+            if let Some(stretched) = shift.map_range(pair) {
+                self.merge_range(stretched)?;
+            }
+        }
+        Ok(())
     }
 
-    pub(crate) fn of(self, cell: Cell) -> u32 {
-        match self {
-            Self::Row => cell.row,
-            Self::Column => cell.column,
+    pub(crate) fn resize(&mut self, size: Size) -> Result<()> {
+        if let Some(cell) = self.sheet.used_cell_outside(size) {
+            bail!("{size} would cut off {cell}, which has a value or is merged");
         }
+
+        // The same size is no change, so it must not become an undo step.
+        if size != self.sheet.size {
+            self.edit(Edit::Size(size));
+        }
+        Ok(())
     }
 
-    pub(crate) fn moved(self, cell: Cell, to: u32) -> Cell {
-        match self {
-            Self::Row => Cell { row: to, ..cell },
-            Self::Column => Cell { column: to, ..cell },
+    /// Empties the cells by ordinary edits, so that undoing those brings everything back.
+    fn blank_deleted_cells(&mut self, shift: Shift) -> Result<()> {
+        for cell in deleted(self.sheet.forest.merged_cells(), shift) {
+            interrupt::check()?;
+            if self.sheet.is_merged(cell) {
+                self.shrink_group(cell, shift);
+            }
+        }
+
+        for cell in deleted(self.sheet.contents.cells(), shift) {
+            self.set_content(cell, None);
+        }
+        for cell in deleted(self.sheet.styles.cells(), shift) {
+            self.set_style(cell, None);
+        }
+        Ok(())
+    }
+
+    /// Leaves the group and its value to the members that are not deleted.
+    fn shrink_group(&mut self, member: Cell, shift: Shift) {
+        let mut survivors = self.sheet.forest.members(member);
+        survivors.retain(|&cell| shift.map(cell).is_some());
+        let first = survivors.iter().copied().min().unwrap_or(member);
+
+        self.unmerge(first);
+        for cell in survivors {
+            self.merge(first, cell);
         }
     }
 }
 
 impl Sheet {
-    /// With `count` new rows or columns before number `at`, which may be one past the end.
-    pub(crate) fn inserted(&self, axis: Axis, at: u32, count: u32) -> Result<Self> {
-        let length = axis.of(self.size.range().last);
-        if !(1..=length + 1).contains(&at) {
-            return Err(self.size.outside(format_args!("{} {at}", axis.name())));
+    /// Each two neighbours of one group that an insertion would come between.
+    fn joined_across(&self, shift: Shift) -> Vec<Range> {
+        let mut pairs = Vec::new();
+        if shift.at == 1 {
+            return pairs;
         }
-        self.rebuilt(
-            self.size_with(axis, length.saturating_add(count))?,
-            |cells| {
-                let spans_gap = |&cell: &Cell| {
-                    axis.of(cell) == at && cells.binary_search(&axis.moved(cell, at - 1)).is_ok()
-                };
-                let bridged: Vec<Cell> = cells.iter().copied().filter(spans_gap).collect();
-                for cell in cells.iter_mut().filter(|cell| axis.of(**cell) >= at) {
-                    *cell = axis.moved(*cell, axis.of(*cell) + count);
-                }
-                cells.extend(
-                    bridged
-                        .into_iter()
-                        .flat_map(|cell| (at..at + count).map(move |new| axis.moved(cell, new))),
-                );
-                Ok(())
-            },
-        )
-    }
 
-    /// Without `count` rows or columns from number `at` on.
-    pub(crate) fn deleted(&self, axis: Axis, at: u32, count: u32) -> Result<Self> {
-        let (length, end) = (axis.of(self.size.range().last), at.saturating_add(count));
-        if at == 0 || end > length + 1 {
-            let beyond = if at == 0 { 0 } else { at.max(length + 1) };
-            return Err(self.size.outside(format_args!("{} {beyond}", axis.name())));
-        }
-        self.rebuilt(self.size_with(axis, length - count)?, |cells| {
-            cells.retain(|&cell| !(at..end).contains(&axis.of(cell)));
-            for cell in cells.iter_mut().filter(|cell| axis.of(**cell) >= end) {
-                *cell = axis.moved(*cell, axis.of(*cell) - count);
+        for cell in self.forest.merged_cells() {
+            let before = shift.axis.moved(cell, shift.at - 1);
+            if shift.axis.of(cell) == shift.at && self.forest.root(before) == self.forest.root(cell)
+            {
+                pairs.push(Range::spanning(before, cell));
             }
-            Ok(())
-        })
-    }
-
-    pub(crate) fn resized(&self, size: Size) -> Result<Self> {
-        self.rebuilt(size, |cells| {
-            match cells.iter().find(|&&cell| !size.contains(cell)) {
-                Some(cell) => bail!("{size} would cut off {cell}, which has a value or is merged"),
-                None => Ok(()),
-            }
-        })
-    }
-
-    fn size_with(&self, axis: Axis, length: u32) -> Result<Size> {
-        let corner = axis.moved(self.size.range().last, length);
-        Size::new(corner.row, corner.column)
-    }
-
-    fn rebuilt(&self, size: Size, relocate: impl Fn(&mut Vec<Cell>) -> Result<()>) -> Result<Self> {
-        // Texts keep their ids, which spares looking each one up again.
-        let mut sheet = Self {
-            texts: self.texts.without_holders(),
-            ..Self::new(size)
-        };
-        for Group { mut cells, value } in self.groups() {
-            progress::report(sheet.nodes.len(), self.nodes.len())?;
-            let text = self.node(self.root_at(cells[0])).text;
-            relocate(&mut cells)?;
-            let Some(first) = cells.first().map(|&cell| sheet.touch(cell)) else {
-                continue;
-            };
-            sheet.put_group(cells, None);
-            sheet.hold(
-                sheet.root(first),
-                text,
-                value.and_then(|value| value.typed),
-                &mut Unlogged,
-            );
         }
-        sheet.texts.release_unheld();
-        Ok(sheet)
+        pairs
     }
+
+    fn used_cell_outside(&self, size: Size) -> Option<Cell> {
+        if size.contains_range(self.used_range()?) {
+            return None;
+        }
+
+        let mut cells = self.groups().flat_map(|group| group.cells);
+        cells.find(|&cell| !size.contains(cell))
+    }
+}
+
+/// Fails if the shift does not fit the sheet, or the result does not fit the limits.
+fn size_after(size: Size, shift: Shift) -> Result<Size> {
+    let axis = shift.axis;
+    let length = axis.of(size.last_cell());
+    let line_outside = if shift.at == 0 || shift.at > length + 1 {
+        Some(shift.at)
+    } else if shift.kind == ShiftKind::Delete && shift.count > length + 1 - shift.at {
+        Some(length + 1)
+    } else {
+        None
+    };
+    if let Some(line) = line_outside {
+        return Err(size.outside(format!("{} {line}", axis.name())));
+    }
+
+    let new_length = match shift.kind {
+        ShiftKind::Insert => length.saturating_add(shift.count),
+        ShiftKind::Delete => length - shift.count,
+    };
+    Size::ending_at(axis.moved(size.last_cell(), new_length))
+}
+
+fn deleted(cells: impl Iterator<Item = Cell>, shift: Shift) -> Vec<Cell> {
+    cells.filter(|&cell| shift.map(cell).is_none()).collect()
 }

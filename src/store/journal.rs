@@ -11,7 +11,7 @@ use super::atomic::{self, Access};
 use super::state_folder::{self, StateFolder, Status};
 use crate::base::Result;
 use crate::formats::cells::{self, quoted};
-use crate::session::{Origin, Revision, Session, Step};
+use crate::session::{Replay, Revision, Session, Step};
 
 pub(crate) struct Journal {
     folder: StateFolder,
@@ -34,7 +34,7 @@ struct Difference<'a> {
     /// How many of the recorded revisions still hold.
     kept: usize,
     /// The steps after those, oldest first.
-    new_steps: Vec<Step<'a>>,
+    new_steps: Vec<&'a Step>,
 }
 
 impl Journal {
@@ -83,14 +83,14 @@ impl Journal {
 
         let file = atomic::write(&path, Access::OwnerOnly, |writer| {
             writer.get_ref().lock()?;
-            cells::write(session.contents(), writer)
+            cells::write(session.document(), writer)
         })?;
 
         self.open = Some(OpenFile {
             file,
             path,
             revisions: vec![session.revision()],
-            sheet: session.book().current,
+            sheet: session.book().current_position(),
         });
         Ok(())
     }
@@ -111,12 +111,12 @@ impl OpenFile {
         let mut common = session.oldest_revision();
         let mut new_steps = Vec::new();
 
-        for step in session.steps() {
+        for step in session.steps().rev() {
             if self.revisions.binary_search(&step.revision).is_ok() {
                 common = step.revision;
                 break;
             }
-            if step.origin != Origin::Line || step.revision < snapshot {
+            if step.replay != Replay::FromLine || step.revision < snapshot {
                 return None;
             }
             new_steps.push(step);
@@ -132,11 +132,11 @@ impl OpenFile {
         self.revisions.truncate(difference.kept);
 
         for step in &difference.new_steps {
-            records += &format!("step {} {}\n", step.sheet_before + 1, quoted(step.line));
+            records += &format!("step {} {}\n", step.sheet_position + 1, quoted(&step.line));
             self.revisions.push(step.revision);
         }
 
-        let sheet = session.book().current;
+        let sheet = session.book().current_position();
         if !records.is_empty() || sheet != self.sheet {
             records += &format!("on {}\n", sheet + 1);
             self.sheet = sheet;

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use crate::base::{Result, bail, lines};
+use crate::book::Document;
 use crate::formats::Input;
 use crate::formats::cells::{self, Tokens};
-use crate::session::Contents;
 
 /// Running each step on the snapshot, then going to the last sheet, restores the work.
 pub(crate) struct Recording {
-    pub(crate) snapshot: Contents,
+    pub(crate) snapshot: Document,
     pub(crate) steps: Vec<RecordedStep>,
     pub(crate) last_sheet_position: usize,
 }
@@ -24,18 +24,21 @@ impl Recording {
         let input = Input::new(path.into(), None);
         let text = cells::read_whole_lines(&input)?;
 
-        let mut lines = lines::numbered(&text).map(|line| (line.number, line.text));
-        let snapshot = cells::parse(&input, &mut lines)?;
+        let mut lines = lines::numbered(&text);
+        let snapshot = cells::parse(
+            &input,
+            &mut lines.by_ref().map(|line| (line.number, line.text)),
+        )?;
         let mut recording = Self {
-            last_sheet_position: snapshot.book.current,
+            last_sheet_position: snapshot.book.current_position(),
             snapshot,
             steps: Vec::new(),
         };
 
-        for (number, line) in lines {
+        for line in lines {
             recording
-                .add(Tokens::new(line))
-                .map_err(|error| input.blame_line(number, error))?;
+                .add(Tokens::new(line.text))
+                .map_err(|error| input.blame_line(line.number, error))?;
         }
         Ok(recording)
     }

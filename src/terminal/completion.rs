@@ -102,11 +102,19 @@ impl Typed {
         match placeholder.trim_matches(['[', ']']) {
             "FILE" => self.paths(),
             "COMMAND" => self.command_names(),
-            "SHEET" => self.texts(session.book().sheets.iter().map(|sheet| &*sheet.name)),
-            "VALUE" | "OLD" | "NEW" | "TEXT" => self.texts(session.sheet().texts()),
+            "SHEET" => self.texts(session.book().tabs().iter().map(|sheet| &*sheet.name)),
+            "VALUE" | "OLD" | "NEW" | "TEXT" => self.texts(
+                session
+                    .sheet()
+                    .values()
+                    .map(|value| value.text())
+                    .collect::<std::collections::BTreeSet<_>>()
+                    .iter()
+                    .map(|text| &**text),
+            ),
             "FROM" | "TO" => {
                 let names = session
-                    .contents()
+                    .document()
                     .graph
                     .as_ref()
                     .map(|graph| graph.nodes().names());
@@ -232,10 +240,10 @@ mod tests {
     use crate::sheet::Size;
 
     fn completions(line: &str) -> Vec<String> {
-        let mut session = Session::new(Size::DEFAULT);
-        let (sheet, log) = session.edit();
-        sheet.set(Cell::A1, "fried rice", log);
-        sheet.set(Cell::new(2, 2), "fr\x1b[2J", log);
+        let mut session = Session::new(crate::book::Document::blank(Size::DEFAULT));
+        let mut sheet = session.editor();
+        sheet.set(Cell::A1, "fried rice");
+        sheet.set(Cell::new(2, 2), "fr\x1b[2J");
         Typed::new(line)
             .candidates(&session)
             .into_iter()

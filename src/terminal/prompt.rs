@@ -162,7 +162,7 @@ fn run_typed(runner: &mut Runner, typed: &str) -> Flow {
 /// Names the sheet once there are several.
 fn prompt_text(runner: &Runner) -> String {
     match runner.context.session.book() {
-        book if book.sheets.len() > 1 => {
+        book if book.tabs().len() > 1 => {
             format!(
                 "cellsh:{}> ",
                 text::cut(&text::one_line(&book.current().name), 16)

@@ -8,13 +8,17 @@ use super::{SIGNATURE, Tokens, VERSION};
 use crate::base::interrupt;
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Result, bail};
+use crate::book::Book;
+use crate::book::Document;
 use crate::formats::{Input, Notes, text};
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
-use crate::session::{Book, Contents, NamedSheet};
-use crate::sheet::{Kind, NumberFormat, Range, Sheet, Typed, Value};
+
+use crate::sheet::shown::NumberFormat;
+use crate::sheet::shown::Value;
+use crate::sheet::{Kind, Range, Sheet, Typed};
 use crate::walls::{Grid, Notation};
 
-pub(crate) fn read(input: &Input) -> Result<Contents> {
+pub(crate) fn read(input: &Input) -> Result<Document> {
     // Always UTF-8: a guess at the encoding would hide damage.
     let input = input.with_encoding(Some(encoding_rs::UTF_8));
     let text = input.read_text(&mut Notes::new())?;
@@ -42,7 +46,7 @@ pub(crate) fn read_whole_lines(input: &Input) -> Result<String> {
 pub(crate) fn parse(
     input: &Input,
     lines: &mut dyn Iterator<Item = (usize, &str)>,
-) -> Result<Contents> {
+) -> Result<Document> {
     let mut reader = Reader {
         lines,
         number: 1,
@@ -69,7 +73,7 @@ impl<'a> Reader<'a, '_> {
         Ok(line)
     }
 
-    fn contents(&mut self) -> Result<Contents> {
+    fn contents(&mut self) -> Result<Document> {
         let mut first = Tokens::new(self.line()?);
         match (first.word(), first.number::<u32>("a version")) {
             (Some(SIGNATURE), Ok(VERSION)) => first.end()?,
@@ -82,14 +86,14 @@ impl<'a> Reader<'a, '_> {
                 bail!("this is not a .cells file: it does not start with \"{SIGNATURE} {VERSION}\"")
             }
         }
-        let mut contents = Contents {
-            book: Book::new(Vec::new()),
+        let mut contents = Document {
+            book: Book::default(),
             grid: None,
             graph: None,
         };
         loop {
             let mut tokens = Tokens::new(self.line()?);
-            match (tokens.word(), contents.book.sheets.last_mut()) {
+            match (tokens.word(), contents.book.tabs().last().map(|tab| tab.id)) {
                 (Some("sheet"), _) => add_sheet(&mut tokens, &mut contents.book)?,
                 (Some("grid"), _) if contents.grid.is_none() => {
                     contents.grid = Some(self.grid(&mut tokens)?.into())
@@ -98,7 +102,9 @@ impl<'a> Reader<'a, '_> {
                     contents.graph = Some(self.graph(&mut tokens)?.into())
                 }
                 (Some("end"), Some(_)) => return tokens.end().map(|()| contents),
-                (Some(first), Some(named)) => self.group(first, &mut tokens, &mut named.sheet)?,
+                (Some(first), Some(named)) => {
+                    self.group(first, &mut tokens, &mut contents.book.tab_mut(named).sheet)?
+                }
                 (Some(_), None) => bail!("expected a sheet line"),
                 (None, _) => {}
             }
@@ -232,14 +238,12 @@ fn add_sheet(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
     let name = tokens.text("the sheet's name")?;
     book.check_new_name(&name)?;
     let size = tokens.word().unwrap_or_default().parse()?;
+    book.push(&name, Sheet::new(size));
     match tokens.word() {
-        Some("current") => book.current = book.sheets.len(),
+        Some("current") => book.switch_to(usize::MAX),
         Some(other) => bail!("unexpected {}", excerpt(other)),
         None => {}
     }
-    book.sheets.push(NamedSheet {
-        name: name.into(),
-        sheet: Sheet::new(size),
-    });
+
     Ok(())
 }

@@ -5,15 +5,16 @@ use std::io::Write;
 use super::{SIGNATURE, VERSION, quoted};
 use crate::base::Result;
 use crate::base::progress;
+use crate::book::Document;
 use crate::route::{Graph, Nodes};
-use crate::session::Contents;
-use crate::sheet::{Sheet, Typed, Value};
+use crate::sheet::shown::Value;
+use crate::sheet::{Sheet, Typed};
 use crate::walls::{Grid, Notation};
 
-pub(crate) fn write(Contents { book, grid, graph }: &Contents, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(Document { book, grid, graph }: &Document, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{SIGNATURE} {VERSION}")?;
-    for (position, named) in book.sheets.iter().enumerate() {
-        let current = if position == book.current {
+    for (position, named) in book.tabs().iter().enumerate() {
+        let current = if position == book.current_position() {
             " current"
         } else {
             ""
@@ -41,7 +42,7 @@ fn write_groups(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
         for (index, rectangle) in group.rectangles().into_iter().enumerate() {
             write!(out, "{}{rectangle}", if index == 0 { "" } else { " " })?;
         }
-        if let Some(Value { text, typed }) = group.value {
+        if let Some(Value { text, typed }) = sheet.shown(group.first()) {
             write!(out, " {}", quoted(&text))?;
             if let Some(Typed { number, format }) = typed {
                 write!(

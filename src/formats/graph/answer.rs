@@ -5,7 +5,7 @@ use std::io::Write;
 use crate::base::{Result, progress};
 use crate::formats::batches;
 use crate::route::{Graph, Node, Nodes, Quantity};
-use crate::sheet::{Cell, Sheet, Size, Unlogged};
+use crate::sheet::{Cell, Sheet, Size};
 
 /// About what a field takes, with its separator.
 const FIELD_BYTES: usize = 5;
@@ -145,14 +145,17 @@ pub(crate) fn as_sheet(graph: &Graph, entries: Quantity) -> Result<Sheet> {
         progress::report(target as usize, all.len())?;
         let (tree, place) = (graph.tree_to(target)?, target + margin + 1);
         if margin > 0 {
-            sheet.set(Cell::new(1, place), &nodes.name(target), &mut Unlogged);
-            sheet.set(Cell::new(place, 1), &nodes.name(target), &mut Unlogged);
+            sheet
+                .builder()
+                .set(Cell::new(1, place), &nodes.name(target));
+            sheet
+                .builder()
+                .set(Cell::new(place, 1), &nodes.name(target));
         }
         for source in all.clone() {
-            sheet.set(
+            sheet.builder().set(
                 Cell::new(source + margin + 1, place),
                 &graph.entry(entries, &tree, source),
-                &mut Unlogged,
             );
         }
     }

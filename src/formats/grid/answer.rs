@@ -2,7 +2,7 @@
 
 use crate::base::Result;
 use crate::base::progress;
-use crate::sheet::{Cell, Sheet, Size, Unlogged};
+use crate::sheet::{Cell, Sheet, Size};
 use crate::walls::{Grid, Tile, Walls};
 
 /// Each wall holds its count, and each region is a group that holds its size in brackets.
@@ -13,14 +13,12 @@ pub(crate) fn as_sheet(grid: &Grid) -> Result<Sheet> {
     for cell in sheet.size().range().cells() {
         progress::report(cell.row as usize, grid.rows())?;
         match walls.tile(cell.row as usize - 1, cell.column as usize - 1) {
-            Tile::Wall { count } => {
-                sheet.set(cell, itoa::Buffer::new().format(count), &mut Unlogged)
-            }
+            Tile::Wall { count } => sheet.builder().set(cell, &count.to_string()),
             Tile::Open { region, size } => match first_cells.get(region as usize) {
-                Some(&first) => drop(sheet.merge(first, cell, &mut Unlogged)),
+                Some(&first) => drop(sheet.builder().merge(first, cell)),
                 None => {
                     first_cells.push(cell);
-                    sheet.set(cell, &format!("({size})"), &mut Unlogged);
+                    sheet.builder().set(cell, &format!("({size})"));
                 }
             },
         }

@@ -6,7 +6,8 @@ use ssfmt::ast::{DatePart, FormatPart};
 use ssfmt::date_serial::{date_to_serial, serial_to_date};
 use ssfmt::{DateSystem, FormatOptions};
 
-use crate::sheet::{Kind, NumberFormat, Typed};
+use crate::sheet::shown::NumberFormat;
+use crate::sheet::{Kind, Typed};
 
 pub(super) const GENERAL: &str = "General";
 const DAY_SECONDS: i64 = 86_400;

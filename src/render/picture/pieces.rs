@@ -148,7 +148,7 @@ impl Pieces {
         };
         let rows = top..top + 1 + (top + 1..).take_while(holds_run).count();
         let (text, typed) = sheet
-            .value(self.cell(top, left))
+            .shown(self.cell(top, left))
             .map(|value| (value.text, value.typed))
             .unwrap_or_default();
         let text = match text::printable(&text) {

@@ -59,13 +59,15 @@ impl<'a> SheetScene<'a> {
         state.ask(
             Purpose::Value,
             format!("{} = ", self.selection(state.cursor)),
-            value.map_or("", |value| value),
+            &value.unwrap_or_default(),
         );
     }
 
     fn set(&mut self, value: &str, ended_by: KeyCode, state: &mut State) {
         // Leaving a value as it was must not turn a workbook's number into text.
-        if self.mark.is_some() || self.sheet().text(state.cursor).map_or("", |old| old) != value {
+        if self.mark.is_some()
+            || self.sheet().text(state.cursor).unwrap_or_default().as_str() != value
+        {
             self.run(
                 &format!("SET {} {}", self.selection(state.cursor), quote(value)),
                 state,
@@ -81,10 +83,10 @@ impl<'a> SheetScene<'a> {
 
     fn switch_sheet(&mut self, forward: bool, state: &mut State) {
         let book = self.runner.context.session.book();
-        let next =
-            (book.current + if forward { 1 } else { book.sheets.len() - 1 }) % book.sheets.len();
+        let next = (book.current_position() + if forward { 1 } else { book.tabs().len() - 1 })
+            % book.tabs().len();
         self.run(
-            &format!(":sheet -- {}", quote(&book.sheets[next].name)),
+            &format!(":sheet -- {}", quote(&book.tabs()[next].name)),
             state,
         );
         state.cursor = Cell::A1;
@@ -100,7 +102,12 @@ impl<'a> SheetScene<'a> {
         let matches: Vec<Cell> = self
             .sheet()
             .groups()
-            .filter(|group| group.text().is_some_and(holds))
+            .filter(|group| {
+                self.sheet()
+                    .text(group.first())
+                    .as_deref()
+                    .is_some_and(holds)
+            })
             .map(|group| group.cells[0])
             .collect();
         if matches.is_empty() {
@@ -150,7 +157,7 @@ impl Scene for SheetScene<'_> {
 
     fn status(&mut self, cursor: Cell) -> Result<String> {
         let book = self.runner.context.session.book();
-        let name = if book.sheets.len() > 1 {
+        let name = if book.tabs().len() > 1 {
             format!("{}!", book.current().name)
         } else {
             String::new()
@@ -162,7 +169,7 @@ impl Scene for SheetScene<'_> {
         };
         Ok(format!(
             " {name}{cursor}{about}  {}",
-            self.sheet().text(cursor).map_or("", |text| text)
+            self.sheet().text(cursor).unwrap_or_default().as_str()
         ))
     }
 

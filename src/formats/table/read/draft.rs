@@ -4,9 +4,11 @@ use foldhash::HashMap;
 
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Result, bail};
+use crate::book::Book;
 use crate::formats::Notes;
-use crate::session::{Book, NamedSheet};
-use crate::sheet::{Cell, Range, Sheet, Size, Typed, Unlogged, Unplaced, Value};
+
+use crate::sheet::shown::Value;
+use crate::sheet::{Cell, Range, Sheet, Size, Typed};
 
 /// A merge that ends here runs to the edge of the sheet, wherever that turns out to be.
 pub(super) const EDGE: u32 = u32::MAX;
@@ -14,7 +16,7 @@ pub(super) const EDGE: u32 = u32::MAX;
 pub(super) struct Draft {
     pub(super) name: String,
     extent: Cell,
-    values: Unplaced,
+    values: Sheet,
     merges: Vec<Range>,
     /// The rectangles of each group that was cut up for export.
     shapes: Vec<Vec<Range>>,
@@ -25,7 +27,7 @@ impl Draft {
         Self {
             name: name.into(),
             extent: Cell::A1,
-            values: Unplaced::new(),
+            values: Sheet::new(Size::DEFAULT),
             merges: Vec::new(),
             shapes: Vec::new(),
         }
@@ -34,7 +36,7 @@ impl Draft {
     pub(super) fn put(&mut self, cell: Cell, text: &str, typed: Option<Typed>) -> Result<()> {
         if let Some(value) = Value::new(text, typed).map_err(|error| error.within(cell))? {
             self.reach(cell)?;
-            self.values.put(cell, value);
+            self.values.put_group([cell], Some(value));
         }
         Ok(())
     }
@@ -83,16 +85,21 @@ impl Draft {
     }
 
     fn into_sheet(self, notes: &mut Notes) -> Result<Sheet> {
-        let mut sheet = self
-            .values
-            .into_sheet(Size::new(self.extent.row, self.extent.column)?.at_least_default());
+        let mut sheet = self.values;
+        sheet
+            .builder()
+            .resize(Size::new(self.extent.row, self.extent.column)?.at_least_default())?;
         let corner = sheet.size().range().last;
         let mut hidden = Vec::new();
         for Range { first, last } in self.merges {
             let last = Cell::new(last.row.min(corner.row), last.column.min(corner.column));
-            sheet.merge_range(Range { first, last }, &mut Unlogged, |cell, text| {
-                hidden.push((cell, text))
-            })?;
+            hidden.extend(
+                sheet
+                    .builder()
+                    .merge_range(Range { first, last })?
+                    .into_iter()
+                    .map(|lost| (lost.cell, lost.text)),
+            );
         }
         if !hidden.is_empty() {
             let named = some_of(
@@ -111,10 +118,8 @@ impl Draft {
         for rectangles in self.shapes {
             let mut first_with_text = HashMap::default();
             for Range { first: cell, .. } in rectangles {
-                let anchor = *first_with_text
-                    .entry(sheet.text(cell).cloned())
-                    .or_insert(cell);
-                sheet.merge(anchor, cell, &mut Unlogged);
+                let anchor = *first_with_text.entry(sheet.text(cell)).or_insert(cell);
+                sheet.builder().merge(anchor, cell);
             }
         }
         Ok(sheet)
@@ -126,7 +131,7 @@ pub(super) fn finish(drafts: Vec<Draft>, notes: &mut Notes) -> Result<Book> {
     if drafts.is_empty() {
         bail!("there is no table in this file");
     }
-    let (mut book, mut uses) = (Book::new(Vec::new()), HashMap::<String, usize>::default());
+    let (mut book, mut uses) = (Book::default(), HashMap::<String, usize>::default());
     for (number, mut draft) in (1..).zip(drafts) {
         if draft.name.is_empty() {
             draft.name = format!("Sheet{number}");
@@ -138,10 +143,7 @@ pub(super) fn finish(drafts: Vec<Draft>, notes: &mut Notes) -> Result<Book> {
         {
             draft.name = format!("{} ({earlier})", draft.name);
         }
-        book.sheets.push(NamedSheet {
-            name: draft.name.as_str().into(),
-            sheet: draft.into_sheet(notes)?,
-        });
+        book.push(&draft.name.clone(), draft.into_sheet(notes)?);
     }
     Ok(book)
 }

@@ -15,8 +15,8 @@ use draft::Draft;
 use package::Package;
 
 use crate::base::{Error, Result, bail};
+use crate::book::Book;
 use crate::formats::{Input, Notes, text};
-use crate::session::Book;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Source {
@@ -47,6 +47,7 @@ pub(crate) fn read(input: &Input, source: Source, notes: &mut Notes) -> Result<B
             .contains("<table")
     };
     let is_workbook = bytes.starts_with(package::SIGNATURE) || bytes.starts_with(xls::SIGNATURE);
+    let kept = is_workbook.then(|| bytes.clone());
     let drafts = match source {
         Source::Delimited(delimiter) => csv::read(input, bytes, delimiter, notes)?,
         Source::Html => html::read(input, bytes, notes)?,
@@ -62,12 +63,8 @@ pub(crate) fn read(input: &Input, source: Source, notes: &mut Notes) -> Result<B
         }
     };
     let mut book = draft::finish(drafts.sheets, notes).map_err(|error| input.blame(error))?;
-    let formulas = if drafts.has_formulas {
-        "formulas (only their results) or the "
-    } else {
-        ""
-    };
-    book.left_behind = is_workbook.then(|| format!("the {formulas}styles of {}", input.name));
+    book.source =
+        kept.map(|bytes| crate::book::Source::new(&input.name, bytes, drafts.has_formulas));
     Ok(book)
 }
 

@@ -9,7 +9,8 @@ use crate::base::progress;
 use crate::base::{Error, Result, bail};
 use crate::formats::Notes;
 use crate::formats::table::numbers;
-use crate::sheet::{Cell, GroupId, Range, Sheet, Value};
+use crate::sheet::shown::Value;
+use crate::sheet::{Cell, GroupId, Range, Sheet};
 
 #[derive(Default)]
 pub(crate) struct FlatOptions {
@@ -224,7 +225,7 @@ impl Fields<'_> {
     }
 
     fn text(&mut self, cell: Cell) -> String {
-        let Some(Value { text, typed }) = self.sheet.value(cell) else {
+        let Some(Value { text, typed }) = self.sheet.shown(cell) else {
             return String::new();
         };
         match typed {

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 
 use crate::base::Result;
 use crate::base::progress;
+use crate::book::Book;
 use crate::formats::table::{GROUP_ATTRIBUTE, MOST_SPAN};
-use crate::session::Book;
-use crate::sheet::{Cell, Group, Range, Sheet};
+use crate::sheet::{Cell, Range, Sheet};
 
 const STYLE: &str = "table { border-collapse: collapse; margin-bottom: 2em } \
                      td { border: 1px solid #999; padding: 0.2em 0.5em }";
@@ -21,9 +21,9 @@ pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
     writeln!(
         out,
         "<title>{}</title>\n<style>{STYLE}</style>\n</head>\n<body>",
-        escaped(&book.sheets[0].name)
+        escaped(&book.tabs()[0].name)
     )?;
-    for named in &book.sheets {
+    for named in book.tabs() {
         // The style keeps runs of spaces, both for browsers and for reading the page back.
         writeln!(
             out,
@@ -54,7 +54,7 @@ fn write_rows(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
                 write!(
                     out,
                     "<td{attributes}>{}</td>",
-                    escaped(sheet.text(cell).map_or("", |text| text))
+                    escaped(sheet.text(cell).unwrap_or_default().as_str())
                 )?;
             }
         }
@@ -66,7 +66,7 @@ fn write_rows(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
 /// The attributes of the first cell of each rectangle of a merged group.
 fn spanning_cells(sheet: &Sheet) -> HashMap<Cell, String> {
     let mut spanning = HashMap::default();
-    for (number, group) in (1..).zip(sheet.groups().filter(Group::is_merged)) {
+    for (number, group) in (1..).zip(sheet.merged_groups()) {
         let rectangles: Vec<Range> = group
             .rectangles()
             .into_iter()

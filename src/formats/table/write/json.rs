@@ -6,12 +6,13 @@ use serde_json::Value;
 
 use crate::base::Result;
 use crate::base::progress;
-use crate::session::{Book, NamedSheet};
+use crate::book::Book;
+use crate::book::Tab;
 
 pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
     let comma = |index: usize| if index == 0 { "" } else { "," };
     write!(out, r#"{{"sheets":["#)?;
-    for (index, NamedSheet { name, sheet }) in book.sheets.iter().enumerate() {
+    for (index, Tab { name, sheet, .. }) in book.tabs().iter().enumerate() {
         let (name, rows, columns) = (
             Value::from(&**name),
             sheet.size().rows(),
@@ -28,7 +29,11 @@ pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
             for (index, cell) in group.cells.iter().enumerate() {
                 write!(out, "{}[{},{}]", comma(index), cell.row, cell.column)?;
             }
-            write!(out, r#"],"value":{}}}"#, Value::from(group.text()))?;
+            write!(
+                out,
+                r#"],"value":{}}}"#,
+                Value::from(sheet.text(group.first()).as_deref())
+            )?;
         }
         write!(out, "]}}")?;
     }

@@ -11,8 +11,8 @@ pub(crate) use flat::FlatOptions;
 
 use crate::base::Result;
 use crate::base::phrase::counted;
+use crate::book::Book;
 use crate::formats::Notes;
-use crate::session::Book;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Target {
@@ -70,17 +70,23 @@ pub(crate) fn write(
         Target::Tsv => flat::write_delimited(&current.sheet, b'\t', options, out, notes),
         Target::Markdown => flat::write_markdown(&current.sheet, options, out, notes),
     }?;
-    if target.is_flat() && book.sheets.len() > 1 {
+    if target.is_flat() && book.tabs().len() > 1 {
         notes.push(format!(
             "exported only {}, not the {}",
             current.name,
-            counted(book.sheets.len() - 1, "other sheet")
+            counted(book.tabs().len() - 1, "other sheet")
         ));
     }
-    notes.extend(
-        book.left_behind
-            .iter()
-            .map(|left| format!("the export does not carry {left}")),
-    );
+    notes.extend(book.source.iter().map(|source| {
+        format!(
+            "the export does not carry the {}styles of {}",
+            if source.has_formulas() {
+                "formulas (only their results) or the "
+            } else {
+                ""
+            },
+            source.file_name()
+        )
+    }));
     Ok(())
 }

@@ -9,11 +9,12 @@ use crate::base::phrase::excerpt;
 use crate::base::progress;
 use crate::base::text;
 use crate::base::{Error, Result};
+use crate::book::Book;
 use crate::formats::Notes;
 use crate::formats::table::GROUP_NAME_PREFIX;
 use crate::formats::table::numbers::{self, GENERAL};
-use crate::session::Book;
-use crate::sheet::{Cell, Kind, Range, Sheet, Value, column_letters};
+use crate::sheet::shown::Value;
+use crate::sheet::{Cell, Kind, Range, Sheet, column_letters};
 
 /// In characters: Excel's default, and the width past which text is wrapped instead.
 const COLUMN_WIDTHS: (usize, usize) = (8, 60);
@@ -22,7 +23,7 @@ const AREAS_PER_NAME: usize = 64;
 
 pub(super) fn write(book: &Book, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
     let (mut workbook, mut taken, mut defined) = (Workbook::new(), HashSet::default(), 0);
-    for (position, named) in book.sheets.iter().enumerate() {
+    for (position, named) in book.tabs().iter().enumerate() {
         let name = allowed_name(&named.name, &mut taken);
         if name != *named.name {
             notes.push(format!(
@@ -35,7 +36,7 @@ pub(super) fn write(book: &Book, out: &mut dyn Write, notes: &mut Notes) -> Resu
             .add_worksheet()
             .set_name(&name)
             .map_err(Error::new)?
-            .set_active(position == book.current);
+            .set_active(position == book.current_position());
         let shapes = SheetWriter {
             worksheet,
             widths: Vec::new(),
@@ -133,8 +134,8 @@ impl SheetWriter<'_> {
         self.widths = vec![COLUMN_WIDTHS.0; sheet.size().columns() as usize];
         for group in sheet.groups() {
             progress::report(group.cells[0].row as usize, sheet.size().rows() as usize)?;
-            let width = group
-                .text()
+            let width = sheet
+                .text(group.first())
                 .unwrap_or_default()
                 .lines()
                 .map(text::width)
@@ -143,8 +144,10 @@ impl SheetWriter<'_> {
             let rectangles = group.rectangles();
             for &area in &rectangles {
                 let is_wrapped = width > COLUMN_WIDTHS.1 * area.width()
-                    || group.text().is_some_and(|text| text.contains('\n'));
-                self.write_area(area, group.value.as_ref(), is_wrapped)
+                    || sheet
+                        .text(group.first())
+                        .is_some_and(|text| text.contains('\n'));
+                self.write_area(area, sheet.shown(group.first()).as_ref(), is_wrapped)
                     .map_err(|error| Error::new(error).within(area.first))?;
                 if area.width() == 1 {
                     self.widen(area, width)

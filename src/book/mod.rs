@@ -1,0 +1,154 @@
+//! The sheets of one workbook, and the file that they came from.
+
+mod source;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use source::Source;
+
+use crate::base::phrase::excerpt;
+use crate::base::{Result, Size, bail};
+use crate::route::Graph;
+use crate::sheet::{Sheet, Text};
+use crate::walls::Grid;
+
+/// All that can be saved: what a `.cells` file holds.
+pub(crate) struct Document {
+    pub(crate) book: Book,
+    pub(crate) grid: Option<Arc<Grid>>,
+    pub(crate) graph: Option<Arc<Graph>>,
+}
+
+/// Names a sheet of a book for good, however it is renamed, or deleted and brought back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct SheetId(u32);
+
+/// A sheet in its book.
+pub(crate) struct Tab {
+    pub(crate) id: SheetId,
+    pub(crate) name: Text,
+    pub(crate) sheet: Sheet,
+}
+
+/// Sheets with distinct names; at least one, once a reader is done with it.
+#[derive(Default)]
+pub(crate) struct Book {
+    tabs: Vec<Tab>,
+    current_position: usize,
+    ids_given: u32,
+    /// The `.cells` file that these sheets came from or last went to.
+    pub(crate) home: Option<PathBuf>,
+    pub(crate) source: Option<Source>,
+}
+
+impl Document {
+    /// One empty sheet.
+    pub(crate) fn blank(size: Size) -> Self {
+        let mut book = Book::default();
+        book.push("Sheet1", Sheet::new(size));
+        Self::from(book)
+    }
+}
+
+impl From<Book> for Document {
+    fn from(book: Book) -> Self {
+        Self {
+            book,
+            grid: None,
+            graph: None,
+        }
+    }
+}
+
+impl Book {
+    pub(crate) fn tabs(&self) -> &[Tab] {
+        &self.tabs
+    }
+
+    pub(crate) fn current(&self) -> &Tab {
+        &self.tabs[self.current_position]
+    }
+
+    pub(crate) fn current_position(&self) -> usize {
+        self.current_position
+    }
+
+    /// A position past the end means the last sheet.
+    pub(crate) fn switch_to(&mut self, position: usize) {
+        self.current_position = position.min(self.tabs.len() - 1);
+    }
+
+    pub(crate) fn position_named(&self, name: &str) -> Option<usize> {
+        self.tabs.iter().position(|tab| tab.name == name)
+    }
+
+    /// The sheet must be in the book.
+    pub(crate) fn position_of(&self, id: SheetId) -> usize {
+        // Nearly always it is the current one.
+        if self.current().id == id {
+            return self.current_position;
+        }
+
+        let position = self.tabs.iter().position(|tab| tab.id == id);
+        position.expect("a change only names a sheet that is there when it applies")
+    }
+
+    /// The sheet must be in the book.
+    pub(crate) fn tab_mut(&mut self, id: SheetId) -> &mut Tab {
+        let position = self.position_of(id);
+        &mut self.tabs[position]
+    }
+
+    pub(crate) fn check_new_name(&self, name: &str) -> Result<()> {
+        if name.is_empty() {
+            bail!("a sheet's name cannot be empty");
+        }
+        if self.position_named(name).is_some() {
+            bail!("there is already a sheet named {}", excerpt(name));
+        }
+        Ok(())
+    }
+
+    /// Gives a sheet its id, so that it can be inserted.
+    pub(crate) fn new_tab(&mut self, name: &str, sheet: Sheet) -> Tab {
+        self.ids_given += 1;
+
+        Tab {
+            id: SheetId(self.ids_given),
+            name: name.into(),
+            sheet,
+        }
+    }
+
+    /// Adds a sheet at the end.
+    pub(crate) fn push(&mut self, name: &str, sheet: Sheet) -> SheetId {
+        let tab = self.new_tab(name, sheet);
+        let id = tab.id;
+        self.tabs.push(tab);
+        id
+    }
+
+    /// Adds a sheet and switches to it.
+    pub(crate) fn insert(&mut self, position: usize, tab: Tab) {
+        self.tabs.insert(position, tab);
+        self.switch_to(position);
+    }
+
+    /// Takes out a sheet, which must not be the only one, and switches to the one in its place.
+    pub(crate) fn remove(&mut self, position: usize) -> Tab {
+        let tab = self.tabs.remove(position);
+        self.switch_to(position);
+        tab
+    }
+
+    /// Roughly the memory that dropping the book would free.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let sheets: usize = self.tabs.iter().map(|tab| tab.sheet.heap_bytes()).sum();
+
+        match &self.source {
+            Some(source) => sheets + source.heap_bytes(),
+            None => sheets,
+        }
+    }
+}

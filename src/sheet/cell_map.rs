@@ -1,0 +1,198 @@
+//! A sparse map from cells to anything, whose memory follows the cells in use.
+
+use std::mem;
+
+use crate::base::{Cell, Shift};
+
+/// Tables are tall far more often than wide, so pages that run down a column fill up well.
+const PAGE_ROWS: usize = 16;
+
+type Page<T> = [Option<T>; PAGE_ROWS];
+
+/// A column's pages from the top. A page with nothing in it is `None`.
+type Column<T> = Vec<Option<Box<Page<T>>>>;
+
+pub(super) struct CellMap<T> {
+    columns: Vec<Column<T>>,
+    len: usize,
+}
+
+/// Where a cell is kept, counted from 0.
+#[derive(Clone, Copy)]
+struct Slot {
+    column: usize,
+    page: usize,
+    offset: usize,
+}
+
+impl Slot {
+    fn of(cell: Cell) -> Self {
+        let row = cell.row as usize - 1;
+
+        Self {
+            column: cell.column as usize - 1,
+            page: row / PAGE_ROWS,
+            offset: row % PAGE_ROWS,
+        }
+    }
+
+    fn cell(self) -> Cell {
+        let row = self.page * PAGE_ROWS + self.offset;
+        Cell::new(row as u32 + 1, self.column as u32 + 1)
+    }
+}
+
+impl<T> CellMap<T> {
+    /// What an entry takes in a full page.
+    pub(super) const ENTRY_BYTES: usize = size_of::<Option<T>>();
+
+    pub(super) fn new() -> Self {
+        Self {
+            columns: Vec::new(),
+            len: 0,
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(super) fn get(&self, cell: Cell) -> Option<&T> {
+        let slot = Slot::of(cell);
+        self.page(slot.column, slot.page)?[slot.offset].as_ref()
+    }
+
+    pub(super) fn get_mut(&mut self, cell: Cell) -> Option<&mut T> {
+        let slot = Slot::of(cell);
+        let page = self.columns.get_mut(slot.column)?.get_mut(slot.page)?;
+        page.as_mut()?[slot.offset].as_mut()
+    }
+
+    /// Sets or removes the cell's entry, and returns the old one.
+    pub(super) fn replace(&mut self, cell: Cell, entry: Option<T>) -> Option<T> {
+        match entry {
+            Some(entry) => self.insert(cell, entry),
+            None => self.remove(cell),
+        }
+    }
+
+    fn insert(&mut self, cell: Cell, entry: T) -> Option<T> {
+        let slot = Slot::of(cell);
+
+        if self.columns.len() <= slot.column {
+            self.columns.resize_with(slot.column + 1, Vec::new);
+        }
+        let pages = &mut self.columns[slot.column];
+        if pages.len() <= slot.page {
+            pages.resize_with(slot.page + 1, || None);
+        }
+        let page = pages[slot.page].get_or_insert_default();
+
+        let old = page[slot.offset].replace(entry);
+        if old.is_none() {
+            self.len += 1;
+        }
+        old
+    }
+
+    fn remove(&mut self, cell: Cell) -> Option<T> {
+        let slot = Slot::of(cell);
+        let place = self.columns.get_mut(slot.column)?.get_mut(slot.page)?;
+        let page = place.as_mut()?;
+
+        let old = page[slot.offset].take()?;
+        self.len -= 1;
+        if page.iter().all(Option::is_none) {
+            *place = None;
+        }
+        Some(old)
+    }
+
+    /// The cells that have an entry, in reading order.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
+        let bands = self.columns.iter().map(Vec::len).max().unwrap_or(0);
+        (0..bands).flat_map(|band| self.cells_in_band(band))
+    }
+
+    /// A band is the rows that one page covers.
+    fn cells_in_band(&self, band: usize) -> Vec<Cell> {
+        let pages: Vec<(usize, &Page<T>)> = (0..self.columns.len())
+            .filter_map(|column| Some((column, self.page(column, band)?)))
+            .collect();
+
+        let mut cells = Vec::new();
+        for offset in 0..PAGE_ROWS {
+            for &(column, page) in &pages {
+                if page[offset].is_some() {
+                    let slot = Slot {
+                        column,
+                        page: band,
+                        offset,
+                    };
+                    cells.push(slot.cell());
+                }
+            }
+        }
+        cells
+    }
+
+    /// The last row that has an entry, with the last column that has one.
+    pub(super) fn far_corner(&self) -> Option<Cell> {
+        let columns = 0..self.columns.len();
+        let lasts = columns.filter_map(|column| self.last_in_column(column));
+        lasts.reduce(Cell::farthest)
+    }
+
+    fn last_in_column(&self, column: usize) -> Option<Cell> {
+        let page = self.columns[column].iter().rposition(Option::is_some)?;
+        let offset = self.page(column, page)?.iter().rposition(Option::is_some)?;
+
+        let slot = Slot {
+            column,
+            page,
+            offset,
+        };
+        Some(slot.cell())
+    }
+
+    /// Moves each entry to where its cell goes, after `update` has seen it.
+    pub(super) fn shift(&mut self, shift: Shift, update: impl Fn(&mut T)) {
+        // Each old page is freed as it is emptied, so this needs little more memory.
+        let old = mem::replace(self, Self::new());
+
+        for (column, pages) in old.columns.into_iter().enumerate() {
+            for (page, entries) in pages.into_iter().enumerate() {
+                let Some(entries) = entries else {
+                    continue;
+                };
+
+                for (offset, entry) in entries.into_iter().enumerate() {
+                    let slot = Slot {
+                        column,
+                        page,
+                        offset,
+                    };
+                    if let Some(mut entry) = entry
+                        && let Some(cell) = shift.map(slot.cell())
+                    {
+                        update(&mut entry);
+                        self.insert(cell, entry);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        let mut bytes = 0;
+        for pages in &self.columns {
+            let filled = pages.iter().flatten().count();
+            bytes += size_of_val(pages.as_slice()) + filled * size_of::<Page<T>>();
+        }
+        bytes
+    }
+
+    fn page(&self, column: usize, page: usize) -> Option<&Page<T>> {
+        self.columns.get(column)?.get(page)?.as_deref()
+    }
+}

@@ -1,0 +1,171 @@
+//! What a cell holds, how it is styled, and the value that the two make.
+
+use std::sync::Arc;
+
+use crate::base::phrase::grouped;
+use crate::base::{NumberFormat, Result, bail};
+
+/// Short texts are stored inline and long ones are shared, so a copy never allocates.
+pub(crate) type Text = smol_str::SmolStr;
+
+const MAX_CHARACTERS: usize = 32_767;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Content {
+    /// Never empty.
+    Text(Text),
+    /// Always finite. Dates count days as Excel's 1900 system does.
+    Number {
+        number: f64,
+        /// The text that its file gives for it, which is shown instead of the cell's format.
+        written: Option<Arc<Text>>,
+    },
+    Boolean(bool),
+    /// Such as `#DIV/0!`.
+    Error(Arc<str>),
+}
+
+/// It belongs to the cell, and outlives what the cell holds.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct CellStyle {
+    pub(crate) number_format: Arc<NumberFormat>,
+}
+
+/// A content in the format of its cell.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Value<'a> {
+    pub(crate) content: &'a Content,
+    pub(crate) format: &'a NumberFormat,
+}
+
+/// What a user would call a value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ValueType {
+    Text,
+    Number,
+    Date,
+    Boolean,
+    Error,
+}
+
+impl Content {
+    /// The empty text is no content.
+    pub(crate) fn text(text: &str) -> Option<Self> {
+        if text.is_empty() {
+            return None;
+        }
+        Some(Self::Text(text.into()))
+    }
+
+    /// No spreadsheet stores infinity or NaN, so those become text.
+    pub(crate) fn number(number: f64) -> Self {
+        if !number.is_finite() {
+            return Self::Text(number.to_string().into());
+        }
+
+        Self::Number {
+            number,
+            written: None,
+        }
+    }
+
+    /// A number whose file also says how it is shown. That text must not be empty.
+    pub(crate) fn written_number(number: f64, text: &str) -> Self {
+        if !number.is_finite() {
+            return Self::Text(text.into());
+        }
+
+        Self::Number {
+            number,
+            written: Some(Arc::new(text.into())),
+        }
+    }
+
+    /// Roughly the memory that it may be the last to keep alive.
+    pub(super) fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Text(text) if text.is_heap_allocated() => text.len(),
+            _ => 0,
+        }
+    }
+}
+
+impl CellStyle {
+    /// `None` for the standard format, which needs no style.
+    pub(crate) fn with_format(format: NumberFormat) -> Option<Self> {
+        if format.is_standard() {
+            return None;
+        }
+
+        Some(Self {
+            number_format: Arc::new(format),
+        })
+    }
+}
+
+impl Value<'_> {
+    /// What a spreadsheet shows for it; never empty. A number's text is made anew on each call.
+    pub(crate) fn text(self) -> Text {
+        match self.content {
+            Content::Text(text) => text.clone(),
+            Content::Number { number, written } => match written {
+                Some(text) => Text::clone(text),
+                None => self.format.show(*number).into(),
+            },
+            Content::Boolean(true) => Text::new_static("TRUE"),
+            Content::Boolean(false) => Text::new_static("FALSE"),
+            Content::Error(code) => Text::new(code),
+        }
+    }
+
+    /// The stored number; a boolean's is 0 or 1.
+    pub(crate) fn number(self) -> Option<f64> {
+        match *self.content {
+            Content::Number { number, .. } => Some(number),
+            Content::Boolean(truth) => Some(truth.into()),
+            Content::Text(_) | Content::Error(_) => None,
+        }
+    }
+
+    pub(crate) fn value_type(self) -> ValueType {
+        match self.content {
+            Content::Text(_) => ValueType::Text,
+            Content::Number { .. } if self.format.is_date() => ValueType::Date,
+            Content::Number { .. } => ValueType::Number,
+            Content::Boolean(_) => ValueType::Boolean,
+            Content::Error(_) => ValueType::Error,
+        }
+    }
+
+    /// Whether both show the same text and store the same number, if any.
+    pub(super) fn equals(self, other: Self) -> bool {
+        let is_stored_alike = match (self.number(), other.number()) {
+            (None, None) => true,
+            (ours, theirs) => ours == theirs && self.value_type() == other.value_type(),
+        };
+        is_stored_alike && self.text() == other.text()
+    }
+}
+
+impl ValueType {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Number => "number",
+            Self::Date => "date",
+            Self::Boolean => "boolean",
+            Self::Error => "error",
+        }
+    }
+}
+
+pub(crate) fn check_length(text: &str) -> Result<()> {
+    // Bytes are free to count, and there are never fewer of them than characters.
+    if text.len() > MAX_CHARACTERS && text.chars().count() > MAX_CHARACTERS {
+        bail!(
+            "past the limit of {} characters in a value",
+            grouped(MAX_CHARACTERS)
+        );
+    }
+    Ok(())
+}

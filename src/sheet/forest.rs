@@ -1,0 +1,145 @@
+//! The union-find that joins cells into groups.
+//!
+//! Unions go by size and paths are never compressed, so reading never writes and every union can
+//! be undone exactly. A ring through each group's members lets UNMERGE visit just those.
+
+use super::cell_map::CellMap;
+use crate::base::{Cell, Shift};
+
+pub(super) struct Forest {
+    /// Only merged cells have any.
+    links: CellMap<Links>,
+}
+
+/// A merged cell's place in its group.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Links {
+    /// A root is its own parent.
+    parent: Cell,
+    next_member: Cell,
+    /// How many cells its tree has, and which of them comes first in reading order.
+    size: u32,
+    first: Cell,
+}
+
+impl Links {
+    fn alone(cell: Cell) -> Self {
+        Self {
+            parent: cell,
+            next_member: cell,
+            size: 1,
+            first: cell,
+        }
+    }
+}
+
+impl Forest {
+    pub(super) const BYTES_PER_CELL: usize = CellMap::<Links>::ENTRY_BYTES;
+
+    pub(super) fn new() -> Self {
+        Self {
+            links: CellMap::new(),
+        }
+    }
+
+    pub(super) fn is_merged(&self, cell: Cell) -> bool {
+        self.links.get(cell).is_some()
+    }
+
+    pub(super) fn root(&self, cell: Cell) -> Cell {
+        self.find(cell).parent
+    }
+
+    /// The first cell of this one's group, in reading order.
+    pub(super) fn first(&self, cell: Cell) -> Cell {
+        self.find(cell).first
+    }
+
+    pub(super) fn size(&self, cell: Cell) -> usize {
+        self.find(cell).size as usize
+    }
+
+    /// The links of the cell's root.
+    fn find(&self, mut cell: Cell) -> Links {
+        while let Some(links) = self.links.get(cell) {
+            if links.parent == cell {
+                return *links;
+            }
+            cell = links.parent;
+        }
+        Links::alone(cell)
+    }
+
+    /// The new links of both roots that would join the groups of two cells, which must differ.
+    pub(super) fn union(&self, a: Cell, b: Cell) -> [(Cell, Links); 2] {
+        let mut larger = self.find(a);
+        let mut smaller = self.find(b);
+        if larger.size < smaller.size {
+            std::mem::swap(&mut larger, &mut smaller);
+        }
+
+        // Swapping one successor of each ring makes a single ring of both.
+        let root = Links {
+            parent: larger.parent,
+            next_member: smaller.next_member,
+            size: larger.size + smaller.size,
+            first: larger.first.min(smaller.first),
+        };
+        let child = Links {
+            parent: larger.parent,
+            next_member: larger.next_member,
+            ..smaller
+        };
+        [(larger.parent, root), (smaller.parent, child)]
+    }
+
+    /// The members of the cell's group, in no particular order.
+    pub(super) fn members(&self, start: Cell) -> Vec<Cell> {
+        let mut members = Vec::with_capacity(self.size(start));
+        let mut member = start;
+
+        loop {
+            members.push(member);
+            match self.links.get(member) {
+                Some(links) if links.next_member != start => member = links.next_member,
+                _ => return members,
+            }
+        }
+    }
+
+    /// Gives a cell other links, or none, and returns its old ones.
+    pub(super) fn relink(&mut self, cell: Cell, links: Option<Links>) -> Option<Links> {
+        self.links.replace(cell, links)
+    }
+
+    /// No merged cell may be among those deleted.
+    pub(super) fn shift(&mut self, shift: Shift) {
+        self.links.shift(shift, |links| {
+            for cell in [&mut links.parent, &mut links.next_member, &mut links.first] {
+                *cell = shift.map(*cell).unwrap_or(*cell);
+            }
+        });
+    }
+
+    /// In reading order.
+    pub(super) fn merged_cells(&self) -> impl Iterator<Item = Cell> {
+        self.links.cells()
+    }
+
+    /// The first cell of each merged group, in reading order.
+    pub(super) fn first_cells(&self) -> impl Iterator<Item = Cell> {
+        self.merged_cells().filter(|&cell| self.first(cell) == cell)
+    }
+
+    pub(super) fn merged_cell_count(&self) -> usize {
+        self.links.len()
+    }
+
+    pub(super) fn far_corner(&self) -> Option<Cell> {
+        self.links.far_corner()
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.links.heap_bytes()
+    }
+}
