@@ -25,10 +25,7 @@ impl Recording {
         let text = cells::read_whole_lines(&input)?;
 
         let mut lines = lines::numbered(&text);
-        let snapshot = cells::parse(
-            &input,
-            &mut lines.by_ref().map(|line| (line.number, line.text)),
-        )?;
+        let snapshot = cells::parse(&input, &mut lines)?;
         let mut recording = Self {
             last_sheet_position: snapshot.book.current_position(),
             snapshot,

@@ -1,11 +1,10 @@
-//! The `.cells` format, described in docs/cells-format.md. Every released version must stay readable.
+//! The `.cells` format, described in docs/cells-format.md. Every released version stays readable.
 
 mod read;
 mod tokens;
 mod write;
 
-pub(crate) use read::read;
-pub(crate) use read::{parse, read_whole_lines};
+pub(crate) use read::{parse, read, read_whole_lines};
 pub(crate) use tokens::{Tokens, quoted};
 pub(crate) use write::write;
 

@@ -1,180 +1,157 @@
 //! Reads every released version. It only builds data: no line is ever run as a command.
 
-use std::sync::Arc;
-
+use encoding_rs::UTF_8;
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use super::{SIGNATURE, Tokens, VERSION};
-use crate::base::interrupt;
+use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
-use crate::base::{Error, Result, bail};
-use crate::book::Book;
-use crate::book::Document;
-use crate::formats::{Input, Notes, text};
+use crate::base::{Error, Notes, NumberFormat, Range, Result, bail, interrupt};
+use crate::book::{Book, Document, SheetId};
+use crate::formats::{Input, encoding};
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
-
-use crate::sheet::shown::NumberFormat;
-use crate::sheet::shown::Value;
-use crate::sheet::{Kind, Range, Sheet, Typed};
+use crate::sheet::{CellStyle, Content, Sheet, check_length};
 use crate::walls::{Grid, Notation};
 
 pub(crate) fn read(input: &Input) -> Result<Document> {
-    // Always UTF-8: a guess at the encoding would hide damage.
-    let input = input.with_encoding(Some(encoding_rs::UTF_8));
-    let text = input.read_text(&mut Notes::new())?;
-    let mut lines = text::numbered_lines(&text);
-    let contents = parse(&input, &mut lines)?;
-    match lines.find(|(_, line)| !line.trim().is_empty()) {
-        Some((number, _)) => {
-            Err(input.blame_line(number, Error::new("there is more after the end line")))
-        }
-        None => Ok(contents),
+    let text = as_utf8(input).read_text(&mut Notes::new())?;
+    let mut lines = lines::numbered(&text);
+    let document = parse(input, &mut lines)?;
+
+    if let Some(extra) = lines.find(|line| !line.text.trim().is_empty()) {
+        let error = Error::new("there is more after the end line");
+        return Err(input.blame_line(extra.number, error));
     }
+    Ok(document)
 }
 
+/// The text of a file that a crash may have cut off, without its unfinished last line.
 pub(crate) fn read_whole_lines(input: &Input) -> Result<String> {
     let mut bytes = input.read_bytes(|_| Ok(()))?;
     bytes.truncate(memchr::memrchr(b'\n', &bytes).unwrap_or(0));
-    text::decode(
-        bytes,
-        &input.with_encoding(Some(encoding_rs::UTF_8)),
-        &mut Notes::new(),
-    )
+
+    encoding::decode(bytes, &as_utf8(input), &mut Notes::new())
+}
+
+/// A guess at the encoding would hide damage.
+fn as_utf8(input: &Input) -> Input {
+    input.with_encoding(Some(UTF_8))
 }
 
 /// Reads up to and including the `end` line.
-pub(crate) fn parse(
+pub(crate) fn parse<'a>(
     input: &Input,
-    lines: &mut dyn Iterator<Item = (usize, &str)>,
+    lines: impl Iterator<Item = NumberedLine<'a>>,
 ) -> Result<Document> {
-    let mut reader = Reader {
+    let mut parser = Parser {
         lines,
-        number: 1,
-        formats: HashMap::default(),
+        line_number: 1,
+        styles: HashMap::default(),
     };
-    reader
-        .contents()
-        .map_err(|error| input.blame_line(reader.number, error))
+
+    parser
+        .document()
+        .map_err(|error| input.blame_line(parser.line_number, error))
 }
 
-struct Reader<'a, 'lines> {
-    lines: &'lines mut dyn Iterator<Item = (usize, &'a str)>,
-    number: usize,
-    formats: HashMap<(&'static str, String), Arc<NumberFormat>>,
+struct Parser<Lines> {
+    lines: Lines,
+    line_number: usize,
+    /// By format code, so that each is parsed and kept only once.
+    styles: HashMap<String, Option<CellStyle>>,
 }
 
-impl<'a> Reader<'a, '_> {
-    fn line(&mut self) -> Result<&'a str> {
+impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
+    fn next_line(&mut self) -> Result<&'a str> {
         interrupt::check()?;
-        let Some((number, line)) = self.lines.next() else {
-            bail!("the file is cut short: it has no end line")
+        let Some(line) = self.lines.next() else {
+            bail!("the file is cut short: it has no end line");
         };
-        self.number = number;
-        Ok(line)
+
+        self.line_number = line.number;
+        Ok(line.text)
     }
 
-    fn contents(&mut self) -> Result<Document> {
-        let mut first = Tokens::new(self.line()?);
-        match (first.word(), first.number::<u32>("a version")) {
-            (Some(SIGNATURE), Ok(VERSION)) => first.end()?,
-            (Some(SIGNATURE), Ok(version)) if version > VERSION => {
-                bail!(
-                    "format version {version} needs a newer cellsh; this one reads up to version {VERSION}"
-                )
-            }
-            _ => {
-                bail!("this is not a .cells file: it does not start with \"{SIGNATURE} {VERSION}\"")
-            }
-        }
-        let mut contents = Document {
-            book: Book::default(),
-            grid: None,
-            graph: None,
-        };
+    fn document(&mut self) -> Result<Document> {
+        check_version(self.next_line()?)?;
+
+        let mut document = Document::from(Book::default());
+        let mut last_sheet = None;
         loop {
-            let mut tokens = Tokens::new(self.line()?);
-            match (tokens.word(), contents.book.tabs().last().map(|tab| tab.id)) {
-                (Some("sheet"), _) => add_sheet(&mut tokens, &mut contents.book)?,
-                (Some("grid"), _) if contents.grid.is_none() => {
-                    contents.grid = Some(self.grid(&mut tokens)?.into())
+            let mut tokens = Tokens::new(self.next_line()?);
+
+            match (tokens.word(), last_sheet) {
+                (None, _) => {}
+                (Some("sheet"), _) => {
+                    last_sheet = Some(add_sheet(&mut tokens, &mut document.book)?)
                 }
-                (Some("graph"), _) if contents.graph.is_none() => {
-                    contents.graph = Some(self.graph(&mut tokens)?.into())
+                (Some("grid"), _) if document.grid.is_none() => {
+                    document.grid = Some(self.grid(&mut tokens)?.into());
                 }
-                (Some("end"), Some(_)) => return tokens.end().map(|()| contents),
-                (Some(first), Some(named)) => {
-                    self.group(first, &mut tokens, &mut contents.book.tab_mut(named).sheet)?
+                (Some("graph"), _) if document.graph.is_none() => {
+                    document.graph = Some(self.graph(&mut tokens)?.into());
                 }
                 (Some(_), None) => bail!("expected a sheet line"),
-                (None, _) => {}
+                (Some("end"), Some(_)) => {
+                    tokens.end()?;
+                    return Ok(document);
+                }
+                (Some(first_range), Some(id)) => {
+                    let sheet = &mut document.book.tab_mut(id).sheet;
+                    self.group(first_range, &mut tokens, sheet)?;
+                }
             }
             tokens.end()?;
         }
     }
 
-    fn group(&mut self, first: &str, tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
-        let (mut word, mut anchor) = (Some(first), None);
-        while let Some(written) = word {
-            let Some(range) = Range::parse(written) else {
-                bail!("{} is not a cell or a range", excerpt(written))
-            };
-            if !sheet.size().contains(range.first) || !sheet.size().contains(range.last) {
-                return Err(sheet.size().outside(written));
-            } else if let Some(cell) = range.cells().find(|&cell| sheet.is_used(cell)) {
-                bail!("{cell} is in two groups");
-            }
-            sheet.put_group(
-                [*anchor.get_or_insert(range.first)]
-                    .into_iter()
-                    .chain(range.cells()),
-                None,
-            );
-            word = tokens.word();
+    fn group(&mut self, first_range: &str, tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
+        let anchor = add_rectangle(first_range, sheet)?.first;
+        while let Some(written) = tokens.word() {
+            let rectangle = add_rectangle(written, sheet)?;
+            sheet.builder().merge(anchor, rectangle.first);
         }
-        if !tokens.is_done() {
-            let text = tokens.text("a value")?;
-            let typed = tokens
-                .word()
-                .map(|kind| self.typed(kind, tokens))
-                .transpose()?;
-            sheet.put_group(anchor, Value::new(&text, typed)?);
+        if tokens.is_done() {
+            return Ok(());
+        }
+
+        let text = tokens.text("a value")?;
+        check_length(&text)?;
+        let Some(type_name) = tokens.word() else {
+            sheet.builder().set(anchor, &text);
+            return Ok(());
+        };
+
+        let content = typed_content(&text, type_name, tokens)?;
+        let style = self.style(tokens.text("a number format")?);
+        if !text.is_empty() {
+            sheet.builder().put(anchor, content, style);
         }
         Ok(())
     }
 
-    fn typed(&mut self, kind: &str, tokens: &mut Tokens) -> Result<Typed> {
-        let Some(kind) = Kind::ALL.into_iter().find(|known| known.name() == kind) else {
-            bail!("{} is not a type", excerpt(kind))
-        };
-        let number: f64 = tokens.number("the stored number")?;
-        if !number.is_finite() {
-            bail!("the stored number is not finite");
-        }
-        let format = self
-            .formats
-            .entry((kind.name(), tokens.text("a number format")?));
-        let format = format
-            .or_insert_with_key(|(_, code)| {
-                Arc::new(NumberFormat {
-                    kind,
-                    code: code.clone(),
-                })
-            })
-            .clone();
-        Ok(Typed { number, format })
+    fn style(&mut self, code: String) -> Option<CellStyle> {
+        self.styles
+            .entry(code)
+            .or_insert_with_key(|code| CellStyle::with_format(NumberFormat::new(code)))
+            .clone()
     }
 
     fn grid(&mut self, tokens: &mut Tokens) -> Result<Grid> {
-        let (rows, columns) = (tokens.number("the rows")?, tokens.number("the columns")?);
+        let rows = tokens.number("the rows")?;
+        let columns = tokens.number("the columns")?;
         Grid::check_size(rows, columns)?;
-        let mut grid = match tokens.word() {
-            Some("digits") => Grid::new(columns, Notation::Digits)?,
-            Some("symbols") => Grid::new(columns, Notation::Symbols)?,
+        let notation = match tokens.word() {
+            Some("digits") => Notation::Digits,
+            Some("symbols") => Notation::Symbols,
             _ => bail!("expected digits or symbols"),
         };
+
+        let mut grid = Grid::new(columns, notation)?;
         for _ in 0..rows {
-            let row = self.line()?.as_bytes();
-            if !row.iter().all(|cell| b"#.".contains(cell)) {
+            let row = self.next_line()?.as_bytes();
+            if !row.iter().all(|cell| matches!(cell, b'#' | b'.')) {
                 bail!("expected a row of # and .");
             }
             grid.push_row(row, b'.')?;
@@ -183,11 +160,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn graph(&mut self, tokens: &mut Tokens) -> Result<Graph> {
-        let (count, edge_count) = (
-            tokens.number("the number of nodes")?,
-            tokens.number("the number of edges")?,
-        );
+        let count = tokens.number("the number of nodes")?;
+        let edge_count = tokens.number("the number of edges")?;
         Graph::check_size(count, edge_count)?;
+
         let directed = match tokens.word() {
             Some("directed") => true,
             Some("undirected") => false,
@@ -196,54 +172,109 @@ impl<'a> Reader<'a, '_> {
         let nodes = match (tokens.word(), tokens.word()) {
             (Some("from"), Some("0")) => Nodes::Numbered { first: 0, count },
             (Some("from"), Some("1")) => Nodes::Numbered { first: 1, count },
-            (Some("named"), None) => self.names(count)?,
+            (Some("named"), None) => self.named_nodes(count)?,
             _ => bail!("expected from 0, from 1 or named"),
         };
-        let edges = (0..edge_count)
-            .map(|_| self.edge(count))
-            .collect::<Result<_>>()?;
+
+        let mut edges = Vec::new();
+        for _ in 0..edge_count {
+            edges.push(edge(self.next_line()?, count)?);
+        }
         Graph::new(nodes, edges, directed)
     }
 
-    fn names(&mut self, count: usize) -> Result<Nodes> {
-        let name = |_| {
-            let mut tokens = Tokens::new(self.line()?);
-            tokens
-                .text("a node's name")
-                .and_then(|name| tokens.end().map(|()| name))
-        };
-        let (nodes, order) = Nodes::sorted((0..count).map(name).collect::<Result<_>>()?);
-        if !order.is_sorted() || nodes.names().windows(2).any(|pair| pair[0] == pair[1]) {
+    fn named_nodes(&mut self, count: usize) -> Result<Nodes> {
+        let mut names = Vec::new();
+        for _ in 0..count {
+            let mut tokens = Tokens::new(self.next_line()?);
+            names.push(tokens.text("a node's name")?);
+            tokens.end()?;
+        }
+
+        let (nodes, order) = Nodes::sorted(names);
+        if !order.is_sorted() || !nodes.names().iter().all_unique() {
             bail!("the nodes' names are repeated or out of order");
         }
         Ok(nodes)
     }
+}
 
-    fn edge(&mut self, count: usize) -> Result<Edge<Decimal>> {
-        let mut tokens = Tokens::new(self.line()?);
-        let mut end = || match tokens.number::<usize>("a node's number")? {
-            node if (1..=count).contains(&node) => Ok(node as Node - 1),
-            node => bail!("node {node} is not among the {count} nodes"),
-        };
-        let edge = Edge {
-            from: end()?,
-            to: end()?,
-            weight: Decimal::parse(tokens.word().unwrap_or_default())?,
-        };
-        tokens.end().map(|()| edge)
+fn check_version(line: &str) -> Result<()> {
+    let mut tokens = Tokens::new(line);
+
+    match (tokens.word(), tokens.number("a version")) {
+        (Some(SIGNATURE), Ok(VERSION)) => tokens.end(),
+        (Some(SIGNATURE), Ok(version)) if version > VERSION => bail!(
+            "format version {version} needs a newer cellsh; this one reads up to version {VERSION}"
+        ),
+        _ => bail!("this is not a .cells file: it does not start with \"{SIGNATURE} {VERSION}\""),
     }
 }
 
-fn add_sheet(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
+fn add_sheet(tokens: &mut Tokens, book: &mut Book) -> Result<SheetId> {
     let name = tokens.text("the sheet's name")?;
     book.check_new_name(&name)?;
     let size = tokens.word().unwrap_or_default().parse()?;
-    book.push(&name, Sheet::new(size));
+    let id = book.push(&name, Sheet::new(size));
+
     match tokens.word() {
-        Some("current") => book.switch_to(usize::MAX),
+        Some("current") => book.switch_to(book.tabs().len() - 1),
         Some(other) => bail!("unexpected {}", excerpt(other)),
         None => {}
     }
+    Ok(id)
+}
 
-    Ok(())
+/// Merges a range of cells that are not yet in use.
+fn add_rectangle(written: &str, sheet: &mut Sheet) -> Result<Range> {
+    let Some(range) = Range::parse(written) else {
+        bail!("{} is not a cell or a range", excerpt(written));
+    };
+    if !sheet.size().contains_range(range) {
+        return Err(sheet.size().outside(written));
+    }
+    if let Some(cell) = range.cells().find(|&cell| sheet.is_used(cell)) {
+        bail!("{cell} is in two groups");
+    }
+
+    if range.first != range.last {
+        sheet.builder().merge_range(range)?;
+    }
+    Ok(range)
+}
+
+/// A number keeps the text that was saved with it, since a journal's commands may name that text.
+fn typed_content(text: &str, type_name: &str, tokens: &mut Tokens) -> Result<Content> {
+    if !matches!(type_name, "number" | "date" | "boolean") {
+        bail!("{} is not a type", excerpt(type_name));
+    }
+
+    let number: f64 = tokens.number("the stored number")?;
+    if !number.is_finite() {
+        bail!("the stored number is not finite");
+    }
+
+    Ok(match (type_name, text) {
+        ("boolean", "TRUE") => Content::Boolean(true),
+        ("boolean", "FALSE") => Content::Boolean(false),
+        _ => Content::written_number(number, text),
+    })
+}
+
+fn edge(line: &str, node_count: usize) -> Result<Edge<Decimal>> {
+    let mut tokens = Tokens::new(line);
+    let from = node(&mut tokens, node_count)?;
+    let to = node(&mut tokens, node_count)?;
+    let weight = Decimal::parse(tokens.word().unwrap_or_default())?;
+
+    tokens.end()?;
+    Ok(Edge { from, to, weight })
+}
+
+fn node(tokens: &mut Tokens, node_count: usize) -> Result<Node> {
+    let number: usize = tokens.number("a node's number")?;
+    if !(1..=node_count).contains(&number) {
+        bail!("node {number} is not among the {node_count} nodes");
+    }
+    Ok(number as Node - 1)
 }

@@ -1,110 +1,120 @@
-//! Writes the current version. Equal contents give equal bytes.
+//! Writes the current version. Equal documents give equal bytes.
 
 use std::io::Write;
 
+use itertools::Itertools;
+
 use super::{SIGNATURE, VERSION, quoted};
-use crate::base::Result;
-use crate::base::progress;
+use crate::base::{NumberFormat, Result, progress};
 use crate::book::Document;
 use crate::route::{Graph, Nodes};
-use crate::sheet::shown::Value;
-use crate::sheet::{Sheet, Typed};
+use crate::sheet::{Sheet, Value, ValueType};
 use crate::walls::{Grid, Notation};
 
-pub(crate) fn write(Document { book, grid, graph }: &Document, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{SIGNATURE} {VERSION}")?;
-    for (position, named) in book.tabs().iter().enumerate() {
-        let current = if position == book.current_position() {
-            " current"
-        } else {
-            ""
-        };
-        writeln!(
-            out,
-            "sheet {} {}{current}",
-            quoted(&named.name),
-            named.sheet.size()
-        )?;
-        write_groups(&named.sheet, out)?;
+
+    for tab in document.book.tabs() {
+        write!(out, "sheet {} {}", quoted(&tab.name), tab.sheet.size())?;
+        if tab.id == document.book.current().id {
+            write!(out, " current")?;
+        }
+        writeln!(out)?;
+        write_groups(&tab.sheet, out)?;
     }
-    if let Some(grid) = grid {
+
+    if let Some(grid) = &document.grid {
         write_grid(grid, out)?;
     }
-    if let Some(graph) = graph {
+    if let Some(graph) = &document.graph {
         write_graph(graph, out)?;
     }
-    Ok(writeln!(out, "end")?)
+
+    writeln!(out, "end")?;
+    Ok(())
 }
 
 fn write_groups(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     for group in sheet.groups() {
-        progress::report(group.cells[0].row as usize, sheet.size().rows() as usize)?;
-        for (index, rectangle) in group.rectangles().into_iter().enumerate() {
-            write!(out, "{}{rectangle}", if index == 0 { "" } else { " " })?;
-        }
-        if let Some(Value { text, typed }) = sheet.shown(group.first()) {
-            write!(out, " {}", quoted(&text))?;
-            if let Some(Typed { number, format }) = typed {
-                write!(
-                    out,
-                    " {} {number:?} {}",
-                    format.kind.name(),
-                    quoted(&format.code)
-                )?;
-            }
+        progress::report(group.first().row as usize, sheet.size().rows() as usize)?;
+
+        write!(out, "{}", group.rectangles().iter().format(" "))?;
+        if let Some(value) = sheet.value(group.first()) {
+            write_value(value, out)?;
         }
         writeln!(out)?;
     }
     Ok(())
 }
 
+fn write_value(value: Value, out: &mut dyn Write) -> Result<()> {
+    write!(out, " {}", quoted(&value.text()))?;
+    let Some(number) = value.number() else {
+        return Ok(());
+    };
+
+    let value_type = value.value_type();
+    let format = match value_type {
+        ValueType::Boolean => NumberFormat::standard(),
+        _ => value.format,
+    };
+    write!(
+        out,
+        " {} {number:?} {}",
+        value_type.name(),
+        quoted(format.code())
+    )?;
+    Ok(())
+}
+
 fn write_grid(grid: &Grid, out: &mut dyn Write) -> Result<()> {
-    let notation = if grid.notation() == Notation::Digits {
-        "digits"
-    } else {
-        "symbols"
+    let notation = match grid.notation() {
+        Notation::Digits => "digits",
+        Notation::Symbols => "symbols",
     };
     writeln!(out, "grid {} {} {notation}", grid.rows(), grid.columns())?;
+
+    let mut line = Vec::new();
     for row in 0..grid.rows() {
         progress::report(row, grid.rows())?;
-        let cells = (0..grid.columns()).map(|column| {
-            if grid.is_wall(row, column) {
+
+        line.clear();
+        for column in 0..grid.columns() {
+            line.push(if grid.is_wall(row, column) {
                 b'#'
             } else {
                 b'.'
-            }
-        });
-        out.write_all(&cells.chain([b'\n']).collect::<Vec<_>>())?;
+            });
+        }
+        line.push(b'\n');
+        out.write_all(&line)?;
     }
     Ok(())
 }
 
 fn write_graph(graph: &Graph, out: &mut dyn Write) -> Result<()> {
-    let (nodes, edges) = (graph.nodes(), graph.canonical_edges());
+    let nodes = graph.nodes();
+    let edges = graph.canonical_edges();
     let direction = if graph.is_directed() {
         "directed"
     } else {
         "undirected"
     };
     write!(out, "graph {} {} {direction} ", nodes.len(), edges.len())?;
+
     match nodes {
         Nodes::Numbered { first, .. } => writeln!(out, "from {first}")?,
-        Nodes::Named(names) => {
-            writeln!(out, "named")?;
-            names
-                .iter()
-                .try_for_each(|name| writeln!(out, "{}", quoted(name)))?;
-        }
+        Nodes::Named(_) => writeln!(out, "named")?,
     }
+    for name in nodes.names() {
+        writeln!(out, "{}", quoted(name))?;
+    }
+
     for (done, edge) in edges.iter().enumerate() {
         progress::report(done, edges.len())?;
-        writeln!(
-            out,
-            "{} {} {}",
-            edge.from + 1,
-            edge.to + 1,
-            graph.decimal(edge.weight)
-        )?;
+
+        let weight = graph.decimal(edge.weight);
+        writeln!(out, "{} {} {weight}", edge.from + 1, edge.to + 1)?;
     }
     Ok(())
 }
