@@ -4,13 +4,18 @@ use super::words::Word;
 use super::{Args, Command, Context, FORCE, Opt, Reply};
 use crate::base::Result;
 use crate::formats::extension;
-use crate::formats::table::{self, FlatOptions, Target};
+use crate::formats::table::{self, ExportFormat as Target, FlatOptions, MergedValue, Values};
 
-const FORMAT: Opt = Opt::new(
-    "--format",
-    Target::NAMES,
-    "the format, instead of the extension's",
-);
+const NAMES: &str = "xlsx|html|csv|tsv|md|json";
+const ALL: [Target; 6] = [
+    Target::Xlsx,
+    Target::Html,
+    Target::Csv,
+    Target::Tsv,
+    Target::Markdown,
+    Target::Json,
+];
+const FORMAT: Opt = Opt::new("--format", NAMES, "the format, instead of the extension's");
 const RANGE: Opt = Opt::new("--range", "RANGE", "only this part of the sheet");
 const MERGED: Opt = Opt::new(
     "--merged",
@@ -59,12 +64,23 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         file.error("the format is not clear from the name")
             .with_hint(format_args!(
                 "add --format {}, or :save a .cells file",
-                Target::NAMES
+                NAMES
             ))
     };
     let target = args
-        .chosen(&FORMAT, &Target::ALL)?
-        .or_else(|| Target::of_extension(&extension(&path)))
+        .chosen(&FORMAT, &ALL)?
+        .or_else(|| {
+            let extension = extension(&path);
+            let name = match &*extension {
+                "htm" => "html",
+                "markdown" => "md",
+                other => other,
+            };
+            NAMES
+                .split('|')
+                .position(|known| known == name)
+                .map(|at| ALL[at])
+        })
         .ok_or_else(unknown)?;
     if !target.is_flat() {
         args.none_of(&FLAT_ONLY, "to csv, tsv and md")?;
@@ -74,9 +90,13 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
             .option(&RANGE)
             .map(|range| range.range(context.size()))
             .transpose()?,
-        first_only: args.chosen(&MERGED, &[false, true])?.unwrap_or(false),
+        merged: args
+            .chosen(&MERGED, &[MergedValue::Repeat, MergedValue::First])?
+            .unwrap_or(MergedValue::Repeat),
         header_rows: args.option(&HEADER_ROWS).map_or(Ok(0), Word::number)? as usize,
-        raw_values: args.chosen(&VALUES, &[false, true])?.unwrap_or(false),
+        values: args
+            .chosen(&VALUES, &[Values::Shown, Values::Raw])?
+            .unwrap_or(Values::Shown),
         byte_order_mark: args.has(&BOM),
         allow_formulas: args.has(&ALLOW_FORMULAS),
     };

@@ -2,8 +2,8 @@
 
 use super::{Args, Command, Context, Reply, Scene};
 use crate::base::Result;
+use crate::base::number_format::general;
 use crate::base::phrase::{excerpt, grouped, some_of};
-use crate::formats::table::general;
 use crate::render::picture::Picture;
 use crate::render::{Line, Screen, Style, list};
 use crate::sheet::{Cell, Group, Kind, Range, Sheet};

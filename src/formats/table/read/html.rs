@@ -9,7 +9,7 @@ use super::draft::EDGE;
 use super::{Draft, Drafts};
 use crate::base::Result;
 use crate::base::interrupt;
-use crate::formats::table::{GROUP_ATTRIBUTE, MOST_SPAN};
+use crate::formats::table::{GROUP_ATTRIBUTE, MOST_COLSPAN, MOST_ROWSPAN};
 use crate::formats::{Input, Notes, text};
 use crate::sheet::{Cell, Range, whole_number};
 
@@ -89,9 +89,9 @@ fn table(table: ElementRef) -> Result<Draft> {
                     .count() as u32;
                 let bottom = match span(cell, "rowspan") {
                     0 => last_row,
-                    rows => last_row.min(row + rows.min(MOST_SPAN.0) - 1),
+                    rows => last_row.min(row + rows.min(MOST_ROWSPAN) - 1),
                 };
-                let right = column + span(cell, "colspan").clamp(1, MOST_SPAN.1) - 1;
+                let right = column + span(cell, "colspan").clamp(1, MOST_COLSPAN) - 1;
                 let area = Range {
                     first: Cell::new(row, column),
                     last: Cell::new(bottom, right),

@@ -1,240 +1,183 @@
-//! One sheet as rows of fields, without merges: CSV, TSV and Markdown.
-
-use std::io::Write;
+//! One sheet as rows of fields, without merges: what CSV, TSV and Markdown share.
 
 use foldhash::HashSet;
+use itertools::Itertools;
 
-use crate::base::phrase::{counted, excerpt};
-use crate::base::progress;
-use crate::base::{Error, Result, bail};
-use crate::formats::Notes;
-use crate::formats::table::numbers;
-use crate::sheet::shown::Value;
-use crate::sheet::{Cell, GroupId, Range, Sheet};
+use crate::base::number_format::general;
+use crate::base::phrase::counted;
+use crate::base::{Cell, Notes, NumberFormat, Range, Result, bail, progress};
+use crate::sheet::{GroupId, Sheet, Text, Value, ValueType};
 
-#[derive(Default)]
 pub(crate) struct FlatOptions {
     /// `None` is from A1 to the last used cell.
     pub(crate) range: Option<Range>,
-    /// Whether only the first member of a group gets its value.
-    pub(crate) first_only: bool,
+    pub(crate) merged: MergedValue,
     pub(crate) header_rows: usize,
-    pub(crate) raw_values: bool,
+    pub(crate) values: Values,
     pub(crate) byte_order_mark: bool,
     pub(crate) allow_formulas: bool,
 }
 
-pub(super) fn write_delimited(
-    sheet: &Sheet,
-    delimiter: u8,
-    options: &FlatOptions,
-    out: &mut dyn Write,
-    notes: &mut Notes,
-) -> Result<()> {
-    write_mark(options, out)?;
-    let mut writer = csv::WriterBuilder::new()
-        .delimiter(delimiter)
-        .from_writer(out);
-    let mut guarded = Tally::default();
-    for_each_row(sheet, options, notes, |mut fields| {
-        for field in fields
-            .iter_mut()
-            .filter(|field| !options.allow_formulas && would_run(field))
-        {
-            guarded.add(|| excerpt(field));
-            field.insert(0, '\'');
-        }
-        writer
-            .write_record(fields)
-            .map_err(|error| match error.into_kind() {
-                csv::ErrorKind::Io(error) => error.into(),
-                other => Error::new(format_args!("{other:?}")),
-            })
-    })?;
-    if let Tally {
-        count,
-        example: Some(example),
-    } = guarded
-    {
-        let values = counted(count, "value");
-        let done = format!("put ' before {values} that a spreadsheet would run, such as {example}");
-        notes.push(format!("{done} (--allow-formulas does not)"));
-    }
-    Ok(writer.flush()?)
+/// Which members of a group get its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum MergedValue {
+    Repeat,
+    First,
 }
 
-pub(super) fn write_markdown(
-    sheet: &Sheet,
-    options: &FlatOptions,
-    out: &mut dyn Write,
-    notes: &mut Notes,
-) -> Result<()> {
-    write_mark(options, out)?;
-    let mut is_header = true;
-    for_each_row(sheet, options, notes, |fields| {
-        fields
-            .iter()
-            .try_for_each(|field| write!(out, "| {} ", markdown(field)))?;
-        writeln!(out, "|")?;
-        if std::mem::take(&mut is_header) {
-            writeln!(out, "{}|", "| --- ".repeat(fields.len()))?;
-        }
-        Ok(())
-    })
-}
-
-fn write_mark(options: &FlatOptions, out: &mut dyn Write) -> Result<()> {
-    Ok(out.write_all(if options.byte_order_mark {
-        "\u{feff}".as_bytes()
-    } else {
-        b""
-    })?)
-}
-
-/// Whether a spreadsheet program would take this field for a formula.
-fn would_run(field: &str) -> bool {
-    let is_number = |unsigned: &str| {
-        let digits = unsigned
-            .trim_matches(['%', '$', '€', '£', '¥', '₩', ' ', '\u{a0}'])
-            .replace([',', '.'], "");
-        digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok()
-    };
-    match field.strip_prefix(['+', '-']) {
-        Some(unsigned) => !unsigned.is_empty() && !is_number(unsigned),
-        None => field.starts_with(['=', '@', '\t', '\r']),
-    }
-}
-
-fn markdown(field: &str) -> String {
-    let mut escaped = String::new();
-    for character in field.replace("\r\n", "\n").chars() {
-        match character {
-            '\n' | '\r' => escaped += "<br>",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '&' => escaped += "&amp;",
-            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '$' => {
-                escaped.extend(['\\', character])
-            }
-            _ => escaped.push(character),
-        }
-    }
-    escaped
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Values {
+    Shown,
+    /// Without their number formats.
+    Raw,
 }
 
 /// How often something happened, and the first case.
 #[derive(Default)]
-struct Tally {
-    count: usize,
-    example: Option<String>,
+pub(super) struct Tally {
+    pub(super) count: usize,
+    pub(super) example: Option<String>,
 }
 
 impl Tally {
-    fn add(&mut self, example: impl FnOnce() -> String) {
+    pub(super) fn add(&mut self, example: impl FnOnce() -> String) {
         self.count += 1;
         self.example.get_or_insert_with(example);
     }
 }
 
-fn for_each_row(
+/// Gives `write` the fields of each row to export.
+pub(super) fn for_each_row(
     sheet: &Sheet,
     options: &FlatOptions,
     notes: &mut Notes,
-    mut write: impl FnMut(Vec<String>) -> Result<()>,
+    mut write: impl FnMut(&[Text]) -> Result<()>,
 ) -> Result<()> {
     let Some(range) = options.range.or_else(|| sheet.used_range()) else {
         return Ok(());
     };
     if options.header_rows > range.height() {
+        let rows = counted(range.height(), "row");
         bail!(
-            "--header-rows {} is more than the {} to export",
-            options.header_rows,
-            counted(range.height(), "row")
+            "--header-rows {} is more than the {rows} to export",
+            options.header_rows
         );
     }
-    let mut fields = Fields {
+
+    let mut flattener = Flattener {
         sheet,
         options,
-        written: HashSet::default(),
+        written_groups: HashSet::default(),
         rounded: Tally::default(),
     };
     if options.header_rows > 0 {
-        let header = |column| {
-            fields.folded(
-                range
-                    .rows()
-                    .take(options.header_rows)
-                    .map(|row| Cell::new(row, column)),
-            )
-        };
-        write(range.columns().map(header).collect())?;
+        let headings = range
+            .columns()
+            .map(|column| flattener.heading(range, column));
+        write(&headings.collect::<Vec<_>>())?;
     }
+
     for (done, row) in range.rows().enumerate().skip(options.header_rows) {
         progress::report(done, range.height())?;
-        write(
-            range
-                .columns()
-                .map(|column| fields.body(Cell::new(row, column)))
-                .collect(),
-        )?;
+
+        let fields = range.cells_in_row(row).map(|cell| flattener.field(cell));
+        write(&fields.collect::<Vec<_>>())?;
     }
-    if let Tally {
-        count,
-        example: Some(example),
-    } = fields.rounded
-    {
+
+    if let Some(example) = flattener.rounded.example {
+        let numbers = counted(flattener.rounded.count, "number");
         notes.push(format!(
-            "wrote {} rounded as shown, such as {example}; --values raw keeps every digit",
-            counted(count, "number")
+            "wrote {numbers} rounded as shown, such as {example}; --values raw keeps every digit"
         ));
     }
     Ok(())
 }
 
-struct Fields<'a> {
+struct Flattener<'a> {
     sheet: &'a Sheet,
     options: &'a FlatOptions,
-    written: HashSet<GroupId>,
+    written_groups: HashSet<GroupId>,
     rounded: Tally,
 }
 
-impl Fields<'_> {
-    /// The cells' texts as one, without the empty and the repeated.
-    fn folded(&mut self, cells: impl Iterator<Item = Cell>) -> String {
-        let mut parts = Vec::new();
-        for cell in cells {
-            let part = self.text(cell);
-            if !part.is_empty() && !parts.contains(&part) {
-                parts.push(part);
-            }
-        }
-        parts.join("/")
+impl Flattener<'_> {
+    /// A column's header rows as one text, without the empty and the repeated.
+    fn heading(&mut self, range: Range, column: u32) -> Text {
+        let rows = range.rows().take(self.options.header_rows);
+        let parts = rows.map(|row| self.text(Cell::new(row, column)));
+
+        parts
+            .filter(|part| !part.is_empty())
+            .unique()
+            .join("/")
+            .into()
     }
 
-    fn body(&mut self, cell: Cell) -> String {
-        let is_repeat = self.options.first_only
-            && self
-                .sheet
-                .group_id(cell)
-                .is_some_and(|group| !self.written.insert(group));
-        if is_repeat {
-            String::new()
-        } else {
-            self.text(cell)
+    fn field(&mut self, cell: Cell) -> Text {
+        if self.options.merged == MergedValue::First
+            && let Some(group) = self.sheet.group_id(cell)
+            && !self.written_groups.insert(group)
+        {
+            return Text::default();
         }
+        self.text(cell)
     }
 
-    fn text(&mut self, cell: Cell) -> String {
-        let Some(Value { text, typed }) = self.sheet.shown(cell) else {
-            return String::new();
+    fn text(&mut self, cell: Cell) -> Text {
+        let Some(value) = self.sheet.value(cell) else {
+            return Text::default();
         };
-        match typed {
-            Some(typed) if self.options.raw_values => return numbers::raw(&text, &typed),
-            Some(typed) if numbers::is_rounded(&text, &typed) => self
-                .rounded
-                .add(|| format!("{text} for {} in {cell}", numbers::general(typed.number))),
-            _ => {}
+        if self.options.values == Values::Raw {
+            return raw(value);
         }
-        text.to_string()
+
+        let text = value.text();
+        if let Some(number) = value.number()
+            && value.value_type() == ValueType::Number
+            && !value.format.is_standard()
+            && lacks_digits(&text, number)
+        {
+            self.rounded
+                .add(|| format!("{text} for {} in {cell}", general(number)));
+        }
+        text
+    }
+}
+
+/// All of a number's digits, and a date with any time that its format hides.
+fn raw(value: Value) -> Text {
+    match (value.value_type(), value.number()) {
+        (ValueType::Number, Some(number)) => general(number).into(),
+        (ValueType::Date, Some(number)) if number.fract() != 0.0 && !value.text().contains(':') => {
+            NumberFormat::iso(number).show(number).into()
+        }
+        _ => value.text(),
+    }
+}
+
+/// Whether the shown text lacks some of a number's first 15 digits.
+fn lacks_digits(shown: &str, number: f64) -> bool {
+    let scientific = format!("{number:.14e}");
+    let mantissa = scientific.split('e').next().unwrap_or_default();
+
+    !digits_of(shown).contains(digits_of(mantissa).trim_matches('0'))
+}
+
+fn digits_of(text: &str) -> String {
+    text.chars().filter(char::is_ascii_digit).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_is_noticed() {
+        assert!(lacks_digits("12.6%", 0.1256));
+        assert!(lacks_digits("1,235", 1234.5));
+
+        assert!(!lacks_digits("12.5%", 0.125));
+        assert!(!lacks_digits("1,200.00", 1200.0));
+        assert!(!lacks_digits("0.0", 0.0));
     }
 }

@@ -4,11 +4,10 @@ use std::io::Write;
 
 use foldhash::HashMap;
 
-use crate::base::Result;
-use crate::base::progress;
+use crate::base::{Cell, Range, Result, progress};
 use crate::book::Book;
-use crate::formats::table::{GROUP_ATTRIBUTE, MOST_SPAN};
-use crate::sheet::{Cell, Range, Sheet};
+use crate::formats::table::{GROUP_ATTRIBUTE, MOST_COLSPAN, MOST_ROWSPAN};
+use crate::sheet::Sheet;
 
 const STYLE: &str = "table { border-collapse: collapse; margin-bottom: 2em } \
                      td { border: 1px solid #999; padding: 0.2em 0.5em }";
@@ -18,45 +17,41 @@ pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
         out,
         "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">"
     )?;
-    writeln!(
-        out,
-        "<title>{}</title>\n<style>{STYLE}</style>\n</head>\n<body>",
-        escaped(&book.tabs()[0].name)
-    )?;
-    for named in book.tabs() {
+    writeln!(out, "<title>{}</title>", escaped(&book.tabs()[0].name))?;
+    writeln!(out, "<style>{STYLE}</style>\n</head>\n<body>")?;
+
+    for tab in book.tabs() {
         // The style keeps runs of spaces, both for browsers and for reading the page back.
-        writeln!(
-            out,
-            "<table style=\"white-space: pre-wrap\">\n<caption>{}</caption>",
-            escaped(&named.name)
-        )?;
-        write_rows(&named.sheet, out)?;
+        writeln!(out, "<table style=\"white-space: pre-wrap\">")?;
+        writeln!(out, "<caption>{}</caption>", escaped(&tab.name))?;
+        write_rows(&tab.sheet, out)?;
         writeln!(out, "</table>")?;
     }
-    Ok(writeln!(out, "</body>\n</html>")?)
+
+    writeln!(out, "</body>\n</html>")?;
+    Ok(())
 }
 
 fn write_rows(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     let Some(used) = sheet.used_range() else {
         return Ok(());
     };
-    let spanning = spanning_cells(sheet);
+    let spans = span_attributes(sheet);
+
     for row in used.rows() {
         progress::report(row as usize, used.height())?;
+
         write!(out, "<tr>")?;
-        for cell in used.columns().map(|column| Cell::new(row, column)) {
-            let attributes = if sheet.group_id(cell).is_some() {
-                spanning.get(&cell).map(String::as_str)
-            } else {
-                Some("")
+        for cell in used.cells_in_row(row) {
+            let attributes = match spans.get(&cell) {
+                Some(attributes) => attributes,
+                // Another cell's span covers it.
+                None if sheet.is_merged(cell) => continue,
+                None => "",
             };
-            if let Some(attributes) = attributes {
-                write!(
-                    out,
-                    "<td{attributes}>{}</td>",
-                    escaped(sheet.text(cell).unwrap_or_default().as_str())
-                )?;
-            }
+
+            let text = sheet.text(cell).unwrap_or_default();
+            write!(out, "<td{attributes}>{}</td>", escaped(&text))?;
         }
         writeln!(out, "</tr>")?;
     }
@@ -64,53 +59,43 @@ fn write_rows(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
 }
 
 /// The attributes of the first cell of each rectangle of a merged group.
-fn spanning_cells(sheet: &Sheet) -> HashMap<Cell, String> {
-    let mut spanning = HashMap::default();
+fn span_attributes(sheet: &Sheet) -> HashMap<Cell, String> {
+    let mut spans = HashMap::default();
+
     for (number, group) in (1..).zip(sheet.merged_groups()) {
-        let rectangles: Vec<Range> = group
-            .rectangles()
-            .into_iter()
-            .flat_map(within_span_limits)
-            .collect();
-        let shared = if rectangles.len() > 1 {
-            format!(" {GROUP_ATTRIBUTE}=\"{number}\"")
-        } else {
-            String::new()
-        };
-        for rectangle in rectangles {
-            let span = |name, count| {
-                if count > 1 {
-                    format!(" {name}=\"{count}\"")
-                } else {
-                    String::new()
-                }
-            };
-            spanning.insert(
-                rectangle.first,
-                span("rowspan", rectangle.height()) + &span("colspan", rectangle.width()) + &shared,
-            );
+        let rectangles = group.rectangles().into_iter();
+        let rectangles: Vec<Range> = rectangles.flat_map(within_span_limits).collect();
+
+        for rectangle in &rectangles {
+            let mut attributes = String::new();
+            if rectangle.height() > 1 {
+                attributes += &format!(" rowspan=\"{}\"", rectangle.height());
+            }
+            if rectangle.width() > 1 {
+                attributes += &format!(" colspan=\"{}\"", rectangle.width());
+            }
+            if rectangles.len() > 1 {
+                attributes += &format!(" {GROUP_ATTRIBUTE}=\"{number}\"");
+            }
+            spans.insert(rectangle.first, attributes);
         }
     }
-    spanning
+    spans
 }
 
-fn within_span_limits(whole: Range) -> impl Iterator<Item = Range> {
-    let (rows, columns) = MOST_SPAN;
-    whole.rows().step_by(rows as usize).flat_map(move |row| {
-        whole
-            .columns()
-            .step_by(columns as usize)
-            .map(move |column| {
-                let last = Cell::new(
-                    whole.last.row.min(row + rows - 1),
-                    whole.last.column.min(column + columns - 1),
-                );
-                Range {
-                    first: Cell::new(row, column),
-                    last,
-                }
-            })
-    })
+/// The rectangle, cut into several if browsers would not honour its span.
+fn within_span_limits(whole: Range) -> Vec<Range> {
+    let mut pieces = Vec::new();
+    for row in whole.rows().step_by(MOST_ROWSPAN as usize) {
+        for column in whole.columns().step_by(MOST_COLSPAN as usize) {
+            let farthest = Cell::new(row + MOST_ROWSPAN - 1, column + MOST_COLSPAN - 1);
+            pieces.push(Range {
+                first: Cell::new(row, column),
+                last: whole.last.nearest(farthest),
+            });
+        }
+    }
+    pieces
 }
 
 fn escaped(text: &str) -> String {

@@ -1,41 +1,48 @@
-//! Every sheet as JSON, written group by group.
+//! Every sheet as JSON, written group by group so that a large one takes no extra memory.
 
 use std::io::Write;
 
-use serde_json::Value;
+use serde_json::json;
 
-use crate::base::Result;
-use crate::base::progress;
-use crate::book::Book;
-use crate::book::Tab;
+use crate::base::{Result, progress};
+use crate::book::{Book, Tab};
 
 pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
-    let comma = |index: usize| if index == 0 { "" } else { "," };
     write!(out, r#"{{"sheets":["#)?;
-    for (index, Tab { name, sheet, .. }) in book.tabs().iter().enumerate() {
-        let (name, rows, columns) = (
-            Value::from(&**name),
-            sheet.size().rows(),
-            sheet.size().columns(),
-        );
-        write!(
-            out,
-            r#"{}{{"name":{name},"rows":{rows},"columns":{columns},"groups":["#,
-            comma(index)
-        )?;
-        for (index, group) in sheet.groups().enumerate() {
-            progress::report(group.cells[0].row as usize, rows as usize)?;
-            write!(out, r#"{}{{"cells":["#, comma(index))?;
-            for (index, cell) in group.cells.iter().enumerate() {
-                write!(out, "{}[{},{}]", comma(index), cell.row, cell.column)?;
-            }
-            write!(
-                out,
-                r#"],"value":{}}}"#,
-                Value::from(sheet.text(group.first()).as_deref())
-            )?;
-        }
-        write!(out, "]}}")?;
+    for (index, tab) in book.tabs().iter().enumerate() {
+        write!(out, "{}", comma_before(index))?;
+        write_sheet(tab, out)?;
     }
-    Ok(writeln!(out, "]}}")?)
+
+    writeln!(out, "]}}")?;
+    Ok(())
+}
+
+fn write_sheet(tab: &Tab, out: &mut dyn Write) -> Result<()> {
+    let name = json!(tab.name.as_str());
+    let rows = tab.sheet.size().rows();
+    let columns = tab.sheet.size().columns();
+    write!(
+        out,
+        r#"{{"name":{name},"rows":{rows},"columns":{columns},"groups":["#
+    )?;
+
+    for (index, group) in tab.sheet.groups().enumerate() {
+        progress::report(group.first().row as usize, rows as usize)?;
+
+        write!(out, r#"{}{{"cells":["#, comma_before(index))?;
+        for (index, cell) in group.cells.iter().enumerate() {
+            write!(out, "{}[{},{}]", comma_before(index), cell.row, cell.column)?;
+        }
+
+        let value = json!(tab.sheet.text(group.first()).as_deref());
+        write!(out, r#"],"value":{value}}}"#)?;
+    }
+
+    write!(out, "]}}")?;
+    Ok(())
+}
+
+fn comma_before(index: usize) -> &'static str {
+    if index == 0 { "" } else { "," }
 }

@@ -1,21 +1,22 @@
 //! Exports. In every format, users' text stays text.
 
+mod csv;
 mod flat;
 mod html;
 mod json;
+mod markdown;
 mod xlsx;
 
 use std::io::Write;
 
-pub(crate) use flat::FlatOptions;
+pub(crate) use flat::{FlatOptions, MergedValue, Values};
 
-use crate::base::Result;
 use crate::base::phrase::counted;
-use crate::book::Book;
-use crate::formats::Notes;
+use crate::base::{Notes, Result};
+use crate::book::{Book, Source};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Target {
+pub(crate) enum ExportFormat {
     Xlsx,
     Html,
     Csv,
@@ -24,30 +25,7 @@ pub(crate) enum Target {
     Json,
 }
 
-impl Target {
-    /// In the order of [`Self::ALL`].
-    pub(crate) const NAMES: &str = "xlsx|html|csv|tsv|md|json";
-    pub(crate) const ALL: [Self; 6] = [
-        Self::Xlsx,
-        Self::Html,
-        Self::Csv,
-        Self::Tsv,
-        Self::Markdown,
-        Self::Json,
-    ];
-
-    pub(crate) fn of_extension(extension: &str) -> Option<Self> {
-        let name = match extension {
-            "htm" => "html",
-            "markdown" => "md",
-            other => other,
-        };
-        Self::NAMES
-            .split('|')
-            .zip(Self::ALL)
-            .find_map(|(known, target)| (known == name).then_some(target))
-    }
-
+impl ExportFormat {
     /// Whether it holds one sheet and no merges, and so takes [`FlatOptions`].
     pub(crate) fn is_flat(self) -> bool {
         matches!(self, Self::Csv | Self::Tsv | Self::Markdown)
@@ -56,37 +34,43 @@ impl Target {
 
 pub(crate) fn write(
     book: &Book,
-    target: Target,
+    format: ExportFormat,
     options: &FlatOptions,
     out: &mut dyn Write,
     notes: &mut Notes,
 ) -> Result<()> {
-    let current = book.current();
-    match target {
-        Target::Xlsx => xlsx::write(book, out, notes),
-        Target::Html => html::write(book, out),
-        Target::Json => json::write(book, out),
-        Target::Csv => flat::write_delimited(&current.sheet, b',', options, out, notes),
-        Target::Tsv => flat::write_delimited(&current.sheet, b'\t', options, out, notes),
-        Target::Markdown => flat::write_markdown(&current.sheet, options, out, notes),
-    }?;
-    if target.is_flat() && book.tabs().len() > 1 {
+    if options.byte_order_mark {
+        out.write_all("\u{feff}".as_bytes())?;
+    }
+
+    let sheet = &book.current().sheet;
+    match format {
+        ExportFormat::Xlsx => xlsx::write(book, out, notes)?,
+        ExportFormat::Html => html::write(book, out)?,
+        ExportFormat::Json => json::write(book, out)?,
+        ExportFormat::Csv => csv::write(sheet, b',', options, out, notes)?,
+        ExportFormat::Tsv => csv::write(sheet, b'\t', options, out, notes)?,
+        ExportFormat::Markdown => markdown::write(sheet, options, out, notes)?,
+    }
+
+    if format.is_flat() && book.tabs().len() > 1 {
+        let others = counted(book.tabs().len() - 1, "other sheet");
         notes.push(format!(
-            "exported only {}, not the {}",
-            current.name,
-            counted(book.tabs().len() - 1, "other sheet")
+            "exported only {}, not the {others}",
+            book.current().name
         ));
     }
-    notes.extend(book.source.iter().map(|source| {
-        format!(
-            "the export does not carry the {}styles of {}",
-            if source.has_formulas() {
-                "formulas (only their results) or the "
-            } else {
-                ""
-            },
-            source.file_name()
-        )
-    }));
+    if let Some(source) = &book.source {
+        notes.push(left_behind(source));
+    }
     Ok(())
+}
+
+fn left_behind(source: &Source) -> String {
+    let lost = if source.has_formulas() {
+        "the formulas (only their results) or the styles"
+    } else {
+        "the styles"
+    };
+    format!("the export does not carry {lost} of {}", source.file_name())
 }

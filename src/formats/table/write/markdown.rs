@@ -1,0 +1,47 @@
+//! A Markdown table, whose first row is its header.
+
+use std::io::Write;
+
+use super::flat::{self, FlatOptions};
+use crate::base::{Notes, Result};
+use crate::sheet::Sheet;
+
+pub(super) fn write(
+    sheet: &Sheet,
+    options: &FlatOptions,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
+    let mut is_header = true;
+
+    flat::for_each_row(sheet, options, notes, |fields| {
+        for field in fields {
+            write!(out, "| {} ", escaped(field))?;
+        }
+        writeln!(out, "|")?;
+
+        if is_header {
+            writeln!(out, "{}|", "| --- ".repeat(fields.len()))?;
+            is_header = false;
+        }
+        Ok(())
+    })
+}
+
+fn escaped(field: &str) -> String {
+    let mut escaped = String::new();
+    for character in field.replace("\r\n", "\n").chars() {
+        match character {
+            '\n' | '\r' => escaped += "<br>",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '$' => {
+                escaped.push('\\');
+                escaped.push(character);
+            }
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
