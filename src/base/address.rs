@@ -168,6 +168,10 @@ impl Size {
         rows: 50,
         columns: 50,
     };
+    pub(crate) const ONE_CELL: Self = Self {
+        rows: 1,
+        columns: 1,
+    };
     pub(crate) const MAX_ROWS: u32 = 1 << 20;
     pub(crate) const MAX_COLUMNS: u32 = 1 << 14;
     const MAX_CELLS: u32 = 50_000_000;

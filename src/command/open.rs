@@ -8,7 +8,7 @@ use crate::base::Result;
 use crate::base::phrase::counted;
 use crate::book::Book;
 use crate::book::Document;
-use crate::formats::table::{self, Source};
+use crate::formats::table::{self, ImportFormat as Source};
 use crate::formats::{cells, extension};
 use crate::render::Style;
 use crate::session::Change;
@@ -35,8 +35,8 @@ const SOURCES: [Option<Source>; 10] = {
         workbook,
         workbook,
         workbook,
-        Some(Source::Delimited(None)),
-        Some(Source::Delimited(Some(b'\t'))),
+        Some(Source::Csv),
+        Some(Source::DelimitedBy(b'\t')),
         page,
         page,
     ]
@@ -73,11 +73,14 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
         .option(&DELIMITER)
         .map(delimiter)
         .transpose()?
-        .map(|byte| Some(Source::Delimited(Some(byte))));
+        .map(|byte| Some(Source::DelimitedBy(byte)));
     let named = args
         .chosen(&FORMAT, &SOURCES)?
         .or_else(|| source_of(&file.path()));
-    if !matches!(named, None | Some(Some(Source::Delimited(_)))) {
+    if !matches!(
+        named,
+        None | Some(Some(Source::Csv | Source::DelimitedBy(_)))
+    ) {
         args.none_of(&[DELIMITER], "to CSV and TSV files")?;
     }
     let unknown = || {

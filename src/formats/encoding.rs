@@ -69,6 +69,11 @@ pub(super) fn utf16(bytes: &[u8]) -> String {
     text.into_owned()
 }
 
+/// The other form that they have: the low byte of each UTF-16 unit.
+pub(super) fn latin1(bytes: &[u8]) -> String {
+    encoding_rs::mem::decode_latin1(bytes).into_owned()
+}
+
 /// Decodes a file piece by piece. After an error, the text holds all that came before the fault.
 #[derive(Default)]
 pub(crate) struct TextDecoder {

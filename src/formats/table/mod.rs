@@ -1,10 +1,9 @@
 //! Other programs' tables: workbooks, web pages, CSV and the like.
 
-mod numbers;
 mod read;
 mod write;
 
-pub(crate) use read::{Source, read};
+pub(crate) use read::{ImportFormat, read};
 pub(crate) use write::{ExportFormat, FlatOptions, MergedValue, Values, write};
 
 /// In xlsx, the defined names with this prefix list the rectangles of a group of another shape.

@@ -1,67 +1,74 @@
 //! CSV and TSV. Text is kept as typed.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::{Draft, Drafts};
-use crate::base::Result;
-use crate::base::interrupt;
+use super::Draft;
+use crate::base::{Cell, Notes, Result, interrupt, lines};
 use crate::formats::delimited::{Records, Separator};
-use crate::formats::{Input, Notes, text};
-use crate::sheet::Cell;
+use crate::formats::{Input, encoding};
 
-const SAMPLE_ROWS: usize = 1000;
+const SAMPLE_LINES: usize = 1000;
+
+/// The rarest in ordinary text comes first: a comma may well be a decimal comma.
+const CANDIDATES: [Separator; 3] = [Separator::TAB, Separator::SEMICOLON, Separator::COMMA];
 
 pub(super) fn read(
     input: &Input,
     bytes: Vec<u8>,
     delimiter: Option<u8>,
     notes: &mut Notes,
-) -> Result<Drafts> {
-    let text = text::decode(bytes, input, notes)?;
-    let first_line = text::numbered_lines(&text)
-        .next()
-        .map_or("", |(_, line)| line);
-    let stated = match first_line.trim_matches('"').as_bytes() {
-        [sep @ .., stated] if sep.eq_ignore_ascii_case(b"sep=") => Some(*stated),
-        _ => None,
+) -> Result<Draft> {
+    let text = encoding::decode(bytes, input, notes)?;
+    let stated = stated_delimiter(&text);
+    let separator = match delimiter.or(stated) {
+        Some(byte) => Separator::Byte(byte),
+        None => most_even(input, &text, notes),
     };
-    let separator = delimiter
-        .or(stated)
-        .map_or_else(|| most_even(input, &text, notes), Separator::Byte);
-    let (mut records, mut draft) = (Records::new(&text, separator), Draft::new(""));
-    let mut fill = || {
-        if stated.is_some() {
-            records.advance()?;
-        }
-        let mut row = 0;
-        while records.advance()? {
-            interrupt::check()?;
-            row += 1;
-            (1..)
-                .zip(records.fields())
-                .try_for_each(|(column, field)| draft.put(Cell::new(row, column), field, None))?;
-        }
-        Ok(())
-    };
-    fill().map_err(|error| input.blame_line(records.line(), error))?;
-    Ok(Drafts {
-        sheets: vec![draft],
-        has_formulas: false,
-    })
+
+    let mut records = Records::new(&text, separator);
+    if stated.is_some() {
+        records.skip_line();
+    }
+    read_records(&mut records).map_err(|error| input.blame_line(records.line(), error))
 }
 
-/// Of equally even ones, the rarest in ordinary text wins: a comma may well be a decimal comma.
+fn read_records(records: &mut Records) -> Result<Draft> {
+    let mut draft = Draft::new("");
+    let mut row = 0;
+
+    while records.advance()? {
+        interrupt::check()?;
+
+        row += 1;
+        for (column, field) in (1..).zip(records.fields()) {
+            draft.put_text(Cell::new(row, column), field)?;
+        }
+    }
+    Ok(draft)
+}
+
+/// Excel's first line `sep=;`.
+fn stated_delimiter(text: &str) -> Option<u8> {
+    let first_line = lines::split(text).next()?;
+
+    match first_line.trim_matches('"').as_bytes() {
+        [label @ .., delimiter] if label.eq_ignore_ascii_case(b"sep=") => Some(*delimiter),
+        _ => None,
+    }
+}
+
 fn most_even(input: &Input, text: &str, notes: &mut Notes) -> Separator {
-    let mut ranked = [b'\t', b';', b',']
-        .map(Separator::Byte)
-        .map(|separator| (evenness(text, separator), separator));
-    ranked.sort_by_key(|&(evenness, _)| std::cmp::Reverse(evenness));
-    let [(evenness, best), (next_evenness, next), _] = ranked;
-    if evenness == 0 {
-        return Separator::Byte(b',');
-    } else if evenness == next_evenness {
+    let mut ranked = CANDIDATES.map(|separator| (separator, evenness(text, separator)));
+    ranked.sort_by_key(|&(_, score)| Reverse(score));
+    let [(best, best_score), (next, next_score), ..] = ranked;
+
+    if best_score == 0 {
+        return Separator::COMMA;
+    }
+    if best_score == next_score {
         notes.push(format!(
             "{}: split at {}, but {} fit as well (--delimiter overrides)",
             input.name,
@@ -72,24 +79,28 @@ fn most_even(input: &Input, text: &str, notes: &mut Notes) -> Separator {
     best
 }
 
-/// Scores the rows that it splits into the same number of fields; one whose quotes it tears apart counts half.
+/// Scores the rows that it splits into the same number of fields.
 fn evenness(text: &str, separator: Separator) -> usize {
-    let (mut records, mut rows_by_width) = (Records::new(text, separator), HashMap::default());
-    let is_torn = |field: &Cow<str>| match field {
+    let mut records = Records::new(text, separator);
+    let mut score_by_width: HashMap<usize, usize> = HashMap::default();
+
+    while records.line() <= SAMPLE_LINES && records.advance().unwrap_or(false) {
+        let fields = records.fields();
+        if fields.len() > 1 {
+            // A row whose quotes it tears apart counts half.
+            let score = if has_torn_quotes(fields) { 1 } else { 2 };
+            *score_by_width.entry(fields.len()).or_default() += score;
+        }
+    }
+    score_by_width.into_values().max().unwrap_or(0)
+}
+
+fn has_torn_quotes(fields: &[Cow<str>]) -> bool {
+    fields.iter().any(|field| match field {
         Cow::Borrowed(bare) => {
             bare.starts_with('"') || (bare.ends_with('"') && bare.matches('"').count() == 1)
         }
+        // Only a well-quoted field is ever rewritten.
         Cow::Owned(_) => false,
-    };
-    while records.line() <= SAMPLE_ROWS && records.advance().unwrap_or(false) {
-        if records.fields().len() > 1 {
-            *rows_by_width.entry(records.fields().len()).or_insert(0) +=
-                if records.fields().iter().any(is_torn) {
-                    1
-                } else {
-                    2
-                };
-        }
-    }
-    rows_by_width.into_values().max().unwrap_or(0)
+    })
 }

@@ -3,147 +3,173 @@
 use foldhash::HashMap;
 
 use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::{Result, bail};
+use crate::base::{Cell, Notes, Range, Result, Size, bail};
 use crate::book::Book;
-use crate::formats::Notes;
-
-use crate::sheet::shown::Value;
-use crate::sheet::{Cell, Range, Sheet, Size, Typed};
+use crate::sheet::{CellStyle, Content, Sheet, check_length};
 
 /// A merge that ends here runs to the edge of the sheet, wherever that turns out to be.
 pub(super) const EDGE: u32 = u32::MAX;
 
+const MOST_HIDDEN_VALUES_NAMED: usize = 20;
+
 pub(super) struct Draft {
     pub(super) name: String,
-    extent: Cell,
-    values: Sheet,
+    /// It has the values so far, and only gets its size and merges at the end.
+    sheet: Sheet,
+    needed_size: Size,
     merges: Vec<Range>,
     /// The rectangles of each group that was cut up for export.
     shapes: Vec<Vec<Range>>,
 }
 
 impl Draft {
-    pub(super) fn new(name: impl Into<String>) -> Self {
+    /// The name may be empty.
+    pub(super) fn new(name: &str) -> Self {
         Self {
-            name: name.into(),
-            extent: Cell::A1,
-            values: Sheet::new(Size::DEFAULT),
+            name: name.to_owned(),
+            sheet: Sheet::new(Size::ONE_CELL),
+            needed_size: Size::ONE_CELL,
             merges: Vec::new(),
             shapes: Vec::new(),
         }
     }
 
-    pub(super) fn put(&mut self, cell: Cell, text: &str, typed: Option<Typed>) -> Result<()> {
-        if let Some(value) = Value::new(text, typed).map_err(|error| error.within(cell))? {
-            self.reach(cell)?;
-            self.values.put_group([cell], Some(value));
+    /// The empty text is no value.
+    pub(super) fn put_text(&mut self, cell: Cell, text: &str) -> Result<()> {
+        check_length(text).map_err(|error| error.within(cell))?;
+
+        match Content::text(text) {
+            Some(content) => self.put(cell, content, None),
+            None => Ok(()),
         }
+    }
+
+    /// A later value for the same cell wins.
+    pub(super) fn put(
+        &mut self,
+        cell: Cell,
+        content: Content,
+        style: Option<CellStyle>,
+    ) -> Result<()> {
+        self.grow_to(cell)?;
+        self.sheet.builder().put(cell, content, style);
         Ok(())
     }
 
-    /// `limit` is the last cell of the file format: a merge that runs up to it means whole rows or columns.
-    pub(super) fn merge(&mut self, Range { first, last }: Range, limit: Cell) -> Result<()> {
-        let end = |first, last, limit| {
-            if last >= limit && first < last {
-                (EDGE, first)
-            } else {
-                (last, last)
-            }
-        };
-        let (rows, columns) = (
-            end(first.row, last.row, limit.row),
-            end(first.column, last.column, limit.column),
-        );
-        if first != last {
-            self.reach(first)?;
-            self.reach(Cell::new(rows.1, columns.1))?;
-            self.merges.push(Range {
-                first,
-                last: Cell::new(rows.0, columns.0),
-            });
+    /// `limit` is the last cell that the file's format has.
+    pub(super) fn merge(&mut self, range: Range, limit: Cell) -> Result<()> {
+        let Range { first, mut last } = range;
+        if first == last {
+            return Ok(());
         }
+
+        // A merge that runs to the format's limit means whole columns or rows.
+        // It stops at the sheet's edge, and does not make the sheet that large.
+        let mut needed = last;
+        if first.row < last.row && last.row >= limit.row {
+            last.row = EDGE;
+            needed.row = first.row;
+        }
+        if first.column < last.column && last.column >= limit.column {
+            last.column = EDGE;
+            needed.column = first.column;
+        }
+
+        self.grow_to(first)?;
+        self.grow_to(needed)?;
+        self.merges.push(Range { first, last });
         Ok(())
     }
 
-    pub(super) fn shape(&mut self, rectangles: Vec<Range>) -> Result<()> {
-        rectangles
-            .iter()
-            .try_for_each(|rectangle| self.reach(rectangle.first))?;
+    /// Notes that these rectangles were one group.
+    pub(super) fn add_shape(&mut self, rectangles: Vec<Range>) -> Result<()> {
+        for rectangle in &rectangles {
+            self.grow_to(rectangle.first)?;
+        }
         self.shapes.push(rectangles);
         Ok(())
     }
 
     /// Makes the sheet large enough for a cell, if the limits allow.
-    pub(super) fn reach(&mut self, cell: Cell) -> Result<()> {
+    pub(super) fn grow_to(&mut self, cell: Cell) -> Result<()> {
+        if self.needed_size.contains(cell) {
+            return Ok(());
+        }
         if cell.row == 0 || cell.column == 0 {
             bail!("a cell lies before the first row or column");
         }
-        self.extent = self.extent.farthest(cell);
-        Size::new(self.extent.row, self.extent.column)
-            .map(drop)
-            .map_err(|error| error.within(cell))
+
+        let corner = self.needed_size.last_cell().farthest(cell);
+        self.needed_size = Size::ending_at(corner).map_err(|error| error.within(cell))?;
+        Ok(())
     }
 
-    fn into_sheet(self, notes: &mut Notes) -> Result<Sheet> {
-        let mut sheet = self.values;
-        sheet
-            .builder()
-            .resize(Size::new(self.extent.row, self.extent.column)?.at_least_default())?;
-        let corner = sheet.size().range().last;
+    fn into_sheet(mut self, notes: &mut Notes) -> Result<Sheet> {
+        let size = self.needed_size.at_least_default();
+        self.sheet.builder().resize(size)?;
+
         let mut hidden = Vec::new();
-        for Range { first, last } in self.merges {
-            let last = Cell::new(last.row.min(corner.row), last.column.min(corner.column));
-            hidden.extend(
-                sheet
-                    .builder()
-                    .merge_range(Range { first, last })?
-                    .into_iter()
-                    .map(|lost| (lost.cell, lost.text)),
-            );
+        for merge in self.merges {
+            let inside = Range::spanning(merge.first, merge.last.nearest(size.last_cell()));
+            hidden.extend(self.sheet.builder().merge_range(inside)?);
         }
         if !hidden.is_empty() {
-            let named = some_of(
-                hidden
-                    .iter()
-                    .map(|(cell, text)| format!("{cell} {}", excerpt(text))),
-                20,
-            );
+            let values = hidden
+                .iter()
+                .map(|lost| format!("{} {}", lost.cell, excerpt(&lost.text)));
             notes.push(format!(
-                "{}: discarded {} hidden under merges: {named}",
+                "{}: discarded {} hidden under merges: {}",
                 self.name,
-                counted(hidden.len(), "value")
+                counted(hidden.len(), "value"),
+                some_of(values, MOST_HIDDEN_VALUES_NAMED)
             ));
         }
-        // Another program may have edited one piece, so only those that still agree are rejoined.
-        for rectangles in self.shapes {
-            let mut first_with_text = HashMap::default();
-            for Range { first: cell, .. } in rectangles {
-                let anchor = *first_with_text.entry(sheet.text(cell)).or_insert(cell);
-                sheet.builder().merge(anchor, cell);
-            }
+
+        for rectangles in &self.shapes {
+            rejoin(&mut self.sheet, rectangles);
         }
-        Ok(sheet)
+        Ok(self.sheet)
+    }
+}
+
+/// Another program may have edited one piece, so only those that still agree are rejoined.
+fn rejoin(sheet: &mut Sheet, rectangles: &[Range]) {
+    let mut first_with_text = HashMap::default();
+
+    for rectangle in rectangles {
+        let text = sheet.text(rectangle.first);
+        let anchor = *first_with_text.entry(text).or_insert(rectangle.first);
+        sheet.builder().merge(anchor, rectangle.first);
     }
 }
 
 /// Sheets without a name are numbered, and a repeated name gets a number too.
-pub(super) fn finish(drafts: Vec<Draft>, notes: &mut Notes) -> Result<Book> {
+pub(super) fn into_book(drafts: Vec<Draft>, notes: &mut Notes) -> Result<Book> {
     if drafts.is_empty() {
         bail!("there is no table in this file");
     }
-    let (mut book, mut uses) = (Book::default(), HashMap::<String, usize>::default());
+
+    let mut book = Book::default();
+    let mut name_uses = HashMap::default();
     for (number, mut draft) in (1..).zip(drafts) {
         if draft.name.is_empty() {
             draft.name = format!("Sheet{number}");
         }
-        while let earlier @ 2.. = *uses
-            .entry(draft.name.clone())
-            .and_modify(|uses| *uses += 1)
-            .or_insert(1)
-        {
-            draft.name = format!("{} ({earlier})", draft.name);
-        }
-        book.push(&draft.name.clone(), draft.into_sheet(notes)?);
+
+        let name = unique_name(draft.name, &mut name_uses);
+        draft.name = name.clone();
+        book.push(&name, draft.into_sheet(notes)?);
     }
     Ok(book)
+}
+
+fn unique_name(mut name: String, uses: &mut HashMap<String, usize>) -> String {
+    loop {
+        let count = uses.entry(name.clone()).or_default();
+        *count += 1;
+        if *count == 1 {
+            return name;
+        }
+        name = format!("{name} ({count})");
+    }
 }

@@ -1,127 +1,154 @@
-//! What the three Excel formats share: calamine's cells, and the styles that give them number formats.
+//! What the three Excel formats share: calamine's cells, and the styles that format them.
 
 use calamine::{DataRef, Dimensions, SheetType};
 use foldhash::HashMap;
 
 use super::Draft;
-use crate::base::Result;
-use crate::formats::Notes;
-use crate::formats::table::numbers::{self, Formatter, GENERAL};
-use crate::sheet::{Cell, Range, Size};
+use crate::base::number_format::serial_of_iso;
+use crate::base::{Cell, Notes, NumberFormat, Range, Result, Size};
+use crate::sheet::{CellStyle, Content};
 
 /// The last cell of an xlsx or xlsb sheet.
 pub(super) const LAST_CELL: Cell = Cell::new(Size::MAX_ROWS, Size::MAX_COLUMNS);
 
+const DAYS_FROM_1900_TO_1904: f64 = 1462.0;
+
 /// A workbook's number formats as it lists them.
 #[derive(Default)]
 pub(super) struct FormatList {
+    /// By id, for those that are not built in.
     pub(super) codes: HashMap<u32, String>,
     /// The id of each cell style's format.
     pub(super) of_style: Vec<u32>,
 }
 
 pub(super) struct Styles {
-    formatters: HashMap<u32, Formatter>,
-    format_of_style: Vec<u32>,
-    general: Formatter,
-    boolean: Formatter,
+    /// By their index in the file.
+    styles: Vec<Option<CellStyle>>,
     counts_from_1904: bool,
 }
 
 impl Styles {
-    pub(super) fn new(FormatList { codes, of_style }: FormatList, counts_from_1904: bool) -> Self {
-        let mut formatters = HashMap::default();
-        for &id in &of_style {
-            formatters.entry(id).or_insert_with(|| {
-                Formatter::new(
-                    codes
-                        .get(&id)
-                        .map_or(numbers::built_in_code(id), String::as_str),
-                )
+    pub(super) fn new(formats: &FormatList, counts_from_1904: bool) -> Self {
+        // Thousands of styles usually share a few formats.
+        let mut style_of_format = HashMap::default();
+        let styles = formats.of_style.iter().map(|&id| {
+            let style = style_of_format.entry(id).or_insert_with(|| {
+                let code = formats.codes.get(&id).map(String::as_str);
+                CellStyle::with_format(NumberFormat::new(code.unwrap_or(built_in_code(id))))
             });
-        }
+            style.clone()
+        });
+
         Self {
-            formatters,
-            format_of_style: of_style,
-            general: Formatter::new(GENERAL),
-            boolean: Formatter::boolean(),
+            styles: styles.collect(),
             counts_from_1904,
         }
     }
 
-    /// Adds one of calamine's cells to a draft.
+    /// Adds one of calamine's cells to a draft. Without a known style, a number is General.
     pub(super) fn put(
         &self,
         draft: &mut Draft,
-        position: (u32, u32),
+        cell: Cell,
         data: &DataRef,
-        style: usize,
+        style: Option<usize>,
     ) -> Result<()> {
-        let cell = cell(position);
-        let styled = self
-            .format_of_style
-            .get(style)
-            .map_or(&self.general, |id| &self.formatters[id]);
-        let stored = |number| {
-            if self.counts_from_1904 {
-                styled.since_1900(number)
-            } else {
-                number
-            }
-        };
-        let mut put = |formatter: &Formatter, number| {
-            draft.put(cell, &formatter.show(number), formatter.typed(number))
-        };
+        let style = style.and_then(|index| self.styles.get(index)?.as_ref());
+
         match data {
             DataRef::Empty => Ok(()),
-            DataRef::Int(number) => put(styled, stored(*number as f64)),
-            DataRef::Float(number) => put(styled, stored(*number)),
-            DataRef::DateTime(moment) => put(styled, stored(moment.as_f64())),
-            DataRef::Bool(truth) => put(&self.boolean, f64::from(*truth)),
-            DataRef::DateTimeIso(text) => match numbers::serial_of_iso(text) {
-                Some(number) if styled.is_date() => put(styled, number),
-                Some(number) => put(&Formatter::iso(number), number),
-                None => draft.put(cell, &text.replace('T', " "), None),
-            },
-            DataRef::SharedString(text) => draft.put(cell, text, None),
-            DataRef::String(text) | DataRef::DurationIso(text) => draft.put(cell, text, None),
-            DataRef::Error(error) => draft.put(cell, &error.to_string(), None),
+            DataRef::Int(number) => self.put_number(draft, cell, *number as f64, style),
+            DataRef::Float(number) => self.put_number(draft, cell, *number, style),
+            DataRef::DateTime(moment) => self.put_number(draft, cell, moment.as_f64(), style),
+            DataRef::DateTimeIso(text) => put_iso_date(draft, cell, text, style),
+            DataRef::Bool(truth) => draft.put(cell, Content::Boolean(*truth), None),
+            DataRef::Error(code) => draft.put(cell, Content::Error(code.to_string().into()), None),
+            DataRef::SharedString(text) => draft.put_text(cell, text),
+            DataRef::String(text) | DataRef::DurationIso(text) => draft.put_text(cell, text),
         }
+    }
+
+    fn put_number(
+        &self,
+        draft: &mut Draft,
+        cell: Cell,
+        mut number: f64,
+        style: Option<&CellStyle>,
+    ) -> Result<()> {
+        if self.counts_from_1904 && style.is_some_and(|style| style.number_format.shows_day()) {
+            number += DAYS_FROM_1900_TO_1904;
+        }
+        draft.put(cell, Content::number(number), style.cloned())
     }
 }
 
-/// calamine counts from 0.
-fn cell((row, column): (u32, u32)) -> Cell {
+/// A date that no stored number can stand for becomes text.
+pub(super) fn put_iso_date(
+    draft: &mut Draft,
+    cell: Cell,
+    text: &str,
+    style: Option<&CellStyle>,
+) -> Result<()> {
+    let Some(number) = serial_of_iso(text) else {
+        return draft.put_text(cell, &text.replace('T', " "));
+    };
+
+    let style = match style {
+        Some(style) if style.number_format.is_date() => Some(style.clone()),
+        _ => CellStyle::with_format(NumberFormat::iso(number)),
+    };
+    draft.put(cell, Content::number(number), style)
+}
+
+/// The code of a format that the files know by number alone.
+fn built_in_code(id: u32) -> &'static str {
+    match id {
+        5 | 6 => "$#,##0;($#,##0)",
+        7 | 8 => "$#,##0.00;($#,##0.00)",
+        // These are dates and times in Korean, Japanese and Chinese Excel.
+        32 | 33 => "h:mm:ss",
+        27..=36 | 50..=58 => "yyyy-mm-dd",
+        41 => "#,##0;(#,##0);\"-\"",
+        42 => "$#,##0;$(#,##0);$\"-\"",
+        43 => "#,##0.00;(#,##0.00);\"-\"",
+        44 => "$#,##0.00;$(#,##0.00);$\"-\"",
+        47 => "mm:ss.0",
+        _ => ssfmt::format_code_from_id(id).unwrap_or_default(),
+    }
+}
+
+/// Excel's files and calamine count from 0.
+pub(super) fn cell_at((row, column): (u32, u32)) -> Cell {
     Cell::new(row.saturating_add(1), column.saturating_add(1))
 }
 
-pub(super) fn range(area: &Dimensions) -> Range {
-    Range::spanning(cell(area.start), cell(area.end))
+pub(super) fn range_of(area: &Dimensions) -> Range {
+    Range::spanning(cell_at(area.start), cell_at(area.end))
 }
 
 /// The position and name of each sheet that has cells. A note names the others, such as charts.
 pub(super) fn worksheets(sheets: &[calamine::Sheet], notes: &mut Notes) -> Vec<(usize, String)> {
-    let (kept, others): (Vec<_>, Vec<_>) = sheets
-        .iter()
-        .enumerate()
-        .partition(|(_, sheet)| sheet.typ == SheetType::WorkSheet);
-    notes.extend(others.iter().map(|(_, sheet)| {
-        format!(
-            "left out the sheet {}, which is a chart or holds no table",
-            sheet.name
-        )
-    }));
-    kept.into_iter()
-        .map(|(position, sheet)| (position, sheet.name.clone()))
-        .collect()
+    let mut worksheets = Vec::new();
+
+    for (position, sheet) in sheets.iter().enumerate() {
+        let name = sheet.name.clone();
+        if sheet.typ == SheetType::WorkSheet {
+            worksheets.push((position, name));
+        } else {
+            notes.push(format!(
+                "left out the sheet {name}, which is a chart or holds no table"
+            ));
+        }
+    }
+    worksheets
 }
 
 /// A little-endian number of `N` bytes within a binary record; 0 if the record is too short.
 pub(super) fn number_at<const N: usize>(record: &[u8], offset: usize) -> u32 {
-    record.get(offset..offset + N).map_or(0, |bytes| {
-        bytes
-            .iter()
-            .rev()
-            .fold(0, |number, &byte| number << 8 | u32::from(byte))
-    })
+    let mut bytes = [0; 4];
+    if let Some(field) = record.get(offset..offset + N) {
+        bytes[..N].copy_from_slice(field);
+    }
+    u32::from_le_bytes(bytes)
 }

@@ -2,53 +2,62 @@
 
 use std::collections::BTreeMap;
 
-use encoding_rs::Encoding;
-use scraper::{ElementRef, Html, Node};
+use encoding_rs::{Encoding, UTF_8};
+use scraper::{ElementRef, Html};
 
+use super::Draft;
 use super::draft::EDGE;
-use super::{Draft, Drafts};
-use crate::base::Result;
-use crate::base::interrupt;
+use super::html_text::{keeps_spaces, name, shown_text};
+use crate::base::{Cell, Notes, Range, Result, interrupt, whole_number};
 use crate::formats::table::{GROUP_ATTRIBUTE, MOST_COLSPAN, MOST_ROWSPAN};
-use crate::formats::{Input, Notes, text};
-use crate::sheet::{Cell, Range, whole_number};
+use crate::formats::{Input, encoding};
 
-pub(super) fn read(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Drafts> {
-    let encoding = input.encoding.or_else(|| declared_encoding(&bytes));
-    let page = Html::parse_document(&text::decode(bytes, &input.with_encoding(encoding), notes)?);
-    let (mut sheets, mut waiting) = (Vec::new(), vec![page.root_element()]);
+/// How far into a page its encoding may be declared.
+const HEAD_BYTES: usize = 2048;
+
+pub(super) fn read(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Vec<Draft>> {
+    let stated = input.encoding.or_else(|| declared_encoding(&bytes));
+    let text = encoding::decode(bytes, &input.with_encoding(stated), notes)?;
+    let page = Html::parse_document(&text);
+
+    let mut drafts = Vec::new();
+    for (number, table) in (1..).zip(outermost_tables(&page)) {
+        let draft = read_table(table).map_err(|error| error.within(format!("table {number}")));
+        drafts.push(draft.map_err(|error| input.blame(error))?);
+    }
+    Ok(drafts)
+}
+
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    // Pages are often converted to UTF-8 with their old declaration left in.
+    if str::from_utf8(bytes).is_ok() {
+        return None;
+    }
+
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_lowercase();
+    let (_, declared) = head.split_once("charset=")?;
+    let declared = declared.trim_start_matches(['"', '\'']);
+    let label = declared.split(['"', '\'', ';', ' ', '/', '>']).next()?;
+
+    match encoding::named(label) {
+        Ok(encoding) if encoding.output_encoding() != UTF_8 => Some(encoding),
+        _ => None,
+    }
+}
+
+/// In the order of the page.
+fn outermost_tables(page: &Html) -> Vec<ElementRef<'_>> {
+    let mut tables = Vec::new();
+    let mut waiting = vec![page.root_element()];
+
     while let Some(element) = waiting.pop() {
         if name(element) == "table" {
-            sheets.push(table(element).map_err(|error| {
-                input.blame(error.within(format_args!("table {}", sheets.len() + 1)))
-            })?);
+            tables.push(element);
         } else {
             waiting.extend(element.children().rev().filter_map(ElementRef::wrap));
         }
     }
-    Ok(Drafts {
-        sheets,
-        has_formulas: false,
-    })
-}
-
-/// Pages are often converted to UTF-8 with their old declaration left in, so valid UTF-8 goes first.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    str::from_utf8(bytes).err()?;
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(2048)]).to_lowercase();
-    let label = start
-        .split_once("charset=")?
-        .1
-        .trim_start_matches(['"', '\''])
-        .split(['"', '\'', ';', ' ', '/', '>'])
-        .next()?;
-    text::encoding_named(label)
-        .ok()
-        .filter(|encoding| encoding.output_encoding() != encoding_rs::UTF_8)
-}
-
-fn name(element: ElementRef<'_>) -> &str {
-    element.value().name()
+    tables
 }
 
 fn children<'a>(parent: ElementRef<'a>, names: &[&str]) -> impl Iterator<Item = ElementRef<'a>> {
@@ -57,158 +66,108 @@ fn children<'a>(parent: ElementRef<'a>, names: &[&str]) -> impl Iterator<Item = 
         .filter(move |&child| names.contains(&name(child)))
 }
 
-fn table(table: ElementRef) -> Result<Draft> {
-    let verbatim = keeps_spaces(table);
-    let mut draft = Draft::new(
-        children(table, &["caption"])
-            .next()
-            .map(|caption| shown_text(caption, verbatim))
-            .unwrap_or_default(),
-    );
-    let mut sections: Vec<_> = children(table, &["thead", "tbody", "tfoot"]).collect();
-    let (head, foot) = (
-        children(table, &["thead"]).next(),
-        children(table, &["tfoot"]).next(),
-    );
-    sections.sort_by_key(|&section| (Some(section) != head, Some(section) == foot));
+fn read_table(table: ElementRef) -> Result<Draft> {
+    let keeps_spaces = keeps_spaces(table);
+    let caption = match children(table, &["caption"]).next() {
+        Some(caption) => shown_text(caption, keeps_spaces),
+        None => String::new(),
+    };
 
-    let (mut row, mut shapes) = (0, BTreeMap::<&str, Vec<Range>>::new());
-    for section in sections {
-        let last_row = row + children(section, &["tr"]).count() as u32;
-        // For each column, the last row that a cell from above covers.
-        let mut covered_until: Vec<u32> = Vec::new();
-        for cells in children(section, &["tr"]) {
+    let mut draft = Draft::new(&caption);
+    let mut shapes: BTreeMap<&str, Vec<Range>> = BTreeMap::new();
+    let mut placer = Placer::default();
+    for section in sections(table) {
+        placer.start_section(children(section, &["tr"]).count());
+
+        for row in children(section, &["tr"]) {
             interrupt::check()?;
-            row += 1;
-            let mut column = 1;
-            for cell in children(cells, &["td", "th"]) {
-                column += covered_until
-                    .iter()
-                    .skip(column as usize)
-                    .take_while(|&&until| until >= row)
-                    .count() as u32;
-                let bottom = match span(cell, "rowspan") {
-                    0 => last_row,
-                    rows => last_row.min(row + rows.min(MOST_ROWSPAN) - 1),
-                };
-                let right = column + span(cell, "colspan").clamp(1, MOST_COLSPAN) - 1;
-                let area = Range {
-                    first: Cell::new(row, column),
-                    last: Cell::new(bottom, right),
-                };
-                draft.put(area.first, &shown_text(cell, verbatim), None)?;
+            placer.start_row();
+
+            for cell in children(row, &["td", "th"]) {
+                let area = placer.place(span(cell, "rowspan"), span(cell, "colspan"));
+                draft.put_text(area.first, &shown_text(cell, keeps_spaces))?;
                 draft.merge(area, Cell::new(EDGE, EDGE))?;
+
                 if let Some(group) = cell.attr(GROUP_ATTRIBUTE) {
                     shapes.entry(group).or_default().push(area);
                 }
-                covered_until.resize(covered_until.len().max(right as usize + 1), 0);
-                covered_until[column as usize..=right as usize]
-                    .iter_mut()
-                    .for_each(|until| *until = bottom.max(*until));
-                column = right + 1;
             }
         }
     }
-    shapes
-        .into_values()
-        .try_for_each(|rectangles| draft.shape(rectangles))?;
+
+    for rectangles in shapes.into_values() {
+        draft.add_shape(rectangles)?;
+    }
     Ok(draft)
+}
+
+/// The row groups from top to bottom: the first head and foot go there wherever they are written.
+fn sections(table: ElementRef<'_>) -> Vec<ElementRef<'_>> {
+    let head = children(table, &["thead"]).next();
+    let foot = children(table, &["tfoot"]).next();
+    let others = children(table, &["thead", "tbody", "tfoot"])
+        .filter(|&section| Some(section) != head && Some(section) != foot);
+
+    head.into_iter().chain(others).chain(foot).collect()
 }
 
 /// Browsers read the leading digits and ignore the rest.
 fn span(cell: ElementRef, attribute: &str) -> u32 {
-    let written = cell
-        .attr(attribute)
-        .unwrap_or_default()
-        .trim_start()
-        .trim_start_matches('+');
-    written
-        .split(|character: char| !character.is_ascii_digit())
-        .next()
-        .and_then(whole_number)
-        .unwrap_or(1)
+    let written = cell.attr(attribute).unwrap_or_default();
+    let unsigned = written.trim_start().trim_start_matches('+');
+    let digit_count = unsigned.bytes().take_while(u8::is_ascii_digit).count();
+
+    whole_number(&unsigned[..digit_count]).unwrap_or(1)
 }
 
-fn has_style(element: ElementRef, declaration: &str) -> bool {
-    element
-        .attr("style")
-        .is_some_and(|style| style.replace(' ', "").to_lowercase().contains(declaration))
-}
-
-fn keeps_spaces(element: ElementRef) -> bool {
-    name(element) == "pre" || has_style(element, "white-space:pre-wrap")
-}
-
-/// The text that a browser shows in an element.
-fn shown_text(element: ElementRef, verbatim: bool) -> String {
-    let verbatim = verbatim || keeps_spaces(element);
-    let mut shown = ShownText::default();
-    // A stack, since a page may nest deeper than calls can. `None` marks the end of a block.
-    let mut waiting: Vec<_> = element
-        .children()
-        .rev()
-        .map(|child| Some((child, verbatim)))
-        .collect();
-    while let Some(next) = waiting.pop() {
-        let Some((node, verbatim)) = next else {
-            shown.gap = Some('\n');
-            continue;
-        };
-        if let Node::Text(text) = node.value() {
-            shown.add(text, verbatim);
-        }
-        let Some(inner) = ElementRef::wrap(node) else {
-            continue;
-        };
-        match name(inner) {
-            _ if inner.attr("hidden").is_some() || has_style(inner, "display:none") => continue,
-            "script" | "style" | "template" => continue,
-            "br" => shown.break_line(),
-            "td" | "th" => shown.gap = shown.gap.or(Some(' ')),
-            "p" | "div" | "li" | "tr" | "pre" | "dt" | "dd" | "h1" | "h2" | "h3" | "h4" | "h5"
-            | "h6" => {
-                shown.gap = Some('\n');
-                waiting.push(None);
-            }
-            _ => {}
-        }
-        waiting.extend(
-            node.children()
-                .rev()
-                .map(|child| Some((child, verbatim || keeps_spaces(inner)))),
-        );
-    }
-    if verbatim {
-        shown.text
-    } else {
-        shown.text.trim().to_owned()
-    }
-}
-
+/// Finds each cell's place among those that reach down from above.
 #[derive(Default)]
-struct ShownText {
-    text: String,
-    /// A space or a break that shows only if more text follows on a line that has some.
-    gap: Option<char>,
+struct Placer {
+    next: Cell,
+    /// No cell spans past the end of its row group.
+    last_row_of_section: u32,
+    /// By column, the last row that is taken.
+    taken_until: Vec<u32>,
 }
 
-impl ShownText {
-    fn add(&mut self, text: &str, verbatim: bool) {
-        for character in text.chars() {
-            if character.is_ascii_whitespace() && !verbatim {
-                self.gap = self.gap.or(Some(' '));
-            } else {
-                let gap = self
-                    .gap
-                    .take()
-                    .filter(|_| !self.text.is_empty() && !self.text.ends_with('\n'));
-                self.text.extend(gap.into_iter().chain([character]));
-            }
-        }
+impl Placer {
+    fn start_section(&mut self, row_count: usize) {
+        self.last_row_of_section = self.next.row + row_count as u32;
     }
 
-    fn break_line(&mut self) {
-        self.gap = None;
-        self.text.push('\n');
+    fn start_row(&mut self) {
+        self.next = Cell::new(self.next.row + 1, 1);
+    }
+
+    fn place(&mut self, rowspan: u32, colspan: u32) -> Range {
+        let mut first = self.next;
+        while self.is_taken(first) {
+            first.column += 1;
+        }
+
+        let bottom = match rowspan {
+            0 => self.last_row_of_section,
+            _ => self
+                .last_row_of_section
+                .min(first.row + rowspan.min(MOST_ROWSPAN) - 1),
+        };
+        let right = first.column + colspan.clamp(1, MOST_COLSPAN) - 1;
+        let area = Range::spanning(first, Cell::new(bottom, right));
+
+        if self.taken_until.len() <= right as usize {
+            self.taken_until.resize(right as usize + 1, 0);
+        }
+        for column in area.columns() {
+            let until = &mut self.taken_until[column as usize];
+            *until = bottom.max(*until);
+        }
+
+        self.next.column = right + 1;
+        area
+    }
+
+    fn is_taken(&self, cell: Cell) -> bool {
+        let until = self.taken_until.get(cell.column as usize);
+        until.is_some_and(|&until| until >= cell.row)
     }
 }

@@ -1,0 +1,171 @@
+//! One cell of an OpenDocument spreadsheet: what it stores, and the paragraphs that it shows.
+
+use super::Draft;
+use super::excel::put_iso_date;
+use super::ods_styles::DataStyles;
+use super::xml::{Attributes, Xml};
+use crate::base::{Cell, NumberFormat, Result};
+use crate::sheet::{CellStyle, Content, check_length};
+
+/// The text stops growing well past the longest value, which the draft then refuses.
+const MOST_TEXT_BYTES: usize = 1 << 18;
+const MOST_SPACES: u32 = 1 << 15;
+
+pub(super) struct OpenCell {
+    pub(super) repeats: u32,
+    pub(super) rows_spanned: u32,
+    pub(super) columns_spanned: u32,
+    stored: Stored,
+    style_name: String,
+    /// The paragraphs so far, with line breaks between them.
+    shown: String,
+    paragraph_count: usize,
+    in_paragraph: bool,
+}
+
+enum Stored {
+    Text(String),
+    Number(f64),
+    /// In ISO form.
+    Date(String),
+    /// In days.
+    Duration(f64),
+    Boolean(bool),
+}
+
+/// An attribute that counts something, which is 1 unless it says more.
+pub(super) fn count(attributes: &Attributes, name: &str) -> u32 {
+    attributes.number(name).unwrap_or(1).max(1)
+}
+
+impl OpenCell {
+    pub(super) fn new(cell: &Attributes, default_style: &str) -> Self {
+        let style_name = cell.get("style-name").unwrap_or(default_style.into());
+
+        Self {
+            repeats: count(cell, "number-columns-repeated"),
+            rows_spanned: count(cell, "number-rows-spanned"),
+            columns_spanned: count(cell, "number-columns-spanned"),
+            stored: typed_value(cell).unwrap_or_else(|| Stored::Text(cell.text("string-value"))),
+            style_name: style_name.into_owned(),
+            shown: String::new(),
+            paragraph_count: 0,
+            in_paragraph: false,
+        }
+    }
+
+    /// Whether an element that opens now adds nothing to the cell's text.
+    pub(super) fn is_foreign(&self, name: &str) -> bool {
+        if self.in_paragraph {
+            name == "annotation"
+        } else {
+            !matches!(name, "p" | "h")
+        }
+    }
+
+    pub(super) fn visit(&mut self, xml: &Xml) {
+        match xml {
+            Xml::Open("p" | "h", _) if !self.in_paragraph => {
+                self.in_paragraph = true;
+                self.paragraph_count += 1;
+                if self.paragraph_count > 1 {
+                    self.add("\n");
+                }
+            }
+            Xml::Close("p" | "h") => self.in_paragraph = false,
+            Xml::Open("s", spaces) => {
+                self.add(&" ".repeat(count(spaces, "c").min(MOST_SPACES) as usize));
+            }
+            Xml::Open("tab", _) => self.add("\t"),
+            Xml::Open("line-break", _) => self.add("\n"),
+            Xml::Text(text) => self.add(text),
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, text: &str) {
+        if self.in_paragraph && self.shown.len() < MOST_TEXT_BYTES {
+            self.shown.push_str(text);
+        }
+    }
+
+    /// Whether it has neither a value nor a span.
+    pub(super) fn is_blank(&self) -> bool {
+        let stores_nothing = matches!(&self.stored, Stored::Text(text) if text.is_empty());
+        let is_single = self.rows_spanned == 1 && self.columns_spanned == 1;
+        stores_nothing && self.shown.is_empty() && is_single
+    }
+
+    pub(super) fn put(&self, draft: &mut Draft, cell: Cell, styles: &DataStyles) -> Result<()> {
+        let style = styles.of_cell_style(&self.style_name);
+
+        match &self.stored {
+            Stored::Text(stored) if self.shown.is_empty() => draft.put_text(cell, stored),
+            Stored::Text(_) => draft.put_text(cell, &self.shown),
+            Stored::Boolean(truth) => draft.put(cell, Content::Boolean(*truth), None),
+            Stored::Date(text) => put_iso_date(draft, cell, text, style),
+            Stored::Number(number) => {
+                let content = self
+                    .number(*number, style)
+                    .map_err(|error| error.within(cell))?;
+                draft.put(cell, content, style.cloned())
+            }
+            Stored::Duration(days) => {
+                let style = match style {
+                    Some(style) if style.number_format.is_date() => Some(style.clone()),
+                    _ => CellStyle::with_format(NumberFormat::new("[hh]:mm:ss")),
+                };
+                draft.put(cell, Content::number(*days), style)
+            }
+        }
+    }
+
+    /// The file's own text is exact, where our format is only a translation. But for a General
+    /// number it is rounded to the column's width.
+    fn number(&self, number: f64, style: Option<&CellStyle>) -> Result<Content> {
+        let written = self.shown.trim();
+        if written.is_empty() || style.is_none_or(|style| style.number_format.is_general()) {
+            return Ok(Content::number(number));
+        }
+
+        check_length(written)?;
+        Ok(Content::written_number(number, written))
+    }
+}
+
+fn typed_value(cell: &Attributes) -> Option<Stored> {
+    match cell.get("value-type")?.as_ref() {
+        "float" | "percentage" | "currency" => cell.get("value")?.parse().ok().map(Stored::Number),
+        "date" => Some(Stored::Date(cell.text("date-value"))),
+        "time" => days_of_duration(&cell.text("time-value")).map(Stored::Duration),
+        "boolean" => Some(Stored::Boolean(cell.text("boolean-value") == "true")),
+        _ => None,
+    }
+}
+
+/// Reads `PT14H30M00S`.
+fn days_of_duration(text: &str) -> Option<f64> {
+    let parts = text
+        .trim_start_matches('-')
+        .strip_prefix('P')?
+        .replace('T', "");
+
+    let mut days = 0.0;
+    for part in parts.split_inclusive(['D', 'H', 'M', 'S']) {
+        let (number, unit) = part.split_at_checked(part.len() - 1)?;
+        let in_a_day = match unit {
+            "D" => 1.0,
+            "H" => 24.0,
+            "M" => 1440.0,
+            "S" => 86_400.0,
+            _ => return None,
+        };
+        days += number.parse::<f64>().ok()? / in_a_day;
+    }
+
+    if text.starts_with('-') {
+        Some(-days)
+    } else {
+        Some(days)
+    }
+}
