@@ -85,6 +85,24 @@ impl Cell {
         Some(Self::new(whole_number(digits)?, column_number(letters)?))
     }
 
+    /// In row 0 for a cell of the first row, and so outside every sheet.
+    pub(crate) fn above(self) -> Self {
+        Self::new(self.row - 1, self.column)
+    }
+
+    pub(crate) fn below(self) -> Self {
+        Self::new(self.row + 1, self.column)
+    }
+
+    /// In column 0 for a cell of the first column.
+    pub(crate) fn left(self) -> Self {
+        Self::new(self.row, self.column - 1)
+    }
+
+    pub(crate) fn right(self) -> Self {
+        Self::new(self.row, self.column + 1)
+    }
+
     /// The greater row with the greater column.
     pub(crate) fn farthest(self, other: Self) -> Self {
         Self::new(self.row.max(other.row), self.column.max(other.column))

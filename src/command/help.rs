@@ -2,7 +2,7 @@
 
 use super::{Args, Command, Context, Reply, TOPICS, all, contest, find, unknown};
 use crate::base::Result;
-use crate::render::{Line, Screen, Style, list};
+use crate::render::{Line, Screen, Style};
 
 /// Help for a pipe is still for people, so its prose is wrapped.
 const PAGE: Screen = Screen {
@@ -54,7 +54,7 @@ fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
                 option.help.into(),
             ]
         });
-        lines.extend(list::whole(["Option", "Meaning"], rows, Some(screen)));
+        lines.extend(super::whole(["Option", "Meaning"], rows, Some(screen)));
     }
     lines.extend(screen.wrapped(&format!("Example: {}", command.example), Style::PLAIN));
     Ok(Reply::drawing(lines))
@@ -68,9 +68,9 @@ fn overview(screen: Screen) -> Vec<Line> {
         "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help COMMAND explains one.",
         Style::PLAIN,
     );
-    let mut lines = list::whole(header, all().map(row), Some(screen));
+    let mut lines = super::whole(header, all().map(row), Some(screen));
     if lines.len() + key.len() > screen.height {
-        lines = list::whole(header, contest::COMMANDS.iter().map(row), Some(screen));
+        lines = super::whole(header, contest::COMMANDS.iter().map(row), Some(screen));
         for (topic, families) in &TOPICS[1..] {
             let names: Vec<&str> = families
                 .iter()

@@ -4,8 +4,8 @@ use super::{Args, Command, Context, Reply, Scene};
 use crate::base::Result;
 use crate::base::number_format::general;
 use crate::base::phrase::{excerpt, grouped, some_of};
-use crate::render::picture::Picture;
-use crate::render::{Line, Screen, Style, list};
+use crate::render::Picture;
+use crate::render::{Line, Screen};
 use crate::sheet::{Cell, Group, Kind, Range, Sheet};
 
 pub(super) const COMMANDS: &[Command] = &[
@@ -87,23 +87,7 @@ pub(super) fn drawing(
     range: Range,
     screen: Option<Screen>,
 ) -> Result<impl Iterator<Item = Line> + use<>> {
-    let remark = |picture: &Picture| {
-        let left_out = screen.zip(picture.left_out(range));
-        left_out
-            .map(|(screen, left_out)| {
-                screen.wrapped(
-                    &format!("Not shown: {left_out}. :view scrolls."),
-                    Style::DIM,
-                )
-            })
-            .unwrap_or_default()
-    };
-    let mut picture = Picture::new(sheet, range, screen)?;
-    if let lines @ 1.. = remark(&picture).len() {
-        picture = Picture::new(sheet, range, screen.map(|screen| screen.less(lines)))?;
-    }
-    let remark = remark(&picture);
-    Ok(picture.lines().chain(remark))
+    Ok(Picture::new(sheet, range, screen)?.lines())
 }
 
 fn view(_: &mut Context, args: &mut Args) -> Result<Reply> {
@@ -172,7 +156,7 @@ fn listing(
                 .to_string(),
         ]
     };
-    Ok(Reply::drawing(list::fitted(
+    Ok(Reply::drawing(super::fitted(
         ["Cells", "Size", "Value"],
         found,
         row,
@@ -231,7 +215,7 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
         ("Group", members),
     ];
     let title = format!("{cell} (row {}, column {})", cell.row, cell.column);
-    Ok(Reply::drawing(list::whole(
+    Ok(Reply::drawing(super::whole(
         ["Cell", &title],
         rows.map(|(label, text)| [label.into(), text]),
         context.screen,

@@ -153,3 +153,28 @@ fn unknown(name: &str) -> Error {
         .with_hint(hint)
         .suggesting(name, all().map(|command| command.name))
 }
+
+fn whole<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+    screen: Option<crate::render::Screen>,
+) -> Vec<Line> {
+    crate::render::list::whole(&header, rows.into_iter().map(Vec::from), screen).unwrap_or_default()
+}
+
+fn fitted<T, const N: usize>(
+    header: [&str; N],
+    items: impl Iterator<Item = T>,
+    row: impl Fn(T) -> [String; N],
+    screen: Option<crate::render::Screen>,
+) -> Result<Vec<Line>> {
+    let rows = items
+        .collect::<Vec<T>>()
+        .into_iter()
+        .map(row)
+        .map(Vec::from);
+    match screen {
+        Some(screen) => Ok(crate::render::list::fitted(&header, rows, screen)),
+        None => crate::render::list::whole(&header, rows, None),
+    }
+}

@@ -7,7 +7,6 @@ use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Error, Result, bail};
 use crate::book::Book;
 use crate::book::Document;
-use crate::render::list;
 use crate::session::{Replay, Session};
 use crate::store::{LeftJournal, Recording, StateFolder};
 
@@ -50,7 +49,7 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
                 contents,
             ]
         };
-        return Ok(Reply::drawing(list::whole(
+        return Ok(Reply::drawing(super::whole(
             ["N", "Last edit", "Contents"],
             (1..).zip(&sets).map(row),
             context.screen,

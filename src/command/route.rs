@@ -7,8 +7,8 @@ use super::{Args, Command, Context, ENCODING, Opt, Reply};
 use crate::base::Result;
 use crate::base::phrase::{counted, excerpt};
 use crate::formats::graph::{self, Format, Options};
-use crate::render::route_matrix::RouteMatrix;
-use crate::render::{Line, Screen, Style, list};
+use crate::render::RouteMatrix;
+use crate::render::{Line, Screen};
 use crate::route::Quantity;
 use crate::route::{Graph, Node, Tree};
 use crate::session::Change;
@@ -178,21 +178,9 @@ fn load(context: &mut Context, file: Word, args: &Args) -> Result<()> {
 
 fn matrix(graph: &Graph, entries: Quantity, screen: Screen) -> Result<Reply> {
     graph.check_table_size()?;
-    let mut window = RouteMatrix::new(graph, entries).window((0, 0), None, screen.less(2))?;
-    let (rows, columns, count) = (
-        window.sources.len(),
-        window.targets.len(),
-        graph.nodes().len(),
-    );
-    if rows.min(columns) < count {
-        let remark = format!(
-            "Not shown: {} and {}. :view route scrolls.",
-            counted(count - rows, "row"),
-            counted(count - columns, "column")
-        );
-        window.lines.extend(screen.wrapped(&remark, Style::DIM));
-    }
-    Ok(Reply::drawing(window.lines))
+    Ok(Reply::drawing(
+        RouteMatrix::new(graph, entries).overview(screen)?,
+    ))
 }
 
 fn path(context: &mut Context, args: &mut Args) -> Result<Reply> {
@@ -241,7 +229,7 @@ fn legs(graph: &Graph, tree: &Tree, from: Node, screen: Screen) -> Result<Vec<Li
             between(end, from),
         ]
     };
-    list::fitted(
+    super::fitted(
         ["From", "To", "Weight", "So far"],
         tree.path(from).zip(tree.path(from).skip(1)),
         row,

@@ -6,7 +6,6 @@ use crate::base::phrase::{excerpt, grouped};
 use crate::base::{Result, bail};
 use crate::book::Book;
 use crate::book::Tab;
-use crate::render::list;
 use crate::session::Change;
 use crate::sheet::{Cell, Sheet, Size, whole_number};
 
@@ -61,7 +60,7 @@ fn sheets(context: &mut Context, args: &mut Args) -> Result<Reply> {
             grouped(sheet.merge_count() as u64),
         ]
     };
-    Ok(Reply::drawing(list::fitted(
+    Ok(Reply::drawing(super::fitted(
         ["N", "Name", "Size", "Used", "Merges"],
         book.tabs().iter().enumerate(),
         row,

@@ -7,7 +7,7 @@ use super::words::Word;
 use super::{Args, Command, Context, ENCODING, Opt, Reply};
 use crate::base::{Error, Result};
 use crate::formats::grid::{self, Format, Options};
-use crate::render::wall_map::WallMap;
+use crate::render::WallMap;
 use crate::session::Change;
 use crate::sheet::Cell;
 use crate::walls::{Grid, Tile, Wall, Walls};

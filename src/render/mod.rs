@@ -1,13 +1,17 @@
 //! Turns sheets, maps and lists into styled lines. Nothing here prints.
 
 pub(crate) mod list;
-pub(crate) mod picture;
-pub(crate) mod route_matrix;
+mod picture;
+mod route_matrix;
 mod styled;
-pub(crate) mod wall_map;
+mod wall_map;
+
+pub(crate) use picture::Picture;
+pub(crate) use route_matrix::{Pair, RouteMatrix};
+pub(crate) use styled::{Line, Style};
+pub(crate) use wall_map::WallMap;
 
 pub(crate) use crate::base::text;
-pub(crate) use styled::{Line, Style};
 
 /// The room that a drawing has on a terminal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,9 +31,8 @@ impl Screen {
     }
 
     pub(crate) fn wrapped(self, prose: &str, style: Style) -> Vec<Line> {
-        text::wrap(&text::printable(prose), self.width)
-            .into_iter()
-            .map(|line| Line::of(line, style))
-            .collect()
+        let prose = text::printable(prose);
+        let lines = text::wrap(&prose, self.width).into_iter();
+        lines.map(|line| Line::styled(line, style)).collect()
     }
 }

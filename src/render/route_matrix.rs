@@ -5,17 +5,26 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{Line, Screen, Style, list, text};
-use crate::base::Result;
+use super::{Line, Screen, Style, list};
+use crate::base::phrase::counted;
+use crate::base::{Result, text};
 use crate::route::{Graph, Node, Quantity, Tree};
 
 const WIDEST_ENTRY: usize = 20;
 /// Beside a column's text: two spaces and a line.
 const COLUMN_GAP: usize = 3;
 
+/// An entry of the table.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pair {
+    pub(crate) source: Node,
+    pub(crate) target: Node,
+}
+
 pub(crate) struct RouteMatrix<'a> {
     graph: &'a Graph,
-    entries: Quantity,
+    quantity: Quantity,
+    /// By target, for the columns in sight.
     trees: HashMap<Node, Tree>,
 }
 
@@ -24,13 +33,15 @@ pub(crate) struct Window {
     pub(crate) lines: Vec<Line>,
     pub(crate) sources: Range<Node>,
     pub(crate) targets: Range<Node>,
+    /// With their gaps; the first is that of the sources' names.
+    column_widths: Vec<usize>,
 }
 
 impl<'a> RouteMatrix<'a> {
-    pub(crate) fn new(graph: &'a Graph, entries: Quantity) -> Self {
+    pub(crate) fn new(graph: &'a Graph, quantity: Quantity) -> Self {
         Self {
             graph,
-            entries,
+            quantity,
             trees: HashMap::default(),
         }
     }
@@ -46,84 +57,112 @@ impl<'a> RouteMatrix<'a> {
         })
     }
 
-    /// As much as fits from the pair `corner` on, with the pair `cursor` lit up.
-    pub(crate) fn window(
-        &mut self,
-        corner: (Node, Node),
-        cursor: Option<(Node, Node)>,
-        screen: Screen,
-    ) -> Result<Window> {
-        let (nodes, widest) = (
-            self.graph.nodes(),
-            WIDEST_ENTRY.min(screen.width.saturating_sub(7) / 2).max(1),
-        );
-        let (graph, entries, count) = (self.graph, self.entries, nodes.len() as Node);
-        let sources = corner.0..count.min(corner.0 + Self::rows_on(screen) as Node);
-        let short = |entry: &str| text::cut(&text::one_line(entry), widest).into_owned();
-        let width = |column: &[String]| {
-            column
-                .iter()
-                .map(|entry| text::width(entry))
-                .max()
-                .unwrap_or(0)
-                + COLUMN_GAP
-        };
+    /// The top left of the table, and a remark on what does not fit.
+    pub(crate) fn overview(&mut self, screen: Screen) -> Result<Vec<Line>> {
+        let mut window = self.window(Pair::default(), screen.less(2))?;
+        let rows_left = self.graph.nodes().len() - window.sources.len();
+        let columns_left = self.graph.nodes().len() - window.targets.len();
 
-        let names = sources.clone().map(|source| short(&nodes.name(source)));
-        let mut columns = vec![
-            [short("from\\to")]
-                .into_iter()
-                .chain(names)
-                .collect::<Vec<_>>(),
-        ];
-        let mut used = 1 + width(&columns[0]);
-        for target in corner.1..count {
-            let mut column = vec![short(&nodes.name(target))];
-            let tree = self.tree_to(target)?;
-            column.extend(
-                sources
-                    .clone()
-                    .map(|source| short(&graph.entry(entries, tree, source))),
-            );
-            used += width(&column);
-            if used > screen.width && columns.len() > 1 {
+        if rows_left > 0 || columns_left > 0 {
+            let rows = counted(rows_left, "row");
+            let columns = counted(columns_left, "column");
+            let remark = format!("Not shown: {rows} and {columns}. :view route scrolls.");
+            window.lines.extend(screen.wrapped(&remark, Style::DIM));
+        }
+        Ok(window.lines)
+    }
+
+    /// As much as fits from `corner` on, and at least that one entry.
+    pub(crate) fn window(&mut self, corner: Pair, screen: Screen) -> Result<Window> {
+        let nodes = self.graph.nodes();
+        let end = nodes.all().end;
+        let sources = corner.source..end.min(corner.source + Self::rows_on(screen) as Node);
+
+        let mut names = vec![shortened("from\\to", screen)];
+        names.extend(
+            sources
+                .clone()
+                .map(|source| shortened(&nodes.name(source), screen)),
+        );
+        let mut used_width = 1 + width_of(&names);
+        let mut columns = vec![names];
+
+        let mut targets = corner.target..corner.target;
+        for target in corner.target..end {
+            let column = self.column(target, sources.clone(), screen)?;
+            used_width += width_of(&column);
+            if used_width > screen.width && !targets.is_empty() {
                 break;
             }
+
             columns.push(column);
+            targets.end += 1;
         }
-        let targets = corner.1..corner.1 + columns.len() as Node - 1;
+
+        // The column that did not fit is likely to be wanted next.
         self.trees
             .retain(|target, _| (targets.start..=targets.end).contains(target));
 
-        let row = |row: usize| columns.iter().map(move |column| &column[row]);
-        let mut table = list::table(row(0));
-        table.add_rows((1..=sources.len()).map(|source| list::row(row(source))));
-        let mut lines: Vec<Line> = table.lines().map(Line::plain).collect();
-        if let Some((source, target)) =
-            cursor.filter(|(source, target)| sources.contains(source) && targets.contains(target))
-        {
-            let (line, column) = (
-                list::FRAME_LINES - 1 + (source - corner.0) as usize,
-                1 + (target - corner.1) as usize,
-            );
-            let left = 1 + columns[..column]
-                .iter()
-                .map(|column| width(column))
-                .sum::<usize>();
-            lines[line] = lit(lines[line].text(), left, width(&columns[column]) - 1);
-        }
+        let rows = (1..=sources.len()).map(|index| row_of(&columns, index));
         Ok(Window {
-            lines,
+            lines: list::whole(&row_of(&columns, 0), rows, None)?,
             sources,
             targets,
+            column_widths: columns.iter().map(|column| width_of(column)).collect(),
         })
+    }
+
+    /// The target's name, and its entries.
+    fn column(
+        &mut self,
+        target: Node,
+        sources: Range<Node>,
+        screen: Screen,
+    ) -> Result<Vec<String>> {
+        let graph = self.graph;
+        let quantity = self.quantity;
+        let tree = self.tree_to(target)?;
+
+        let mut column = vec![shortened(&graph.nodes().name(target), screen)];
+        for source in sources {
+            column.push(shortened(&graph.entry(quantity, tree, source), screen));
+        }
+        Ok(column)
     }
 }
 
-fn lit(line: &str, left: usize, width: usize) -> Line {
-    let (before, rest) = line.split_at(text::fitting_prefix(line, left).len());
-    let (cell, after) = rest.split_at(text::fitting_prefix(rest, width).len());
-    Line::plain(before)
-        .and(cell, Style::REVERSE)
-        .and(after, Style::PLAIN)
+impl Window {
+    /// Lights up an entry, if it is in sight.
+    pub(crate) fn highlight(&mut self, pair: Pair) {
+        if !self.sources.contains(&pair.source) || !self.targets.contains(&pair.target) {
+            return;
+        }
+
+        let row = list::HEAD_LINES + (pair.source - self.sources.start) as usize;
+        let column = 1 + (pair.target - self.targets.start) as usize;
+        let left = 1 + self.column_widths[..column].iter().sum::<usize>();
+        let width = self.column_widths[column] - 1;
+
+        let line = self.lines[row].text();
+        let (before, rest) = line.split_at(text::fitting_prefix(line, left).len());
+        let (entry, after) = rest.split_at(text::fitting_prefix(rest, width).len());
+        self.lines[row] = Line::plain(before)
+            .and(entry, Style::REVERSE)
+            .and(after, Style::PLAIN);
+    }
+}
+
+/// Narrow enough for two columns to fit.
+fn shortened(entry: &str, screen: Screen) -> String {
+    let room = screen.width.saturating_sub(2 * COLUMN_GAP + 1) / 2;
+    text::cut(&text::one_line(entry), room.clamp(1, WIDEST_ENTRY)).into_owned()
+}
+
+fn width_of(column: &[String]) -> usize {
+    let widest = column.iter().map(|entry| text::width(entry)).max();
+    widest.unwrap_or(0) + COLUMN_GAP
+}
+
+fn row_of(columns: &[Vec<String>], index: usize) -> Vec<String> {
+    columns.iter().map(|column| column[index].clone()).collect()
 }

@@ -1,10 +1,8 @@
 //! Styled text as data; it becomes escape sequences last, and only where colour is wanted.
 
-use std::fmt::Write;
-
 use crossterm::style::{Attribute, Color, ContentStyle};
 
-use super::text;
+use crate::base::text;
 
 /// Colours are entries of the 256-colour palette.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,19 +21,19 @@ impl Style {
     pub(crate) const DIM: Self = Self::PLAIN.with(Attribute::Dim);
     pub(crate) const BOLD: Self = Self::PLAIN.with(Attribute::Bold);
     pub(crate) const REVERSE: Self = Self::PLAIN.with(Attribute::Reverse);
-    pub(crate) const MARKED: Self = Self::painted(16, 220).with(Attribute::Underlined);
-    pub(crate) const ERROR: Self = Self::ink(1).with(Attribute::Bold);
-    pub(crate) const NOTE: Self = Self::ink(6);
+    pub(crate) const MARKED: Self = Self::colours(16, 220).with(Attribute::Underlined);
+    pub(crate) const ERROR: Self = Self::foreground(1).with(Attribute::Bold);
+    pub(crate) const NOTE: Self = Self::foreground(6);
 
-    pub(crate) const fn ink(colour: u8) -> Self {
+    pub(crate) const fn foreground(colour: u8) -> Self {
         Self {
             foreground: Some(colour),
             ..Self::PLAIN
         }
     }
 
-    /// Both colours are set, so it reads the same on light and dark terminals.
-    pub(crate) const fn painted(foreground: u8, background: u8) -> Self {
+    /// With both colours set, it reads the same on light and dark terminals.
+    pub(crate) const fn colours(foreground: u8, background: u8) -> Self {
         Self {
             foreground: Some(foreground),
             background: Some(background),
@@ -50,23 +48,16 @@ impl Style {
         }
     }
 
-    /// What is left under `NO_COLOR`.
-    pub(crate) const fn colourless(self) -> Self {
-        Self {
-            attribute: self.attribute,
-            ..Self::PLAIN
+    /// The text with escape sequences round it.
+    pub(crate) fn paint(self, text: &str) -> String {
+        let mut style = ContentStyle::new();
+        style.foreground_color = self.foreground.map(Color::AnsiValue);
+        style.background_color = self.background.map(Color::AnsiValue);
+        if let Some(attribute) = self.attribute {
+            style.attributes.set(attribute);
         }
-    }
 
-    pub(crate) fn paint(self, text: &str, painted: &mut String) {
-        let style = ContentStyle {
-            foreground_color: self.foreground.map(Color::AnsiValue),
-            background_color: self.background.map(Color::AnsiValue),
-            attributes: self.attribute.map(Into::into).unwrap_or_default(),
-            ..ContentStyle::default()
-        };
-        // Writing to a string cannot fail.
-        let _ = write!(painted, "{}", style.apply(text));
+        style.apply(text).to_string()
     }
 }
 
@@ -74,17 +65,23 @@ impl Style {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Line {
     text: String,
-    /// Where each stretch ends, and its style.
-    styles: Vec<(usize, Style)>,
+    runs: Vec<Run>,
+}
+
+/// A stretch in one style. It starts where the one before ends.
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Run {
+    end: usize,
+    style: Style,
 }
 
 impl Line {
-    pub(crate) fn of(text: impl AsRef<str>, style: Style) -> Self {
+    pub(crate) fn styled(text: impl AsRef<str>, style: Style) -> Self {
         Self::default().and(text, style)
     }
 
     pub(crate) fn plain(text: impl AsRef<str>) -> Self {
-        Self::of(text, Style::PLAIN)
+        Self::styled(text, Style::PLAIN)
     }
 
     pub(crate) fn and(mut self, text: impl AsRef<str>, style: Style) -> Self {
@@ -94,20 +91,20 @@ impl Line {
 
     pub(crate) fn push(&mut self, text: &str, style: Style) {
         self.text.push_str(text);
-        self.extend_style(style);
+        self.style_the_rest(style);
     }
 
     pub(crate) fn repeat(&mut self, character: char, count: usize, style: Style) {
         self.text.extend(std::iter::repeat_n(character, count));
-        self.extend_style(style);
+        self.style_the_rest(style);
     }
 
-    fn extend_style(&mut self, style: Style) {
-        match self.styles.last_mut() {
-            Some((end, last)) if *last == style || *end == self.text.len() => {
-                *end = self.text.len()
-            }
-            _ => self.styles.push((self.text.len(), style)),
+    fn style_the_rest(&mut self, style: Style) {
+        let end = self.text.len();
+
+        match self.runs.last_mut() {
+            Some(last) if last.style == style || last.end == end => last.end = end,
+            _ => self.runs.push(Run { end, style }),
         }
     }
 
@@ -117,21 +114,28 @@ impl Line {
 
     /// No wider than `width`, ending in an ellipsis if it was.
     pub(crate) fn cut(mut self, width: usize) -> Self {
-        if text::width(&self.text) > width {
-            let kept = text::fitting_prefix(&self.text, width.saturating_sub(1)).len();
-            self.text.truncate(kept);
-            self.styles
-                .iter_mut()
-                .for_each(|(end, _)| *end = kept.min(*end));
-            self.repeat('…', width.min(1), Style::DIM);
+        if text::width(&self.text) <= width {
+            return self;
+        }
+
+        let kept = text::fitting_prefix(&self.text, width.saturating_sub(1)).len();
+        self.text.truncate(kept);
+        for run in &mut self.runs {
+            run.end = run.end.min(kept);
+        }
+
+        if width > 0 {
+            self.push("…", Style::DIM);
         }
         self
     }
 
+    /// What is left under `NO_COLOR`: bold, dim, reverse and the like.
     pub(crate) fn colourless(mut self) -> Self {
-        self.styles
-            .iter_mut()
-            .for_each(|(_, style)| *style = style.colourless());
+        for run in &mut self.runs {
+            run.style.foreground = None;
+            run.style.background = None;
+        }
         self
     }
 
@@ -141,10 +145,12 @@ impl Line {
 
     /// With escape sequences.
     pub(crate) fn painted(&self) -> String {
-        let (mut painted, mut start) = (String::new(), 0);
-        for &(end, style) in &self.styles {
-            style.paint(&self.text[start..end], &mut painted);
-            start = end;
+        let mut painted = String::new();
+        let mut start = 0;
+
+        for run in &self.runs {
+            painted += &run.style.paint(&self.text[start..run.end]);
+            start = run.end;
         }
         painted
     }

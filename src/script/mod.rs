@@ -12,7 +12,7 @@ use crate::base::{Error, ErrorKind, Result, bail};
 use crate::command::{self, Context, Feedback, Reply, Scene, Statement};
 
 use crate::base::interrupt;
-use crate::render::picture::Picture;
+use crate::render::Picture;
 use crate::render::{Line, Screen, Style, text};
 use crate::session::{Revision, Session};
 use crate::sheet::{Cell, Size};
@@ -153,7 +153,7 @@ impl Runner {
             return Ok(());
         }
         self.output.draw(
-            Line::of("cellsh> ", Style::DIM).and(text::one_line(line), Style::BOLD),
+            Line::styled("cellsh> ", Style::DIM).and(text::one_line(line), Style::BOLD),
             None,
         )
     }

@@ -30,7 +30,7 @@ pub(super) fn note(note: &str, screen: Option<Screen>) -> Vec<Line> {
     labels
         .zip(text::wrap(&note, room))
         .map(|(label, part)| {
-            Line::of(format!("{label:0$}", LABEL.len()), Style::NOTE).and(part, Style::PLAIN)
+            Line::styled(format!("{label:0$}", LABEL.len()), Style::NOTE).and(part, Style::PLAIN)
         })
         .collect()
 }
@@ -57,9 +57,9 @@ pub(super) fn error(error: &Error, line: &str, place: Place, width: usize) -> Ve
         lines.extend(pointing(line, span, width.saturating_sub(INDENT.len() + 1)));
     }
     lines.extend(
-        error
-            .hint()
-            .map(|hint| Line::of("hint: ", Style::NOTE).and(text::one_line(hint), Style::PLAIN)),
+        error.hint().map(|hint| {
+            Line::styled("hint: ", Style::NOTE).and(text::one_line(hint), Style::PLAIN)
+        }),
     );
     lines
 }

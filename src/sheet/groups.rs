@@ -65,7 +65,7 @@ impl Group {
     /// The stretches of members that lie side by side.
     fn runs(&self) -> impl Iterator<Item = Range> {
         self.cells
-            .chunk_by(|left, right| left.row == right.row && left.column + 1 == right.column)
+            .chunk_by(|left, right| left.right() == *right)
             .map(|run| Range::spanning(run[0], run[run.len() - 1]))
     }
 }

@@ -16,11 +16,11 @@ use crate::render::Style;
 use crate::script::Runner;
 use crate::sheet::{Range, whole_number};
 
-const COMMAND: Style = Style::ink(33).with(crossterm::style::Attribute::Bold);
-const UNKNOWN: Style = Style::ink(1);
-const QUOTED: Style = Style::ink(2);
-const OPTION: Style = Style::ink(5);
-const ADDRESS: Style = Style::ink(6);
+const COMMAND: Style = Style::foreground(33).with(crossterm::style::Attribute::Bold);
+const UNKNOWN: Style = Style::foreground(1);
+const QUOTED: Style = Style::foreground(2);
+const OPTION: Style = Style::foreground(5);
+const ADDRESS: Style = Style::foreground(6);
 
 pub(super) struct Helper<'a, 'runner> {
     pub(super) runner: &'a RefCell<&'runner mut Runner>,
@@ -111,7 +111,7 @@ impl Highlighter for Helper<'_, '_> {
                     _ => continue,
                 };
                 painted += &text[done..offset + word.span().start];
-                style.paint(&line[word.span()], &mut painted);
+                painted += &style.paint(&line[word.span()]);
                 done = offset + word.span().end;
             }
         }
@@ -119,7 +119,9 @@ impl Highlighter for Helper<'_, '_> {
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        crate::render::Line::of(hint, Style::DIM).painted().into()
+        crate::render::Line::styled(hint, Style::DIM)
+            .painted()
+            .into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {

@@ -32,7 +32,7 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>, shows_progress:
     let is_kept = runner.context.session.is_unsaved();
     runner.context.set_work_aside();
     if is_kept && runner.context.journal.is_some() {
-        runner.output.tell([Line::of(
+        runner.output.tell([Line::styled(
             "Unsaved work is kept; :recover brings it back.",
             Style::DIM,
         )]);

@@ -1,40 +1,51 @@
 //! Draws a picture line by line. Each corner's character follows from the four cells round it.
 
-use super::layout::column_label;
-use super::{Cursor, Picture};
-use crate::render::{Line, Style, text};
+use std::collections::VecDeque;
 
-/// Indexed by a corner's arms: 1 up, 2 right, 4 down, 8 left.
+use foldhash::HashMap;
+
+use super::Cursor;
+use super::layout::{COLUMN_GAP, Layout, column_label};
+use crate::base::{Cell, Range, text};
+use crate::render::{Line, Style};
+
+// A junction's arms, which add up to its place in `JUNCTIONS`.
+const UP: usize = 1;
+const RIGHT: usize = 2;
+const DOWN: usize = 4;
+const LEFT: usize = 8;
 const JUNCTIONS: [char; 16] = [
     ' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼',
 ];
 
-/// Pale backgrounds under black text: one for all groups in one piece, and others to pair up split ones.
+// Pale backgrounds under black text: one for groups in one piece, and others to pair up split ones.
 const WHOLE_TINT: u8 = 153;
 const SPLIT_TINTS: [u8; 6] = [223, 157, 218, 229, 183, 123];
 const BLACK: u8 = 16;
 
 pub(super) struct Canvas {
-    picture: Picture,
-    /// `None` until the column labels are drawn.
-    band: Option<Band>,
-    labels_begun: usize,
+    layout: Layout,
+    cursor: Option<Cursor>,
+    next_row: u32,
+    /// Drawn, and not yet handed out.
+    lines: VecDeque<Line>,
+    labels_opened: usize,
     /// By the column at which each starts.
-    open_labels: Vec<Option<OpenLabel>>,
+    open_labels: HashMap<u32, OpenLabel>,
 }
 
-/// A line of the screen: the rule above a row, or one of that row's lines.
-#[derive(Clone, Copy)]
-struct Band {
-    row: usize,
-    line: Option<usize>,
+/// Which of a row's lines is being drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Band {
+    RuleAbove,
+    FirstLine,
+    LaterLine,
 }
 
-/// A label that still has lines to show.
+/// A label that may still have lines to show. They run on across the rules inside its area.
 struct OpenLabel {
     lines: std::vec::IntoIter<String>,
-    columns: usize,
-    width: usize,
+    area: Range,
     right_aligned: bool,
 }
 
@@ -42,177 +53,192 @@ impl Iterator for Canvas {
     type Item = Line;
 
     fn next(&mut self) -> Option<Line> {
-        let Some(band) = self.band else {
-            self.band = Some(Band { row: 0, line: None });
-            return Some(self.column_labels());
-        };
-        let next_line = band.line.map_or(0, |line| line + 1);
-        self.band = match self.picture.layout.heights.get(band.row) {
-            None if band.line.is_some() => return None,
-            Some(&height) if next_line == height => Some(Band {
-                row: band.row + 1,
-                line: None,
-            }),
-            _ => Some(Band {
-                line: Some(next_line),
-                ..band
-            }),
-        };
-        if band.line == Some(0) {
-            self.open_labels_of(band.row);
+        // The bottom of the frame is the rule above the row after the last.
+        if self.lines.is_empty() && self.next_row <= self.layout.window().last.row + 1 {
+            self.draw_row(self.next_row);
+            self.next_row += 1;
         }
-        Some(self.draw(band))
+        self.lines.pop_front()
     }
 }
 
 impl Canvas {
-    pub(super) fn new(picture: Picture) -> Self {
-        let open_labels = picture.layout.widths.iter().map(|_| None).collect();
-        Self {
-            picture,
-            band: None,
-            labels_begun: 0,
-            open_labels,
-        }
+    pub(super) fn new(layout: Layout, cursor: Option<Cursor>) -> Self {
+        let mut canvas = Self {
+            next_row: layout.window().first.row,
+            layout,
+            cursor,
+            lines: VecDeque::new(),
+            labels_opened: 0,
+            open_labels: HashMap::default(),
+        };
+
+        canvas.lines.push_back(canvas.column_labels());
+        canvas
     }
 
     fn column_labels(&self) -> Line {
-        let layout = &self.picture.layout;
-        let (mut line, mut indent) = (Line::default(), layout.margin() + 2);
-        for (column, &width) in layout.pieces.window.columns().zip(&layout.widths) {
-            let label = column_label(column);
+        let window = self.layout.window();
+        let mut line = Line::default();
+        let mut indent = self.layout.margin() + 2;
+
+        for cell in window.cells_in_row(window.first.row) {
+            let label = column_label(cell.column);
+            let has_cursor = self
+                .cursor
+                .is_some_and(|cursor| cursor.cell.column == cell.column);
             line.repeat(' ', indent, Style::PLAIN);
-            line.push(
-                &label,
-                self.label_style(|cursor| cursor.cell.column == column),
-            );
-            indent = (width + 3).saturating_sub(label.len());
+            line.push(&label, heading_style(has_cursor));
+
+            indent = (self.layout.width_of(cell.into()) + COLUMN_GAP).saturating_sub(label.len());
         }
         line
     }
 
-    fn open_labels_of(&mut self, row: usize) {
-        let layout = &self.picture.layout;
-        for label in layout.pieces.labels[self.labels_begun..]
-            .iter()
-            .take_while(|label| label.rows.start == row)
+    fn draw_row(&mut self, row: u32) {
+        self.draw_line(row, Band::RuleAbove);
+
+        let first = Cell::new(row, self.layout.window().first.column);
+        if !self.layout.window().contains(first) {
+            return;
+        }
+
+        self.open_labels_of(row);
+        self.draw_line(row, Band::FirstLine);
+        for _ in 1..self.layout.height_of(first.into()) {
+            self.draw_line(row, Band::LaterLine);
+        }
+    }
+
+    fn open_labels_of(&mut self, row: u32) {
+        while let Some(label) = self.layout.pieces.labels.get(self.labels_opened)
+            && label.area.first.row == row
         {
-            let width = layout.box_width(label);
-            let lines = label.lines(width, layout.box_height(label)).into_iter();
+            let width = self.layout.width_of(label.area);
+            let height = self.layout.height_of(label.area);
             let open = OpenLabel {
-                lines,
-                columns: label.columns.len(),
-                width,
+                lines: label.lines(width, height).into_iter(),
+                area: label.area,
                 right_aligned: label.is_number,
             };
-            self.open_labels[label.columns.start] = Some(open);
-            self.labels_begun += 1;
+
+            self.open_labels.insert(label.area.first.column, open);
+            self.labels_opened += 1;
         }
     }
 
-    fn draw(&mut self, band: Band) -> Line {
-        let mut line = self.row_label(band);
-        let mut column = 0;
-        loop {
-            let junction = self.junction(band, column);
-            line.repeat(
-                junction,
-                1,
-                if junction == ' ' {
-                    self.fill(band.row, column)
-                } else {
-                    Style::PLAIN
-                },
-            );
-            let Some(&width) = self.picture.layout.widths.get(column) else {
-                return line;
-            };
-            let fill = self.fill(band.row, column);
-            let is_ruled = band.line.is_none()
-                && self
-                    .picture
-                    .layout
-                    .pieces
-                    .divides((band.row.wrapping_sub(1), column), (band.row, column));
-            if is_ruled {
-                line.repeat('─', width + 2, Style::PLAIN);
-            } else if let Some(label) = &mut self.open_labels[column]
-                && let Some(text) = label.lines.next()
-            {
-                let padding = label.width.saturating_sub(text::width(&text));
-                let before = if label.right_aligned { padding } else { 0 };
-                line.repeat(' ', 1 + before, fill);
-                line.push(&text, fill);
-                line.repeat(' ', 1 + padding - before, fill);
-                column += label.columns - 1;
+    fn draw_line(&mut self, row: u32, band: Band) {
+        let window = self.layout.window();
+        let mut line = self.row_label(row, band);
+        let mut cell = Cell::new(row, window.first.column);
+
+        self.draw_junction(cell, band, &mut line);
+        while cell.column <= window.last.column {
+            cell.column += self.draw_inside(cell, band, &mut line);
+            self.draw_junction(cell, band, &mut line);
+        }
+        self.lines.push_back(line);
+    }
+
+    fn row_label(&self, row: u32, band: Band) -> Line {
+        let number = match band {
+            Band::FirstLine => row.to_string(),
+            _ => String::new(),
+        };
+        let has_cursor = self.cursor.is_some_and(|cursor| cursor.cell.row == row);
+
+        let mut line = Line::default();
+        line.repeat(' ', self.layout.margin() - 1 - number.len(), Style::PLAIN);
+        line.push(&number, heading_style(has_cursor));
+        line.push(" ", Style::PLAIN);
+        line
+    }
+
+    /// The character to the left of a cell.
+    fn draw_junction(&self, cell: Cell, band: Band, line: &mut Line) {
+        let pieces = &self.layout.pieces;
+
+        let mut arms = 0;
+        if pieces.divides(cell.left(), cell) {
+            arms += if band == Band::RuleAbove {
+                DOWN
             } else {
-                line.repeat(' ', width + 2, fill);
+                UP + DOWN
+            };
+        }
+        if band == Band::RuleAbove {
+            let diagonal = cell.above().left();
+            if pieces.divides(diagonal, cell.above()) {
+                arms += UP;
             }
-            column += 1;
+            if pieces.divides(cell.above(), cell) {
+                arms += RIGHT;
+            }
+            if pieces.divides(diagonal, cell.left()) {
+                arms += LEFT;
+            }
         }
-    }
 
-    fn row_label(&self, band: Band) -> Line {
-        let (layout, mut line) = (&self.picture.layout, Line::default());
-        let row = layout.pieces.cell(band.row, 0).row;
-        let number = if band.line == Some(0) {
-            row.to_string()
+        let style = if arms == 0 {
+            self.fill(cell)
         } else {
-            String::new()
+            Style::PLAIN
         };
-        line.repeat(' ', layout.margin() - 1 - number.len(), Style::PLAIN);
-        line.and(number, self.label_style(|cursor| cursor.cell.row == row))
-            .and(" ", Style::PLAIN)
+        line.repeat(JUNCTIONS[arms], 1, style);
     }
 
-    /// The character to the left of a column.
-    fn junction(&self, Band { row, line }: Band, column: usize) -> char {
-        let divides = |a, b| usize::from(self.picture.layout.pieces.divides(a, b));
-        let (above, left) = (
-            if line.is_none() {
-                row.wrapping_sub(1)
-            } else {
-                row
-            },
-            column.wrapping_sub(1),
-        );
-        let upright =
-            divides((above, left), (above, column)) + 4 * divides((row, left), (row, column));
-        let level = || {
-            2 * divides((above, column), (row, column)) + 8 * divides((above, left), (row, left))
+    /// Draws from a cell up to the next junction, and returns how many columns that was.
+    fn draw_inside(&mut self, cell: Cell, band: Band, line: &mut Line) -> u32 {
+        let top = Cell::new(self.layout.window().first.row, cell.column);
+        let padded_width = self.layout.width_of(top.into()) + 2;
+        if band == Band::RuleAbove && self.layout.pieces.divides(cell.above(), cell) {
+            line.repeat('─', padded_width, Style::PLAIN);
+            return 1;
+        }
+
+        let fill = self.fill(cell);
+        if let Some(label) = self.open_labels.get_mut(&cell.column)
+            && let Some(text) = label.lines.next()
+        {
+            let padding = self
+                .layout
+                .width_of(label.area)
+                .saturating_sub(text::width(&text));
+            let before = if label.right_aligned { padding } else { 0 };
+
+            line.repeat(' ', 1 + before, fill);
+            line.push(&text, fill);
+            line.repeat(' ', 1 + padding - before, fill);
+            return label.area.width() as u32;
+        }
+
+        line.repeat(' ', padded_width, fill);
+        1
+    }
+
+    fn fill(&self, cell: Cell) -> Style {
+        let group = self.layout.pieces.group(cell);
+
+        if let Some(cursor) = self.cursor {
+            if cursor.cell == cell || (group.is_some() && cursor.group == group) {
+                return Style::REVERSE;
+            }
+            if cursor.marked.is_some_and(|marked| marked.contains(cell)) {
+                return Style::MARKED;
+            }
+        }
+
+        let Some(group) = group else {
+            return Style::PLAIN;
         };
-        JUNCTIONS[upright + if line.is_none() { level() } else { 0 }]
+        let tint = match self.layout.pieces.tags.get(&group) {
+            Some(tag) => SPLIT_TINTS[(tag - 1) % SPLIT_TINTS.len()],
+            None => WHOLE_TINT,
+        };
+        Style::colours(BLACK, tint)
     }
+}
 
-    fn fill(&self, row: usize, column: usize) -> Style {
-        let pieces = &self.picture.layout.pieces;
-        let group = pieces.group(row, column);
-        let (cell, cursor) = (pieces.cell(row, column), self.picture.cursor);
-        if cursor
-            .is_some_and(|cursor| cursor.cell == cell || (group.is_some() && cursor.group == group))
-        {
-            Style::REVERSE
-        } else if cursor
-            .and_then(|cursor| cursor.marked)
-            .is_some_and(|marked| marked.contains(cell))
-        {
-            Style::MARKED
-        } else {
-            let tint = |group| {
-                pieces
-                    .tags
-                    .get(&group)
-                    .map_or(WHOLE_TINT, |tag| SPLIT_TINTS[(tag - 1) % SPLIT_TINTS.len()])
-            };
-            group.map_or(Style::PLAIN, |group| Style::painted(BLACK, tint(group)))
-        }
-    }
-
-    fn label_style(&self, is_at: impl Fn(Cursor) -> bool) -> Style {
-        if self.picture.cursor.is_some_and(is_at) {
-            Style::BOLD
-        } else {
-            Style::DIM
-        }
-    }
+fn heading_style(has_cursor: bool) -> Style {
+    if has_cursor { Style::BOLD } else { Style::DIM }
 }

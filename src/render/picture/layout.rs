@@ -1,26 +1,38 @@
 //! Chooses column widths and row heights, and how much of a range fits a screen.
 
-use std::ops::Range as Span;
-
-use super::pieces::{Label, Pieces};
-use crate::base::Result;
+use super::label::Label;
+use super::pieces::Pieces;
+use crate::base::{Cell, Range, Result, column_letters};
 use crate::render::Screen;
-use crate::sheet::{Cell, Range, Sheet, column_letters};
+use crate::sheet::Sheet;
 
 /// Between two columns' texts: a space, the line, a space.
-const COLUMN_GAP: usize = 3;
-/// Above and below the rows: the column labels and the top of the frame.
+pub(super) const COLUMN_GAP: usize = 3;
+/// Between two rows' texts: the line.
+const ROW_GAP: usize = 1;
+/// With its gap, for the label `1 A`.
+pub(super) const NARROWEST_COLUMN: usize = 3 + COLUMN_GAP;
+/// Above the rows: the column labels and the top of the frame.
 const HEAD_LINES: usize = 2;
 
-/// The widths at which values wrap. On a screen, the first at which all columns fit is used.
+// The widths at which values wrap. On a screen, the first at which all columns fit is used.
 const WRAP_UNBOUNDED: usize = 60;
 const WRAP_TO_FIT: [usize; 5] = [40, 28, 20, 14, 10];
 const WRAP_WHEN_NONE_FITS: usize = 16;
 
+/// Positions among the window's rows or columns, counted from 0.
+type Span = std::ops::Range<usize>;
+
 pub(super) struct Layout {
     pub(super) pieces: Pieces,
-    pub(super) widths: Vec<usize>,
-    pub(super) heights: Vec<usize>,
+    widths: Vec<usize>,
+    heights: Vec<usize>,
+}
+
+/// The room that a label needs across some rows or columns.
+struct Need {
+    span: Span,
+    size: usize,
 }
 
 pub(super) fn column_label(column: u32) -> String {
@@ -34,60 +46,68 @@ impl Layout {
         Ok(layout)
     }
 
-    /// The top left part of `range` that fits, with at least one cell and at most `row_lines` lines a row.
+    /// The top left of `range` that fits, but at least a cell. A row gets up to `row_lines` lines.
     pub(super) fn fitted(
         sheet: &Sheet,
         range: Range,
         screen: Screen,
         row_lines: usize,
     ) -> Result<Self> {
-        let mut window = cropped(
-            range,
-            screen.height.saturating_sub(HEAD_LINES) / 2,
-            screen.width / (COLUMN_GAP + 3),
-        );
+        let body_height = screen.less(HEAD_LINES).height;
+        let row_lines = row_lines.min(body_height.saturating_sub(ROW_GAP)).max(1);
+
+        let most_rows = body_height / (1 + ROW_GAP);
+        let most_columns = screen.width / NARROWEST_COLUMN;
+        let mut window = cropped(range, most_rows, most_columns);
         let mut layout = Self::measure(sheet, window, WRAP_WHEN_NONE_FITS)?;
-        let fits_all = |&wrap_at: &usize| {
-            layout.set_widths(wrap_at);
-            layout.fitting_columns(screen) == range.width()
-        };
-        let wrap_at = WRAP_TO_FIT
-            .into_iter()
-            .find(fits_all)
-            .unwrap_or(WRAP_WHEN_NONE_FITS);
-        layout.set_widths(wrap_at);
-        let row_lines = row_lines
-            .min(screen.height.saturating_sub(HEAD_LINES + 1))
-            .max(1);
+        let wrap_at = layout.wrap_to_fit(range.width(), screen);
+
         // Cropping cuts groups, whose values then need other room; so measure until it settles.
         loop {
-            if let [only] = layout.widths[..] {
-                layout.widths[0] = only
-                    .min(layout.room(screen).saturating_sub(COLUMN_GAP))
-                    .max(1);
+            let room = layout.room(screen);
+            if let [only] = layout.widths.as_mut_slice() {
+                *only = room.saturating_sub(COLUMN_GAP).clamp(1, *only);
             }
             layout.set_heights(row_lines);
-            let rows = fitting(&layout.heights, 1, screen.height.saturating_sub(HEAD_LINES));
+
+            let rows = count_fitting(&layout.heights, ROW_GAP, body_height);
             let smaller = cropped(window, rows, layout.fitting_columns(screen));
             if smaller == window {
                 return Ok(layout);
             }
+
             window = smaller;
             layout = Self::measure(sheet, window, wrap_at)?;
         }
     }
 
+    pub(super) fn window(&self) -> Range {
+        self.pieces.window
+    }
+
     /// The width of the row numbers, with a space on each side.
     pub(super) fn margin(&self) -> usize {
-        self.pieces.window.last.row.ilog10() as usize + 3
+        self.window().last.row.ilog10() as usize + 3
     }
 
-    pub(super) fn box_width(&self, label: &Label) -> usize {
-        spanned(&self.widths, &label.columns, COLUMN_GAP)
+    /// The width of the text that an area has room for.
+    pub(super) fn width_of(&self, area: Range) -> usize {
+        spanned(&self.widths, self.column_span(area), COLUMN_GAP)
     }
 
-    pub(super) fn box_height(&self, label: &Label) -> usize {
-        spanned(&self.heights, &label.rows, 1)
+    /// How many lines of text an area has room for.
+    pub(super) fn height_of(&self, area: Range) -> usize {
+        spanned(&self.heights, self.row_span(area), ROW_GAP)
+    }
+
+    fn column_span(&self, area: Range) -> Span {
+        let start = (area.first.column - self.window().first.column) as usize;
+        start..start + area.width()
+    }
+
+    fn row_span(&self, area: Range) -> Span {
+        let start = (area.first.row - self.window().first.row) as usize;
+        start..start + area.height()
     }
 
     fn measure(sheet: &Sheet, window: Range, wrap_at: usize) -> Result<Self> {
@@ -100,42 +120,50 @@ impl Layout {
         Ok(layout)
     }
 
+    /// Sets the widths so that this many columns fit, if any can, and returns where values wrap.
+    fn wrap_to_fit(&mut self, columns: usize, screen: Screen) -> usize {
+        for wrap_at in WRAP_TO_FIT {
+            self.set_widths(wrap_at);
+            if self.fitting_columns(screen) == columns {
+                return wrap_at;
+            }
+        }
+
+        self.set_widths(WRAP_WHEN_NONE_FITS);
+        WRAP_WHEN_NONE_FITS
+    }
+
     fn set_widths(&mut self, wrap_at: usize) {
-        self.widths = self
-            .pieces
-            .window
-            .columns()
-            .map(|column| column_label(column).len())
-            .collect();
-        let needs = self.pieces.labels.iter().map(|label| {
-            (
-                &label.columns,
-                label.natural_width().min(wrap_at * label.columns.len()),
-            )
+        let columns = self.window().columns();
+        let mut widths: Vec<usize> = columns.map(|column| column_label(column).len()).collect();
+
+        let needs = self.pieces.labels.iter().map(|label| Need {
+            span: self.column_span(label.area),
+            size: label.natural_width().min(wrap_at * label.area.width()),
         });
-        make_room(&mut self.widths, needs, COLUMN_GAP);
+        grow(&mut widths, needs, COLUMN_GAP);
+        self.widths = widths;
     }
 
     fn set_heights(&mut self, row_lines: usize) {
-        let mut heights = vec![1; self.pieces.window.height()];
-        let lines = |label: &Label| match self.box_width(label) {
-            width if label.natural_width() <= width => label.text.split('\n').count(),
-            width => label.lines(width, usize::MAX).len(),
-        };
-        let most = |label: &Label| {
-            row_lines
-                .saturating_mul(label.rows.len())
-                .saturating_add(label.rows.len() - 1)
-        };
-        make_room(
-            &mut heights,
-            self.pieces
-                .labels
-                .iter()
-                .map(|label| (&label.rows, lines(label).min(most(label)))),
-            1,
-        );
+        let mut heights = vec![1; self.window().height()];
+
+        let labels = self.pieces.labels.iter();
+        let needs = labels.map(|label| self.height_needed(label, row_lines));
+        grow(&mut heights, needs, ROW_GAP);
         self.heights = heights;
+    }
+
+    fn height_needed(&self, label: &Label, row_lines: usize) -> Need {
+        let rows = label.area.height();
+        let most = row_lines
+            .saturating_mul(rows)
+            .saturating_add((rows - 1) * ROW_GAP);
+
+        Need {
+            span: self.row_span(label.area),
+            size: label.height_at(self.width_of(label.area)).min(most),
+        }
     }
 
     /// The width left for the columns after the row numbers and the frame's left side.
@@ -144,52 +172,54 @@ impl Layout {
     }
 
     fn fitting_columns(&self, screen: Screen) -> usize {
-        fitting(&self.widths, COLUMN_GAP, self.room(screen))
+        count_fitting(&self.widths, COLUMN_GAP, self.room(screen))
     }
 }
 
+/// The top left of a range, but at least one cell.
 fn cropped(range: Range, rows: usize, columns: usize) -> Range {
-    let (rows, columns) = (
-        rows.clamp(1, range.height()) as u32,
-        columns.clamp(1, range.width()) as u32,
-    );
-    Range {
-        last: Cell::new(range.first.row + rows - 1, range.first.column + columns - 1),
-        ..range
-    }
+    let rows = rows.clamp(1, range.height()) as u32;
+    let columns = columns.clamp(1, range.width()) as u32;
+
+    let last = Cell::new(range.first.row + rows - 1, range.first.column + columns - 1);
+    Range::spanning(range.first, last)
 }
 
-fn fitting(sizes: &[usize], gap: usize, room: usize) -> usize {
+fn count_fitting(sizes: &[usize], gap: usize, room: usize) -> usize {
     let mut used = 0;
-    let fits = |size: &&usize| {
-        used += **size + gap;
-        used <= room
-    };
-    sizes.iter().take_while(fits).count()
-}
-
-fn spanned(sizes: &[usize], span: &Span<usize>, gap: usize) -> usize {
-    sizes[span.clone()].iter().sum::<usize>() + gap * (span.len() - 1)
-}
-
-/// Grows the sizes until each span has the room it needs: single ones first, since wider ones may then fit.
-fn make_room<'a>(
-    sizes: &mut [usize],
-    needs: impl Iterator<Item = (&'a Span<usize>, usize)>,
-    gap: usize,
-) {
-    let mut wide = Vec::new();
-    for (span, need) in needs {
-        match span.len() {
-            1 => sizes[span.start] = sizes[span.start].max(need),
-            _ => wide.push((span, need)),
+    for (count, size) in sizes.iter().enumerate() {
+        used += size + gap;
+        if used > room {
+            return count;
         }
     }
-    wide.sort_by_key(|(span, _)| span.len());
-    for (span, need) in wide {
-        let short = need.saturating_sub(spanned(sizes, span, gap));
-        for (index, size) in sizes[span.clone()].iter_mut().enumerate() {
-            *size += short / span.len() + usize::from(index < short % span.len());
+    sizes.len()
+}
+
+/// The sizes of a span, with the gaps between them.
+fn spanned(sizes: &[usize], span: Span, gap: usize) -> usize {
+    let gaps = gap * (span.len() - 1);
+    sizes[span].iter().sum::<usize>() + gaps
+}
+
+/// Grows the sizes until each need is met: short spans first, since longer ones may then fit.
+fn grow(sizes: &mut [usize], needs: impl Iterator<Item = Need>, gap: usize) {
+    let mut longer = Vec::new();
+    for need in needs {
+        match &mut sizes[need.span.clone()] {
+            [only] => *only = need.size.max(*only),
+            _ => longer.push(need),
+        }
+    }
+
+    longer.sort_by_key(|need| need.span.len());
+    for Need { span, size } in longer {
+        let lacking = size.saturating_sub(spanned(sizes, span.clone(), gap));
+        let share = lacking / span.len();
+        let remainder = lacking % span.len();
+
+        for (index, size) in sizes[span].iter_mut().enumerate() {
+            *size += if index < remainder { share + 1 } else { share };
         }
     }
 }

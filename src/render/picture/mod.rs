@@ -2,24 +2,31 @@
 //! `:show`, the redraw after an edit and the view all draw a window of the sheet through it.
 
 mod canvas;
+mod label;
 mod layout;
 mod pieces;
 
 use canvas::Canvas;
-use layout::Layout;
+use layout::{Layout, NARROWEST_COLUMN};
 
-use super::{Line, Screen};
-use crate::base::Result;
-use crate::sheet::{Cell, GroupId, Range, Sheet, column_letters};
+use super::{Line, Screen, Style};
+use crate::base::{Cell, Range, Result, column_letters};
+use crate::sheet::{GroupId, Sheet};
 
 /// The most lines that a row takes in `:show` on a screen.
 const ROW_LINES: usize = 4;
-/// The scale, in cells, of the neighbourhood that is drawn after an edit.
-const REACH: u32 = 5;
+
+// The redraw after an edit starts at the sheet's edge if that is near, or else a little before
+// the edit, and looks no further than this.
+const NEAR_EDGE: u32 = 10;
+const CONTEXT_BEFORE: u32 = 2;
+const NEIGHBOURHOOD: u32 = 20;
 
 pub(crate) struct Picture {
     layout: Layout,
     cursor: Option<Cursor>,
+    /// Lines below the frame.
+    remark: Vec<Line>,
 }
 
 /// A cell, lit up with the rest of its group.
@@ -31,15 +38,21 @@ struct Cursor {
 }
 
 impl Picture {
-    /// All of `range`, or on a screen as much of its top left as fits.
+    /// All of `range`; or on a screen, as much of its top left as fits and a remark on the rest.
     pub(crate) fn new(sheet: &Sheet, range: Range, screen: Option<Screen>) -> Result<Self> {
-        let layout = match screen {
-            Some(screen) => Layout::fitted(sheet, range, screen, ROW_LINES)?,
-            None => Layout::whole(sheet, range)?,
+        let Some(screen) = screen else {
+            return Ok(Self::of(Layout::whole(sheet, range)?));
         };
+
+        let mut layout = Layout::fitted(sheet, range, screen, ROW_LINES)?;
+        let remark_lines = remark(layout.window(), range, screen).len();
+        if remark_lines > 0 {
+            layout = Layout::fitted(sheet, range, screen.less(remark_lines), ROW_LINES)?;
+        }
+
         Ok(Self {
-            layout,
-            cursor: None,
+            remark: remark(layout.window(), range, screen),
+            ..Self::of(layout)
         })
     }
 
@@ -50,92 +63,109 @@ impl Picture {
         focus: Cell,
         screen: Screen,
     ) -> Result<Self> {
+        range.first = range.first.nearest(focus);
+
         loop {
-            range.first.row = range.first.row.min(focus.row);
-            range.first.column = range.first.column.min(focus.column);
             let layout = Layout::fitted(sheet, range, screen, 1)?;
-            let last = layout.pieces.window.last;
-            if last.farthest(focus) == last {
-                return Ok(Self {
-                    layout,
-                    cursor: None,
-                });
+            let last = layout.window().last;
+            if layout.window().contains(focus) {
+                return Ok(Self::of(layout));
             }
-            range.first.row += focus.row.saturating_sub(last.row);
+
+            if focus.row > last.row {
+                range.first.row += focus.row - last.row;
+            }
+            // Columns differ in width, so they go one by one once the focus might be in reach.
             if focus.column > last.column {
-                let most_columns = (screen.width / 6) as u32;
-                range.first.column =
-                    (range.first.column + 1).max(focus.column.saturating_sub(most_columns));
+                let most_columns = (screen.width / NARROWEST_COLUMN) as u32;
+                let in_reach = focus.column.saturating_sub(most_columns);
+                range.first.column = in_reach.max(range.first.column + 1);
             }
         }
     }
 
-    /// The used cells round an edit. Only that neighbourhood is looked at, whatever the sheet's size.
+    /// The used cells round an edit. Only those near it are looked at, whatever the sheet's size.
     pub(crate) fn near(sheet: &Sheet, edited: Cell, screen: Screen) -> Result<Self> {
-        let start = |at: u32| if at <= 2 * REACH { 1 } else { at - REACH / 2 };
-        let (first, corner) = (
-            Cell::new(start(edited.row), start(edited.column)),
-            sheet.size().range().last,
-        );
-        let focus = Cell::new(edited.row.min(corner.row), edited.column.min(corner.column));
-        let first = Cell::new(first.row.min(focus.row), first.column.min(focus.column));
-        let last = Cell::new(
-            corner.row.min(first.row + 4 * REACH),
-            corner.column.min(first.column + 4 * REACH),
-        );
-        let used = Range { first, last }
-            .cells()
-            .filter(|&cell| sheet.is_used(cell));
-        Self::showing(
-            sheet,
-            Range {
-                first,
-                last: used.fold(focus, Cell::farthest),
-            },
-            focus,
-            screen,
-        )
+        let corner = sheet.size().last_cell();
+        let focus = edited.nearest(corner);
+        let first = Cell::new(start_before(edited.row), start_before(edited.column)).nearest(focus);
+        let limit = Cell::new(first.row + NEIGHBOURHOOD, first.column + NEIGHBOURHOOD);
+
+        let mut last = focus;
+        for cell in Range::spanning(first, limit.nearest(corner)).cells() {
+            if sheet.is_used(cell) {
+                last = last.farthest(cell);
+            }
+        }
+
+        Self::showing(sheet, Range { first, last }, focus, screen)
+    }
+
+    fn of(layout: Layout) -> Self {
+        Self {
+            layout,
+            cursor: None,
+            remark: Vec::new(),
+        }
     }
 
     /// With a cursor, and the range from a mark to it.
-    pub(crate) fn with_cursor(self, sheet: &Sheet, cell: Cell, mark: Option<Cell>) -> Self {
-        let marked = mark.map(|mark| Range::spanning(mark, cell));
-        Self {
-            cursor: Some(Cursor {
-                cell,
-                group: sheet.group_id(cell),
-                marked,
-            }),
-            ..self
-        }
+    pub(crate) fn with_cursor(mut self, sheet: &Sheet, cell: Cell, mark: Option<Cell>) -> Self {
+        self.cursor = Some(Cursor {
+            cell,
+            group: sheet.group_id(cell),
+            marked: mark.map(|mark| Range::spanning(mark, cell)),
+        });
+        self
     }
 
     pub(crate) fn window(&self) -> Range {
-        self.layout.pieces.window
-    }
-
-    /// Names the rows and columns of `range` that lie beyond the window.
-    pub(crate) fn left_out(&self, range: Range) -> Option<String> {
-        let span =
-            |noun, first: u32, last: u32, name: fn(u32) -> String| match last.checked_sub(first)? {
-                0 => Some(format!("{noun} {}", name(last))),
-                _ => Some(format!("{noun}s {}-{}", name(first), name(last))),
-            };
-        let shown = self.window().last;
-        let rows = span("row", shown.row + 1, range.last.row, |row| row.to_string());
-        let columns = span(
-            "column",
-            shown.column + 1,
-            range.last.column,
-            column_letters,
-        );
-        rows.into_iter()
-            .chain(columns)
-            .reduce(|rows, columns| format!("{rows} and {columns}"))
+        self.layout.window()
     }
 
     /// Drawn one at a time, since a picture for a pipe can have millions.
     pub(crate) fn lines(self) -> impl Iterator<Item = Line> {
-        Canvas::new(self)
+        Canvas::new(self.layout, self.cursor).chain(self.remark)
+    }
+}
+
+fn start_before(line: u32) -> u32 {
+    if line <= NEAR_EDGE {
+        1
+    } else {
+        line - CONTEXT_BEFORE
+    }
+}
+
+/// Names the rows and columns of `range` that lie beyond the window, if any do.
+fn remark(window: Range, range: Range, screen: Screen) -> Vec<Line> {
+    let next = Cell::new(window.last.row + 1, window.last.column + 1);
+
+    let mut left_out = Vec::new();
+    if next.row <= range.last.row {
+        left_out.push(stretch(
+            "row",
+            next.row.to_string(),
+            range.last.row.to_string(),
+        ));
+    }
+    if next.column <= range.last.column {
+        let first = column_letters(next.column);
+        left_out.push(stretch("column", first, column_letters(range.last.column)));
+    }
+
+    if left_out.is_empty() {
+        return Vec::new();
+    }
+    let sentence = format!("Not shown: {}. :view scrolls.", left_out.join(" and "));
+    screen.wrapped(&sentence, Style::DIM)
+}
+
+/// `row 3`, or `rows 3-9`.
+fn stretch(noun: &str, first: String, last: String) -> String {
+    if first == last {
+        format!("{noun} {last}")
+    } else {
+        format!("{noun}s {first}-{last}")
     }
 }

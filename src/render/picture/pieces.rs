@@ -2,14 +2,13 @@
 
 use foldhash::HashMap;
 
-use crate::base::Result;
-use crate::base::progress;
-use crate::base::text;
-use crate::sheet::{Cell, GroupId, Kind, Range, Sheet, Text};
+use super::label::Label;
+use crate::base::{Cell, Range, Result, progress};
+use crate::sheet::{GroupId, Sheet};
 
-/// Rows and columns count from 0 at the window's first cell.
 pub(super) struct Pieces {
     pub(super) window: Range,
+    /// For each cell of the window, in reading order.
     groups: Vec<Option<GroupId>>,
     /// In the reading order of their top left cells.
     pub(super) labels: Vec<Label>,
@@ -17,215 +16,126 @@ pub(super) struct Pieces {
     pub(super) tags: HashMap<GroupId, usize>,
 }
 
-/// What one piece shows, and the rectangle of its cells in which it does.
-pub(super) struct Label {
-    pub(super) rows: std::ops::Range<usize>,
-    pub(super) columns: std::ops::Range<usize>,
-    pub(super) text: Text,
-    pub(super) is_number: bool,
-    /// Shared by the pieces of a split group.
-    pub(super) tag: Option<usize>,
+/// Cells of one merged group that touch.
+struct Piece {
+    group: GroupId,
+    /// Whether the group has other members that this piece does not reach, even out of sight.
+    is_island: bool,
+    label: Label,
 }
 
 impl Pieces {
     pub(super) fn find(sheet: &Sheet, window: Range) -> Result<Self> {
-        let groups = window.cells().map(|cell| sheet.group_id(cell)).collect();
         let mut pieces = Self {
             window,
-            groups,
+            groups: window.cells().map(|cell| sheet.group_id(cell)).collect(),
             labels: Vec::new(),
             tags: HashMap::default(),
         };
-        let mut met = vec![false; pieces.groups.len()];
+
+        let mut seen = vec![false; window.cell_count()];
         let mut merged = Vec::new();
-        for (place, cell) in window.cells().enumerate() {
-            if place % window.width() == 0 {
-                progress::report(place, met.len())?;
-            }
-            match pieces.groups[place] {
-                None if sheet.text(cell).is_some() => {
-                    pieces.labels.push(pieces.label(sheet, &[place]))
+        for (done, row) in window.rows().enumerate() {
+            progress::report(done, window.height())?;
+
+            for cell in window.cells_in_row(row) {
+                match pieces.group(cell) {
+                    Some(_) if seen[pieces.index(cell)] => {}
+                    Some(group) => merged.push(pieces.piece_at(sheet, cell, group, &mut seen)),
+                    None if sheet.is_used(cell) => {
+                        pieces.labels.push(Label::new(sheet, cell.into()))
+                    }
+                    None => {}
                 }
-                Some(group) if !met[place] => {
-                    let places = pieces.flood(place, &mut met);
-                    let is_island = places.len() < sheet.group_size(cell)
-                        && !pieces.leaves_window(sheet, &places);
-                    merged.push((group, is_island, pieces.label(sheet, &places)));
-                }
-                _ => {}
             }
         }
-        pieces.labels.extend(tagged(merged, &mut pieces.tags));
-        pieces
-            .labels
-            .sort_by_key(|label| (label.rows.start, label.columns.start));
+
+        pieces.add_with_tags(merged);
+        pieces.labels.sort_by_key(|label| label.area.first);
         Ok(pieces)
     }
 
     /// `None` for a cell that is not merged, or not in the window.
-    pub(super) fn group(&self, row: usize, column: usize) -> Option<GroupId> {
-        self.contains(row, column)
-            .then(|| self.groups[row * self.window.width() + column])?
+    pub(super) fn group(&self, cell: Cell) -> Option<GroupId> {
+        if !self.window.contains(cell) {
+            return None;
+        }
+        self.groups[self.index(cell)]
     }
 
     /// Whether a line runs between two neighbours. Either may lie just outside the window.
-    pub(super) fn divides(&self, a: (usize, usize), b: (usize, usize)) -> bool {
-        let group = self.group(a.0, a.1);
-        (self.contains(a.0, a.1) || self.contains(b.0, b.1))
-            && (group.is_none() || group != self.group(b.0, b.1))
+    pub(super) fn divides(&self, a: Cell, b: Cell) -> bool {
+        let is_in_sight = self.window.contains(a) || self.window.contains(b);
+        let are_joined = self.group(a).is_some() && self.group(a) == self.group(b);
+        is_in_sight && !are_joined
     }
 
-    pub(super) fn cell(&self, row: usize, column: usize) -> Cell {
-        Cell::new(
-            self.window.first.row + row as u32,
-            self.window.first.column + column as u32,
-        )
+    fn index(&self, cell: Cell) -> usize {
+        let row = (cell.row - self.window.first.row) as usize;
+        let column = (cell.column - self.window.first.column) as usize;
+        row * self.window.width() + column
     }
 
-    fn contains(&self, row: usize, column: usize) -> bool {
-        row < self.window.height() && column < self.window.width()
-    }
+    fn piece_at(&self, sheet: &Sheet, start: Cell, group: GroupId, seen: &mut [bool]) -> Piece {
+        let mut cells = Vec::new();
+        let mut waiting = vec![start];
+        let mut leaves_window = false;
+        seen[self.index(start)] = true;
 
-    fn position(&self, place: usize) -> (usize, usize) {
-        (place / self.window.width(), place % self.window.width())
-    }
+        while let Some(cell) = waiting.pop() {
+            cells.push(cell);
 
-    /// The places of the piece that holds `start`, in reading order.
-    fn flood(&self, start: usize, met: &mut [bool]) -> Vec<usize> {
-        let (mut places, mut expanded) = (vec![start], 0);
-        met[start] = true;
-        while let Some(&place) = places.get(expanded) {
-            let (row, column) = self.position(place);
-            for (row, column) in [
-                (row.wrapping_sub(1), column),
-                (row + 1, column),
-                (row, column.wrapping_sub(1)),
-                (row, column + 1),
-            ] {
-                if self.group(row, column) == self.groups[start] {
-                    let next = row * self.window.width() + column;
-                    places.extend((!std::mem::replace(&mut met[next], true)).then_some(next));
+            for next in [cell.above(), cell.below(), cell.left(), cell.right()] {
+                if !self.window.contains(next) {
+                    leaves_window |=
+                        sheet.size().contains(next) && sheet.group_id(next) == Some(group);
+                } else if self.group(next) == Some(group) && !seen[self.index(next)] {
+                    seen[self.index(next)] = true;
+                    waiting.push(next);
                 }
             }
-            expanded += 1;
         }
-        places.sort_unstable();
-        places
-    }
+        cells.sort_unstable();
 
-    /// Whether the piece goes on beyond the window's edge.
-    fn leaves_window(&self, sheet: &Sheet, places: &[usize]) -> bool {
-        places.iter().any(|&place| {
-            let (row, column) = self.position(place);
-            let Cell { row, column } = self.cell(row, column);
-            let around = [
-                (row - 1, column),
-                (row + 1, column),
-                (row, column - 1),
-                (row, column + 1),
-            ];
-            let mut outside = around
-                .map(|(row, column)| Cell::new(row, column))
-                .into_iter()
-                .filter(|&cell| !self.window.contains(cell));
-            outside.any(|cell| {
-                sheet.size().contains(cell) && sheet.group_id(cell) == self.groups[place]
-            })
-        })
-    }
-
-    /// The label goes in the piece's first widest run, and in the rows below that hold all of that run.
-    fn label(&self, sheet: &Sheet, places: &[usize]) -> Label {
-        let runs = places.chunk_by(|a, b| a + 1 == *b && b % self.window.width() != 0);
-        let widest = runs.rev().max_by_key(|run| run.len()).unwrap_or(places);
-        let (top, left) = self.position(widest[0]);
-        let (columns, group) = (left..left + widest.len(), self.groups[widest[0]]);
-        let holds_run = |&row: &usize| {
-            group.is_some()
-                && columns
-                    .clone()
-                    .all(|column| self.group(row, column) == group)
-        };
-        let rows = top..top + 1 + (top + 1..).take_while(holds_run).count();
-        let (text, typed) = sheet
-            .shown(self.cell(top, left))
-            .map(|value| (value.text, value.typed))
-            .unwrap_or_default();
-        let text = match text::printable(&text) {
-            std::borrow::Cow::Owned(escaped) => escaped.into(),
-            std::borrow::Cow::Borrowed(_) => text,
-        };
-        Label {
-            rows,
-            columns,
-            text,
-            is_number: typed.is_some_and(|typed| typed.format.kind == Kind::Number),
-            tag: None,
+        Piece {
+            group,
+            is_island: cells.len() < sheet.group_size(start) && !leaves_window,
+            label: Label::new(sheet, self.label_area(&cells, group)),
         }
     }
-}
 
-/// Numbers the groups that show in several pieces, or whose other pieces lie outside the window.
-fn tagged(
-    merged: Vec<(GroupId, bool, Label)>,
-    tags: &mut HashMap<GroupId, usize>,
-) -> impl Iterator<Item = Label> {
-    let mut is_split = HashMap::default();
-    for &(group, is_island, _) in &merged {
-        is_split
-            .entry(group)
-            .and_modify(|split| *split = true)
-            .or_insert(is_island);
-    }
-
-    merged.into_iter().map(move |(group, _, label)| {
-        let next = tags.len() + 1;
-        Label {
-            tag: is_split[&group].then(|| *tags.entry(group).or_insert(next)),
-            ..label
+    /// The piece's first widest run, with the rows below that hold all of that run.
+    fn label_area(&self, cells: &[Cell], group: GroupId) -> Range {
+        let mut widest = &cells[..1];
+        for run in cells.chunk_by(|left, right| left.right() == *right) {
+            if run.len() > widest.len() {
+                widest = run;
+            }
         }
-    })
-}
 
-impl Label {
-    /// The tag as it follows the text, in superscript digits.
-    fn suffix(&self) -> String {
-        const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-        let Some(tag) = self.tag else {
-            return String::new();
-        };
-        let digits = tag
-            .to_string()
-            .into_bytes()
-            .into_iter()
-            .map(|digit| RAISED[usize::from(digit - b'0')]);
-        (!self.text.is_empty())
-            .then_some(' ')
-            .into_iter()
-            .chain(digits)
-            .collect()
-    }
-
-    /// The width at which no line needs wrapping.
-    pub(super) fn natural_width(&self) -> usize {
-        self.text.split('\n').map(text::width).max().unwrap_or(0) + text::width(&self.suffix())
-    }
-
-    /// The text wrapped into a box. What does not fit is cut, but never the tag.
-    pub(super) fn lines(&self, width: usize, height: usize) -> Vec<String> {
-        let suffix = self.suffix();
-        let whole = format!("{}{suffix}", self.text);
-        let mut lines: Vec<String> = text::wrap(&whole, width)
-            .into_iter()
-            .map(str::to_owned)
-            .collect();
-        if lines.len() > height {
-            let room = width.saturating_sub(text::width(&suffix) + 1);
-            let rest = lines.split_off(height - 1).join(" ");
-            let rest = rest.strip_suffix(suffix.trim_start()).unwrap_or(&rest);
-            let last = format!("{}…{suffix}", text::fitting_prefix(rest, room).trim_end());
-            lines.push(text::cut(&last, width).into_owned());
+        let mut area = Range::spanning(widest[0], widest[widest.len() - 1]);
+        while area
+            .cells_in_row(area.last.row + 1)
+            .all(|cell| self.group(cell) == Some(group))
+        {
+            area.last.row += 1;
         }
-        lines
+        area
+    }
+
+    /// Numbers the groups that show in several pieces, or whose other pieces are out of sight.
+    fn add_with_tags(&mut self, merged: Vec<Piece>) {
+        let mut piece_counts: HashMap<GroupId, usize> = HashMap::default();
+        for piece in &merged {
+            *piece_counts.entry(piece.group).or_default() += 1;
+        }
+
+        for mut piece in merged {
+            if piece.is_island || piece_counts[&piece.group] > 1 {
+                let next_tag = self.tags.len() + 1;
+                piece.label.tag = Some(*self.tags.entry(piece.group).or_insert(next_tag));
+            }
+            self.labels.push(piece.label);
+        }
     }
 }

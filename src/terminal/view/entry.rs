@@ -73,7 +73,7 @@ impl Entry {
         );
         let before =
             text::fitting_suffix(&before, width.saturating_sub(text::width(&self.label) + 2));
-        let line = Line::of(&self.label, Style::BOLD).and(before, Style::PLAIN);
+        let line = Line::styled(&self.label, Style::BOLD).and(before, Style::PLAIN);
         let caret = text::width(line.text());
         (line.and(after, Style::PLAIN), caret)
     }

@@ -151,7 +151,7 @@ impl State {
     fn say(&mut self, message: Result<String>) {
         self.message = Some(match message {
             Ok(said) => Line::plain(text::one_line(&said)),
-            Err(error) => Line::of("error: ", Style::ERROR)
+            Err(error) => Line::styled("error: ", Style::ERROR)
                 .and(text::one_line(&error.to_string()), Style::PLAIN),
         });
     }
@@ -172,7 +172,7 @@ impl State {
                 let keys = MOVEMENT_KEYS.iter().chain(scene.keys());
                 let all: Vec<Line> = keys
                     .map(|(key, does)| {
-                        Line::of(format!(" {key:12}"), Style::BOLD).and(does, Style::PLAIN)
+                        Line::styled(format!(" {key:12}"), Style::BOLD).and(does, Style::PLAIN)
                     })
                     .collect();
                 let first = first.min(all.len().saturating_sub(body.height));
@@ -187,7 +187,7 @@ impl State {
         };
         lines.resize(body.height, Line::default());
         let bar = |line: &str| {
-            Line::of(
+            Line::styled(
                 line.to_owned() + &" ".repeat(screen.width.saturating_sub(text::width(line))),
                 Style::REVERSE,
             )
@@ -206,7 +206,7 @@ impl State {
         lines.push(
             bottom
                 .or_else(|| self.message.clone())
-                .unwrap_or_else(|| Line::of(reminder, Style::DIM)),
+                .unwrap_or_else(|| Line::styled(reminder, Style::DIM)),
         );
         Ok((lines, caret))
     }

@@ -3,8 +3,8 @@
 use super::{Scene, scrolled};
 use crate::base::Result;
 use crate::command::words::Words;
-use crate::render::route_matrix::RouteMatrix;
-use crate::render::{Line, Screen};
+use crate::render::RouteMatrix;
+use crate::render::{Line, Pair, Screen};
 use crate::route::Quantity;
 use crate::route::{Graph, Node};
 use crate::sheet::{Cell, Range};
@@ -45,9 +45,17 @@ impl Scene for RouteScene<'_> {
             scrolled(corner.column, cursor.column, screen.width / 4),
         );
         loop {
-            let window = self
-                .matrix
-                .window(pair(first), Some(pair(cursor)), screen)?;
+            let mut window = self.matrix.window(
+                Pair {
+                    source: first.row - 1,
+                    target: first.column - 1,
+                },
+                screen,
+            )?;
+            window.highlight(Pair {
+                source: cursor.row - 1,
+                target: cursor.column - 1,
+            });
             if cursor.column <= window.targets.end {
                 return Ok((
                     window.lines,

@@ -6,7 +6,7 @@ use super::{Purpose, Scene, State};
 use crate::base::phrase::{counted, excerpt};
 use crate::base::{Error, Result};
 use crate::command::words::quote;
-use crate::render::picture::Picture;
+use crate::render::Picture;
 use crate::render::{Line, Screen};
 use crate::script::Runner;
 use crate::sheet::{Cell, Range, Sheet};

@@ -3,7 +3,7 @@
 use super::{Scene, scrolled};
 use crate::base::Result;
 use crate::base::phrase::{counted, grouped};
-use crate::render::wall_map::WallMap;
+use crate::render::WallMap;
 use crate::render::{Line, Screen, Style};
 use crate::sheet::{Cell, Range};
 use crate::walls::{Tile, Walls};
@@ -60,7 +60,7 @@ impl Scene for WallsScene<'_> {
             }
         }
         let row = |row: u32| {
-            let label = Line::of(
+            let label = Line::styled(
                 format!("{row:>margin$} "),
                 if row == cursor.row {
                     Style::BOLD
@@ -68,17 +68,22 @@ impl Scene for WallsScene<'_> {
                     Style::DIM
                 },
             );
-            let lit = (row == cursor.row).then_some(cursor.column as usize - 1);
-            self.map.add_cells(
-                label,
-                row as usize - 1,
-                first.column as usize - 1..shown.last.column as usize,
-                CELL_WIDTH,
-                lit,
-            )
+            shown.columns().fold(label, |line, column| {
+                let (text, style) =
+                    self.map
+                        .cell(row as usize - 1, column as usize - 1, CELL_WIDTH);
+                line.and(
+                    text,
+                    if cursor == Cell::new(row, column) {
+                        Style::REVERSE
+                    } else {
+                        style
+                    },
+                )
+            })
         };
         Ok((
-            [Line::of(ruler, Style::DIM)]
+            [Line::styled(ruler, Style::DIM)]
                 .into_iter()
                 .chain(shown.rows().map(row))
                 .chain(legend)

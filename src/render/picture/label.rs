@@ -1,0 +1,85 @@
+//! What one piece of a group shows, and how that is wrapped into its box.
+
+use crate::base::{Range, text};
+use crate::sheet::{Sheet, Text, ValueType};
+
+const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
+pub(super) struct Label {
+    /// The rectangle of the piece's cells in which it stands.
+    pub(super) area: Range,
+    /// Safe to print.
+    text: Text,
+    pub(super) is_number: bool,
+    /// Shared by the pieces of a split group.
+    pub(super) tag: Option<usize>,
+}
+
+impl Label {
+    pub(super) fn new(sheet: &Sheet, area: Range) -> Self {
+        let value = sheet.value(area.first);
+        let mut text = sheet.text(area.first).unwrap_or_default();
+        if text.contains(text::is_unsafe) {
+            text = text::printable(&text).into();
+        }
+
+        Self {
+            area,
+            text,
+            is_number: value.is_some_and(|value| value.value_type() == ValueType::Number),
+            tag: None,
+        }
+    }
+
+    /// The width at which no line needs wrapping.
+    pub(super) fn natural_width(&self) -> usize {
+        let widest = self.text.split('\n').map(text::width).max();
+        widest.unwrap_or(0) + text::width(&self.suffix())
+    }
+
+    /// How many lines all of it takes at this width.
+    pub(super) fn height_at(&self, width: usize) -> usize {
+        if self.natural_width() <= width {
+            self.text.split('\n').count()
+        } else {
+            self.lines(width, usize::MAX).len()
+        }
+    }
+
+    /// The text wrapped into a box. What does not fit is cut, but never the tag.
+    pub(super) fn lines(&self, width: usize, height: usize) -> Vec<String> {
+        let suffix = self.suffix();
+        let whole = format!("{}{suffix}", self.text);
+        let mut lines: Vec<String> = text::wrap(&whole, width)
+            .into_iter()
+            .map(str::to_owned)
+            .collect();
+        if lines.len() <= height {
+            return lines;
+        }
+
+        let rest = lines.split_off(height - 1).join(" ");
+        let rest = rest.strip_suffix(suffix.trim_start()).unwrap_or(&rest);
+        let room = width.saturating_sub(text::width(&suffix) + 1);
+        let last = format!("{}…{suffix}", text::fitting_prefix(rest, room).trim_end());
+
+        lines.push(text::cut(&last, width).into_owned());
+        lines
+    }
+
+    /// The tag as it follows the text.
+    fn suffix(&self) -> String {
+        let mut suffix = String::new();
+        let Some(tag) = self.tag else {
+            return suffix;
+        };
+
+        if !self.text.is_empty() {
+            suffix.push(' ');
+        }
+        for digit in tag.to_string().bytes() {
+            suffix.push(RAISED_DIGITS[usize::from(digit - b'0')]);
+        }
+        suffix
+    }
+}
