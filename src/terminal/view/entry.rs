@@ -1,30 +1,51 @@
 //! The one-line editor at the bottom of the view.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use std::ops::Range;
+
+use crossterm::event::KeyCode::{
+    Backspace, Char, Delete, Down, End, Enter, Esc, Home, Left, Right, Tab,
+};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::render::{Line, Style, text};
+use super::keys::Key::{self, AltEnter, Control, Plain};
+use crate::base::text;
+use crate::render::{Line, Style};
 
 pub(super) struct Entry {
+    purpose: Purpose,
     label: String,
     text: String,
     /// A byte offset between two characters.
     caret: usize,
 }
 
-pub(super) enum Outcome {
+/// Why the text is being typed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    GoTo,
+    Search,
+    Value,
+    Command,
+}
+
+pub(super) enum Progress {
     Editing,
     Cancelled,
     Done,
 }
 
 impl Entry {
-    pub(super) fn new(label: String, text: &str) -> Self {
+    pub(super) fn new(purpose: Purpose, label: &str, text: &str) -> Self {
         Self {
-            label,
-            text: text.into(),
+            purpose,
+            label: label.to_owned(),
+            text: text.to_owned(),
             caret: text.len(),
         }
+    }
+
+    pub(super) fn purpose(&self) -> Purpose {
+        self.purpose
     }
 
     pub(super) fn text(&self) -> &str {
@@ -37,48 +58,53 @@ impl Entry {
         self.caret += text.len();
     }
 
-    pub(super) fn press(&mut self, key: KeyEvent) -> Outcome {
-        let before = self.caret
-            - self.text[..self.caret]
-                .graphemes(true)
-                .next_back()
-                .map_or(0, str::len);
-        let after = self.caret
-            + self.text[self.caret..]
-                .graphemes(true)
-                .next()
-                .map_or(0, str::len);
-        match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Enter, _) if key.modifiers.contains(KeyModifiers::ALT) => self.insert("\n"),
-            (KeyCode::Enter | KeyCode::Tab | KeyCode::Down, _) => return Outcome::Done,
-            (KeyCode::Esc, _) | (KeyCode::Char('c'), true) => return Outcome::Cancelled,
-            (KeyCode::Left, _) => self.caret = before,
-            (KeyCode::Right, _) => self.caret = after,
-            (KeyCode::Home, _) | (KeyCode::Char('a'), true) => self.caret = 0,
-            (KeyCode::End, _) | (KeyCode::Char('e'), true) => self.caret = self.text.len(),
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => self.remove(before..self.caret),
-            (KeyCode::Delete, _) => self.remove(self.caret..after),
-            (KeyCode::Char('u'), true) => self.remove(0..self.caret),
-            (KeyCode::Char(character), false) => self.insert(character.encode_utf8(&mut [0; 4])),
+    pub(super) fn press(&mut self, key: Key) -> Progress {
+        match key {
+            Plain(Enter | Tab | Down) => return Progress::Done,
+            Plain(Esc) | Control(Char('c')) => return Progress::Cancelled,
+            Plain(Left) => self.caret = self.previous_boundary(),
+            Plain(Right) => self.caret = self.next_boundary(),
+            Plain(Home) | Control(Home | Char('a')) => self.caret = 0,
+            Plain(End) | Control(End | Char('e')) => self.caret = self.text.len(),
+            Plain(Backspace) | Control(Char('h')) => {
+                self.remove(self.previous_boundary()..self.caret)
+            }
+            Plain(Delete) => self.remove(self.caret..self.next_boundary()),
+            Control(Char('u')) => self.remove(0..self.caret),
+            Plain(Char(character)) => self.insert(&character.to_string()),
+            AltEnter => self.insert("\n"),
             _ => {}
         }
-        Outcome::Editing
+        Progress::Editing
     }
 
     /// The line, scrolled to keep the caret in sight, and the caret's column.
     pub(super) fn line(&self, width: usize) -> (Line, usize) {
-        let (before, after) = (
-            text::one_line(&self.text[..self.caret]),
-            text::one_line(&self.text[self.caret..]),
+        let (before, after) = self.text.split_at(self.caret);
+        let room = width.saturating_sub(text::width(&self.label) + 2);
+
+        let mut line = Line::styled(&self.label, Style::BOLD);
+        line.push(
+            text::fitting_suffix(&text::one_line(before), room),
+            Style::PLAIN,
         );
-        let before =
-            text::fitting_suffix(&before, width.saturating_sub(text::width(&self.label) + 2));
-        let line = Line::styled(&self.label, Style::BOLD).and(before, Style::PLAIN);
         let caret = text::width(line.text());
-        (line.and(after, Style::PLAIN), caret)
+
+        line.push(&text::one_line(after), Style::PLAIN);
+        (line, caret)
     }
 
-    fn remove(&mut self, range: std::ops::Range<usize>) {
+    fn previous_boundary(&self) -> usize {
+        let previous = self.text[..self.caret].graphemes(true).next_back();
+        self.caret - previous.unwrap_or_default().len()
+    }
+
+    fn next_boundary(&self) -> usize {
+        let next = self.text[self.caret..].graphemes(true).next();
+        self.caret + next.unwrap_or_default().len()
+    }
+
+    fn remove(&mut self, range: Range<usize>) {
         self.caret = range.start;
         self.text.replace_range(range, "");
     }

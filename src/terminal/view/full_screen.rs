@@ -1,8 +1,9 @@
-//! The alternate screen in raw mode, given back however the view ends: by a key, an error, a panic or a signal.
+//! The alternate screen in raw mode. It is given back however the view ends: by a key, an error,
+//! a panic or a signal.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 use crossterm::cursor::{Hide, MoveTo, Show};
@@ -11,39 +12,46 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
 use signal_hook::consts::SIGTERM;
+use signal_hook::{flag, low_level};
 
-use crate::base::Result;
-use crate::base::interrupt;
+use crate::base::{Result, interrupt};
 use crate::render::{Line, Screen};
 
-struct Exits {
-    is_restored: Arc<AtomicBool>,
-    is_terminated: Arc<AtomicBool>,
+/// How often a wait for a key looks for signals.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+static IS_RESTORED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Gives the terminal back, if the view has it.
+pub(crate) fn restore() {
+    if IS_RESTORED.swap(true, Relaxed) {
+        return;
+    }
+
+    // A terminal that refuses this is gone, and needs no restoring.
+    let _ = execute!(
+        io::stdout(),
+        DisableBracketedPaste,
+        Show,
+        Clear(ClearType::All),
+        LeaveAlternateScreen
+    );
+    let _ = terminal::disable_raw_mode();
 }
 
-static EXITS: LazyLock<Exits> = LazyLock::new(|| {
-    let exits = Exits {
-        is_restored: Arc::new(true.into()),
-        is_terminated: Arc::default(),
-    };
-    // If these fail, the signal ends the program as it always would.
-    let _ = signal_hook::flag::register_conditional_default(SIGTERM, exits.is_restored.clone())
-        .and_then(|_| signal_hook::flag::register(SIGTERM, exits.is_terminated.clone()));
-    exits
-});
+/// Makes SIGTERM wait for the terminal to be restored; at other times it acts as usual.
+fn defer_termination() -> io::Result<()> {
+    flag::register_conditional_default(SIGTERM, IS_RESTORED.clone())?;
+    flag::register(SIGTERM, IS_TERMINATED.clone())?;
+    Ok(())
+}
 
-pub(crate) fn restore() {
-    if !EXITS.is_restored.swap(true, Relaxed) {
-        // A terminal that refuses this is gone, and needs no restoring.
-        let _ = execute!(
-            io::stdout(),
-            DisableBracketedPaste,
-            Show,
-            Clear(ClearType::All),
-            LeaveAlternateScreen
-        );
-        let _ = terminal::disable_raw_mode();
-    }
+/// Every line of the screen.
+pub(super) struct Frame {
+    pub(super) lines: Vec<Line>,
+    /// A column of the last line, while text is being typed.
+    pub(super) caret: Option<usize>,
 }
 
 pub(super) struct FullScreen {
@@ -54,11 +62,19 @@ pub(super) struct FullScreen {
 
 impl FullScreen {
     pub(super) fn enter(colour: bool) -> Result<Self> {
-        EXITS.is_restored.store(false, Relaxed);
+        static SIGNALS: Once = Once::new();
+        SIGNALS.call_once(|| {
+            // If this fails, the signal ends the program as it always would.
+            let _ = defer_termination();
+        });
+
+        // Made first, so that it restores the terminal even if entering fails halfway.
         let screen = Self {
             colour,
             lines: Vec::new(),
         };
+        IS_RESTORED.store(false, Relaxed);
+
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, EnableBracketedPaste)?;
         Ok(screen)
@@ -66,6 +82,7 @@ impl FullScreen {
 
     pub(super) fn screen(&self) -> Result<Screen> {
         let (columns, rows) = terminal::size()?;
+
         Ok(Screen {
             width: columns.into(),
             height: rows.into(),
@@ -78,13 +95,15 @@ impl FullScreen {
     }
 
     pub(super) fn next_event(&mut self) -> Result<Event> {
-        while !event::poll(Duration::from_millis(100))? {
+        while !event::poll(POLL_INTERVAL)? {
             interrupt::check()?;
-            if EXITS.is_terminated.load(Relaxed) {
+
+            if IS_TERMINATED.load(Relaxed) {
                 restore();
-                signal_hook::low_level::emulate_default_handler(SIGTERM)?;
+                low_level::emulate_default_handler(SIGTERM)?;
             }
         }
+
         let event = event::read()?;
         if let Event::Resize(..) = event {
             self.lines.clear();
@@ -92,34 +111,34 @@ impl FullScreen {
         Ok(event)
     }
 
-    /// `caret` is a column of the last line.
-    pub(super) fn draw(&mut self, lines: Vec<Line>, caret: Option<usize>) -> Result<()> {
-        let (screen, mut bytes) = (self.screen()?, Vec::new());
-        let fit = |line: Line| if self.colour { line } else { line.colourless() }.cut(screen.width);
-        let lines: Vec<Line> = lines.into_iter().take(screen.height).map(fit).collect();
+    pub(super) fn draw(&mut self, frame: Frame) -> Result<()> {
+        let screen = self.screen()?;
+        let mut bytes = Vec::new();
         queue!(bytes, Hide)?;
-        for (row, line) in lines
-            .iter()
-            .enumerate()
-            .filter(|&(row, line)| self.lines.get(row) != Some(line))
-        {
-            queue!(
-                bytes,
-                MoveTo(0, row as u16),
-                Clear(ClearType::CurrentLine),
-                Print(line.painted())
-            )?;
+
+        let mut lines = Vec::new();
+        for (row, line) in frame.lines.into_iter().take(screen.height).enumerate() {
+            let mut line = line.cut(screen.width);
+            if !self.colour {
+                line = line.colourless();
+            }
+
+            if self.lines.get(row) != Some(&line) {
+                queue!(bytes, MoveTo(0, row as u16), Clear(ClearType::CurrentLine))?;
+                queue!(bytes, Print(line.painted()))?;
+            }
+            lines.push(line);
         }
-        if let Some(column) = caret {
-            queue!(
-                bytes,
-                MoveTo(column as u16, lines.len().saturating_sub(1) as u16),
-                Show
-            )?;
+
+        if let Some(column) = frame.caret {
+            let last_row = lines.len().saturating_sub(1);
+            queue!(bytes, MoveTo(column as u16, last_row as u16), Show)?;
         }
+
         self.lines = lines;
         io::stdout().write_all(&bytes)?;
-        Ok(io::stdout().flush()?)
+        io::stdout().flush()?;
+        Ok(())
     }
 }
 

@@ -1,16 +1,18 @@
 //! The route table in the view. It works on any graph, since only the columns in sight are computed.
 
-use super::{Scene, scrolled};
-use crate::base::Result;
-use crate::command::words::Words;
-use crate::render::RouteMatrix;
-use crate::render::{Line, Pair, Screen};
-use crate::route::Quantity;
-use crate::route::{Graph, Node};
-use crate::sheet::{Cell, Range};
+use itertools::Itertools;
+
+use super::scene::{Drawing, Scene};
+use super::viewport::Viewport;
+use crate::base::{Cell, Range, Result};
+use crate::command::words;
+use crate::render::{Pair, RouteMatrix, Screen};
+use crate::route::{Graph, Quantity};
 
 /// More stops than a status line could show.
 const MOST_STOPS: usize = 500;
+/// One character, with its gap.
+const NARROWEST_COLUMN: usize = 4;
 
 pub(super) struct RouteScene<'a> {
     graph: &'a Graph,
@@ -19,69 +21,60 @@ pub(super) struct RouteScene<'a> {
 
 impl<'a> RouteScene<'a> {
     pub(super) fn new(graph: &'a Graph) -> Self {
-        Self {
-            graph,
-            matrix: RouteMatrix::new(graph, Quantity::Hop),
-        }
+        let matrix = RouteMatrix::new(graph, Quantity::Hop);
+        Self { graph, matrix }
     }
 }
 
-fn pair(cell: Cell) -> (Node, Node) {
-    (cell.row - 1, cell.column - 1)
+fn pair_at(cell: Cell) -> Pair {
+    Pair {
+        source: cell.row - 1,
+        target: cell.column - 1,
+    }
 }
 
 impl Scene for RouteScene<'_> {
     fn last_cell(&self) -> Cell {
-        Cell::new(
-            self.graph.nodes().len() as u32,
-            self.graph.nodes().len() as u32,
-        )
+        let count = self.graph.nodes().len() as u32;
+        Cell::new(count, count)
     }
 
-    fn draw(&mut self, corner: Cell, cursor: Cell, screen: Screen) -> Result<(Vec<Line>, Range)> {
-        let row = scrolled(corner.row, cursor.row, RouteMatrix::rows_on(screen));
-        let mut first = Cell::new(
-            row,
-            scrolled(corner.column, cursor.column, screen.width / 4),
+    fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing> {
+        let cursor = viewport.cursor;
+        let mut first = viewport.corner_for(
+            RouteMatrix::rows_on(screen),
+            screen.width / NARROWEST_COLUMN,
         );
-        loop {
-            let mut window = self.matrix.window(
-                Pair {
-                    source: first.row - 1,
-                    target: first.column - 1,
-                },
-                screen,
-            )?;
-            window.highlight(Pair {
-                source: cursor.row - 1,
-                target: cursor.column - 1,
-            });
-            if cursor.column <= window.targets.end {
-                return Ok((
-                    window.lines,
-                    Range {
-                        first,
-                        last: Cell::new(window.sources.end, window.targets.end),
-                    },
-                ));
-            }
+
+        // How many columns fit is only known once they are measured.
+        let mut window = self.matrix.window(pair_at(first), screen)?;
+        while cursor.column > window.targets.end {
             first.column += cursor.column - window.targets.end;
+            window = self.matrix.window(pair_at(first), screen)?;
         }
+
+        window.highlight(pair_at(cursor));
+        Ok(Drawing {
+            shown: Range::spanning(first, Cell::new(window.sources.end, window.targets.end)),
+            lines: window.lines,
+        })
     }
 
     fn status(&mut self, cursor: Cell) -> Result<String> {
-        let ((source, target), nodes) = (pair(cursor), self.graph.nodes());
+        let Pair { source, target } = pair_at(cursor);
+        let nodes = self.graph.nodes();
         let tree = self.matrix.tree_to(target)?;
-        let stops: Vec<_> = tree
-            .path(source)
-            .take(MOST_STOPS)
-            .map(|node| nodes.name(node))
-            .collect();
-        let way = tree
-            .distance(source)
-            .map_or("unreachable".into(), |distance| {
+
+        let way = match tree.distance(source) {
+            Some(distance) => {
+                let mut stops = tree
+                    .path(source)
+                    .take(MOST_STOPS)
+                    .map(|node| nodes.name(node));
                 format!("{}: {}", self.graph.decimal(distance), stops.join(" > "))
-            });
+            }
+            None => "unreachable".to_owned(),
+        };
         Ok(format!(
             " {} to {}  {way}",
             nodes.name(source),
@@ -95,8 +88,11 @@ impl Scene for RouteScene<'_> {
         if let Some(source) = nodes.find(text) {
             return Some(Cell::new(source + 1, 1));
         }
-        let words = Words::new(text);
-        let place = |index: usize| Some(nodes.find(words.iter().nth(index)?.text)? + 1);
-        Some(Cell::new(place(0)?, place(1)?))
+
+        let words = words::Words::new(text);
+        let words: Vec<_> = words.iter().collect();
+        let source = nodes.find(words.first()?.text)?;
+        let target = nodes.find(words.get(1)?.text)?;
+        Some(Cell::new(source + 1, target + 1))
     }
 }

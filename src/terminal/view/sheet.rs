@@ -1,42 +1,52 @@
 //! The sheet in the view. Every key that edits runs the command that one would type at the prompt.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::KeyCode::{BackTab, Char, Delete, Down, Enter, Esc, F, Tab};
 
-use super::{Purpose, Scene, State};
+use super::entry::{Entry, Purpose};
+use super::keys::Key::{self, Control, Plain};
+use super::keys::KeyHelp;
+use super::scene::{Controls, Drawing, Scene};
+use super::viewport::Viewport;
 use crate::base::phrase::{counted, excerpt};
-use crate::base::{Error, Result};
+use crate::base::{Cell, Error, Range, Result};
+use crate::command;
 use crate::command::words::quote;
-use crate::render::Picture;
-use crate::render::{Line, Screen};
-use crate::script::Runner;
-use crate::sheet::{Cell, Range, Sheet};
+use crate::render::{Picture, Screen};
+use crate::sheet::Sheet;
 
-const KEYS: &[(&str, &str)] = &[
-    ("Enter c", "edit, replace the value"),
-    ("  Tab Down", "then edit the next cell"),
-    ("x Delete", "clear the value"),
-    ("v Space", "mark this cell"),
-    ("m", "merge from mark to here"),
-    ("M", "merge mark and here only"),
-    ("U", "unmerge"),
-    ("u r", "undo, redo"),
-    ("/ n N", "search, next, previous"),
-    ("Tab", "next sheet"),
-    (":", "run a command"),
+const KEYS: &[KeyHelp] = &[
+    KeyHelp::new("Enter c", "edit, replace the value"),
+    KeyHelp::new("  Tab Down", "then edit the next cell"),
+    KeyHelp::new("x Delete", "clear the value"),
+    KeyHelp::new("v Space", "mark this cell"),
+    KeyHelp::new("m", "merge from mark to here"),
+    KeyHelp::new("M", "merge mark and here only"),
+    KeyHelp::new("U", "unmerge"),
+    KeyHelp::new("u r", "undo, redo"),
+    KeyHelp::new("/ n N", "search, next, previous"),
+    KeyHelp::new("Tab", "next sheet"),
+    KeyHelp::new(":", "run a command"),
 ];
 
 pub(super) struct SheetScene<'a> {
-    runner: &'a mut Runner,
+    runner: &'a mut crate::script::Runner,
     mark: Option<Cell>,
-    sought: String,
+    /// The text last searched for.
+    query: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Direction {
+    Forward,
+    Backward,
 }
 
 impl<'a> SheetScene<'a> {
-    pub(super) fn new(runner: &'a mut Runner) -> Self {
+    pub(super) fn new(runner: &'a mut crate::script::Runner) -> Self {
         Self {
             runner,
             mark: None,
-            sought: String::new(),
+            query: String::new(),
         }
     }
 
@@ -49,201 +59,215 @@ impl<'a> SheetScene<'a> {
         Range::spanning(self.mark.unwrap_or(cursor), cursor)
     }
 
-    fn run(&mut self, line: &str, state: &mut State) {
+    fn run(&mut self, line: &str, controls: &mut Controls) {
         self.mark = None;
-        state.say(self.runner.run_for_message(line));
+
+        match self.runner.run_for_message(line) {
+            Ok(message) => controls.say(&message),
+            Err(error) => controls.complain(&error),
+        }
     }
 
-    fn edit(&self, state: &mut State, keeps_value: bool) {
-        let value = self.sheet().text(state.cursor).filter(|_| keeps_value);
-        state.ask(
-            Purpose::Value,
-            format!("{} = ", self.selection(state.cursor)),
-            &value.unwrap_or_default(),
-        );
+    /// The colon that opened the line belongs to the command, unless that has none.
+    fn run_typed(&mut self, typed: &str, controls: &mut Controls) {
+        let line = typed.trim().replace('\n', " ");
+        let Some(name) = line.split_whitespace().next() else {
+            return;
+        };
+
+        match command::find(name) {
+            Some(_) => self.run(&line, controls),
+            None => self.run(&format!(":{line}"), controls),
+        }
     }
 
-    fn set(&mut self, value: &str, ended_by: KeyCode, state: &mut State) {
+    fn edit_value(&self, controls: &mut Controls) {
+        let value = self.sheet().text(controls.viewport.cursor);
+        self.ask_for_value(&value.unwrap_or_default(), controls);
+    }
+
+    fn ask_for_value(&self, start: &str, controls: &mut Controls) {
+        let label = format!("{} = ", self.selection(controls.viewport.cursor));
+        controls.ask(Purpose::Value, &label, start);
+    }
+
+    fn set_value(&mut self, value: &str, ended_by: Key, controls: &mut Controls) {
         // Leaving a value as it was must not turn a workbook's number into text.
-        if self.mark.is_some()
-            || self.sheet().text(state.cursor).unwrap_or_default().as_str() != value
-        {
+        let cursor = controls.viewport.cursor;
+        let is_unchanged = self.sheet().text(cursor).unwrap_or_default() == value;
+        if self.mark.is_some() || !is_unchanged {
             self.run(
-                &format!("SET {} {}", self.selection(state.cursor), quote(value)),
-                state,
+                &format!("SET {} {}", self.selection(cursor), quote(value)),
+                controls,
             );
         }
+
         match ended_by {
-            KeyCode::Tab => state.step(0, 1, self),
-            KeyCode::Down => state.step(1, 0, self),
+            Plain(Tab) => self.step(&mut controls.viewport, 0, 1),
+            Plain(Down) => self.step(&mut controls.viewport, 1, 0),
             _ => return,
         }
-        self.edit(state, true);
+        self.edit_value(controls);
     }
 
-    fn switch_sheet(&mut self, forward: bool, state: &mut State) {
+    /// `m` merges the marked range and `M` its two corners. Without a mark, either sets one.
+    fn merge(&mut self, key: char, controls: &mut Controls) {
+        let cursor = controls.viewport.cursor;
+
+        match self.mark {
+            Some(mark) if key == 'M' => self.run(&format!("MERGE {mark} {cursor}"), controls),
+            Some(_) => self.run(&format!("MERGE {}", self.selection(cursor)), controls),
+            None => {
+                self.mark = Some(cursor);
+                controls.say(&format!("Marked {cursor}; move, then press {key} again"));
+            }
+        }
+    }
+
+    fn switch_sheet(&mut self, direction: Direction, controls: &mut Controls) {
         let book = self.runner.context.session.book();
-        let next = (book.current_position() + if forward { 1 } else { book.tabs().len() - 1 })
-            % book.tabs().len();
+        let count = book.tabs().len();
+        let next = match direction {
+            Direction::Forward => (book.current_position() + 1) % count,
+            Direction::Backward => (book.current_position() + count - 1) % count,
+        };
+
         self.run(
             &format!(":sheet -- {}", quote(&book.tabs()[next].name)),
-            state,
+            controls,
         );
-        state.cursor = Cell::A1;
+        controls.viewport.cursor = Cell::A1;
     }
 
-    /// Goes to the next or the previous match, round the end of the sheet. A capital makes case count.
-    fn search(&self, forward: bool, state: &mut State) {
-        let ignores_case = !self.sought.contains(char::is_uppercase);
-        let holds = |text: &str| {
-            text.contains(&self.sought)
-                || (ignores_case && text.to_lowercase().contains(&self.sought))
-        };
+    /// Goes to the next or the previous match, round the end of the sheet.
+    fn search(&self, direction: Direction, controls: &mut Controls) {
         let matches: Vec<Cell> = self
             .sheet()
             .groups()
-            .filter(|group| {
+            .map(|group| group.first())
+            .filter(|&cell| {
                 self.sheet()
-                    .text(group.first())
-                    .as_deref()
-                    .is_some_and(holds)
+                    .text(cell)
+                    .is_some_and(|text| is_match(&text, &self.query))
             })
-            .map(|group| group.cells[0])
             .collect();
         if matches.is_empty() {
-            return state.say(Err(Error::new(format_args!(
+            controls.complain(&Error::new(format!(
                 "no value contains {}",
-                excerpt(&self.sought)
-            ))));
+                excerpt(&self.query)
+            )));
+            return;
         }
-        let passed = matches
-            .partition_point(|&cell| cell < state.cursor || (forward && cell == state.cursor));
-        let index = (passed + if forward { 0 } else { matches.len() - 1 }) % matches.len();
-        state.jump(matches[index]);
-        state.say(Ok(format!("Match {} of {}", index + 1, matches.len())));
+
+        let cursor = controls.viewport.cursor;
+        let index = match direction {
+            Direction::Forward => matches.iter().position(|&cell| cell > cursor).unwrap_or(0),
+            Direction::Backward => {
+                let before = matches.iter().rposition(|&cell| cell < cursor);
+                before.unwrap_or(matches.len() - 1)
+            }
+        };
+
+        controls.viewport.jump(matches[index]);
+        controls.say(&format!("Match {} of {}", index + 1, matches.len()));
     }
+}
+
+/// A capital in the query makes letter case count.
+fn is_match(text: &str, query: &str) -> bool {
+    let ignores_case = !query.contains(char::is_uppercase);
+    text.contains(query) || (ignores_case && text.to_lowercase().contains(query))
 }
 
 impl Scene for SheetScene<'_> {
     fn last_cell(&self) -> Cell {
-        self.sheet().size().range().last
+        self.sheet().size().last_cell()
     }
 
     fn last_used(&self) -> Cell {
-        self.sheet()
-            .used_range()
-            .map_or(self.last_cell(), |used| used.last)
+        match self.sheet().used_range() {
+            Some(used) => used.last,
+            None => self.last_cell(),
+        }
     }
 
-    fn draw(&mut self, corner: Cell, cursor: Cell, screen: Screen) -> Result<(Vec<Line>, Range)> {
-        let picture = Picture::showing(
-            self.sheet(),
-            Range {
-                first: corner,
-                last: self.last_cell(),
-            },
-            cursor,
-            screen,
-        )?;
-        let shown = picture.window();
-        Ok((
-            picture
-                .with_cursor(self.sheet(), cursor, self.mark)
-                .lines()
-                .collect(),
-            shown,
-        ))
+    fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing> {
+        let from_corner = Range {
+            first: viewport.shown.first,
+            last: self.last_cell(),
+        };
+        let picture = Picture::showing(self.sheet(), from_corner, viewport.cursor, screen)?
+            .with_cursor(self.sheet(), viewport.cursor, self.mark);
+
+        Ok(Drawing {
+            shown: picture.window(),
+            lines: picture.lines().collect(),
+        })
     }
 
     fn status(&mut self, cursor: Cell) -> Result<String> {
         let book = self.runner.context.session.book();
-        let name = if book.tabs().len() > 1 {
-            format!("{}!", book.current().name)
-        } else {
-            String::new()
-        };
-        let about = match (self.mark, self.sheet().group_size(cursor)) {
-            (Some(_), _) => format!(" (m merges {})", self.selection(cursor)),
-            (None, 1) => String::new(),
-            (None, size) => format!(" ({})", counted(size, "cell")),
-        };
-        Ok(format!(
-            " {name}{cursor}{about}  {}",
-            self.sheet().text(cursor).unwrap_or_default().as_str()
-        ))
+        let mut address = cursor.to_string();
+        if book.tabs().len() > 1 {
+            address = format!("{}!{address}", book.current().name);
+        }
+
+        if self.mark.is_some() {
+            address += &format!(" (m merges {})", self.selection(cursor));
+        } else if self.sheet().is_merged(cursor) {
+            address += &format!(" ({})", counted(self.sheet().group_size(cursor), "cell"));
+        }
+
+        let value = self.sheet().text(cursor).unwrap_or_default();
+        Ok(format!(" {address}  {value}"))
     }
 
     fn is_joined(&self, from: Cell, to: Cell) -> bool {
-        self.sheet()
-            .group_id(from)
-            .is_some_and(|group| self.sheet().group_id(to) == Some(group))
+        self.sheet().is_merged(from) && self.sheet().group_id(from) == self.sheet().group_id(to)
     }
 
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
+    fn keys(&self) -> &'static [KeyHelp] {
         KEYS
     }
 
-    fn press(&mut self, key: KeyEvent, state: &mut State) -> bool {
-        let (cursor, selection) = (state.cursor, self.selection(state.cursor));
-        match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Enter | KeyCode::F(2) | KeyCode::Char('e' | 'i'), false) => {
-                self.edit(state, true)
-            }
-            (KeyCode::Char('c'), false) => self.edit(state, false),
-            (KeyCode::Delete | KeyCode::Char('x'), false) => {
-                self.run(&format!("SET {selection} \"\""), state)
-            }
-            (KeyCode::Char('v' | ' '), false) => self.mark = self.mark.xor(Some(cursor)),
-            (KeyCode::Esc, _) if self.mark.is_some() => self.mark = None,
-            (KeyCode::Char(key @ ('m' | 'M')), false) => match self.mark {
-                Some(_) if key == 'm' => self.run(&format!("MERGE {selection}"), state),
-                Some(mark) => self.run(&format!("MERGE {mark} {cursor}"), state),
-                None => {
-                    self.mark = Some(cursor);
-                    state.say(Ok(format!("Marked {cursor}; move, then press {key} again")));
-                }
-            },
-            (KeyCode::Char('U'), false) => self.run(&format!("UNMERGE {selection}"), state),
-            (KeyCode::Char('u'), false) | (KeyCode::Char('z'), true) => self.run(":undo", state),
-            (KeyCode::Char('r'), _) | (KeyCode::Char('y'), true) => self.run(":redo", state),
-            (KeyCode::Char(key @ ('n' | 'N')), false) if !self.sought.is_empty() => {
-                self.search(key == 'n', state)
-            }
-            (KeyCode::Char('/' | 'n' | 'N'), false) => state.ask(Purpose::Search, "/", ""),
-            (KeyCode::Tab | KeyCode::BackTab, _) => {
-                self.switch_sheet(key.code == KeyCode::Tab, state)
-            }
-            (KeyCode::Char(':'), false) => state.ask(Purpose::Command, ":", ""),
+    fn press(&mut self, key: Key, controls: &mut Controls) -> bool {
+        let cursor = controls.viewport.cursor;
+        let selection = self.selection(cursor);
+        let has_query = !self.query.is_empty();
+
+        match key {
+            Plain(Enter | F(2) | Char('e' | 'i')) => self.edit_value(controls),
+            Plain(Char('c')) => self.ask_for_value("", controls),
+            Plain(Delete | Char('x')) => self.run(&format!("SET {selection} \"\""), controls),
+            Plain(Char('v' | ' ') | Esc) if self.mark.is_some() => self.mark = None,
+            Plain(Char('v' | ' ')) => self.mark = Some(cursor),
+            Plain(Char(key @ ('m' | 'M'))) => self.merge(key, controls),
+            Plain(Char('U')) => self.run(&format!("UNMERGE {selection}"), controls),
+            Plain(Char('u')) | Control(Char('z')) => self.run(":undo", controls),
+            Plain(Char('r')) | Control(Char('r' | 'y')) => self.run(":redo", controls),
+            Plain(Char('n')) if has_query => self.search(Direction::Forward, controls),
+            Plain(Char('N')) if has_query => self.search(Direction::Backward, controls),
+            Plain(Char('/' | 'n' | 'N')) => controls.ask(Purpose::Search, "/", ""),
+            Plain(Tab) => self.switch_sheet(Direction::Forward, controls),
+            Plain(BackTab) => self.switch_sheet(Direction::Backward, controls),
+            Plain(Char(':')) => controls.ask(Purpose::Command, ":", ""),
             _ => return false,
         }
         true
     }
 
-    fn submit(&mut self, purpose: Purpose, text: &str, ended_by: KeyCode, state: &mut State) {
-        match purpose {
-            Purpose::Value => self.set(text, ended_by, state),
+    fn submit(&mut self, entry: &Entry, ended_by: Key, controls: &mut Controls) {
+        match entry.purpose() {
+            Purpose::Value => self.set_value(entry.text(), ended_by, controls),
+            Purpose::Command => self.run_typed(entry.text(), controls),
             Purpose::Search => {
-                if !text.is_empty() {
-                    self.sought = text.into();
+                // An empty search repeats the last one.
+                if !entry.text().is_empty() {
+                    self.query = entry.text().to_owned();
                 }
-                self.search(true, state);
+                self.search(Direction::Forward, controls);
             }
-            _ if text.trim().is_empty() => {}
-            // The colon that opened the line belongs to the command, unless that has none.
-            _ => {
-                let (line, name) = (
-                    text.trim().replace('\n', " "),
-                    text.split_whitespace().next().unwrap_or_default(),
-                );
-                self.run(
-                    &if crate::command::find(name).is_some() {
-                        line
-                    } else {
-                        format!(":{line}")
-                    },
-                    state,
-                );
-            }
+            Purpose::GoTo => {}
         }
     }
 }

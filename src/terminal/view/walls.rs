@@ -1,16 +1,19 @@
 //! The wall map in the view, at full size.
 
-use super::{Scene, scrolled};
-use crate::base::Result;
+use crossterm::event::KeyCode;
+
+use super::keys::{Key, KeyHelp};
+use super::scene::{Controls, Drawing, Scene};
+use super::viewport::Viewport;
 use crate::base::phrase::{counted, grouped};
-use crate::render::WallMap;
-use crate::render::{Line, Screen, Style};
-use crate::sheet::{Cell, Range};
+use crate::base::{Cell, Range, Result};
+use crate::render::{Line, Screen, Style, WallMap};
 use crate::walls::{Tile, Walls};
 
 /// Two characters make a cell about square.
 const CELL_WIDTH: usize = 2;
 const RULER_STEP: u32 = 5;
+const KEYS: &[KeyHelp] = &[KeyHelp::new("b", "go to the best wall")];
 
 pub(super) struct WallsScene<'a> {
     walls: &'a Walls<'a>,
@@ -19,99 +22,108 @@ pub(super) struct WallsScene<'a> {
 
 impl<'a> WallsScene<'a> {
     pub(super) fn new(walls: &'a Walls<'a>) -> Result<Self> {
-        Ok(Self {
-            walls,
-            map: WallMap::new(walls)?,
-        })
+        let map = WallMap::new(walls)?;
+        Ok(Self { walls, map })
+    }
+
+    /// The width of the row numbers, with the space after them.
+    fn margin(&self) -> usize {
+        self.last_cell().row.to_string().len() + 1
+    }
+
+    /// Each number ends above its column.
+    fn ruler(&self, shown: Range) -> Line {
+        let mut ruler = String::new();
+
+        for (index, column) in shown.columns().enumerate() {
+            let end = self.margin() + (index + 1) * CELL_WIDTH;
+            let room = end - ruler.len();
+            let number = column.to_string();
+
+            if column.is_multiple_of(RULER_STEP) && room > number.len() {
+                ruler += &format!("{number:>room$}");
+            }
+        }
+        Line::styled(ruler, Style::DIM)
+    }
+
+    fn row(&self, row: u32, shown: Range, cursor: Cell) -> Line {
+        let number = format!("{row:>width$} ", width = self.margin() - 1);
+        let number_style = if row == cursor.row {
+            Style::BOLD
+        } else {
+            Style::DIM
+        };
+        let mut line = Line::styled(number, number_style);
+
+        for cell in shown.cells_in_row(row) {
+            let (text, style) =
+                self.map
+                    .cell(row as usize - 1, cell.column as usize - 1, CELL_WIDTH);
+            line.push(
+                &text,
+                if cell == cursor {
+                    Style::REVERSE
+                } else {
+                    style
+                },
+            );
+        }
+        line
     }
 }
 
 impl Scene for WallsScene<'_> {
     fn last_cell(&self) -> Cell {
-        Cell::new(
-            self.walls.grid().rows() as u32,
-            self.walls.grid().columns() as u32,
-        )
+        let grid = self.walls.grid();
+        Cell::new(grid.rows() as u32, grid.columns() as u32)
     }
 
-    fn draw(&mut self, corner: Cell, cursor: Cell, screen: Screen) -> Result<(Vec<Line>, Range)> {
-        let (end, legend) = (self.last_cell(), screen.colour.then(|| self.map.legend()));
-        let margin = end.row.ilog10() as usize + 1;
-        let rows = screen.less(1 + usize::from(legend.is_some())).height.max(1);
-        let columns = (screen.width.saturating_sub(margin + 1) / CELL_WIDTH).max(1);
-        let first = Cell::new(
-            scrolled(corner.row, cursor.row, rows),
-            scrolled(corner.column, cursor.column, columns),
-        );
-        let shown = Range {
-            first,
-            last: Cell::new(
-                end.row.min(first.row + rows as u32 - 1),
-                end.column.min(first.column + columns as u32 - 1),
-            ),
-        };
+    fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing> {
+        // The ruler takes a line, and so does the legend if there are colours to explain.
+        let other_lines = if screen.colour { 2 } else { 1 };
+        let rows = screen.less(other_lines).height.max(1);
+        let columns = (screen.width.saturating_sub(self.margin()) / CELL_WIDTH).max(1);
 
-        // Each number of the ruler ends above its column.
-        let mut ruler = String::new();
-        for column in shown.columns().filter(|column| column % RULER_STEP == 0) {
-            let room = margin + 1 + (column - first.column + 1) as usize * CELL_WIDTH - ruler.len();
-            if room > column.ilog10() as usize + 1 {
-                ruler += &format!("{column:>room$}");
-            }
+        let first = viewport.corner_for(rows, columns);
+        let last = Cell::new(
+            first.row + rows as u32 - 1,
+            first.column + columns as u32 - 1,
+        );
+        let shown = Range::spanning(first, last.nearest(self.last_cell()));
+
+        let mut lines = vec![self.ruler(shown)];
+        for row in shown.rows() {
+            lines.push(self.row(row, shown, viewport.cursor));
         }
-        let row = |row: u32| {
-            let label = Line::styled(
-                format!("{row:>margin$} "),
-                if row == cursor.row {
-                    Style::BOLD
-                } else {
-                    Style::DIM
-                },
-            );
-            shown.columns().fold(label, |line, column| {
-                let (text, style) =
-                    self.map
-                        .cell(row as usize - 1, column as usize - 1, CELL_WIDTH);
-                line.and(
-                    text,
-                    if cursor == Cell::new(row, column) {
-                        Style::REVERSE
-                    } else {
-                        style
-                    },
-                )
-            })
-        };
-        Ok((
-            [Line::styled(ruler, Style::DIM)]
-                .into_iter()
-                .chain(shown.rows().map(row))
-                .chain(legend)
-                .collect(),
-            shown,
-        ))
+        if screen.colour {
+            lines.push(self.map.legend());
+        }
+        Ok(Drawing { lines, shown })
     }
 
     fn status(&mut self, Cell { row, column }: Cell) -> Result<String> {
-        Ok(
-            match self.walls.tile(row as usize - 1, column as usize - 1) {
-                Tile::Wall { count } => {
-                    format!(" {row} {column}  wall, opens {}", counted(count, "cell"))
-                }
-                Tile::Open { size, .. } => {
-                    format!(" {row} {column}  open, in a region of {}", grouped(size))
-                }
-            },
-        )
+        let about = match self.walls.tile(row as usize - 1, column as usize - 1) {
+            Tile::Wall { count } => format!("wall, opens {}", counted(count, "cell")),
+            Tile::Open { size, .. } => format!("open, in a region of {}", grouped(size)),
+        };
+        Ok(format!(" {row} {column}  {about}"))
     }
 
-    fn keys(&self) -> &'static [(&'static str, &'static str)] {
-        &[("b", "go to the best wall")]
+    fn keys(&self) -> &'static [KeyHelp] {
+        KEYS
     }
 
-    fn press(&mut self, key: crossterm::event::KeyEvent, state: &mut super::State) -> bool {
-        let best = self.map.best().filter(|_| key.code.is_char('b'));
-        best.inspect(|best| state.jump(Cell::new(best.row as u32 + 1, best.column as u32 + 1)))
-            .is_some()
+    fn press(&mut self, key: Key, controls: &mut Controls) -> bool {
+        if key != Key::Plain(KeyCode::Char('b')) {
+            return false;
+        }
+
+        if let Some(best) = self.map.best() {
+            controls
+                .viewport
+                .jump(Cell::new(best.row as u32 + 1, best.column as u32 + 1));
+        }
+        true
     }
 }
