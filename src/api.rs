@@ -1,10 +1,11 @@
 //! The library's public face. Everything here must keep working, so it is small and plain.
 
+use crate::base::{Cell, Size};
 use crate::base::{Error, Result, bail};
 use crate::formats::text::numbered_lines;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::script::{Output, Place, Runner};
-use crate::sheet::{Cell, Sheet, Size, check_length};
+use crate::sheet::{Sheet, check_length};
 use crate::walls::{Grid, Notation, Tile, Walls};
 
 /// A session that runs cellsh's commands, starting with one empty 50x50 sheet.

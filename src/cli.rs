@@ -8,11 +8,11 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueHint};
 use encoding_rs::Encoding;
 
+use crate::base::Size;
 use crate::base::{interrupt, panics, progress};
 use crate::command::{self, words};
 use crate::formats::{Input, text};
 use crate::script::{Colour, Flow, Output, Place, Runner, Stop};
-use crate::sheet::Size;
 use crate::terminal::{self, progress_bar};
 
 const EXAMPLES: &str = "Examples:
@@ -123,7 +123,7 @@ fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
     let shows_progress = !arguments.plain && io::stderr().is_terminal();
 
     (runner.keeps_going, runner.traces) = (arguments.keep_going, arguments.trace);
-    runner.viewer = (has_keyboard && runner.context.screen.is_some()).then_some(terminal::view);
+    runner.viewer = (has_keyboard && runner.screen.is_some()).then_some(terminal::view);
     runner.context.encoding = arguments.encoding;
     runner.context.stdin_is_taken =
         reads_commands || arguments.files.iter().any(|file| file.as_os_str() == "-");

@@ -1,235 +1,249 @@
 //! UPDATE, MERGE, UNMERGE and PRINT as the contest has them, with SET and ranges.
 
-use super::{Args, Command, Context, Reply, words};
-use crate::base::Result;
-use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::progress;
-use crate::sheet::{Cell, Range, Sheet, Text};
+use std::io::Write;
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command {
-        name: "UPDATE",
-        forms: &["r c VALUE", "OLD NEW"],
-        options: &[],
-        summary: "set a value, or replace one everywhere",
-        details: "With a row and a column, sets the value of that cell's group. With two arguments, every \
-                  group of this sheet whose whole value is OLD gets NEW. The empty value \"\" clears.",
-        example: "UPDATE 1 2 \"fried rice\"",
-        run: update,
-    },
-    Command {
-        name: "MERGE",
-        forms: &["CELL CELL", "RANGE"],
-        options: &[],
-        summary: "join two groups, or a whole range",
-        details: "Joins the two cells' groups, and nothing between them. The first's value wins; if it has \
-                  none, the second's. A range merges its top left cell with each other cell, in reading \
-                  order.",
-        example: "MERGE 1 2 1 3",
-        run: merge,
-    },
-    Command {
-        name: "PRINT",
-        forms: &["CELL", "RANGE"],
-        options: &[],
-        summary: "print a value, or EMPTY",
-        details: "A range prints a line for each row, separated by tabs, with \\\\ \\t \\n \\r escaped.",
-        example: "PRINT 1 3",
-        run: print,
-    },
-    Command {
-        name: "UNMERGE",
-        forms: &["CELL", "RANGE"],
-        options: &[],
-        summary: "part a group into single cells",
-        details: "Every member becomes a single empty cell; the named cell keeps the value. A range unmerges \
-                  each of its cells, in reading order.",
-        example: "UNMERGE B1",
-        run: unmerge,
-    },
-    Command {
-        name: "SET",
-        forms: &["CELL VALUE", "RANGE VALUE"],
-        options: &[],
-        summary: "set the value of a cell or a range",
-        details: "Like UPDATE r c VALUE, for each cell.",
-        example: "SET A1:A3 lunch",
-        run: set,
-    },
-];
+use super::{Args, Command, Context, Parameter, Reply, words};
+use crate::base::phrase::{counted, excerpt, some_of};
+use crate::base::{Cell, Range, Result, progress};
+use crate::sheet::{Sheet, Text};
+
+pub(super) const UPDATE: Command = Command {
+    name: "UPDATE",
+    forms: &[
+        &[Parameter::ROW, Parameter::COLUMN, Parameter::VALUE],
+        &[
+            Parameter::VALUE.called("OLD"),
+            Parameter::VALUE.called("NEW"),
+        ],
+    ],
+    options: &[],
+    summary: "set a value, or replace one everywhere",
+    details: "With a row and a column, sets the value of that cell's group. With two arguments, \
+              every group of this sheet whose whole value is OLD gets NEW. The empty value \"\" \
+              clears.",
+    example: "UPDATE 1 2 \"fried rice\"",
+    run: update,
+};
 
 fn update(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    if args.remaining() > 2 {
+    if args.remaining().len() > 2 {
         return set_cell(context, args);
     }
+
     let old = args.word("a row, a column and a value, or an old and a new value")?;
     if old.text.is_empty() {
-        return Err(old
-            .error("the value to replace cannot be empty")
-            .with_hint("SET writes to cells that have no value"));
+        let error = old.error("the value to replace cannot be empty");
+        return Err(error.with_hint("SET writes to cells that have no value"));
     }
     let new = args.last_value()?;
-    let mut sheet = context.session.editor();
-    let matches = sheet.replace(old.text, new);
-    let count = matches.count;
-    let near = matches.example;
-    context.edited(near.unwrap_or(Cell::A1), || match count {
-        0 if Range::parse(old.text).is_some() => format!(
-            "No value is {}; to write that cell: SET {} {}",
-            excerpt(old.text),
-            old.text,
-            words::quote(new)
-        ),
-        0 => format!("No value is {}, so nothing changed", excerpt(old.text)),
-        _ => format!(
-            "Replaced {} with {} in {}",
-            excerpt(old.text),
-            excerpt(new),
-            counted(count, "group")
-        ),
-    })
+
+    let matches = context.session.editor().replace(&old.text, new);
+    let near = matches.example.unwrap_or(Cell::A1);
+    Ok(context.edit_feedback(near, || describe_replace(&old.text, new, matches.count)))
 }
+
+fn describe_replace(old: &str, new: &str, count: usize) -> String {
+    if count > 0 {
+        let groups = counted(count, "group");
+        format!(
+            "Replaced {} with {} in {groups}",
+            excerpt(old),
+            excerpt(new)
+        )
+    } else if Range::parse(old).is_some() {
+        let value = words::quote(new);
+        format!(
+            "No value is {}; to write that cell: SET {old} {value}",
+            excerpt(old)
+        )
+    } else {
+        format!("No value is {}, so nothing changed", excerpt(old))
+    }
+}
+
+pub(super) const SET: Command = Command {
+    name: "SET",
+    forms: &[
+        &[Parameter::CELL, Parameter::VALUE],
+        &[Parameter::RANGE, Parameter::VALUE],
+    ],
+    options: &[],
+    summary: "set the value of a cell or a range",
+    details: "Like UPDATE r c VALUE, for each cell.",
+    example: "SET A1:A3 lunch",
+    run: set,
+};
 
 fn set(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if !args.is_at_range() {
         return set_cell(context, args);
     }
-    let (range, value) = (args.range(context.size())?, args.last_value()?);
-    let mut sheet = context.session.editor();
-    sheet.set_range(range, value)?;
-    context.edited(range.first, || was_set(range.to_string(), value))
+    let range = args.range(context.size())?;
+    let value = args.last_value()?;
+
+    context.session.editor().set_range(range, value)?;
+    Ok(context.edit_feedback(range.first, || describe_set(&range.to_string(), value)))
 }
 
-#[inline]
 fn set_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (cell, value) = (args.cell(context.size())?, args.last_value()?);
-    let mut sheet = context.session.editor();
-    sheet.set(cell, value);
-    context.edited(cell, || match context.session.sheet().group_size(cell) {
-        1 => was_set(cell.to_string(), value),
-        size => was_set(
-            format!("{cell}'s group of {}", counted(size, "cell")),
-            value,
-        ),
-    })
+    let cell = args.cell(context.size())?;
+    let value = args.last_value()?;
+
+    context.session.editor().set(cell, value);
+    Ok(context.edit_feedback(cell, || {
+        let target = match context.session.sheet().group_size(cell) {
+            1 => cell.to_string(),
+            size => format!("{cell}'s group of {}", counted(size, "cell")),
+        };
+        describe_set(&target, value)
+    }))
 }
 
-fn was_set(what: String, value: &str) -> String {
+fn describe_set(target: &str, value: &str) -> String {
     if value.is_empty() {
-        format!("Cleared {what}")
+        format!("Cleared {target}")
     } else {
-        format!("Set {what} to {}", excerpt(value))
+        format!("Set {target} to {}", excerpt(value))
     }
 }
+
+pub(super) const MERGE: Command = Command {
+    name: "MERGE",
+    forms: &[&[Parameter::CELL, Parameter::CELL], &[Parameter::RANGE]],
+    options: &[],
+    summary: "join two groups, or a whole range",
+    details: "Joins the two cells' groups, and nothing between them. The first's value wins; if it \
+              has none, the second's. A range merges its top left cell with each other cell, in \
+              reading order.",
+    example: "MERGE 1 2 1 3",
+    run: merge,
+};
 
 fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let is_lone_address = || {
-        args.remaining() == 1
-            && args
-                .peek()
-                .is_some_and(|word| Cell::parse(word.text).is_some())
-    };
-    if args.is_at_range() || is_lone_address() {
+    let is_one_address = matches!(args.remaining(), [only] if Cell::parse(&only.text).is_some());
+    if is_one_address || args.is_at_range() {
         return merge_range(context, args);
     }
-    let (first, second) = (args.cell(context.size())?, args.cell(context.size())?);
+    let first = args.cell(context.size())?;
+    let second = args.cell(context.size())?;
     args.end()?;
-    let mut sheet = context.session.editor();
-    let discarded = sheet.merge(first, second);
-    context.edited(second, || {
-        was_merged(
-            context,
-            format!("{first} and {second}"),
-            first,
-            discarded.as_slice(),
-        )
-    })
+
+    let discarded = context.session.editor().merge(first, second);
+    Ok(context.edit_feedback(second, || {
+        let cells = format!("{first} and {second}");
+        describe_merge(context, &cells, first, discarded.as_slice())
+    }))
 }
 
 fn merge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let range = args.range(context.size())?;
     args.end()?;
-    let mut sheet = context.session.editor();
-    let discarded: Vec<Text> = sheet
-        .merge_range(range)?
-        .into_iter()
-        .map(|lost| lost.text)
-        .collect();
-    context.edited(range.first, || {
-        was_merged(context, range.to_string(), range.first, &discarded)
-    })
-}
 
-fn was_merged(context: &Context, what: String, member: Cell, discarded: &[Text]) -> String {
-    let sheet = context.session.sheet();
-    if !context.session.has_uncommitted_changes() {
-        return format!("{what}: already one group");
-    }
-    let holding = sheet
-        .text(member)
-        .map_or("no value".into(), |text| excerpt(&text));
-    let lost = if discarded.is_empty() {
-        String::new()
-    } else {
-        format!(
-            "; discarded {}",
-            some_of(discarded.iter().map(|text| excerpt(text)), 3)
-        )
-    };
-    format!(
-        "Merged {what}: {} with {holding}{lost}",
-        counted(sheet.group_size(member), "cell")
-    )
-}
-
-fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    if args.is_at_range() {
-        let range = args.range(context.size())?;
-        args.end()?;
-        let mut sheet = context.session.editor();
-        let count = sheet.unmerge_range(range)?;
-        return context.edited(range.first, || {
-            format!("Unmerged {} in {range}", counted(count, "group"))
-        });
-    }
-    let cell = args.cell(context.size())?;
-    args.end()?;
-    let size = context.session.sheet().group_size(cell);
-    let mut sheet = context.session.editor();
-    sheet.unmerge(cell);
-    context.edited(cell, || match context.session.sheet().text(cell) {
-        _ if size == 1 => format!("{cell} is not merged"),
-        Some(text) => format!(
-            "Unmerged {}; {cell} keeps {}",
-            counted(size, "cell"),
-            excerpt(&text)
-        ),
-        None => format!("Unmerged {}", counted(size, "cell")),
-    })
-}
-
-fn print(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    if !args.is_at_range() {
-        let cell = args.cell(context.size())?;
-        return args.end().map(|()| Reply::Value(cell));
-    }
-    let range = args.range(context.size())?;
-    args.end()?;
-    Ok(Reply::plain(move |session, out, _| {
-        range.cells().try_for_each(|cell| {
-            progress::report((cell.row - range.first.row) as usize, range.height())?;
-            out.write_all(words::escape(&answer(session.sheet(), cell)).as_bytes())?;
-            Ok(out.write_all(if cell.column == range.last.column {
-                b"\n"
-            } else {
-                b"\t"
-            })?)
-        })
+    let discarded = context.session.editor().merge_range(range)?;
+    Ok(context.edit_feedback(range.first, || {
+        let texts: Vec<Text> = discarded.into_iter().map(|lost| lost.text).collect();
+        describe_merge(context, &range.to_string(), range.first, &texts)
     }))
 }
 
-/// What PRINT says of a cell.
-#[inline]
-pub(crate) fn answer(sheet: &Sheet, cell: Cell) -> Text {
-    sheet.text(cell).unwrap_or("EMPTY".into())
+fn describe_merge(context: &Context, cells: &str, member: Cell, discarded: &[Text]) -> String {
+    if !context.session.has_uncommitted_changes() {
+        return format!("{cells}: already one group");
+    }
+
+    let sheet = context.session.sheet();
+    let size = counted(sheet.group_size(member), "cell");
+    let mut message = match sheet.text(member) {
+        Some(text) => format!("Merged {cells}: {size} with {}", excerpt(&text)),
+        None => format!("Merged {cells}: {size} with no value"),
+    };
+
+    if !discarded.is_empty() {
+        let texts = discarded.iter().map(|text| excerpt(text));
+        message += &format!("; discarded {}", some_of(texts, 3));
+    }
+    message
+}
+
+pub(super) const UNMERGE: Command = Command {
+    name: "UNMERGE",
+    forms: &[&[Parameter::CELL], &[Parameter::RANGE]],
+    options: &[],
+    summary: "part a group into single cells",
+    details: "Every member becomes a single empty cell; the named cell keeps the value. A range \
+              unmerges each of its cells, in reading order.",
+    example: "UNMERGE B1",
+    run: unmerge,
+};
+
+fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    if args.is_at_range() {
+        return unmerge_range(context, args);
+    }
+    let cell = args.cell(context.size())?;
+    args.end()?;
+
+    let size = context.session.sheet().group_size(cell);
+    context.session.editor().unmerge(cell);
+    Ok(context.edit_feedback(cell, || {
+        let cells = counted(size, "cell");
+        match context.session.sheet().text(cell) {
+            _ if size == 1 => format!("{cell} is not merged"),
+            Some(text) => format!("Unmerged {cells}; {cell} keeps {}", excerpt(&text)),
+            None => format!("Unmerged {cells}"),
+        }
+    }))
+}
+
+fn unmerge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let range = args.range(context.size())?;
+    args.end()?;
+
+    let count = context.session.editor().unmerge_range(range)?;
+    Ok(context.edit_feedback(range.first, || {
+        format!("Unmerged {} in {range}", counted(count, "group"))
+    }))
+}
+
+pub(super) const PRINT: Command = Command {
+    name: "PRINT",
+    forms: &[&[Parameter::CELL], &[Parameter::RANGE]],
+    options: &[],
+    summary: "print a value, or EMPTY",
+    details: r"A range prints a line for each row, separated by tabs, with \\ \t \n \r escaped.",
+    example: "PRINT 1 3",
+    run: print,
+};
+
+fn print(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let is_range = args.is_at_range();
+    let range = args.range(context.size())?;
+    args.end()?;
+
+    if !is_range {
+        return Ok(Reply::Value(answer(context.session.sheet(), range.first)));
+    }
+    Ok(Reply::plain(move |session, out, _| {
+        write_answers(session.sheet(), range, out)
+    }))
+}
+
+fn write_answers(sheet: &Sheet, range: Range, out: &mut dyn Write) -> Result<()> {
+    for (done, row) in range.rows().enumerate() {
+        progress::report(done, range.height())?;
+
+        for cell in range.cells_in_row(row) {
+            let ending = if cell.column == range.last.column {
+                '\n'
+            } else {
+                '\t'
+            };
+            write!(out, "{}{ending}", words::escape(&answer(sheet, cell)))?;
+        }
+    }
+    Ok(())
+}
+
+fn answer(sheet: &Sheet, cell: Cell) -> Text {
+    sheet.text(cell).unwrap_or(Text::new_static("EMPTY"))
 }

@@ -4,67 +4,66 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
-use super::words::Word;
-use super::{Args, ENCODING, Feedback, Reply};
-use crate::base::{Error, Result};
-use crate::formats::{Input, Notes, text};
-use crate::render::Screen;
+use super::{Args, Feedback, Mode, Opt, Reply, Tabular, Word};
+use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size};
+use crate::book::Document;
+use crate::formats::{Input, encoding};
 use crate::route::Graph;
 use crate::session::{Replay, Session};
-use crate::sheet::{Cell, Size};
-use crate::store::Journal;
-use crate::store::OwnFiles;
+use crate::store::{Journal, OwnFiles};
 use crate::walls::Grid;
 
 pub(crate) struct Context {
     pub(crate) session: Session,
-    /// `None` for plain output.
-    pub(crate) screen: Option<Screen>,
-    /// Whether someone is watching, who wants to hear what each command did.
-    pub(crate) narrates: bool,
-    pub(crate) redraws: bool,
+    pub(crate) notes: Notes,
+    /// Only a prompt keeps one.
+    pub(crate) journal: Option<Journal>,
     /// Standard input has one reader.
     pub(crate) stdin_is_taken: bool,
     /// For the text files whose commands name none.
     pub(crate) encoding: Option<&'static Encoding>,
-    /// Only a prompt keeps one.
-    pub(crate) journal: Option<Journal>,
-    pub(crate) notes: Notes,
+    /// What `:live` says.
+    pub(crate) is_live: bool,
+    /// That of the running command's presenter.
+    pub(super) mode: Mode,
     pub(super) own_files: OwnFiles,
 }
 
 impl Context {
-    pub(crate) fn new(session: Session) -> Self {
+    pub(crate) fn new(document: Document) -> Self {
         Self {
-            session,
-            screen: None,
-            narrates: false,
-            redraws: true,
+            session: Session::new(document),
+            notes: Notes::new(),
+            journal: None,
             stdin_is_taken: false,
             encoding: None,
-            journal: None,
-            notes: Notes::new(),
+            is_live: true,
+            mode: Mode::default(),
             own_files: OwnFiles::default(),
         }
     }
 
-    /// Records the session for recovery. A failure is one note, and the end of recording.
+    /// Records the session for recovery.
     pub(crate) fn record(&mut self) {
-        self.with_journal(Journal::record);
+        if let Some(journal) = &mut self.journal
+            && let Err(error) = journal.record(&self.session)
+        {
+            self.give_up_journal(&error);
+        }
     }
 
     /// Leaves unsaved sheets for `:recover`, before they are replaced or the prompt ends.
     pub(crate) fn set_work_aside(&mut self) {
-        self.with_journal(Journal::close);
+        if let Some(journal) = &mut self.journal
+            && let Err(error) = journal.close(&self.session)
+        {
+            self.give_up_journal(&error);
+        }
     }
 
-    fn with_journal(&mut self, action: fn(&mut Journal, &Session) -> Result<()>) {
-        if let Some(Err(error)) = self
-            .journal
-            .as_mut()
-            .map(|journal| action(journal, &self.session))
-            && error.kind() != crate::base::ErrorKind::Interrupted
-        {
+    /// A failure is one note, and the end of recording. After Ctrl-C the next try may well work.
+    fn give_up_journal(&mut self, error: &Error) {
+        if error.kind() != ErrorKind::Interrupted {
             self.notes.push(format!(
                 "cannot keep work for :recover any more ({error}); use :save"
             ));
@@ -73,70 +72,89 @@ impl Context {
     }
 
     pub(crate) fn grid(&self) -> Result<Arc<Grid>> {
-        self.session
-            .document()
-            .grid
-            .clone()
-            .ok_or_else(|| Error::new("no grid is loaded").with_hint("load one with :walls FILE"))
+        let grid = self.session.document().grid.clone();
+        grid.ok_or_else(|| Error::new("no grid is loaded").with_hint("load one with :walls FILE"))
     }
 
     pub(crate) fn graph(&self) -> Result<Arc<Graph>> {
-        self.session
-            .document()
-            .graph
-            .clone()
-            .ok_or_else(|| Error::new("no graph is loaded").with_hint("load one with :route FILE"))
+        let graph = self.session.document().graph.clone();
+        graph.ok_or_else(|| Error::new("no graph is loaded").with_hint("load one with :route FILE"))
     }
 
-    #[inline]
+    /// Of the current sheet.
     pub(super) fn size(&self) -> Size {
         self.session.sheet().size()
     }
 
-    /// The reply of a command that changed the sheet near a cell. Only words it if someone is watching.
-    #[inline]
-    pub(super) fn edited(&self, near: Cell, said: impl FnOnce() -> String) -> Result<Reply> {
-        self.feedback(Some(near), said)
+    /// Says what a command did. The message is only made if someone is watching.
+    pub(super) fn feedback(&self, message: impl FnOnce() -> String) -> Reply {
+        self.feedback_near(None, message)
     }
 
-    pub(super) fn said(&self, said: impl FnOnce() -> String) -> Result<Reply> {
-        self.feedback(None, said)
-    }
-
-    #[inline]
-    fn feedback(&self, near: Option<Cell>, said: impl FnOnce() -> String) -> Result<Reply> {
-        Ok(if self.narrates {
-            Reply::Feedback(Box::new(Feedback { said: said(), near }))
+    /// Likewise, and has the sheet redrawn round a cell, unless nothing changed.
+    pub(super) fn edit_feedback(&self, near: Cell, message: impl FnOnce() -> String) -> Reply {
+        if self.session.has_uncommitted_changes() {
+            self.feedback_near(Some(near), message)
         } else {
-            Reply::Silent
+            self.feedback(message)
+        }
+    }
+
+    pub(super) fn feedback_near(
+        &self,
+        near: Option<Cell>,
+        message: impl FnOnce() -> String,
+    ) -> Reply {
+        if !self.mode.wants_feedback {
+            return Reply::Nothing;
+        }
+
+        Reply::Feedback(Feedback {
+            message: message(),
+            near,
         })
     }
 
     /// A file that the running command reads.
-    pub(super) fn input(&mut self, file: Word, args: &Args) -> Result<Input> {
-        let named = args
-            .option(&ENCODING)
-            .map(|name| text::encoding_named(name.text).map_err(|error| error.at(name.span())));
-        let input = Input::new(file.path(), named.transpose()?.or(self.encoding));
-        if input.path.is_none() && std::mem::replace(&mut self.stdin_is_taken, true) {
-            return Err(file
-                .error("standard input already has a reader")
-                .with_hint("give the commands with -c, or the data in a file"));
+    pub(super) fn input(&mut self, file: &Word, args: &Args) -> Result<Input> {
+        let encoding = match args.option(&Opt::ENCODING) {
+            Some(name) => Some(encoding::named(&name.text).map_err(|error| name.blame(error))?),
+            None => self.encoding,
+        };
+        let input = Input::new(file.path(), encoding);
+        if input.path.is_some() {
+            self.session.restrict_replay(Replay::FromFiles);
+            return Ok(input);
         }
-        self.session.restrict_replay(if input.path.is_some() {
-            Replay::FromFiles
-        } else {
-            Replay::Impossible
-        });
+
+        if self.stdin_is_taken {
+            let error = file.error("standard input already has a reader");
+            return Err(error.with_hint("give the commands with -c, or the data in a file"));
+        }
+        self.stdin_is_taken = true;
+        self.session.restrict_replay(Replay::Impossible);
         Ok(input)
     }
 
-    /// A name that no sheet has yet.
-    pub(super) fn new_sheet_name<'a>(&self, name: Word<'a>) -> Result<&'a str> {
+    /// Fails if a sheet has this name already.
+    pub(super) fn check_new_sheet_name(&self, name: &Word) -> Result<()> {
+        let book = self.session.book();
+        book.check_new_name(&name.text)
+            .map_err(|error| name.blame(error))
+    }
+
+    /// Replies with a table or, given a new sheet's name, adds the table as that sheet.
+    pub(super) fn table_or_sheet(
+        &mut self,
+        table: impl Tabular + 'static,
+        into: Option<&Word>,
+    ) -> Result<Reply> {
+        let Some(name) = into else {
+            return Ok(Reply::table(table));
+        };
+
         self.session
-            .book()
-            .check_new_name(name.text)
-            .map(|()| name.text)
-            .map_err(|error| error.at(name.span()))
+            .add_sheet(&name.text, Box::new(table).into_sheet()?);
+        Ok(self.edit_feedback(Cell::A1, || format!("Added the sheet {}", name.text)))
     }
 }

@@ -1,47 +1,59 @@
 //! `:export`, for other programs.
 
-use super::words::Word;
-use super::{Args, Command, Context, FORCE, Opt, Reply};
-use crate::base::Result;
+use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word};
+use crate::base::{Result, Size};
 use crate::formats::extension;
-use crate::formats::table::{self, ExportFormat as Target, FlatOptions, MergedValue, Values};
+use crate::formats::table::{self, ExportFormat, FlatOptions, MergedValue, Values};
 
-const NAMES: &str = "xlsx|html|csv|tsv|md|json";
-const ALL: [Target; 6] = [
-    Target::Xlsx,
-    Target::Html,
-    Target::Csv,
-    Target::Tsv,
-    Target::Markdown,
-    Target::Json,
-];
-const FORMAT: Opt = Opt::new("--format", NAMES, "the format, instead of the extension's");
-const RANGE: Opt = Opt::new("--range", "RANGE", "only this part of the sheet");
-const MERGED: Opt = Opt::new(
-    "--merged",
-    "repeat|first",
-    "write a group's value in every member (default), or the first alone",
-);
-const HEADER_ROWS: Opt = Opt::new(
-    "--header-rows",
-    "N",
-    "fold the first N rows into one header",
-);
-const VALUES: Opt = Opt::new("--values", "shown|raw", "write 12.5% (default), or 0.125");
-const BOM: Opt = Opt::new("--bom", "", "start with a byte order mark, for Excel");
-const ALLOW_FORMULAS: Opt = Opt::new(
-    "--allow-formulas",
-    "",
-    "put no ' before values such as =1+1",
-);
-const FLAT_ONLY: [Opt; 6] = [RANGE, MERGED, HEADER_ROWS, VALUES, BOM, ALLOW_FORMULAS];
+const FORMATS: Choices<ExportFormat> = Choices(&[
+    ("xlsx", ExportFormat::Xlsx),
+    ("html", ExportFormat::Html),
+    ("csv", ExportFormat::Csv),
+    ("tsv", ExportFormat::Tsv),
+    ("md", ExportFormat::Markdown),
+    ("json", ExportFormat::Json),
+]);
+const MERGED_VALUES: Choices<MergedValue> = Choices(&[
+    ("repeat", MergedValue::Repeat),
+    ("first", MergedValue::First),
+]);
+const SHOWN_OR_RAW: Choices<Values> = Choices(&[("shown", Values::Shown), ("raw", Values::Raw)]);
 
-pub(super) const COMMANDS: &[Command] = &[Command {
+const FORMAT: Opt = Opt {
+    name: "--format",
+    values: &[Parameter::choice(&FORMATS)],
+    help: "the format, instead of the extension's",
+};
+const RANGE: Opt = Opt {
+    name: "--range",
+    values: &[Parameter::RANGE],
+    help: "only this part of the sheet",
+};
+const MERGED: Opt = Opt {
+    name: "--merged",
+    values: &[Parameter::choice(&MERGED_VALUES)],
+    help: "write a group's value in every member (default), or the first alone",
+};
+const HEADER_ROWS: Opt = Opt {
+    name: "--header-rows",
+    values: &[Parameter::NUMBER],
+    help: "fold the first N rows into one header",
+};
+const VALUES: Opt = Opt {
+    name: "--values",
+    values: &[Parameter::choice(&SHOWN_OR_RAW)],
+    help: "write 12.5% (default), or 0.125",
+};
+const BOM: Opt = Opt::flag("--bom", "start with a byte order mark, for Excel");
+const ALLOW_FORMULAS: Opt = Opt::flag("--allow-formulas", "put no ' before values such as =1+1");
+const FLAT_ONLY: &[Opt] = &[RANGE, MERGED, HEADER_ROWS, VALUES, BOM, ALLOW_FORMULAS];
+
+pub(super) const EXPORT: Command = Command {
     name: ":export",
-    forms: &["FILE"],
+    forms: &[&[Parameter::FILE]],
     options: &[
         FORMAT,
-        FORCE,
+        Opt::FORCE,
         RANGE,
         MERGED,
         HEADER_ROWS,
@@ -50,76 +62,81 @@ pub(super) const COMMANDS: &[Command] = &[Command {
         ALLOW_FORMULAS,
     ],
     summary: "write xlsx, HTML, CSV, TSV, md or JSON",
-    details: "xlsx, html and json hold every sheet with its merges. csv, tsv and md hold this sheet, and \
-              take the options from --range on. - is standard output.",
+    details: "xlsx, html and json hold every sheet with its merges. csv, tsv and md hold this \
+              sheet, and take the options from --range on. - is standard output.",
     example: ":export tidy.csv --header-rows 2",
     run: export,
-}];
+};
 
 fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.word("a file")?;
     args.end()?;
-    let path = file.path();
-    let unknown = || {
-        file.error("the format is not clear from the name")
-            .with_hint(format_args!(
-                "add --format {}, or :save a .cells file",
-                NAMES
-            ))
-    };
-    let target = args
-        .chosen(&FORMAT, &ALL)?
-        .or_else(|| {
-            let extension = extension(&path);
-            let name = match &*extension {
-                "htm" => "html",
-                "markdown" => "md",
-                other => other,
-            };
-            NAMES
-                .split('|')
-                .position(|known| known == name)
-                .map(|at| ALL[at])
-        })
-        .ok_or_else(unknown)?;
-    if !target.is_flat() {
-        args.none_of(&FLAT_ONLY, "to csv, tsv and md")?;
+
+    let format = choose_format(file, args)?;
+    if !format.is_flat() {
+        args.none_of(FLAT_ONLY, "to csv, tsv and md")?;
     }
-    let options = FlatOptions {
-        range: args
-            .option(&RANGE)
-            .map(|range| range.range(context.size()))
-            .transpose()?,
-        merged: args
-            .chosen(&MERGED, &[MergedValue::Repeat, MergedValue::First])?
-            .unwrap_or(MergedValue::Repeat),
-        header_rows: args.option(&HEADER_ROWS).map_or(Ok(0), Word::number)? as usize,
-        values: args
-            .chosen(&VALUES, &[Values::Shown, Values::Raw])?
-            .unwrap_or(Values::Shown),
-        byte_order_mark: args.has(&BOM),
-        allow_formulas: args.has(&ALLOW_FORMULAS),
-    };
+    let options = flat_options(args, context.size())?;
+
     if file.text == "-" {
-        if target == Target::Xlsx && context.screen.is_some() {
+        if format == ExportFormat::Xlsx && context.mode.screen.is_some() {
             return Err(file.error("xlsx is not text, so it cannot go to a terminal"));
         }
         return Ok(Reply::plain(move |session, out, notes| {
-            table::write(session.book(), target, &options, out, notes)
+            table::write(session.book(), format, &options, out, notes)
         }));
     }
-    let write = |out: &mut dyn std::io::Write| {
-        table::write(
-            context.session.book(),
-            target,
-            &options,
-            out,
-            &mut context.notes,
-        )
-    };
-    context
+
+    let path = file.path();
+    let written = context
         .own_files
-        .write(&path, args.has(&FORCE), write)
-        .map_err(|error| error.at(file.span()))?;
-    context.said(|| format!("Exported {}", path.display()))
+        .write(&path, args.has(&Opt::FORCE), |out| {
+            table::write(
+                context.session.book(),
+                format,
+                &options,
+                out,
+                &mut context.notes,
+            )
+        });
+    written.map_err(|error| file.blame(error))?;
+
+    Ok(context.feedback(|| format!("Exported {}", path.display())))
+}
+
+fn choose_format(file: &Word, args: &Args) -> Result<ExportFormat> {
+    if let Some(format) = args.option_choice(&FORMAT, &FORMATS)? {
+        return Ok(format);
+    }
+
+    match extension(&file.path()).as_str() {
+        "htm" => Ok(ExportFormat::Html),
+        "markdown" => Ok(ExportFormat::Markdown),
+        other => FORMATS.find(other).ok_or_else(|| {
+            file.error("the format is not clear from the name")
+                .with_hint(format!("add {}, or :save a .cells file", FORMAT.usage()))
+        }),
+    }
+}
+
+fn flat_options(args: &Args, size: Size) -> Result<FlatOptions> {
+    let range = match args.option(&RANGE) {
+        Some(word) => Some(word.range(size)?),
+        None => None,
+    };
+    let merged = args.option_choice(&MERGED, &MERGED_VALUES)?;
+    let header_rows = match args.option(&HEADER_ROWS) {
+        Some(word) => word.number()? as usize,
+        None => 0,
+    };
+    let values = args.option_choice(&VALUES, &SHOWN_OR_RAW)?;
+
+    Ok(FlatOptions {
+        range,
+        merged: merged.unwrap_or(MergedValue::Repeat),
+        header_rows,
+        values: values.unwrap_or(Values::Shown),
+        byte_order_mark: args.has(&BOM),
+        allow_formulas: args.has(&ALLOW_FORMULAS),
+    })
 }

@@ -1,8 +1,11 @@
-//! `:help`, read off the command table.
+//! `:help`, read off the catalogue.
 
-use super::{Args, Command, Context, Reply, TOPICS, all, contest, find, unknown};
+use itertools::Itertools;
+
+use super::catalogue::{self, TOPICS};
+use super::{Args, Command, Context, Parameter, ParameterKind, Reply};
 use crate::base::Result;
-use crate::render::{Line, Screen, Style};
+use crate::render::{Line, Screen, Style, list};
 
 /// Help for a pipe is still for people, so its prose is wrapped.
 const PAGE: Screen = Screen {
@@ -10,76 +13,74 @@ const PAGE: Screen = Screen {
     height: usize::MAX,
     colour: false,
 };
+const LEGEND: &str = "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help COMMAND explains one.";
 
-pub(super) const COMMANDS: &[Command] = &[Command {
+pub(super) const HELP: Command = Command {
     name: ":help",
-    forms: &["[COMMAND]"],
+    forms: &[&[Parameter::new("COMMAND", ParameterKind::Command).optional()]],
     options: &[],
     summary: "list the commands, or explain one",
     details: "",
     example: ":help MERGE",
     run: help,
-}];
-
-impl Command {
-    pub(super) fn usage(&self) -> Vec<String> {
-        self.forms
-            .iter()
-            .map(|form| format!("{} {form}", self.name).trim_end().to_owned())
-            .collect()
-    }
-}
+};
 
 fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (name, screen) = (args.optional(), context.screen.unwrap_or(PAGE));
+    let name = args.optional();
     args.end()?;
+    let screen = context.mode.screen.unwrap_or(PAGE);
+
     let Some(name) = name else {
-        return Ok(Reply::drawing(overview(screen)));
+        return Ok(Reply::drawing(overview(screen)?));
     };
-    let command = find(name.text)
-        .or_else(|| find(&format!(":{}", name.text)))
-        .ok_or_else(|| unknown(name.text).at(name.span()))?;
-    let (first, rest) = command.summary.split_at(1);
-    let mut lines = screen.wrapped(&command.usage().join("\n"), Style::BOLD);
-    lines.extend(screen.wrapped(
-        format!("{}{rest}. {}", first.to_uppercase(), command.details).trim_end(),
-        Style::PLAIN,
-    ));
-    if !command.options.is_empty() {
-        let rows = command.options.iter().map(|option| {
-            [
-                format!("{} {}", option.name, option.takes)
-                    .trim_end()
-                    .into(),
-                option.help.into(),
-            ]
-        });
-        lines.extend(super::whole(["Option", "Meaning"], rows, Some(screen)));
+    let with_colon = format!(":{}", name.text);
+    match catalogue::find(&name.text).or(catalogue::find(&with_colon)) {
+        Some(command) => Ok(Reply::drawing(explanation(command, screen)?)),
+        None => Err(name.blame(catalogue::unknown(&name.text))),
     }
-    lines.extend(screen.wrapped(&format!("Example: {}", command.example), Style::PLAIN));
-    Ok(Reply::drawing(lines))
 }
 
-/// Every command; or, where that would scroll the first ones away, those in full and the rest by name.
-fn overview(screen: Screen) -> Vec<Line> {
-    let header = ["Command", "What it does"];
-    let row = |command: &Command| [command.usage().join("\n"), command.summary.into()];
-    let key = screen.wrapped(
-        "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help COMMAND explains one.",
-        Style::PLAIN,
-    );
-    let mut lines = super::whole(header, all().map(row), Some(screen));
-    if lines.len() + key.len() > screen.height {
-        lines = super::whole(header, contest::COMMANDS.iter().map(row), Some(screen));
-        for (topic, families) in &TOPICS[1..] {
-            let names: Vec<&str> = families
-                .iter()
-                .copied()
-                .flatten()
-                .map(|command| command.name)
-                .collect();
-            lines.extend(screen.wrapped(&format!("{topic:17}{}", names.join(" ")), Style::PLAIN));
+/// Every command; or, where that would scroll away, the first topic in full and the rest by name.
+fn overview(screen: Screen) -> Result<Vec<Line>> {
+    let legend = screen.wrapped(LEGEND, Style::PLAIN);
+    let mut lines = command_list(catalogue::all(), screen)?;
+
+    if lines.len() + legend.len() > screen.height {
+        lines = command_list(TOPICS[0].commands, screen)?;
+        for topic in &TOPICS[1..] {
+            let names = topic.commands.iter().map(|command| command.name).join(" ");
+            lines.extend(screen.wrapped(&format!("{:17}{names}", topic.name), Style::PLAIN));
         }
     }
-    [lines, key].concat()
+
+    lines.extend(legend);
+    Ok(lines)
+}
+
+fn command_list<'a>(
+    commands: impl IntoIterator<Item = &'a Command>,
+    screen: Screen,
+) -> Result<Vec<Line>> {
+    let rows = commands
+        .into_iter()
+        .map(|command| vec![command.usage().join("\n"), command.summary.to_owned()]);
+
+    list::whole(&["Command", "What it does"], rows, Some(screen))
+}
+
+fn explanation(command: &Command, screen: Screen) -> Result<Vec<Line>> {
+    let mut lines = screen.wrapped(&command.usage().join("\n"), Style::BOLD);
+
+    let (initial, rest) = command.summary.split_at(1);
+    let prose = format!("{}{rest}. {}", initial.to_uppercase(), command.details);
+    lines.extend(screen.wrapped(prose.trim_end(), Style::PLAIN));
+
+    if !command.options.is_empty() {
+        let options = command.options.iter();
+        let rows = options.map(|option| vec![option.usage(), option.help.to_owned()]);
+        lines.extend(list::whole(&["Option", "Meaning"], rows, Some(screen))?);
+    }
+
+    lines.extend(screen.wrapped(&format!("Example: {}", command.example), Style::PLAIN));
+    Ok(lines)
 }

@@ -1,143 +1,157 @@
 //! Undo, redo, the history as a script, and saving.
 
-use super::{Args, Command, Context, FORCE, Reply, words};
+use std::path::PathBuf;
+
+use super::{Args, Command, Context, Opt, Parameter, Reply, Word, words};
 use crate::base::phrase::counted;
-use crate::base::text;
-use crate::base::{Error, Result};
+use crate::base::{Cell, Error, Result, Size, bail, text};
 use crate::formats::{cells, extension};
 use crate::session::{Replay, Session, Step};
-use crate::sheet::{Cell, Size};
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command {
-        name: ":undo",
-        forms: &["[N]"],
-        options: &[],
-        summary: "take back the last change, or N",
-        details: "One step is one command that changed something, :open, :walls FILE and :route FILE \
-                  included.",
-        example: ":undo",
-        run: |context, args| travel(context, args, Session::undo, "Undid"),
-    },
-    Command {
-        name: ":redo",
-        forms: &["[N]"],
-        options: &[],
-        summary: "make undone changes again",
-        details: "Only a new change clears what can be redone.",
-        example: ":redo",
-        run: |context, args| travel(context, args, Session::redo, "Redid"),
-    },
-    Command {
-        name: ":history",
-        forms: &["[FILE]"],
-        options: &[FORCE],
-        summary: "the changes in effect, as a script",
-        details: "Prints or writes the edits, loads and sheet switches that are still in effect. Replayed \
-                  while their input files are unchanged, they give the same sheets.",
-        example: ":history edits.txt",
-        run: history,
-    },
-    Command {
-        name: ":save",
-        forms: &["[FILE]"],
-        options: &[FORCE],
-        summary: "save everything as a .cells file",
-        details: "Writes every sheet, the grid and the graph, with nothing lost. The default is the .cells \
-                  file that these sheets came from or last went to.",
-        example: ":save work.cells",
-        run: save,
-    },
-];
+pub(super) const UNDO: Command = Command {
+    name: ":undo",
+    forms: &[&[Parameter::NUMBER.optional()]],
+    options: &[],
+    summary: "take back the last change, or N",
+    details: "One step is one command that changed something, :open, :walls FILE and :route FILE \
+              included.",
+    example: ":undo",
+    run: |context, args| undo_or_redo(context, args, Session::undo, "Undid"),
+};
 
-fn travel(
+pub(super) const REDO: Command = Command {
+    name: ":redo",
+    forms: &[&[Parameter::NUMBER.optional()]],
+    options: &[],
+    summary: "make undone changes again",
+    details: "Only a new change clears what can be redone.",
+    example: ":redo",
+    run: |context, args| undo_or_redo(context, args, Session::redo, "Redid"),
+};
+
+fn undo_or_redo(
     context: &mut Context,
     args: &mut Args,
-    go: fn(&mut Session, usize) -> Result<&Step>,
+    action: fn(&mut Session, usize) -> Result<&Step>,
     done: &str,
 ) -> Result<Reply> {
     let count = args.count()?;
     args.end()?;
-    let step = go(&mut context.session, count as usize)?;
-    let line = step.line.clone();
-    let cell = step.cell();
-    context.edited(cell.unwrap_or(Cell::A1), || match count {
+
+    let last_step = action(&mut context.session, count as usize)?;
+    let near = last_step.cell().unwrap_or(Cell::A1);
+    let line = last_step.line.clone();
+
+    Ok(context.feedback_near(Some(near), || match count {
         1 => format!("{done} {}", text::cut(line.trim(), 60)),
         _ => format!("{done} {}", counted(count, "step")),
-    })
+    }))
 }
 
+pub(super) const HISTORY: Command = Command {
+    name: ":history",
+    forms: &[&[Parameter::FILE.optional()]],
+    options: &[Opt::FORCE],
+    summary: "the changes in effect, as a script",
+    details: "Prints or writes the edits, loads and sheet switches that are still in effect. \
+              Replayed while their input files are unchanged, they give the same sheets.",
+    example: ":history edits.txt",
+    run: history,
+};
+
 fn history(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let file = args.optional().filter(|file| file.text != "-");
+    let file = args.optional();
     args.end()?;
+
     let script = as_script(&context.session)
         .map_err(|error| error.with_hint(":save keeps the sheets themselves"))?;
-    let Some(file) = file else {
-        return Ok(Reply::text(script));
+    let file = match file {
+        Some(file) if file.text != "-" => file,
+        _ => return Ok(Reply::text(script)),
     };
-    let written = context
+
+    let force = args.has(&Opt::FORCE);
+    context
         .own_files
-        .write(&file.path(), args.has(&FORCE), |out| {
+        .write(&file.path(), force, |out| {
             Ok(out.write_all(script.as_bytes())?)
-        });
-    written.map_err(|error| error.at(file.span()))?;
-    context.said(|| {
-        format!(
-            "Wrote {} to {}",
-            counted(script.lines().count(), "line"),
-            file.text
-        )
-    })
+        })
+        .map_err(|error| file.blame(error))?;
+
+    let lines = counted(script.lines().count(), "line");
+    Ok(context.feedback(|| format!("Wrote {lines} to {}", file.text)))
 }
 
 fn as_script(session: &Session) -> Result<String> {
     if session.oldest_revision() != 0 {
-        return Err(Error::new(
-            "the oldest steps have been dropped, so the history is not whole",
-        ));
+        bail!("the oldest steps have been dropped, so the history is not whole");
     }
-    let switch = |name: &str| format!(":sheet {}\n", words::quote(name));
-    let mut newest_first = Vec::from_iter(session.switched_to().as_deref().map(switch));
-    for Step {
-        replay: origin,
-        switched_to,
-        line,
-        ..
-    } in session.steps().rev()
+    if let Some(step) = session
+        .steps()
+        .rfind(|step| step.replay == Replay::Impossible)
     {
-        if *origin == Replay::Impossible {
-            return Err(Error::new(format_args!(
-                "the step {} cannot be replayed",
-                line.trim()
-            )));
-        }
-        newest_first.push(format!("{}\n", line.trim_matches(words::is_space)));
-        newest_first.extend(switched_to.as_deref().map(switch));
+        bail!("the step {} cannot be replayed", step.line.trim());
     }
-    newest_first.extend(
-        (session.first_size() != Size::DEFAULT)
-            .then(|| format!(":resize {}\n", session.first_size())),
-    );
-    Ok(newest_first.into_iter().rev().collect())
+
+    let mut script = String::new();
+    if session.first_size() != Size::DEFAULT {
+        script += &format!(":resize {}\n", session.first_size());
+    }
+
+    for step in session.steps() {
+        if let Some(name) = &step.switched_to {
+            script += &switch_line(name);
+        }
+        script += step.line.trim_matches(words::is_space);
+        script += "\n";
+    }
+
+    if let Some(name) = session.switched_to() {
+        script += &switch_line(&name);
+    }
+    Ok(script)
 }
+
+fn switch_line(sheet_name: &str) -> String {
+    format!(":sheet {}\n", words::quote(sheet_name))
+}
+
+pub(super) const SAVE: Command = Command {
+    name: ":save",
+    forms: &[&[Parameter::FILE.optional()]],
+    options: &[Opt::FORCE],
+    summary: "save everything as a .cells file",
+    details: "Writes every sheet, the grid and the graph, with nothing lost. The default is the \
+              .cells file that these sheets came from or last went to.",
+    example: ":save work.cells",
+    run: save,
+};
 
 fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
-    let path = match file {
-        Some(file) if extension(&file.path()) == "cells" => file.path(),
-        Some(file) => {
-            return Err(file
-                .error(":save writes files whose names end in .cells")
-                .with_hint(":export writes other formats"));
-        }
-        None => (context.session.book().home.clone()).ok_or_else(|| {
-            Error::new("these sheets have no file yet").with_hint("name one: :save work.cells")
-        })?,
-    };
-    context.own_files.write(&path, args.has(&FORCE), |out| {
-        cells::write(context.session.document(), out)
-    })?;
+    let path = save_path(context, file)?;
+
+    let document = context.session.document();
+    let force = args.has(&Opt::FORCE);
+    context
+        .own_files
+        .write(&path, force, |out| cells::write(document, out))?;
+
     context.session.mark_saved(Some(path.clone()));
-    context.said(|| format!("Saved {}", path.display()))
+    Ok(context.feedback(|| format!("Saved {}", path.display())))
+}
+
+fn save_path(context: &Context, file: Option<&Word>) -> Result<PathBuf> {
+    let Some(file) = file else {
+        return context.session.book().home.clone().ok_or_else(|| {
+            Error::new("these sheets have no file yet").with_hint("name one: :save work.cells")
+        });
+    };
+
+    if extension(&file.path()) != "cells" {
+        let error = file.error(":save writes files whose names end in .cells");
+        return Err(error.with_hint(":export writes other formats"));
+    }
+    Ok(file.path())
 }

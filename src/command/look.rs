@@ -1,223 +1,208 @@
 //! Commands that show the sheet without changing it.
 
-use super::{Args, Command, Context, Reply, Scene};
-use crate::base::Result;
+use super::{Args, Choices, Command, Context, Outcome, Parameter, Reply, Rows, ViewTarget};
 use crate::base::number_format::general;
-use crate::base::phrase::{excerpt, grouped, some_of};
-use crate::render::Picture;
-use crate::render::{Line, Screen};
-use crate::sheet::{Cell, Group, Kind, Range, Sheet};
+use crate::base::phrase::{counted, excerpt, grouped, some_of};
+use crate::base::{Cell, Range, Result};
+use crate::render::{Picture, Screen};
+use crate::sheet::{Content, Group, Text, Value};
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command {
-        name: ":show",
-        forms: &["[RANGE]"],
-        options: &[],
-        summary: "draw the table",
-        details: "Draws the range; by default from A1 to the last cell that has a value or is merged. The \
-                  pieces of a group whose cells do not touch share a small number.",
-        example: ":show A1:E9",
-        run: show,
-    },
-    Command {
-        name: ":view",
-        forms: &["[walls|route]"],
-        options: &[],
-        summary: "browse and edit on the full screen",
-        details: "Arrows move, ? lists the keys and q leaves. With walls or route, scrolls through that \
-                  result.",
-        example: ":view",
-        run: view,
-    },
-    Command {
-        name: ":live",
-        forms: &["on|off"],
-        options: &[],
-        summary: "redraw after each edit, or not",
-        details: "At the prompt, the part of the table round each edit is redrawn unless this is off.",
-        example: ":live off",
-        run: live,
-    },
-    Command {
-        name: ":groups",
-        forms: &[""],
-        options: &[],
-        summary: "list the merged groups",
-        details: "",
-        example: ":groups",
-        run: groups,
-    },
-    Command {
-        name: ":cell",
-        forms: &["CELL"],
-        options: &[],
-        summary: "one cell's value, type and group",
-        details: "",
-        example: ":cell B2",
-        run: cell,
-    },
-    Command {
-        name: ":find",
-        forms: &["TEXT"],
-        options: &[],
-        summary: "list the groups that contain a text",
-        details: "Letter case counts.",
-        example: ":find rice",
-        run: find,
-    },
-];
+const MOST_RECTANGLES_ON_SCREEN: usize = 6;
+
+pub(super) const SHOW: Command = Command {
+    name: ":show",
+    forms: &[&[Parameter::RANGE.optional()]],
+    options: &[],
+    summary: "draw the table",
+    details: "Draws the range; by default from A1 to the last cell that has a value or is merged. \
+              The pieces of a group whose cells do not touch share a small number.",
+    example: ":show A1:E9",
+    run: show,
+};
 
 fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args.optional_range(context.size())?;
+    let chosen = args.optional_range(context.size())?;
     args.end()?;
-    let sheet = context.session.sheet();
-    let range = range.or_else(|| sheet.used_range());
+
+    let tab = context.session.book().current();
+    let range = chosen.or_else(|| tab.sheet.used_range());
     if range.is_none() {
-        context.notes.push(format!(
-            "{} is empty; try SET A1 hello",
-            context.session.book().current().name
-        ));
+        context
+            .notes
+            .push(format!("{} is empty; try SET A1 hello", tab.name));
     }
-    drawing(sheet, range.unwrap_or(Cell::A1.into()), context.screen).map(Reply::drawing)
+
+    let picture = Picture::new(
+        &tab.sheet,
+        range.unwrap_or(Cell::A1.into()),
+        context.mode.screen,
+    )?;
+    Ok(Reply::drawing(picture.lines()))
 }
 
-/// The picture of a range, which says what it had to leave out.
-pub(super) fn drawing(
-    sheet: &Sheet,
-    range: Range,
-    screen: Option<Screen>,
-) -> Result<impl Iterator<Item = Line> + use<>> {
-    Ok(Picture::new(sheet, range, screen)?.lines())
-}
+const RESULTS: Choices<ViewTarget> =
+    Choices(&[("walls", ViewTarget::Walls), ("route", ViewTarget::Route)]);
+
+pub(super) const VIEW: Command = Command {
+    name: ":view",
+    forms: &[&[Parameter::choice(&RESULTS).optional()]],
+    options: &[],
+    summary: "browse and edit on the full screen",
+    details: "Arrows move, ? lists the keys and q leaves. With walls or route, scrolls through \
+              that result.",
+    example: ":view",
+    run: view,
+};
 
 fn view(_: &mut Context, args: &mut Args) -> Result<Reply> {
-    let scene = args.optional().map_or(Ok(Scene::Sheet), |word| {
-        word.choice("walls|route", &[Scene::Walls, Scene::Route])
-    })?;
-    args.end().map(|()| Reply::View(scene))
+    let target = match args.optional() {
+        Some(word) => word.choice(&RESULTS)?,
+        None => ViewTarget::Sheet,
+    };
+    args.end()?;
+
+    Ok(Reply::Request(Outcome::View(target)))
 }
 
+const ON_OR_OFF: Choices<bool> = Choices(&[("on", true), ("off", false)]);
+
+pub(super) const LIVE: Command = Command {
+    name: ":live",
+    forms: &[&[Parameter::choice(&ON_OR_OFF)]],
+    options: &[],
+    summary: "redraw after each edit, or not",
+    details: "At the prompt, the part of the table round each edit is redrawn unless this is off.",
+    example: ":live off",
+    run: live,
+};
+
 fn live(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let redraws = args.word("on or off")?.choice("on|off", &[true, false])?;
+    let is_live = args.word("on or off")?.choice(&ON_OR_OFF)?;
     args.end()?;
-    context.redraws = redraws;
-    context.said(|| format!("Edits will {}be redrawn", if redraws { "" } else { "not " }))
+
+    context.is_live = is_live;
+    let will = if is_live { "will" } else { "will not" };
+    Ok(context.feedback(|| format!("Edits {will} be redrawn")))
 }
+
+pub(super) const GROUPS: Command = Command {
+    name: ":groups",
+    forms: &[&[]],
+    options: &[],
+    summary: "list the merged groups",
+    details: "",
+    example: ":groups",
+    run: groups,
+};
 
 fn groups(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
-    listing(
-        context,
-        |_, group| group.cells.len() > 1,
-        "no cells are merged".into(),
-    )
+
+    let merged: Vec<Group> = context.session.sheet().merged_groups().collect();
+    if merged.is_empty() {
+        context.notes.push("no cells are merged".to_owned());
+        return Ok(Reply::Nothing);
+    }
+    Ok(list_groups(context, merged))
 }
+
+pub(super) const FIND: Command = Command {
+    name: ":find",
+    forms: &[&[Parameter::VALUE.called("TEXT")]],
+    options: &[],
+    summary: "list the groups that contain a text",
+    details: "Letter case counts.",
+    example: ":find rice",
+    run: find,
+};
 
 fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let wanted = args.last_value()?;
-    listing(
-        context,
-        |sheet, group| {
-            sheet
-                .text(group.first())
-                .is_some_and(|text| text.contains(wanted))
-        },
-        format!("no value contains {}", excerpt(wanted)),
-    )
-}
 
-fn listing(
-    context: &mut Context,
-    is_listed: impl Fn(&Sheet, &Group) -> bool,
-    if_none: String,
-) -> Result<Reply> {
-    let (mut found, screen) = (
+    let sheet = context.session.sheet();
+    let cells = sheet.find(|text| text.contains(wanted));
+    let found: Vec<Group> = cells.map(|cell| sheet.group(cell)).collect();
+    if found.is_empty() {
         context
-            .session
-            .sheet()
-            .groups()
-            .filter(|group| is_listed(context.session.sheet(), group))
-            .peekable(),
-        context.screen,
-    );
-    if found.peek().is_none() {
-        context.notes.push(if_none);
-        return Ok(Reply::Silent);
+            .notes
+            .push(format!("no value contains {}", excerpt(wanted)));
+        return Ok(Reply::Nothing);
     }
-    let row = |group: Group| {
-        [
-            cells(&group, screen),
-            grouped(group.cells.len() as u64),
-            context
-                .session
-                .sheet()
-                .text(group.first())
-                .unwrap_or_default()
-                .to_string(),
-        ]
-    };
-    Ok(Reply::drawing(super::fitted(
-        ["Cells", "Size", "Value"],
-        found,
-        row,
-        screen,
-    )?))
+    Ok(list_groups(context, found))
 }
 
-fn cells(group: &Group, screen: Option<Screen>) -> String {
-    some_of(
-        group.rectangles().iter().map(Range::to_string),
-        if screen.is_some() { 6 } else { usize::MAX },
-    )
+fn list_groups(context: &Context, groups: Vec<Group>) -> Reply {
+    let sheet = context.session.sheet();
+    let screen = context.mode.screen;
+    let texts: Vec<Option<Text>> = groups
+        .iter()
+        .map(|group| sheet.text(group.first()))
+        .collect();
+
+    let rows = groups.into_iter().zip(texts).map(move |(group, text)| {
+        [
+            describe_cells(&group, screen),
+            grouped(group.cells.len()),
+            text.unwrap_or_default().into(),
+        ]
+    });
+    Reply::table(Rows::new(["Cells", "Size", "Value"], rows))
 }
+
+fn describe_cells(group: &Group, screen: Option<Screen>) -> String {
+    let most = match screen {
+        Some(_) => MOST_RECTANGLES_ON_SCREEN,
+        None => usize::MAX,
+    };
+    some_of(group.rectangles().iter().map(Range::to_string), most)
+}
+
+pub(super) const CELL: Command = Command {
+    name: ":cell",
+    forms: &[&[Parameter::CELL]],
+    options: &[],
+    summary: "one cell's value, type and group",
+    details: "",
+    example: ":cell B2",
+    run: cell,
+};
 
 fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let cell = args.cell(context.size())?;
     args.end()?;
-    let group = context.session.sheet().group(cell);
-    let kind = match context
-        .session
-        .sheet()
-        .shown(cell)
-        .as_ref()
-        .map(|value| &value.typed)
-    {
-        None => "no value".into(),
-        Some(None) => "text".into(),
-        Some(Some(typed)) if typed.format.kind == Kind::Boolean => "boolean".into(),
-        Some(Some(typed)) => format!(
-            "{}, stored as {}, format {}",
-            typed.format.kind.name(),
-            general(typed.number),
-            typed.format.code
-        ),
-    };
-    let members = if group.cells.len() > 1 {
-        format!(
-            "{} ({} cells)",
-            cells(&group, context.screen),
-            group.cells.len()
-        )
+
+    let sheet = context.session.sheet();
+    let members = if sheet.is_merged(cell) {
+        let group = sheet.group(cell);
+        let cells = describe_cells(&group, context.mode.screen);
+        format!("{cells} ({})", counted(group.cells.len(), "cell"))
     } else {
-        "not merged".into()
+        "not merged".to_owned()
     };
-    let rows = [
-        (
-            "Value",
-            context
-                .session
-                .sheet()
-                .text(group.first())
-                .unwrap_or_default()
-                .to_string(),
-        ),
-        ("Type", kind),
-        ("Group", members),
-    ];
+
     let title = format!("{cell} (row {}, column {})", cell.row, cell.column);
-    Ok(Reply::drawing(super::whole(
-        ["Cell", &title],
-        rows.map(|(label, text)| [label.into(), text]),
-        context.screen,
-    )))
+    let rows = [
+        ["Value".into(), sheet.text(cell).unwrap_or_default().into()],
+        ["Type".into(), describe_type(sheet.value(cell))],
+        ["Group".into(), members],
+    ];
+    Ok(Reply::table(Rows::new(["Cell", &title], rows).wrapped()))
+}
+
+fn describe_type(value: Option<Value>) -> String {
+    let Some(value) = value else {
+        return "no value".to_owned();
+    };
+
+    let name = value.value_type().name();
+    match *value.content {
+        Content::Number { number, .. } => {
+            format!(
+                "{name}, stored as {}, format {}",
+                general(number),
+                value.format.code()
+            )
+        }
+        _ => name.to_owned(),
+    }
 }

@@ -1,128 +1,165 @@
 //! Listing, switching, adding, renaming and deleting sheets.
 
-use super::words::Word;
-use super::{Args, Command, Context, Opt, Reply};
+use super::{Args, Command, Context, Opt, Parameter, ParameterKind, Reply, Rows, Word};
 use crate::base::phrase::{excerpt, grouped};
-use crate::base::{Result, bail};
+use crate::base::{Cell, Result, Size, bail, whole_number};
 use crate::book::Book;
-use crate::book::Tab;
 use crate::session::Change;
-use crate::sheet::{Cell, Sheet, Size, whole_number};
+use crate::sheet::Sheet;
 
-const NEW: Opt = Opt::new("--new", "NAME", "add a sheet and switch to it");
-const RENAME: Opt = Opt::new("--rename", "NAME", "rename this sheet");
-const DELETE: Opt = Opt::new("--delete", "", "delete this sheet");
-
-pub(super) const COMMANDS: &[Command] = &[
-    Command {
-        name: ":sheets",
-        forms: &[""],
-        options: &[],
-        summary: "list the sheets",
-        details: "",
-        example: ":sheets",
-        run: sheets,
-    },
-    Command {
-        name: ":sheet",
-        forms: &["[SHEET]"],
-        options: &[NEW, RENAME, DELETE],
-        summary: "switch, add, rename or delete a sheet",
-        details: "SHEET is a name or a number; an exact name beats a number. Switching is not a step for \
-                  :undo.",
-        example: ":sheet --new Week2",
-        run: sheet,
-    },
-];
+pub(super) const SHEETS: Command = Command {
+    name: ":sheets",
+    forms: &[&[]],
+    options: &[],
+    summary: "list the sheets",
+    details: "",
+    example: ":sheets",
+    run: sheets,
+};
 
 fn sheets(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
     let book = context.session.book();
-    let row = |(position, Tab { name, sheet, .. }): (usize, &Tab)| {
-        let number = format!(
-            "{}{}",
-            position + 1,
-            if position == book.current_position() {
-                " *"
-            } else {
-                ""
-            }
-        );
-        let used = sheet
-            .used_range()
-            .map(|range| range.to_string())
-            .unwrap_or_default();
-        [
-            number,
-            name.to_string(),
-            sheet.size().to_string(),
-            used,
-            grouped(sheet.merge_count() as u64),
-        ]
-    };
-    Ok(Reply::drawing(super::fitted(
+
+    let mut rows = Vec::new();
+    for (number, tab) in (1..).zip(book.tabs()) {
+        let mark = if tab.id == book.current().id {
+            " *"
+        } else {
+            ""
+        };
+        let used = tab.sheet.used_range().map(|range| range.to_string());
+
+        rows.push([
+            format!("{number}{mark}"),
+            tab.name.to_string(),
+            tab.sheet.size().to_string(),
+            used.unwrap_or_default(),
+            grouped(tab.sheet.merge_count()),
+        ]);
+    }
+    Ok(Reply::table(Rows::new(
         ["N", "Name", "Size", "Used", "Merges"],
-        book.tabs().iter().enumerate(),
-        row,
-        context.screen,
-    )?))
+        rows,
+    )))
 }
+
+const NEW: Opt = Opt {
+    name: "--new",
+    values: &[Parameter::NAME],
+    help: "add a sheet and switch to it",
+};
+const RENAME: Opt = Opt {
+    name: "--rename",
+    values: &[Parameter::NAME],
+    help: "rename this sheet",
+};
+const DELETE: Opt = Opt::flag("--delete", "delete this sheet");
+
+pub(super) const SHEET: Command = Command {
+    name: ":sheet",
+    forms: &[&[Parameter::new("SHEET", ParameterKind::Sheet).optional()]],
+    options: &[NEW, RENAME, DELETE],
+    summary: "switch, add, rename or delete a sheet",
+    details: "SHEET is a name or a number; an exact name beats a number. Switching is not a step \
+              for :undo.",
+    example: ":sheet --new Week2",
+    run: sheet,
+};
 
 fn sheet(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    args.at_most_one(&[NEW, RENAME, DELETE])?;
-    let is_switch = ![NEW, RENAME, DELETE].iter().any(|option| args.has(option));
-    let wanted = is_switch
-        .then(|| args.word("a sheet's name or number, or an option"))
-        .transpose()?;
+    args.at_most_one(SHEET.options)?;
+    if !SHEET.options.iter().any(|option| args.has(option)) {
+        return switch(context, args);
+    }
     args.end()?;
-    let book = context.session.book();
-    let old_name = book.current().name.clone();
-    let id = book.current().id;
-    let done = if let Some(wanted) = wanted {
-        context.session.switch_to(position(book, wanted)?);
-        "On".into()
-    } else if let Some(name) = args.option(&NEW) {
-        context
-            .session
-            .add_sheet(context.new_sheet_name(name)?, Sheet::new(Size::DEFAULT));
-        "Added".into()
+
+    let done = if let Some(name) = args.option(&NEW) {
+        add(context, name)?
     } else if let Some(name) = args.option(&RENAME) {
-        if name.text != &*old_name {
-            context.session.apply(Change::RenameSheet(
-                id,
-                context.new_sheet_name(name)?.into(),
-            ));
-        }
-        format!("Renamed {old_name} to")
-    } else if book.tabs().len() > 1 {
-        context.session.apply(Change::RemoveSheet(id));
-        format!("Deleted {old_name}; on")
+        rename(context, name)?
     } else {
-        bail!("the only sheet cannot be deleted; :clear empties it");
+        delete(context)?
     };
-    let book = context.session.book();
-    context.edited(Cell::A1, || {
-        format!(
-            "{done} {} (sheet {} of {})",
-            book.current().name,
-            book.current_position() + 1,
-            book.tabs().len()
-        )
-    })
+    Ok(context.edit_feedback(Cell::A1, || format!("{done} {}", describe_current(context))))
 }
 
-fn position(book: &Book, wanted: Word) -> Result<usize> {
-    let numbered = || {
-        (whole_number(wanted.text)? as usize)
-            .checked_sub(1)
-            .filter(|&position| position < book.tabs().len())
+fn switch(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let wanted = args.word("a sheet's name or number, or an option")?;
+    args.end()?;
+
+    let book = context.session.book();
+    let position = find_sheet(book, wanted)?;
+    let redraw = if position == book.current_position() {
+        None
+    } else {
+        Some(Cell::A1)
     };
-    book.position_named(wanted.text)
-        .or_else(numbered)
-        .ok_or_else(|| {
-            let error = wanted
-                .error(format_args!("there is no sheet {}", excerpt(wanted.text)))
-                .with_hint(":sheets lists them");
-            error.suggesting(wanted.text, book.tabs().iter().map(|sheet| &*sheet.name))
-        })
+
+    context.session.switch_to(position);
+    Ok(context.feedback_near(redraw, || format!("On {}", describe_current(context))))
+}
+
+fn find_sheet(book: &Book, wanted: &Word) -> Result<usize> {
+    if let Some(position) = book.position_named(&wanted.text) {
+        return Ok(position);
+    }
+    if let Some(number) = whole_number(&wanted.text)
+        && (1..=book.tabs().len()).contains(&(number as usize))
+    {
+        return Ok(number as usize - 1);
+    }
+
+    let names = book.tabs().iter().map(|tab| tab.name.as_str());
+    Err(wanted
+        .error(format!("there is no sheet {}", excerpt(&wanted.text)))
+        .with_hint(":sheets lists them")
+        .suggesting(&wanted.text, names))
+}
+
+// Each of these three returns the start of its feedback.
+
+fn add(context: &mut Context, name: &Word) -> Result<String> {
+    context.check_new_sheet_name(name)?;
+
+    context
+        .session
+        .add_sheet(&name.text, Sheet::new(Size::DEFAULT));
+    Ok("Added".to_owned())
+}
+
+fn rename(context: &mut Context, name: &Word) -> Result<String> {
+    let tab = context.session.book().current();
+    let done = format!("Renamed {} to", tab.name);
+
+    if tab.name != name.text.as_ref() {
+        context.check_new_sheet_name(name)?;
+        context
+            .session
+            .apply(Change::RenameSheet(tab.id, name.text.as_ref().into()));
+    }
+    Ok(done)
+}
+
+fn delete(context: &mut Context) -> Result<String> {
+    let book = context.session.book();
+    if book.tabs().len() == 1 {
+        bail!("the only sheet cannot be deleted; :clear empties it");
+    }
+
+    let done = format!("Deleted {}; on", book.current().name);
+    context
+        .session
+        .apply(Change::RemoveSheet(book.current().id));
+    Ok(done)
+}
+
+fn describe_current(context: &Context) -> String {
+    let book = context.session.book();
+    let number = book.current_position() + 1;
+    format!(
+        "{} (sheet {number} of {})",
+        book.current().name,
+        book.tabs().len()
+    )
 }

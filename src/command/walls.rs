@@ -1,115 +1,174 @@
 //! `:walls`: what each wall of a grid would open up.
 
-use std::fmt::Write;
+use std::io::Write;
 use std::sync::Arc;
 
-use super::words::Word;
-use super::{Args, Command, Context, ENCODING, Opt, Reply};
-use crate::base::{Error, Result};
+use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Rows, Tabular, Word};
+use crate::base::{Cell, Error, Result, Size, progress};
 use crate::formats::grid::{self, Format, Options};
-use crate::render::WallMap;
+use crate::render::{Line, Screen, WallMap};
 use crate::session::Change;
-use crate::sheet::Cell;
-use crate::walls::{Grid, Tile, Wall, Walls};
+use crate::sheet::Sheet;
+use crate::walls::{Grid, Tile, Walls};
 
-const AT: Opt = Opt::new(
-    "--at",
-    "r c",
-    "print a wall's full count, or the size of an open cell's region",
-);
-const BEST: Opt = Opt::new(
-    "--best",
-    "N",
-    "print the N best walls as row, column and count",
-);
-const INTO: Opt = Opt::new(
-    "--into",
-    "NAME",
-    "add the result as a sheet, with each region as a group",
-);
-const QUIET: Opt = Opt::new("--quiet", "", "only load the grid");
-const WALL: Opt = Opt::new("--wall", "CHARS", "the characters that are walls");
-const FORMAT: Opt = Opt::new(
-    "--format",
-    Format::NAMES,
-    "the format, instead of recognising it",
-);
+const FORMATS: Choices<Format> = Choices(&[
+    ("digits", Format::Digits),
+    ("symbols", Format::Symbols),
+    ("movingai", Format::MovingAi),
+    ("pbm", Format::Pbm),
+]);
 
-pub(super) const COMMANDS: &[Command] = &[Command {
+const AT: Opt = Opt {
+    name: "--at",
+    values: &[Parameter::ROW, Parameter::COLUMN],
+    help: "print a wall's full count, or the size of an open cell's region",
+};
+const BEST: Opt = Opt {
+    name: "--best",
+    values: &[Parameter::NUMBER],
+    help: "print the N best walls as row, column and count",
+};
+const INTO: Opt = Opt {
+    name: "--into",
+    values: &[Parameter::NAME],
+    help: "add the result as a sheet, with each region as a group",
+};
+const QUIET: Opt = Opt::flag("--quiet", "only load the grid");
+const WALL: Opt = Opt {
+    name: "--wall",
+    values: &[Parameter::other("CHARS")],
+    help: "the characters that are walls",
+};
+const FORMAT: Opt = Opt {
+    name: "--format",
+    values: &[Parameter::choice(&FORMATS)],
+    help: "the format, instead of recognising it",
+};
+
+pub(super) const WALLS: Command = Command {
     name: ":walls",
-    forms: &["[FILE]"],
-    options: &[AT, BEST, INTO, QUIET, WALL, FORMAT, ENCODING],
+    forms: &[&[Parameter::FILE.optional()]],
+    options: &[AT, BEST, INTO, QUIET, WALL, FORMAT, Opt::ENCODING],
     summary: "what each wall of a grid would open up",
-    details: "Loads a grid and counts, for each wall, the cells that one could reach from it if it alone \
-              were open. Plain output is the count modulo 10; a terminal gets a map. With no FILE it uses \
-              the loaded grid.",
+    details: "Loads a grid and counts, for each wall, the cells that one could reach from it if it \
+              alone were open. Plain output is the count modulo 10; a terminal gets a map. With no \
+              FILE it uses the loaded grid.",
     example: ":walls maze.txt --best 3",
     run: walls,
-}];
+};
 
 fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
     args.at_most_one(&[AT, BEST, INTO, QUIET])?;
-    let into = args
-        .option(&INTO)
-        .map(|name| context.new_sheet_name(name))
-        .transpose()?;
+
+    let into = args.option(&INTO);
+    if let Some(name) = into {
+        context.check_new_sheet_name(name)?;
+    }
     match file {
         Some(file) => load(context, file, args)?,
-        None => args.none_of(&[WALL, FORMAT, ENCODING], "when a FILE is loaded")?,
+        None => args.none_of(&[WALL, FORMAT, Opt::ENCODING], "when a FILE is loaded")?,
     }
+
     let grid = context.grid()?;
-    if let Some(name) = into {
-        context.session.add_sheet(name, grid::as_sheet(&grid)?);
-        context.edited(Cell::A1, || format!("Added the sheet {name}"))
-    } else if args.has(&QUIET) {
-        context.said(|| format!("The grid is {}x{}", grid.rows(), grid.columns()))
-    } else if let &[row, column] = args.values(&AT) {
+    if args.has(&QUIET) {
+        Ok(context.feedback(|| format!("The grid is {}x{}", grid.rows(), grid.columns())))
+    } else if let [row, column] = args.values(&AT) {
         count_at(&grid, row, column)
     } else if let Some(most) = args.option(&BEST) {
-        let mut lines = String::new();
-        for Wall { count, row, column } in Walls::new(&grid)?.best(most.number()? as usize)? {
-            let _ = writeln!(lines, "{} {} {}", row + 1, column + 1, count);
-        }
-        Ok(Reply::text(lines))
-    } else if let Some(screen) = context.screen {
-        Ok(Reply::drawing(
-            WallMap::new(&Walls::new(&grid)?)?.overview(screen)?,
-        ))
+        best_walls(&grid, most.number()? as usize)
     } else {
-        Ok(Reply::plain(move |_, out, _| {
-            grid::write_digits(&Walls::new(&grid)?, out)
-        }))
+        context.table_or_sheet(WallCounts { grid }, into)
     }
 }
 
-fn load(context: &mut Context, file: Word, args: &Args) -> Result<()> {
+fn load(context: &mut Context, file: &Word, args: &Args) -> Result<()> {
     let options = Options {
-        format: args.chosen(&FORMAT, &Format::ALL)?,
-        walls: args.option(&WALL).map(|walls| walls.text),
+        format: args.option_choice(&FORMAT, &FORMATS)?,
+        walls: args.option_text(&WALL),
     };
-    let grid = grid::read(&context.input(file, args)?, &options, &mut context.notes)
-        .map_err(|error| error.at(file.span()))?;
+    let input = context.input(file, args)?;
+
+    let grid =
+        grid::read(&input, &options, &mut context.notes).map_err(|error| file.blame(error))?;
     context
         .session
         .apply(Change::ReplaceGrid(Some(Arc::new(grid))));
     Ok(())
 }
 
-fn count_at(grid: &Grid, row: Word, column: Word) -> Result<Reply> {
-    let (r, c) = (row.number()? as usize, column.number()? as usize);
-    if !(1..=grid.rows()).contains(&r) || !(1..=grid.columns()).contains(&c) {
+fn count_at(grid: &Grid, row_word: &Word, column_word: &Word) -> Result<Reply> {
+    let row = row_word.number()? as usize;
+    let column = column_word.number()? as usize;
+    if !(1..=grid.rows()).contains(&row) || !(1..=grid.columns()).contains(&column) {
+        let size = format!("{}x{}", grid.rows(), grid.columns());
         let message = format!(
-            "{} {} is outside the {}x{} grid",
-            row.text,
-            column.text,
-            grid.rows(),
-            grid.columns()
+            "{} {} is outside the {size} grid",
+            row_word.text, column_word.text
         );
-        return Err(Error::new(message).at(row.span().start..column.span().end));
+        return Err(Error::new(message).at(row_word.span().start..column_word.span().end));
     }
-    let (Tile::Wall { count } | Tile::Open { size: count, .. }) =
-        Walls::new(grid)?.tile(r - 1, c - 1);
-    Ok(Reply::text(format!("{count}\n")))
+
+    let answer = match Walls::new(grid)?.tile(row - 1, column - 1) {
+        Tile::Wall { count } => count,
+        Tile::Open { size, .. } => size,
+    };
+    Ok(Reply::text(format!("{answer}\n")))
+}
+
+fn best_walls(grid: &Grid, most: usize) -> Result<Reply> {
+    let best = Walls::new(grid)?.best(most)?;
+    let rows = best.into_iter().map(|wall| {
+        [
+            (wall.row + 1).to_string(),
+            (wall.column + 1).to_string(),
+            wall.count.to_string(),
+        ]
+    });
+
+    Ok(Reply::table(
+        Rows::new(["Row", "Column", "Count"], rows).separated_by(" "),
+    ))
+}
+
+/// Every wall's count.
+struct WallCounts {
+    grid: Arc<Grid>,
+}
+
+impl Tabular for WallCounts {
+    fn print(self: Box<Self>, out: &mut dyn Write) -> Result<()> {
+        grid::write_digits(&Walls::new(&self.grid)?, out)
+    }
+
+    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<Line>> {
+        WallMap::new(&Walls::new(&self.grid)?)?.overview(screen)
+    }
+
+    /// Each wall holds its count, and each region is a group that holds its size in brackets.
+    fn into_sheet(self: Box<Self>) -> Result<Sheet> {
+        let size = Size::new(self.grid.rows(), self.grid.columns())?;
+        let walls = Walls::new(&self.grid)?;
+        let mut sheet = Sheet::new(size);
+        let mut builder = sheet.builder();
+
+        // Regions are numbered in the order in which they are met here.
+        let mut first_cells: Vec<Cell> = Vec::new();
+        for cell in size.range().cells() {
+            progress::report(cell.row as usize, self.grid.rows())?;
+
+            match walls.tile(cell.row as usize - 1, cell.column as usize - 1) {
+                Tile::Wall { count } => builder.set(cell, &count.to_string()),
+                Tile::Open { region, size } if region as usize == first_cells.len() => {
+                    first_cells.push(cell);
+                    builder.set(cell, &format!("({size})"));
+                }
+                Tile::Open { region, .. } => {
+                    builder.merge(first_cells[region as usize], cell);
+                }
+            }
+        }
+        Ok(sheet)
+    }
 }

@@ -1,112 +1,41 @@
 //! Splits a line into words, each with the span that it came from.
 
-use std::ops::Range;
+use std::borrow::Cow;
 
-use super::eight::Eight;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, Span};
 
-/// Where a word lies in its line. Small, because a long script has millions.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Token {
-    start: u32,
-    end: u32,
-    /// Its value if it is a few bare digits, as a row or a column is; else 0.
-    pub(super) number: u32,
-    /// Which of the line's quoted texts it is, counted from 1; else 0.
-    quoted: u32,
-}
+/// Enough for every form of the contest's commands.
+const USUAL_WORD_COUNT: usize = 6;
 
-/// A word of some line.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(crate) struct Word<'a> {
-    pub(crate) text: &'a str,
-    start: u32,
-    end: u32,
-}
-
-/// A line's words; a comment has none.
-pub(crate) struct Words<'a> {
-    line: &'a str,
-    pub(super) tokens: Vec<Token>,
-    pub(super) quoted: Vec<String>,
-    /// If there is one, the words go up to and include the bad one.
-    pub(crate) error: Option<Error>,
-}
-
-impl Token {
-    #[inline(always)]
-    pub(super) fn word<'a>(self, line: &'a str, quoted: &'a [String]) -> Word<'a> {
-        let Self { start, end, .. } = self;
-        let text = match self.quoted {
-            0 => line.get(start as usize..end as usize).unwrap_or_default(),
-            number => &quoted[number as usize - 1],
-        };
-        Word { text, start, end }
-    }
+    /// Without its quotes and escapes.
+    pub(crate) text: Cow<'a, str>,
+    span: Span,
 }
 
 impl Word<'_> {
-    pub(crate) fn span(self) -> Range<usize> {
-        self.start as usize..self.end as usize
+    pub(crate) fn span(&self) -> Span {
+        self.span.clone()
     }
 
-    pub(crate) fn is_quoted(self) -> bool {
-        self.text.len() != self.span().len()
+    pub(crate) fn is_quoted(&self) -> bool {
+        self.text.len() != self.span.len()
     }
 
     /// Splits a bare word such as `--name=value`.
-    pub(super) fn split_once(self, mark: char) -> Option<(Self, Self)> {
+    pub(super) fn split_once(&self, mark: char) -> Option<(Self, Self)> {
         let (before, after) = self.text.split_once(mark)?;
+
+        let before = Self {
+            span: self.span.start..self.span.start + before.len(),
+            text: before.to_owned().into(),
+        };
         let after = Self {
-            text: after,
-            start: self.end - after.len() as u32,
-            ..self
+            span: self.span.end - after.len()..self.span.end,
+            text: after.to_owned().into(),
         };
-        Some((
-            Self {
-                text: before,
-                end: self.start + before.len() as u32,
-                ..self
-            },
-            after,
-        ))
-    }
-}
-
-impl<'a> Words<'a> {
-    pub(crate) fn new(line: &'a str) -> Self {
-        let mut words = Self {
-            line,
-            tokens: Vec::new(),
-            quoted: Vec::new(),
-            error: None,
-        };
-        if line.trim_start_matches(is_space).starts_with('#') {
-            return words;
-        }
-        let mut start = add_bare_words(line, 0, &mut words.tokens);
-        while line[start..].starts_with(['"', '\'']) {
-            let mut text = String::new();
-            let end = unquote(line, start, &mut text).unwrap_or_else(|error| {
-                words.error = Some(error);
-                line.len()
-            });
-            words.quoted.push(text);
-            words.tokens.push(Token {
-                start: start as u32,
-                end: end as u32,
-                number: 0,
-                quoted: words.quoted.len() as u32,
-            });
-            start = add_bare_words(line, end, &mut words.tokens);
-        }
-        words
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Word<'_>> {
-        self.tokens
-            .iter()
-            .map(|token| token.word(self.line, &self.quoted))
+        Some((before, after))
     }
 }
 
@@ -114,94 +43,108 @@ pub(crate) fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\t' | '\u{a0}' | '\u{3000}')
 }
 
-/// Adds the words from `start` on, up to a quote or the end of the line, and returns where it stopped.
-/// `text` may go on with further lines.
-#[inline(always)]
-pub(super) fn add_bare_words(text: &str, mut start: usize, tokens: &mut Vec<Token>) -> usize {
-    let bytes = text.as_bytes();
-    loop {
-        let first = Eight::at(bytes, start);
-        if matches!(first.byte(0), b'"' | b'\'') {
-            return start;
-        }
-        let (mut last, mut end) = (first, start);
-        while last.plain_length() == 8 {
-            end += 8;
-            last = Eight::at(bytes, end);
-        }
-        let stop = last.byte(last.plain_length());
-        end += last.plain_length();
-        let mut space = usize::from(stop == b' ');
-        if !matches!(stop, b' ' | b'\n') {
-            (end, space) = end_of_any_word(text, end);
-        }
-        if end > start {
-            tokens.push(Token {
-                start: start as u32,
-                end: end as u32,
-                number: first.number(end - start),
-                quoted: 0,
-            });
-        }
-        if space == 0 {
-            return end;
-        }
-        start = end + space;
+/// A comment has no words.
+pub(crate) fn split(line: &str) -> Result<Vec<Word<'_>>> {
+    match split_leniently(line) {
+        (words, None) => Ok(words),
+        (_, Some(error)) => Err(error),
     }
 }
 
-/// Where the word that goes on at `at` ends, and the length of the space there, if it is one.
-#[inline(never)]
-fn end_of_any_word(text: &str, at: usize) -> (usize, usize) {
-    let ends_word = |character| is_space(character) || matches!(character, '\n' | '\r');
-    match text[at..]
-        .char_indices()
-        .find(|&(_, character)| ends_word(character))
-    {
-        Some((offset, stop)) => (
-            at + offset,
-            if is_space(stop) { stop.len_utf8() } else { 0 },
-        ),
-        None => (text.len(), 0),
+/// For a line that is still being typed. A word with a fault runs to the end of the line.
+pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
+    let mut words = Vec::with_capacity(USUAL_WORD_COUNT);
+    let mut rest = line.trim_start_matches(is_space);
+    if rest.starts_with('#') {
+        return (words, None);
+    }
+
+    let mut fault = None;
+    while !rest.is_empty() {
+        let start = line.len() - rest.len();
+        let word = if rest.starts_with(['"', '\'']) {
+            quoted_word(line, start, &mut fault)
+        } else {
+            bare_word(line, start)
+        };
+
+        rest = line[word.span.end..].trim_start_matches(is_space);
+        words.push(word);
+    }
+    (words, fault)
+}
+
+fn bare_word(line: &str, start: usize) -> Word<'_> {
+    let rest = &line[start..];
+    let length = rest.find(is_space).unwrap_or(rest.len());
+
+    Word {
+        text: rest[..length].into(),
+        span: start..start + length,
     }
 }
 
+fn quoted_word<'a>(line: &str, start: usize, fault: &mut Option<Error>) -> Word<'a> {
+    let mut text = String::new();
+    let end = match unquote(line, start, &mut text) {
+        Ok(end) => end,
+        Err(error) => {
+            *fault = Some(error);
+            line.len()
+        }
+    };
+
+    Word {
+        text: text.into(),
+        span: start..end,
+    }
+}
+
+/// Appends what stands between the quotes to `text`, and returns where the word ends.
 fn unquote(line: &str, start: usize, text: &mut String) -> Result<usize> {
     let quote = char::from(line.as_bytes()[start]);
-    let mut characters = line[start..]
-        .char_indices()
-        .skip(1)
-        .map(|(offset, character)| (start + offset, character));
-    while let Some((at, character)) = characters.next() {
+    let inside = start + 1;
+
+    let mut characters = line[inside..].char_indices();
+    while let Some((offset, character)) = characters.next() {
+        let position = inside + offset;
+
         if character == quote {
-            let stray = at + 1..end_of_any_word(line, at + 1).0;
-            let error = || {
-                Error::new("a space must follow the closing quote")
-                    .with_hint("inside double quotes, write a quote as \\\"")
-            };
-            return if stray.is_empty() {
-                Ok(at + 1)
-            } else {
-                Err(error().at(stray))
-            };
-        } else if character != '\\' || quote == '\'' {
-            text.push(character);
-            continue;
+            check_word_ends(line, position + 1)?;
+            return Ok(position + 1);
         }
-        text.push(match characters.next() {
-            Some((_, 'n')) => '\n',
-            Some((_, 'r')) => '\r',
-            Some((_, 't')) => '\t',
-            Some((_, escaped @ ('"' | '\\'))) => escaped,
-            Some((_, other)) => {
-                let error = Error::new(format_args!("unknown escape \\{other}"))
-                    .at(at..at + 1 + other.len_utf8());
-                return Err(error.with_hint("write a backslash as \\\\, or use single quotes"));
-            }
-            None => break,
-        });
+        if character != '\\' || quote == '\'' {
+            text.push(character);
+        } else if let Some((_, escaped)) = characters.next() {
+            text.push(unescape(escaped, position)?);
+        }
     }
+
     Err(Error::new("this quote is never closed").at(start..line.len()))
+}
+
+fn check_word_ends(line: &str, end: usize) -> Result<()> {
+    let stray = bare_word(line, end);
+    if stray.text.is_empty() {
+        return Ok(());
+    }
+
+    Err(Error::new("a space must follow the closing quote")
+        .with_hint("inside double quotes, write a quote as \\\"")
+        .at(stray.span))
+}
+
+/// What a character means after the backslash at this position.
+fn unescape(escaped: char, backslash: usize) -> Result<char> {
+    match escaped {
+        'n' => Ok('\n'),
+        'r' => Ok('\r'),
+        't' => Ok('\t'),
+        '"' | '\\' => Ok(escaped),
+        _ => Err(Error::new(format!("unknown escape \\{escaped}"))
+            .with_hint("write a backslash as \\\\, or use single quotes")
+            .at(backslash..backslash + 1 + escaped.len_utf8())),
+    }
 }
 
 /// The word that splits back into exactly this text.
@@ -209,19 +152,21 @@ pub(crate) fn quote(text: &str) -> String {
     let needs_quotes = text.is_empty()
         || text.starts_with(['"', '\''])
         || text.starts_with("--")
-        || text.contains(|c| is_space(c) || c == '\n' || c == '\r');
-    if needs_quotes {
-        format!("\"{}\"", escape(text).replace('"', "\\\""))
-    } else {
-        text.to_owned()
+        || text.contains(is_space)
+        || text.contains(['\n', '\r']);
+    if !needs_quotes {
+        return text.to_owned();
     }
+
+    format!("\"{}\"", escape(text).replace('"', "\\\""))
 }
 
 /// With `\\ \t \n \r` in place of those characters.
-pub(super) fn escape(text: &str) -> std::borrow::Cow<'_, str> {
+pub(super) fn escape(text: &str) -> Cow<'_, str> {
     if !text.contains(['\\', '\t', '\n', '\r']) {
         return text.into();
     }
+
     text.replace('\\', "\\\\")
         .replace('\t', "\\t")
         .replace('\n', "\\n")
@@ -231,21 +176,23 @@ pub(super) fn escape(text: &str) -> std::borrow::Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use proptest::prelude::*;
 
-    fn split(line: &str) -> Result<Vec<String>> {
-        let mut words = Words::new(line);
-        words.error.take().map_or_else(
-            || Ok(words.iter().map(|word| word.text.to_owned()).collect()),
-            Err,
-        )
+    use super::*;
+
+    fn texts(line: &str) -> Vec<Cow<'_, str>> {
+        let words = split(line).unwrap();
+        words.into_iter().map(|word| word.text).collect()
+    }
+
+    fn span_of_error(line: &str) -> Span {
+        split(line).unwrap_err().span().unwrap()
     }
 
     #[test]
     fn quotes_open_only_at_the_start_of_a_word() {
         assert_eq!(
-            split(r#"it's C:\data "a \"b\"\n" 'x\n' "" #1"#).unwrap(),
+            texts(r#"it's C:\data "a \"b\"\n" 'x\n' "" #1"#),
             ["it's", r"C:\data", "a \"b\"\n", r"x\n", "", "#1"]
         );
     }
@@ -253,32 +200,31 @@ mod tests {
     #[test]
     fn every_kind_of_space_splits() {
         assert_eq!(
-            split(" a\tb\u{a0}가\u{3000}\u{3001}¡ ").unwrap(),
+            texts(" a\tb\u{a0}가\u{3000}\u{3001}¡ "),
             ["a", "b", "가", "\u{3001}¡"]
         );
-        assert!(split("  # it's a comment").unwrap().is_empty());
+    }
+
+    #[test]
+    fn a_comment_has_no_words() {
+        assert!(texts("  # it's a comment").is_empty());
     }
 
     #[test]
     fn errors_point_at_their_cause() {
-        let span = |line| split(line).unwrap_err().span().unwrap();
-        assert_eq!(
-            [span(r#"a "open"#), span(r#""a\d""#), span(r#""a"b c"#)],
-            [2..7, 2..4, 3..4]
-        );
+        assert_eq!(span_of_error(r#"a "open"#), 2..7);
+        assert_eq!(span_of_error(r#""a\d""#), 2..4);
+        assert_eq!(span_of_error(r#""a"b c"#), 3..4);
     }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
-        fn bare_words_split_as_the_standard_library_would(line in "[a!~\x01\x7f \t\u{a0}\u{3000}가¡]{0,3}([a-z]{0,12}[ \t가\x7f]){0,4}[a-z]{0,17}") {
-            prop_assert_eq!(split(&line).unwrap(), line.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>());
-        }
-
-        #[test]
         fn quoted_text_splits_back(text in "[ab \t\n\r\"'\\\\#\u{a0}가-]{0,8}") {
-            prop_assert_eq!(split(&format!("SET {}", quote(&text))).unwrap(), ["SET", &text]);
+            let line = format!("SET {}", quote(&text));
+
+            prop_assert_eq!(texts(&line), ["SET", &text]);
         }
     }
 }

@@ -8,14 +8,13 @@ pub(crate) use output::{Colour, Output};
 use replay::DEEPEST_RUN;
 pub(crate) use report::Place;
 
-use crate::base::{Error, ErrorKind, Result, bail};
-use crate::command::{self, Context, Feedback, Reply, Scene, Statement};
+use crate::base::{Error, ErrorKind, Result};
+use crate::command::{self, Context, Feedback, Mode, Outcome, Presenter, Reply, ViewTarget};
 
 use crate::base::interrupt;
+use crate::base::{Cell, Size};
 use crate::render::Picture;
 use crate::render::{Line, Screen, Style, text};
-use crate::session::{Revision, Session};
-use crate::sheet::{Cell, Size};
 
 /// The most lines that the redraw after an edit takes, so that what was typed stays in sight.
 const REDRAW_LINES: usize = 20;
@@ -30,7 +29,7 @@ pub(crate) enum Stop {
 }
 
 pub(crate) type Flow = Result<(), Stop>;
-pub(crate) type Viewer = fn(&mut Runner, Scene) -> Result<()>;
+pub(crate) type Viewer = fn(&mut Runner, ViewTarget) -> Result<()>;
 
 pub(crate) struct Runner {
     pub(crate) context: Context,
@@ -42,15 +41,17 @@ pub(crate) struct Runner {
     /// Lent by the layer above, when there is a terminal to show it on.
     pub(crate) viewer: Option<Viewer>,
 
+    pub(crate) screen: Option<Screen>,
+    narrates: bool,
     depth: usize,
 }
 
 impl Runner {
     pub(crate) fn new(size: Size, output: Output) -> Self {
-        let mut context = Context::new(Session::new(crate::book::Document::blank(size)));
-        context.screen = output.screen();
         Self {
-            context,
+            context: Context::new(crate::book::Document::blank(size)),
+            screen: output.screen(),
+            narrates: false,
             output,
             keeps_going: false,
             traces: false,
@@ -62,58 +63,41 @@ impl Runner {
 
     /// Runs one command and reports its error, if any.
     pub(crate) fn run_line(&mut self, line: &str, place: Place) -> Flow {
-        self.run(line.into(), place)
+        self.narrates = self.traces | matches!(place, Place::Prompt);
+        self.attempt(line, place)
+            .unwrap_or_else(|error| self.fail(error, line, place))
     }
 
-    #[inline(always)]
-    fn run(&mut self, statement: Statement, place: Place) -> Flow {
-        self.context.narrates = self.traces | matches!(place, Place::Prompt);
-        match self.attempt(statement, place) {
-            Ok(flow) => {
-                self.context.session.commit(statement.line);
-                flow
-            }
-            Err(error) => {
-                self.context.session.roll_back();
-                self.fail(error, statement.line, place)
-            }
-        }
+    pub(crate) fn introduce(&mut self, file: &std::path::Path) -> Result<()> {
+        self.narrates = true;
+        let (mut printer, context) = self.split();
+        command::introduce(file, context, &mut printer)
     }
 
-    /// Runs a command for the view, which has room for one line about it.
-    pub(crate) fn run_for_message(&mut self, line: &str) -> Result<String> {
-        let screen = self.context.screen.take();
-        self.context.narrates = true;
-        let message =
-            Statement::from(line)
-                .execute(&mut self.context)
-                .and_then(|reply| match reply {
-                    Reply::Silent => Ok(String::new()),
-                    Reply::Feedback(feedback) => Ok(feedback.said),
-                    Reply::Value(cell) => {
-                        Ok(command::answer(self.context.session.sheet(), cell).to_string())
-                    }
-                    _ => bail!("that command needs the prompt; q leaves the view"),
-                });
-        self.context.screen = screen;
-        match message {
-            Ok(_) => self.context.session.commit(line),
-            Err(_) => self.context.session.roll_back(),
-        }
-        self.context.record();
-        let notes = std::mem::take(&mut self.context.notes);
-        message.map(|said| {
-            notes
-                .into_iter()
-                .fold(said, |said, note| format!("{said} ({note})"))
-        })
+    fn show_feedback(&mut self, message: String, near: Cell) -> Result<()> {
+        let (mut printer, context) = self.split();
+        printer.present(
+            Reply::Feedback(Feedback {
+                message,
+                near: Some(near),
+            }),
+            context,
+        )
     }
 
-    /// Writes a reply that no line asked for.
-    pub(crate) fn show(&mut self, reply: Result<Reply>) -> Flow {
-        reply
-            .and_then(|reply| self.present(reply, false))
-            .unwrap_or_else(|error| self.fail(error, "", Place::Arguments))
+    fn split(&mut self) -> (Printer<'_>, &mut Context) {
+        let mode = Mode {
+            screen: self.screen,
+            wants_feedback: self.narrates,
+        };
+        (
+            Printer {
+                output: &mut self.output,
+                mode,
+                traces: self.traces,
+            },
+            &mut self.context,
+        )
     }
 
     pub(crate) fn flush(&mut self) -> Flow {
@@ -123,29 +107,24 @@ impl Runner {
             .or_else(|error| self.fail(error, "", Place::Arguments))
     }
 
-    /// The error is this line's own, while the flow tells how a script that it ran came out.
-    /// The reply is written before the changes are committed, so stopping it changes nothing either.
-    #[inline(always)]
-    fn attempt(&mut self, statement: Statement, place: Place) -> Result<Flow> {
-        interrupt::check()?;
+    fn attempt(&mut self, line: &str, place: Place) -> Result<Flow> {
         if self.traces && place != Place::Prompt {
-            self.echo(statement.line.trim())?;
+            self.echo(line.trim())?;
         }
-        let before = self.context.narrates.then(|| self.state());
-        match statement.execute(&mut self.context)? {
-            Reply::Silent => {
-                self.show_notes();
-                Ok(Ok(()))
+        let (mut printer, context) = self.split();
+        match command::execute(line, context, &mut printer)? {
+            Outcome::Done => {}
+            Outcome::Run(input) => return self.run_nested(&input),
+            Outcome::Quit => return Ok(Err(Stop::Quit)),
+            Outcome::View(target) => {
+                let view = self.viewer.ok_or_else(|| {
+                    Error::new(":view needs a terminal").with_hint(":show draws the table anywhere")
+                })?;
+                self.output.flush()?;
+                view(self, target)?;
             }
-            Reply::Value(cell) => self
-                .output
-                .answer(&command::answer(self.context.session.sheet(), cell))
-                .map(Ok),
-            reply => self.present(
-                reply,
-                self.context.session.has_uncommitted_changes() || before != Some(self.state()),
-            ),
         }
+        Ok(Ok(()))
     }
 
     fn echo(&mut self, line: &str) -> Result<()> {
@@ -158,78 +137,6 @@ impl Runner {
         )
     }
 
-    /// Differs after an undo, a redo or a switch of sheets.
-    fn state(&self) -> (Revision, usize) {
-        (
-            self.context.session.revision(),
-            self.context.session.book().current_position(),
-        )
-    }
-
-    fn present(&mut self, reply: Reply, is_changed: bool) -> Result<Flow> {
-        self.show_notes();
-        match reply {
-            Reply::Silent => {}
-            Reply::Value(cell) => self
-                .output
-                .answer(&command::answer(self.context.session.sheet(), cell))?,
-            Reply::Drawing(mut lines) => lines.try_for_each(|line| {
-                interrupt::check().and_then(|()| self.output.draw(line, self.context.screen))
-            })?,
-            Reply::Plain(write) => self
-                .output
-                .stream(|out| write(&self.context.session, out, &mut self.context.notes))?,
-            Reply::Feedback(feedback) => {
-                let Feedback { said, near } = *feedback;
-                self.give_feedback(&said, near.filter(|_| is_changed))?;
-            }
-            Reply::Run(input) => return self.run_nested(&input),
-            Reply::Quit => return Ok(Err(Stop::Quit)),
-            Reply::View(scene) => {
-                let Some(view) = self.viewer else {
-                    return Err(Error::new(":view needs a terminal")
-                        .with_hint(":show draws the table anywhere"));
-                };
-                self.output.flush()?;
-                view(self, scene)?;
-            }
-        }
-        self.show_notes();
-        self.output.flush_if_watched().map(Ok)
-    }
-
-    fn give_feedback(&mut self, said: &str, near: Option<Cell>) -> Result<()> {
-        let sheet = self.context.session.sheet();
-        let picture = match (near, self.context.screen) {
-            (Some(near), Some(screen)) if self.context.redraws || self.traces => {
-                Some(Picture::near(
-                    sheet,
-                    near,
-                    Screen {
-                        height: screen.less(2).height.min(REDRAW_LINES),
-                        ..screen
-                    },
-                )?)
-            }
-            (Some(_), None) if self.traces => Some(Picture::new(
-                sheet,
-                sheet.used_range().unwrap_or(Cell::A1.into()),
-                None,
-            )?),
-            _ => None,
-        };
-        picture
-            .into_iter()
-            .flat_map(Picture::lines)
-            .try_for_each(|line| self.output.draw(line, self.context.screen))?;
-        if self.traces {
-            return self.output.answer(&text::one_line(said));
-        }
-        self.output.tell([Line::plain(text::one_line(said))]);
-        Ok(())
-    }
-
-    #[inline(always)]
     fn show_notes(&mut self) {
         if !self.context.notes.is_empty() {
             self.tell_notes();
@@ -239,12 +146,12 @@ impl Runner {
     #[cold]
     fn tell_notes(&mut self) {
         for note in self.context.notes.drain(..) {
-            self.output.tell(report::note(&note, self.context.screen));
+            self.output.tell(report::note(&note, self.screen));
         }
     }
 
     #[cold]
-    fn fail(&mut self, error: Error, line: &str, place: Place) -> Flow {
+    pub(crate) fn fail(&mut self, error: Error, line: &str, place: Place) -> Flow {
         match error.kind() {
             ErrorKind::ClosedPipe => return Err(Stop::ClosedPipe),
             ErrorKind::Interrupted => return Err(Stop::Interrupted),
@@ -263,5 +170,73 @@ impl Runner {
         } else {
             Err(Stop::Failed)
         }
+    }
+}
+
+struct Printer<'a> {
+    output: &'a mut Output,
+    mode: Mode,
+    traces: bool,
+}
+
+impl Presenter for Printer<'_> {
+    fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    fn present(&mut self, reply: Reply, context: &mut Context) -> Result<()> {
+        let note_lines = 2 * context.notes.len();
+        self.show_notes(context);
+        match (reply, self.mode.screen) {
+            (Reply::Nothing | Reply::Request(_), _) => return Ok(()),
+            (Reply::Value(text), _) => return self.output.answer(&text),
+            (Reply::Drawing(lines), _) => self.draw(lines)?,
+            (Reply::Table(table), Some(screen)) => {
+                self.draw(table.draw(screen.less(note_lines))?)?
+            }
+            (Reply::Table(table), None) => self.output.stream(|out| table.print(out))?,
+            (Reply::Plain(write), _) => self
+                .output
+                .stream(|out| write(&context.session, out, &mut context.notes))?,
+            (Reply::Feedback(feedback), _) => self.give_feedback(&feedback, context)?,
+        }
+        self.show_notes(context);
+        self.output.flush_if_watched()
+    }
+}
+
+impl Printer<'_> {
+    fn show_notes(&mut self, context: &mut Context) {
+        for note in context.notes.drain(..) {
+            self.output.tell(report::note(&note, self.mode.screen));
+        }
+    }
+
+    fn draw(&mut self, lines: impl IntoIterator<Item = Line>) -> Result<()> {
+        for line in lines {
+            interrupt::check()?;
+            self.output.draw(line, self.mode.screen)?;
+        }
+        Ok(())
+    }
+
+    fn give_feedback(&mut self, feedback: &Feedback, context: &Context) -> Result<()> {
+        let sheet = context.session.sheet();
+        match (feedback.near, self.mode.screen) {
+            (Some(near), Some(screen)) if context.is_live || self.traces => {
+                let height = screen.less(2).height.min(REDRAW_LINES);
+                self.draw(Picture::near(sheet, near, Screen { height, ..screen })?.lines())?;
+            }
+            (Some(_), None) if self.traces => self.draw(
+                Picture::new(sheet, sheet.used_range().unwrap_or(Cell::A1.into()), None)?.lines(),
+            )?,
+            _ => {}
+        }
+        if self.traces {
+            return self.output.answer(&text::one_line(&feedback.message));
+        }
+        self.output
+            .tell([Line::plain(text::one_line(&feedback.message))]);
+        Ok(())
     }
 }

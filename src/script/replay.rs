@@ -1,13 +1,12 @@
 //! Replays a script from a file or a pipe.
 
 use super::{Flow, Place, Runner};
+use crate::base::Cell;
 use crate::base::pipeline;
 use crate::base::{Result, bail};
-use crate::command::Batch;
 use crate::command::words::is_space;
 use crate::formats::lines::Lines;
 use crate::formats::{Input, Notes, text};
-use crate::sheet::Cell;
 
 pub(super) const DEEPEST_RUN: usize = 32;
 /// A file this long is read and split on another core. A pipe never is: its reader could not be stopped.
@@ -26,7 +25,7 @@ impl Runner {
         if self.depth == DEEPEST_RUN {
             bail!("past the limit of {DEEPEST_RUN} for :run within :run");
         }
-        let (narrates, revision) = (self.context.narrates, self.context.session.revision());
+        let (narrates, revision) = (self.narrates, self.context.session.revision());
         self.depth += 1;
         let flow = self.replay(input);
         self.depth -= 1;
@@ -35,7 +34,7 @@ impl Runner {
             && matches!(flow, Ok(Ok(())))
             && self.context.session.revision() != revision
         {
-            self.give_feedback(&format!("Ran {}", input.name), Some(Cell::A1))?;
+            self.show_feedback(format!("Ran {}", input.name), Cell::A1)?;
         }
         flow
     }
@@ -57,7 +56,7 @@ impl Runner {
                 has_commands = initials.any(|initial| initial != '#');
                 has_comments |= block.contains('#');
             }
-            Some((block.map(Batch::new), notes))
+            Some((block, notes))
         });
         let flow = match input.size() {
             ..PARALLEL_BYTES => self.run_batches(input, batches),
@@ -76,7 +75,7 @@ impl Runner {
     fn run_batches(
         &mut self,
         input: &Input,
-        batches: impl Iterator<Item = (Result<Batch>, Notes)>,
+        batches: impl Iterator<Item = (Result<String>, Notes)>,
     ) -> Result<Flow> {
         let mut line = 0;
         for (batch, notes) in batches {
@@ -92,10 +91,10 @@ impl Runner {
         Ok(Ok(()))
     }
 
-    fn run_batch(&mut self, batch: &Batch, file: &str, line: &mut usize) -> Flow {
-        for statement in batch.statements() {
+    fn run_batch(&mut self, batch: &str, file: &str, line: &mut usize) -> Flow {
+        for statement in crate::base::lines::split(batch) {
             *line += 1;
-            self.run(statement, Place::Script { file, line: *line })?;
+            self.run_line(statement, Place::Script { file, line: *line })?;
         }
         Ok(())
     }

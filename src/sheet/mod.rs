@@ -11,7 +11,6 @@ mod forest;
 mod groups;
 mod ranges;
 mod reshape;
-pub(crate) mod shown;
 #[cfg(test)]
 mod tests;
 mod text_index;
@@ -24,13 +23,9 @@ pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
 use forest::Forest;
 pub(crate) use groups::Group;
-pub(crate) use shown::{Kind, Typed};
 use text_index::TextIndex;
 
-use crate::base::NumberFormat;
-pub(crate) use crate::base::{
-    Axis, Cell, Range, Size, column_letters, column_number, whole_number,
-};
+use crate::base::{Cell, NumberFormat, Range, Size};
 
 /// Tells merged groups apart, until the sheet next changes.
 pub(crate) type GroupId = NonZeroU32;
@@ -79,9 +74,17 @@ impl Sheet {
         self.value(cell).map(Value::text)
     }
 
-    /// Every value once, in no particular order.
+    /// Every value once, in reading order.
     pub(crate) fn values(&self) -> impl Iterator<Item = Value<'_>> {
         self.contents.cells().filter_map(|cell| self.value_in(cell))
+    }
+
+    /// The first cell of each group whose text is wanted, in reading order.
+    pub(crate) fn find(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Cell> {
+        self.contents.cells().filter(move |&cell| {
+            self.value_in(cell)
+                .is_some_and(|value| is_wanted(&value.text()))
+        })
     }
 
     pub(crate) fn is_merged(&self, cell: Cell) -> bool {

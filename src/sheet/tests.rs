@@ -3,7 +3,7 @@
 use std::collections::TryReserveError;
 
 use super::*;
-use crate::base::{Shift, ShiftKind};
+use crate::base::{Axis, Shift, ShiftKind};
 
 impl Log for &mut Vec<Edit> {
     fn record(&mut self, inverse: Edit) {

@@ -1,19 +1,25 @@
-//! What may come next on a half-typed line, read off the command table.
+//! What may come next on a half-typed line, read off the commands' parameters.
 
-use crate::command::words::{Words, is_space, quote};
-use crate::command::{self, Command, expand_home};
+use std::path::{self, Path};
+
+use itertools::Itertools;
+
+use crate::base::{Cell, Range, column_number, text, whole_number};
+use crate::command::words::{self, is_space, quote};
+use crate::command::{self, Command, Parameter, ParameterKind, expand_home};
 use crate::session::Session;
-use crate::sheet::{Cell, Range, column_number, whole_number};
+use crate::sheet::Value;
 
 const MOST_CANDIDATES: usize = 500;
 
 /// A line up to the cursor.
-pub(super) struct Typed {
+pub(super) struct PartialLine<'a> {
+    line: &'a str,
     /// The words before the one at the cursor.
     finished: Vec<String>,
     /// The word at the cursor so far, and where it starts.
-    partial: String,
-    pub(super) start: usize,
+    word: String,
+    word_start: usize,
 }
 
 /// What a Tab would insert, and how it is listed.
@@ -23,255 +29,279 @@ pub(super) struct Candidate {
     pub(super) replacement: String,
 }
 
-impl Typed {
-    pub(super) fn new(line: &str) -> Self {
-        let words = Words::new(line);
-        let mut all: Vec<_> = words.iter().collect();
-        let partial = all.pop_if(|_| words.error.is_some() || !line.ends_with(is_space));
-        Self {
-            finished: all.iter().map(|word| word.text.to_owned()).collect(),
-            partial: partial.map_or("", |word| word.text).to_owned(),
-            start: partial.map_or(line.len(), |word| word.span().start),
+impl<'a> PartialLine<'a> {
+    pub(super) fn new(line: &'a str) -> Self {
+        let (mut words, open_quote) = words::split_leniently(line);
+        let mut word = String::new();
+        let mut word_start = line.len();
+
+        let is_within_word = open_quote.is_some() || !line.ends_with(is_space);
+        if is_within_word && let Some(last) = words.pop() {
+            word_start = last.span().start;
+            word = last.text.into_owned();
         }
+
+        Self {
+            line,
+            finished: words
+                .into_iter()
+                .map(|word| word.text.into_owned())
+                .collect(),
+            word,
+            word_start,
+        }
+    }
+
+    pub(super) fn word_start(&self) -> usize {
+        self.word_start
     }
 
     pub(super) fn candidates(&self, session: &Session) -> Vec<Candidate> {
         let mut candidates = match self.command() {
-            None if self.finished.is_empty() => self.command_names(),
+            None if self.finished.is_empty() => command_names(&self.word),
             None => Vec::new(),
-            Some(command) if self.partial.starts_with('-') && !command.options.is_empty() => {
-                self.keywords(command.options.iter().map(|option| option.name))
+            Some(command) if self.word.starts_with('-') && !command.options.is_empty() => {
+                keywords(&self.word, command.options.iter().map(|option| option.name))
             }
-            Some(command) => self
-                .expected(command)
-                .iter()
-                .filter_map(|rest| rest.first())
-                .flat_map(|next| self.fillings(next, session))
-                .collect(),
+            Some(command) => {
+                let forms = self.parameters_left(command);
+                let next = forms.iter().filter_map(|form| form.first());
+                next.flat_map(|parameter| completions(&self.word, parameter.kind, session))
+                    .collect()
+            }
         };
+
         candidates.sort();
         candidates.dedup();
         candidates
     }
 
     /// The arguments still to type, once a word is finished.
-    pub(super) fn hint(&self, line: &str) -> Option<String> {
-        if self.finished.is_empty() && command::find(&self.partial).is_some() {
-            let line = format!("{line} ");
-            return Self::new(&line).hint(&line).map(|hint| format!(" {hint}"));
+    pub(super) fn hint(&self) -> Option<String> {
+        // A whole command name counts as finished even before its space.
+        if self.finished.is_empty() && command::find(&self.word).is_some() {
+            let hint = PartialLine::new(&format!("{} ", self.line)).hint()?;
+            return Some(format!(" {hint}"));
         }
-        let mut forms: Vec<String> = self
-            .expected(self.command()?)
-            .iter()
-            .map(|rest| rest.join(" "))
-            .filter(|rest| !rest.is_empty())
-            .collect();
-        forms.dedup();
-        (self.start == line.len() && !forms.is_empty()).then(|| forms.join("  or  "))
+        if self.word_start < self.line.len() {
+            return None;
+        }
+
+        let forms = self.parameters_left(self.command()?);
+        let written = forms.iter().map(|form| form.iter().join(" "));
+        let hint = written
+            .filter(|form| !form.is_empty())
+            .dedup()
+            .join("  or  ");
+        if hint.is_empty() { None } else { Some(hint) }
     }
 
     fn command(&self) -> Option<&'static Command> {
         command::find(self.finished.first()?)
     }
 
-    /// For each form that the finished words fit, the placeholders that are left.
-    fn expected(&self, command: &'static Command) -> Vec<Vec<&'static str>> {
-        let (mut words, mut arguments) = (self.finished[1..].iter(), Vec::new());
+    /// For each form that the finished words fit, the parameters that are left.
+    fn parameters_left(&self, command: &Command) -> Vec<Vec<Parameter>> {
+        let mut arguments = Vec::new();
+
+        let mut words = self.finished[1..].iter();
         while let Some(word) = words.next() {
             let Some(option) = command.options.iter().find(|option| option.name == word) else {
                 arguments.push(word.as_str());
                 continue;
             };
-            let left: Vec<&str> = option
-                .takes
-                .split_whitespace()
-                .skip_while(|_| words.next().is_some())
-                .collect();
-            if !left.is_empty() {
-                return vec![left];
+
+            let given = words.by_ref().take(option.values.len()).count();
+            if given < option.values.len() {
+                return vec![option.values[given..].to_vec()];
             }
         }
+
         command
             .forms
             .iter()
-            .filter_map(|form| left_of(form, &arguments))
+            .filter_map(|form| left_after(form, &arguments))
             .collect()
     }
+}
 
-    fn fillings(&self, placeholder: &str, session: &Session) -> Vec<Candidate> {
-        match placeholder.trim_matches(['[', ']']) {
-            "FILE" => self.paths(),
-            "COMMAND" => self.command_names(),
-            "SHEET" => self.texts(session.book().tabs().iter().map(|sheet| &*sheet.name)),
-            "VALUE" | "OLD" | "NEW" | "TEXT" => self.texts(
-                session
-                    .sheet()
-                    .values()
-                    .map(|value| value.text())
-                    .collect::<std::collections::BTreeSet<_>>()
-                    .iter()
-                    .map(|text| &**text),
-            ),
-            "FROM" | "TO" => {
-                let names = session
-                    .document()
-                    .graph
-                    .as_ref()
-                    .map(|graph| graph.nodes().names());
-                self.texts(names.unwrap_or_default().iter().map(String::as_str))
-            }
-            choices if choices.contains('|') => self.keywords(choices.split('|')),
-            _ => Vec::new(),
+/// The parameters of a form that are left after these arguments, if they fit it.
+fn left_after(form: &[Parameter], arguments: &[&str]) -> Option<Vec<Parameter>> {
+    let mut left = form.to_vec();
+
+    for argument in arguments {
+        let kind = left.first()?.kind;
+        if matches!(kind, ParameterKind::Cell) && whole_number(argument).is_some() {
+            // That was only the cell's row.
+            left[0] = Parameter::COLUMN;
+        } else if fits(argument, kind) {
+            left.remove(0);
+        } else {
+            return None;
         }
     }
-
-    /// `sh` finds `:show` too, unless it starts one of the commands that have no colon.
-    fn command_names(&self) -> Vec<Candidate> {
-        let names = || command::all().map(|command| command.name);
-        let with_colon = || {
-            Self {
-                partial: format!(":{}", self.partial),
-                finished: Vec::new(),
-                start: 0,
-            }
-            .keywords(names())
-        };
-        Some(self.keywords(names()))
-            .filter(|found| !found.is_empty())
-            .unwrap_or_else(with_colon)
-    }
-
-    fn keywords<'a>(&self, keywords: impl Iterator<Item = &'a str>) -> Vec<Candidate> {
-        let matching = keywords.filter(|keyword| {
-            keyword
-                .to_lowercase()
-                .starts_with(&self.partial.to_lowercase())
-        });
-        matching
-            .map(|keyword| Candidate {
-                label: keyword.into(),
-                replacement: format!("{keyword} "),
-            })
-            .collect()
-    }
-
-    /// Texts with control characters are left out, since the line editor would print them as they are.
-    fn texts<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Vec<Candidate> {
-        let matching = texts
-            .filter(|text| text.starts_with(&self.partial) && is_harmless(text))
-            .take(MOST_CANDIDATES);
-        matching
-            .map(|text| Candidate {
-                label: text.into(),
-                replacement: format!("{} ", quote(text)),
-            })
-            .collect()
-    }
-
-    fn paths(&self) -> Vec<Candidate> {
-        let (folder, start) = self.partial.split_at(
-            self.partial
-                .rfind(std::path::is_separator)
-                .map_or(0, |slash| slash + 1),
-        );
-        let entries = expand_home(if folder.is_empty() { "." } else { folder })
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten();
-        let candidate = |entry: std::fs::DirEntry| {
-            let name = entry.file_name().into_string().ok()?;
-            if !name.starts_with(start)
-                || (name.starts_with('.') && start.is_empty())
-                || !is_harmless(&name)
-            {
-                return None;
-            } else if !entry.path().is_dir() {
-                return Some(Candidate {
-                    replacement: format!("{} ", quote(&format!("{folder}{name}"))),
-                    label: name,
-                });
-            }
-            // A folder's quote stays open for the rest of the path.
-            let replacement = quote(&format!("{folder}{name}/"))
-                .trim_end_matches('"')
-                .to_owned();
-            Some(Candidate {
-                replacement,
-                label: format!("{name}/"),
-            })
-        };
-        entries
-            .filter_map(candidate)
-            .take(MOST_CANDIDATES)
-            .collect()
-    }
-}
-
-fn is_harmless(text: &str) -> bool {
-    crate::base::text::escaped(text, &[]) == text
-}
-
-/// The placeholders of a form that are left after these arguments, if they fit it.
-fn left_of(form: &'static str, arguments: &[&str]) -> Option<Vec<&'static str>> {
-    let mut left: Vec<&str> = form.split_whitespace().rev().collect();
-    for argument in arguments {
-        let is_number = whole_number(argument).is_some();
-        let fits = match left.pop()?.trim_matches(['[', ']']) {
-            "CELL" if is_number => {
-                left.push("c");
-                true
-            }
-            "CELL" => Cell::parse(argument).is_some(),
-            "RANGE" => argument.contains(':') && Range::parse(argument).is_some(),
-            "r" | "c" | "COUNT" => is_number,
-            "N" => is_number || column_number(argument).is_some(),
-            _ => true,
-        };
-        fits.then_some(())?;
-    }
-    left.reverse();
     Some(left)
+}
+
+fn fits(argument: &str, kind: ParameterKind) -> bool {
+    match kind {
+        ParameterKind::Cell => Cell::parse(argument).is_some(),
+        ParameterKind::Range => argument.contains(':') && Range::parse(argument).is_some(),
+        ParameterKind::Number => whole_number(argument).is_some(),
+        ParameterKind::RowOrColumn => whole_number(argument).or(column_number(argument)).is_some(),
+        _ => true,
+    }
+}
+
+fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candidate> {
+    match kind {
+        ParameterKind::File => paths(start),
+        ParameterKind::Command => command_names(start),
+        ParameterKind::Choice(choices) => keywords(start, choices.names()),
+        ParameterKind::Sheet => texts(start, session.book().tabs().iter().map(|tab| &tab.name)),
+        ParameterKind::Value => texts(start, session.sheet().values().map(Value::text)),
+        ParameterKind::Node => match &session.document().graph {
+            Some(graph) => texts(start, graph.nodes().names()),
+            None => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+/// `sh` finds `:show` too, unless it starts one of the commands that have no colon.
+fn command_names(start: &str) -> Vec<Candidate> {
+    let names: Vec<&str> = command::all().map(|command| command.name).collect();
+
+    let found = keywords(start, names.clone());
+    if found.is_empty() {
+        return keywords(&format!(":{start}"), names);
+    }
+    found
+}
+
+fn keywords(start: &str, keywords: impl IntoIterator<Item = &'static str>) -> Vec<Candidate> {
+    let start = start.to_lowercase();
+
+    keywords
+        .into_iter()
+        .filter(|keyword| keyword.to_lowercase().starts_with(&start))
+        .map(|keyword| Candidate {
+            label: keyword.to_owned(),
+            replacement: format!("{keyword} "),
+        })
+        .collect()
+}
+
+fn texts(start: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Candidate> {
+    texts
+        .into_iter()
+        .filter(|text| text.as_ref().starts_with(start) && is_harmless(text.as_ref()))
+        .map(|text| text.as_ref().to_owned())
+        .unique()
+        .take(MOST_CANDIDATES)
+        .map(|text| Candidate {
+            replacement: format!("{} ", quote(&text)),
+            label: text,
+        })
+        .collect()
+}
+
+fn paths(typed: &str) -> Vec<Candidate> {
+    let (folder, start) = match typed.rfind(path::is_separator) {
+        Some(slash) => typed.split_at(slash + 1),
+        None => ("", typed),
+    };
+    let Ok(entries) = Path::new(".").join(expand_home(folder)).read_dir() else {
+        return Vec::new();
+    };
+
+    let mut candidates = Vec::new();
+    for entry in entries.flatten() {
+        let Ok(name) = entry.file_name().into_string() else {
+            continue;
+        };
+
+        let is_hidden = name.starts_with('.') && start.is_empty();
+        if name.starts_with(start) && !is_hidden && is_harmless(&name) {
+            candidates.push(path_candidate(folder, name, entry.path().is_dir()));
+        }
+        if candidates.len() == MOST_CANDIDATES {
+            break;
+        }
+    }
+    candidates
+}
+
+fn path_candidate(folder: &str, name: String, is_folder: bool) -> Candidate {
+    if !is_folder {
+        return Candidate {
+            replacement: format!("{} ", quote(&format!("{folder}{name}"))),
+            label: name,
+        };
+    }
+
+    // A folder's quote stays open for the rest of the path.
+    let quoted = quote(&format!("{folder}{name}/"));
+    Candidate {
+        replacement: quoted.trim_end_matches('"').to_owned(),
+        label: format!("{name}/"),
+    }
+}
+
+/// The line editor would print control characters as they are.
+fn is_harmless(candidate: &str) -> bool {
+    !candidate.contains(text::is_unsafe)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sheet::Size;
+    use crate::base::Size;
+    use crate::book::Document;
 
-    fn completions(line: &str) -> Vec<String> {
-        let mut session = Session::new(crate::book::Document::blank(Size::DEFAULT));
-        let mut sheet = session.editor();
-        sheet.set(Cell::A1, "fried rice");
-        sheet.set(Cell::new(2, 2), "fr\x1b[2J");
-        Typed::new(line)
-            .candidates(&session)
+    fn replacements(line: &str) -> Vec<String> {
+        let mut session = Session::new(Document::blank(Size::DEFAULT));
+        session.editor().set(Cell::new(1, 1), "fried rice");
+        session.editor().set(Cell::new(1, 2), "fried rice");
+        session.editor().set(Cell::new(2, 2), "fr\x1b[2J");
+
+        let candidates = PartialLine::new(line).candidates(&session);
+        candidates
             .into_iter()
-            .map(|candidate| candidate.replacement)
+            .map(|found| found.replacement)
             .collect()
+    }
+
+    fn hint(line: &str) -> Option<String> {
+        PartialLine::new(line).hint()
     }
 
     #[test]
     fn each_kind_of_word_completes() {
-        assert_eq!(completions("unm"), ["UNMERGE "]);
-        assert_eq!(completions("wal"), [":walls "]);
-        assert_eq!(completions(":export x --he"), ["--header-rows "]);
-        assert_eq!(completions(":export x --merged f"), ["first "]);
-        assert_eq!(completions(":insert c"), ["column "]);
-        assert_eq!(completions(":sheet S"), ["Sheet1 "]);
-        assert_eq!(completions("UPDATE \"fr"), ["\"fried rice\" "]);
-        assert_eq!(completions("SET 1 2 f"), ["\"fried rice\" "]);
-        assert_eq!(completions(":run sr"), ["src/"]);
-        assert_eq!(completions(":run src/li"), ["src/lib.rs "]);
+        let cases = [
+            ("unm", "UNMERGE "),
+            ("wal", ":walls "),
+            (":export x --he", "--header-rows "),
+            (":export x --merged f", "first "),
+            (":insert c", "column "),
+            (":sheet S", "Sheet1 "),
+            ("UPDATE \"fr", "\"fried rice\" "),
+            ("SET 1 2 f", "\"fried rice\" "),
+            (":run sr", "src/"),
+            (":run src/li", "src/lib.rs "),
+        ];
+
+        for (line, only) in cases {
+            assert_eq!(replacements(line), [only], "{line}");
+        }
     }
 
     #[test]
     fn hints_name_what_is_left_to_type() {
-        let hint = |line| Typed::new(line).hint(line);
-        assert_eq!(hint("UPDATE").as_deref(), Some(" r c VALUE  or  OLD NEW"));
-        assert_eq!(hint("UPDATE rice ").as_deref(), Some("NEW"));
-        assert_eq!(hint("MERGE 1 ").as_deref(), Some("c CELL"));
-        assert_eq!(hint(":walls --at 1 ").as_deref(), Some("c"));
+        assert_eq!(hint("UPDATE").unwrap(), " r c VALUE  or  OLD NEW");
+        assert_eq!(hint("UPDATE rice ").unwrap(), "NEW");
+        assert_eq!(hint("MERGE 1 ").unwrap(), "c CELL");
+        assert_eq!(hint(":walls --at 1 ").unwrap(), "c");
         assert_eq!(hint("MERGE A1:B2 "), None);
     }
 }

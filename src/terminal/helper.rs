@@ -1,38 +1,39 @@
 //! Connects completion, hints and colour to rustyline.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 
+use crossterm::style::Attribute;
 use rustyline::completion::{Completer, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::Validator;
 
-use super::completion::Typed;
+use super::completion::PartialLine;
+type SharedRunner<'a> = std::cell::RefCell<&'a mut crate::script::Runner>;
+use crate::base::{Range, whole_number};
 use crate::command;
-use crate::command::words::Words;
-use crate::formats::text::numbered_lines;
+use crate::command::words::{self, Word};
 use crate::render::Style;
-use crate::script::Runner;
-use crate::sheet::{Range, whole_number};
 
-const COMMAND: Style = Style::foreground(33).with(crossterm::style::Attribute::Bold);
+const COMMAND: Style = Style::foreground(33).with(Attribute::Bold);
 const UNKNOWN: Style = Style::foreground(1);
 const QUOTED: Style = Style::foreground(2);
 const OPTION: Style = Style::foreground(5);
 const ADDRESS: Style = Style::foreground(6);
 
 pub(super) struct Helper<'a, 'runner> {
-    pub(super) runner: &'a RefCell<&'runner mut Runner>,
+    pub(super) runner: &'a SharedRunner<'runner>,
     pub(super) colour: bool,
 }
 
-/// Placeholders, which no key must insert into the line.
-pub(super) struct Reminder(String);
+/// The arguments still to type, which no key must insert into the line.
+pub(super) struct Placeholders {
+    text: String,
+}
 
-impl Hint for Reminder {
+impl Hint for Placeholders {
     fn display(&self) -> &str {
-        &self.0
+        &self.text
     }
 
     fn completion(&self) -> Option<&str> {
@@ -40,9 +41,9 @@ impl Hint for Reminder {
     }
 }
 
-/// Where the last of several pasted lines starts.
-fn last_line_start(text: &str) -> usize {
-    text.rfind('\n').map_or(0, |newline| newline + 1)
+/// A paste may have put several lines into the editor.
+fn last_line(text: &str) -> &str {
+    text.rsplit('\n').next().unwrap_or(text)
 }
 
 impl Completer for Helper<'_, '_> {
@@ -54,78 +55,91 @@ impl Completer for Helper<'_, '_> {
         cursor: usize,
         _: &rustyline::Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let start = last_line_start(&text[..cursor]);
-        let typed = Typed::new(&text[start..cursor]);
-        let candidates = typed
-            .candidates(&self.runner.borrow().context.session)
-            .into_iter();
-        Ok((
-            start + typed.start,
-            candidates
-                .map(|found| Pair {
-                    display: found.label,
-                    replacement: found.replacement,
-                })
-                .collect(),
-        ))
+        let line = last_line(&text[..cursor]);
+        let partial = PartialLine::new(line);
+
+        let candidates = partial.candidates(&self.runner.borrow().context.session);
+        let pairs = candidates.into_iter().map(|candidate| Pair {
+            display: candidate.label,
+            replacement: candidate.replacement,
+        });
+
+        let line_start = cursor - line.len();
+        Ok((line_start + partial.word_start(), pairs.collect()))
     }
 }
 
 impl Hinter for Helper<'_, '_> {
-    type Hint = Reminder;
+    type Hint = Placeholders;
 
-    fn hint(&self, text: &str, cursor: usize, _: &rustyline::Context) -> Option<Reminder> {
-        let line = &text[last_line_start(text)..];
-        let hint = Typed::new(line)
-            .hint(line)
-            .filter(|_| cursor == text.len())?;
+    fn hint(&self, text: &str, cursor: usize, _: &rustyline::Context) -> Option<Placeholders> {
+        if cursor < text.len() {
+            return None;
+        }
+        let mut text = PartialLine::new(last_line(text)).hint()?;
+
         // Without colour, only brackets tell it from what was typed.
-        Some(Reminder(if self.colour {
-            hint
-        } else {
-            format!("  ({})", hint.trim_start())
-        }))
+        if !self.colour {
+            text = format!("  ({})", text.trim_start());
+        }
+        Some(Placeholders { text })
     }
 }
 
 impl Highlighter for Helper<'_, '_> {
     fn highlight<'l>(&self, text: &'l str, _: usize) -> Cow<'l, str> {
-        let (mut painted, mut done) = (String::new(), 0);
-        for (_, line) in numbered_lines(text) {
-            let offset = line.as_ptr().addr() - text.as_ptr().addr();
-            for (index, word) in Words::new(line).iter().enumerate() {
-                let style = match word.text {
-                    name if index == 0 && command::find(name).is_some() => COMMAND,
-                    _ if index == 0 && word.span().end < line.len() => UNKNOWN,
-                    _ if word.is_quoted() => QUOTED,
-                    option if option.starts_with("--") && line.trim_start().starts_with(':') => {
-                        OPTION
-                    }
-                    address
-                        if index > 0
-                            && (whole_number(address).is_some()
-                                || Range::parse(address).is_some()) =>
-                    {
-                        ADDRESS
-                    }
-                    _ => continue,
-                };
-                painted += &text[done..offset + word.span().start];
-                painted += &style.paint(&line[word.span()]);
-                done = offset + word.span().end;
-            }
-        }
-        (painted + &text[done..]).into()
+        let lines: Vec<String> = text.split('\n').map(paint_line).collect();
+        lines.join("\n").into()
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        crate::render::Line::styled(hint, Style::DIM)
-            .painted()
-            .into()
+        Style::DIM.paint(hint).into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
         kind != CmdKind::MoveCursor
+    }
+}
+
+fn paint_line(line: &str) -> String {
+    let (words, _) = words::split_leniently(line);
+    let mut painted = String::new();
+    let mut done = 0;
+
+    for (index, word) in words.iter().enumerate() {
+        let style = match index {
+            0 => name_style(word, line),
+            _ => argument_style(word, line),
+        };
+
+        if let Some(style) = style {
+            painted += &line[done..word.span().start];
+            painted += &style.paint(&line[word.span()]);
+            done = word.span().end;
+        }
+    }
+    painted + &line[done..]
+}
+
+fn name_style(name: &Word, line: &str) -> Option<Style> {
+    let is_finished = name.span().end < line.len();
+
+    match command::find(&name.text) {
+        Some(_) => Some(COMMAND),
+        None if is_finished => Some(UNKNOWN),
+        None => None,
+    }
+}
+
+fn argument_style(word: &Word, line: &str) -> Option<Style> {
+    if word.is_quoted() {
+        Some(QUOTED)
+    } else if word.text.starts_with("--") && line.trim_start().starts_with(':') {
+        Some(OPTION)
+    } else if whole_number(&word.text).is_some() || Range::parse(&word.text).is_some() {
+        Some(ADDRESS)
+    } else {
+        None
     }
 }
 

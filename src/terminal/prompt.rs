@@ -11,7 +11,6 @@ use rustyline::history::FileHistory;
 use super::helper::Helper;
 use crate::base::{Error, Result};
 use crate::base::{interrupt, progress};
-use crate::command;
 use crate::formats::text::numbered_lines;
 use crate::render::{Line, Style, text};
 use crate::script::{Flow, Place, Runner, Stop};
@@ -38,16 +37,19 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>, shows_progress:
         )]);
     }
     runner.failure = None;
-    result.or_else(|error| runner.show(Err(error.within("cannot read from the terminal"))))
+    result.or_else(|error| {
+        runner.fail(
+            error.within("cannot read from the terminal"),
+            "",
+            Place::Arguments,
+        )
+    })
 }
 
 /// Also sets up the state folder, and returns the history file in it.
 fn greet(runner: &mut Runner, opened: Option<&Path>) -> Option<PathBuf> {
-    runner.context.narrates = true;
     let _ = runner.flush();
-    let said = opened
-        .map(|file| command::introduction(&runner.context, &format!("Opened {}", file.display())));
-    if said.is_none_or(|reply| runner.show(reply).is_err()) {
+    if opened.is_none_or(|file| runner.introduce(file).is_err()) {
         runner.output.tell([Line::plain(GREETING)]);
     }
     let prepared = StateFolder::locate()
@@ -82,11 +84,7 @@ fn converse(
     history: Option<&Path>,
     shows_progress: bool,
 ) -> Result<()> {
-    let colour = runner
-        .borrow()
-        .context
-        .screen
-        .is_some_and(|screen| screen.colour);
+    let colour = runner.borrow().screen.is_some_and(|screen| screen.colour);
     let config = (Config::builder()
         .max_history_size(HISTORY_LINES)
         .map_err(Error::new)?)
@@ -142,7 +140,7 @@ fn converse(
 /// Runs a line, or each line of a paste. Like a script, a paste stops at its first error.
 fn run_typed(runner: &mut Runner, typed: &str) -> Flow {
     interrupt::return_to_prompt();
-    runner.context.screen = runner.output.screen();
+    runner.screen = runner.output.screen();
     let mut lines = numbered_lines(typed);
     let flow = lines.try_for_each(|(_, line)| runner.run_line(line, Place::Prompt));
     match (

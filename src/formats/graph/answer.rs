@@ -1,11 +1,10 @@
-//! The table of hops or distances, as plain text.
+//! The table of hops or distances, as plain text and as fields.
 
 use std::io::Write;
 
-use crate::base::{Result, progress};
+use crate::base::Result;
 use crate::formats::batches;
-use crate::route::{Graph, Node, Nodes, Quantity};
-use crate::sheet::{Cell, Sheet, Size};
+use crate::route::{Graph, HopTable, Node, Nodes, Quantity};
 
 /// About what a field takes, with its separator.
 const FIELD_BYTES: usize = 5;
@@ -136,28 +135,48 @@ fn at_or_last<T>(items: &[T], index: u16) -> &T {
     &items[usize::from(index).min(items.len() - 1)]
 }
 
-/// Laid out as printed.
-pub(crate) fn as_sheet(graph: &Graph, entries: Quantity) -> Result<Sheet> {
+/// The table's fields as they are printed, a row at a time.
+pub(crate) fn table_rows(
+    graph: &Graph,
+    quantity: Quantity,
+) -> Result<impl Iterator<Item = Result<Vec<String>>>> {
     let nodes = graph.nodes();
-    let (all, margin) = (0..nodes.len() as Node, u32::from(nodes.are_named()));
-    let mut sheet = Sheet::new(Size::new(all.end + margin, all.end + margin)?);
-    for target in all.clone() {
-        progress::report(target as usize, all.len())?;
-        let (tree, place) = (graph.tree_to(target)?, target + margin + 1);
-        if margin > 0 {
-            sheet
-                .builder()
-                .set(Cell::new(1, place), &nodes.name(target));
-            sheet
-                .builder()
-                .set(Cell::new(place, 1), &nodes.name(target));
-        }
-        for source in all.clone() {
-            sheet.builder().set(
-                Cell::new(source + margin + 1, place),
-                &graph.entry(entries, &tree, source),
-            );
-        }
+    let hops = match quantity {
+        Quantity::Hop => Some(graph.hop_table()?),
+        Quantity::Distance => None,
+    };
+
+    let mut header = None;
+    if nodes.are_named() {
+        header = Some(Ok([&[String::new()], nodes.names()].concat()));
     }
-    Ok(sheet)
+
+    let rows = nodes.all().map(move |source| {
+        let mut row = match &hops {
+            Some(table) => hop_fields(nodes, table, source),
+            None => distance_fields(graph, source)?,
+        };
+        if nodes.are_named() {
+            row.insert(0, nodes.name(source).into_owned());
+        }
+        Ok(row)
+    });
+    Ok(header.into_iter().chain(rows))
+}
+
+fn hop_fields(nodes: &Nodes, table: &HopTable, source: Node) -> Vec<String> {
+    let fields = nodes.all().map(|target| match table.get(source, target) {
+        Some(hop) => nodes.name(hop).into_owned(),
+        None if source == target => Nodes::DIAGONAL.to_owned(),
+        None => nodes.no_path().to_owned(),
+    });
+    fields.collect()
+}
+
+fn distance_fields(graph: &Graph, source: Node) -> Result<Vec<String>> {
+    let tree = graph.tree_from(source)?;
+
+    let targets = graph.nodes().all();
+    let fields = targets.map(|target| graph.entry(Quantity::Distance, &tree, target).into_owned());
+    Ok(fields.collect())
 }

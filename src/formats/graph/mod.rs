@@ -7,7 +7,7 @@ mod header;
 mod numbered;
 mod rows;
 
-pub(crate) use answer::{as_sheet, write_distances, write_hops};
+pub(crate) use answer::{table_rows, write_distances, write_hops};
 use rows::Rows;
 
 use super::Input;
@@ -20,11 +20,6 @@ pub(crate) enum Format {
     Contest,
     Dimacs,
     Edges,
-}
-
-impl Format {
-    pub(crate) const NAMES: &str = "contest|dimacs|edges";
-    pub(crate) const ALL: [Self; 3] = [Self::Contest, Self::Dimacs, Self::Edges];
 }
 
 /// Whatever is `None` is left to the file. Columns go by name or number.

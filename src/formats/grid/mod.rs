@@ -1,6 +1,5 @@
 //! Grids as people have them, recognised by content, and the contest's answer to them.
 
-mod answer;
 mod body;
 mod digits;
 mod moving_ai;
@@ -9,7 +8,6 @@ mod symbols;
 
 use std::io::Write;
 
-pub(crate) use answer::as_sheet;
 use body::{Body, is_separator, without_blank_ends};
 
 use super::{Input, batches, encoding};
@@ -23,11 +21,6 @@ pub(crate) enum Format {
     Symbols,
     MovingAi,
     Pbm,
-}
-
-impl Format {
-    pub(crate) const NAMES: &str = "digits|symbols|movingai|pbm";
-    pub(crate) const ALL: [Self; 4] = [Self::Digits, Self::Symbols, Self::MovingAi, Self::Pbm];
 }
 
 pub(crate) struct Options<'a> {

@@ -22,14 +22,14 @@ use walls::WallsScene;
 
 use super::progress_bar;
 use crate::base::{Result, interrupt};
-use crate::command::Scene as ViewTarget;
+use crate::command::ViewTarget;
 use crate::walls::Walls;
 
 /// Returns when the user leaves.
 pub(crate) fn view(runner: &mut crate::script::Runner, target: ViewTarget) -> Result<()> {
-    let colour = runner.context.screen.is_some_and(|screen| screen.colour);
+    let colour = runner.screen.is_some_and(|screen| screen.colour);
     match target {
-        ViewTarget::Sheet => browse(&mut SheetScene::new(runner), colour),
+        ViewTarget::Sheet => browse(&mut SheetScene::new(&mut runner.context), colour),
         ViewTarget::Walls => {
             let grid = runner.context.grid()?;
             let walls = Walls::new(&grid)?;

@@ -89,10 +89,9 @@ impl Scene for RouteScene<'_> {
             return Some(Cell::new(source + 1, 1));
         }
 
-        let words = words::Words::new(text);
-        let words: Vec<_> = words.iter().collect();
-        let source = nodes.find(words.first()?.text)?;
-        let target = nodes.find(words.get(1)?.text)?;
+        let (words, _) = words::split_leniently(text);
+        let source = nodes.find(&words.first()?.text)?;
+        let target = nodes.find(&words.get(1)?.text)?;
         Some(Cell::new(source + 1, target + 1))
     }
 }

@@ -9,8 +9,8 @@ use super::scene::{Controls, Drawing, Scene};
 use super::viewport::Viewport;
 use crate::base::phrase::{counted, excerpt};
 use crate::base::{Cell, Error, Range, Result};
-use crate::command;
 use crate::command::words::quote;
+use crate::command::{self, Context, Mode, Outcome, Presenter, Reply};
 use crate::render::{Picture, Screen};
 use crate::sheet::Sheet;
 
@@ -29,7 +29,7 @@ const KEYS: &[KeyHelp] = &[
 ];
 
 pub(super) struct SheetScene<'a> {
-    runner: &'a mut crate::script::Runner,
+    context: &'a mut Context,
     mark: Option<Cell>,
     /// The text last searched for.
     query: String,
@@ -41,17 +41,46 @@ enum Direction {
     Backward,
 }
 
+/// The view has room for one line about a command.
+#[derive(Default)]
+struct OneLine {
+    message: String,
+}
+
+impl Presenter for OneLine {
+    fn mode(&self) -> Mode {
+        Mode {
+            screen: None,
+            wants_feedback: true,
+        }
+    }
+
+    fn present(&mut self, reply: Reply, _: &mut Context) -> Result<()> {
+        match reply {
+            Reply::Nothing => {}
+            Reply::Feedback(feedback) => self.message = feedback.message,
+            Reply::Value(text) => self.message = text.into(),
+            _ => return Err(needs_prompt()),
+        }
+        Ok(())
+    }
+}
+
+fn needs_prompt() -> Error {
+    Error::new("that command needs the prompt; q leaves the view")
+}
+
 impl<'a> SheetScene<'a> {
-    pub(super) fn new(runner: &'a mut crate::script::Runner) -> Self {
+    pub(super) fn new(context: &'a mut Context) -> Self {
         Self {
-            runner,
+            context,
             mark: None,
             query: String::new(),
         }
     }
 
     fn sheet(&self) -> &Sheet {
-        self.runner.context.session.sheet()
+        self.context.session.sheet()
     }
 
     /// The marked range, or the cursor's cell.
@@ -62,8 +91,18 @@ impl<'a> SheetScene<'a> {
     fn run(&mut self, line: &str, controls: &mut Controls) {
         self.mark = None;
 
-        match self.runner.run_for_message(line) {
-            Ok(message) => controls.say(&message),
+        let mut presenter = OneLine::default();
+        let result = command::execute(line, self.context, &mut presenter);
+        self.context.record();
+
+        let mut message = presenter.message;
+        for note in self.context.notes.drain(..) {
+            message += &format!(" ({note})");
+        }
+
+        match result {
+            Ok(Outcome::Done) => controls.say(&message),
+            Ok(_) => controls.complain(&needs_prompt()),
             Err(error) => controls.complain(&error),
         }
     }
@@ -125,7 +164,7 @@ impl<'a> SheetScene<'a> {
     }
 
     fn switch_sheet(&mut self, direction: Direction, controls: &mut Controls) {
-        let book = self.runner.context.session.book();
+        let book = self.context.session.book();
         let count = book.tabs().len();
         let next = match direction {
             Direction::Forward => (book.current_position() + 1) % count,
@@ -143,13 +182,7 @@ impl<'a> SheetScene<'a> {
     fn search(&self, direction: Direction, controls: &mut Controls) {
         let matches: Vec<Cell> = self
             .sheet()
-            .groups()
-            .map(|group| group.first())
-            .filter(|&cell| {
-                self.sheet()
-                    .text(cell)
-                    .is_some_and(|text| is_match(&text, &self.query))
-            })
+            .find(|text| is_match(text, &self.query))
             .collect();
         if matches.is_empty() {
             controls.complain(&Error::new(format!(
@@ -206,7 +239,7 @@ impl Scene for SheetScene<'_> {
     }
 
     fn status(&mut self, cursor: Cell) -> Result<String> {
-        let book = self.runner.context.session.book();
+        let book = self.context.session.book();
         let mut address = cursor.to_string();
         if book.tabs().len() > 1 {
             address = format!("{}!{address}", book.current().name);

@@ -1,0 +1,102 @@
+//! Every command, by topic.
+
+use super::{Command, contest, export, help, keep, look, open, recover, reshape, route};
+use super::{sheets, shell, walls};
+use crate::base::Error;
+use crate::base::phrase::excerpt;
+
+pub(super) struct Topic {
+    pub(super) name: &'static str,
+    pub(super) commands: &'static [Command],
+}
+
+/// The contest's commands come first, since long scripts look them up millions of times.
+pub(super) const TOPICS: &[Topic] = &[
+    Topic {
+        name: "Edit",
+        commands: &[
+            contest::UPDATE,
+            contest::MERGE,
+            contest::PRINT,
+            contest::UNMERGE,
+            contest::SET,
+        ],
+    },
+    Topic {
+        name: "Reshape",
+        commands: &[
+            reshape::FILL,
+            reshape::MERGE_EQUAL,
+            reshape::INSERT,
+            reshape::DELETE,
+            reshape::RESIZE,
+            reshape::CLEAR,
+        ],
+    },
+    Topic {
+        name: "Look",
+        commands: &[
+            look::SHOW,
+            look::VIEW,
+            look::LIVE,
+            look::GROUPS,
+            look::CELL,
+            look::FIND,
+        ],
+    },
+    Topic {
+        name: "Sheets",
+        commands: &[sheets::SHEETS, sheets::SHEET],
+    },
+    Topic {
+        name: "Workbooks",
+        commands: &[open::OPEN, export::EXPORT],
+    },
+    Topic {
+        name: "Keep work",
+        commands: &[
+            keep::UNDO,
+            keep::REDO,
+            keep::HISTORY,
+            keep::SAVE,
+            recover::RECOVER,
+        ],
+    },
+    Topic {
+        name: "Grids and graphs",
+        commands: &[walls::WALLS, route::ROUTE, route::PATH],
+    },
+    Topic {
+        name: "Shell",
+        commands: &[help::HELP, shell::RUN, shell::QUIT],
+    },
+];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Command> {
+    TOPICS.iter().flat_map(|topic| topic.commands)
+}
+
+/// By its name in any letter case.
+pub(crate) fn find(name: &str) -> Option<&'static Command> {
+    if let Some(command) = all().find(|command| command.name.eq_ignore_ascii_case(name)) {
+        return Some(command);
+    }
+
+    match name.to_ascii_lowercase().as_str() {
+        "exit" | "quit" => Some(&shell::QUIT),
+        _ => None,
+    }
+}
+
+pub(super) fn unknown(name: &str) -> Error {
+    let looks_like_data = name.starts_with(|first| matches!(first, '0'..='9' | '*' | '.'));
+    let hint = if looks_like_data {
+        "a grid is loaded with :walls FILE, and a graph with :route FILE"
+    } else {
+        ":help lists the commands"
+    };
+
+    Error::new(format!("unknown command {}", excerpt(name)))
+        .with_hint(hint)
+        .suggesting(name, all().map(|command| command.name))
+}

@@ -1,0 +1,90 @@
+//! Tells a command's options from its other arguments.
+
+use itertools::Itertools;
+
+use super::args::misuse;
+use super::{Command, Opt, Word};
+use crate::base::{Error, Result, Span};
+
+/// An option as it stands on the line.
+pub(super) struct GivenOption<'a> {
+    pub(super) option: &'static Opt,
+    pub(super) name_span: Span,
+    pub(super) values: Vec<Word<'a>>,
+}
+
+/// The words that belong to no option, and the options.
+pub(super) fn separate<'a>(
+    command: &'static Command,
+    words: &[Word<'a>],
+) -> Result<(Vec<Word<'a>>, Vec<GivenOption<'a>>)> {
+    let mut arguments = Vec::new();
+    let mut options: Vec<GivenOption> = Vec::new();
+
+    let mut words = words.iter().cloned();
+    while let Some(word) = words.next() {
+        if word.is_quoted() || !word.text.starts_with("--") {
+            arguments.push(word);
+        } else if word.text == "--" {
+            arguments.extend(words.by_ref());
+        } else {
+            let given = read_option(command, &word, &mut words)?;
+            if options
+                .iter()
+                .any(|earlier| earlier.option.name == given.option.name)
+            {
+                let error = Error::new(format!("{} is given twice", given.option.name));
+                return Err(error.at(given.name_span));
+            }
+            options.push(given);
+        }
+    }
+    Ok((arguments, options))
+}
+
+/// Reads `--name`, `--name value` or `--name=value`.
+fn read_option<'a>(
+    command: &'static Command,
+    word: &Word<'a>,
+    following: impl Iterator<Item = Word<'a>>,
+) -> Result<GivenOption<'a>> {
+    let (name, mut values) = match word.split_once('=') {
+        Some((name, value)) => (name, vec![value]),
+        None => (word.clone(), Vec::new()),
+    };
+    let option = find_option(command, &name)?;
+
+    let still_needed = option.values.len().saturating_sub(values.len());
+    values.extend(following.take(still_needed));
+    if values.len() != option.values.len() {
+        let takes = match option.values {
+            [] => "no value".to_owned(),
+            parameters => parameters.iter().join(" "),
+        };
+        return Err(word.error(format!("{} takes {takes}", option.name)));
+    }
+
+    Ok(GivenOption {
+        option,
+        name_span: name.span(),
+        values,
+    })
+}
+
+fn find_option(command: &'static Command, name: &Word) -> Result<&'static Opt> {
+    let known = command.options;
+    if let Some(option) = known
+        .iter()
+        .find(|option| option.name.eq_ignore_ascii_case(&name.text))
+    {
+        return Ok(option);
+    }
+
+    let error = misuse(
+        command,
+        format!("{} has no option {}", command.name, name.text),
+    );
+    Err(error
+        .at(name.span())
+        .suggesting(&name.text, known.iter().map(|option| option.name)))
+}

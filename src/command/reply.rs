@@ -1,0 +1,76 @@
+//! What a command hands back.
+
+use std::io::Write;
+
+use super::Tabular;
+use crate::base::{Cell, Notes, Result};
+use crate::formats::Input;
+use crate::render::{Line, Screen};
+use crate::session::Session;
+use crate::sheet::Text;
+
+pub(crate) enum Reply {
+    Nothing,
+    /// One value, on a line of its own.
+    Value(Text),
+    Feedback(Feedback),
+    Table(Box<dyn Tabular>),
+    /// A picture, or anything else that is laid out already.
+    Drawing(Box<dyn Iterator<Item = Line>>),
+    /// Plain output, written as it is made.
+    Plain(Writer),
+    /// Something for the caller to do.
+    Request(Outcome),
+}
+
+pub(crate) type Writer = Box<dyn FnOnce(&Session, &mut dyn Write, &mut Notes) -> Result<()>>;
+
+/// What a command did, for someone who is watching.
+pub(crate) struct Feedback {
+    pub(crate) message: String,
+    /// Where to redraw the sheet, if it changed.
+    pub(crate) near: Option<Cell>,
+}
+
+/// What is left to do after a line has run.
+pub(crate) enum Outcome {
+    Done,
+    Run(Box<Input>),
+    View(ViewTarget),
+    Quit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ViewTarget {
+    Sheet,
+    Walls,
+    Route,
+}
+
+/// Who the reply is for, so that a command does not make what nobody will see.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Mode {
+    /// `None` for plain output.
+    pub(crate) screen: Option<Screen>,
+    pub(crate) wants_feedback: bool,
+}
+
+impl Reply {
+    pub(super) fn table(table: impl Tabular + 'static) -> Self {
+        Self::Table(Box::new(table))
+    }
+
+    pub(super) fn drawing(lines: impl IntoIterator<Item = Line, IntoIter: 'static>) -> Self {
+        Self::Drawing(Box::new(lines.into_iter()))
+    }
+
+    pub(super) fn plain(
+        write: impl FnOnce(&Session, &mut dyn Write, &mut Notes) -> Result<()> + 'static,
+    ) -> Self {
+        Self::Plain(Box::new(write))
+    }
+
+    pub(super) fn text(text: String) -> Self {
+        Self::plain(move |_, out, _| Ok(out.write_all(text.as_bytes())?))
+    }
+}

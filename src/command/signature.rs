@@ -1,0 +1,176 @@
+//! What a command is called and takes, as data that help and completion read.
+
+use std::fmt::{self, Display};
+
+use itertools::Itertools;
+
+use super::{Args, Context, Reply};
+use crate::base::Result;
+
+pub(crate) struct Command {
+    pub(crate) name: &'static str,
+    /// Each way to call it.
+    pub(crate) forms: &'static [&'static [Parameter]],
+    pub(crate) options: &'static [Opt],
+    pub(super) summary: &'static str,
+    pub(super) details: &'static str,
+    pub(super) example: &'static str,
+    pub(super) run: fn(&mut Context, &mut Args) -> Result<Reply>,
+}
+
+/// An option, such as `--best N`.
+pub(crate) struct Opt {
+    pub(crate) name: &'static str,
+    /// None for a flag.
+    pub(crate) values: &'static [Parameter],
+    pub(super) help: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Parameter {
+    /// What usage lines call it; a choice is called by its names instead.
+    label: &'static str,
+    pub(crate) kind: ParameterKind,
+    is_optional: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ParameterKind {
+    /// An address, or a row and a column.
+    Cell,
+    Range,
+    Number,
+    /// A number, or a column's letters.
+    RowOrColumn,
+    /// A cell's text.
+    Value,
+    File,
+    Sheet,
+    Node,
+    Command,
+    Choice(&'static dyn Names),
+    /// Something about which completion knows nothing.
+    Other,
+}
+
+/// Some words, each with what it means.
+pub(super) struct Choices<T: 'static>(pub(super) &'static [(&'static str, T)]);
+
+/// The words of any [`Choices`].
+pub(crate) trait Names {
+    fn names(&self) -> Vec<&'static str>;
+}
+
+impl Command {
+    /// A line for each form.
+    pub(super) fn usage(&self) -> Vec<String> {
+        self.forms
+            .iter()
+            .map(|form| usage(self.name, form))
+            .collect()
+    }
+
+    pub(super) fn takes_file(&self) -> bool {
+        let mut parameters = self.forms.iter().copied().flatten();
+        parameters.any(|parameter| matches!(parameter.kind, ParameterKind::File))
+    }
+}
+
+impl Opt {
+    pub(super) const FORCE: Self = Self::flag("--force", "replace a file that is already there");
+    pub(super) const ENCODING: Self = Self {
+        name: "--encoding",
+        values: &[Parameter::other("ENCODING")],
+        help: "the text's encoding, such as cp949, instead of a guess",
+    };
+
+    pub(super) const fn flag(name: &'static str, help: &'static str) -> Self {
+        Self {
+            name,
+            values: &[],
+            help,
+        }
+    }
+
+    pub(super) fn usage(&self) -> String {
+        usage(self.name, self.values)
+    }
+}
+
+fn usage(name: &str, parameters: &[Parameter]) -> String {
+    if parameters.is_empty() {
+        return name.to_owned();
+    }
+    format!("{name} {}", parameters.iter().join(" "))
+}
+
+impl Parameter {
+    pub(super) const CELL: Self = Self::new("CELL", ParameterKind::Cell);
+    pub(super) const RANGE: Self = Self::new("RANGE", ParameterKind::Range);
+    pub(super) const ROW: Self = Self::new("r", ParameterKind::Number);
+    pub(crate) const COLUMN: Self = Self::new("c", ParameterKind::Number);
+    pub(super) const NUMBER: Self = Self::new("N", ParameterKind::Number);
+    pub(super) const VALUE: Self = Self::new("VALUE", ParameterKind::Value);
+    pub(super) const FILE: Self = Self::new("FILE", ParameterKind::File);
+    pub(super) const NAME: Self = Self::other("NAME");
+
+    pub(super) const fn new(label: &'static str, kind: ParameterKind) -> Self {
+        Self {
+            label,
+            kind,
+            is_optional: false,
+        }
+    }
+
+    pub(super) const fn choice(choices: &'static dyn Names) -> Self {
+        Self::new("", ParameterKind::Choice(choices))
+    }
+
+    pub(super) const fn other(label: &'static str) -> Self {
+        Self::new(label, ParameterKind::Other)
+    }
+
+    pub(super) const fn called(self, label: &'static str) -> Self {
+        Self { label, ..self }
+    }
+
+    pub(super) const fn optional(self) -> Self {
+        Self {
+            is_optional: true,
+            ..self
+        }
+    }
+}
+
+impl Display for Parameter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = match self.kind {
+            ParameterKind::Choice(choices) => choices.names().join("|"),
+            _ => self.label.to_owned(),
+        };
+
+        if self.is_optional {
+            write!(f, "[{label}]")
+        } else {
+            write!(f, "{label}")
+        }
+    }
+}
+
+impl<T: Copy> Choices<T> {
+    /// The meaning of a word in any letter case.
+    pub(super) fn find(&self, word: &str) -> Option<T> {
+        let Self(pairs) = self;
+        let (_, meaning) = pairs
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(word))?;
+        Some(*meaning)
+    }
+}
+
+impl<T> Names for Choices<T> {
+    fn names(&self) -> Vec<&'static str> {
+        let Self(pairs) = self;
+        pairs.iter().map(|&(name, _)| name).collect()
+    }
+}

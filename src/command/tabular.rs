@@ -1,0 +1,151 @@
+//! Answers in rows and columns, which can be printed, drawn or made into a sheet.
+
+use std::io::Write;
+
+use crate::base::{Cell, Result, Size, interrupt, progress};
+use crate::render::{Line, Screen, list};
+use crate::sheet::Sheet;
+
+/// Most commands return [`Rows`]. Only the two huge tables, of walls and of routes, have their own.
+pub(crate) trait Tabular {
+    /// All of it, for a pipe.
+    fn print(self: Box<Self>, out: &mut dyn Write) -> Result<()>;
+
+    /// What fits a terminal.
+    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<Line>>;
+
+    /// Laid out as it is printed.
+    fn into_sheet(self: Box<Self>) -> Result<Sheet>;
+}
+
+/// A list under headings. A row is only made if it is shown.
+pub(super) struct Rows {
+    headings: Vec<String>,
+    rows: Box<dyn ExactSizeIterator<Item = Vec<String>>>,
+    /// `None` gives a pipe the frame and the headings too.
+    separator: Option<&'static str>,
+    wraps: bool,
+    footer: Option<String>,
+}
+
+impl Rows {
+    pub(super) fn new<const N: usize>(
+        headings: [&str; N],
+        rows: impl IntoIterator<Item = [String; N], IntoIter: ExactSizeIterator + 'static>,
+    ) -> Self {
+        Self {
+            headings: headings.map(str::to_owned).into(),
+            rows: Box::new(rows.into_iter().map(Vec::from)),
+            separator: None,
+            wraps: false,
+            footer: None,
+        }
+    }
+
+    /// A pipe gets the bare fields, which scripts may rely on.
+    pub(super) fn separated_by(mut self, separator: &'static str) -> Self {
+        self.separator = Some(separator);
+        self
+    }
+
+    /// A terminal gets every row in full, instead of those that fit at a line each.
+    pub(super) fn wrapped(mut self) -> Self {
+        self.wraps = true;
+        self
+    }
+
+    /// A terminal gets this line below the rows.
+    pub(super) fn with_footer(mut self, footer: String) -> Self {
+        self.footer = Some(footer);
+        self
+    }
+}
+
+impl Tabular for Rows {
+    fn print(self: Box<Self>, out: &mut dyn Write) -> Result<()> {
+        let Some(separator) = self.separator else {
+            for line in list::whole(&self.headings, self.rows, None)? {
+                writeln!(out, "{}", line.text())?;
+            }
+            return Ok(());
+        };
+
+        for row in self.rows {
+            interrupt::check()?;
+            writeln!(out, "{}", row.join(separator))?;
+        }
+        Ok(())
+    }
+
+    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<Line>> {
+        let footer = Vec::from_iter(self.footer.map(Line::plain));
+
+        let mut lines = if self.wraps {
+            list::whole(&self.headings, self.rows, Some(screen))?
+        } else {
+            list::fitted(&self.headings, self.rows, screen.less(footer.len()))
+        };
+        lines.extend(footer);
+        Ok(lines)
+    }
+
+    fn into_sheet(self: Box<Self>) -> Result<Sheet> {
+        let width = self.headings.len();
+        let mut rows = Vec::new();
+        if self.separator.is_none() {
+            rows.push(self.headings);
+        }
+        rows.extend(self.rows);
+
+        let size = Size::new(rows.len().max(1), width)?;
+        sheet_of_rows(size, rows.into_iter().map(Ok))
+    }
+}
+
+/// The rows must fit the size.
+pub(super) fn sheet_of_rows(
+    size: Size,
+    rows: impl Iterator<Item = Result<Vec<String>>>,
+) -> Result<Sheet> {
+    let mut sheet = Sheet::new(size);
+
+    for (row, fields) in (1..).zip(rows) {
+        progress::report(row as usize, size.rows() as usize)?;
+
+        for (column, field) in (1..).zip(fields?) {
+            sheet.builder().set(Cell::new(row, column), &field);
+        }
+    }
+    Ok(sheet)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn prices() -> Box<Rows> {
+        let rows = [["tea", "3"], ["rice", "4"]].map(|row| row.map(str::to_owned));
+        Box::new(Rows::new(["Item", "Price"], rows).separated_by("\t"))
+    }
+
+    #[test]
+    fn the_same_rows_print_draw_and_become_a_sheet() {
+        let mut printed = Vec::new();
+        prices().print(&mut printed).unwrap();
+        assert_eq!(printed, b"tea\t3\nrice\t4\n");
+
+        let room_for_one_row = Screen {
+            width: 40,
+            height: 6,
+            colour: false,
+        };
+        let drawn = prices().draw(room_for_one_row).unwrap();
+        assert_eq!(drawn[1].text(), "│ Item ┆ Price │");
+        assert_eq!(drawn[3].text(), "│ tea  ┆ 3     │");
+        assert_eq!(drawn[5].text(), "1 more row not shown; --plain prints all");
+
+        let sheet = prices().into_sheet().unwrap();
+        assert_eq!(sheet.size().to_string(), "2x2");
+        assert_eq!(sheet.text(Cell::new(2, 1)).unwrap(), "rice");
+    }
+}
