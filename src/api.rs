@@ -1,22 +1,22 @@
 //! The library's public face. Everything here must keep working, so it is small and plain.
 
-use crate::base::{Cell, Size};
-use crate::base::{Error, Result, bail};
-use crate::formats::text::numbered_lines;
+use crate::base::{Cell, Error, Result, Size, bail};
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
-use crate::script::{Output, Place, Runner};
-use crate::sheet::{Sheet, check_length};
+use crate::script::{Output, Place, Runner, Script};
+use crate::sheet::{Content, Sheet, check_length};
 use crate::walls::{Grid, Notation, Tile, Walls};
 
 /// A session that runs cellsh's commands, starting with one empty 50x50 sheet.
-pub struct Shell(Runner);
+pub struct Shell {
+    runner: Runner,
+}
 
 impl Shell {
     /// A new session. It never reads standard input and never prints.
     pub fn new() -> Self {
         let mut runner = Runner::new(Size::DEFAULT, Output::default());
         runner.context.stdin_is_taken = true;
-        Self(runner)
+        Self { runner }
     }
 
     /// Runs one or more lines, and returns what a pipe would get from them. Notes are left out.
@@ -25,13 +25,13 @@ impl Shell {
     /// Stops at the first command that fails. That command changes nothing; those before it stand.
     pub fn run(&mut self, lines: &str) -> Result<String, Error> {
         // The one stop that is no failure is `:quit`, which just ends these lines.
-        let _ =
-            numbered_lines(lines).try_for_each(|(_, line)| self.0.run_line(line, Place::Arguments));
-        let printed = self.0.output.take();
-        self.0
-            .failure
-            .take()
-            .map_or_else(|| Ok(String::from_utf8_lossy(&printed).into_owned()), Err)
+        let _ = self.runner.run(Script::of_texts(&[lines], Place::Caller));
+        let printed = self.runner.printer.output.take();
+
+        match self.runner.take_failure() {
+            Some(error) => Err(error),
+            None => Ok(String::from_utf8_lossy(&printed).into_owned()),
+        }
     }
 }
 
@@ -54,18 +54,24 @@ impl Default for Shell {
 /// assert!(table.value((51, 1)).is_err());
 /// # Ok::<(), cellsh::Error>(())
 /// ```
-pub struct Table(Sheet);
+pub struct Table {
+    sheet: Sheet,
+}
 
 impl Table {
     /// An empty table, of at most 1,048,576 rows, 16,384 columns and 50 million cells.
     pub fn new(rows: usize, columns: usize) -> Result<Self, Error> {
-        Ok(Self(Sheet::new(Size::new(rows, columns)?)))
+        let sheet = Sheet::new(Size::new(rows, columns)?);
+        Ok(Self { sheet })
     }
 
     /// The value of the cell's group.
     pub fn value(&self, cell: (usize, usize)) -> Result<Option<&str>, Error> {
-        match self.0.value(self.cell(cell)?).map(|value| value.content) {
-            Some(crate::sheet::Content::Text(text)) => Ok(Some(text)),
+        let value = self.sheet.value(self.cell(cell)?);
+
+        // Nothing but text ever gets into a `Table`.
+        match value.map(|value| value.content) {
+            Some(Content::Text(text)) => Ok(Some(text)),
             _ => Ok(None),
         }
     }
@@ -74,42 +80,48 @@ impl Table {
     pub fn set(&mut self, cell: (usize, usize), value: &str) -> Result<(), Error> {
         check_length(value)?;
         let cell = self.cell(cell)?;
-        self.0.builder().set(cell, value);
+
+        self.sheet.builder().set(cell, value);
         Ok(())
     }
 
     /// Gives `new` to every group whose value is `old`, and counts them.
     pub fn replace(&mut self, old: &str, new: &str) -> Result<usize, Error> {
         check_length(new)?;
-        Ok(self.0.builder().replace(old, new).count)
+        Ok(self.sheet.builder().replace(old, new).count)
     }
 
     /// Joins two cells' groups. The first's value wins; if it has none, the second's.
     pub fn merge(&mut self, first: (usize, usize), second: (usize, usize)) -> Result<(), Error> {
         let first = self.cell(first)?;
         let second = self.cell(second)?;
-        self.0.builder().merge(first, second);
+
+        self.sheet.builder().merge(first, second);
         Ok(())
     }
 
     /// Makes every member of the cell's group a single empty cell; this one keeps the value.
     pub fn unmerge(&mut self, cell: (usize, usize)) -> Result<(), Error> {
         let cell = self.cell(cell)?;
-        self.0.builder().unmerge(cell);
+
+        self.sheet.builder().unmerge(cell);
         Ok(())
     }
 
     fn cell(&self, (row, column): (usize, usize)) -> Result<Cell> {
-        let cell = Cell::new(row.try_into().unwrap_or(0), column.try_into().unwrap_or(0));
-        if self.0.size().contains(cell) {
-            Ok(cell)
-        } else {
-            Err(self.0.size().outside(format_args!("{row} {column}")))
+        let size = self.sheet.size();
+
+        match (row.try_into(), column.try_into()) {
+            (Ok(row), Ok(column)) if size.contains(Cell::new(row, column)) => {
+                Ok(Cell::new(row, column))
+            }
+            _ => Err(size.outside(format!("{row} {column}"))),
         }
     }
 }
 
-/// For each wall (`true`), how many cells one could reach from it if it alone were open; 0 for open cells.
+/// For each wall (`true`), how many cells one could reach from it if it alone were open.
+/// Open cells get 0.
 ///
 /// ```
 /// let counts = cellsh::wall_counts(&[[true, false, true], [false, true, false]])?;
@@ -120,30 +132,28 @@ impl Table {
 /// # Errors
 /// The grid is empty, ragged, or has over 400 million cells.
 pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> {
-    let mut grid = Grid::new(
-        rows.first().map_or(0, |row| row.as_ref().len()),
-        Notation::Digits,
-    )?;
-    for (number, row) in (1..).zip(rows) {
-        let cells: Vec<u8> = row.as_ref().iter().map(|&is_wall| is_wall.into()).collect();
-        grid.push_row(&cells, 0)
-            .map_err(|error| error.within(format_args!("row {number}")))?;
-    }
-    let walls = Walls::new(&grid)?;
-    let count = |row, column| {
-        if let Tile::Wall { count } = walls.tile(row, column) {
-            count
-        } else {
-            0
-        }
+    let columns = match rows.first() {
+        Some(row) => row.as_ref().len(),
+        None => 0,
     };
-    Ok((0..grid.rows())
-        .map(|row| {
-            (0..grid.columns())
-                .map(|column| count(row, column))
-                .collect()
-        })
-        .collect())
+
+    let mut grid = Grid::new(columns, Notation::Digits)?;
+    for (number, row) in (1..).zip(rows) {
+        let cells: Vec<u8> = row.as_ref().iter().copied().map(u8::from).collect();
+        grid.push_row(&cells, 0)
+            .map_err(|error| error.within(format!("row {number}")))?;
+    }
+
+    let walls = Walls::new(&grid)?;
+    let mut counts = vec![vec![0; columns]; rows.len()];
+    for (row, line) in counts.iter_mut().enumerate() {
+        for (column, entry) in line.iter_mut().enumerate() {
+            if let Tile::Wall { count } = walls.tile(row, column) {
+                *entry = count;
+            }
+        }
+    }
+    Ok(counts)
 }
 
 /// For each source and target, the first node on a shortest path; `None` on the diagonal and where
@@ -162,31 +172,29 @@ pub fn first_hops(
     nodes: usize,
     edges: &[(usize, usize, u64)],
 ) -> Result<Vec<Vec<Option<usize>>>, Error> {
-    let edge = |&(from, to, weight): &(usize, usize, u64)| {
+    let mut checked_edges = Vec::with_capacity(edges.len());
+    for &(from, to, weight) in edges {
         if from.max(to) >= nodes {
             bail!("node {} is not among the {nodes} nodes", from.max(to));
         }
-        Ok(Edge {
+        checked_edges.push(Edge {
             from: from as Node,
             to: to as Node,
             weight: Decimal::new(weight.into(), 0),
-        })
+        });
+    }
+
+    let numbered = Nodes::Numbered {
+        first: 0,
+        count: nodes,
     };
-    let graph = Graph::new(
-        Nodes::Numbered {
-            first: 0,
-            count: nodes,
-        },
-        edges.iter().map(edge).collect::<Result<_>>()?,
-        false,
-    )?;
-    let (table, all) = (graph.hop_table()?, 0..nodes as Node);
-    Ok(all
-        .clone()
-        .map(|source| {
-            all.clone()
-                .map(|target| table.get(source, target).map(|hop| hop as usize))
-                .collect()
-        })
-        .collect())
+    let table = Graph::new(numbered, checked_edges, false)?.hop_table()?;
+
+    let mut hops = vec![vec![None; nodes]; nodes];
+    for (source, row) in (0..).zip(&mut hops) {
+        for (target, entry) in (0..).zip(row) {
+            *entry = table.get(source, target).map(|hop| hop as usize);
+        }
+    }
+    Ok(hops)
 }

@@ -1,6 +1,7 @@
 //! The `cellsh` program.
 
-// It takes memory in huge pages; on large grids and graphs, page faults would otherwise be half the time.
+// It takes memory in huge pages. On large grids and graphs, page faults would otherwise be half
+// the time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -11,7 +11,7 @@ pub(crate) use route_matrix::{Pair, RouteMatrix};
 pub(crate) use styled::{Line, Style};
 pub(crate) use wall_map::WallMap;
 
-pub(crate) use crate::base::text;
+use crate::base::text;
 
 /// The room that a drawing has on a terminal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,87 +1,102 @@
 //! How errors and notes look.
 
-use crate::base::Error;
-use crate::render::{Line, Screen, Style, text};
+use super::{Place, Script};
+use crate::base::{Error, Span, text};
+use crate::render::{Line, Screen, Style};
 
-/// Where a line came from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Place<'a> {
-    Prompt,
-    Script {
-        file: &'a str,
-        line: usize,
-    },
-    /// Something that the program's arguments asked for, which has no line to show.
-    Arguments,
-}
-
+const NOTE_LABEL: &str = "note: ";
+const NARROWEST_NOTE: usize = 20;
 const INDENT: &str = "  ";
+/// How much of a long line is shown where there is no screen to fit.
+const PLAIN_WIDTH: usize = 120;
 
 /// On a screen it is wrapped between words.
 pub(super) fn note(note: &str, screen: Option<Screen>) -> Vec<Line> {
-    const LABEL: &str = "note: ";
-    let (note, room) = (
-        text::one_line(note),
-        screen.map_or(usize::MAX, |screen| {
-            screen.width.saturating_sub(LABEL.len()).max(20)
-        }),
-    );
-    let labels = [LABEL].into_iter().chain(std::iter::repeat(""));
-    labels
-        .zip(text::wrap(&note, room))
-        .map(|(label, part)| {
-            Line::styled(format!("{label:0$}", LABEL.len()), Style::NOTE).and(part, Style::PLAIN)
-        })
-        .collect()
-}
+    let room = match screen {
+        Some(screen) => screen
+            .width
+            .saturating_sub(NOTE_LABEL.len())
+            .max(NARROWEST_NOTE),
+        None => usize::MAX,
+    };
 
-/// The message, the line with a caret under the cause, and any hint.
-pub(super) fn error(error: &Error, line: &str, place: Place, width: usize) -> Vec<Line> {
-    let span = error
-        .span()
-        .unwrap_or(line.len() - line.trim_start().len()..line.len());
-    let mut message = Line::default();
-    if let Place::Script { file, line: number } = place {
-        let column = line[..span.start].chars().count() + 1;
-        message.push(
-            &format!("{}:{number}:{column}: ", text::one_line(file)),
-            Style::BOLD,
-        );
+    let mut lines = Vec::new();
+    for part in text::wrap(&text::one_line(note), room) {
+        let label = if lines.is_empty() { NOTE_LABEL } else { "" };
+        let padded = format!("{label:width$}", width = NOTE_LABEL.len());
+        lines.push(Line::styled(padded, Style::NOTE).and(part, Style::PLAIN));
     }
-    let mut lines = vec![
-        message
-            .and("error: ", Style::ERROR)
-            .and(text::one_line(&error.to_string()), Style::PLAIN),
-    ];
-    if matches!(place, Place::Script { .. }) || (place == Place::Prompt && error.span().is_some()) {
-        lines.extend(pointing(line, span, width.saturating_sub(INDENT.len() + 1)));
-    }
-    lines.extend(
-        error.hint().map(|hint| {
-            Line::styled("hint: ", Style::NOTE).and(text::one_line(hint), Style::PLAIN)
-        }),
-    );
     lines
 }
 
-/// A long line is cut so that the cause stays in sight.
-fn pointing(line: &str, span: std::ops::Range<usize>, width: usize) -> [Line; 2] {
-    let shown = |part: &str| text::one_line(&part.replace('\t', " ")).into_owned();
-    let (mut before, cause, after) = (
-        shown(&line[..span.start]),
-        shown(&line[span.clone()]),
-        shown(&line[span.end..]),
-    );
-    if text::width(&before) > width * 2 / 3 {
-        before = format!("…{}", text::fitting_suffix(&before, width * 2 / 3));
+/// The message, the script's current line with a caret under the cause, and any hint.
+pub(super) fn error(error: &Error, script: Option<&Script>, screen: Option<Screen>) -> Vec<Line> {
+    let mut message = Line::default();
+    let mut pointer = Vec::new();
+
+    if let Some(script) = script {
+        let line = script.line();
+        let span = error
+            .span()
+            .unwrap_or(line.len() - line.trim_start().len()..line.len());
+
+        if let Place::File(file) = script.place() {
+            let column = line[..span.start].chars().count() + 1;
+            let place = format!("{}:{}:{column}: ", text::one_line(file), script.number());
+            message.push(&place, Style::BOLD);
+        }
+
+        // At the prompt the line is in sight already, so it is only repeated to point into it.
+        let shows_line = match script.place() {
+            Place::File(_) => true,
+            Place::Prompt => error.span().is_some(),
+            Place::Caller => false,
+        };
+        if shows_line {
+            pointer = point_at(line, span, screen);
+        }
+    }
+
+    message.push("error: ", Style::ERROR);
+    message.push(&text::one_line(&error.to_string()), Style::PLAIN);
+
+    let mut lines = vec![message];
+    lines.extend(pointer);
+    if let Some(hint) = error.hint() {
+        lines.push(Line::styled("hint: ", Style::NOTE).and(text::one_line(hint), Style::PLAIN));
+    }
+    lines
+}
+
+/// The line, and carets under a part of it. A long line is cut so that this part stays in sight.
+fn point_at(line: &str, span: Span, screen: Option<Screen>) -> Vec<Line> {
+    let full_width = match screen {
+        Some(screen) => screen.width,
+        None => PLAIN_WIDTH,
+    };
+    let width = full_width.saturating_sub(INDENT.len() + 1);
+
+    let mut before = shown(&line[..span.start]);
+    let cause = shown(&line[span.clone()]);
+    let after = shown(&line[span.end..]);
+
+    let most_before = width * 2 / 3;
+    if text::width(&before) > most_before {
+        before = format!("…{}", text::fitting_suffix(&before, most_before));
     }
     let indent = text::width(&before);
-    let carets = "^".repeat(text::width(&cause).min(width.saturating_sub(indent)).max(1));
-    [
-        Line::plain(format!(
-            "{INDENT}{}",
-            text::cut(&(before + &cause + &after), width)
-        )),
-        Line::plain(INDENT.to_owned() + &" ".repeat(indent)).and(carets, Style::ERROR),
+    let caret_count = text::width(&cause).min(width.saturating_sub(indent)).max(1);
+
+    let whole = format!("{before}{cause}{after}");
+    let mut carets = Line::plain(INDENT);
+    carets.repeat(' ', indent, Style::PLAIN);
+    carets.repeat('^', caret_count, Style::ERROR);
+    vec![
+        Line::plain(format!("{INDENT}{}", text::cut(&whole, width))),
+        carets,
     ]
+}
+
+fn shown(part: &str) -> String {
+    text::one_line(&part.replace('\t', " ")).into_owned()
 }

@@ -9,7 +9,7 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::Validator;
 
 use super::completion::PartialLine;
-type SharedRunner<'a> = std::cell::RefCell<&'a mut crate::script::Runner>;
+use super::prompt::SharedRunner;
 use crate::base::{Range, whole_number};
 use crate::command;
 use crate::command::words::{self, Word};

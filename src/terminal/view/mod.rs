@@ -13,7 +13,7 @@ mod walls;
 use browser::Browser;
 use crossterm::event::{Event, KeyEventKind};
 use full_screen::FullScreen;
-pub(crate) use full_screen::restore as restore_terminal;
+pub(crate) use full_screen::restore;
 use keys::Key;
 use route::RouteScene;
 use scene::Scene;
@@ -22,21 +22,20 @@ use walls::WallsScene;
 
 use super::progress_bar;
 use crate::base::{Result, interrupt};
-use crate::command::ViewTarget;
+use crate::command::{Context, ViewTarget};
 use crate::walls::Walls;
 
 /// Returns when the user leaves.
-pub(crate) fn view(runner: &mut crate::script::Runner, target: ViewTarget) -> Result<()> {
-    let colour = runner.screen.is_some_and(|screen| screen.colour);
+pub(super) fn open(target: ViewTarget, context: &mut Context, colour: bool) -> Result<()> {
     match target {
-        ViewTarget::Sheet => browse(&mut SheetScene::new(&mut runner.context), colour),
+        ViewTarget::Sheet => browse(&mut SheetScene::new(context), colour),
         ViewTarget::Walls => {
-            let grid = runner.context.grid()?;
+            let grid = context.grid()?;
             let walls = Walls::new(&grid)?;
             browse(&mut WallsScene::new(&walls)?, colour)
         }
         ViewTarget::Route => {
-            let graph = runner.context.graph()?;
+            let graph = context.graph()?;
             browse(&mut RouteScene::new(&graph), colour)
         }
     }

@@ -1,0 +1,154 @@
+//! Shows replies on a terminal or in a pipe.
+
+use super::{Output, Place, Script, report};
+use crate::base::{Cell, Notes, Result, interrupt, text};
+use crate::command::{Context, Feedback, Mode, Presenter, Reply};
+use crate::render::{Line, Picture, Screen, Style};
+use crate::sheet::Sheet;
+
+/// The most lines that the redraw after an edit takes, so that what was typed stays in sight.
+const REDRAW_LINES: usize = 20;
+/// About what a note takes on a screen.
+const NOTE_LINES: usize = 2;
+
+pub(crate) struct Printer {
+    pub(crate) output: Output,
+    /// `None` for plain output.
+    screen: Option<Screen>,
+    traces: bool,
+    /// Whether the current line was typed at the prompt.
+    is_typed: bool,
+}
+
+impl Presenter for Printer {
+    fn mode(&self) -> Mode {
+        Mode {
+            screen: self.screen,
+            wants_feedback: self.is_typed || self.traces,
+        }
+    }
+
+    fn present(&mut self, reply: Reply, context: &mut Context) -> Result<()> {
+        let note_lines = NOTE_LINES * context.notes.len();
+        self.show_notes(&mut context.notes);
+
+        match reply {
+            Reply::Nothing | Reply::Request(_) => return Ok(()),
+            Reply::Value(text) => return self.output.write_line(&text),
+            Reply::Feedback(feedback) => self.give_feedback(&feedback, context)?,
+            Reply::Drawing(lines) => self.draw(lines)?,
+            Reply::Table(table) => match self.screen {
+                Some(screen) => self.draw(table.draw(screen.less(note_lines))?)?,
+                None => self.output.stream(|out| table.print(out))?,
+            },
+            Reply::Plain(write) => {
+                self.output
+                    .stream(|out| write(&context.session, out, &mut context.notes))?;
+            }
+        }
+
+        self.show_notes(&mut context.notes);
+        if self.screen.is_some() {
+            self.output.flush()?;
+        }
+        Ok(())
+    }
+}
+
+impl Printer {
+    pub(super) fn new(output: Output) -> Self {
+        Self {
+            screen: output.screen(),
+            output,
+            traces: false,
+            is_typed: false,
+        }
+    }
+
+    /// From now on, echoes each line and draws the table after each change.
+    pub(crate) fn start_tracing(&mut self) {
+        self.traces = true;
+    }
+
+    pub(super) fn traces(&self) -> bool {
+        self.traces
+    }
+
+    /// From now on, until a script's line runs, someone at the prompt is watching.
+    pub(crate) fn start_prompt(&mut self) {
+        self.is_typed = true;
+    }
+
+    pub(crate) fn screen(&self) -> Option<Screen> {
+        self.screen
+    }
+
+    /// The window may have been resized.
+    pub(crate) fn measure_screen(&mut self) {
+        self.screen = self.output.screen();
+    }
+
+    /// Gets ready for the line that a script is at.
+    pub(super) fn start_line(&mut self, script: &Script, notes: &mut Notes) -> Result<()> {
+        self.show_notes(notes);
+        self.is_typed = *script.place() == Place::Prompt;
+
+        if self.traces && !self.is_typed && !script.line().trim().is_empty() {
+            let echo = Line::styled("cellsh> ", Style::DIM);
+            self.output
+                .draw(echo.and(text::one_line(script.line().trim()), Style::BOLD))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn show_notes(&mut self, notes: &mut Notes) {
+        if notes.is_empty() {
+            return;
+        }
+
+        for note in notes.drain(..) {
+            self.output.tell(report::note(&note, self.screen));
+        }
+    }
+
+    /// A terminal must never get to wrap a line of a picture.
+    fn draw(&mut self, lines: impl IntoIterator<Item = Line>) -> Result<()> {
+        for line in lines {
+            interrupt::check()?;
+
+            match self.screen {
+                Some(screen) => self.output.draw(line.cut(screen.width))?,
+                None => self.output.draw(line)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn give_feedback(&mut self, feedback: &Feedback, context: &Context) -> Result<()> {
+        if let Some(near) = feedback.near
+            && (self.traces || (context.is_live && self.screen.is_some()))
+        {
+            self.redraw(context.session.sheet(), near)?;
+        }
+
+        // A trace is a result; at the prompt, feedback is only a message.
+        let message = text::one_line(&feedback.message);
+        if self.traces {
+            return self.output.write_line(&message);
+        }
+        self.output.tell([Line::plain(message)]);
+        Ok(())
+    }
+
+    fn redraw(&mut self, sheet: &Sheet, near: Cell) -> Result<()> {
+        let picture = match self.screen {
+            Some(screen) => {
+                let height = screen.less(2).height.min(REDRAW_LINES);
+                Picture::near(sheet, near, Screen { height, ..screen })?
+            }
+            None => Picture::new(sheet, sheet.used_range().unwrap_or(Cell::A1.into()), None)?,
+        };
+
+        self.draw(picture.lines())
+    }
+}

@@ -1,0 +1,206 @@
+//! Runs scripts. `:run` puts one on a stack, and the top one's lines are pulled one at a time.
+
+use super::printer::Printer;
+use super::{Output, Place, Script, report};
+use crate::base::{Cell, Error, ErrorKind, Result, Size, bail};
+use crate::book::Document;
+use crate::command::{self, Context, Feedback, Outcome, Presenter, Reply, ViewTarget};
+use crate::formats::Input;
+use crate::session::Revision;
+
+const DEEPEST_RUN: usize = 32;
+
+/// Why no more lines are run. Whatever the user needed to hear has been said.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Quit,
+    Failed,
+    Interrupted,
+    ClosedPipe,
+}
+
+pub(crate) type Flow = Result<(), Stop>;
+
+pub(crate) struct Runner {
+    pub(crate) context: Context,
+    pub(crate) printer: Printer,
+    /// Each is at the `:run` line that started the next.
+    stack: Vec<Frame>,
+    keeps_going: bool,
+    /// The latest error that was reported.
+    failure: Option<Error>,
+}
+
+struct Frame {
+    script: Script,
+    revision_at_start: Revision,
+}
+
+impl Runner {
+    pub(crate) fn new(size: Size, output: Output) -> Self {
+        Self {
+            context: Context::new(Document::blank(size)),
+            printer: Printer::new(output),
+            stack: Vec::new(),
+            keeps_going: false,
+            failure: None,
+        }
+    }
+
+    /// Whether a script goes on after an error.
+    pub(crate) fn set_keep_going(&mut self, keeps_going: bool) {
+        self.keeps_going = keeps_going;
+    }
+
+    pub(crate) fn take_failure(&mut self) -> Option<Error> {
+        self.failure.take()
+    }
+
+    /// Runs a script to its end, with all those that it starts.
+    pub(crate) fn run(&mut self, script: Script) -> Flow {
+        self.push(script);
+
+        while !self.stack.is_empty() {
+            if let Err(stop) = self.step() {
+                self.stack.clear();
+                return Err(stop);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn run_file(&mut self, input: Input) -> Flow {
+        match Script::open(input, &mut self.context.notes) {
+            Ok(script) => self.run(script),
+            Err(error) => self.report(error),
+        }
+    }
+
+    /// Writes out whatever is waiting.
+    pub(crate) fn flush(&mut self) -> Flow {
+        self.printer.show_notes(&mut self.context.notes);
+
+        match self.printer.output.flush() {
+            Ok(()) => Ok(()),
+            Err(error) => self.report(error),
+        }
+    }
+
+    /// Runs the next line, and does what that asks for.
+    fn step(&mut self) -> Flow {
+        let result = match self.run_next_line() {
+            Ok(Outcome::Done) => Ok(()),
+            Ok(Outcome::Run(input)) => self.start(*input),
+            Ok(Outcome::View(target)) => self.view(target),
+            Ok(Outcome::Quit) => return Err(Stop::Quit),
+            Err(error) => Err(error),
+        };
+
+        result.or_else(|error| self.report(error))
+    }
+
+    fn run_next_line(&mut self) -> Result<Outcome> {
+        let Some(Frame { script, .. }) = self.stack.last_mut() else {
+            return Ok(Outcome::Done);
+        };
+
+        // A program at the other end of a pipe may be waiting for the answers so far.
+        let advanced = script.advance(&mut self.context.notes, || self.printer.output.flush());
+        match advanced {
+            Ok(true) => {
+                self.printer.start_line(script, &mut self.context.notes)?;
+                command::execute(script.line(), &mut self.context, &mut self.printer)
+            }
+            Ok(false) => {
+                self.finish_script()?;
+                Ok(Outcome::Done)
+            }
+            Err(error) => {
+                // A script that cannot be read is the fault of the line that started it.
+                self.stack.pop();
+                Err(error)
+            }
+        }
+    }
+
+    fn start(&mut self, input: Input) -> Result<()> {
+        if self.is_at_deepest_run() {
+            bail!("past the limit of {DEEPEST_RUN} for :run within :run");
+        }
+
+        let script = Script::open(input, &mut self.context.notes)?;
+        self.push(script);
+        Ok(())
+    }
+
+    fn push(&mut self, script: Script) {
+        self.stack.push(Frame {
+            script,
+            revision_at_start: self.context.session.revision(),
+        });
+    }
+
+    /// The script at the bottom was not started by a `:run`.
+    fn is_at_deepest_run(&self) -> bool {
+        self.stack.len() > DEEPEST_RUN
+    }
+
+    fn finish_script(&mut self) -> Result<()> {
+        let Some(finished) = self.stack.pop() else {
+            return Ok(());
+        };
+        let name = finished.script.place().name();
+
+        if finished.script.may_be_maze() {
+            let note = format!("{name} has only comments; if it is a maze, load it with :walls");
+            self.context.notes.push(note);
+        }
+        self.printer.show_notes(&mut self.context.notes);
+
+        // Its own lines gave no feedback, so whoever typed the `:run` gets some now.
+        let was_typed = self
+            .current_script()
+            .is_some_and(|caller| *caller.place() == Place::Prompt);
+        let has_changed = self.context.session.revision() != finished.revision_at_start;
+        if was_typed && has_changed && !self.printer.traces() {
+            let feedback = Feedback {
+                message: format!("Ran {name}"),
+                near: Some(Cell::A1),
+            };
+            self.printer
+                .present(Reply::Feedback(feedback), &mut self.context)?;
+        }
+        Ok(())
+    }
+
+    fn view(&mut self, target: ViewTarget) -> Result<()> {
+        self.printer.output.view(target, &mut self.context)?;
+        self.printer.measure_screen();
+        Ok(())
+    }
+
+    /// Tells of an error in the current line, and decides whether to go on.
+    pub(crate) fn report(&mut self, error: Error) -> Flow {
+        match error.kind() {
+            ErrorKind::ClosedPipe => return Err(Stop::ClosedPipe),
+            ErrorKind::Interrupted => return Err(Stop::Interrupted),
+            ErrorKind::Failed => {}
+        }
+
+        self.printer.show_notes(&mut self.context.notes);
+        let lines = report::error(&error, self.current_script(), self.printer.screen());
+        self.printer.output.tell(lines);
+        self.failure = Some(error);
+
+        // Going on down there could mean billions of errors from a script that runs itself twice.
+        if self.keeps_going && !self.is_at_deepest_run() {
+            Ok(())
+        } else {
+            Err(Stop::Failed)
+        }
+    }
+
+    fn current_script(&self) -> Option<&Script> {
+        self.stack.last().map(|frame| &frame.script)
+    }
+}

@@ -1,0 +1,146 @@
+//! A source of lines, pulled one at a time.
+
+use std::vec;
+
+use super::json;
+use super::stream::{LineStream, Next};
+use crate::base::{Notes, Result, lines};
+use crate::command::words::is_space;
+use crate::formats::Input;
+
+/// Where lines come from, which decides how their errors and feedback are shown.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Place {
+    Prompt,
+    /// A script with this name.
+    File(String),
+    /// Something that the program's arguments or a library call asked for: no line is shown.
+    Caller,
+}
+
+pub(crate) struct Script {
+    place: Place,
+    lines: Lines,
+    /// The line last pulled, and its number.
+    line: String,
+    number: usize,
+    has_comments: bool,
+    has_commands: bool,
+}
+
+enum Lines {
+    Listed(vec::IntoIter<ListedLine>),
+    Streamed(Box<LineStream>),
+}
+
+pub(super) struct ListedLine {
+    pub(super) number: usize,
+    pub(super) text: String,
+}
+
+impl Script {
+    /// The lines of these texts, numbered right through.
+    pub(crate) fn of_texts(texts: &[impl AsRef<str>], place: Place) -> Self {
+        let lines = texts.iter().flat_map(|text| lines::split(text.as_ref()));
+        let listed = (1..).zip(lines).map(|(number, text)| ListedLine {
+            number,
+            text: text.to_owned(),
+        });
+
+        Self::new(Lines::Listed(Vec::from_iter(listed).into_iter()), place)
+    }
+
+    pub(super) fn open(input: Input, notes: &mut Notes) -> Result<Self> {
+        let name = input.name.clone();
+        let mut stream = LineStream::open(input)?;
+
+        let lines = match stream.first_character(notes) {
+            Some('[') => Lines::Listed(json::read(stream, &name, notes)?.into_iter()),
+            _ => Lines::Streamed(Box::new(stream)),
+        };
+        Ok(Self::new(lines, Place::File(name)))
+    }
+
+    fn new(lines: Lines, place: Place) -> Self {
+        Self {
+            place,
+            lines,
+            line: String::new(),
+            number: 0,
+            has_comments: false,
+            has_commands: false,
+        }
+    }
+
+    pub(super) fn place(&self) -> &Place {
+        &self.place
+    }
+
+    pub(super) fn line(&self) -> &str {
+        &self.line
+    }
+
+    pub(super) fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Moves to the next line; false at the end. `before_waiting` runs before each read.
+    pub(super) fn advance(
+        &mut self,
+        notes: &mut Notes,
+        mut before_waiting: impl FnMut() -> Result<()>,
+    ) -> Result<bool> {
+        let stream = match &mut self.lines {
+            Lines::Streamed(stream) => stream,
+            Lines::Listed(lines) => {
+                let Some(next) = lines.next() else {
+                    return Ok(false);
+                };
+                self.line = next.text;
+                self.number = next.number;
+                return Ok(true);
+            }
+        };
+
+        self.number += 1;
+        loop {
+            match stream.next_line() {
+                Ok(Next::Line(line)) => break line.clone_into(&mut self.line),
+                Ok(Next::End) => return Ok(false),
+                Ok(Next::Pending) => {
+                    before_waiting()?;
+                    stream.read_more(notes);
+                }
+                Err(error) => return Err(error.on_line(self.place.name(), self.number)),
+            }
+        }
+
+        if !self.has_commands {
+            self.classify_line();
+        }
+        Ok(true)
+    }
+
+    fn classify_line(&mut self) {
+        match self.line.trim_start_matches(is_space).chars().next() {
+            Some('#') => self.has_comments = true,
+            Some(_) => self.has_commands = true,
+            None => {}
+        }
+    }
+
+    /// A maze's rows start with `#`, so as a script it silently does nothing.
+    pub(super) fn may_be_maze(&self) -> bool {
+        self.has_comments && !self.has_commands
+    }
+}
+
+impl Place {
+    /// Empty unless it is a file.
+    pub(super) fn name(&self) -> &str {
+        match self {
+            Self::File(name) => name,
+            Self::Prompt | Self::Caller => "",
+        }
+    }
+}

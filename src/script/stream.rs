@@ -1,0 +1,138 @@
+//! A file's lines, streamed: memory does not grow with its length, and a pipe's lines run as they come.
+
+use crate::base::{Error, Notes, Result, bail, lines, progress};
+use crate::formats::encoding::TextDecoder;
+use crate::formats::{Input, Reader};
+
+const CHUNK_BYTES: usize = 32 << 10;
+const MOST_LINE_BYTES: usize = 1 << 20;
+
+pub(super) struct LineStream {
+    input: Input,
+    reader: Reader,
+    decoder: TextDecoder,
+    state: State,
+    /// What has been decoded, of which the first `taken` bytes were handed out.
+    text: String,
+    taken: usize,
+    /// Whether the last line ended the text with a CR, whose LF may yet come.
+    awaits_line_feed: bool,
+    bytes_read: usize,
+    bytes_in_file: usize,
+}
+
+enum State {
+    Open,
+    Ended,
+    /// The error waits here until the lines before it have run.
+    Failed(Error),
+}
+
+pub(super) enum Next<'a> {
+    Line(&'a str),
+    /// There is no whole line until [`LineStream::read_more`], which may have to wait.
+    Pending,
+    End,
+}
+
+impl LineStream {
+    pub(super) fn open(input: Input) -> Result<Self> {
+        Ok(Self {
+            reader: input.open()?,
+            decoder: TextDecoder::default(),
+            state: State::Open,
+            text: String::new(),
+            taken: 0,
+            awaits_line_feed: false,
+            bytes_read: 0,
+            bytes_in_file: input.size() as usize,
+            input,
+        })
+    }
+
+    /// What has been read and not yet handed out.
+    pub(super) fn rest(&self) -> &str {
+        &self.text[self.taken..]
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        matches!(self.state, State::Open)
+    }
+
+    /// Fails if reading stopped because of an error.
+    pub(super) fn check(&mut self) -> Result<()> {
+        match std::mem::replace(&mut self.state, State::Ended) {
+            State::Failed(error) => Err(error),
+            state => {
+                self.state = state;
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) fn next_line(&mut self) -> Result<Next<'_>> {
+        let length_left = self.rest().len();
+
+        let (length, used) = match lines::split_first(self.rest()) {
+            Some((line, after)) => (line.len(), length_left - after.len()),
+            None if self.is_open() && length_left <= MOST_LINE_BYTES => return Ok(Next::Pending),
+            None => {
+                self.check()?;
+                (length_left, length_left)
+            }
+        };
+        if used == 0 {
+            return Ok(Next::End);
+        }
+        if length > MOST_LINE_BYTES {
+            bail!("past the limit of 1 MiB for a line");
+        }
+
+        let start = self.taken;
+        self.taken += used;
+        self.awaits_line_feed = used == length_left && self.text.ends_with('\r');
+        Ok(Next::Line(&self.text[start..start + length]))
+    }
+
+    pub(super) fn read_more(&mut self, notes: &mut Notes) {
+        self.text.drain(..self.taken);
+        self.taken = 0;
+
+        if let Err(error) = self.read_chunk(notes) {
+            self.state = State::Failed(error);
+        }
+
+        if self.awaits_line_feed && !self.text.is_empty() {
+            self.awaits_line_feed = false;
+            if self.text.starts_with('\n') {
+                self.taken = 1;
+            }
+        }
+    }
+
+    fn read_chunk(&mut self, notes: &mut Notes) -> Result<()> {
+        let mut chunk = [0; CHUNK_BYTES];
+        let count = self.reader.read_some(&mut chunk)?;
+
+        self.bytes_read += count;
+        progress::report(self.bytes_read, self.bytes_in_file)?;
+
+        if count == 0 {
+            self.state = State::Ended;
+            return self.decoder.finish(&self.input, &mut self.text, notes);
+        }
+        self.decoder
+            .feed(&chunk[..count], &self.input, &mut self.text, notes)
+    }
+
+    /// Reads on until there is more than white space, and returns the first other character.
+    pub(super) fn first_character(&mut self, notes: &mut Notes) -> Option<char> {
+        while self.is_open()
+            && self.rest().trim_start().is_empty()
+            && self.rest().len() < MOST_LINE_BYTES
+        {
+            self.read_more(notes);
+        }
+        self.rest().trim_start().chars().next()
+    }
+}
