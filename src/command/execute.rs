@@ -37,6 +37,7 @@ fn run_and_present(
 ) -> Result<Outcome> {
     match run(line, words::split(line)?, context)? {
         Reply::Request(outcome) => Ok(outcome),
+        Reply::Nothing if context.notes.is_empty() => Ok(Outcome::Done),
         reply => {
             presenter.present(reply, context)?;
             Ok(Outcome::Done)

@@ -6,7 +6,7 @@ use super::{Args, Command, Context, Opt, Parameter, Reply, Word, words};
 use crate::base::phrase::counted;
 use crate::base::{Cell, Error, Result, Size, bail, text};
 use crate::formats::{cells, extension};
-use crate::session::{Replay, Session, Step};
+use crate::session::{Replay, Session, StepSummary};
 
 pub(super) const UNDO: Command = Command {
     name: ":undo",
@@ -32,18 +32,17 @@ pub(super) const REDO: Command = Command {
 fn undo_or_redo(
     context: &mut Context,
     args: &mut Args,
-    action: fn(&mut Session, usize) -> Result<&Step>,
+    action: fn(&mut Session, usize) -> Result<StepSummary>,
     done: &str,
 ) -> Result<Reply> {
     let count = args.count()?;
     args.end()?;
 
     let last_step = action(&mut context.session, count as usize)?;
-    let near = last_step.cell().unwrap_or(Cell::A1);
-    let line = last_step.line.clone();
+    let near = last_step.cell.unwrap_or(Cell::A1);
 
     Ok(context.feedback_near(Some(near), || match count {
-        1 => format!("{done} {}", text::cut(line.trim(), 60)),
+        1 => format!("{done} {}", text::cut(last_step.line.trim(), 60)),
         _ => format!("{done} {}", counted(count, "step")),
     }))
 }

@@ -54,29 +54,36 @@ pub(crate) fn split(line: &str) -> Result<Vec<Word<'_>>> {
 /// For a line that is still being typed. A word with a fault runs to the end of the line.
 pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
     let mut words = Vec::with_capacity(USUAL_WORD_COUNT);
-    let mut rest = line.trim_start_matches(is_space);
-    if rest.starts_with('#') {
-        return (words, None);
-    }
-
     let mut fault = None;
-    while !rest.is_empty() {
-        let start = line.len() - rest.len();
-        let word = if rest.starts_with(['"', '\'']) {
-            quoted_word(line, start, &mut fault)
-        } else {
-            bare_word(line, start)
+    let mut position = 0;
+
+    while let Some(&first) = line.as_bytes().get(position) {
+        let word = match first {
+            b'#' if words.is_empty() => break,
+            b'"' | b'\'' => quoted_word(line, position, &mut fault),
+            _ => bare_word(line, position),
         };
 
-        rest = line[word.span.end..].trim_start_matches(is_space);
-        words.push(word);
+        // After a word comes a space, which is nearly always one byte long.
+        position = line.ceil_char_boundary(word.span.end + 1);
+        if !word.span.is_empty() {
+            words.push(word);
+        }
     }
     (words, fault)
 }
 
+/// Empty if a space is at `start`.
+#[inline]
 fn bare_word(line: &str, start: usize) -> Word<'_> {
     let rest = &line[start..];
-    let length = rest.find(is_space).unwrap_or(rest.len());
+
+    // Long scripts spend much of their time here, so characters are only decoded if need be.
+    let length = match rest.bytes().position(|byte| !byte.is_ascii_graphic()) {
+        None => rest.len(),
+        Some(length) if rest.as_bytes()[length] == b' ' => length,
+        Some(_) => rest.find(is_space).unwrap_or(rest.len()),
+    };
 
     Word {
         text: rest[..length].into(),

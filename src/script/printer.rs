@@ -90,7 +90,9 @@ impl Printer {
 
     /// Gets ready for the line that a script is at.
     pub(super) fn start_line(&mut self, script: &Script, notes: &mut Notes) -> Result<()> {
-        self.show_notes(notes);
+        if !notes.is_empty() {
+            self.show_notes(notes);
+        }
         self.is_typed = *script.place() == Place::Prompt;
 
         if self.traces && !self.is_typed && !script.line().trim().is_empty() {
@@ -102,10 +104,6 @@ impl Printer {
     }
 
     pub(super) fn show_notes(&mut self, notes: &mut Notes) {
-        if notes.is_empty() {
-            return;
-        }
-
         for note in notes.drain(..) {
             self.output.tell(report::note(&note, self.screen));
         }

@@ -1,13 +1,12 @@
 //! Every way in which a document changes. Applying a change returns its inverse.
 
-use std::collections::TryReserveError;
 use std::mem;
 use std::sync::Arc;
 
 use crate::base::Shift;
 use crate::book::{Book, Document, SheetId, Tab};
 use crate::route::Graph;
-use crate::sheet::{Edit, Log, Sheet, Text};
+use crate::sheet::{Edit, Sheet, Text};
 use crate::walls::Grid;
 
 /// The large ones are boxed, because one command can make millions of the first.
@@ -88,21 +87,5 @@ fn record_shift(book: &mut Book, id: SheetId, shift: Option<Shift>) -> Option<Sh
             None
         }
         None => shifts.pop(),
-    }
-}
-
-/// Keeps the inverses of one sheet's edits among those of the running command.
-pub(crate) struct SheetLog<'a> {
-    pub(super) sheet: SheetId,
-    pub(super) inverses: &'a mut Vec<Change>,
-}
-
-impl Log for SheetLog<'_> {
-    fn record(&mut self, inverse: Edit) {
-        self.inverses.push(Change::Edit(self.sheet, inverse));
-    }
-
-    fn try_reserve(&mut self, edits: usize) -> Result<(), TryReserveError> {
-        self.inverses.try_reserve(edits)
     }
 }

@@ -1,4 +1,5 @@
-//! The steps that can be undone, within a budget.
+//! A stack of steps within a budget. The past is one and the future another; undo and redo both
+//! move a step from one to the other.
 
 use std::mem;
 
@@ -35,88 +36,131 @@ pub(crate) struct Step {
     pub(crate) switched_to: Option<Text>,
     /// Of the sheet that was current afterwards.
     pub(super) final_position: usize,
-    /// Applied from the last to the first, these undo the step, or redo it if it is undone.
-    pub(super) changes: Vec<Change>,
+    pub(super) change_count: usize,
 }
 
-impl Step {
-    /// Undoes the step, or redoes it if it is undone.
-    pub(super) fn toggle(&mut self, document: &mut Document) {
-        self.changes.reverse();
+/// The steps are in two generations. Once the newer is full, the older is dropped. So a step of
+/// any size outlives many small ones.
+#[derive(Default)]
+pub(super) struct History {
+    older: Generation,
+    newer: Generation,
+    /// How many of the newest changes belong to no step yet.
+    open_changes: usize,
+    /// The revision of the last step that was dropped.
+    floor: Revision,
+}
 
-        // Collecting reuses the memory, which matters when a step has millions of changes.
-        let changes = mem::take(&mut self.changes).into_iter();
-        self.changes = changes.map(|change| change.apply(document)).collect();
+/// Its steps share one list of changes, so that a step needs no allocation of its own.
+#[derive(Default)]
+struct Generation {
+    steps: Vec<Step>,
+    changes: Vec<Change>,
+    bytes: usize,
+}
+
+impl History {
+    /// Adds a change to the step that is being made.
+    pub(super) fn push(&mut self, inverse: Change) {
+        self.open_changes += 1;
+        self.newer.bytes += inverse.bytes();
+        self.newer.changes.push(inverse);
     }
 
-    /// A cell that it changed, if it edited any.
-    pub(crate) fn cell(&self) -> Option<Cell> {
-        match self.changes.last()? {
+    /// Whether there was the memory for so many more changes.
+    pub(super) fn try_reserve(&mut self, changes: usize) -> bool {
+        self.newer.changes.try_reserve(changes).is_ok()
+    }
+
+    pub(super) fn open_changes(&self) -> usize {
+        self.open_changes
+    }
+
+    /// Ends the step that is being made.
+    pub(super) fn close(&mut self, step: Step) {
+        self.open_changes = 0;
+        self.newer.bytes += step.line.len();
+        self.newer.steps.push(step);
+    }
+
+    /// Takes back the step that is being made.
+    pub(super) fn roll_back(&mut self, document: &mut Document) {
+        let count = mem::take(&mut self.open_changes);
+        self.newer.unwind(count, document, drop);
+    }
+
+    /// Applies the newest step, if there is one, and gives its inverse to `other`.
+    pub(super) fn move_step(&mut self, other: &mut Self, document: &mut Document) {
+        let generation = if self.newer.steps.is_empty() {
+            &mut self.older
+        } else {
+            &mut self.newer
+        };
+        let Some(step) = generation.steps.pop() else {
+            return;
+        };
+
+        generation.bytes = generation.bytes.saturating_sub(step.line.len());
+        generation.unwind(step.change_count, document, |inverse| other.push(inverse));
+        other.close(step);
+    }
+
+    /// Drops the older generation if the newer is full.
+    pub(super) fn trim(&mut self) {
+        if self.newer.steps.len() < GENERATION_STEPS && self.newer.bytes <= GENERATION_BYTES {
+            return;
+        }
+
+        if let Some(last_dropped) = self.older.steps.last() {
+            self.floor = last_dropped.revision;
+        }
+        self.older.clear();
+        mem::swap(&mut self.older, &mut self.newer);
+    }
+
+    /// Oldest first.
+    pub(super) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+        self.older.steps.iter().chain(&self.newer.steps)
+    }
+
+    pub(super) fn newest(&self) -> Option<&Step> {
+        self.newer.steps.last().or(self.older.steps.last())
+    }
+
+    /// A cell that the step last given to it edited, if that edited any.
+    pub(super) fn last_cell(&self) -> Option<Cell> {
+        match self.newer.changes.last()? {
             Change::Edit(_, edit) => edit.cell(),
             _ => None,
         }
     }
 
-    fn bytes(&self) -> usize {
-        let changes: usize = self.changes.iter().map(Change::bytes).sum();
-        changes + self.line.len()
-    }
-}
-
-/// The steps in effect, in two generations. Once the newer is full, the older is dropped. So a
-/// step of any size outlives many small ones.
-#[derive(Default)]
-pub(super) struct History {
-    older: Vec<Step>,
-    newer: Vec<Step>,
-    newer_bytes: usize,
-    /// The revision of the last step that was dropped.
-    floor: Revision,
-}
-
-impl History {
-    pub(super) fn push(&mut self, step: Step) {
-        self.newer_bytes += step.bytes();
-        self.newer.push(step);
-    }
-
-    pub(super) fn pop(&mut self) -> Option<Step> {
-        let Some(step) = self.newer.pop() else {
-            return self.older.pop();
-        };
-
-        self.newer_bytes = self.newer_bytes.saturating_sub(step.bytes());
-        Some(step)
-    }
-
-    /// Drops the older generation if the newer is full.
-    pub(super) fn trim(&mut self) {
-        if self.newer.len() < GENERATION_STEPS && self.newer_bytes <= GENERATION_BYTES {
-            return;
-        }
-
-        if let Some(last_dropped) = self.older.last() {
-            self.floor = last_dropped.revision;
-        }
-        self.older.clear();
-        mem::swap(&mut self.older, &mut self.newer);
-        self.newer_bytes = 0;
-    }
-
-    /// Oldest first.
-    pub(super) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
-        self.older.iter().chain(&self.newer)
-    }
-
-    pub(super) fn newest(&self) -> Option<&Step> {
-        self.steps().next_back()
-    }
-
     pub(super) fn len(&self) -> usize {
-        self.older.len() + self.newer.len()
+        self.older.steps.len() + self.newer.steps.len()
     }
 
     pub(super) fn floor(&self) -> Revision {
         self.floor
+    }
+}
+
+impl Generation {
+    /// Applies the last changes, the newest first, and hands on their inverses.
+    fn unwind(&mut self, count: usize, document: &mut Document, mut keep: impl FnMut(Change)) {
+        let start = self.changes.len() - count;
+
+        for change in self.changes.drain(start..).rev() {
+            self.bytes = self.bytes.saturating_sub(change.bytes());
+            keep(change.apply(document));
+        }
+    }
+
+    /// Keeps its memory for the next steps, unless one large step has swollen it.
+    fn clear(&mut self) {
+        self.steps.clear();
+        self.changes.clear();
+        self.changes
+            .shrink_to(GENERATION_BYTES / size_of::<Change>());
+        self.bytes = 0;
     }
 }

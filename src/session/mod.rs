@@ -5,25 +5,22 @@ mod history;
 #[cfg(test)]
 mod tests;
 
-use std::mem;
 use std::path::PathBuf;
 
 pub(crate) use change::Change;
-use change::SheetLog;
 use history::History;
 pub(crate) use history::{Replay, Revision, Step};
 
 use crate::base::phrase::counted;
-use crate::base::{Result, Shift, Size, bail};
-use crate::book::{Book, Document};
-use crate::sheet::{Editor, Sheet, Text};
+use crate::base::{Cell, Result, Shift, Size, bail};
+use crate::book::{Book, Document, SheetId};
+use crate::sheet::{Edit, Editor, Log, Sheet, Text};
 
 pub(crate) struct Session {
     document: Document,
     running: RunningCommand,
     past: History,
-    /// The steps that were undone, the latest undo last.
-    future: Vec<Step>,
+    future: History,
     /// The revision that the running command's changes will have.
     next_revision: Revision,
     saved_revision: Revision,
@@ -32,23 +29,53 @@ pub(crate) struct Session {
 
 /// What becomes a step, if the command changes anything.
 struct RunningCommand {
-    inverses: Vec<Change>,
     replay: Replay,
     sheet_position: usize,
     switched_to: Option<Text>,
+}
+
+/// Keeps the inverses of one sheet's edits among those of the running command.
+pub(crate) struct SheetLog<'a> {
+    sheet: SheetId,
+    past: &'a mut History,
+}
+
+impl Log for SheetLog<'_> {
+    fn record(&mut self, inverse: Edit) {
+        self.past.push(Change::Edit(self.sheet, inverse));
+    }
+
+    fn try_reserve(&mut self, edits: usize) -> bool {
+        self.past.try_reserve(edits)
+    }
+}
+
+/// A step that was undone or redone.
+pub(crate) struct StepSummary {
+    pub(crate) line: Text,
+    /// A cell that it changed, if it edited any.
+    pub(crate) cell: Option<Cell>,
+}
+
+impl StepSummary {
+    fn of_newest(history: &History) -> Self {
+        Self {
+            line: newest(history).line.clone(),
+            cell: history.last_cell(),
+        }
+    }
 }
 
 impl Session {
     pub(crate) fn new(document: Document) -> Self {
         Self {
             running: RunningCommand {
-                inverses: Vec::new(),
                 replay: Replay::FromLine,
                 sheet_position: 0,
                 switched_to: None,
             },
             past: History::default(),
-            future: Vec::new(),
+            future: History::default(),
             next_revision: 1,
             saved_revision: 0,
             first_size: document.book.current().sheet.size(),
@@ -113,7 +140,7 @@ impl Session {
         let id = self.book().current().id;
         let log = SheetLog {
             sheet: id,
-            inverses: &mut self.running.inverses,
+            past: &mut self.past,
         };
 
         self.document.book.tab_mut(id).sheet.editor(log)
@@ -122,7 +149,7 @@ impl Session {
     /// Makes any other change as part of the running command.
     pub(crate) fn apply(&mut self, change: Change) {
         let inverse = change.apply(&mut self.document);
-        self.running.inverses.push(inverse);
+        self.past.push(inverse);
     }
 
     /// Inserts or deletes rows or columns of the current sheet.
@@ -142,77 +169,69 @@ impl Session {
     }
 
     pub(crate) fn has_uncommitted_changes(&self) -> bool {
-        !self.running.inverses.is_empty()
+        self.past.open_changes() > 0
     }
 
     /// Makes the running command's changes, if there are any, one undo step.
     pub(crate) fn commit(&mut self, line: &str) {
-        let mut changes = mem::take(&mut self.running.inverses);
-        if changes.is_empty() {
+        if !self.has_uncommitted_changes() {
             return;
         }
 
-        // A range reserves room for all its cells, however few of them then change.
-        changes.shrink_to(4 * changes.len());
-        self.past.push(Step {
+        self.past.close(Step {
             revision: self.next_revision,
             line: line.into(),
             replay: self.running.replay,
             sheet_position: self.running.sheet_position,
             switched_to: self.running.switched_to.take(),
             final_position: self.book().current_position(),
-            changes,
+            change_count: self.past.open_changes(),
         });
 
         self.next_revision += 1;
         self.past.trim();
-        self.future.clear();
+        if self.future.len() > 0 {
+            self.future = History::default();
+        }
     }
 
     /// Takes back the running command's changes.
     pub(crate) fn roll_back(&mut self) {
-        let inverses = mem::take(&mut self.running.inverses);
-        if inverses.is_empty() {
+        if !self.has_uncommitted_changes() {
             return;
         }
 
-        for inverse in inverses.into_iter().rev() {
-            inverse.apply(&mut self.document);
-        }
+        self.past.roll_back(&mut self.document);
         self.switch_to(self.running.sheet_position);
 
         // The revision that this command would have had may already be marked as saved.
         self.next_revision += 1;
     }
 
-    /// Undoes at least one step, and returns the last that it undid.
-    pub(crate) fn undo(&mut self, count: usize) -> Result<&Step> {
+    /// Undoes at least one step, and describes the last that it undid.
+    pub(crate) fn undo(&mut self, count: usize) -> Result<StepSummary> {
         check_enough_steps(self.past.len(), count, "undo")?;
 
         for _ in 0..count {
-            if let Some(mut step) = self.past.pop() {
-                self.switch_to(step.final_position);
-                step.toggle(&mut self.document);
-                self.switch_to(step.sheet_position);
-                self.future.push(step);
-            }
+            self.past.move_step(&mut self.future, &mut self.document);
+            self.document
+                .book
+                .switch_to(newest(&self.future).sheet_position);
         }
-        Ok(self.future.last().expect("a step was undone"))
+        Ok(StepSummary::of_newest(&self.future))
     }
 
-    /// Redoes at least one step, and returns the last that it redid.
-    pub(crate) fn redo(&mut self, count: usize) -> Result<&Step> {
+    /// Redoes at least one step, and describes the last that it redid.
+    pub(crate) fn redo(&mut self, count: usize) -> Result<StepSummary> {
         check_enough_steps(self.future.len(), count, "redo")?;
 
         for _ in 0..count {
-            if let Some(mut step) = self.future.pop() {
-                self.switch_to(step.sheet_position);
-                step.toggle(&mut self.document);
-                self.switch_to(step.final_position);
-                self.past.push(step);
-            }
+            self.future.move_step(&mut self.past, &mut self.document);
+            self.document
+                .book
+                .switch_to(newest(&self.past).final_position);
         }
-        Ok(self.past.newest().expect("a step was redone"))
+        Ok(StepSummary::of_newest(&self.past))
     }
 
     /// The steps in effect that are still held, oldest first.
@@ -247,6 +266,10 @@ impl Session {
         let is_blank = self.book().tabs().len() == 1 && self.sheet().is_empty();
         self.revision() != self.saved_revision && !is_blank
     }
+}
+
+fn newest(history: &History) -> &Step {
+    history.newest().expect("a step has just been moved here")
 }
 
 fn check_enough_steps(held: usize, wanted: usize, verb: &str) -> Result<()> {

@@ -1,7 +1,7 @@
 //! What only the inside shows: the identity of sheets, and the record of shifts.
 
 use super::*;
-use crate::base::{Axis, Cell, ShiftKind};
+use crate::base::{Axis, ShiftKind};
 use crate::book::Source;
 
 fn run(session: &mut Session, command: impl FnOnce(&mut Session)) {

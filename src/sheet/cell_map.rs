@@ -9,7 +9,7 @@ const PAGE_ROWS: usize = 16;
 
 type Page<T> = [Option<T>; PAGE_ROWS];
 
-/// A column's pages from the top. A page with nothing in it is `None`.
+/// A column's pages from the top. One that never had an entry is `None`.
 type Column<T> = Vec<Option<Box<Page<T>>>>;
 
 pub(super) struct CellMap<T> {
@@ -63,20 +63,33 @@ impl<T> CellMap<T> {
     }
 
     pub(super) fn get_mut(&mut self, cell: Cell) -> Option<&mut T> {
+        self.entry(cell)?.as_mut()
+    }
+
+    /// `None` if the cell's page has not been made.
+    fn entry(&mut self, cell: Cell) -> Option<&mut Option<T>> {
         let slot = Slot::of(cell);
         let page = self.columns.get_mut(slot.column)?.get_mut(slot.page)?;
-        page.as_mut()?[slot.offset].as_mut()
+        Some(&mut page.as_mut()?[slot.offset])
     }
 
     /// Sets or removes the cell's entry, and returns the old one.
-    pub(super) fn replace(&mut self, cell: Cell, entry: Option<T>) -> Option<T> {
-        match entry {
-            Some(entry) => self.insert(cell, entry),
-            None => self.remove(cell),
-        }
+    #[inline]
+    pub(super) fn replace(&mut self, cell: Cell, new: Option<T>) -> Option<T> {
+        let added = usize::from(new.is_some());
+        let old = match self.entry(cell) {
+            Some(entry) => mem::replace(entry, new),
+            None if new.is_none() => None,
+            None => mem::replace(self.add_page(cell), new),
+        };
+
+        self.len = self.len + added - usize::from(old.is_some());
+        old
     }
 
-    fn insert(&mut self, cell: Cell, entry: T) -> Option<T> {
+    /// Returns the cell's entry in its new page.
+    #[cold]
+    fn add_page(&mut self, cell: Cell) -> &mut Option<T> {
         let slot = Slot::of(cell);
 
         if self.columns.len() <= slot.column {
@@ -86,26 +99,7 @@ impl<T> CellMap<T> {
         if pages.len() <= slot.page {
             pages.resize_with(slot.page + 1, || None);
         }
-        let page = pages[slot.page].get_or_insert_default();
-
-        let old = page[slot.offset].replace(entry);
-        if old.is_none() {
-            self.len += 1;
-        }
-        old
-    }
-
-    fn remove(&mut self, cell: Cell) -> Option<T> {
-        let slot = Slot::of(cell);
-        let place = self.columns.get_mut(slot.column)?.get_mut(slot.page)?;
-        let page = place.as_mut()?;
-
-        let old = page[slot.offset].take()?;
-        self.len -= 1;
-        if page.iter().all(Option::is_none) {
-            *place = None;
-        }
-        Some(old)
+        &mut pages[slot.page].get_or_insert_default()[slot.offset]
     }
 
     /// The cells that have an entry, in reading order.
@@ -144,15 +138,19 @@ impl<T> CellMap<T> {
     }
 
     fn last_in_column(&self, column: usize) -> Option<Cell> {
-        let page = self.columns[column].iter().rposition(Option::is_some)?;
-        let offset = self.page(column, page)?.iter().rposition(Option::is_some)?;
+        let mut pages = (0..self.columns[column].len()).rev();
 
-        let slot = Slot {
-            column,
-            page,
-            offset,
-        };
-        Some(slot.cell())
+        pages.find_map(|page| {
+            let offset = self.page(column, page)?.iter().rposition(Option::is_some)?;
+            Some(
+                Slot {
+                    column,
+                    page,
+                    offset,
+                }
+                .cell(),
+            )
+        })
     }
 
     /// Moves each entry to where its cell goes, after `update` has seen it.
@@ -176,7 +174,7 @@ impl<T> CellMap<T> {
                         && let Some(cell) = shift.map(slot.cell())
                     {
                         update(&mut entry);
-                        self.insert(cell, entry);
+                        self.replace(cell, Some(entry));
                     }
                 }
             }

@@ -103,7 +103,15 @@ impl CellStyle {
     }
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    pub(super) fn new(content: &'a Content, style: Option<&'a CellStyle>) -> Self {
+        let format = match style {
+            Some(style) => &style.number_format,
+            None => NumberFormat::standard(),
+        };
+        Self { content, format }
+    }
+
     /// What a spreadsheet shows for it; never empty. A number's text is made anew on each call.
     pub(crate) fn text(self) -> Text {
         match self.content {

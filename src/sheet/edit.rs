@@ -1,10 +1,9 @@
 //! The primitive edits. Applying one returns its inverse, so one function does, undoes and redoes.
 
-use std::collections::TryReserveError;
 use std::mem;
 
 use super::forest::Links;
-use super::{CellStyle, Content, Sheet, Text};
+use super::{CellStyle, Content, Sheet, Text, Value};
 use crate::base::{Cell, Shift, Size};
 
 /// An inverse is valid only on the sheet that returned it, in the state in which it did.
@@ -19,20 +18,19 @@ pub(crate) enum Edit {
     Size(Size),
 }
 
-/// Gives a new text to those of the cells that hold an old one. Neither is empty.
+/// Gives a text to cells that all hold one other text.
 #[derive(Debug)]
 pub(crate) struct Retext {
     pub(super) cells: Vec<Cell>,
-    pub(super) old: Text,
-    pub(super) new: Text,
+    pub(super) text: Text,
 }
 
 /// Receives the inverse of each edit that an [`Editor`](super::Editor) makes.
 pub(crate) trait Log {
     fn record(&mut self, inverse: Edit);
 
-    /// Makes room for so many more edits, if the memory can be had.
-    fn try_reserve(&mut self, edits: usize) -> Result<(), TryReserveError>;
+    /// Makes room for so many more edits; false if the memory cannot be had.
+    fn try_reserve(&mut self, edits: usize) -> bool;
 }
 
 /// Keeps nothing.
@@ -41,8 +39,8 @@ pub(crate) struct Unlogged;
 impl Log for Unlogged {
     fn record(&mut self, _: Edit) {}
 
-    fn try_reserve(&mut self, _: usize) -> Result<(), TryReserveError> {
-        Ok(())
+    fn try_reserve(&mut self, _: usize) -> bool {
+        true
     }
 }
 
@@ -60,9 +58,7 @@ impl Edit {
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
             Self::Content(_, Some(content)) => content.heap_bytes(),
-            Self::Retext(retext) => {
-                size_of_val(retext.cells.as_slice()) + retext.old.len() + retext.new.len()
-            }
+            Self::Retext(retext) => size_of_val(retext.cells.as_slice()) + retext.text.len(),
             _ => 0,
         }
     }
@@ -72,44 +68,60 @@ impl Sheet {
     pub(crate) fn apply(&mut self, edit: Edit) -> Edit {
         match edit {
             Edit::Content(cell, content) => {
-                let old = self.contents.replace(cell, content);
-                self.reindex(&[cell]);
-                Edit::Content(cell, old)
+                Edit::Content(cell, self.replace_content(cell, content))
             }
-            Edit::Style(cell, style) => {
-                let old = self.styles.replace(cell, style);
-                self.reindex(&[cell]);
-                Edit::Style(cell, old)
-            }
+            Edit::Style(cell, style) => Edit::Style(cell, self.replace_style(cell, style)),
             Edit::Links(cell, links) => Edit::Links(cell, self.forest.relink(cell, links)),
-            Edit::Retext(mut retext) => {
-                self.retext(&mut retext);
-                Edit::Retext(retext)
-            }
-            Edit::Shift(shift) => {
-                self.contents.shift(shift, |_| {});
-                self.styles.shift(shift, |_| {});
-                self.forest.shift(shift);
-                self.index = None;
-                Edit::Shift(shift.inverse())
-            }
+            Edit::Retext(retext) => Edit::Retext(self.retext(retext)),
+            Edit::Shift(shift) => Edit::Shift(self.shift(shift)),
             Edit::Size(size) => Edit::Size(mem::replace(&mut self.size, size)),
         }
     }
 
-    /// Turns `retext` into its inverse, which lists only the cells that it changed.
-    pub(super) fn retext(&mut self, retext: &mut Retext) {
-        retext
-            .cells
-            .retain(|&cell| match self.contents.get_mut(cell) {
-                Some(Content::Text(text)) if *text == retext.old => {
-                    *text = retext.new.clone();
-                    true
-                }
-                _ => false,
-            });
+    pub(super) fn replace_content(
+        &mut self,
+        cell: Cell,
+        content: Option<Content>,
+    ) -> Option<Content> {
+        let Some(index) = &mut self.index else {
+            return self.contents.replace(cell, content);
+        };
 
-        self.reindex(&retext.cells);
-        mem::swap(&mut retext.old, &mut retext.new);
+        let style = self.styles.get(cell);
+        if let Some(old) = self.contents.get(cell) {
+            index.remove(cell, Value::new(old, style));
+        }
+        if let Some(new) = &content {
+            index.add(cell, Value::new(new, style));
+        }
+        self.contents.replace(cell, content)
+    }
+
+    /// The content is out meanwhile, so that the index gets its text in the new format.
+    fn replace_style(&mut self, cell: Cell, style: Option<CellStyle>) -> Option<CellStyle> {
+        let content = self.replace_content(cell, None);
+        let old = self.styles.replace(cell, style);
+        self.replace_content(cell, content);
+        old
+    }
+
+    fn retext(&mut self, mut retext: Box<Retext>) -> Box<Retext> {
+        let content = Content::Text(retext.text.clone());
+
+        for &cell in &retext.cells {
+            if let Some(Content::Text(old)) = self.replace_content(cell, Some(content.clone())) {
+                retext.text = old;
+            }
+        }
+        retext
+    }
+
+    fn shift(&mut self, shift: Shift) -> Shift {
+        self.contents.shift(shift, |_| {});
+        self.styles.shift(shift, |_| {});
+        self.forest.shift(shift);
+        self.index = None;
+
+        shift.inverse()
     }
 }

@@ -1,6 +1,8 @@
 //! UPDATE, MERGE and UNMERGE on single cells. An operation that changes nothing logs nothing.
 
 use super::edit::Retext;
+use super::forest::{Forest, Links};
+use super::text_index::TextIndex;
 use super::{CellStyle, Content, Edit, Log, Sheet, Text, Unlogged};
 use crate::base::Cell;
 
@@ -16,15 +18,6 @@ pub(crate) struct Matches {
     pub(crate) example: Option<Cell>,
 }
 
-impl Matches {
-    fn of(cells: &[Cell]) -> Self {
-        Self {
-            count: cells.len(),
-            example: cells.first().copied(),
-        }
-    }
-}
-
 impl<'a, L: Log> Editor<'a, L> {
     pub(super) fn new(sheet: &'a mut Sheet, log: L) -> Self {
         Self { sheet, log }
@@ -38,77 +31,67 @@ impl<'a, L: Log> Editor<'a, L> {
 
     /// Gives every group that shows `old` the text `new`.
     pub(crate) fn replace(&mut self, old: &str, new: &str) -> Matches {
-        let mut cells = self.sheet.take_candidates(old);
-        if cells.is_empty() {
-            return Matches::of(&cells);
-        }
-
-        // Usually texts become another text, which one edit can do for all.
-        let are_texts = cells
-            .iter()
-            .all(|&cell| matches!(self.sheet.contents.get(cell), None | Some(Content::Text(_))));
-        if are_texts && !new.is_empty() && new != old {
-            return self.replace_texts(cells, old, new);
-        }
-
-        cells.sort_unstable();
-        cells.dedup();
-        cells.retain(|&cell| {
-            self.sheet
-                .value_in(cell)
-                .is_some_and(|value| value.text() == old)
-        });
-        for &cell in &cells {
-            self.set_content(cell, Content::text(new));
-        }
-
-        // Cells that stay as they were must go back into the index.
-        if new == old {
-            self.sheet.reindex(&cells);
-        }
-        Matches::of(&cells)
-    }
-
-    fn replace_texts(&mut self, cells: Vec<Cell>, old: &str, new: &str) -> Matches {
-        let mut retext = Retext {
-            cells,
-            old: old.into(),
-            new: new.into(),
+        let index = match &self.sheet.index {
+            Some(index) => index,
+            None => self.sheet.index.insert(TextIndex::of(self.sheet)),
         };
-        self.sheet.retext(&mut retext);
+        let cells = index.holders(old).to_vec();
+        let matches = Matches {
+            count: cells.len(),
+            example: cells.first().copied(),
+        };
 
-        let matches = Matches::of(&retext.cells);
-        if matches.count > 0 {
-            self.log.record(Edit::Retext(Box::new(retext)));
+        if index.has_only_texts() && !cells.is_empty() && !new.is_empty() && new != old {
+            self.replace_texts(cells, old, new.into());
+        } else {
+            for cell in cells {
+                self.set_content(cell, Content::text(new));
+            }
         }
         matches
     }
 
+    /// Does for all holders of a text at once what would take an edit of the index for each.
+    fn replace_texts(&mut self, cells: Vec<Cell>, old: &str, new: Text) {
+        for &cell in &cells {
+            if let Some(Content::Text(text)) = self.sheet.contents.get_mut(cell) {
+                text.clone_from(&new);
+            }
+        }
+        if let Some(index) = &mut self.sheet.index {
+            index.rename(old, new);
+        }
+
+        let text = old.into();
+        self.log
+            .record(Edit::Retext(Box::new(Retext { cells, text })));
+    }
+
     /// Joins two groups. The first's value wins; returns the second's text if that is lost.
     pub(crate) fn merge(&mut self, a: Cell, b: Cell) -> Option<Text> {
-        let first_of_a = self.sheet.forest.first(a);
-        let first_of_b = self.sheet.forest.first(b);
-        if first_of_a == first_of_b {
+        let a = self.sheet.forest.find(a);
+        let b = self.sheet.forest.find(b);
+        if a.first == b.first {
             return None;
         }
 
         let mut discarded = None;
-        let holder = match self.sheet.value_in(first_of_a) {
-            None => first_of_b,
+        let holder = match self.sheet.value_in(a.first) {
+            None => b.first,
             Some(kept) => {
-                if let Some(lost) = self.sheet.value_in(first_of_b)
+                if let Some(lost) = self.sheet.value_in(b.first)
                     && lost.text() != kept.text()
                 {
                     discarded = Some(lost.text());
                 }
-                self.set_content(first_of_b, None);
-                first_of_a
+                self.set_content(b.first, None);
+                a.first
             }
         };
-        self.move_value(holder, first_of_a.min(first_of_b));
+        self.move_value(holder, a.first.min(b.first));
 
-        for (root, links) in self.sheet.forest.union(a, b) {
-            self.edit(Edit::Links(root, Some(links)));
+        for (root, links) in Forest::union(a, b) {
+            self.set_links(root, Some(links));
         }
         discarded
     }
@@ -121,7 +104,7 @@ impl<'a, L: Log> Editor<'a, L> {
 
         let first = self.sheet.forest.first(cell);
         for member in self.sheet.forest.members(cell) {
-            self.edit(Edit::Links(member, None));
+            self.set_links(member, None);
         }
         self.move_value(first, cell);
     }
@@ -147,7 +130,8 @@ impl<'a, L: Log> Editor<'a, L> {
     /// The cell must be the first of its group, unless the content is `None`.
     pub(super) fn set_content(&mut self, cell: Cell, content: Option<Content>) {
         if self.sheet.contents.get(cell) != content.as_ref() {
-            self.edit(Edit::Content(cell, content));
+            let old = self.sheet.replace_content(cell, content);
+            self.log.record(Edit::Content(cell, old));
         }
     }
 
@@ -155,6 +139,11 @@ impl<'a, L: Log> Editor<'a, L> {
         if self.sheet.styles.get(cell) != style.as_ref() {
             self.edit(Edit::Style(cell, style));
         }
+    }
+
+    fn set_links(&mut self, cell: Cell, links: Option<Links>) {
+        let old = self.sheet.forest.relink(cell, links);
+        self.log.record(Edit::Links(cell, old));
     }
 
     pub(super) fn edit(&mut self, edit: Edit) {

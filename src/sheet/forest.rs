@@ -19,7 +19,7 @@ pub(crate) struct Links {
     next_member: Cell,
     /// How many cells its tree has, and which of them comes first in reading order.
     size: u32,
-    first: Cell,
+    pub(super) first: Cell,
 }
 
 impl Links {
@@ -60,7 +60,7 @@ impl Forest {
     }
 
     /// The links of the cell's root.
-    fn find(&self, mut cell: Cell) -> Links {
+    pub(super) fn find(&self, mut cell: Cell) -> Links {
         while let Some(links) = self.links.get(cell) {
             if links.parent == cell {
                 return *links;
@@ -70,10 +70,10 @@ impl Forest {
         Links::alone(cell)
     }
 
-    /// The new links of both roots that would join the groups of two cells, which must differ.
-    pub(super) fn union(&self, a: Cell, b: Cell) -> [(Cell, Links); 2] {
-        let mut larger = self.find(a);
-        let mut smaller = self.find(b);
+    /// The new links that would join the trees of two different roots.
+    pub(super) fn union(a: Links, b: Links) -> [(Cell, Links); 2] {
+        let mut larger = a;
+        let mut smaller = b;
         if larger.size < smaller.size {
             std::mem::swap(&mut larger, &mut smaller);
         }

@@ -25,7 +25,7 @@ use forest::Forest;
 pub(crate) use groups::Group;
 use text_index::TextIndex;
 
-use crate::base::{Cell, NumberFormat, Range, Size};
+use crate::base::{Cell, Range, Size};
 
 /// Tells merged groups apart, until the sheet next changes.
 pub(crate) type GroupId = NonZeroU32;
@@ -130,11 +130,6 @@ impl Sheet {
     /// What this very cell holds, which is nothing unless it is the first of its group.
     fn value_in(&self, cell: Cell) -> Option<Value<'_>> {
         let content = self.contents.get(cell)?;
-        let format = match self.styles.get(cell) {
-            Some(style) => &style.number_format,
-            None => NumberFormat::standard(),
-        };
-
-        Some(Value { content, format })
+        Some(Value::new(content, self.styles.get(cell)))
     }
 }

@@ -102,7 +102,7 @@ impl<L: Log> Editor<'_, L> {
     ) -> Result<()> {
         let cells = range.cell_count();
 
-        let has_room = self.log.try_reserve(cells * edits_per_cell).is_ok()
+        let has_room = self.log.try_reserve(cells * edits_per_cell)
             && memory::is_available(cells * bytes_per_cell);
         if !has_room {
             let cells = counted(cells, "cell");

@@ -1,17 +1,15 @@
 //! Types and styles. Merging, replacing and undoing are tested from outside, against a model.
 
-use std::collections::TryReserveError;
-
 use super::*;
-use crate::base::{Axis, Shift, ShiftKind};
+use crate::base::{Axis, NumberFormat, Shift, ShiftKind};
 
 impl Log for &mut Vec<Edit> {
     fn record(&mut self, inverse: Edit) {
         self.push(inverse);
     }
 
-    fn try_reserve(&mut self, edits: usize) -> Result<(), TryReserveError> {
-        Vec::try_reserve(self, edits)
+    fn try_reserve(&mut self, edits: usize) -> bool {
+        Vec::try_reserve(self, edits).is_ok()
     }
 }
 

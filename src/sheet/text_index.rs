@@ -2,71 +2,86 @@
 
 use foldhash::HashMap;
 
-use super::{Sheet, Text};
+use super::cell_map::CellMap;
+use super::{Content, Sheet, Text, Value};
 use crate::base::Cell;
 
-/// So many outdated entries are allowed even in the smallest sheet.
-const SLACK: usize = 4096;
-
-/// For each text, every cell that shows it, and perhaps some that no longer do: an edit only adds.
-#[derive(Default)]
 pub(super) struct TextIndex {
-    candidates: HashMap<Text, Vec<Cell>>,
-    entry_count: usize,
+    /// No list is empty.
+    holders: HashMap<Text, Vec<Cell>>,
+    /// Where each cell is in its list.
+    positions: CellMap<u32>,
+    has_only_texts: bool,
 }
 
 impl TextIndex {
-    fn of(sheet: &Sheet) -> Self {
-        let mut index = Self::default();
+    pub(super) fn of(sheet: &Sheet) -> Self {
+        let mut index = Self {
+            holders: HashMap::default(),
+            positions: CellMap::new(),
+            has_only_texts: true,
+        };
+
         for cell in sheet.contents.cells() {
             if let Some(value) = sheet.value_in(cell) {
-                index.add(value.text(), &[cell]);
+                index.add(cell, value);
             }
         }
         index
     }
 
-    fn add(&mut self, text: Text, cells: &[Cell]) {
-        self.candidates
-            .entry(text)
-            .or_default()
-            .extend_from_slice(cells);
-        self.entry_count += cells.len();
-    }
-
-    fn remove(&mut self, text: &str) -> Vec<Cell> {
-        let cells = self.candidates.remove(text).unwrap_or_default();
-        self.entry_count -= cells.len();
-        cells
-    }
-}
-
-impl Sheet {
-    /// Takes the cells that may show a text out of the index. Some may be listed twice.
-    pub(super) fn take_candidates(&mut self, text: &str) -> Vec<Cell> {
-        match &mut self.index {
-            Some(index) => index.remove(text),
-            None => self.index.insert(TextIndex::of(self)).remove(text),
+    /// In no particular order.
+    pub(super) fn holders(&self, text: &str) -> &[Cell] {
+        match self.holders.get(text) {
+            Some(cells) => cells,
+            None => &[],
         }
     }
 
-    /// Tells the index, if there is one, what these cells now show. That is the same for all.
-    pub(super) fn reindex(&mut self, cells: &[Cell]) {
-        if self.index.is_none() {
-            return;
-        }
-        let Some(value) = cells.first().and_then(|&cell| self.value_in(cell)) else {
+    /// False if some cell may hold a number, or anything else that is only shown as a text.
+    pub(super) fn has_only_texts(&self) -> bool {
+        self.has_only_texts
+    }
+
+    pub(super) fn add(&mut self, cell: Cell, value: Value) {
+        self.has_only_texts &= matches!(value.content, Content::Text(_));
+
+        let cells = self.holders.entry(value.text()).or_default();
+        self.positions.replace(cell, Some(cells.len() as u32));
+        cells.push(cell);
+    }
+
+    pub(super) fn remove(&mut self, cell: Cell, value: Value) {
+        let text = value.text();
+        let (Some(cells), Some(&position)) =
+            (self.holders.get_mut(&text), self.positions.get(cell))
+        else {
             return;
         };
 
-        let text = value.text();
-        if let Some(index) = &mut self.index {
-            index.add(text, cells);
+        cells.swap_remove(position as usize);
+        if let Some(&moved) = cells.get(position as usize) {
+            self.positions.replace(moved, Some(position));
+        }
+        if cells.is_empty() {
+            self.holders.remove(&text);
+        }
+    }
 
-            // Starting afresh when it is mostly outdated keeps a long script's memory flat.
-            if index.entry_count > 2 * self.contents.len() + SLACK {
-                self.index = None;
-            }
+    /// Lists all holders of one text under another.
+    pub(super) fn rename(&mut self, old: &str, new: Text) {
+        let Some(mut moved) = self.holders.remove(old) else {
+            return;
+        };
+
+        // Only the shorter of the two lists needs new positions.
+        let cells = self.holders.entry(new).or_default();
+        if cells.len() < moved.len() {
+            std::mem::swap(cells, &mut moved);
+        }
+        for cell in moved {
+            self.positions.replace(cell, Some(cells.len() as u32));
+            cells.push(cell);
         }
     }
 }
