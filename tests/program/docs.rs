@@ -1,6 +1,6 @@
 //! The manual's transcripts, and the help's examples, by running them.
 
-use crate::support::Folder;
+use crate::scratch::Folder;
 
 #[test]
 fn transcripts_are_true() {

@@ -2,7 +2,7 @@
 
 use calamine::{Data, Reader};
 
-use crate::support::Folder;
+use crate::scratch::Folder;
 
 #[test]
 fn text_stays_text_in_csv() {

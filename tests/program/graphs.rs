@@ -1,8 +1,8 @@
 //! Graphs as people have them, and the questions asked of them.
 
-use crate::support::{Folder, as_people_save};
+use crate::scratch::{Folder, as_people_save};
 
-fn route(file: &str, options: &str) -> crate::support::Outcome {
+fn route(file: &str, options: &str) -> crate::scratch::Outcome {
     Folder::with("g", file).run(&format!(":route g {options}"))
 }
 

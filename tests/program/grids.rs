@@ -1,6 +1,6 @@
 //! Grids as people have them, and the questions asked of them.
 
-use crate::support::{Folder, PROGRAM, as_people_save};
+use crate::scratch::{Folder, PROGRAM, as_people_save};
 
 #[test]
 fn every_form_of_a_grid_gives_the_same_counts() {

@@ -1,6 +1,6 @@
 //! Undo's edges, saved files and safe writes.
 
-use crate::support::{Folder, PROGRAM, data};
+use crate::scratch::{Folder, PROGRAM, data};
 
 #[test]
 fn version_1_opens_whole_and_is_saved_unchanged() {

@@ -5,17 +5,17 @@ mod exports;
 mod graphs;
 mod grids;
 mod keeping;
+mod library;
 mod mangled;
-mod model;
 mod picture;
 #[cfg(unix)]
 mod prompt;
 #[cfg(unix)]
 mod recovery;
+mod scratch;
 mod scripts;
 mod support;
-#[cfg(unix)]
-mod terminal;
+mod table;
 #[path = "../../src/testing.rs"]
 mod testing;
 mod text_tables;

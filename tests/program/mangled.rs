@@ -3,7 +3,7 @@
 use cellsh::Shell;
 use proptest::prelude::*;
 
-use crate::support::{Folder, data, zip};
+use crate::scratch::{Folder, data, zip};
 use crate::workbooks::{ods, xlsx};
 
 type Damage = Vec<(prop::sample::Index, usize, Vec<u8>)>;

@@ -1,52 +1,76 @@
 //! The prompt on a pseudo-terminal.
 
-use crate::picture::closed_canvas;
-use crate::support::Folder;
-use crate::terminal::Terminal;
+use crate::support::canvas::Canvas;
+use crate::support::{Folder, Terminal, assert_contains, assert_lacks};
+
+const CTRL_D: &str = "\x04";
+const CTRL_R: &str = "\x12";
+const UP: &str = "\x1b[A";
+
+fn pasted(text: &str) -> String {
+    format!("\x1b[200~{text}\x1b[201~")
+}
+
+#[test]
+fn the_greeting_leads_to_help_that_fits_the_screen() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+
+    let help = shell.shows(":help").enter(":help");
+
+    assert_contains(&help, "UPDATE r c VALUE");
+    assert_contains(&help, ":quit");
+}
 
 #[test]
 fn edits_say_what_they_did_and_errors_end_nothing() {
     let folder = Folder::new();
     let mut shell = Terminal::at_prompt(&folder, &[]);
-    let help = shell.shows(":help").enter(":help");
-    assert!(
-        help.contains("UPDATE r c VALUE") && help.contains(":quit"),
-        "{help}"
-    );
-    assert!(shell.enter("UPDATE 1 1 비빔밥").contains("│ 비빔밥 │"));
+
+    assert_contains(&shell.enter("UPDATE 1 1 비빔밥"), "│ 비빔밥 │");
     shell.enter("SET B1 soup");
-    assert!(shell.enter("MERGE A1 B1").contains("discarded \"soup\""));
-    assert!(shell.enter("UPDATE B2 x").contains("SET B2 x"));
-    assert!(shell.enter("NONSENSE").contains("error"));
+    assert_contains(&shell.enter("MERGE A1 B1"), "discarded \"soup\"");
+    assert_contains(&shell.enter("UPDATE B2 x"), "SET B2 x");
+    assert_contains(&shell.enter("NONSENSE"), "error");
+
+    assert_eq!(shell.keys(CTRL_D).exit_status(), 0);
+}
+
+#[test]
+fn with_live_off_an_edit_draws_nothing() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &["-i", "-c", "SET A1 rice"]);
     shell.enter(":live off");
-    let screen = shell.enter("UPDATE 비빔밥 rice");
-    assert!(
-        screen.contains("in 1 group") && !screen.contains('┌'),
-        "{screen}"
-    );
-    assert_eq!(shell.keys("\x04").exit_status(), 0);
+
+    let screen = shell.enter("UPDATE rice soup");
+
+    assert_contains(&screen, "in 1 group\n");
+    assert_lacks(&screen, "┌");
 }
 
 #[test]
 fn typed_ahead_and_pasted_lines_run_in_order() {
     let folder = Folder::new();
     let mut shell = Terminal::at_prompt(&folder, &[]);
-    shell
-        .keys("SET A1 typed\rUPDATE typed ahead\r")
-        .shows("Replaced")
-        .awaits_prompt();
-    shell
-        .keys("SET A1 dropped")
-        .shows("dropped")
-        .keys("\x03")
-        .awaits_prompt();
-    shell.answers("\x1b[200~MERGE A1 A2\nPRINT A2\n\x1b[201~", "ahead");
-    assert!(
-        shell
-            .enter("\x1b[200~oops\nSET A1 never\x1b[201~")
-            .contains("skipped the 1 line")
-    );
-    shell.answers("PRINT A1", "ahead");
+
+    shell.keys("SET A1 typed\rUPDATE typed ahead\r");
+    shell.shows("Replaced").awaits_prompt();
+
+    shell.answers(&pasted("MERGE A1 A2\nPRINT A2\n"), "ahead");
+}
+
+#[test]
+fn a_dropped_line_and_the_rest_of_a_failed_paste_do_not_run() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+
+    shell.keys("SET A1 dropped").shows("dropped");
+    shell.ctrl_c().awaits_prompt();
+
+    let screen = shell.enter(&pasted("oops\nSET A1 never"));
+    assert_contains(&screen, "skipped the 1 line ");
+
+    shell.answers("PRINT A1", "EMPTY");
 }
 
 #[test]
@@ -56,17 +80,19 @@ fn history_lasts_and_can_be_searched() {
     first.enter("SET A1 remembered");
     first.enter("PRINT A1");
     first.signal("KILL");
+
     let mut second = Terminal::at_prompt(&folder, &[]);
-    second.enter("\x12remem");
-    second.answers("\x1b[A\x1b[A", "remembered");
+    second.enter(&format!("{CTRL_R}remem"));
+    second.answers(&UP.repeat(2), "remembered");
 }
 
 #[test]
 fn tab_completes_and_a_hint_shows_what_is_left() {
     let folder = Folder::with("the metro.csv", "Old Town,Harbour,4\n");
     let mut shell = Terminal::at_prompt(&folder, &[]);
-    assert!(shell.enter(":rou\tthe\t").contains("from\\to"));
-    assert!(shell.enter(":path O\tH\t").contains("Distance 4 in 1 leg"));
+
+    assert_contains(&shell.enter(":rou\tthe\t"), "from\\to");
+    assert_contains(&shell.enter(":path O\tH\t"), "Distance 4 in 1 leg");
     shell.keys("MERGE A1 ").shows("MERGE A1 CELL");
 }
 
@@ -74,7 +100,7 @@ fn tab_completes_and_a_hint_shows_what_is_left() {
 fn values_cannot_drive_the_terminal() {
     let folder = Folder::with("t.csv", "a\x1b]0owned\x07b,c\n");
     let mut shell = Terminal::at_prompt(&folder, &["t.csv"]);
-    for line in [
+    let lines = [
         "PRINT A1",
         "PRINT A1:B1",
         "MERGE B1 A1",
@@ -85,89 +111,94 @@ fn values_cannot_drive_the_terminal() {
         ":export - --format csv",
         ":route t.csv",
         ":run t.csv",
-    ] {
-        assert!(shell.enter(line).contains("a\\x1b]0"), "{line}");
+    ];
+
+    for line in lines {
+        assert_contains(&shell.enter(line), "a\\x1b]0");
     }
-    assert!(!shell.raw.contains("\x1b]0"));
+
+    assert_lacks(&shell.raw, "\x1b]0");
 }
 
 #[test]
 fn drawings_fit_the_window_and_say_what_they_leave_out() {
-    let folder = Folder::with("w", format!("{}\n", "#...".repeat(60)).repeat(100));
+    let wide_row = "#...".repeat(60) + "\n";
+    let folder = Folder::with("w", wide_row.repeat(100));
     folder.write("g", "60 1\n1 2 3\n");
-    let mut shell = Terminal::at_prompt(
-        &folder,
-        &[
-            "-i",
-            "-c",
-            "SET A1:AX50 '비빔밥 and a long name'\nMERGE B1:AX2",
-        ],
-    );
+    let setting = "SET A1:AX50 '비빔밥 and a long name'\nMERGE B1:AX2";
+    let mut shell = Terminal::at_prompt(&folder, &["-i", "-c", setting]);
+    let remarks = [
+        (":show", "Not shown"),
+        (":route g", "Not shown"),
+        (":find a", "more rows"),
+        (":walls w", "regions"),
+    ];
+
     for (rows, columns) in [(24, 80), (12, 40), (9, 23)] {
         shell.resize(rows, columns);
-        for (line, remark) in [
-            (":show", "Not shown"),
-            (":route g", "Not shown"),
-            (":find a", "more rows"),
-            (":walls w", "regions"),
-        ] {
+
+        for (line, remark) in remarks {
             let screen = shell.enter(line);
-            assert!(
-                screen.contains(remark) && (0..rows).all(|row| !shell.screen().row_wrapped(row)),
-                "{screen}"
-            );
+            let has_wrapped = (0..rows).any(|row| shell.screen().row_wrapped(row));
+
+            assert_contains(&screen, remark);
+            assert!(!has_wrapped, "{screen}");
         }
-        let screen = shell.enter(":show");
-        assert!(
-            closed_canvas(&screen)
-                .into_values()
-                .any(|character| character == '┘'),
-            "{screen}"
-        );
+
+        let picture = shell.enter(":show");
+        assert_contains(&picture, "┘");
+        assert!(Canvas::of(&picture).is_closed(), "{picture}");
     }
+}
+
+/// What `:walls` writes to a terminal, escape sequences included.
+fn raw_walls(options: &[&str]) -> String {
+    let folder = Folder::with("w", "010");
+    let arguments = [options, &["-c", ":walls w\nPRINT A1"]].concat();
+
+    let mut shell = Terminal::open(&folder, &arguments);
+    shell.shows("EMPTY").raw.clone()
 }
 
 #[test]
 fn colour_and_plain_output_follow_the_options() {
-    let folder = Folder::with("w", "010");
-    let raw = |options: &[&str]| {
-        let mut shell = Terminal::open(&folder, &[options, &["-c", ":walls w\nPRINT A1"]].concat());
-        shell.shows("EMPTY").raw.clone()
-    };
-    assert!(raw(&[]).contains("\x1b[48;5;"));
-    assert!(raw(&["--color", "never"]).starts_with(" · 3 ·"));
-    assert!(raw(&["--plain"]).starts_with("030\r\n"));
+    let background_colour = "\x1b[48;5;";
+
+    assert_contains(&raw_walls(&[]), background_colour);
+    assert!(raw_walls(&["--color", "never"]).starts_with(" · 3 ·"));
+    assert!(raw_walls(&["--plain"]).starts_with("030\r\n"));
+}
+
+/// Its script `long` would run for minutes.
+fn folder_with_long_script() -> Folder {
+    let folder = Folder::with("part", "UNMERGE A1:AX50\n".repeat(1000));
+    folder.write("long", ":run part\n".repeat(100_000));
+    folder
 }
 
 #[test]
 fn ctrl_c_stops_a_long_command_which_shows_progress() {
-    let folder = Folder::with("a", "UNMERGE A1:AX50\n".repeat(1000));
-    folder.write("b", ":run a\n".repeat(100_000));
+    let folder = folder_with_long_script();
     let mut shell = Terminal::at_prompt(&folder, &[]);
     shell.enter("SET B2 kept");
-    shell
-        .keys(":run b\r")
-        .shows("Ctrl-C stops")
-        .keys("\x03")
-        .shows("Interrupted")
-        .awaits_prompt();
-    shell.answers("PRINT B2", "kept");
 
-    assert_eq!(
-        Terminal::open(&folder, &["b"])
-            .shows("Ctrl-C stops")
-            .keys("\x03")
-            .exit_status(),
-        130
-    );
-    assert_eq!(
-        Terminal::open(&folder, &["-"])
-            .keys("PRINT A1\r")
-            .shows("EMPTY")
-            .keys("\x03")
-            .exit_status(),
-        130
-    );
+    shell.keys(":run long\r").shows("Ctrl-C stops");
+    shell.ctrl_c().shows("Interrupted").awaits_prompt();
+
+    shell.answers("PRINT B2", "kept");
+}
+
+#[test]
+fn ctrl_c_ends_a_script_whether_it_runs_or_waits() {
+    let folder = folder_with_long_script();
+
+    let mut running = Terminal::open(&folder, &["long"]);
+    running.shows("Ctrl-C stops");
+    assert_eq!(running.ctrl_c().exit_status(), 130);
+
+    let mut waiting = Terminal::open(&folder, &["-"]);
+    waiting.keys("PRINT A1\r").shows("EMPTY");
+    assert_eq!(waiting.ctrl_c().exit_status(), 130);
 }
 
 #[test]
@@ -175,12 +206,10 @@ fn an_interrupted_edit_is_rolled_back() {
     let folder = Folder::new();
     let mut shell = Terminal::at_prompt(&folder, &["--size", "500000x50"]);
     shell.enter("SET A1 kept");
-    shell
-        .keys("SET A1:AX500000 lost\r")
-        .shows("Ctrl-C stops")
-        .keys("\x03")
-        .shows("Interrupted")
-        .awaits_prompt();
+
+    shell.keys("SET A1:AX500000 lost\r").shows("Ctrl-C stops");
+    shell.ctrl_c().shows("Interrupted").awaits_prompt();
+
     shell.answers("PRINT A1", "kept");
     shell.answers(":history", "SET A1 kept");
 }

@@ -1,81 +1,121 @@
 //! Work that a prompt has acknowledged survives, however the prompt ends.
 
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::MetadataExt;
+use std::time::Duration;
+use std::{fs, thread};
 
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample;
 
-use crate::model::{Model, edits};
-use crate::support::{Folder, data};
-use crate::terminal::Terminal;
+use crate::support::edits::{Cell, edits};
+use crate::support::{Folder, Terminal, assert_contains, assert_lacks};
 
-const EVERYTHING: &str = ":export - --format json";
+const STATE: &str = "state/cellsh";
+const EXPORT: &str = ":export - --format json";
+const OTHER_COMMANDS: &[&str] = &[
+    ":undo",
+    ":undo 2",
+    ":redo",
+    ":sheet --new two",
+    ":sheet 1",
+    ":sheet --delete",
+    ":walls w --into map",
+    ":run s",
+    ":open t.csv",
+];
 
 fn lines() -> impl Strategy<Value = String> {
-    let edit = edits(&["a", "b", "값"]).prop_map(|edit| Model::with_shell(4).0.apply(&edit));
-    let others = [
-        ":undo",
-        ":undo 2",
-        ":redo",
-        ":sheet --new two",
-        ":sheet 1",
-        ":sheet --delete",
-        ":walls w --into map",
-        ":run s",
-        ":open t.csv",
-    ];
+    let corner = Cell { row: 3, column: 3 };
+
     prop_oneof![
-        edit,
-        prop::sample::select(others.to_vec()).prop_map(String::from)
+        edits(&["a", "b", "값"]).prop_map(move |edit| edit.wrapped(corner).line()),
+        sample::select(OTHER_COMMANDS).prop_map(String::from),
     ]
+}
+
+/// The sheets that these lines give when nothing goes wrong.
+fn sheets_after(folder: &Folder, lines: &[String]) -> String {
+    let script = format!("{}\n{EXPORT}", lines.join("\n"));
+    folder.call(&["--keep-going", "-c", &script]).out
 }
 
 proptest! {
     #![proptest_config(crate::testing::seeded(25))]
 
     #[test]
-    fn a_prompt_killed_at_any_point_is_recovered(lines in prop::collection::vec(lines(), 0..25), pause in 0..3000_u64) {
+    fn a_prompt_killed_at_any_point_is_recovered(
+        mut lines in vec(lines(), 0..25),
+        pause in 0..3000_u64,
+    ) {
         let folder = Folder::with("w", "0101\n1100\n0000\n1011\n");
         folder.write("t.csv", "x,y");
         folder.write("s", "SET B2 ran\n:undo\nMERGE B1 B2");
-        let acknowledged = [lines.join("\n"), "SET A1 acknowledged".into()].join("\n");
+        lines.push("SET A1 acknowledged".to_owned());
+
         let mut shell = Terminal::at_prompt(&folder, &[]);
-        acknowledged.lines().for_each(|line| drop(shell.enter(line)));
+        for line in &lines {
+            shell.enter(line);
+        }
+
         // One more line is under way, and may or may not have been recorded.
-        shell.keys(":walls w --into last\r");
-        std::thread::sleep(std::time::Duration::from_micros(pause));
+        let last_line = ":walls w --into last";
+        shell.keys(&format!("{last_line}\r"));
+        thread::sleep(Duration::from_micros(pause));
         shell.signal("KILL");
         shell.exit_status();
 
-        let after = |more: &str| folder.call(&["--keep-going", "--plain", "-c", &format!("{acknowledged}\n{more}\n{EVERYTHING}")], "").out;
-        let recovered = folder.run(&format!(":recover\n{EVERYTHING}")).ok();
-        prop_assert!([after(""), after(":walls w --into last")].contains(&recovered), "{}", recovered);
+        let without_last = sheets_after(&folder, &lines);
+        lines.push(last_line.to_owned());
+        let with_last = sheets_after(&folder, &lines);
+
+        let recovered = folder.run(&format!(":recover\n{EXPORT}")).ok();
+        prop_assert!(recovered == without_last || recovered == with_last, "{}", recovered);
     }
+}
+
+/// Runs lines at a prompt whose terminal is then closed.
+fn leave_unsaved(folder: &Folder, lines: &[&str]) {
+    let mut shell = Terminal::at_prompt(folder, &[]);
+    for line in lines {
+        shell.enter(line);
+    }
+
+    shell.signal("HUP");
+    shell.exit_status();
+}
+
+#[test]
+fn work_that_is_still_open_is_not_another_shells_to_recover() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+
+    shell.enter("SET A1 kept");
+
+    folder.run(":recover").refused("nothing to recover");
 }
 
 #[test]
 fn the_next_prompt_mentions_new_work_once() {
     let folder = Folder::new();
-    let mut first = Terminal::at_prompt(&folder, &[]);
-    first.enter("SET A1 kept");
-    // Work that is still open is not another shell's to recover.
-    folder.run(":recover").refused("nothing to recover");
-    first.signal("HUP");
-    first.exit_status();
+    leave_unsaved(&folder, &["SET A1 kept"]);
 
-    let mentions = || Terminal::at_prompt(&folder, &[]).raw.contains(":recover");
-    assert_eq!([mentions(), mentions()], [true, false]);
-    assert!(
-        folder
-            .run(":recover --list")
-            .ok()
-            .contains("Sheet1: \"kept\"")
-    );
+    assert_contains(&Terminal::at_prompt(&folder, &[]).raw, ":recover");
+    assert_lacks(&Terminal::at_prompt(&folder, &[]).raw, ":recover");
+
+    assert_contains(&folder.run(":recover --list").ok(), "Sheet1: \"kept\"");
     folder.run(":recover\n:history").refused(":save");
-    for file in folder.path("state/cellsh").read_dir().unwrap() {
-        assert_eq!(
-            file.unwrap().metadata().unwrap().permissions().mode() & 0o777,
-            0o600
-        );
+}
+
+#[test]
+fn the_journal_and_the_history_are_private() {
+    let folder = Folder::new();
+    leave_unsaved(&folder, &["SET A1 secret"]);
+
+    let files = folder.list(STATE);
+    assert_eq!(files.len(), 2);
+    for file in files {
+        assert_eq!(file.metadata().unwrap().mode() & 0o777, 0o600);
     }
 }
 
@@ -83,54 +123,70 @@ fn the_next_prompt_mentions_new_work_once() {
 fn an_open_sets_unsaved_sheets_aside_and_saved_ones_leave_nothing() {
     let folder = Folder::with("t.csv", "theirs");
     let mut shell = Terminal::at_prompt(&folder, &[]);
-    for line in ["SET A1 mine", ":open t.csv", ":recover"] {
-        shell.enter(line);
-    }
+    shell.enter("SET A1 mine");
+    shell.enter(":open t.csv");
+
+    shell.enter(":recover");
     shell.answers("PRINT A1", "mine");
     shell.enter(":undo");
     shell.answers("PRINT A1", "theirs");
+
     shell.enter(":save t.cells");
     assert_eq!(shell.keys(":quit\r").exit_status(), 0);
-    folder.run(":recover 2").refused("1 set");
+    folder.run(":recover 2").refused("shows 1 set\n");
+}
+
+fn bytes_of_state(folder: &Folder) -> u64 {
+    let files = folder.list(STATE).into_iter();
+    files.map(|file| file.metadata().unwrap().len()).sum()
 }
 
 #[test]
 fn an_edit_of_a_large_sheet_adds_only_its_line() {
     let folder = Folder::with("t.csv", "a,b,c\n".repeat(20_000));
     let mut shell = Terminal::at_prompt(&folder, &["t.csv"]);
-    let stored = || {
-        folder
-            .path("state/cellsh")
-            .read_dir()
-            .unwrap()
-            .map(|file| file.unwrap().metadata().unwrap().len())
-            .sum::<u64>()
-    };
-    let before = stored();
+    let before = bytes_of_state(&folder);
+    assert!(before > 100_000);
+
     for line in ["SET A1 x", ":insert row 2", ":undo"] {
         shell.enter(line);
     }
-    assert!(before > 100_000 && (1..200).contains(&(stored() - before)));
+
+    let added = bytes_of_state(&folder) - before;
+    assert!((1..200).contains(&added), "{added} bytes");
+}
+
+/// The sample journal, as a crash in the middle of a record would leave it.
+fn plant_version_1_journal(folder: &Folder, name: &str) {
+    let journal = include_str!("../data/version-1.unsaved");
+
+    fs::create_dir_all(folder.path(STATE)).unwrap();
+    folder.write(
+        &format!("{STATE}/{name}.unsaved"),
+        format!("{journal}step 1 \"SET A1 cut o"),
+    );
 }
 
 #[test]
-fn version_1_journals_are_read_and_the_newest_20_kept() {
-    let (folder, journal) = (
-        Folder::new(),
-        std::fs::read_to_string(data("version-1.unsaved")).unwrap(),
-    );
-    std::fs::create_dir_all(folder.path("state/cellsh")).unwrap();
-    (10..35).for_each(|number| {
-        folder.write(
-            &format!("state/cellsh/{number}.unsaved"),
-            journal.clone() + "step 1 \"SET A1 cut o",
-        )
-    });
-    assert_eq!(
-        folder.run(":recover 25\nPRINT C3\n:sheet two\n:route").ok(),
-        "kept\n- 1\n0 -\n"
-    );
+fn version_1_journals_are_read() {
+    let folder = Folder::new();
+    plant_version_1_journal(&folder, "old");
+
+    let outcome = folder.run(":recover\nPRINT C3\n:sheet two\n:route");
+
+    assert_eq!(outcome.ok(), "kept\n- 1\n0 -\n");
+}
+
+#[test]
+fn a_prompt_keeps_the_newest_20_sets() {
+    let folder = Folder::new();
+    for number in 1..=25 {
+        plant_version_1_journal(&folder, &number.to_string());
+    }
+    folder.run(":recover 25").ok();
+
     drop(Terminal::at_prompt(&folder, &[]));
+
     folder.run(":recover 21").refused("20 sets");
 }
 
@@ -138,7 +194,9 @@ fn version_1_journals_are_read_and_the_newest_20_kept() {
 fn an_unusable_state_folder_is_one_note() {
     let folder = Folder::with("state", "a file in the way");
     let mut shell = Terminal::at_prompt(&folder, &[]);
+
     shell.enter("SET A1 a");
     shell.answers("PRINT A1", "a");
+
     assert_eq!(shell.raw.matches("note: ").count(), 1);
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::support::{Folder, PROGRAM, as_people_save, data};
+use crate::scratch::{Folder, PROGRAM, as_people_save, data};
 
 const LUNCH: &str = "UPDATE 1 1 비빔밥\nMERGE 1 1 2 2\nUPDATE 비빔밥 김치찌개\nPRINT 2 2\n";
 

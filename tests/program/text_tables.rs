@@ -1,6 +1,6 @@
 //! Reading CSV, TSV and HTML.
 
-use crate::support::{Folder, as_people_save};
+use crate::scratch::{Folder, as_people_save};
 
 #[test]
 fn csv_is_read_however_it_was_saved() {

@@ -1,120 +1,127 @@
 //! The full-screen view on a pseudo-terminal.
 
-use crate::support::Folder;
-use crate::terminal::Terminal;
+use crate::support::{Folder, Terminal, assert_contains};
 
-fn viewing(folder: &Folder, lines: &str, scene: &str) -> Terminal {
+const HOME: &str = "\x1b[H";
+const PAGE_UP: &str = "\x1b[5~";
+
+/// Runs some lines, then `:view` with this argument.
+fn viewing(folder: &Folder, lines: &str, target: &str) -> Terminal {
     let mut shell = Terminal::at_prompt(folder, &["-i", "-c", lines]);
-    shell.keys(&format!(":view {scene}\r")).shows("q leave");
+
+    shell.keys(&format!(":view {target}\r")).shows("q leave");
     assert!(shell.screen().alternate_screen());
     shell
 }
 
+fn is_given_back(shell: &Terminal) -> bool {
+    !shell.screen().alternate_screen() && !shell.screen().hide_cursor()
+}
+
 fn leave(shell: &mut Terminal) {
-    shell
-        .keys("q")
-        .until(|shell| !shell.screen().alternate_screen())
-        .awaits_prompt();
-    assert!(!shell.screen().hide_cursor());
+    shell.keys("q").until(is_given_back).awaits_prompt();
 }
 
 #[test]
 fn keys_run_the_same_commands_as_the_prompt() {
     let folder = Folder::new();
     let mut shell = viewing(&folder, "", "");
+
     shell.keys("\r월요일\ttwo words\r").shows("B1  two words");
     shell.keys("vjlm").shows("C2 (4 cells)  two words");
     shell.keys("vgE5\rM").shows("E5 (5 cells)");
-    shell
-        .keys("U")
-        .shows("E5 keeps")
-        .keys("uur")
-        .shows("Redid MERGE C2 E5");
-    shell
-        .keys(":insert row 1\r")
-        .shows("Inserted 1 row")
-        .keys(":nonsense\r")
-        .shows("unknown command");
+    shell.keys("U").shows("E5 keeps");
+    shell.keys("uur").shows("Redid MERGE C2 E5");
+    shell.keys(":insert row 1\r").shows("Inserted 1 row;");
+    shell.keys(":nonsense\r").shows("unknown command");
     leave(&mut shell);
-    let history = shell.enter(":history");
-    assert!(
-        history.contains(
-            "SET A1 월요일\nSET B1 \"two words\"\nMERGE B1:C2\nMERGE C2 E5\n:insert row 1\n"
-        ),
-        "{history}"
+
+    assert_contains(
+        &shell.enter(":history"),
+        "SET A1 월요일\nSET B1 \"two words\"\nMERGE B1:C2\nMERGE C2 E5\n:insert row 1\n",
     );
+}
+
+/// How often a character is on the screen in reverse video.
+fn count_lit(shell: &Terminal, character: &str) -> usize {
+    let mut count = 0;
+
+    for row in 0..20 {
+        for column in 0..80 {
+            let cell = shell.screen().cell(row, column).unwrap();
+            if cell.inverse() && cell.contents() == character {
+                count += 1;
+            }
+        }
+    }
+    count
 }
 
 #[test]
 fn the_cursor_lights_up_its_whole_group_and_steps_across_it() {
     let folder = Folder::new();
-    let mut shell = viewing(
-        &folder,
-        "SET A1 §\nMERGE A1:B1\nMERGE A1 D3\nSET C1 next",
-        "",
-    );
-    let lit = |shell: &Terminal| {
-        let cells = (0..20)
-            .flat_map(|row| (0..80).map(move |column| (row, column)))
-            .filter_map(|(row, column)| shell.screen().cell(row, column));
-        cells
-            .filter(|cell| cell.contents() == "§" && cell.inverse())
-            .count()
-    };
-    assert_eq!(lit(&shell), 2);
-    assert_eq!(lit(shell.keys("l").shows("C1  next")), 0);
+    let lines = "SET A1 §\nMERGE A1:B1\nMERGE A1 D3\nSET C1 next";
+
+    let mut shell = viewing(&folder, lines, "");
+    assert_eq!(count_lit(&shell, "§"), 2);
+
+    shell.keys("l").shows("C1  next");
+    assert_eq!(count_lit(&shell, "§"), 0);
 }
 
 #[test]
 fn any_cell_of_a_huge_sheet_can_be_reached_at_any_size() {
     let folder = Folder::new();
-    let mut shell = viewing(
-        &folder,
-        ":resize 1000000x50\nSET AX1000000 Needle\n:sheet --new two\nSET A1 second\n:sheet 1",
-        "",
-    );
-    shell
-        .keys("/needle\r")
-        .shows("1000000 │")
-        .shows("Sheet1!AX1000000  Needle");
+    let mut shell = viewing(&folder, ":resize 1000000x50\nSET AX1000000 Needle", "");
+
+    shell.keys("/needle\r").shows("1000000 │");
+    shell.shows("AX1000000  Needle");
+
     for (rows, columns) in [(1, 1), (3, 8), (2, 200), (60, 3), (12, 40)] {
-        let drawn = shell.raw.len();
+        let written = shell.raw.len();
         shell.resize(rows, columns);
-        shell.until(|shell| shell.raw.len() > drawn);
+        shell.until(|shell| shell.raw.len() > written);
     }
-    shell.keys("\x1b[H\x1b[5~").shows("Sheet1!A99999");
-    shell
-        .keys("?")
-        .shows("PgUp")
-        .keys(" \t")
-        .shows("two!A1  second");
+
+    shell.keys(HOME).keys(PAGE_UP).shows("A99999");
     leave(&mut shell);
 }
 
 #[test]
-fn results_scroll_with_the_cursors_answer_below() {
-    let folder = Folder::with("w", format!("{}#.\n", ".".repeat(200)));
-    folder.write(
-        "g",
-        (1..300)
-            .map(|node| format!("n{node:03},n{:03},0.5\n", node + 1))
-            .collect::<String>(),
-    );
-    viewing(&folder, ":walls w --quiet", "walls")
-        .keys("b")
-        .shows("1 201  wall, opens 202 cells");
-    viewing(&folder, ":route g --quiet", "route")
-        .keys("Gkk")
-        .shows("n298 to n300  1: n298 > n299 > n300");
+fn help_gives_way_to_any_key_and_tab_goes_to_the_next_sheet() {
+    let folder = Folder::new();
+    let mut shell = viewing(&folder, ":sheet --new two\nSET A1 second\n:sheet 1", "");
+
+    shell.keys("?").shows("PgUp");
+    shell.keys(" \t").shows("two!A1  second");
+}
+
+#[test]
+fn the_walls_view_jumps_to_the_best_wall() {
+    let folder = Folder::with("w", ".".repeat(200) + "#.\n");
+    let mut shell = viewing(&folder, ":walls w --quiet", "walls");
+
+    shell.keys("b").shows("1 201  wall, opens 202 cells");
+}
+
+#[test]
+fn the_route_view_gives_the_path_of_the_pair_under_the_cursor() {
+    let chain = (1..300).map(|node| format!("n{node:03},n{:03},0.5\n", node + 1));
+    let folder = Folder::with("g", String::from_iter(chain));
+    let mut shell = viewing(&folder, ":route g --quiet", "route");
+
+    shell.keys("Gkk");
+    shell.shows("n298 to n300  1: n298 > n299 > n300");
 }
 
 #[test]
 fn a_signal_gives_the_terminal_back() {
     let folder = Folder::new();
     let mut shell = viewing(&folder, "", "");
-    shell.keys("\rkept\r").shows("Set A1").signal("TERM");
-    shell
-        .until(|shell| !shell.screen().alternate_screen() && !shell.screen().hide_cursor())
-        .exit_status();
+    shell.keys("\rkept\r").shows("Set A1");
+
+    shell.signal("TERM");
+    shell.until(is_given_back).exit_status();
+
     assert_eq!(folder.run(":recover\nPRINT A1").ok(), "kept\n");
 }

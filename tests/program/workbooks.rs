@@ -1,6 +1,6 @@
 //! Reading xlsx, xlsb, xls and ODS.
 
-use crate::support::{Folder, Outcome, data, zip};
+use crate::scratch::{Folder, Outcome, data, zip};
 
 const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 

@@ -1,0 +1,148 @@
+//! A scratch folder in which to run the program.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+use tempfile::TempDir;
+
+use super::{PROGRAM, assert_contains};
+
+pub(crate) struct Folder {
+    directory: TempDir,
+}
+
+#[derive(Debug)]
+pub(crate) struct Outcome {
+    pub(crate) status: Option<i32>,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self {
+            directory: TempDir::new().unwrap(),
+        }
+    }
+
+    /// A folder with one file in it.
+    pub(crate) fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write(name, content);
+        folder
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.directory.path().join(name)
+    }
+
+    /// A file's whole path as a word, for a shell that runs in another folder.
+    pub(crate) fn word(&self, name: &str) -> String {
+        format!("'{}'", self.path(name).display())
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// What is in one of its folders, or with `""` in itself.
+    pub(crate) fn list(&self, name: &str) -> Vec<PathBuf> {
+        let entries = self.path(name).read_dir().unwrap();
+        entries.map(|entry| entry.unwrap().path()).collect()
+    }
+
+    /// A program that has this folder as its home, and pipes as its streams.
+    pub(crate) fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.path(""))
+            .env("HOME", self.path(""))
+            .env("XDG_STATE_HOME", self.path("state"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    /// Runs lines given with `-c`.
+    pub(crate) fn run(&self, lines: &str) -> Outcome {
+        self.call(&["-c", lines])
+    }
+
+    pub(crate) fn call(&self, arguments: &[&str]) -> Outcome {
+        self.call_with_input(arguments, "")
+    }
+
+    pub(crate) fn call_with_input(&self, arguments: &[&str], input: &str) -> Outcome {
+        let mut child = self.command(PROGRAM).args(arguments).spawn().unwrap();
+
+        // The program may well end without reading it.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+
+        child.wait_with_output().unwrap().into()
+    }
+
+    /// `limit` is what the shell's `ulimit` takes, such as `-f 1`.
+    #[cfg(unix)]
+    pub(crate) fn call_with_limit(&self, limit: &str, arguments: &[&str]) -> Outcome {
+        let script = format!("ulimit {limit} && exec \"$0\" \"$@\"");
+
+        let mut command = self.command("sh");
+        command.args(["-c", &script, PROGRAM]).args(arguments);
+        command.output().unwrap().into()
+    }
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        Self {
+            status: output.status.code(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+impl Outcome {
+    /// What a run that must have succeeded printed.
+    #[track_caller]
+    pub(crate) fn ok(self) -> String {
+        assert_eq!(self.status, Some(0), "{}", self.err);
+        self.out
+    }
+
+    /// Likewise, for a run that must have had nothing to remark.
+    #[track_caller]
+    pub(crate) fn silent(self) -> String {
+        assert_eq!(self.err, "");
+        self.ok()
+    }
+
+    #[track_caller]
+    pub(crate) fn noting(self, words: &str) -> Self {
+        assert_contains(&self.err, words);
+        self
+    }
+
+    /// What a run that must have failed with these words printed.
+    #[track_caller]
+    pub(crate) fn refused(self, words: &str) -> String {
+        assert_eq!(self.status, Some(1), "{self:?}");
+        self.noting("error: ").noting(words).out
+    }
+
+    /// The whole message of a run that must have failed.
+    #[track_caller]
+    pub(crate) fn error(&self) -> &str {
+        assert_eq!(self.status, Some(1), "{self:?}");
+
+        let (_, from_message) = self.err.split_once("error: ").unwrap();
+        from_message.lines().next().unwrap()
+    }
+}

@@ -1,0 +1,33 @@
+//! What the tests share.
+
+pub(crate) mod canvas;
+pub(crate) mod edits;
+pub(crate) mod files;
+mod folder;
+pub(crate) mod model;
+#[cfg(unix)]
+mod terminal;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use folder::{Folder, Outcome};
+#[cfg(unix)]
+pub(crate) use terminal::Terminal;
+
+pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_cellsh");
+
+/// The path of something in `tests/data`.
+pub(crate) fn data(name: &str) -> PathBuf {
+    let project = Path::new(env!("CARGO_MANIFEST_DIR"));
+    project.join("tests/data").join(name)
+}
+
+#[track_caller]
+pub(crate) fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}
+
+#[track_caller]
+pub(crate) fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "{part:?} is in:\n{text}");
+}
