@@ -1,9 +1,15 @@
 //! Graphs as people have them, and the questions asked of them.
 
-use crate::scratch::{Folder, as_people_save};
+use crate::support::files::as_people_save;
+use crate::support::{Folder, Outcome};
 
-fn route(file: &str, options: &str) -> crate::scratch::Outcome {
+fn route(file: &str, options: &str) -> Outcome {
     Folder::with("g", file).run(&format!(":route g {options}"))
+}
+
+/// Loads the graph, and asks for the way between two nodes.
+fn path(file: &str, options: &str, ends: &str) -> Outcome {
+    route(file, &format!("{options} --quiet\n:path {ends}"))
 }
 
 #[test]
@@ -20,15 +26,20 @@ fn every_form_of_an_edge_list_gives_the_same_table() {
         rows.replace("New Town", "\"New Town\"").replace(',', "  "),
         "id,time,to,from\n1,1e-1,a,New Town\n2,.2,역,New Town\n3,0.31,역,a\n4,1,y,x\n".into(),
     ];
-    let table = "\tNew Town\ta\tx\ty\t역\nNew Town\t-\ta\t\t\t역\na\tNew Town\t-\t\t\tNew Town\nx\t\t\t-\ty\t\ny\t\t\tx\t-\t\n역\tNew Town\tNew Town\t\t\t-\n";
-    for file in forms.iter().flat_map(|form| as_people_save(form)) {
-        let outcome = Folder::with("g", &file).run(":route g");
-        assert_eq!(
-            outcome.noting("5 nodes and 4 undirected edges").ok(),
-            table,
-            "{:?}",
-            String::from_utf8_lossy(&file)
-        );
+    let table = "\tNew Town\ta\tx\ty\t역\n\
+                 New Town\t-\ta\t\t\t역\n\
+                 a\tNew Town\t-\t\t\tNew Town\n\
+                 x\t\t\t-\ty\t\n\
+                 y\t\t\tx\t-\t\n\
+                 역\tNew Town\tNew Town\t\t\t-\n";
+
+    for form in forms {
+        for file in as_people_save(&form) {
+            let outcome = Folder::with("g", file).run(":route g");
+
+            let printed = outcome.noting("5 nodes and 4 undirected edges").ok();
+            assert_eq!(printed, table, "{form:?}");
+        }
     }
 }
 
@@ -39,6 +50,10 @@ fn numbered_forms_are_recognised() {
     assert_eq!(route("2 0\n", "--distances").ok(), "0 x\nx 0\n");
     assert_eq!(route("c roads\np sp 2 1\na 1 2 5\n", "").ok(), "- 2\nx -\n");
     assert_eq!(route("2 1\n1 2\n", "").noting("as N M").ok(), "- 2\n1 -\n");
+}
+
+#[test]
+fn pairs_of_numbers_that_fit_no_count_are_an_edge_list() {
     assert_eq!(
         route("10 9\n9 2\n", "--directed").ok(),
         "\t2\t9\t10\n2\t-\t\t\n9\t2\t-\t\n10\t9\t9\t-\n"
@@ -47,34 +62,48 @@ fn numbered_forms_are_recognised() {
 
 #[test]
 fn a_node_called_source_is_no_header() {
-    assert_eq!(
-        route("source a 1\na target 2\n", "--quiet\n:path source target")
-            .noting("no header")
-            .ok(),
-        "3\tsource\ta\ttarget\n"
-    );
-    assert_eq!(
-        route("from to\nto b\n", "--no-header --quiet\n:path from b").ok(),
-        "2\tfrom\tto\tb\n"
-    );
+    let guessed = path("source a 1\na target 2\n", "", "source target");
+    assert_eq!(guessed.noting("no header").ok(), "3\tsource\ta\ttarget\n");
+
+    let told = path("from to\nto b\n", "--no-header", "from b");
+    assert_eq!(told.ok(), "2\tfrom\tto\tb\n");
+}
+
+const FLIGHTS: &str = "code,arrives,leaves,hours,price\nF1,b,a,1,50\nF2,c,b,2,70\nF3,c,a,4,90\n";
+
+#[test]
+fn columns_are_chosen_by_name_or_number() {
+    let ends = "--directed --from-column Leaves --to-column 2";
+    let cases = [
+        ("hours", "3\ta\tb\tc\n"),
+        ("5", "90\ta\tc\n"),
+        ("none", "1\ta\tc\n"),
+    ];
+
+    for (weight, way) in cases {
+        let options = format!("{ends} --weight-column {weight}");
+
+        assert_eq!(path(FLIGHTS, &options, "a c").ok(), way, "{weight}");
+        assert_eq!(path(FLIGHTS, &options, "c a").ok(), "unreachable\n");
+    }
+}
+
+#[test]
+fn a_column_that_is_not_there_is_refused() {
+    route(FLIGHTS, "--weight-column prise").refused("there is no column \"prise\"");
+    route(FLIGHTS, "--weight-column 6").refused("there is no column \"6\"");
 }
 
 #[test]
 fn weights_add_up_exactly_or_a_note_says_not() {
-    assert_eq!(
-        route("a b 0.1\nb c 0.2\na c 0.3\n", "--quiet\n:path a c").ok(),
-        "0.3\ta\tc\n"
-    );
-    assert_eq!(
-        route("a b 1e20\nb c 1e-9\n", "--quiet\n:path a c").ok(),
-        "100000000000000000000.000000001\ta\tb\tc\n"
-    );
-    assert_eq!(
-        route("a b 1e30\nb c 1e-30\n", "--quiet\n:path b c")
-            .noting("rounded")
-            .ok(),
-        "0\tb\tc\n"
-    );
+    let tie = path("a b 0.1\nb c 0.2\na c 0.3\n", "", "a c");
+    assert_eq!(tie.ok(), "0.3\ta\tc\n");
+
+    let far_apart = path("a b 1e20\nb c 1e-9\n", "", "a c");
+    assert_eq!(far_apart.ok(), "100000000000000000000.000000001\ta\tb\tc\n");
+
+    let too_far_apart = path("a b 1e30\nb c 1e-30\n", "", "b c");
+    assert_eq!(too_far_apart.noting("rounded").ok(), "0\tb\tc\n");
 }
 
 #[test]
@@ -94,41 +123,60 @@ fn a_bad_graph_is_refused_with_its_line() {
         ("a,\"b,1\nc,d,2\n", "g:1: a quote"),
         ("% nothing\n", "no graph"),
     ];
+
     for (file, words) in cases {
         route(file, "").refused(words);
     }
-    route("Harbour,Airport\n", "--quiet\n:path harbor Airport").refused("did you mean Harbour?");
 }
 
 #[test]
-fn a_table_that_breaks_ties_otherwise_is_right() {
-    let folder = Folder::with("g", "4 3\n1 2 1\n2 3 1\n1 3 2\n");
-    let check = |table: &str| {
-        folder.write("t", table);
-        folder.run(":route g --check t")
-    };
-    assert_eq!(check("- 2 2 x \n1 - 3 x\n1 2 - x\nx x x -\n").ok(), "ok\n");
-    check("- 2 3 x\n1 - 3 x\n4 1 - x\nx x x -\n")
-        .refused("t:3: from 3 to 1 the table says \"4\", but the right hops are 1, 2");
-    check("- 2 3 2\n1 - 3 x\n1 2 - x\nx x x -\n").refused("there is no path");
-    check("- 2 3 x\n").refused("1 row");
+fn a_misspelt_node_gets_a_hint() {
+    path("Harbour,Airport\n", "", "harbor Airport").refused("did you mean Harbour?");
+}
 
-    folder.write("g", "a long name,b\nc,d\n");
-    assert_eq!(check(&folder.run(":route g").ok()).ok(), "ok\n");
+fn check(graph: &str, table: &str) -> Outcome {
+    let folder = Folder::with("g", graph);
+    folder.write("t", table);
+    folder.run(":route g --check t")
+}
+
+/// From 1 to 3, the direct edge ties with the way through 2. Node 4 is alone.
+const TIED: &str = "4 3\n1 2 1\n2 3 1\n1 3 2\n";
+
+#[test]
+fn a_table_that_breaks_ties_otherwise_is_right() {
+    let outcome = check(TIED, "- 2 2 x \n1 - 3 x\n1 2 - x\nx x x -\n");
+
+    assert_eq!(outcome.ok(), "ok\n");
+}
+
+#[test]
+fn a_wrong_table_is_refused_at_its_first_fault() {
+    check(TIED, "- 2 3 x\n1 - 3 x\n4 1 - x\nx x x -\n")
+        .refused("t:3: from 3 to 1 the table says \"4\", but the right hops are 1, 2");
+    check(TIED, "- 2 3 2\n1 - 3 x\n1 2 - x\nx x x -\n").refused("there is no path");
+    check(TIED, "- 2 3 x\n").refused("1 row");
+}
+
+#[test]
+fn a_printed_table_of_named_nodes_passes_its_check() {
+    let graph = "a long name,b\nc,d\n";
+    let table = route(graph, "").ok();
+
+    assert_eq!(check(graph, &table).ok(), "ok\n");
 }
 
 #[test]
 fn a_result_becomes_a_sheet_laid_out_as_printed() {
-    assert_eq!(
-        route("a b 1.5\nc c 1\n", "--distances --into d\nPRINT A1:D2").ok(),
-        "EMPTY\ta\tb\tc\na\t0\t1.5\tEMPTY\n"
-    );
-    assert_eq!(
-        route(
-            "3 1\n1 2 5\n",
-            "--into h\nPRINT A1:C1\n:path 1 3\n:path 2 2"
-        )
-        .ok(),
-        "-\t2\tx\nunreachable\n0\t2\n"
-    );
+    let named = route("a b 1.5\nc c 1\n", "--distances --into d\nPRINT A1:D2");
+    assert_eq!(named.ok(), "EMPTY\ta\tb\tc\na\t0\t1.5\tEMPTY\n");
+
+    let numbered = route("3 1\n1 2 5\n", "--into h\nPRINT A1:C1");
+    assert_eq!(numbered.ok(), "-\t2\tx\n");
+}
+
+#[test]
+fn a_path_may_be_empty_or_impossible() {
+    assert_eq!(path("3 1\n1 2 5\n", "", "2 2").ok(), "0\t2\n");
+    assert_eq!(path("3 1\n1 2 5\n", "", "1 3").ok(), "unreachable\n");
 }

@@ -19,6 +19,7 @@ mod table;
 #[path = "../../src/testing.rs"]
 mod testing;
 mod text_tables;
+mod threads;
 #[cfg(unix)]
 mod view;
 mod workbooks;

@@ -1,99 +1,105 @@
 //! Scripts: their forms, their errors and the exit statuses.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
 
-use crate::scratch::{Folder, PROGRAM, as_people_save, data};
+use crate::support::files::{as_people_save, cp949};
+use crate::support::{Folder, Outcome, PROGRAM, assert_contains, data};
 
 const LUNCH: &str = "UPDATE 1 1 비빔밥\nMERGE 1 1 2 2\nUPDATE 비빔밥 김치찌개\nPRINT 2 2\n";
 
+fn run_script(script: impl AsRef<[u8]>) -> Outcome {
+    Folder::with("s.txt", script).call(&["s.txt"])
+}
+
 #[test]
 fn the_contests_samples_give_their_answers() {
-    let samples = std::fs::read_dir(data("samples"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let inputs: Vec<_> = samples
-        .filter(|path| path.extension().unwrap() == "in")
-        .collect();
-    assert_eq!(inputs.len(), 7);
-    for input in inputs {
-        let job = input
-            .file_name()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .split('-')
-            .next()
-            .unwrap();
-        let line = format!(":{} '{}'", job.replace("table", "run"), input.display());
-        assert_eq!(
-            Folder::new().run(&line).ok(),
-            std::fs::read_to_string(input.with_extension("out")).unwrap(),
-            "{line}"
-        );
+    let samples = [
+        (":run", "table-1"),
+        (":run", "table-2"),
+        (":walls", "walls-1"),
+        (":walls", "walls-2"),
+        (":walls", "walls-stars-1"),
+        (":walls", "walls-stars-2"),
+        (":route", "route-1"),
+    ];
+
+    for (command, name) in samples {
+        let input = data(&format!("samples/{name}.in"));
+        let answer = fs::read_to_string(input.with_extension("out")).unwrap();
+
+        let outcome = Folder::new().run(&format!("{command} '{}'", input.display()));
+        assert_eq!(outcome.ok(), answer, "{name}");
     }
 }
 
 #[test]
 fn scripts_run_however_they_were_saved() {
-    let others = [
+    for script in as_people_save(LUNCH) {
+        assert_eq!(run_script(script).silent(), "김치찌개\n");
+    }
+}
+
+#[test]
+fn scripts_run_however_they_were_typed() {
+    let as_json = serde_json::to_string_pretty(&Vec::from_iter(LUNCH.lines())).unwrap();
+    let scripts = [
         LUNCH.to_lowercase(),
         LUNCH.replace(' ', "\u{a0}\t"),
         format!("# it's lunch\n\n  {LUNCH}"),
-        serde_json::to_string_pretty(&Vec::from_iter(LUNCH.lines())).unwrap(),
+        as_json,
     ];
-    for script in as_people_save(LUNCH)
-        .into_iter()
-        .chain(others.map(String::into_bytes))
-    {
-        assert_eq!(
-            Folder::with("s.txt", script).call(&["s.txt"], "").ok(),
-            "김치찌개\n"
-        );
+
+    for script in scripts {
+        assert_eq!(run_script(script).silent(), "김치찌개\n");
     }
-    let korean = Folder::with("s.txt", encoding_rs::EUC_KR.encode(LUNCH).0);
-    assert_eq!(
-        korean
-            .call(&["s.txt"], "")
-            .noting("guessed the encoding CP949")
-            .ok(),
-        "김치찌개\n"
-    );
-    assert_eq!(korean.call(&["--encoding", "cp949", "s.txt"], "").err, "");
+}
+
+#[test]
+fn a_legacy_encoding_is_guessed_with_a_note_unless_it_is_named() {
+    let folder = Folder::with("s.txt", cp949(LUNCH));
+
+    let guessed = folder.call(&["s.txt"]).noting("guessed the encoding CP949");
+    assert_eq!(guessed.ok(), "김치찌개\n");
+
+    let named = folder.call(&["--encoding", "cp949", "s.txt"]);
+    assert_eq!(named.silent(), "김치찌개\n");
 }
 
 #[test]
 fn a_long_script_keeps_its_lines_and_their_numbers() {
-    // Long enough for several reads and batches; the padding moves their ends through a line.
-    for padding in 0..3 {
-        let lines: String = (0..30_000)
-            .map(|n| format!("SET A1 \"값 {n}\"\r\nUPDATE 1 2 값{n}\r\n\r\nPRINT 1 2\r\n"))
-            .collect();
-        let folder = Folder::with(
-            "s.txt",
-            format!("{}{lines}PRINT A1\r\nMERG", " ".repeat(padding * 7)),
-        );
-        let expected: String = (0..30_000)
-            .map(|n| format!("값{n}\n"))
-            .chain(["값 29999\n".into()])
-            .collect();
-        assert!(folder.call(&["s.txt"], "").refused("s.txt:120002:1:") == expected);
+    let mut script = String::new();
+    let mut answers = String::new();
+    for number in 0..30_000 {
+        script += &format!("SET A1 \"값 {number}\"\r\nUPDATE 1 2 값{number}\r\n\r\nPRINT 1 2\r\n");
+        answers += &format!("값{number}\n");
+    }
+    script += "PRINT A1\r\nMERG";
+    answers += "값 29999\n";
+
+    // The script takes many reads, and the indent moves their ends through its lines.
+    for indent in [0, 7, 14] {
+        let outcome = run_script(" ".repeat(indent) + &script);
+
+        let printed = outcome.refused("s.txt:120002:1:");
+        assert!(printed == answers, "with an indent of {indent}");
     }
 }
 
 #[test]
 fn an_error_names_its_place_and_stops_the_script() {
-    let outcome = Folder::with("s.txt", "PRINT 1 1\nSET 가 x\nPRINT 1 1\n").call(&["s.txt"], "");
-    assert!(
-        outcome.err.starts_with(
-            "s.txt:2:5: error: \"가\" is not a cell of the 50x50 sheet\n  SET 가 x\n      ^^\nhint: "
-        ),
-        "{}",
-        outcome.err
-    );
-    assert_eq!((outcome.status, outcome.out.as_str()), (Some(1), "EMPTY\n"));
-    Folder::with("s.txt", "[\n \"PRINT 1 1\",\n \"PRINT 0 1\"\n]")
-        .call(&["s.txt"], "")
-        .refused("s.txt:3:7:");
+    let outcome = run_script("PRINT 1 1\nSET 가 x\nPRINT 1 1\n");
+
+    let report = "s.txt:2:5: error: \"가\" is not a cell of the 50x50 sheet
+  SET 가 x
+      ^^
+hint: ";
+    assert_eq!(outcome.refused(report), "EMPTY\n");
+}
+
+#[test]
+fn an_error_in_a_json_script_names_its_line() {
+    run_script("[\n \"PRINT 1 1\",\n \"PRINT 0 1\"\n]").refused("s.txt:3:7:");
 }
 
 #[test]
@@ -115,74 +121,107 @@ fn errors_say_what_to_do() {
         (":view", "needs a terminal"),
         ("3 3", ":walls FILE"),
     ];
+
     for (lines, words) in cases {
         Folder::new().run(lines).refused(words);
     }
 }
 
 #[test]
-fn exit_statuses_tell_failure_from_misuse() {
+fn keep_going_runs_the_rest_and_still_fails() {
     let folder = Folder::with("s.txt", "SET A1 a\nMERGE 1 1 99 1\nPRINT A1\n");
-    assert_eq!(
-        folder
-            .call(&["--keep-going", "s.txt"], "")
-            .refused("s.txt:2"),
-        "a\n"
-    );
+
+    let outcome = folder.call(&["--keep-going", "s.txt"]);
+
+    assert_eq!(outcome.refused("s.txt:2"), "a\n");
+}
+
+#[test]
+fn quitting_is_a_success_and_bad_usage_exits_with_2() {
+    let folder = Folder::new();
     assert_eq!(folder.run("PRINT A1\n:quit\nnonsense").ok(), "EMPTY\n");
-    for misuse in [
-        &["--no-such-flag"][..],
+
+    let misuses: [&[&str]; 4] = [
+        &["--no-such-flag"],
         &["a.csv", "b.XLSX"],
         &["--size", "0x5"],
-    ] {
-        assert_eq!(folder.call(misuse, "").status, Some(2));
+        &["--completions", "no-such-shell"],
+    ];
+    for arguments in misuses {
+        assert_eq!(folder.call(arguments).status, Some(2), "{arguments:?}");
+    }
+}
+
+#[test]
+fn a_trace_echoes_each_line_and_draws_each_change() {
+    let folder = Folder::with("s.txt", "# lunch\nSET A1 rice\n\nUNMERGE A1\nPRINT A1\n");
+
+    let outcome = folder.call(&["--trace", "s.txt"]);
+
+    let expected = "\
+cellsh> # lunch
+cellsh> SET A1 rice
+     1 A
+   ┌──────┐
+ 1 │ rice │
+   └──────┘
+Set A1 to \"rice\"
+cellsh> UNMERGE A1
+A1 is not merged
+cellsh> PRINT A1
+rice
+";
+    assert_eq!(outcome.silent(), expected);
+}
+
+#[test]
+fn completions_name_the_options() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Folder::new().call(&["--completions", shell]).silent();
+
+        for word in ["cellsh", "keep-going", "trace", "encoding"] {
+            assert_contains(&script, word);
+        }
     }
 }
 
 #[test]
 fn standard_input_has_one_reader() {
-    assert_eq!(
-        Folder::new().call(&["-c", ":walls -"], "010\n").ok(),
-        "030\n"
-    );
-    Folder::new()
-        .call(&[], ":walls -\n010\n")
-        .refused("standard input");
+    let folder = Folder::new();
+
+    let data_only = folder.call_with_input(&["-c", ":walls -"], "010\n");
+    assert_eq!(data_only.ok(), "030\n");
+
+    let commands_too = folder.call_with_input(&[], ":walls -\n010\n");
+    commands_too.refused("standard input");
 }
 
 #[test]
 fn a_script_of_comments_may_be_a_maze() {
-    Folder::with("maze.txt", "###\n# #\n")
-        .call(&["maze.txt"], "")
-        .noting(":walls")
-        .ok();
+    assert_eq!(run_script("###\n# #\n").noting(":walls").ok(), "");
 }
 
 #[test]
 fn a_pipe_is_answered_line_by_line_and_may_close() {
-    let mut child = Folder::new()
-        .command(PROGRAM)
-        .current_dir(".")
-        .spawn()
-        .unwrap();
-    let (mut questions, mut answers) = (
-        child.stdin.take().unwrap(),
-        BufReader::new(child.stdout.take().unwrap()).lines(),
-    );
+    let folder = Folder::new();
+    let mut child = folder.command(PROGRAM).spawn().unwrap();
+    let mut questions = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+
     for value in ["one", "two"] {
         write!(questions, "SET A1 {value}\nPRINT A1\n").unwrap();
         assert_eq!(answers.next().unwrap().unwrap(), value);
     }
+
     drop(answers);
     writeln!(questions, "PRINT A1").unwrap();
     drop(questions);
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    Outcome::from(child.wait_with_output().unwrap()).silent();
 }
 
 #[test]
 fn each_limit_is_refused_by_name() {
-    let folder = Folder::with("loop.txt", ":run loop.txt\n:run loop.txt\n");
+    let folder = Folder::with("loop.txt", ":run loop.txt\n");
     folder.write("value.txt", format!("SET A1 {}", "가".repeat(32_768)));
     folder.write("line.txt", format!("PRINT A1\n#{}\n", "x".repeat(1 << 20)));
     folder.write("claim.txt", "30000 30000\n01\n");
@@ -200,13 +239,17 @@ fn each_limit_is_refused_by_name() {
         (":route wide.txt --into all", "16,384"),
         (":route huge.txt --quiet", "25 million"),
     ];
+
     for (line, limit) in cases {
         folder.run(line).refused(limit);
     }
-    let outcome = folder.call(&["--keep-going", "loop.txt"], "");
-    assert!(
-        outcome.err.lines().count() < 100,
-        "{}",
-        outcome.err.lines().count()
-    );
+}
+
+#[test]
+fn a_script_that_runs_itself_twice_fails_once_even_with_keep_going() {
+    let folder = Folder::with("loop.txt", ":run loop.txt\n:run loop.txt\n");
+
+    let outcome = folder.call(&["--keep-going", "loop.txt"]);
+
+    assert_eq!(outcome.err.matches("error: ").count(), 1);
 }
