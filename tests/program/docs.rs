@@ -1,6 +1,6 @@
 //! The manual's transcripts, and the help's examples, by running them.
 
-use crate::scratch::Folder;
+use crate::support::{Folder, assert_contains};
 
 #[test]
 fn transcripts_are_true() {
@@ -10,40 +10,45 @@ fn transcripts_are_true() {
         .case("docs/*.md");
 }
 
+/// The first word of each row of `:help`, below its headings.
+fn command_names() -> Vec<String> {
+    let overview = Folder::new().run(":help").ok();
+    let rows = overview.lines().filter_map(|line| line.strip_prefix("│ "));
+
+    let first_words = rows.skip(1).filter_map(|row| row.split(' ').next());
+    let names: Vec<String> = first_words.map(str::to_owned).collect();
+    assert!(names.len() > 30, "{overview}");
+    names
+}
+
 #[test]
-fn every_command_has_an_example_that_runs_and_a_place_in_the_manual() {
-    let (folder, manual) = (
-        Folder::with("edits.txt", "SET A1 x"),
-        include_str!("../../docs/commands.md"),
-    );
+fn every_command_has_a_place_in_the_manual() {
+    let manual = include_str!("../../docs/commands.md");
+
+    for name in command_names() {
+        assert_contains(manual, &format!("`{name}"));
+    }
+}
+
+#[test]
+fn every_command_has_an_example_that_runs() {
+    let folder = Folder::with("edits.txt", "SET A1 x");
     folder.write("maze.txt", include_str!("../../scripts/maze.txt"));
     folder.write("metro.csv", include_str!("../../scripts/metro.csv"));
     folder.write("report.xlsx", include_bytes!("../../scripts/report.xlsx"));
-    let overview = folder.run(":help").ok();
-    let names: Vec<&str> = overview
-        .lines()
-        .filter_map(|line| line.strip_prefix("│ ")?.split(' ').next())
-        .skip(1)
-        .collect();
-    assert!(names.len() > 30, "{overview}");
-    for name in names {
-        assert!(
-            manual.contains(&format!("`{name}")),
-            "{name} is not in the manual"
-        );
+
+    // This leaves a graph to ask about, and steps both to undo and to redo.
+    let setting = ":route metro.csv --quiet\nSET A1:A2 a\nSET A2 b\n:undo";
+
+    for name in command_names() {
         let help = folder.run(&format!(":help {name}")).ok();
-        let example = help
-            .lines()
-            .find_map(|line| line.strip_prefix("Example: "))
-            .unwrap();
-        let force = if name == ":history" { " --force" } else { "" };
-        let outcome = folder.run(&format!(
-            ":route metro.csv --quiet\nSET A1:A2 a\nSET A2 b\n:undo\n{example}{force}"
-        ));
-        drop(if name == ":view" {
-            outcome.refused("terminal")
-        } else {
-            outcome.ok()
-        });
+        let example = help.lines().find_map(|line| line.strip_prefix("Example: "));
+        let lines = format!("{setting}\n{}", example.unwrap());
+
+        match name.as_str() {
+            ":view" => folder.run(&lines).refused("terminal"),
+            ":history" => folder.run(&format!("{lines} --force")).ok(),
+            _ => folder.run(&lines).ok(),
+        };
     }
 }

@@ -1,87 +1,125 @@
 //! Undo's edges, saved files and safe writes.
 
-use crate::scratch::{Folder, PROGRAM, data};
+use cellsh::Shell;
+
+use crate::support::{Folder, assert_contains};
+
+const VERSION_1: &str = include_str!("../data/version-1.cells");
 
 #[test]
-fn version_1_opens_whole_and_is_saved_unchanged() {
-    let sample = std::fs::read_to_string(data("version-1.cells")).unwrap();
-    let folder = Folder::with("old.cells", &sample);
-    let printed = folder.run(":open old.cells\n:save new.cells\nPRINT B3\n:sheet 1\nPRINT D4\n:export - --format csv --range C1:C3 --values raw\n:walls\n:path 'City Hall' 시청");
-    assert_eq!(
-        printed.ok(),
-        "EMPTY\nrice \"and\"\n\tsoup\n0.125\n2026-01-09\nTRUE\n.4.\n23.\n20.1\tCity Hall\tHarbour\t시청\n"
+fn version_1_opens_whole() {
+    let outcome = Folder::with("old.cells", VERSION_1).run(
+        ":open old.cells
+         PRINT B3
+         :sheet 1
+         PRINT D4
+         :export - --format csv --range C1:C3 --values raw
+         :walls
+         :path 'City Hall' 시청",
     );
-    assert_eq!(folder.read("new.cells"), sample);
+
+    let expected = "EMPTY\n\
+                    rice \"and\"\n\tsoup\n\
+                    0.125\n2026-01-09\nTRUE\n\
+                    .4.\n23.\n\
+                    20.1\tCity Hall\tHarbour\t시청\n";
+    assert_eq!(outcome.ok(), expected);
 }
 
 #[test]
-fn a_cut_or_newer_file_is_refused_and_the_sheets_stay() {
-    let (folder, sample) = (
-        Folder::new(),
-        std::fs::read(data("version-1.cells")).unwrap(),
-    );
-    let mut shell = cellsh::Shell::new();
+fn version_1_is_saved_unchanged() {
+    let folder = Folder::with("old.cells", VERSION_1);
+
+    folder.run(":open old.cells\n:save new.cells").ok();
+
+    assert_eq!(folder.read("new.cells"), VERSION_1);
+}
+
+#[test]
+fn a_file_cut_anywhere_is_refused_and_the_sheets_stay() {
+    let folder = Folder::new();
+    let open = format!(":open {}", folder.word("cut.cells"));
+    let mut shell = Shell::new();
     shell.run("SET A1 mine").unwrap();
-    for length in 0..sample.len() - 1 {
-        folder.write("cut.cells", &sample[..length]);
-        let error = shell
-            .run(&format!(":open '{}'", folder.path("cut.cells").display()))
-            .unwrap_err();
-        assert!(error.to_string().contains("cut.cells:"), "{error}");
+
+    for length in 0..VERSION_1.len() - 1 {
+        folder.write("cut.cells", &VERSION_1.as_bytes()[..length]);
+
+        let error = shell.run(&open).unwrap_err();
+        assert_contains(&error.to_string(), "cut.cells:");
     }
+
     assert_eq!(shell.run("PRINT A1").unwrap(), "mine\n");
-    Folder::with("new.cells", "cellsh 2\n")
-        .run(":open new.cells")
-        .refused("format version 2");
-    Folder::with(
-        "odd.cells",
-        "cellsh 1\nsheet \"a\" 2x2\nA1:B1\nB1 \"x\"\nend\n",
-    )
-    .run(":open odd.cells")
-    .refused("odd.cells:4: B1 is in two groups");
+}
+
+#[test]
+fn a_newer_or_contradictory_file_is_refused() {
+    let cases = [
+        ("cellsh 2\n", "format version 2"),
+        (
+            "cellsh 1\nsheet \"a\" 2x2\nA1:B1\nB1 \"x\"\nend\n",
+            "f.cells:4: B1 is in two groups",
+        ),
+    ];
+
+    for (file, words) in cases {
+        let folder = Folder::with("f.cells", file);
+        folder.run(":open f.cells").refused(words);
+    }
 }
 
 #[test]
 fn equal_graphs_are_saved_alike() {
     let folder = Folder::with("a.txt", "x y 1.50\ny z 2\nz y 9\nz z 1\n");
     folder.write("b.txt", "z y 2.0\ny x 15e-1\n");
-    folder
-        .run(":route a.txt --quiet\n:save a.cells\n:route b.txt --quiet\n:save b.cells")
-        .ok();
+
+    folder.run(":route a.txt --quiet\n:save a.cells").ok();
+    folder.run(":route b.txt --quiet\n:save b.cells").ok();
+
     assert_eq!(folder.read("a.cells"), folder.read("b.cells"));
 }
 
 #[test]
-fn loads_and_sheet_commands_are_steps_but_switching_is_not() {
+fn a_load_is_one_step() {
     let folder = Folder::with("w.txt", "010");
     folder.write("t.csv", "theirs");
+
+    let opened = folder.run("SET A1 mine\n:open t.csv\n:undo\nPRINT A1\n:redo\nPRINT A1");
+    assert_eq!(opened.ok(), "mine\ntheirs\n");
+
+    let loaded = folder.run(":walls w.txt --into map\n:undo\n:walls");
+    loaded.refused("no grid is loaded");
+}
+
+#[test]
+fn sheet_commands_are_steps_but_switching_is_not() {
+    let mut shell = Shell::new();
+    shell.run("SET A1 a\n:sheet --new two\nSET A1 b").unwrap();
+
+    let undone = ":sheet 1\n:sheet --rename one\n:sheet --delete\n:undo 2\n:sheet two\n:sheet 1";
+    shell.run(undone).unwrap();
+
+    // Undo and redo go to the sheet that they change.
+    assert_eq!(shell.run(":undo\nPRINT A1").unwrap(), "EMPTY\n");
+    assert_eq!(shell.run(":sheet 1\n:redo\nPRINT A1").unwrap(), "b\n");
+
     assert_eq!(
-        folder
-            .run("SET A1 mine\n:open t.csv\n:undo\nPRINT A1\n:redo\nPRINT A1")
-            .ok(),
-        "mine\ntheirs\n"
-    );
-    folder
-        .run(":walls w.txt --into map\n:undo\n:walls")
-        .refused("no grid is loaded");
-    let script = "SET A1 a\n:sheet --new two\nSET A1 b\n:sheet 1\n:sheet --rename one\n:sheet --delete\n:undo 2\n:sheet two\n:sheet 1\n:undo\nPRINT A1\n:sheet Sheet1\n:redo\nPRINT A1\n:sheet 1\n:history";
-    assert_eq!(
-        folder.run(script).ok(),
-        "EMPTY\nb\nSET A1 a\n:sheet --new two\nSET A1 b\n:sheet Sheet1\n"
+        shell.run(":sheet 1\n:history").unwrap(),
+        "SET A1 a\n:sheet --new two\nSET A1 b\n:sheet Sheet1\n"
     );
 }
 
 #[test]
 fn a_failed_command_changes_nothing() {
-    let folder = Folder::with("w.txt", "010");
-    let outcome = folder.call(
-        &[
-            "--keep-going",
-            "-c",
-            "SET A1 a\n:undo\n:walls w.txt --at 9 9\n:walls\n:redo\nPRINT A1",
-        ],
-        "",
-    );
+    let lines = "SET A1 a
+                 :undo
+                 :walls w.txt --at 9 9
+                 :walls
+                 :redo
+                 PRINT A1";
+
+    let outcome = Folder::with("w.txt", "010").call(&["--keep-going", "-c", lines]);
+
     assert_eq!(outcome.refused("no grid is loaded"), "a\n");
 }
 
@@ -89,136 +127,106 @@ fn a_failed_command_changes_nothing() {
 fn ten_thousand_steps_are_kept_and_older_ones_dropped() {
     let edits: String = (1..=29_999).map(|n| format!("SET A1 v{n}\n")).collect();
     let folder = Folder::with("s.txt", edits);
-    assert_eq!(
-        folder
-            .run(":run s.txt\n:undo 19999\nPRINT A1\n:redo 19999\nPRINT A1")
-            .ok(),
-        "v10000\nv29999\n"
-    );
-    assert_eq!(
-        folder
-            .run(":run s.txt\nSET A1 x\n:undo 10000\nPRINT A1\n:undo")
-            .refused("nothing to undo"),
-        "v20000\n"
-    );
+
+    let at_most = folder.run(":run s.txt\n:undo 19999\nPRINT A1\n:redo 19999\nPRINT A1");
+    assert_eq!(at_most.ok(), "v10000\nv29999\n");
+
+    let at_least = folder.run(":run s.txt\nSET A1 x\n:undo 10000\nPRINT A1\n:undo");
+    assert_eq!(at_least.refused("nothing to undo"), "v20000\n");
+
     folder.run(":run s.txt\n:history").refused(":save");
-    folder
-        .call(&["-c", ":walls - --quiet\n:history"], "010")
-        .refused(":save");
+}
+
+#[test]
+fn a_history_that_read_standard_input_cannot_be_replayed() {
+    let arguments = ["-c", ":walls - --quiet\n:history"];
+
+    let outcome = Folder::new().call_with_input(&arguments, "010");
+
+    outcome.refused(":save");
 }
 
 #[test]
 fn the_history_keeps_the_first_size() {
-    assert_eq!(
-        Folder::new()
-            .call(&["--size", "60x70", "-c", "UPDATE 60 70 z\n:history"], "")
-            .ok(),
-        ":resize 60x70\nUPDATE 60 70 z\n"
-    );
+    let outcome = Folder::new().call(&["--size", "60x70", "-c", "UPDATE 60 70 z\n:history"]);
+
+    assert_eq!(outcome.ok(), ":resize 60x70\nUPDATE 60 70 z\n");
 }
 
 #[test]
-fn only_this_runs_files_are_replaced_without_force() {
+fn an_export_does_not_replace_a_file_that_was_there() {
     let folder = Folder::with("theirs.csv", "precious");
-    folder.run(":export theirs.csv").refused("--force");
-    folder
-        .run(":open theirs.csv\n:export theirs.csv")
-        .refused("--force");
+
+    for lines in [":export theirs.csv", ":open theirs.csv\n:export theirs.csv"] {
+        folder.run(lines).refused("--force");
+    }
+
     assert_eq!(folder.read("theirs.csv"), "precious");
+}
+
+#[test]
+fn a_save_replaces_only_the_file_that_this_run_wrote_or_opened() {
+    let folder = Folder::new();
+
     folder.run("SET A1 a\n:save s.cells\nSET A1 b\n:save").ok();
     folder.run(":save s.cells").refused("--force");
     folder.run(":open s.cells\nUPDATE b c\n:save").ok();
-    assert!(folder.read("s.cells").contains("A1 \"c\""));
-    assert!(
-        !folder.path("state").exists(),
-        "a script wrote to the state folder"
-    );
 
-    let (mut shell, file) = (cellsh::Shell::new(), folder.path("s.cells"));
-    shell.run(&format!(":open '{}'", file.display())).unwrap();
+    assert_contains(&folder.read("s.cells"), "A1 \"c\"");
+    assert!(!folder.path("state").exists(), "scripts keep no state");
+}
+
+#[test]
+fn a_save_does_not_replace_what_someone_else_has_changed() {
+    let folder = Folder::with("s.cells", VERSION_1);
+    let mut shell = Shell::new();
+    let open = format!(":open {}", folder.word("s.cells"));
+    shell.run(&open).unwrap();
+
     folder.write("s.cells", "someone else's");
-    assert!(
-        shell
-            .run(":save")
-            .unwrap_err()
-            .to_string()
-            .contains("changed on disk")
-    );
+
+    let error = shell.run(":save").unwrap_err();
+    assert_contains(&error.to_string(), "changed on disk");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_range_too_large_for_the_memory_is_an_error() {
     let lines = "SET A1 kept\nSET A1:AX1000000 x\nMERGE A1:AX1000000\nPRINT A1";
-    let capped = [
-        "-c",
-        "ulimit -d 1048576 && exec \"$0\" --keep-going --size 1000000x50 -c \"$1\"",
-        PROGRAM,
-        lines,
-    ];
-    let output = Folder::new()
-        .command("sh")
-        .current_dir(".")
-        .args(capped)
-        .output()
-        .unwrap();
-    assert_eq!(
-        String::from_utf8(output.stderr)
-            .unwrap()
-            .matches("not enough memory")
-            .count(),
-        2
-    );
-    assert_eq!(
-        (output.status.code(), output.stdout),
-        (Some(1), b"kept\n".to_vec())
-    );
+    let arguments = ["--keep-going", "--size", "1000000x50", "-c", lines];
+
+    let outcome = Folder::new().call_with_limit("-d 1048576", &arguments);
+
+    assert_eq!(outcome.err.matches("not enough memory").count(), 2);
+    assert_eq!(outcome.refused("A1:AX1000000"), "kept\n");
 }
 
 #[cfg(unix)]
 #[test]
-fn a_write_keeps_links_and_permissions_and_a_failed_one_keeps_the_file() {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = Folder::with("real.csv", "old");
-    std::fs::set_permissions(folder.path("real.csv"), PermissionsExt::from_mode(0o640)).unwrap();
-    std::os::unix::fs::symlink("real.csv", folder.path("link.csv")).unwrap();
+fn a_failed_write_keeps_the_old_file_and_leaves_no_other() {
+    let folder = Folder::with("t.csv", "old");
+    let arguments = ["-c", "SET A1:AX50 long\n:export t.csv --force"];
 
-    let limited = [
-        "-c",
-        "ulimit -f 1 && exec \"$0\" -c 'SET A1:AX50 long' -c ':export link.csv --force'",
-        PROGRAM,
-    ];
-    assert_eq!(
-        folder
-            .command("sh")
-            .args(limited)
-            .output()
-            .unwrap()
-            .status
-            .code(),
-        Some(1)
-    );
-    assert_eq!(
-        (
-            folder.read("real.csv"),
-            folder.path("").read_dir().unwrap().count()
-        ),
-        ("old".into(), 2)
-    );
+    folder.call_with_limit("-f 1", &arguments).refused("t.csv");
+
+    assert_eq!(folder.read("t.csv"), "old");
+    assert_eq!(folder.list(""), [folder.path("t.csv")]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_keeps_links_and_permissions() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+
+    let folder = Folder::with("real.csv", "old");
+    let real = folder.path("real.csv");
+    fs::set_permissions(&real, Permissions::from_mode(0o640)).unwrap();
+    symlink("real.csv", folder.path("link.csv")).unwrap();
 
     folder.run("SET A1 new\n:export link.csv --force").ok();
+
     assert!(folder.path("link.csv").is_symlink());
-    assert_eq!(
-        (
-            folder.read("real.csv"),
-            folder
-                .path("real.csv")
-                .metadata()
-                .unwrap()
-                .permissions()
-                .mode()
-                & 0o777
-        ),
-        ("new\n".into(), 0o640)
-    );
+    assert_eq!(folder.read("real.csv"), "new\n");
+    assert_eq!(real.metadata().unwrap().mode() & 0o777, 0o640);
 }

@@ -12,7 +12,6 @@ mod picture;
 mod prompt;
 #[cfg(unix)]
 mod recovery;
-mod scratch;
 mod scripts;
 mod support;
 mod table;

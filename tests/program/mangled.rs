@@ -1,102 +1,162 @@
 //! No input makes a reader panic, and one that is refused changes nothing.
 
 use cellsh::Shell;
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::{self, Index};
 
-use crate::scratch::{Folder, data, zip};
-use crate::workbooks::{ods, xlsx};
+use crate::support::files::{Xlsx, ods, zip};
+use crate::support::{Folder, assert_contains};
 
-type Damage = Vec<(prop::sample::Index, usize, Vec<u8>)>;
+/// What parsers care about.
+const TELLING: &[&str] = &[
+    "",
+    "\n",
+    "\r",
+    "\"",
+    "'",
+    " ",
+    ",",
+    "0",
+    "-1",
+    "9999999999",
+    "1e9999",
+    ":",
+    "\\",
+    "가",
+    "\u{a0}",
+    "#",
+    "<",
+    "\0",
+];
 
-/// Each damage replaces a few bytes with others, often those that a parser cares about.
-fn damage() -> impl Strategy<Value = Damage> {
-    let telling = [
-        "",
-        "\n",
-        "\r",
-        "\"",
-        "'",
-        " ",
-        ",",
-        "0",
-        "-1",
-        "9999999999",
-        "1e9999",
-        ":",
-        "\\",
-        "가",
-        "\u{a0}",
-        "#",
-        "<",
-        "\0",
-    ];
-    let bytes = prop_oneof![3 => prop::sample::select(telling.to_vec()).prop_map(Vec::from), 1 => prop::collection::vec(any::<u8>(), 1..3)];
-    prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, bytes), 1..4)
+const SCRIPTS: [&str; 2] = [
+    "SET A1:B2 \"a b\"\nMERGE 1 1 C3\n:insert row 2\n:merge-equal A1:B3 --across\n\
+     :undo 2\n:find -- 'a'\n:cell B2",
+    "[\"UPDATE 1 1 a\",\n \"PRINT 1 1\"]",
+];
+const CSV: &str = "sep=;\na;\"b\n\"\"c\"\r\n1,5;2\n";
+const HTML: &str = "<table><tr><td rowspan=2 colspan=2 data-cellsh-group=1>a<td>b<br>\
+                    <tr><td rowspan=0>c</table>";
+const GRIDS: [&[u8]; 4] = [
+    b"2 3\n0 1 0\n1 1 0\n",
+    b"# . #\n# S .\n",
+    b"type octile\nheight 1\nwidth 2\nmap\n.@\n",
+    b"P4 #c\n9 1\n\x40\xc0",
+];
+const GRAPHS: [&str; 3] = [
+    "3 2\n1 2 0.5\n2 3 1e2\n",
+    "c x\np sp 2 1\na 1 2 5\n",
+    "title\nfrom;to;time\n\"a\";b;1,5\nb;c;2\n",
+];
+const XLSX_ROW: &str = "<row r='2'><c r='B2' s='1'><f>1</f><v>45000.5</v></c>\
+                        <c t='d' s='2'><v>2026-01-09T10:00</v></c></row>";
+const ODS_ROW: &str = "<t:table-row><t:table-cell t:number-rows-spanned='2' o:value-type='time' \
+                       o:time-value='PT1H'><x:p>a<x:s x:c='2'/></x:p></t:table-cell></t:table-row>";
+const XLSB_WORKBOOK: &[u8] = b"\x83\x01\x00\x90\x01\x00\x84\x01\x00";
+
+/// Puts other bytes in the place of a few.
+#[derive(Debug, Clone)]
+struct Wound {
+    place: Index,
+    length: usize,
+    bytes: Vec<u8>,
 }
 
-fn mangle(sample: impl AsRef<[u8]>, damage: &Damage) -> Vec<u8> {
+fn wounds() -> impl Strategy<Value = Vec<Wound>> {
+    let bytes = prop_oneof![
+        3 => sample::select(TELLING).prop_map(Vec::from),
+        1 => vec(any::<u8>(), 1..3),
+    ];
+
+    let wound = (any::<Index>(), 0..3_usize, bytes).prop_map(|(place, length, bytes)| Wound {
+        place,
+        length,
+        bytes,
+    });
+    vec(wound, 1..4)
+}
+
+fn mangle(sample: impl AsRef<[u8]>, wounds: &[Wound]) -> Vec<u8> {
     let mut bytes = sample.as_ref().to_vec();
-    for (place, length, new) in damage {
-        let start = place.index(bytes.len() + 1);
-        bytes.splice(start..bytes.len().min(start + length), new.iter().copied());
+
+    for wound in wounds {
+        let start = wound.place.index(bytes.len() + 1);
+        let end = bytes.len().min(start + wound.length);
+        bytes.splice(start..end, wound.bytes.clone());
     }
     bytes
 }
 
-fn survives(command: &str, name: &str, bytes: Vec<u8>) {
-    let (folder, mut shell) = (Folder::with(name, bytes), Shell::new());
-    folder.write("g", "3 2\n1 2 1\n2 3 0\n");
-    shell
-        .run(&format!(
-            ":route '{}' --quiet\nSET A1 mine",
-            folder.path("g").display()
-        ))
-        .unwrap();
-    let before = shell.run(":history").unwrap();
-    if shell
-        .run(&format!("{command} '{}'", folder.path(name).display()))
-        .is_err()
-        && command != ":run"
-    {
-        assert_eq!(shell.run(":history").unwrap(), before);
+fn mangle_text(sample: &str, wounds: &[Wound]) -> String {
+    String::from_utf8_lossy(&mangle(sample, wounds)).into_owned()
+}
+
+fn assert_survives(command: &str, name: &str, bytes: Vec<u8>) {
+    let folder = Folder::with(name, bytes);
+    folder.write("loaded", "3 2\n1 2 1\n2 3 0\n");
+
+    let mut shell = Shell::new();
+    let setting = format!(":route {} --quiet\nSET A1 mine", folder.word("loaded"));
+    shell.run(&setting).unwrap();
+    let history = shell.run(":history").unwrap();
+
+    let result = shell.run(&format!("{command} {}", folder.word(name)));
+
+    // The lines of a script before its bad one stand.
+    if result.is_err() && command != ":run" {
+        assert_eq!(shell.run(":history").unwrap(), history);
     }
-    assert!(shell.run(":show A1").unwrap().contains('┌'));
+    assert_contains(&shell.run(":show A1").unwrap(), "┌");
 }
 
 proptest! {
     #![proptest_config(crate::testing::seeded(200))]
 
     #[test]
-    fn text_readers_survive(damage in damage()) {
-        let samples: [(&str, &str, &[u8]); 13] = [
-            (":run", "s", b"SET A1:B2 \"a b\"\nMERGE 1 1 C3\n:insert row 2\n:merge-equal A1:B3 --across\n:undo 2\n:find -- 'a'\n:cell B2"),
-            (":run", "s", b"[\"UPDATE 1 1 a\",\n \"PRINT 1 1\"]"),
-            (":open", "t.csv", b"sep=;\na;\"b\n\"\"c\"\r\n1,5;2\n"),
-            (":open", "t.html", b"<table><tr><td rowspan=2 colspan=2 data-cellsh-group=1>a<td>b<br><tr><td rowspan=0>c</table>"),
-            (":open", "t.cells", include_bytes!("../data/version-1.cells")),
-            (":walls", "w", b"2 3\n0 1 0\n1 1 0\n"),
-            (":walls", "w", b"# . #\n# S .\n"),
-            (":walls", "w", b"type octile\nheight 1\nwidth 2\nmap\n.@\n"),
-            (":walls", "w", b"P4 #c\n9 1\n\x40\xc0"),
-            (":route", "h", b"3 2\n1 2 0.5\n2 3 1e2\n"),
-            (":route", "h", b"c x\np sp 2 1\na 1 2 5\n"),
-            (":route --distances", "h", b"title\nfrom;to;time\n\"a\";b;1,5\nb;c;2\n"),
-            (":route --check", "t", b"- 2 2\n1 - 3\n2 2 -\n"),
-        ];
-        for (command, name, sample) in samples {
-            survives(command, name, mangle(sample, &damage));
+    fn scripts_and_text_tables_survive(wounds in wounds()) {
+        for script in SCRIPTS {
+            assert_survives(":run", "s", mangle(script, &wounds));
+        }
+
+        let cells = include_str!("../data/version-1.cells");
+        for (name, table) in [("t.csv", CSV), ("t.html", HTML), ("t.cells", cells)] {
+            assert_survives(":open", name, mangle(table, &wounds));
         }
     }
 
     #[test]
-    fn workbook_readers_survive(damage in damage()) {
-        let text = |sample: &str| String::from_utf8_lossy(&mangle(sample, &damage)).into_owned();
-        let cells = "<row r='2'><c r='B2' s='1'><f>1</f><v>45000.5</v></c><c t='d' s='2'><v>2026-01-09T10:00</v></c></row>";
-        survives(":open", "b.xlsx", xlsx("", &text(cells), &["A1:B2"]));
-        survives(":open", "b.xlsx", xlsx("", cells, &[&text("A1:B2")]));
-        survives(":open", "b.xlsx", mangle(xlsx("", cells, &["1:1"]), &damage));
-        survives(":open", "b.ods", ods(&text("<t:table-row><t:table-cell t:number-rows-spanned='2' o:value-type='time' o:time-value='PT1H'><x:p>a<x:s x:c='2'/></x:p></t:table-cell></t:table-row>")));
-        survives(":open", "b.xlsb", zip(&[("xl/workbook.bin", &mangle(b"\x83\x01\x00\x90\x01\x00\x84\x01\x00", &damage))]));
-        survives(":open", "b.xls", mangle(std::fs::read(data("formats.xls")).unwrap(), &damage));
+    fn grids_and_graphs_survive(wounds in wounds()) {
+        for grid in GRIDS {
+            assert_survives(":walls", "w", mangle(grid, &wounds));
+        }
+
+        for graph in GRAPHS {
+            assert_survives(":route", "g", mangle(graph, &wounds));
+            assert_survives(":route --distances", "g", mangle(graph, &wounds));
+        }
+        assert_survives(":route --check", "t", mangle("- 2 2\n1 - 3\n2 2 -\n", &wounds));
+    }
+
+    #[test]
+    fn xlsx_survives(wounds in wounds()) {
+        let row = mangle_text(XLSX_ROW, &wounds);
+        assert_survives(":open", "b.xlsx", Xlsx::with_rows(&row).merging(&["A1:B2"]).bytes());
+
+        let merge = mangle_text("A1:B2", &wounds);
+        assert_survives(":open", "b.xlsx", Xlsx::with_rows(XLSX_ROW).merging(&[&merge]).bytes());
+
+        let archive = Xlsx::with_rows(XLSX_ROW).merging(&["1:1"]).bytes();
+        assert_survives(":open", "b.xlsx", mangle(archive, &wounds));
+    }
+
+    #[test]
+    fn other_workbooks_survive(wounds in wounds()) {
+        assert_survives(":open", "b.ods", ods(&mangle_text(ODS_ROW, &wounds)));
+
+        let workbook = mangle(XLSB_WORKBOOK, &wounds);
+        assert_survives(":open", "b.xlsb", zip(&[("xl/workbook.bin", workbook)]));
+
+        assert_survives(":open", "b.xls", mangle(include_bytes!("../data/formats.xls"), &wounds));
     }
 }
