@@ -1,11 +1,14 @@
 //! The manual's transcripts, and the help's examples, by running them.
 
+use std::path::Path;
+
 use crate::support::{Folder, assert_contains};
 
 #[test]
 fn transcripts_are_true() {
     trycmd::TestCases::new()
         .default_bin_name("cellsh")
+        .register_bin("cat", Path::new("/bin/cat"))
         .case("README.md")
         .case("docs/*.md");
 }
