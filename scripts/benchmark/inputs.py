@@ -92,6 +92,14 @@ def graph_file(nodes: int, edges: list[Edge]) -> str:
     return "graph.txt"
 
 
+def distinct_values(rows: int) -> str:
+    """Ten columns of CSV."""
+    with open("sheet.csv", "w") as out:
+        for row in range(rows):
+            print(*(f"{row}/{column}" for column in range(10)), sep=",", file=out)
+    return "sheet.csv"
+
+
 def workbook(rows: int) -> str:
     """Ten columns, of which the first is merged in blocks of five rows."""
     chance = random.Random(1)

@@ -38,6 +38,7 @@ def peak_mb(*command: str) -> float:
 def compare(job: str, peer: str, peer_ms: float, arguments: list[str], answer: bytes | None = None) -> None:
     if answer is not None and subprocess.check_output([CELLSH, *arguments]) != answer:
         sys.exit(f"{job}: cellsh and {peer} disagree")
+
     ours = process_ms(CELLSH, *arguments)
     print(f"| {job} | {ours:.1f} | {peer} | {peer_ms:.1f} | {peer_ms / ours:.1f}x |", flush=True)
 
@@ -45,6 +46,7 @@ def compare(job: str, peer: str, peer_ms: float, arguments: list[str], answer: b
 def scripts() -> None:
     script = inputs.script(1000, inputs.MIXED)
     compare("1,000 commands", "`cat` of the script", process_ms("cat", script), [script])
+
     for job, shares in [("A million commands", inputs.MIXED), ("The same, 60% replaces", inputs.REPLACING)]:
         script = inputs.script(1_000_000, shares)
         compare(job, "plain Python", best_ms(partial(peers.replay, script)), [script], peers.replay(script))
@@ -58,7 +60,8 @@ def walls() -> None:
         "4000x4000 random": inputs.random_grid(4000),
     }
     for job, grid in grids.items():
-        peer, arguments = partial(peers.wall_digits, grid), ["-c", f":walls {inputs.grid_file(grid)}"]
+        peer = partial(peers.wall_digits, grid)
+        arguments = ["-c", f":walls {inputs.grid_file(grid)}"]
         compare(f"Walls, {job}", "OpenCV with NumPy", best_ms(peer), arguments, peer())
 
 
@@ -77,38 +80,55 @@ def routes() -> None:
 
 def workbooks() -> None:
     book = inputs.workbook(50_000)
-    job, peer_ms = "xlsx, 500,000 cells, 10,000 merges", best_ms(partial(peers.read_workbook, book))
-    compare(job, "python-calamine", peer_ms, [book, "-c", "PRINT A50000"], b"block 9999\n")
+    peer_ms = best_ms(partial(peers.read_workbook, book))
+
+    arguments = [book, "-c", "PRINT A50000"]
+    compare("xlsx, 500,000 cells, 10,000 merges", "python-calamine", peer_ms, arguments, b"block 9999\n")
+
+
+def run_script(scale: int) -> list[str]:
+    return [inputs.script(1_000_000 * scale, inputs.MIXED)]
+
+
+def count_walls(scale: int) -> list[str]:
+    grid = inputs.random_grid(round(1000 * scale**0.5))
+    return ["-c", f":walls {inputs.grid_file(grid)}"]
+
+
+def find_routes(scale: int) -> list[str]:
+    nodes = round(2000 * scale**0.5)
+    edges = inputs.random_graph(nodes, 5 * nodes)
+    return ["-c", f":route {inputs.graph_file(nodes, edges)}"]
+
+
+def open_workbook(scale: int) -> list[str]:
+    return [inputs.workbook(50_000 * scale)]
+
+
+def open_csv(scale: int, then: str = "") -> list[str]:
+    return [inputs.distinct_values(10_000 * scale), "-c", then]
 
 
 def scaling() -> None:
-    def sheet(times: int, *lines: str) -> list[str]:
-        rows = (",".join(f"{row}/{column}" for column in range(10)) for row in range(10_000 * times))
-        Path("sheet.csv").write_text("\n".join(rows))
-        return ["sheet.csv", *(word for line in lines for word in ("-c", line))]
-
-    def route(times: int) -> list[str]:
-        nodes = round(2000 * times**0.5)
-        return ["-c", f":route {inputs.graph_file(nodes, inputs.random_graph(nodes, 5 * nodes))}"]
-
-    def grid(times: int) -> list[str]:
-        return ["-c", f":walls {inputs.grid_file(inputs.random_grid(round(1000 * times**0.5)))}"]
-
+    # Each job writes its input at a scale of 1 or 10, and returns cellsh's arguments.
     jobs: dict[str, Callable[[int], list[str]]] = {
-        "A million commands": lambda times: [inputs.script(1_000_000 * times, inputs.MIXED)],
-        "Walls, a million cells": grid,
-        "Route, 4 million pairs": route,
-        "xlsx, 500,000 cells": lambda times: [inputs.workbook(50_000 * times)],
-        "CSV, 100,000 distinct values": sheet,
-        "The same, then `:show`": lambda times: sheet(times, ":show"),
-        "The same, then `:insert`": lambda times: sheet(times, ":insert row 2"),
-        "The same, then `:insert`, `:undo`": lambda times: sheet(times, ":insert row 2", ":undo"),
+        "Ten million commands": run_script,
+        "Walls, ten million cells": count_walls,
+        "Route, 40 million pairs": find_routes,
+        "xlsx, 5 million cells": open_workbook,
+        "CSV, a million distinct values": open_csv,
+        "The same, then `:show`": partial(open_csv, then=":show"),
+        "The same, then `:insert`": partial(open_csv, then=":insert row 2"),
+        "The same, then `:insert`, `:undo`": partial(open_csv, then=":insert row 2\n:undo"),
     }
-    print("\n| Job | ms | MB | ms at 10 times the size | MB |\n|---|--:|--:|--:|--:|")
+
+    print("\n| Job | ms | Against a tenth of it | MB |\n|---|--:|--:|--:|")
     for job, prepare in jobs.items():
-        commands = ([CELLSH, *prepare(times)] for times in (1, 10))
-        figures = " | ".join(f"{process_ms(*command):.0f} | {peak_mb(*command):.0f}" for command in commands)
-        print(f"| {job} | {figures} |", flush=True)
+        small_ms = process_ms(CELLSH, *prepare(1))
+
+        large = [CELLSH, *prepare(10)]
+        large_ms = process_ms(*large)
+        print(f"| {job} | {large_ms:.0f} | {large_ms / small_ms:.1f}x | {peak_mb(*large):.0f} |", flush=True)
 
 
 def main() -> None:
@@ -116,8 +136,10 @@ def main() -> None:
     chosen = sys.argv[1:] or list(parts)
     if not set(chosen) <= set(parts):
         sys.exit(f"the parts are: {' '.join(parts)}")
+
     if chosen != ["scaling"]:
         print("| Job | cellsh, ms | Peer | Peer, ms | Ratio |\n|---|--:|---|--:|--:|")
+
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name, part in parts.items():

@@ -55,7 +55,9 @@ class Table:
 
 
 def replay(script: str) -> bytes:
-    table, answers = Table(), []
+    table = Table()
+    answers = []
+
     for line in Path(script).read_text().splitlines():
         match line.split():
             case ["UPDATE", row, column, value]:
@@ -78,6 +80,7 @@ def wall_digits(walls: Grid) -> bytes:
     last_digits = (np.bincount(labels.ravel()) % 10).astype(np.uint8)
     last_digits[0] = 0
     digits = last_digits.take(labels)
+
     rows, columns = walls.shape
     total = np.ones(walls.shape, np.uint8)
     earlier: list[np.ndarray] = []
@@ -98,8 +101,11 @@ def all_pairs(nodes: int, edges: list[Edge]) -> list[Callable[[], object]]:
         pair = min(a, b), max(a, b)
         weights[pair] = min(float(weight), weights.get(pair, np.inf))
     upper = csr_matrix((list(weights.values()), np.array(list(weights)).T), shape=(nodes, nodes))
-    matrix, graph = upper + upper.T, igraph.Graph(nodes, list(weights))
+    matrix = upper + upper.T
+
+    graph = igraph.Graph(nodes, list(weights))
     graph.es["weight"] = list(weights.values())
+
     ways = [
         lambda: csgraph.dijkstra(matrix, return_predecessors=True),
         lambda: graph.distances(weights="weight"),
