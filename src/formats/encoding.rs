@@ -155,7 +155,7 @@ fn is_fragment(bytes: &[u8]) -> bool {
     bytes.len() < FRAGMENT_BYTES && !bytes.is_ascii() && !has_line_ending
 }
 
-/// UTF-8 if the bytes are that, else a guess. Guesses on little text often fail, so a note names it.
+/// UTF-8 if the bytes are that, else a guess. Guesses often fail, so a note names it.
 fn detect(
     bytes: &[u8],
     is_last: bool,

@@ -245,7 +245,7 @@ impl<'a> WallMap<'a> {
         SHADES[nearest_quarter]
     }
 
-    /// The walls' mean heat if they are at least half of the cells, else the largest region's colour.
+    /// The walls' mean heat if they are half the cells or more, else the largest region's colour.
     fn colour(&self, block: &Block) -> u8 {
         if let Some(best) = self.best
             && block.rows.contains(&best.row)

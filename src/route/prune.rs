@@ -8,7 +8,7 @@ const DENSE: usize = 8;
 const MOST_LANDMARKS: usize = 8;
 
 impl Graph {
-    /// A graph with fewer edges and the same shortest paths, ties included, if one is worth finding.
+    /// A graph with fewer edges and the same shortest paths, ties included, if worth finding.
     pub(super) fn pruned(&self) -> Result<Option<Self>> {
         let node_count = self.nodes().len();
         let spacing = node_count.div_ceil(MOST_LANDMARKS);

@@ -1,4 +1,4 @@
-//! A file's lines, streamed: memory does not grow with its length, and a pipe's lines run as they come.
+//! A file's lines, streamed: memory does not grow with them, and a pipe's lines run as they come.
 
 use crate::base::{Error, Notes, Result, bail, lines, progress};
 use crate::formats::encoding::TextDecoder;

@@ -91,7 +91,11 @@ proptest! {
     #![proptest_config(crate::testing::seeded(120))]
 
     #[test]
-    fn every_answer_agrees_with_flood_fill(cells in grids(), cut in 0..9_usize, most in 0..6_usize) {
+    fn every_answer_agrees_with_flood_fill(
+        cells in grids(),
+        cut in 0..9_usize,
+        most in 0..6_usize,
+    ) {
         let grid = grid_of(&cells);
         let walls = Walls::new(&grid).unwrap();
 

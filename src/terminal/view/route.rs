@@ -1,4 +1,4 @@
-//! The route table in the view. It works on any graph, since only the columns in sight are computed.
+//! The route table in the view. Only the columns in sight are computed, so any graph will do.
 
 use itertools::Itertools;
 
