@@ -14,7 +14,7 @@ const MAX_CHARACTERS: usize = 32_767;
 pub(crate) enum Content {
     /// Never empty.
     Text(Text),
-    /// Always finite. Dates count days as Excel's 1900 system does.
+    /// Always finite. A date counts days from the epoch of its cell's format.
     Number {
         number: f64,
         /// The text that its file gives for it, which is shown instead of the cell's format.
@@ -138,7 +138,7 @@ impl<'a> Value<'a> {
     pub(crate) fn value_type(self) -> ValueType {
         match self.content {
             Content::Text(_) => ValueType::Text,
-            Content::Number { .. } if self.format.is_date() => ValueType::Date,
+            Content::Number { number, .. } if self.format.is_date_for(*number) => ValueType::Date,
             Content::Number { .. } => ValueType::Number,
             Content::Boolean(_) => ValueType::Boolean,
             Content::Error(_) => ValueType::Error,

@@ -1,17 +1,38 @@
-//! Dates and times, which are stored as days in Excel's 1900 system and shown in ISO form.
+//! Dates and times, which are stored as days and shown in ISO form.
 
-use ssfmt::DateSystem;
-use ssfmt::ast::{DatePart, FormatPart};
-use ssfmt::date_serial::{date_to_serial, serial_to_date};
+use chrono::{Datelike, Days, NaiveDate};
 
-const DAY_SECONDS: i64 = 86_400;
+use super::tokens::{DateUnit, Token};
+
+const DAY_MILLISECONDS: i64 = 86_400_000;
 /// Well past the year 9999.
 const MOST_DAYS: f64 = 1e7;
+/// Excel counts a 29 February 1900 that never was. After it, days count from this one.
+const DAY_ZERO: NaiveDate = NaiveDate::from_ymd_opt(1899, 12, 30).unwrap();
+const FALSE_LEAP_DAY: i64 = 60;
+
+/// The year from which a workbook counts days.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Epoch {
+    #[default]
+    From1900,
+    From1904,
+}
+
+impl Epoch {
+    /// What the 1900 system calls this one's day 0.
+    pub(crate) fn offset(self) -> f64 {
+        match self {
+            Self::From1900 => 0.0,
+            Self::From1904 => 1462.0,
+        }
+    }
+}
 
 /// The parts of a point or span of time that a format shows.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct DateParts {
-    pub(super) day: bool,
+    day: bool,
     time: bool,
     /// Hours go on past 24.
     elapsed: bool,
@@ -19,31 +40,53 @@ pub(super) struct DateParts {
 }
 
 impl DateParts {
-    /// `None` if the format is not for dates or times.
-    pub(super) fn among(parts: &[FormatPart]) -> Option<Self> {
-        use DatePart::{Hour, Hour2, Minute, Minute2, Second, Second2, SubSecond};
+    /// `None` if the tokens are not for a date or a time.
+    pub(super) fn among(tokens: &[Token]) -> Option<Self> {
+        let mut parts = Self::default();
+        let mut units = Vec::new();
+        let mut is_after_point = false;
 
-        let mut found = Self::default();
-        for part in parts {
-            match part {
-                FormatPart::Elapsed(_) => found.elapsed = true,
-                FormatPart::DatePart(SubSecond(_)) => found.milliseconds = true,
-                FormatPart::DatePart(Hour | Hour2 | Minute | Minute2 | Second | Second2) => {
-                    found.time = true;
-                }
-                FormatPart::DatePart(_) => found.day = true,
+        for token in tokens {
+            match token {
+                Token::Date(unit, _) => units.push(*unit),
+                Token::Point => is_after_point = !units.is_empty(),
+                Token::Digit(_) if is_after_point => parts.milliseconds = true,
+                // The letters of `0 days` are a unit that nobody put in quotes.
+                Token::Digit(_) if units.is_empty() => return None,
                 _ => {}
             }
         }
 
-        if found.day || found.time || found.elapsed {
-            Some(found)
-        } else {
-            None
+        for (position, unit) in units.iter().enumerate() {
+            match unit {
+                DateUnit::Calendar => parts.day = true,
+                DateUnit::MonthOrMinute if !is_minute(&units, position) => parts.day = true,
+                DateUnit::Elapsed => parts.elapsed = true,
+                _ => parts.time = true,
+            }
+        }
+
+        if units.is_empty() { None } else { Some(parts) }
+    }
+
+    /// Whether a number in this format lies on some day of the calendar.
+    pub(super) fn is_moment(self, number: f64) -> bool {
+        self.day || (!self.elapsed && number >= 1.0)
+    }
+
+    /// With every other part that this number has.
+    pub(super) fn widened_for(self, number: f64) -> Self {
+        let milliseconds = (number * DAY_MILLISECONDS as f64).round() as i64;
+
+        Self {
+            day: self.is_moment(number),
+            time: self.time || milliseconds % DAY_MILLISECONDS != 0,
+            elapsed: self.elapsed,
+            milliseconds: self.milliseconds || milliseconds % 1000 != 0,
         }
     }
 
-    /// `None` for a number that is no date.
+    /// Days count from 1900. `None` for a number that is no date.
     pub(super) fn show(self, number: f64) -> Option<String> {
         let earliest = if self.elapsed { -MOST_DAYS } else { 0.0 };
         if !(earliest..MOST_DAYS).contains(&number) {
@@ -51,24 +94,21 @@ impl DateParts {
         }
 
         // A shown time is rounded, even into the next day. A day alone is not.
-        let rounds_to_seconds = (self.time || self.elapsed) && !self.milliseconds;
-        let seconds = number.abs() * DAY_SECONDS as f64;
-        let milliseconds = if rounds_to_seconds {
-            seconds.round() as i64 * 1000
-        } else {
-            (seconds * 1000.0).round() as i64
-        };
+        let mut milliseconds = (number.abs() * DAY_MILLISECONDS as f64).round() as i64;
+        if (self.time || self.elapsed) && !self.milliseconds {
+            milliseconds = (milliseconds + 500) / 1000 * 1000;
+        }
 
-        let days = milliseconds / 1000 / DAY_SECONDS;
-        let sign = if number < 0.0 { "-" } else { "" };
-        let time = format!("{sign}{}", self.clock(milliseconds));
+        let days = milliseconds / DAY_MILLISECONDS;
         if !self.day || (days == 0 && self.time) {
-            return Some(time);
+            let is_negative = number < 0.0 && milliseconds > 0;
+            let sign = if is_negative { "-" } else { "" };
+            return Some(format!("{sign}{}", self.clock(milliseconds)));
         }
 
         let date = calendar_day(days)?;
         if self.time {
-            Some(format!("{date} {time}"))
+            Some(format!("{date} {}", self.clock(milliseconds)))
         } else {
             Some(date)
         }
@@ -90,27 +130,45 @@ impl DateParts {
     }
 }
 
-fn calendar_day(days: i64) -> Option<String> {
-    let (year, month, day) = serial_to_date(days as f64, DateSystem::Date1900)?;
-    if year > 9999 {
-        return None;
-    }
-    Some(format!("{year:04}-{month:02}-{day:02}"))
+/// An `m` is minutes after hours or before seconds, and otherwise the month.
+fn is_minute(units: &[DateUnit], position: usize) -> bool {
+    let follows_hours = matches!(
+        units[..position].last(),
+        Some(DateUnit::Hour | DateUnit::Elapsed)
+    );
+    follows_hours || units.get(position + 1) == Some(&DateUnit::Second)
 }
 
-/// The stored number of `2026-01-09` or `2026-01-09T14:30:00`; `None` before 1900.
+fn calendar_day(days: i64) -> Option<String> {
+    let true_days = match days {
+        ..=0 => return None,
+        1..FALSE_LEAP_DAY => days + 1,
+        FALSE_LEAP_DAY => return Some("1900-02-29".to_owned()),
+        _ => days,
+    };
+
+    let date = DAY_ZERO.checked_add_days(Days::new(true_days as u64))?;
+    if date.year() > 9999 {
+        return None;
+    }
+    Some(date.to_string())
+}
+
+/// The number that the 1900 system stores for `2026-01-09` or `2026-01-09T14:30:00`.
+/// `None` before 1900.
 pub(crate) fn serial_of_iso(text: &str) -> Option<f64> {
     let (date, time) = match text.split_once('T') {
         Some((date, time)) => (date, time.trim_end_matches('Z')),
         None => (text, ""),
     };
 
-    let mut parts = date.split('-');
-    let year = parts.next()?.parse().ok()?;
-    let month = parts.next()?.parse().ok()?;
-    let day = parts.next()?.parse().ok()?;
-    if !matches!((year, month, day), (1900..=9999, 1..=12, 1..=31)) {
+    let date: NaiveDate = date.parse().ok()?;
+    if !(1900..=9999).contains(&date.year()) {
         return None;
+    }
+    let mut days = (date - DAY_ZERO).num_days();
+    if days <= FALSE_LEAP_DAY {
+        days -= 1;
     }
 
     let mut seconds = 0.0;
@@ -118,7 +176,5 @@ pub(crate) fn serial_of_iso(text: &str) -> Option<f64> {
     for (count, unit) in counts.zip([3600.0, 60.0, 1.0]) {
         seconds += count.parse::<f64>().ok()? * unit;
     }
-
-    let days = date_to_serial(year, month, day, DateSystem::Date1900);
-    Some(days + seconds / DAY_SECONDS as f64)
+    Some(days as f64 + seconds * 1000.0 / DAY_MILLISECONDS as f64)
 }

@@ -1,43 +1,55 @@
 //! The text that a spreadsheet shows for a stored number, with dates and times in ISO form.
+//!
+//! The digits are written here because no crate that we know of rounds in decimal.
 
+mod built_in;
+mod condition;
 mod dates;
+mod decimal;
+mod fixed;
+mod fraction;
+mod section;
+#[cfg(test)]
+mod tests;
+mod tokens;
 
 use std::sync::LazyLock;
 
+pub(crate) use built_in::built_in_code;
 use dates::DateParts;
-pub(crate) use dates::serial_of_iso;
-use ssfmt::ast::FormatPart;
+pub(crate) use dates::{Epoch, serial_of_iso};
+use section::Section;
 
 const GENERAL: &str = "General";
-/// ssfmt goes through 64-bit integers, except in scientific formats.
-const LARGEST_FIXED: f64 = 1e18;
-/// Far beyond what spreadsheets allow, and short enough for its text to be a legal value.
-const LONGEST_CODE: usize = 4096;
+/// Four times what spreadsheets allow, and short enough for its text to be a legal value.
+const LONGEST_CODE: usize = 1024;
 
 /// One of Excel's format codes, such as `0.0%`, ready for use.
 #[derive(Debug)]
 pub(crate) struct NumberFormat {
     code: String,
-    notation: Notation,
-}
-
-#[derive(Debug)]
-enum Notation {
-    General,
-    Fixed(ssfmt::NumberFormat),
-    Scientific(ssfmt::NumberFormat),
-    Date(DateParts),
+    sections: Vec<Section>,
+    epoch: Epoch,
 }
 
 impl NumberFormat {
     /// A code that makes no sense is kept, but shows numbers as General does.
     pub(crate) fn new(code: &str) -> Self {
         let code = if code.is_empty() { GENERAL } else { code };
+        let sections = match code.len() {
+            ..=LONGEST_CODE => section::parse(code),
+            _ => Vec::new(),
+        };
 
         Self {
             code: code.to_owned(),
-            notation: Notation::of(code),
+            sections,
+            epoch: Epoch::default(),
         }
+    }
+
+    pub(crate) fn in_epoch(self, epoch: Epoch) -> Self {
+        Self { epoch, ..self }
     }
 
     /// The format of a cell that has none.
@@ -61,78 +73,65 @@ impl NumberFormat {
         &self.code
     }
 
+    pub(crate) fn epoch(&self) -> Epoch {
+        self.epoch
+    }
+
     pub(crate) fn is_standard(&self) -> bool {
         self.code == GENERAL
     }
 
     /// Whether it shows every number as the standard format does.
     pub(crate) fn is_general(&self) -> bool {
-        matches!(self.notation, Notation::General)
+        self.sections.iter().all(Section::is_general)
     }
 
-    /// Whether it shows a date, a time of day or a duration.
-    pub(crate) fn is_date(&self) -> bool {
-        matches!(self.notation, Notation::Date(_))
+    /// Whether it shows this number as a date, a time of day or a duration.
+    pub(crate) fn is_date_for(&self, number: f64) -> bool {
+        self.date_parts(number).is_some()
     }
 
-    /// Whether it shows a day of the calendar, and so depends on the workbook's epoch.
-    pub(crate) fn shows_day(&self) -> bool {
-        matches!(self.notation, Notation::Date(parts) if parts.day)
+    /// The number that means the same in a workbook that counts days from 1900.
+    pub(crate) fn counted_from_1900(&self, number: f64) -> f64 {
+        match self.date_parts(number) {
+            Some(parts) if parts.is_moment(number) => number + self.epoch.offset(),
+            _ => number,
+        }
     }
 
     /// Never empty: where the format shows nothing, or cannot, the number is shown as General.
     pub(crate) fn show(&self, number: f64) -> String {
-        let shown = match &self.notation {
-            Notation::Date(parts) => parts.show(number),
-            Notation::Fixed(parsed) if number.abs() < LARGEST_FIXED => apply(parsed, number),
-            Notation::Scientific(parsed) if number.is_finite() => apply(parsed, number),
-            _ => None,
+        let shown = match self.section(number) {
+            Some(section) => section.show(self.counted_from_1900(number)),
+            None => None,
         };
+        shown.unwrap_or_else(|| general(number))
+    }
 
-        match shown {
-            Some(text) if !text.is_empty() => text,
-            _ => general(number),
-        }
+    /// All of a number's digits, or all of a moment, whatever the format hides.
+    pub(crate) fn show_raw(&self, number: f64) -> String {
+        let shown = match self.date_parts(number) {
+            Some(parts) => parts
+                .widened_for(number)
+                .show(self.counted_from_1900(number)),
+            None => None,
+        };
+        shown.unwrap_or_else(|| general(number))
+    }
+
+    fn section(&self, number: f64) -> Option<&Section> {
+        self.sections.iter().find(|section| section.is_for(number))
+    }
+
+    fn date_parts(&self, number: f64) -> Option<DateParts> {
+        self.section(number)?.date_parts()
     }
 }
 
 impl PartialEq for NumberFormat {
     fn eq(&self, other: &Self) -> bool {
-        self.code == other.code
+        self.code == other.code && self.epoch == other.epoch
     }
-}
-
-impl Notation {
-    fn of(code: &str) -> Self {
-        if code.eq_ignore_ascii_case(GENERAL) || code == "@" || code.len() > LONGEST_CODE {
-            return Self::General;
-        }
-        let Ok(parsed) = ssfmt::NumberFormat::parse(code) else {
-            return Self::General;
-        };
-
-        let parts = match parsed.sections().first() {
-            Some(section) => section.parts.as_slice(),
-            None => &[],
-        };
-        if let Some(date_parts) = DateParts::among(parts) {
-            Self::Date(date_parts)
-        } else if parts
-            .iter()
-            .any(|part| matches!(part, FormatPart::Scientific { .. }))
-        {
-            Self::Scientific(parsed)
-        } else {
-            Self::Fixed(parsed)
-        }
-    }
-}
-
-fn apply(parsed: &ssfmt::NumberFormat, number: f64) -> Option<String> {
-    let text = parsed
-        .try_format(number, &ssfmt::FormatOptions::default())
-        .ok()?;
-    Some(text.trim().to_owned())
 }
 
 /// Every digit that the number has, and no more.
@@ -142,52 +141,5 @@ pub(crate) fn general(number: f64) -> String {
         1e-9..1e21 => number.to_string(),
         ..1e-9 => format!("{number:E}"),
         _ => format!("{number:E}").replace('E', "E+"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_shown_as_a_spreadsheet_shows_them() {
-        let accounting = r#"_(* #,##0.00_);_(* \(#,##0.00\);_(* "-"??_);_(@_)"#;
-        let cases = [
-            (0.125, "0.0%", "12.5%"),
-            (7.0, "000", "007"),
-            (1234.0, "#,##0", "1,234"),
-            (-1234.5, accounting, "(1,234.50)"),
-            (1234.0, "[$₩-412]#,##0", "₩1,234"),
-            (123_456_789_012_345.0, "General", "123456789012345"),
-            (123_456_789_012_345.0, "@", "123456789012345"),
-            (1e17, "#,##0", "100,000,000,000,000,000"),
-            (1e17, "0.00", "100000000000000000.00"),
-            (1e20, "#,##0", "100000000000000000000"),
-            (1e30, "0.00E+00", "1.00E+30"),
-            (1e300, "General", "1E+300"),
-            (5.0, ";;;", "5"),
-        ];
-
-        for (number, code, shown) in cases {
-            assert_eq!(NumberFormat::new(code).show(number), shown, "{code}");
-        }
-    }
-
-    #[test]
-    fn dates_are_iso_whatever_their_format() {
-        let cases = [
-            (46031.0, "m/d/yy", "2026-01-09"),
-            (46031.9, r#"yyyy"년" m"월" d"일""#, "2026-01-09"),
-            (46_031.604_166_666_664, "d/m/yy h:mm", "2026-01-09 14:30:00"),
-            (46_031.999_999_9, "d/m/yy h:mm", "2026-01-10 00:00:00"),
-            (0.75, "h:mm AM/PM", "18:00:00"),
-            (1.5, "[h]:mm", "36:00:00"),
-            (-3.0, "yyyy-mm-dd", "-3"),
-            (1e9, "yyyy-mm-dd", "1000000000"),
-        ];
-
-        for (number, code, shown) in cases {
-            assert_eq!(NumberFormat::new(code).show(number), shown, "{code}");
-        }
     }
 }

@@ -58,6 +58,7 @@ fn write_value(value: Value, out: &mut dyn Write) -> Result<()> {
         ValueType::Boolean => NumberFormat::standard(),
         _ => value.format,
     };
+    let number = format.counted_from_1900(number);
     write!(
         out,
         " {} {number:?} {}",

@@ -4,14 +4,12 @@ use calamine::{DataRef, Dimensions, SheetType};
 use foldhash::HashMap;
 
 use super::Draft;
-use crate::base::number_format::serial_of_iso;
+use crate::base::number_format::{Epoch, built_in_code, serial_of_iso};
 use crate::base::{Cell, Notes, NumberFormat, Range, Result, Size};
 use crate::sheet::{CellStyle, Content};
 
 /// The last cell of an xlsx or xlsb sheet.
 pub(super) const LAST_CELL: Cell = Cell::new(Size::MAX_ROWS, Size::MAX_COLUMNS);
-
-const DAYS_FROM_1900_TO_1904: f64 = 1462.0;
 
 /// A workbook's number formats as it lists them.
 #[derive(Default)]
@@ -25,24 +23,29 @@ pub(super) struct FormatList {
 pub(super) struct Styles {
     /// By their index in the file.
     styles: Vec<Option<CellStyle>>,
-    counts_from_1904: bool,
 }
 
 impl Styles {
     pub(super) fn new(formats: &FormatList, counts_from_1904: bool) -> Self {
+        let epoch = if counts_from_1904 {
+            Epoch::From1904
+        } else {
+            Epoch::From1900
+        };
+
         // Thousands of styles usually share a few formats.
         let mut style_of_format = HashMap::default();
         let styles = formats.of_style.iter().map(|&id| {
             let style = style_of_format.entry(id).or_insert_with(|| {
                 let code = formats.codes.get(&id).map(String::as_str);
-                CellStyle::with_format(NumberFormat::new(code.unwrap_or(built_in_code(id))))
+                let format = NumberFormat::new(code.unwrap_or(built_in_code(id)));
+                CellStyle::with_format(format.in_epoch(epoch))
             });
             style.clone()
         });
 
         Self {
             styles: styles.collect(),
-            counts_from_1904,
         }
     }
 
@@ -58,28 +61,19 @@ impl Styles {
 
         match data {
             DataRef::Empty => Ok(()),
-            DataRef::Int(number) => self.put_number(draft, cell, *number as f64, style),
-            DataRef::Float(number) => self.put_number(draft, cell, *number, style),
-            DataRef::DateTime(moment) => self.put_number(draft, cell, moment.as_f64(), style),
+            DataRef::Int(number) => {
+                draft.put(cell, Content::number(*number as f64), style.cloned())
+            }
+            DataRef::Float(number) => draft.put(cell, Content::number(*number), style.cloned()),
+            DataRef::DateTime(moment) => {
+                draft.put(cell, Content::number(moment.as_f64()), style.cloned())
+            }
             DataRef::DateTimeIso(text) => put_iso_date(draft, cell, text, style),
             DataRef::Bool(truth) => draft.put(cell, Content::Boolean(*truth), None),
             DataRef::Error(code) => draft.put(cell, Content::Error(code.to_string().into()), None),
             DataRef::SharedString(text) => draft.put_text(cell, text),
             DataRef::String(text) | DataRef::DurationIso(text) => draft.put_text(cell, text),
         }
-    }
-
-    fn put_number(
-        &self,
-        draft: &mut Draft,
-        cell: Cell,
-        mut number: f64,
-        style: Option<&CellStyle>,
-    ) -> Result<()> {
-        if self.counts_from_1904 && style.is_some_and(|style| style.number_format.shows_day()) {
-            number += DAYS_FROM_1900_TO_1904;
-        }
-        draft.put(cell, Content::number(number), style.cloned())
     }
 }
 
@@ -94,27 +88,15 @@ pub(super) fn put_iso_date(
         return draft.put_text(cell, &text.replace('T', " "));
     };
 
-    let style = match style {
-        Some(style) if style.number_format.is_date() => Some(style.clone()),
-        _ => CellStyle::with_format(NumberFormat::iso(number)),
-    };
-    draft.put(cell, Content::number(number), style)
-}
-
-/// The code of a format that the files know by number alone.
-fn built_in_code(id: u32) -> &'static str {
-    match id {
-        5 | 6 => "$#,##0;($#,##0)",
-        7 | 8 => "$#,##0.00;($#,##0.00)",
-        // These are dates and times in Korean, Japanese and Chinese Excel.
-        32 | 33 => "h:mm:ss",
-        27..=36 | 50..=58 => "yyyy-mm-dd",
-        41 => "#,##0;(#,##0);\"-\"",
-        42 => "$#,##0;$(#,##0);$\"-\"",
-        43 => "#,##0.00;(#,##0.00);\"-\"",
-        44 => "$#,##0.00;$(#,##0.00);$\"-\"",
-        47 => "mm:ss.0",
-        _ => ssfmt::format_code_from_id(id).unwrap_or_default(),
+    match style {
+        Some(style) if style.number_format.is_date_for(number) => {
+            let number = number - style.number_format.epoch().offset();
+            draft.put(cell, Content::number(number), Some(style.clone()))
+        }
+        _ => {
+            let style = CellStyle::with_format(NumberFormat::iso(number));
+            draft.put(cell, Content::number(number), style)
+        }
     }
 }
 

@@ -112,7 +112,7 @@ impl OpenCell {
             }
             Stored::Duration(days) => {
                 let style = match style {
-                    Some(style) if style.number_format.is_date() => Some(style.clone()),
+                    Some(style) if style.number_format.is_date_for(*days) => Some(style.clone()),
                     _ => CellStyle::with_format(NumberFormat::new("[hh]:mm:ss")),
                 };
                 draft.put(cell, Content::number(*days), style)

@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use crate::base::number_format::general;
 use crate::base::phrase::counted;
-use crate::base::{Cell, Notes, NumberFormat, Range, Result, bail, progress};
-use crate::sheet::{GroupId, Sheet, Text, Value, ValueType};
+use crate::base::{Cell, Notes, Range, Result, bail, progress};
+use crate::sheet::{Content, GroupId, Sheet, Text, Value, ValueType};
 
 pub(crate) struct FlatOptions {
     /// `None` is from A1 to the last used cell.
@@ -144,13 +144,9 @@ impl Flattener<'_> {
     }
 }
 
-/// All of a number's digits, and a date with any time that its format hides.
 fn raw(value: Value) -> Text {
-    match (value.value_type(), value.number()) {
-        (ValueType::Number, Some(number)) => general(number).into(),
-        (ValueType::Date, Some(number)) if number.fract() != 0.0 && !value.text().contains(':') => {
-            NumberFormat::iso(number).show(number).into()
-        }
+    match *value.content {
+        Content::Number { number, .. } => value.format.show_raw(number).into(),
         _ => value.text(),
     }
 }

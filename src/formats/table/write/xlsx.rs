@@ -185,7 +185,7 @@ fn write_area(
     }
 
     match value {
-        Some(value) => write_content(worksheet, area.first, value.content, &format),
+        Some(value) => write_content(worksheet, area.first, value, &format),
         None => Ok(()),
     }
 }
@@ -193,14 +193,15 @@ fn write_area(
 fn write_content(
     worksheet: &mut Worksheet,
     cell: Cell,
-    content: &Content,
+    value: Value,
     format: &Format,
 ) -> Result<(), XlsxError> {
     let (row, column) = from_zero(cell);
 
-    match content {
+    match value.content {
         Content::Number { number, .. } => {
-            worksheet.write_with_format(row, column, *number, format)?
+            let number = value.format.counted_from_1900(*number);
+            worksheet.write_with_format(row, column, number, format)?
         }
         Content::Boolean(truth) => worksheet.write_with_format(row, column, *truth, format)?,
         Content::Error(code) => worksheet.write_with_format(row, column, code.as_ref(), format)?,

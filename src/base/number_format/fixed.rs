@@ -1,0 +1,201 @@
+//! Numbers in digit placeholders: `#,##0.00`, `000-0000`, `0.0,,"M"` and `0.00E+00`.
+
+use super::decimal::{Decimal, Digits};
+use super::tokens::{Placeholder, Token};
+
+/// The tokens of a whole number, whose digits fill them from the right.
+#[derive(Debug)]
+pub(super) struct Whole {
+    tokens: Vec<Token>,
+    groups_thousands: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Fixed {
+    whole: Whole,
+    /// What follows the point, if there is one.
+    fraction: Option<Vec<Token>>,
+    /// The power of ten that percent signs and trailing commas apply.
+    scale: i32,
+}
+
+#[derive(Debug)]
+pub(super) struct Scientific {
+    mantissa: Fixed,
+    letter: char,
+    shows_plus: bool,
+    exponent: Whole,
+}
+
+pub(super) fn digit_count(tokens: &[Token]) -> usize {
+    tokens.iter().filter(|token| token.is_digit()).count()
+}
+
+impl Whole {
+    pub(super) fn new(tokens: &[Token]) -> Self {
+        let mut whole = Self {
+            tokens: Vec::new(),
+            groups_thousands: false,
+        };
+
+        for (position, token) in tokens.iter().enumerate() {
+            let (before, after) = tokens.split_at(position);
+            if *token == Token::Comma && digit_count(before) > 0 && digit_count(after) > 0 {
+                whole.groups_thousands = true;
+            } else {
+                whole.tokens.push(token.clone());
+            }
+        }
+        whole
+    }
+
+    pub(super) fn write(&self, digits: &str, text: &mut String) {
+        let mut places_left = digit_count(&self.tokens);
+
+        // The first placeholder takes all the digits for which there are no others.
+        let mut next_place = places_left.max(digits.len());
+        for token in &self.tokens {
+            let Token::Digit(placeholder) = token else {
+                *text += token.as_literal();
+                continue;
+            };
+
+            places_left -= 1;
+            while next_place > places_left {
+                next_place -= 1;
+                self.write_place(next_place, digits, *placeholder, text);
+            }
+        }
+
+        // In `.00`, nothing has taken them.
+        *text += &digits[digits.len() - next_place..];
+    }
+
+    /// Place 0 is the units.
+    fn write_place(&self, place: usize, digits: &str, placeholder: Placeholder, text: &mut String) {
+        let digit = digits.chars().nth_back(place);
+        let Some(shown) = digit.or(placeholder.padding()) else {
+            return;
+        };
+
+        text.push(shown);
+        if self.groups_thousands && place > 0 && place.is_multiple_of(3) {
+            text.push(if shown == ' ' { ' ' } else { ',' });
+        }
+    }
+}
+
+impl Fixed {
+    pub(super) fn new(tokens: &[Token]) -> Self {
+        let mut scale = 0;
+        let mut kept: Vec<Token> = Vec::new();
+
+        for (position, token) in tokens.iter().enumerate() {
+            if *token == Token::Comma && divides_by_thousand(&kept, &tokens[position..]) {
+                scale -= 3;
+                continue;
+            }
+            if *token == Token::Percent {
+                scale += 2;
+            }
+            kept.push(token.clone());
+        }
+
+        let mut parts = kept.splitn(2, |token| *token == Token::Point);
+        Self {
+            whole: Whole::new(parts.next().unwrap_or_default()),
+            fraction: parts.next().map(<[Token]>::to_vec),
+            scale,
+        }
+    }
+
+    /// The number as it will be shown.
+    pub(super) fn round(&self, number: Decimal) -> Decimal {
+        let decimals = digit_count(self.fraction.as_deref().unwrap_or_default());
+        number.times_ten_to(self.scale).rounded(decimals)
+    }
+
+    pub(super) fn write(&self, rounded: Decimal, text: &mut String) {
+        let Digits { whole, fraction } = rounded.digits();
+
+        self.whole.write(&whole, text);
+        if let Some(tokens) = &self.fraction {
+            write_fraction(tokens, &fraction, text);
+        }
+    }
+}
+
+/// A comma does so if it ends the digits on its side of the point.
+fn divides_by_thousand(before: &[Token], from_comma: &[Token]) -> bool {
+    let mut same_side = from_comma
+        .iter()
+        .take_while(|&token| *token != Token::Point);
+    let follows_digits = matches!(before.last(), Some(Token::Digit(_) | Token::Point));
+
+    follows_digits && !same_side.any(Token::is_digit)
+}
+
+fn write_fraction(tokens: &[Token], digits: &str, text: &mut String) {
+    // The point of `0.##` goes if nothing follows it.
+    let is_optional = |token: &Token| *token == Token::Digit(Placeholder::Nothing);
+    let placeholders = digit_count(tokens);
+    let optional = tokens.iter().filter(|token| is_optional(token)).count();
+    if !digits.is_empty() || placeholders == 0 || optional < placeholders {
+        text.push('.');
+    }
+
+    let mut digits = digits.chars();
+    for token in tokens {
+        match token {
+            Token::Digit(placeholder) => text.extend(digits.next().or(placeholder.padding())),
+            Token::Comma => {}
+            _ => *text += token.as_literal(),
+        }
+    }
+}
+
+impl Scientific {
+    /// `None` if there is no exponent among the tokens.
+    pub(super) fn new(tokens: &[Token]) -> Option<Self> {
+        tokens.iter().enumerate().find_map(|(position, token)| {
+            let Token::Exponent { letter, shows_plus } = *token else {
+                return None;
+            };
+
+            Some(Self {
+                mantissa: Fixed::new(&tokens[..position]),
+                letter,
+                shows_plus,
+                exponent: Whole::new(&tokens[position + 1..]),
+            })
+        })
+    }
+
+    pub(super) fn write(&self, number: Decimal, text: &mut String) {
+        // Rounding 9.99 may give 10.0, which belongs to the next exponent.
+        let first_try = self.exponent_for(number);
+        let mantissa = self.mantissa.round(number.times_ten_to(-first_try));
+        let exponent = self.exponent_for(mantissa.times_ten_to(first_try));
+
+        self.mantissa
+            .write(mantissa.times_ten_to(first_try - exponent), text);
+        text.push(self.letter);
+        if exponent < 0 {
+            text.push('-');
+        } else if self.shows_plus {
+            text.push('+');
+        }
+        self.exponent.write(&exponent.abs().to_string(), text);
+    }
+
+    /// With three places before the point, as in `##0.0E+0`, it is a multiple of three.
+    fn exponent_for(&self, number: Decimal) -> i32 {
+        let magnitude = number.magnitude();
+
+        match digit_count(&self.mantissa.whole.tokens) as i32 {
+            0 if !number.is_zero() => magnitude + 1,
+            0 => 0,
+            places => magnitude - magnitude.rem_euclid(places),
+        }
+    }
+}

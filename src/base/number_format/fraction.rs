@@ -1,0 +1,165 @@
+//! Numbers as fractions: `# ?/?`, `??/??` and `# ?/8`.
+
+use super::decimal::Decimal;
+use super::fixed::{Whole, digit_count};
+use super::tokens::Token;
+
+/// More digits than this make no fraction any closer to a number of 15.
+const MOST_DENOMINATOR_DIGITS: usize = 7;
+
+#[derive(Debug)]
+pub(super) struct Fraction {
+    /// Without it, the numerator may exceed the denominator.
+    whole: Option<Whole>,
+    /// What stands between the whole number, if any, and the numerator.
+    gap: String,
+    numerator: Whole,
+    denominator: Denominator,
+    suffix: String,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Denominator {
+    Given(f64),
+    OfDigits(usize),
+}
+
+/// Both are whole numbers.
+#[derive(Clone, Copy)]
+struct Ratio {
+    numerator: f64,
+    denominator: f64,
+}
+
+impl Fraction {
+    /// `None` unless the tokens have a slash between digits.
+    pub(super) fn new(tokens: &[Token]) -> Option<Self> {
+        let slash = tokens.iter().position(|token| *token == Token::Slash)?;
+        let (before, after) = (&tokens[..slash], &tokens[slash + 1..]);
+
+        let numerator_length = before.iter().rev().take_while(|t| t.is_digit()).count();
+        let (before, numerator) = before.split_at(slash - numerator_length);
+        let denominator_length = after.iter().take_while(|t| is_numeral(t)).count();
+        let (denominator, suffix) = after.split_at(denominator_length);
+        if numerator.is_empty() || denominator.is_empty() || digit_count(suffix) > 0 {
+            return None;
+        }
+
+        let (whole, gap) = match before.iter().rposition(Token::is_digit) {
+            Some(last) => (Some(Whole::new(&before[..=last])), &before[last + 1..]),
+            None => (None, before),
+        };
+        Some(Self {
+            whole,
+            gap: gap.iter().map(Token::as_literal).collect(),
+            numerator: Whole::new(numerator),
+            denominator: Denominator::of(denominator),
+            suffix: suffix.iter().map(Token::as_literal).collect(),
+        })
+    }
+
+    /// Writes a number without its sign, and returns whether it came out as zero.
+    pub(super) fn write(&self, number: f64, text: &mut String) -> bool {
+        let mut units = number.abs().trunc();
+        let mut ratio = self.denominator.closest_to(number.abs().fract());
+        if ratio.numerator == ratio.denominator {
+            units += 1.0;
+            ratio.numerator = 0.0;
+        }
+        let is_zero = units == 0.0 && ratio.numerator == 0.0;
+
+        match &self.whole {
+            Some(whole) if is_zero => whole.write("0", text),
+            Some(whole) => whole.write(&digits_of(units), text),
+            None => ratio.numerator += units * ratio.denominator,
+        }
+        if self.whole.is_none() || ratio.numerator != 0.0 {
+            self.write_ratio(ratio, text);
+        }
+
+        *text += &self.suffix;
+        is_zero
+    }
+
+    fn write_ratio(&self, ratio: Ratio, text: &mut String) {
+        *text += &self.gap;
+        self.numerator.write(&ratio.numerator.to_string(), text);
+        *text += &format!("/{}", ratio.denominator);
+    }
+}
+
+fn digits_of(units: f64) -> String {
+    Decimal::new(units).digits().whole
+}
+
+/// A placeholder, or one of the digits 1 to 9.
+fn is_numeral(token: &Token) -> bool {
+    token.is_digit() || matches!(token.as_literal().as_bytes(), [b'1'..=b'9'])
+}
+
+impl Denominator {
+    fn of(tokens: &[Token]) -> Self {
+        if tokens[0].is_digit() {
+            return Self::OfDigits(tokens.len().min(MOST_DENOMINATOR_DIGITS));
+        }
+
+        // The zeros of `/100` were taken for placeholders.
+        let mut given = 0.0;
+        for token in tokens.iter().take(MOST_DENOMINATOR_DIGITS) {
+            given = given * 10.0 + token.as_literal().parse().unwrap_or(0.0);
+        }
+        Self::Given(given)
+    }
+
+    /// For a number from 0 to 1.
+    fn closest_to(self, number: f64) -> Ratio {
+        match self {
+            Self::Given(denominator) => Ratio {
+                numerator: (number * denominator).round(),
+                denominator,
+            },
+            Self::OfDigits(digits) => closest_ratio(number, 10_f64.powi(digits as i32) - 1.0),
+        }
+    }
+}
+
+/// Follows the continued fraction of a number from 0 to 1, as far as the denominator may grow.
+fn closest_ratio(number: f64, largest_denominator: f64) -> Ratio {
+    let mut previous = Ratio::new(1.0, 0.0);
+    let mut current = Ratio::new(0.0, 1.0);
+    let mut remainder = number;
+
+    while remainder > 0.0 {
+        let term = remainder.recip().floor();
+        let room = (largest_denominator - previous.denominator) / current.denominator;
+        let steps = term.min(room.floor());
+        let next = Ratio::new(
+            previous.numerator + steps * current.numerator,
+            previous.denominator + steps * current.denominator,
+        );
+
+        // A term that is cut short may or may not get closer.
+        if steps < term {
+            let is_closer = next.distance_to(number) < current.distance_to(number);
+            return if is_closer { next } else { current };
+        }
+
+        remainder = remainder.recip() - term;
+        previous = current;
+        current = next;
+    }
+    current
+}
+
+impl Ratio {
+    fn new(numerator: f64, denominator: f64) -> Self {
+        Self {
+            numerator,
+            denominator,
+        }
+    }
+
+    fn distance_to(self, number: f64) -> f64 {
+        (self.numerator / self.denominator - number).abs()
+    }
+}

@@ -1,0 +1,137 @@
+//! One section of a format: the numbers that it is for, and how it shows them.
+
+use super::condition::Condition;
+use super::dates::DateParts;
+use super::decimal::Decimal;
+use super::fixed::{Fixed, Scientific, digit_count};
+use super::fraction::Fraction;
+use super::general;
+use super::tokens::{self, Token};
+
+/// For positive numbers, negative numbers and zero. A fourth is for text.
+const MOST_NUMBER_SECTIONS: usize = 3;
+
+#[derive(Debug)]
+pub(super) struct Section {
+    /// `None` takes every number that no earlier section does.
+    condition: Option<Condition>,
+    /// A section that no positive number reaches writes its own sign, or none.
+    adds_sign: bool,
+    pub(super) notation: Notation,
+}
+
+#[derive(Debug)]
+pub(super) enum Notation {
+    /// Literals, perhaps round the word General.
+    Plain(Vec<Token>),
+    Fixed(Fixed),
+    Scientific(Scientific),
+    Fraction(Fraction),
+    Date(DateParts),
+}
+
+/// The sections of a code that are for numbers.
+pub(super) fn parse(code: &str) -> Vec<Section> {
+    let mut written = tokens::sections(code);
+    written.pop_if(|last| last.tokens.contains(&Token::Text));
+    written.truncate(MOST_NUMBER_SECTIONS);
+
+    let implied: &[Condition] = match written.len() {
+        2 => &[Condition::AtLeast(0.0)],
+        3 => &[Condition::Above(0.0), Condition::Below(0.0)],
+        _ => &[],
+    };
+
+    let mut sections = Vec::new();
+    let mut positives_are_taken = false;
+    for (position, section) in written.into_iter().enumerate() {
+        let condition = section.condition.or(implied.get(position).copied());
+        let is_for_negatives =
+            positives_are_taken || condition.is_some_and(Condition::holds_for_no_positive);
+        positives_are_taken |= condition.is_some_and(Condition::holds_for_every_positive);
+
+        sections.push(Section {
+            condition,
+            adds_sign: !is_for_negatives,
+            notation: Notation::of(section.tokens),
+        });
+    }
+    sections
+}
+
+impl Section {
+    pub(super) fn is_for(&self, number: f64) -> bool {
+        self.condition
+            .is_none_or(|condition| condition.holds_for(number))
+    }
+
+    pub(super) fn date_parts(&self) -> Option<DateParts> {
+        match self.notation {
+            Notation::Date(parts) => Some(parts),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_general(&self) -> bool {
+        let is_bare =
+            matches!(&self.notation, Notation::Plain(tokens) if *tokens == [Token::General]);
+        is_bare && self.adds_sign
+    }
+
+    /// `None` if it shows nothing, or the number is no date.
+    pub(super) fn show(&self, number: f64) -> Option<String> {
+        let mut text = String::new();
+        // Neither a rounded zero nor a mere word gets a sign.
+        let mut is_signless = number == 0.0;
+
+        match &self.notation {
+            Notation::Date(parts) => return parts.show(number),
+            Notation::Plain(tokens) => {
+                is_signless |= !tokens.contains(&Token::General);
+                write_plain(tokens, number, &mut text);
+            }
+            Notation::Scientific(scientific) => scientific.write(Decimal::new(number), &mut text),
+            Notation::Fraction(fraction) => is_signless = fraction.write(number, &mut text),
+            Notation::Fixed(fixed) => {
+                let rounded = fixed.round(Decimal::new(number));
+                is_signless = rounded.is_zero();
+                fixed.write(rounded, &mut text);
+            }
+        }
+
+        if number < 0.0 && self.adds_sign && !is_signless {
+            text.insert(0, '-');
+        }
+        match text.trim() {
+            "" => None,
+            shown => Some(shown.to_owned()),
+        }
+    }
+}
+
+fn write_plain(tokens: &[Token], number: f64, text: &mut String) {
+    for token in tokens {
+        match token {
+            Token::General => *text += &general(number.abs()),
+            _ => *text += token.as_literal(),
+        }
+    }
+}
+
+impl Notation {
+    fn of(tokens: Vec<Token>) -> Self {
+        if tokens.contains(&Token::General) {
+            Self::Plain(tokens)
+        } else if let Some(parts) = DateParts::among(&tokens) {
+            Self::Date(parts)
+        } else if digit_count(&tokens) == 0 {
+            Self::Plain(tokens)
+        } else if let Some(scientific) = Scientific::new(&tokens) {
+            Self::Scientific(scientific)
+        } else if let Some(fraction) = Fraction::new(&tokens) {
+            Self::Fraction(fraction)
+        } else {
+            Self::Fixed(Fixed::new(&tokens))
+        }
+    }
+}

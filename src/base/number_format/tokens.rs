@@ -1,0 +1,209 @@
+//! Splits a format code into its sections, and each section into tokens.
+
+use super::condition::Condition;
+
+/// What Excel calls the General format, here and in East Asia.
+const GENERAL_NAMES: &[&str] = &["General", "G/표준", "G/標準", "G/通用格式"];
+const HALF_DAY_NAMES: &[&str] = &["AM/PM", "A/P", "上午/下午"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Token {
+    Literal(String),
+    Digit(Placeholder),
+    Point,
+    Comma,
+    Percent,
+    Slash,
+    /// `E+` or `E-`, in either letter case.
+    Exponent {
+        letter: char,
+        shows_plus: bool,
+    },
+    General,
+    /// `@`, where a cell's text would go.
+    Text,
+    /// With the letters that stand for it.
+    Date(DateUnit, String),
+}
+
+/// What stands in place of a digit that the number does not have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Placeholder {
+    /// `0`
+    Zero,
+    /// `?`
+    Space,
+    /// `#`
+    Nothing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum DateUnit {
+    /// An era, a year, a day or a weekday.
+    Calendar,
+    MonthOrMinute,
+    Hour,
+    Second,
+    HalfDay,
+    /// `[h]`, `[m]` or `[s]`.
+    Elapsed,
+}
+
+/// What stands between two semicolons.
+#[derive(Default)]
+pub(super) struct WrittenSection {
+    pub(super) condition: Option<Condition>,
+    pub(super) tokens: Vec<Token>,
+}
+
+impl Token {
+    pub(super) fn is_digit(&self) -> bool {
+        matches!(self, Self::Digit(_))
+    }
+
+    /// What it shows where it has no special meaning.
+    pub(super) fn as_literal(&self) -> &str {
+        match self {
+            Self::Literal(text) | Self::Date(_, text) => text,
+            Self::Point => ".",
+            Self::Comma => ",",
+            Self::Percent => "%",
+            Self::Slash => "/",
+            Self::Digit(_) | Self::Exponent { .. } | Self::General | Self::Text => "",
+        }
+    }
+}
+
+impl Placeholder {
+    pub(super) fn padding(self) -> Option<char> {
+        match self {
+            Self::Zero => Some('0'),
+            Self::Space => Some(' '),
+            Self::Nothing => None,
+        }
+    }
+}
+
+pub(super) fn sections(code: &str) -> Vec<WrittenSection> {
+    let mut scanner = Scanner { rest: code };
+    let mut sections = Vec::new();
+    let mut section = WrittenSection::default();
+
+    while !scanner.rest.is_empty() {
+        if scanner.take(";") {
+            sections.push(std::mem::take(&mut section));
+        } else if scanner.take("[") {
+            add_bracketed(scanner.take_through(']'), &mut section);
+        } else {
+            section.tokens.extend(scanner.token());
+        }
+    }
+
+    sections.push(section);
+    sections
+}
+
+/// Brackets hold a currency, elapsed time or a condition. Colours and the like change no text.
+fn add_bracketed(inside: &str, section: &mut WrittenSection) {
+    let is_elapsed = !inside.is_empty() && inside.chars().all(|letter| "hmsHMS".contains(letter));
+
+    if let Some(currency) = inside.strip_prefix('$') {
+        let (symbol, _locale) = currency.split_once('-').unwrap_or((currency, ""));
+        section.tokens.push(Token::Literal(symbol.to_owned()));
+    } else if is_elapsed {
+        let token = Token::Date(DateUnit::Elapsed, inside.to_owned());
+        section.tokens.push(token);
+    } else if let Some(condition) = Condition::parse(inside) {
+        section.condition = Some(condition);
+    }
+}
+
+struct Scanner<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Scanner<'a> {
+    /// `None` for something that shows nothing.
+    fn token(&mut self) -> Option<Token> {
+        if GENERAL_NAMES.iter().any(|name| self.take(name)) {
+            return Some(Token::General);
+        }
+        if let Some(name) = HALF_DAY_NAMES.iter().find(|name| self.take(name)) {
+            return Some(Token::Date(DateUnit::HalfDay, name.to_string()));
+        }
+
+        let token = match self.take_character()? {
+            '0' => Token::Digit(Placeholder::Zero),
+            '?' => Token::Digit(Placeholder::Space),
+            '#' => Token::Digit(Placeholder::Nothing),
+            '.' => Token::Point,
+            ',' => Token::Comma,
+            '%' => Token::Percent,
+            '/' => Token::Slash,
+            '@' => Token::Text,
+            '"' => Token::Literal(self.take_through('"').to_owned()),
+            '\\' => Token::Literal(self.take_character()?.into()),
+            '_' => {
+                // A gap as wide as the next character.
+                self.take_character();
+                Token::Literal(" ".to_owned())
+            }
+            '*' => {
+                // The next character fills the column, which has no width here.
+                self.take_character();
+                return None;
+            }
+            letter @ ('E' | 'e') if self.rest.starts_with(['+', '-']) => Token::Exponent {
+                letter,
+                shows_plus: self.take_character() == Some('+'),
+            },
+            other => self.run_of(other),
+        };
+        Some(token)
+    }
+
+    /// A character that has been taken, with any repeats of it.
+    fn run_of(&mut self, first: char) -> Token {
+        let mut run = String::from(first);
+        if first.is_ascii_alphabetic() {
+            while self.take(&first.to_string()) {
+                run.push(first);
+            }
+        }
+
+        let unit = match first.to_ascii_lowercase() {
+            'y' | 'd' | 'e' | 'g' | 'b' => DateUnit::Calendar,
+            'a' if run.len() >= 3 => DateUnit::Calendar,
+            'm' => DateUnit::MonthOrMinute,
+            'h' => DateUnit::Hour,
+            's' => DateUnit::Second,
+            _ => return Token::Literal(run),
+        };
+        Token::Date(unit, run)
+    }
+
+    /// Takes this word, in any letter case, if it comes next.
+    fn take(&mut self, word: &str) -> bool {
+        match self.rest.split_at_checked(word.len()) {
+            Some((start, rest)) if start.eq_ignore_ascii_case(word) => {
+                self.rest = rest;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn take_character(&mut self) -> Option<char> {
+        let mut characters = self.rest.chars();
+        let first = characters.next();
+        self.rest = characters.as_str();
+        first
+    }
+
+    /// Returns what comes before the closing mark.
+    fn take_through(&mut self, closing: char) -> &'a str {
+        let (inside, rest) = self.rest.split_once(closing).unwrap_or((self.rest, ""));
+        self.rest = rest;
+        inside
+    }
+}
