@@ -1,26 +1,31 @@
 //! A progress bar for work that keeps a terminal silent for over half a second.
 
+use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use crossterm::cursor::MoveToColumn;
+use crossterm::execute;
+use crossterm::style::Print;
+use crossterm::terminal::{Clear, ClearType};
 
 use crate::base::progress;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
-const TEMPLATE: &str = "{spinner} {wide_bar} {percent:>3}%  Ctrl-C stops";
+/// Far from the window's edge, where the `^C` that a terminal echoes would start a new line.
+const BAR_WIDTH: usize = 16;
 
 static STATE: Mutex<State> = Mutex::new(State {
     silent_since: None,
-    bar: None,
+    is_drawn: false,
 });
 
 struct State {
     /// `None` if something was written since the last tick, or nobody is waiting.
     silent_since: Option<Instant>,
-    bar: Option<ProgressBar>,
+    is_drawn: bool,
 }
 
 /// Starts the thread that draws the bar. Standard error must be a terminal.
@@ -60,21 +65,33 @@ impl State {
 
         let silent_since = self.silent_since.get_or_insert_with(Instant::now);
         if silent_since.elapsed() >= PATIENCE {
-            let bar = self.bar.get_or_insert_with(new_bar);
-            bar.set_position(position.into());
-            bar.tick();
+            replace_line(&bar(position));
+            self.is_drawn = true;
         }
     }
 
     fn erase(&mut self) {
         self.silent_since = None;
-        if let Some(bar) = self.bar.take() {
-            bar.finish_and_clear();
+        if self.is_drawn {
+            replace_line("");
+            self.is_drawn = false;
         }
     }
 }
 
-fn new_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
-    ProgressBar::new(progress::COMPLETE.into()).with_style(style)
+fn bar(position: u32) -> String {
+    let percent = 100.min(100 * position / progress::COMPLETE) as usize;
+    let done = "█".repeat(BAR_WIDTH * percent / 100);
+
+    format!("{done:░<BAR_WIDTH$} {percent:>3}%  Ctrl-C stops")
+}
+
+fn replace_line(text: &str) {
+    // A bar that cannot be drawn is no reason to stop the work.
+    let _ = execute!(
+        io::stderr(),
+        MoveToColumn(0),
+        Print(text),
+        Clear(ClearType::UntilNewLine)
+    );
 }
