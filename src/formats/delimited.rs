@@ -18,12 +18,14 @@ pub(super) enum Separator {
 impl Separator {
     pub(super) const COMMA: Self = Self::Byte(b',');
     pub(super) const SEMICOLON: Self = Self::Byte(b';');
+    pub(super) const PIPE: Self = Self::Byte(b'|');
     pub(super) const TAB: Self = Self::Byte(b'\t');
 
     pub(super) fn name(self) -> String {
         match self {
             Self::COMMA => "commas".into(),
             Self::SEMICOLON => "semicolons".into(),
+            Self::PIPE => "pipes".into(),
             Self::TAB => "tabs".into(),
             Self::Byte(other) => format!("\"{}\"", char::from(other)),
             Self::Blanks => "spaces".into(),

@@ -180,3 +180,32 @@ fn a_path_may_be_empty_or_impossible() {
     assert_eq!(path("3 1\n1 2 5\n", "", "2 2").ok(), "0\t2\n");
     assert_eq!(path("3 1\n1 2 5\n", "", "1 3").ok(), "unreachable\n");
 }
+
+#[test]
+fn hashtags_networkx_and_remarks_do_not_hide_edges_or_weights() {
+    let forms = [
+        "source,target,weight\na,#b,2\n#b,c,3\na,c,9\n",
+        "from,to,minutes,Remarks\na,#b,2,slow\n#b,c,3,\na,c,9,\n",
+        "a #b {'weight': 2}\nc #b {'weight': 3}\na c {'weight': 9}\n",
+    ];
+
+    for form in forms {
+        assert_eq!(path(form, "", "a c").ok(), "5\ta\t#b\tc\n", "{form}");
+    }
+}
+
+#[test]
+fn names_that_only_look_alike_get_a_note() {
+    for twin in ["Old\u{a0}Café", "Old Cafe\u{301}", "old café"] {
+        let outcome = route(&format!("a,Old Café,1\n{twin},b,1\n"), "--quiet");
+
+        outcome.noting("are two nodes, but differ only in").ok();
+    }
+}
+
+#[test]
+fn a_bad_weight_is_blamed_on_its_row_and_not_on_the_header() {
+    let outcome = route("출발역,도착역,소요시간\n시청,종각,2:00\n", "");
+
+    outcome.noting("g:2: ").refused("2:00");
+}

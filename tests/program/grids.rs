@@ -114,3 +114,14 @@ fn in_a_new_sheet_each_region_is_a_group() {
     assert_eq!(outcome.ok(), "room\t14\t(1)\nroom\t13\t2\n");
     walls(TWO_ROOMS, "--into Sheet1").refused("already a sheet");
 }
+
+#[test]
+fn indents_blocks_and_line_drawings_are_read() {
+    assert_all_give(&[" # . #\n . # .\n", "█.█\n.█.\n"], "3.3\n.4.\n");
+    assert_all_give(&["+-+\n| |\n+-+\n"], "121\n2.2\n121\n");
+}
+
+#[test]
+fn with_named_walls_every_other_character_is_open() {
+    assert_eq!(walls("#@#\n$#.\n", "--wall #").ok(), "3.3\n.4.\n");
+}

@@ -18,6 +18,8 @@ pub(super) struct Columns {
 pub(super) struct Headings<'a> {
     pub(super) header: Option<&'a SampleRow<'a>>,
     pub(super) count: usize,
+    /// The first of them.
+    pub(super) edges: &'a [SampleRow<'a>],
 }
 
 impl Headings<'_> {
@@ -54,13 +56,37 @@ impl Headings<'_> {
             _ if is_unweighted => None,
             Some(column) => Some(column),
             None if self.count <= 3 => free.next(),
-            None => {
-                let message = format!("which column is the weight? They are {}", self.list());
-                return Err(Error::new(message)
-                    .with_hint("choose one with --weight-column NAME|N, or --weight-column none"));
-            }
+            None => Some(self.only_numeric(free, from, to)?),
         };
         Ok(Columns { from, to, weight })
+    }
+
+    /// Ends of which only one is a number suggest a column of ids, so then nothing is guessed.
+    fn only_numeric(
+        &self,
+        extra: impl Iterator<Item = usize>,
+        from: usize,
+        to: usize,
+    ) -> Result<usize> {
+        let numeric: Vec<usize> = extra.filter(|&column| self.is_numeric(column)).collect();
+        if let [only] = numeric[..]
+            && self.is_numeric(from) == self.is_numeric(to)
+        {
+            return Ok(only);
+        }
+
+        let message = format!(
+            "which columns are the ends and the weight? They are {}",
+            self.list()
+        );
+        Err(Error::new(message)
+            .with_hint("choose with --from-column, --to-column and --weight-column NAME|N|none"))
+    }
+
+    /// A few bad values do not change what a column is.
+    fn is_numeric(&self, column: usize) -> bool {
+        let numbers = self.edges.iter().filter(|row| row.has_number_in(column));
+        2 * numbers.count() > self.edges.len()
     }
 
     /// `from "a", to "b", weight "c"`.

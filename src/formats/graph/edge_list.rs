@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::columns::{Columns, Headings};
 use super::header::{self, SampleRow};
 use super::rows::Rows;
-use super::{Options, Parsed};
+use super::{Options, Parsed, lookalikes};
 use crate::base::phrase::{counted, excerpt};
 use crate::base::{Error, Notes, Result, bail};
 use crate::formats::Input;
@@ -39,6 +39,9 @@ pub(super) fn read(
     for _ in 0..layout.rows_before_edges {
         rows.advance()?;
     }
+    if layout.rows_before_edges > 0 {
+        rows.header_width = Some(layout.field_count);
+    }
 
     let mut builder = Builder {
         allows_decimal_comma: separator == Separator::SEMICOLON,
@@ -58,15 +61,24 @@ pub(super) fn read(
         Some(true) => "directed edge",
         _ => "undirected edge",
     };
+    let skipped = match rows.remarks_skipped {
+        0 => String::new(),
+        count => format!("; skipped {}", counted(count, "comment line")),
+    };
     notes.push(format!(
-        "{}: read {} and {}, separated by {}; {}",
+        "{}: read {} and {}, separated by {}; {}{skipped}",
         input.name,
         counted(builder.node_named.len(), "node"),
         counted(builder.edges.len(), edge),
         separator.name(),
         layout.description
     ));
-    Ok(builder.finish())
+
+    let parsed = builder.finish();
+    if let Some(note) = lookalikes::note(parsed.nodes.names()) {
+        notes.push(format!("{}: {note}", input.name));
+    }
+    Ok(parsed)
 }
 
 fn find_layout(mut rows: Rows, options: &Options) -> Result<Layout> {
@@ -84,9 +96,14 @@ fn find_layout(mut rows: Rows, options: &Options) -> Result<Layout> {
             .input
             .blame(Error::new("there is no graph in this file")));
     };
+    let rows_before_edges = match header {
+        Some(position) => position + 1,
+        None => 0,
+    };
     let headings = Headings {
         header: header.map(|position| &sample[position]),
         count: first.fields.len(),
+        edges: &sample[rows_before_edges..],
     };
     let columns = headings
         .assign(options)
@@ -96,10 +113,6 @@ fn find_layout(mut rows: Rows, options: &Options) -> Result<Layout> {
         None => "no header".to_owned(),
         Some(0) => format!("line {} is a header", first.line),
         Some(_) => format!("line {} is a header below a title", first.line),
-    };
-    let rows_before_edges = match header {
-        Some(position) => position + 1,
-        None => 0,
     };
     Ok(Layout {
         rows_before_edges,

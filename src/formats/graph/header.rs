@@ -32,7 +32,9 @@ pub(super) fn find(sample: &[SampleRow], has_header: Option<bool>) -> Option<usi
 fn is_header(sample: &[SampleRow], position: usize) -> bool {
     let row = &sample[position];
     let has_usual_names = row.has_usual_names();
-    if !has_usual_names && !row.is_text_above_numbers(&sample[position + 1..]) {
+    let below = &sample[position + 1..];
+    let heads_numbers = row.is_text_above_numbers(below) || row.is_text_above_bad_weights(below);
+    if !has_usual_names && !heads_numbers {
         return false;
     }
 
@@ -54,7 +56,7 @@ impl SampleRow<'_> {
         self.fields.iter().any(|field| is_number(field))
     }
 
-    fn has_number_in(&self, column: usize) -> bool {
+    pub(super) fn has_number_in(&self, column: usize) -> bool {
         self.fields
             .get(column)
             .is_some_and(|field| is_number(field))
@@ -84,10 +86,21 @@ impl SampleRow<'_> {
             is_text && below.iter().all(|row| row.has_number_in(column))
         })
     }
+
+    /// A weight such as `2:00` or `5 km` is the fault of its own row, and not of the header.
+    fn is_text_above_bad_weights(&self, below: &[Self]) -> bool {
+        let as_wide = below.iter().filter(|row| row.fields.len() == 3);
+        let mut weights = as_wide.map(|row| &row.fields[2]);
+
+        self.fields.len() == 3 && !self.has_number() && weights.any(|weight| has_digit(weight))
+    }
 }
 
 fn is_number(field: &str) -> bool {
     // Rust would also read `inf` and `NaN`.
-    let has_digit = field.contains(|character: char| character.is_ascii_digit());
-    has_digit && field.replace(',', ".").parse::<f64>().is_ok()
+    has_digit(field) && field.replace(',', ".").parse::<f64>().is_ok()
+}
+
+fn has_digit(field: &str) -> bool {
+    field.contains(|character: char| character.is_ascii_digit())
 }

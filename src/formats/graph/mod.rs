@@ -4,6 +4,8 @@ mod answer;
 mod columns;
 mod edge_list;
 mod header;
+mod lookalikes;
+mod networkx;
 mod numbered;
 mod rows;
 
@@ -23,6 +25,7 @@ pub(crate) enum Format {
 }
 
 /// Whatever is `None` is left to the file. Columns go by name or number.
+#[derive(Clone, Copy)]
 pub(crate) struct Options<'a> {
     pub(crate) format: Option<Format>,
     pub(crate) directed: Option<bool>,
@@ -49,7 +52,13 @@ struct Parsed {
 }
 
 pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Result<Graph> {
-    let text = input.read_text(notes)?;
+    let mut text = input.read_text(notes)?;
+    let mut options = *options;
+    if let Some(plain) = networkx::with_plain_weights(input, &text, options.weight_column, notes) {
+        text = plain;
+        options.header = Some(false);
+        options.weight_column = None;
+    }
     let separator = rows::likeliest_separator(&text);
 
     // The contest's form has no names with spaces, so there tabs and spaces may mix.
@@ -68,7 +77,7 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
     let parsed = match format {
         Format::Contest => numbered::read_contest(contest_rows)?,
         Format::Dimacs => numbered::read_dimacs(input, &text)?,
-        Format::Edges => edge_list::read(input, &text, separator, options, notes)?,
+        Format::Edges => edge_list::read(input, &text, separator, &options, notes)?,
     };
 
     let directed = options.directed.unwrap_or(format == Format::Dimacs);

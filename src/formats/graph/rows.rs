@@ -13,6 +13,9 @@ const SAMPLE_LINES: usize = 50;
 pub(super) struct Rows<'a> {
     pub(super) input: &'a Input,
     pub(super) records: Records<'a>,
+    /// Once it is known, a line with so many fields is no comment, even if it starts with `#`.
+    pub(super) header_width: Option<usize>,
+    pub(super) remarks_skipped: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -20,6 +23,8 @@ impl<'a> Rows<'a> {
         Self {
             input,
             records: Records::new(text, separator).trimming(),
+            header_width: None,
+            remarks_skipped: 0,
         }
     }
 
@@ -27,7 +32,8 @@ impl<'a> Rows<'a> {
     pub(super) fn advance(&mut self) -> Result<bool> {
         loop {
             interrupt::check()?;
-            while is_remark(self.records.rest()) {
+            while is_remark(self.records.rest()) && !self.is_at_hashtag_edge() {
+                self.remarks_skipped += usize::from(!self.records.rest().starts_with("sep="));
                 self.records.skip_line();
             }
 
@@ -36,6 +42,18 @@ impl<'a> Rows<'a> {
                 return Ok(has_record);
             }
         }
+    }
+
+    fn is_at_hashtag_edge(&self) -> bool {
+        let mut ahead = self.records.clone();
+        if self.header_width.is_none() || !ahead.advance().unwrap_or(false) {
+            return false;
+        }
+
+        // Between spaces, a `#` that stands alone starts a sentence.
+        let first = &ahead.fields()[0];
+        let is_name = first.starts_with('#') && first.len() > 1;
+        is_name && self.header_width == Some(ahead.fields().len())
     }
 
     /// Without the empty fields with which spreadsheets pad a row.

@@ -90,11 +90,19 @@ fn read_lines(
         [first, .., last] => starts_with_digit(first.text) || starts_with_digit(last.text),
     };
 
-    if options.is(Format::Digits, looks_like_digits) {
+    // Once the walls are named, a start and a goal may stand among the digits.
+    let has_marks = options.walls.is_some() && body.rows.iter().any(|row| has_mark(row.text));
+
+    if options.is(Format::Digits, looks_like_digits && !has_marks) {
         digits::read(&body, options.walls)
     } else {
         symbols::read(&body, options.walls, notes)
     }
+}
+
+/// Whether it has a character that no number or separator has.
+fn has_mark(row: &str) -> bool {
+    row.contains(|character| !is_separator(character) && !"0123456789\".e+".contains(character))
 }
 
 fn starts_with_digit(row: &str) -> bool {

@@ -16,13 +16,12 @@ pub(super) fn is_recognised(first_line: &str) -> bool {
 
 pub(super) fn read(input: &Input, lines: &[NumberedLine], walls: Option<&str>) -> Result<Grid> {
     let body = read_header(input, lines)?;
-    let walls = walls.unwrap_or(USUAL_WALLS);
 
     body.build(Notation::Symbols, |row, cells| {
         for character in row.trim().chars() {
-            if walls.contains(character) {
+            if walls.unwrap_or(USUAL_WALLS).contains(character) {
                 cells.push(WALL);
-            } else if TERRAIN.contains(character) {
+            } else if walls.is_some() || TERRAIN.contains(character) {
                 cells.push(OPEN);
             } else {
                 return Err(unknown_character(character, row, "one of . G S @ O T W"));

@@ -30,7 +30,9 @@ impl<'a> Parser<'a> {
         let is_raw = match self.word() {
             b"P1" => false,
             b"P4" => true,
-            _ => bail!("only the black-and-white formats P1 and P4 hold a grid"),
+            b"P2" | b"P5" => bail!("this is a PGM picture; only black-and-white PBM holds a grid"),
+            b"P3" | b"P6" => bail!("this is a PPM picture; only black-and-white PBM holds a grid"),
+            _ => bail!("a PBM file starts with P1 or P4"),
         };
         let columns = self.number("width")?;
         let rows = self.number("height")?;

@@ -1,15 +1,19 @@
-//! Mazes drawn with `#` or `*`, in which dots, spaces and letters are open.
+//! Mazes drawn with `#`, `*`, `█` or lines, in which dots, spaces and letters are open.
 
 use super::body::{Body, OPEN, WALL, unknown_character};
+use crate::base::lines::NumberedLine;
 use crate::base::{Error, Notes, Result};
 use crate::walls::{Grid, Notation};
 
-const USUAL_WALLS: &str = "#*";
+const USUAL_WALLS: &str = "#*█";
+/// These are walls too in a maze that has no `#` or `*`.
+const LINE_WALLS: &str = "█+-|";
 
 struct Maze<'a> {
     body: &'a Body<'a>,
     /// The walls that the user named.
     chosen: Option<&'a str>,
+    walls: &'a str,
     /// Whether every second column only separates the cells.
     is_separated: bool,
     /// Spaces at the end of a row are cells up to this width, and stray beyond it.
@@ -17,9 +21,21 @@ struct Maze<'a> {
 }
 
 pub(super) fn read(body: &Body, chosen: Option<&str>, notes: &mut Notes) -> Result<Grid> {
+    let rows = without_indent(body);
+    let body = &Body {
+        rows: &rows,
+        ..*body
+    };
+    let usual = if uses(body, '#') || uses(body, '*') {
+        USUAL_WALLS
+    } else {
+        LINE_WALLS
+    };
+
     let maze = Maze {
         body,
         chosen,
+        walls: chosen.unwrap_or(usual),
         is_separated: is_separated(body),
         width: width(body),
     };
@@ -42,19 +58,15 @@ pub(super) fn read(body: &Body, chosen: Option<&str>, notes: &mut Notes) -> Resu
 }
 
 impl Maze<'_> {
-    fn walls(&self) -> &str {
-        self.chosen.unwrap_or(USUAL_WALLS)
-    }
-
     /// `None` for a character that has no place in a maze.
     fn classify(&self, character: char) -> Option<u8> {
-        if self.walls().contains(character) {
+        if self.walls.contains(character) {
             return Some(WALL);
         }
 
-        let is_open = matches!(character, '.' | ' ' | '\u{a0}' | '#' | '*')
+        let is_open = matches!(character, '.' | ' ' | '\u{a0}')
             || character.is_alphabetic()
-            || (self.chosen.is_some() && character.is_ascii_digit());
+            || self.chosen.is_some();
         if is_open { Some(OPEN) } else { None }
     }
 
@@ -79,11 +91,7 @@ impl Maze<'_> {
         }
 
         if !self.is_separated && cells.len() < self.width {
-            let space = if self.walls().contains(' ') {
-                WALL
-            } else {
-                OPEN
-            };
+            let space = if self.walls.contains(' ') { WALL } else { OPEN };
             cells.resize(self.width.min(row.chars().count()), space);
         }
         Ok(())
@@ -93,9 +101,9 @@ impl Maze<'_> {
     fn check_walls(&self, notes: &mut Notes) -> Result<()> {
         let body = self.body;
         let name = &body.input.name;
-        let mut usual = USUAL_WALLS.chars().filter(|&wall| uses(body, wall));
 
         if let Some(chosen) = self.chosen {
+            let mut usual = USUAL_WALLS.chars().filter(|&wall| uses(body, wall));
             if let Some(unnamed) = usual.find(|&wall| !chosen.contains(wall)) {
                 notes.push(format!(
                     "{name}: read {unnamed} as open, since --wall does not name it"
@@ -103,7 +111,7 @@ impl Maze<'_> {
             }
             return Ok(());
         }
-        if usual.next().is_some() {
+        if self.walls.chars().any(|wall| uses(body, wall)) {
             return Ok(());
         }
 
@@ -133,13 +141,33 @@ fn uses(body: &Body, character: char) -> bool {
     body.rows.iter().any(|row| row.text.contains(character))
 }
 
+/// Whether each row has exactly as many characters as the size line says.
+fn fits_its_size(body: &Body) -> bool {
+    let mut lengths = body.rows.iter().map(|row| row.text.chars().count());
+    body.stated
+        .is_some_and(|size| lengths.all(|length| length == size.columns))
+}
+
+/// Where dots are the open cells, the spaces with which all rows start are none.
+fn without_indent<'a>(body: &Body<'a>) -> Vec<NumberedLine<'a>> {
+    let mut rows = body.rows.to_vec();
+    if !uses(body, '.') || fits_its_size(body) {
+        return rows;
+    }
+
+    let indents = rows
+        .iter()
+        .map(|row| row.text.chars().take_while(|c| c.is_whitespace()).count());
+    for _ in 0..indents.min().unwrap_or(0) {
+        for row in &mut rows {
+            row.text = &row.text[row.text.ceil_char_boundary(1)..];
+        }
+    }
+    rows
+}
+
 fn is_separated(body: &Body) -> bool {
-    if let Some(size) = body.stated
-        && body
-            .rows
-            .iter()
-            .all(|row| row.text.chars().count() == size.columns)
-    {
+    if fits_its_size(body) {
         return false;
     }
 
