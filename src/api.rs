@@ -88,7 +88,7 @@ impl Table {
     /// Gives `new` to every group whose value is `old`, and counts them.
     pub fn replace(&mut self, old: &str, new: &str) -> Result<usize, Error> {
         check_length(new)?;
-        Ok(self.sheet.builder().replace(old, new).count)
+        Ok(self.sheet.builder().replace(old, new)?.count)
     }
 
     /// Joins two cells' groups. The first's value wins; if it has none, the second's.
@@ -104,8 +104,7 @@ impl Table {
     pub fn unmerge(&mut self, cell: (usize, usize)) -> Result<(), Error> {
         let cell = self.cell(cell)?;
 
-        self.sheet.builder().unmerge(cell);
-        Ok(())
+        self.sheet.builder().unmerge(cell)
     }
 
     fn cell(&self, (row, column): (usize, usize)) -> Result<Cell> {

@@ -1,52 +1,47 @@
-//! Ctrl-C as a flag that long loops poll.
+//! Ctrl-C, and the other reasons to stop, as one check that long loops poll.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use super::{Error, ErrorKind, Result};
+use super::{Error, ErrorKind, Result, memory, termination};
 
 pub(crate) const EXIT_STATUS: u8 = 130;
 
 static PRESSED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static PROMPT_IS_OPEN: AtomicBool = AtomicBool::new(false);
 
-/// Makes Ctrl-C raise the flag instead of ending the process.
+/// Makes Ctrl-C raise a flag instead of ending the process.
 pub(crate) fn install() -> io::Result<()> {
-    flag::register_conditional_shutdown(SIGINT, EXIT_STATUS.into(), EXIT_AT_ONCE.clone())?;
     flag::register(SIGINT, PRESSED.clone())?;
+    termination::install(SIGTERM)?;
 
-    // With a handler, passing the file size limit is a failed write that cleans up after itself.
     #[cfg(unix)]
-    flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
-    Ok(())
-}
+    {
+        use signal_hook::consts::{SIGHUP, SIGXFSZ};
 
-/// Fails once Ctrl-C has been pressed.
-pub(crate) fn check() -> Result<()> {
-    if PRESSED.load(Relaxed) {
-        return Err(Error::of_kind(ErrorKind::Interrupted, "interrupted"));
+        // Under nohup, which takes the terminal away, this signal must stay ignored.
+        if io::stdout().is_terminal() {
+            termination::install(SIGHUP)?;
+        }
+
+        // With a handler, passing the file size limit is a failed write that cleans up.
+        flag::register(SIGXFSZ, Arc::default())?;
     }
     Ok(())
 }
 
-/// Forgets an earlier Ctrl-C; from now on there is a prompt to return to.
-pub(crate) fn return_to_prompt() {
-    PROMPT_IS_OPEN.store(true, Relaxed);
-    PRESSED.store(false, Relaxed);
+/// Fails once Ctrl-C has been pressed, the program is to end, or memory has run short.
+pub(crate) fn check() -> Result<()> {
+    if PRESSED.load(Relaxed) || termination::is_pending() {
+        return Err(Error::of_kind(ErrorKind::Interrupted, "interrupted"));
+    }
+    memory::check()
 }
 
-/// Runs a read that may block for ever. Nothing polls meanwhile, so Ctrl-C ends a script at once.
-pub(crate) fn while_blocked<T>(read: impl FnOnce() -> io::Result<T>) -> Result<T> {
-    check()?;
-
-    EXIT_AT_ONCE.store(!PROMPT_IS_OPEN.load(Relaxed), Relaxed);
-    let result = read();
-    EXIT_AT_ONCE.store(false, Relaxed);
-
-    Ok(result?)
+/// Forgets an earlier Ctrl-C.
+pub(crate) fn reset() {
+    PRESSED.store(false, Relaxed);
 }

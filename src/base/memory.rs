@@ -1,12 +1,51 @@
-//! Asks for memory before work starts, since running out halfway would end the program.
+//! Running out of memory would end the program, so work stops while there is still some left.
+//!
+//! Work that knows its need calls [`require`] before it starts. Whatever grows bit by bit calls
+//! [`count`], and the loop round it learns of a shortage where it looks for Ctrl-C.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-/// Whether the system would give this much more memory now.
-pub(crate) fn is_available(bytes: usize) -> bool {
+use super::{Result, bail};
+
+/// The system is asked each time that so much has been taken.
+const STEP_BYTES: usize = 16 << 20;
+/// Enough to get to the next question, or to roll back and report.
+const HEADROOM_BYTES: usize = 96 << 20;
+
+static TAKEN: AtomicUsize = AtomicUsize::new(0);
+static IS_SHORT: AtomicBool = AtomicBool::new(false);
+
+/// Fails unless the system would give this much more.
+pub(crate) fn require(bytes: usize) -> Result<()> {
+    if bytes >= STEP_BYTES && !is_available(bytes) {
+        bail!("there is not enough memory: this takes {} MB", bytes >> 20);
+    }
+    Ok(())
+}
+
+/// Notes that this much more has been taken.
+pub(crate) fn count(bytes: usize) {
+    if TAKEN.fetch_add(bytes, Relaxed) + bytes >= STEP_BYTES {
+        TAKEN.store(0, Relaxed);
+        IS_SHORT.store(!is_available(0), Relaxed);
+    }
+}
+
+/// Fails once for each shortage that counting has found.
+pub(super) fn check() -> Result<()> {
+    if IS_SHORT.load(Relaxed) {
+        IS_SHORT.store(false, Relaxed);
+        bail!("there is not enough memory");
+    }
+    Ok(())
+}
+
+fn is_available(bytes: usize) -> bool {
     // The pages are never touched, so this costs next to nothing.
     let mut trial = Vec::<u8>::new();
-    let is_granted = trial.try_reserve_exact(bytes).is_ok();
+    let with_headroom = bytes.saturating_add(HEADROOM_BYTES);
+    let is_granted = trial.try_reserve_exact(with_headroom).is_ok();
 
     // An allocation that nothing uses might be optimised away.
     black_box(&trial);

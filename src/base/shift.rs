@@ -1,5 +1,7 @@
 //! Inserting or deleting rows or columns, as a value that says where everything goes.
 
+use std::ops::RangeInclusive;
+
 use super::{Cell, Range};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,6 +11,8 @@ pub(crate) enum Axis {
 }
 
 impl Axis {
+    pub(crate) const BOTH: [Self; 2] = [Self::Row, Self::Column];
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Row => "row",
@@ -58,36 +62,39 @@ impl Shift {
         Self { kind, ..self }
     }
 
-    /// Where a cell goes; `None` if it is deleted.
-    pub(crate) fn map(self, cell: Cell) -> Option<Cell> {
-        let line = self.axis.of(cell);
-        if line < self.at {
-            return Some(cell);
+    /// Where a row or column goes; `None` if it is deleted.
+    pub(crate) fn map_line(self, line: u32) -> Option<u32> {
+        match self.kind {
+            _ if line < self.at => Some(line),
+            ShiftKind::Insert => Some(line + self.count),
+            ShiftKind::Delete if line - self.at < self.count => None,
+            ShiftKind::Delete => Some(line - self.count),
         }
-
-        let new_line = match self.kind {
-            ShiftKind::Insert => line + self.count,
-            ShiftKind::Delete if line - self.at < self.count => return None,
-            ShiftKind::Delete => line - self.count,
-        };
-        Some(self.axis.moved(cell, new_line))
     }
 
-    /// Where a range goes. It grows round an insertion, and shrinks to what a deletion leaves.
-    pub(crate) fn map_range(self, range: Range) -> Option<Range> {
-        let first = match self.map(range.first) {
-            Some(first) => first,
-            None => self.axis.moved(range.first, self.at),
-        };
-        let last = match self.map(range.last) {
-            Some(last) => last,
-            None => self.axis.moved(range.last, self.at - 1),
-        };
+    /// Where rows or columns go. They grow round an insertion, and shrink to what is not deleted.
+    pub(crate) fn map_lines(self, lines: RangeInclusive<u32>) -> Option<RangeInclusive<u32>> {
+        let first = self.map_line(*lines.start()).unwrap_or(self.at);
+        let last = self.map_line(*lines.end()).unwrap_or(self.at - 1);
 
-        if self.axis.of(first) > self.axis.of(last) {
+        if lines.is_empty() || first > last {
             return None;
         }
-        Some(Range { first, last })
+        Some(first..=last)
+    }
+
+    pub(crate) fn map(self, cell: Cell) -> Option<Cell> {
+        let line = self.map_line(self.axis.of(cell))?;
+        Some(self.axis.moved(cell, line))
+    }
+
+    pub(crate) fn map_range(self, range: Range) -> Option<Range> {
+        let lines = self.map_lines(self.axis.of(range.first)..=self.axis.of(range.last))?;
+
+        Some(Range {
+            first: self.axis.moved(range.first, *lines.start()),
+            last: self.axis.moved(range.last, *lines.end()),
+        })
     }
 }
 

@@ -39,6 +39,17 @@ pub(crate) fn escaped<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
     safe.into()
 }
 
+/// The superscript form of a digit or a sign.
+pub(crate) fn raised(character: char) -> Option<char> {
+    const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
+    match character {
+        '+' => Some('⁺'),
+        '-' | '−' => Some('⁻'),
+        _ => Some(RAISED_DIGITS[character.to_digit(10)? as usize]),
+    }
+}
+
 /// Safe to print, line breaks kept.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     escaped(text, &['\n'])

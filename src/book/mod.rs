@@ -29,6 +29,7 @@ pub(crate) struct Tab {
     pub(crate) id: SheetId,
     pub(crate) name: Text,
     pub(crate) sheet: Sheet,
+    pub(crate) is_hidden: bool,
 }
 
 /// Sheets with distinct names; at least one, once a reader is done with it.
@@ -100,6 +101,10 @@ impl Book {
         &mut self.tabs[position]
     }
 
+    pub(crate) fn last_tab_mut(&mut self) -> Option<&mut Tab> {
+        self.tabs.last_mut()
+    }
+
     pub(crate) fn check_new_name(&self, name: &str) -> Result<()> {
         if name.is_empty() {
             bail!("a sheet's name cannot be empty");
@@ -118,15 +123,14 @@ impl Book {
             id: SheetId(self.ids_given),
             name: name.into(),
             sheet,
+            is_hidden: false,
         }
     }
 
     /// Adds a sheet at the end.
-    pub(crate) fn push(&mut self, name: &str, sheet: Sheet) -> SheetId {
+    pub(crate) fn push(&mut self, name: &str, sheet: Sheet) -> &mut Tab {
         let tab = self.new_tab(name, sheet);
-        let id = tab.id;
-        self.tabs.push(tab);
-        id
+        self.tabs.push_mut(tab)
     }
 
     /// Adds a sheet and switches to it.

@@ -37,7 +37,7 @@ fn update(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
     let new = args.last_value()?;
 
-    let matches = context.session.editor().replace(&old.text, new);
+    let matches = context.session.editor().replace(&old.text, new)?;
     let near = matches.example.unwrap_or(Cell::A1);
     Ok(context.edit_feedback(near, || describe_replace(&old.text, new, matches.count)))
 }
@@ -184,7 +184,7 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
 
     let size = context.session.sheet().group_size(cell);
-    context.session.editor().unmerge(cell);
+    context.session.editor().unmerge(cell)?;
     Ok(context.edit_feedback(cell, || {
         let cells = counted(size, "cell");
         match context.session.sheet().text(cell) {

@@ -53,12 +53,24 @@ impl Context {
     }
 
     /// Leaves unsaved sheets for `:recover`, before they are replaced or the prompt ends.
-    pub(crate) fn set_work_aside(&mut self) {
-        if let Some(journal) = &mut self.journal
-            && let Err(error) = journal.close(&self.session)
-        {
+    /// Returns whether that makes a new set.
+    pub(super) fn set_work_aside(&mut self) -> bool {
+        let Some(journal) = &mut self.journal else {
+            return false;
+        };
+
+        journal.close(&self.session).unwrap_or_else(|error| {
             self.give_up_journal(&error);
-        }
+            false
+        })
+    }
+
+    /// Sets the work aside for good, and keeps only the newest sets.
+    pub(crate) fn close_journal(&mut self) {
+        // If the first tidying drops the very set that is open, that is recorded anew.
+        self.journal.iter().for_each(Journal::tidy);
+        self.set_work_aside();
+        self.journal.iter().for_each(Journal::tidy);
     }
 
     /// A failure is one note, and the end of recording. After Ctrl-C the next try may well work.

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::{Args, Command, Context, Mode, Opt, Parameter, Presenter, Reply, Rows, execute, open};
 use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::{Result, bail};
-use crate::book::{Book, Document};
+use crate::base::{Error, ErrorKind, Result, bail, text};
+use crate::book::Document;
 use crate::session::Replay;
-use crate::store::{LeftJournal, Recording, StateFolder};
+use crate::store::{LeftJournal, Recording, StateFolder, Summary};
 
 const LIST: Opt = Opt::flag("--list", "list the sets, newest first");
 
@@ -40,9 +42,23 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
         bail!("there is no set {number}; :recover --list shows {sets}");
     };
 
-    let document = restore(journal)?;
+    let (document, faults) = restore(journal)?;
+    if let Some(first) = faults.first() {
+        let lines = counted(faults.len(), "damaged line");
+        context
+            .notes
+            .push(format!("left out {lines} of the journal: {first}"));
+    }
+    if context.set_work_aside() {
+        let note = "the sheets that were here are now set 1, so the other sets have moved down";
+        context.notes.push(note.to_owned());
+    }
+
     context.session.restrict_replay(Replay::Impossible);
     open::replace_document(context, document);
+    if let Some(own) = &mut context.journal {
+        own.note_held(context.session.coming_revision(), &journal.path);
+    }
     open::introduction(context, "Recovered")
 }
 
@@ -57,8 +73,8 @@ fn list(context: &mut Context) -> Reply {
     let mut rows = Vec::new();
     for (number, journal) in (1..).zip(unsaved_journals()) {
         let age = journal.modified.elapsed().unwrap_or_default();
-        let contents = match restore(&journal) {
-            Ok(document) => describe(&document.book),
+        let contents = match Summary::read(&journal.path) {
+            Ok(summary) => describe(summary),
             Err(error) => error.to_string(),
         };
         rows.push([format!("{number}"), ago(age), contents]);
@@ -84,29 +100,44 @@ impl Presenter for Unseen {
     }
 }
 
-/// Replays a journal's steps on its snapshot.
-fn restore(journal: &LeftJournal) -> Result<Document> {
-    let recording = Recording::read(&journal.path)?;
-    let mut scratch = Context::new(recording.snapshot);
+/// Replays a journal's steps on its snapshot, and lists those that it had to leave out.
+fn restore(journal: &LeftJournal) -> Result<(Document, Vec<Error>)> {
+    let Recording { snapshot, records } = Recording::read(&journal.path)?;
+    let mut faults = records.faults;
+    let mut scratch = Context::new(snapshot);
 
-    for step in recording.steps {
+    for step in records.steps {
+        let Some(line) = step.line else {
+            continue;
+        };
+
         scratch.session.switch_to(step.sheet_position);
-        execute(&step.line, &mut scratch, &mut Unseen)
-            .map_err(|error| error.within(journal.path.display()))?;
+        match execute(&line, &mut scratch, &mut Unseen) {
+            Ok(_) => {}
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(error) => {
+                faults.push(error.on_line(&journal.path.to_string_lossy(), step.line_number))
+            }
+        }
     }
 
-    scratch.session.switch_to(recording.last_sheet_position);
-    Ok(scratch.session.into_document())
+    if let Some(position) = records.last_sheet_position {
+        scratch.session.switch_to(position);
+    }
+    Ok((scratch.session.into_document(), faults))
 }
 
-fn describe(book: &Book) -> String {
-    let names = book.tabs().iter().map(|tab| tab.name.to_string());
-    let values = book
-        .current()
-        .sheet
-        .values()
-        .map(|value| excerpt(&value.text()));
-    format!("{}: {}", some_of(names, 3), some_of(values, 3))
+fn describe(summary: Summary) -> String {
+    let mut description = some_of(summary.sheet_names, 3);
+
+    if !summary.first_values.is_empty() {
+        let mut values = summary.first_values.iter().map(|value| excerpt(value));
+        description += &format!(": {}", values.join(", "));
+    }
+    if let Some(line) = summary.last_command {
+        description += &format!("; last {}", text::cut(line.trim(), 40));
+    }
+    description
 }
 
 fn ago(age: Duration) -> String {

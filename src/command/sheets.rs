@@ -1,9 +1,9 @@
 //! Listing, switching, adding, renaming and deleting sheets.
 
 use super::{Args, Command, Context, Opt, Parameter, ParameterKind, Reply, Rows, Word};
-use crate::base::phrase::{excerpt, grouped};
-use crate::base::{Cell, Result, Size, bail, whole_number};
-use crate::book::Book;
+use crate::base::phrase::{counted, excerpt, grouped};
+use crate::base::{Axis, Cell, Result, Size, bail, whole_number};
+use crate::book::{Book, Tab};
 use crate::session::Change;
 use crate::sheet::Sheet;
 
@@ -36,12 +36,32 @@ fn sheets(context: &mut Context, args: &mut Args) -> Result<Reply> {
             tab.sheet.size().to_string(),
             used.unwrap_or_default(),
             grouped(tab.sheet.merge_count()),
+            describe_hidden(tab),
         ]);
     }
     Ok(Reply::table(Rows::new(
-        ["N", "Name", "Size", "Used", "Merges"],
+        ["N", "Name", "Size", "Used", "Merges", "Hidden"],
         rows,
     )))
+}
+
+fn describe_hidden(tab: &Tab) -> String {
+    let mut hidden = Vec::new();
+    if tab.is_hidden {
+        hidden.push("hidden sheet".to_owned());
+    }
+
+    for axis in Axis::BOTH {
+        let count = tab
+            .sheet
+            .hidden()
+            .within(axis, tab.sheet.size().range())
+            .count();
+        if count > 0 {
+            hidden.push(counted(count, axis.name()));
+        }
+    }
+    hidden.join(", ")
 }
 
 const NEW: Opt = Opt {

@@ -1,9 +1,12 @@
 //! Bytes to text, the same way for every kind of file.
 
+use std::borrow::Cow;
+use std::io;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Input;
+use super::{Input, foreign};
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Notes, Result, bail, lines};
 
@@ -31,9 +34,11 @@ pub(crate) fn named(name: &str) -> Result<&'static Encoding> {
     })
 }
 
-/// Refuses a binary file by its first bytes.
+/// Refuses a binary or foreign file by its first bytes.
 pub(super) fn check_is_text(bytes: &[u8], input: &Input) -> Result<()> {
     let start = &bytes[..bytes.len().min(SAMPLE_BYTES)];
+    foreign::refuse(start)?;
+
     let stated = stated_encoding(start, input);
     let is_utf16 = stated == Some(UTF_16LE) || stated == Some(UTF_16BE);
 
@@ -63,15 +68,46 @@ pub(super) fn decode(mut bytes: Vec<u8>, input: &Input, notes: &mut Notes) -> Re
     }
 }
 
-/// Text as the binary workbook formats store it.
-pub(super) fn utf16(bytes: &[u8]) -> String {
-    let (text, _) = UTF_16LE.decode_without_bom_handling(bytes);
+/// The start of a file, well enough to tell its kind.
+pub(super) fn glimpse(bytes: &[u8], most: usize) -> Cow<'_, str> {
+    let (text, _, _) = UTF_8.decode(&bytes[..bytes.len().min(most)]);
+    text
+}
+
+/// Text as workbooks from before Unicode store it.
+pub(super) fn in_code_page(bytes: &[u8], encoding: &'static Encoding) -> String {
+    let (text, _) = encoding.decode_without_bom_handling(bytes);
     text.into_owned()
 }
 
-/// The other form that they have: the low byte of each UTF-16 unit.
-pub(super) fn latin1(bytes: &[u8]) -> String {
-    encoding_rs::mem::decode_latin1(bytes).into_owned()
+/// Decodes a workbook's XML piece by piece. That is UTF-8, unless it has a byte order mark.
+pub(super) struct PartDecoder {
+    decoder: Decoder,
+}
+
+impl PartDecoder {
+    pub(super) fn new() -> Self {
+        Self {
+            decoder: UTF_8.new_decoder(),
+        }
+    }
+
+    pub(super) fn decode(&mut self, bytes: &[u8], text: &mut String, is_last: bool) -> Result<()> {
+        if append(&mut self.decoder, bytes, text, is_last)? {
+            return Ok(());
+        }
+        Err(Error::new("a part of the workbook is not valid UTF-8"))
+    }
+}
+
+/// Returns whether all of it was valid.
+fn append(decoder: &mut Decoder, bytes: &[u8], text: &mut String, is_last: bool) -> Result<bool> {
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    text.try_reserve(room.unwrap_or(0))
+        .map_err(io::Error::from)?;
+
+    let (result, _) = decoder.decode_to_string_without_replacement(bytes, text, is_last);
+    Ok(result == DecoderResult::InputEmpty)
 }
 
 /// Decodes a file piece by piece. After an error, the text holds all that came before the fault.
@@ -131,11 +167,7 @@ impl TextDecoder {
 
         let mut ascii = UTF_8.new_decoder_without_bom_handling();
         let decoder = self.decoder.as_mut().unwrap_or(&mut ascii);
-        let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
-        text.reserve(room.unwrap_or(0));
-
-        let (result, _) = decoder.decode_to_string_without_replacement(&bytes, text, is_last);
-        if let DecoderResult::Malformed(..) = result {
+        if !append(decoder, &bytes, text, is_last)? {
             bail!("this line is not valid {}", decoder.encoding().name());
         }
         Ok(())
@@ -189,4 +221,15 @@ fn detect(
         input.name
     ));
     Ok(encoding)
+}
+
+/// Text as the binary workbook formats store it.
+pub(super) fn utf16(bytes: &[u8]) -> String {
+    let (text, _) = UTF_16LE.decode_without_bom_handling(bytes);
+    text.into_owned()
+}
+
+/// The other form that they have: the low byte of each UTF-16 unit.
+pub(super) fn latin1(bytes: &[u8]) -> String {
+    encoding_rs::mem::decode_latin1(bytes).into_owned()
 }

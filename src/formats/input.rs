@@ -1,13 +1,12 @@
 //! A file to read, or standard input.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use super::encoding;
-use crate::base::{Error, Notes, Result, bail, interrupt, progress};
+use super::{Reader, encoding};
+use crate::base::{Error, Notes, Result, bail, progress};
 
 const MOST_BYTES: u64 = 4 << 30;
 
@@ -19,12 +18,6 @@ pub(crate) struct Input {
     pub(crate) path: Option<PathBuf>,
     /// `None` leaves it to the byte order mark or a guess.
     pub(crate) encoding: Option<&'static Encoding>,
-}
-
-/// An open [`Input`].
-pub(crate) enum Reader {
-    File(File),
-    Stdin,
 }
 
 impl Input {
@@ -76,12 +69,10 @@ impl Input {
             if io::stdin().is_terminal() {
                 progress::end();
             }
-            return Ok(Reader::Stdin);
+            return Reader::stdin();
         };
 
-        // Opening a named pipe waits for its writer.
-        let opened = interrupt::while_blocked(|| File::open(path));
-        opened.map(Reader::File).map_err(|error| self.blame(error))
+        Reader::open(path).map_err(|error| self.blame(error))
     }
 
     /// The whole content as text.
@@ -106,14 +97,17 @@ fn read_all(
     check_start: impl FnOnce(&[u8]) -> Result<()>,
 ) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader.append_up_to(encoding::SAMPLE_BYTES as u64, &mut bytes)?;
+    let has_more = reader.fill(&mut bytes, encoding::SAMPLE_BYTES)?;
     check_start(&bytes)?;
+    if !has_more {
+        return Ok(bytes);
+    }
 
     check_size(size)?;
     bytes
         .try_reserve_exact(size as usize)
         .map_err(io::Error::from)?;
-    reader.append_up_to(MOST_BYTES, &mut bytes)?;
+    reader.fill(&mut bytes, MOST_BYTES.try_into().unwrap_or(usize::MAX))?;
 
     // A pipe's size is only known now.
     check_size(bytes.len() as u64)?;
@@ -125,32 +119,6 @@ fn check_size(bytes: u64) -> Result<()> {
         bail!("past the limit of 4 GiB for a file");
     }
     Ok(())
-}
-
-impl Reader {
-    /// Waits for some bytes, and returns how many came; 0 at the end.
-    pub(crate) fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
-        interrupt::while_blocked(|| {
-            loop {
-                let result = match self {
-                    Self::File(file) => file.read(buffer),
-                    Self::Stdin => io::stdin().read(buffer),
-                };
-
-                match result {
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    result => return result,
-                }
-            }
-        })
-    }
-
-    fn append_up_to(&mut self, most: u64, bytes: &mut Vec<u8>) -> Result<usize> {
-        interrupt::while_blocked(|| match self {
-            Self::File(file) => file.take(most).read_to_end(bytes),
-            Self::Stdin => io::stdin().take(most).read_to_end(bytes),
-        })
-    }
 }
 
 /// In lower case; empty if there is none.

@@ -4,9 +4,12 @@ mod batches;
 pub(crate) mod cells;
 mod delimited;
 pub(crate) mod encoding;
+mod foreign;
 pub(crate) mod graph;
 pub(crate) mod grid;
 mod input;
+mod reader;
 pub(crate) mod table;
 
-pub(crate) use input::{Input, Reader, extension};
+pub(crate) use input::{Input, extension};
+pub(crate) use reader::Reader;

@@ -1,9 +1,10 @@
 //! A stack of steps within a budget. The past is one and the future another; undo and redo both
 //! move a step from one to the other.
 
-use std::mem;
+use std::{iter, mem};
 
 use super::Change;
+use super::pile::Pile;
 use crate::base::Cell;
 use crate::book::Document;
 use crate::sheet::Text;
@@ -55,7 +56,7 @@ pub(super) struct History {
 #[derive(Default)]
 struct Generation {
     steps: Vec<Step>,
-    changes: Vec<Change>,
+    changes: Pile<Change>,
     bytes: usize,
 }
 
@@ -65,11 +66,6 @@ impl History {
         self.open_changes += 1;
         self.newer.bytes += inverse.bytes();
         self.newer.changes.push(inverse);
-    }
-
-    /// Whether there was the memory for so many more changes.
-    pub(super) fn try_reserve(&mut self, changes: usize) -> bool {
-        self.newer.changes.try_reserve(changes).is_ok()
     }
 
     pub(super) fn open_changes(&self) -> usize {
@@ -147,20 +143,15 @@ impl History {
 impl Generation {
     /// Applies the last changes, the newest first, and hands on their inverses.
     fn unwind(&mut self, count: usize, document: &mut Document, mut keep: impl FnMut(Change)) {
-        let start = self.changes.len() - count;
-
-        for change in self.changes.drain(start..).rev() {
+        for change in iter::from_fn(|| self.changes.pop()).take(count) {
             self.bytes = self.bytes.saturating_sub(change.bytes());
             keep(change.apply(document));
         }
     }
 
-    /// Keeps its memory for the next steps, unless one large step has swollen it.
     fn clear(&mut self) {
         self.steps.clear();
         self.changes.clear();
-        self.changes
-            .shrink_to(GENERATION_BYTES / size_of::<Change>());
         self.bytes = 0;
     }
 }

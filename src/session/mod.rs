@@ -2,6 +2,7 @@
 
 mod change;
 mod history;
+mod pile;
 #[cfg(test)]
 mod tests;
 
@@ -41,12 +42,10 @@ pub(crate) struct SheetLog<'a> {
 }
 
 impl Log for SheetLog<'_> {
+    const BYTES_PER_EDIT: usize = size_of::<Change>();
+
     fn record(&mut self, inverse: Edit) {
         self.past.push(Change::Edit(self.sheet, inverse));
-    }
-
-    fn try_reserve(&mut self, edits: usize) -> bool {
-        self.past.try_reserve(edits)
     }
 }
 
@@ -251,14 +250,19 @@ impl Session {
         }
     }
 
-    /// Notes that the document, as the running command leaves it, is also in a file.
-    pub(crate) fn mark_saved(&mut self, home: Option<PathBuf>) {
-        self.document.book.home = home;
-        self.saved_revision = if self.has_uncommitted_changes() {
+    /// That of the document as the running command leaves it.
+    pub(crate) fn coming_revision(&self) -> Revision {
+        if self.has_uncommitted_changes() {
             self.next_revision
         } else {
             self.revision()
-        };
+        }
+    }
+
+    /// Notes that the document, as the running command leaves it, is also in a file.
+    pub(crate) fn mark_saved(&mut self, home: Option<PathBuf>) {
+        self.document.book.home = home;
+        self.saved_revision = self.coming_revision();
     }
 
     /// Whether there are sheets with anything in them that no file holds.

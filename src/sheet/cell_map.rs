@@ -1,8 +1,8 @@
 //! A sparse map from cells to anything, whose memory follows the cells in use.
 
-use std::mem;
+use std::{iter, mem};
 
-use crate::base::{Cell, Shift};
+use crate::base::{Cell, Shift, memory};
 
 /// Tables are tall far more often than wide, so pages that run down a column fill up well.
 const PAGE_ROWS: usize = 16;
@@ -96,9 +96,10 @@ impl<T> CellMap<T> {
             self.columns.resize_with(slot.column + 1, Vec::new);
         }
         let pages = &mut self.columns[slot.column];
-        if pages.len() <= slot.page {
-            pages.resize_with(slot.page + 1, || None);
-        }
+        let added_places = (slot.page + 1).saturating_sub(pages.len());
+        pages.extend(iter::repeat_with(|| None).take(added_places));
+
+        memory::count(added_places * size_of::<usize>() + size_of::<Page<T>>());
         &mut pages[slot.page].get_or_insert_default()[slot.offset]
     }
 

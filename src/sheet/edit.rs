@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::forest::Links;
-use super::{CellStyle, Content, Sheet, Text, Value};
+use super::{CellStyle, Content, Hidden, Sheet, Text, Value};
 use crate::base::{Cell, Shift, Size};
 
 /// An inverse is valid only on the sheet that returned it, in the state in which it did.
@@ -16,6 +16,7 @@ pub(crate) enum Edit {
     /// Moves the cells but leaves the size. Those that it deletes must be blank.
     Shift(Shift),
     Size(Size),
+    Hidden(Box<Hidden>),
 }
 
 /// Gives a text to cells that all hold one other text.
@@ -27,21 +28,19 @@ pub(crate) struct Retext {
 
 /// Receives the inverse of each edit that an [`Editor`](super::Editor) makes.
 pub(crate) trait Log {
-    fn record(&mut self, inverse: Edit);
+    /// What it takes to keep one.
+    const BYTES_PER_EDIT: usize;
 
-    /// Makes room for so many more edits; false if the memory cannot be had.
-    fn try_reserve(&mut self, edits: usize) -> bool;
+    fn record(&mut self, inverse: Edit);
 }
 
 /// Keeps nothing.
 pub(crate) struct Unlogged;
 
 impl Log for Unlogged {
-    fn record(&mut self, _: Edit) {}
+    const BYTES_PER_EDIT: usize = 0;
 
-    fn try_reserve(&mut self, _: usize) -> bool {
-        true
-    }
+    fn record(&mut self, _: Edit) {}
 }
 
 impl Edit {
@@ -50,7 +49,7 @@ impl Edit {
         match self {
             Self::Content(cell, _) | Self::Style(cell, _) | Self::Links(cell, _) => Some(*cell),
             Self::Retext(retext) => retext.cells.first().copied(),
-            Self::Shift(_) | Self::Size(_) => None,
+            Self::Shift(_) | Self::Size(_) | Self::Hidden(_) => None,
         }
     }
 
@@ -75,6 +74,7 @@ impl Sheet {
             Edit::Retext(retext) => Edit::Retext(self.retext(retext)),
             Edit::Shift(shift) => Edit::Shift(self.shift(shift)),
             Edit::Size(size) => Edit::Size(mem::replace(&mut self.size, size)),
+            Edit::Hidden(hidden) => Edit::Hidden(mem::replace(&mut self.hidden, *hidden).into()),
         }
     }
 

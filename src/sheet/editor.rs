@@ -1,10 +1,12 @@
 //! UPDATE, MERGE and UNMERGE on single cells. An operation that changes nothing logs nothing.
 
+use std::ops::RangeInclusive;
+
 use super::edit::Retext;
 use super::forest::{Forest, Links};
 use super::text_index::TextIndex;
 use super::{CellStyle, Content, Edit, Log, Sheet, Text, Unlogged};
-use crate::base::Cell;
+use crate::base::{Axis, Cell, Result, memory};
 
 /// Changes a sheet, and tells a log how to undo that.
 pub(crate) struct Editor<'a, L> {
@@ -30,10 +32,10 @@ impl<'a, L: Log> Editor<'a, L> {
     }
 
     /// Gives every group that shows `old` the text `new`.
-    pub(crate) fn replace(&mut self, old: &str, new: &str) -> Matches {
+    pub(crate) fn replace(&mut self, old: &str, new: &str) -> Result<Matches> {
         let index = match &self.sheet.index {
             Some(index) => index,
-            None => self.sheet.index.insert(TextIndex::of(self.sheet)),
+            None => self.sheet.index.insert(TextIndex::of(self.sheet)?),
         };
         let cells = index.holders(old).to_vec();
         let matches = Matches {
@@ -44,11 +46,12 @@ impl<'a, L: Log> Editor<'a, L> {
         if index.has_only_texts() && !cells.is_empty() && !new.is_empty() && new != old {
             self.replace_texts(cells, old, new.into());
         } else {
+            memory::require(cells.len() * L::BYTES_PER_EDIT)?;
             for cell in cells {
                 self.set_content(cell, Content::text(new));
             }
         }
-        matches
+        Ok(matches)
     }
 
     /// Does for all holders of a text at once what would take an edit of the index for each.
@@ -97,16 +100,18 @@ impl<'a, L: Log> Editor<'a, L> {
     }
 
     /// Makes every member of the cell's group a single empty cell; this one keeps the value.
-    pub(crate) fn unmerge(&mut self, cell: Cell) {
+    pub(crate) fn unmerge(&mut self, cell: Cell) -> Result<()> {
         if !self.sheet.is_merged(cell) {
-            return;
+            return Ok(());
         }
+        memory::require(self.sheet.group_size(cell) * (size_of::<Cell>() + L::BYTES_PER_EDIT))?;
 
         let first = self.sheet.forest.first(cell);
         for member in self.sheet.forest.members(cell) {
             self.set_links(member, None);
         }
         self.move_value(first, cell);
+        Ok(())
     }
 
     fn move_value(&mut self, from: Cell, to: Cell) {
@@ -153,6 +158,10 @@ impl<'a, L: Log> Editor<'a, L> {
 }
 
 impl Editor<'_, Unlogged> {
+    pub(crate) fn hide(&mut self, axis: Axis, lines: RangeInclusive<u32>) {
+        self.sheet.hidden.add(axis, lines);
+    }
+
     /// Gives the cell's group a value as a file has it.
     pub(crate) fn put(&mut self, cell: Cell, content: Content, style: Option<CellStyle>) {
         let first = self.sheet.forest.first(cell);

@@ -9,6 +9,7 @@ mod edit;
 mod editor;
 mod forest;
 mod groups;
+mod hidden;
 mod ranges;
 mod reshape;
 #[cfg(test)]
@@ -23,6 +24,7 @@ pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
 use forest::Forest;
 pub(crate) use groups::Group;
+pub(crate) use hidden::Hidden;
 use text_index::TextIndex;
 
 use crate::base::{Cell, Range, Size};
@@ -35,6 +37,7 @@ pub(crate) struct Sheet {
     contents: CellMap<Content>,
     styles: CellMap<CellStyle>,
     forest: Forest,
+    hidden: Hidden,
     /// Made by the first replace, since nothing else looks values up by their text.
     index: Option<TextIndex>,
 }
@@ -46,12 +49,17 @@ impl Sheet {
             contents: CellMap::new(),
             styles: CellMap::new(),
             forest: Forest::new(),
+            hidden: Hidden::default(),
             index: None,
         }
     }
 
     pub(crate) fn size(&self) -> Size {
         self.size
+    }
+
+    pub(crate) fn hidden(&self) -> &Hidden {
+        &self.hidden
     }
 
     /// Edits that send their inverses to `log`.
@@ -110,8 +118,13 @@ impl Sheet {
         self.forest.size(cell)
     }
 
+    /// Those with a value, and those that are merged; a cell that is both counts twice.
+    pub(crate) fn cells_in_use(&self) -> usize {
+        self.contents.len() + self.forest.merged_cell_count()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
-        self.contents.len() == 0 && self.forest.merged_cell_count() == 0
+        self.cells_in_use() == 0
     }
 
     /// From A1 to the last row and the last column that have a value or a merge.

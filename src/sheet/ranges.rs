@@ -3,8 +3,7 @@
 use super::cell_map::CellMap;
 use super::forest::Forest;
 use super::{Content, Editor, Log, Text};
-use crate::base::phrase::counted;
-use crate::base::{Axis, Cell, Range, Result, bail, memory, progress};
+use crate::base::{Axis, Cell, Range, Result, memory, progress};
 
 /// A text that a merge lost, and the cell at which it did.
 pub(crate) struct Discarded {
@@ -17,24 +16,26 @@ impl<L: Log> Editor<'_, L> {
         // The cells share one copy of a long text.
         let content = Content::text(text);
         if content.is_some() {
-            self.reserve(range, 1, CellMap::<Content>::ENTRY_BYTES)?;
+            Self::require_values(range.cell_count()).map_err(|error| error.within(range))?;
         }
 
         for_each_cell(range, |cell| {
             let first = self.sheet.forest.first(cell);
             self.set_content(first, content.clone());
+            Ok(())
         })
     }
 
     /// Merges the first cell with each other one.
     pub(crate) fn merge_range(&mut self, range: Range) -> Result<Vec<Discarded>> {
-        self.reserve(range, 2, Forest::BYTES_PER_CELL)?;
+        Self::require_merges(range.cell_count()).map_err(|error| error.within(range))?;
 
         let mut discarded = Vec::new();
         for_each_cell(range, |cell| {
             if let Some(text) = self.merge(range.first, cell) {
                 discarded.push(Discarded { cell, text });
             }
+            Ok(())
         })?;
         Ok(discarded)
     }
@@ -44,9 +45,10 @@ impl<L: Log> Editor<'_, L> {
         let mut count = 0;
         for_each_cell(range, |cell| {
             if self.sheet.is_merged(cell) {
-                self.unmerge(cell);
+                self.unmerge(cell)?;
                 count += 1;
             }
+            Ok(())
         })?;
         Ok(count)
     }
@@ -56,15 +58,18 @@ impl<L: Log> Editor<'_, L> {
         let mut count = 0;
         for_each_cell(range, |cell| {
             if !self.sheet.is_merged(cell) {
-                return;
+                return Ok(());
             }
 
             let members = self.sheet.forest.members(cell);
-            self.unmerge(cell);
+            self.unmerge(cell)?;
+            Self::require_values(members.len())?;
             for member in members {
                 self.copy_value(cell, member);
             }
+
             count += 1;
+            Ok(())
         })?;
         Ok(count)
     }
@@ -78,6 +83,7 @@ impl<L: Log> Editor<'_, L> {
                 self.merge(cell, next);
                 count += 1;
             }
+            Ok(())
         })?;
         Ok(count)
     }
@@ -93,29 +99,21 @@ impl<L: Log> Editor<'_, L> {
         }
     }
 
-    /// A short line can ask for gigabytes. Where they cannot be had, that must be an error.
-    fn reserve(
-        &mut self,
-        range: Range,
-        edits_per_cell: usize,
-        bytes_per_cell: usize,
-    ) -> Result<()> {
-        let cells = range.cell_count();
+    /// Fails unless there is the memory to give so many cells a value.
+    fn require_values(cells: usize) -> Result<()> {
+        memory::require(cells * (L::BYTES_PER_EDIT + CellMap::<Content>::ENTRY_BYTES))
+    }
 
-        let has_room = self.log.try_reserve(cells * edits_per_cell)
-            && memory::is_available(cells * bytes_per_cell);
-        if !has_room {
-            let cells = counted(cells, "cell");
-            bail!("there is not enough memory for the {cells} of {range}");
-        }
-        Ok(())
+    /// Fails unless there is the memory to merge so many cells, which takes two edits each.
+    pub(super) fn require_merges(cells: usize) -> Result<()> {
+        memory::require(cells * (2 * L::BYTES_PER_EDIT + Forest::BYTES_PER_CELL))
     }
 }
 
-fn for_each_cell(range: Range, mut action: impl FnMut(Cell)) -> Result<()> {
+fn for_each_cell(range: Range, mut action: impl FnMut(Cell) -> Result<()>) -> Result<()> {
     for (done, row) in range.rows().enumerate() {
         for cell in range.cells_in_row(row) {
-            action(cell);
+            action(cell)?;
         }
         progress::report(done, range.height())?;
     }

@@ -13,9 +13,13 @@ impl<L: Log> Editor<'_, L> {
             ShiftKind::Insert => across_gap = self.sheet.joined_across(shift),
             ShiftKind::Delete => self.blank_deleted_cells(shift)?,
         }
+        Self::require_merges(across_gap.len() * shift.count as usize)?;
 
         self.edit(Edit::Shift(shift));
         self.edit(Edit::Size(size));
+        if !self.sheet.hidden.is_empty() {
+            self.edit(Edit::Hidden(self.sheet.hidden.shifted(shift).into()));
+        }
 
         // New cells join a group that lies on both sides of them.
         for pair in across_gap {
@@ -43,7 +47,7 @@ impl<L: Log> Editor<'_, L> {
         for cell in deleted(self.sheet.forest.merged_cells(), shift) {
             interrupt::check()?;
             if self.sheet.is_merged(cell) {
-                self.shrink_group(cell, shift);
+                self.shrink_group(cell, shift)?;
             }
         }
 
@@ -57,15 +61,17 @@ impl<L: Log> Editor<'_, L> {
     }
 
     /// Leaves the group and its value to the members that are not deleted.
-    fn shrink_group(&mut self, member: Cell, shift: Shift) {
+    fn shrink_group(&mut self, member: Cell, shift: Shift) -> Result<()> {
         let mut survivors = self.sheet.forest.members(member);
         survivors.retain(|&cell| shift.map(cell).is_some());
         let first = survivors.iter().copied().min().unwrap_or(member);
 
-        self.unmerge(first);
+        self.unmerge(first)?;
+        Self::require_merges(survivors.len())?;
         for cell in survivors {
             self.merge(first, cell);
         }
+        Ok(())
     }
 }
 

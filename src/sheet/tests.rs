@@ -4,12 +4,10 @@ use super::*;
 use crate::base::{Axis, NumberFormat, Shift, ShiftKind};
 
 impl Log for &mut Vec<Edit> {
+    const BYTES_PER_EDIT: usize = size_of::<Edit>();
+
     fn record(&mut self, inverse: Edit) {
         self.push(inverse);
-    }
-
-    fn try_reserve(&mut self, edits: usize) -> bool {
-        Vec::try_reserve(self, edits).is_ok()
     }
 }
 
@@ -54,18 +52,18 @@ fn a_number_takes_its_format_along() {
     sheet.builder().merge(cell("C3"), cell("B2"));
     assert_percentage(&sheet, "C3");
 
-    sheet.builder().unmerge(cell("C3"));
+    sheet.builder().unmerge(cell("C3")).unwrap();
     assert_percentage(&sheet, "C3");
 }
 
 #[test]
 fn a_replace_matches_the_shown_text_of_a_number_that_has_moved() {
     let mut sheet = sheet_with_percentage();
-    assert_eq!(sheet.builder().replace("0.125", "x").count, 0);
+    assert_eq!(sheet.builder().replace("0.125", "x").unwrap().count, 0);
 
     sheet.builder().merge(cell("A1"), cell("B2"));
 
-    assert_eq!(sheet.builder().replace("12.5%", "x").count, 1);
+    assert_eq!(sheet.builder().replace("12.5%", "x").unwrap().count, 1);
     assert_eq!(sheet.text(cell("B2")).unwrap(), "x");
 }
 

@@ -4,7 +4,10 @@ use foldhash::HashMap;
 
 use super::cell_map::CellMap;
 use super::{Content, Sheet, Text, Value};
-use crate::base::Cell;
+use crate::base::{Cell, Result, memory};
+
+/// About what the index takes for a text that no other cell has.
+const BYTES_PER_TEXT: usize = 128;
 
 pub(super) struct TextIndex {
     /// No list is empty.
@@ -15,7 +18,8 @@ pub(super) struct TextIndex {
 }
 
 impl TextIndex {
-    pub(super) fn of(sheet: &Sheet) -> Self {
+    pub(super) fn of(sheet: &Sheet) -> Result<Self> {
+        memory::require(sheet.contents.len() * BYTES_PER_TEXT)?;
         let mut index = Self {
             holders: HashMap::default(),
             positions: CellMap::new(),
@@ -27,7 +31,7 @@ impl TextIndex {
                 index.add(cell, value);
             }
         }
-        index
+        Ok(index)
     }
 
     /// In no particular order.

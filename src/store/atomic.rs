@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::base::termination::Delay;
 use crate::base::{Error, Result, bail, interrupt};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -34,6 +35,8 @@ pub(super) fn write(
         bail!("this is not an ordinary file");
     }
 
+    // Being terminated halfway would leave the temporary file behind.
+    let _delay = Delay::start();
     let temporary = create_temporary(folder, access, old.as_ref())?;
     let mut writer = BufWriter::with_capacity(BUFFER_BYTES, temporary.as_file());
     fill(&mut writer)?;
@@ -43,6 +46,8 @@ pub(super) fn write(
     if let Some(old) = old
         && access == Access::Usual
     {
+        #[cfg(unix)]
+        keep_owner(temporary.as_file(), &old);
         temporary.as_file().set_permissions(old.permissions())?;
     }
     temporary.as_file().sync_all()?;
@@ -57,6 +62,15 @@ pub(super) fn write(
         let _ = folder.sync_all();
     }
     Ok(file)
+}
+
+/// As far as the system allows: anyone may hand a file to a group of theirs, but not to a user.
+#[cfg(unix)]
+fn keep_owner(file: &File, old: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    let _ = fchown(file, None, Some(old.gid()));
+    let _ = fchown(file, Some(old.uid()), None);
 }
 
 /// It is private, unless it is to become a new file of the usual kind.

@@ -4,8 +4,10 @@
 //! only its line costs one short record, whatever the sheet's size; any other takes a new snapshot.
 
 use std::fs::{self, File};
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use super::atomic::{self, Access};
 use super::state_folder::{self, StateFolder, Status};
@@ -17,6 +19,8 @@ pub(crate) struct Journal {
     folder: StateFolder,
     /// `None` until there is something to record.
     open: Option<OpenFile>,
+    /// The states that a journal which was left in the folder holds already, with its path.
+    held: HashMap<Revision, PathBuf>,
 }
 
 struct OpenFile {
@@ -39,13 +43,27 @@ struct Difference<'a> {
 
 impl Journal {
     pub(crate) fn new(folder: StateFolder) -> Self {
-        Self { folder, open: None }
+        Self {
+            folder,
+            open: None,
+            held: HashMap::default(),
+        }
+    }
+
+    /// Says that a state of the session is what another journal holds, and so needs no copy.
+    pub(crate) fn note_held(&mut self, revision: Revision, path: &Path) {
+        self.held.insert(revision, path.to_owned());
     }
 
     /// Brings the file up to date with the session.
     pub(crate) fn record(&mut self, session: &Session) -> Result<()> {
+        if self.is_held(session.revision()) {
+            return self.remove();
+        }
+
         let is_up_to_date = match &mut self.open {
             None => session.revision() == 0,
+            Some(open) if !open.path.exists() => false,
             Some(open) => match open.difference(session) {
                 // If appending fails, a snapshot replaces the broken file.
                 Some(difference) => open.append(&difference, session).is_ok(),
@@ -62,30 +80,43 @@ impl Journal {
         Ok(())
     }
 
-    /// Leaves unsaved work for `:recover`, and removes the file if there is none.
-    pub(crate) fn close(&mut self, session: &Session) -> Result<()> {
+    /// Leaves unsaved work for `:recover`. Returns whether that makes a new set.
+    pub(crate) fn close(&mut self, session: &Session) -> Result<bool> {
         self.record(session)?;
-
-        if let Some(open) = self.open.take()
-            && !session.is_unsaved()
-        {
-            fs::remove_file(open.path)?;
+        if !session.is_unsaved() {
+            self.remove()?;
         }
-        self.folder.tidy();
-        Ok(())
+
+        let Some(open) = self.open.take() else {
+            return Ok(false);
+        };
+        self.note_held(session.revision(), &open.path);
+        Ok(true)
     }
 
-    fn take_snapshot(&mut self, session: &Session) -> Result<()> {
-        let path = match &self.open {
-            Some(open) => open.path.clone(),
-            None => self.folder.new_journal_path(status_of(session)),
-        };
+    /// Drops the oldest sets, if there are too many.
+    pub(crate) fn tidy(&self) {
+        self.folder.tidy();
+    }
 
+    fn is_held(&self, revision: Revision) -> bool {
+        self.held
+            .get(&revision)
+            .is_some_and(|path| state_folder::is_left(path))
+    }
+
+    /// It goes to a new file, since Windows cannot rename over one that is open.
+    fn take_snapshot(&mut self, session: &Session) -> Result<()> {
+        // Someone may have removed it.
+        self.folder.create()?;
+
+        let path = self.folder.new_journal_path(status_of(session));
         let file = atomic::write(&path, Access::OwnerOnly, |writer| {
             writer.get_ref().lock()?;
             cells::write(session.document(), writer)
         })?;
 
+        self.remove()?;
         self.open = Some(OpenFile {
             file,
             path,
@@ -93,6 +124,13 @@ impl Journal {
             sheet: session.book().current_position(),
         });
         Ok(())
+    }
+
+    fn remove(&mut self) -> Result<()> {
+        match self.open.take().map(|open| fs::remove_file(open.path)) {
+            Some(Err(error)) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -8,5 +8,5 @@ mod state_folder;
 
 pub(crate) use journal::Journal;
 pub(crate) use own_files::{OwnFiles, Stamp};
-pub(crate) use recording::Recording;
+pub(crate) use recording::{Recording, Summary};
 pub(crate) use state_folder::{LeftJournal, StateFolder};

@@ -1,7 +1,7 @@
 //! The rule for which files may be replaced without `--force`.
 
 use std::fs;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -72,10 +72,21 @@ impl OwnFiles {
         };
 
         let name = path.display();
+        if is_read_only(path) {
+            bail!("{name} is read-only; add --force to replace it");
+        }
         match self.stamps.get(&atomic::resolve(path)?) {
             Some(known) if *known == stamp => Ok(()),
             Some(_) => bail!("{name} has changed on disk; add --force to replace it"),
             None => bail!("{name} already exists; add --force to replace it"),
         }
     }
+}
+
+/// For everyone, or for this user. Renaming over a file would get round either.
+fn is_read_only(path: &Path) -> bool {
+    let is_for_everyone = fs::metadata(path).is_ok_and(|file| file.permissions().readonly());
+    let opened = fs::File::options().append(true).open(path);
+
+    is_for_everyone || opened.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::base::{Result, bail, lines};
+use crate::base::lines::{self, NumberedLine};
+use crate::base::{Error, Result, bail};
 use crate::book::Document;
 use crate::formats::Input;
 use crate::formats::cells::{self, Tokens};
@@ -10,13 +11,32 @@ use crate::formats::cells::{self, Tokens};
 /// Running each step on the snapshot, then going to the last sheet, restores the work.
 pub(crate) struct Recording {
     pub(crate) snapshot: Document,
+    pub(crate) records: Records,
+}
+
+/// What follows the snapshot.
+#[derive(Default)]
+pub(crate) struct Records {
+    /// Those still in effect.
     pub(crate) steps: Vec<RecordedStep>,
-    pub(crate) last_sheet_position: usize,
+    pub(crate) last_sheet_position: Option<usize>,
+    /// One for each line that makes no sense.
+    pub(crate) faults: Vec<Error>,
 }
 
 pub(crate) struct RecordedStep {
+    /// Of its record in the journal.
+    pub(crate) line_number: usize,
     pub(crate) sheet_position: usize,
-    pub(crate) line: String,
+    /// `None` if its record is damaged. It still counts, since a later `undo` may mean it.
+    pub(crate) line: Option<String>,
+}
+
+/// What can be told about a journal without building or replaying anything.
+pub(crate) struct Summary {
+    pub(crate) sheet_names: Vec<String>,
+    pub(crate) first_values: Vec<String>,
+    pub(crate) last_command: Option<String>,
 }
 
 impl Recording {
@@ -25,31 +45,73 @@ impl Recording {
         let text = cells::read_whole_lines(&input)?;
 
         let mut lines = lines::numbered(&text);
-        let snapshot = cells::parse(&input, &mut lines)?;
-        let mut recording = Self {
-            last_sheet_position: snapshot.book.current_position(),
-            snapshot,
-            steps: Vec::new(),
-        };
+        Ok(Self {
+            snapshot: cells::parse(&input, &mut lines)?,
+            records: Records::read(&input, lines),
+        })
+    }
+}
+
+impl Summary {
+    const VALUES: usize = 3;
+
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let input = Input::new(path.into(), None);
+        let text = cells::read_whole_lines(&input)?;
+
+        let mut lines = lines::numbered(&text);
+        let mut sheet_names = Vec::new();
+        let mut first_values = Vec::new();
+        for line in lines.by_ref().take_while(|line| line.text != "end") {
+            if line.text.starts_with("sheet ") {
+                sheet_names.extend(first_text(line.text));
+            } else if first_values.len() < Self::VALUES && line.text.starts_with(char::is_uppercase)
+            {
+                first_values.extend(first_text(line.text));
+            }
+        }
+
+        let mut steps = Records::read(&input, lines).steps;
+        Ok(Self {
+            sheet_names,
+            first_values,
+            last_command: steps.pop().and_then(|step| step.line),
+        })
+    }
+}
+
+fn first_text(line: &str) -> Option<String> {
+    Tokens::new(&line[line.find('"')?..]).text("a text").ok()
+}
+
+impl Records {
+    fn read<'a>(input: &Input, lines: impl Iterator<Item = NumberedLine<'a>>) -> Self {
+        let mut records = Self::default();
 
         for line in lines {
-            recording
-                .add(Tokens::new(line.text))
-                .map_err(|error| input.blame_line(line.number, error))?;
+            if let Err(error) = records.add(line) {
+                records.faults.push(input.blame_line(line.number, error));
+            }
         }
-        Ok(recording)
+        records
     }
 
-    fn add(&mut self, mut record: Tokens) -> Result<()> {
+    fn add(&mut self, line: NumberedLine) -> Result<()> {
+        let mut record = Tokens::new(line.text);
+
         match record.word() {
-            Some("step") => self.steps.push(RecordedStep {
-                sheet_position: sheet_position(&mut record)?,
-                line: record.text("a command")?,
-            }),
-            Some("undo") => {
-                self.steps.pop();
+            None if record.is_done() => {}
+            Some("step") => {
+                let step = self.steps.push_mut(RecordedStep {
+                    line_number: line.number,
+                    sheet_position: 0,
+                    line: None,
+                });
+                step.sheet_position = sheet_position(&mut record)?;
+                step.line = Some(record.text("a command")?);
             }
-            Some("on") => self.last_sheet_position = sheet_position(&mut record)?,
+            Some("undo") => drop(self.steps.pop()),
+            Some("on") => self.last_sheet_position = Some(sheet_position(&mut record)?),
             _ => bail!("this is not a journal record"),
         }
 

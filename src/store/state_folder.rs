@@ -58,6 +58,11 @@ pub(super) fn set_status(path: &Path, status: Status) -> io::Result<PathBuf> {
     Ok(renamed)
 }
 
+/// Whether a journal of unsaved work is still there. Another prompt may have announced it.
+pub(super) fn is_left(path: &Path) -> bool {
+    path.exists() || path.with_extension(Status::Announced.extension()).exists()
+}
+
 impl StateFolder {
     /// Touches nothing yet.
     pub(crate) fn locate() -> Option<Self> {

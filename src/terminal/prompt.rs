@@ -46,6 +46,9 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>) -> Flow {
     let result = read_and_run(&RefCell::new(runner), history_file.as_deref());
 
     say_goodbye(runner);
+
+    // Errors at the prompt do not count towards the exit status.
+    runner.take_failure();
     result.or_else(|error| runner.report(error.within("cannot read from the terminal")))
 }
 
@@ -81,8 +84,8 @@ fn start_recording(context: &mut Context) -> Result<PathBuf> {
 }
 
 fn say_goodbye(runner: &mut Runner) {
-    interrupt::return_to_prompt();
-    runner.context.set_work_aside();
+    interrupt::reset();
+    runner.context.close_journal();
 
     if runner.context.session.is_unsaved() && runner.context.journal.is_some() {
         let message = "Unsaved work is kept; :recover brings it back.";
@@ -91,9 +94,6 @@ fn say_goodbye(runner: &mut Runner) {
             .output
             .tell([Line::styled(message, Style::DIM)]);
     }
-
-    // Errors at the prompt do not count towards the exit status.
-    runner.take_failure();
 }
 
 fn read_and_run(runner: &SharedRunner, history_file: Option<&Path>) -> Result<()> {
@@ -157,7 +157,7 @@ fn new_editor<'a, 'runner>(
 
 /// Puts the last command's work on disk and its output on the screen.
 fn settle(runner: &mut Runner) -> Flow {
-    interrupt::return_to_prompt();
+    interrupt::reset();
     runner.context.record();
 
     progress_bar::hide();
@@ -166,7 +166,7 @@ fn settle(runner: &mut Runner) -> Flow {
 
 /// Runs a line, or each line of a paste. Like a script, a paste stops at its first error.
 fn run_typed(runner: &mut Runner, lines: &[&str]) -> Flow {
-    interrupt::return_to_prompt();
+    interrupt::reset();
     progress::begin();
     runner.printer.measure_screen();
 

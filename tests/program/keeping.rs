@@ -55,7 +55,7 @@ fn a_file_cut_anywhere_is_refused_and_the_sheets_stay() {
 #[test]
 fn a_newer_or_contradictory_file_is_refused() {
     let cases = [
-        ("cellsh 2\n", "format version 2"),
+        ("cellsh 3\n", "format version 3"),
         (
             "cellsh 1\nsheet \"a\" 2x2\nA1:B1\nB1 \"x\"\nend\n",
             "f.cells:4: B1 is in two groups",
@@ -229,4 +229,48 @@ fn a_write_keeps_links_and_permissions() {
     assert!(folder.path("link.csv").is_symlink());
     assert_eq!(folder.read("real.csv"), "new\n");
     assert_eq!(real.metadata().unwrap().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_read_only_file_is_only_replaced_by_force() {
+    let folder = Folder::new();
+    folder.run("SET A1 old\n:save s.cells").ok();
+    let mut permissions = folder.path("s.cells").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("s.cells"), permissions).unwrap();
+
+    folder
+        .run(":open s.cells\nSET A1 new\n:save")
+        .refused("read-only");
+    assert_contains(&folder.read("s.cells"), "old");
+
+    folder.run(":open s.cells\nSET A1 new\n:save --force").ok();
+    assert_contains(&folder.read("s.cells"), "new");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminated_write_leaves_nothing_behind() {
+    let folder = Folder::new();
+    let lines = "SET A1:AX8000 value\n:save big.cells";
+    let mut command = folder.command(crate::support::PROGRAM);
+    let mut child = command
+        .args(["--size", "8000x50", "-c", lines])
+        .spawn()
+        .unwrap();
+
+    while folder.list("").is_empty() {
+        std::thread::yield_now();
+    }
+    folder
+        .command("kill")
+        .arg(child.id().to_string())
+        .status()
+        .unwrap();
+    child.wait().unwrap();
+
+    // The write may have been quicker than the signal.
+    let mut left = folder.list("");
+    left.retain(|path| !path.ends_with("big.cells"));
+    assert!(left.is_empty(), "{left:?}");
 }

@@ -213,3 +213,18 @@ fn an_interrupted_edit_is_rolled_back() {
     shell.answers("PRINT A1", "kept");
     shell.answers(":history", "SET A1 kept");
 }
+
+#[test]
+fn ctrl_c_stops_a_read_that_is_blocked() {
+    let folder = Folder::new();
+    folder.command("mkfifo").arg("never.csv").status().unwrap();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+    shell.enter("SET A1 kept");
+
+    // The progress bar shows that the command has started.
+    shell.keys(":open never.csv\r").shows("Ctrl-C");
+    shell.ctrl_c().shows("Interrupted").awaits_prompt();
+
+    assert_lacks(&shell.screen().contents(), "Ctrl-C stops");
+    shell.answers("PRINT A1", "kept");
+}

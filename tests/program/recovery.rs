@@ -200,3 +200,58 @@ fn an_unusable_state_folder_is_one_note() {
 
     assert_eq!(shell.raw.matches("note: ").count(), 1);
 }
+
+fn write_journal(folder: &Folder, name: &str, records: &str) {
+    let snapshot = "cellsh 1\nsheet \"S\" 50x50 current\nend\n";
+
+    fs::create_dir_all(folder.path(STATE)).unwrap();
+    folder.write(
+        &format!("{STATE}/{name}.unsaved"),
+        format!("{snapshot}{records}"),
+    );
+}
+
+#[test]
+fn looking_through_the_sets_neither_renumbers_nor_copies_them() {
+    let folder = Folder::new();
+    for job in 10..30 {
+        write_journal(
+            &folder,
+            &format!("{job}-1"),
+            &format!("step 1 \"SET A1 job{job}\"\n"),
+        );
+    }
+
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+    for number in 1..=3 {
+        shell.enter(&format!(":recover {number}"));
+        shell.answers("PRINT A1", &format!("job{}", 30 - number));
+    }
+    shell.keys(":quit\r").exit_status();
+
+    assert_eq!(folder.run(":recover 1\nPRINT A1").ok(), "job29\n");
+    assert_eq!(folder.run(":recover 20\nPRINT A1").ok(), "job10\n");
+}
+
+#[test]
+fn a_damaged_journal_gives_its_good_steps() {
+    let folder = Folder::new();
+    let records = "step 1 \"SET A1 tea\"\nstep 1 \"SET A2 x y\"\n\0\0\nstep 1 \"SET A3 rice\"\n";
+    write_journal(&folder, "1-1", records);
+
+    let outcome = folder.run(":recover\nPRINT A1:A3");
+
+    assert_eq!(outcome.noting("2 damaged lines").ok(), "tea\nEMPTY\nrice\n");
+}
+
+#[test]
+fn work_survives_the_removal_of_the_state_folder() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+
+    shell.enter("SET A1 first");
+    fs::remove_dir_all(folder.path("state")).unwrap();
+    shell.keys(":quit\r").exit_status();
+
+    assert_eq!(folder.run(":recover\nPRINT A1").ok(), "first\n");
+}

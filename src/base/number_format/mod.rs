@@ -21,6 +21,8 @@ pub(crate) use dates::{Epoch, serial_of_iso};
 use section::Section;
 
 const GENERAL: &str = "General";
+/// The most characters that Excel shows for a General number.
+const WIDEST_GENERAL: usize = 11;
 /// Four times what spreadsheets allow, and short enough for its text to be a legal value.
 const LONGEST_CODE: usize = 1024;
 
@@ -141,5 +143,32 @@ pub(crate) fn general(number: f64) -> String {
         1e-9..1e21 => number.to_string(),
         ..1e-9 => format!("{number:E}"),
         _ => format!("{number:E}").replace('E', "E+"),
+    }
+}
+
+/// The number that a typed text stands for, if General would show that very text for it.
+pub(crate) fn reads_back(text: &str) -> Option<f64> {
+    let number: f64 = text.parse().ok()?;
+    let significant = text.trim_start_matches(['-', '0', '.']);
+    let digit_count = significant.bytes().filter(u8::is_ascii_digit).count();
+
+    let is_same = number.is_finite() && !text.contains('E') && general(number) == text;
+    if is_same && digit_count <= 15 {
+        Some(number)
+    } else {
+        None
+    }
+}
+
+/// The format that a typed number needs if it is too long for Excel's General, which would round
+/// it or give it an exponent.
+pub(crate) fn code_for_all_digits(text: &str) -> Option<String> {
+    if text.trim_start_matches('-').len() <= WIDEST_GENERAL {
+        return None;
+    }
+
+    match text.split_once('.') {
+        Some((_, decimals)) => Some(format!("0.{}", "0".repeat(decimals.len()))),
+        None => Some("0".to_owned()),
     }
 }

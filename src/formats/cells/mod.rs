@@ -9,4 +9,6 @@ pub(crate) use tokens::{Tokens, quoted};
 pub(crate) use write::write;
 
 const SIGNATURE: &str = "cellsh";
-const VERSION: u32 = 1;
+/// A document is written in the oldest version that holds all of it.
+const FIRST_VERSION: u32 = 1;
+const VERSION: u32 = 2;

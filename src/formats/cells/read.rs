@@ -1,21 +1,24 @@
 //! Reads every released version. It only builds data: no line is ever run as a command.
 
 use encoding_rs::UTF_8;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::{SIGNATURE, Tokens, VERSION};
+use super::{FIRST_VERSION, SIGNATURE, Tokens, VERSION};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
-use crate::base::{Error, Notes, NumberFormat, Range, Result, bail, interrupt};
-use crate::book::{Book, Document, SheetId};
-use crate::formats::{Input, encoding};
+use crate::base::{Axis, Error, Notes, NumberFormat, Range, Result, bail, interrupt};
+use crate::book::{Book, Document};
+use crate::formats::Input;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::sheet::{CellStyle, Content, Sheet, check_length};
 use crate::walls::{Grid, Notation};
 
 pub(crate) fn read(input: &Input) -> Result<Document> {
-    let text = as_utf8(input).read_text(&mut Notes::new())?;
+    // A guess at the encoding would hide damage.
+    let text = input
+        .with_encoding(Some(UTF_8))
+        .read_text(&mut Notes::new())?;
     let mut lines = lines::numbered(&text);
     let document = parse(input, &mut lines)?;
 
@@ -26,17 +29,18 @@ pub(crate) fn read(input: &Input) -> Result<Document> {
     Ok(document)
 }
 
-/// The text of a file that a crash may have cut off, without its unfinished last line.
+/// The text of a file that a crash may have cut off or garbled, without its unfinished last line.
 pub(crate) fn read_whole_lines(input: &Input) -> Result<String> {
     let mut bytes = input.read_bytes(|_| Ok(()))?;
     bytes.truncate(memchr::memrchr(b'\n', &bytes).unwrap_or(0));
 
-    encoding::decode(bytes, &as_utf8(input), &mut Notes::new())
-}
-
-/// A guess at the encoding would hide damage.
-fn as_utf8(input: &Input) -> Input {
-    input.with_encoding(Some(UTF_8))
+    // A garbled line stays, as one that no parser takes.
+    let mut text = String::new();
+    for line in bytes.split(|&byte| byte == b'\n') {
+        text += str::from_utf8(line).unwrap_or("\u{fffd}");
+        text += "\n";
+    }
+    Ok(text)
 }
 
 /// Reads up to and including the `end` line.
@@ -48,6 +52,7 @@ pub(crate) fn parse<'a>(
         lines,
         line_number: 1,
         styles: HashMap::default(),
+        sheet_names: HashSet::default(),
     };
 
     parser
@@ -60,6 +65,8 @@ struct Parser<Lines> {
     line_number: usize,
     /// By format code, so that each is parsed and kept only once.
     styles: HashMap<String, Option<CellStyle>>,
+    /// Looking through the book for each new name would take quadratic time.
+    sheet_names: HashSet<String>,
 }
 
 impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
@@ -77,33 +84,47 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
         check_version(self.next_line()?)?;
 
         let mut document = Document::from(Book::default());
-        let mut last_sheet = None;
         loop {
             let mut tokens = Tokens::new(self.next_line()?);
 
-            match (tokens.word(), last_sheet) {
-                (None, _) => {}
-                (Some("sheet"), _) => {
-                    last_sheet = Some(add_sheet(&mut tokens, &mut document.book)?)
-                }
-                (Some("grid"), _) if document.grid.is_none() => {
+            match tokens.word() {
+                None => {}
+                Some("sheet") => self.add_sheet(&mut tokens, &mut document.book)?,
+                Some("grid") if document.grid.is_none() => {
                     document.grid = Some(self.grid(&mut tokens)?.into());
                 }
-                (Some("graph"), _) if document.graph.is_none() => {
+                Some("graph") if document.graph.is_none() => {
                     document.graph = Some(self.graph(&mut tokens)?.into());
                 }
-                (Some(_), None) => bail!("expected a sheet line"),
-                (Some("end"), Some(_)) => {
-                    tokens.end()?;
-                    return Ok(document);
-                }
-                (Some(first_range), Some(id)) => {
-                    let sheet = &mut document.book.tab_mut(id).sheet;
-                    self.group(first_range, &mut tokens, sheet)?;
+                Some(word) => {
+                    let Some(tab) = document.book.last_tab_mut() else {
+                        bail!("expected a sheet line");
+                    };
+                    match word {
+                        "end" => break tokens.end()?,
+                        "hidden" => hide(&mut tokens, &mut tab.sheet)?,
+                        _ => self.group(word, &mut tokens, &mut tab.sheet)?,
+                    }
                 }
             }
             tokens.end()?;
         }
+        Ok(document)
+    }
+
+    fn add_sheet(&mut self, tokens: &mut Tokens, book: &mut Book) -> Result<()> {
+        let name = tokens.text("the sheet's name")?;
+        if name.is_empty() || !self.sheet_names.insert(name.clone()) {
+            book.check_new_name(&name)?;
+        }
+        let size = tokens.word().unwrap_or_default().parse()?;
+
+        let is_current = tokens.take("current");
+        book.push(&name, Sheet::new(size)).is_hidden = tokens.take("hidden");
+        if is_current {
+            book.switch_to(book.tabs().len() - 1);
+        }
+        Ok(())
     }
 
     fn group(&mut self, first_range: &str, tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
@@ -203,26 +224,27 @@ fn check_version(line: &str) -> Result<()> {
     let mut tokens = Tokens::new(line);
 
     match (tokens.word(), tokens.number("a version")) {
-        (Some(SIGNATURE), Ok(VERSION)) => tokens.end(),
+        (Some(SIGNATURE), Ok(FIRST_VERSION..=VERSION)) => tokens.end(),
         (Some(SIGNATURE), Ok(version)) if version > VERSION => bail!(
             "format version {version} needs a newer cellsh; this one reads up to version {VERSION}"
         ),
-        _ => bail!("this is not a .cells file: it does not start with \"{SIGNATURE} {VERSION}\""),
+        _ => {
+            bail!("this is not a .cells file: it does not start with \"{SIGNATURE}\" and a version")
+        }
     }
 }
 
-fn add_sheet(tokens: &mut Tokens, book: &mut Book) -> Result<SheetId> {
-    let name = tokens.text("the sheet's name")?;
-    book.check_new_name(&name)?;
-    let size = tokens.word().unwrap_or_default().parse()?;
-    let id = book.push(&name, Sheet::new(size));
+fn hide(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
+    let axis = match tokens.word() {
+        Some("row") => Axis::Row,
+        Some("column") => Axis::Column,
+        _ => bail!("expected row or column"),
+    };
+    let first = tokens.number("the first")?;
+    let last = tokens.number("the last")?;
 
-    match tokens.word() {
-        Some("current") => book.switch_to(book.tabs().len() - 1),
-        Some(other) => bail!("unexpected {}", excerpt(other)),
-        None => {}
-    }
-    Ok(id)
+    sheet.builder().hide(axis, first..=last);
+    Ok(())
 }
 
 /// Merges a range of cells that are not yet in use.

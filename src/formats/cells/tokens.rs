@@ -31,6 +31,15 @@ impl<'a> Tokens<'a> {
         Some(word)
     }
 
+    /// Takes this word, if it comes next.
+    pub(crate) fn take(&mut self, word: &str) -> bool {
+        let is_next = self.rest.split(' ').next() == Some(word);
+        if is_next {
+            self.word();
+        }
+        is_next
+    }
+
     pub(crate) fn number<T: FromStr>(&mut self, what: &str) -> Result<T> {
         match self.word().map(str::parse) {
             Some(Ok(number)) => Ok(number),

@@ -1,25 +1,30 @@
-//! Writes the current version. Equal documents give equal bytes.
+//! Writes a document. Equal documents give equal bytes.
 
 use std::io::Write;
 
 use itertools::Itertools;
 
-use super::{SIGNATURE, VERSION, quoted};
-use crate::base::{NumberFormat, Result, progress};
-use crate::book::Document;
+use super::{FIRST_VERSION, SIGNATURE, VERSION, quoted};
+use crate::base::{Axis, NumberFormat, Result, progress};
+use crate::book::{Book, Document, Tab};
 use crate::route::{Graph, Nodes};
 use crate::sheet::{Sheet, Value, ValueType};
 use crate::walls::{Grid, Notation};
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "{SIGNATURE} {VERSION}")?;
+    writeln!(out, "{SIGNATURE} {}", version_for(&document.book))?;
 
     for tab in document.book.tabs() {
         write!(out, "sheet {} {}", quoted(&tab.name), tab.sheet.size())?;
         if tab.id == document.book.current().id {
             write!(out, " current")?;
         }
+        if tab.is_hidden {
+            write!(out, " hidden")?;
+        }
         writeln!(out)?;
+
+        write_hidden(&tab.sheet, out)?;
         write_groups(&tab.sheet, out)?;
     }
 
@@ -31,6 +36,31 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     }
 
     writeln!(out, "end")?;
+    Ok(())
+}
+
+fn version_for(book: &Book) -> u32 {
+    let hides_anything = |tab: &Tab| tab.is_hidden || !tab.sheet.hidden().is_empty();
+
+    if book.tabs().iter().any(hides_anything) {
+        VERSION
+    } else {
+        FIRST_VERSION
+    }
+}
+
+fn write_hidden(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
+    for axis in Axis::BOTH {
+        for lines in sheet.hidden().stretches(axis) {
+            writeln!(
+                out,
+                "hidden {} {} {}",
+                axis.name(),
+                lines.start(),
+                lines.end()
+            )?;
+        }
+    }
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 use super::Cursor;
-use super::layout::{COLUMN_GAP, Layout, column_label};
+use super::layout::{COLUMN_GAP, Layout};
 use crate::base::{Cell, Range, text};
 use crate::render::{Line, Style};
 
@@ -83,7 +83,7 @@ impl Canvas {
         let mut indent = self.layout.margin() + 2;
 
         for cell in window.cells_in_row(window.first.row) {
-            let label = column_label(cell.column);
+            let label = self.layout.column_label(cell.column);
             let has_cursor = self
                 .cursor
                 .is_some_and(|cursor| cursor.cell.column == cell.column);
@@ -142,7 +142,7 @@ impl Canvas {
 
     fn row_label(&self, row: u32, band: Band) -> Line {
         let number = match band {
-            Band::FirstLine => row.to_string(),
+            Band::FirstLine => self.layout.row_label(row),
             _ => String::new(),
         };
         let has_cursor = self.cursor.is_some_and(|cursor| cursor.cell.row == row);

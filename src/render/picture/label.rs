@@ -3,8 +3,6 @@
 use crate::base::{Range, text};
 use crate::sheet::{Sheet, Text, ValueType};
 
-const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-
 pub(super) struct Label {
     /// The rectangle of the piece's cells in which it stands.
     pub(super) area: Range,
@@ -77,9 +75,7 @@ impl Label {
         if !self.text.is_empty() {
             suffix.push(' ');
         }
-        for digit in tag.to_string().bytes() {
-            suffix.push(RAISED_DIGITS[usize::from(digit - b'0')]);
-        }
+        suffix.extend(tag.to_string().chars().filter_map(text::raised));
         suffix
     }
 }

@@ -2,7 +2,7 @@
 
 use super::label::Label;
 use super::pieces::Pieces;
-use crate::base::{Cell, Range, Result, column_letters};
+use crate::base::{Axis, Cell, Range, Result, column_letters};
 use crate::render::Screen;
 use crate::sheet::Sheet;
 
@@ -25,6 +25,9 @@ type Span = std::ops::Range<usize>;
 
 pub(super) struct Layout {
     pub(super) pieces: Pieces,
+    /// Those of the window, in order.
+    pub(super) hidden_rows: Vec<u32>,
+    pub(super) hidden_columns: Vec<u32>,
     widths: Vec<usize>,
     heights: Vec<usize>,
 }
@@ -33,10 +36,6 @@ pub(super) struct Layout {
 struct Need {
     span: Span,
     size: usize,
-}
-
-pub(super) fn column_label(column: u32) -> String {
-    format!("{column} {}", column_letters(column))
 }
 
 impl Layout {
@@ -87,7 +86,26 @@ impl Layout {
 
     /// The width of the row numbers, with a space on each side.
     pub(super) fn margin(&self) -> usize {
-        self.window().last.row.ilog10() as usize + 3
+        let last_rows = self
+            .hidden_rows
+            .last()
+            .into_iter()
+            .copied()
+            .chain([self.window().last.row]);
+        let widths = last_rows.map(|row| self.row_label(row).len());
+        widths.max().unwrap_or(0) + 2
+    }
+
+    pub(super) fn row_label(&self, row: u32) -> String {
+        marked(
+            row.to_string(),
+            self.hidden_rows.binary_search(&row).is_ok(),
+        )
+    }
+
+    pub(super) fn column_label(&self, column: u32) -> String {
+        let label = format!("{column} {}", column_letters(column));
+        marked(label, self.hidden_columns.binary_search(&column).is_ok())
     }
 
     /// The width of the text that an area has room for.
@@ -113,6 +131,8 @@ impl Layout {
     fn measure(sheet: &Sheet, window: Range, wrap_at: usize) -> Result<Self> {
         let mut layout = Self {
             pieces: Pieces::find(sheet, window)?,
+            hidden_rows: sheet.hidden().within(Axis::Row, window).collect(),
+            hidden_columns: sheet.hidden().within(Axis::Column, window).collect(),
             widths: Vec::new(),
             heights: Vec::new(),
         };
@@ -135,7 +155,9 @@ impl Layout {
 
     fn set_widths(&mut self, wrap_at: usize) {
         let columns = self.window().columns();
-        let mut widths: Vec<usize> = columns.map(|column| column_label(column).len()).collect();
+        let mut widths: Vec<usize> = columns
+            .map(|column| self.column_label(column).len())
+            .collect();
 
         let needs = self.pieces.labels.iter().map(|label| Need {
             span: self.column_span(label.area),
@@ -173,6 +195,14 @@ impl Layout {
 
     fn fitting_columns(&self, screen: Screen) -> usize {
         count_fitting(&self.widths, COLUMN_GAP, self.room(screen))
+    }
+}
+
+fn marked(label: String, is_hidden: bool) -> String {
+    if is_hidden {
+        format!("({label})")
+    } else {
+        label
     }
 }
 

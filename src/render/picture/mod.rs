@@ -41,17 +41,21 @@ impl Picture {
     /// All of `range`; or on a screen, as much of its top left as fits and a remark on the rest.
     pub(crate) fn new(sheet: &Sheet, range: Range, screen: Option<Screen>) -> Result<Self> {
         let Some(screen) = screen else {
-            return Ok(Self::of(Layout::whole(sheet, range)?));
+            let layout = Layout::whole(sheet, range)?;
+            return Ok(Self {
+                remark: Vec::from_iter(hidden_remark(&layout).map(Line::plain)),
+                ..Self::of(layout)
+            });
         };
 
         let mut layout = Layout::fitted(sheet, range, screen, ROW_LINES)?;
-        let remark_lines = remark(layout.window(), range, screen).len();
+        let remark_lines = remark(&layout, range, screen).len();
         if remark_lines > 0 {
             layout = Layout::fitted(sheet, range, screen.less(remark_lines), ROW_LINES)?;
         }
 
         Ok(Self {
-            remark: remark(layout.window(), range, screen),
+            remark: remark(&layout, range, screen),
             ..Self::of(layout)
         })
     }
@@ -137,8 +141,25 @@ fn start_before(line: u32) -> u32 {
     }
 }
 
+fn remark(layout: &Layout, range: Range, screen: Screen) -> Vec<Line> {
+    let sentences = [hidden_remark(layout), cut_remark(layout.window(), range)];
+    let sentences: Vec<String> = sentences.into_iter().flatten().collect();
+
+    if sentences.is_empty() {
+        return Vec::new();
+    }
+    screen.wrapped(&sentences.join(" "), Style::DIM)
+}
+
+fn hidden_remark(layout: &Layout) -> Option<String> {
+    if layout.hidden_rows.is_empty() && layout.hidden_columns.is_empty() {
+        return None;
+    }
+    Some("Rows and columns in brackets are hidden in the workbook.".to_owned())
+}
+
 /// Names the rows and columns of `range` that lie beyond the window, if any do.
-fn remark(window: Range, range: Range, screen: Screen) -> Vec<Line> {
+fn cut_remark(window: Range, range: Range) -> Option<String> {
     let next = Cell::new(window.last.row + 1, window.last.column + 1);
 
     let mut left_out = Vec::new();
@@ -155,10 +176,12 @@ fn remark(window: Range, range: Range, screen: Screen) -> Vec<Line> {
     }
 
     if left_out.is_empty() {
-        return Vec::new();
+        return None;
     }
-    let sentence = format!("Not shown: {}. :view scrolls.", left_out.join(" and "));
-    screen.wrapped(&sentence, Style::DIM)
+    Some(format!(
+        "Not shown: {}. :view scrolls.",
+        left_out.join(" and ")
+    ))
 }
 
 /// `row 3`, or `rows 3-9`.

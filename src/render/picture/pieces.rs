@@ -3,8 +3,12 @@
 use foldhash::HashMap;
 
 use super::label::Label;
-use crate::base::{Cell, Range, Result, progress};
+use crate::base::{Cell, Range, Result, memory, progress};
 use crate::sheet::{GroupId, Sheet};
+
+/// About what finding the pieces takes at its peak.
+const BYTES_PER_CELL: usize = 8;
+const BYTES_PER_LABEL: usize = 3 * size_of::<Label>();
 
 pub(super) struct Pieces {
     pub(super) window: Range,
@@ -26,6 +30,9 @@ struct Piece {
 
 impl Pieces {
     pub(super) fn find(sheet: &Sheet, window: Range) -> Result<Self> {
+        let labels = sheet.cells_in_use().min(window.cell_count());
+        memory::require(window.cell_count() * BYTES_PER_CELL + labels * BYTES_PER_LABEL)?;
+
         let mut pieces = Self {
             window,
             groups: window.cells().map(|cell| sheet.group_id(cell)).collect(),

@@ -3,7 +3,6 @@
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 use crossterm::cursor::{Hide, MoveTo, Show};
@@ -11,17 +10,15 @@ use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste, Event}
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
-use signal_hook::consts::SIGTERM;
-use signal_hook::{flag, low_level};
 
+use crate::base::termination::Delay;
 use crate::base::{Result, interrupt};
 use crate::render::{Line, Screen};
 
 /// How often a wait for a key looks for signals.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-static IS_RESTORED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
-static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static IS_RESTORED: AtomicBool = AtomicBool::new(true);
 
 /// Gives the terminal back, if the view has it.
 pub(crate) fn restore() {
@@ -40,13 +37,6 @@ pub(crate) fn restore() {
     let _ = terminal::disable_raw_mode();
 }
 
-/// Makes SIGTERM wait for the terminal to be restored; at other times it acts as usual.
-fn defer_termination() -> io::Result<()> {
-    flag::register_conditional_default(SIGTERM, IS_RESTORED.clone())?;
-    flag::register(SIGTERM, IS_TERMINATED.clone())?;
-    Ok(())
-}
-
 /// Every line of the screen.
 pub(super) struct Frame {
     pub(super) lines: Vec<Line>,
@@ -58,20 +48,17 @@ pub(super) struct FullScreen {
     colour: bool,
     /// What is on the screen, so that only changed lines are sent.
     lines: Vec<Line>,
+    /// It is dropped after the terminal has been restored.
+    _delay: Delay,
 }
 
 impl FullScreen {
     pub(super) fn enter(colour: bool) -> Result<Self> {
-        static SIGNALS: Once = Once::new();
-        SIGNALS.call_once(|| {
-            // If this fails, the signal ends the program as it always would.
-            let _ = defer_termination();
-        });
-
         // Made first, so that it restores the terminal even if entering fails halfway.
         let screen = Self {
             colour,
             lines: Vec::new(),
+            _delay: Delay::start(),
         };
         IS_RESTORED.store(false, Relaxed);
 
@@ -97,11 +84,6 @@ impl FullScreen {
     pub(super) fn next_event(&mut self) -> Result<Event> {
         while !event::poll(POLL_INTERVAL)? {
             interrupt::check()?;
-
-            if IS_TERMINATED.load(Relaxed) {
-                restore();
-                low_level::emulate_default_handler(SIGTERM)?;
-            }
         }
 
         let event = event::read()?;

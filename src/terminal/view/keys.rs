@@ -23,14 +23,29 @@ impl KeyHelp {
 
 impl From<KeyEvent> for Key {
     fn from(event: KeyEvent) -> Self {
-        let has_control = event.modifiers.contains(KeyModifiers::CONTROL);
+        // Windows reports AltGr, with which many keyboards type @ or €, as Control with Alt.
+        let has_alt = event.modifiers.contains(KeyModifiers::ALT);
+        let has_control = event.modifiers.contains(KeyModifiers::CONTROL) && !has_alt;
 
         match event.code {
-            KeyCode::Enter if event.modifiers.contains(KeyModifiers::ALT) => Self::AltEnter,
+            KeyCode::Enter if has_alt => Self::AltEnter,
             KeyCode::Char(_) | KeyCode::Home | KeyCode::End if has_control => {
                 Self::Control(event.code)
             }
             code => Self::Plain(code),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn alt_gr_types_its_character() {
+        let at = KeyCode::Char('@');
+        let event = KeyEvent::new(at, KeyModifiers::CONTROL | KeyModifiers::ALT);
+
+        assert_eq!(Key::from(event), Key::Plain(at));
     }
 }

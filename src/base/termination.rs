@@ -1,0 +1,49 @@
+//! Lets work that would leave a mess put off being terminated until it has cleaned up.
+
+use std::ffi::c_int;
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::{flag, low_level};
+
+static IS_IMMEDIATE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+/// The signal that is waiting; 0 for none.
+static PENDING: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static DELAYS: AtomicUsize = AtomicUsize::new(0);
+
+/// Makes a signal wait for any [`Delay`]. At other times it acts as usual.
+pub(super) fn install(signal: c_int) -> io::Result<()> {
+    flag::register_conditional_default(signal, IS_IMMEDIATE.clone())?;
+    flag::register_usize(signal, PENDING.clone(), signal as usize)?;
+    Ok(())
+}
+
+pub(super) fn is_pending() -> bool {
+    PENDING.load(SeqCst) != 0
+}
+
+/// While one lives, a signal stops work as Ctrl-C does. The program ends when the last is dropped.
+pub(crate) struct Delay(());
+
+impl Delay {
+    pub(crate) fn start() -> Self {
+        DELAYS.fetch_add(1, SeqCst);
+        IS_IMMEDIATE.store(false, SeqCst);
+        Self(())
+    }
+}
+
+impl Drop for Delay {
+    fn drop(&mut self) {
+        if DELAYS.fetch_sub(1, SeqCst) > 1 {
+            return;
+        }
+
+        IS_IMMEDIATE.store(true, SeqCst);
+        if is_pending() {
+            // If this fails, every later check fails, which ends the program too.
+            let _ = low_level::emulate_default_handler(PENDING.load(SeqCst) as c_int);
+        }
+    }
+}

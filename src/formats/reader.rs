@@ -1,0 +1,106 @@
+//! Bytes from a file, a pipe or a keyboard, in a way that Ctrl-C can stop while they are awaited.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::base::{Result, interrupt};
+
+const CHUNK_BYTES: usize = 64 << 10;
+
+pub(crate) struct Reader {
+    file: File,
+    /// Whether it is no ordinary file, so that a read may have to wait.
+    may_block: bool,
+}
+
+impl Reader {
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let mut options = OpenOptions::new();
+
+        // Opening a named pipe would otherwise wait for its writer.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::custom_flags(
+            &mut options,
+            rustix::fs::OFlags::NONBLOCK.bits() as i32,
+        );
+        Ok(Self::new(options.read(true).open(path)?))
+    }
+
+    /// Without the library's buffer, whose content a wait would not see.
+    pub(super) fn stdin() -> Result<Self> {
+        #[cfg(unix)]
+        let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
+        #[cfg(windows)]
+        let handle =
+            std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
+
+        Ok(Self::new(handle.into()))
+    }
+
+    fn new(file: File) -> Self {
+        let is_ordinary = file.metadata().is_ok_and(|metadata| metadata.is_file());
+
+        Self {
+            file,
+            may_block: !is_ordinary,
+        }
+    }
+
+    /// Waits for some bytes, and returns how many came; 0 at the end.
+    pub(crate) fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        use io::ErrorKind::{Interrupted, WouldBlock};
+
+        loop {
+            interrupt::check()?;
+            if self.may_block && !becomes_readable(&self.file) {
+                continue;
+            }
+
+            match self.file.read(buffer) {
+                Err(error) if matches!(error.kind(), Interrupted | WouldBlock) => {}
+                result => return Ok(result?),
+            }
+        }
+    }
+
+    /// Appends bytes until there are at least so many, or no more come. Returns false at the end.
+    pub(super) fn fill(&mut self, bytes: &mut Vec<u8>, wanted: usize) -> Result<bool> {
+        if !self.may_block {
+            let lacking = wanted.saturating_sub(bytes.len());
+            let count = self.file.by_ref().take(lacking as u64).read_to_end(bytes)?;
+            return Ok(count == lacking);
+        }
+
+        let mut chunk = vec![0; CHUNK_BYTES];
+        while bytes.len() < wanted {
+            let count = self.read_some(&mut chunk)?;
+            if count == 0 {
+                return Ok(false);
+            }
+
+            bytes.try_reserve(count).map_err(io::Error::from)?;
+            bytes.extend_from_slice(&chunk[..count]);
+        }
+        Ok(true)
+    }
+}
+
+/// Waits a moment for something to read. A signal cuts that short.
+#[cfg(unix)]
+fn becomes_readable(file: &File) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    const MOMENT: Timespec = Timespec {
+        tv_sec: 0,
+        tv_nsec: 100_000_000,
+    };
+    let ready = poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&MOMENT));
+    !matches!(ready, Ok(0) | Err(rustix::io::Errno::INTR))
+}
+
+/// On Windows, Ctrl-C itself ends a read from the keyboard.
+#[cfg(not(unix))]
+fn becomes_readable(_: &File) -> bool {
+    true
+}

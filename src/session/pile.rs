@@ -1,0 +1,49 @@
+//! A stack that grows and shrinks in chunks, so that no size needs twice its memory.
+
+use std::mem;
+
+use crate::base::memory;
+
+const CHUNK_ITEMS: usize = 1 << 15;
+
+pub(super) struct Pile<T> {
+    full: Vec<Vec<T>>,
+    top: Vec<T>,
+}
+
+impl<T> Default for Pile<T> {
+    fn default() -> Self {
+        Self {
+            full: Vec::new(),
+            top: Vec::new(),
+        }
+    }
+}
+
+impl<T> Pile<T> {
+    pub(super) fn push(&mut self, item: T) {
+        if self.top.len() == CHUNK_ITEMS {
+            memory::count(CHUNK_ITEMS * size_of::<T>());
+            let chunk = mem::replace(&mut self.top, Vec::with_capacity(CHUNK_ITEMS));
+            self.full.push(chunk);
+        }
+        self.top.push(item);
+    }
+
+    pub(super) fn pop(&mut self) -> Option<T> {
+        if self.top.is_empty() {
+            self.top = self.full.pop()?;
+        }
+        self.top.pop()
+    }
+
+    pub(super) fn last(&self) -> Option<&T> {
+        self.top.last().or_else(|| self.full.last()?.last())
+    }
+
+    /// Keeps one chunk for what comes next.
+    pub(super) fn clear(&mut self) {
+        self.full.clear();
+        self.top.clear();
+    }
+}
