@@ -3,7 +3,7 @@
 use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::{Result, Size};
 use crate::formats::extension;
-use crate::formats::table::{self, ExportFormat, FlatOptions, MergedValue, Values};
+use crate::formats::table::{self, Export, ExportFormat, FlatOptions, MergedValue, Values};
 
 const FORMATS: Choices<ExportFormat> = Choices(&[
     ("xlsx", ExportFormat::Xlsx),
@@ -24,6 +24,7 @@ const FORMAT: Opt = Opt {
     values: &[Parameter::choice(&FORMATS)],
     help: "the format, instead of the extension's",
 };
+const VISIBLE: Opt = Opt::flag("--visible", "leave out hidden sheets, rows and columns");
 const RANGE: Opt = Opt {
     name: "--range",
     values: &[Parameter::RANGE],
@@ -54,6 +55,7 @@ pub(super) const EXPORT: Command = Command {
     options: &[
         FORMAT,
         Opt::FORCE,
+        VISIBLE,
         RANGE,
         MERGED,
         HEADER_ROWS,
@@ -76,28 +78,27 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if !format.is_flat() {
         args.none_of(FLAT_ONLY, "to csv, tsv and md")?;
     }
-    let options = flat_options(args, context.size())?;
+    let export = Export {
+        format,
+        leaves_out_hidden: args.has(&VISIBLE),
+        flat: flat_options(args, context.size())?,
+    };
 
     if file.text == "-" {
         if format == ExportFormat::Xlsx && context.mode.screen.is_some() {
             return Err(file.error("xlsx is not text, so it cannot go to a terminal"));
         }
         return Ok(Reply::plain(move |session, out, notes| {
-            table::write(session.book(), format, &options, out, notes)
+            table::write(session.book(), export, out, notes)
         }));
     }
 
     let path = file.path();
+    let book = context.session.book();
     let written = context
         .own_files
         .write(&path, args.has(&Opt::FORCE), |out| {
-            table::write(
-                context.session.book(),
-                format,
-                &options,
-                out,
-                &mut context.notes,
-            )
+            table::write(book, export, out, &mut context.notes)
         });
     written.map_err(|error| file.blame(error))?;
 

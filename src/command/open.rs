@@ -113,7 +113,10 @@ fn delimiter(word: &Word) -> Result<u8> {
 fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
     // Taken before reading, so that a change made meanwhile is noticed when saving.
     let stamp = input.path.as_deref().and_then(Stamp::of);
-    replace_document(context, cells::read(input)?);
+    let document = cells::read(input)?;
+
+    context.set_work_aside();
+    replace_document(context, document);
 
     if let Some(path) = &input.path {
         context.session.mark_saved(Some(path.clone()));
@@ -126,7 +129,9 @@ fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
 
 fn open_table(context: &mut Context, input: &Input, format: ImportFormat) -> Result<()> {
     let book = table::read(input, format, &mut context.notes)?;
-    replace_book(context, book);
+
+    context.set_work_aside();
+    context.session.apply(Change::ReplaceBook(Box::new(book)));
 
     if input.path.is_some() {
         context.session.mark_saved(None);
@@ -134,13 +139,10 @@ fn open_table(context: &mut Context, input: &Input, format: ImportFormat) -> Res
     Ok(())
 }
 
-fn replace_book(context: &mut Context, book: Book) {
-    context.set_work_aside();
-    context.session.apply(Change::ReplaceBook(Box::new(book)));
-}
-
 pub(super) fn replace_document(context: &mut Context, document: Document) {
-    replace_book(context, document.book);
+    context
+        .session
+        .apply(Change::ReplaceBook(Box::new(document.book)));
     context.session.apply(Change::ReplaceGrid(document.grid));
     context.session.apply(Change::ReplaceGraph(document.graph));
 }
@@ -188,8 +190,9 @@ fn describe(book: &Book, done: &str) -> String {
         None => "is empty".to_owned(),
     };
 
+    let hidden = if tab.is_hidden { " (hidden)" } else { "" };
     format!(
-        "{done}: {}. {} {contents}.",
+        "{done}: {}. {}{hidden} {contents}.",
         counted(book.tabs().len(), "sheet"),
         tab.name
     )

@@ -222,14 +222,3 @@ fn detect(
     ));
     Ok(encoding)
 }
-
-/// Text as the binary workbook formats store it.
-pub(super) fn utf16(bytes: &[u8]) -> String {
-    let (text, _) = UTF_16LE.decode_without_bom_handling(bytes);
-    text.into_owned()
-}
-
-/// The other form that they have: the low byte of each UTF-16 unit.
-pub(super) fn latin1(bytes: &[u8]) -> String {
-    encoding_rs::mem::decode_latin1(bytes).into_owned()
-}

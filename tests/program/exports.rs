@@ -152,3 +152,21 @@ fn an_export_needs_a_format_that_fits_its_options() {
         .run(":export t.xlsx --header-rows 1")
         .refused("only applies to csv, tsv and md");
 }
+
+#[test]
+fn a_url_in_markdown_keeps_its_characters() {
+    let outcome = Folder::new().run("SET A1 http://example.com/a_b?x=1&y=2\n:export - --format md");
+
+    // Within a link the escapes would show, so the colon's keeps it from being one.
+    assert_contains(&outcome.ok(), r"| http\://example.com/a\_b?x=1&amp;y=2 |");
+}
+
+#[test]
+fn xlsx_gets_no_number_that_excel_would_shorten_and_no_reserved_name() {
+    let lines = "SET A1 8801234567890\n:sheet --rename History\n:export o.xlsx\n:open o.xlsx
+                 :cell A1\n:sheets";
+
+    let printed = Folder::new().run(lines).noting("History (2)").ok();
+
+    assert_contains(&printed, "stored as 8801234567890, format 0");
+}

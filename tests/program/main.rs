@@ -1,11 +1,15 @@
 //! cellsh from outside: as a program, on a pseudo-terminal, and through its public library.
 
+mod binary_workbooks;
 mod docs;
 mod exports;
 mod graphs;
 mod grids;
+mod hidden;
 mod keeping;
 mod library;
+#[cfg(target_os = "linux")]
+mod limits;
 mod mangled;
 mod picture;
 #[cfg(unix)]

@@ -109,3 +109,55 @@ fn a_page_named_xls_opens_as_a_page() {
 
     assert_eq!(outcome.noting("web page").ok(), "x\n");
 }
+
+#[test]
+fn a_separator_must_split_most_rows() {
+    let pipes = "day|from\n1|Oslo, NO\n2|Bern\n";
+    let stray_semicolon = "note\nred; green\nblue\n";
+
+    assert_eq!(open("t.csv", pipes, "PRINT B2").ok(), "Oslo, NO\n");
+    assert_eq!(
+        open("t.csv", stray_semicolon, "PRINT A2").ok(),
+        "red; green\n"
+    );
+}
+
+#[test]
+fn a_cell_of_a_page_holds_what_a_browser_shows() {
+    let cases = [
+        ("<span style='display: none'>0000120</span>120", "120"),
+        ("3<hr>4", "3\n4"),
+        ("a<noscript><img src=x></noscript>", "a"),
+        ("2×10<sup>9</sup>", "2×10⁹"),
+    ];
+
+    for (markup, shown) in cases {
+        let page = format!("<table><tr><td>{markup}</table>");
+        assert_eq!(open("t.html", page, "PRINT A1").ok().trim_end(), shown);
+    }
+}
+
+#[test]
+fn in_excels_pages_clipped_text_counts_and_overflow_is_no_merge() {
+    let page = "<html xmlns:x='urn:schemas-microsoft-com:office:excel'><table><tr>
+        <td>Quarterly re<span style='display:none'>venue</span>
+        <td colspan=2 style='mso-ignore:colspan'>Title<td>5</table>";
+
+    let printed = open("t.html", page, "PRINT A1:D1").ok();
+
+    assert_eq!(printed, "Quarterly revenue\tTitle\tEMPTY\t5\n");
+}
+
+#[test]
+fn only_a_meta_element_names_a_pages_encoding() {
+    let page = "<script charset='iso-8859-1'></script><meta charset='euc-kr'><table><td>서울";
+
+    assert_eq!(open("t.html", cp949(page), "PRINT A1").silent(), "서울\n");
+}
+
+#[test]
+fn a_table_that_only_lays_out_others_gives_way() {
+    let page = "<table><td><table><tr><td>tea<td>3<tr><td>rice<td>4</table></table>";
+
+    assert_eq!(open("t.html", page, "PRINT B2").noting("note").ok(), "4\n");
+}

@@ -1,9 +1,9 @@
-//! Reading xlsx, xlsb, xls and ODS.
+//! Reading xlsx and ODS, and what all kinds of workbook share.
 
 use std::fs;
 use std::io::Cursor;
 
-use crate::support::files::{Xlsx, ods, relationships, utf16, zip};
+use crate::support::files::{Xlsx, ods, relationships, zip};
 use crate::support::{Folder, Outcome, assert_contains, data};
 
 fn open(name: &str, bytes: Vec<u8>, lines: &str) -> Outcome {
@@ -127,86 +127,6 @@ fn ods_repeats_and_covered_cells_keep_their_places() {
     );
 }
 
-/// The records of one part of an xlsb file.
-#[derive(Default)]
-struct Records {
-    bytes: Vec<u8>,
-}
-
-impl Records {
-    /// The fields must take less than 128 bytes.
-    fn add(&mut self, kind: u16, fields: &[&[u8]]) {
-        if kind < 128 {
-            self.bytes.push(kind as u8);
-        } else {
-            self.bytes.extend([kind as u8 | 0x80, (kind >> 7) as u8]);
-        }
-
-        let body = fields.concat();
-        self.bytes.push(body.len() as u8);
-        self.bytes.extend(body);
-    }
-}
-
-fn integers(numbers: &[u32]) -> Vec<u8> {
-    numbers.iter().copied().flat_map(u32::to_le_bytes).collect()
-}
-
-fn wide_string(text: &str) -> Vec<u8> {
-    [integers(&[text.len() as u32]), utf16(text)].concat()
-}
-
-/// One sheet, whose second row has these cell records and a merge of A2:B2. Style 1 is `0.0%`.
-fn xlsb(cells: Records) -> Vec<u8> {
-    let mut workbook = Records::default();
-    let link = wide_string("worksheet");
-    workbook.add(131, &[]); // BeginBook
-    workbook.add(156, &[&integers(&[0, 1]), &link, &wide_string("Data")]); // BundleSh
-    workbook.add(144, &[]); // EndBundleShs
-    workbook.add(132, &[]); // EndBook
-
-    let mut styles = Records::default();
-    styles.add(615, &[&integers(&[1])]); // BeginFmts
-    styles.add(44, &[&[164, 0], &wide_string("0.0%")]); // Fmt
-    styles.add(617, &[&integers(&[2])]); // BeginCellXFs
-    styles.add(47, &[&[0, 0, 0, 0], &[0; 12]]); // XF
-    styles.add(47, &[&[0, 0, 164, 0], &[0; 12]]); // XF
-    styles.add(618, &[]); // EndCellXFs
-    styles.add(279, &[]); // EndStyleSheet
-
-    let mut sheet = Records::default();
-    sheet.add(129, &[]); // BeginSheet
-    sheet.add(148, &[&integers(&[1, 1, 0, 1])]); // WsDim
-    sheet.add(145, &[]); // BeginSheetData
-    sheet.add(0, &[&integers(&[1]), &[0; 13]]); // RowHdr
-    sheet.bytes.extend(cells.bytes);
-    sheet.add(146, &[]); // EndSheetData
-    sheet.add(177, &[&integers(&[1])]); // BeginMergeCells
-    sheet.add(176, &[&integers(&[1, 1, 0, 1])]); // MergeCell
-    sheet.add(178, &[]); // EndMergeCells
-    sheet.add(130, &[]); // EndSheet
-
-    let package_links = relationships(&[("officeDocument", "xl/workbook.bin")]);
-    let workbook_links = relationships(&[("worksheet", "worksheets/1.bin")]);
-    zip(&[
-        ("_rels/.rels", package_links.into_bytes()),
-        ("xl/_rels/workbook.bin.rels", workbook_links.into_bytes()),
-        ("xl/workbook.bin", workbook.bytes),
-        ("xl/styles.bin", styles.bytes),
-        ("xl/worksheets/1.bin", sheet.bytes),
-    ])
-}
-
-#[test]
-fn xlsb_keeps_its_number_formats_and_merges() {
-    let mut cells = Records::default();
-    cells.add(5, &[&integers(&[0, 1]), &0.125_f64.to_le_bytes()]); // CellReal
-
-    let outcome = open("b.xlsb", xlsb(cells), "PRINT A2:C2");
-
-    assert_eq!(outcome.ok(), "12.5%\t12.5%\tEMPTY\n");
-}
-
 fn encrypted_workbook() -> Vec<u8> {
     let mut container = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
     container.create_stream("/EncryptedPackage").unwrap();
@@ -232,5 +152,123 @@ fn a_broken_encrypted_or_oversized_file_is_one_error() {
 
         let outcome = Folder::with("b.xlsx", file).call(&["--keep-going", "-c", lines]);
         assert_eq!(outcome.noting("b.xlsx: ").refused(words), "mine\n");
+    }
+}
+
+#[test]
+fn superscripts_stay_apart_from_the_value() {
+    let cases = [("3", "1250³"), ("-2", "1250⁻²"), ("(a)", "1250^(a)")];
+
+    for (mark, shown) in cases {
+        let row = format!(
+            "<row><c t='inlineStr'><is>
+                <r><t>1250</t></r>
+                <r><rPr><vertAlign val='superscript'/></rPr><t>{mark}</t></r>
+            </is></c></row>"
+        );
+
+        let outcome = open("b.xlsx", Xlsx::with_rows(&row).bytes(), "PRINT A1");
+        assert_eq!(outcome.ok().trim_end(), shown);
+    }
+}
+
+#[test]
+fn links_may_lead_through_a_parent_folder() {
+    let links = [("worksheet", "../xl/sheet.xml"), ("styles", "../look.xml")];
+    let workbook = "<workbook><sheets><sheet name='S' r:id='worksheet'/></sheets></workbook>";
+    let sheet = "<worksheet><sheetData><row><c><v>46031</v></c></row></sheetData></worksheet>";
+    let file = zip(&[
+        ("xl/_rels/workbook.xml.rels", relationships(&links).as_str()),
+        ("xl/workbook.xml", workbook),
+        ("xl/sheet.xml", sheet),
+        (
+            "look.xml",
+            "<styleSheet><cellXfs><xf numFmtId='14'/></cellXfs></styleSheet>",
+        ),
+    ]);
+
+    assert_eq!(open("b.xlsx", file, "PRINT A1").ok(), "2026-01-09\n");
+}
+
+/// One row, whose default style has this number style.
+fn styled_ods(number_style: &str, cell: &str) -> Vec<u8> {
+    let content = format!(
+        "<o:document><o:automatic-styles>
+            {number_style}
+            <s:style s:name='cell' s:family='table-cell' s:data-style-name='N'/>
+        </o:automatic-styles>
+        <t:table t:name='Data'>
+            <t:table-row t:default-cell-style-name='cell'>{cell}</t:table-row>
+        </t:table></o:document>"
+    );
+    zip(&[("content.xml", content)])
+}
+
+#[test]
+fn ods_styles_give_the_same_text_through_xlsx() {
+    let millions = "<n:number-style s:name='N'>
+        <n:number n:decimal-places='1' n:min-integer-digits='1' n:display-factor='1000000'/>
+        <n:text>M</n:text>
+    </n:number-style>";
+    let minutes = "<n:time-style s:name='N' n:truncate-on-overflow='false'>
+        <n:minutes n:style='long'/><n:text>:</n:text><n:seconds n:style='long'/>
+    </n:time-style>";
+    let cases = [
+        (millions, "o:value-type='float' o:value='1234567'", "1.2M"),
+        (
+            minutes,
+            "o:value-type='time' o:time-value='PT25H30M00S'",
+            "25:30:00",
+        ),
+    ];
+
+    for (style, value, shown) in cases {
+        let cell = format!("<t:table-cell {value}><x:p>{shown}</x:p></t:table-cell>");
+        let lines = "PRINT A1\n:export o.xlsx\n:open o.xlsx\nPRINT A1";
+
+        let outcome = open("b.ods", styled_ods(style, &cell), lines);
+        assert_eq!(outcome.ok(), format!("{shown}\n{shown}\n"));
+    }
+}
+
+#[test]
+fn ods_ruby_text_is_left_out() {
+    let rows = "<t:table-row><t:table-cell><x:p><x:ruby><x:ruby-base>東京</x:ruby-base>\
+                <x:ruby-text>とうきょう</x:ruby-text></x:ruby></x:p></t:table-cell></t:table-row>";
+
+    assert_eq!(open("b.ods", ods(rows), "PRINT A1").ok(), "東京\n");
+}
+
+#[test]
+fn text_named_as_a_workbook_opens_as_text() {
+    let outcome = open(
+        "b.xls",
+        b"Country\tYear\r\nPeru\t2020\r\n".into(),
+        "PRINT B2",
+    );
+
+    assert_eq!(outcome.noting("really").ok(), "2020\n");
+}
+
+#[test]
+fn other_kinds_of_file_are_refused_by_name() {
+    let cases: [(&[u8], &str); 5] = [
+        (
+            b"<?xml version='1.0'?><Workbook xmlns='urn:schemas-microsoft-com:office:spreadsheet'>",
+            "2003",
+        ),
+        (
+            b"MIME-Version: 1.0\nContent-Type: multipart/related\n\n<table><td>a",
+            "MHTML",
+        ),
+        (b"\x09\x04\x06\x00\x00\x00\x10\x00", "Excel 4"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "PNG"),
+        (b"P2\n2 1\n255\n0 255\n", "PGM"),
+    ];
+
+    for (file, kind) in cases {
+        let folder = Folder::with("b.xls", file);
+        folder.run(":open b.xls").refused(kind);
+        folder.run(":walls b.xls").refused(kind);
     }
 }

@@ -1,10 +1,19 @@
 //! Other programs' tables: workbooks, web pages, CSV and the like.
 
+mod excel;
+mod package;
 mod read;
+mod rich_text;
 mod write;
+mod xlsx;
+mod xml;
+
+use std::fmt::Display;
 
 pub(crate) use read::{ImportFormat, read};
-pub(crate) use write::{ExportFormat, FlatOptions, MergedValue, Values, write};
+pub(crate) use write::{Export, ExportFormat, FlatOptions, MergedValue, Values, write};
+
+use crate::base::Error;
 
 /// In xlsx, the defined names with this prefix list the rectangles of a group of another shape.
 const GROUP_NAME_PREFIX: &str = "cellsh_group_";
@@ -14,3 +23,7 @@ const GROUP_ATTRIBUTE: &str = "data-cellsh-group";
 /// The largest spans that browsers honour.
 const MOST_ROWSPAN: u32 = 65_534;
 const MOST_COLSPAN: u32 = 1000;
+
+fn damaged(cause: impl Display) -> Error {
+    Error::new(format!("the workbook is damaged: {cause}"))
+}

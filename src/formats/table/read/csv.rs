@@ -5,34 +5,76 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::Draft;
-use crate::base::{Cell, Notes, Result, interrupt, lines};
+use super::{Draft, Workbook, not_a_workbook};
+use crate::base::{Cell, Error, Notes, Result, interrupt, lines};
 use crate::formats::delimited::{Records, Separator};
 use crate::formats::{Input, encoding};
 
 const SAMPLE_LINES: usize = 1000;
 
-/// The rarest in ordinary text comes first: a comma may well be a decimal comma.
-const CANDIDATES: [Separator; 3] = [Separator::TAB, Separator::SEMICOLON, Separator::COMMA];
+/// Of two that fit equally the earlier wins: a comma may well be a decimal comma, and pipes often
+/// part the items within one field.
+const CANDIDATES: [Separator; 4] = [
+    Separator::TAB,
+    Separator::SEMICOLON,
+    Separator::COMMA,
+    Separator::PIPE,
+];
+
+/// What a row scores: half if the separator tears its quotes apart.
+const SOUND_ROW: usize = 2;
+const TORN_ROW: usize = 1;
+
+/// How well a separator suits a file. The better is the greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    splits_most: bool,
+    /// The score of the rows that it splits into the same number of fields.
+    evenness: usize,
+}
 
 pub(super) fn read(
     input: &Input,
     bytes: Vec<u8>,
     delimiter: Option<u8>,
     notes: &mut Notes,
-) -> Result<Draft> {
+) -> Result<Workbook> {
     let text = encoding::decode(bytes, input, notes)?;
-    let stated = stated_delimiter(&text);
-    let separator = match delimiter.or(stated) {
+    let separator = match delimiter {
         Some(byte) => Separator::Byte(byte),
-        None => most_even(input, &text, notes),
+        None => find_separator(input, &text, notes).unwrap_or(Separator::COMMA),
     };
 
-    let mut records = Records::new(&text, separator);
-    if stated.is_some() {
+    read_text(input, &text, separator)
+}
+
+/// For a file with a workbook's name. Text that has no columns is more likely no table at all.
+pub(super) fn read_misnamed(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Workbook> {
+    let text = encoding::decode(bytes, input, notes)?;
+    if text.trim_start().starts_with('<') {
+        return Err(input.blame(Error::new("this is XML, but not a workbook")));
+    }
+    let Some(separator) = find_separator(input, &text, notes) else {
+        return Err(input.blame(not_a_workbook()));
+    };
+
+    notes.push(format!(
+        "{} is really text separated by {}, and was read as that",
+        input.name,
+        separator.name()
+    ));
+    read_text(input, &text, separator)
+}
+
+fn read_text(input: &Input, text: &str, separator: Separator) -> Result<Workbook> {
+    let mut records = Records::new(text, separator);
+    if stated_delimiter(text).is_some() {
         records.skip_line();
     }
-    read_records(&mut records).map_err(|error| input.blame_line(records.line(), error))
+
+    let draft =
+        read_records(&mut records).map_err(|error| input.blame_line(records.line(), error))?;
+    Workbook::of_one(draft)
 }
 
 fn read_records(records: &mut Records) -> Result<Draft> {
@@ -44,7 +86,7 @@ fn read_records(records: &mut Records) -> Result<Draft> {
 
         row += 1;
         for (column, field) in (1..).zip(records.fields()) {
-            draft.put_text(Cell::new(row, column), field)?;
+            draft.put_text(Cell::new(row, column), field.as_ref())?;
         }
     }
     Ok(draft)
@@ -60,15 +102,27 @@ fn stated_delimiter(text: &str) -> Option<u8> {
     }
 }
 
-fn most_even(input: &Input, text: &str, notes: &mut Notes) -> Separator {
-    let mut ranked = CANDIDATES.map(|separator| (separator, evenness(text, separator)));
-    ranked.sort_by_key(|&(_, score)| Reverse(score));
-    let [(best, best_score), (next, next_score), ..] = ranked;
-
-    if best_score == 0 {
-        return Separator::COMMA;
+/// `None` if none splits most rows.
+fn find_separator(input: &Input, text: &str, notes: &mut Notes) -> Option<Separator> {
+    if let Some(byte) = stated_delimiter(text) {
+        return Some(Separator::Byte(byte));
     }
-    if best_score == next_score {
+
+    let mut ranked = CANDIDATES.map(|separator| (separator, fit(text, separator)));
+    ranked.sort_by_key(|&(_, fit)| Reverse(fit));
+    let [(best, best_fit), (next, next_fit), ..] = ranked;
+
+    if !best_fit.splits_most {
+        if best_fit.evenness >= 2 * SOUND_ROW && best != Separator::COMMA {
+            notes.push(format!(
+                "{}: not split at {}, which too few rows have (--delimiter overrides)",
+                input.name,
+                best.name()
+            ));
+        }
+        return None;
+    }
+    if best_fit == next_fit {
         notes.push(format!(
             "{}: split at {}, but {} fit as well (--delimiter overrides)",
             input.name,
@@ -76,23 +130,32 @@ fn most_even(input: &Input, text: &str, notes: &mut Notes) -> Separator {
             next.name()
         ));
     }
-    best
+    Some(best)
 }
 
-/// Scores the rows that it splits into the same number of fields.
-fn evenness(text: &str, separator: Separator) -> usize {
+fn fit(text: &str, separator: Separator) -> Fit {
     let mut records = Records::new(text, separator);
     let mut score_by_width: HashMap<usize, usize> = HashMap::default();
+    let mut split_rows = 0;
+    let mut unsplit_rows = 0;
 
     while records.line() <= SAMPLE_LINES && records.advance().unwrap_or(false) {
-        let fields = records.fields();
-        if fields.len() > 1 {
-            // A row whose quotes it tears apart counts half.
-            let score = if has_torn_quotes(fields) { 1 } else { 2 };
-            *score_by_width.entry(fields.len()).or_default() += score;
+        match records.fields() {
+            [only] if only.trim().is_empty() => {}
+            [_] => unsplit_rows += 1,
+            fields => {
+                let is_torn = has_torn_quotes(fields);
+                let score = if is_torn { TORN_ROW } else { SOUND_ROW };
+                *score_by_width.entry(fields.len()).or_default() += score;
+                split_rows += 1;
+            }
         }
     }
-    score_by_width.into_values().max().unwrap_or(0)
+
+    Fit {
+        splits_most: split_rows > unsplit_rows,
+        evenness: score_by_width.into_values().max().unwrap_or(0),
+    }
 }
 
 fn has_torn_quotes(fields: &[Cow<str>]) -> bool {

@@ -1,19 +1,23 @@
 //! What a reader collects for one sheet, and the rules by which that becomes the sheet.
 
+use std::io;
+use std::ops::RangeInclusive;
+
 use foldhash::HashMap;
 
+use crate::base::number_format::serial_of_iso;
 use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::{Cell, Notes, Range, Result, Size, bail};
-use crate::book::Book;
-use crate::sheet::{CellStyle, Content, Sheet, check_length};
+use crate::base::{Axis, Cell, Notes, NumberFormat, Range, Result, Size, bail, memory};
+use crate::sheet::{CellStyle, Content, Sheet, Text, check_length};
 
 /// A merge that ends here runs to the edge of the sheet, wherever that turns out to be.
-pub(super) const EDGE: u32 = u32::MAX;
+pub(crate) const EDGE: u32 = u32::MAX;
 
 const MOST_HIDDEN_VALUES_NAMED: usize = 20;
 
 pub(super) struct Draft {
     pub(super) name: String,
+    pub(super) is_hidden: bool,
     /// It has the values so far, and only gets its size and merges at the end.
     sheet: Sheet,
     needed_size: Size,
@@ -27,6 +31,7 @@ impl Draft {
     pub(super) fn new(name: &str) -> Self {
         Self {
             name: name.to_owned(),
+            is_hidden: false,
             sheet: Sheet::new(Size::ONE_CELL),
             needed_size: Size::ONE_CELL,
             merges: Vec::new(),
@@ -35,12 +40,47 @@ impl Draft {
     }
 
     /// The empty text is no value.
-    pub(super) fn put_text(&mut self, cell: Cell, text: &str) -> Result<()> {
-        check_length(text).map_err(|error| error.within(cell))?;
+    pub(super) fn put_text(&mut self, cell: Cell, text: impl Into<Text>) -> Result<()> {
+        let text = text.into();
+        if text.is_empty() {
+            return Ok(());
+        }
 
-        match Content::text(text) {
-            Some(content) => self.put(cell, content, None),
-            None => Ok(()),
+        if text.is_heap_allocated() {
+            check_length(&text).map_err(|error| error.within(cell))?;
+            memory::count(text.len());
+        }
+        self.put(cell, Content::Text(text), None)
+    }
+
+    pub(super) fn put_number(
+        &mut self,
+        cell: Cell,
+        number: f64,
+        style: Option<&CellStyle>,
+    ) -> Result<()> {
+        self.put(cell, Content::number(number), style.cloned())
+    }
+
+    /// A date that no stored number can stand for becomes text.
+    pub(super) fn put_iso_date(
+        &mut self,
+        cell: Cell,
+        text: &str,
+        style: Option<&CellStyle>,
+    ) -> Result<()> {
+        let Some(number) = serial_of_iso(text) else {
+            return self.put_text(cell, text.replace('T', " "));
+        };
+
+        match style {
+            Some(own) if own.number_format.is_date_for(number) => {
+                self.put_number(cell, number - own.number_format.epoch().offset(), style)
+            }
+            _ => {
+                let iso = CellStyle::with_format(NumberFormat::iso(number));
+                self.put_number(cell, number, iso.as_ref())
+            }
         }
     }
 
@@ -77,8 +117,14 @@ impl Draft {
 
         self.grow_to(first)?;
         self.grow_to(needed)?;
+        self.merges.try_reserve(1).map_err(io::Error::from)?;
         self.merges.push(Range { first, last });
         Ok(())
+    }
+
+    /// That does not make the sheet any larger.
+    pub(super) fn hide(&mut self, axis: Axis, lines: RangeInclusive<u32>) {
+        self.sheet.builder().hide(axis, lines);
     }
 
     /// Notes that these rectangles were one group.
@@ -104,14 +150,27 @@ impl Draft {
         Ok(())
     }
 
-    fn into_sheet(mut self, notes: &mut Notes) -> Result<Sheet> {
-        let size = self.needed_size.at_least_default();
-        self.sheet.builder().resize(size)?;
+    /// Those with a value, and those of each merge.
+    pub(super) fn cells_in_use(&self) -> usize {
+        let merged: usize = self.clipped_merges().map(Range::cell_count).sum();
+        self.sheet.cells_in_use() + merged
+    }
+
+    fn clipped_merges(&self) -> impl Iterator<Item = Range> {
+        let corner = self.needed_size.at_least_default().last_cell();
+
+        let merges = self.merges.iter();
+        merges.map(move |merge| Range::spanning(merge.first, merge.last.nearest(corner)))
+    }
+
+    pub(super) fn into_sheet(mut self, notes: &mut Notes) -> Result<Sheet> {
+        let merges: Vec<Range> = self.clipped_merges().collect();
+        let mut builder = self.sheet.builder();
+        builder.resize(self.needed_size.at_least_default())?;
 
         let mut hidden = Vec::new();
-        for merge in self.merges {
-            let inside = Range::spanning(merge.first, merge.last.nearest(size.last_cell()));
-            hidden.extend(self.sheet.builder().merge_range(inside)?);
+        for merge in merges {
+            hidden.extend(builder.merge_range(merge)?);
         }
         if !hidden.is_empty() {
             let values = hidden
@@ -140,36 +199,5 @@ fn rejoin(sheet: &mut Sheet, rectangles: &[Range]) {
         let text = sheet.text(rectangle.first);
         let anchor = *first_with_text.entry(text).or_insert(rectangle.first);
         sheet.builder().merge(anchor, rectangle.first);
-    }
-}
-
-/// Sheets without a name are numbered, and a repeated name gets a number too.
-pub(super) fn into_book(drafts: Vec<Draft>, notes: &mut Notes) -> Result<Book> {
-    if drafts.is_empty() {
-        bail!("there is no table in this file");
-    }
-
-    let mut book = Book::default();
-    let mut name_uses = HashMap::default();
-    for (number, mut draft) in (1..).zip(drafts) {
-        if draft.name.is_empty() {
-            draft.name = format!("Sheet{number}");
-        }
-
-        let name = unique_name(draft.name, &mut name_uses);
-        draft.name = name.clone();
-        book.push(&name, draft.into_sheet(notes)?);
-    }
-    Ok(book)
-}
-
-fn unique_name(mut name: String, uses: &mut HashMap<String, usize>) -> String {
-    loop {
-        let count = uses.entry(name.clone()).or_default();
-        *count += 1;
-        if *count == 1 {
-            return name;
-        }
-        name = format!("{name} ({count})");
     }
 }

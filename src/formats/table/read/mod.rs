@@ -1,27 +1,24 @@
-//! Picks the reader for a table file. Workbooks go by content, since their extensions often lie.
+//! Picks the reader for a table file. Its content decides, since extensions often lie.
 
+mod binary;
 mod csv;
 mod draft;
-mod excel;
 mod html;
-mod html_text;
 mod ods;
-mod ods_cell;
-mod ods_styles;
-mod package;
+mod workbook;
 mod xls;
 mod xlsb;
 mod xlsx;
-mod xml;
-
-use std::fmt::Display;
 
 use draft::Draft;
-use package::Package;
+pub(super) use draft::EDGE;
+use workbook::Workbook;
 
-use crate::base::{Error, Notes, Result, bail, panics};
+use super::damaged;
+use super::package::{self, Package};
+use crate::base::{Error, Notes, Result, panics};
 use crate::book::{Book, Source};
-use crate::formats::{Input, encoding};
+use crate::formats::{Input, encoding, foreign};
 
 /// How far into a file a web page's first table is looked for.
 const PAGE_SAMPLE_BYTES: usize = 64 << 10;
@@ -35,81 +32,114 @@ pub(crate) enum ImportFormat {
     DelimitedBy(u8),
 }
 
-/// What a workbook's reader found.
-#[derive(Default)]
-struct Workbook {
-    sheets: Vec<Draft>,
-    has_formulas: bool,
+pub(crate) fn read(input: &Input, named: ImportFormat, notes: &mut Notes) -> Result<Book> {
+    let bytes = input.read_bytes(|start| check_start(start, input, named))?;
+    let format = real_format(&bytes, named, input, notes);
+
+    let workbook = match format {
+        ImportFormat::Workbook => return read_book(&input.name, bytes, notes),
+        ImportFormat::Html => html::read(input, bytes, notes)?,
+        ImportFormat::DelimitedBy(byte) => csv::read(input, bytes, Some(byte), notes)?,
+        ImportFormat::Csv if named == ImportFormat::Workbook => {
+            csv::read_misnamed(input, bytes, notes)?
+        }
+        ImportFormat::Csv => csv::read(input, bytes, None, notes)?,
+    };
+    workbook
+        .into_book(notes)
+        .map_err(|error| input.blame(error))
 }
 
-pub(crate) fn read(input: &Input, format: ImportFormat, notes: &mut Notes) -> Result<Book> {
-    let bytes = input.read_bytes(|start| match format {
-        ImportFormat::Workbook => Ok(()),
-        _ => encoding::check_is_text(start, input),
-    })?;
+fn is_workbook(start: &[u8]) -> bool {
+    start.starts_with(package::SIGNATURE) || start.starts_with(xls::SIGNATURE)
+}
 
-    let mut source = None;
-    let drafts = match format {
-        ImportFormat::Csv => vec![csv::read(input, bytes, None, notes)?],
-        ImportFormat::DelimitedBy(byte) => vec![csv::read(input, bytes, Some(byte), notes)?],
-        ImportFormat::Html => html::read(input, bytes, notes)?,
-        ImportFormat::Workbook if is_web_page(&bytes) => {
-            notes.push(format!(
-                "{} is really a web page, and was read as one",
-                input.name
-            ));
-            html::read(input, bytes, notes)?
-        }
-        ImportFormat::Workbook => {
-            // The libraries underneath can panic on a damaged file; that must be one more error.
-            let workbook = panics::catch(|| read_workbook(&bytes, notes))
-                .unwrap_or_else(|| Err(damaged("its records do not make sense")))
-                .map_err(|error| input.blame(error))?;
+fn check_start(start: &[u8], input: &Input, named: ImportFormat) -> Result<()> {
+    if is_workbook(start) {
+        return Ok(());
+    }
+    foreign::refuse(start)?;
 
-            source = Some(Source::new(&input.name, bytes, workbook.has_formulas));
-            workbook.sheets
-        }
+    let is_text = encoding::check_is_text(start, input);
+    match named {
+        ImportFormat::Workbook if start.is_empty() => Err(Error::new("the file is empty")),
+        ImportFormat::Workbook if is_text.is_err() => Err(not_a_workbook()),
+        _ => is_text,
+    }
+}
+
+fn real_format(
+    bytes: &[u8],
+    named: ImportFormat,
+    input: &Input,
+    notes: &mut Notes,
+) -> ImportFormat {
+    let (format, what) = if is_workbook(bytes) {
+        (ImportFormat::Workbook, "a workbook")
+    } else if is_web_page(bytes, named) {
+        (ImportFormat::Html, "a web page")
+    } else if named == ImportFormat::Workbook {
+        return ImportFormat::Csv;
+    } else {
+        return named;
     };
 
-    let mut book = draft::into_book(drafts, notes).map_err(|error| input.blame(error))?;
-    book.source = source;
+    if format != named {
+        let name = &input.name;
+        notes.push(format!("{name} is really {what}, and was read as one"));
+    }
+    format
+}
+
+/// A field of a CSV file may well hold some HTML, so there it takes more to be a page.
+fn is_web_page(bytes: &[u8], named: ImportFormat) -> bool {
+    let sample = encoding::glimpse(bytes, PAGE_SAMPLE_BYTES).to_ascii_lowercase();
+    let start = sample.trim_start();
+    let starts_as_page = start.starts_with("<html") || start.starts_with("<!doctype html");
+
+    match named {
+        ImportFormat::Html => true,
+        ImportFormat::Workbook => starts_as_page || sample.contains("<table"),
+        ImportFormat::Csv => starts_as_page && sample.contains("<table"),
+        ImportFormat::DelimitedBy(_) => false,
+    }
+}
+
+fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book> {
+    let in_file = |error: Error| error.within(file_name);
+
+    // The libraries underneath can panic on a damaged file; that must be one more error.
+    let workbook = panics::catch(|| read_workbook(&bytes, notes))
+        .unwrap_or_else(|| Err(damaged("its records do not make sense")))
+        .map_err(in_file)?;
+
+    let source = Source::new(file_name, bytes, workbook.has_formulas);
+    let mut book = workbook.into_book(notes).map_err(in_file)?;
+    book.source = Some(source);
     Ok(book)
 }
 
-fn is_web_page(bytes: &[u8]) -> bool {
-    if bytes.starts_with(package::SIGNATURE) || bytes.starts_with(xls::SIGNATURE) {
-        return false;
-    }
-
-    let start = bytes[..bytes.len().min(PAGE_SAMPLE_BYTES)].to_ascii_lowercase();
-    memchr::memmem::find(&start, b"<table").is_some()
-}
-
 fn read_workbook(bytes: &[u8], notes: &mut Notes) -> Result<Workbook> {
-    if bytes.is_empty() {
-        bail!("the file is empty");
-    }
     if bytes.starts_with(xls::SIGNATURE) {
         return xls::read(bytes, notes);
-    }
-    if !bytes.starts_with(package::SIGNATURE) {
-        return Err(
-            Error::new("this is not a workbook").with_hint("if it is text, try --format csv")
-        );
     }
 
     let package = Package::open(bytes)?;
     if package.has(ods::CONTENT) {
-        ods::read(package)
+        ods::read(&package)
     } else if package.has(xlsb::WORKBOOK) {
-        xlsb::read(bytes, package, notes)
+        xlsb::read(&package, notes)
     } else {
-        xlsx::read(bytes, package, notes)
+        xlsx::read(&package, notes)
     }
 }
 
-fn damaged(cause: impl Display) -> Error {
-    Error::new(format!("the workbook is damaged: {cause}"))
+fn left_out(sheet_name: &str) -> String {
+    format!("left out the sheet {sheet_name}, which is a chart or holds no table")
+}
+
+fn not_a_workbook() -> Error {
+    Error::new("this is not a workbook").with_hint("if it is text, try --format csv")
 }
 
 fn encrypted() -> Error {

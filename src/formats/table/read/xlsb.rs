@@ -1,169 +1,247 @@
-//! Binary workbooks. calamine gives the values and merges but not the number formats, so those are
-//! taken from the records (see Microsoft's MS-XLSB).
+//! Binary workbooks, as Microsoft's MS-XLSB describes them.
 
-use std::io::{BufRead, Cursor, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
 
-use calamine::{Reader, Xlsb};
 use foldhash::HashMap;
 
-use super::excel::{self, FormatList, LAST_CELL, Styles, cell_at, number_at};
-use super::package::Package;
-use super::{Draft, Workbook, damaged};
-use crate::base::{Cell, Notes, Result, interrupt};
-use crate::formats::encoding;
+use super::binary::{Fields, SUPERSCRIPT, cell_at, error_value};
+use super::{Draft, Workbook};
+use crate::base::number_format::Epoch;
+use crate::base::{Axis, Cell, Notes, Result, interrupt};
+use crate::formats::table::damaged;
+use crate::formats::table::excel::{FormatList, LAST_CELL, Styles};
+use crate::formats::table::package::{Package, Relationship};
+use crate::formats::table::rich_text::{self, Run};
+use crate::formats::table::xlsx::SheetEntry;
+use crate::sheet::{Content, Text};
 
 pub(super) const WORKBOOK: &str = "xl/workbook.bin";
-const STYLES: &str = "xl/styles.bin";
 
 // The kinds of record.
 const ROW: u32 = 0;
 const CELLS: RangeInclusive<u32> = 1..=11;
 const FORMULA_CELLS: RangeInclusive<u32> = 8..=11;
-/// These leave out their column, which is the one after the last.
+/// These are the first seven kinds of cell without their column, which is the one after the last.
 const SHORT_CELLS: RangeInclusive<u32> = 12..=18;
+const SHARED_STRING: u32 = 19;
+const FONT: u32 = 43;
 const FORMAT: u32 = 44;
 const CELL_STYLE: u32 = 47;
+const COLUMNS: u32 = 60;
+const RICH_TEXT_CELL: u32 = 62;
+const PROPERTIES: u32 = 153;
 const SHEET: u32 = 156;
+const MERGE: u32 = 176;
 const CELL_STYLES_START: u32 = 617;
 
-/// What a sheet's records say that calamine does not.
-#[derive(Default)]
-struct Survey {
-    style_at: HashMap<Cell, usize>,
-    has_formulas: bool,
+// The kinds of cell. Of two, the second is a formula's result.
+const PACKED_NUMBER: u32 = 2;
+const ERRORS: [u32; 2] = [3, 11];
+const BOOLEANS: [u32; 2] = [4, 10];
+const NUMBERS: [u32; 2] = [5, 9];
+const TEXTS: [u32; 2] = [6, 8];
+const SHARED_TEXT: u32 = 7;
+
+const HIDDEN_ROW: u32 = 1 << 12;
+
+/// What all sheets share.
+struct Globals {
+    styles: Styles,
+    is_font_raised: Vec<bool>,
+    strings: Vec<Text>,
 }
 
-pub(super) fn read(bytes: &[u8], mut package: Package, notes: &mut Notes) -> Result<Workbook> {
-    let mut reader = Xlsb::new(Cursor::new(bytes)).map_err(damaged)?;
-    let styles = Styles::new(&read_formats(&mut package)?, reader.has_1904_epoch());
-    let mut parts = sheet_parts(&mut package)?;
+pub(super) fn read(package: &Package, notes: &mut Notes) -> Result<Workbook> {
+    let links = package.relationships(WORKBOOK)?;
+    let (entries, epoch) = read_sheet_list(package, &links)?;
+    let globals = read_globals(package, &links, epoch)?;
 
     let mut workbook = Workbook::default();
-    for (_, name) in excel::worksheets(reader.sheets_metadata(), notes) {
-        let survey = survey(&mut package, &parts.remove(&name).unwrap_or_default())?;
-        workbook.has_formulas |= survey.has_formulas;
+    for entry in entries {
+        let Some(part) = &entry.part else {
+            notes.push(super::left_out(&entry.name));
+            continue;
+        };
 
-        let mut draft = Draft::new(&name);
-        for merge in reader.merge_cells_by_sheet_name(&name).map_err(damaged)? {
-            draft.merge(excel::range_of(&merge), LAST_CELL)?;
-        }
+        let mut reader = SheetReader {
+            globals: &globals,
+            draft: Draft::new(&entry.name),
+            place: Cell::default(),
+        };
+        let read = for_each_record(package, part, |kind, fields| {
+            workbook.has_formulas |= FORMULA_CELLS.contains(&kind);
+            reader.visit(kind, fields)
+        });
+        read.map_err(|error| error.within(&entry.name))?;
 
-        let mut cells = reader.worksheet_cells_reader(&name).map_err(damaged)?;
-        while let Some(found) = cells.next_cell().map_err(damaged)? {
-            interrupt::check()?;
-
-            let cell = cell_at(found.get_position());
-            let style = survey.style_at.get(&cell).copied().unwrap_or(0);
-            styles
-                .put(&mut draft, cell, found.get_value(), Some(style))
-                .map_err(|error| error.within(&name))?;
-        }
-        workbook.sheets.push(draft);
+        reader.draft.is_hidden = entry.is_hidden;
+        workbook.add(reader.draft)?;
     }
     Ok(workbook)
 }
 
-fn survey(package: &mut Package, part: &str) -> Result<Survey> {
-    let mut survey = Survey::default();
-    let mut row = 0;
-    let mut next_column = 0;
+fn read_sheet_list(package: &Package, links: &[Relationship]) -> Result<(Vec<SheetEntry>, Epoch)> {
+    let worksheets = links.iter().filter(|link| link.kind == "worksheet");
+    let mut part_by_id: HashMap<_, _> = worksheets.map(|link| (&link.id, &link.part)).collect();
 
-    for_each_record(package, part, |kind, body| {
-        survey.has_formulas |= FORMULA_CELLS.contains(&kind);
-
-        let style;
-        if CELLS.contains(&kind) {
-            next_column = number_at::<4>(body, 0);
-            style = number_at::<3>(body, 4);
-        } else if SHORT_CELLS.contains(&kind) {
-            style = number_at::<3>(body, 0);
-        } else {
-            if kind == ROW {
-                row = number_at::<4>(body, 0);
-                next_column = 0;
-            }
-            return;
+    let mut entries = Vec::new();
+    let mut epoch = Epoch::From1900;
+    for_each_record(package, WORKBOOK, |kind, fields| {
+        match kind {
+            PROPERTIES if fields.long() & 1 == 1 => epoch = Epoch::From1904,
+            SHEET => entries.push(SheetEntry {
+                is_hidden: fields.long() != 0,
+                part: part_by_id.remove(&plain_text(fields.skip(4))).cloned(),
+                name: plain_text(fields),
+            }),
+            _ => {}
         }
-
-        survey
-            .style_at
-            .insert(cell_at((row, next_column)), style as usize);
-        next_column = next_column.wrapping_add(1);
+        Ok(())
     })?;
-    Ok(survey)
+    Ok((entries, epoch))
 }
 
-fn read_formats(package: &mut Package) -> Result<FormatList> {
+fn read_globals(package: &Package, links: &[Relationship], epoch: Epoch) -> Result<Globals> {
     let mut formats = FormatList::default();
+    let mut is_font_raised = Vec::new();
     let mut in_cell_styles = false;
 
-    for_each_record(package, STYLES, |kind, body| match kind {
-        FORMAT => {
-            let mut code = body.get(2..).unwrap_or_default();
-            formats
-                .codes
-                .insert(number_at::<2>(body, 0), take_text(&mut code));
-        }
-        CELL_STYLES_START => in_cell_styles = true,
-        CELL_STYLE if in_cell_styles => formats.of_style.push(number_at::<2>(body, 2)),
-        _ => {}
-    })?;
-    Ok(formats)
+    if let Some(part) = package.find(links, "styles", "xl/styles.bin") {
+        for_each_record(package, &part, |kind, fields| {
+            match kind {
+                FONT => is_font_raised.push(fields.skip(6).short() == SUPERSCRIPT),
+                FORMAT => drop(formats.codes.insert(fields.short(), plain_text(fields))),
+                CELL_STYLES_START => in_cell_styles = true,
+                CELL_STYLE if in_cell_styles => formats.of_style.push(fields.skip(2).short()),
+                _ => {}
+            }
+            Ok(())
+        })?;
+    }
+
+    let mut strings = Vec::new();
+    if let Some(part) = package.find(links, "sharedStrings", "xl/sharedStrings.bin") {
+        for_each_record(package, &part, |kind, fields| {
+            if kind == SHARED_STRING {
+                strings.push(rich_text(fields, &is_font_raised).into());
+            }
+            Ok(())
+        })?;
+    }
+
+    Ok(Globals {
+        styles: Styles::new(&formats, epoch),
+        is_font_raised,
+        strings,
+    })
 }
 
-/// Each sheet's part, by the sheet's name.
-fn sheet_parts(package: &mut Package) -> Result<HashMap<String, String>> {
-    let links = package.relationships(WORKBOOK)?;
-
-    let mut parts = HashMap::default();
-    for_each_record(package, WORKBOOK, |kind, body| {
-        if kind != SHEET {
-            return;
-        }
-
-        let mut texts = body.get(8..).unwrap_or_default();
-        let id = take_text(&mut texts);
-        let name = take_text(&mut texts);
-        if let Some(link) = links.iter().find(|link| link.id == id) {
-            parts.insert(name, link.part.clone());
-        }
-    })?;
-    Ok(parts)
+struct SheetReader<'a> {
+    globals: &'a Globals,
+    draft: Draft,
+    /// Of the row and the cell that were read last.
+    place: Cell,
 }
 
-/// Takes a counted UTF-16 text off the start of `bytes`.
-fn take_text(bytes: &mut &[u8]) -> String {
-    let length = (number_at::<4>(bytes, 0) as usize).saturating_mul(2);
-    let after_count = bytes.get(4..).unwrap_or_default();
+impl SheetReader<'_> {
+    fn visit(&mut self, kind: u32, fields: &mut Fields) -> Result<()> {
+        match kind {
+            ROW => {
+                let row = cell_at(fields.long(), 0).row;
+                self.place = Cell::new(row, 0);
+                if fields.skip(6).short() & HIDDEN_ROW != 0 {
+                    self.draft.hide(Axis::Row, row..=row);
+                }
+            }
+            COLUMNS => {
+                let first = cell_at(0, fields.long()).column;
+                let last = cell_at(0, fields.long()).column;
+                if fields.skip(8).short() & 1 == 1 {
+                    self.draft.hide(Axis::Column, first..=last);
+                }
+            }
+            MERGE => self.draft.merge(fields.range(Fields::long), LAST_CELL)?,
+            _ if CELLS.contains(&kind) || kind == RICH_TEXT_CELL => {
+                self.place.column = cell_at(0, fields.long()).column;
+                self.put(kind, fields)?;
+            }
+            _ if SHORT_CELLS.contains(&kind) => {
+                self.place.column = self.place.column.saturating_add(1);
+                self.put(kind - SHORT_CELLS.start() + CELLS.start(), fields)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
 
-    let (text, rest) = after_count.split_at_checked(length).unwrap_or_default();
-    *bytes = rest;
-    encoding::utf16(text)
+    fn put(&mut self, kind: u32, fields: &mut Fields) -> Result<()> {
+        let cell = self.place;
+        let style = self.globals.styles.get(fields.long() & 0xff_ffff);
+        let draft = &mut self.draft;
+
+        match kind {
+            PACKED_NUMBER => draft.put_number(cell, fields.packed_number(), style),
+            SHARED_TEXT => match self.globals.strings.get(fields.long() as usize) {
+                Some(text) => draft.put_text(cell, text.clone()),
+                None => Err(damaged("it lacks a shared text").within(cell)),
+            },
+            RICH_TEXT_CELL => draft.put_text(cell, rich_text(fields, &self.globals.is_font_raised)),
+            _ if NUMBERS.contains(&kind) => draft.put_number(cell, fields.double(), style),
+            _ if TEXTS.contains(&kind) => draft.put_text(cell, plain_text(fields)),
+            _ if ERRORS.contains(&kind) => draft.put(cell, error_value(fields.byte()), None),
+            _ if BOOLEANS.contains(&kind) => {
+                draft.put(cell, Content::Boolean(fields.byte() != 0), None)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn plain_text(fields: &mut Fields) -> String {
+    let length = fields.long() as usize;
+    String::from_utf16_lossy(&fields.units(length))
+}
+
+fn rich_text(fields: &mut Fields, is_font_raised: &[bool]) -> String {
+    let has_runs = fields.byte() & 1 == 1;
+    let length = fields.long() as usize;
+    let units = fields.units(length);
+
+    let run_count = if has_runs { fields.long() as usize } else { 0 };
+    let runs = fields.rest.chunks(4).take(run_count).map(|run| {
+        let mut run = Fields::new(run);
+        Run {
+            start: run.short() as usize,
+            is_raised: is_font_raised.get(run.short() as usize) == Some(&true),
+        }
+    });
+    rich_text::from_runs(&units, runs)
 }
 
 fn for_each_record(
-    package: &mut Package,
+    package: &Package,
     part: &str,
-    mut visit: impl FnMut(u32, &[u8]),
+    mut visit: impl FnMut(u32, &mut Fields) -> Result<()>,
 ) -> Result<()> {
-    let mut reader = package.reader(part)?;
-    let mut body = Vec::new();
+    package.unpack(part, |source, _| {
+        let mut reader = BufReader::new(source);
+        let mut body = Vec::new();
 
-    while !reader.fill_buf().map_err(damaged)?.is_empty() {
-        interrupt::check()?;
-        let kind = read_varint(&mut reader)?;
-        let length = read_varint(&mut reader)?;
+        while !reader.fill_buf().map_err(damaged)?.is_empty() {
+            interrupt::check()?;
+            let kind = read_varint(&mut reader)?;
+            let length = read_varint(&mut reader)?;
 
-        body.clear();
-        reader
-            .by_ref()
-            .take(length.into())
-            .read_to_end(&mut body)
-            .map_err(damaged)?;
-        visit(kind, &body);
-    }
-    Ok(())
+            body.clear();
+            let mut rest_of_record = reader.by_ref().take(length.into());
+            if rest_of_record.read_to_end(&mut body)? < length as usize {
+                return Err(damaged(format!("{part} is cut short")));
+            }
+            visit(kind, &mut Fields::new(&body))?;
+        }
+        Ok(())
+    })
 }
 
 /// Seven bits a byte, the lowest first; a set top bit means that more follow.

@@ -1,225 +1,139 @@
-//! xlsx and xlsm. calamine streams the cells on one core while the sheet is built on another. The
-//! merges are found here, since calamine would parse the sheet again and refuses whole-line ones.
+//! xlsx and xlsm.
 
-use std::io::Cursor;
-
-use calamine::{Reader, Xlsx};
-use foldhash::HashMap;
-use itertools::Itertools;
-
-use super::draft::EDGE;
-use super::excel::{self, FormatList, LAST_CELL, Styles, cell_at};
-use super::package::{Package, Relationship};
-use super::xml::Xml;
-use super::{Draft, Workbook, damaged};
+use super::{Draft, Workbook};
 use crate::base::phrase::{counted, excerpt};
-use crate::base::{Cell, Notes, Range, Result, column_number, pipeline, progress, whole_number};
-use crate::formats::table::GROUP_NAME_PREFIX;
+use crate::base::{Axis, Notes, Range, Result};
+use crate::formats::table::damaged;
+use crate::formats::table::excel::LAST_CELL;
+use crate::formats::table::package::Package;
+use crate::formats::table::xlsx::{
+    CellElement, Outline, RowScanner, SheetSplitter, Stored, parse_area,
+};
+use crate::formats::table::xml::Element;
+use crate::sheet::Content;
 
-/// Cells go from thread to thread in batches, of which only so many may wait.
-const BATCH_CELLS: usize = 1024;
-const WAITING_BATCHES: usize = 128;
-
-/// What `workbook.xml` says and points to.
-#[derive(Default)]
-struct Outline {
-    /// By the sheet's name.
-    parts: HashMap<String, String>,
-    formats: FormatList,
-    /// The formula of each defined name that records a group.
-    shapes: Vec<String>,
-}
-
-/// What a sheet's part holds beside its values.
-#[derive(Default)]
-struct Survey {
-    merges: Vec<Range>,
-    formulas: usize,
-    formulas_without_result: usize,
-}
-
-pub(super) fn read(bytes: &[u8], mut package: Package, notes: &mut Notes) -> Result<Workbook> {
-    let outline = read_outline(&mut package)?;
-    let mut reader = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let styles = Styles::new(&outline.formats, reader.has_1904_epoch());
+pub(super) fn read(package: &Package, notes: &mut Notes) -> Result<Workbook> {
+    let outline = Outline::read(package)?;
 
     let mut workbook = Workbook::default();
-    for (_, name) in excel::worksheets(reader.sheets_metadata(), notes) {
-        let mut draft = Draft::new(&name);
-        let survey = read_sheet(&mut reader, &mut package, &outline, &styles, &mut draft)
-            .map_err(|error| error.within(&name))?;
+    for entry in &outline.sheets {
+        let name = &entry.name;
+        let Some(part) = &entry.part else {
+            notes.push(super::left_out(name));
+            continue;
+        };
 
-        if survey.formulas_without_result > 0 {
-            let formulas = counted(survey.formulas_without_result, "formula");
+        let mut reader = SheetReader::new(&outline, name);
+        reader
+            .read(package, part)
+            .map_err(|error| error.within(name))?;
+        reader.draft.is_hidden = entry.is_hidden;
+
+        if reader.formulas_without_result > 0 {
+            let formulas = counted(reader.formulas_without_result, "formula");
             notes.push(format!(
                 "{name}: no result is stored for {formulas}; those cells are empty"
             ));
         }
-        workbook.has_formulas |= survey.formulas > 0;
-        workbook.sheets.push(draft);
+        workbook.has_formulas |= reader.has_formulas;
+        workbook.add(reader.draft)?;
     }
     Ok(workbook)
 }
 
-fn read_sheet(
-    reader: &mut Xlsx<Cursor<&[u8]>>,
-    package: &mut Package,
-    outline: &Outline,
-    styles: &Styles,
-    draft: &mut Draft,
-) -> Result<Survey> {
-    let part = outline.parts.get(&draft.name).cloned().unwrap_or_default();
-    let mut cells = reader
-        .worksheet_cells_reader(&draft.name)
-        .map_err(damaged)?;
-    let (last_row, _) = cells.dimensions().end;
-
-    let cells = std::iter::from_fn(|| cells.next_cell_with_style_id().transpose()).fuse();
-    let batches = cells.batching(|cells| {
-        let batch: Vec<_> = cells.take(BATCH_CELLS).collect();
-        if batch.is_empty() { None } else { Some(batch) }
-    });
-
-    let survey = pipeline::ahead(batches, WAITING_BATCHES, |batches| {
-        let survey = survey(package, &part)?;
-        for found in batches.flatten() {
-            let (found, style) = found.map_err(damaged)?;
-            let cell = cell_at(found.get_position());
-
-            progress::report(cell.row as usize, last_row as usize)?;
-            styles.put(draft, cell, found.get_value(), Some(style))?;
-        }
-        Ok(survey)
-    })
-    .flatten()?;
-
-    for &merge in &survey.merges {
-        draft.merge(merge, LAST_CELL)?;
-    }
-    for formula in &outline.shapes {
-        if let Some(rectangles) = areas_on(&draft.name, formula) {
-            draft.add_shape(rectangles)?;
-        }
-    }
-    Ok(survey)
+struct SheetReader<'a> {
+    outline: &'a Outline,
+    draft: Draft,
+    last_row: u32,
+    has_formulas: bool,
+    formulas_without_result: usize,
 }
 
-fn read_outline(package: &mut Package) -> Result<Outline> {
-    let root_links = package.relationships("")?;
-    let root = part_of_kind(&root_links, "officeDocument").unwrap_or("xl/workbook.xml");
-    let links = package.relationships(root)?;
+impl<'a> SheetReader<'a> {
+    fn new(outline: &'a Outline, name: &str) -> Self {
+        Self {
+            outline,
+            draft: Draft::new(name),
+            last_row: 0,
+            has_formulas: false,
+            formulas_without_result: 0,
+        }
+    }
 
-    let mut outline = Outline::default();
-    let mut shape: Option<String> = None;
-    package.walk(root, |xml| {
-        match xml {
-            Xml::Open("sheet", sheet) => {
-                if let Some(link) = links.iter().find(|link| link.id == sheet.text("id")) {
-                    outline.parts.insert(sheet.text("name"), link.part.clone());
-                }
+    fn read(&mut self, package: &Package, part: &str) -> Result<()> {
+        let mut splitter = SheetSplitter::default();
+        package.stream(part, "row", |stretch| {
+            self.read_rows(splitter.rows_in(stretch)?)
+        })?;
+        self.read_frame(&Element::parse(&splitter.frame)?)?;
+
+        for formula in &self.outline.shapes {
+            if let Some(rectangles) = areas_on(&self.draft.name, formula) {
+                self.draft.add_shape(rectangles)?;
             }
-            Xml::Open("definedName", name) if name.text("name").starts_with(GROUP_NAME_PREFIX) => {
-                shape = Some(String::new());
-            }
-            Xml::Text(text) if let Some(formula) = &mut shape => formula.push_str(text),
-            Xml::Close("definedName") => outline.shapes.extend(shape.take()),
-            _ => {}
         }
         Ok(())
-    })?;
-
-    let styles = part_of_kind(&links, "styles").unwrap_or("xl/styles.xml");
-    outline.formats = read_formats(package, styles)?;
-    Ok(outline)
-}
-
-fn part_of_kind<'a>(links: &'a [Relationship], kind: &str) -> Option<&'a str> {
-    let link = links.iter().find(|link| link.kind == kind)?;
-    Some(&link.part)
-}
-
-fn read_formats(package: &mut Package, part: &str) -> Result<FormatList> {
-    let mut formats = FormatList::default();
-    // Both kinds of element also occur in other lists, with other meanings.
-    let mut in_formats = false;
-    let mut in_cell_styles = false;
-
-    package.walk(part, |xml| {
-        match xml {
-            Xml::Open("numFmts", _) => in_formats = true,
-            Xml::Close("numFmts") => in_formats = false,
-            Xml::Open("cellXfs", _) => in_cell_styles = true,
-            Xml::Close("cellXfs") => in_cell_styles = false,
-            Xml::Open("numFmt", format) if in_formats => {
-                if let Some(id) = format.number("numFmtId") {
-                    formats.codes.insert(id, format.text("formatCode"));
-                }
-            }
-            Xml::Open("xf", style) if in_cell_styles => {
-                formats.of_style.push(style.number("numFmtId").unwrap_or(0));
-            }
-            _ => {}
-        }
-        Ok(())
-    })?;
-    Ok(formats)
-}
-
-fn survey(package: &mut Package, part: &str) -> Result<Survey> {
-    let mut survey = Survey::default();
-    let mut has_formula = false;
-    let mut has_result = false;
-    let mut in_value = false;
-
-    package.skim(part, "row>", &["f>", "mergeCell"], |xml| {
-        match xml {
-            Xml::Open("c", cell) => {
-                has_formula = false;
-                // The result of a text formula may well be empty.
-                has_result = cell.text("t") == "str";
-            }
-            Xml::Open("f", _) => has_formula = true,
-            Xml::Open("v", _) => in_value = true,
-            Xml::Close("v") => in_value = false,
-            Xml::Text(_) if in_value => has_result = true,
-            Xml::Close("c") if has_formula => {
-                survey.formulas += 1;
-                if !has_result {
-                    survey.formulas_without_result += 1;
-                }
-            }
-            Xml::Open("mergeCell", merge) => {
-                let written = merge.text("ref");
-                let Some(range) = parse_area(&written) else {
-                    return Err(damaged(format!(
-                        "the merge {} is no range",
-                        excerpt(&written)
-                    )));
-                };
-                survey.merges.push(range);
-            }
-            _ => {}
-        }
-        Ok(())
-    })?;
-    Ok(survey)
-}
-
-/// Reads `A1:C3`, `$A$1`, `1:1` or `A:C`.
-fn parse_area(written: &str) -> Option<Range> {
-    let written = written.trim().replace('$', "");
-    if let Some(range) = Range::parse(&written) {
-        return Some(range);
     }
 
-    let (from, to) = written.split_once(':')?;
-    if let (Some(top), Some(bottom)) = (whole_number(from), whole_number(to)) {
-        return Some(Range::spanning(Cell::new(top, 1), Cell::new(bottom, EDGE)));
+    fn read_rows(&mut self, rows: &str) -> Result<()> {
+        let mut scanner = RowScanner::new(rows, self.last_row);
+
+        while let Some(row) = scanner.next_row()? {
+            if row.is_true("hidden") {
+                let number = scanner.place.row;
+                self.draft.hide(Axis::Row, number..=number);
+            }
+            while let Some(element) = scanner.next_cell()? {
+                self.put(&element)?;
+            }
+        }
+
+        self.last_row = scanner.place.row;
+        Ok(())
     }
 
-    let left = column_number(from)?;
-    let right = column_number(to)?;
-    Some(Range::spanning(Cell::new(1, left), Cell::new(EDGE, right)))
+    fn put(&mut self, element: &CellElement) -> Result<()> {
+        let cell = element.cell;
+        let style = self.outline.styles.get(element.style);
+        let stored = element
+            .stored(&self.outline.strings)
+            .map_err(|error| error.within(cell))?;
+        self.has_formulas |= element.has_formula;
+
+        match stored {
+            Stored::Nothing => {
+                self.formulas_without_result += usize::from(element.has_formula);
+                Ok(())
+            }
+            Stored::Number(number) => self.draft.put_number(cell, number, style),
+            Stored::Text(text) => self.draft.put_text(cell, text.as_ref()),
+            Stored::Shared(text) => self.draft.put_text(cell, text.clone()),
+            Stored::Boolean(truth) => self.draft.put(cell, Content::Boolean(truth), None),
+            Stored::Error(code) => self.draft.put(cell, Content::Error(code.into()), None),
+            Stored::IsoDate(text) => self.draft.put_iso_date(cell, text, style),
+        }
+    }
+
+    fn read_frame(&mut self, sheet: &Element) -> Result<()> {
+        for columns in sheet.listed("cols", "col") {
+            if columns.is_true("hidden")
+                && let Some(first) = columns.number("min")
+            {
+                let last = columns.number("max").unwrap_or(first);
+                self.draft.hide(Axis::Column, first..=last);
+            }
+        }
+
+        for merge in sheet.listed("mergeCells", "mergeCell") {
+            let written = merge.text("ref");
+            let Some(range) = parse_area(&written) else {
+                let written = excerpt(&written);
+                return Err(damaged(format!("the merge {written} is no range")));
+            };
+            self.draft.merge(range, LAST_CELL)?;
+        }
+        Ok(())
+    }
 }
 
 /// The areas of a formula such as `'My sheet'!$A$1:$B$1,'My sheet'!$C$3`, if all are on this sheet.

@@ -8,6 +8,7 @@ use crate::base::phrase::counted;
 use crate::base::{Cell, Notes, Range, Result, bail, progress};
 use crate::sheet::{Content, GroupId, Sheet, Text, Value, ValueType};
 
+#[derive(Clone, Copy)]
 pub(crate) struct FlatOptions {
     /// `None` is from A1 to the last used cell.
     pub(crate) range: Option<Range>,

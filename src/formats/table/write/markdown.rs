@@ -43,5 +43,11 @@ fn escaped(field: &str) -> String {
             _ => escaped.push(character),
         }
     }
-    escaped
+
+    // Within what GitHub takes for a link, an escape would show as it is written.
+    if escaped == field {
+        escaped
+    } else {
+        escaped.replace("://", "\\://").replace("www.", "www\\.")
+    }
 }

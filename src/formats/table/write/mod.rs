@@ -2,12 +2,14 @@
 
 mod csv;
 mod flat;
+mod hidden;
 mod html;
 mod json;
 mod markdown;
 mod xlsx;
 
 use std::io::Write;
+use std::slice;
 
 pub(crate) use flat::{FlatOptions, MergedValue, Values};
 
@@ -32,7 +34,54 @@ impl ExportFormat {
     }
 }
 
+/// What an export is to hold, and in which form.
+#[derive(Clone, Copy)]
+pub(crate) struct Export {
+    pub(crate) format: ExportFormat,
+    pub(crate) leaves_out_hidden: bool,
+    pub(crate) flat: FlatOptions,
+}
+
 pub(crate) fn write(
+    book: &Book,
+    export: Export,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
+    let tabs = if export.format.is_flat() {
+        slice::from_ref(book.current())
+    } else {
+        book.tabs()
+    };
+
+    if export.leaves_out_hidden {
+        let mut flat = export.flat;
+        if let Some(range) = flat.range {
+            flat.range = Some(hidden::visible_range(book.current(), range)?);
+        }
+        let visible = hidden::visible_part(tabs, book.current())?;
+        write_format(&visible, export.format, &flat, out, notes)?;
+    } else {
+        write_format(book, export.format, &export.flat, out, notes)?;
+        if export.format != ExportFormat::Xlsx {
+            notes.extend(hidden::note(tabs, export.flat.range));
+        }
+    }
+
+    if tabs.len() < book.tabs().len() {
+        let others = counted(book.tabs().len() - 1, "other sheet");
+        notes.push(format!(
+            "exported only {}, not the {others}",
+            book.current().name
+        ));
+    }
+    if let Some(source) = &book.source {
+        notes.push(left_behind(source));
+    }
+    Ok(())
+}
+
+fn write_format(
     book: &Book,
     format: ExportFormat,
     options: &FlatOptions,
@@ -45,25 +94,13 @@ pub(crate) fn write(
 
     let sheet = &book.current().sheet;
     match format {
-        ExportFormat::Xlsx => xlsx::write(book, out, notes)?,
-        ExportFormat::Html => html::write(book, out)?,
-        ExportFormat::Json => json::write(book, out)?,
-        ExportFormat::Csv => csv::write(sheet, b',', options, out, notes)?,
-        ExportFormat::Tsv => csv::write(sheet, b'\t', options, out, notes)?,
-        ExportFormat::Markdown => markdown::write(sheet, options, out, notes)?,
+        ExportFormat::Xlsx => xlsx::write(book, out, notes),
+        ExportFormat::Html => html::write(book, out),
+        ExportFormat::Json => json::write(book, out),
+        ExportFormat::Csv => csv::write(sheet, b',', options, out, notes),
+        ExportFormat::Tsv => csv::write(sheet, b'\t', options, out, notes),
+        ExportFormat::Markdown => markdown::write(sheet, options, out, notes),
     }
-
-    if format.is_flat() && book.tabs().len() > 1 {
-        let others = counted(book.tabs().len() - 1, "other sheet");
-        notes.push(format!(
-            "exported only {}, not the {others}",
-            book.current().name
-        ));
-    }
-    if let Some(source) = &book.source {
-        notes.push(left_behind(source));
-    }
-    Ok(())
 }
 
 fn left_behind(source: &Source) -> String {

@@ -1,14 +1,17 @@
 //! Every sheet as a new xlsx workbook, with real merges, types and number formats.
 
 use std::io::Write;
+use std::iter;
 
 use foldhash::HashSet;
 use itertools::Itertools;
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
-use crate::base::number_format::general;
+use crate::base::number_format::{code_for_all_digits, reads_back};
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error, Notes, Range, Result, column_letters, progress, text};
+use crate::base::{
+    Axis, Cell, Error, Notes, Range, Result, bail, column_letters, memory, panics, progress, text,
+};
 use crate::book::Book;
 use crate::formats::table::GROUP_NAME_PREFIX;
 use crate::sheet::{Content, Sheet, Value};
@@ -18,13 +21,26 @@ const DEFAULT_WIDTH: usize = 8;
 const GREATEST_WIDTH: usize = 60;
 /// In UTF-16 units.
 const LONGEST_SHEET_NAME: usize = 31;
+/// Excel keeps this one for itself, in any letter case.
+const RESERVED_NAME: &str = "history";
+/// About what the library takes for a cell, with its XML.
+const CELL_BYTES: usize = 256;
 /// Keeps a defined name within Excel's 8,192 characters, whatever the sheet is called.
 const AREAS_PER_NAME: usize = 64;
 
 pub(super) fn write(book: &Book, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
+    let cells: usize = book.tabs().iter().map(|tab| tab.sheet.cells_in_use()).sum();
+    memory::require(cells * CELL_BYTES)?;
+
     let mut workbook = Workbook::new();
-    let mut taken_names = HashSet::default();
+    let mut taken_names = HashSet::from_iter([RESERVED_NAME.to_owned()]);
     let mut shapes = Vec::new();
+
+    // The active sheet cannot be hidden, and there must be one.
+    let mut candidates = iter::once(book.current()).chain(book.tabs());
+    let active = candidates
+        .find(|tab| !tab.is_hidden)
+        .unwrap_or(book.current());
 
     for tab in book.tabs() {
         let name = allowed_name(&tab.name, &mut taken_names);
@@ -38,7 +54,9 @@ pub(super) fn write(book: &Book, out: &mut dyn Write, notes: &mut Notes) -> Resu
 
         let worksheet = workbook.add_worksheet();
         worksheet.set_name(&name).map_err(Error::new)?;
-        worksheet.set_active(tab.id == book.current().id);
+        worksheet.set_active(tab.id == active.id);
+        worksheet.set_hidden(tab.is_hidden && tab.id != active.id);
+        hide_lines(&tab.sheet, worksheet).map_err(Error::new)?;
         write_sheet(&tab.sheet, worksheet).map_err(|error| error.within(&name))?;
         shapes.extend(shape_formulas(&tab.sheet, &name));
     }
@@ -48,7 +66,23 @@ pub(super) fn write(book: &Book, out: &mut dyn Write, notes: &mut Notes) -> Resu
         workbook.define_name(name, &formula).map_err(Error::new)?;
     }
 
-    out.write_all(&workbook.save_to_buffer().map_err(Error::new)?)?;
+    // The library starts a thread for each sheet, and panics if the system refuses one.
+    let Some(saved) = panics::catch(|| workbook.save_to_buffer()) else {
+        bail!("there is not enough memory to write so many sheets");
+    };
+    out.write_all(&saved.map_err(Error::new)?)?;
+    Ok(())
+}
+
+fn hide_lines(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<(), XlsxError> {
+    let whole = sheet.size().range();
+
+    for row in sheet.hidden().within(Axis::Row, whole) {
+        worksheet.set_row_hidden(row - 1)?;
+    }
+    for column in sheet.hidden().within(Axis::Column, whole) {
+        worksheet.set_column_hidden(column as u16 - 1)?;
+    }
     Ok(())
 }
 
@@ -164,11 +198,8 @@ fn write_area(
     wraps: bool,
 ) -> Result<(), XlsxError> {
     let mut format = Format::new();
-    if let Some(value) = value
-        && matches!(value.content, Content::Number { .. })
-        && !value.format.is_standard()
-    {
-        format = format.set_num_format(value.format.code());
+    if let Some(code) = value.and_then(format_code) {
+        format = format.set_num_format(code);
     }
     if wraps {
         format = format.set_text_wrap();
@@ -190,6 +221,17 @@ fn write_area(
     }
 }
 
+/// `None` for General.
+fn format_code(value: Value) -> Option<String> {
+    match value.content {
+        Content::Number { .. } if !value.format.is_standard() => {
+            Some(value.format.code().to_owned())
+        }
+        Content::Text(text) => reads_back(text).and_then(|_| code_for_all_digits(text)),
+        _ => None,
+    }
+}
+
 fn write_content(
     worksheet: &mut Worksheet,
     cell: Cell,
@@ -205,7 +247,7 @@ fn write_content(
         }
         Content::Boolean(truth) => worksheet.write_with_format(row, column, *truth, format)?,
         Content::Error(code) => worksheet.write_with_format(row, column, code.as_ref(), format)?,
-        Content::Text(text) => match as_number(text) {
+        Content::Text(text) => match reads_back(text) {
             Some(number) => worksheet.write_with_format(row, column, number, format)?,
             None => worksheet.write_with_format(row, column, text.as_str(), format)?,
         },
@@ -215,18 +257,4 @@ fn write_content(
 
 fn from_zero(cell: Cell) -> (u32, u16) {
     (cell.row - 1, cell.column as u16 - 1)
-}
-
-/// Typed text that a spreadsheet would show unchanged as a number.
-fn as_number(text: &str) -> Option<f64> {
-    let number: f64 = text.parse().ok()?;
-    let significant = text.trim_start_matches(['-', '0', '.']);
-    let digit_count = significant.bytes().filter(u8::is_ascii_digit).count();
-
-    let reads_back = number.is_finite() && !text.contains('E') && general(number) == text;
-    if reads_back && digit_count <= 15 {
-        Some(number)
-    } else {
-        None
-    }
 }

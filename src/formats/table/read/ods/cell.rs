@@ -1,30 +1,39 @@
 //! One cell of an OpenDocument spreadsheet: what it stores, and the paragraphs that it shows.
 
-use super::Draft;
-use super::excel::put_iso_date;
-use super::ods_styles::DataStyles;
-use super::xml::{Attributes, Xml};
+use super::styles::Styles;
 use crate::base::{Cell, NumberFormat, Result};
-use crate::sheet::{CellStyle, Content, check_length};
+use crate::formats::table::read::Draft;
+use crate::formats::table::rich_text::RichText;
+use crate::formats::table::xml::{Tag, Xml};
+use crate::sheet::{CellStyle, Content, Text, check_length};
 
 /// The text stops growing well past the longest value, which the draft then refuses.
 const MOST_TEXT_BYTES: usize = 1 << 18;
 const MOST_SPACES: u32 = 1 << 15;
 
+/// A cell whose paragraphs are still being read.
 pub(super) struct OpenCell {
+    cell: ClosedCell,
+    /// The paragraphs so far, with line breaks between them.
+    shown: RichText,
+    shown_bytes: usize,
+    paragraph_count: usize,
+    in_paragraph: bool,
+    /// For each span that is open, whether it is a superscript.
+    spans: Vec<bool>,
+}
+
+pub(super) struct ClosedCell {
     pub(super) repeats: u32,
     pub(super) rows_spanned: u32,
     pub(super) columns_spanned: u32,
     stored: Stored,
     style_name: String,
-    /// The paragraphs so far, with line breaks between them.
-    shown: String,
-    paragraph_count: usize,
-    in_paragraph: bool,
+    shown: Text,
 }
 
 enum Stored {
-    Text(String),
+    Text(Text),
     Number(f64),
     /// In ISO form.
     Date(String),
@@ -34,36 +43,44 @@ enum Stored {
 }
 
 /// An attribute that counts something, which is 1 unless it says more.
-pub(super) fn count(attributes: &Attributes, name: &str) -> u32 {
+pub(super) fn count(attributes: Tag, name: &str) -> u32 {
     attributes.number(name).unwrap_or(1).max(1)
 }
 
 impl OpenCell {
-    pub(super) fn new(cell: &Attributes, default_style: &str) -> Self {
+    pub(super) fn new(cell: Tag, default_style: &str) -> Self {
         let style_name = cell.get("style-name").unwrap_or(default_style.into());
 
-        Self {
+        let cell = ClosedCell {
             repeats: count(cell, "number-columns-repeated"),
             rows_spanned: count(cell, "number-rows-spanned"),
             columns_spanned: count(cell, "number-columns-spanned"),
-            stored: typed_value(cell).unwrap_or_else(|| Stored::Text(cell.text("string-value"))),
+            stored: typed_value(cell)
+                .unwrap_or_else(|| Stored::Text(cell.text("string-value").into())),
             style_name: style_name.into_owned(),
-            shown: String::new(),
+            shown: Text::default(),
+        };
+
+        Self {
+            cell,
+            shown: RichText::default(),
+            shown_bytes: 0,
             paragraph_count: 0,
             in_paragraph: false,
+            spans: Vec::new(),
         }
     }
 
     /// Whether an element that opens now adds nothing to the cell's text.
     pub(super) fn is_foreign(&self, name: &str) -> bool {
         if self.in_paragraph {
-            name == "annotation"
+            matches!(name, "annotation" | "ruby-text")
         } else {
             !matches!(name, "p" | "h")
         }
     }
 
-    pub(super) fn visit(&mut self, xml: &Xml) {
+    pub(super) fn visit(&mut self, xml: &Xml, styles: &Styles) {
         match xml {
             Xml::Open("p" | "h", _) if !self.in_paragraph => {
                 self.in_paragraph = true;
@@ -74,8 +91,14 @@ impl OpenCell {
             }
             Xml::Close("p" | "h") => self.in_paragraph = false,
             Xml::Open("s", spaces) => {
-                self.add(&" ".repeat(count(spaces, "c").min(MOST_SPACES) as usize));
+                self.add(&" ".repeat(count(*spaces, "c").min(MOST_SPACES) as usize));
             }
+            Xml::Open("span", span) => {
+                let is_raised = styles.of_superscripts.contains(&span.text("style-name"));
+                self.spans
+                    .push(is_raised || self.spans.last() == Some(&true));
+            }
+            Xml::Close("span") => drop(self.spans.pop()),
             Xml::Open("tab", _) => self.add("\t"),
             Xml::Open("line-break", _) => self.add("\n"),
             Xml::Text(text) => self.add(text),
@@ -84,11 +107,21 @@ impl OpenCell {
     }
 
     fn add(&mut self, text: &str) {
-        if self.in_paragraph && self.shown.len() < MOST_TEXT_BYTES {
-            self.shown.push_str(text);
+        if self.in_paragraph && self.shown_bytes < MOST_TEXT_BYTES {
+            self.shown.push(text, self.spans.last() == Some(&true));
+            self.shown_bytes += text.len();
         }
     }
 
+    pub(super) fn finish(self) -> ClosedCell {
+        ClosedCell {
+            shown: self.shown.finish().into(),
+            ..self.cell
+        }
+    }
+}
+
+impl ClosedCell {
     /// Whether it has neither a value nor a span.
     pub(super) fn is_blank(&self) -> bool {
         let stores_nothing = matches!(&self.stored, Stored::Text(text) if text.is_empty());
@@ -96,14 +129,14 @@ impl OpenCell {
         stores_nothing && self.shown.is_empty() && is_single
     }
 
-    pub(super) fn put(&self, draft: &mut Draft, cell: Cell, styles: &DataStyles) -> Result<()> {
+    pub(super) fn put(&self, draft: &mut Draft, cell: Cell, styles: &Styles) -> Result<()> {
         let style = styles.of_cell_style(&self.style_name);
 
         match &self.stored {
-            Stored::Text(stored) if self.shown.is_empty() => draft.put_text(cell, stored),
-            Stored::Text(_) => draft.put_text(cell, &self.shown),
+            Stored::Text(stored) if self.shown.is_empty() => draft.put_text(cell, stored.clone()),
+            Stored::Text(_) => draft.put_text(cell, self.shown.clone()),
             Stored::Boolean(truth) => draft.put(cell, Content::Boolean(*truth), None),
-            Stored::Date(text) => put_iso_date(draft, cell, text, style),
+            Stored::Date(text) => draft.put_iso_date(cell, text, style),
             Stored::Number(number) => {
                 let content = self
                     .number(*number, style)
@@ -133,7 +166,7 @@ impl OpenCell {
     }
 }
 
-fn typed_value(cell: &Attributes) -> Option<Stored> {
+fn typed_value(cell: Tag) -> Option<Stored> {
     match cell.get("value-type")?.as_ref() {
         "float" | "percentage" | "currency" => cell.get("value")?.parse().ok().map(Stored::Number),
         "date" => Some(Stored::Date(cell.text("date-value"))),

@@ -1,0 +1,235 @@
+//! The zip archives of parts that xlsx, xlsb and ODS files are.
+
+use std::io::{Cursor, Read};
+
+use foldhash::HashMap;
+use zip::ZipArchive;
+
+use super::damaged;
+use super::xml::{self, Element};
+use crate::base::{Result, bail, interrupt, pipeline, progress};
+use crate::formats::encoding::PartDecoder;
+
+pub(super) const SIGNATURE: &[u8] = b"PK\x03\x04";
+const MOST_UNPACKED_BYTES: u64 = 4 << 30;
+/// Small enough to stay in a core's cache from unpacking to parsing.
+const CHUNK_BYTES: usize = 128 << 10;
+const WAITING_STRETCHES: usize = 8;
+
+type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+pub(super) struct Package<'a> {
+    /// Each read takes a copy, which shares the list of parts.
+    archive: Archive<'a>,
+    /// By normalised name: some writers use other letter cases, or backslashes.
+    parts: HashMap<String, usize>,
+}
+
+/// A link from one part to another.
+pub(super) struct Relationship {
+    pub(super) id: String,
+    /// The last word of its type, such as `styles`.
+    pub(super) kind: String,
+    pub(super) part: String,
+}
+
+impl<'a> Package<'a> {
+    pub(super) fn open(bytes: &'a [u8]) -> Result<Self> {
+        let archive = ZipArchive::new(Cursor::new(bytes))
+            .map_err(|_| damaged("its zip archive is cut short or broken"))?;
+
+        let mut parts = HashMap::default();
+        let mut unpacked_bytes: u64 = 0;
+        for index in 0..archive.len() {
+            let part = archive.by_index_data(index).map_err(damaged)?;
+            unpacked_bytes = unpacked_bytes.saturating_add(part.size());
+            parts.insert(normalised(&part.name().map_err(damaged)?), index);
+        }
+
+        if unpacked_bytes > MOST_UNPACKED_BYTES {
+            bail!("past the limit of 4 GiB for an unpacked workbook");
+        }
+        Ok(Self { archive, parts })
+    }
+
+    pub(super) fn has(&self, part: &str) -> bool {
+        self.parts.contains_key(&normalised(part))
+    }
+
+    /// Lends `read` a part's bytes and their number.
+    pub(super) fn unpack<T>(
+        &self,
+        part: &str,
+        read: impl FnOnce(&mut (dyn Read + Send), usize) -> Result<T>,
+    ) -> Result<T> {
+        let Some(&index) = self.parts.get(&normalised(part)) else {
+            return Err(damaged(format!("it lacks its part {part}")));
+        };
+
+        // The limit was checked against the stated size, so no more than that is read.
+        let mut archive = self.archive.clone();
+        let file = archive.by_index(index).map_err(damaged)?;
+        let stated_size = file.size();
+        read(&mut file.take(stated_size), stated_size as usize)
+    }
+
+    /// The whole of a small part.
+    pub(super) fn text(&self, part: &str) -> Result<String> {
+        self.unpack(part, |source, _| {
+            let mut stretches = Stretches::new(source, None);
+            stretches.next().unwrap_or(Ok(String::new()))
+        })
+    }
+
+    /// Lends `read` the root of a small part.
+    pub(super) fn read<T>(&self, part: &str, read: impl FnOnce(&Element) -> T) -> Result<T> {
+        let text = self.text(part)?;
+        let root = Element::parse(&text).map_err(|error| error.within(part))?;
+        Ok(read(&root))
+    }
+
+    /// Gives `visit` a large part in stretches, each of which ends with an element named `item`
+    /// or with the part. Another core unpacks them meanwhile.
+    pub(super) fn stream(
+        &self,
+        part: &str,
+        item: &str,
+        mut visit: impl FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
+        self.unpack(part, |source, size| {
+            let mut stretches = Stretches::new(source, Some(item));
+            if size <= CHUNK_BYTES {
+                return stretches.try_for_each(|stretch| visit(&stretch?));
+            }
+
+            pipeline::ahead(stretches, WAITING_STRETCHES, |stretches| {
+                let mut done = 0;
+                for stretch in stretches {
+                    let stretch = stretch?;
+                    visit(&stretch)?;
+
+                    done += stretch.len();
+                    progress::report(done, size)?;
+                }
+                Ok(())
+            })?
+        })
+    }
+
+    /// The parts that `owner` points to; the empty owner is the package itself.
+    pub(super) fn relationships(&self, owner: &str) -> Result<Vec<Relationship>> {
+        let (folder, file) = owner.rsplit_once('/').unwrap_or(("", owner));
+        let listing = format!("{folder}/_rels/{file}.rels");
+        if !self.has(&listing) {
+            return Ok(Vec::new());
+        }
+
+        self.read(&listing, |root| {
+            let links = root.children("Relationship").map(|link| Relationship {
+                id: link.text("Id"),
+                kind: link.text("Type").rsplit('/').take(1).collect(),
+                part: resolve(folder, &link.text("Target")),
+            });
+            links.collect()
+        })
+    }
+
+    /// The part that the first link of a kind leads to, or else the one that usually is that.
+    pub(super) fn find(&self, links: &[Relationship], kind: &str, usual: &str) -> Option<String> {
+        let linked = links.iter().filter(|link| link.kind == kind);
+        let mut candidates = linked.map(|link| link.part.as_str()).chain([usual]);
+
+        candidates.find(|part| self.has(part)).map(str::to_owned)
+    }
+}
+
+/// The part that a link from a folder leads to.
+fn resolve(folder: &str, target: &str) -> String {
+    let target = target.replace('\\', "/");
+    let start = if target.starts_with('/') { "" } else { folder };
+
+    let mut steps = Vec::new();
+    for step in start.split('/').chain(target.split('/')) {
+        match step {
+            "" | "." => {}
+            ".." => drop(steps.pop()),
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/")
+}
+
+fn normalised(name: &str) -> String {
+    resolve("", name).to_lowercase()
+}
+
+/// A part's text, cut after elements of one name.
+struct Stretches<'a> {
+    source: &'a mut (dyn Read + Send),
+    /// `None` makes it all one stretch.
+    item: Option<&'a str>,
+    decoder: PartDecoder,
+    chunk: Vec<u8>,
+    /// What came after the last cut.
+    rest: String,
+    is_done: bool,
+}
+
+impl<'a> Stretches<'a> {
+    fn new(source: &'a mut (dyn Read + Send), item: Option<&'a str>) -> Self {
+        Self {
+            source,
+            item,
+            decoder: PartDecoder::new(),
+            chunk: Vec::new(),
+            rest: String::new(),
+            is_done: false,
+        }
+    }
+
+    fn read_stretch(&mut self) -> Result<String> {
+        let mut text = std::mem::take(&mut self.rest);
+
+        loop {
+            let old_length = text.len();
+            self.is_done = self.read_chunk(&mut text)?;
+            if self.is_done {
+                return Ok(text);
+            }
+
+            if let Some(item) = self.item
+                && let Some(tag) = xml::last_closing_tag(&text[old_length..], item)
+            {
+                self.rest = text.split_off(old_length + tag.end);
+                return Ok(text);
+            }
+        }
+    }
+
+    /// Returns whether that was the last.
+    fn read_chunk(&mut self, text: &mut String) -> Result<bool> {
+        interrupt::check()?;
+
+        self.chunk.clear();
+        let mut source = self.source.take(CHUNK_BYTES as u64);
+        source.read_to_end(&mut self.chunk).map_err(damaged)?;
+
+        let is_last = self.chunk.len() < CHUNK_BYTES;
+        self.decoder.decode(&self.chunk, text, is_last)?;
+        Ok(is_last)
+    }
+}
+
+impl Iterator for Stretches<'_> {
+    type Item = Result<String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.is_done {
+            return None;
+        }
+
+        let stretch = self.read_stretch();
+        self.is_done |= stretch.is_err();
+        Some(stretch)
+    }
+}

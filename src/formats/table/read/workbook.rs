@@ -1,0 +1,70 @@
+//! The drafts of all sheets of a file, on their way to becoming a book.
+
+use foldhash::HashMap;
+
+use super::Draft;
+use crate::base::{Notes, Result, bail};
+use crate::book::Book;
+
+/// A few bytes can fill or merge any number of cells, and again where merges overlap.
+const MOST_CELLS: usize = 100_000_000;
+
+#[derive(Default)]
+pub(super) struct Workbook {
+    sheets: Vec<Draft>,
+    cells_in_use: usize,
+    pub(super) has_formulas: bool,
+}
+
+impl Workbook {
+    pub(super) fn of_one(draft: Draft) -> Result<Self> {
+        let mut workbook = Self::default();
+        workbook.add(draft)?;
+        Ok(workbook)
+    }
+
+    pub(super) fn add(&mut self, draft: Draft) -> Result<()> {
+        self.cells_in_use += draft.cells_in_use();
+        if self.cells_in_use > MOST_CELLS {
+            bail!("past the limit of 100 million cells in a workbook's values and merges");
+        }
+
+        self.sheets.push(draft);
+        Ok(())
+    }
+
+    /// Sheets without a name are numbered, and a repeated name gets a number too.
+    pub(super) fn into_book(self, notes: &mut Notes) -> Result<Book> {
+        if self.sheets.is_empty() {
+            bail!("there is no table in this file");
+        }
+
+        let mut book = Book::default();
+        let mut name_uses = HashMap::default();
+        for (number, mut draft) in (1..).zip(self.sheets) {
+            if draft.name.is_empty() {
+                draft.name = format!("Sheet{number}");
+            }
+            let name = unique_name(draft.name, &mut name_uses);
+            draft.name = name.clone();
+
+            let is_hidden = draft.is_hidden;
+            let sheet = draft
+                .into_sheet(notes)
+                .map_err(|error| error.within(&name))?;
+            book.push(&name, sheet).is_hidden = is_hidden;
+        }
+        Ok(book)
+    }
+}
+
+fn unique_name(mut name: String, uses: &mut HashMap<String, usize>) -> String {
+    loop {
+        let count = uses.entry(name.clone()).or_default();
+        *count += 1;
+        if *count == 1 {
+            return name;
+        }
+        name = format!("{name} ({count})");
+    }
+}

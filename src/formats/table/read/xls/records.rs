@@ -1,0 +1,88 @@
+//! A workbook's stream is substreams of records: one for the whole, and one for each sheet.
+
+use std::collections::VecDeque;
+
+use crate::base::Result;
+use crate::formats::table::damaged;
+use crate::formats::table::read::binary::Fields;
+
+pub(super) const START: u32 = 0x809;
+const END: u32 = 0x0a;
+const CONTINUATION: u32 = 0x3c;
+
+pub(super) struct Record<'a> {
+    pub(super) kind: u32,
+    pub(super) fields: Fields<'a>,
+    /// A long record goes on in others.
+    continuations: VecDeque<&'a [u8]>,
+}
+
+impl Record<'_> {
+    /// Goes on to the next continuation if this part is used up. False if there is nothing left.
+    pub(super) fn has_more(&mut self) -> bool {
+        while self.fields.rest.is_empty() {
+            let Some(next) = self.continuations.pop_front() else {
+                return false;
+            };
+            self.fields = Fields::new(next);
+        }
+        true
+    }
+
+    /// So many bytes, from as many parts as it takes.
+    pub(super) fn gather(&mut self, count: usize) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        while bytes.len() < count && self.has_more() {
+            bytes.extend_from_slice(self.fields.bytes(count - bytes.len()));
+        }
+        bytes
+    }
+}
+
+/// Visits the records of the substream at the start, but not those of the charts within it.
+pub(super) fn for_each(
+    stream: &[u8],
+    mut visit: impl FnMut(&mut Record) -> Result<()>,
+) -> Result<()> {
+    let mut stream = Fields::new(stream);
+    let mut depth = 0;
+
+    loop {
+        let Some(mut record) = take_record(&mut stream) else {
+            return Err(damaged("its records are cut short"));
+        };
+
+        match record.kind {
+            START => depth += 1,
+            END if depth == 1 => return Ok(()),
+            END => depth -= 1,
+            _ => {}
+        }
+        match depth {
+            ..=0 => return Err(damaged("its records do not start where it says")),
+            1 => visit(&mut record)?,
+            _ => {}
+        }
+    }
+}
+
+fn take_record<'a>(stream: &mut Fields<'a>) -> Option<Record<'a>> {
+    let mut record = Record {
+        kind: stream.short(),
+        fields: Fields::new(take_body(stream)?),
+        continuations: VecDeque::new(),
+    };
+
+    while stream.clone().short() == CONTINUATION {
+        record.continuations.push_back(take_body(stream.skip(2))?);
+    }
+    Some(record)
+}
+
+fn take_body<'a>(stream: &mut Fields<'a>) -> Option<&'a [u8]> {
+    let (length, rest) = stream.rest.split_first_chunk()?;
+    let (body, rest) = rest.split_at_checked(u16::from_le_bytes(*length).into())?;
+
+    stream.rest = rest;
+    Some(body)
+}

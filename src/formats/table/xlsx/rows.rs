@@ -1,0 +1,188 @@
+//! The one scanner of a sheet's rows and cells.
+
+use std::borrow::Cow;
+
+use super::strings;
+use crate::base::phrase::excerpt;
+use crate::base::{Cell, Result, whole_number};
+use crate::formats::table::damaged;
+use crate::formats::table::xml::{self, Scanner, Tag, Xml};
+use crate::sheet::Text;
+
+const ROWS: &str = "sheetData";
+
+/// Parts the stretches of a sheet into its rows, of which there may be gigabytes, and its frame.
+#[derive(Default)]
+pub(crate) struct SheetSplitter {
+    place: Place,
+    /// The whole part, but for its rows.
+    pub(crate) frame: String,
+}
+
+#[derive(Default, PartialEq, Eq)]
+enum Place {
+    #[default]
+    Before,
+    Among,
+    After,
+}
+
+impl SheetSplitter {
+    /// The rows in the next stretch.
+    pub(crate) fn rows_in<'a>(&mut self, mut stretch: &'a str) -> Result<&'a str> {
+        if self.place == Place::Before {
+            let (before, rest) = stretch.split_at(self.find_start(stretch)?);
+            self.frame += before;
+            stretch = rest;
+        }
+
+        let mut end = 0;
+        if self.place == Place::Among {
+            end = stretch.len();
+            if let Some(closing) = xml::last_closing_tag(stretch, ROWS) {
+                end = closing.start;
+                self.place = Place::After;
+            }
+        }
+
+        self.frame += &stretch[end..];
+        Ok(&stretch[..end])
+    }
+
+    fn find_start(&mut self, stretch: &str) -> Result<usize> {
+        let mut scanner = Scanner::new(stretch);
+
+        while let Some(xml) = scanner.next()? {
+            if let Xml::Open(ROWS, _) = xml {
+                let is_empty = stretch[..scanner.position()].ends_with("/>");
+                self.place = if is_empty { Place::After } else { Place::Among };
+                break;
+            }
+        }
+        Ok(scanner.position())
+    }
+}
+
+/// Reads whole rows. Both rows and cells may leave out their address, which is then the next.
+pub(crate) struct RowScanner<'a> {
+    scanner: Scanner<'a>,
+    /// Of the row and the cell that were read last.
+    pub(crate) place: Cell,
+}
+
+/// A `c` element.
+#[derive(Default)]
+pub(crate) struct CellElement<'a> {
+    pub(crate) cell: Cell,
+    pub(crate) style: u32,
+    /// Its `t` attribute.
+    kind: Cow<'a, str>,
+    value: Option<Cow<'a, str>>,
+    inline_text: Option<Cow<'a, str>>,
+    pub(crate) has_formula: bool,
+}
+
+/// What a cell stores.
+pub(crate) enum Stored<'a> {
+    Nothing,
+    Number(f64),
+    Text(Cow<'a, str>),
+    Shared(&'a Text),
+    Boolean(bool),
+    Error(&'a str),
+    IsoDate(&'a str),
+}
+
+impl<'a> RowScanner<'a> {
+    /// `last_row` is the number of the row before these.
+    pub(crate) fn new(rows: &'a str, last_row: u32) -> Self {
+        Self {
+            scanner: Scanner::new(rows),
+            place: Cell::new(last_row, 0),
+        }
+    }
+
+    /// All cells of a row must be read before the next row is.
+    pub(crate) fn next_row(&mut self) -> Result<Option<Tag<'a>>> {
+        let Some(row) = self.next_named("row")? else {
+            return Ok(None);
+        };
+
+        let number = row.number("r").unwrap_or(self.place.row.saturating_add(1));
+        self.place = Cell::new(number, 0);
+        Ok(Some(row))
+    }
+
+    /// `None` at the end of the row.
+    pub(crate) fn next_cell(&mut self) -> Result<Option<CellElement<'a>>> {
+        let Some(tag) = self.next_named("c")? else {
+            return Ok(None);
+        };
+
+        let mut element = CellElement::default();
+        self.place.column = self.place.column.saturating_add(1);
+        for attribute in tag.attributes() {
+            match attribute.key.0 {
+                "r" => self.place = parse_address(&attribute.value)?,
+                "s" => element.style = whole_number(attribute.value.trim_ascii()).unwrap_or(0),
+                "t" => element.kind = attribute.value,
+                _ => {}
+            }
+        }
+        element.cell = self.place;
+
+        while let Some(child) = self.scanner.next_child()? {
+            match child.name() {
+                "v" => element.value = Some(self.scanner.rest_of_element()?),
+                "is" => element.inline_text = Some(strings::read_item(&mut self.scanner)?),
+                other => {
+                    element.has_formula |= other == "f";
+                    self.scanner.rest_of_element()?;
+                }
+            }
+        }
+        Ok(Some(element))
+    }
+
+    fn next_named(&mut self, name: &str) -> Result<Option<Tag<'a>>> {
+        while let Some(child) = self.scanner.next_child()? {
+            if child.name() == name {
+                return Ok(Some(child));
+            }
+            self.scanner.rest_of_element()?;
+        }
+        Ok(None)
+    }
+}
+
+fn parse_address(written: &str) -> Result<Cell> {
+    Cell::parse(written).ok_or_else(|| damaged(format!("{} is no cell", excerpt(written))))
+}
+
+impl CellElement<'_> {
+    /// The result of a text formula may be the empty text; any other empty value is nothing.
+    pub(crate) fn stored<'a>(&'a self, shared: &'a [Text]) -> Result<Stored<'a>> {
+        if let Some(text) = &self.inline_text {
+            return Ok(Stored::Text(text.as_ref().into()));
+        }
+
+        let whole = self.value.as_deref().unwrap_or_default();
+        let value = whole.trim_ascii();
+        let stored = match self.kind.as_ref() {
+            "str" if self.value.is_some() => Stored::Text(strings::unescape(whole)),
+            _ if value.is_empty() => Stored::Nothing,
+            "s" => Stored::Shared(shared_string(value, shared)?),
+            "b" => Stored::Boolean(!matches!(value, "0" | "false")),
+            "e" => Stored::Error(value),
+            "d" => Stored::IsoDate(value),
+            "" | "n" if let Ok(number) = value.parse() => Stored::Number(number),
+            _ => Stored::Text(whole.into()),
+        };
+        Ok(stored)
+    }
+}
+
+fn shared_string<'a>(index: &str, shared: &'a [Text]) -> Result<&'a Text> {
+    let found = whole_number(index).and_then(|index| shared.get(index as usize));
+    found.ok_or_else(|| damaged(format!("it has no shared text {}", excerpt(index))))
+}

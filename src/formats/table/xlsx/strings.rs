@@ -1,0 +1,116 @@
+//! Texts in xlsx: shared or inline, plain or in runs, and with control characters escaped.
+
+use std::borrow::Cow;
+use std::io;
+
+use crate::base::{Result, memory};
+use crate::formats::table::package::Package;
+use crate::formats::table::rich_text::RichText;
+use crate::formats::table::xml::{Scanner, Tag, Xml};
+use crate::sheet::Text;
+
+/// `_x000D_`
+const ESCAPE_LENGTH: usize = 7;
+
+pub(super) fn read_shared(package: &Package, part: &str) -> Result<Vec<Text>> {
+    let mut strings = Vec::new();
+
+    package.stream(part, "si", |stretch| {
+        let mut scanner = Scanner::new(stretch);
+        while let Some(xml) = scanner.next()? {
+            if let Xml::Open("si", _) = xml {
+                strings.try_reserve(1).map_err(io::Error::from)?;
+                strings.push(read_item(&mut scanner)?.into());
+            }
+        }
+
+        memory::count(stretch.len());
+        Ok(())
+    })?;
+    Ok(strings)
+}
+
+/// Reads an `si` or `is` element that has just opened. Phonetic guides are left out.
+pub(super) fn read_item<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
+    let mut plain = Cow::Borrowed("");
+    let mut runs = RichText::default();
+
+    while let Some(child) = scanner.next_child()? {
+        match child.name() {
+            "t" => plain += read_text(child, scanner)?,
+            "r" => read_run(scanner, &mut runs)?,
+            _ => drop(scanner.rest_of_element()?),
+        }
+    }
+
+    plain += Cow::Owned(runs.finish());
+    Ok(plain)
+}
+
+fn read_run(scanner: &mut Scanner, runs: &mut RichText) -> Result<()> {
+    let mut is_raised = false;
+
+    while let Some(child) = scanner.next_child()? {
+        match child.name() {
+            "rPr" => is_raised = is_superscript(scanner)?,
+            "t" => runs.push(&read_text(child, scanner)?, is_raised),
+            _ => drop(scanner.rest_of_element()?),
+        }
+    }
+    Ok(())
+}
+
+fn is_superscript(scanner: &mut Scanner) -> Result<bool> {
+    let mut is_raised = false;
+
+    while let Some(property) = scanner.next_child()? {
+        is_raised |= property.name() == "vertAlign" && property.text("val") == "superscript";
+        scanner.rest_of_element()?;
+    }
+    Ok(is_raised)
+}
+
+/// Excel drops outer spaces unless the element says to keep them.
+fn read_text<'a>(tag: Tag, scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
+    let text = scanner.rest_of_element()?;
+    let trimmed = text.trim_ascii();
+
+    if trimmed.len() < text.len() && tag.text("space") != "preserve" {
+        Ok(unescape(trimmed).into_owned().into())
+    } else if text.contains("_x") {
+        Ok(unescape(&text).into_owned().into())
+    } else {
+        Ok(text)
+    }
+}
+
+/// With each `_xHHHH_` as the UTF-16 unit that it stands for.
+pub(super) fn unescape(text: &str) -> Cow<'_, str> {
+    if !text.contains("_x") {
+        return text.into();
+    }
+
+    let mut units = Vec::new();
+    let mut rest = text;
+    while let Some(character) = rest.chars().next() {
+        if let Some(unit) = leading_escape(rest) {
+            units.push(unit);
+            rest = &rest[ESCAPE_LENGTH..];
+        } else {
+            units.extend_from_slice(character.encode_utf16(&mut [0; 2]));
+            rest = &rest[character.len_utf8()..];
+        }
+    }
+    String::from_utf16_lossy(&units).into()
+}
+
+fn leading_escape(text: &str) -> Option<u16> {
+    let escape = text.get(..ESCAPE_LENGTH)?;
+    let digits = escape.strip_prefix("_x")?.strip_suffix('_')?;
+
+    // Rust would also take a plus sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    u16::from_str_radix(digits, 16).ok()
+}

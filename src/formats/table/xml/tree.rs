@@ -1,0 +1,80 @@
+//! A small document as a tree of elements.
+
+use std::borrow::Cow;
+use std::io;
+use std::ops::Deref;
+
+use super::{Scanner, Tag, Xml, damaged};
+use crate::base::{Result, interrupt, memory};
+
+/// Far deeper than any workbook's parts, and shallow enough to walk by recursion.
+const DEEPEST: usize = 100;
+
+/// It has the name and the attributes of its tag.
+pub(crate) struct Element<'a> {
+    tag: Tag<'a>,
+    children: Vec<Element<'a>>,
+    /// The text directly in it.
+    pub(crate) content: Cow<'a, str>,
+}
+
+impl<'a> Element<'a> {
+    /// The root of a document.
+    pub(crate) fn parse(text: &'a str) -> Result<Self> {
+        let mut scanner = Scanner::new(text);
+
+        match scanner.next_child()? {
+            Some(tag) => Self::read(tag, &mut scanner, 1),
+            None => Err(damaged("it has no XML")),
+        }
+    }
+
+    fn read(tag: Tag<'a>, scanner: &mut Scanner<'a>, depth: usize) -> Result<Self> {
+        memory::count(size_of::<Self>());
+        interrupt::check()?;
+        if depth > DEEPEST {
+            return Err(damaged(format!("elements are nested over {DEEPEST} deep")));
+        }
+
+        let mut element = Self {
+            tag,
+            children: Vec::new(),
+            content: Cow::Borrowed(""),
+        };
+        loop {
+            match scanner.next()? {
+                Some(Xml::Open(_, child)) => {
+                    let child = Self::read(child, scanner, depth + 1)?;
+                    element.children.try_reserve(1).map_err(io::Error::from)?;
+                    element.children.push(child);
+                }
+                Some(Xml::Text(text)) => element.content += text,
+                Some(Xml::Close(name)) if name == tag.name() => return Ok(element),
+                _ => return Err(damaged(format!("<{}> is never closed", tag.name()))),
+            }
+        }
+    }
+
+    pub(crate) fn children(&self, name: &str) -> impl Iterator<Item = &Self> {
+        let children = self.children.iter();
+        children.filter(move |child| child.name() == name)
+    }
+
+    pub(crate) fn child(&self, name: &str) -> Option<&Self> {
+        self.children(name).next()
+    }
+
+    /// The items of a list among its children, such as each `sheet` in `sheets`.
+    pub(crate) fn listed(&self, list: &str, item: &str) -> impl Iterator<Item = &Self> {
+        self.children(list)
+            .flat_map(move |list| list.children(item))
+    }
+}
+
+impl<'a> Deref for Element<'a> {
+    type Target = Tag<'a>;
+
+    fn deref(&self) -> &Tag<'a> {
+        &self.tag
+    }
+}

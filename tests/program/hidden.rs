@@ -1,0 +1,70 @@
+//! What a workbook hides is remembered, and never published without a word.
+
+use crate::support::{Folder, assert_contains, assert_lacks};
+
+/// Row 2, column B and the second sheet are hidden.
+const STAFF: &str = r#"cellsh 2
+sheet "Staff" 50x50 current
+hidden row 2 2
+hidden column 2 2
+A1 "name"
+B1 "salary"
+C1:C3 "Seoul"
+A2 "old"
+A3 "Kim"
+B3 "2"
+sheet "Internal" 50x50 hidden
+A1 "secret"
+end
+"#;
+
+fn staff() -> Folder {
+    Folder::with("s.cells", STAFF)
+}
+
+#[test]
+fn an_export_that_includes_hidden_things_says_so() {
+    let outcome = staff().call(&["s.cells", "-c", ":export - --format json"]);
+
+    let note = "1 hidden sheet and 1 hidden row and 1 hidden column";
+    assert_contains(&outcome.noting(note).ok(), "secret");
+}
+
+#[test]
+fn hidden_things_can_be_left_out() {
+    let export = |options: &str| {
+        let line = format!(":export - --visible {options}");
+        staff().call(&["s.cells", "-c", &line]).ok()
+    };
+
+    assert_eq!(export("--format csv"), "name,Seoul\nKim,Seoul\n");
+    assert_eq!(export("--format csv --range B2:C3"), "Seoul\n");
+    assert_lacks(&export("--format html"), "secret");
+}
+
+#[test]
+fn they_stay_hidden_through_xlsx_and_saving() {
+    let folder = staff();
+
+    let lines = ":export o.xlsx\n:open o.xlsx\n:export - --format csv --visible";
+    let exported = folder.call(&["s.cells", "-c", lines]).ok();
+    folder.call(&["s.cells", "-c", ":save again.cells"]).ok();
+
+    assert_eq!(exported, "name,Seoul\nKim,Seoul\n");
+    assert_contains(
+        &folder.call(&["o.xlsx", "-c", ":sheets"]).ok(),
+        "hidden sheet",
+    );
+    assert_eq!(folder.read("again.cells"), STAFF);
+}
+
+#[test]
+fn they_move_with_their_rows_and_pictures_mark_them() {
+    let picture = staff()
+        .call(&["s.cells", "-c", ":insert row 2\n:show"])
+        .ok();
+
+    assert_contains(&picture, "(3)");
+    assert_contains(&picture, "(2 B)");
+    assert_lacks(&picture, "(2)");
+}
