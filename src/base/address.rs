@@ -15,10 +15,17 @@ pub(crate) struct Cell {
 }
 
 /// A rectangle of cells, both corners included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Range {
     pub(crate) first: Cell,
     pub(crate) last: Cell,
+}
+
+/// How far down and to the right one cell is from another.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Offset {
+    pub(crate) rows: i32,
+    pub(crate) columns: i32,
 }
 
 /// The rows and columns of a sheet, always within the limits.
@@ -72,6 +79,8 @@ pub(crate) fn column_letters(mut column: u32) -> String {
 
 impl Cell {
     pub(crate) const A1: Self = Self::new(1, 1);
+    /// The last row with the last column that any sheet may have.
+    pub(crate) const LAST: Self = Self::new(Size::MAX_ROWS, Size::MAX_COLUMNS);
 
     pub(crate) const fn new(row: u32, column: u32) -> Self {
         Self { row, column }
@@ -103,6 +112,14 @@ impl Cell {
         Self::new(self.row, self.column + 1)
     }
 
+    /// `None` if no sheet could have that cell.
+    pub(crate) fn moved_by(self, offset: Offset) -> Option<Self> {
+        let row = self.row.checked_add_signed(offset.rows)?;
+        let column = self.column.checked_add_signed(offset.columns)?;
+
+        Some(Self::new(row, column)).filter(|&cell| Range::up_to(Self::LAST).contains(cell))
+    }
+
     /// The greater row with the greater column.
     pub(crate) fn farthest(self, other: Self) -> Self {
         Self::new(self.row.max(other.row), self.column.max(other.column))
@@ -111,6 +128,15 @@ impl Cell {
     /// The lesser row with the lesser column.
     pub(crate) fn nearest(self, other: Self) -> Self {
         Self::new(self.row.min(other.row), self.column.min(other.column))
+    }
+}
+
+impl Offset {
+    pub(crate) fn between(from: Cell, to: Cell) -> Self {
+        Self {
+            rows: to.row.wrapping_sub(from.row).cast_signed(),
+            columns: to.column.wrapping_sub(from.column).cast_signed(),
+        }
     }
 }
 
@@ -159,6 +185,26 @@ impl Range {
 
     pub(crate) fn contains(self, cell: Cell) -> bool {
         self.rows().contains(&cell.row) && self.columns().contains(&cell.column)
+    }
+
+    pub(crate) fn contains_range(self, other: Self) -> bool {
+        self.contains(other.first) && self.contains(other.last)
+    }
+
+    /// The cells that are in both.
+    pub(crate) fn overlap(self, other: Self) -> Option<Self> {
+        let first = self.first.farthest(other.first);
+        let last = self.last.nearest(other.last);
+
+        if first.row > last.row || first.column > last.column {
+            return None;
+        }
+        Some(Self { first, last })
+    }
+
+    /// From its first cell to its last.
+    pub(crate) fn diagonal(self) -> Offset {
+        Offset::between(self.first, self.last)
     }
 
     /// Its cells in one row.
@@ -253,7 +299,7 @@ impl Size {
     }
 
     pub(crate) fn contains_range(self, range: Range) -> bool {
-        self.contains(range.first) && self.contains(range.last)
+        self.range().contains_range(range)
     }
 
     /// The error for an address, as it was written, that this size does not hold.

@@ -13,8 +13,9 @@ pub(crate) mod progress;
 mod shift;
 pub(crate) mod termination;
 pub(crate) mod text;
+pub(crate) mod typed;
 
-pub(crate) use address::{Cell, Range, Size, column_letters, column_number, whole_number};
+pub(crate) use address::{Cell, Offset, Range, Size, column_letters, column_number, whole_number};
 pub use error::Error;
 pub(crate) use error::{ErrorKind, Result, Span, bail};
 pub(crate) use number_format::NumberFormat;

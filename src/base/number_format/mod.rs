@@ -88,6 +88,11 @@ impl NumberFormat {
         self.sections.iter().all(Section::is_general)
     }
 
+    /// Whether whatever is typed into its cell stays text.
+    pub(crate) fn is_for_text(&self) -> bool {
+        self.sections.is_empty() && self.code.contains('@')
+    }
+
     /// Whether it shows this number as a date, a time of day or a duration.
     pub(crate) fn is_date_for(&self, number: f64) -> bool {
         self.date_parts(number).is_some()

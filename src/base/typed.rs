@@ -1,0 +1,285 @@
+//! The number that a spreadsheet makes of what someone types.
+
+use super::NumberFormat;
+use super::number_format::{Epoch, reads_back, serial_of_iso};
+use super::whole_number;
+
+const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₩'];
+/// A spreadsheet would round any further ones away.
+const MOST_DIGITS: usize = 15;
+const DAY_SECONDS: f64 = 86_400.0;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Typed {
+    pub(crate) number: f64,
+    /// The code that shows it as it was typed; empty for General.
+    pub(crate) implied_code: String,
+}
+
+/// `None` for anything that stays text. The format supplies its own unit, such as `원`.
+pub(crate) fn parse(text: &str, format: &NumberFormat, epoch: Epoch) -> Option<Typed> {
+    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+
+    let text = text.trim();
+    amount(text)
+        .or_else(|| moment(text, epoch))
+        .or_else(|| amount(&without_unit(text, format)?))
+}
+
+/// The number that a stored text stands for in formulas, in sorting and in xlsx files.
+pub(crate) fn counts_as(text: &str, format: &NumberFormat) -> Option<f64> {
+    if format.is_for_text() {
+        None
+    } else if format.is_general() {
+        reads_back(text)
+    } else {
+        Some(parse(text, format, format.epoch())?.number)
+    }
+}
+
+/// Whether a text that is no number was most likely meant as one, as `1,5` and `3/4/26` are.
+pub(crate) fn is_ambiguous(text: &str) -> bool {
+    let rest = text.replace(|c: char| c.is_ascii_digit(), "");
+    let is_mark = |c: char| ",./-+:%' \u{a0}".contains(c) || CURRENCIES.contains(&c);
+
+    rest.len() < text.len() && rest.chars().all(is_mark)
+}
+
+/// A number with its sign, currency or percent sign.
+fn amount(text: &str) -> Option<Typed> {
+    let (mut is_negative, mut rest) = split_sign(text);
+
+    let mut prefix = String::new();
+    if let Some(after) = rest.strip_prefix(CURRENCIES) {
+        prefix = format!("\"{}\"", &rest[..rest.len() - after.len()]);
+        rest = after.trim_start();
+
+        // The sign may also follow the currency.
+        if !is_negative {
+            (is_negative, rest) = split_sign(rest);
+        }
+    }
+
+    let (digits, is_percent) = match rest.strip_suffix('%') {
+        Some(digits) if prefix.is_empty() => (digits.trim_end(), true),
+        _ => (rest, false),
+    };
+    let figure = Figure::read(digits)?;
+    let size = figure.number(if is_percent { -2 } else { 0 })?;
+
+    let implied_code = if is_percent {
+        format!("0{}%", figure.decimal_places())
+    } else if figure.exponent.is_some() {
+        "0.00E+00".to_owned()
+    } else if figure.whole.contains(',') || !prefix.is_empty() {
+        format!("{prefix}#,##0{}", figure.decimal_places())
+    } else {
+        String::new()
+    };
+    Some(Typed {
+        number: if is_negative { 0.0 - size } else { size },
+        implied_code,
+    })
+}
+
+/// Accountants write a negative number in brackets.
+fn split_sign(text: &str) -> (bool, &str) {
+    if let Some(rest) = text.strip_prefix(['-', '−']) {
+        (true, rest)
+    } else if let Some(inner) = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'))
+    {
+        (true, inner)
+    } else {
+        (false, text.strip_prefix('+').unwrap_or(text))
+    }
+}
+
+/// Digits with their commas, point and exponent.
+struct Figure<'a> {
+    whole: &'a str,
+    fraction: &'a str,
+    exponent: Option<i16>,
+}
+
+impl<'a> Figure<'a> {
+    fn read(text: &'a str) -> Option<Self> {
+        if !text.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
+            return None;
+        }
+
+        let (digits, exponent) = match text.split_once(['e', 'E']) {
+            Some((digits, exponent)) => (digits, Some(exponent.parse().ok()?)),
+            None => (text, None),
+        };
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+
+        let is_code = whole.len() > 1 && whole.starts_with('0');
+        if is_code || !is_grouped_by_thousands(whole) || !is_digits(fraction) {
+            return None;
+        }
+        Some(Self {
+            whole,
+            fraction,
+            exponent,
+        })
+    }
+
+    /// Times a power of ten. Moving the point in the text avoids a rounding error.
+    fn number(&self, power: i32) -> Option<f64> {
+        let whole = self.whole.replace(',', "");
+        let all_digits = format!("{whole}{}", self.fraction.trim_end_matches('0'));
+        if all_digits.trim_start_matches('0').len() > MOST_DIGITS {
+            return None;
+        }
+
+        let exponent = i32::from(self.exponent.unwrap_or(0)) + power;
+        let number = format!("{whole}.{}e{exponent}", self.fraction).parse();
+        number.ok().filter(|number: &f64| number.is_finite())
+    }
+
+    fn decimal_places(&self) -> String {
+        match self.fraction.len() {
+            0 => String::new(),
+            count => format!(".{}", "0".repeat(count.min(MOST_DIGITS))),
+        }
+    }
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_grouped_by_thousands(whole: &str) -> bool {
+    let Some((first, others)) = whole.split_once(',') else {
+        return is_digits(whole);
+    };
+
+    let mut groups = others.split(',');
+    first.len() <= 3 && is_digits(first) && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+/// An ISO date, a time, or both.
+fn moment(text: &str, epoch: Epoch) -> Option<Typed> {
+    let (number, code) = if let Some((date, time)) = text.split_once([' ', 'T']) {
+        let time = clock(time).filter(|&days| days < 1.0)?;
+        (day(date, epoch)? + time, "yyyy-mm-dd hh:mm:ss")
+    } else if let Some(days) = clock(text) {
+        (days, if days < 1.0 { "hh:mm:ss" } else { "[h]:mm:ss" })
+    } else {
+        (day(text, epoch)?, "yyyy-mm-dd")
+    };
+
+    Some(Typed {
+        number,
+        implied_code: code.to_owned(),
+    })
+}
+
+fn day(text: &str, epoch: Epoch) -> Option<f64> {
+    if text.find('-') != Some(4) {
+        return None;
+    }
+    Some(serial_of_iso(text)? - epoch.offset()).filter(|&days| days >= 0.0)
+}
+
+/// In days.
+fn clock(text: &str) -> Option<f64> {
+    let (hours, rest) = text.split_once(':')?;
+    let (minutes, seconds) = rest.split_once(':').unwrap_or((rest, "00"));
+    let (whole_seconds, fraction) = seconds.split_once('.').unwrap_or((seconds, ""));
+
+    let is_sixtieths = |part: &str| part.len() == 2 && whole_number(part).is_some_and(|n| n < 60);
+    if hours.len() > 4
+        || !is_sixtieths(minutes)
+        || !is_sixtieths(whole_seconds)
+        || !is_digits(fraction)
+    {
+        return None;
+    }
+
+    let minutes = whole_number(hours)? * 60 + whole_number(minutes)?;
+    Some((f64::from(minutes * 60) + seconds.parse::<f64>().ok()?) / DAY_SECONDS)
+}
+
+/// Without the words that the format writes round a number.
+fn without_unit(text: &str, format: &NumberFormat) -> Option<String> {
+    if format.is_general() {
+        return None;
+    }
+
+    let shown = format.show(1.0);
+    let start = shown.find(|c: char| c.is_ascii_digit())?;
+    let end = shown.rfind(|c: char| c.is_ascii_digit())? + 1;
+
+    // Under a format that scales, as one for thousands does, the number is not what is shown.
+    if shown[start..end].parse() != Ok(1.0) {
+        return None;
+    }
+
+    let (sign, unsigned) = text.split_at(usize::from(text.starts_with('-')));
+    let digits = unsigned
+        .strip_prefix(shown[..start].trim())?
+        .strip_suffix(shown[end..].trim())?;
+    Some(format!("{sign}{}", digits.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn typed(text: &str, code: &str) -> Option<Typed> {
+        parse(text, &NumberFormat::new(code), Epoch::From1900)
+    }
+
+    #[test]
+    fn a_typed_number_is_shown_as_it_was_typed() {
+        let cases = [
+            ("1,500", 1500.0, "1,500"),
+            ("-2.5e3", -2500.0, "-2.50E+03"),
+            ("12.5%", 0.125, "12.5%"),
+            ("0.7%", 0.007, "0.7%"),
+            ("$9", 9.0, "$9"),
+            ("-₩1,200.50", -1200.5, "-₩1,200.50"),
+            ("(42)", -42.0, "-42"),
+            (".5", 0.5, "0.5"),
+            ("2026-03-04", 46_085.0, "2026-03-04"),
+            ("2026-03-04 18:00", 46_085.75, "2026-03-04 18:00:00"),
+            ("6:00", 0.25, "06:00:00"),
+            ("36:00:00", 1.5, "36:00:00"),
+        ];
+
+        for (text, number, shown) in cases {
+            let typed = typed(text, "").unwrap();
+            assert_eq!(typed.number, number, "{text}");
+            assert_eq!(NumberFormat::new(&typed.implied_code).show(number), shown);
+        }
+    }
+
+    #[test]
+    fn codes_and_ambiguous_spellings_stay_text() {
+        let texts =
+            "007 1234567890123456 1,5 1,50,000 3/4/26 2026-02-30 1:5 1e999 1.2.3 --1 . $5% 5원";
+
+        for text in texts.split(' ') {
+            assert_eq!(typed(text, ""), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_cells_own_unit_is_understood_unless_it_scales() {
+        assert_eq!(typed("-1,200원", "#,##0\"원\"").unwrap().number, -1200.0);
+        assert_eq!(typed("CHF 4.50", "\"CHF \"0.00").unwrap().number, 4.5);
+        assert_eq!(typed("1.2M", "0.0,,\"M\""), None);
+    }
+
+    #[test]
+    fn dates_count_in_the_workbooks_epoch() {
+        let typed = parse("1904-01-03", NumberFormat::standard(), Epoch::From1904);
+
+        assert_eq!(typed.unwrap().number, 2.0);
+    }
+}
