@@ -1,17 +1,19 @@
 //! XML as events over a text, or as a tree. Names are local, whatever prefixes a writer chose.
 
+mod patch;
 mod tag;
 mod tree;
 
 use std::borrow::Cow;
 
+pub(super) use patch::{Patch, escape_attribute, escape_text};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 pub(super) use tag::Tag;
 pub(super) use tree::Element;
 
 use super::damaged;
-use crate::base::Result;
+use crate::base::{Result, Span};
 
 /// An empty element opens and closes like any other.
 pub(super) enum Xml<'a> {
@@ -44,6 +46,12 @@ impl<'a> Scanner<'a> {
     /// How many bytes the events so far have taken.
     pub(super) fn position(&self) -> usize {
         self.text.len() - self.reader.get_ref().len()
+    }
+
+    /// All from the start of a tag that it has read up to where it is now.
+    pub(super) fn since(&self, tag: Tag) -> &'a str {
+        let start = span_in(self.text, tag.written()).start - "<".len();
+        &self.text[start..self.position()]
     }
 
     /// `None` at the end.
@@ -118,6 +126,12 @@ fn resolve_entity(name: &str) -> Result<String> {
     Ok(escape::unescape(&entity).map_err(damaged)?.into_owned())
 }
 
+/// Where a slice of a text lies in it.
+fn span_in(text: &str, slice: &str) -> Span {
+    let start = slice.as_ptr().addr() - text.as_ptr().addr();
+    start..start + slice.len()
+}
+
 fn local_name(name: &str) -> &str {
     match name.bytes().position(|byte| byte == b':') {
         Some(colon) => &name[colon + 1..],
@@ -126,7 +140,7 @@ fn local_name(name: &str) -> &str {
 }
 
 /// Where the last closing tag with this name lies, found without parsing what comes before.
-pub(super) fn last_closing_tag(text: &str, name: &str) -> Option<std::ops::Range<usize>> {
+pub(super) fn last_closing_tag(text: &str, name: &str) -> Option<Span> {
     let ending = format!("{name}>");
 
     memchr::memmem::rfind_iter(text.as_bytes(), &ending).find_map(|found| {

@@ -24,6 +24,23 @@ impl<'a> Tag<'a> {
         local_name(&self.text[..self.name_length])
     }
 
+    /// The name's prefix with its colon, which new elements beside it must have too.
+    pub(crate) fn prefix(self) -> &'a str {
+        &self.text[..self.name_length - self.name().len()]
+    }
+
+    /// All that stands between the angle brackets, but for the slash of an empty element.
+    pub(crate) fn written(self) -> &'a str {
+        self.text
+    }
+
+    pub(super) fn attribute(self, name: &str) -> Option<Attribute<'a>> {
+        self.attributes().find(|attribute| {
+            let key = attribute.key.0;
+            local_name(key) == name && !key.starts_with("xmlns:")
+        })
+    }
+
     /// Each name, with its prefix, and its value as it is written.
     pub(crate) fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
         let mut attributes = Attributes::new(self.text, self.name_length);
@@ -32,9 +49,7 @@ impl<'a> Tag<'a> {
     }
 
     pub(crate) fn get(self, name: &str) -> Option<Cow<'a, str>> {
-        let mut attributes = self.attributes();
-        let found = attributes.find(|attribute| local_name(attribute.key.0) == name)?;
-
+        let found = self.attribute(name)?;
         found.normalized_value(XmlVersion::Implicit1_0).ok()
     }
 

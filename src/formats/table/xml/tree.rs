@@ -13,6 +13,8 @@ const DEEPEST: usize = 100;
 /// It has the name and the attributes of its tag.
 pub(crate) struct Element<'a> {
     tag: Tag<'a>,
+    /// All of it as it is written.
+    pub(crate) outer: &'a str,
     children: Vec<Element<'a>>,
     /// The text directly in it.
     pub(crate) content: Cow<'a, str>,
@@ -38,6 +40,7 @@ impl<'a> Element<'a> {
 
         let mut element = Self {
             tag,
+            outer: "",
             children: Vec::new(),
             content: Cow::Borrowed(""),
         };
@@ -49,10 +52,17 @@ impl<'a> Element<'a> {
                     element.children.push(child);
                 }
                 Some(Xml::Text(text)) => element.content += text,
-                Some(Xml::Close(name)) if name == tag.name() => return Ok(element),
+                Some(Xml::Close(name)) if name == tag.name() => {
+                    element.outer = scanner.since(tag);
+                    return Ok(element);
+                }
                 _ => return Err(damaged(format!("<{}> is never closed", tag.name()))),
             }
         }
+    }
+
+    pub(crate) fn all_children(&self) -> &[Self] {
+        &self.children
     }
 
     pub(crate) fn children(&self, name: &str) -> impl Iterator<Item = &Self> {
