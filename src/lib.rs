@@ -18,6 +18,7 @@ mod check;
 mod cli;
 mod command;
 mod formats;
+mod formula;
 mod render;
 mod route;
 mod script;

@@ -1,0 +1,202 @@
+//! The cells that a reference names, as it spells them: `B2`, `$A$1:C3`, `A:C` or `4:10`.
+
+use std::fmt::{self, Display};
+
+use crate::base::{Axis, Cell, Offset, Range, Shift, column_letters, column_number, whole_number};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Area {
+    /// `None` is all of them.
+    rows: Option<Ends>,
+    columns: Option<Ends>,
+    is_one_cell: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Ends {
+    first: Line,
+    last: Line,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Line {
+    number: u32,
+    /// It has a `$`, and so stays as it is when the formula is copied.
+    is_fixed: bool,
+}
+
+/// One side of the colon.
+#[derive(Clone, Copy)]
+struct Corner {
+    row: Option<Line>,
+    column: Option<Line>,
+}
+
+impl Area {
+    pub(super) fn of_cell(word: &str) -> Option<Self> {
+        let corner = Corner::parse(word)?;
+
+        Some(Self {
+            rows: Some(Ends::between(corner.row?, corner.row?)),
+            columns: Some(Ends::between(corner.column?, corner.column?)),
+            is_one_cell: true,
+        })
+    }
+
+    pub(super) fn of_corners(first: &str, last: &str) -> Option<Self> {
+        let a = Corner::parse(first)?;
+        let b = Corner::parse(last)?;
+        if a.row.is_some() != b.row.is_some() || a.column.is_some() != b.column.is_some() {
+            return None;
+        }
+
+        Some(Self {
+            rows: a.row.zip(b.row).map(|(a, b)| Ends::between(a, b)),
+            columns: a.column.zip(b.column).map(|(a, b)| Ends::between(a, b)),
+            is_one_cell: false,
+        })
+    }
+
+    pub(super) fn range(self) -> Range {
+        let mut range = Range::up_to(Cell::LAST);
+
+        for axis in Axis::BOTH {
+            if let Some(ends) = self.ends(axis) {
+                range.first = axis.moved(range.first, ends.first.number);
+                range.last = axis.moved(range.last, ends.last.number);
+            }
+        }
+        range
+    }
+
+    /// `None` if it is deleted. An area that reaches the format's edge stays there.
+    pub(super) fn shifted(mut self, shift: Shift) -> Option<Self> {
+        let edge = shift.axis.of(Cell::LAST);
+
+        if let Some(Ends { first, last }) = self.ends_mut(shift.axis) {
+            let reaches_edge = first.number < edge && last.number == edge;
+            if reaches_edge && first.number == 1 {
+                return Some(self);
+            }
+
+            let lines = shift.map_lines(first.number..=last.number)?;
+            if *lines.start() > edge {
+                return None;
+            }
+            first.number = *lines.start();
+            last.number = if reaches_edge {
+                edge
+            } else {
+                edge.min(*lines.end())
+            };
+        }
+        Some(self)
+    }
+
+    /// As a copy of its formula has it; `None` if that falls off the sheet.
+    pub(super) fn translated(mut self, offset: Offset) -> Option<Self> {
+        for (axis, distance) in [(Axis::Row, offset.rows), (Axis::Column, offset.columns)] {
+            if let Some(ends) = self.ends_mut(axis) {
+                let first = ends.first.translated(axis, distance)?;
+                let last = ends.last.translated(axis, distance)?;
+                *ends = Ends::between(first, last);
+            }
+        }
+        Some(self)
+    }
+
+    fn ends(self, axis: Axis) -> Option<Ends> {
+        match axis {
+            Axis::Row => self.rows,
+            Axis::Column => self.columns,
+        }
+    }
+
+    fn ends_mut(&mut self, axis: Axis) -> Option<&mut Ends> {
+        match axis {
+            Axis::Row => self.rows.as_mut(),
+            Axis::Column => self.columns.as_mut(),
+        }
+    }
+
+    fn corner(self, end: fn(Ends) -> Line) -> Corner {
+        Corner {
+            row: self.rows.map(end),
+            column: self.columns.map(end),
+        }
+    }
+}
+
+impl Ends {
+    fn between(a: Line, b: Line) -> Self {
+        if a.number <= b.number {
+            Self { first: a, last: b }
+        } else {
+            Self { first: b, last: a }
+        }
+    }
+}
+
+impl Line {
+    /// `None` if no sheet has it.
+    fn new(axis: Axis, number: u32, is_fixed: bool) -> Option<Self> {
+        if number == 0 || number > axis.of(Cell::LAST) {
+            return None;
+        }
+        Some(Self { number, is_fixed })
+    }
+
+    fn translated(self, axis: Axis, distance: i32) -> Option<Self> {
+        if self.is_fixed {
+            return Some(self);
+        }
+        Self::new(axis, self.number.checked_add_signed(distance)?, false)
+    }
+
+    fn dollar(self) -> &'static str {
+        if self.is_fixed { "$" } else { "" }
+    }
+}
+
+impl Corner {
+    fn parse(word: &str) -> Option<Self> {
+        let letters_end = word.rfind(char::is_alphabetic).map_or(0, |last| last + 1);
+        let (letters, digits) = word.split_at_checked(letters_end)?;
+        let mut corner = Self {
+            row: None,
+            column: None,
+        };
+
+        if !letters.is_empty() {
+            let number = column_number(letters.strip_prefix('$').unwrap_or(letters))?;
+            corner.column = Some(Line::new(Axis::Column, number, letters.starts_with('$'))?);
+        }
+        if !digits.is_empty() || letters.is_empty() {
+            let number = whole_number(digits.strip_prefix('$').unwrap_or(digits))?;
+            corner.row = Some(Line::new(Axis::Row, number, digits.starts_with('$'))?);
+        }
+        Some(corner)
+    }
+}
+
+impl Display for Corner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(column) = self.column {
+            write!(f, "{}{}", column.dollar(), column_letters(column.number))?;
+        }
+        if let Some(row) = self.row {
+            write!(f, "{}{}", row.dollar(), row.number)?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.corner(|ends| ends.first))?;
+        if !self.is_one_cell {
+            write!(f, ":{}", self.corner(|ends| ends.last))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,397 @@
+//! The changes to a workbook that its references must follow.
+
+use super::area::Area;
+use super::tokens::{self, GONE, Sheets, Target, Token};
+use super::{is_same_name, sheet_prefix};
+use crate::base::{Cell, Offset, Shift, ShiftKind};
+
+/// Each names its sheet or table as that is called at the time.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Move {
+    Shift {
+        sheet: String,
+        shift: Shift,
+    },
+    RenameSheet {
+        sheet: String,
+        name: String,
+    },
+    /// A run of sheets that ends on this one shrinks to its neighbour.
+    DeleteSheet {
+        sheet: String,
+        before: String,
+        after: String,
+    },
+    /// Old names with new ones, all at once. A column whose new name is empty is deleted.
+    RenameColumns {
+        table: String,
+        names: Vec<(String, String)>,
+    },
+    DeleteTable {
+        table: String,
+    },
+}
+
+/// A formula as its copy, so far away, has it.
+pub(crate) fn translate(formula: &str, offset: Offset) -> String {
+    let translated = tokens::rewrite(formula, |token| match token.target {
+        Target::Area(area) => with_area(formula, token, area, area.translated(offset)),
+        _ => None,
+    });
+    translated.unwrap_or_else(|| formula.to_owned())
+}
+
+fn with_area(formula: &str, token: &Token, old: Area, new: Option<Area>) -> Option<String> {
+    match new {
+        Some(new) if new == old => None,
+        Some(new) => Some(format!("{}{new}", token.prefix(formula))),
+        None => Some(format!("{}{GONE}", token.prefix(formula))),
+    }
+}
+
+impl Move {
+    /// A formula of the sheet `home` after this move; `None` if it stays as it is.
+    pub(crate) fn rewrite(&self, formula: &str, home: &str) -> Option<String> {
+        tokens::rewrite(formula, |token| {
+            if token.is_external() {
+                return None;
+            }
+            self.rewrite_token(formula, token, home)
+        })
+    }
+
+    fn rewrite_token(&self, formula: &str, token: &Token, home: &str) -> Option<String> {
+        let target = &formula[token.target_start..token.span.end];
+
+        match (self, &token.target) {
+            (Self::Shift { sheet, shift }, &Target::Area(area)) if is_on(token, home, sheet) => {
+                with_area(formula, token, area, area.shifted(*shift))
+            }
+            (Self::RenameSheet { sheet, name }, _) => {
+                let prefix = replace_sheet(token.sheets.as_ref()?, sheet, name, name)?;
+                Some(prefix + target)
+            }
+            (
+                Self::DeleteSheet {
+                    sheet,
+                    before,
+                    after,
+                },
+                _,
+            ) => {
+                let sheets = token.sheets.as_ref()?;
+                if is_on(token, home, sheet) {
+                    return Some(GONE.to_owned());
+                }
+                Some(replace_sheet(sheets, sheet, after, before)? + target)
+            }
+            (Self::RenameColumns { table, names }, Target::Table { name, brackets })
+                if name.is_empty() || is_same_name(name, table) =>
+            {
+                Some(match rename_columns(brackets, names) {
+                    Some(brackets) => format!("{}{name}{brackets}", token.prefix(formula)),
+                    None => GONE.to_owned(),
+                })
+            }
+            (Self::DeleteTable { table }, Target::Table { name, .. } | Target::Name(name))
+                if is_same_name(name, table) =>
+            {
+                Some(GONE.to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    /// What a sheet is called afterwards; `None` if it is deleted.
+    pub(crate) fn name_after<'a>(&'a self, old: &'a str) -> Option<&'a str> {
+        match self {
+            Self::RenameSheet { sheet, name } if sheet == old => Some(name),
+            Self::DeleteSheet { sheet, .. } if sheet == old => None,
+            _ => Some(old),
+        }
+    }
+
+    pub(crate) fn shift_on(&self, name: &str) -> Option<Shift> {
+        match self {
+            Self::Shift { sheet, shift } if sheet == name => Some(*shift),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a reference is to this sheet alone.
+fn is_on(token: &Token, home: &str, sheet: &str) -> bool {
+    match &token.sheets {
+        None => home == sheet,
+        Some(Sheets { first, last, .. }) => {
+            is_same_name(first, sheet) && is_same_name(last.as_ref().unwrap_or(first), sheet)
+        }
+    }
+}
+
+/// The prefix with one new name for a sheet that starts it, and another for one that ends it.
+fn replace_sheet(sheets: &Sheets, old: &str, as_first: &str, as_last: &str) -> Option<String> {
+    let starts = is_same_name(&sheets.first, old);
+    let first = if starts { as_first } else { &sheets.first };
+
+    let last = match &sheets.last {
+        Some(last) if is_same_name(last, old) => as_last,
+        _ if !starts => return None,
+        Some(last) => last,
+        None => first,
+    };
+    if first == last {
+        return Some(sheet_prefix(first));
+    }
+    Some(sheet_prefix(&format!("{first}:{last}")))
+}
+
+/// `None` if one of its columns is deleted.
+fn rename_columns(brackets: &str, names: &[(String, String)]) -> Option<String> {
+    let mut renamed = brackets.to_owned();
+
+    for item in tokens::items(brackets).into_iter().rev() {
+        let found = names.iter().find(|(old, _)| is_same_name(old, &item.text));
+        match found {
+            Some((_, new)) if item.is_column && new.is_empty() => return None,
+            Some((_, new)) if item.is_column => {
+                renamed.replace_range(item.span, &escape_column(new))
+            }
+            _ => {}
+        }
+    }
+    Some(renamed)
+}
+
+fn escape_column(name: &str) -> String {
+    let mut escaped = String::new();
+    for character in name.chars() {
+        if "[]#'@".contains(character) {
+            escaped.push('\'');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
+/// Many moves, as they look from one sheet.
+#[derive(Clone, Copy)]
+pub(crate) struct Trail<'a> {
+    pub(crate) moves: &'a [Move],
+    /// What the sheet was called before them; empty for what belongs to no sheet.
+    pub(crate) home: &'a str,
+}
+
+impl<'a> Trail<'a> {
+    /// What the sheet is called after them all; `None` if it is deleted.
+    pub(crate) fn final_name(self) -> Option<&'a str> {
+        self.moves
+            .iter()
+            .try_fold(self.home, |name, step| step.name_after(name))
+    }
+
+    /// Each move with the sheet's name at that time, which is empty once the sheet is deleted.
+    fn steps(self) -> impl Iterator<Item = (&'a Move, &'a str)> {
+        let mut home = self.home;
+
+        self.moves.iter().map(move |step| {
+            let before = home;
+            home = step.name_after(home).unwrap_or_default();
+            (step, before)
+        })
+    }
+
+    pub(crate) fn shifts(self) -> impl Iterator<Item = Shift> {
+        self.steps().filter_map(|(step, home)| step.shift_on(home))
+    }
+
+    pub(crate) fn formula(self, formula: &str) -> String {
+        self.rule(formula, "")
+    }
+
+    /// What is left of areas that are listed with spaces between them.
+    pub(crate) fn areas(self, areas: &str) -> String {
+        let moved = self.formula(areas);
+        let left: Vec<&str> = moved
+            .split_whitespace()
+            .filter(|&area| area != GONE)
+            .collect();
+        left.join(" ")
+    }
+
+    /// The formula of a rule that holds for these areas. It is written for their first cell, so if
+    /// that is deleted, it must be written for the one that takes its place.
+    pub(crate) fn rule(self, formula: &str, areas: &str) -> String {
+        let mut formula = formula.to_owned();
+        let mut areas = areas.to_owned();
+
+        for (step, home) in self.steps() {
+            if let Some(moved) = step.rewrite(&areas, home) {
+                if let Some(shift) = step.shift_on(home)
+                    && shift.kind == ShiftKind::Delete
+                    && let Some(first) = first_cell(&areas)
+                    && let Some(heir) =
+                        first_cell(&moved).and_then(|cell| shift.inverse().map(cell))
+                {
+                    formula = translate(&formula, Offset::between(first, heir));
+                }
+                areas = moved;
+            }
+            formula = step.rewrite(&formula, home).unwrap_or(formula);
+        }
+        formula
+    }
+}
+
+fn first_cell(areas: &str) -> Option<Cell> {
+    tokens::tokens(areas).find_map(|token| match token.target {
+        Target::Area(area) => Some(area.range().first),
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::Axis;
+
+    fn shift(kind: ShiftKind, axis: Axis, at: u32) -> Move {
+        let shift = Shift {
+            kind,
+            axis,
+            at,
+            count: 2,
+        };
+        Move::Shift {
+            sheet: "Data".into(),
+            shift,
+        }
+    }
+
+    #[track_caller]
+    fn assert_rewrites(step: &Move, cases: &[(&str, &str)]) {
+        for &(old, new) in cases {
+            assert_eq!(step.rewrite(old, "Data").as_deref().unwrap_or(old), new);
+        }
+    }
+
+    #[test]
+    fn an_insertion_moves_references_and_nothing_else() {
+        assert_rewrites(
+            &shift(ShiftKind::Insert, Axis::Row, 3),
+            &[
+                ("A2+$B$3*sum(c1:C4)", "A2+$B$5*sum(C1:C6)"),
+                (
+                    "'data'!A3+Other!A3+Jan:Data!A3",
+                    "'data'!A5+Other!A3+Jan:Data!A3",
+                ),
+                ("SUM(A:A,2:4,B5:B1048576)", "SUM(A:A,2:6,B7:B1048576)"),
+                (
+                    "\"A3\"\"A3\"&LOG10(1E3)&[1]Data!A3&T[A3]&A3B",
+                    "\"A3\"\"A3\"&LOG10(1E3)&[1]Data!A3&T[A3]&A3B",
+                ),
+                (
+                    "A3:INDEX(B4,1)+#REF!A3+#DIV/0!+A4",
+                    "A5:INDEX(B6,1)+#REF!A3+#DIV/0!+A6",
+                ),
+                ("A1048576", "#REF!"),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_deletion_shrinks_areas_or_leaves_an_error() {
+        assert_rewrites(
+            &shift(ShiftKind::Delete, Axis::Column, 2),
+            &[
+                ("A1+D1+SUM(A1:C2,C:F)", "A1+B1+SUM(A1:A2,B:D)"),
+                ("B1+SUM(Data!B1:C9)", "#REF!+SUM(Data!#REF!)"),
+            ],
+        );
+    }
+
+    #[test]
+    fn references_follow_their_sheet() {
+        let rename = Move::RenameSheet {
+            sheet: "Jan".into(),
+            name: "Bob's".into(),
+        };
+        let delete = Move::DeleteSheet {
+            sheet: "Jan".into(),
+            before: "Dec".into(),
+            after: "Feb".into(),
+        };
+
+        assert_rewrites(
+            &rename,
+            &[(
+                "jan!A1+Jan!Total+Jan:Mar!A1",
+                "'Bob''s'!A1+'Bob''s'!Total+'Bob''s:Mar'!A1",
+            )],
+        );
+        assert_rewrites(
+            &delete,
+            &[("Jan!A1+Jan:Mar!A1+Dec:Jan!A1", "#REF!+'Feb:Mar'!A1+Dec!A1")],
+        );
+    }
+
+    #[test]
+    fn structured_references_follow_their_columns() {
+        let names =
+            [("a", "b"), ("b", "No. #"), ("c", "")].map(|(old, new)| (old.into(), new.into()));
+        let step = Move::RenameColumns {
+            table: "T".into(),
+            names: names.into(),
+        };
+
+        assert_rewrites(
+            &step,
+            &[(
+                "T[a]+T[[#All],[A]:[b]]+U[a]+T[c]",
+                "T[b]+T[[#All],[b]:[No. '#]]+U[a]+#REF!",
+            )],
+        );
+    }
+
+    #[test]
+    fn a_rule_is_rewritten_for_its_new_first_cell() {
+        let moves = [shift(ShiftKind::Delete, Axis::Row, 2)];
+        let trail = Trail {
+            moves: &moves,
+            home: "Data",
+        };
+
+        assert_eq!(trail.rule("B2>$C$9", "A2:A8"), "B2>$C$7");
+        assert_eq!(trail.areas("A2 A2:A8 B3"), "A2:A6");
+    }
+
+    #[test]
+    fn a_copy_moves_only_relative_references() {
+        let offset = Offset {
+            rows: 1,
+            columns: -1,
+        };
+
+        assert_eq!(
+            translate("B1+$B1+B$1+C:C+A1", offset),
+            "A2+$B2+A$1+B:B+#REF!"
+        );
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn an_insertion_and_its_deletion_cancel(
+            formula in r#"([-+(),:!#'"\[\]값 ]|Data!|\$?[A-D]\$?[1-5],|[A-B][1-2]:[C-D][3-5],){0,12}"#,
+            at in 1..6_u32,
+        ) {
+            let moves = [ShiftKind::Insert, ShiftKind::Delete].map(|kind| shift(kind, Axis::Row, at));
+            let trail = Trail { moves: &moves, home: "Data" };
+
+            prop_assert_eq!(trail.formula(&formula), formula);
+        }
+    }
+}

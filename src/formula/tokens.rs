@@ -1,0 +1,340 @@
+//! Finds the references and the function calls in a formula. It never fails: whatever else the
+//! text holds, even nonsense, is passed over and so stays exactly as it is written.
+
+use std::borrow::Cow;
+
+use super::area::Area;
+use crate::base::Span;
+
+pub(super) struct Token<'a> {
+    pub(super) span: Span,
+    /// What stands before its `!`, if it has one.
+    pub(super) sheets: Option<Sheets<'a>>,
+    /// Where the rest starts.
+    pub(super) target_start: usize,
+    pub(super) target: Target<'a>,
+}
+
+pub(super) struct Sheets<'a> {
+    pub(super) first: Cow<'a, str>,
+    /// For a run of sheets, such as `Jan:Mar`.
+    pub(super) last: Option<Cow<'a, str>>,
+    /// They are in another workbook.
+    pub(super) is_external: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Target<'a> {
+    Area(Area),
+    Name(&'a str),
+    /// `Items` and `[[#This Row],[Price]]`. Inside the table, its name may be left out.
+    Table {
+        name: &'a str,
+        brackets: &'a str,
+    },
+    Function(&'a str),
+    /// A colon that joins anything but two corners, as in `A1:INDEX(…)`.
+    Join,
+    /// `#REF!`
+    Gone,
+}
+
+pub(super) const GONE: &str = "#REF!";
+
+pub(super) fn tokens(formula: &str) -> impl Iterator<Item = Token<'_>> {
+    Scanner {
+        formula,
+        position: 0,
+    }
+}
+
+/// The formula with another text for each token for which `change` gives one. `None` if that
+/// changes nothing.
+pub(super) fn rewrite(
+    formula: &str,
+    mut change: impl FnMut(&Token) -> Option<String>,
+) -> Option<String> {
+    let mut rewritten = String::new();
+    let mut done = 0;
+
+    for token in tokens(formula) {
+        if let Some(new) = change(&token)
+            && new != formula[token.span.clone()]
+        {
+            rewritten += &formula[done..token.span.start];
+            rewritten += &new;
+            done = token.span.end;
+        }
+    }
+
+    if done == 0 {
+        return None;
+    }
+    Some(rewritten + &formula[done..])
+}
+
+impl Token<'_> {
+    /// Its sheets and their `!`, as written.
+    pub(super) fn prefix<'f>(&self, formula: &'f str) -> &'f str {
+        &formula[self.span.start..self.target_start]
+    }
+
+    pub(super) fn is_external(&self) -> bool {
+        self.sheets
+            .as_ref()
+            .is_some_and(|sheets| sheets.is_external)
+    }
+}
+
+/// Sheets, tables and defined names are the same in any letter case.
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    let lower_a = a.chars().flat_map(char::to_lowercase);
+    a == b || lower_a.eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// `Order!`, or `'Bob''s order'!`.
+pub(crate) fn sheet_prefix(name: &str) -> String {
+    let is_word = name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+
+    // Excel also reads `R1C1` as an address.
+    let is_address = Area::of_cell(name).is_some()
+        || name
+            .chars()
+            .all(|c| c.is_ascii_digit() || "RCrc".contains(c));
+    let is_truth = name.eq_ignore_ascii_case("true") || name.eq_ignore_ascii_case("false");
+
+    if is_word && !is_address && !is_truth {
+        format!("{name}!")
+    } else {
+        format!("'{}'!", name.replace('\'', "''"))
+    }
+}
+
+struct Scanner<'a> {
+    formula: &'a str,
+    position: usize,
+}
+
+impl<'a> Iterator for Scanner<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        while let Some(first) = self.rest().chars().next() {
+            let start = self.position;
+            let sheets = self.sheets();
+            let target_start = self.position;
+
+            if let Some(target) = self.target() {
+                return Some(Token {
+                    span: start..self.position,
+                    sheets,
+                    target_start,
+                    target,
+                });
+            }
+
+            if first == '"' {
+                self.quoted();
+            } else if self.position == start {
+                self.position += first.len_utf8();
+            }
+        }
+        None
+    }
+}
+
+impl<'a> Scanner<'a> {
+    fn rest(&self) -> &'a str {
+        &self.formula[self.position..]
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        self.position += length;
+        &self.formula[self.position - length..self.position]
+    }
+
+    fn skip(&mut self, expected: &str) -> bool {
+        let is_next = self.rest().starts_with(expected);
+        if is_next {
+            self.position += expected.len();
+        }
+        is_next
+    }
+
+    /// Empty if none starts here.
+    fn word(&mut self) -> &'a str {
+        let is_in_word = |byte: &u8| {
+            byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_.$\\?".contains(byte)
+        };
+        self.take(self.rest().bytes().take_while(is_in_word).count())
+    }
+
+    /// What stands between the quote that is here and its partner. Inside, a quote is doubled.
+    fn quoted(&mut self) -> &'a str {
+        let quote = self.take(1);
+        let start = self.position;
+
+        while let Some(length) = self.rest().find(quote) {
+            self.position += length + 1;
+            if !self.skip(quote) {
+                return &self.formula[start..self.position - 1];
+            }
+        }
+        self.take(self.rest().len())
+    }
+
+    /// From the bracket that is here to its partner. An apostrophe escapes what follows it.
+    fn brackets(&mut self) -> &'a str {
+        let mut depth = 0;
+        let mut characters = self.rest().char_indices();
+
+        while let Some((offset, character)) = characters.next() {
+            match character {
+                '\'' => drop(characters.next()),
+                '[' => depth += 1,
+                ']' if depth == 1 => return self.take(offset + 1),
+                ']' => depth -= 1,
+                _ => {}
+            }
+        }
+        self.take(self.rest().len())
+    }
+
+    /// Takes nothing unless it ends in a `!`.
+    fn sheets(&mut self) -> Option<Sheets<'a>> {
+        let start = self.position;
+
+        if self.rest().starts_with('\'') {
+            let names = self.quoted().replace("''", "'");
+            return self.skip("!").then(|| Sheets::in_quotes(&names));
+        }
+
+        let is_external = self.rest().starts_with('[') && !self.brackets().is_empty();
+        let first = self.word();
+        let mut last = None;
+        if self.rest().starts_with(':') && Area::of_cell(first).is_none() {
+            self.position += 1;
+            last = Some(self.word().into());
+        }
+
+        if (is_external || !first.is_empty()) && self.skip("!") {
+            return Some(Sheets {
+                first: first.into(),
+                last,
+                is_external,
+            });
+        }
+        self.position = start;
+        None
+    }
+
+    /// `None` for a number, a truth value or an error, which it takes, and for anything else.
+    fn target(&mut self) -> Option<Target<'a>> {
+        if self.skip(GONE) {
+            // Excel leaves the cells of a deleted sheet standing.
+            let word = self.word();
+            self.area(word);
+            return Some(Target::Gone);
+        }
+        if self.skip("#") {
+            while !self.word().is_empty() && self.skip("/") {}
+            self.skip("!");
+            return None;
+        }
+        if self.skip(":") {
+            return Some(Target::Join);
+        }
+
+        let word = self.word();
+        if self.rest().starts_with('[') {
+            let brackets = self.brackets();
+            Some(Target::Table {
+                name: word,
+                brackets,
+            })
+        } else if word.is_empty() {
+            None
+        } else if self.rest().starts_with('(') {
+            Some(Target::Function(word))
+        } else if let Some(area) = self.area(word) {
+            Some(Target::Area(area))
+        } else if is_constant(word) {
+            None
+        } else {
+            Some(Target::Name(word))
+        }
+    }
+
+    /// The area that starts with a word which has just been taken.
+    fn area(&mut self, first: &str) -> Option<Area> {
+        let after_first = self.position;
+
+        if self.skip(":")
+            && let Some(area) = Area::of_corners(first, self.word())
+            && !self.rest().starts_with(['(', '!', '['])
+        {
+            return Some(area);
+        }
+
+        self.position = after_first;
+        Area::of_cell(first)
+    }
+}
+
+fn is_constant(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+        || word.eq_ignore_ascii_case("true")
+        || word.eq_ignore_ascii_case("false")
+}
+
+impl Sheets<'_> {
+    fn in_quotes(names: &str) -> Self {
+        let (first, last) = match names.split_once(':') {
+            Some((first, last)) => (first, Some(last.to_owned().into())),
+            None => (names, None),
+        };
+
+        Self {
+            first: first.to_owned().into(),
+            last,
+            is_external: names.contains('['),
+        }
+    }
+}
+
+/// The items in a structured reference's brackets: where each stands, and its plain text.
+/// Those that start with `#`, such as `#Totals`, name rows; the others name columns.
+pub(super) fn items(brackets: &str) -> Vec<Item> {
+    let mut items = Vec::new();
+    let mut open: Option<Item> = None;
+    let mut characters = brackets.char_indices();
+
+    while let Some((offset, character)) = characters.next() {
+        match (character, &mut open) {
+            ('[', _) => {
+                open = Some(Item {
+                    span: offset + 1..offset + 1,
+                    text: String::new(),
+                    is_column: !brackets[offset + 1..].starts_with(['#', ']']),
+                });
+            }
+            (']', Some(item)) => {
+                item.span.end = offset;
+                items.extend(open.take());
+            }
+            ('\'', Some(item)) => item
+                .text
+                .extend(characters.next().map(|(_, escaped)| escaped)),
+            (_, Some(item)) => item.text.push(character),
+            (_, None) => {}
+        }
+    }
+    items
+}
+
+pub(super) struct Item {
+    pub(super) span: Span,
+    pub(super) text: String,
+    pub(super) is_column: bool,
+}
