@@ -1,14 +1,17 @@
 //! The sheets of one workbook, and the file that they came from.
 
+pub(crate) mod soundness;
 mod source;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-pub(crate) use source::Source;
+pub(crate) use source::{Provenance, Source};
 
+use crate::base::number_format::Epoch;
 use crate::base::phrase::excerpt;
 use crate::base::{Result, Size, bail};
+use crate::formula::{Definitions, is_same_name};
 use crate::route::Graph;
 use crate::sheet::{Sheet, Text};
 use crate::walls::Grid;
@@ -30,6 +33,7 @@ pub(crate) struct Tab {
     pub(crate) name: Text,
     pub(crate) sheet: Sheet,
     pub(crate) is_hidden: bool,
+    pub(crate) is_protected: bool,
 }
 
 /// Sheets with distinct names; at least one, once a reader is done with it.
@@ -38,9 +42,12 @@ pub(crate) struct Book {
     tabs: Vec<Tab>,
     current_position: usize,
     ids_given: u32,
-    /// The `.cells` file that these sheets came from or last went to.
+    /// The file that these sheets came from or last went to, if `:save` can write it.
     pub(crate) home: Option<PathBuf>,
+    pub(crate) provenance: Option<Provenance>,
     pub(crate) source: Option<Source>,
+    /// Until a sheet has had a formula, an edit is no more than itself.
+    pub(crate) may_have_formulas: bool,
 }
 
 impl Document {
@@ -84,6 +91,36 @@ impl Book {
         self.tabs.iter().position(|tab| tab.name == name)
     }
 
+    /// Of the sheet that a formula means by this name.
+    pub(crate) fn position_referred_to(&self, name: &str) -> Option<usize> {
+        self.tabs
+            .iter()
+            .position(|tab| is_same_name(&tab.name, name))
+    }
+
+    /// Whether anything may refer to its cells.
+    pub(crate) fn has_references(&self) -> bool {
+        self.may_have_formulas || self.source.is_some()
+    }
+
+    pub(crate) fn has_formulas(&self) -> bool {
+        self.may_have_formulas && self.tabs.iter().any(|tab| tab.sheet.has_formulas())
+    }
+
+    pub(crate) fn definitions(&self) -> &Definitions {
+        static NONE: LazyLock<Definitions> = LazyLock::new(Definitions::default);
+
+        match &self.source {
+            Some(source) => source.definitions(),
+            None => &NONE,
+        }
+    }
+
+    /// That in which a date counts if it is entered now.
+    pub(crate) fn epoch(&self) -> Epoch {
+        self.source.as_ref().map(Source::epoch).unwrap_or_default()
+    }
+
     /// The sheet must be in the book.
     pub(crate) fn position_of(&self, id: SheetId) -> usize {
         // Nearly always it is the current one.
@@ -118,12 +155,14 @@ impl Book {
     /// Gives a sheet its id, so that it can be inserted.
     pub(crate) fn new_tab(&mut self, name: &str, sheet: Sheet) -> Tab {
         self.ids_given += 1;
+        self.may_have_formulas |= sheet.has_formulas();
 
         Tab {
             id: SheetId(self.ids_given),
             name: name.into(),
             sheet,
             is_hidden: false,
+            is_protected: false,
         }
     }
 
@@ -151,7 +190,7 @@ impl Book {
         let sheets: usize = self.tabs.iter().map(|tab| tab.sheet.heap_bytes()).sum();
 
         match &self.source {
-            Some(source) => sheets + source.heap_bytes(),
+            Some(source) => sheets + source.bytes().len(),
             None => sheets,
         }
     }

@@ -1,43 +1,71 @@
 //! The workbook that a book's sheets were read from, and how they have moved since.
 
-use foldhash::HashMap;
+use crate::base::number_format::Epoch;
+use crate::formula::{Definitions, Move};
 
-use super::SheetId;
-use crate::base::Shift;
+/// The file of any kind of workbook, for notes on what the sheets lack of it.
+pub(crate) struct Provenance {
+    pub(crate) file_name: String,
+    /// Its format is one whose formulas are not read.
+    pub(crate) has_lost_formulas: bool,
+}
 
+/// An xlsx or xlsm file, into which the sheets can be saved.
 pub(crate) struct Source {
-    file_name: String,
     /// The whole file, since the sheets hold only a part of what is in it.
     bytes: Vec<u8>,
-    has_formulas: bool,
-    /// The shifts still in effect, oldest first, which take a cell of the file to where it is now.
-    /// The undo history cannot tell that, since it drops its oldest steps.
-    shifts: HashMap<SheetId, Vec<Shift>>,
+    epoch: Epoch,
+    /// The moves still in effect, oldest first, which take a reference in the file to where it
+    /// points now. The undo history cannot tell that, since it drops its oldest steps.
+    moves: Vec<Move>,
+    /// As they are in the file, and after the moves.
+    original: Definitions,
+    current: Definitions,
 }
 
 impl Source {
-    pub(crate) fn new(file_name: &str, bytes: Vec<u8>, has_formulas: bool) -> Self {
+    pub(crate) fn new(bytes: Vec<u8>, epoch: Epoch, definitions: Definitions) -> Self {
         Self {
-            file_name: file_name.to_owned(),
             bytes,
-            has_formulas,
-            shifts: HashMap::default(),
+            epoch,
+            moves: Vec::new(),
+            current: definitions.clone(),
+            original: definitions,
         }
     }
 
-    pub(crate) fn file_name(&self) -> &str {
-        &self.file_name
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
-    pub(crate) fn has_formulas(&self) -> bool {
-        self.has_formulas
+    pub(super) fn epoch(&self) -> Epoch {
+        self.epoch
     }
 
-    pub(crate) fn shifts_mut(&mut self, sheet: SheetId) -> &mut Vec<Shift> {
-        self.shifts.entry(sheet).or_default()
+    pub(crate) fn moves(&self) -> &[Move] {
+        &self.moves
     }
 
-    pub(super) fn heap_bytes(&self) -> usize {
-        self.bytes.len()
+    pub(crate) fn original_definitions(&self) -> &Definitions {
+        &self.original
+    }
+
+    pub(super) fn definitions(&self) -> &Definitions {
+        &self.current
+    }
+
+    pub(crate) fn push_move(&mut self, step: Move) {
+        self.current.follow(&step);
+        self.moves.push(step);
+    }
+
+    pub(crate) fn pop_move(&mut self) -> Option<Move> {
+        let last = self.moves.pop();
+
+        self.current = self.original.clone();
+        for step in &self.moves {
+            self.current.follow(step);
+        }
+        last
     }
 }

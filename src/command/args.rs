@@ -10,6 +10,7 @@ use super::{Choices, Command, Opt, Word};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Range, Result, Size, text, whole_number};
 use crate::sheet::check_length;
+use crate::store::Writing;
 
 pub(crate) struct Args<'a> {
     command: &'static Command,
@@ -137,6 +138,15 @@ impl<'a> Args<'a> {
 
     pub(super) fn has(&self, option: &Opt) -> bool {
         self.given(option).is_some()
+    }
+
+    /// This kind of writing, unless `--force` is given.
+    pub(super) fn writing(&self, usual: Writing) -> Writing {
+        if self.has(&Opt::FORCE) {
+            Writing::Forced
+        } else {
+            usual
+        }
     }
 
     /// The value of an option that takes one.

@@ -1,7 +1,7 @@
 //! Every command, by topic.
 
-use super::{Command, contest, export, help, keep, look, open, recover, reshape, route};
-use super::{sheets, shell, walls};
+use super::{Command, contest, enter, export, help, keep, look, open, recover, reshape, route};
+use super::{save, sheets, shell, walls};
 use crate::base::Error;
 use crate::base::phrase::excerpt;
 
@@ -20,6 +20,7 @@ pub(super) const TOPICS: &[Topic] = &[
             contest::PRINT,
             contest::UNMERGE,
             contest::SET,
+            enter::ENTER,
         ],
     },
     Topic {
@@ -58,7 +59,7 @@ pub(super) const TOPICS: &[Topic] = &[
             keep::UNDO,
             keep::REDO,
             keep::HISTORY,
-            keep::SAVE,
+            save::SAVE,
             recover::RECOVER,
         ],
     },

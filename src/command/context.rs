@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
+use super::cautions::Cautions;
 use super::{Args, Feedback, Mode, Opt, Reply, Tabular, Word};
 use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size};
 use crate::book::Document;
@@ -27,6 +28,7 @@ pub(crate) struct Context {
     /// That of the running command's presenter.
     pub(super) mode: Mode,
     pub(super) own_files: OwnFiles,
+    pub(super) cautions: Cautions,
 }
 
 impl Context {
@@ -40,6 +42,7 @@ impl Context {
             is_live: true,
             mode: Mode::default(),
             own_files: OwnFiles::default(),
+            cautions: Cautions::default(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The one way to run a line.
 
 use super::words::{self, Word};
-use super::{Args, Context, Mode, Outcome, Reply, catalogue, options};
+use super::{Args, Context, Mode, Outcome, Reply, catalogue, cautions, options};
 use crate::base::{Result, interrupt};
 
 /// Shows replies: on a terminal, in a pipe, on the view's bottom line, or not at all.
@@ -35,7 +35,13 @@ fn run_and_present(
     context: &mut Context,
     presenter: &mut impl Presenter,
 ) -> Result<Outcome> {
-    match run(line, words::split(line)?, context)? {
+    let reply = run(line, words::split(line)?, context)?;
+    if context.session.has_edited_a_workbook() {
+        context.session.settle()?;
+        cautions::give(context);
+    }
+
+    match reply {
         Reply::Request(outcome) => Ok(outcome),
         Reply::Nothing if context.notes.is_empty() => Ok(Outcome::Done),
         reply => {

@@ -4,6 +4,7 @@ use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::{Result, Size};
 use crate::formats::extension;
 use crate::formats::table::{self, Export, ExportFormat, FlatOptions, MergedValue, Values};
+use crate::store::Writing;
 
 const FORMATS: Choices<ExportFormat> = Choices(&[
     ("xlsx", ExportFormat::Xlsx),
@@ -97,7 +98,7 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let book = context.session.book();
     let written = context
         .own_files
-        .write(&path, args.has(&Opt::FORCE), |out| {
+        .write(&path, args.writing(Writing::Other), |out| {
             table::write(book, export, out, &mut context.notes)
         });
     written.map_err(|error| file.blame(error))?;

@@ -1,12 +1,10 @@
-//! Undo, redo, the history as a script, and saving.
+//! Undo, redo, and the history as a script.
 
-use std::path::PathBuf;
-
-use super::{Args, Command, Context, Opt, Parameter, Reply, Word, words};
+use super::{Args, Command, Context, Opt, Parameter, Reply, words};
 use crate::base::phrase::counted;
-use crate::base::{Cell, Error, Result, Size, bail, text};
-use crate::formats::{cells, extension};
+use crate::base::{Cell, Result, Size, bail, text};
 use crate::session::{Replay, Session, StepSummary};
+use crate::store::Writing;
 
 pub(super) const UNDO: Command = Command {
     name: ":undo",
@@ -69,10 +67,9 @@ fn history(context: &mut Context, args: &mut Args) -> Result<Reply> {
         _ => return Ok(Reply::text(script)),
     };
 
-    let force = args.has(&Opt::FORCE);
     context
         .own_files
-        .write(&file.path(), force, |out| {
+        .write(&file.path(), args.writing(Writing::Other), |out| {
             Ok(out.write_all(script.as_bytes())?)
         })
         .map_err(|error| file.blame(error))?;
@@ -113,44 +110,4 @@ fn as_script(session: &Session) -> Result<String> {
 
 fn switch_line(sheet_name: &str) -> String {
     format!(":sheet {}\n", words::quote(sheet_name))
-}
-
-pub(super) const SAVE: Command = Command {
-    name: ":save",
-    forms: &[&[Parameter::FILE.optional()]],
-    options: &[Opt::FORCE],
-    summary: "save everything as a .cells file",
-    details: "Writes every sheet, the grid and the graph, with nothing lost. The default is the \
-              .cells file that these sheets came from or last went to.",
-    example: ":save work.cells",
-    run: save,
-};
-
-fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let file = args.optional();
-    args.end()?;
-    let path = save_path(context, file)?;
-
-    let document = context.session.document();
-    let force = args.has(&Opt::FORCE);
-    context
-        .own_files
-        .write(&path, force, |out| cells::write(document, out))?;
-
-    context.session.mark_saved(Some(path.clone()));
-    Ok(context.feedback(|| format!("Saved {}", path.display())))
-}
-
-fn save_path(context: &Context, file: Option<&Word>) -> Result<PathBuf> {
-    let Some(file) = file else {
-        return context.session.book().home.clone().ok_or_else(|| {
-            Error::new("these sheets have no file yet").with_hint("name one: :save work.cells")
-        });
-    };
-
-    if extension(&file.path()) != "cells" {
-        let error = file.error(":save writes files whose names end in .cells");
-        return Err(error.with_hint(":export writes other formats"));
-    }
-    Ok(file.path())
 }

@@ -3,6 +3,7 @@
 
 mod args;
 mod catalogue;
+mod cautions;
 mod context;
 mod execute;
 mod options;
@@ -12,6 +13,7 @@ mod tabular;
 pub(crate) mod words;
 
 mod contest;
+mod enter;
 mod export;
 mod help;
 mod keep;
@@ -20,6 +22,7 @@ mod open;
 mod recover;
 mod reshape;
 mod route;
+mod save;
 mod sheets;
 mod shell;
 mod walls;

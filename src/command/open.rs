@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Args, Choices, Command, Context, Opt, Parameter, Presenter, Reply, Word};
+use super::cautions::Cautions;
+use super::{Args, Choices, Command, Context, Opt, Parameter, Presenter, Reply, Word, save};
 use crate::base::Result;
 use crate::base::phrase::counted;
 use crate::book::{Book, Document};
@@ -10,7 +11,7 @@ use crate::formats::table::{self, ImportFormat};
 use crate::formats::{Input, cells, extension};
 use crate::render::{Picture, Style};
 use crate::session::Change;
-use crate::store::Stamp;
+use crate::store::{Stamp, Writing};
 
 #[derive(Clone, Copy)]
 enum FileFormat {
@@ -121,28 +122,38 @@ fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
     if let Some(path) = &input.path {
         context.session.mark_saved(Some(path.clone()));
         if let Some(stamp) = stamp {
-            context.own_files.adopt(path, stamp);
+            context.own_files.adopt(path, stamp, Writing::Other);
         }
     }
     Ok(())
 }
 
 fn open_table(context: &mut Context, input: &Input, format: ImportFormat) -> Result<()> {
+    let stamp = input.path.as_deref().and_then(Stamp::of);
     let book = table::read(input, format, &mut context.notes)?;
+    let can_be_saved_into = book.source.is_some();
 
     context.set_work_aside();
-    context.session.apply(Change::ReplaceBook(Box::new(book)));
+    replace_book(context, book);
 
-    if input.path.is_some() {
-        context.session.mark_saved(None);
+    match (&input.path, stamp) {
+        (Some(path), Some(stamp)) if can_be_saved_into && save::is_workbook_name(path) => {
+            context.own_files.adopt(path, stamp, Writing::Saving);
+            context.session.mark_saved(Some(path.clone()));
+        }
+        (Some(_), _) => context.session.mark_saved(None),
+        (None, _) => {}
     }
     Ok(())
 }
 
+fn replace_book(context: &mut Context, book: Book) {
+    context.cautions = Cautions::for_book(&book);
+    context.session.apply(Change::ReplaceBook(Box::new(book)));
+}
+
 pub(super) fn replace_document(context: &mut Context, document: Document) {
-    context
-        .session
-        .apply(Change::ReplaceBook(Box::new(document.book)));
+    replace_book(context, document.book);
     context.session.apply(Change::ReplaceGrid(document.grid));
     context.session.apply(Change::ReplaceGraph(document.graph));
 }

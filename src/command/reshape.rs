@@ -3,8 +3,6 @@
 use super::{Args, Choices, Command, Context, Opt, Parameter, ParameterKind, Reply};
 use crate::base::phrase::counted;
 use crate::base::{Axis, Cell, Result, Shift, ShiftKind, Size, column_number};
-use crate::session::Change;
-use crate::sheet::Sheet;
 
 pub(super) const FILL: Command = Command {
     name: ":fill",
@@ -152,7 +150,7 @@ pub(super) const CLEAR: Command = Command {
     forms: &[&[]],
     options: &[],
     summary: "empty the sheet",
-    details: "",
+    details: "Values and merges go; the cells' styles stay.",
     example: ":clear",
     run: clear,
 };
@@ -160,10 +158,6 @@ pub(super) const CLEAR: Command = Command {
 fn clear(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
 
-    if !context.session.sheet().is_empty() {
-        let id = context.session.book().current().id;
-        let empty = Box::new(Sheet::new(context.size()));
-        context.session.apply(Change::ReplaceSheet(id, empty));
-    }
+    context.session.editor().clear()?;
     Ok(context.edit_feedback(Cell::A1, || "Cleared the sheet".to_owned()))
 }

@@ -4,7 +4,6 @@ use super::{Args, Command, Context, Opt, Parameter, ParameterKind, Reply, Rows, 
 use crate::base::phrase::{counted, excerpt, grouped};
 use crate::base::{Axis, Cell, Result, Size, bail, whole_number};
 use crate::book::{Book, Tab};
-use crate::session::Change;
 use crate::sheet::Sheet;
 
 pub(super) const SHEETS: Command = Command {
@@ -149,15 +148,19 @@ fn add(context: &mut Context, name: &Word) -> Result<String> {
 }
 
 fn rename(context: &mut Context, name: &Word) -> Result<String> {
-    let tab = context.session.book().current();
-    let done = format!("Renamed {} to", tab.name);
-
-    if tab.name != name.text.as_ref() {
-        context.check_new_sheet_name(name)?;
-        context
-            .session
-            .apply(Change::RenameSheet(tab.id, name.text.as_ref().into()));
+    let book = context.session.book();
+    let done = format!("Renamed {} to", book.current().name);
+    if book.current().name == name.text.as_ref() {
+        return Ok(done);
     }
+
+    context.check_new_sheet_name(name)?;
+    let twin = book.position_referred_to(&name.text);
+    if book.has_references() && twin.is_some_and(|twin| twin != book.current_position()) {
+        return Err(name.error("formulas could not tell this name from that of another sheet"));
+    }
+
+    context.session.rename_sheet(&name.text)?;
     Ok(done)
 }
 
@@ -168,9 +171,7 @@ fn delete(context: &mut Context) -> Result<String> {
     }
 
     let done = format!("Deleted {}; on", book.current().name);
-    context
-        .session
-        .apply(Change::RemoveSheet(book.current().id));
+    context.session.delete_sheet()?;
     Ok(done)
 }
 

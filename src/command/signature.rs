@@ -44,6 +44,8 @@ pub(crate) enum ParameterKind {
     RowOrColumn,
     /// A cell's text.
     Value,
+    /// Likewise, or a formula that runs to the end of the line.
+    Entry,
     File,
     Sheet,
     Node,
@@ -111,6 +113,7 @@ impl Parameter {
     pub(crate) const COLUMN: Self = Self::new("c", ParameterKind::Number);
     pub(super) const NUMBER: Self = Self::new("N", ParameterKind::Number);
     pub(super) const VALUE: Self = Self::new("VALUE", ParameterKind::Value);
+    pub(super) const ENTRY: Self = Self::new("TEXT", ParameterKind::Entry);
     pub(super) const FILE: Self = Self::new("FILE", ParameterKind::File);
     pub(super) const NAME: Self = Self::other("NAME");
 

@@ -3,18 +3,17 @@
 use std::mem;
 use std::sync::Arc;
 
-use crate::base::Shift;
 use crate::book::{Book, Document, SheetId, Tab};
+use crate::formula::Move;
 use crate::route::Graph;
-use crate::sheet::{Edit, Sheet, Text};
+use crate::sheet::{Edit, Text};
 use crate::walls::Grid;
 
 /// The large ones are boxed, because one command can make millions of the first.
 pub(crate) enum Change {
     Edit(SheetId, Edit),
-    /// Adds a shift to the source's record of a sheet, or with `None` takes the last one off.
-    RecordShift(SheetId, Option<Shift>),
-    ReplaceSheet(SheetId, Box<Sheet>),
+    /// Adds a move to the source's record, or with `None` takes the last one off.
+    RecordMove(Option<Box<Move>>),
     RenameSheet(SheetId, Text),
     InsertSheet {
         position: usize,
@@ -32,11 +31,7 @@ impl Change {
 
         match self {
             Self::Edit(id, edit) => Self::Edit(id, book.tab_mut(id).sheet.apply(edit)),
-            Self::RecordShift(id, shift) => Self::RecordShift(id, record_shift(book, id, shift)),
-            Self::ReplaceSheet(id, mut sheet) => {
-                mem::swap(&mut book.tab_mut(id).sheet, &mut sheet);
-                Self::ReplaceSheet(id, sheet)
-            }
+            Self::RecordMove(step) => Self::RecordMove(record_move(book, step)),
             Self::RenameSheet(id, name) => {
                 Self::RenameSheet(id, mem::replace(&mut book.tab_mut(id).name, name))
             }
@@ -65,7 +60,6 @@ impl Change {
     pub(super) fn bytes(&self) -> usize {
         let kept_alive = match self {
             Self::Edit(_, edit) => edit.heap_bytes(),
-            Self::ReplaceSheet(_, sheet) => sheet.heap_bytes(),
             Self::RenameSheet(_, name) => name.len(),
             Self::InsertSheet { tab, .. } => tab.sheet.heap_bytes(),
             Self::ReplaceBook(book) => book.heap_bytes(),
@@ -77,15 +71,15 @@ impl Change {
     }
 }
 
-/// Returns the shift that it took off, if any.
-fn record_shift(book: &mut Book, id: SheetId, shift: Option<Shift>) -> Option<Shift> {
-    let shifts = book.source.as_mut()?.shifts_mut(id);
+/// Returns the move that it took off, if any.
+fn record_move(book: &mut Book, step: Option<Box<Move>>) -> Option<Box<Move>> {
+    let source = book.source.as_mut()?;
 
-    match shift {
-        Some(shift) => {
-            shifts.push(shift);
+    match step {
+        Some(step) => {
+            source.push_move(*step);
             None
         }
-        None => shifts.pop(),
+        None => source.pop_move().map(Box::new),
     }
 }

@@ -72,6 +72,12 @@ impl History {
         self.open_changes
     }
 
+    /// The inverses of the step that is being made, but for the first so many.
+    pub(super) fn open_since(&self, skipped: usize) -> impl Iterator<Item = &Change> {
+        let count = self.open_changes - skipped;
+        self.newer.changes.newest_first().take(count)
+    }
+
     /// Ends the step that is being made.
     pub(super) fn close(&mut self, step: Step) {
         self.open_changes = 0;
@@ -125,8 +131,8 @@ impl History {
 
     /// A cell that the step last given to it edited, if that edited any.
     pub(super) fn last_cell(&self) -> Option<Cell> {
-        match self.newer.changes.last()? {
-            Change::Edit(_, edit) => edit.cell(),
+        match self.newer.changes.newest_first().next()? {
+            Change::Edit(_, edit) => edit.cells().first().copied(),
             _ => None,
         }
     }

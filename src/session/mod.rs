@@ -3,6 +3,7 @@
 mod change;
 mod history;
 mod pile;
+mod references;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +14,7 @@ use history::History;
 pub(crate) use history::{Replay, Revision, Step};
 
 use crate::base::phrase::counted;
-use crate::base::{Cell, Result, Shift, Size, bail};
+use crate::base::{Cell, Result, Size, bail};
 use crate::book::{Book, Document, SheetId};
 use crate::sheet::{Edit, Editor, Log, Sheet, Text};
 
@@ -33,6 +34,8 @@ struct RunningCommand {
     replay: Replay,
     sheet_position: usize,
     switched_to: Option<Text>,
+    /// How many of its changes have had their consequences.
+    settled_changes: usize,
 }
 
 /// Keeps the inverses of one sheet's edits among those of the running command.
@@ -72,6 +75,7 @@ impl Session {
                 replay: Replay::FromLine,
                 sheet_position: 0,
                 switched_to: None,
+                settled_changes: 0,
             },
             past: History::default(),
             future: History::default(),
@@ -127,6 +131,7 @@ impl Session {
         self.running.replay = Replay::FromLine;
         self.running.sheet_position = self.book().current_position();
         self.running.switched_to = self.switched_to();
+        self.running.settled_changes = 0;
     }
 
     /// Says that replaying the running command takes more than its line.
@@ -136,7 +141,10 @@ impl Session {
 
     /// Edits the current sheet as part of the running command.
     pub(crate) fn editor(&mut self) -> Editor<'_, SheetLog<'_>> {
-        let id = self.book().current().id;
+        self.editor_of(self.book().current().id)
+    }
+
+    fn editor_of(&mut self, id: SheetId) -> Editor<'_, SheetLog<'_>> {
         let log = SheetLog {
             sheet: id,
             past: &mut self.past,
@@ -149,15 +157,6 @@ impl Session {
     pub(crate) fn apply(&mut self, change: Change) {
         let inverse = change.apply(&mut self.document);
         self.past.push(inverse);
-    }
-
-    /// Inserts or deletes rows or columns of the current sheet.
-    pub(crate) fn shift(&mut self, shift: Shift) -> Result<()> {
-        self.editor().shift(shift)?;
-
-        let id = self.book().current().id;
-        self.apply(Change::RecordShift(id, Some(shift)));
-        Ok(())
     }
 
     /// Adds a sheet at the end and switches to it.

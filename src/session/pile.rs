@@ -37,8 +37,8 @@ impl<T> Pile<T> {
         self.top.pop()
     }
 
-    pub(super) fn last(&self) -> Option<&T> {
-        self.top.last().or_else(|| self.full.last()?.last())
+    pub(super) fn newest_first(&self) -> impl Iterator<Item = &T> {
+        self.full.iter().flatten().chain(&self.top).rev()
     }
 
     /// Keeps one chunk for what comes next.

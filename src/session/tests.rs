@@ -1,8 +1,9 @@
 //! What only the inside shows: the identity of sheets, and the record of shifts.
 
 use super::*;
-use crate::base::{Axis, ShiftKind};
+use crate::base::{Axis, Shift, ShiftKind};
 use crate::book::Source;
+use crate::formula::Move;
 
 fn run(session: &mut Session, command: impl FnOnce(&mut Session)) {
     session.begin();
@@ -40,8 +41,11 @@ fn a_sheet_keeps_its_id_through_renaming_deleting_and_undoing() {
 #[test]
 fn the_source_records_the_shifts_in_effect() {
     let mut document = Document::blank(Size::DEFAULT);
-    document.book.source = Some(Source::new("book.xlsx", Vec::new(), false));
-    let id = document.book.current().id;
+    document.book.source = Some(Source::new(
+        Vec::new(),
+        Default::default(),
+        Default::default(),
+    ));
     let mut session = Session::new(document);
     let insertion = Shift {
         kind: ShiftKind::Insert,
@@ -57,6 +61,10 @@ fn the_source_records_the_shifts_in_effect() {
     session.undo(2).unwrap();
     session.redo(1).unwrap();
 
-    let mut source = session.into_document().book.source.unwrap();
-    assert_eq!(*source.shifts_mut(id), [insertion]);
+    let source = session.into_document().book.source.unwrap();
+    let expected = Move::Shift {
+        sheet: "Sheet1".into(),
+        shift: insertion,
+    };
+    assert_eq!(source.moves(), [expected]);
 }

@@ -131,26 +131,26 @@ impl<T> CellMap<T> {
         cells
     }
 
-    /// The last row that has an entry, with the last column that has one.
-    pub(super) fn far_corner(&self) -> Option<Cell> {
+    /// The last row that has an entry which counts, with the last column that has one.
+    pub(super) fn far_corner(&self, counts: fn(&T) -> bool) -> Option<Cell> {
         let columns = 0..self.columns.len();
-        let lasts = columns.filter_map(|column| self.last_in_column(column));
+        let lasts = columns.filter_map(|column| self.last_in_column(column, counts));
         lasts.reduce(Cell::farthest)
     }
 
-    fn last_in_column(&self, column: usize) -> Option<Cell> {
+    fn last_in_column(&self, column: usize, counts: fn(&T) -> bool) -> Option<Cell> {
         let mut pages = (0..self.columns[column].len()).rev();
 
         pages.find_map(|page| {
-            let offset = self.page(column, page)?.iter().rposition(Option::is_some)?;
-            Some(
-                Slot {
-                    column,
-                    page,
-                    offset,
-                }
-                .cell(),
-            )
+            let mut entries = self.page(column, page)?.iter();
+            let offset = entries.rposition(|entry| entry.as_ref().is_some_and(counts))?;
+
+            let slot = Slot {
+                column,
+                page,
+                offset,
+            };
+            Some(slot.cell())
         })
     }
 

@@ -1,9 +1,10 @@
-//! What a cell holds, how it is styled, and the value that the two make.
+//! What a cell holds, and the value that this makes in the cell's format.
 
 use std::sync::Arc;
 
+use super::{CellStyle, Formula};
 use crate::base::phrase::grouped;
-use crate::base::{NumberFormat, Result, bail};
+use crate::base::{NumberFormat, Result, bail, typed};
 
 /// Short texts are stored inline and long ones are shared, so a copy never allocates.
 pub(crate) type Text = smol_str::SmolStr;
@@ -12,8 +13,10 @@ const MAX_CHARACTERS: usize = 32_767;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Content {
-    /// Never empty.
+    /// Never empty. It may count as a number.
     Text(Text),
+    /// Text that looks like a number, but is known to be none.
+    Label(Arc<str>),
     /// Always finite. A date counts days from the epoch of its cell's format.
     Number {
         number: f64,
@@ -23,17 +26,13 @@ pub(crate) enum Content {
     Boolean(bool),
     /// Such as `#DIV/0!`.
     Error(Arc<str>),
-}
-
-/// It belongs to the cell, and outlives what the cell holds.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct CellStyle {
-    pub(crate) number_format: Arc<NumberFormat>,
+    Formula(Arc<Formula>),
 }
 
 /// A content in the format of its cell.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Value<'a> {
+    /// Never a formula, but that formula's result.
     pub(crate) content: &'a Content,
     pub(crate) format: &'a NumberFormat,
 }
@@ -55,6 +54,17 @@ impl Content {
             return None;
         }
         Some(Self::Text(text.into()))
+    }
+
+    /// Text that must never count as a number. The empty text is no content.
+    pub(crate) fn strictly_text(text: Text, format: &NumberFormat) -> Option<Self> {
+        if text.is_empty() {
+            None
+        } else if typed::parse(&text, format, format.epoch()).is_some() {
+            Some(Self::Label(text.into()))
+        } else {
+            Some(Self::Text(text))
+        }
     }
 
     /// No spreadsheet stores infinity or NaN, so those become text.
@@ -81,35 +91,38 @@ impl Content {
         }
     }
 
+    pub(crate) fn as_formula(&self) -> Option<&Formula> {
+        match self {
+            Self::Formula(formula) => Some(formula),
+            _ => None,
+        }
+    }
+
+    /// A formula's result, or anything else itself.
+    pub(crate) fn resolved(&self) -> Option<&Self> {
+        match self {
+            Self::Formula(formula) => formula.result.as_ref(),
+            _ => Some(self),
+        }
+    }
+
     /// Roughly the memory that it may be the last to keep alive.
-    pub(super) fn heap_bytes(&self) -> usize {
+    pub(crate) fn heap_bytes(&self) -> usize {
         match self {
             Self::Text(text) if text.is_heap_allocated() => text.len(),
+            Self::Formula(formula) => size_of::<Formula>() + formula.text.len(),
             _ => 0,
         }
     }
 }
 
-impl CellStyle {
-    /// `None` for the standard format, which needs no style.
-    pub(crate) fn with_format(format: NumberFormat) -> Option<Self> {
-        if format.is_standard() {
-            return None;
-        }
-
-        Some(Self {
-            number_format: Arc::new(format),
-        })
-    }
-}
-
 impl<'a> Value<'a> {
-    pub(super) fn new(content: &'a Content, style: Option<&'a CellStyle>) -> Self {
-        let format = match style {
-            Some(style) => &style.number_format,
-            None => NumberFormat::standard(),
-        };
-        Self { content, format }
+    /// `None` for a formula that shows nothing.
+    pub(crate) fn new(content: &'a Content, style: Option<&'a CellStyle>) -> Option<Self> {
+        Some(Self {
+            content: content.resolved()?,
+            format: format_of(style),
+        })
     }
 
     /// What a spreadsheet shows for it; never empty. A number's text is made anew on each call.
@@ -122,7 +135,8 @@ impl<'a> Value<'a> {
             },
             Content::Boolean(true) => Text::new_static("TRUE"),
             Content::Boolean(false) => Text::new_static("FALSE"),
-            Content::Error(code) => Text::new(code),
+            Content::Label(text) | Content::Error(text) => Text::new(text),
+            Content::Formula(_) => Text::default(),
         }
     }
 
@@ -131,13 +145,22 @@ impl<'a> Value<'a> {
         match *self.content {
             Content::Number { number, .. } => Some(number),
             Content::Boolean(truth) => Some(truth.into()),
-            Content::Text(_) | Content::Error(_) => None,
+            _ => None,
+        }
+    }
+
+    /// The number that it is in formulas, in sorting and in xlsx files.
+    pub(crate) fn counted_number(self) -> Option<f64> {
+        match self.content {
+            Content::Number { number, .. } => Some(*number),
+            Content::Text(text) => typed::counts_as(text, self.format),
+            _ => None,
         }
     }
 
     pub(crate) fn value_type(self) -> ValueType {
         match self.content {
-            Content::Text(_) => ValueType::Text,
+            Content::Text(_) | Content::Label(_) | Content::Formula(_) => ValueType::Text,
             Content::Number { number, .. } if self.format.is_date_for(*number) => ValueType::Date,
             Content::Number { .. } => ValueType::Number,
             Content::Boolean(_) => ValueType::Boolean,
@@ -164,6 +187,13 @@ impl ValueType {
             Self::Boolean => "boolean",
             Self::Error => "error",
         }
+    }
+}
+
+pub(crate) fn format_of(style: Option<&CellStyle>) -> &NumberFormat {
+    match style {
+        Some(style) => style.format(),
+        None => NumberFormat::standard(),
     }
 }
 

@@ -1,9 +1,9 @@
 //! The primitive edits. Applying one returns its inverse, so one function does, undoes and redoes.
 
-use std::mem;
+use std::{mem, slice};
 
 use super::forest::Links;
-use super::{CellStyle, Content, Hidden, Sheet, Text, Value};
+use super::{CellStyle, Content, Hidden, LineStyles, Sheet, Text, Value};
 use crate::base::{Cell, Shift, Size};
 
 /// An inverse is valid only on the sheet that returned it, in the state in which it did.
@@ -17,6 +17,7 @@ pub(crate) enum Edit {
     Shift(Shift),
     Size(Size),
     Hidden(Box<Hidden>),
+    LineStyles(Box<LineStyles>),
 }
 
 /// Gives a text to cells that all hold one other text.
@@ -44,12 +45,14 @@ impl Log for Unlogged {
 }
 
 impl Edit {
-    /// One of the cells that it concerns, unless it concerns the whole sheet.
-    pub(crate) fn cell(&self) -> Option<Cell> {
+    /// The cells that it concerns; none if it concerns the whole sheet.
+    pub(crate) fn cells(&self) -> &[Cell] {
         match self {
-            Self::Content(cell, _) | Self::Style(cell, _) | Self::Links(cell, _) => Some(*cell),
-            Self::Retext(retext) => retext.cells.first().copied(),
-            Self::Shift(_) | Self::Size(_) | Self::Hidden(_) => None,
+            Self::Content(cell, _) | Self::Style(cell, _) | Self::Links(cell, _) => {
+                slice::from_ref(cell)
+            }
+            Self::Retext(retext) => &retext.cells,
+            Self::Shift(_) | Self::Size(_) | Self::Hidden(_) | Self::LineStyles(_) => &[],
         }
     }
 
@@ -75,6 +78,10 @@ impl Sheet {
             Edit::Shift(shift) => Edit::Shift(self.shift(shift)),
             Edit::Size(size) => Edit::Size(mem::replace(&mut self.size, size)),
             Edit::Hidden(hidden) => Edit::Hidden(mem::replace(&mut self.hidden, *hidden).into()),
+            Edit::LineStyles(styles) => {
+                self.index = None;
+                Edit::LineStyles(mem::replace(&mut self.line_styles, *styles).into())
+            }
         }
     }
 
@@ -83,22 +90,52 @@ impl Sheet {
         cell: Cell,
         content: Option<Content>,
     ) -> Option<Content> {
-        let Some(index) = &mut self.index else {
-            return self.contents.replace(cell, content);
-        };
-
-        let style = self.styles.get(cell);
-        if let Some(old) = self.contents.get(cell) {
-            index.remove(cell, Value::new(old, style));
+        if self.index.is_some() {
+            self.reindex(cell, content.as_ref());
         }
-        if let Some(new) = &content {
-            index.add(cell, Value::new(new, style));
+        if self.has_formulas() || matches!(content, Some(Content::Formula(_))) {
+            self.track_formula(cell, content.as_ref());
         }
         self.contents.replace(cell, content)
     }
 
+    fn reindex(&mut self, cell: Cell, new: Option<&Content>) {
+        let Some(index) = &mut self.index else {
+            return;
+        };
+        let style = self.styles.get(cell).or_else(|| self.line_styles.at(cell));
+
+        if let Some(old) = self
+            .contents
+            .get(cell)
+            .and_then(|old| Value::new(old, style))
+        {
+            index.remove(cell, old);
+        }
+        if let Some(new) = new {
+            index.add(cell, new, style);
+        }
+    }
+
+    fn track_formula(&mut self, cell: Cell, new: Option<&Content>) {
+        let old = self.contents.get(cell).and_then(Content::as_formula);
+        let new = new.and_then(Content::as_formula);
+        self.formula_count += usize::from(new.is_some());
+        self.formula_count -= usize::from(old.is_some());
+
+        if let Some(new) = new
+            && old.is_none_or(|old| old.text != new.text)
+        {
+            self.new_formulas.push(cell);
+        }
+    }
+
     /// The content is out meanwhile, so that the index gets its text in the new format.
     fn replace_style(&mut self, cell: Cell, style: Option<CellStyle>) -> Option<CellStyle> {
+        if self.index.is_none() {
+            return self.styles.replace(cell, style);
+        }
+
         let content = self.replace_content(cell, None);
         let old = self.styles.replace(cell, style);
         self.replace_content(cell, content);

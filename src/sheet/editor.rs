@@ -1,12 +1,13 @@
 //! UPDATE, MERGE and UNMERGE on single cells. An operation that changes nothing logs nothing.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::edit::Retext;
 use super::forest::{Forest, Links};
 use super::text_index::TextIndex;
-use super::{CellStyle, Content, Edit, Log, Sheet, Text, Unlogged};
-use crate::base::{Axis, Cell, Result, memory};
+use super::{CellStyle, Content, Edit, Log, Sheet, Text, Unlogged, format_of};
+use crate::base::{Axis, Cell, NumberFormat, Result, memory};
 
 /// Changes a sheet, and tells a log how to undo that.
 pub(crate) struct Editor<'a, L> {
@@ -80,7 +81,12 @@ impl<'a, L: Log> Editor<'a, L> {
 
         let mut discarded = None;
         let holder = match self.sheet.value_in(a.first) {
-            None => b.first,
+            // A formula that shows nothing gives way to a value, but not to an empty cell.
+            None if self.sheet.contents.get(b.first).is_none() => a.first,
+            None => {
+                self.set_content(a.first, None);
+                b.first
+            }
             Some(kept) => {
                 if let Some(lost) = self.sheet.value_in(b.first)
                     && lost.text() != kept.text()
@@ -125,15 +131,34 @@ impl<'a, L: Log> Editor<'a, L> {
     pub(super) fn copy_value(&mut self, from: Cell, to: Cell) {
         let content = self.sheet.contents.get(from).cloned();
 
-        if let Some(Content::Number { .. }) = content {
-            let style = self.sheet.styles.get(from).cloned();
-            self.set_style(to, style);
+        if let Some(Content::Number { .. }) = content.as_ref().and_then(Content::resolved) {
+            let style = self.sheet.style(from).cloned();
+            self.set_format(to, style.unwrap_or_else(CellStyle::plain).format());
         }
         self.set_content(to, content);
     }
 
+    /// Leaves the rest of the cell's style as it is.
+    pub(super) fn set_format(&mut self, cell: Cell, format: &Arc<NumberFormat>) {
+        let old = self.sheet.style(cell);
+
+        if format_of(old).code() != format.code() {
+            let index = old.map_or(0, CellStyle::index);
+            self.restyle(cell, CellStyle::new(index, format.clone()));
+        }
+    }
+
+    /// A plain style is only kept where it overrides that of a row or a column.
+    pub(crate) fn restyle(&mut self, cell: Cell, style: CellStyle) {
+        if style.is_plain() && self.sheet.line_styles.at(cell).is_none() {
+            self.set_style(cell, None);
+        } else {
+            self.set_style(cell, Some(style));
+        }
+    }
+
     /// The cell must be the first of its group, unless the content is `None`.
-    pub(super) fn set_content(&mut self, cell: Cell, content: Option<Content>) {
+    pub(crate) fn set_content(&mut self, cell: Cell, content: Option<Content>) {
         if self.sheet.contents.get(cell) != content.as_ref() {
             let old = self.sheet.replace_content(cell, content);
             self.log.record(Edit::Content(cell, old));
@@ -162,10 +187,16 @@ impl Editor<'_, Unlogged> {
         self.sheet.hidden.add(axis, lines);
     }
 
+    pub(crate) fn style_lines(&mut self, axis: Axis, lines: RangeInclusive<u32>, style: CellStyle) {
+        self.sheet.line_styles.add(axis, lines, style);
+    }
+
     /// Gives the cell's group a value as a file has it.
     pub(crate) fn put(&mut self, cell: Cell, content: Content, style: Option<CellStyle>) {
         let first = self.sheet.forest.first(cell);
-        self.set_style(first, style);
+        if let Some(style) = style {
+            self.restyle(first, style);
+        }
         self.set_content(first, Some(content));
     }
 }

@@ -136,7 +136,7 @@ impl Forest {
     }
 
     pub(super) fn far_corner(&self) -> Option<Cell> {
-        self.links.far_corner()
+        self.links.far_corner(|_| true)
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

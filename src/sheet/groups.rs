@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::Sheet;
+use super::{Content, Sheet};
 use crate::base::{Cell, Range};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -15,6 +15,12 @@ pub(crate) struct Group {
 impl Sheet {
     /// Each group that is merged or has a value, in the reading order of their first cells.
     pub(crate) fn groups(&self) -> impl Iterator<Item = Group> {
+        let groups = self.groups_in_use();
+        groups.filter(|group| group.cells.len() > 1 || self.value_in(group.first()).is_some())
+    }
+
+    /// Those, and the single cells whose formulas show nothing.
+    pub(crate) fn groups_in_use(&self) -> impl Iterator<Item = Group> {
         let firsts = self.contents.cells().merge(self.forest.first_cells());
         firsts.dedup().map(|first| self.group(first))
     }
@@ -27,6 +33,35 @@ impl Sheet {
     /// How many groups are merged.
     pub(crate) fn merge_count(&self) -> usize {
         self.forest.first_cells().count()
+    }
+
+    /// What a saved workbook has in this very cell: its group's content if the cell starts one of
+    /// the group's rectangles, and otherwise nothing.
+    pub(crate) fn saved_content(&self, cell: Cell) -> Option<&Content> {
+        let first = self.first(cell);
+        let content = self.contents.get(first)?;
+
+        if cell == first || self.starts_rectangle(cell) {
+            Some(content)
+        } else {
+            None
+        }
+    }
+
+    /// Agrees with [`Group::rectangles`], but only looks at two rows.
+    fn starts_rectangle(&self, cell: Cell) -> bool {
+        let first = self.first(cell);
+        let is_member = |other| self.size.contains(other) && self.first(other) == first;
+        if is_member(cell.left()) {
+            return false;
+        }
+
+        // It goes on with the rectangle above if that row has the very same run.
+        let mut end = cell;
+        while is_member(end) && is_member(end.above()) {
+            end = end.right();
+        }
+        is_member(cell.left().above()) || is_member(end) || is_member(end.above())
     }
 
     pub(crate) fn group(&self, cell: Cell) -> Group {

@@ -55,7 +55,7 @@ impl Hidden {
     }
 
     /// Whether the cell's row or column is hidden.
-    fn covers(&self, cell: Cell) -> bool {
+    pub(crate) fn covers(&self, cell: Cell) -> bool {
         self.contains(Axis::Row, cell.row) || self.contains(Axis::Column, cell.column)
     }
 
@@ -133,7 +133,7 @@ impl Sheet {
             };
 
             if let Some(content) = self.contents.get(group.first()) {
-                let style = self.styles.get(group.first()).cloned();
+                let style = self.style(group.first()).cloned();
                 copy.builder().put(first, content.clone(), style);
             }
             for member in members {

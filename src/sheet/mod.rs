@@ -7,27 +7,34 @@ mod cell_map;
 mod content;
 mod edit;
 mod editor;
+mod entry;
 mod forest;
+mod formula;
 mod groups;
 mod hidden;
 mod ranges;
 mod reshape;
+mod style;
 #[cfg(test)]
 mod tests;
 mod text_index;
 
+use std::mem;
 use std::num::NonZeroU32;
 
 use cell_map::CellMap;
-pub(crate) use content::{CellStyle, Content, Text, Value, ValueType, check_length};
+pub(crate) use content::{Content, Text, Value, ValueType, check_length, format_of};
 pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
 use forest::Forest;
+pub(crate) use formula::{Formula, Role, State};
 pub(crate) use groups::Group;
 pub(crate) use hidden::Hidden;
+use itertools::Itertools;
+pub(crate) use style::{CellStyle, LineStyles};
 use text_index::TextIndex;
 
-use crate::base::{Cell, Range, Size};
+use crate::base::{Cell, NumberFormat, Range, Size};
 
 /// Tells merged groups apart, until the sheet next changes.
 pub(crate) type GroupId = NonZeroU32;
@@ -35,11 +42,16 @@ pub(crate) type GroupId = NonZeroU32;
 pub(crate) struct Sheet {
     size: Size,
     contents: CellMap<Content>,
+    /// Unlike contents, they may lie beyond the sheet's size.
     styles: CellMap<CellStyle>,
+    line_styles: LineStyles,
     forest: Forest,
     hidden: Hidden,
     /// Made by the first replace, since nothing else looks values up by their text.
     index: Option<TextIndex>,
+    formula_count: usize,
+    /// The cells that were given a new formula since someone last asked.
+    new_formulas: Vec<Cell>,
 }
 
 impl Sheet {
@@ -48,9 +60,12 @@ impl Sheet {
             size,
             contents: CellMap::new(),
             styles: CellMap::new(),
+            line_styles: LineStyles::default(),
             forest: Forest::new(),
             hidden: Hidden::default(),
             index: None,
+            formula_count: 0,
+            new_formulas: Vec::new(),
         }
     }
 
@@ -60,6 +75,37 @@ impl Sheet {
 
     pub(crate) fn hidden(&self) -> &Hidden {
         &self.hidden
+    }
+
+    pub(crate) fn line_styles(&self) -> &LineStyles {
+        &self.line_styles
+    }
+
+    /// The cell's own, or else its row's or column's.
+    pub(crate) fn style(&self, cell: Cell) -> Option<&CellStyle> {
+        self.styles.get(cell).or_else(|| self.line_styles.at(cell))
+    }
+
+    /// The format in which the cell's group shows its value.
+    pub(crate) fn format(&self, cell: Cell) -> &NumberFormat {
+        format_of(self.style(self.first(cell)))
+    }
+
+    /// Each cell that has a style of its own, in reading order.
+    pub(crate) fn styles(&self) -> impl Iterator<Item = (Cell, &CellStyle)> {
+        let cells = self.styles.cells();
+        cells.filter_map(|cell| Some((cell, self.styles.get(cell)?)))
+    }
+
+    /// Whether the cell holds something, has a style of its own or is merged.
+    pub(crate) fn is_occupied(&self, cell: Cell) -> bool {
+        self.contents.get(cell).is_some() || self.styles.get(cell).is_some() || self.is_merged(cell)
+    }
+
+    /// In reading order.
+    pub(crate) fn occupied_cells(&self) -> impl Iterator<Item = Cell> {
+        let filled_or_styled = self.contents.cells().merge(self.styles.cells());
+        filled_or_styled.merge(self.forest.merged_cells()).dedup()
     }
 
     /// Edits that send their inverses to `log`.
@@ -75,6 +121,40 @@ impl Sheet {
     /// The value of the cell's group.
     pub(crate) fn value(&self, cell: Cell) -> Option<Value<'_>> {
         self.value_in(self.forest.first(cell))
+    }
+
+    /// The first cell of this one's group, in which the group's content lives.
+    pub(crate) fn first(&self, cell: Cell) -> Cell {
+        self.forest.first(cell)
+    }
+
+    /// What the cell's group holds.
+    pub(crate) fn content(&self, cell: Cell) -> Option<&Content> {
+        self.contents.get(self.first(cell))
+    }
+
+    /// The formula of the cell's group.
+    pub(crate) fn formula(&self, cell: Cell) -> Option<&Formula> {
+        self.content(cell)?.as_formula()
+    }
+
+    pub(crate) fn has_formulas(&self) -> bool {
+        self.formula_count > 0
+    }
+
+    /// In reading order.
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = (Cell, &Formula)> {
+        let cells = self.contents.cells();
+        let formulas =
+            cells.filter_map(|cell| Some((cell, self.contents.get(cell)?.as_formula()?)));
+
+        // This ends the search at once in a sheet that has none.
+        formulas.take(self.formula_count)
+    }
+
+    /// Some of these cells may have lost their new formula again.
+    pub(crate) fn take_new_formulas(&mut self) -> Vec<Cell> {
+        mem::take(&mut self.new_formulas)
     }
 
     /// The text that the cell's group shows.
@@ -99,7 +179,12 @@ impl Sheet {
         self.forest.is_merged(cell)
     }
 
-    /// Whether the cell has a value or is merged.
+    /// In reading order.
+    pub(crate) fn merged_cells(&self) -> impl Iterator<Item = Cell> {
+        self.forest.merged_cells()
+    }
+
+    /// Whether the cell holds something or is merged.
     pub(crate) fn is_used(&self, cell: Cell) -> bool {
         self.is_merged(cell) || self.contents.get(cell).is_some()
     }
@@ -129,7 +214,10 @@ impl Sheet {
 
     /// From A1 to the last row and the last column that have a value or a merge.
     pub(crate) fn used_range(&self) -> Option<Range> {
-        let corners = [self.contents.far_corner(), self.forest.far_corner()];
+        let of_values = self
+            .contents
+            .far_corner(|content| content.resolved().is_some());
+        let corners = [of_values, self.forest.far_corner()];
         let last = corners.into_iter().flatten().reduce(Cell::farthest)?;
         Some(Range::up_to(last))
     }
@@ -143,6 +231,6 @@ impl Sheet {
     /// What this very cell holds, which is nothing unless it is the first of its group.
     fn value_in(&self, cell: Cell) -> Option<Value<'_>> {
         let content = self.contents.get(cell)?;
-        Some(Value::new(content, self.styles.get(cell)))
+        Value::new(content, self.style(cell))
     }
 }

@@ -100,7 +100,7 @@ impl<L: Log> Editor<'_, L> {
     }
 
     /// Fails unless there is the memory to give so many cells a value.
-    fn require_values(cells: usize) -> Result<()> {
+    pub(super) fn require_values(cells: usize) -> Result<()> {
         memory::require(cells * (L::BYTES_PER_EDIT + CellMap::<Content>::ENTRY_BYTES))
     }
 
@@ -110,7 +110,10 @@ impl<L: Log> Editor<'_, L> {
     }
 }
 
-fn for_each_cell(range: Range, mut action: impl FnMut(Cell) -> Result<()>) -> Result<()> {
+pub(super) fn for_each_cell(
+    range: Range,
+    mut action: impl FnMut(Cell) -> Result<()>,
+) -> Result<()> {
     for (done, row) in range.rows().enumerate() {
         for cell in range.cells_in_row(row) {
             action(cell)?;

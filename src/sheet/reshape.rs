@@ -1,24 +1,29 @@
 //! Inserting, deleting and resizing.
 
 use super::{Edit, Editor, Log, Sheet};
-use crate::base::{Cell, Range, Result, Shift, ShiftKind, Size, bail, interrupt};
+use crate::base::{Cell, Range, Result, Shift, ShiftKind, Size, bail, interrupt, memory};
 
 impl<L: Log> Editor<'_, L> {
     /// Inserts or deletes rows or columns. An insertion may be one past the end.
     pub(crate) fn shift(&mut self, shift: Shift) -> Result<()> {
         let size = size_after(self.sheet.size, shift)?;
+        self.blank_deleted_cells(shift)?;
 
-        let mut across_gap = Vec::new();
-        match shift.kind {
-            ShiftKind::Insert => across_gap = self.sheet.joined_across(shift),
-            ShiftKind::Delete => self.blank_deleted_cells(shift)?,
-        }
+        let across_gap = self.sheet.joined_across(shift);
         Self::require_merges(across_gap.len() * shift.count as usize)?;
 
         self.edit(Edit::Shift(shift));
         self.edit(Edit::Size(size));
         if !self.sheet.hidden.is_empty() {
             self.edit(Edit::Hidden(self.sheet.hidden.shifted(shift).into()));
+        }
+        if !self.sheet.line_styles.is_empty() {
+            self.edit(Edit::LineStyles(
+                self.sheet.line_styles.shifted(shift).into(),
+            ));
+        }
+        if shift.kind == ShiftKind::Insert {
+            self.style_new_cells(shift)?;
         }
 
         // New cells join a group that lies on both sides of them.
@@ -42,8 +47,43 @@ impl<L: Log> Editor<'_, L> {
         Ok(())
     }
 
+    /// Dissolves every group and empties every cell. The styles stay.
+    pub(crate) fn clear(&mut self) -> Result<()> {
+        memory::require(self.sheet.cells_in_use() * (size_of::<Cell>() + L::BYTES_PER_EDIT))?;
+
+        for cell in self.sheet.contents.cells().collect::<Vec<_>>() {
+            self.set_content(cell, None);
+        }
+        for first in self.sheet.forest.first_cells().collect::<Vec<_>>() {
+            self.unmerge(first)?;
+        }
+        Ok(())
+    }
+
+    /// They take the styles of the row or column before them.
+    fn style_new_cells(&mut self, shift: Shift) -> Result<()> {
+        let before = self.sheet.styles.cells();
+        let models: Vec<Cell> = before
+            .filter(|&cell| shift.axis.of(cell) + 1 == shift.at)
+            .collect();
+        Self::require_values(models.len() * shift.count as usize)?;
+
+        for model in models {
+            let style = self.sheet.styles.get(model).cloned();
+            for line in shift.at..shift.at + shift.count {
+                self.set_style(shift.axis.moved(model, line), style.clone());
+            }
+        }
+        Ok(())
+    }
+
     /// Empties the cells by ordinary edits, so that undoing those brings everything back.
-    fn blank_deleted_cells(&mut self, shift: Shift) -> Result<()> {
+    pub(crate) fn blank_deleted_cells(&mut self, shift: Shift) -> Result<()> {
+        size_after(self.sheet.size, shift)?;
+        if shift.kind == ShiftKind::Insert {
+            return Ok(());
+        }
+
         for cell in deleted(self.sheet.forest.merged_cells(), shift) {
             interrupt::check()?;
             if self.sheet.is_merged(cell) {
@@ -79,7 +119,7 @@ impl Sheet {
     /// Each two neighbours of one group that an insertion would come between.
     fn joined_across(&self, shift: Shift) -> Vec<Range> {
         let mut pairs = Vec::new();
-        if shift.at == 1 {
+        if shift.at == 1 || shift.kind == ShiftKind::Delete {
             return pairs;
         }
 
@@ -94,11 +134,16 @@ impl Sheet {
     }
 
     fn used_cell_outside(&self, size: Size) -> Option<Cell> {
-        if size.contains_range(self.used_range()?) {
+        let mut cells = self.contents.cells().chain(self.forest.merged_cells());
+        let corners = [self.contents.far_corner(|_| true), self.forest.far_corner()];
+        if corners
+            .into_iter()
+            .flatten()
+            .all(|corner| size.contains(corner))
+        {
             return None;
         }
 
-        let mut cells = self.groups().flat_map(|group| group.cells);
         cells.find(|&cell| !size.contains(cell))
     }
 }

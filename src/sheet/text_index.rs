@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::cell_map::CellMap;
-use super::{Content, Sheet, Text, Value};
+use super::{CellStyle, Content, Sheet, Text, Value};
 use crate::base::{Cell, Result, memory};
 
 /// About what the index takes for a text that no other cell has.
@@ -27,8 +27,8 @@ impl TextIndex {
         };
 
         for cell in sheet.contents.cells() {
-            if let Some(value) = sheet.value_in(cell) {
-                index.add(cell, value);
+            if let Some(content) = sheet.contents.get(cell) {
+                index.add(cell, content, sheet.style(cell));
             }
         }
         Ok(index)
@@ -47,8 +47,11 @@ impl TextIndex {
         self.has_only_texts
     }
 
-    pub(super) fn add(&mut self, cell: Cell, value: Value) {
-        self.has_only_texts &= matches!(value.content, Content::Text(_));
+    pub(super) fn add(&mut self, cell: Cell, content: &Content, style: Option<&CellStyle>) {
+        self.has_only_texts &= matches!(content, Content::Text(_));
+        let Some(value) = Value::new(content, style) else {
+            return;
+        };
 
         let cells = self.holders.entry(value.text()).or_default();
         self.positions.replace(cell, Some(cells.len() as u32));

@@ -7,6 +7,6 @@ mod recording;
 mod state_folder;
 
 pub(crate) use journal::Journal;
-pub(crate) use own_files::{OwnFiles, Stamp};
+pub(crate) use own_files::{OwnFiles, Stamp, Writing};
 pub(crate) use recording::{Recording, Summary};
 pub(crate) use state_folder::{LeftJournal, StateFolder};

@@ -13,7 +13,22 @@ use crate::base::{Result, bail};
 /// The files that this run wrote or may save to, as they were when it last saw them.
 #[derive(Default)]
 pub(crate) struct OwnFiles {
-    stamps: HashMap<PathBuf, Stamp>,
+    claims: HashMap<PathBuf, Claim>,
+}
+
+struct Claim {
+    stamp: Stamp,
+    /// The least that it lets replace the file.
+    allows: Writing,
+}
+
+/// From the weakest right to replace a file to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Writing {
+    Other,
+    /// It keeps all that is in an opened workbook, which an export would not.
+    Saving,
+    Forced,
 }
 
 /// Enough of a file's metadata to tell that someone else has changed it.
@@ -41,32 +56,39 @@ impl Stamp {
 }
 
 impl OwnFiles {
-    pub(crate) fn adopt(&mut self, path: &Path, stamp: Stamp) {
+    pub(crate) fn adopt(&mut self, path: &Path, stamp: Stamp, allows: Writing) {
         if let Ok(resolved) = atomic::resolve(path) {
-            self.stamps.insert(resolved, stamp);
+            // Opening a file that this run wrote must not weaken the claim to it.
+            if self
+                .claims
+                .get(&resolved)
+                .is_none_or(|known| known.stamp != stamp || allows < known.allows)
+            {
+                self.claims.insert(resolved, Claim { stamp, allows });
+            }
         }
     }
 
     pub(crate) fn write(
         &mut self,
         path: &Path,
-        force: bool,
+        writing: Writing,
         fill: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<()> {
-        if !force {
-            self.check_may_replace(path)?;
+        if writing != Writing::Forced {
+            self.check_may_replace(path, writing)?;
         }
 
         atomic::write(path, Access::Usual, |writer| fill(writer))
             .map_err(|error| error.within(format!("cannot write {}", path.display())))?;
 
         if let Some(stamp) = Stamp::of(path) {
-            self.adopt(path, stamp);
+            self.adopt(path, stamp, Writing::Other);
         }
         Ok(())
     }
 
-    fn check_may_replace(&self, path: &Path) -> Result<()> {
+    fn check_may_replace(&self, path: &Path, writing: Writing) -> Result<()> {
         let Some(stamp) = Stamp::of(path) else {
             return Ok(());
         };
@@ -75,8 +97,9 @@ impl OwnFiles {
         if is_read_only(path) {
             bail!("{name} is read-only; add --force to replace it");
         }
-        match self.stamps.get(&atomic::resolve(path)?) {
-            Some(known) if *known == stamp => Ok(()),
+        let claim = self.claims.get(&atomic::resolve(path)?);
+        match claim.filter(|claim| claim.allows <= writing) {
+            Some(claim) if claim.stamp == stamp => Ok(()),
             Some(_) => bail!("{name} has changed on disk; add --force to replace it"),
             None => bail!("{name} already exists; add --force to replace it"),
         }

@@ -159,7 +159,9 @@ fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candi
         ParameterKind::Command => command_names(start),
         ParameterKind::Choice(choices) => keywords(start, choices.names()),
         ParameterKind::Sheet => texts(start, session.book().tabs().iter().map(|tab| &tab.name)),
-        ParameterKind::Value => texts(start, session.sheet().values().map(Value::text)),
+        ParameterKind::Value | ParameterKind::Entry => {
+            texts(start, session.sheet().values().map(Value::text))
+        }
         ParameterKind::Node => match &session.document().graph {
             Some(graph) => texts(start, graph.nodes().names()),
             None => Vec::new(),

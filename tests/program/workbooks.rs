@@ -26,9 +26,8 @@ fn xlsx_values_are_as_shown() {
         ..Xlsx::with_rows(TYPED_ROW)
     };
 
-    let outcome = open("b.xlsx", workbook.bytes(), "PRINT B3:F3")
-        .noting("left out the sheet Chart")
-        .noting("no result is stored for 1 formula");
+    let outcome =
+        open("b.xlsx", workbook.bytes(), "PRINT B3:F3").noting("left out the sheet Chart");
 
     assert_eq!(outcome.ok(), "2026-01-09\t12.5%\tTRUE\t#DIV/0!\tEMPTY\n");
 }

@@ -1,6 +1,9 @@
 //! The `.cells` format, described in docs/cells-format.md. Every released version stays readable.
 
+mod formulas;
 mod read;
+mod source;
+mod styles;
 mod tokens;
 mod write;
 

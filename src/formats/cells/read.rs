@@ -4,10 +4,10 @@ use encoding_rs::UTF_8;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::{FIRST_VERSION, SIGNATURE, Tokens, VERSION};
+use super::{FIRST_VERSION, SIGNATURE, Tokens, VERSION, formulas, source, styles};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
-use crate::base::{Axis, Error, Notes, NumberFormat, Range, Result, bail, interrupt};
+use crate::base::{Error, Notes, NumberFormat, Range, Result, bail, interrupt};
 use crate::book::{Book, Document};
 use crate::formats::Input;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
@@ -51,6 +51,7 @@ pub(crate) fn parse<'a>(
     let mut parser = Parser {
         lines,
         line_number: 1,
+        version: VERSION,
         styles: HashMap::default(),
         sheet_names: HashSet::default(),
     };
@@ -63,6 +64,7 @@ pub(crate) fn parse<'a>(
 struct Parser<Lines> {
     lines: Lines,
     line_number: usize,
+    version: u32,
     /// By format code, so that each is parsed and kept only once.
     styles: HashMap<String, Option<CellStyle>>,
     /// Looking through the book for each new name would take quadratic time.
@@ -81,7 +83,7 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
     }
 
     fn document(&mut self) -> Result<Document> {
-        check_version(self.next_line()?)?;
+        self.version = read_version(self.next_line()?)?;
 
         let mut document = Document::from(Book::default());
         loop {
@@ -96,6 +98,10 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
                 Some("graph") if document.graph.is_none() => {
                     document.graph = Some(self.graph(&mut tokens)?.into());
                 }
+                Some("source") => {
+                    source::read(&mut tokens, || self.next_line(), &mut document.book)?
+                }
+                Some("move") => source::read_move(&mut tokens, &mut document.book)?,
                 Some(word) => {
                     let Some(tab) = document.book.last_tab_mut() else {
                         bail!("expected a sheet line");
@@ -103,6 +109,11 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
                     match word {
                         "end" => break tokens.end()?,
                         "hidden" => hide(&mut tokens, &mut tab.sheet)?,
+                        "style" => styles::read(&mut tokens, &mut tab.sheet)?,
+                        "formula" => {
+                            formulas::read(&mut tokens, &mut tab.sheet)?;
+                            document.book.may_have_formulas = true;
+                        }
                         _ => self.group(word, &mut tokens, &mut tab.sheet)?,
                     }
                 }
@@ -120,7 +131,10 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
         let size = tokens.word().unwrap_or_default().parse()?;
 
         let is_current = tokens.take("current");
-        book.push(&name, Sheet::new(size)).is_hidden = tokens.take("hidden");
+        let tab = book.push(&name, Sheet::new(size));
+        tab.is_hidden = tokens.take("hidden");
+        tab.is_protected = tokens.take("protected");
+
         if is_current {
             book.switch_to(book.tabs().len() - 1);
         }
@@ -145,7 +159,10 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
         };
 
         let content = typed_content(&text, type_name, tokens)?;
-        let style = self.style(tokens.text("a number format")?);
+        let mut style = None;
+        if self.version == FIRST_VERSION {
+            style = self.style(tokens.text("a number format")?);
+        }
         if !text.is_empty() {
             sheet.builder().put(anchor, content, style);
         }
@@ -220,11 +237,11 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
     }
 }
 
-fn check_version(line: &str) -> Result<()> {
+fn read_version(line: &str) -> Result<u32> {
     let mut tokens = Tokens::new(line);
 
     match (tokens.word(), tokens.number("a version")) {
-        (Some(SIGNATURE), Ok(FIRST_VERSION..=VERSION)) => tokens.end(),
+        (Some(SIGNATURE), Ok(version @ FIRST_VERSION..=VERSION)) => tokens.end().map(|()| version),
         (Some(SIGNATURE), Ok(version)) if version > VERSION => bail!(
             "format version {version} needs a newer cellsh; this one reads up to version {VERSION}"
         ),
@@ -235,15 +252,11 @@ fn check_version(line: &str) -> Result<()> {
 }
 
 fn hide(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
-    let axis = match tokens.word() {
-        Some("row") => Axis::Row,
-        Some("column") => Axis::Column,
-        _ => bail!("expected row or column"),
+    let Some(axis) = tokens.axis() else {
+        bail!("expected row or column");
     };
-    let first = tokens.number("the first")?;
-    let last = tokens.number("the last")?;
 
-    sheet.builder().hide(axis, first..=last);
+    sheet.builder().hide(axis, tokens.lines()?);
     Ok(())
 }
 
@@ -267,8 +280,11 @@ fn add_rectangle(written: &str, sheet: &mut Sheet) -> Result<Range> {
 
 /// A number keeps the text that was saved with it, since a journal's commands may name that text.
 fn typed_content(text: &str, type_name: &str, tokens: &mut Tokens) -> Result<Content> {
-    if !matches!(type_name, "number" | "date" | "boolean") {
-        bail!("{} is not a type", excerpt(type_name));
+    match type_name {
+        "text" => return Ok(Content::Label(text.into())),
+        "error" => return Ok(Content::Error(text.into())),
+        "number" | "date" | "boolean" => {}
+        _ => bail!("{} is not a type", excerpt(type_name)),
     }
 
     let number: f64 = tokens.number("the stored number")?;

@@ -1,9 +1,10 @@
 //! The items of one line: bare words, and texts as JSON strings.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::base::phrase::excerpt;
-use crate::base::{Result, bail};
+use crate::base::{Axis, Result, bail};
 
 pub(crate) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
@@ -55,6 +56,15 @@ impl<'a> Tokens<'a> {
 
         self.rest = self.rest[strings.byte_offset()..].trim_ascii_start();
         Ok(text)
+    }
+
+    pub(crate) fn axis(&mut self) -> Option<Axis> {
+        Axis::BOTH.into_iter().find(|axis| self.take(axis.name()))
+    }
+
+    /// The first and the last of some rows or columns.
+    pub(crate) fn lines(&mut self) -> Result<RangeInclusive<u32>> {
+        Ok(self.number("the first")?..=self.number("the last")?)
     }
 
     pub(crate) fn is_done(&self) -> bool {

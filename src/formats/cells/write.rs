@@ -4,15 +4,16 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::{FIRST_VERSION, SIGNATURE, VERSION, quoted};
+use super::{FIRST_VERSION, SIGNATURE, VERSION, formulas, quoted, source, styles};
 use crate::base::{Axis, NumberFormat, Result, progress};
 use crate::book::{Book, Document, Tab};
 use crate::route::{Graph, Nodes};
-use crate::sheet::{Sheet, Value, ValueType};
+use crate::sheet::{Content, Sheet, Value, ValueType};
 use crate::walls::{Grid, Notation};
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "{SIGNATURE} {}", version_for(&document.book))?;
+    let version = version_for(&document.book);
+    writeln!(out, "{SIGNATURE} {version}")?;
 
     for tab in document.book.tabs() {
         write!(out, "sheet {} {}", quoted(&tab.name), tab.sheet.size())?;
@@ -22,10 +23,17 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
         if tab.is_hidden {
             write!(out, " hidden")?;
         }
+        if tab.is_protected {
+            write!(out, " protected")?;
+        }
         writeln!(out)?;
 
         write_hidden(&tab.sheet, out)?;
-        write_groups(&tab.sheet, out)?;
+        write_groups(&tab.sheet, version, out)?;
+        if version > FIRST_VERSION {
+            styles::write(&tab.sheet, out)?;
+            formulas::write(&tab.sheet, out)?;
+        }
     }
 
     if let Some(grid) = &document.grid {
@@ -35,18 +43,31 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
         write_graph(graph, out)?;
     }
 
+    source::write(&document.book, out)?;
     writeln!(out, "end")?;
     Ok(())
 }
 
 fn version_for(book: &Book) -> u32 {
-    let hides_anything = |tab: &Tab| tab.is_hidden || !tab.sheet.hidden().is_empty();
-
-    if book.tabs().iter().any(hides_anything) {
-        VERSION
-    } else {
+    if book.source.is_none() && book.tabs().iter().all(fits_first_version) {
         FIRST_VERSION
+    } else {
+        VERSION
     }
+}
+
+/// That has texts, booleans, and numbers with their formats.
+fn fits_first_version(tab: &Tab) -> bool {
+    let sheet = &tab.sheet;
+    let is_marked = tab.is_hidden || tab.is_protected || !sheet.hidden().is_empty();
+    let has_label = sheet
+        .values()
+        .any(|value| matches!(value.content, Content::Label(_)));
+    let has_bare_style = sheet.styles().any(|(cell, _)| {
+        sheet.first(cell) == cell && !matches!(sheet.content(cell), Some(Content::Number { .. }))
+    });
+
+    !(is_marked || has_label || has_bare_style || sheet.has_formulas())
 }
 
 fn write_hidden(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
@@ -64,21 +85,35 @@ fn write_hidden(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
-fn write_groups(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
+fn write_groups(sheet: &Sheet, version: u32, out: &mut dyn Write) -> Result<()> {
     for group in sheet.groups() {
         progress::report(group.first().row as usize, sheet.size().rows() as usize)?;
 
         write!(out, "{}", group.rectangles().iter().format(" "))?;
         if let Some(value) = sheet.value(group.first()) {
-            write_value(value, out)?;
+            write!(out, " {}", quoted(&value.text()))?;
+            match version {
+                FIRST_VERSION => write_type_and_format(value, out)?,
+                _ => write_type(value, out)?,
+            }
         }
         writeln!(out)?;
     }
     Ok(())
 }
 
-fn write_value(value: Value, out: &mut dyn Write) -> Result<()> {
-    write!(out, " {}", quoted(&value.text()))?;
+fn write_type(value: Value, out: &mut dyn Write) -> Result<()> {
+    let name = value.value_type().name();
+
+    match (value.content, value.number()) {
+        (Content::Text(_), _) => {}
+        (_, Some(number)) => write!(out, " {name} {number:?}")?,
+        (_, None) => write!(out, " {name}")?,
+    }
+    Ok(())
+}
+
+fn write_type_and_format(value: Value, out: &mut dyn Write) -> Result<()> {
     let Some(number) = value.number() else {
         return Ok(());
     };

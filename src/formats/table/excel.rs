@@ -1,21 +1,43 @@
-//! What the three Excel formats share: their limits, and the styles that format their numbers.
+//! What the three Excel formats share: the styles that format their numbers.
+
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use crate::base::NumberFormat;
 use crate::base::number_format::{Epoch, built_in_code};
-use crate::base::{Cell, NumberFormat, Size};
 use crate::sheet::CellStyle;
-
-/// The last cell of an xlsx or xlsb sheet.
-pub(super) const LAST_CELL: Cell = Cell::new(Size::MAX_ROWS, Size::MAX_COLUMNS);
 
 /// A workbook's number formats as it lists them.
 #[derive(Default)]
-pub(super) struct FormatList {
+pub(crate) struct FormatList {
     /// By id, for those that are not built in.
     pub(super) codes: HashMap<u32, String>,
     /// The id of each cell style's format.
     pub(super) of_style: Vec<u32>,
+}
+
+impl FormatList {
+    pub(super) fn code(&self, id: u32) -> &str {
+        let code = self.codes.get(&id).map(String::as_str);
+
+        match code.unwrap_or(built_in_code(id)) {
+            "" => NumberFormat::standard().code(),
+            code => code,
+        }
+    }
+
+    /// That of each cell style. Thousands of styles usually share a few.
+    fn formats(&self, epoch: Epoch) -> impl Iterator<Item = Arc<NumberFormat>> {
+        let mut by_id = HashMap::default();
+
+        self.of_style.iter().map(move |&id| {
+            let format = by_id
+                .entry(id)
+                .or_insert_with(|| Arc::new(NumberFormat::new(self.code(id)).in_epoch(epoch)));
+            Arc::clone(format)
+        })
+    }
 }
 
 pub(crate) struct Styles {
@@ -24,18 +46,18 @@ pub(crate) struct Styles {
 }
 
 impl Styles {
-    pub(super) fn new(formats: &FormatList, epoch: Epoch) -> Self {
-        // Thousands of styles usually share a few formats.
-        let mut style_of_format = HashMap::default();
-        let styles = formats.of_style.iter().map(|&id| {
-            let style = style_of_format.entry(id).or_insert_with(|| {
-                let code = formats.codes.get(&id).map(String::as_str);
-                let format = NumberFormat::new(code.unwrap_or(built_in_code(id)));
-                CellStyle::with_format(format.in_epoch(epoch))
-            });
-            style.clone()
-        });
+    /// Styles that are no more than their number formats.
+    pub(super) fn new(list: &FormatList, epoch: Epoch) -> Self {
+        let styles = list.formats(epoch).map(CellStyle::with_format);
+        Self {
+            styles: styles.collect(),
+        }
+    }
 
+    /// Styles that remember their index, for a workbook that can be saved into.
+    pub(super) fn indexed(list: &FormatList, epoch: Epoch) -> Self {
+        let formats = (0..).zip(list.formats(epoch));
+        let styles = formats.map(|(index, format)| Some(CellStyle::new(index, format)));
         Self {
             styles: styles.collect(),
         }

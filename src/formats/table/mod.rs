@@ -10,7 +10,7 @@ mod xml;
 
 use std::fmt::Display;
 
-pub(crate) use read::{ImportFormat, read};
+pub(crate) use read::{ImportFormat, read, source_of};
 pub(crate) use write::{Export, ExportFormat, FlatOptions, MergedValue, Values, write};
 
 use crate::base::Error;

@@ -16,7 +16,7 @@ const MOST_UNPACKED_BYTES: u64 = 4 << 30;
 const CHUNK_BYTES: usize = 128 << 10;
 const WAITING_STRETCHES: usize = 8;
 
-type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+pub(super) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 pub(super) struct Package<'a> {
     /// Each read takes a copy, which shares the list of parts.
@@ -26,7 +26,7 @@ pub(super) struct Package<'a> {
 }
 
 /// A link from one part to another.
-pub(super) struct Relationship {
+pub(crate) struct Relationship {
     pub(super) id: String,
     /// The last word of its type, such as `styles`.
     pub(super) kind: String,
@@ -54,6 +54,10 @@ impl<'a> Package<'a> {
 
     pub(super) fn has(&self, part: &str) -> bool {
         self.parts.contains_key(&normalised(part))
+    }
+
+    pub(super) fn archive(&self) -> Archive<'a> {
+        self.archive.clone()
     }
 
     /// Lends `read` a part's bytes and their number.
@@ -118,8 +122,8 @@ impl<'a> Package<'a> {
 
     /// The parts that `owner` points to; the empty owner is the package itself.
     pub(super) fn relationships(&self, owner: &str) -> Result<Vec<Relationship>> {
-        let (folder, file) = owner.rsplit_once('/').unwrap_or(("", owner));
-        let listing = format!("{folder}/_rels/{file}.rels");
+        let (folder, _) = owner.rsplit_once('/').unwrap_or_default();
+        let listing = listing_of(owner);
         if !self.has(&listing) {
             return Ok(Vec::new());
         }
@@ -143,6 +147,12 @@ impl<'a> Package<'a> {
     }
 }
 
+/// The part that lists the links of this one.
+pub(super) fn listing_of(owner: &str) -> String {
+    let (folder, file) = owner.rsplit_once('/').unwrap_or(("", owner));
+    resolve(folder, &format!("_rels/{file}.rels"))
+}
+
 /// The part that a link from a folder leads to.
 fn resolve(folder: &str, target: &str) -> String {
     let target = target.replace('\\', "/");
@@ -159,7 +169,7 @@ fn resolve(folder: &str, target: &str) -> String {
     steps.join("/")
 }
 
-fn normalised(name: &str) -> String {
+pub(super) fn normalised(name: &str) -> String {
     resolve("", name).to_lowercase()
 }
 

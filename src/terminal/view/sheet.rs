@@ -121,8 +121,21 @@ impl<'a> SheetScene<'a> {
     }
 
     fn edit_value(&self, controls: &mut Controls) {
-        let value = self.sheet().text(controls.viewport.cursor);
-        self.ask_for_value(&value.unwrap_or_default(), controls);
+        self.ask_for_value(&self.text_to_edit(controls.viewport.cursor), controls);
+    }
+
+    /// In a workbook, and wherever there are formulas, typing does what it does in a spreadsheet.
+    fn types_values(&self) -> bool {
+        let book = self.context.session.book();
+        book.provenance.is_some() || book.may_have_formulas
+    }
+
+    fn text_to_edit(&self, cell: Cell) -> String {
+        if self.types_values() {
+            self.sheet().text_to_enter(cell)
+        } else {
+            self.sheet().text(cell).unwrap_or_default().into()
+        }
     }
 
     fn ask_for_value(&self, start: &str, controls: &mut Controls) {
@@ -131,12 +144,12 @@ impl<'a> SheetScene<'a> {
     }
 
     fn set_value(&mut self, value: &str, ended_by: Key, controls: &mut Controls) {
-        // Leaving a value as it was must not turn a workbook's number into text.
+        // Leaving a value as it was must not change its type.
         let cursor = controls.viewport.cursor;
-        let is_unchanged = self.sheet().text(cursor).unwrap_or_default() == value;
-        if self.mark.is_some() || !is_unchanged {
+        if self.mark.is_some() || self.text_to_edit(cursor) != value {
+            let command = if self.types_values() { ":enter" } else { "SET" };
             self.run(
-                &format!("SET {} {}", self.selection(cursor), quote(value)),
+                &format!("{command} {} {}", self.selection(cursor), quote(value)),
                 controls,
             );
         }

@@ -7,23 +7,26 @@ use foldhash::HashMap;
 
 use crate::base::number_format::serial_of_iso;
 use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::{Axis, Cell, Notes, NumberFormat, Range, Result, Size, bail, memory};
-use crate::sheet::{CellStyle, Content, Sheet, Text, check_length};
+use crate::base::{Axis, Cell, Notes, NumberFormat, Range, Result, Size, bail, interrupt, memory};
+use crate::sheet::{CellStyle, Content, Formula, Role, Sheet, Text, check_length, format_of};
 
 /// A merge that ends here runs to the edge of the sheet, wherever that turns out to be.
 pub(crate) const EDGE: u32 = u32::MAX;
 
 const MOST_HIDDEN_VALUES_NAMED: usize = 20;
+const MOST_ARRAY_CELLS: usize = 10_000_000;
 
-pub(super) struct Draft {
+pub(crate) struct Draft {
     pub(super) name: String,
     pub(super) is_hidden: bool,
+    pub(super) is_protected: bool,
     /// It has the values so far, and only gets its size and merges at the end.
     sheet: Sheet,
     needed_size: Size,
     merges: Vec<Range>,
     /// The rectangles of each group that was cut up for export.
     shapes: Vec<Vec<Range>>,
+    array_cells: usize,
 }
 
 impl Draft {
@@ -32,10 +35,12 @@ impl Draft {
         Self {
             name: name.to_owned(),
             is_hidden: false,
+            is_protected: false,
             sheet: Sheet::new(Size::ONE_CELL),
             needed_size: Size::ONE_CELL,
             merges: Vec::new(),
             shapes: Vec::new(),
+            array_cells: 0,
         }
     }
 
@@ -44,11 +49,6 @@ impl Draft {
         let text = text.into();
         if text.is_empty() {
             return Ok(());
-        }
-
-        if text.is_heap_allocated() {
-            check_length(&text).map_err(|error| error.within(cell))?;
-            memory::count(text.len());
         }
         self.put(cell, Content::Text(text), None)
     }
@@ -62,25 +62,17 @@ impl Draft {
         self.put(cell, Content::number(number), style.cloned())
     }
 
-    /// A date that no stored number can stand for becomes text.
     pub(super) fn put_iso_date(
         &mut self,
         cell: Cell,
         text: &str,
         style: Option<&CellStyle>,
     ) -> Result<()> {
-        let Some(number) = serial_of_iso(text) else {
-            return self.put_text(cell, text.replace('T', " "));
-        };
+        let mut style = style.cloned();
 
-        match style {
-            Some(own) if own.number_format.is_date_for(number) => {
-                self.put_number(cell, number - own.number_format.epoch().offset(), style)
-            }
-            _ => {
-                let iso = CellStyle::with_format(NumberFormat::iso(number));
-                self.put_number(cell, number, iso.as_ref())
-            }
+        match iso_date(text, &mut style) {
+            Some(content) => self.put(cell, content, style),
+            None => Ok(()),
         }
     }
 
@@ -91,8 +83,53 @@ impl Draft {
         content: Content,
         style: Option<CellStyle>,
     ) -> Result<()> {
+        if let Content::Text(text) = &content {
+            check_length(text).map_err(|error| error.within(cell))?;
+        }
+        if let bytes @ 1.. = content.heap_bytes() {
+            memory::count(bytes);
+        }
+
         self.grow_to(cell)?;
         self.sheet.builder().put(cell, content, style);
+        Ok(())
+    }
+
+    /// For a cell without a value. That does not make the sheet any larger.
+    pub(super) fn put_style(&mut self, cell: Cell, style: CellStyle) -> Result<()> {
+        if Range::up_to(Cell::LAST).contains(cell) {
+            self.sheet.builder().restyle(cell, style);
+        }
+        interrupt::check()
+    }
+
+    pub(super) fn style_lines(&mut self, axis: Axis, lines: RangeInclusive<u32>, style: CellStyle) {
+        self.sheet.builder().style_lines(axis, lines, style);
+    }
+
+    /// Makes the values in a block the results of the array formula in its first cell.
+    pub(super) fn add_array(&mut self, block: Range) -> Result<()> {
+        let Some(array) = self.sheet.formula(block.first).cloned() else {
+            return Ok(());
+        };
+        self.array_cells += block.cell_count();
+        if self.array_cells > MOST_ARRAY_CELLS {
+            bail!("past the limit of 10 million cells in a sheet's array formulas");
+        }
+
+        for cell in block.cells().skip(1) {
+            let part = Formula {
+                result: self
+                    .sheet
+                    .content(cell)
+                    .and_then(Content::resolved)
+                    .cloned(),
+                state: array.state.clone(),
+                ..Formula::new("", Role::part(cell, block.first))
+            };
+            self.put(cell, part.into(), None)?;
+            interrupt::check()?;
+        }
         Ok(())
     }
 
@@ -163,7 +200,19 @@ impl Draft {
         merges.map(move |merge| Range::spanning(merge.first, merge.last.nearest(corner)))
     }
 
-    pub(super) fn into_sheet(mut self, notes: &mut Notes) -> Result<Sheet> {
+    /// The cells that hold something although a merge covers them.
+    pub(crate) fn covered_cells(&self) -> Vec<Cell> {
+        let covered = self
+            .clipped_merges()
+            .flat_map(|merge| merge.cells().skip(1));
+        covered.filter(|&cell| self.sheet.is_used(cell)).collect()
+    }
+
+    pub(crate) fn has_formula(&self, cell: Cell) -> bool {
+        self.sheet.formula(cell).is_some()
+    }
+
+    pub(crate) fn into_sheet(mut self, notes: &mut Notes) -> Result<Sheet> {
         let merges: Vec<Range> = self.clipped_merges().collect();
         let mut builder = self.sheet.builder();
         builder.resize(self.needed_size.at_least_default())?;
@@ -189,6 +238,24 @@ impl Draft {
         }
         Ok(self.sheet)
     }
+}
+
+/// Changes the style if that does not show a date. A date that no number can stand for becomes text.
+pub(super) fn iso_date(text: &str, style: &mut Option<CellStyle>) -> Option<Content> {
+    let Some(number) = serial_of_iso(text) else {
+        return Content::text(&text.replace('T', " "));
+    };
+
+    let format = format_of(style.as_ref());
+    let epoch = format.epoch();
+    if !format.is_date_for(number) {
+        let index = style.as_ref().map_or(0, CellStyle::index);
+        *style = Some(CellStyle::new(
+            index,
+            NumberFormat::iso(number).in_epoch(epoch).into(),
+        ));
+    }
+    Some(Content::number(number - epoch.offset()))
 }
 
 /// Another program may have edited one piece, so only those that still agree are rejoined.

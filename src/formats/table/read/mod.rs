@@ -13,11 +13,13 @@ mod xlsx;
 use draft::Draft;
 pub(super) use draft::EDGE;
 use workbook::Workbook;
+pub(super) use xlsx::SheetFile;
 
 use super::damaged;
 use super::package::{self, Package};
+use super::xlsx::Outline;
 use crate::base::{Error, Notes, Result, panics};
-use crate::book::{Book, Source};
+use crate::book::{Book, Provenance, Source};
 use crate::formats::{Input, encoding, foreign};
 
 /// How far into a file a web page's first table is looked for.
@@ -109,29 +111,41 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
     let in_file = |error: Error| error.within(file_name);
 
     // The libraries underneath can panic on a damaged file; that must be one more error.
-    let workbook = panics::catch(|| read_workbook(&bytes, notes))
+    let (workbook, outline) = panics::catch(|| read_workbook(&bytes, notes))
         .unwrap_or_else(|| Err(damaged("its records do not make sense")))
         .map_err(in_file)?;
 
-    let source = Source::new(file_name, bytes, workbook.has_formulas);
+    let provenance = Provenance {
+        file_name: file_name.to_owned(),
+        has_lost_formulas: workbook.has_formulas,
+    };
     let mut book = workbook.into_book(notes).map_err(in_file)?;
-    book.source = Some(source);
+    book.provenance = Some(provenance);
+    book.source = outline.map(|outline| Source::new(bytes, outline.epoch, outline.definitions));
     Ok(book)
 }
 
-fn read_workbook(bytes: &[u8], notes: &mut Notes) -> Result<Workbook> {
+/// Only xlsx has an outline.
+fn read_workbook(bytes: &[u8], notes: &mut Notes) -> Result<(Workbook, Option<Outline>)> {
     if bytes.starts_with(xls::SIGNATURE) {
-        return xls::read(bytes, notes);
+        return Ok((xls::read(bytes, notes)?, None));
     }
 
     let package = Package::open(bytes)?;
     if package.has(ods::CONTENT) {
-        ods::read(&package)
+        Ok((ods::read(&package)?, None))
     } else if package.has(xlsb::WORKBOOK) {
-        xlsb::read(&package, notes)
+        Ok((xlsb::read(&package, notes)?, None))
     } else {
-        xlsx::read(&package, notes)
+        let outline = Outline::read(&package)?;
+        Ok((xlsx::read(&package, &outline, notes)?, Some(outline)))
     }
+}
+
+/// For an xlsx file whose sheets are known already.
+pub(crate) fn source_of(bytes: Vec<u8>) -> Result<Source> {
+    let outline = Outline::read(&Package::open(&bytes)?)?;
+    Ok(Source::new(bytes, outline.epoch, outline.definitions))
 }
 
 fn left_out(sheet_name: &str) -> String {

@@ -13,6 +13,7 @@ const MOST_CELLS: usize = 100_000_000;
 pub(super) struct Workbook {
     sheets: Vec<Draft>,
     cells_in_use: usize,
+    /// Of a format whose formulas are not read.
     pub(super) has_formulas: bool,
 }
 
@@ -48,11 +49,18 @@ impl Workbook {
             let name = unique_name(draft.name, &mut name_uses);
             draft.name = name.clone();
 
-            let is_hidden = draft.is_hidden;
+            let Draft {
+                is_hidden,
+                is_protected,
+                ..
+            } = draft;
             let sheet = draft
                 .into_sheet(notes)
                 .map_err(|error| error.within(&name))?;
-            book.push(&name, sheet).is_hidden = is_hidden;
+
+            let tab = book.push(&name, sheet);
+            tab.is_hidden = is_hidden;
+            tab.is_protected = is_protected;
         }
         Ok(book)
     }

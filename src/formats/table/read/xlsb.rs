@@ -10,7 +10,7 @@ use super::{Draft, Workbook};
 use crate::base::number_format::Epoch;
 use crate::base::{Axis, Cell, Notes, Result, interrupt};
 use crate::formats::table::damaged;
-use crate::formats::table::excel::{FormatList, LAST_CELL, Styles};
+use crate::formats::table::excel::{FormatList, Styles};
 use crate::formats::table::package::{Package, Relationship};
 use crate::formats::table::rich_text::{self, Run};
 use crate::formats::table::xlsx::SheetEntry;
@@ -161,7 +161,7 @@ impl SheetReader<'_> {
                     self.draft.hide(Axis::Column, first..=last);
                 }
             }
-            MERGE => self.draft.merge(fields.range(Fields::long), LAST_CELL)?,
+            MERGE => self.draft.merge(fields.range(Fields::long), Cell::LAST)?,
             _ if CELLS.contains(&kind) || kind == RICH_TEXT_CELL => {
                 self.place.column = cell_at(0, fields.long()).column;
                 self.put(kind, fields)?;

@@ -1,128 +1,180 @@
 //! xlsx and xlsm.
 
-use super::{Draft, Workbook};
-use crate::base::phrase::{counted, excerpt};
-use crate::base::{Axis, Notes, Range, Result};
-use crate::formats::table::damaged;
-use crate::formats::table::excel::LAST_CELL;
+use super::Workbook;
+use super::draft::{Draft, iso_date};
+use crate::base::phrase::excerpt;
+use crate::base::{Axis, Cell, Notes, Range, Result};
 use crate::formats::table::package::Package;
 use crate::formats::table::xlsx::{
-    CellElement, Outline, RowScanner, SheetSplitter, Stored, parse_area,
+    CellElement, Outline, RowScanner, Shared, SharedFormulas, SheetSplitter, Stored, parse_area,
 };
-use crate::formats::table::xml::Element;
-use crate::sheet::Content;
+use crate::formats::table::xml::{Element, Scanner, Tag, Xml};
+use crate::formats::table::{GROUP_NAME_PREFIX, damaged};
+use crate::sheet::{CellStyle, Content, Role, Text, format_of};
 
-pub(super) fn read(package: &Package, notes: &mut Notes) -> Result<Workbook> {
-    let outline = Outline::read(package)?;
+pub(super) fn read(package: &Package, outline: &Outline, notes: &mut Notes) -> Result<Workbook> {
+    let shared = outline.read_shared(package)?;
 
     let mut workbook = Workbook::default();
     for entry in &outline.sheets {
-        let name = &entry.name;
         let Some(part) = &entry.part else {
-            notes.push(super::left_out(name));
+            notes.push(super::left_out(&entry.name));
             continue;
         };
 
-        let mut reader = SheetReader::new(&outline, name);
-        reader
-            .read(package, part)
-            .map_err(|error| error.within(name))?;
-        reader.draft.is_hidden = entry.is_hidden;
-
-        if reader.formulas_without_result > 0 {
-            let formulas = counted(reader.formulas_without_result, "formula");
-            notes.push(format!(
-                "{name}: no result is stored for {formulas}; those cells are empty"
-            ));
-        }
-        workbook.has_formulas |= reader.has_formulas;
-        workbook.add(reader.draft)?;
+        let mut file = SheetFile::read(package, part, &entry.name, outline, &shared)?;
+        file.draft.is_hidden = entry.is_hidden;
+        workbook.add(file.draft)?;
     }
     Ok(workbook)
 }
 
-struct SheetReader<'a> {
-    outline: &'a Outline,
-    draft: Draft,
-    last_row: u32,
-    has_formulas: bool,
-    formulas_without_result: usize,
+/// A sheet's part, read.
+pub(crate) struct SheetFile {
+    pub(crate) draft: Draft,
+    /// Its XML without the rows.
+    pub(crate) frame: String,
+    /// The number of the last row in each of the stretches in which the part comes.
+    pub(crate) last_rows: Vec<u32>,
 }
 
-impl<'a> SheetReader<'a> {
-    fn new(outline: &'a Outline, name: &str) -> Self {
-        Self {
-            outline,
+impl SheetFile {
+    pub(crate) fn read(
+        package: &Package,
+        part: &str,
+        name: &str,
+        outline: &Outline,
+        shared: &Shared,
+    ) -> Result<Self> {
+        let reader = SheetReader {
+            shared,
             draft: Draft::new(name),
-            last_row: 0,
-            has_formulas: false,
-            formulas_without_result: 0,
+            formulas: SharedFormulas::default(),
+            arrays: Vec::new(),
+        };
+
+        reader
+            .read(package, part, outline)
+            .map_err(|error| error.within(name))
+    }
+}
+
+struct SheetReader<'a> {
+    shared: &'a Shared,
+    draft: Draft,
+    formulas: SharedFormulas,
+    /// The cells that each array formula fills.
+    arrays: Vec<Range>,
+}
+
+impl SheetReader<'_> {
+    fn read(mut self, package: &Package, part: &str, outline: &Outline) -> Result<SheetFile> {
+        let mut splitter = SheetSplitter::default();
+        let mut last_rows = Vec::new();
+
+        package.stream(part, "row", |stretch| {
+            let had_head = splitter.has_head();
+            let rows = splitter.rows_in(stretch)?;
+            if splitter.has_head() && !had_head {
+                self.read_columns(&splitter.frame)?;
+            }
+
+            let last_row = last_rows.last().copied().unwrap_or(0);
+            last_rows.push(self.read_rows(rows, last_row)?);
+            Ok(())
+        })?;
+
+        for block in &self.arrays {
+            self.draft.add_array(*block)?;
         }
+        self.read_frame(&Element::parse(&splitter.frame)?)?;
+        self.read_shapes(outline)?;
+
+        Ok(SheetFile {
+            draft: self.draft,
+            frame: splitter.frame,
+            last_rows,
+        })
     }
 
-    fn read(&mut self, package: &Package, part: &str) -> Result<()> {
-        let mut splitter = SheetSplitter::default();
-        package.stream(part, "row", |stretch| {
-            self.read_rows(splitter.rows_in(stretch)?)
-        })?;
-        self.read_frame(&Element::parse(&splitter.frame)?)?;
+    /// Their styles must be known before any cell is read, so this cannot wait for the whole frame.
+    fn read_columns(&mut self, head: &str) -> Result<()> {
+        let mut scanner = Scanner::new(head);
 
-        for formula in &self.outline.shapes {
-            if let Some(rectangles) = areas_on(&self.draft.name, formula) {
-                self.draft.add_shape(rectangles)?;
+        while let Some(xml) = scanner.next()? {
+            if let Xml::Open("col", tag) = xml
+                && let Some(first) = tag.number("min")
+            {
+                let last = tag.number("max").unwrap_or(first);
+                if tag.is_true("hidden") {
+                    self.draft.hide(Axis::Column, first..=last);
+                }
+                if let Some(style) = self
+                    .style_named(tag, "style")
+                    .filter(|style| !style.is_plain())
+                {
+                    self.draft.style_lines(Axis::Column, first..=last, style);
+                }
             }
         }
         Ok(())
     }
 
-    fn read_rows(&mut self, rows: &str) -> Result<()> {
-        let mut scanner = RowScanner::new(rows, self.last_row);
+    fn style_named(&self, tag: Tag, attribute: &str) -> Option<CellStyle> {
+        self.shared.styles.get(tag.number(attribute)?).cloned()
+    }
+
+    /// Returns the number of the last one.
+    fn read_rows(&mut self, rows: &str, last_row: u32) -> Result<u32> {
+        let mut scanner = RowScanner::new(rows, last_row);
 
         while let Some(row) = scanner.next_row()? {
+            let number = scanner.place.row;
             if row.is_true("hidden") {
-                let number = scanner.place.row;
                 self.draft.hide(Axis::Row, number..=number);
             }
+            if row.is_true("customFormat")
+                && let Some(style) = self.style_named(row, "s")
+            {
+                self.draft.style_lines(Axis::Row, number..=number, style);
+            }
+
             while let Some(element) = scanner.next_cell()? {
                 self.put(&element)?;
             }
         }
-
-        self.last_row = scanner.place.row;
-        Ok(())
+        Ok(scanner.place.row)
     }
 
     fn put(&mut self, element: &CellElement) -> Result<()> {
         let cell = element.cell;
-        let style = self.outline.styles.get(element.style);
+        let mut style = self.shared.styles.get(element.style).cloned();
         let stored = element
-            .stored(&self.outline.strings)
+            .stored(&self.shared.strings)
             .map_err(|error| error.within(cell))?;
-        self.has_formulas |= element.has_formula;
+        let has_result = !matches!(stored, Stored::Nothing);
 
-        match stored {
-            Stored::Nothing => {
-                self.formulas_without_result += usize::from(element.has_formula);
-                Ok(())
+        let mut content = content_of(stored, &mut style);
+        if let Some(mut formula) = self.formulas.read(element) {
+            if formula.role != Role::Single {
+                self.arrays.push(formula.block(cell));
             }
-            Stored::Number(number) => self.draft.put_number(cell, number, style),
-            Stored::Text(text) => self.draft.put_text(cell, text.as_ref()),
-            Stored::Shared(text) => self.draft.put_text(cell, text.clone()),
-            Stored::Boolean(truth) => self.draft.put(cell, Content::Boolean(truth), None),
-            Stored::Error(code) => self.draft.put(cell, Content::Error(code.into()), None),
-            Stored::IsoDate(text) => self.draft.put_iso_date(cell, text, style),
+            if has_result {
+                formula = formula.with_stored_result(content);
+            }
+            content = Some(formula.into());
+        }
+
+        match (content, style) {
+            (Some(content), style) => self.draft.put(cell, content, style),
+            (None, Some(style)) => self.draft.put_style(cell, style),
+            (None, None) => Ok(()),
         }
     }
 
     fn read_frame(&mut self, sheet: &Element) -> Result<()> {
-        for columns in sheet.listed("cols", "col") {
-            if columns.is_true("hidden")
-                && let Some(first) = columns.number("min")
-            {
-                let last = columns.number("max").unwrap_or(first);
-                self.draft.hide(Axis::Column, first..=last);
-            }
-        }
+        let protection = sheet.child("sheetProtection");
+        self.draft.is_protected = protection.is_some_and(|protection| protection.is_true("sheet"));
 
         for merge in sheet.listed("mergeCells", "mergeCell") {
             let written = merge.text("ref");
@@ -130,9 +182,35 @@ impl<'a> SheetReader<'a> {
                 let written = excerpt(&written);
                 return Err(damaged(format!("the merge {written} is no range")));
             };
-            self.draft.merge(range, LAST_CELL)?;
+            self.draft.merge(range, Cell::LAST)?;
         }
         Ok(())
+    }
+
+    fn read_shapes(&mut self, outline: &Outline) -> Result<()> {
+        for name in &outline.definitions.names {
+            if name.name.starts_with(GROUP_NAME_PREFIX)
+                && let Some(rectangles) = areas_on(&self.draft.name, &name.formula)
+            {
+                self.draft.add_shape(rectangles)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A date that is written out may need another style to be shown as one.
+fn content_of(stored: Stored, style: &mut Option<CellStyle>) -> Option<Content> {
+    let format = format_of(style.as_ref());
+
+    match stored {
+        Stored::Nothing => None,
+        Stored::Number(number) => Some(Content::number(number)),
+        Stored::Text(text) => Content::strictly_text(Text::new(text), format),
+        Stored::Shared(text) => Content::strictly_text(text.clone(), format),
+        Stored::Boolean(truth) => Some(Content::Boolean(truth)),
+        Stored::Error(code) => Some(Content::Error(code.into())),
+        Stored::IsoDate(text) => iso_date(text, style),
     }
 }
 

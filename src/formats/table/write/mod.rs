@@ -6,16 +6,17 @@ mod hidden;
 mod html;
 mod json;
 mod markdown;
-mod xlsx;
+pub(super) mod xlsx;
 
 use std::io::Write;
 use std::slice;
 
 pub(crate) use flat::{FlatOptions, MergedValue, Values};
+use xlsx::Formulas;
 
 use crate::base::phrase::counted;
 use crate::base::{Notes, Result};
-use crate::book::{Book, Source};
+use crate::book::Book;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ExportFormat {
@@ -75,9 +76,7 @@ pub(crate) fn write(
             book.current().name
         ));
     }
-    if let Some(source) = &book.source {
-        notes.push(left_behind(source));
-    }
+    notes.extend(left_behind(book));
     Ok(())
 }
 
@@ -94,7 +93,7 @@ fn write_format(
 
     let sheet = &book.current().sheet;
     match format {
-        ExportFormat::Xlsx => xlsx::write(book, out, notes),
+        ExportFormat::Xlsx => xlsx::write(book, Formulas::AsValues, out, notes),
         ExportFormat::Html => html::write(book, out),
         ExportFormat::Json => json::write(book, out),
         ExportFormat::Csv => csv::write(sheet, b',', options, out, notes),
@@ -103,11 +102,16 @@ fn write_format(
     }
 }
 
-fn left_behind(source: &Source) -> String {
-    let lost = if source.has_formulas() {
-        "the formulas (only their results) or the styles"
-    } else {
-        "the styles"
+fn left_behind(book: &Book) -> Option<String> {
+    const FORMULAS: &str = "the formulas (only their results)";
+
+    let lost = match &book.provenance {
+        Some(file) if file.has_lost_formulas || book.has_formulas() => {
+            format!("{FORMULAS} or the styles of {}", file.file_name)
+        }
+        Some(file) => format!("the styles of {}", file.file_name),
+        None if book.has_formulas() => FORMULAS.to_owned(),
+        None => return None,
     };
-    format!("the export does not carry {lost} of {}", source.file_name())
+    Some(format!("the export does not carry {lost}"))
 }

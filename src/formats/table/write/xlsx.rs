@@ -5,7 +5,7 @@ use std::iter;
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, Formula, Workbook, Worksheet, XlsxError};
 
 use crate::base::number_format::{code_for_all_digits, reads_back};
 use crate::base::phrase::excerpt;
@@ -13,27 +13,35 @@ use crate::base::{
     Axis, Cell, Error, Notes, Range, Result, bail, column_letters, memory, panics, progress, text,
 };
 use crate::book::Book;
+use crate::book::soundness::{LONGEST_SHEET_NAME, RESERVED_SHEET_NAME, is_barred_from_sheet_names};
 use crate::formats::table::GROUP_NAME_PREFIX;
 use crate::sheet::{Content, Sheet, Value};
 
 /// In characters: Excel's default, and the width past which text is wrapped instead.
 const DEFAULT_WIDTH: usize = 8;
 const GREATEST_WIDTH: usize = 60;
-/// In UTF-16 units.
-const LONGEST_SHEET_NAME: usize = 31;
-/// Excel keeps this one for itself, in any letter case.
-const RESERVED_NAME: &str = "history";
 /// About what the library takes for a cell, with its XML.
 const CELL_BYTES: usize = 256;
 /// Keeps a defined name within Excel's 8,192 characters, whatever the sheet is called.
 const AREAS_PER_NAME: usize = 64;
 
-pub(super) fn write(book: &Book, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Formulas {
+    AsValues,
+    Kept,
+}
+
+pub(crate) fn write(
+    book: &Book,
+    formulas: Formulas,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
     let cells: usize = book.tabs().iter().map(|tab| tab.sheet.cells_in_use()).sum();
     memory::require(cells * CELL_BYTES)?;
 
     let mut workbook = Workbook::new();
-    let mut taken_names = HashSet::from_iter([RESERVED_NAME.to_owned()]);
+    let mut taken_names = HashSet::from_iter([RESERVED_SHEET_NAME.to_owned()]);
     let mut shapes = Vec::new();
 
     // The active sheet cannot be hidden, and there must be one.
@@ -44,6 +52,13 @@ pub(super) fn write(book: &Book, out: &mut dyn Write, notes: &mut Notes) -> Resu
 
     for tab in book.tabs() {
         let name = allowed_name(&tab.name, &mut taken_names);
+        if name != tab.name && formulas == Formulas::Kept && book.has_formulas() {
+            let error = Error::new(format!(
+                "xlsx does not allow the name {}",
+                excerpt(&tab.name)
+            ));
+            return Err(error.with_hint("change it with :sheet --rename, so that formulas follow"));
+        }
         if name != tab.name {
             notes.push(format!(
                 "the sheet {} is called {} in xlsx, which does not allow its name",
@@ -58,6 +73,9 @@ pub(super) fn write(book: &Book, out: &mut dyn Write, notes: &mut Notes) -> Resu
         worksheet.set_hidden(tab.is_hidden && tab.id != active.id);
         hide_lines(&tab.sheet, worksheet).map_err(Error::new)?;
         write_sheet(&tab.sheet, worksheet).map_err(|error| error.within(&name))?;
+        if formulas == Formulas::Kept {
+            write_formulas(&tab.sheet, worksheet).map_err(Error::new)?;
+        }
         shapes.extend(shape_formulas(&tab.sheet, &name));
     }
 
@@ -88,7 +106,7 @@ fn hide_lines(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<(), XlsxError>
 
 /// Short enough, with none of `[]:*?/\`, no apostrophe at an end, and new in any letter case.
 fn allowed_name(name: &str, taken: &mut HashSet<String>) -> String {
-    let clean = name.replace(|c: char| "[]:*?/\\".contains(c) || c.is_control(), "_");
+    let clean = name.replace(is_barred_from_sheet_names, "_");
 
     let mut number = 1;
     let mut suffix = String::new();
@@ -116,7 +134,7 @@ fn utf16_prefix(text: &str, most_units: usize) -> &str {
 }
 
 /// For each group that is no rectangle, one or more formulas that list its rectangles.
-fn shape_formulas(sheet: &Sheet, sheet_name: &str) -> Vec<String> {
+pub(crate) fn shape_formulas(sheet: &Sheet, sheet_name: &str) -> Vec<String> {
     let quoted_name = format!("'{}'", sheet_name.replace('\'', "''"));
 
     let mut formulas = Vec::new();
@@ -224,7 +242,7 @@ fn write_area(
 /// `None` for General.
 fn format_code(value: Value) -> Option<String> {
     match value.content {
-        Content::Number { .. } if !value.format.is_standard() => {
+        _ if value.counted_number().is_some() && !value.format.is_standard() => {
             Some(value.format.code().to_owned())
         }
         Content::Text(text) => reads_back(text).and_then(|_| code_for_all_digits(text)),
@@ -240,18 +258,37 @@ fn write_content(
 ) -> Result<(), XlsxError> {
     let (row, column) = from_zero(cell);
 
-    match value.content {
-        Content::Number { number, .. } => {
-            let number = value.format.counted_from_1900(*number);
-            worksheet.write_with_format(row, column, number, format)?
+    if let Some(number) = value.counted_number() {
+        let number = value.format.counted_from_1900(number);
+        worksheet.write_with_format(row, column, number, format)?;
+    } else if let Content::Boolean(truth) = *value.content {
+        worksheet.write_with_format(row, column, truth, format)?;
+    } else {
+        worksheet.write_with_format(row, column, value.text().as_str(), format)?;
+    }
+    Ok(())
+}
+
+/// They take the place of their results, which have been written as values.
+fn write_formulas(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<(), XlsxError> {
+    worksheet.set_formula_result_default("");
+
+    for (first, formula) in sheet.formulas() {
+        let value = sheet
+            .value(first)
+            .filter(|_| formula.stale_cause().is_none());
+        let result = match value.and_then(Value::counted_number) {
+            Some(number) => number.to_string(),
+            None => value.map(Value::text).unwrap_or_default().into(),
+        };
+        let written = Formula::new(&formula.text).set_result(result);
+        let format = Format::new().set_num_format(sheet.format(first).code());
+
+        for area in sheet.group(first).rectangles() {
+            let (row, column) = from_zero(area.first);
+            worksheet.write_formula_with_format(row, column, &written, &format)?;
         }
-        Content::Boolean(truth) => worksheet.write_with_format(row, column, *truth, format)?,
-        Content::Error(code) => worksheet.write_with_format(row, column, code.as_ref(), format)?,
-        Content::Text(text) => match reads_back(text) {
-            Some(number) => worksheet.write_with_format(row, column, number, format)?,
-            None => worksheet.write_with_format(row, column, text.as_str(), format)?,
-        },
-    };
+    }
     Ok(())
 }
 

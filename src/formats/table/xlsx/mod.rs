@@ -1,10 +1,13 @@
 //! The parts of an xlsx file, as both reading it and saving into it need them.
 
+mod definitions;
+mod formulas;
 mod outline;
 mod rows;
-mod strings;
+pub(super) mod strings;
 
-pub(super) use outline::{Outline, SheetEntry};
+pub(super) use formulas::{DATA_TABLE, FormulaElement, SharedFormulas};
+pub(super) use outline::{Outline, Shared, SheetEntry};
 pub(super) use rows::{CellElement, RowScanner, SheetSplitter, Stored};
 
 use super::read::EDGE;

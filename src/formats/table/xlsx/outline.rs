@@ -2,21 +2,22 @@
 
 use foldhash::HashMap;
 
-use super::strings;
+use super::{definitions, strings};
 use crate::base::number_format::Epoch;
 use crate::base::{Result, bail};
-use crate::formats::table::GROUP_NAME_PREFIX;
 use crate::formats::table::excel::{FormatList, Styles};
 use crate::formats::table::package::{Package, Relationship};
 use crate::formats::table::xml::Element;
+use crate::formula::Definitions;
 use crate::sheet::Text;
 
 pub(crate) struct Outline {
+    /// The workbook's own.
+    pub(crate) part: String,
+    pub(crate) links: Vec<Relationship>,
     pub(crate) sheets: Vec<SheetEntry>,
-    pub(crate) styles: Styles,
-    pub(crate) strings: Vec<Text>,
-    /// The formula of each defined name that records a group.
-    pub(crate) shapes: Vec<String>,
+    pub(crate) epoch: Epoch,
+    pub(crate) definitions: Definitions,
 }
 
 pub(crate) struct SheetEntry {
@@ -26,40 +27,57 @@ pub(crate) struct SheetEntry {
     pub(crate) is_hidden: bool,
 }
 
+/// What the cells of all sheets refer to by number.
+pub(crate) struct Shared {
+    pub(crate) formats: FormatList,
+    pub(crate) styles: Styles,
+    pub(crate) strings: Vec<Text>,
+}
+
 impl Outline {
     pub(crate) fn read(package: &Package) -> Result<Self> {
         let root_links = package.relationships("")?;
         let Some(part) = package.find(&root_links, "officeDocument", "xl/workbook.xml") else {
             bail!("this is a zip archive, but not a workbook");
         };
-        let links = package.relationships(&part)?;
 
-        package.read(&part, |workbook| Self::of(workbook, &links, package))?
+        package.read(&part, |workbook| Self::of(workbook, &part, package))?
     }
 
-    fn of(workbook: &Element, links: &[Relationship], package: &Package) -> Result<Self> {
+    fn of(workbook: &Element, part: &str, package: &Package) -> Result<Self> {
         if workbook.name() != "workbook" {
             bail!("this is an Office {}, not a workbook", workbook.name());
         }
 
-        let formats = match package.find(links, "styles", "xl/styles.xml") {
+        let links = package.relationships(part)?;
+        let sheets = sheet_entries(workbook, &links);
+        Ok(Self {
+            part: part.to_owned(),
+            epoch: epoch(workbook),
+            definitions: definitions::read(workbook, &sheets, package)?,
+            links,
+            sheets,
+        })
+    }
+
+    pub(crate) fn styles_part(&self, package: &Package) -> Option<String> {
+        package.find(&self.links, "styles", "xl/styles.xml")
+    }
+
+    pub(crate) fn read_shared(&self, package: &Package) -> Result<Shared> {
+        let formats = match self.styles_part(package) {
             Some(part) => package.read(&part, formats)?,
             None => FormatList::default(),
         };
-        let strings = match package.find(links, "sharedStrings", "xl/sharedStrings.xml") {
+        let strings = match package.find(&self.links, "sharedStrings", "xl/sharedStrings.xml") {
             Some(part) => strings::read_shared(package, &part)?,
             None => Vec::new(),
         };
-        let shapes = workbook
-            .listed("definedNames", "definedName")
-            .filter(|name| name.text("name").starts_with(GROUP_NAME_PREFIX))
-            .map(|name| name.content.to_string());
 
-        Ok(Self {
-            sheets: sheet_entries(workbook, links),
-            styles: Styles::new(&formats, epoch(workbook)),
+        Ok(Shared {
+            styles: Styles::indexed(&formats, self.epoch),
+            formats,
             strings,
-            shapes: shapes.collect(),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::strings;
+use super::{FormulaElement, strings};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Result, whole_number};
 use crate::formats::table::damaged;
@@ -28,6 +28,11 @@ enum Place {
 }
 
 impl SheetSplitter {
+    /// Whether the frame has all that comes before the rows.
+    pub(crate) fn has_head(&self) -> bool {
+        self.place != Place::Before
+    }
+
     /// The rows in the next stretch.
     pub(crate) fn rows_in<'a>(&mut self, mut stretch: &'a str) -> Result<&'a str> {
         if self.place == Place::Before {
@@ -71,15 +76,16 @@ pub(crate) struct RowScanner<'a> {
 }
 
 /// A `c` element.
-#[derive(Default)]
 pub(crate) struct CellElement<'a> {
+    pub(crate) tag: Tag<'a>,
     pub(crate) cell: Cell,
     pub(crate) style: u32,
     /// Its `t` attribute.
     kind: Cow<'a, str>,
     value: Option<Cow<'a, str>>,
     inline_text: Option<Cow<'a, str>>,
-    pub(crate) has_formula: bool,
+    /// Boxed, since most cells have none.
+    pub(crate) formula: Option<Box<FormulaElement<'a>>>,
 }
 
 /// What a cell stores.
@@ -119,7 +125,15 @@ impl<'a> RowScanner<'a> {
             return Ok(None);
         };
 
-        let mut element = CellElement::default();
+        let mut element = CellElement {
+            tag,
+            cell: self.place,
+            style: 0,
+            kind: Cow::Borrowed(""),
+            value: None,
+            inline_text: None,
+            formula: None,
+        };
         self.place.column = self.place.column.saturating_add(1);
         for attribute in tag.attributes() {
             match attribute.key.0 {
@@ -135,13 +149,24 @@ impl<'a> RowScanner<'a> {
             match child.name() {
                 "v" => element.value = Some(self.scanner.rest_of_element()?),
                 "is" => element.inline_text = Some(strings::read_item(&mut self.scanner)?),
-                other => {
-                    element.has_formula |= other == "f";
-                    self.scanner.rest_of_element()?;
-                }
+                "f" => element.formula = Some(self.formula(child)?.into()),
+                _ => drop(self.scanner.rest_of_element()?),
             }
         }
         Ok(Some(element))
+    }
+
+    /// The cell that it has just read, as that is written.
+    pub(crate) fn outer(&self, element: &CellElement) -> &'a str {
+        self.scanner.since(element.tag)
+    }
+
+    fn formula(&mut self, tag: Tag<'a>) -> Result<FormulaElement<'a>> {
+        Ok(FormulaElement {
+            tag,
+            content: self.scanner.rest_of_element()?,
+            outer: self.scanner.since(tag),
+        })
     }
 
     fn next_named(&mut self, name: &str) -> Result<Option<Tag<'a>>> {

@@ -85,7 +85,7 @@ fn read_text<'a>(tag: Tag, scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
 }
 
 /// With each `_xHHHH_` as the UTF-16 unit that it stands for.
-pub(super) fn unescape(text: &str) -> Cow<'_, str> {
+pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
     if !text.contains("_x") {
         return text.into();
     }
@@ -102,6 +102,22 @@ pub(super) fn unescape(text: &str) -> Cow<'_, str> {
         }
     }
     String::from_utf16_lossy(&units).into()
+}
+
+/// With what XML cannot hold, and what would be taken for an escape, as `_xHHHH_`.
+pub(crate) fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+
+    for (offset, character) in text.char_indices() {
+        let is_barred =
+            matches!(character, '\0'..='\u{8}' | '\u{b}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}');
+        if is_barred || leading_escape(&text[offset..]).is_some() {
+            escaped += &format!("_x{:04X}_", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
 }
 
 fn leading_escape(text: &str) -> Option<u16> {

@@ -145,7 +145,7 @@ impl ClosedCell {
             }
             Stored::Duration(days) => {
                 let style = match style {
-                    Some(style) if style.number_format.is_date_for(*days) => Some(style.clone()),
+                    Some(style) if style.format().is_date_for(*days) => Some(style.clone()),
                     _ => CellStyle::with_format(NumberFormat::new("[hh]:mm:ss")),
                 };
                 draft.put(cell, Content::number(*days), style)
@@ -157,7 +157,7 @@ impl ClosedCell {
     /// number it is rounded to the column's width.
     fn number(&self, number: f64, style: Option<&CellStyle>) -> Result<Content> {
         let written = self.shown.trim();
-        if written.is_empty() || style.is_none_or(|style| style.number_format.is_general()) {
+        if written.is_empty() || style.is_none_or(|style| style.format().is_general()) {
             return Ok(Content::number(number));
         }
 

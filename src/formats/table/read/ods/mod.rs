@@ -13,7 +13,6 @@ use styles::Styles;
 use super::{Draft, Workbook, encrypted};
 use crate::base::{Axis, Cell, Range, Result, interrupt};
 use crate::formats::table::damaged;
-use crate::formats::table::excel::LAST_CELL;
 use crate::formats::table::package::Package;
 use crate::formats::table::xml::{Scanner, Tag, Xml};
 
@@ -214,7 +213,7 @@ impl OpenTable {
 
             cell.put(&mut self.draft, first, styles)?;
             let spanned = block(first, cell.rows_spanned, cell.columns_spanned);
-            self.draft.merge(spanned, LAST_CELL)?;
+            self.draft.merge(spanned, Cell::LAST)?;
         }
         Ok(())
     }

@@ -58,7 +58,7 @@ impl Styles {
             (Xml::Close(kind), _) if DATA_STYLES.contains(kind) => self.finish_data_style(),
             (Xml::Open("map", map), Some(code)) => {
                 if let Some(style) = self.formats.get(&map.text("apply-style-name")) {
-                    code.add_section(&map.text("condition"), style.number_format.code());
+                    code.add_section(&map.text("condition"), style.format().code());
                 }
             }
             (_, Some(code)) => code.visit(xml),
@@ -96,7 +96,7 @@ impl Styles {
 
         if let Some(code) = self.open_code.take() {
             let number_format = NumberFormat::new(&code.finish()).into();
-            self.formats.insert(name, CellStyle { number_format });
+            self.formats.insert(name, CellStyle::new(0, number_format));
         }
     }
 }

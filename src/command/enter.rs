@@ -1,0 +1,62 @@
+//! `:enter`, which types into cells as a spreadsheet does.
+
+use super::{Args, Command, Context, Parameter, Reply};
+use crate::base::phrase::excerpt;
+use crate::base::{Cell, Result, typed};
+use crate::sheet::{Sheet, ValueType};
+
+pub(super) const ENTER: Command = Command {
+    name: ":enter",
+    forms: &[&[Parameter::RANGE.called("CELL|RANGE"), Parameter::ENTRY]],
+    options: &[],
+    summary: "type a number, a date or a =formula",
+    details: "What typing does in a spreadsheet: 1,500, 12.5%, $9, 2026-03-04, 14:30 and TRUE become \
+              typed values, shown in the cell's format. A formula runs to the end of the line, and \
+              over a range its relative references follow each cell.",
+    example: ":enter B2 12.5%",
+    run: enter,
+};
+
+fn enter(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let range = args.range(context.size())?;
+    let text = args.last_value()?;
+
+    let epoch = context.session.book().epoch();
+    context.session.editor().enter(range, text, epoch)?;
+
+    let sheet = context.session.sheet();
+    if is_ambiguous(sheet, range.first, text) {
+        context.notes.push(format!(
+            "{} stays text, since it could be read in more than one way; write 1.5, 1,500 or 2026-03-04",
+            excerpt(text)
+        ));
+    }
+    Ok(context.edit_feedback(range.first, || {
+        describe(context.session.sheet(), range.first, &range.to_string())
+    }))
+}
+
+/// Whether a cell that is meant for numbers got a text which was meant as one.
+fn is_ambiguous(sheet: &Sheet, cell: Cell, text: &str) -> bool {
+    let is_text = sheet
+        .value(cell)
+        .is_some_and(|value| value.value_type() == ValueType::Text);
+    is_text
+        && !sheet.format(cell).is_general()
+        && !text.starts_with('\'')
+        && typed::is_ambiguous(text)
+}
+
+fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
+    match sheet.value(cell) {
+        None => format!("Cleared {target}"),
+        Some(value) if value.value_type() == ValueType::Text => {
+            format!("Set {target} to the text {}", excerpt(&value.text()))
+        }
+        Some(value) => format!(
+            "Set {target} to the {} {}",
+            value.value_type().name(),
+            value.text()
+        ),
+    }
+}

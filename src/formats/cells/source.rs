@@ -1,0 +1,154 @@
+//! The lines of version 2 that hold the source workbook, and the moves since it was read.
+
+use std::io::Write;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::{Tokens, quoted};
+use crate::base::{Cell, Error, Result, Shift, ShiftKind, bail, interrupt};
+use crate::book::{Book, Provenance};
+use crate::formats::table;
+use crate::formula::Move;
+
+const BYTES_PER_LINE: usize = 768;
+
+pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
+    let (Some(source), Some(provenance)) = (&book.source, &book.provenance) else {
+        return Ok(());
+    };
+
+    let chunks = source.bytes().chunks(BYTES_PER_LINE);
+    writeln!(
+        out,
+        "source {} {}",
+        quoted(&provenance.file_name),
+        chunks.len()
+    )?;
+    for chunk in chunks {
+        interrupt::check()?;
+        writeln!(out, "{}", STANDARD.encode(chunk))?;
+    }
+
+    for step in source.moves() {
+        writeln!(out, "move {}", describe(step))?;
+    }
+    Ok(())
+}
+
+fn describe(step: &Move) -> String {
+    let (words, names): (String, Vec<&String>) = match step {
+        Move::Shift { sheet, shift } => {
+            let kind = match shift.kind {
+                ShiftKind::Insert => "insert",
+                ShiftKind::Delete => "delete",
+            };
+            (
+                format!("{kind} {} {} {}", shift.axis.name(), shift.at, shift.count),
+                vec![sheet],
+            )
+        }
+        Move::RenameSheet { sheet, name } => ("rename-sheet".into(), vec![sheet, name]),
+        Move::DeleteSheet {
+            sheet,
+            before,
+            after,
+        } => ("delete-sheet".into(), vec![sheet, before, after]),
+        Move::DeleteTable { table } => ("delete-table".into(), vec![table]),
+        Move::RenameColumns { table, names } => {
+            let pairs = names.iter().flat_map(|(old, new)| [old, new]);
+            (
+                "rename-columns".into(),
+                [table].into_iter().chain(pairs).collect(),
+            )
+        }
+    };
+
+    names
+        .into_iter()
+        .fold(words, |line, name| line + " " + &quoted(name))
+}
+
+/// Reads the rest of a `source` line, and the lines of Base64 that follow it.
+pub(super) fn read<'a>(
+    tokens: &mut Tokens,
+    mut next_line: impl FnMut() -> Result<&'a str>,
+    book: &mut Book,
+) -> Result<()> {
+    let file_name = tokens.text("the workbook's name")?;
+    let line_count: usize = tokens.number("a number of lines")?;
+
+    let mut bytes = Vec::new();
+    for _ in 0..line_count {
+        let decoded = STANDARD.decode_vec(next_line()?.trim(), &mut bytes);
+        decoded.map_err(|_| Error::new("expected Base64"))?;
+    }
+
+    book.source = Some(table::source_of(bytes)?);
+    book.provenance = Some(Provenance {
+        file_name,
+        has_lost_formulas: false,
+    });
+    Ok(())
+}
+
+pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
+    let Some(source) = &mut book.source else {
+        bail!("a move needs a source line before it");
+    };
+
+    let step = match tokens.word() {
+        Some("insert") => shift(ShiftKind::Insert, tokens)?,
+        Some("delete") => shift(ShiftKind::Delete, tokens)?,
+        Some("rename-sheet") => Move::RenameSheet {
+            sheet: name(tokens)?,
+            name: name(tokens)?,
+        },
+        Some("delete-sheet") => Move::DeleteSheet {
+            sheet: name(tokens)?,
+            before: name(tokens)?,
+            after: name(tokens)?,
+        },
+        Some("delete-table") => Move::DeleteTable {
+            table: name(tokens)?,
+        },
+        Some("rename-columns") => {
+            let table = name(tokens)?;
+            let mut names = Vec::new();
+            while !tokens.is_done() {
+                names.push((name(tokens)?, name(tokens)?));
+            }
+            Move::RenameColumns { table, names }
+        }
+        _ => bail!("this is no kind of move"),
+    };
+
+    source.push_move(step);
+    Ok(())
+}
+
+fn name(tokens: &mut Tokens) -> Result<String> {
+    tokens.text("a name")
+}
+
+fn shift(kind: ShiftKind, tokens: &mut Tokens) -> Result<Move> {
+    let Some(axis) = tokens.axis() else {
+        bail!("expected row or column");
+    };
+    let at = tokens.number("the first")?;
+    let count = tokens.number("a count")?;
+
+    let possible = 1..=axis.of(Cell::LAST);
+    if !possible.contains(&at) || !possible.contains(&count) {
+        bail!("no sheet has such {}s", axis.name());
+    }
+    Ok(Move::Shift {
+        shift: Shift {
+            kind,
+            axis,
+            at,
+            count,
+        },
+        sheet: name(tokens)?,
+    })
+}

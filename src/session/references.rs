@@ -1,0 +1,162 @@
+//! The changes that references must follow: shifts, and the renaming and deleting of what they name.
+
+use super::{Change, Session};
+use crate::base::{Cell, Result, Shift, interrupt};
+use crate::book::{SheetId, soundness};
+use crate::formula::Move;
+use crate::sheet::Formula;
+
+impl Session {
+    /// Inserts or deletes rows or columns of the current sheet.
+    pub(crate) fn shift(&mut self, shift: Shift) -> Result<()> {
+        let sheet = self.book().current().name.to_string();
+        self.editor().blank_deleted_cells(shift)?;
+
+        self.restructure(&Move::Shift { sheet, shift }, |session| {
+            session.editor().shift(shift)
+        })
+    }
+
+    pub(crate) fn rename_sheet(&mut self, name: &str) -> Result<()> {
+        let tab = self.book().current();
+        let change = Change::RenameSheet(tab.id, name.into());
+        let step = Move::RenameSheet {
+            sheet: tab.name.to_string(),
+            name: name.to_owned(),
+        };
+
+        self.restructure(&step, |session| {
+            session.apply(change);
+            Ok(())
+        })
+    }
+
+    /// It must not be the only one.
+    pub(crate) fn delete_sheet(&mut self) -> Result<()> {
+        let book = self.book();
+        let position = book.current_position();
+        let name_at = |position: usize| match book.tabs().get(position) {
+            Some(tab) => tab.name.to_string(),
+            None => String::new(),
+        };
+
+        let change = Change::RemoveSheet(book.current().id);
+        let step = Move::DeleteSheet {
+            sheet: name_at(position),
+            before: name_at(position.wrapping_sub(1)),
+            after: name_at(position + 1),
+        };
+
+        self.restructure(&step, |session| {
+            session.apply(change);
+            Ok(())
+        })
+    }
+
+    /// Has `act` do to the current sheet what the move says, and every reference follow.
+    fn restructure(
+        &mut self,
+        step: &Move,
+        act: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        // Of sheets whose names differ only in letter case, references mean the first.
+        let book = self.book();
+        if !book.has_references()
+            || book.position_referred_to(&book.current().name) != Some(book.current_position())
+        {
+            return act(self);
+        }
+
+        self.settle()?;
+        for loss in self.book().definitions().losses(step) {
+            self.follow(&loss)?;
+        }
+        self.follow(step)?;
+        act(self)?;
+
+        self.running.settled_changes = self.past.open_changes();
+        Ok(())
+    }
+
+    /// Rewrites every formula that the move concerns, and records it for the source's references.
+    fn follow(&mut self, step: &Move) -> Result<()> {
+        let mut rewritten: Vec<(SheetId, Cell, Formula)> = Vec::new();
+        for tab in self.book().tabs() {
+            for (cell, formula) in tab.sheet.formulas() {
+                interrupt::check()?;
+                if let Some(text) = step.rewrite(&formula.text, &tab.name) {
+                    rewritten.push((tab.id, cell, formula.with_text(text)));
+                }
+            }
+        }
+
+        for (id, cell, formula) in rewritten {
+            self.editor_of(id).set_content(cell, Some(formula.into()));
+        }
+        self.apply(Change::RecordMove(Some(Box::new(step.clone()))));
+        Ok(())
+    }
+
+    /// Renames the columns of tables whose headers are among these edited cells.
+    pub(super) fn follow_headers(&mut self, edited: &[(SheetId, Cell)]) -> Result<()> {
+        let book = self.book();
+        let mut steps = Vec::new();
+
+        for table in &book.definitions().tables {
+            let Some(tab) = book.tabs().iter().find(|tab| tab.name == table.sheet) else {
+                continue;
+            };
+            let is_header =
+                |&(id, cell): &(SheetId, Cell)| id == tab.id && cell.row == table.range.first.row;
+            if !edited.iter().any(is_header) || soundness::bad_header(table, &tab.sheet).is_some() {
+                continue;
+            }
+
+            let old_names = table.columns.iter().map(|column| column.name.clone());
+            let mut names: Vec<_> = old_names
+                .zip(soundness::column_names(table, &tab.sheet))
+                .collect();
+            names.retain(|(old, new)| old != new);
+            if !names.is_empty() {
+                let table = table.name.clone();
+                steps.push(Move::RenameColumns { table, names });
+            }
+        }
+
+        steps.iter().try_for_each(|step| self.follow(step))
+    }
+
+    /// Whether the running command has changed sheets that have formulas or came from a workbook.
+    pub(crate) fn has_edited_a_workbook(&self) -> bool {
+        let book = self.book();
+        if !book.may_have_formulas && book.provenance.is_none() {
+            return false;
+        }
+
+        let mut changes = self.past.open_since(0);
+        changes.any(|change| {
+            matches!(
+                change,
+                Change::Edit(..) | Change::RecordMove(_) | Change::InsertSheet { .. }
+            )
+        })
+    }
+
+    /// Lets the running command's edits have their consequences, in the same step.
+    pub(crate) fn settle(&mut self) -> Result<()> {
+        if !self.book().has_references() {
+            return Ok(());
+        }
+
+        let mut edited = Vec::new();
+        for change in self.past.open_since(self.running.settled_changes) {
+            if let Change::Edit(id, edit) = change {
+                edited.extend(edit.cells().iter().map(|&cell| (*id, cell)));
+            }
+        }
+        self.follow_headers(&edited)?;
+
+        self.running.settled_changes = self.past.open_changes();
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! What typing into a cell does in a spreadsheet.
+
+use std::sync::Arc;
+
+use super::ranges::for_each_cell;
+use super::{Content, Editor, Formula, Log, Role, Sheet, Text, ValueType};
+use crate::base::number_format::{Epoch, code_for_all_digits, general};
+use crate::base::{Cell, NumberFormat, Range, Result, typed};
+
+impl<L: Log> Editor<'_, L> {
+    /// Gives each group in the range the value that the text stands for in its format.
+    pub(crate) fn enter(&mut self, range: Range, text: &str, epoch: Epoch) -> Result<()> {
+        Self::require_values(range.cell_count()).map_err(|error| error.within(range))?;
+
+        // The cells share one copy of the format that the text implies.
+        let implied = implied_format(text, epoch).map(Arc::new);
+        for_each_cell(range, |cell| {
+            let first = self.sheet.first(cell);
+            let format = self.sheet.format(first);
+            let content = typed_content(text, format, epoch);
+
+            if let Some(implied) = &implied
+                && format.is_general()
+                && !format.is_for_text()
+            {
+                self.set_format(first, implied);
+            }
+            self.set_content(first, content);
+            Ok(())
+        })
+    }
+
+    /// Gives each group in the range the formula that `text_at` makes for it.
+    pub(crate) fn enter_formulas(
+        &mut self,
+        range: Range,
+        text_at: impl Fn(Cell) -> Text,
+    ) -> Result<()> {
+        // A formula takes about as much memory as three values.
+        Self::require_values(3 * range.cell_count()).map_err(|error| error.within(range))?;
+
+        for_each_cell(range, |cell| {
+            let first = self.sheet.first(cell);
+            if cell != first && cell != range.first && range.contains(first) {
+                return Ok(());
+            }
+
+            let text = text_at(cell);
+            if self.sheet.format(first).is_for_text() {
+                self.set(first, &format!("={text}"));
+            } else {
+                self.set_content(first, Some(Formula::new(text, Role::Single).into()));
+            }
+            Ok(())
+        })
+    }
+}
+
+fn typed_content(text: &str, format: &NumberFormat, epoch: Epoch) -> Option<Content> {
+    if format.is_for_text() {
+        Content::text(text)
+    } else if let Some(literal) = text.strip_prefix('\'') {
+        Content::strictly_text(literal.into(), format)
+    } else if text.eq_ignore_ascii_case("true") {
+        Some(Content::Boolean(true))
+    } else if text.eq_ignore_ascii_case("false") {
+        Some(Content::Boolean(false))
+    } else if let Some(typed) = typed::parse(text, format, epoch) {
+        Some(Content::number(typed.number))
+    } else {
+        Content::text(text)
+    }
+}
+
+fn implied_format(text: &str, epoch: Epoch) -> Option<NumberFormat> {
+    let typed = typed::parse(text, NumberFormat::standard(), epoch)?;
+
+    let code = match typed.implied_code.as_str() {
+        "" if typed.number.fract() == 0.0 => code_for_all_digits(&general(typed.number))?,
+        "" => return None,
+        _ => typed.implied_code,
+    };
+    Some(NumberFormat::new(&code).in_epoch(epoch))
+}
+
+impl Sheet {
+    /// The text that, entered into the cell, gives the value that it has: nothing is rounded.
+    pub(crate) fn text_to_enter(&self, cell: Cell) -> String {
+        let Some(value) = self.value(cell) else {
+            return String::new();
+        };
+
+        let text = value.text();
+        match *value.content {
+            Content::Number { number, .. } => value.format.show_raw(number),
+            _ if value.value_type() != ValueType::Text || value.format.is_for_text() => text.into(),
+            Content::Label(_) => format!("'{text}"),
+            _ if text.starts_with(['=', '\'']) => format!("'{text}"),
+            _ => text.into(),
+        }
+    }
+}

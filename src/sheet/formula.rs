@@ -1,0 +1,120 @@
+//! A formula as a cell holds it. Reading and calculating it is the job of other layers.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Content, Text};
+use crate::base::{Cell, Offset, Range};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Formula {
+    /// As xlsx stores it, without the `=`. Empty in a part of an array.
+    pub(crate) text: Text,
+    pub(crate) role: Role,
+    /// `None` is the empty text, or no result at all. Never a formula.
+    pub(crate) result: Option<Content>,
+    pub(crate) state: State,
+    /// Whether our engine reproduces the result that its file stored. It is found out when that
+    /// first matters, and holds for every copy. `None` if there is nothing to compare with.
+    pub(crate) verdict: Option<Arc<OnceLock<bool>>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Single,
+    /// The first cell of a block that the formula fills.
+    Array {
+        to_last: Offset,
+        /// The cell metadata by which Excel knows that the block may change its size.
+        metadata: Option<u32>,
+    },
+    /// Any other cell of such a block.
+    Part {
+        to_first: Offset,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum State {
+    Fresh,
+    /// It has no result yet.
+    Uncalculated,
+    /// Its result may be out of date, for this reason.
+    Stale(Text),
+}
+
+impl Formula {
+    pub(crate) fn new(text: impl Into<Text>, role: Role) -> Self {
+        Self {
+            text: text.into(),
+            role,
+            result: None,
+            state: State::Uncalculated,
+            verdict: None,
+        }
+    }
+
+    /// With a result that some other program calculated.
+    pub(crate) fn with_stored_result(self, result: Option<Content>) -> Self {
+        Self {
+            result,
+            state: State::Fresh,
+            verdict: Some(Arc::default()),
+            ..self
+        }
+    }
+
+    pub(crate) fn with_text(&self, text: impl Into<Text>) -> Self {
+        Self {
+            text: text.into(),
+            ..self.clone()
+        }
+    }
+
+    /// The cells that it fills when it stands in `cell`.
+    pub(crate) fn block(&self, cell: Cell) -> Range {
+        match self.role {
+            Role::Array { to_last, .. } => {
+                Range::spanning(cell, cell.moved_by(to_last).unwrap_or(cell))
+            }
+            _ => cell.into(),
+        }
+    }
+
+    pub(crate) fn stale_cause(&self) -> Option<&Text> {
+        match &self.state {
+            State::Stale(cause) => Some(cause),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn awaits_verdict(&self) -> bool {
+        self.verdict
+            .as_ref()
+            .is_some_and(|verdict| verdict.get().is_none())
+    }
+
+    pub(crate) fn is_distrusted(&self) -> bool {
+        self.verdict
+            .as_ref()
+            .is_some_and(|verdict| verdict.get() == Some(&false))
+    }
+}
+
+impl Role {
+    /// That of a cell in the block which starts at `first`.
+    pub(crate) fn part(cell: Cell, first: Cell) -> Self {
+        Self::Part {
+            to_first: Offset::between(cell, first),
+        }
+    }
+
+    pub(crate) fn is_part(self) -> bool {
+        matches!(self, Self::Part { .. })
+    }
+}
+
+impl From<Formula> for Content {
+    fn from(formula: Formula) -> Self {
+        Self::Formula(Arc::new(formula))
+    }
+}
