@@ -4,18 +4,21 @@ use std::path::{Path, PathBuf};
 
 use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::{Error, Result};
+use crate::formats::table::{self, Macros};
 use crate::formats::{cells, extension};
 use crate::store::Writing;
 
 #[derive(Clone, Copy)]
 enum SaveFormat {
     Cells,
-    Workbook,
+    Workbook(Macros),
 }
 
 /// By extension.
 const FORMATS: Choices<SaveFormat> = Choices(&[
     ("cells", SaveFormat::Cells),
+    ("xlsx", SaveFormat::Workbook(Macros::Barred)),
+    ("xlsm", SaveFormat::Workbook(Macros::Allowed)),
 ]);
 
 pub(super) const SAVE: Command = Command {
@@ -33,7 +36,7 @@ pub(super) const SAVE: Command = Command {
 pub(super) fn is_workbook_name(path: &Path) -> bool {
     matches!(
         FORMATS.find(&extension(path)),
-        Some(SaveFormat::Workbook)
+        Some(SaveFormat::Workbook(_))
     )
 }
 
@@ -49,11 +52,13 @@ fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
         .own_files
         .write(&path, args.writing(Writing::Saving), |out| match format {
             SaveFormat::Cells => cells::write(document, out),
-            SaveFormat::Workbook => Err(Error::new("only .cells files can be saved")),
+            SaveFormat::Workbook(macros) => {
+                table::save(&document.book, macros, out, &mut context.notes)
+            }
         })?;
 
     let has_more = document.grid.is_some() || document.graph.is_some();
-    if has_more && matches!(format, SaveFormat::Workbook) {
+    if has_more && matches!(format, SaveFormat::Workbook(_)) {
         let note =
             "a workbook holds only the sheets; a .cells file also has the grid and the graph";
         context.notes.push(note.to_owned());

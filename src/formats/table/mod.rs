@@ -4,6 +4,7 @@ mod excel;
 mod package;
 mod read;
 mod rich_text;
+mod save;
 mod write;
 mod xlsx;
 mod xml;
@@ -11,6 +12,7 @@ mod xml;
 use std::fmt::Display;
 
 pub(crate) use read::{ImportFormat, read, source_of};
+pub(crate) use save::{Macros, save};
 pub(crate) use write::{Export, ExportFormat, FlatOptions, MergedValue, Values, write};
 
 use crate::base::Error;

@@ -1,0 +1,117 @@
+//! Moves what floats over a sheet. Its corners are cells, counted from 0, and offsets into those.
+
+use itertools::Itertools;
+
+use super::lines::{LineMap, Lines};
+use crate::base::whole_number;
+use crate::formats::table::xml::{Element, Patch};
+
+/// One corner, on one axis.
+#[derive(Clone, Copy)]
+struct Edge {
+    line: u32,
+    /// Its line is deleted, so its offset into that must go too.
+    is_displaced: bool,
+}
+
+fn moved(line: u32, lines: &LineMap) -> Edge {
+    let number = line.saturating_add(1);
+
+    Edge {
+        line: lines.nearest_target(number) - 1,
+        is_displaced: lines.target(number).is_none(),
+    }
+}
+
+/// For an edge that keeps its distance from another, which has moved.
+fn dragged(line: u32, from: u32, to: u32) -> Edge {
+    Edge {
+        line: line.saturating_add(to).saturating_sub(from),
+        is_displaced: false,
+    }
+}
+
+/// For a picture, a chart, a shape or a control.
+pub(super) fn move_drawing(anchor: &Element, lines: &Lines, patch: &mut Patch) {
+    let Some(from) = anchor.child("from") else {
+        return;
+    };
+    let editing = anchor.text("editAs");
+    if editing == "absolute" {
+        return;
+    }
+
+    for (name, lines) in [("row", &lines.rows), ("col", &lines.columns)] {
+        let Some(start) = number_in(from, name) else {
+            continue;
+        };
+        let new_start = moved(start, lines);
+        set_edge(from, name, new_start, patch);
+
+        if let Some(to) = anchor.child("to")
+            && let Some(end) = number_in(to, name)
+        {
+            let new_end = match editing.as_str() {
+                "oneCell" => dragged(end, start, new_start.line),
+                _ => moved(end, lines),
+            };
+            set_edge(to, name, new_end, patch);
+        }
+    }
+}
+
+fn number_in(parent: &Element, name: &str) -> Option<u32> {
+    whole_number(parent.child(name)?.content.trim())
+}
+
+fn set_number(parent: &Element, name: &str, number: u32, patch: &mut Patch) {
+    if let Some(child) = parent.child(name)
+        && number_in(parent, name) != Some(number)
+    {
+        patch.set_content(child, &number.to_string());
+    }
+}
+
+fn set_edge(corner: &Element, name: &str, edge: Edge, patch: &mut Patch) {
+    set_number(corner, name, edge.line, patch);
+    if edge.is_displaced {
+        set_number(corner, &format!("{name}Off"), 0, patch);
+    }
+}
+
+/// For a comment's box or a control in VML. Returns false for a comment whose cell is deleted.
+pub(super) fn move_legacy(data: &Element, lines: &Lines, patch: &mut Patch) -> bool {
+    // Left, top, right and bottom, each followed by its offset.
+    let anchor = data.child("Anchor");
+    let written = anchor.iter().flat_map(|anchor| anchor.content.split(','));
+    let old: Vec<u32> = written
+        .filter_map(|number| whole_number(number.trim()))
+        .collect();
+    let mut new = old.clone();
+
+    for (name, lines, first_edge) in [("Column", &lines.columns, 0), ("Row", &lines.rows, 2)] {
+        let own_line = number_in(data, name).filter(|_| data.text("ObjectType") == "Note");
+        if let Some(line) = own_line {
+            let edge = moved(line, lines);
+            if edge.is_displaced {
+                return false;
+            }
+            set_number(data, name, edge.line, patch);
+        }
+
+        for edge in new.iter_mut().skip(first_edge).step_by(4) {
+            *edge = match own_line {
+                Some(line) => dragged(*edge, line, moved(line, lines).line).line,
+                None => moved(*edge, lines).line,
+            };
+        }
+    }
+
+    if let Some(anchor) = anchor
+        && new != old
+        && new.len() == 8
+    {
+        patch.set_content(anchor, &new.iter().join(", "));
+    }
+    true
+}

@@ -1,0 +1,137 @@
+//! The XML of one cell.
+
+use super::SheetJob;
+use crate::base::Cell;
+use crate::base::number_format::general;
+use crate::formats::table::xlsx::{DATA_TABLE, FormulaElement, strings};
+use crate::formats::table::xml::{Patch, escape_text};
+use crate::sheet::{Content, Formula, Role, State, Value};
+
+/// A `c` element that is made from the sheet alone; none if the cell needs none.
+pub(super) fn write(job: &SheetJob, cell: Cell, prefix: &str) -> String {
+    let sheet = &job.tab.sheet;
+    let header = job
+        .headers
+        .get(&cell)
+        .map(|&name| Content::Label(name.into()));
+    let content = header.as_ref().or(sheet.saved_content(cell));
+    if content.is_none() && sheet.style(cell) == sheet.line_styles().at(cell) {
+        return String::new();
+    }
+
+    let mut attributes = format!("r=\"{cell}\"");
+    if let Some(index @ 1..) = job.style_indices.get(&cell) {
+        attributes += &format!(" s=\"{index}\"");
+    }
+
+    let mut children = String::new();
+    let formula = content.and_then(Content::as_formula);
+    if let Some(formula) = formula {
+        children += &formula_element(formula, cell, prefix);
+        if let Role::Array {
+            metadata: Some(index),
+            ..
+        } = formula.role
+        {
+            attributes += &format!(" cm=\"{index}\"");
+        }
+    }
+
+    // A result that may be out of date is left for the spreadsheet program to calculate.
+    if let Some(content) = content
+        && formula.is_none_or(|formula| formula.state == State::Fresh)
+    {
+        let value = Value::new(content, sheet.style(sheet.first(cell)));
+        let (kind, element) = value_element(value, formula.is_some(), prefix);
+        attributes += kind;
+        children += &element;
+    }
+    format!("<{prefix}c {attributes}>{children}</{prefix}c>")
+}
+
+/// With the attribute that gives its type. Text goes inline, which leaves the shared texts alone.
+fn value_element(value: Option<Value>, is_result: bool, prefix: &str) -> (&'static str, String) {
+    let text = escape_text(&strings::escape(
+        &value.map(Value::text).unwrap_or_default(),
+    ));
+
+    let (kind, stored) = match value.map(|value| value.content) {
+        _ if let Some(number) = value.and_then(Value::counted_number) => ("", general(number)),
+        Some(Content::Boolean(truth)) => (" t=\"b\"", u8::from(*truth).to_string()),
+        Some(Content::Error(_)) => (" t=\"e\"", text),
+        _ if is_result => (" t=\"str\"", text),
+        _ => {
+            let run = format!("<{prefix}t xml:space=\"preserve\">{text}</{prefix}t>");
+            return (
+                " t=\"inlineStr\"",
+                format!("<{prefix}is>{run}</{prefix}is>"),
+            );
+        }
+    };
+    (kind, format!("<{prefix}v>{stored}</{prefix}v>"))
+}
+
+fn formula_element(formula: &Formula, cell: Cell, prefix: &str) -> String {
+    let text = escape_text(&strings::escape(&formula.text));
+    let block = formula.block(cell);
+
+    match formula.role {
+        Role::Single => format!("<{prefix}f>{text}</{prefix}f>"),
+        Role::Array { .. } if let Some(inputs) = data_table_inputs(&text) => {
+            format!("<{prefix}f t=\"dataTable\" ref=\"{block}\"{inputs}/>")
+        }
+        Role::Array { .. } => format!("<{prefix}f t=\"array\" ref=\"{block}\">{text}</{prefix}f>"),
+        Role::Part { .. } => String::new(),
+    }
+}
+
+/// The attributes that name them.
+fn data_table_inputs(text: &str) -> Option<String> {
+    let (row_input, column_input) = text
+        .strip_prefix(DATA_TABLE)?
+        .strip_suffix(')')?
+        .split_once(',')?;
+
+    let (mut attributes, inputs) = match (row_input, column_input) {
+        ("", only) => (String::new(), vec![only]),
+        (only, "") => (" dtr=\"1\"".to_owned(), vec![only]),
+        _ => (
+            " dt2D=\"1\" dtr=\"1\"".to_owned(),
+            vec![row_input, column_input],
+        ),
+    };
+    for (number, input) in (1..).zip(inputs) {
+        attributes += &match Cell::parse(input) {
+            Some(cell) => format!(" r{number}=\"{cell}\""),
+            None => format!(" r{number}=\"A1\" del{number}=\"1\""),
+        };
+    }
+    Some(attributes)
+}
+
+/// Brings the formula of a cell that is otherwise unchanged up to date, and stops sharing it.
+pub(super) fn patch_formula(
+    job: &SheetJob,
+    cell: Cell,
+    written: &FormulaElement,
+    old: &Formula,
+    patch: &mut Patch,
+) {
+    let new = match job
+        .tab
+        .sheet
+        .saved_content(cell)
+        .and_then(Content::as_formula)
+    {
+        Some(formula) => formula.clone(),
+        // It lies under a merge, so only the file has it.
+        None => old.with_text(job.trail.formula(&old.text)),
+    };
+
+    if new.text != old.text || written.tag.get("t").is_some() {
+        patch.replace(
+            written.outer,
+            formula_element(&new, cell, written.tag.prefix()),
+        );
+    }
+}

@@ -1,0 +1,241 @@
+//! What a sheet's part holds besides its rows: its extent, columns, panes, merges and rules.
+
+use foldhash::HashSet;
+use itertools::Itertools;
+
+use super::SheetJob;
+use super::lines::{LineMap, Lines, Origin};
+use crate::base::{Cell, Range, Result, Size};
+use crate::formats::table::damaged;
+use crate::formats::table::xlsx::parse_area;
+use crate::formats::table::xml::{Element, Patch};
+
+/// The children of a sheet that the schema puts between its rows and its merges.
+const BEFORE_MERGES: &[&str] = &[
+    "sheetData",
+    "sheetCalcPr",
+    "sheetProtection",
+    "protectedRanges",
+    "scenarios",
+    "autoFilter",
+    "sortState",
+    "dataConsolidate",
+    "customSheetViews",
+];
+/// Marks the place of the rows. XML cannot hold it.
+const ROWS_MARK: &str = "\0";
+
+pub(super) struct Frame {
+    /// What comes before the rows, and what after.
+    pub(super) head: String,
+    pub(super) tail: String,
+    /// That of the rows' elements.
+    pub(super) prefix: String,
+    pub(super) is_changed: bool,
+}
+
+/// `removed_tables` has the ids of the links that led to them.
+pub(super) fn patch(job: &SheetJob, removed_tables: &[String]) -> Result<Frame> {
+    let root = Element::parse(&job.before.frame)?;
+    let mut patch = Patch::new(&job.before.frame);
+
+    job.mover().move_all(&root, &mut patch);
+    patch_dimension(job, &root, &mut patch);
+    patch_merges(job, &root, &mut patch);
+    for view in root.listed("sheetViews", "sheetView") {
+        patch_panes(view, &job.lines, &mut patch);
+    }
+    if !job.lines.columns.is_unmoved() {
+        for list in root.children("cols") {
+            patch_columns(list, &job.lines.columns, &mut patch);
+        }
+    }
+    if let Some(list) = root.child("tableParts") {
+        retain(
+            list,
+            |table| !removed_tables.contains(&table.text("id")),
+            &[],
+            &mut patch,
+        );
+    }
+
+    let is_changed = !patch.is_empty();
+    let rows = root
+        .child("sheetData")
+        .ok_or_else(|| damaged(format!("{} has no rows", job.part)))?;
+    patch.append(rows, ROWS_MARK);
+
+    let patched = patch.finish();
+    let (head, tail) = patched.split_once(ROWS_MARK).unwrap_or_default();
+    Ok(Frame {
+        head: head.to_owned(),
+        tail: tail.to_owned(),
+        prefix: rows.prefix().to_owned(),
+        is_changed,
+    })
+}
+
+/// Keeps some items of a list and adds others. Its count follows, and an empty list goes.
+pub(super) fn retain(
+    list: &Element,
+    mut keeps: impl FnMut(&Element) -> bool,
+    added: &[String],
+    patch: &mut Patch,
+) {
+    let (kept, dropped): (Vec<_>, Vec<_>) =
+        list.all_children().iter().partition(|item| keeps(item));
+    if dropped.is_empty() && added.is_empty() {
+        return;
+    }
+    if kept.is_empty() && added.is_empty() {
+        return patch.remove(list);
+    }
+
+    for item in dropped {
+        patch.remove(item);
+    }
+    patch.append(list, added.concat());
+    if list.get("count").is_some() {
+        patch.set(list, "count", kept.len() + added.len());
+    }
+}
+
+fn patch_dimension(job: &SheetJob, root: &Element, patch: &mut Patch) {
+    let Some(dimension) = root.child("dimension") else {
+        return;
+    };
+    let old = dimension.text("ref");
+    let moved = Range::parse(&job.trail.areas(&old));
+
+    let corners = moved
+        .into_iter()
+        .flat_map(|range| [range.first, range.last]);
+    let cells = corners
+        .chain(job.changes.cells.iter().copied())
+        .map(Range::from);
+    let new =
+        cells.reduce(|a, b| Range::spanning(a.first.nearest(b.first), a.last.farthest(b.last)));
+    if new != Range::parse(&old) {
+        patch.set(dimension, "ref", new.unwrap_or(Cell::A1.into()));
+    }
+}
+
+fn patch_merges(job: &SheetJob, root: &Element, patch: &mut Patch) {
+    let prefix = root.prefix();
+    let mut missing: HashSet<Range> = job.changes.merges.iter().flatten().copied().collect();
+    let mut unwanted = HashSet::default();
+
+    for merge in root.listed("mergeCells", "mergeCell") {
+        let old = merge.text("ref");
+        let new = job.trail.areas(&old);
+
+        // A merge of whole rows or columns is the sheet's merge up to its edge.
+        let on_sheet =
+            parse_area(&new).and_then(|range| range.overlap(job.tab.sheet.size().range()));
+        let is_kept = match on_sheet {
+            Some(range) if job.changes.merges.is_some() => missing.remove(&range),
+            Some(range) => range.cell_count() > 1 || new == old,
+            None => new == old,
+        };
+        if is_kept {
+            patch.set(merge, "ref", new);
+        } else {
+            unwanted.insert(merge.outer.as_ptr());
+        }
+    }
+
+    let added: Vec<String> = job
+        .changes
+        .merges
+        .iter()
+        .flatten()
+        .filter(|range| missing.contains(range))
+        .map(|range| format!("<{prefix}mergeCell ref=\"{range}\"/>"))
+        .collect();
+    match root.child("mergeCells") {
+        Some(list) => retain(
+            list,
+            |merge| !unwanted.contains(&merge.outer.as_ptr()),
+            &added,
+            patch,
+        ),
+        None if added.is_empty() => {}
+        None => {
+            let list = format!(
+                "<{prefix}mergeCells count=\"{}\">{}</{prefix}mergeCells>",
+                added.len(),
+                added.concat()
+            );
+            patch.insert_child(root, BEFORE_MERGES, list);
+        }
+    }
+}
+
+/// Frozen rows and columns stay frozen, and so do those inserted among them.
+fn patch_panes(view: &Element, lines: &Lines, patch: &mut Patch) {
+    let Some(pane) = view
+        .child("pane")
+        .filter(|pane| pane.text("state").starts_with("frozen"))
+    else {
+        return;
+    };
+
+    let mut frozen_lines = 0;
+    for (attribute, lines) in [("ySplit", &lines.rows), ("xSplit", &lines.columns)] {
+        if let Some(count @ 1..=Size::MAX_ROWS) = pane.number(attribute) {
+            let new_count = (1..=count)
+                .rev()
+                .find_map(|line| lines.target(line))
+                .unwrap_or(0);
+            patch.set(pane, attribute, new_count);
+            frozen_lines += new_count;
+        }
+    }
+
+    if frozen_lines == 0 && !lines.are_unmoved() {
+        patch.remove(pane);
+        for selection in view
+            .children("selection")
+            .filter(|selection| selection.get("pane").is_some())
+        {
+            patch.remove(selection);
+        }
+    }
+}
+
+/// A new column looks like the one before it, but is never hidden.
+fn patch_columns(list: &Element, lines: &LineMap, patch: &mut Patch) {
+    let mut is_any_left = false;
+
+    for element in list.children("col") {
+        let first = element.number("min").unwrap_or(0);
+        let covered = first..=element.number("max").unwrap_or(first);
+        let is_hidden = element.is_true("hidden");
+
+        let heirs = (1..=Size::MAX_COLUMNS)
+            .filter(|&column| covered.contains(&lines.origin(column).line()));
+        let is_unhidden = |column: &u32| {
+            is_hidden
+                && matches!(lines.origin(*column), Origin::Inserted { like } if like < Size::MAX_COLUMNS)
+        };
+
+        let mut pieces = String::new();
+        for (is_unhidden, columns) in &heirs.chunk_by(is_unhidden) {
+            let (first, last) = columns.minmax().into_option().unwrap_or_default();
+            let mut piece = Patch::new(element.outer);
+            piece.set(element, "min", first);
+            piece.set(element, "max", last);
+            if is_unhidden {
+                piece.unset(element, "hidden");
+            }
+            pieces += &piece.finish();
+        }
+
+        is_any_left |= !pieces.is_empty();
+        patch.replace(element.outer, pieces);
+    }
+
+    if !is_any_left {
+        patch.remove(list);
+    }
+}

@@ -1,0 +1,147 @@
+//! Saving into the workbook that the sheets came from.
+//!
+//! The source is read again and compared with the sheets. Its XML is then passed through, and only
+//! what must change does. Nothing is rebuilt from a model, so what cellsh does not know survives.
+
+mod anchors;
+mod baseline;
+mod cell;
+mod changes;
+mod frame;
+mod lines;
+mod linked;
+mod parts;
+mod queries;
+mod references;
+mod rows;
+mod sheet;
+mod styles;
+mod tables;
+mod workbook;
+
+use std::io::Write;
+
+use foldhash::HashSet;
+use itertools::Itertools;
+use parts::Parts;
+use sheet::SheetJob;
+use styles::NewStyles;
+
+use super::package::Package;
+use super::write::xlsx::{self, Formulas};
+use super::xlsx::Outline;
+use crate::base::phrase::excerpt;
+use crate::base::{Error, Notes, Result};
+use crate::book::{Book, Source, soundness};
+use crate::formula::{Move, Trail};
+
+/// What a file's extension says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Macros {
+    Allowed,
+    Barred,
+}
+
+pub(crate) fn save(
+    book: &Book,
+    macros: Macros,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
+    let Some(source) = &book.source else {
+        return save_anew(book, macros, out, notes);
+    };
+    let package = Package::open(source.bytes())?;
+    let outline = Outline::read(&package)?;
+    let shared = outline.read_shared(&package)?;
+
+    let mut parts = Parts::new(&package, &outline);
+    let mut jobs = sheet::compare_all(book, source, &package, &outline, &shared)?;
+    let is_edited = !source.moves().is_empty() || jobs.iter().any(SheetJob::is_edited);
+
+    if is_edited {
+        check_sound(book, source, &outline, &jobs)?;
+        let mut styles = NewStyles::new(&shared.formats);
+        for job in &mut jobs {
+            job.prepare(&mut parts, &mut styles, notes)?;
+        }
+
+        styles.add_to(&mut parts)?;
+        linked::move_across_sheets(source.moves(), &mut parts)?;
+        workbook::patch(book, source.moves(), &jobs, &mut parts)?;
+        warn(source, &parts, notes)?;
+    }
+
+    workbook::fit_extension(macros, &mut parts)?;
+    parts.write(&jobs, out)
+}
+
+fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
+    if let Some(file) = &book.provenance {
+        let name = &file.file_name;
+        notes.push(format!(
+            "this is a new workbook, without the styles and formulas of {name}"
+        ));
+    }
+
+    let mut bytes = Vec::new();
+    xlsx::write(book, Formulas::Kept, &mut bytes, notes)?;
+
+    let package = Package::open(&bytes)?;
+    let outline = Outline::read(&package)?;
+    let mut parts = Parts::new(&package, &outline);
+    workbook::fit_extension(macros, &mut parts)?;
+    parts.write(&[], out)
+}
+
+/// A fault that the file already had is not ours to refuse.
+fn check_sound(book: &Book, source: &Source, outline: &Outline, jobs: &[SheetJob]) -> Result<()> {
+    let mut old_faults = HashSet::default();
+    for job in jobs {
+        let old = soundness::obstacles(
+            job.trail.home,
+            &job.before.sheet,
+            source.original_definitions(),
+        );
+        old_faults.extend(old.into_iter().map(|obstacle| obstacle.fault));
+    }
+    if let Some(new) = book
+        .obstacles()
+        .iter()
+        .find(|obstacle| !old_faults.contains(&obstacle.fault))
+    {
+        return Err(new.to_error());
+    }
+
+    let charts = outline.sheets.iter().filter(|entry| entry.part.is_none());
+    let tab_names = book.tabs().iter().map(|tab| tab.name.as_str());
+    let names = charts.map(|entry| entry.name.as_str()).chain(tab_names);
+    match names.duplicates_by(|name| name.to_lowercase()).next() {
+        Some(name) => Err(Error::new(format!(
+            "the workbook has another sheet or chart named {}",
+            excerpt(name)
+        ))
+        .with_hint("letter case does not count there; change it with :sheet --rename")),
+        None => Ok(()),
+    }
+}
+
+fn warn(source: &Source, parts: &Parts, notes: &mut Notes) -> Result<()> {
+    if parts
+        .package
+        .relationships("")?
+        .iter()
+        .any(|link| link.kind == "origin")
+    {
+        notes.push("the edits void the workbook's digital signature".to_owned());
+    }
+    if workbook::has_macros(parts.outline) && !source.moves().is_empty() {
+        notes.push("addresses and sheet names inside the macros have not been moved".to_owned());
+    }
+    Ok(())
+}
+
+/// For what belongs to no one sheet.
+fn homeless(moves: &[Move]) -> Trail<'_> {
+    Trail { moves, home: "" }
+}

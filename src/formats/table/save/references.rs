@@ -1,0 +1,266 @@
+//! Moves the references in any part, by one table of where they live.
+
+use super::anchors;
+use super::lines::Lines;
+use crate::base::Range;
+use crate::formats::table::xlsx::parse_area;
+use crate::formats::table::xml::{Element, Patch};
+use crate::formula::Trail;
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// The cells that an element is about. If all are deleted, so is the element.
+    Subject,
+    /// Where someone was looking. If that is deleted, they look at what has taken its place.
+    Viewpoint,
+    Formula,
+}
+
+const ATTRIBUTES: &[(&str, &str, Kind)] = &[
+    ("autoFilter", "ref", Kind::Subject),
+    ("cellSmartTags", "r", Kind::Subject),
+    ("cellWatch", "r", Kind::Subject),
+    ("comment", "ref", Kind::Subject),
+    ("conditionalFormatting", "sqref", Kind::Subject),
+    ("dataValidation", "sqref", Kind::Subject),
+    ("hyperlink", "ref", Kind::Subject),
+    ("ignoredError", "sqref", Kind::Subject),
+    ("inputCells", "r", Kind::Subject),
+    ("location", "ref", Kind::Subject),
+    ("protectedRange", "sqref", Kind::Subject),
+    ("singleXmlCell", "r", Kind::Subject),
+    ("sortCondition", "ref", Kind::Subject),
+    ("sortState", "ref", Kind::Subject),
+    ("table", "ref", Kind::Subject),
+    ("threadedComment", "ref", Kind::Subject),
+    ("webPublishItem", "sourceRef", Kind::Subject),
+    ("customSheetView", "topLeftCell", Kind::Viewpoint),
+    ("pane", "topLeftCell", Kind::Viewpoint),
+    ("scenarios", "sqref", Kind::Viewpoint),
+    ("selection", "activeCell", Kind::Viewpoint),
+    ("selection", "sqref", Kind::Viewpoint),
+    ("sheetView", "topLeftCell", Kind::Viewpoint),
+    ("cfvo", "val", Kind::Formula),
+    ("controlPr", "fmlaRange", Kind::Formula),
+    ("controlPr", "linkedCell", Kind::Formula),
+    ("controlPr", "listFillRange", Kind::Formula),
+    ("formControlPr", "fmlaGroup", Kind::Formula),
+    ("formControlPr", "fmlaLink", Kind::Formula),
+    ("formControlPr", "fmlaRange", Kind::Formula),
+    ("formControlPr", "fmlaTxbx", Kind::Formula),
+    ("hyperlink", "location", Kind::Formula),
+    ("cameraTool", "cellRange", Kind::Formula),
+    ("sp", "textlink", Kind::Formula),
+];
+
+/// The elements whose text is a formula.
+const FORMULAS: &[&str] = &[
+    "calculatedColumnFormula",
+    "f",
+    "FmlaGroup",
+    "FmlaLink",
+    "FmlaPict",
+    "FmlaRange",
+    "FmlaTxbx",
+    "formula",
+    "formula1",
+    "formula2",
+    "sqref",
+    "totalsRowFormula",
+];
+
+/// The elements that may not be empty.
+const LISTS: &[&str] = &[
+    "cellWatches",
+    "colBreaks",
+    "conditionalFormattings",
+    "dataValidations",
+    "ext",
+    "extLst",
+    "hyperlinks",
+    "ignoredErrors",
+    "protectedRanges",
+    "rowBreaks",
+    "scenario",
+    "scenarios",
+    "smartTags",
+    "sparklineGroups",
+    "sparklines",
+    "webPublishItems",
+];
+
+/// The references of one sheet, or of none.
+pub(super) struct Mover<'a> {
+    pub(super) trail: Trail<'a>,
+    pub(super) lines: &'a Lines,
+}
+
+impl Mover<'_> {
+    /// The root itself always stays.
+    pub(super) fn move_all(&self, root: &Element, patch: &mut Patch) {
+        if !self.trail.moves.is_empty() {
+            self.visit(root, "", patch);
+        }
+    }
+
+    /// Returns whether the element is still needed. `rule` is the cells that its formulas are for.
+    fn visit(&self, element: &Element, rule: &str, patch: &mut Patch) -> bool {
+        // Extensions have an element where the first schema has an attribute.
+        let own_cells = match element.child("sqref") {
+            Some(cells) => cells.content.to_string(),
+            None => element.text("sqref"),
+        };
+        let rule = if own_cells.is_empty() {
+            rule
+        } else {
+            &own_cells
+        };
+
+        self.move_attributes(element, patch)
+            && self.move_content(element, rule, patch)
+            && self.move_numbers(element, patch)
+            && self.visit_children(element, rule, patch)
+    }
+
+    fn visit_children(&self, element: &Element, rule: &str, patch: &mut Patch) -> bool {
+        let mut left = 0;
+        for child in element.all_children() {
+            if self.is_needed(child, element, patch) && self.visit(child, rule, patch) {
+                left += 1;
+            } else if matches!(child.name(), "sqref" | "sparklines" | "ClientData") {
+                return false;
+            } else {
+                patch.remove(child);
+            }
+        }
+        if left == element.all_children().len() {
+            return true;
+        }
+
+        for count in ["count", "manualBreakCount"] {
+            if let Some(old) = element.number(count) {
+                patch.set(element, count, left.min(old as usize));
+            }
+        }
+        left > 0 || !LISTS.contains(&element.name())
+    }
+
+    fn move_attributes(&self, element: &Element, patch: &mut Patch) -> bool {
+        for &(name, attribute, kind) in ATTRIBUTES {
+            let old = match element.get(attribute) {
+                Some(old) if name == element.name() && !old.is_empty() => old,
+                _ => continue,
+            };
+
+            let new = match kind {
+                Kind::Formula => self.trail.formula(&old),
+                Kind::Subject | Kind::Viewpoint => self.trail.areas(&old),
+            };
+            match kind {
+                Kind::Subject if new.is_empty() => return false,
+                Kind::Viewpoint
+                    if new.split(' ').count() < old.split(' ').count() || new.is_empty() => {}
+                _ => patch.set(element, attribute, new),
+            }
+        }
+        true
+    }
+
+    fn move_content(&self, element: &Element, rule: &str, patch: &mut Patch) -> bool {
+        if !FORMULAS.contains(&element.name()) || !element.all_children().is_empty() {
+            return true;
+        }
+
+        if element.name() == "sqref" {
+            let left = self.trail.areas(&element.content);
+            patch.set_content(element, &left);
+            return !left.is_empty();
+        }
+        patch.set_content(element, &self.trail.rule(&element.content, rule));
+        true
+    }
+
+    /// For the references that are bare numbers, or a sheet beside an area.
+    fn move_numbers(&self, element: &Element, patch: &mut Patch) -> bool {
+        match element.name() {
+            "twoCellAnchor" | "oneCellAnchor" | "anchor" => {
+                anchors::move_drawing(element, self.lines, patch)
+            }
+            "ClientData" => return anchors::move_legacy(element, self.lines, patch),
+            "worksheetSource" | "rangeSet" | "dataRef" => self.move_source(element, patch),
+            "pivotSource" => self.move_pivot_name(element, patch),
+            _ => {}
+        }
+        true
+    }
+
+    /// Likewise, for those whose numbers only make sense in their parent.
+    fn is_needed(&self, element: &Element, parent: &Element, patch: &mut Patch) -> bool {
+        let (attribute, new) = match (parent.name(), element.name()) {
+            ("rowBreaks" | "colBreaks", "brk") => {
+                let lines = if parent.name() == "rowBreaks" {
+                    &self.lines.rows
+                } else {
+                    &self.lines.columns
+                };
+                let first_of_page = element.number("id").unwrap_or(0).saturating_add(1);
+                ("id", lines.target(first_of_page).map(|line| line - 1))
+            }
+            ("autoFilter", "filterColumn") => ("colId", self.filter_position(element, parent)),
+            _ => return true,
+        };
+
+        if let Some(new) = new {
+            patch.set(element, attribute, new);
+        }
+        new.is_some()
+    }
+
+    fn filter_position(&self, column: &Element, filter: &Element) -> Option<u32> {
+        let old: Range = parse_area(&filter.text("ref"))?;
+        let new = parse_area(&self.trail.areas(&filter.text("ref")))?;
+
+        let line = old.first.column.saturating_add(column.number("colId")?);
+        self.lines
+            .columns
+            .target(line)?
+            .checked_sub(new.first.column)
+    }
+
+    /// As in Excel, a source that is gone stays as it was written, and only fails when refreshed.
+    fn move_source(&self, source: &Element, patch: &mut Patch) {
+        let sheet = source.text("sheet");
+        let trail = Trail {
+            home: &sheet,
+            ..self.trail
+        };
+        let is_external = source.get("id").is_some();
+        let Some(name) = trail
+            .final_name()
+            .filter(|name| !name.is_empty() && !is_external)
+        else {
+            return;
+        };
+
+        patch.set(source, "sheet", name);
+        let areas = trail.areas(&source.text("ref"));
+        if !areas.is_empty() {
+            patch.set(source, "ref", areas);
+        }
+    }
+
+    /// A pivot chart names its table as `[Book.xlsx]Sheet!Table`.
+    fn move_pivot_name(&self, source: &Element, patch: &mut Patch) {
+        if let Some(name) = source.child("name")
+            && let Some((book, rest)) = name.content.split_once(']')
+            && let Some((sheet, table)) = rest.rsplit_once('!')
+            && let Some(new) = (Trail {
+                home: sheet,
+                ..self.trail
+            })
+            .final_name()
+        {
+            patch.set_content(name, &format!("{book}]{new}!{table}"));
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! All that saving does for one sheet.
+
+use std::io::Write;
+
+use foldhash::HashMap;
+
+use super::baseline::Baseline;
+use super::changes::Changes;
+use super::lines::Lines;
+use super::parts::{self, Parts};
+use super::references::Mover;
+use super::rows::RowWriter;
+use super::styles::NewStyles;
+use super::{frame, linked, tables};
+use crate::base::{Cell, Notes, Result, bail};
+use crate::book::{Book, Source, Tab};
+use crate::formats::table::package::{Package, normalised};
+use crate::formats::table::read::SheetFile;
+use crate::formats::table::write::xlsx::shape_formulas;
+use crate::formats::table::xlsx::{Outline, Shared, SheetSplitter};
+use crate::formula::{Definitions, Trail};
+
+pub(super) struct SheetJob<'a> {
+    pub(super) tab: &'a Tab,
+    pub(super) definitions: &'a Definitions,
+    /// Its home is empty for a new sheet.
+    pub(super) trail: Trail<'a>,
+    pub(super) lines: Lines,
+    pub(super) before: Baseline,
+    pub(super) changes: Changes,
+    /// Empty for a new sheet, until it is prepared.
+    pub(super) part: String,
+    /// That of the workbook's link to a new sheet.
+    pub(super) new_link_id: Option<String>,
+    /// The header cells of tables that are written anew, which must hold their columns' names.
+    pub(super) headers: HashMap<Cell, &'a str>,
+    /// The index of each changed cell's style.
+    pub(super) style_indices: HashMap<Cell, u32>,
+    /// `None` while the part can be copied.
+    frame: Option<frame::Frame>,
+}
+
+/// A job for each sheet of the book, in their order.
+pub(super) fn compare_all<'a>(
+    book: &'a Book,
+    source: &'a Source,
+    package: &Package,
+    outline: &'a Outline,
+    shared: &Shared,
+) -> Result<Vec<SheetJob<'a>>> {
+    let moves = source.moves();
+    let mut by_new_name = HashMap::default();
+    for entry in &outline.sheets {
+        let trail = Trail {
+            moves,
+            home: &entry.name,
+        };
+        if let (Some(name), Some(part)) = (trail.final_name(), &entry.part)
+            && by_new_name.insert(name, (trail, part)).is_some()
+        {
+            bail!("the workbook has two sheets named {name}, so it cannot be saved into");
+        }
+    }
+
+    let mut jobs = Vec::new();
+    for tab in book.tabs() {
+        let job = match by_new_name.get(tab.name.as_str()) {
+            Some(&(trail, part)) => {
+                let file = SheetFile::read(package, part, trail.home, outline, shared)?;
+                SheetJob::new(book, tab, trail, part, Baseline::of(file)?)
+            }
+            None => SheetJob::new(book, tab, super::homeless(&[]), "", Baseline::empty()),
+        };
+        jobs.push(job?);
+    }
+    Ok(jobs)
+}
+
+impl<'a> SheetJob<'a> {
+    fn new(
+        book: &'a Book,
+        tab: &'a Tab,
+        trail: Trail<'a>,
+        part: &str,
+        before: Baseline,
+    ) -> Result<Self> {
+        let lines = Lines::along(trail);
+
+        Ok(Self {
+            tab,
+            definitions: book.definitions(),
+            trail,
+            changes: Changes::between(&before, &tab.sheet, &lines)?,
+            lines,
+            before,
+            part: part.to_owned(),
+            new_link_id: None,
+            headers: HashMap::default(),
+            style_indices: HashMap::default(),
+            frame: None,
+        })
+    }
+
+    pub(super) fn is_new(&self) -> bool {
+        self.trail.home.is_empty()
+    }
+
+    pub(super) fn mover(&self) -> Mover<'_> {
+        Mover {
+            trail: self.trail,
+            lines: &self.lines,
+        }
+    }
+
+    pub(super) fn is_edited(&self) -> bool {
+        let is_regrouped = self.changes.merges.is_some()
+            || shape_formulas(&self.before.sheet, "") != shape_formulas(&self.tab.sheet, "");
+        self.is_new() || is_regrouped || self.has_changed_rows()
+    }
+
+    fn has_changed_rows(&self) -> bool {
+        !self.changes.cells.is_empty() || self.rewrites_every_row()
+    }
+
+    /// A shared formula is written out in all its cells before one of them is touched.
+    pub(super) fn rewrites_every_row(&self) -> bool {
+        let moves_covered_formulas = self.before.covers_formulas && !self.trail.moves.is_empty();
+        self.changes.touches_formulas || moves_covered_formulas || !self.lines.are_unmoved()
+    }
+
+    /// Makes all changes but those to the rows, which are only made as they are written.
+    pub(super) fn prepare(
+        &mut self,
+        parts: &mut Parts,
+        styles: &mut NewStyles,
+        notes: &mut Notes,
+    ) -> Result<()> {
+        if self.is_new() {
+            let new = parts.add("worksheet", "worksheets/sheet", "worksheet", "<sheetData/>")?;
+            self.before.frame = parts.text(&new.name)?;
+            self.part = new.name;
+            self.new_link_id = Some(new.link_id);
+        }
+
+        self.changes.touches_formulas |= !self.changes.late_results.is_empty();
+        self.changes.cells.extend(&self.changes.late_results);
+
+        let removed_tables = tables::patch_all(self, parts, notes)?;
+        linked::move_on_sheet(self, parts)?;
+
+        for &cell in &self.changes.cells {
+            self.style_indices
+                .insert(cell, styles.index_for(&self.tab.sheet, cell));
+        }
+
+        let frame = frame::patch(self, &removed_tables)?;
+        if frame.is_changed || self.is_new() || self.has_changed_rows() {
+            self.frame = Some(frame);
+        }
+        Ok(())
+    }
+
+    pub(super) fn rewrites(&self, part: &str) -> bool {
+        self.frame.is_some() && normalised(&self.part) == normalised(part)
+    }
+
+    pub(super) fn write(&self, package: &Package, out: &mut dyn Write) -> Result<()> {
+        let Some(frame) = &self.frame else {
+            return Ok(());
+        };
+        parts::write_as_utf8(&frame.head, out)?;
+
+        let mut writer = RowWriter::new(self, &frame.prefix);
+        if !self.is_new() {
+            let mut splitter = SheetSplitter::default();
+            let mut last_rows = self.before.last_rows.iter().copied();
+
+            package.stream(&self.part, "row", |stretch| {
+                let last_row = last_rows.next().unwrap_or(u32::MAX);
+                writer.pass(splitter.rows_in(stretch)?, last_row, out)
+            })?;
+        }
+        writer.finish(out)?;
+
+        Ok(out.write_all(frame.tail.as_bytes())?)
+    }
+}
