@@ -16,6 +16,8 @@ mod picture;
 mod prompt;
 #[cfg(unix)]
 mod recovery;
+mod references;
+mod saving;
 mod scripts;
 mod support;
 mod table;

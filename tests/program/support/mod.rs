@@ -5,6 +5,7 @@ pub(crate) mod edits;
 pub(crate) mod files;
 mod folder;
 pub(crate) mod model;
+pub(crate) mod package;
 #[cfg(unix)]
 mod terminal;
 
