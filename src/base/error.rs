@@ -72,6 +72,12 @@ impl Error {
         self
     }
 
+    /// For an error that points into a piece of the line, which starts here.
+    pub(crate) fn in_piece_at(mut self, start: usize) -> Self {
+        self.0.span = self.0.span.map(|span| start + span.start..start + span.end);
+        self
+    }
+
     /// Puts the file, sheet or cell that is at fault before the message.
     pub(crate) fn within(mut self, place: impl Display) -> Self {
         if self.0.kind == ErrorKind::Failed {

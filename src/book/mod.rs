@@ -1,19 +1,23 @@
 //! The sheets of one workbook, and the file that they came from.
 
+mod area_index;
+mod calculation;
+mod dependencies;
 pub(crate) mod soundness;
 mod source;
 
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
+use dependencies::Dependencies;
 pub(crate) use source::{Provenance, Source};
 
 use crate::base::number_format::Epoch;
 use crate::base::phrase::excerpt;
 use crate::base::{Result, Size, bail};
-use crate::formula::{Definitions, is_same_name};
+use crate::formula::{Definitions, Place, Scope, is_same_name};
 use crate::route::Graph;
-use crate::sheet::{Sheet, Text};
+use crate::sheet::{Formula, Sheet, Text};
 use crate::walls::Grid;
 
 /// All that can be saved: what a `.cells` file holds.
@@ -48,6 +52,7 @@ pub(crate) struct Book {
     pub(crate) source: Option<Source>,
     /// Until a sheet has had a formula, an edit is no more than itself.
     pub(crate) may_have_formulas: bool,
+    dependencies: Option<Dependencies>,
 }
 
 impl Document {
@@ -116,6 +121,26 @@ impl Book {
         }
     }
 
+    pub(crate) fn scope(&self) -> Scope<'_> {
+        Scope {
+            sheets: self.tabs.iter().map(|tab| tab.name.as_str()).collect(),
+            definitions: self.definitions(),
+        }
+    }
+
+    /// The formula that lives in this very cell.
+    pub(crate) fn formula_in(&self, place: Place) -> Option<&Formula> {
+        self.tabs[place.sheet].sheet.formula_in(place.cell)
+    }
+
+    /// As a user on the current sheet would write it.
+    pub(crate) fn address(&self, place: Place) -> String {
+        if place.sheet == self.current_position {
+            return place.cell.to_string();
+        }
+        format!("{}!{}", self.tabs[place.sheet].name, place.cell)
+    }
+
     /// That in which a date counts if it is entered now.
     pub(crate) fn epoch(&self) -> Epoch {
         self.source.as_ref().map(Source::epoch).unwrap_or_default()
@@ -174,12 +199,14 @@ impl Book {
 
     /// Adds a sheet and switches to it.
     pub(crate) fn insert(&mut self, position: usize, tab: Tab) {
+        self.forget_dependencies();
         self.tabs.insert(position, tab);
         self.switch_to(position);
     }
 
     /// Takes out a sheet, which must not be the only one, and switches to the one in its place.
     pub(crate) fn remove(&mut self, position: usize) -> Tab {
+        self.forget_dependencies();
         let tab = self.tabs.remove(position);
         self.switch_to(position);
         tab

@@ -1,6 +1,8 @@
 //! Every command, by topic.
 
-use super::{Command, contest, enter, export, help, keep, look, open, recover, reshape, route};
+use super::{
+    Command, contest, enter, export, formulas, help, keep, look, open, recover, reshape, route,
+};
 use super::{save, sheets, shell, walls};
 use crate::base::Error;
 use crate::base::phrase::excerpt;
@@ -43,6 +45,7 @@ pub(super) const TOPICS: &[Topic] = &[
             look::GROUPS,
             look::CELL,
             look::FIND,
+            formulas::FORMULAS,
         ],
     },
     Topic {

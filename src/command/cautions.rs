@@ -24,6 +24,14 @@ impl Cautions {
         }
         cautions
     }
+
+    pub(super) fn was_given(&self, key: &str) -> bool {
+        self.given.contains(key)
+    }
+
+    pub(super) fn mark_given(&mut self, key: String) {
+        self.given.insert(key);
+    }
 }
 
 /// For a command that has just edited the sheets.

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Args, Command, Context, Parameter, Reply, words};
+use super::{Args, Command, Context, Parameter, Reply, formulas, words};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Cell, Range, Result, progress};
 use crate::sheet::{Sheet, Text};
@@ -220,6 +220,7 @@ fn print(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let range = args.range(context.size())?;
     args.end()?;
 
+    formulas::note_stale_in(context, context.session.book().current_position(), range);
     if !is_range {
         return Ok(Reply::Value(answer(context.session.sheet(), range.first)));
     }

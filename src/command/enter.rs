@@ -1,8 +1,9 @@
 //! `:enter`, which types into cells as a spreadsheet does.
 
-use super::{Args, Command, Context, Parameter, Reply};
+use super::{Args, Command, Context, Parameter, Reply, Word, formula_shown_in};
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Result, typed};
+use crate::base::{Cell, Range, Result, text, typed};
+use crate::formula::{Place, as_stored};
 use crate::sheet::{Sheet, ValueType};
 
 pub(super) const ENTER: Command = Command {
@@ -19,8 +20,36 @@ pub(super) const ENTER: Command = Command {
 
 fn enter(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let range = args.range(context.size())?;
+    let word = args.remaining().first();
     let text = args.last_value()?;
 
+    let is_for_text = context.session.sheet().format(range.first).is_for_text();
+    match (word, text.strip_prefix('=')) {
+        (Some(word), Some(typed)) if !is_for_text => enter_formula(context, range, typed, word)?,
+        _ => enter_value(context, range, text)?,
+    }
+    Ok(context.edit_feedback(range.first, || {
+        describe(context.session.sheet(), range.first, &range.to_string())
+    }))
+}
+
+fn enter_formula(context: &mut Context, range: Range, typed: &str, word: &Word) -> Result<()> {
+    let book = context.session.book();
+    let place = Place {
+        sheet: book.current_position(),
+        cell: range.first,
+    };
+
+    let start = word.span().start + usize::from(word.is_quoted()) + "=".len();
+    let stored = as_stored(typed, place, &book.scope())
+        .map_err(|error| word.blame(error.in_piece_at(start)))?;
+    context.session.enter_formula(range, &stored)?;
+
+    // The feedback gives its result.
+    context.session.settle()
+}
+
+fn enter_value(context: &mut Context, range: Range, text: &str) -> Result<()> {
     let epoch = context.session.book().epoch();
     context.session.editor().enter(range, text, epoch)?;
 
@@ -31,9 +60,7 @@ fn enter(context: &mut Context, args: &mut Args) -> Result<Reply> {
             excerpt(text)
         ));
     }
-    Ok(context.edit_feedback(range.first, || {
-        describe(context.session.sheet(), range.first, &range.to_string())
-    }))
+    Ok(())
 }
 
 /// Whether a cell that is meant for numbers got a text which was meant as one.
@@ -48,6 +75,17 @@ fn is_ambiguous(sheet: &Sheet, cell: Cell, text: &str) -> bool {
 }
 
 fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
+    if let Some(formula) = formula_shown_in(sheet, cell) {
+        let formula = text::cut(&formula, 40);
+        return match sheet.text(cell) {
+            Some(result) => format!(
+                "Set {target} to {formula}, which gives {}",
+                text::cut(&result, 24)
+            ),
+            None => format!("Set {target} to {formula}"),
+        };
+    }
+
     match sheet.value(cell) {
         None => format!("Cleared {target}"),
         Some(value) if value.value_type() == ValueType::Text => {

@@ -1,7 +1,7 @@
 //! The one way to run a line.
 
-use super::words::{self, Word};
-use super::{Args, Context, Mode, Outcome, Reply, catalogue, cautions, options};
+use super::words;
+use super::{Args, Command, Context, Mode, Outcome, Reply, catalogue, cautions, formulas, options};
 use crate::base::{Result, interrupt};
 
 /// Shows replies: on a terminal, in a pipe, on the view's bottom line, or not at all.
@@ -35,9 +35,10 @@ fn run_and_present(
     context: &mut Context,
     presenter: &mut impl Presenter,
 ) -> Result<Outcome> {
-    let reply = run(line, words::split(line)?, context)?;
+    let mut reply = run(line, context)?;
     if context.session.has_edited_a_workbook() {
         context.session.settle()?;
+        formulas::report_consequences(context, &mut reply);
         cautions::give(context);
     }
 
@@ -51,11 +52,20 @@ fn run_and_present(
     }
 }
 
-fn run(line: &str, words: Vec<Word>, context: &mut Context) -> Result<Reply> {
+fn run(line: &str, context: &mut Context) -> Result<Reply> {
+    let (mut words, mut fault) = words::split_leniently(line);
+    let command = words.first().and_then(|name| catalogue::find(&name.text));
+    if command.is_some_and(Command::takes_formula) {
+        words::join_formula(line, &mut words, &mut fault);
+    }
+    if let Some(fault) = fault {
+        return Err(fault);
+    }
+
     let Some((name, arguments)) = words.split_first() else {
         return Ok(Reply::Nothing);
     };
-    let Some(command) = catalogue::find(&name.text) else {
+    let Some(command) = command else {
         return Err(catalogue::unknown(&name.text).at(name.span()));
     };
 

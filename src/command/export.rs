@@ -1,7 +1,7 @@
 //! `:export`, for other programs.
 
-use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word};
-use crate::base::{Result, Size};
+use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word, formulas};
+use crate::base::{Cell, Range, Result, Size};
 use crate::formats::extension;
 use crate::formats::table::{self, Export, ExportFormat, FlatOptions, MergedValue, Values};
 use crate::store::Writing;
@@ -85,6 +85,8 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         flat: flat_options(args, context.size())?,
     };
 
+    note_stale(context, export);
+
     if file.text == "-" {
         if format == ExportFormat::Xlsx && context.mode.screen.is_some() {
             return Err(file.error("xlsx is not text, so it cannot go to a terminal"));
@@ -104,6 +106,21 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     written.map_err(|error| file.blame(error))?;
 
     Ok(context.feedback(|| format!("Exported {}", path.display())))
+}
+
+fn note_stale(context: &mut Context, export: Export) {
+    let book = context.session.book();
+    let current = book.current_position();
+    let sheets = if export.format.is_flat() {
+        current..current + 1
+    } else {
+        0..book.tabs().len()
+    };
+
+    for sheet in sheets {
+        let range = export.flat.range.unwrap_or(Range::up_to(Cell::LAST));
+        formulas::note_stale_in(context, sheet, range);
+    }
 }
 
 fn choose_format(file: &Word, args: &Args) -> Result<ExportFormat> {

@@ -1,11 +1,13 @@
 //! Commands that show the sheet without changing it.
 
-use super::{Args, Choices, Command, Context, Outcome, Parameter, Reply, Rows, ViewTarget};
+use super::{
+    Args, Choices, Command, Context, Outcome, Parameter, Reply, Rows, ViewTarget, formula_shown_in,
+};
 use crate::base::number_format::general;
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
 use crate::base::{Cell, Range, Result};
 use crate::render::{Picture, Screen};
-use crate::sheet::{Content, Group, Text, Value};
+use crate::sheet::{Content, Formula, Group, Text, Value};
 
 const MOST_RECTANGLES_ON_SCREEN: usize = 6;
 
@@ -181,11 +183,17 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     };
 
     let title = format!("{cell} (row {}, column {})", cell.row, cell.column);
-    let rows = [
+    let mut rows = vec![
         ["Value".into(), sheet.text(cell).unwrap_or_default().into()],
         ["Type".into(), describe_type(sheet.value(cell))],
         ["Group".into(), members],
     ];
+    if let Some(formula) = formula_shown_in(sheet, cell) {
+        rows.insert(1, ["Formula".into(), formula]);
+    }
+    if let Some(cause) = sheet.formula(cell).and_then(Formula::stale_cause) {
+        rows.insert(2, ["State".into(), format!("stale: it has {cause}")]);
+    }
     Ok(Reply::table(Rows::new(["Cell", &title], rows).wrapped()))
 }
 

@@ -72,6 +72,10 @@ impl Command {
             .collect()
     }
 
+    pub(super) fn takes_formula(&self) -> bool {
+        matches!(self.forms, [[.., last]] if matches!(last.kind, ParameterKind::Entry))
+    }
+
     pub(super) fn takes_file(&self) -> bool {
         let mut parameters = self.forms.iter().copied().flatten();
         parameters.any(|parameter| matches!(parameter.kind, ParameterKind::File))

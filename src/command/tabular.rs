@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::words;
 use crate::base::{Cell, Result, Size, interrupt, progress};
 use crate::render::{Line, Screen, list};
 use crate::sheet::Sheet;
@@ -24,6 +25,7 @@ pub(super) struct Rows {
     rows: Box<dyn ExactSizeIterator<Item = Vec<String>>>,
     /// `None` gives a pipe the frame and the headings too.
     separator: Option<&'static str>,
+    escapes: bool,
     wraps: bool,
     footer: Option<String>,
 }
@@ -37,8 +39,32 @@ impl Rows {
             headings: headings.map(str::to_owned).into(),
             rows: Box::new(rows.into_iter().map(Vec::from)),
             separator: None,
+            escapes: false,
             wraps: false,
             footer: None,
+        }
+    }
+
+    /// For rows that may leave out their last fields.
+    pub(super) fn ragged(headings: &[&str], rows: Vec<Vec<String>>) -> Self {
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+
+        Self {
+            headings: headings
+                .iter()
+                .take(width)
+                .map(|&heading| heading.to_owned())
+                .collect(),
+            rows: Box::new(rows.into_iter()),
+            ..Self::new([], [])
+        }
+    }
+
+    /// A pipe gets the fields as `PRINT` writes those of a range.
+    pub(super) fn separated_by_tabs(self) -> Self {
+        Self {
+            escapes: true,
+            ..self.separated_by("\t")
         }
     }
 
@@ -70,8 +96,15 @@ impl Tabular for Rows {
             return Ok(());
         };
 
-        for row in self.rows {
+        for mut row in self.rows {
             interrupt::check()?;
+
+            if self.escapes {
+                row = row
+                    .iter()
+                    .map(|field| words::escape(field).into_owned())
+                    .collect();
+            }
             writeln!(out, "{}", row.join(separator))?;
         }
         Ok(())

@@ -43,15 +43,7 @@ pub(crate) fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\t' | '\u{a0}' | '\u{3000}')
 }
 
-/// A comment has no words.
-pub(crate) fn split(line: &str) -> Result<Vec<Word<'_>>> {
-    match split_leniently(line) {
-        (words, None) => Ok(words),
-        (_, Some(error)) => Err(error),
-    }
-}
-
-/// For a line that is still being typed. A word with a fault runs to the end of the line.
+/// A comment has no words. A word with a fault runs to the end of the line.
 pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
     let mut words = Vec::with_capacity(USUAL_WORD_COUNT);
     let mut fault = None;
@@ -71,6 +63,29 @@ pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
         }
     }
     (words, fault)
+}
+
+/// Makes one word of all from a bare `=` to the end of the line. Its quotes are no faults.
+pub(super) fn join_formula<'a>(
+    line: &'a str,
+    words: &mut Vec<Word<'a>>,
+    fault: &mut Option<Error>,
+) {
+    let Some(position) = words
+        .iter()
+        .position(|word| line[word.span.start..].starts_with('='))
+    else {
+        return;
+    };
+
+    // A word with a fault runs to the end of the line, so any fault lies in the formula.
+    *fault = None;
+    let span = words[position].span.start..line.trim_end_matches(is_space).len();
+    words.truncate(position);
+    words.push(Word {
+        text: line[span.clone()].into(),
+        span,
+    });
 }
 
 /// Empty if a space is at `start`.
@@ -186,6 +201,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    fn split(line: &str) -> Result<Vec<Word<'_>>> {
+        match split_leniently(line) {
+            (words, None) => Ok(words),
+            (_, Some(error)) => Err(error),
+        }
+    }
 
     fn texts(line: &str) -> Vec<Cow<'_, str>> {
         let words = split(line).unwrap();

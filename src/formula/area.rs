@@ -69,6 +69,12 @@ impl Area {
         range
     }
 
+    /// Whether a copy of its formula names the same cells.
+    pub(super) fn is_fixed(self) -> bool {
+        let mut ends = self.rows.iter().chain(&self.columns);
+        ends.all(|ends| ends.first.is_fixed && ends.last.is_fixed)
+    }
+
     /// `None` if it is deleted. An area that reaches the format's edge stays there.
     pub(super) fn shifted(mut self, shift: Shift) -> Option<Self> {
         let edge = shift.axis.of(Cell::LAST);

@@ -86,6 +86,13 @@ impl Token<'_> {
     }
 }
 
+/// A function's name without the prefixes that files give the newer ones.
+pub(super) fn bare(name: &str) -> &str {
+    ["_xlfn.", "_xlws.", "_xlpm."]
+        .iter()
+        .fold(name, |name, prefix| name.trim_start_matches(prefix))
+}
+
 /// Sheets, tables and defined names are the same in any letter case.
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
     let lower_a = a.chars().flat_map(char::to_lowercase);
@@ -149,7 +156,7 @@ impl<'a> Scanner<'a> {
         &self.formula[self.position..]
     }
 
-    fn take(&mut self, length: usize) -> &'a str {
+    fn advance(&mut self, length: usize) -> &'a str {
         self.position += length;
         &self.formula[self.position - length..self.position]
     }
@@ -167,12 +174,12 @@ impl<'a> Scanner<'a> {
         let is_in_word = |byte: &u8| {
             byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_.$\\?".contains(byte)
         };
-        self.take(self.rest().bytes().take_while(is_in_word).count())
+        self.advance(self.rest().bytes().take_while(is_in_word).count())
     }
 
     /// What stands between the quote that is here and its partner. Inside, a quote is doubled.
     fn quoted(&mut self) -> &'a str {
-        let quote = self.take(1);
+        let quote = self.advance(1);
         let start = self.position;
 
         while let Some(length) = self.rest().find(quote) {
@@ -181,7 +188,7 @@ impl<'a> Scanner<'a> {
                 return &self.formula[start..self.position - 1];
             }
         }
-        self.take(self.rest().len())
+        self.advance(self.rest().len())
     }
 
     /// From the bracket that is here to its partner. An apostrophe escapes what follows it.
@@ -193,12 +200,12 @@ impl<'a> Scanner<'a> {
             match character {
                 '\'' => drop(characters.next()),
                 '[' => depth += 1,
-                ']' if depth == 1 => return self.take(offset + 1),
+                ']' if depth == 1 => return self.advance(offset + 1),
                 ']' => depth -= 1,
                 _ => {}
             }
         }
-        self.take(self.rest().len())
+        self.advance(self.rest().len())
     }
 
     /// Takes nothing unless it ends in a `!`.
@@ -301,6 +308,39 @@ impl Sheets<'_> {
             is_external: names.contains('['),
         }
     }
+}
+
+/// For a call whose opening bracket starts the text.
+pub(super) fn argument_count(formula: &str) -> usize {
+    let mut scanner = Scanner {
+        formula,
+        position: 1,
+    };
+    if scanner.rest().trim_start().starts_with(')') {
+        return 0;
+    }
+
+    let mut count = 1;
+    let mut depth = 0;
+    while let Some(character) = scanner.rest().chars().next() {
+        match character {
+            '"' | '\'' => {
+                scanner.quoted();
+                continue;
+            }
+            '[' => {
+                scanner.brackets();
+                continue;
+            }
+            ')' | '}' if depth == 0 => break,
+            ')' | '}' => depth -= 1,
+            '(' | '{' => depth += 1,
+            ',' if depth == 0 => count += 1,
+            _ => {}
+        }
+        scanner.advance(character.len_utf8());
+    }
+    count
 }
 
 /// The items in a structured reference's brackets: where each stands, and its plain text.

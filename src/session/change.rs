@@ -73,6 +73,7 @@ impl Change {
 
 /// Returns the move that it took off, if any.
 fn record_move(book: &mut Book, step: Option<Box<Move>>) -> Option<Box<Move>> {
+    book.forget_dependencies();
     let source = book.source.as_mut()?;
 
     match step {

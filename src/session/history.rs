@@ -20,7 +20,7 @@ pub(crate) type Revision = u64;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Replay {
     FromLine,
-    /// Its line and the files that this names.
+    /// Its line, and the files that this names or the clock.
     FromFiles,
     /// It used something that cannot be read again, such as standard input.
     Impossible,
@@ -76,6 +76,27 @@ impl History {
     pub(super) fn open_since(&self, skipped: usize) -> impl Iterator<Item = &Change> {
         let count = self.open_changes - skipped;
         self.newer.changes.newest_first().take(count)
+    }
+
+    /// Lends `look` the document as it was after the first so many changes of that step.
+    pub(super) fn looking_back<T>(
+        &mut self,
+        kept: usize,
+        document: &mut Document,
+        look: impl FnOnce(&Document) -> T,
+    ) -> T {
+        let mut undone = Vec::new();
+        self.newer
+            .unwind(self.open_changes - kept, document, |change| {
+                undone.push(change)
+            });
+        self.open_changes = kept;
+
+        let seen = look(document);
+        while let Some(change) = undone.pop() {
+            self.push(change.apply(document));
+        }
+        seen
     }
 
     /// Ends the step that is being made.

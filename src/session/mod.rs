@@ -1,6 +1,7 @@
 //! The document that commands work on, and the way back through its changes.
 
 mod change;
+mod consequences;
 mod history;
 mod pile;
 mod references;
@@ -10,6 +11,7 @@ mod tests;
 use std::path::PathBuf;
 
 pub(crate) use change::Change;
+pub(crate) use consequences::Consequence;
 use history::History;
 pub(crate) use history::{Replay, Revision, Step};
 
@@ -36,6 +38,7 @@ struct RunningCommand {
     switched_to: Option<Text>,
     /// How many of its changes have had their consequences.
     settled_changes: usize,
+    consequences: Vec<Consequence>,
 }
 
 /// Keeps the inverses of one sheet's edits among those of the running command.
@@ -76,6 +79,7 @@ impl Session {
                 sheet_position: 0,
                 switched_to: None,
                 settled_changes: 0,
+                consequences: Vec::new(),
             },
             past: History::default(),
             future: History::default(),
@@ -132,6 +136,7 @@ impl Session {
         self.running.sheet_position = self.book().current_position();
         self.running.switched_to = self.switched_to();
         self.running.settled_changes = 0;
+        self.running.consequences.clear();
     }
 
     /// Says that replaying the running command takes more than its line.

@@ -3,7 +3,7 @@
 use super::{Change, Session};
 use crate::base::{Cell, Result, Shift, interrupt};
 use crate::book::{SheetId, soundness};
-use crate::formula::Move;
+use crate::formula::{Move, Place};
 use crate::sheet::Formula;
 
 impl Session {
@@ -68,14 +68,21 @@ impl Session {
         }
 
         self.settle()?;
+        let sheet = self.book().current_position();
+        let mut reached = self.document.book.reached_by_move(step, sheet)?;
+        self.book().verify(&reached)?;
+
         for loss in self.book().definitions().losses(step) {
             self.follow(&loss)?;
         }
         self.follow(step)?;
         act(self)?;
 
-        self.running.settled_changes = self.past.open_changes();
-        Ok(())
+        reached.retain_mut(|place| relocate(place, step, sheet));
+        self.running
+            .consequences
+            .retain_mut(|consequence| relocate(&mut consequence.place, step, sheet));
+        self.recalculate(&reached)
     }
 
     /// Rewrites every formula that the move concerns, and records it for the source's references.
@@ -98,16 +105,17 @@ impl Session {
     }
 
     /// Renames the columns of tables whose headers are among these edited cells.
-    pub(super) fn follow_headers(&mut self, edited: &[(SheetId, Cell)]) -> Result<()> {
+    pub(super) fn follow_headers(&mut self, edited: &[Place]) -> Result<()> {
         let book = self.book();
         let mut steps = Vec::new();
 
         for table in &book.definitions().tables {
-            let Some(tab) = book.tabs().iter().find(|tab| tab.name == table.sheet) else {
+            let Some(sheet) = book.position_named(&table.sheet) else {
                 continue;
             };
+            let tab = &book.tabs()[sheet];
             let is_header =
-                |&(id, cell): &(SheetId, Cell)| id == tab.id && cell.row == table.range.first.row;
+                |place: &Place| place.sheet == sheet && place.cell.row == table.range.first.row;
             if !edited.iter().any(is_header) || soundness::bad_header(table, &tab.sheet).is_some() {
                 continue;
             }
@@ -125,38 +133,18 @@ impl Session {
 
         steps.iter().try_for_each(|step| self.follow(step))
     }
+}
 
-    /// Whether the running command has changed sheets that have formulas or came from a workbook.
-    pub(crate) fn has_edited_a_workbook(&self) -> bool {
-        let book = self.book();
-        if !book.may_have_formulas && book.provenance.is_none() {
-            return false;
-        }
-
-        let mut changes = self.past.open_since(0);
-        changes.any(|change| {
-            matches!(
-                change,
-                Change::Edit(..) | Change::RecordMove(_) | Change::InsertSheet { .. }
-            )
-        })
+/// Follows a move that was made on this sheet. Returns whether the place is still there.
+fn relocate(place: &mut Place, step: &Move, sheet: usize) -> bool {
+    match step {
+        Move::Shift { shift, .. } if place.sheet == sheet => match shift.map(place.cell) {
+            Some(cell) => place.cell = cell,
+            None => return false,
+        },
+        Move::DeleteSheet { .. } if place.sheet == sheet => return false,
+        Move::DeleteSheet { .. } if place.sheet > sheet => place.sheet -= 1,
+        _ => {}
     }
-
-    /// Lets the running command's edits have their consequences, in the same step.
-    pub(crate) fn settle(&mut self) -> Result<()> {
-        if !self.book().has_references() {
-            return Ok(());
-        }
-
-        let mut edited = Vec::new();
-        for change in self.past.open_since(self.running.settled_changes) {
-            if let Change::Edit(id, edit) = change {
-                edited.extend(edit.cells().iter().map(|&cell| (*id, cell)));
-            }
-        }
-        self.follow_headers(&edited)?;
-
-        self.running.settled_changes = self.past.open_changes();
-        Ok(())
-    }
+    true
 }

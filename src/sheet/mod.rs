@@ -138,6 +138,11 @@ impl Sheet {
         self.content(cell)?.as_formula()
     }
 
+    /// That which lives in this very cell, which is then the first of its group.
+    pub(crate) fn formula_in(&self, cell: Cell) -> Option<&Formula> {
+        self.contents.get(cell)?.as_formula()
+    }
+
     pub(crate) fn has_formulas(&self) -> bool {
         self.formula_count > 0
     }
@@ -145,8 +150,7 @@ impl Sheet {
     /// In reading order.
     pub(crate) fn formulas(&self) -> impl Iterator<Item = (Cell, &Formula)> {
         let cells = self.contents.cells();
-        let formulas =
-            cells.filter_map(|cell| Some((cell, self.contents.get(cell)?.as_formula()?)));
+        let formulas = cells.filter_map(|cell| Some((cell, self.formula_in(cell)?)));
 
         // This ends the search at once in a sheet that has none.
         formulas.take(self.formula_count)
@@ -220,6 +224,12 @@ impl Sheet {
         let corners = [of_values, self.forest.far_corner()];
         let last = corners.into_iter().flatten().reduce(Cell::farthest)?;
         Some(Range::up_to(last))
+    }
+
+    /// Like the end of the used range, but also for the formulas that show nothing.
+    pub(crate) fn far_corner(&self) -> Option<Cell> {
+        let corners = [self.contents.far_corner(|_| true), self.forest.far_corner()];
+        corners.into_iter().flatten().reduce(Cell::farthest)
     }
 
     /// Roughly the memory that dropping the sheet would free.

@@ -134,16 +134,11 @@ impl Sheet {
     }
 
     fn used_cell_outside(&self, size: Size) -> Option<Cell> {
-        let mut cells = self.contents.cells().chain(self.forest.merged_cells());
-        let corners = [self.contents.far_corner(|_| true), self.forest.far_corner()];
-        if corners
-            .into_iter()
-            .flatten()
-            .all(|corner| size.contains(corner))
-        {
+        if size.contains(self.far_corner()?) {
             return None;
         }
 
+        let mut cells = self.contents.cells().chain(self.forest.merged_cells());
         cells.find(|&cell| !size.contains(cell))
     }
 }

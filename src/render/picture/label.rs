@@ -3,6 +3,9 @@
 use crate::base::{Range, text};
 use crate::sheet::{Sheet, Text, ValueType};
 
+/// It comes first, so that cutting the text never loses it.
+const STALE_MARK: &str = "⚠ ";
+
 pub(super) struct Label {
     /// The rectangle of the piece's cells in which it stands.
     pub(super) area: Range,
@@ -19,6 +22,13 @@ impl Label {
         let mut text = sheet.text(area.first).unwrap_or_default();
         if text.contains(text::is_unsafe) {
             text = text::printable(&text).into();
+        }
+
+        if sheet
+            .formula(area.first)
+            .is_some_and(|formula| formula.stale_cause().is_some())
+        {
+            text = format!("{STALE_MARK}{text}").into();
         }
 
         Self {

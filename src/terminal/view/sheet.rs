@@ -12,7 +12,7 @@ use crate::base::{Cell, Error, Range, Result};
 use crate::command::words::quote;
 use crate::command::{self, Context, Mode, Outcome, Presenter, Reply};
 use crate::render::{Picture, Screen};
-use crate::sheet::Sheet;
+use crate::sheet::{Formula, Sheet};
 
 const KEYS: &[KeyHelp] = &[
     KeyHelp::new("Enter c", "edit, replace the value"),
@@ -131,7 +131,9 @@ impl<'a> SheetScene<'a> {
     }
 
     fn text_to_edit(&self, cell: Cell) -> String {
-        if self.types_values() {
+        if let Some(formula) = command::formula_shown_in(self.sheet(), cell) {
+            formula
+        } else if self.types_values() {
             self.sheet().text_to_enter(cell)
         } else {
             self.sheet().text(cell).unwrap_or_default().into()
@@ -147,11 +149,15 @@ impl<'a> SheetScene<'a> {
         // Leaving a value as it was must not change its type.
         let cursor = controls.viewport.cursor;
         if self.mark.is_some() || self.text_to_edit(cursor) != value {
-            let command = if self.types_values() { ":enter" } else { "SET" };
-            self.run(
-                &format!("{command} {} {}", self.selection(cursor), quote(value)),
-                controls,
-            );
+            let range = self.selection(cursor);
+            let line = if !self.types_values() {
+                format!("SET {range} {}", quote(value))
+            } else if value.starts_with('=') && !value.contains('\n') {
+                format!(":enter {range} {value}")
+            } else {
+                format!(":enter {range} {}", quote(value))
+            };
+            self.run(&line, controls);
         }
 
         match ended_by {
@@ -265,7 +271,16 @@ impl Scene for SheetScene<'_> {
         }
 
         let value = self.sheet().text(cursor).unwrap_or_default();
-        Ok(format!(" {address}  {value}"))
+        let Some(formula) = command::formula_shown_in(self.sheet(), cursor) else {
+            return Ok(format!(" {address}  {value}"));
+        };
+
+        match self.sheet().formula(cursor).and_then(Formula::stale_cause) {
+            Some(cause) => Ok(format!(
+                " {address}  {value}  {formula}  stale: it has {cause}"
+            )),
+            None => Ok(format!(" {address}  {value}  {formula}")),
+        }
     }
 
     fn is_joined(&self, from: Cell, to: Cell) -> bool {

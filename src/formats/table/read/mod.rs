@@ -122,6 +122,8 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
     let mut book = workbook.into_book(notes).map_err(in_file)?;
     book.provenance = Some(provenance);
     book.source = outline.map(|outline| Source::new(bytes, outline.epoch, outline.definitions));
+
+    book.calculate_missing().map_err(in_file)?;
     Ok(book)
 }
 

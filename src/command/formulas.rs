@@ -1,0 +1,200 @@
+//! `:formulas`, and what is said about results that have moved or gone stale.
+
+use itertools::Itertools;
+
+use super::{Args, Command, Context, Parameter, Reply, Rows};
+use crate::base::phrase::{counted, grouped};
+use crate::base::{Cell, Range, Result, text};
+use crate::book::Book;
+use crate::formula::{Place, as_shown};
+use crate::session::Consequence;
+use crate::sheet::{Content, Role, Sheet, State, Value};
+
+const MOST_STALE_NAMED: usize = 3;
+const LONGEST_RESULT: usize = 24;
+
+pub(super) const FORMULAS: Command = Command {
+    name: ":formulas",
+    forms: &[&[Parameter::RANGE.optional()]],
+    options: &[],
+    summary: "list the formulas and their results",
+    details: "A result that may be out of date is marked as stale; :cell says why.",
+    example: ":formulas",
+    run: formulas,
+};
+
+fn formulas(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let range = args
+        .optional_range(context.size())?
+        .unwrap_or(context.size().range());
+    args.end()?;
+
+    let sheet = context.session.sheet();
+    let mut rows = Vec::new();
+    for (cell, formula) in sheet.formulas() {
+        if range.contains(cell) && !formula.role.is_part() {
+            let shown = sheet.text(cell).unwrap_or_default();
+            let mut row = vec![cell.to_string(), as_shown(&formula.text), shown.into()];
+            if formula.stale_cause().is_some() {
+                row.push("stale".to_owned());
+            }
+            rows.push(row);
+        }
+    }
+
+    if rows.is_empty() {
+        context
+            .notes
+            .push("there are no formulas here; :enter A3 =A1+A2 makes one".to_owned());
+        return Ok(Reply::Nothing);
+    }
+    Ok(Reply::table(
+        Rows::ragged(&["Cell", "Formula", "Value", "State"], rows).separated_by_tabs(),
+    ))
+}
+
+/// The formula that fills a cell, as a spreadsheet shows it.
+pub(crate) fn formula_shown_in(sheet: &Sheet, cell: Cell) -> Option<String> {
+    let formula = sheet.formula(cell)?;
+
+    match formula.role {
+        Role::Single => Some(as_shown(&formula.text)),
+        Role::Array { .. } => Some(format!("{{{}}}", as_shown(&formula.text))),
+        Role::Part { to_first } => {
+            let array = sheet.formula_in(sheet.first(cell).moved_by(to_first)?)?;
+            Some(format!("{{{}}}", as_shown(&array.text)))
+        }
+    }
+}
+
+/// Tells what the running command has done to formulas, in its feedback and in notes.
+pub(super) fn report_consequences(context: &mut Context, reply: &mut Reply) {
+    let all = context.session.take_consequences();
+    let (overwritten, recalculated): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|one| one.is_overwritten);
+    let book = context.session.book();
+
+    if let Reply::Feedback(feedback) = reply
+        && let Some(moved) = describe_moved(book, &recalculated)
+    {
+        feedback.message += &format!("; {moved}");
+    }
+    context
+        .notes
+        .extend(describe_overwritten(book, &overwritten));
+
+    let places: Vec<Place> = recalculated.iter().map(|one| one.place).collect();
+    note_stale(context, places);
+}
+
+fn describe_moved(book: &Book, recalculated: &[Consequence]) -> Option<String> {
+    let mut moved = Vec::new();
+    for Consequence { place, old, .. } in recalculated.iter().unique_by(|one| one.place) {
+        let is_new = old
+            .as_formula()
+            .is_some_and(|old| old.state == State::Uncalculated);
+        if !is_new
+            && book
+                .formula_in(*place)
+                .is_some_and(|new| new.result.as_ref() != old.resolved())
+        {
+            moved.push((*place, old));
+        }
+    }
+
+    // The last on this sheet is most often its total.
+    let &(place, old) = moved
+        .iter()
+        .max_by_key(|(place, _)| (place.sheet == book.current_position(), *place))?;
+    let sheet = &book.tabs()[place.sheet].sheet;
+    let shown = |value: Option<Value>| match value {
+        Some(value) => text::cut(&value.text(), LONGEST_RESULT).into_owned(),
+        None => "nothing".to_owned(),
+    };
+
+    let before = shown(Value::new(old, sheet.style(place.cell)));
+    let change = format!(
+        "{}: {before} -> {}",
+        book.address(place),
+        shown(sheet.value(place.cell))
+    );
+    match moved.len() {
+        1 => Some(change),
+        count => Some(format!("{change}, and {} more", grouped(count - 1))),
+    }
+}
+
+fn describe_overwritten(book: &Book, overwritten: &[Consequence]) -> Option<String> {
+    let first = overwritten.iter().min_by_key(|one| one.place)?;
+    let formula = as_shown(&Content::as_formula(&first.old)?.text);
+
+    let note = format!(
+        "a value has replaced the formula {} in {}",
+        text::cut(&formula, 40),
+        book.address(first.place)
+    );
+    match overwritten.len() {
+        1 => Some(note),
+        count => Some(format!(
+            "{note}, and {}",
+            counted(count - 1, "more formula")
+        )),
+    }
+}
+
+/// For cells of one sheet that are about to be printed or exported.
+pub(super) fn note_stale_in(context: &mut Context, sheet: usize, range: Range) {
+    let cells = &context.session.book().tabs()[sheet].sheet;
+    if !cells.has_formulas() {
+        return;
+    }
+
+    // Either is quick, where the other would go through a million cells.
+    let firsts: Vec<_> = if range.cell_count() <= cells.cells_in_use() {
+        range.cells().map(|cell| cells.first(cell)).collect()
+    } else {
+        cells
+            .formulas()
+            .map(|(cell, _)| cell)
+            .filter(|&cell| range.contains(cell))
+            .collect()
+    };
+    note_stale(
+        context,
+        firsts.into_iter().map(|cell| Place { sheet, cell }),
+    );
+}
+
+/// Names the first few that are stale. A script hears of each cell only once.
+fn note_stale(context: &mut Context, places: impl IntoIterator<Item = Place>) {
+    let book = context.session.book();
+    let mut named = 0;
+    let mut unnamed = 0;
+
+    let stale = places
+        .into_iter()
+        .filter_map(|place| Some((place, book.formula_in(place)?.stale_cause()?)));
+    for (place, cause) in stale.unique() {
+        let key = format!("stale {} {}", book.tabs()[place.sheet].name, place.cell);
+        if !context.mode.wants_feedback && context.cautions.was_given(&key) {
+            continue;
+        }
+
+        if named < MOST_STALE_NAMED {
+            context
+                .notes
+                .push(format!("{} is stale: it has {cause}", book.address(place)));
+            context.cautions.mark_given(key);
+            named += 1;
+        } else {
+            unnamed += 1;
+        }
+    }
+
+    if unnamed > 0 {
+        let others = counted(unnamed, "more stale formula");
+        context
+            .notes
+            .push(format!("and {others}; :formulas lists them"));
+    }
+}
