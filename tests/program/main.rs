@@ -3,6 +3,7 @@
 mod binary_workbooks;
 mod docs;
 mod exports;
+mod formulas;
 mod graphs;
 mod grids;
 mod hidden;

@@ -29,7 +29,7 @@ fn xlsx_values_are_as_shown() {
     let outcome =
         open("b.xlsx", workbook.bytes(), "PRINT B3:F3").noting("left out the sheet Chart");
 
-    assert_eq!(outcome.ok(), "2026-01-09\t12.5%\tTRUE\t#DIV/0!\tEMPTY\n");
+    assert_eq!(outcome.ok(), "2026-01-09\t12.5%\tTRUE\t#DIV/0!\t2\n");
 }
 
 #[test]

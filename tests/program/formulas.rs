@@ -1,0 +1,301 @@
+//! A formula's result is right, or it is marked as stale.
+
+use cellsh::Shell;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample;
+
+use crate::support::edits::{Cell, edits};
+use crate::support::package::{Package, parts_of};
+use crate::support::{Folder, Outcome, assert_contains, assert_lacks};
+
+const DATA: &str = "xl/data.xml";
+
+fn run(lines: &str) -> Outcome {
+    Folder::new().run(lines)
+}
+
+/// A1 holds 1 and A2 holds 2. From B1 on come these formulas with their stored results.
+fn with_formulas(formulas: &[(&str, &str)]) -> Package {
+    let mut cells = String::new();
+    for (formula, result) in formulas {
+        cells += &format!("<c><f>{formula}</f><v>{result}</v></c>");
+    }
+
+    Package::of_rows(&format!(
+        "<row><c><v>1</v></c>{cells}</row><row><c><v>2</v></c></row>"
+    ))
+}
+
+#[test]
+fn an_entered_formula_runs_to_the_end_of_the_line_and_follows_its_range() {
+    let lines = r#"SET A1 2
+        SET A2 3
+        :enter B1:B2 =if(a1>2, "big one", A1*$A$2 --0)
+        SET C1 =A1
+        :formulas
+        PRINT C1"#;
+
+    let expected = "B1\t=IF(A1>2, \"big one\", A1*$A$2 --0)\t6\n\
+                    B2\t=IF(A2>2, \"big one\", A2*$A$2 --0)\tbig one\n=A1\n";
+    assert_eq!(run(lines).silent(), expected);
+}
+
+#[test]
+fn a_formula_that_no_spreadsheet_would_take_is_an_error_at_its_place() {
+    let cases = [
+        ("=SUM(1,", "-c:1:18: error: this formula cannot be read"),
+        (
+            "=1+ROUND(A2)",
+            "-c:1:14: error: ROUND needs at least 2 arguments",
+        ),
+        ("=Shet1!A2", "did you mean Sheet1?"),
+        ("=Items[Price]", "there is no table"),
+        (&format!("={}", "1".repeat(8192)), "8,192"),
+    ];
+
+    for (formula, words) in cases {
+        run(&format!(":enter A1 {formula}")).refused(words);
+    }
+}
+
+#[test]
+fn an_edit_reaches_through_every_kind_of_reference() {
+    let formulas = [
+        ("SUM(A:A)", "3"),
+        ("Other!A1", "10"),
+        ("Twice", "2"),
+        ("INDIRECT(\"A\"&amp;1)", "1"),
+        ("SUM(Data:Other!A1)", "11"),
+        ("SUMIF(Other!B1:B2,\"&lt;&gt;x\",A1)", "3"),
+    ];
+    let package = with_formulas(&formulas)
+        .with_other_rows("<row><c><f>Data!A1*10</f><v>10</v></c></row>")
+        .with_names(r#"<definedName name="Twice">Data!$A$1*2</definedName>"#);
+
+    let printed = package
+        .run("SET A1 5\nSET A2 6\nPRINT B1:G1\n:undo 2\nPRINT B1:G1")
+        .silent();
+
+    assert_eq!(printed, "11\t50\t10\t5\t55\t11\n3\t10\t2\t1\t11\t3\n");
+}
+
+#[test]
+fn an_array_formula_fills_its_block() {
+    let package = Package::of_rows(
+        r#"<row><c><v>1</v></c><c><f t="array" ref="B1:B2">A1:A2*2</f><v>2</v></c><c><f>B2+1</f><v>5</v></c></row>
+        <row><c><v>2</v></c><c><v>4</v></c></row>"#,
+    );
+
+    assert_eq!(
+        package.run("SET A2 5\nPRINT B1:C2").silent(),
+        "2\t11\n10\tEMPTY\n"
+    );
+    assert_contains(
+        &package.saved("SET A2 5")[DATA],
+        r#"<c r="B2"><v>10</v></c>"#,
+    );
+}
+
+#[test]
+fn a_formula_sees_a_group_once_in_each_of_its_rectangles() {
+    let lines = "SET A1:A4 1\n:enter B1 =SUM(A1:A4)\nMERGE A1 A2\nPRINT B1\nSET A1 5\nMERGE A1 A4\nPRINT B1";
+
+    assert_eq!(run(lines).silent(), "3\n11\n");
+}
+
+#[test]
+fn text_that_a_workbook_stores_as_text_is_no_number() {
+    let package = Package::of_rows(
+        r#"<row><c t="str"><v>7</v></c><c><v>1</v></c><c><f>SUM(A1:B1)</f><v>1</v></c></row>"#,
+    );
+
+    assert_eq!(
+        package
+            .run("SET B1 2\nPRINT C1\nSET A1 7\nPRINT C1")
+            .silent(),
+        "2\n9\n"
+    );
+}
+
+#[test]
+fn what_cannot_be_trusted_keeps_its_text_and_is_saved_without_a_result() {
+    let cases = [
+        ("IFERROR(IRR(A1:A2),7)", "the unknown function IRR"),
+        ("A1+[1]Prices!A1", "another workbook"),
+        ("A1+A2", "does not reproduce"),
+        ("A1+B1", "does not reproduce"),
+    ];
+
+    for (formula, cause) in cases {
+        let package = with_formulas(&[(formula, "7"), ("B1+1", "8"), ("A1+1", "2")]);
+
+        let outcome = package.run("SET A1 5\nPRINT B1:D1\nPRINT B1");
+        assert_eq!(outcome.err.matches("B1 is stale").count(), 1);
+        assert_eq!(
+            outcome.noting(cause).noting("C1 is stale").ok(),
+            "7\t8\t6\n7\n"
+        );
+
+        let saved = &package.saved("SET A1 5")[DATA];
+        assert_contains(saved, r#"<f>B1+1</f></c><c r="D1"><f>A1+1</f><v>6</v>"#);
+    }
+}
+
+#[test]
+fn what_no_edit_reaches_is_left_as_it_is_stored() {
+    let package = with_formulas(&[("IRR(A1:A2)", "7"), ("A1", "99")]);
+
+    assert_eq!(
+        package.run("SET A3 5\n:insert row 1\nPRINT B2:C2").silent(),
+        "7\t99\n"
+    );
+}
+
+#[test]
+fn staleness_shows_and_survives_saving() {
+    let package = with_formulas(&[("A1", "99")]);
+
+    let printed = package
+        .run("SET A1 5\n:save w.cells\n:open w.cells\nSET A1 6\n:formulas\n:show\n:cell B1")
+        .ok();
+
+    assert_contains(&printed, "B1\t=A1\t99\tstale\n");
+    assert_contains(&printed, "⚠ 99");
+    assert_contains(&printed, "does not reproduce");
+}
+
+#[test]
+fn a_distrusted_formula_stays_so_when_it_moves() {
+    let outcome = with_formulas(&[("A1", "99")]).run("MERGE B1 B2\nUNMERGE B2\nPRINT B2");
+
+    assert_eq!(outcome.noting("B2 is stale").ok(), "99\n");
+}
+
+#[test]
+fn a_cycle_is_stale_until_it_is_broken() {
+    let outcome = run(":enter A1 =B1+1\n:enter B1 =A1+1\nSET B1 5\n:formulas");
+
+    assert_eq!(
+        outcome
+            .noting("circular")
+            .noting("replaced the formula =A1+1")
+            .ok(),
+        "A1\t=B1+1\t6\n"
+    );
+}
+
+#[test]
+fn a_long_chain_needs_no_deep_stack_in_either_direction() {
+    for (chain, start, end) in [
+        ("A2:A20000 =A1+1", "A1", "A20000"),
+        ("A1:A19999 =A2+1", "A20000", "A1"),
+    ] {
+        let lines = format!(":resize 20000x1\n:enter {chain}\nSET {start} 11\nPRINT {end}");
+
+        assert_eq!(run(&lines).silent(), "20010\n");
+    }
+}
+
+#[test]
+fn newer_functions_are_stored_with_their_prefix_and_shown_without() {
+    let folder = Folder::new();
+
+    let printed = folder
+        .run(":enter A1 =textjoin(\"-\",TRUE,1,2)\n:save b.xlsx\n:open b.xlsx\n:formulas")
+        .ok();
+
+    assert_eq!(printed, "A1\t=TEXTJOIN(\"-\",TRUE,1,2)\t1-2\n");
+    assert_contains(
+        &parts_of(&folder, "b.xlsx")["xl/worksheets/sheet1.xml"],
+        "_xlfn.TEXTJOIN",
+    );
+}
+
+#[test]
+fn the_first_edit_of_another_format_says_that_its_formulas_are_gone() {
+    let rows =
+        "<t:table-row><t:table-cell t:formula='of:=1'><x:p>1</x:p></t:table-cell></t:table-row>";
+    let folder = Folder::with("b.ods", crate::support::files::ods(rows));
+
+    assert_lacks(&folder.call(&["b.ods", "-c", "PRINT A1"]).err, "formulas");
+    let edited = folder.call(&["b.ods", "-c", "SET A2 1\nSET A3 1"]);
+    assert_eq!(
+        edited.err.matches("formulas of b.ods are not kept").count(),
+        1
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_prompt_says_what_moved_and_recovery_brings_back_chance() {
+    let folder = Folder::new();
+    let mut shell = crate::support::Terminal::at_prompt(&folder, &[]);
+    shell.enter(":enter B1:B3 =$A$1*2");
+    assert_contains(&shell.enter("SET A1 4"), "B3: 0 -> 8, and 2 more");
+
+    shell.enter(":enter C1 =RAND()+A1");
+    shell.enter("SET A1 5");
+    shell.enter(":export before.csv");
+    shell.signal("KILL");
+    shell.exit_status();
+
+    assert_eq!(
+        folder.run(":recover\n:export - --format csv").ok(),
+        folder.read("before.csv")
+    );
+}
+
+fn lines() -> impl Strategy<Value = String> {
+    let corner = Cell { row: 3, column: 3 };
+    let targets = sample::select(vec!["A1", "B2", "C1:C2", "D4", "A3:B3"]);
+    let formulas = sample::select(vec![
+        "A1+1",
+        "SUM(A1:B2)",
+        "SUM($A:$A)",
+        "COUNTA(C1:D3)",
+        "ROW()+B2",
+        "ROWS(A2:A4)",
+        "IF(A2=1,C2,D1)",
+    ]);
+
+    prop_oneof![
+        3 => edits(&["1", "2", "x"]).prop_map(move |edit| edit.wrapped(corner).line()),
+        2 => (targets, formulas).prop_map(|(target, formula)| format!(":enter {target} ={formula}")),
+        1 => sample::select(vec![":undo", ":redo"]).prop_map(String::from),
+    ]
+}
+
+/// Without the texts of stale results, which depend on how they came to be.
+fn results(shell: &mut Shell) -> Vec<String> {
+    let listed = shell.run(":formulas").unwrap();
+
+    let lines = listed
+        .lines()
+        .map(|line| match line.strip_suffix("\tstale") {
+            Some(rest) => rest.rsplit_once('\t').unwrap().0.to_owned(),
+            None => line.to_owned(),
+        });
+    lines.collect()
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(400))]
+
+    #[test]
+    fn recalculating_what_an_edit_reaches_is_like_recalculating_all(lines in vec(lines(), 0..20)) {
+        let mut shell = Shell::new();
+        for line in &lines {
+            // Not every line fits the state that it meets.
+            let _ = shell.run(line);
+        }
+        let incremental = results(&mut shell);
+
+        // Entering a formula again calculates it, whatever is known of its inputs.
+        for result in &incremental {
+            let fields: Vec<&str> = result.split('\t').collect();
+            shell.run(&format!(":enter {} {}", fields[0], fields[1])).unwrap();
+        }
+        prop_assert_eq!(results(&mut shell), incremental);
+    }
+}
