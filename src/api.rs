@@ -4,7 +4,7 @@ use crate::base::{Cell, Error, Result, Size, bail};
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::script::{Output, Place, Runner, Script};
 use crate::sheet::{Content, Sheet, check_length};
-use crate::walls::{Grid, Notation, Tile, Walls};
+use crate::walls::{Grid, Notation, Walls};
 
 /// A session that runs cellsh's commands, starting with one empty 50x50 sheet.
 pub struct Shell {
@@ -143,15 +143,11 @@ pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> 
             .map_err(|error| error.within(format!("row {number}")))?;
     }
 
-    let walls = Walls::new(&grid)?;
+    let walls = Walls::new(grid.into())?;
     let mut counts = vec![vec![0; columns]; rows.len()];
-    for (row, line) in counts.iter_mut().enumerate() {
-        for (column, entry) in line.iter_mut().enumerate() {
-            if let Tile::Wall { count } = walls.tile(row, column) {
-                *entry = count;
-            }
-        }
-    }
+    walls.for_each_wall(walls.grid().range(), |cell, sides| {
+        counts[cell.row as usize - 1][cell.column as usize - 1] = walls.count(sides);
+    })?;
     Ok(counts)
 }
 

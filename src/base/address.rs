@@ -112,6 +112,16 @@ impl Cell {
         Self::new(self.row, self.column + 1)
     }
 
+    /// Above, below, left and right.
+    pub(crate) fn neighbours(self) -> [Self; 4] {
+        [self.above(), self.below(), self.left(), self.right()]
+    }
+
+    /// As `2 3`, which is how the cells of a grid are named.
+    pub(crate) fn numbers(self) -> String {
+        format!("{} {}", self.row, self.column)
+    }
+
     /// `None` if no sheet could have that cell.
     pub(crate) fn moved_by(self, offset: Offset) -> Option<Self> {
         let row = self.row.checked_add_signed(offset.rows)?;
@@ -189,6 +199,14 @@ impl Range {
 
     pub(crate) fn contains_range(self, other: Self) -> bool {
         self.contains(other.first) && self.contains(other.last)
+    }
+
+    /// Grown just enough to contain a cell.
+    pub(crate) fn including(self, cell: Cell) -> Self {
+        Self {
+            first: self.first.nearest(cell),
+            last: self.last.farthest(cell),
+        }
     }
 
     /// The cells that are in both.

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use super::options::GivenOption;
 use super::signature::Names;
 use super::words::quote;
-use super::{Choices, Command, Opt, Word};
+use super::{Bounds, Choices, Command, Opt, Word};
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error, Range, Result, Size, text, whole_number};
+use crate::base::{Cell, Error, Range, Result, text, whole_number};
 use crate::sheet::check_length;
 use crate::store::Writing;
 
@@ -68,7 +68,7 @@ impl<'a> Args<'a> {
     }
 
     /// `r c` or `B2`.
-    pub(super) fn cell(&mut self, size: Size) -> Result<Cell> {
+    pub(super) fn cell(&mut self, bounds: Bounds) -> Result<Cell> {
         let first = self.word("a cell")?;
         let mut span = first.span();
 
@@ -82,9 +82,9 @@ impl<'a> Args<'a> {
         };
 
         match cell {
-            Some(cell) if size.contains(cell) => Ok(cell),
-            Some(_) => Err(size.outside(&self.line[span.clone()]).at(span)),
-            None => Err(not_a_cell(&self.line[span.clone()], size).at(span)),
+            Some(cell) if bounds.range().contains(cell) => Ok(cell),
+            Some(_) => Err(bounds.outside(&self.line[span.clone()]).at(span)),
+            None => Err(bounds.not_a_cell(&self.line[span.clone()]).at(span)),
         }
     }
 
@@ -96,19 +96,19 @@ impl<'a> Args<'a> {
     }
 
     /// `A1:C3`, or a cell.
-    pub(super) fn range(&mut self, size: Size) -> Result<Range> {
+    pub(super) fn range(&mut self, bounds: Bounds) -> Result<Range> {
         if self.is_at_range() {
-            self.word("a range")?.range(size)
+            self.word("a range")?.range(bounds)
         } else {
-            Ok(self.cell(size)?.into())
+            Ok(self.cell(bounds)?.into())
         }
     }
 
-    pub(super) fn optional_range(&mut self, size: Size) -> Result<Option<Range>> {
+    pub(super) fn optional_range(&mut self, bounds: Bounds) -> Result<Option<Range>> {
         if self.words.is_empty() {
             return Ok(None);
         }
-        Ok(Some(self.range(size)?))
+        Ok(Some(self.range(bounds)?))
     }
 
     /// An optional count; 1 if there is none.
@@ -151,7 +151,7 @@ impl<'a> Args<'a> {
 
     /// The value of an option that takes one.
     pub(super) fn option(&self, option: &Opt) -> Option<&'a Word<'a>> {
-        self.values(option).first()
+        self.given(option)?.values.first()
     }
 
     pub(super) fn option_text(&self, option: &Opt) -> Option<&'a str> {
@@ -170,12 +170,10 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// Empty if the option is not given.
-    pub(super) fn values(&self, option: &Opt) -> &'a [Word<'a>] {
-        match self.given(option) {
-            Some(given) => &given.values,
-            None => &[],
-        }
+    /// An option's values, to be taken like arguments.
+    pub(super) fn values(&self, option: &Opt) -> Option<Self> {
+        let given = self.given(option)?;
+        Some(Self::new(self.command, self.line, &given.values, &[]))
     }
 
     /// Fails if more than one of these options is given.
@@ -214,14 +212,6 @@ pub(super) fn misuse(command: &Command, message: String) -> Error {
     Error::new(message).with_hint(format!("usage: {}", command.usage().join("  or  ")))
 }
 
-fn not_a_cell(written: &str, size: Size) -> Error {
-    Error::new(format!(
-        "{} is not a cell of the {size} sheet",
-        excerpt(written)
-    ))
-    .with_hint("write a row and a column counted from 1, as in 2 3, or an address, as in C2")
-}
-
 impl Word<'_> {
     pub(super) fn error(&self, message: impl Display) -> Error {
         self.blame(Error::new(message))
@@ -237,10 +227,10 @@ impl Word<'_> {
             .ok_or_else(|| self.error(format!("{} is not a whole number", excerpt(&self.text))))
     }
 
-    pub(super) fn range(&self, size: Size) -> Result<Range> {
+    pub(super) fn range(&self, bounds: Bounds) -> Result<Range> {
         match Range::parse(&self.text) {
-            Some(range) if size.contains_range(range) => Ok(range),
-            Some(_) => Err(self.blame(size.outside(&self.text))),
+            Some(range) if bounds.range().contains_range(range) => Ok(range),
+            Some(_) => Err(self.blame(bounds.outside(&self.text))),
             None => Err(self.error(format!(
                 "{} is not a range such as A1:C3",
                 excerpt(&self.text)

@@ -78,7 +78,7 @@ fn set(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if !args.is_at_range() {
         return set_cell(context, args);
     }
-    let range = args.range(context.size())?;
+    let range = args.range(context.bounds())?;
     let value = args.last_value()?;
 
     context.session.editor().set_range(range, value)?;
@@ -86,7 +86,7 @@ fn set(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 fn set_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let cell = args.cell(context.size())?;
+    let cell = args.cell(context.bounds())?;
     let value = args.last_value()?;
 
     context.session.editor().set(cell, value);
@@ -124,8 +124,8 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if is_one_address || args.is_at_range() {
         return merge_range(context, args);
     }
-    let first = args.cell(context.size())?;
-    let second = args.cell(context.size())?;
+    let first = args.cell(context.bounds())?;
+    let second = args.cell(context.bounds())?;
     args.end()?;
 
     let discarded = context.session.editor().merge(first, second);
@@ -136,7 +136,7 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 fn merge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args.range(context.size())?;
+    let range = args.range(context.bounds())?;
     args.end()?;
 
     let discarded = context.session.editor().merge_range(range)?;
@@ -180,7 +180,7 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if args.is_at_range() {
         return unmerge_range(context, args);
     }
-    let cell = args.cell(context.size())?;
+    let cell = args.cell(context.bounds())?;
     args.end()?;
 
     let size = context.session.sheet().group_size(cell);
@@ -196,7 +196,7 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 fn unmerge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args.range(context.size())?;
+    let range = args.range(context.bounds())?;
     args.end()?;
 
     let count = context.session.editor().unmerge_range(range)?;
@@ -217,7 +217,7 @@ pub(super) const PRINT: Command = Command {
 
 fn print(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let is_range = args.is_at_range();
-    let range = args.range(context.size())?;
+    let range = args.range(context.bounds())?;
     args.end()?;
 
     formulas::note_stale_in(context, context.session.book().current_position(), range);

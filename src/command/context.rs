@@ -5,7 +5,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use super::cautions::Cautions;
-use super::{Args, Feedback, Mode, Opt, Reply, Tabular, Word};
+use super::{Args, Bounds, Feedback, Mode, Opt, Reply, Tabular, Word};
 use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size};
 use crate::book::Document;
 use crate::formats::{Input, encoding};
@@ -99,6 +99,11 @@ impl Context {
     /// Of the current sheet.
     pub(super) fn size(&self) -> Size {
         self.session.sheet().size()
+    }
+
+    /// Of the current sheet.
+    pub(super) fn bounds(&self) -> Bounds<'_> {
+        Bounds::Sheet(self.session.sheet())
     }
 
     /// Says what a command did. The message is only made if someone is watching.

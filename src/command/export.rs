@@ -1,7 +1,7 @@
 //! `:export`, for other programs.
 
-use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word, formulas};
-use crate::base::{Cell, Range, Result, Size};
+use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Word, formulas};
+use crate::base::{Cell, Range, Result};
 use crate::formats::extension;
 use crate::formats::table::{self, Export, ExportFormat, FlatOptions, MergedValue, Values};
 use crate::store::Writing;
@@ -82,7 +82,7 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let export = Export {
         format,
         leaves_out_hidden: args.has(&VISIBLE),
-        flat: flat_options(args, context.size())?,
+        flat: flat_options(args, context.bounds())?,
     };
 
     note_stale(context, export);
@@ -138,9 +138,9 @@ fn choose_format(file: &Word, args: &Args) -> Result<ExportFormat> {
     }
 }
 
-fn flat_options(args: &Args, size: Size) -> Result<FlatOptions> {
+fn flat_options(args: &Args, bounds: Bounds) -> Result<FlatOptions> {
     let range = match args.option(&RANGE) {
-        Some(word) => Some(word.range(size)?),
+        Some(word) => Some(word.range(bounds)?),
         None => None,
     };
     let merged = args.option_choice(&MERGED, &MERGED_VALUES)?;

@@ -25,7 +25,7 @@ pub(super) const FORMULAS: Command = Command {
 
 fn formulas(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let range = args
-        .optional_range(context.size())?
+        .optional_range(context.bounds())?
         .unwrap_or(context.size().range());
     args.end()?;
 

@@ -23,7 +23,7 @@ pub(super) const SHOW: Command = Command {
 };
 
 fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let chosen = args.optional_range(context.size())?;
+    let chosen = args.optional_range(context.bounds())?;
     args.end()?;
 
     let tab = context.session.book().current();
@@ -170,7 +170,7 @@ pub(super) const CELL: Command = Command {
 };
 
 fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let cell = args.cell(context.size())?;
+    let cell = args.cell(context.bounds())?;
     args.end()?;
 
     let sheet = context.session.sheet();

@@ -2,6 +2,7 @@
 //! stands beside its code. Commands return a [`Reply`] and never print.
 
 mod args;
+mod bounds;
 mod catalogue;
 mod cautions;
 mod context;
@@ -30,6 +31,7 @@ mod walls;
 
 use args::Args;
 pub(crate) use args::expand_home;
+use bounds::Bounds;
 pub(crate) use catalogue::{all, find};
 pub(crate) use context::Context;
 pub(crate) use execute::{Presenter, execute};

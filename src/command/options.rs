@@ -46,7 +46,7 @@ pub(super) fn separate<'a>(
 fn read_option<'a>(
     command: &'static Command,
     word: &Word<'a>,
-    following: impl Iterator<Item = Word<'a>>,
+    mut following: impl Iterator<Item = Word<'a>>,
 ) -> Result<GivenOption<'a>> {
     let (name, mut values) = match word.split_once('=') {
         Some((name, value)) => (name, vec![value]),
@@ -54,9 +54,13 @@ fn read_option<'a>(
     };
     let option = find_option(command, &name)?;
 
-    let still_needed = option.values.len().saturating_sub(values.len());
-    values.extend(following.take(still_needed));
-    if values.len() != option.values.len() {
+    while values.len() < option.words_needed(values.iter().map(|value| value.text.as_ref()))
+        && let Some(value) = following.next()
+    {
+        values.push(value);
+    }
+
+    if values.len() != option.words_needed(values.iter().map(|value| value.text.as_ref())) {
         let takes = match option.values {
             [] => "no value".to_owned(),
             parameters => parameters.iter().join(" "),

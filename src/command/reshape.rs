@@ -16,7 +16,7 @@ pub(super) const FILL: Command = Command {
 };
 
 fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = match args.optional_range(context.size())? {
+    let range = match args.optional_range(context.bounds())? {
         Some(range) => range,
         None => context
             .session
@@ -46,7 +46,7 @@ pub(super) const MERGE_EQUAL: Command = Command {
 };
 
 fn merge_equal(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args.range(context.size())?;
+    let range = args.range(context.bounds())?;
     args.end()?;
     let axis = if args.has(&ACROSS) {
         Axis::Column

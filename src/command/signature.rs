@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use itertools::Itertools;
 
 use super::{Args, Context, Reply};
-use crate::base::Result;
+use crate::base::{Result, whole_number};
 
 pub(crate) struct Command {
     pub(crate) name: &'static str,
@@ -96,6 +96,20 @@ impl Opt {
             values: &[],
             help,
         }
+    }
+
+    /// How many words its values take, judging by those so far: a cell may be one or two.
+    pub(crate) fn words_needed<'a>(&self, mut so_far: impl Iterator<Item = &'a str>) -> usize {
+        let mut needed = self.values.len();
+
+        for parameter in self.values {
+            let is_number = so_far.next().and_then(whole_number).is_some();
+            if is_number && matches!(parameter.kind, ParameterKind::Cell) {
+                so_far.next();
+                needed += 1;
+            }
+        }
+        needed
     }
 
     pub(super) fn usage(&self) -> String {

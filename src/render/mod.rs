@@ -9,7 +9,7 @@ mod wall_map;
 pub(crate) use picture::Picture;
 pub(crate) use route_matrix::{Pair, RouteMatrix};
 pub(crate) use styled::{Line, Style};
-pub(crate) use wall_map::WallMap;
+pub(crate) use wall_map::{Lit, WallMap};
 
 use crate::base::text;
 

@@ -111,9 +111,10 @@ impl<'a> PartialLine<'a> {
                 continue;
             };
 
-            let given = words.by_ref().take(option.values.len()).count();
-            if given < option.values.len() {
-                return vec![option.values[given..].to_vec()];
+            let needed = option.words_needed(words.clone().map(String::as_str));
+            let given: Vec<&str> = words.by_ref().take(needed).map(String::as_str).collect();
+            if given.len() < needed {
+                return Vec::from_iter(left_after(option.values, &given));
             }
         }
 

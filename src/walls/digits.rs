@@ -31,7 +31,7 @@ static STARTED: [[u8; 8]; 256] = {
     table
 };
 
-impl Walls<'_> {
+impl Walls {
     /// Appends the lines of these rows.
     pub(crate) fn write_digits(&self, rows: Range<usize>, text: &mut Vec<u8>) {
         let columns = self.grid.columns();
@@ -68,7 +68,7 @@ impl Walls<'_> {
             return;
         }
 
-        let runs = self.regions.of_runs_in_row(self.grid, row);
+        let runs = self.regions.of_runs_in_row(&self.grid, row);
         run_tags.resize(1 + runs.len() + WINDOW, 0);
         tag_runs(runs, &self.regions.sizes, &mut run_tags[1..]);
 

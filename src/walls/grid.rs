@@ -1,7 +1,7 @@
 //! A grid of walls and open cells, one bit each.
 
 use crate::base::phrase::counted;
-use crate::base::{Result, bail};
+use crate::base::{Cell, Range, Result, bail};
 
 const MAX_CELLS: usize = 400_000_000;
 
@@ -12,15 +12,43 @@ pub(crate) enum Notation {
     Symbols,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+/// The rest of how its file wrote a grid, so that it can be written back alike.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Spelling {
+    pub(crate) has_size_line: bool,
+    pub(crate) wall: char,
+    pub(crate) separator: Option<char>,
+}
+
+/// Cells that turn from wall to open or back. Flipping them twice changes nothing.
+pub(crate) struct Flips {
+    words: Vec<FlippedWord>,
+}
+
+struct FlippedWord {
+    position: usize,
+    bits: u64,
+}
+
+#[derive(Debug, Clone)]
 pub(crate) struct Grid {
+    rows: usize,
     columns: usize,
     /// Row after row, each in whole words; a set bit is an open cell, and the padding is wall.
     open: Vec<u64>,
     notation: Notation,
+    pub(crate) spelling: Spelling,
 }
 
 impl Notation {
+    fn usual_spelling(self) -> Spelling {
+        Spelling {
+            has_size_line: self == Self::Digits,
+            wall: if self == Self::Digits { '1' } else { '#' },
+            separator: None,
+        }
+    }
+
     pub(crate) fn open_cell(self) -> u8 {
         match self {
             Self::Digits => b'0',
@@ -35,9 +63,11 @@ impl Grid {
         Self::check_size(1, columns)?;
 
         Ok(Self {
+            rows: 0,
             columns,
             open: Vec::new(),
             notation,
+            spelling: notation.usual_spelling(),
         })
     }
 
@@ -64,11 +94,12 @@ impl Grid {
 
         let words = cells.chunks(64).map(|cells| pack(cells, open));
         self.open.extend(words);
+        self.rows += 1;
         Ok(())
     }
 
     pub(crate) fn rows(&self) -> usize {
-        self.open.len() / self.words_per_row()
+        self.rows
     }
 
     pub(crate) fn columns(&self) -> usize {
@@ -79,9 +110,49 @@ impl Grid {
         self.notation
     }
 
-    pub(crate) fn is_wall(&self, row: usize, column: usize) -> bool {
-        let word = self.row(row)[column / 64];
-        word & (1 << (column % 64)) == 0
+    /// As `9x11`.
+    pub(crate) fn size(&self) -> String {
+        format!("{}x{}", self.rows(), self.columns)
+    }
+
+    pub(crate) fn range(&self) -> Range {
+        Range::up_to(Cell::new(self.rows as u32, self.columns as u32))
+    }
+
+    pub(crate) fn is_wall(&self, cell: Cell) -> bool {
+        let (position, bit) = self.locate(cell);
+        self.open[position] & bit == 0
+    }
+
+    /// What it takes to make every cell of a range a wall, or every cell open.
+    pub(crate) fn flips_to_make(&self, range: Range, wall: bool) -> Flips {
+        let mut words: Vec<FlippedWord> = Vec::new();
+
+        for cell in range.cells().filter(|&cell| self.is_wall(cell) != wall) {
+            let (position, bit) = self.locate(cell);
+            match words.last_mut() {
+                Some(last) if last.position == position => last.bits |= bit,
+                _ => words.push(FlippedWord {
+                    position,
+                    bits: bit,
+                }),
+            }
+        }
+        Flips { words }
+    }
+
+    pub(crate) fn flip(&mut self, flips: &Flips) {
+        for word in &flips.words {
+            self.open[word.position] ^= word.bits;
+        }
+    }
+
+    /// The position of a cell's word, and its bit in that.
+    fn locate(&self, cell: Cell) -> (usize, u64) {
+        let row = cell.row as usize - 1;
+        let column = cell.column as usize - 1;
+
+        (row * self.words_per_row() + column / 64, 1 << (column % 64))
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
@@ -99,6 +170,20 @@ impl Grid {
 
     pub(super) fn all_rows(&self) -> impl Iterator<Item = &[u64]> {
         self.open.chunks_exact(self.words_per_row())
+    }
+}
+
+impl Flips {
+    pub(crate) fn count(&self) -> usize {
+        let counts = self
+            .words
+            .iter()
+            .map(|word| word.bits.count_ones() as usize);
+        counts.sum()
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        size_of_val(self.words.as_slice())
     }
 }
 

@@ -2,22 +2,24 @@
 
 mod digits;
 mod grid;
+mod ranking;
 mod regions;
 #[cfg(test)]
 mod tests;
+mod way;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::sync::Arc;
 
-pub(crate) use grid::{Grid, Notation};
+pub(crate) use grid::{Flips, Grid, Notation, Spelling};
+pub(crate) use ranking::{Measure, Ranked};
 pub(crate) use regions::Region;
 use regions::Regions;
 
-use crate::base::{Result, progress};
+use crate::base::{Cell, Range, Result, progress};
 
-/// A grid with its open regions labelled. Rows and columns count from 0.
-pub(crate) struct Walls<'a> {
-    grid: &'a Grid,
+/// A grid with its open regions labelled.
+pub(crate) struct Walls {
+    grid: Arc<Grid>,
     regions: Regions,
 }
 
@@ -28,109 +30,102 @@ pub(crate) enum Tile {
     Open { region: Region, size: u32 },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Wall {
-    pub(crate) row: usize,
-    pub(crate) column: usize,
-    pub(crate) count: u32,
-}
+/// The regions above, below, left and right of a cell; `None` for a wall or the outside.
+#[derive(Clone, Copy)]
+pub(crate) struct Sides(pub(crate) [Option<Region>; 4]);
 
-/// A better wall compares as less: a larger count, then reading order.
-impl Ord for Wall {
-    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        let ours = (Reverse(self.count), self.row, self.column);
-        let theirs = (Reverse(other.count), other.row, other.column);
-        ours.cmp(&theirs)
+impl Sides {
+    /// Each region once, however many sides it is on.
+    pub(crate) fn distinct(&self) -> impl Iterator<Item = Region> + Clone {
+        let Self(sides) = self;
+
+        (0..sides.len())
+            .filter(|&index| !sides[..index].contains(&sides[index]))
+            .filter_map(|index| sides[index])
     }
 }
 
-impl PartialOrd for Wall {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<'a> Walls<'a> {
-    pub(crate) fn new(grid: &'a Grid) -> Result<Self> {
-        let regions = Regions::label(grid)?;
+impl Walls {
+    pub(crate) fn new(grid: Arc<Grid>) -> Result<Self> {
+        let regions = Regions::label(&grid)?;
         Ok(Self { grid, regions })
     }
 
-    pub(crate) fn grid(&self) -> &'a Grid {
-        self.grid
+    pub(crate) fn grid(&self) -> &Grid {
+        &self.grid
     }
 
-    /// The size of each region, by its number.
-    pub(crate) fn region_sizes(&self) -> &[u32] {
-        &self.regions.sizes
+    pub(crate) fn region_count(&self) -> usize {
+        self.regions.sizes.len()
     }
 
-    pub(crate) fn tile(&self, row: usize, column: usize) -> Tile {
-        match self.region(row, column) {
+    pub(crate) fn size(&self, region: Region) -> u32 {
+        self.regions.sizes[region as usize]
+    }
+
+    pub(crate) fn tile(&self, cell: Cell) -> Tile {
+        match self.region(cell) {
             Some(region) => Tile::Open {
                 region,
-                size: self.region_sizes()[region as usize],
+                size: self.size(region),
             },
             None => Tile::Wall {
-                count: self.count(row, column),
+                count: self.count(self.sides(cell)),
             },
         }
-    }
-
-    /// Up to `most` walls, the best first.
-    pub(crate) fn best(&self, most: usize) -> Result<Vec<Wall>> {
-        // The worst of the walls kept so far is on top.
-        let mut kept = BinaryHeap::new();
-
-        for row in 0..self.grid.rows() {
-            progress::report(row, self.grid.rows())?;
-
-            for column in 0..self.grid.columns() {
-                let Tile::Wall { count } = self.tile(row, column) else {
-                    continue;
-                };
-
-                let wall = Wall { row, column, count };
-                if kept.len() < most {
-                    kept.push(wall);
-                } else if let Some(mut worst) = kept.peek_mut()
-                    && wall < *worst
-                {
-                    *worst = wall;
-                }
-            }
-        }
-
-        Ok(kept.into_sorted_vec())
-    }
-
-    /// The wall itself, and each distinct region that touches it.
-    fn count(&self, row: usize, column: usize) -> u32 {
-        let sides = [
-            self.region(row.wrapping_sub(1), column),
-            self.region(row + 1, column),
-            self.region(row, column.wrapping_sub(1)),
-            self.region(row, column + 1),
-        ];
-
-        let mut count = 1;
-        for (index, side) in sides.iter().enumerate() {
-            if let Some(region) = side
-                && !sides[..index].contains(side)
-            {
-                count += self.region_sizes()[*region as usize];
-            }
-        }
-        count
     }
 
     /// `None` for a wall, and outside the grid.
-    fn region(&self, row: usize, column: usize) -> Option<Region> {
-        let is_inside = row < self.grid.rows() && column < self.grid.columns();
-        if !is_inside || self.grid.is_wall(row, column) {
+    pub(crate) fn region(&self, cell: Cell) -> Option<Region> {
+        if !self.grid.range().contains(cell) || self.grid.is_wall(cell) {
             return None;
         }
 
-        Some(self.regions.at(self.grid, row, column))
+        let row = cell.row as usize - 1;
+        let column = cell.column as usize - 1;
+        Some(self.regions.at(&self.grid, row, column))
+    }
+
+    pub(crate) fn sides(&self, cell: Cell) -> Sides {
+        Sides(cell.neighbours().map(|neighbour| self.region(neighbour)))
+    }
+
+    /// The count of a wall with these sides: itself, and each distinct region.
+    pub(crate) fn count(&self, sides: Sides) -> u32 {
+        let sizes = sides.distinct().map(|region| self.size(region));
+        1 + sizes.sum::<u32>()
+    }
+
+    /// Visits the walls of an area in reading order.
+    pub(crate) fn for_each_wall(
+        &self,
+        area: Range,
+        mut visit: impl FnMut(Cell, Sides),
+    ) -> Result<()> {
+        // Each cell's region is looked up once, and not for every neighbour.
+        let regions_in = |row: u32| -> Vec<Option<Region>> {
+            let columns = area.first.column - 1..area.last.column + 2;
+            columns
+                .map(|column| self.region(Cell::new(row, column)))
+                .collect()
+        };
+
+        let mut above = regions_in(area.first.row - 1);
+        let mut here = regions_in(area.first.row);
+        for (done, row) in area.rows().enumerate() {
+            progress::report(done, area.height())?;
+            let below = regions_in(row + 1);
+
+            for (index, cell) in (1..).zip(area.cells_in_row(row)) {
+                if here[index].is_none() {
+                    let sides = [above[index], below[index], here[index - 1], here[index + 1]];
+                    visit(cell, Sides(sides));
+                }
+            }
+
+            above = here;
+            here = below;
+        }
+        Ok(())
     }
 }

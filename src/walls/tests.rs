@@ -1,5 +1,9 @@
 //! The engine against a flood fill from every cell.
 
+use std::cmp::Reverse;
+use std::collections::{HashMap, VecDeque};
+
+use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::{bool, collection, sample};
 
@@ -52,16 +56,17 @@ fn grids() -> impl Strategy<Value = Cells> {
 }
 
 /// Checks each tile against a flood fill, and returns the walls in reading order.
-fn checked_walls(cells: &Cells, walls: &Walls) -> Vec<Wall> {
+fn checked_walls(cells: &Cells, walls: &Walls) -> Vec<Ranked> {
     let mut found = Vec::new();
     for (row, line) in cells.iter().enumerate() {
         for (column, &is_wall) in line.iter().enumerate() {
             let count = flood_fill(cells, (row, column));
-            let tile = walls.tile(row, column);
+            let cell = Cell::new(row as u32 + 1, column as u32 + 1);
+            let tile = walls.tile(cell);
 
             if is_wall {
                 assert_eq!(tile, Tile::Wall { count });
-                found.push(Wall { row, column, count });
+                found.push(Ranked { cell, score: count });
             } else {
                 assert!(matches!(tile, Tile::Open { size, .. } if size == count));
             }
@@ -70,12 +75,40 @@ fn checked_walls(cells: &Cells, walls: &Walls) -> Vec<Wall> {
     found
 }
 
+fn position(cell: Cell) -> (usize, usize) {
+    (cell.row as usize - 1, cell.column as usize - 1)
+}
+
+/// The walls and the steps to every cell, improved until nothing improves.
+fn cheapest_ways(grid: &Grid, start: Cell) -> HashMap<Cell, (usize, usize)> {
+    let mut costs = HashMap::from([(start, (0, 0))]);
+    let mut waiting = VecDeque::from([start]);
+
+    while let Some(cell) = waiting.pop_front() {
+        let (walls, steps) = costs[&cell];
+        let inside = cell
+            .neighbours()
+            .into_iter()
+            .filter(|&next| grid.range().contains(next));
+
+        for next in inside {
+            let offer = (walls + usize::from(grid.is_wall(next)), steps + 1);
+            if costs.get(&next).is_none_or(|&known| offer < known) {
+                costs.insert(next, offer);
+                waiting.push_back(next);
+            }
+        }
+    }
+    costs
+}
+
 /// The rows may be shared out between threads at any `cut`.
-fn check_digits(walls: &Walls, expected_walls: &[Wall], cut: usize) {
+fn check_digits(walls: &Walls, expected_walls: &[Ranked], cut: usize) {
     let rows = walls.grid().rows();
     let mut expected = vec![vec![b'.'; walls.grid().columns()]; rows];
     for wall in expected_walls {
-        expected[wall.row][wall.column] = b'0' + (wall.count % 10) as u8;
+        let line = &mut expected[wall.cell.row as usize - 1];
+        line[wall.cell.column as usize - 1] = b'0' + (wall.score % 10) as u8;
     }
     let mut expected = expected.join(&b'\n');
     expected.push(b'\n');
@@ -96,14 +129,47 @@ proptest! {
         cut in 0..9_usize,
         most in 0..6_usize,
     ) {
-        let grid = grid_of(&cells);
-        let walls = Walls::new(&grid).unwrap();
+        let walls = Walls::new(grid_of(&cells).into()).unwrap();
 
         let mut expected = checked_walls(&cells, &walls);
         check_digits(&walls, &expected, cut);
 
-        expected.sort_by_key(|wall| Reverse(wall.count));
+        expected.sort_by_key(|wall| Reverse(wall.score));
         expected.truncate(most);
-        prop_assert_eq!(walls.best(most).unwrap(), expected);
+        prop_assert_eq!(walls.best(most, Measure::Count).unwrap(), expected);
+    }
+
+    #[test]
+    fn regions_and_gains_agree_with_flood_fill(cells in grids()) {
+        let walls = Walls::new(grid_of(&cells).into()).unwrap();
+        let whole = walls.grid().range();
+        let size_at = |cell: Cell| match walls.region(cell) {
+            Some(_) => flood_fill(&cells, position(cell)),
+            None => 0,
+        };
+
+        for wall in walls.best(usize::MAX, Measure::Gain).unwrap() {
+            let largest = wall.cell.neighbours().map(size_at).into_iter().max().unwrap();
+            prop_assert_eq!(wall.score, flood_fill(&cells, position(wall.cell)) - largest);
+        }
+
+        let open = whole.cells().filter(|&cell| walls.region(cell).is_some());
+        let firsts = open.unique_by(|&cell| walls.region(cell));
+        let expected = firsts.map(|cell| Ranked { cell, score: size_at(cell) }).sorted();
+        prop_assert_eq!(walls.largest_regions(usize::MAX).unwrap(), Vec::from_iter(expected));
+    }
+
+    #[test]
+    fn no_way_breaks_fewer_walls_or_is_shorter(cells in grids(), ends: [sample::Index; 2]) {
+        let grid = grid_of(&cells);
+        let all: Vec<Cell> = grid.range().cells().collect();
+        let [start, goal] = ends.map(|end| *end.get(&all));
+
+        let way = grid.way(start, goal).unwrap();
+        prop_assert_eq!((way[0], way[way.len() - 1]), (start, goal));
+        prop_assert!(way.windows(2).all(|pair| pair[0].neighbours().contains(&pair[1])));
+
+        let walls = way[1..].iter().filter(|&&cell| grid.is_wall(cell)).count();
+        prop_assert_eq!((walls, way.len() - 1), cheapest_ways(&grid, start)[&goal]);
     }
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{FIRST_VERSION, SIGNATURE, VERSION, formulas, quoted, source, styles};
 use crate::base::{Axis, NumberFormat, Result, progress};
 use crate::book::{Book, Document, Tab};
+use crate::formats::grid;
 use crate::route::{Graph, Nodes};
 use crate::sheet::{Content, Sheet, Value, ValueType};
 use crate::walls::{Grid, Notation};
@@ -140,22 +141,7 @@ fn write_grid(grid: &Grid, out: &mut dyn Write) -> Result<()> {
     };
     writeln!(out, "grid {} {} {notation}", grid.rows(), grid.columns())?;
 
-    let mut line = Vec::new();
-    for row in 0..grid.rows() {
-        progress::report(row, grid.rows())?;
-
-        line.clear();
-        for column in 0..grid.columns() {
-            line.push(if grid.is_wall(row, column) {
-                b'#'
-            } else {
-                b'.'
-            });
-        }
-        line.push(b'\n');
-        out.write_all(&line)?;
-    }
-    Ok(())
+    grid::write_rows(grid, ['.', '#'], None, out)
 }
 
 fn write_graph(graph: &Graph, out: &mut dyn Write) -> Result<()> {

@@ -4,16 +4,20 @@ mod body;
 mod digits;
 mod moving_ai;
 mod pbm;
+mod sheet;
 mod symbols;
+mod write;
 
 use std::io::Write;
 
 use body::{Body, is_separator, without_blank_ends};
+pub(crate) use sheet::of_sheet;
+pub(crate) use write::{write, write_rows};
 
 use super::{Input, batches, encoding};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::{Error, Notes, Result};
-use crate::walls::{Grid, Walls};
+use crate::walls::{Grid, Notation, Spelling, Walls};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -93,11 +97,34 @@ fn read_lines(
     // Once the walls are named, a start and a goal may stand among the digits.
     let has_marks = options.walls.is_some() && body.rows.iter().any(|row| has_mark(row.text));
 
-    if options.is(Format::Digits, looks_like_digits && !has_marks) {
-        digits::read(&body, options.walls)
+    let mut grid = if options.is(Format::Digits, looks_like_digits && !has_marks) {
+        digits::read(&body, options.walls)?
     } else {
-        symbols::read(&body, options.walls, notes)
+        symbols::read(&body, options.walls, notes)?
+    };
+    grid.spelling = spelling(&body, &grid);
+    Ok(grid)
+}
+
+/// As much of the file's look as is sure to be read back alike.
+fn spelling(body: &Body, grid: &Grid) -> Spelling {
+    let mut spelling = Spelling {
+        has_size_line: body.stated.is_some(),
+        ..grid.spelling
+    };
+
+    match grid.notation() {
+        Notation::Digits => {
+            let first_row = body.rows[0].text.trim();
+            spelling.separator = first_row.chars().find(|&character| is_separator(character));
+        }
+        Notation::Symbols => {
+            let mut characters = body.rows.iter().flat_map(|row| row.text.chars());
+            let wall = characters.find(|&character| symbols::USUAL_WALLS.contains(character));
+            spelling.wall = wall.unwrap_or(spelling.wall);
+        }
     }
+    spelling
 }
 
 /// Whether it has a character that no number or separator has.

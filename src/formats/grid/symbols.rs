@@ -5,7 +5,7 @@ use crate::base::lines::NumberedLine;
 use crate::base::{Error, Notes, Result};
 use crate::walls::{Grid, Notation};
 
-const USUAL_WALLS: &str = "#*█";
+pub(super) const USUAL_WALLS: &str = "#*█";
 /// These are walls too in a maze that has no `#` or `*`.
 const LINE_WALLS: &str = "█+-|";
 

@@ -126,8 +126,12 @@ impl<'a> Browser<'a> {
             self.scroll_help(first, key);
         } else if let Some(entry) = self.controls.entry.take() {
             self.type_into(entry, key);
-        } else if !self.scene.press(key, &mut self.controls) {
-            self.navigate(key);
+        } else {
+            match self.scene.press(key, &mut self.controls) {
+                Ok(true) => {}
+                Ok(false) => self.navigate(key),
+                Err(error) => self.controls.complain(&error),
+            }
         }
 
         // An edit may have made the scene smaller.

@@ -20,6 +20,14 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 static IS_RESTORED: AtomicBool = AtomicBool::new(true);
 
+fn take_over() -> Result<()> {
+    IS_RESTORED.store(false, Relaxed);
+
+    terminal::enable_raw_mode()?;
+    execute!(io::stdout(), EnterAlternateScreen, EnableBracketedPaste)?;
+    Ok(())
+}
+
 /// Gives the terminal back, if the view has it.
 pub(crate) fn restore() {
     if IS_RESTORED.swap(true, Relaxed) {
@@ -60,11 +68,20 @@ impl FullScreen {
             lines: Vec::new(),
             _delay: Delay::start(),
         };
-        IS_RESTORED.store(false, Relaxed);
-
-        terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableBracketedPaste)?;
+        take_over()?;
         Ok(screen)
+    }
+
+    /// Stops the program as Ctrl-Z does at any other time, and returns once it is continued.
+    #[cfg(unix)]
+    pub(super) fn suspend(&mut self) -> Result<()> {
+        use rustix::process::{Signal, kill_current_process_group};
+
+        restore();
+        kill_current_process_group(Signal::TSTP).map_err(io::Error::from)?;
+
+        self.lines.clear();
+        take_over()
     }
 
     pub(super) fn screen(&self) -> Result<Screen> {

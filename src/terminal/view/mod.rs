@@ -1,6 +1,7 @@
 //! The full-screen view: one cursor, one set of movement keys and one status line for three scenes.
 
 mod browser;
+mod commands;
 mod entry;
 mod full_screen;
 mod keys;
@@ -23,17 +24,12 @@ use walls::WallsScene;
 use super::progress_bar;
 use crate::base::{Result, interrupt};
 use crate::command::{Context, ViewTarget};
-use crate::walls::Walls;
 
 /// Returns when the user leaves.
 pub(super) fn open(target: ViewTarget, context: &mut Context, colour: bool) -> Result<()> {
     match target {
         ViewTarget::Sheet => browse(&mut SheetScene::new(context), colour),
-        ViewTarget::Walls => {
-            let grid = context.grid()?;
-            let walls = Walls::new(&grid)?;
-            browse(&mut WallsScene::new(&walls)?, colour)
-        }
+        ViewTarget::Walls => browse(&mut WallsScene::new(context)?, colour),
         ViewTarget::Route => {
             let graph = context.graph()?;
             browse(&mut RouteScene::new(&graph), colour)
@@ -54,9 +50,11 @@ fn browse(scene: &mut dyn Scene, colour: bool) -> Result<()> {
         }
 
         match terminal.next_event()? {
-            Event::Key(event) if event.kind != KeyEventKind::Release => {
-                browser.press(Key::from(event))
-            }
+            Event::Key(event) if event.kind != KeyEventKind::Release => match Key::from(event) {
+                #[cfg(unix)]
+                Key::Control(crossterm::event::KeyCode::Char('z')) => terminal.suspend()?,
+                key => browser.press(key),
+            },
             Event::Paste(pasted) => browser.paste(&pasted),
             _ => {}
         }

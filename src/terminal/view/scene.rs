@@ -41,8 +41,8 @@ pub(super) trait Scene {
     }
 
     /// Gets each key first; true if it was one of the scene's own.
-    fn press(&mut self, _key: Key, _controls: &mut Controls) -> bool {
-        false
+    fn press(&mut self, _key: Key, _controls: &mut Controls) -> Result<bool> {
+        Ok(false)
     }
 
     /// Gets the text that one of the scene's own keys asked for, and the key that ended it.

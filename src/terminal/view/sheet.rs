@@ -2,6 +2,7 @@
 
 use crossterm::event::KeyCode::{BackTab, Char, Delete, Down, Enter, Esc, F, Tab};
 
+use super::commands;
 use super::entry::{Entry, Purpose};
 use super::keys::Key::{self, Control, Plain};
 use super::keys::KeyHelp;
@@ -10,7 +11,7 @@ use super::viewport::Viewport;
 use crate::base::phrase::{counted, excerpt};
 use crate::base::{Cell, Error, Range, Result};
 use crate::command::words::quote;
-use crate::command::{self, Context, Mode, Outcome, Presenter, Reply};
+use crate::command::{self, Context};
 use crate::render::{Picture, Screen};
 use crate::sheet::{Formula, Sheet};
 
@@ -41,35 +42,6 @@ enum Direction {
     Backward,
 }
 
-/// The view has room for one line about a command.
-#[derive(Default)]
-struct OneLine {
-    message: String,
-}
-
-impl Presenter for OneLine {
-    fn mode(&self) -> Mode {
-        Mode {
-            screen: None,
-            wants_feedback: true,
-        }
-    }
-
-    fn present(&mut self, reply: Reply, _: &mut Context) -> Result<()> {
-        match reply {
-            Reply::Nothing => {}
-            Reply::Feedback(feedback) => self.message = feedback.message,
-            Reply::Value(text) => self.message = text.into(),
-            _ => return Err(needs_prompt()),
-        }
-        Ok(())
-    }
-}
-
-fn needs_prompt() -> Error {
-    Error::new("that command needs the prompt; q leaves the view")
-}
-
 impl<'a> SheetScene<'a> {
     pub(super) fn new(context: &'a mut Context) -> Self {
         Self {
@@ -90,21 +62,7 @@ impl<'a> SheetScene<'a> {
 
     fn run(&mut self, line: &str, controls: &mut Controls) {
         self.mark = None;
-
-        let mut presenter = OneLine::default();
-        let result = command::execute(line, self.context, &mut presenter);
-        self.context.record();
-
-        let mut message = presenter.message;
-        for note in self.context.notes.drain(..) {
-            message += &format!(" ({note})");
-        }
-
-        match result {
-            Ok(Outcome::Done) => controls.say(&message),
-            Ok(_) => controls.complain(&needs_prompt()),
-            Err(error) => controls.complain(&error),
-        }
+        commands::run(line, self.context, controls);
     }
 
     /// The colon that opened the line belongs to the command, unless that has none.
@@ -291,7 +249,7 @@ impl Scene for SheetScene<'_> {
         KEYS
     }
 
-    fn press(&mut self, key: Key, controls: &mut Controls) -> bool {
+    fn press(&mut self, key: Key, controls: &mut Controls) -> Result<bool> {
         let cursor = controls.viewport.cursor;
         let selection = self.selection(cursor);
         let has_query = !self.query.is_empty();
@@ -304,7 +262,7 @@ impl Scene for SheetScene<'_> {
             Plain(Char('v' | ' ')) => self.mark = Some(cursor),
             Plain(Char(key @ ('m' | 'M'))) => self.merge(key, controls),
             Plain(Char('U')) => self.run(&format!("UNMERGE {selection}"), controls),
-            Plain(Char('u')) | Control(Char('z')) => self.run(":undo", controls),
+            Plain(Char('u')) => self.run(":undo", controls),
             Plain(Char('r')) | Control(Char('r' | 'y')) => self.run(":redo", controls),
             Plain(Char('n')) if has_query => self.search(Direction::Forward, controls),
             Plain(Char('N')) if has_query => self.search(Direction::Backward, controls),
@@ -312,9 +270,9 @@ impl Scene for SheetScene<'_> {
             Plain(Tab) => self.switch_sheet(Direction::Forward, controls),
             Plain(BackTab) => self.switch_sheet(Direction::Backward, controls),
             Plain(Char(':')) => controls.ask(Purpose::Command, ":", ""),
-            _ => return false,
+            _ => return Ok(false),
         }
-        true
+        Ok(true)
     }
 
     fn submit(&mut self, entry: &Entry, ended_by: Key, controls: &mut Controls) {

@@ -1,129 +1,159 @@
 //! The wall map in the view, at full size.
 
-use crossterm::event::KeyCode;
+use crossterm::event::KeyCode::{Char, Enter};
 
-use super::keys::{Key, KeyHelp};
+use super::commands;
+use super::keys::Key::{self, Plain};
+use super::keys::KeyHelp;
 use super::scene::{Controls, Drawing, Scene};
 use super::viewport::Viewport;
 use crate::base::phrase::{counted, grouped};
 use crate::base::{Cell, Range, Result};
-use crate::render::{Line, Screen, Style, WallMap};
-use crate::walls::{Tile, Walls};
+use crate::command::Context;
+use crate::render::{Screen, WallMap};
+use crate::walls::{Measure, Tile, Walls};
 
-/// Two characters make a cell about square.
-const CELL_WIDTH: usize = 2;
-const RULER_STEP: u32 = 5;
-const KEYS: &[KeyHelp] = &[KeyHelp::new("b", "go to the best wall")];
+const KEYS: &[KeyHelp] = &[
+    KeyHelp::new("Space", "break or build a wall"),
+    KeyHelp::new("u r", "undo, redo"),
+    KeyHelp::new("b B", "go to the wall that gains most, opens most"),
+    KeyHelp::new("n", "go to the next region, by size"),
+    KeyHelp::new("z", "whole counts, or not"),
+];
 
 pub(super) struct WallsScene<'a> {
-    walls: &'a Walls<'a>,
-    map: WallMap<'a>,
+    context: &'a mut Context,
+    map: WallMap,
+    /// Even if few columns then fit.
+    wants_whole_counts: bool,
+}
+
+fn map_of(context: &Context) -> Result<WallMap> {
+    WallMap::new(Walls::new(context.grid()?)?)
 }
 
 impl<'a> WallsScene<'a> {
-    pub(super) fn new(walls: &'a Walls<'a>) -> Result<Self> {
-        let map = WallMap::new(walls)?;
-        Ok(Self { walls, map })
+    pub(super) fn new(context: &'a mut Context) -> Result<Self> {
+        Ok(Self {
+            map: map_of(context)?,
+            context,
+            wants_whole_counts: false,
+        })
     }
 
-    /// The width of the row numbers, with the space after them.
-    fn margin(&self) -> usize {
-        self.last_cell().row.to_string().len() + 1
+    fn toggle(&mut self, controls: &mut Controls) -> Result<()> {
+        let cursor = controls.viewport.cursor;
+        let is_wall = self.map.walls().grid().is_wall(cursor);
+        let name = if is_wall { ":break" } else { ":build" };
+
+        commands::run(
+            &format!("{name} {}", cursor.numbers()),
+            self.context,
+            controls,
+        );
+        self.map = map_of(self.context)?;
+        Ok(())
     }
 
-    /// Each number ends above its column.
-    fn ruler(&self, shown: Range) -> Line {
-        let mut ruler = String::new();
+    /// Undoes or redoes a step, unless that would leave no grid to look at.
+    fn travel(&mut self, line: &str, way_back: &str, controls: &mut Controls) -> Result<()> {
+        commands::run(line, self.context, controls);
 
-        for (index, column) in shown.columns().enumerate() {
-            let end = self.margin() + (index + 1) * CELL_WIDTH;
-            let room = end - ruler.len();
-            let number = column.to_string();
-
-            if column.is_multiple_of(RULER_STEP) && room > number.len() {
-                ruler += &format!("{number:>room$}");
-            }
+        if self.context.grid().is_err() {
+            commands::run(way_back, self.context, controls);
+            controls.say("That would take the grid away");
         }
-        Line::styled(ruler, Style::DIM)
+        self.map = map_of(self.context)?;
+        Ok(())
     }
 
-    fn row(&self, row: u32, shown: Range, cursor: Cell) -> Line {
-        let number = format!("{row:>width$} ", width = self.margin() - 1);
-        let number_style = if row == cursor.row {
-            Style::BOLD
-        } else {
-            Style::DIM
+    fn go_to_best(&self, measure: Measure, controls: &mut Controls) {
+        if let Some(best) = self.map.best(measure) {
+            controls.viewport.jump(best.cell);
+        }
+    }
+
+    fn go_to_next_region(&self, controls: &mut Controls) -> Result<()> {
+        let walls = self.map.walls();
+        let regions = walls.largest_regions(usize::MAX)?;
+        let here = walls.region(controls.viewport.cursor);
+
+        let next = match regions
+            .iter()
+            .position(|region| walls.region(region.cell) == here)
+        {
+            Some(position) => (position + 1) % regions.len(),
+            None => 0,
         };
-        let mut line = Line::styled(number, number_style);
-
-        for cell in shown.cells_in_row(row) {
-            let (text, style) =
-                self.map
-                    .cell(row as usize - 1, cell.column as usize - 1, CELL_WIDTH);
-            line.push(
-                &text,
-                if cell == cursor {
-                    Style::REVERSE
-                } else {
-                    style
-                },
-            );
+        if let Some(region) = regions.get(next) {
+            controls.viewport.jump(region.cell);
+            controls.say(&format!(
+                "Region {} of {}",
+                next + 1,
+                grouped(regions.len())
+            ));
         }
-        line
+        Ok(())
     }
 }
 
 impl Scene for WallsScene<'_> {
     fn last_cell(&self) -> Cell {
-        let grid = self.walls.grid();
-        Cell::new(grid.rows() as u32, grid.columns() as u32)
+        self.map.walls().grid().range().last
     }
 
     fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing> {
-        // The ruler takes a line, and so does the legend if there are colours to explain.
-        let other_lines = if screen.colour { 2 } else { 1 };
-        let rows = screen.less(other_lines).height.max(1);
-        let columns = (screen.width.saturating_sub(self.margin()) / CELL_WIDTH).max(1);
+        let room = screen.less(usize::from(screen.colour));
+        let cell_width = if self.wants_whole_counts {
+            self.map.whole_count_width()
+        } else {
+            self.map.cell_width(room)
+        };
 
-        let first = viewport.corner_for(rows, columns);
-        let last = Cell::new(
-            first.row + rows as u32 - 1,
-            first.column + columns as u32 - 1,
-        );
-        let shown = Range::spanning(first, last.nearest(self.last_cell()));
+        let window = Range::up_to(self.map.last_fitting(Cell::A1, cell_width, room));
+        let first = viewport.corner_for(window.height(), window.width());
+        let shown = Range::spanning(first, self.map.last_fitting(first, cell_width, room));
 
-        let mut lines = vec![self.ruler(shown)];
-        for row in shown.rows() {
-            lines.push(self.row(row, shown, viewport.cursor));
-        }
+        let mut lines = self
+            .map
+            .full_size(shown, cell_width, Some(viewport.cursor))?;
         if screen.colour {
             lines.push(self.map.legend());
         }
         Ok(Drawing { lines, shown })
     }
 
-    fn status(&mut self, Cell { row, column }: Cell) -> Result<String> {
-        let about = match self.walls.tile(row as usize - 1, column as usize - 1) {
-            Tile::Wall { count } => format!("wall, opens {}", counted(count, "cell")),
+    fn status(&mut self, cursor: Cell) -> Result<String> {
+        let walls = self.map.walls();
+
+        let about = match walls.tile(cursor) {
+            Tile::Wall { count } => {
+                let gain = grouped(walls.measure(walls.sides(cursor), Measure::Gain));
+                format!(
+                    "wall, opens {}, gains {gain}  (Space breaks it)",
+                    counted(count, "cell")
+                )
+            }
             Tile::Open { size, .. } => format!("open, in a region of {}", grouped(size)),
         };
-        Ok(format!(" {row} {column}  {about}"))
+        Ok(format!(" {}  {about}", cursor.numbers()))
     }
 
     fn keys(&self) -> &'static [KeyHelp] {
         KEYS
     }
 
-    fn press(&mut self, key: Key, controls: &mut Controls) -> bool {
-        if key != Key::Plain(KeyCode::Char('b')) {
-            return false;
+    fn press(&mut self, key: Key, controls: &mut Controls) -> Result<bool> {
+        match key {
+            Plain(Char(' ') | Enter) => self.toggle(controls)?,
+            Plain(Char('u')) => self.travel(":undo", ":redo", controls)?,
+            Plain(Char('r')) => self.travel(":redo", ":undo", controls)?,
+            Plain(Char('b')) => self.go_to_best(Measure::Gain, controls),
+            Plain(Char('B')) => self.go_to_best(Measure::Count, controls),
+            Plain(Char('n')) => self.go_to_next_region(controls)?,
+            Plain(Char('z')) => self.wants_whole_counts = !self.wants_whole_counts,
+            _ => return Ok(false),
         }
-
-        if let Some(best) = self.map.best() {
-            controls
-                .viewport
-                .jump(Cell::new(best.row as u32 + 1, best.column as u32 + 1));
-        }
-        true
+        Ok(true)
     }
 }

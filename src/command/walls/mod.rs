@@ -1,15 +1,17 @@
 //! `:walls`: what each wall of a grid would open up.
 
+mod way;
+
 use std::io::Write;
 use std::sync::Arc;
 
-use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Rows, Tabular, Word};
-use crate::base::{Cell, Error, Result, Size, progress};
+use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Rows, Tabular, Word};
+use crate::base::{Cell, Result, Size, progress};
 use crate::formats::grid::{self, Format, Options};
 use crate::render::{Line, Screen, WallMap};
 use crate::session::Change;
 use crate::sheet::Sheet;
-use crate::walls::{Grid, Tile, Walls};
+use crate::walls::{Grid, Measure, Tile, Walls};
 
 const FORMATS: Choices<Format> = Choices(&[
     ("digits", Format::Digits),
@@ -17,16 +19,28 @@ const FORMATS: Choices<Format> = Choices(&[
     ("movingai", Format::MovingAi),
     ("pbm", Format::Pbm),
 ]);
+const MEASURES: Choices<Measure> = Choices(&[("count", Measure::Count), ("gain", Measure::Gain)]);
 
 const AT: Opt = Opt {
     name: "--at",
-    values: &[Parameter::ROW, Parameter::COLUMN],
+    values: &[Parameter::CELL],
     help: "print a wall's full count, or the size of an open cell's region",
 };
 const BEST: Opt = Opt {
     name: "--best",
     values: &[Parameter::NUMBER],
     help: "print the N best walls as row, column and count",
+};
+const BY: Opt = Opt {
+    name: "--by",
+    values: &[Parameter::choice(&MEASURES)],
+    help: "gain ranks --best by what a wall adds to its largest region",
+};
+const REGIONS: Opt = Opt::flag("--regions", "print each region's size and first cell");
+const PATH: Opt = Opt {
+    name: "--path",
+    values: &[Parameter::CELL, Parameter::CELL],
+    help: "the way that breaks the fewest walls",
 };
 const INTO: Opt = Opt {
     name: "--into",
@@ -48,7 +62,18 @@ const FORMAT: Opt = Opt {
 pub(super) const WALLS: Command = Command {
     name: ":walls",
     forms: &[&[Parameter::FILE.optional()]],
-    options: &[AT, BEST, INTO, QUIET, WALL, FORMAT, Opt::ENCODING],
+    options: &[
+        AT,
+        BEST,
+        BY,
+        REGIONS,
+        PATH,
+        INTO,
+        QUIET,
+        WALL,
+        FORMAT,
+        Opt::ENCODING,
+    ],
     summary: "what each wall of a grid would open up",
     details: "Loads a grid and counts, for each wall, the cells that one could reach from it if it \
               alone were open. Plain output is the count modulo 10; a terminal gets a map. With no \
@@ -60,7 +85,10 @@ pub(super) const WALLS: Command = Command {
 fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
-    args.at_most_one(&[AT, BEST, INTO, QUIET])?;
+    args.at_most_one(&[AT, BEST, REGIONS, PATH, INTO, QUIET])?;
+    if !args.has(&BEST) {
+        args.none_of(&[BY], "to --best")?;
+    }
 
     let into = args.option(&INTO);
     if let Some(name) = into {
@@ -73,11 +101,20 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let grid = context.grid()?;
     if args.has(&QUIET) {
-        Ok(context.feedback(|| format!("The grid is {}x{}", grid.rows(), grid.columns())))
-    } else if let [row, column] = args.values(&AT) {
-        count_at(&grid, row, column)
+        Ok(context.feedback(|| format!("The grid is {}", grid.size())))
+    } else if let Some(mut at) = args.values(&AT) {
+        count_at(at.cell(Bounds::Grid(&grid))?, grid)
     } else if let Some(most) = args.option(&BEST) {
-        best_walls(&grid, most.number()? as usize)
+        let measure = args.option_choice(&BY, &MEASURES)?;
+        best_walls(
+            grid,
+            most.number()? as usize,
+            measure.unwrap_or(Measure::Count),
+        )
+    } else if args.has(&REGIONS) {
+        regions(grid)
+    } else if let Some(ends) = args.values(&PATH) {
+        way::find(context, grid, ends)
     } else {
         context.table_or_sheet(WallCounts { grid }, into)
     }
@@ -98,37 +135,37 @@ fn load(context: &mut Context, file: &Word, args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn count_at(grid: &Grid, row_word: &Word, column_word: &Word) -> Result<Reply> {
-    let row = row_word.number()? as usize;
-    let column = column_word.number()? as usize;
-    if !(1..=grid.rows()).contains(&row) || !(1..=grid.columns()).contains(&column) {
-        let size = format!("{}x{}", grid.rows(), grid.columns());
-        let message = format!(
-            "{} {} is outside the {size} grid",
-            row_word.text, column_word.text
-        );
-        return Err(Error::new(message).at(row_word.span().start..column_word.span().end));
-    }
-
-    let answer = match Walls::new(grid)?.tile(row - 1, column - 1) {
+fn count_at(cell: Cell, grid: Arc<Grid>) -> Result<Reply> {
+    let answer = match Walls::new(grid)?.tile(cell) {
         Tile::Wall { count } => count,
         Tile::Open { size, .. } => size,
     };
     Ok(Reply::text(format!("{answer}\n")))
 }
 
-fn best_walls(grid: &Grid, most: usize) -> Result<Reply> {
-    let best = Walls::new(grid)?.best(most)?;
-    let rows = best.into_iter().map(|wall| {
-        [
-            (wall.row + 1).to_string(),
-            (wall.column + 1).to_string(),
-            wall.count.to_string(),
-        ]
-    });
+fn best_walls(grid: Arc<Grid>, most: usize, measure: Measure) -> Result<Reply> {
+    let heading = match measure {
+        Measure::Count => "Count",
+        Measure::Gain => "Gain",
+    };
 
+    let best = Walls::new(grid)?.best(most, measure)?;
+    let rows = best
+        .into_iter()
+        .map(|wall| [wall.cell.row, wall.cell.column, wall.score].map(|number| number.to_string()));
     Ok(Reply::table(
-        Rows::new(["Row", "Column", "Count"], rows).separated_by(" "),
+        Rows::new(["Row", "Column", heading], rows).separated_by(" "),
+    ))
+}
+
+fn regions(grid: Arc<Grid>) -> Result<Reply> {
+    let regions = Walls::new(grid)?.largest_regions(usize::MAX)?;
+
+    let rows = regions.into_iter().map(|region| {
+        [region.score, region.cell.row, region.cell.column].map(|number| number.to_string())
+    });
+    Ok(Reply::table(
+        Rows::new(["Size", "Row", "Column"], rows).separated_by(" "),
     ))
 }
 
@@ -139,26 +176,26 @@ struct WallCounts {
 
 impl Tabular for WallCounts {
     fn print(self: Box<Self>, out: &mut dyn Write) -> Result<()> {
-        grid::write_digits(&Walls::new(&self.grid)?, out)
+        grid::write_digits(&Walls::new(self.grid)?, out)
     }
 
     fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<Line>> {
-        WallMap::new(&Walls::new(&self.grid)?)?.overview(screen)
+        WallMap::new(Walls::new(self.grid)?)?.overview(screen)
     }
 
     /// Each wall holds its count, and each region is a group that holds its size in brackets.
     fn into_sheet(self: Box<Self>) -> Result<Sheet> {
         let size = Size::new(self.grid.rows(), self.grid.columns())?;
-        let walls = Walls::new(&self.grid)?;
+        let walls = Walls::new(self.grid)?;
         let mut sheet = Sheet::new(size);
         let mut builder = sheet.builder();
 
         // Regions are numbered in the order in which they are met here.
         let mut first_cells: Vec<Cell> = Vec::new();
         for cell in size.range().cells() {
-            progress::report(cell.row as usize, self.grid.rows())?;
+            progress::report(cell.row as usize, size.rows() as usize)?;
 
-            match walls.tile(cell.row as usize - 1, cell.column as usize - 1) {
+            match walls.tile(cell) {
                 Tile::Wall { count } => builder.set(cell, &count.to_string()),
                 Tile::Open { region, size } if region as usize == first_cells.len() => {
                     first_cells.push(cell);

@@ -1,0 +1,321 @@
+//! The map of a grid, at full size or scaled down.
+
+mod palette;
+mod rulers;
+mod scaled;
+
+use crossterm::style::Attribute;
+use foldhash::HashSet;
+use palette::{Heat, Paint, RegionColours};
+use scaled::ScaledMap;
+
+use super::{Line, Screen, Style};
+use crate::base::phrase::{counted, grouped};
+use crate::base::{Cell, Range, Result};
+use crate::walls::{Measure, Ranked, Region, Tile, Walls};
+
+/// Two characters make a cell about square.
+const SQUARE_WIDTH: usize = 2;
+/// Reversed, so that it stands out without colour too.
+const CURSOR: Style = Style::colours(21, 231).with(Attribute::Reverse);
+const COLUMNS_PER_NUMBER: u32 = 5;
+
+pub(crate) struct WallMap {
+    walls: Walls,
+    best: Option<Ranked>,
+    most_gain: Option<Ranked>,
+    lit: Lit,
+}
+
+/// What an answer points at.
+#[derive(Default)]
+pub(crate) struct Lit {
+    pub(crate) cells: HashSet<Cell>,
+    /// They are lettered from `a` on.
+    pub(crate) regions: Vec<Region>,
+}
+
+/// What a lit region's cells show.
+pub(crate) fn region_letter(position: usize) -> char {
+    char::from(b'a' + position as u8)
+}
+
+impl WallMap {
+    pub(crate) fn new(walls: Walls) -> Result<Self> {
+        Ok(Self {
+            best: walls.best(1, Measure::Count)?.pop(),
+            most_gain: walls.best(1, Measure::Gain)?.pop(),
+            walls,
+            lit: Lit::default(),
+        })
+    }
+
+    pub(crate) fn lighting(self, lit: Lit) -> Self {
+        Self { lit, ..self }
+    }
+
+    pub(crate) fn walls(&self) -> &Walls {
+        &self.walls
+    }
+
+    pub(crate) fn best(&self, measure: Measure) -> Option<Ranked> {
+        match measure {
+            Measure::Count => self.best,
+            Measure::Gain => self.most_gain,
+        }
+    }
+
+    /// The whole grid in as much detail as fits, with a legend and a summary.
+    pub(crate) fn overview(&self, screen: Screen) -> Result<Vec<Line>> {
+        let summary = screen.wrapped(&self.summary()?, Style::PLAIN);
+
+        let whole = self.walls.grid().range();
+        let mut lines = self.explained(whole, screen.less(summary.len()))?;
+        lines.extend(summary);
+        Ok(lines)
+    }
+
+    /// An area with as much of its surroundings as fits at full size, or else scaled down.
+    pub(crate) fn around(&self, area: Range, screen: Screen) -> Result<Vec<Line>> {
+        let whole = self.walls.grid().range();
+        let last = self.last_fitting(Cell::A1, self.cell_width(screen), screen.less(2));
+
+        let first = Cell::new(
+            centred(area.first.row, area.height(), last.row, whole.last.row),
+            centred(
+                area.first.column,
+                area.width(),
+                last.column,
+                whole.last.column,
+            ),
+        );
+        let last = Cell::new(first.row + last.row - 1, first.column + last.column - 1);
+        self.explained(Range::spanning(first, last.farthest(area.last)), screen)
+    }
+
+    /// Wide enough for whole counts if they are short or all columns fit; else for one digit.
+    pub(crate) fn cell_width(&self, screen: Screen) -> usize {
+        let whole = self.walls.grid().range();
+        let width = self.whole_count_width();
+
+        if width <= SQUARE_WIDTH + 1 || fits_across(whole, width, screen) {
+            width
+        } else {
+            SQUARE_WIDTH
+        }
+    }
+
+    pub(crate) fn whole_count_width(&self) -> usize {
+        self.heat().best_count.ilog10() as usize + 2
+    }
+
+    /// The last cell of what [`Self::full_size`] can draw from `first` on.
+    pub(crate) fn last_fitting(&self, first: Cell, cell_width: usize, screen: Screen) -> Cell {
+        let whole = self.walls.grid().range();
+        let rows = screen.less(1).height.max(1);
+        let columns = (screen.width.saturating_sub(rulers::margin(whole)) / cell_width).max(1);
+
+        let last = Cell::new(
+            first.row + rows as u32 - 1,
+            first.column + columns as u32 - 1,
+        );
+        last.nearest(whole.last)
+    }
+
+    /// The column numbers, and a line for each row.
+    pub(crate) fn full_size(
+        &self,
+        area: Range,
+        cell_width: usize,
+        cursor: Option<Cell>,
+    ) -> Result<Vec<Line>> {
+        let in_sight = area.cells().filter_map(|cell| self.walls.region(cell));
+        let colours = RegionColours::new(&self.walls, area, in_sight.collect())?;
+        let margin = rulers::margin(self.walls.grid().range());
+
+        let mut lines = vec![column_numbers(area, margin, cell_width, cursor)];
+        for row in area.rows() {
+            let is_current = cursor.is_some_and(|cursor| cursor.row == row);
+            let mut line = rulers::row_number(row, margin, is_current);
+
+            for cell in area.cells_in_row(row) {
+                let text = self.text(cell, cell_width);
+                if cursor == Some(cell) {
+                    line.push(&format!("{text:▸>cell_width$}"), CURSOR);
+                } else {
+                    line.push(
+                        &format!("{text:>cell_width$}"),
+                        self.paint(cell, &colours).style(),
+                    );
+                }
+            }
+            lines.push(line);
+        }
+        Ok(lines)
+    }
+
+    pub(crate) fn legend(&self) -> Line {
+        self.heat().legend("walls")
+    }
+
+    /// An area in as much detail as fits, and how to read it.
+    fn explained(&self, area: Range, screen: Screen) -> Result<Vec<Line>> {
+        let room = screen.less(2);
+        let widths = [self.whole_count_width(), SQUARE_WIDTH, 1];
+        let fitting = widths
+            .into_iter()
+            .find(|&width| self.fits(area, width, room));
+
+        let mut lines;
+        let explanation;
+        if let Some(width) = fitting {
+            lines = self.full_size(area, width, None)?;
+            if screen.colour {
+                lines.push(self.legend());
+            }
+            explanation = self.explain_cells(width);
+        } else {
+            let scaled = ScaledMap::fitting(self, area, room);
+            let mut meaning = "";
+            if screen.colour {
+                lines = scaled.in_colour()?;
+                lines.push(self.heat().legend("best wall there"));
+            } else {
+                lines = scaled.in_shades()?;
+                meaning = ", denser for more walls";
+            }
+            let scale = scaled.scale();
+            explanation = format!("A character is {scale} cells{meaning}; :view walls shows each.");
+        }
+
+        lines.push(Line::styled(explanation, Style::DIM));
+        Ok(lines)
+    }
+
+    fn fits(&self, area: Range, cell_width: usize, room: Screen) -> bool {
+        let last = self.last_fitting(area.first, cell_width, room);
+        Range::spanning(area.first, last).contains_range(area)
+    }
+
+    fn explain_cells(&self, cell_width: usize) -> String {
+        let shown = if self.whole_count_width() <= cell_width.max(SQUARE_WIDTH) {
+            "count"
+        } else {
+            "count's last digit"
+        };
+        format!("Each wall shows its {shown}; dots are open.")
+    }
+
+    fn text(&self, cell: Cell, cell_width: usize) -> String {
+        if self.lit.cells.contains(&cell) {
+            return self.lit_symbol(cell).into();
+        }
+
+        match self.walls.tile(cell) {
+            Tile::Wall { count } if self.whole_count_width() <= cell_width => count.to_string(),
+            Tile::Wall { count } => (count % 10).to_string(),
+            Tile::Open { region, .. } => {
+                let position = self.lit.regions.iter().position(|&lit| lit == region);
+                position.map_or('·', region_letter).into()
+            }
+        }
+    }
+
+    fn paint(&self, cell: Cell, colours: &RegionColours) -> Paint {
+        if self.lit.cells.contains(&cell) {
+            return self.lit_paint(cell);
+        }
+
+        match self.walls.tile(cell) {
+            Tile::Open { region, .. } if self.lit.regions.contains(&region) => palette::LIT,
+            Tile::Open { region, .. } => colours.paint(region),
+            _ if self.most_gain.is_some_and(|wall| wall.cell == cell) => palette::BEST,
+            Tile::Wall { count } => self.heat().paint(count),
+        }
+    }
+
+    fn lit_symbol(&self, cell: Cell) -> char {
+        if self.walls.grid().is_wall(cell) {
+            'X'
+        } else {
+            'o'
+        }
+    }
+
+    fn lit_paint(&self, cell: Cell) -> Paint {
+        if self.walls.grid().is_wall(cell) {
+            palette::LIT_WALL
+        } else {
+            palette::LIT
+        }
+    }
+
+    fn heat(&self) -> Heat {
+        match self.best {
+            Some(best) => Heat {
+                best_count: best.score,
+            },
+            None => Heat { best_count: 1 },
+        }
+    }
+
+    fn summary(&self) -> Result<String> {
+        let regions = counted(self.walls.region_count(), "region");
+        let mut summary = format!("{}: {regions}", self.walls.grid().size());
+
+        let largest = self.walls.largest_regions(2)?;
+        if let Some(first) = largest.first() {
+            summary += &format!(", largest {}", counted(first.score, "cell"));
+        }
+        if let Some(second) = largest.get(1) {
+            summary += &format!(
+                ", next {} at {}",
+                grouped(second.score),
+                second.cell.numbers()
+            );
+        }
+
+        let (Some(best), Some(most_gain)) = (self.best, self.most_gain) else {
+            return Ok(summary + "; no walls");
+        };
+        summary += &format!(
+            "; best wall {} opens {}",
+            best.cell.numbers(),
+            grouped(best.score)
+        );
+
+        if most_gain.score == 1 {
+            return Ok(summary + "; no one wall joins two regions");
+        }
+        Ok(format!(
+            "{summary}; wall {} gains most, {}",
+            most_gain.cell.numbers(),
+            counted(most_gain.score, "cell")
+        ))
+    }
+}
+
+fn fits_across(whole: Range, cell_width: usize, screen: Screen) -> bool {
+    rulers::margin(whole) + whole.width() * cell_width <= screen.width
+}
+
+/// Where a window of this length starts, to have a stretch in its middle and stay within `last`.
+fn centred(start: u32, stretch: usize, window: u32, last: u32) -> u32 {
+    let spare = window.saturating_sub(stretch as u32);
+    start.saturating_sub(spare / 2).clamp(1, last + 1 - window)
+}
+
+/// Every column where there is room, else every fifth and the cursor's.
+fn column_numbers(area: Range, margin: usize, cell_width: usize, cursor: Option<Cell>) -> Line {
+    let current = cursor.map(|cursor| cursor.column);
+    let digits = area.last.column.to_string().len();
+
+    let is_wanted = |column: u32| match current {
+        _ if digits < cell_width => true,
+        Some(current) if current.abs_diff(column) as usize * cell_width <= digits => {
+            column == current
+        }
+        _ => column == 1 || column.is_multiple_of(COLUMNS_PER_NUMBER),
+    };
+    rulers::column_numbers(area.columns(), margin, cell_width, is_wanted, current)
+}

@@ -1,0 +1,45 @@
+//! The row and column numbers round a map.
+
+use crate::base::Range;
+use crate::render::{Line, Style};
+
+/// The width of the row numbers, with the space after them.
+pub(super) fn margin(area: Range) -> usize {
+    area.last.row.to_string().len() + 1
+}
+
+/// The start of a line.
+pub(super) fn row_number(row: u32, margin: usize, is_current: bool) -> Line {
+    let number = format!("{row:>width$} ", width = margin - 1);
+    Line::styled(number, style(is_current))
+}
+
+/// The numbers of these columns, each ending above its own.
+pub(super) fn column_numbers(
+    columns: impl Iterator<Item = u32>,
+    margin: usize,
+    column_width: usize,
+    is_wanted: impl Fn(u32) -> bool,
+    current: Option<u32>,
+) -> Line {
+    let mut line = Line::default();
+
+    for (position, column) in (1..).zip(columns) {
+        let room = margin + position * column_width - line.text().len();
+        let number = column.to_string();
+
+        if is_wanted(column) && room > number.len() {
+            line.repeat(' ', room - number.len(), Style::PLAIN);
+            line.push(&number, style(current == Some(column)));
+        }
+    }
+    line
+}
+
+fn style(is_current: bool) -> Style {
+    if is_current {
+        Style::REVERSE
+    } else {
+        Style::DIM
+    }
+}
