@@ -7,8 +7,13 @@ use crate::formats::table::xlsx::{DATA_TABLE, FormulaElement, strings};
 use crate::formats::table::xml::{Patch, escape_text};
 use crate::sheet::{Content, Formula, Role, State, Value};
 
-/// A `c` element that is made from the sheet alone; none if the cell needs none.
-pub(super) fn write(job: &SheetJob, cell: Cell, prefix: &str) -> String {
+/// A `c` element that is made from the sheet, but for a kept formula; none if the cell needs none.
+pub(super) fn write(
+    job: &SheetJob,
+    cell: Cell,
+    kept: Option<&FormulaElement>,
+    prefix: &str,
+) -> String {
     let sheet = &job.tab.sheet;
     let header = job
         .headers
@@ -27,7 +32,10 @@ pub(super) fn write(job: &SheetJob, cell: Cell, prefix: &str) -> String {
     let mut children = String::new();
     let formula = content.and_then(Content::as_formula);
     if let Some(formula) = formula {
-        children += &formula_element(formula, cell, prefix);
+        match kept {
+            Some(element) => children += element.outer,
+            None => children += &formula_element(formula, cell, prefix),
+        }
         if let Role::Array {
             metadata: Some(index),
             ..

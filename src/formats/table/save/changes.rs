@@ -13,7 +13,7 @@ pub(super) struct Changes {
     pub(super) cells: BTreeSet<Cell>,
     /// Formulas whose file had no result for them. That alone is no edit.
     pub(super) late_results: Vec<Cell>,
-    /// Some formula has come, gone or changed in any way.
+    /// Some formula has come, gone or changed in more than its result.
     pub(super) touches_formulas: bool,
     /// All merged rectangles, unless they are those of the source.
     pub(super) merges: Option<Vec<Range>>,
@@ -53,23 +53,20 @@ impl Changes {
     fn compare(&mut self, before: &Sheet, from: Cell, now: &Sheet, to: Cell) {
         let old = before.saved_content(from);
         let new = now.saved_content(to);
-        let mut is_same = before.style(from) == now.style(to);
+        let has_same_style = before.style(from) == now.style(to);
 
         if let (Some(Content::Formula(old)), Some(Content::Formula(new))) = (old, new) {
             // A new text is put into the cell as it stands, so that is no reason to write it anew.
             self.touches_formulas |= old.text != new.text;
-            is_same &= old.role == new.role;
+            self.touches_formulas |= old.role != new.role;
+            let is_alike = has_same_style && old.role == new.role;
 
-            if old.state == State::Uncalculated && old.text == new.text && is_same {
+            if is_alike && old.state == State::Uncalculated && old.text == new.text {
                 self.late_results.push(to);
-                return;
+            } else if !is_alike || !has_same_result(old, new) {
+                self.cells.insert(to);
             }
-            is_same &= has_same_result(old, new);
-        } else {
-            is_same &= is_same_value(old, new);
-        }
-
-        if !is_same {
+        } else if !has_same_style || !is_same_value(old, new) {
             self.add(to, old);
             self.add(to, new);
         }

@@ -113,7 +113,17 @@ impl<'a> RowWriter<'a> {
         };
 
         let cell = Cell::new(row, column);
-        self.add_cells_before(cell.right());
+        self.add_cells_before(cell);
+        if self.cells.next_if_eq(&&cell).is_some() {
+            // Where only results change, formulas stay as they are written, shared or not.
+            let kept = element
+                .formula
+                .as_deref()
+                .filter(|_| !self.job.rewrites_every_row());
+            self.xml += &cell::write(self.job, cell, kept, self.prefix);
+            return;
+        }
+        // A sound file does not have a cell twice, but then it is written already.
         if self.job.changes.cells.contains(&cell) {
             return;
         }
@@ -135,7 +145,7 @@ impl<'a> RowWriter<'a> {
 
     fn add_cells_before(&mut self, end: Cell) {
         while let Some(&cell) = self.cells.next_if(|&&cell| cell < end) {
-            self.xml += &cell::write(self.job, cell, self.prefix);
+            self.xml += &cell::write(self.job, cell, None, self.prefix);
         }
     }
 

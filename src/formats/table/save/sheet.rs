@@ -122,7 +122,7 @@ impl<'a> SheetJob<'a> {
         !self.changes.cells.is_empty() || self.rewrites_every_row()
     }
 
-    /// A shared formula is written out in all its cells before one of them is touched.
+    /// A shared formula is written out in all its cells before any formula is touched.
     pub(super) fn rewrites_every_row(&self) -> bool {
         let moves_covered_formulas = self.before.covers_formulas && !self.trail.moves.is_empty();
         self.changes.touches_formulas || moves_covered_formulas || !self.lines.are_unmoved()
@@ -142,7 +142,6 @@ impl<'a> SheetJob<'a> {
             self.new_link_id = Some(new.link_id);
         }
 
-        self.changes.touches_formulas |= !self.changes.late_results.is_empty();
         self.changes.cells.extend(&self.changes.late_results);
 
         let removed_tables = tables::patch_all(self, parts, notes)?;
