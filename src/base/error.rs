@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use super::spelling::likeliest;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A stretch of a command line, in bytes.
@@ -25,6 +27,8 @@ pub(crate) enum ErrorKind {
     Failed,
     Interrupted,
     ClosedPipe,
+    /// A line typed at the prompt reads `-`, and is to run again once that has been typed too.
+    NeedsPaste,
 }
 
 /// Returns early with a formatted [`Error`].
@@ -58,9 +62,9 @@ impl Error {
     pub(crate) fn suggesting<'a>(
         self,
         typed: &str,
-        candidates: impl IntoIterator<Item = &'a str>,
+        candidates: impl IntoIterator<Item = &'a str> + Clone,
     ) -> Self {
-        match closest(typed, candidates) {
+        match likeliest(typed, candidates) {
             Some(name) => self.with_hint(format!("did you mean {name}?")),
             None => self,
         }
@@ -102,29 +106,6 @@ impl Error {
     pub(crate) fn span(&self) -> Option<Span> {
         self.0.span.clone()
     }
-}
-
-/// The first of the candidates that are the fewest slips away from `typed`.
-fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
-    let length = typed.chars().count();
-    let allowed_slips = length.div_ceil(3).min(4);
-
-    let mut closest = None;
-    let mut fewest_slips = allowed_slips + 1;
-    for candidate in candidates {
-        // Lengths are much cheaper to compare, and a graph may have millions of names.
-        if candidate.chars().count().abs_diff(length) > allowed_slips {
-            continue;
-        }
-
-        let slips = strsim::damerau_levenshtein(&typed, &candidate.to_lowercase());
-        if slips < fewest_slips {
-            closest = Some(candidate);
-            fewest_slips = slips;
-        }
-    }
-    closest
 }
 
 impl Display for Error {

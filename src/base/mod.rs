@@ -11,6 +11,7 @@ pub(crate) mod phrase;
 pub(crate) mod pipeline;
 pub(crate) mod progress;
 mod shift;
+pub(crate) mod spelling;
 pub(crate) mod termination;
 pub(crate) mod text;
 pub(crate) mod typed;

@@ -35,6 +35,17 @@ pub(crate) fn excerpt(text: &str) -> String {
     format!("\"{}\"", start.replace('\n', "\\n").replace('\t', "\\t"))
 }
 
+/// `a, b and c`.
+pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = Vec::from_iter(items);
+    let last = items.pop().unwrap_or_default();
+
+    if items.is_empty() {
+        return last;
+    }
+    format!("{} and {last}", items.join(", "))
+}
+
 /// The first few items, and how many more there are.
 pub(crate) fn some_of(items: impl IntoIterator<Item = String>, most: usize) -> String {
     let mut items = items.into_iter();

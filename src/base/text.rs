@@ -118,7 +118,7 @@ pub(crate) fn wrap(text: &str, room: usize) -> Vec<&str> {
 }
 
 /// The first line of a paragraph, and what is left for the others.
-fn break_line(paragraph: &str, room: usize) -> (&str, &str) {
+pub(crate) fn break_line(paragraph: &str, room: usize) -> (&str, &str) {
     let fitting = fitting_prefix(paragraph, room);
     let overflow = &paragraph[fitting.len()..];
     if overflow.is_empty() {

@@ -3,13 +3,15 @@
 mod area_index;
 mod calculation;
 mod dependencies;
+mod loaded;
 pub(crate) mod soundness;
 mod source;
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use dependencies::Dependencies;
+pub(crate) use loaded::{Edition, Loaded};
 pub(crate) use source::{Provenance, Source};
 
 use crate::base::number_format::Epoch;
@@ -23,8 +25,8 @@ use crate::walls::Grid;
 /// All that can be saved: what a `.cells` file holds.
 pub(crate) struct Document {
     pub(crate) book: Book,
-    pub(crate) grid: Option<Arc<Grid>>,
-    pub(crate) graph: Option<Arc<Graph>>,
+    pub(crate) grid: Option<Loaded<Grid>>,
+    pub(crate) graph: Option<Loaded<Graph>>,
 }
 
 /// Names a sheet of a book for good, however it is renamed, or deleted and brought back.
@@ -48,6 +50,8 @@ pub(crate) struct Book {
     ids_given: u32,
     /// The file that these sheets came from or last went to, if `:save` can write it.
     pub(crate) home: Option<PathBuf>,
+    /// Of whatever file they were opened from.
+    pub(crate) file_name: Option<String>,
     pub(crate) provenance: Option<Provenance>,
     pub(crate) source: Option<Source>,
     /// Until a sheet has had a formula, an edit is no more than itself.
@@ -61,6 +65,14 @@ impl Document {
         let mut book = Book::default();
         book.push("Sheet1", Sheet::new(size));
         Self::from(book)
+    }
+
+    pub(crate) fn has_unsaved_grid(&self) -> bool {
+        self.grid.as_ref().is_some_and(Loaded::is_unsaved)
+    }
+
+    pub(crate) fn has_unsaved_graph(&self) -> bool {
+        self.graph.as_ref().is_some_and(Loaded::is_unsaved)
     }
 }
 

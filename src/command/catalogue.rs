@@ -3,7 +3,7 @@
 use super::{
     Command, contest, enter, export, formulas, help, keep, look, open, recover, reshape, route,
 };
-use super::{save, sheets, shell, walls};
+use super::{save, sheets, shell, status, walls};
 use crate::base::Error;
 use crate::base::phrase::excerpt;
 
@@ -68,15 +68,22 @@ pub(super) const TOPICS: &[Topic] = &[
     },
     Topic {
         name: "Grids and graphs",
-        commands: &[walls::WALLS, route::ROUTE, route::PATH],
+        commands: &[
+            walls::WALLS,
+            walls::BREAK,
+            walls::BUILD,
+            route::ROUTE,
+            route::PATH,
+            route::EDGE,
+        ],
     },
     Topic {
         name: "Shell",
-        commands: &[help::HELP, shell::RUN, shell::QUIT],
+        commands: &[help::HELP, status::STATUS, shell::RUN, shell::QUIT],
     },
 ];
 
-pub(crate) fn all() -> impl Iterator<Item = &'static Command> {
+pub(crate) fn all() -> impl Iterator<Item = &'static Command> + Clone {
     TOPICS.iter().flat_map(|topic| topic.commands)
 }
 
@@ -87,7 +94,8 @@ pub(crate) fn find(name: &str) -> Option<&'static Command> {
     }
 
     match name.to_ascii_lowercase().as_str() {
-        "exit" | "quit" => Some(&shell::QUIT),
+        "exit" | "quit" | ":exit" | ":q" => Some(&shell::QUIT),
+        "help" | "?" | ":?" | ":h" => Some(&help::HELP),
         _ => None,
     }
 }
@@ -95,7 +103,7 @@ pub(crate) fn find(name: &str) -> Option<&'static Command> {
 pub(super) fn unknown(name: &str) -> Error {
     let looks_like_data = name.starts_with(|first| matches!(first, '0'..='9' | '*' | '.'));
     let hint = if looks_like_data {
-        "a grid is loaded with :walls FILE, and a graph with :route FILE"
+        "a grid is loaded with :walls FILE, and a graph with :route FILE; - pastes one"
     } else {
         ":help lists the commands"
     };

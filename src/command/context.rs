@@ -1,5 +1,7 @@
 //! What a command may see and change.
 
+use std::collections::VecDeque;
+use std::io::Write;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -7,11 +9,11 @@ use encoding_rs::Encoding;
 use super::cautions::Cautions;
 use super::{Args, Bounds, Feedback, Mode, Opt, Reply, Tabular, Word};
 use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size};
-use crate::book::Document;
+use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
 use crate::route::Graph;
 use crate::session::{Replay, Session};
-use crate::store::{Journal, OwnFiles};
+use crate::store::{Journal, OwnFiles, Writing};
 use crate::walls::Grid;
 
 pub(crate) struct Context {
@@ -21,6 +23,8 @@ pub(crate) struct Context {
     pub(crate) journal: Option<Journal>,
     /// Standard input has one reader.
     pub(crate) stdin_is_taken: bool,
+    /// What the running line gets for each `-`, instead of standard input.
+    pub(crate) pasted: VecDeque<Input>,
     /// For the text files whose commands name none.
     pub(crate) encoding: Option<&'static Encoding>,
     /// What `:live` says.
@@ -38,6 +42,7 @@ impl Context {
             notes: Notes::new(),
             journal: None,
             stdin_is_taken: false,
+            pasted: VecDeque::new(),
             encoding: None,
             is_live: true,
             mode: Mode::default(),
@@ -87,12 +92,18 @@ impl Context {
     }
 
     pub(crate) fn grid(&self) -> Result<Arc<Grid>> {
-        let grid = self.session.document().grid.clone();
-        grid.ok_or_else(|| Error::new("no grid is loaded").with_hint("load one with :walls FILE"))
+        match &self.session.document().grid {
+            Some(grid) => Ok(grid.current.clone()),
+            None => Err(Error::new("no grid is loaded").with_hint("load one with :walls FILE")),
+        }
     }
 
     pub(crate) fn graph(&self) -> Result<Arc<Graph>> {
-        let graph = self.session.document().graph.clone();
+        Ok(self.loaded_graph()?.current.clone())
+    }
+
+    pub(super) fn loaded_graph(&self) -> Result<&Loaded<Graph>> {
+        let graph = self.session.document().graph.as_ref();
         graph.ok_or_else(|| Error::new("no graph is loaded").with_hint("load one with :route FILE"))
     }
 
@@ -142,9 +153,20 @@ impl Context {
             None => self.encoding,
         };
         let input = Input::new(file.path(), encoding);
-        if input.path.is_some() {
+        if input.path().is_some() {
             self.session.restrict_replay(Replay::FromFiles);
             return Ok(input);
+        }
+
+        self.session.restrict_replay(Replay::Impossible);
+        if let Some(pasted) = self.pasted.pop_front() {
+            return Ok(pasted);
+        }
+        if self.mode.can_paste {
+            return Err(Error::of_kind(
+                ErrorKind::NeedsPaste,
+                "nothing is pasted yet",
+            ));
         }
 
         if self.stdin_is_taken {
@@ -152,7 +174,6 @@ impl Context {
             return Err(error.with_hint("give the commands with -c, or the data in a file"));
         }
         self.stdin_is_taken = true;
-        self.session.restrict_replay(Replay::Impossible);
         Ok(input)
     }
 
@@ -175,6 +196,27 @@ impl Context {
 
         self.session
             .add_sheet(&name.text, Box::new(table).into_sheet()?);
-        Ok(self.edit_feedback(Cell::A1, || format!("Added the sheet {}", name.text)))
+        Ok(self.edit_feedback(Cell::A1, || {
+            format!(
+                "Added the sheet {}, a snapshot that later edits leave as it is",
+                name.text
+            )
+        }))
+    }
+
+    /// Writes a file that holds something other than all the work.
+    pub(super) fn write_file(
+        &mut self,
+        file: &Word,
+        args: &Args,
+        write: impl FnOnce(&Session, &mut dyn Write, &mut Notes) -> Result<()>,
+    ) -> Result<()> {
+        let writing = args.writing(Writing::Other);
+
+        self.own_files
+            .write(&file.path(), writing, |out| {
+                write(&self.session, out, &mut self.notes)
+            })
+            .map_err(|error| file.blame(error))
     }
 }

@@ -1,7 +1,7 @@
 //! The one way to run a line.
 
-use super::words;
-use super::{Args, Command, Context, Mode, Outcome, Reply, catalogue, cautions, formulas, options};
+use super::{Args, Command, Context, Mode, Opt, Outcome, Reply};
+use super::{catalogue, cautions, formulas, help, options, words};
 use crate::base::{Result, interrupt};
 
 /// Shows replies: on a terminal, in a pipe, on the view's bottom line, or not at all.
@@ -69,11 +69,18 @@ fn run(line: &str, context: &mut Context) -> Result<Reply> {
         return Err(catalogue::unknown(&name.text).at(name.span()));
     };
 
-    // To the contest's commands, `--x` is a value like any other.
+    // To the contest's commands, `--x` is a value like any other. None takes a value alone.
     if !command.name.starts_with(':') {
+        if matches!(arguments, [only] if only.text == Opt::HELP.name) {
+            return help::explain(context, command);
+        }
         return (command.run)(context, &mut Args::new(command, line, arguments, &[]));
     }
 
     let (arguments, options) = options::separate(command, arguments)?;
-    (command.run)(context, &mut Args::new(command, line, &arguments, &options))
+    let mut args = Args::new(command, line, &arguments, &options);
+    if args.has(&Opt::HELP) {
+        return help::explain(context, command);
+    }
+    (command.run)(context, &mut args)
 }

@@ -4,7 +4,6 @@ use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Word
 use crate::base::{Cell, Range, Result};
 use crate::formats::extension;
 use crate::formats::table::{self, Export, ExportFormat, FlatOptions, MergedValue, Values};
-use crate::store::Writing;
 
 const FORMATS: Choices<ExportFormat> = Choices(&[
     ("xlsx", ExportFormat::Xlsx),
@@ -47,8 +46,7 @@ const VALUES: Opt = Opt {
     help: "write 12.5% (default), or 0.125",
 };
 const BOM: Opt = Opt::flag("--bom", "start with a byte order mark, for Excel");
-const ALLOW_FORMULAS: Opt = Opt::flag("--allow-formulas", "put no ' before values such as =1+1");
-const FLAT_ONLY: &[Opt] = &[RANGE, MERGED, HEADER_ROWS, VALUES, BOM, ALLOW_FORMULAS];
+const FLAT_ONLY: &[Opt] = &[RANGE, MERGED, HEADER_ROWS, VALUES, BOM, Opt::ALLOW_FORMULAS];
 
 pub(super) const EXPORT: Command = Command {
     name: ":export",
@@ -62,7 +60,7 @@ pub(super) const EXPORT: Command = Command {
         HEADER_ROWS,
         VALUES,
         BOM,
-        ALLOW_FORMULAS,
+        Opt::ALLOW_FORMULAS,
     ],
     summary: "write xlsx, HTML, CSV, TSV, md or JSON",
     details: "xlsx, html and json hold every sheet with its merges. csv, tsv and md hold this \
@@ -86,6 +84,7 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     };
 
     note_stale(context, export);
+    note_if_empty(context);
 
     if file.text == "-" {
         if format == ExportFormat::Xlsx && context.mode.screen.is_some() {
@@ -96,16 +95,10 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         }));
     }
 
-    let path = file.path();
-    let book = context.session.book();
-    let written = context
-        .own_files
-        .write(&path, args.writing(Writing::Other), |out| {
-            table::write(book, export, out, &mut context.notes)
-        });
-    written.map_err(|error| file.blame(error))?;
-
-    Ok(context.feedback(|| format!("Exported {}", path.display())))
+    context.write_file(file, args, |session, out, notes| {
+        table::write(session.book(), export, out, notes)
+    })?;
+    Ok(context.feedback(|| format!("Exported {}", file.path().display())))
 }
 
 fn note_stale(context: &mut Context, export: Export) {
@@ -120,6 +113,23 @@ fn note_stale(context: &mut Context, export: Export) {
     for sheet in sheets {
         let range = export.flat.range.unwrap_or(Range::up_to(Cell::LAST));
         formulas::note_stale_in(context, sheet, range);
+    }
+}
+
+/// Whoever exports an empty sheet beside a grid or a graph most likely means that.
+fn note_if_empty(context: &mut Context) {
+    if !context.session.sheet().is_empty() {
+        return;
+    }
+
+    let document = context.session.document();
+    if document.grid.is_some() {
+        let note = "the sheet is empty; :walls --write FILE writes the grid";
+        context.notes.push(note.to_owned());
+    }
+    if document.graph.is_some() {
+        let note = "the sheet is empty; :route --write FILE writes the graph";
+        context.notes.push(note.to_owned());
     }
 }
 
@@ -156,6 +166,6 @@ fn flat_options(args: &Args, bounds: Bounds) -> Result<FlatOptions> {
         header_rows,
         values: values.unwrap_or(Values::Shown),
         byte_order_mark: args.has(&BOM),
-        allow_formulas: args.has(&ALLOW_FORMULAS),
+        allow_formulas: args.has(&Opt::ALLOW_FORMULAS),
     })
 }

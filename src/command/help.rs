@@ -14,6 +14,11 @@ const PAGE: Screen = Screen {
     colour: false,
 };
 const LEGEND: &str = "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help COMMAND explains one.";
+/// Those with which a newcomer starts.
+const FIRST_COMMANDS: &[&str] = &[
+    "UPDATE", "MERGE", "UNMERGE", "PRINT", ":open", ":view", ":save", ":walls", ":route",
+];
+const NAME_WIDTH: usize = 20;
 
 pub(super) const HELP: Command = Command {
     name: ":help",
@@ -28,28 +33,38 @@ pub(super) const HELP: Command = Command {
 fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let name = args.optional();
     args.end()?;
-    let screen = context.mode.screen.unwrap_or(PAGE);
 
     let Some(name) = name else {
+        let screen = context.mode.screen.unwrap_or(PAGE);
         return Ok(Reply::drawing(overview(screen)?));
     };
     let with_colon = format!(":{}", name.text);
     match catalogue::find(&name.text).or(catalogue::find(&with_colon)) {
-        Some(command) => Ok(Reply::drawing(explanation(command, screen)?)),
+        Some(command) => explain(context, command),
         None => Err(name.blame(catalogue::unknown(&name.text))),
     }
 }
 
-/// Every command; or, where that would scroll away, the first topic in full and the rest by name.
+/// Every command; or, where that would scroll away, the first few in short and all by name.
 fn overview(screen: Screen) -> Result<Vec<Line>> {
     let legend = screen.wrapped(LEGEND, Style::PLAIN);
-    let mut lines = command_list(catalogue::all(), screen)?;
+    let rows = catalogue::all()
+        .map(|command| vec![command.usage().join("\n"), command.summary.to_owned()]);
+    let mut lines = list::whole(&["Command", "What it does"], rows, Some(screen))?;
 
     if lines.len() + legend.len() > screen.height {
-        lines = command_list(TOPICS[0].commands, screen)?;
-        for topic in &TOPICS[1..] {
+        lines.clear();
+        for command in FIRST_COMMANDS
+            .iter()
+            .filter_map(|name| catalogue::find(name))
+        {
+            lines.extend(entry(&command.usage()[0], command.summary, screen));
+        }
+
+        lines.push(Line::default());
+        for topic in TOPICS {
             let names = topic.commands.iter().map(|command| command.name).join(" ");
-            lines.extend(screen.wrapped(&format!("{:17}{names}", topic.name), Style::PLAIN));
+            lines.extend(entry(topic.name, &names, screen));
         }
     }
 
@@ -57,30 +72,26 @@ fn overview(screen: Screen) -> Result<Vec<Line>> {
     Ok(lines)
 }
 
-fn command_list<'a>(
-    commands: impl IntoIterator<Item = &'a Command>,
-    screen: Screen,
-) -> Result<Vec<Line>> {
-    let rows = commands
-        .into_iter()
-        .map(|command| vec![command.usage().join("\n"), command.summary.to_owned()]);
-
-    list::whole(&["Command", "What it does"], rows, Some(screen))
+fn entry(name: &str, text: &str, screen: Screen) -> Vec<Line> {
+    let line = Line::styled(format!("{name:NAME_WIDTH$} "), Style::BOLD).and(text, Style::PLAIN);
+    line.wrapped(
+        screen.width.max(2 * NAME_WIDTH),
+        &" ".repeat(NAME_WIDTH + 1),
+    )
 }
 
-fn explanation(command: &Command, screen: Screen) -> Result<Vec<Line>> {
+pub(super) fn explain(context: &Context, command: &Command) -> Result<Reply> {
+    let screen = context.mode.screen.unwrap_or(PAGE);
     let mut lines = screen.wrapped(&command.usage().join("\n"), Style::BOLD);
 
     let (initial, rest) = command.summary.split_at(1);
     let prose = format!("{}{rest}. {}", initial.to_uppercase(), command.details);
     lines.extend(screen.wrapped(prose.trim_end(), Style::PLAIN));
 
-    if !command.options.is_empty() {
-        let options = command.options.iter();
-        let rows = options.map(|option| vec![option.usage(), option.help.to_owned()]);
-        lines.extend(list::whole(&["Option", "Meaning"], rows, Some(screen))?);
+    for option in command.options {
+        lines.extend(entry(&format!("  {}", option.usage()), option.help, screen));
     }
 
     lines.extend(screen.wrapped(&format!("Example: {}", command.example), Style::PLAIN));
-    Ok(lines)
+    Ok(Reply::drawing(lines))
 }

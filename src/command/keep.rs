@@ -2,9 +2,8 @@
 
 use super::{Args, Command, Context, Opt, Parameter, Reply, words};
 use crate::base::phrase::counted;
-use crate::base::{Cell, Result, Size, bail, text};
+use crate::base::{Result, Size, bail, text};
 use crate::session::{Replay, Session, StepSummary};
-use crate::store::Writing;
 
 pub(super) const UNDO: Command = Command {
     name: ":undo",
@@ -37,9 +36,8 @@ fn undo_or_redo(
     args.end()?;
 
     let last_step = action(&mut context.session, count as usize)?;
-    let near = last_step.cell.unwrap_or(Cell::A1);
 
-    Ok(context.feedback_near(Some(near), || match count {
+    Ok(context.feedback_near(last_step.cell, || match count {
         1 => format!("{done} {}", text::cut(last_step.line.trim(), 60)),
         _ => format!("{done} {}", counted(count, "step")),
     }))
@@ -67,12 +65,11 @@ fn history(context: &mut Context, args: &mut Args) -> Result<Reply> {
         _ => return Ok(Reply::text(script)),
     };
 
-    context
-        .own_files
-        .write(&file.path(), args.writing(Writing::Other), |out| {
-            Ok(out.write_all(script.as_bytes())?)
-        })
-        .map_err(|error| file.blame(error))?;
+    context.write_file(
+        file,
+        args,
+        |_, out, _| Ok(out.write_all(script.as_bytes())?),
+    )?;
 
     let lines = counted(script.lines().count(), "line");
     Ok(context.feedback(|| format!("Wrote {lines} to {}", file.text)))

@@ -27,6 +27,7 @@ mod route;
 mod save;
 mod sheets;
 mod shell;
+mod status;
 mod walls;
 
 use args::Args;

@@ -113,14 +113,15 @@ fn delimiter(word: &Word) -> Result<u8> {
 
 fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
     // Taken before reading, so that a change made meanwhile is noticed when saving.
-    let stamp = input.path.as_deref().and_then(Stamp::of);
-    let document = cells::read(input)?;
+    let stamp = input.path().and_then(Stamp::of);
+    let mut document = cells::read(input)?;
+    document.book.file_name = Some(input.name.clone());
 
     context.set_work_aside();
     replace_document(context, document);
 
-    if let Some(path) = &input.path {
-        context.session.mark_saved(Some(path.clone()));
+    if let Some(path) = input.path() {
+        context.session.mark_saved(Some(path.into()));
         if let Some(stamp) = stamp {
             context.own_files.adopt(path, stamp, Writing::Other);
         }
@@ -129,17 +130,18 @@ fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
 }
 
 fn open_table(context: &mut Context, input: &Input, format: ImportFormat) -> Result<()> {
-    let stamp = input.path.as_deref().and_then(Stamp::of);
-    let book = table::read(input, format, &mut context.notes)?;
+    let stamp = input.path().and_then(Stamp::of);
+    let mut book = table::read(input, format, &mut context.notes)?;
+    book.file_name = Some(input.name.clone());
     let can_be_saved_into = book.source.is_some();
 
     context.set_work_aside();
     replace_book(context, book);
 
-    match (&input.path, stamp) {
+    match (input.path(), stamp) {
         (Some(path), Some(stamp)) if can_be_saved_into && save::is_workbook_name(path) => {
             context.own_files.adopt(path, stamp, Writing::Saving);
-            context.session.mark_saved(Some(path.clone()));
+            context.session.mark_saved(Some(path.into()));
         }
         (Some(_), _) => context.session.mark_saved(None),
         (None, _) => {}
@@ -154,8 +156,12 @@ fn replace_book(context: &mut Context, book: Book) {
 
 pub(super) fn replace_document(context: &mut Context, document: Document) {
     replace_book(context, document.book);
-    context.session.apply(Change::ReplaceGrid(document.grid));
-    context.session.apply(Change::ReplaceGraph(document.graph));
+    context
+        .session
+        .apply(Change::ReplaceGrid(document.grid.map(Box::new)));
+    context
+        .session
+        .apply(Change::ReplaceGraph(document.graph.map(Box::new)));
 }
 
 /// Presents a file that was opened before anyone was watching.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Args, Command, Context, Mode, Opt, Parameter, Presenter, Reply, Rows, execute, open};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Error, ErrorKind, Result, bail, text};
-use crate::book::Document;
+use crate::book::{Document, Loaded};
 use crate::session::Replay;
 use crate::store::{LeftJournal, Recording, StateFolder, Summary};
 
@@ -42,7 +42,10 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
         bail!("there is no set {number}; :recover --list shows {sets}");
     };
 
-    let (document, faults) = restore(journal)?;
+    let (mut document, faults) = restore(journal)?;
+    document.grid.iter_mut().for_each(Loaded::mark_recovered);
+    document.graph.iter_mut().for_each(Loaded::mark_recovered);
+
     if let Some(first) = faults.first() {
         let lines = counted(faults.len(), "damaged line");
         context

@@ -53,6 +53,8 @@ pub(crate) struct Mode {
     /// `None` for plain output.
     pub(crate) screen: Option<Screen>,
     pub(crate) wants_feedback: bool,
+    /// Whether someone at the prompt can give the data for a `-`.
+    pub(crate) can_paste: bool,
 }
 
 impl Reply {

@@ -58,7 +58,10 @@ fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
         })?;
 
     let has_more = document.grid.is_some() || document.graph.is_some();
-    if has_more && matches!(format, SaveFormat::Workbook(_)) {
+    if matches!(format, SaveFormat::Cells) {
+        context.session.mark_grid_saved();
+        context.session.mark_graph_saved();
+    } else if has_more {
         let note =
             "a workbook holds only the sheets; a .cells file also has the grid and the graph";
         context.notes.push(note.to_owned());

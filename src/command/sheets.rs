@@ -1,6 +1,6 @@
 //! Listing, switching, adding, renaming and deleting sheets.
 
-use super::{Args, Command, Context, Opt, Parameter, ParameterKind, Reply, Rows, Word};
+use super::{Args, Command, Context, Opt, Parameter, Reply, Rows, Word};
 use crate::base::phrase::{counted, excerpt, grouped};
 use crate::base::{Axis, Cell, Result, Size, bail, whole_number};
 use crate::book::{Book, Tab};
@@ -77,7 +77,7 @@ const DELETE: Opt = Opt::flag("--delete", "delete this sheet");
 
 pub(super) const SHEET: Command = Command {
     name: ":sheet",
-    forms: &[&[Parameter::new("SHEET", ParameterKind::Sheet).optional()]],
+    forms: &[&[Parameter::SHEET.optional()]],
     options: &[NEW, RENAME, DELETE],
     summary: "switch, add, rename or delete a sheet",
     details: "SHEET is a name or a number; an exact name beats a number. Switching is not a step \
@@ -119,7 +119,7 @@ fn switch(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(context.feedback_near(redraw, || format!("On {}", describe_current(context))))
 }
 
-fn find_sheet(book: &Book, wanted: &Word) -> Result<usize> {
+pub(super) fn find_sheet(book: &Book, wanted: &Word) -> Result<usize> {
     if let Some(position) = book.position_named(&wanted.text) {
         return Ok(position);
     }

@@ -84,6 +84,10 @@ impl Command {
 
 impl Opt {
     pub(super) const FORCE: Self = Self::flag("--force", "replace a file that is already there");
+    pub(super) const ALLOW_FORMULAS: Self =
+        Self::flag("--allow-formulas", "put no ' before values such as =1+1");
+    /// Every command has it.
+    pub(super) const HELP: Self = Self::flag("--help", "explain the command");
     pub(super) const ENCODING: Self = Self {
         name: "--encoding",
         values: &[Parameter::other("ENCODING")],
@@ -133,6 +137,7 @@ impl Parameter {
     pub(super) const VALUE: Self = Self::new("VALUE", ParameterKind::Value);
     pub(super) const ENTRY: Self = Self::new("TEXT", ParameterKind::Entry);
     pub(super) const FILE: Self = Self::new("FILE", ParameterKind::File);
+    pub(super) const SHEET: Self = Self::new("SHEET", ParameterKind::Sheet);
     pub(super) const NAME: Self = Self::other("NAME");
 
     pub(super) const fn new(label: &'static str, kind: ParameterKind) -> Self {

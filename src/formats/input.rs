@@ -1,9 +1,10 @@
-//! A file to read, or standard input.
+//! A file to read, standard input, or a text that stands for a file.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 
 use super::{Reader, encoding};
 use crate::base::{Error, Notes, Result, bail, progress};
@@ -14,10 +15,16 @@ const MOST_BYTES: u64 = 4 << 30;
 pub(crate) struct Input {
     /// As messages call it.
     pub(crate) name: String,
-    /// `None` for standard input.
-    pub(crate) path: Option<PathBuf>,
+    origin: Origin,
     /// `None` leaves it to the byte order mark or a guess.
     pub(crate) encoding: Option<&'static Encoding>,
+}
+
+#[derive(Clone)]
+enum Origin {
+    File(PathBuf),
+    Stdin,
+    Memory(Arc<[u8]>),
 }
 
 impl Input {
@@ -26,15 +33,31 @@ impl Input {
         if path.as_os_str() == "-" {
             return Self {
                 name: "<stdin>".into(),
-                path: None,
+                origin: Origin::Stdin,
                 encoding,
             };
         }
 
         Self {
             name: path.display().to_string(),
-            path: Some(path),
+            origin: Origin::File(path),
             encoding,
+        }
+    }
+
+    /// For what was pasted, or made by the program itself.
+    pub(crate) fn of_text(name: &str, text: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            origin: Origin::Memory(text.as_bytes().into()),
+            encoding: Some(UTF_8),
+        }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            Origin::Stdin | Origin::Memory(_) => None,
         }
     }
 
@@ -57,22 +80,24 @@ impl Input {
 
     /// In bytes; 0 if that is not known.
     pub(crate) fn size(&self) -> u64 {
-        match self.path.as_deref().map(Path::metadata) {
+        match self.path().map(Path::metadata) {
             Some(Ok(metadata)) => metadata.len(),
             _ => 0,
         }
     }
 
     pub(crate) fn open(&self) -> Result<Reader> {
-        let Some(path) = &self.path else {
-            // A progress bar would be drawn over what someone is typing.
-            if io::stdin().is_terminal() {
-                progress::end();
+        match &self.origin {
+            Origin::File(path) => Reader::open(path).map_err(|error| self.blame(error)),
+            Origin::Memory(bytes) => Ok(Reader::of_bytes(bytes.clone())),
+            Origin::Stdin => {
+                // A progress bar would be drawn over what someone is typing.
+                if io::stdin().is_terminal() {
+                    progress::end();
+                }
+                Reader::stdin()
             }
-            return Reader::stdin();
-        };
-
-        Reader::open(path).map_err(|error| self.blame(error))
+        }
     }
 
     /// The whole content as text.

@@ -5,6 +5,7 @@ pub(crate) mod cells;
 mod delimited;
 pub(crate) mod encoding;
 mod foreign;
+mod formula_guard;
 pub(crate) mod graph;
 pub(crate) mod grid;
 mod input;

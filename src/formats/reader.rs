@@ -1,17 +1,23 @@
 //! Bytes from a file, a pipe or a keyboard, in a way that Ctrl-C can stop while they are awaited.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::base::{Result, interrupt};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
 pub(crate) struct Reader {
-    file: File,
-    /// Whether it is no ordinary file, so that a read may have to wait.
-    may_block: bool,
+    source: Source,
+}
+
+enum Source {
+    File(File),
+    /// No ordinary file, so that a read may have to wait.
+    Stream(File),
+    Memory(Cursor<Arc<[u8]>>),
 }
 
 impl Reader {
@@ -41,9 +47,17 @@ impl Reader {
     fn new(file: File) -> Self {
         let is_ordinary = file.metadata().is_ok_and(|metadata| metadata.is_file());
 
+        let source = if is_ordinary {
+            Source::File(file)
+        } else {
+            Source::Stream(file)
+        };
+        Self { source }
+    }
+
+    pub(super) fn of_bytes(bytes: Arc<[u8]>) -> Self {
         Self {
-            file,
-            may_block: !is_ordinary,
+            source: Source::Memory(Cursor::new(bytes)),
         }
     }
 
@@ -53,11 +67,13 @@ impl Reader {
 
         loop {
             interrupt::check()?;
-            if self.may_block && !becomes_readable(&self.file) {
-                continue;
-            }
 
-            match self.file.read(buffer) {
+            let result = match &mut self.source {
+                Source::Stream(file) if !becomes_readable(file) => continue,
+                Source::Stream(file) | Source::File(file) => file.read(buffer),
+                Source::Memory(bytes) => bytes.read(buffer),
+            };
+            match result {
                 Err(error) if matches!(error.kind(), Interrupted | WouldBlock) => {}
                 result => return Ok(result?),
             }
@@ -66,9 +82,9 @@ impl Reader {
 
     /// Appends bytes until there are at least so many, or no more come. Returns false at the end.
     pub(super) fn fill(&mut self, bytes: &mut Vec<u8>, wanted: usize) -> Result<bool> {
-        if !self.may_block {
+        if let Source::File(file) = &self.source {
             let lacking = wanted.saturating_sub(bytes.len());
-            let count = self.file.by_ref().take(lacking as u64).read_to_end(bytes)?;
+            let count = file.take(lacking as u64).read_to_end(bytes)?;
             return Ok(count == lacking);
         }
 

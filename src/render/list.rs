@@ -25,13 +25,18 @@ pub(crate) fn whole(
     Ok(draw(table, screen))
 }
 
+/// With a line to spare for what is left out.
+pub(crate) fn rows_fitting(screen: Screen) -> usize {
+    screen.less(FRAME_LINES + 1).height.max(1)
+}
+
 /// As many rows as fit at a line each, and a count of the others.
 pub(crate) fn fitted(
     headings: &[impl AsRef<str>],
     mut rows: impl ExactSizeIterator<Item = Vec<String>>,
     screen: Screen,
 ) -> Vec<Line> {
-    let room = screen.less(FRAME_LINES + 1).height.max(1);
+    let room = rows_fitting(screen);
 
     let mut table = new_table(headings);
     for mut cells in rows.by_ref().take(room) {

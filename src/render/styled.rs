@@ -1,5 +1,7 @@
 //! Styled text as data; it becomes escape sequences last, and only where colour is wanted.
 
+use std::ops::Range;
+
 use crossterm::style::{Attribute, Color, ContentStyle};
 
 use crate::base::text;
@@ -128,6 +130,38 @@ impl Line {
             self.push("…", Style::DIM);
         }
         self
+    }
+
+    /// Broken between words, with all lines but the first indented.
+    pub(crate) fn wrapped(&self, width: usize, indent: &str) -> Vec<Self> {
+        let mut lines = Vec::new();
+        let mut line = Self::default();
+        let mut start = 0;
+
+        loop {
+            let (part, rest) = text::break_line(&self.text[start..], width - line.text.len());
+            line.append(self, start..start + part.len());
+            lines.push(line);
+
+            if rest.is_empty() {
+                return lines;
+            }
+            start = self.text.len() - rest.len();
+            line = Self::plain(indent);
+        }
+    }
+
+    /// Adds some bytes of another line, in their styles.
+    pub(crate) fn append(&mut self, other: &Self, bytes: Range<usize>) {
+        let mut start = bytes.start;
+
+        for run in &other.runs {
+            let end = run.end.min(bytes.end);
+            if start < end {
+                self.push(&other.text[start..end], run.style);
+                start = end;
+            }
+        }
     }
 
     /// What is left under `NO_COLOR`: bold, dim, reverse and the like.

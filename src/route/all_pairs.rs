@@ -26,7 +26,18 @@ impl Graph {
 
         let nodes = counted(self.nodes().len(), "node");
         let message = format!("{nodes} are past the limit of 20,000 for the whole table");
-        Err(Error::new(message).with_hint("load it with --quiet, then ask :path FROM TO"))
+        Err(Error::new(message)
+            .with_hint("load it with --quiet, then ask :path FROM TO or :route --from NODE"))
+    }
+
+    /// After an edit it is the old table of the next.
+    pub(super) fn kept_hop_table(&self) -> Result<&HopTable> {
+        if let Some(table) = self.kept_hops.get() {
+            return Ok(table);
+        }
+
+        let table = self.hop_table()?;
+        Ok(self.kept_hops.get_or_init(|| table))
     }
 
     pub(crate) fn hop_table(&self) -> Result<HopTable> {

@@ -17,8 +17,53 @@ pub(crate) struct Tree {
     hops: Vec<Node>,
 }
 
+/// The shortest paths from a source to every node.
+pub(crate) struct Routes {
+    /// Its hops are those next to the root.
+    tree: Tree,
+}
+
+/// The start of a shortest path, and its length.
+#[derive(Clone, Copy)]
+pub(crate) struct Route {
+    pub(crate) hop: Node,
+    pub(crate) distance: Weight,
+}
+
+impl Routes {
+    pub(super) fn find(adjacency: &Adjacency<Key>, source: Node) -> Result<Self> {
+        let first_hop = |node, next, hops: &[Node]| {
+            if node == source {
+                next
+            } else {
+                hops[node as usize]
+            }
+        };
+
+        let tree = Tree::search(adjacency, source, first_hop)?;
+        Ok(Self { tree })
+    }
+
+    /// `None` for the source itself, and where there is no path.
+    pub(crate) fn to(&self, target: Node) -> Option<Route> {
+        Some(Route {
+            hop: self.tree.hop(target)?,
+            distance: self.tree.distance(target)?,
+        })
+    }
+}
+
 impl Tree {
     pub(super) fn grow(adjacency: &Adjacency<Key>, root: Node) -> Result<Self> {
+        Self::search(adjacency, root, |node, _, _| node)
+    }
+
+    /// `hop_of` gives the hop for a path that goes on from one node to the next; the least wins.
+    fn search(
+        adjacency: &Adjacency<Key>,
+        root: Node,
+        hop_of: impl Fn(Node, Node, &[Node]) -> Node,
+    ) -> Result<Self> {
         let mut keys = vec![UNREACHED; adjacency.node_count()];
         let mut hops = vec![0; adjacency.node_count()];
         let mut frontier = BinaryHeap::from([Reverse((0, root))]);
@@ -34,14 +79,13 @@ impl Tree {
             for (next, arc) in adjacency.arcs(node) {
                 let offered = key + arc;
                 let known = &mut keys[next as usize];
-                let hop = &mut hops[next as usize];
 
                 if offered < *known {
                     *known = offered;
-                    *hop = node;
+                    hops[next as usize] = hop_of(node, next, &hops);
                     frontier.push(Reverse((offered, next)));
                 } else if offered == *known {
-                    *hop = node.min(*hop);
+                    hops[next as usize] = hop_of(node, next, &hops).min(hops[next as usize]);
                 }
             }
         }

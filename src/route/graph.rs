@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::adjacency::Adjacency;
 use super::weight::Unit;
-use super::{Decimal, Key, Node, Nodes, Tree, Weight};
+use super::{Decimal, HopTable, Key, Node, Nodes, Routes, Tree, Weight};
 use crate::base::{Result, bail};
 
 const MAX_NODES: usize = 25_000_000;
@@ -19,7 +19,7 @@ pub(crate) struct Edge<W = Weight> {
 }
 
 impl<W> Edge<W> {
-    pub(super) fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self {
             from: self.to,
             to: self.from,
@@ -37,11 +37,12 @@ pub(crate) enum Quantity {
 
 pub(crate) struct Graph {
     nodes: Nodes,
-    edges: Vec<Edge>,
+    pub(super) edges: Vec<Edge>,
     directed: bool,
-    unit: Unit,
+    pub(super) unit: Unit,
     outgoing: OnceLock<Adjacency<Key>>,
     incoming: OnceLock<Adjacency<Key>>,
+    pub(super) kept_hops: OnceLock<HopTable>,
 }
 
 impl Graph {
@@ -49,9 +50,7 @@ impl Graph {
         Self::check_size(nodes.len(), edges.len())?;
         edges.retain(|edge| edge.from != edge.to);
 
-        // The key of the longest walk that is ever added up must fit.
-        let heaviest = Key::MAX / 4 / (nodes.len() as Key + 1).pow(2);
-        let unit = Unit::fitting(edges.iter().map(|edge| edge.weight), heaviest);
+        let unit = Unit::fitting(edges.iter().map(|edge| edge.weight), heaviest(&nodes));
         let scaled = edges.into_iter().map(|edge| Edge {
             from: edge.from,
             to: edge.to,
@@ -65,6 +64,7 @@ impl Graph {
             unit,
             outgoing: OnceLock::new(),
             incoming: OnceLock::new(),
+            kept_hops: OnceLock::new(),
         })
     }
 
@@ -112,6 +112,18 @@ impl Graph {
         edges
     }
 
+    /// The nodes to which a node's edges lead, in order, each with its lightest weight.
+    pub(crate) fn neighbours(&self, node: Node) -> Vec<(Node, Weight)> {
+        let arcs = self.outgoing().arcs(node);
+        let mut neighbours: Vec<(Node, Weight)> = arcs
+            .map(|(next, key)| (next, key / self.nodes.len() as Key))
+            .collect();
+
+        neighbours.sort_unstable();
+        neighbours.dedup_by_key(|&mut (next, _)| next);
+        neighbours
+    }
+
     /// A weight or a distance as the number that it stands for.
     pub(crate) fn decimal(&self, weight: Weight) -> Decimal {
         Decimal::new(weight, self.unit.exponent)
@@ -125,6 +137,11 @@ impl Graph {
     /// The shortest paths from `source` to every node; its hops lead back to `source`.
     pub(crate) fn tree_from(&self, source: Node) -> Result<Tree> {
         Tree::grow(self.outgoing(), source)
+    }
+
+    /// Likewise, with the first hop of each.
+    pub(crate) fn routes_from(&self, source: Node) -> Result<Routes> {
+        Routes::find(self.outgoing(), source)
     }
 
     /// What a table says of the way from `source` to the root of `tree`.
@@ -177,7 +194,15 @@ impl Graph {
             unit: self.unit,
             outgoing: OnceLock::new(),
             incoming: OnceLock::new(),
+            kept_hops: OnceLock::new(),
         }
+    }
+
+    /// For when the edges have changed.
+    pub(super) fn forget_findings(&mut self) {
+        self.outgoing.take();
+        self.incoming.take();
+        self.kept_hops.take();
     }
 
     fn arcs(&self) -> impl Iterator<Item = Edge<Key>> + Clone {
@@ -187,4 +212,19 @@ impl Graph {
             weight: self.key(edge),
         })
     }
+}
+
+/// A graph is only copied to be edited, so what was found out about it is left behind.
+impl Clone for Graph {
+    fn clone(&self) -> Self {
+        Self {
+            nodes: self.nodes.clone(),
+            ..self.with_edges(self.edges.clone())
+        }
+    }
+}
+
+/// The key of the longest walk that is ever added up must fit.
+pub(super) fn heaviest(nodes: &Nodes) -> Weight {
+    Key::MAX / 4 / (nodes.len() as Key + 1).pow(2)
 }

@@ -16,6 +16,14 @@ pub(crate) struct HopTable {
     pub(super) blocks: Vec<Block>,
 }
 
+/// Counts of ordered pairs.
+#[derive(Default)]
+pub(crate) struct HopChanges {
+    /// All whose hop differs, among them those that no longer have a path.
+    pub(crate) changed: usize,
+    pub(crate) cut_off: usize,
+}
+
 pub(super) fn blank_block(node_count: usize) -> Block {
     vec![[NO_HOP; LANES]; node_count]
 }
@@ -26,6 +34,19 @@ impl HopTable {
         Self {
             blocks: vec![blank_block(node_count); node_count.div_ceil(LANES)],
         }
+    }
+
+    /// How another table for the same nodes differs from this one.
+    pub(super) fn changes_to(&self, new: &Self) -> HopChanges {
+        let mut counts = HopChanges::default();
+
+        for (old, new) in self.blocks.iter().zip(&new.blocks) {
+            for (&old, &new) in old.as_flattened().iter().zip(new.as_flattened()) {
+                counts.changed += usize::from(old != new);
+                counts.cut_off += usize::from(old != new && new == NO_HOP);
+            }
+        }
+        counts
     }
 
     /// `None` on the diagonal and where there is no path.

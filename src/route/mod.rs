@@ -6,7 +6,9 @@
 
 mod adjacency;
 mod all_pairs;
+mod comparison;
 mod dijkstra;
+mod edit;
 mod graph;
 mod hop_table;
 mod nodes;
@@ -17,7 +19,9 @@ mod tests;
 mod verify;
 mod weight;
 
-pub(crate) use dijkstra::Tree;
+pub(crate) use comparison::{Comparison, RouteChange};
+pub(crate) use dijkstra::{Route, Routes, Tree};
+pub(crate) use edit::GraphEdit;
 pub(crate) use graph::{Edge, Graph, Quantity};
 pub(crate) use hop_table::HopTable;
 pub(crate) use nodes::Nodes;

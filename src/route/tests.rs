@@ -155,6 +155,57 @@ fn check_lanes<L: Lane>(case: &Case, best: &Ways, promised: Weight) {
 }
 
 proptest! {
+    #![proptest_config(crate::testing::seeded(60))]
+
+    #[test]
+    fn routes_from_one_source_follow_the_tie_rule(case in cases(20)) {
+        let graph = case.graph();
+
+        for (source, ways) in (0..).zip(case.best_ways()) {
+            let routes = graph.routes_from(source).unwrap();
+
+            for (target, way) in (0..).zip(ways) {
+                let found = routes.to(target).map(|route| (route.hop, route.distance));
+                prop_assert_eq!(found, way.map(|way| (way.hop, way.distance)));
+            }
+        }
+    }
+
+    #[test]
+    fn an_edit_moves_the_routes_that_it_is_said_to(
+        case in cases(12),
+        ends: [sample::Index; 2],
+        weight in proptest::option::of(0..4_u128),
+    ) {
+        let [from, to] = ends.map(|end| end.index(case.nodes) as Node);
+        prop_assume!(from != to);
+
+        let mut edited = case.clone();
+        edited.edges.retain(|edge| {
+            (edge.from, edge.to) != (from, to) && (case.directed || (edge.to, edge.from) != (from, to))
+        });
+        edited.edges.extend(weight.map(|weight| Edge { from, to, weight }));
+        let [before, after] = [&case, &edited].map(Case::best_ways);
+
+        let mut graph = case.graph();
+        let inverse = graph.apply(GraphEdit::Set(Edge { from, to, weight }));
+        let comparison = Comparison::new(case.graph().into(), graph.clone().into());
+
+        let hop = |way: Option<Way>| way.map(|way| way.hop);
+        let moved = case.pairs().filter(|&(a, b)| hop(before[a][b]) != hop(after[a][b]));
+        prop_assert_eq!(comparison.count_hops().unwrap().changed, moved.count());
+
+        let route = |way: Option<Way>| way.map(|way| (way.hop, way.distance));
+        let expected = case.pairs().filter(|&(a, b)| route(before[a][b]) != route(after[a][b]));
+        let found = graph.nodes().all().flat_map(|source| comparison.changes_from(source).unwrap());
+        prop_assert!(found.map(|change| (change.source as usize, change.target as usize)).eq(expected));
+
+        graph.apply(inverse);
+        assert_hops(&graph.hop_table().unwrap(), &before);
+    }
+}
+
+proptest! {
     #![proptest_config(crate::testing::seeded(120))]
 
     #[test]

@@ -109,7 +109,7 @@ impl Decimal {
         }
     }
 
-    fn is_whole_in_units_of(self, exponent: i32) -> bool {
+    pub(super) fn is_whole_in_units_of(self, exponent: i32) -> bool {
         if self.is_cut {
             return false;
         }
@@ -121,6 +121,14 @@ impl Decimal {
 
         let power = 10_u128.checked_pow(dropped_digits.unsigned_abs());
         power.is_some_and(|power| self.digits.is_multiple_of(power))
+    }
+}
+
+/// By value, so that 0.50 equals 0.5.
+impl PartialEq for Decimal {
+    fn eq(&self, other: &Self) -> bool {
+        let exponent = self.exponent.min(other.exponent).into();
+        self.in_units_of(exponent) == other.in_units_of(exponent)
     }
 }
 

@@ -25,6 +25,7 @@ impl Presenter for Printer {
         Mode {
             screen: self.screen,
             wants_feedback: self.is_typed || self.traces,
+            can_paste: self.is_typed,
         }
     }
 
@@ -134,7 +135,8 @@ impl Printer {
         if self.traces {
             return self.output.write_line(&message);
         }
-        self.output.tell([Line::plain(message)]);
+        self.output
+            .tell(report::wrapped(Line::plain(message), self.screen));
         Ok(())
     }
 

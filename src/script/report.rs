@@ -4,29 +4,26 @@ use super::{Place, Script};
 use crate::base::{Error, Span, text};
 use crate::render::{Line, Screen, Style};
 
-const NOTE_LABEL: &str = "note: ";
-const NARROWEST_NOTE: usize = 20;
+const NARROWEST_MESSAGE: usize = 20;
 const INDENT: &str = "  ";
 /// How much of a long line is shown where there is no screen to fit.
 const PLAIN_WIDTH: usize = 120;
 
-/// On a screen it is wrapped between words.
 pub(super) fn note(note: &str, screen: Option<Screen>) -> Vec<Line> {
-    let room = match screen {
-        Some(screen) => screen
-            .width
-            .saturating_sub(NOTE_LABEL.len())
-            .max(NARROWEST_NOTE),
-        None => usize::MAX,
-    };
+    remark("note: ", note, screen)
+}
 
-    let mut lines = Vec::new();
-    for part in text::wrap(&text::one_line(note), room) {
-        let label = if lines.is_empty() { NOTE_LABEL } else { "" };
-        let padded = format!("{label:width$}", width = NOTE_LABEL.len());
-        lines.push(Line::styled(padded, Style::NOTE).and(part, Style::PLAIN));
+fn remark(label: &str, remark: &str, screen: Option<Screen>) -> Vec<Line> {
+    let line = Line::styled(label, Style::NOTE).and(text::one_line(remark), Style::PLAIN);
+    wrapped(line, screen)
+}
+
+/// On a screen a message is broken between words.
+pub(super) fn wrapped(message: Line, screen: Option<Screen>) -> Vec<Line> {
+    match screen {
+        Some(screen) => message.wrapped(screen.width.max(NARROWEST_MESSAGE), INDENT),
+        None => vec![message],
     }
-    lines
 }
 
 /// The message, the script's current line with a caret under the cause, and any hint.
@@ -60,10 +57,10 @@ pub(super) fn error(error: &Error, script: Option<&Script>, screen: Option<Scree
     message.push("error: ", Style::ERROR);
     message.push(&text::one_line(&error.to_string()), Style::PLAIN);
 
-    let mut lines = vec![message];
+    let mut lines = wrapped(message, screen);
     lines.extend(pointer);
     if let Some(hint) = error.hint() {
-        lines.push(Line::styled("hint: ", Style::NOTE).and(text::one_line(hint), Style::PLAIN));
+        lines.extend(remark("hint: ", hint, screen));
     }
     lines
 }

@@ -17,6 +17,7 @@ pub(crate) enum Stop {
     Failed,
     Interrupted,
     ClosedPipe,
+    NeedsPaste,
 }
 
 pub(crate) type Flow = Result<(), Stop>;
@@ -184,6 +185,7 @@ impl Runner {
         match error.kind() {
             ErrorKind::ClosedPipe => return Err(Stop::ClosedPipe),
             ErrorKind::Interrupted => return Err(Stop::Interrupted),
+            ErrorKind::NeedsPaste => return Err(Stop::NeedsPaste),
             ErrorKind::Failed => {}
         }
 

@@ -3,11 +3,11 @@
 use std::mem;
 use std::sync::Arc;
 
-use crate::book::{Book, Document, SheetId, Tab};
+use crate::book::{Book, Document, Edition, Loaded, SheetId, Tab};
 use crate::formula::Move;
-use crate::route::Graph;
+use crate::route::{Graph, GraphEdit};
 use crate::sheet::{Edit, Text};
-use crate::walls::Grid;
+use crate::walls::{Flips, Grid};
 
 /// The large ones are boxed, because one command can make millions of the first.
 pub(crate) enum Change {
@@ -21,8 +21,11 @@ pub(crate) enum Change {
     },
     RemoveSheet(SheetId),
     ReplaceBook(Box<Book>),
-    ReplaceGrid(Option<Arc<Grid>>),
-    ReplaceGraph(Option<Arc<Graph>>),
+    ReplaceGrid(Option<Box<Loaded<Grid>>>),
+    ReplaceGraph(Option<Box<Loaded<Graph>>>),
+    /// These two also have the edition that they lead to.
+    EditGrid(Box<Flips>, Edition),
+    EditGraph(Box<GraphEdit>, Edition),
 }
 
 impl Change {
@@ -49,11 +52,24 @@ impl Change {
                 mem::swap(book, &mut other);
                 Self::ReplaceBook(other)
             }
-            Self::ReplaceGrid(grid) => Self::ReplaceGrid(mem::replace(&mut document.grid, grid)),
-            Self::ReplaceGraph(graph) => {
-                Self::ReplaceGraph(mem::replace(&mut document.graph, graph))
+            Self::ReplaceGrid(grid) => Self::ReplaceGrid(replace(&mut document.grid, grid)),
+            Self::ReplaceGraph(graph) => Self::ReplaceGraph(replace(&mut document.graph, graph)),
+            Self::EditGrid(flips, mut edition) => {
+                revise(&mut document.grid, &mut edition).flip(&flips);
+                Self::EditGrid(flips, edition)
+            }
+            Self::EditGraph(edit, mut edition) => {
+                let inverse = revise(&mut document.graph, &mut edition).apply(*edit);
+                Self::EditGraph(Box::new(inverse), edition)
             }
         }
+    }
+
+    pub(super) fn is_of_grid_or_graph(&self) -> bool {
+        matches!(
+            self,
+            Self::ReplaceGrid(_) | Self::ReplaceGraph(_) | Self::EditGrid(..) | Self::EditGraph(..)
+        )
     }
 
     /// Roughly the memory that it takes, with all that it keeps alive.
@@ -63,12 +79,28 @@ impl Change {
             Self::RenameSheet(_, name) => name.len(),
             Self::InsertSheet { tab, .. } => tab.sheet.heap_bytes(),
             Self::ReplaceBook(book) => book.heap_bytes(),
-            Self::ReplaceGrid(Some(grid)) => grid.heap_bytes(),
-            Self::ReplaceGraph(Some(graph)) => graph.heap_bytes(),
+            Self::ReplaceGrid(Some(grid)) => grid.current.heap_bytes(),
+            Self::ReplaceGraph(Some(graph)) => graph.current.heap_bytes(),
+            Self::EditGrid(flips, _) => flips.heap_bytes(),
+            Self::EditGraph(edit, _) => edit.heap_bytes(),
             _ => 0,
         };
         size_of::<Self>() + kept_alive
     }
+}
+
+fn replace<T>(slot: &mut Option<T>, new: Option<Box<T>>) -> Option<Box<T>> {
+    mem::replace(slot, new.map(|new| *new)).map(Box::new)
+}
+
+/// Swaps the editions, and lends what is to be edited.
+fn revise<'a, T: Clone>(loaded: &'a mut Option<Loaded<T>>, edition: &mut Edition) -> &'a mut T {
+    let loaded = loaded
+        .as_mut()
+        .expect("an edit only applies to what is loaded");
+
+    mem::swap(&mut loaded.edition, edition);
+    Arc::make_mut(&mut loaded.current)
 }
 
 /// Returns the move that it took off, if any.

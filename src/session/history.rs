@@ -29,6 +29,8 @@ pub(crate) enum Replay {
 /// A command that changed something.
 pub(crate) struct Step {
     pub(crate) revision: Revision,
+    /// That of the last step, up to this one, which changed the sheets.
+    pub(super) book_revision: Revision,
     pub(crate) line: Text,
     pub(crate) replay: Replay,
     /// Of the sheet on which the command was given.

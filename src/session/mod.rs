@@ -17,8 +17,10 @@ pub(crate) use history::{Replay, Revision, Step};
 
 use crate::base::phrase::counted;
 use crate::base::{Cell, Result, Size, bail};
-use crate::book::{Book, Document, SheetId};
+use crate::book::{Book, Document, Loaded, SheetId};
+use crate::route::GraphEdit;
 use crate::sheet::{Edit, Editor, Log, Sheet, Text};
+use crate::walls::Flips;
 
 pub(crate) struct Session {
     document: Document,
@@ -27,6 +29,7 @@ pub(crate) struct Session {
     future: History,
     /// The revision that the running command's changes will have.
     next_revision: Revision,
+    /// That of the sheets which a file holds.
     saved_revision: Revision,
     first_size: Size,
 }
@@ -36,6 +39,8 @@ struct RunningCommand {
     replay: Replay,
     sheet_position: usize,
     switched_to: Option<Text>,
+    /// How many of its changes leave the sheets alone.
+    map_changes: usize,
     /// How many of its changes have had their consequences.
     settled_changes: usize,
     consequences: Vec<Consequence>,
@@ -58,15 +63,21 @@ impl Log for SheetLog<'_> {
 /// A step that was undone or redone.
 pub(crate) struct StepSummary {
     pub(crate) line: Text,
-    /// A cell that it changed, if it edited any.
+    /// Near which it changed the sheets, if it did.
     pub(crate) cell: Option<Cell>,
 }
 
 impl StepSummary {
     fn of_newest(history: &History) -> Self {
+        let step = newest(history);
+        let mut cell = None;
+        if step.book_revision == step.revision {
+            cell = history.last_cell().or(Some(Cell::A1));
+        }
+
         Self {
-            line: newest(history).line.clone(),
-            cell: history.last_cell(),
+            line: step.line.clone(),
+            cell,
         }
     }
 }
@@ -78,6 +89,7 @@ impl Session {
                 replay: Replay::FromLine,
                 sheet_position: 0,
                 switched_to: None,
+                map_changes: 0,
                 settled_changes: 0,
                 consequences: Vec::new(),
             },
@@ -135,6 +147,7 @@ impl Session {
         self.running.replay = Replay::FromLine;
         self.running.sheet_position = self.book().current_position();
         self.running.switched_to = self.switched_to();
+        self.running.map_changes = 0;
         self.running.settled_changes = 0;
         self.running.consequences.clear();
     }
@@ -160,8 +173,20 @@ impl Session {
 
     /// Makes any other change as part of the running command.
     pub(crate) fn apply(&mut self, change: Change) {
+        self.running.map_changes += usize::from(change.is_of_grid_or_graph());
+
         let inverse = change.apply(&mut self.document);
         self.past.push(inverse);
+    }
+
+    /// A grid must be loaded.
+    pub(crate) fn edit_grid(&mut self, flips: Flips) {
+        self.apply(Change::EditGrid(Box::new(flips), self.next_revision));
+    }
+
+    /// A graph must be loaded.
+    pub(crate) fn edit_graph(&mut self, edit: GraphEdit) {
+        self.apply(Change::EditGraph(Box::new(edit), self.next_revision));
     }
 
     /// Adds a sheet at the end and switches to it.
@@ -183,6 +208,7 @@ impl Session {
 
         self.past.close(Step {
             revision: self.next_revision,
+            book_revision: self.book_revision(),
             line: line.into(),
             replay: self.running.replay,
             sheet_position: self.running.sheet_position,
@@ -263,16 +289,42 @@ impl Session {
         }
     }
 
-    /// Notes that the document, as the running command leaves it, is also in a file.
+    /// That of the sheets as the running command leaves them.
+    fn book_revision(&self) -> Revision {
+        if self.past.open_changes() > self.running.map_changes {
+            return self.next_revision;
+        }
+
+        match self.past.newest() {
+            Some(step) => step.book_revision,
+            None => self.past.floor(),
+        }
+    }
+
+    /// Notes that the sheets, as the running command leaves them, are also in a file.
     pub(crate) fn mark_saved(&mut self, home: Option<PathBuf>) {
         self.document.book.home = home;
-        self.saved_revision = self.coming_revision();
+        self.saved_revision = self.book_revision();
+    }
+
+    pub(crate) fn mark_grid_saved(&mut self) {
+        self.document.grid.iter_mut().for_each(Loaded::mark_saved);
+    }
+
+    pub(crate) fn mark_graph_saved(&mut self) {
+        self.document.graph.iter_mut().for_each(Loaded::mark_saved);
     }
 
     /// Whether there are sheets with anything in them that no file holds.
-    pub(crate) fn is_unsaved(&self) -> bool {
+    pub(crate) fn has_unsaved_sheets(&self) -> bool {
         let is_blank = self.book().tabs().len() == 1 && self.sheet().is_empty();
-        self.revision() != self.saved_revision && !is_blank
+        self.book_revision() != self.saved_revision && !is_blank
+    }
+
+    pub(crate) fn is_unsaved(&self) -> bool {
+        self.has_unsaved_sheets()
+            || self.document.has_unsaved_grid()
+            || self.document.has_unsaved_graph()
     }
 }
 

@@ -158,6 +158,14 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// With all the digits of a number, and none of its format's trimmings.
+    pub(crate) fn raw_text(self) -> Text {
+        match *self.content {
+            Content::Number { number, .. } => self.format.show_raw(number).into(),
+            _ => self.text(),
+        }
+    }
+
     pub(crate) fn value_type(self) -> ValueType {
         match self.content {
             Content::Text(_) | Content::Label(_) | Content::Formula(_) => ValueType::Text,

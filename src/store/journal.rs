@@ -113,7 +113,7 @@ impl Journal {
         let path = self.folder.new_journal_path(status_of(session));
         let file = atomic::write(&path, Access::OwnerOnly, |writer| {
             writer.get_ref().lock()?;
-            cells::write(session.document(), writer)
+            cells::write_snapshot(session.document(), writer)
         })?;
 
         self.remove()?;

@@ -11,6 +11,10 @@ use crate::session::Session;
 use crate::sheet::Value;
 
 const MOST_CANDIDATES: usize = 500;
+const MOST_LISTED_LINES: usize = 8;
+const WIDEST_LABEL: usize = 36;
+/// What the line editor leaves between the columns of a list.
+const LABEL_GAP: usize = 2;
 
 /// A line up to the cursor.
 pub(super) struct PartialLine<'a> {
@@ -126,6 +130,52 @@ impl<'a> PartialLine<'a> {
     }
 }
 
+/// As many as fit a few lines of the screen, the last of which may stand for all the others.
+pub(super) fn shortened(
+    mut candidates: Vec<Candidate>,
+    width: usize,
+    height: usize,
+) -> Vec<Candidate> {
+    const MORE: &str = "… type more";
+
+    let mut widest = text::width(MORE);
+    for candidate in &mut candidates {
+        candidate.label = text::cut(&candidate.label, WIDEST_LABEL).into_owned();
+        widest = widest.max(text::width(&candidate.label));
+    }
+
+    let lines = MOST_LISTED_LINES.min(height / 2);
+    let room = (lines * (width / (widest + LABEL_GAP)).max(1)).max(2);
+    if candidates.len() <= room {
+        return candidates;
+    }
+
+    // Tab inserts what all have in common, so the unlisted ones must still have their say.
+    let others = candidates.split_off(room - 1);
+    let replacements = others.iter().map(|other| other.replacement.as_str());
+    candidates.push(Candidate {
+        label: MORE.to_owned(),
+        replacement: replacements
+            .reduce(common_start)
+            .unwrap_or_default()
+            .to_owned(),
+    });
+    candidates
+}
+
+fn common_start<'a>(a: &'a str, b: &str) -> &'a str {
+    let length = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    &a[..a.floor_char_boundary(length)]
+}
+
+fn starts_with_in_any_case(candidate: &str, start: &str) -> bool {
+    let mut letters = candidate.chars().flat_map(char::to_lowercase);
+    start
+        .chars()
+        .flat_map(char::to_lowercase)
+        .all(|letter| letters.next() == Some(letter))
+}
+
 /// The parameters of a form that are left after these arguments, if they fit it.
 fn left_after(form: &[Parameter], arguments: &[&str]) -> Option<Vec<Parameter>> {
     let mut left = form.to_vec();
@@ -164,7 +214,7 @@ fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candi
             texts(start, session.sheet().values().map(Value::text))
         }
         ParameterKind::Node => match &session.document().graph {
-            Some(graph) => texts(start, graph.nodes().names()),
+            Some(graph) => texts(start, graph.current.nodes().names()),
             None => Vec::new(),
         },
         _ => Vec::new(),
@@ -183,11 +233,9 @@ fn command_names(start: &str) -> Vec<Candidate> {
 }
 
 fn keywords(start: &str, keywords: impl IntoIterator<Item = &'static str>) -> Vec<Candidate> {
-    let start = start.to_lowercase();
-
     keywords
         .into_iter()
-        .filter(|keyword| keyword.to_lowercase().starts_with(&start))
+        .filter(|keyword| starts_with_in_any_case(keyword, start))
         .map(|keyword| Candidate {
             label: keyword.to_owned(),
             replacement: format!("{keyword} "),
@@ -198,7 +246,7 @@ fn keywords(start: &str, keywords: impl IntoIterator<Item = &'static str>) -> Ve
 fn texts(start: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Candidate> {
     texts
         .into_iter()
-        .filter(|text| text.as_ref().starts_with(start) && is_harmless(text.as_ref()))
+        .filter(|text| starts_with_in_any_case(text.as_ref(), start) && is_harmless(text.as_ref()))
         .map(|text| text.as_ref().to_owned())
         .unique()
         .take(MOST_CANDIDATES)
@@ -225,7 +273,7 @@ fn paths(typed: &str) -> Vec<Candidate> {
         };
 
         let is_hidden = name.starts_with('.') && start.is_empty();
-        if name.starts_with(start) && !is_hidden && is_harmless(&name) {
+        if starts_with_in_any_case(&name, start) && !is_hidden && is_harmless(&name) {
             candidates.push(path_candidate(folder, name, entry.path().is_dir()));
         }
         if candidates.len() == MOST_CANDIDATES {
@@ -290,13 +338,23 @@ mod tests {
             (":sheet S", "Sheet1 "),
             ("UPDATE \"fr", "\"fried rice\" "),
             ("SET 1 2 f", "\"fried rice\" "),
-            (":run sr", "src/"),
+            ("SET A1 FRIED", "\"fried rice\" "),
+            (":run SR", "src/"),
             (":run src/li", "src/lib.rs "),
         ];
 
         for (line, only) in cases {
             assert_eq!(replacements(line), [only], "{line}");
         }
+    }
+
+    #[test]
+    fn a_long_list_is_cut_without_changing_what_tab_inserts() {
+        let names = (0..300).map(|number| format!("stop{number:03}"));
+        let listed = shortened(texts("s", names), 80, 24);
+
+        assert_eq!(listed.len(), 48);
+        assert_eq!(listed[47].replacement, "stop");
     }
 
     #[test]

@@ -8,7 +8,7 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::Validator;
 
-use super::completion::PartialLine;
+use super::completion::{self, PartialLine};
 use super::prompt::SharedRunner;
 use crate::base::{Range, whole_number};
 use crate::command;
@@ -22,8 +22,22 @@ const OPTION: Style = Style::foreground(5);
 const ADDRESS: Style = Style::foreground(6);
 
 pub(super) struct Helper<'a, 'runner> {
-    pub(super) runner: &'a SharedRunner<'runner>,
+    runner: &'a SharedRunner<'runner>,
     pub(super) colour: bool,
+    /// Then a line is no command, and gets no help.
+    pub(super) is_for_data: bool,
+}
+
+impl<'a, 'runner> Helper<'a, 'runner> {
+    pub(super) fn new(runner: &'a SharedRunner<'runner>) -> Self {
+        let screen = runner.borrow().printer.screen();
+
+        Self {
+            runner,
+            colour: screen.is_some_and(|screen| screen.colour),
+            is_for_data: false,
+        }
+    }
 }
 
 /// The arguments still to type, which no key must insert into the line.
@@ -55,11 +69,22 @@ impl Completer for Helper<'_, '_> {
         cursor: usize,
         _: &rustyline::Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
+        if self.is_for_data {
+            let tab = Pair {
+                display: String::new(),
+                replacement: "\t".to_owned(),
+            };
+            return Ok((cursor, vec![tab]));
+        }
+
         let line = last_line(&text[..cursor]);
         let partial = PartialLine::new(line);
 
         let candidates = partial.candidates(&self.runner.borrow().context.session);
-        let pairs = candidates.into_iter().map(|candidate| Pair {
+        let (columns, rows) = crossterm::terminal::size().unwrap_or((80, 24));
+        let listed = completion::shortened(candidates, columns.into(), rows.into());
+
+        let pairs = listed.into_iter().map(|candidate| Pair {
             display: candidate.label,
             replacement: candidate.replacement,
         });
@@ -73,7 +98,7 @@ impl Hinter for Helper<'_, '_> {
     type Hint = Placeholders;
 
     fn hint(&self, text: &str, cursor: usize, _: &rustyline::Context) -> Option<Placeholders> {
-        if cursor < text.len() {
+        if cursor < text.len() || self.is_for_data {
             return None;
         }
         let mut text = PartialLine::new(last_line(text)).hint()?;
@@ -88,6 +113,10 @@ impl Hinter for Helper<'_, '_> {
 
 impl Highlighter for Helper<'_, '_> {
     fn highlight<'l>(&self, text: &'l str, _: usize) -> Cow<'l, str> {
+        if self.is_for_data {
+            return text.into();
+        }
+
         let lines: Vec<String> = text.split('\n').map(paint_line).collect();
         lines.join("\n").into()
     }

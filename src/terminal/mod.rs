@@ -2,6 +2,7 @@
 
 mod completion;
 mod helper;
+mod keyboard;
 pub(crate) mod progress_bar;
 mod prompt;
 mod streams;

@@ -1,26 +1,24 @@
 //! The line-editing prompt. An error never ends it, and each edit is on disk before the next one.
 
 use std::cell::RefCell;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use rustyline::Editor;
-use rustyline::config::{Behavior, ColorMode, CompletionType, Config};
-use rustyline::error::ReadlineError;
-use rustyline::history::FileHistory;
-
 use super::helper::Helper;
+use super::keyboard::{Keyboard, Typed};
 use super::progress_bar;
 use crate::base::phrase::counted;
-use crate::base::{Error, Result, bail, interrupt, lines, progress, text};
+use crate::base::{Error, Result, bail, interrupt, progress, text};
 use crate::book::Book;
 use crate::command::{self, Context};
+use crate::formats::Input;
 use crate::render::{Line, Style};
 use crate::script::{Flow, Place, Runner, Script, Stop};
 use crate::store::{Journal, StateFolder};
 
-const GREETING: &str = "cellsh: try SET A1 hello, then MERGE A1 B2. :help lists the commands.";
-const HISTORY_LINES: usize = 5000;
+const GREETING: &str = "cellsh: try SET A1 hello, then MERGE A1 B2. :help lists the commands.\n\
+                        :walls FILE counts a grid's walls, and :route FILE finds a graph's routes.";
+const PASTE_REQUEST: &str = "Type or paste it. An empty line or Ctrl-D ends it.";
+const PASTE_NAME: &str = "<pasted>";
 const LONGEST_SHEET_NAME: usize = 16;
 
 /// The line editor's helper reads the session while a line is typed, so the runner is shared.
@@ -43,7 +41,7 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>) -> Flow {
             None
         }
     };
-    let result = read_and_run(&RefCell::new(runner), history_file.as_deref());
+    let result = read_and_run(&RefCell::new(runner), history_file);
 
     say_goodbye(runner);
 
@@ -60,7 +58,10 @@ fn greet(runner: &mut Runner, opened: Option<&Path>) {
         command::introduce(file, &mut runner.context, &mut runner.printer).is_ok()
     });
     if !is_introduced {
-        runner.printer.output.tell([Line::plain(GREETING)]);
+        runner
+            .printer
+            .output
+            .tell(GREETING.lines().map(Line::plain));
     }
 }
 
@@ -96,63 +97,89 @@ fn say_goodbye(runner: &mut Runner) {
     }
 }
 
-fn read_and_run(runner: &SharedRunner, history_file: Option<&Path>) -> Result<()> {
-    let mut editor = new_editor(runner).map_err(Error::new)?;
-    // History is a convenience: a file that cannot be read or written must not get in the way.
-    if let Some(file) = history_file {
-        let _ = editor.load_history(file);
-    }
+fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<()> {
+    let mut keyboard = Keyboard::new(Helper::new(runner), history_file)?;
 
-    while settle(&mut runner.borrow_mut()) != Err(Stop::ClosedPipe) {
+    loop {
+        if !keyboard.is_within_paste() && settle(&mut runner.borrow_mut()) == Err(Stop::ClosedPipe)
+        {
+            return Ok(());
+        }
+
         let prompt = prompt_text(runner.borrow().context.session.book());
-        let typed = match editor.readline(&prompt) {
-            Ok(typed) => typed,
-            Err(ReadlineError::Interrupted | ReadlineError::Signal(_)) => continue,
-            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => continue,
-            Err(ReadlineError::Eof) => break,
-            Err(error) => return Err(Error::new(error)),
+        let flow = match keyboard.command(&prompt)? {
+            Typed::Line(line) => run_with_pastes(runner, &mut keyboard, &line)?,
+            Typed::Dropped => continue,
+            Typed::End => return Ok(()),
         };
 
-        let lines: Vec<&str> = lines::split(&typed)
-            .filter(|line| !line.trim().is_empty())
-            .collect();
-        for &line in &lines {
-            let _ = editor.add_history_entry(line);
-        }
-        if let Some(file) = history_file {
-            let _ = editor.append_history(file);
-        }
-
-        if let Err(Stop::Quit | Stop::ClosedPipe) = run_typed(&mut runner.borrow_mut(), &lines) {
-            break;
+        // Like a script, a paste stops at its first error.
+        if let Err(stop) = flow {
+            let skipped = keyboard.drop_paste();
+            if matches!(stop, Stop::Quit | Stop::ClosedPipe) {
+                return Ok(());
+            }
+            explain_stop(&mut runner.borrow_mut(), stop, skipped);
         }
     }
-    Ok(())
 }
 
-fn new_editor<'a, 'runner>(
-    runner: &'a SharedRunner<'runner>,
-) -> rustyline::Result<Editor<Helper<'a, 'runner>, FileHistory>> {
-    let colour = runner
-        .borrow()
-        .printer
-        .screen()
-        .is_some_and(|screen| screen.colour);
-    let config = Config::builder()
-        .max_history_size(HISTORY_LINES)?
-        .completion_type(CompletionType::List)
-        .completion_show_all_if_ambiguous(true)
-        .color_mode(if colour {
-            ColorMode::Forced
-        } else {
-            ColorMode::Disabled
-        })
-        .behavior(Behavior::PreferTerm)
-        .build();
+/// Runs a line, and again with what is typed next whenever it needs that.
+fn run_with_pastes(runner: &SharedRunner, keyboard: &mut Keyboard, mut line: &str) -> Result<Flow> {
+    let mut pastes = Vec::new();
 
-    let mut editor = Editor::with_config(config)?;
-    editor.set_helper(Some(Helper { runner, colour }));
-    Ok(editor)
+    if line.trim_start().starts_with('[') {
+        let is_whole = |array: &str| array.trim_end().ends_with(']');
+        let Some(array) = keyboard.text(format!("{line}\n"), is_whole)? else {
+            return Ok(Ok(()));
+        };
+        pastes.push(Input::of_text(PASTE_NAME, &array));
+        line = ":run -";
+    }
+
+    loop {
+        let flow = run_line(&mut runner.borrow_mut(), line, &pastes);
+        if flow != Err(Stop::NeedsPaste) {
+            return Ok(flow);
+        }
+
+        progress_bar::hide();
+        if !keyboard.is_within_paste() {
+            let request = Line::styled(PASTE_REQUEST, Style::DIM);
+            runner.borrow_mut().printer.output.tell([request]);
+        }
+        match keyboard.text(String::new(), |_| false)? {
+            Some(text) => pastes.push(Input::of_text(PASTE_NAME, &text)),
+            None => return Ok(Ok(())),
+        }
+    }
+}
+
+fn run_line(runner: &mut Runner, line: &str, pastes: &[Input]) -> Flow {
+    progress::begin();
+    runner.printer.measure_screen();
+
+    runner.context.pasted = pastes.iter().cloned().collect();
+    let flow = runner.run(Script::of_texts(&[line], Place::Prompt));
+    runner.context.pasted.clear();
+
+    // The next try would give the same notes again.
+    if flow == Err(Stop::NeedsPaste) {
+        runner.context.notes.clear();
+    }
+    flow
+}
+
+fn explain_stop(runner: &mut Runner, stop: Stop, skipped_lines: usize) {
+    if stop == Stop::Interrupted {
+        runner.printer.output.tell([Line::plain("\rInterrupted.")]);
+    } else if skipped_lines > 0 {
+        let skipped = counted(skipped_lines, "line");
+        runner
+            .context
+            .notes
+            .push(format!("skipped the {skipped} pasted after it"));
+    }
 }
 
 /// Puts the last command's work on disk and its output on the screen.
@@ -162,32 +189,6 @@ fn settle(runner: &mut Runner) -> Flow {
 
     progress_bar::hide();
     runner.flush()
-}
-
-/// Runs a line, or each line of a paste. Like a script, a paste stops at its first error.
-fn run_typed(runner: &mut Runner, lines: &[&str]) -> Flow {
-    interrupt::reset();
-    progress::begin();
-    runner.printer.measure_screen();
-
-    for (done, line) in lines.iter().enumerate() {
-        let Err(stop) = runner.run(Script::of_texts(&[line], Place::Prompt)) else {
-            continue;
-        };
-
-        let skipped = lines.len() - done - 1;
-        if stop == Stop::Interrupted {
-            runner.printer.output.tell([Line::plain("\rInterrupted.")]);
-        } else if stop == Stop::Failed && skipped > 0 {
-            let skipped = counted(skipped, "line");
-            runner
-                .context
-                .notes
-                .push(format!("skipped the {skipped} pasted after it"));
-        }
-        return Err(stop);
-    }
-    Ok(())
 }
 
 /// Names the sheet once there are several.

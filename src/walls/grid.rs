@@ -174,12 +174,8 @@ impl Grid {
 }
 
 impl Flips {
-    pub(crate) fn count(&self) -> usize {
-        let counts = self
-            .words
-            .iter()
-            .map(|word| word.bits.count_ones() as usize);
-        counts.sum()
+    pub(crate) fn is_empty(&self) -> bool {
+        self.words.is_empty()
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {

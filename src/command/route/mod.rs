@@ -1,21 +1,28 @@
-//! `:route` and `:path`: shortest paths in a graph.
+//! `:route`: shortest paths in a graph.
+
+mod changes;
+mod edge;
+mod path;
 
 use std::io::Write;
 use std::sync::Arc;
 
-use itertools::Itertools;
+pub(super) use edge::EDGE;
+pub(super) use path::PATH;
 
+use super::sheets::find_sheet;
 use super::tabular::sheet_of_rows;
 use super::{
     Args, Choices, Command, Context, Opt, Parameter, ParameterKind, Reply, Rows, Tabular, Word,
 };
 use crate::base::phrase::{counted, excerpt};
 use crate::base::{Result, Size};
+use crate::book::Loaded;
 use crate::check::check_hops;
-use crate::formats::Input;
-use crate::formats::graph::{self, Format, Options};
+use crate::formats::graph::{self, Format, Options, Target};
+use crate::formats::{Input, extension};
 use crate::render::{Line, RouteMatrix, Screen};
-use crate::route::{Graph, Node, Quantity, Tree};
+use crate::route::{Graph, Node, Quantity};
 use crate::session::Change;
 use crate::sheet::Sheet;
 
@@ -24,9 +31,29 @@ const FORMATS: Choices<Format> = Choices(&[
     ("dimacs", Format::Dimacs),
     ("edges", Format::Edges),
 ]);
+const NODE: Parameter = Parameter::new("NODE", ParameterKind::Node);
 const COLUMN: Parameter = Parameter::other("COLUMN");
 
 const DISTANCES: Opt = Opt::flag("--distances", "the distances instead of the hops");
+const FROM: Opt = Opt {
+    name: "--from",
+    values: &[NODE],
+    help: "the hop and the distance from one node to each other",
+};
+const CHANGES: Opt = Opt::flag(
+    "--changes",
+    "the routes that differ since the graph was loaded",
+);
+const WRITE: Opt = Opt {
+    name: "--write",
+    values: &[Parameter::FILE],
+    help: "write the graph as .gr, .csv, .tsv or the contest's text",
+};
+const SHEET: Opt = Opt {
+    name: "--sheet",
+    values: &[Parameter::SHEET],
+    help: "load a sheet's rows as edges, instead of a FILE",
+};
 const CHECK: Opt = Opt {
     name: "--check",
     values: &[Parameter::FILE],
@@ -78,9 +105,15 @@ pub(super) const ROUTE: Command = Command {
     forms: &[&[Parameter::FILE.optional()]],
     options: &[
         DISTANCES,
+        FROM,
+        CHANGES,
         CHECK,
         INTO,
+        WRITE,
+        Opt::FORCE,
+        Opt::ALLOW_FORMULAS,
         QUIET,
+        SHEET,
         FORMAT,
         DIRECTED,
         UNDIRECTED,
@@ -94,7 +127,7 @@ pub(super) const ROUTE: Command = Command {
     summary: "first hops of all shortest paths",
     details: "Loads a weighted graph and gives, for each pair of nodes, the first node to go to. \
               Ties go to the path with the fewest edges, then to the smallest hop. With no FILE it \
-              uses the loaded graph.",
+              uses the loaded graph, which :edge edits. At the prompt, - reads what you paste next.",
     example: ":route metro.csv --distances",
     run: route,
 };
@@ -102,8 +135,9 @@ pub(super) const ROUTE: Command = Command {
 fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
-    args.at_most_one(&[CHECK, INTO, QUIET])?;
-    args.at_most_one(&[DISTANCES, CHECK, QUIET])?;
+    args.at_most_one(&[INTO, CHECK, WRITE, QUIET])?;
+    args.at_most_one(&[DISTANCES, FROM, CHECK, WRITE, QUIET])?;
+    args.at_most_one(&[DISTANCES, CHANGES, CHECK, WRITE, QUIET])?;
     args.at_most_one(&[DIRECTED, UNDIRECTED])?;
     args.at_most_one(&[HEADER, NO_HEADER])?;
 
@@ -111,20 +145,29 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if let Some(name) = into {
         context.check_new_sheet_name(name)?;
     }
-    match file {
-        Some(file) => load(context, file, args)?,
-        None => args.none_of(FOR_LOADING, "when a FILE is loaded")?,
-    }
+    load(context, file, args)?;
 
     let graph = context.graph()?;
     if args.has(&QUIET) {
-        let nodes = counted(graph.nodes().len(), "node");
-        let edges = counted(graph.edges().len(), "edge");
-        return Ok(context.feedback(|| format!("The graph has {nodes} and {edges}")));
+        return Ok(context.feedback(|| format!("The graph has {}", describe_size(&graph))));
+    }
+    if let Some(file) = args.option(&WRITE) {
+        return write(context, graph, file, args);
     }
     if let Some(file) = args.option(&CHECK) {
         let input = context.input(file, args)?;
         return check(context, &graph, &input).map_err(|error| file.blame(error));
+    }
+
+    let source = match args.option(&FROM) {
+        Some(name) => Some(find_node(&graph, name)?),
+        None => None,
+    };
+    if args.has(&CHANGES) {
+        return changes::list(context, source, into);
+    }
+    if let Some(source) = source {
+        return context.table_or_sheet(routes_from(graph, source)?, into);
     }
 
     let quantity = if args.has(&DISTANCES) {
@@ -135,7 +178,18 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     context.table_or_sheet(RouteTable { graph, quantity }, into)
 }
 
-fn load(context: &mut Context, file: &Word, args: &Args) -> Result<()> {
+pub(super) fn describe_size(graph: &Graph) -> String {
+    let nodes = counted(graph.nodes().len(), "node");
+    let edge = if graph.is_directed() {
+        "one-way edge"
+    } else {
+        "edge"
+    };
+    format!("{nodes} and {}", counted(graph.edges().len(), edge))
+}
+
+/// Loads the file or the sheet, if the line names one.
+fn load(context: &mut Context, file: Option<&Word>, args: &Args) -> Result<()> {
     let options = Options {
         format: args.option_choice(&FORMAT, &FORMATS)?,
         directed: yes_or_no(args, &DIRECTED, &UNDIRECTED),
@@ -144,14 +198,66 @@ fn load(context: &mut Context, file: &Word, args: &Args) -> Result<()> {
         to_column: args.option_text(&TO_COLUMN),
         weight_column: args.option_text(&WEIGHT_COLUMN),
     };
-    let input = context.input(file, args)?;
 
-    let graph =
-        graph::read(&input, &options, &mut context.notes).map_err(|error| file.blame(error))?;
+    let loaded = match (file, args.option(&SHEET)) {
+        (Some(file), _) => {
+            args.none_of(&[SHEET], "without a FILE")?;
+            let input = context.input(file, args)?;
+            let graph = graph::read(&input, &options, &mut context.notes);
+            Loaded::new(&input.name, graph.map_err(|error| file.blame(error))?)
+        }
+        (None, Some(name)) => {
+            args.none_of(&[FORMAT], "when a FILE is loaded")?;
+            let book = context.session.book();
+            let tab = &book.tabs()[find_sheet(book, name)?];
+            let graph = graph::of_sheet(&tab.name, &tab.sheet, &options, &mut context.notes);
+            Loaded::new(&tab.name, graph.map_err(|error| name.blame(error))?)
+        }
+        (None, None) => return args.none_of(FOR_LOADING, "when a FILE is loaded"),
+    };
+
+    if context.session.document().has_unsaved_graph() {
+        context.set_work_aside();
+    }
     context
         .session
-        .apply(Change::ReplaceGraph(Some(Arc::new(graph))));
+        .apply(Change::ReplaceGraph(Some(Box::new(loaded))));
     Ok(())
+}
+
+fn write(context: &mut Context, graph: Arc<Graph>, file: &Word, args: &Args) -> Result<Reply> {
+    let allows_formulas = args.has(&Opt::ALLOW_FORMULAS);
+    let target = Target::for_extension(&extension(&file.path()), allows_formulas);
+    if file.text == "-" {
+        return Ok(Reply::plain(move |_, out, notes| {
+            graph::write(&graph, target, out, notes)
+        }));
+    }
+
+    context.write_file(file, args, |_, out, notes| {
+        graph::write(&graph, target, out, notes)
+    })?;
+    context.session.mark_graph_saved();
+    Ok(context.feedback(|| format!("Wrote the graph to {}", file.text)))
+}
+
+fn routes_from(graph: Arc<Graph>, source: Node) -> Result<Rows> {
+    let routes = graph.routes_from(source)?;
+    let reached = graph
+        .nodes()
+        .all()
+        .filter_map(|target| Some((target, routes.to(target)?)));
+
+    let rows = Vec::from_iter(reached)
+        .into_iter()
+        .map(move |(target, route)| {
+            [
+                graph.nodes().name(target).into_owned(),
+                graph.nodes().name(route.hop).into_owned(),
+                graph.decimal(route.distance).to_string(),
+            ]
+        });
+    Ok(Rows::new(["To", "First hop", "Distance"], rows).separated_by_tabs())
 }
 
 /// `None` if neither flag is given.
@@ -199,63 +305,6 @@ impl Tabular for RouteTable {
 
         sheet_of_rows(size, graph::table_rows(&self.graph, self.quantity)?)
     }
-}
-
-const NODE: Parameter = Parameter::new("NODE", ParameterKind::Node);
-
-pub(super) const PATH: Command = Command {
-    name: ":path",
-    forms: &[&[NODE.called("FROM"), NODE.called("TO")]],
-    options: &[],
-    summary: "one shortest path in the loaded graph",
-    details: "Prints the distance and the nodes on the way, or unreachable. It never builds the \
-              whole table.",
-    example: ":path Harbour \"Old Town\"",
-    run: path,
-};
-
-fn path(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let from = args.word("two nodes")?;
-    let to = args.word("a second node")?;
-    args.end()
-        .map_err(|error| error.with_hint("a name with spaces goes in quotes"))?;
-
-    let graph = context.graph()?;
-    let from = find_node(&graph, from)?;
-    let tree = graph.tree_to(find_node(&graph, to)?)?;
-    let Some(distance) = tree.distance(from) else {
-        return Ok(Reply::text("unreachable\n".to_owned()));
-    };
-    let distance = graph.decimal(distance);
-
-    if context.mode.screen.is_none() {
-        let mut stops = tree.path(from).map(|node| graph.nodes().escaped_name(node));
-        return Ok(Reply::text(format!("{distance}\t{}\n", stops.join("\t"))));
-    }
-
-    let legs = legs(&graph, &tree, from);
-    let total = format!("Distance {distance} in {}", counted(legs.len(), "leg"));
-    Ok(Reply::table(
-        Rows::new(["From", "To", "Weight", "So far"], legs).with_footer(total),
-    ))
-}
-
-fn legs(graph: &Graph, tree: &Tree, from: Node) -> Vec<[String; 4]> {
-    let total = tree.distance(from).unwrap_or(0);
-
-    let mut legs = Vec::new();
-    for (start, end) in tree.path(from).tuple_windows() {
-        let left_before = tree.distance(start).unwrap_or(0);
-        let left_after = tree.distance(end).unwrap_or(0);
-
-        legs.push([
-            graph.nodes().name(start).into_owned(),
-            graph.nodes().name(end).into_owned(),
-            graph.decimal(left_before - left_after).to_string(),
-            graph.decimal(total - left_after).to_string(),
-        ]);
-    }
-    legs
 }
 
 fn find_node(graph: &Graph, name: &Word) -> Result<Node> {

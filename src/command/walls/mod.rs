@@ -1,12 +1,18 @@
 //! `:walls`: what each wall of a grid would open up.
 
+mod edit;
 mod way;
 
 use std::io::Write;
 use std::sync::Arc;
 
+pub(super) use edit::{BREAK, BUILD};
+
+use super::sheets::find_sheet;
 use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Rows, Tabular, Word};
 use crate::base::{Cell, Result, Size, progress};
+use crate::book::Loaded;
+use crate::formats::extension;
 use crate::formats::grid::{self, Format, Options};
 use crate::render::{Line, Screen, WallMap};
 use crate::session::Change;
@@ -47,6 +53,16 @@ const INTO: Opt = Opt {
     values: &[Parameter::NAME],
     help: "add the result as a sheet, with each region as a group",
 };
+const WRITE: Opt = Opt {
+    name: "--write",
+    values: &[Parameter::FILE],
+    help: "write the grid as .map, .pbm or text",
+};
+const SHEET: Opt = Opt {
+    name: "--sheet",
+    values: &[Parameter::SHEET],
+    help: "load a sheet instead of a FILE; 1, # and * are walls",
+};
 const QUIET: Opt = Opt::flag("--quiet", "only load the grid");
 const WALL: Opt = Opt {
     name: "--wall",
@@ -69,7 +85,10 @@ pub(super) const WALLS: Command = Command {
         REGIONS,
         PATH,
         INTO,
+        WRITE,
+        Opt::FORCE,
         QUIET,
+        SHEET,
         WALL,
         FORMAT,
         Opt::ENCODING,
@@ -77,7 +96,8 @@ pub(super) const WALLS: Command = Command {
     summary: "what each wall of a grid would open up",
     details: "Loads a grid and counts, for each wall, the cells that one could reach from it if it \
               alone were open. Plain output is the count modulo 10; a terminal gets a map. With no \
-              FILE it uses the loaded grid.",
+              FILE it uses the loaded grid, which :break and :build edit. At the prompt, - reads \
+              what you paste next.",
     example: ":walls maze.txt --best 3",
     run: walls,
 };
@@ -85,7 +105,7 @@ pub(super) const WALLS: Command = Command {
 fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
-    args.at_most_one(&[AT, BEST, REGIONS, PATH, INTO, QUIET])?;
+    args.at_most_one(&[AT, BEST, REGIONS, PATH, INTO, WRITE, QUIET])?;
     if !args.has(&BEST) {
         args.none_of(&[BY], "to --best")?;
     }
@@ -94,10 +114,7 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if let Some(name) = into {
         context.check_new_sheet_name(name)?;
     }
-    match file {
-        Some(file) => load(context, file, args)?,
-        None => args.none_of(&[WALL, FORMAT, Opt::ENCODING], "when a FILE is loaded")?,
-    }
+    load(context, file, args)?;
 
     let grid = context.grid()?;
     if args.has(&QUIET) {
@@ -115,12 +132,39 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
         regions(grid)
     } else if let Some(ends) = args.values(&PATH) {
         way::find(context, grid, ends)
+    } else if let Some(file) = args.option(&WRITE) {
+        write(context, grid, file, args)
     } else {
         context.table_or_sheet(WallCounts { grid }, into)
     }
 }
 
-fn load(context: &mut Context, file: &Word, args: &Args) -> Result<()> {
+/// Loads the file or the sheet, if the line names one.
+fn load(context: &mut Context, file: Option<&Word>, args: &Args) -> Result<()> {
+    let loaded = match (file, args.option(&SHEET)) {
+        (Some(file), _) => {
+            args.none_of(&[SHEET], "without a FILE")?;
+            read_file(context, file, args)?
+        }
+        (None, Some(name)) => {
+            args.none_of(&[FORMAT, Opt::ENCODING], "when a FILE is loaded")?;
+            read_sheet(context, name, args)?
+        }
+        (None, None) => {
+            return args.none_of(&[WALL, FORMAT, Opt::ENCODING], "when a FILE is loaded");
+        }
+    };
+
+    if context.session.document().has_unsaved_grid() {
+        context.set_work_aside();
+    }
+    context
+        .session
+        .apply(Change::ReplaceGrid(Some(Box::new(loaded))));
+    Ok(())
+}
+
+fn read_file(context: &mut Context, file: &Word, args: &Args) -> Result<Loaded<Grid>> {
     let options = Options {
         format: args.option_choice(&FORMAT, &FORMATS)?,
         walls: args.option_text(&WALL),
@@ -129,10 +173,28 @@ fn load(context: &mut Context, file: &Word, args: &Args) -> Result<()> {
 
     let grid =
         grid::read(&input, &options, &mut context.notes).map_err(|error| file.blame(error))?;
-    context
-        .session
-        .apply(Change::ReplaceGrid(Some(Arc::new(grid))));
-    Ok(())
+    Ok(Loaded::new(&input.name, grid))
+}
+
+fn read_sheet(context: &Context, name: &Word, args: &Args) -> Result<Loaded<Grid>> {
+    let book = context.session.book();
+    let tab = &book.tabs()[find_sheet(book, name)?];
+
+    let grid =
+        grid::of_sheet(&tab.sheet, args.option_text(&WALL)).map_err(|error| name.blame(error))?;
+    Ok(Loaded::new(&tab.name, grid))
+}
+
+fn write(context: &mut Context, grid: Arc<Grid>, file: &Word, args: &Args) -> Result<Reply> {
+    if file.text == "-" {
+        return Ok(Reply::plain(move |_, out, _| grid::write(&grid, "", out)));
+    }
+
+    context.write_file(file, args, |_, out, _| {
+        grid::write(&grid, &extension(&file.path()), out)
+    })?;
+    context.session.mark_grid_saved();
+    Ok(context.feedback(|| format!("Wrote the {} grid to {}", grid.size(), file.text)))
 }
 
 fn count_at(cell: Cell, grid: Arc<Grid>) -> Result<Reply> {

@@ -9,7 +9,7 @@ mod write;
 
 pub(crate) use read::{parse, read, read_whole_lines};
 pub(crate) use tokens::{Tokens, quoted};
-pub(crate) use write::write;
+pub(crate) use write::{write, write_snapshot};
 
 const SIGNATURE: &str = "cellsh";
 /// A document is written in the oldest version that holds all of it.

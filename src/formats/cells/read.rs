@@ -8,7 +8,7 @@ use super::{FIRST_VERSION, SIGNATURE, Tokens, VERSION, formulas, source, styles}
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Notes, NumberFormat, Range, Result, bail, interrupt};
-use crate::book::{Book, Document};
+use crate::book::{Book, Document, Loaded};
 use crate::formats::Input;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::sheet::{CellStyle, Content, Sheet, check_length};
@@ -49,6 +49,7 @@ pub(crate) fn parse<'a>(
     lines: impl Iterator<Item = NumberedLine<'a>>,
 ) -> Result<Document> {
     let mut parser = Parser {
+        file_name: input.name.clone(),
         lines,
         line_number: 1,
         version: VERSION,
@@ -62,6 +63,7 @@ pub(crate) fn parse<'a>(
 }
 
 struct Parser<Lines> {
+    file_name: String,
     lines: Lines,
     line_number: usize,
     version: u32,
@@ -93,10 +95,15 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
                 None => {}
                 Some("sheet") => self.add_sheet(&mut tokens, &mut document.book)?,
                 Some("grid") if document.grid.is_none() => {
-                    document.grid = Some(self.grid(&mut tokens)?.into());
+                    let grid = self.grid(&mut tokens)?;
+                    document.grid = Some(Loaded::new(&self.file_name, grid));
                 }
                 Some("graph") if document.graph.is_none() => {
-                    document.graph = Some(self.graph(&mut tokens)?.into());
+                    let graph = self.graph(&mut tokens)?;
+                    document.graph = Some(Loaded::new(&self.file_name, graph));
+                }
+                Some("loaded-graph") if let Some(loaded) = &mut document.graph => {
+                    loaded.set_original(self.graph(&mut tokens)?);
                 }
                 Some("source") => {
                     source::read(&mut tokens, || self.next_line(), &mut document.book)?

@@ -13,7 +13,24 @@ use crate::sheet::{Content, Sheet, Value, ValueType};
 use crate::walls::{Grid, Notation};
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
-    let version = version_for(&document.book);
+    write_document(document, None, out)
+}
+
+/// For a journal, which also keeps the graph as it was loaded, so that its changes can be listed.
+pub(crate) fn write_snapshot(document: &Document, out: &mut dyn Write) -> Result<()> {
+    let edited = document.graph.as_ref().filter(|graph| graph.is_edited());
+    write_document(document, edited.map(|graph| graph.original.as_ref()), out)
+}
+
+fn write_document(
+    document: &Document,
+    loaded_graph: Option<&Graph>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let version = match loaded_graph {
+        Some(_) => VERSION,
+        None => version_for(&document.book),
+    };
     writeln!(out, "{SIGNATURE} {version}")?;
 
     for tab in document.book.tabs() {
@@ -38,10 +55,13 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     }
 
     if let Some(grid) = &document.grid {
-        write_grid(grid, out)?;
+        write_grid(&grid.current, out)?;
     }
     if let Some(graph) = &document.graph {
-        write_graph(graph, out)?;
+        write_graph("graph", &graph.current, out)?;
+    }
+    if let Some(graph) = loaded_graph {
+        write_graph("loaded-graph", graph, out)?;
     }
 
     source::write(&document.book, out)?;
@@ -144,7 +164,7 @@ fn write_grid(grid: &Grid, out: &mut dyn Write) -> Result<()> {
     grid::write_rows(grid, ['.', '#'], None, out)
 }
 
-fn write_graph(graph: &Graph, out: &mut dyn Write) -> Result<()> {
+fn write_graph(keyword: &str, graph: &Graph, out: &mut dyn Write) -> Result<()> {
     let nodes = graph.nodes();
     let edges = graph.canonical_edges();
     let direction = if graph.is_directed() {
@@ -152,7 +172,12 @@ fn write_graph(graph: &Graph, out: &mut dyn Write) -> Result<()> {
     } else {
         "undirected"
     };
-    write!(out, "graph {} {} {direction} ", nodes.len(), edges.len())?;
+    write!(
+        out,
+        "{keyword} {} {} {direction} ",
+        nodes.len(),
+        edges.len()
+    )?;
 
     match nodes {
         Nodes::Numbered { first, .. } => writeln!(out, "from {first}")?,

@@ -10,7 +10,6 @@ use super::rows::Rows;
 use super::{Options, Parsed, lookalikes};
 use crate::base::phrase::{counted, excerpt};
 use crate::base::{Error, Notes, Result, bail};
-use crate::formats::Input;
 use crate::formats::delimited::Separator;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::sheet::check_length;
@@ -27,14 +26,14 @@ struct Layout {
     description: String,
 }
 
+/// `manner` tells the note how the fields stand.
 pub(super) fn read(
-    input: &Input,
-    text: &str,
-    separator: Separator,
+    mut rows: Rows,
+    manner: &str,
     options: &Options,
     notes: &mut Notes,
 ) -> Result<Parsed> {
-    let mut rows = Rows::new(input, text, separator);
+    let input = rows.input;
     let layout = find_layout(rows.clone(), options)?;
     for _ in 0..layout.rows_before_edges {
         rows.advance()?;
@@ -44,7 +43,7 @@ pub(super) fn read(
     }
 
     let mut builder = Builder {
-        allows_decimal_comma: separator == Separator::SEMICOLON,
+        allows_decimal_comma: rows.separator == Separator::SEMICOLON,
         ..Builder::default()
     };
     while rows.advance()? {
@@ -66,11 +65,10 @@ pub(super) fn read(
         count => format!("; skipped {}", counted(count, "comment line")),
     };
     notes.push(format!(
-        "{}: read {} and {}, separated by {}; {}{skipped}",
+        "{}: read {} and {}, {manner}; {}{skipped}",
         input.name,
         counted(builder.node_named.len(), "node"),
         counted(builder.edges.len(), edge),
-        separator.name(),
         layout.description
     ));
 

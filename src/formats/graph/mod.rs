@@ -8,14 +8,18 @@ mod lookalikes;
 mod networkx;
 mod numbered;
 mod rows;
+mod write;
 
 pub(crate) use answer::{table_rows, write_distances, write_hops};
+use itertools::Itertools;
 use rows::Rows;
+pub(crate) use write::{Target, write};
 
 use super::Input;
 use super::delimited::Separator;
-use crate::base::{Notes, Result};
+use crate::base::{Error, Notes, Result, progress};
 use crate::route::{Decimal, Edge, Graph, Nodes};
+use crate::sheet::{Sheet, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -77,10 +81,60 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
     let parsed = match format {
         Format::Contest => numbered::read_contest(contest_rows)?,
         Format::Dimacs => numbered::read_dimacs(input, &text)?,
-        Format::Edges => edge_list::read(input, &text, separator, &options, notes)?,
+        Format::Edges => {
+            let manner = format!("separated by {}", separator.name());
+            edge_list::read(Rows::new(input, &text, separator), &manner, &options, notes)?
+        }
     };
 
     let directed = options.directed.unwrap_or(format == Format::Dimacs);
+    build(parsed, directed, input, notes)
+}
+
+/// Reads a sheet's rows as an edge list. Numbers count as they are stored, not as they are shown.
+pub(crate) fn of_sheet(
+    name: &str,
+    sheet: &Sheet,
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<Graph> {
+    let Some(used) = sheet.used_range() else {
+        return Err(Error::new("the sheet is empty"));
+    };
+
+    let mut text = String::new();
+    for row in used.rows() {
+        progress::report(row as usize, used.height())?;
+
+        let texts = used
+            .cells_in_row(row)
+            .map(|cell| sheet.value(cell).map(Value::raw_text));
+        text += &texts
+            .map(|text| field(text.unwrap_or_default().trim()))
+            .join(",");
+        text += "\n";
+    }
+
+    let input = Input::of_text(name, "");
+    let rows = Rows::new(&input, &text, Separator::COMMA);
+    let parsed = edge_list::read(rows, "one in each row", options, notes)?;
+    build(parsed, options.directed.unwrap_or(false), &input, notes)
+}
+
+/// Quoted if it could be taken for a comment, or for more or less than it is.
+fn field(text: &str) -> String {
+    let is_plain = !text.contains([',', ';', '\t', '"', '\n', '\r'])
+        && !rows::is_remark(text)
+        && text.trim() == text;
+
+    if is_plain {
+        text.to_owned()
+    } else {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    }
+}
+
+fn build(parsed: Parsed, directed: bool, input: &Input, notes: &mut Notes) -> Result<Graph> {
     let graph =
         Graph::new(parsed.nodes, parsed.edges, directed).map_err(|error| input.blame(error))?;
     if graph.is_rounded() {

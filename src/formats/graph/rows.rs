@@ -12,6 +12,7 @@ const SAMPLE_LINES: usize = 50;
 #[derive(Clone)]
 pub(super) struct Rows<'a> {
     pub(super) input: &'a Input,
+    pub(super) separator: Separator,
     pub(super) records: Records<'a>,
     /// Once it is known, a line with so many fields is no comment, even if it starts with `#`.
     pub(super) header_width: Option<usize>,
@@ -22,6 +23,7 @@ impl<'a> Rows<'a> {
     pub(super) fn new(input: &'a Input, text: &'a str, separator: Separator) -> Self {
         Self {
             input,
+            separator,
             records: Records::new(text, separator).trimming(),
             header_width: None,
             remarks_skipped: 0,

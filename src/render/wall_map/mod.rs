@@ -42,9 +42,14 @@ pub(crate) fn region_letter(position: usize) -> char {
 
 impl WallMap {
     pub(crate) fn new(walls: Walls) -> Result<Self> {
+        let (best, most_gain) = rayon::join(
+            || walls.best(1, Measure::Count),
+            || walls.best(1, Measure::Gain),
+        );
+
         Ok(Self {
-            best: walls.best(1, Measure::Count)?.pop(),
-            most_gain: walls.best(1, Measure::Gain)?.pop(),
+            best: best?.pop(),
+            most_gain: most_gain?.pop(),
             walls,
             lit: Lit::default(),
         })
@@ -179,7 +184,7 @@ impl WallMap {
             let mut meaning = "";
             if screen.colour {
                 lines = scaled.in_colour()?;
-                lines.push(self.heat().legend("best wall there"));
+                lines.push(self.heat().legend("hottest wall"));
             } else {
                 lines = scaled.in_shades()?;
                 meaning = ", denser for more walls";

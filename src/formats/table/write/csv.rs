@@ -2,13 +2,10 @@
 
 use std::io::Write;
 
-use super::flat::{self, FlatOptions, Tally};
-use crate::base::phrase::{counted, excerpt};
+use super::flat::{self, FlatOptions};
 use crate::base::{Error, Notes, Result};
+use crate::formats::formula_guard::FormulaGuard;
 use crate::sheet::Sheet;
-
-/// What may stand round a number's digits.
-const UNITS: [char; 8] = ['%', '$', '€', '£', '¥', '₩', ' ', '\u{a0}'];
 
 pub(super) fn write(
     sheet: &Sheet,
@@ -20,29 +17,18 @@ pub(super) fn write(
     let mut writer = csv::WriterBuilder::new()
         .delimiter(delimiter)
         .from_writer(out);
-    let mut guarded = Tally::default();
+    let mut guard = FormulaGuard::new(options.allow_formulas);
 
     flat::for_each_row(sheet, options, notes, |fields| {
         let mut record = csv::StringRecord::new();
         for field in fields {
-            if would_run(field) && !options.allow_formulas {
-                guarded.add(|| excerpt(field));
-                record.push_field(&format!("'{field}"));
-            } else {
-                record.push_field(field);
-            }
+            record.push_field(&guard.guarded(field));
         }
         writer.write_record(&record).map_err(as_error)
     })?;
     writer.flush()?;
 
-    if let Some(example) = guarded.example {
-        let values = counted(guarded.count, "value");
-        notes.push(format!(
-            "put ' before {values} that a spreadsheet would run, such as {example} \
-             (--allow-formulas does not)"
-        ));
-    }
+    guard.finish(notes);
     Ok(())
 }
 
@@ -52,17 +38,4 @@ fn as_error(error: csv::Error) -> Error {
         csv::ErrorKind::Io(error) => error.into(),
         other => Error::new(format!("{other:?}")),
     }
-}
-
-/// Whether a spreadsheet program would take this field for a formula.
-fn would_run(field: &str) -> bool {
-    match field.strip_prefix(['+', '-']) {
-        Some(unsigned) => !unsigned.is_empty() && !is_number(unsigned),
-        None => field.starts_with(['=', '@', '\t', '\r']),
-    }
-}
-
-fn is_number(unsigned: &str) -> bool {
-    let digits = unsigned.trim_matches(UNITS).replace([',', '.'], "");
-    digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok()
 }

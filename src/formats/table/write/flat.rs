@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::base::number_format::general;
 use crate::base::phrase::counted;
 use crate::base::{Cell, Notes, Range, Result, bail, progress};
-use crate::sheet::{Content, GroupId, Sheet, Text, Value, ValueType};
+use crate::sheet::{GroupId, Sheet, Text, ValueType};
 
 #[derive(Clone, Copy)]
 pub(crate) struct FlatOptions {
@@ -129,7 +129,7 @@ impl Flattener<'_> {
             return Text::default();
         };
         if self.options.values == Values::Raw {
-            return raw(value);
+            return value.raw_text();
         }
 
         let text = value.text();
@@ -142,13 +142,6 @@ impl Flattener<'_> {
                 .add(|| format!("{text} for {} in {cell}", general(number)));
         }
         text
-    }
-}
-
-fn raw(value: Value) -> Text {
-    match *value.content {
-        Content::Number { number, .. } => value.format.show_raw(number).into(),
-        _ => value.text(),
     }
 }
 

@@ -1,0 +1,55 @@
+//! Which name someone meant.
+
+/// Fewer letters are part of too many names.
+const SHORTEST_PART: usize = 4;
+
+pub(crate) fn likeliest<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str> + Clone,
+) -> Option<&'a str> {
+    closest(typed, candidates.clone()).or_else(|| shortest_containing(typed, candidates))
+}
+
+/// The first of the candidates that are the fewest slips away from `typed`.
+fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let length = typed.chars().count();
+    let allowed_slips = length.div_ceil(3).min(4);
+
+    let mut closest = None;
+    let mut fewest_slips = allowed_slips + 1;
+    for candidate in candidates {
+        // Lengths are much cheaper to compare, and a graph may have millions of names.
+        if candidate.chars().count().abs_diff(length) > allowed_slips {
+            continue;
+        }
+
+        let slips = strsim::damerau_levenshtein(&typed, &candidate.to_lowercase());
+        if slips < fewest_slips {
+            closest = Some(candidate);
+            fewest_slips = slips;
+        }
+    }
+    closest
+}
+
+/// Going by letters and digits alone, so that `Kings Cross` finds `King's Cross St. Pancras`.
+fn shortest_containing<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let part = letters_of(typed);
+    if part.chars().count() < SHORTEST_PART {
+        return None;
+    }
+
+    candidates
+        .into_iter()
+        .filter(|candidate| letters_of(candidate).contains(&part))
+        .min_by_key(|candidate| candidate.len())
+}
+
+fn letters_of(name: &str) -> String {
+    let letters = name.chars().filter(|character| character.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,64 @@
+//! `:path`: one shortest path.
+
+use itertools::Itertools;
+
+use super::{NODE, find_node};
+use crate::base::Result;
+use crate::base::phrase::counted;
+use crate::command::{Args, Command, Context, Reply, Rows};
+use crate::route::{Graph, Node, Tree};
+
+pub(in crate::command) const PATH: Command = Command {
+    name: ":path",
+    forms: &[&[NODE.called("FROM"), NODE.called("TO")]],
+    options: &[],
+    summary: "one shortest path in the loaded graph",
+    details: "Prints the distance and the nodes on the way, or unreachable. It never builds the \
+              whole table.",
+    example: ":path Harbour \"Old Town\"",
+    run: path,
+};
+
+fn path(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let from = args.word("two nodes")?;
+    let to = args.word("a second node")?;
+    args.end()
+        .map_err(|error| error.with_hint("a name with spaces goes in quotes"))?;
+
+    let graph = context.graph()?;
+    let from = find_node(&graph, from)?;
+    let tree = graph.tree_to(find_node(&graph, to)?)?;
+    let Some(distance) = tree.distance(from) else {
+        return Ok(Reply::text("unreachable\n".to_owned()));
+    };
+    let distance = graph.decimal(distance);
+
+    if context.mode.screen.is_none() {
+        let mut stops = tree.path(from).map(|node| graph.nodes().escaped_name(node));
+        return Ok(Reply::text(format!("{distance}\t{}\n", stops.join("\t"))));
+    }
+
+    let legs = legs(&graph, &tree, from);
+    let total = format!("Distance {distance} in {}", counted(legs.len(), "leg"));
+    Ok(Reply::table(
+        Rows::new(["From", "To", "Weight", "So far"], legs).with_footer(total),
+    ))
+}
+
+fn legs(graph: &Graph, tree: &Tree, from: Node) -> Vec<[String; 4]> {
+    let total = tree.distance(from).unwrap_or(0);
+
+    let mut legs = Vec::new();
+    for (start, end) in tree.path(from).tuple_windows() {
+        let left_before = tree.distance(start).unwrap_or(0);
+        let left_after = tree.distance(end).unwrap_or(0);
+
+        legs.push([
+            graph.nodes().name(start).into_owned(),
+            graph.nodes().name(end).into_owned(),
+            graph.decimal(left_before - left_after).to_string(),
+            graph.decimal(total - left_after).to_string(),
+        ]);
+    }
+    legs
+}

@@ -1,0 +1,59 @@
+//! Keeps a spreadsheet program from running a field of a CSV file as a formula.
+
+use std::borrow::Cow;
+
+use crate::base::Notes;
+use crate::base::phrase::{counted, excerpt};
+
+/// What may stand round a number's digits.
+const UNITS: [char; 8] = ['%', '$', '€', '£', '¥', '₩', ' ', '\u{a0}'];
+
+pub(super) struct FormulaGuard {
+    allows_formulas: bool,
+    count: usize,
+    example: Option<String>,
+}
+
+impl FormulaGuard {
+    pub(super) fn new(allows_formulas: bool) -> Self {
+        Self {
+            allows_formulas,
+            count: 0,
+            example: None,
+        }
+    }
+
+    pub(super) fn guarded<'a>(&mut self, field: &'a str) -> Cow<'a, str> {
+        if self.allows_formulas || !would_run(field) {
+            return field.into();
+        }
+
+        self.count += 1;
+        self.example.get_or_insert_with(|| excerpt(field));
+        format!("'{field}").into()
+    }
+
+    /// Says what it did, if anything.
+    pub(super) fn finish(self, notes: &mut Notes) {
+        if let Some(example) = self.example {
+            let values = counted(self.count, "value");
+            notes.push(format!(
+                "put ' before {values} that a spreadsheet would run, such as {example} \
+                 (--allow-formulas does not)"
+            ));
+        }
+    }
+}
+
+/// Whether a spreadsheet program would take this field for a formula.
+fn would_run(field: &str) -> bool {
+    match field.strip_prefix(['+', '-']) {
+        Some(unsigned) => !unsigned.is_empty() && !is_number(unsigned),
+        None => field.starts_with(['=', '@', '\t', '\r']),
+    }
+}
+
+fn is_number(unsigned: &str) -> bool {
+    let digits = unsigned.trim_matches(UNITS).replace([',', '.'], "");
+    digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok()
+}

@@ -1,0 +1,153 @@
+//! Lines as someone types or pastes them.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::PathBuf;
+
+use rustyline::Editor;
+use rustyline::config::{Behavior, ColorMode, CompletionType, Config};
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+
+use super::helper::Helper;
+use crate::base::{Error, Result, lines};
+
+const HISTORY_LINES: usize = 5000;
+
+pub(super) struct Keyboard<'a, 'runner> {
+    editor: Editor<Helper<'a, 'runner>, FileHistory>,
+    /// History is a convenience: a file that cannot be read or written must not get in the way.
+    history_file: Option<PathBuf>,
+    /// The rest of a paste.
+    waiting: VecDeque<String>,
+}
+
+pub(super) enum Typed {
+    Line(String),
+    /// By Ctrl-C.
+    Dropped,
+    /// By Ctrl-D.
+    End,
+}
+
+impl<'a, 'runner> Keyboard<'a, 'runner> {
+    pub(super) fn new(helper: Helper<'a, 'runner>, history_file: Option<PathBuf>) -> Result<Self> {
+        let mut editor = config(helper.colour)
+            .and_then(Editor::with_config)
+            .map_err(Error::new)?;
+        editor.set_helper(Some(helper));
+
+        if let Some(file) = &history_file {
+            let _ = editor.load_history(file);
+        }
+        Ok(Self {
+            editor,
+            history_file,
+            waiting: VecDeque::new(),
+        })
+    }
+
+    pub(super) fn is_within_paste(&self) -> bool {
+        self.waiting.iter().any(|line| !line.trim().is_empty())
+    }
+
+    /// Drops the rest of a paste, and counts its lines.
+    pub(super) fn drop_paste(&mut self) -> usize {
+        self.save_history();
+
+        let dropped = self.waiting.drain(..);
+        dropped.filter(|line| !line.trim().is_empty()).count()
+    }
+
+    pub(super) fn command(&mut self, prompt: &str) -> Result<Typed> {
+        let typed = self.line(prompt, false)?;
+
+        if let Typed::Line(line) = &typed
+            && !line.trim().is_empty()
+        {
+            let _ = self.editor.add_history_entry(line);
+            if !self.is_within_paste() {
+                self.save_history();
+            }
+        }
+        Ok(typed)
+    }
+
+    /// Adds lines to a text until it is whole, or up to an empty line or Ctrl-D. `None` after Ctrl-C.
+    pub(super) fn text(
+        &mut self,
+        mut text: String,
+        is_whole: fn(&str) -> bool,
+    ) -> Result<Option<String>> {
+        // A command that was pasted with its line ending does not mean that there is no data.
+        if text.is_empty() {
+            while self.waiting.pop_front_if(|line| line.is_empty()).is_some() {}
+        }
+
+        while !is_whole(&text) {
+            match self.line("", true)? {
+                Typed::Dropped => return Ok(None),
+                Typed::End => break,
+                Typed::Line(line)
+                    if line.is_empty() && text.is_empty() && self.is_within_paste() => {}
+                Typed::Line(line) if line.is_empty() => break,
+                Typed::Line(line) => text += &format!("{line}\n"),
+            }
+        }
+        Ok(Some(text))
+    }
+
+    fn line(&mut self, prompt: &str, is_data: bool) -> Result<Typed> {
+        if let Some(helper) = self.editor.helper_mut() {
+            helper.is_for_data = is_data;
+        }
+
+        loop {
+            if let Some(line) = self.waiting.pop_front() {
+                return Ok(Typed::Line(line));
+            }
+
+            match self.editor.readline(prompt) {
+                // The Enter that sent it ends its last line, even if that is empty.
+                Ok(typed) => self
+                    .waiting
+                    .extend(lines::split(&format!("{typed}\r")).map(str::to_owned)),
+                Err(ReadlineError::Eof) => return Ok(Typed::End),
+                Err(error) if drops_line(&error) => return Ok(Typed::Dropped),
+                Err(error) => return Err(Error::new(error)),
+            }
+        }
+    }
+
+    fn save_history(&mut self) {
+        if let Some(file) = &self.history_file {
+            let _ = self.editor.append_history(file);
+        }
+    }
+}
+
+fn config(colour: bool) -> rustyline::Result<Config> {
+    let colour_mode = if colour {
+        ColorMode::Forced
+    } else {
+        ColorMode::Disabled
+    };
+
+    let config = Config::builder()
+        .max_history_size(HISTORY_LINES)?
+        .completion_type(CompletionType::List)
+        .completion_show_all_if_ambiguous(true)
+        // Its question before a long list would ignore Ctrl-C. The helper keeps lists short.
+        .completion_prompt_limit(usize::MAX)
+        .color_mode(colour_mode)
+        .behavior(Behavior::PreferTerm);
+    Ok(config.build())
+}
+
+fn drops_line(error: &ReadlineError) -> bool {
+    match error {
+        ReadlineError::Interrupted | ReadlineError::Signal(_) => true,
+        ReadlineError::Io(error) => error.kind() == io::ErrorKind::InvalidData,
+        _ => false,
+    }
+}
