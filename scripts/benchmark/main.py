@@ -1,5 +1,6 @@
 """Times cellsh as a whole process beside its peers, and prints Markdown tables."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import inputs
 import peers
+from prompt import Prompt
 
 CELLSH = str(Path("target/release/cellsh").resolve())
 
@@ -86,6 +88,30 @@ def workbooks() -> None:
     compare("xlsx, 500,000 cells, 10,000 merges", "python-calamine", peer_ms, arguments, b"block 9999\n")
 
 
+def edit_ms(arguments: list[str], *edits: str) -> float:
+    """From Enter to the next prompt, for edits that take turns."""
+    prompt = Prompt(CELLSH, "-i", *arguments)
+    lines = itertools.cycle(edits)
+
+    best = best_ms(lambda: prompt.enter(next(lines)))
+    prompt.close()
+    return best
+
+
+def edits() -> None:
+    grid = inputs.random_grid(1000)
+    grid[499, 499] = True
+    load = f":walls {inputs.grid_file(grid)} --quiet"
+    grid_ms = edit_ms(["-c", load], ":break 500 500", ":build 500 500")
+
+    load = f":route {inputs.graph_file(2000, inputs.random_graph(2000, 10_000))} --quiet"
+    graph_ms = edit_ms(["-c", load], ":edge 1 2 1", ":edge 1 2 off")
+
+    print("\n| Edit at the prompt, with its feedback | ms |\n|---|--:|")
+    print(f"| `:break` or `:build`, 1000x1000 | {grid_ms:.0f} |")
+    print(f"| `:edge`, 2,000 nodes and 10,000 edges | {graph_ms:.0f} |", flush=True)
+
+
 def run_script(scale: int) -> list[str]:
     return [inputs.script(1_000_000 * scale, inputs.MIXED)]
 
@@ -132,12 +158,12 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (scripts, walls, routes, workbooks, scaling)}
+    parts = {part.__name__: part for part in (scripts, walls, routes, workbooks, edits, scaling)}
     chosen = sys.argv[1:] or list(parts)
     if not set(chosen) <= set(parts):
         sys.exit(f"the parts are: {' '.join(parts)}")
 
-    if chosen != ["scaling"]:
+    if not set(chosen) <= {"edits", "scaling"}:
         print("| Job | cellsh, ms | Peer | Peer, ms | Ratio |\n|---|--:|---|--:|--:|")
 
     with tempfile.TemporaryDirectory() as folder:

@@ -40,8 +40,8 @@ fn every_command_has_an_example_that_runs() {
     folder.write("metro.csv", include_str!("../../scripts/metro.csv"));
     folder.write("report.xlsx", include_bytes!("../../scripts/report.xlsx"));
 
-    // This leaves a graph to ask about, and steps both to undo and to redo.
-    let setting = ":route metro.csv --quiet\nSET A1:A2 a\nSET A2 b\n:undo";
+    // This leaves a grid and a graph to ask about, and steps both to undo and to redo.
+    let setting = ":walls maze.txt --quiet\n:route metro.csv --quiet\nSET A1:A2 a\nSET A2 b\n:undo";
 
     for name in command_names() {
         let help = folder.run(&format!(":help {name}")).ok();

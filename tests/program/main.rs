@@ -12,6 +12,7 @@ mod library;
 #[cfg(target_os = "linux")]
 mod limits;
 mod mangled;
+mod map_edits;
 mod picture;
 #[cfg(unix)]
 mod prompt;

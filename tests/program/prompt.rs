@@ -165,7 +165,7 @@ fn colour_and_plain_output_follow_the_options() {
     let background_colour = "\x1b[48;5;";
 
     assert_contains(&raw_walls(&[]), background_colour);
-    assert!(raw_walls(&["--color", "never"]).starts_with(" · 3 ·"));
+    assert!(raw_walls(&["--color", "never"]).contains("\n1  · 3 ·"));
     assert!(raw_walls(&["--plain"]).starts_with("030\r\n"));
 }
 
@@ -227,4 +227,34 @@ fn ctrl_c_stops_a_read_that_is_blocked() {
 
     assert_lacks(&shell.screen().contents(), "Ctrl-C stops");
     shell.answers("PRINT A1", "kept");
+}
+
+#[test]
+fn samples_are_pasted_as_their_pages_print_them() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+
+    shell.answers(
+        &pasted("[\"UPDATE 1 1 menu\",\n \"MERGE 1 1 2 2\", \"PRINT 2 2\"]"),
+        "menu",
+    );
+    shell.answers(&pasted(":walls - --at 1 1\n\n1 3\n100\n"), "3");
+
+    shell
+        .keys(":route - --check -\r")
+        .shows("An empty line or Ctrl-D ends it");
+    shell.keys("2 1\r1 2 5\r\r- 2\r1 -\r\x04").shows("\nok");
+    shell.awaits_prompt().answers(":walls --at 1 2", "2");
+}
+
+#[test]
+fn help_fits_the_screen_and_long_messages_break_between_words() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+
+    let screen = shell.enter("help");
+    for part in ["cellsh> help", "what each wall", ":recover", "explains one"] {
+        assert_contains(&screen, part);
+    }
+    assert_contains(&shell.enter("SET 0x0 a"), "or an address, as in\n  C2");
 }

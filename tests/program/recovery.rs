@@ -255,3 +255,33 @@ fn work_survives_the_removal_of_the_state_folder() {
 
     assert_eq!(folder.run(":recover\nPRINT A1").ok(), "first\n");
 }
+
+#[test]
+fn edits_of_the_grid_and_the_graph_survive_with_what_they_changed() {
+    let folder = Folder::with("w", "010\n");
+    folder.write("g", "2 1\n1 2 5\n");
+
+    // Loading the grid takes a new snapshot, which must know the graph as it was loaded.
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+    for line in [":route g", ":edge 1 2 7", ":walls w", ":break 1 2"] {
+        shell.enter(line);
+    }
+    shell.signal("KILL");
+    shell.exit_status();
+
+    let recovered = folder.run(":recover\n:walls --at 1 1\n:route --changes --from 1");
+    assert_eq!(recovered.ok(), "3\n1\t2\t2\t2\t5\t7\n");
+}
+
+#[test]
+fn loading_over_an_edited_grid_sets_it_aside() {
+    let folder = Folder::with("w", "010\n");
+
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+    for line in [":walls w", ":break 1 2", ":walls w"] {
+        shell.enter(line);
+    }
+    shell.keys("\x04").exit_status();
+
+    assert_eq!(folder.run(":recover\n:walls --at 1 1").ok(), "3\n");
+}

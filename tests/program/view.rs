@@ -105,6 +105,24 @@ fn the_walls_view_jumps_to_the_best_wall() {
 }
 
 #[test]
+fn space_breaks_and_builds_walls_but_undo_keeps_the_grid() {
+    let folder = Folder::with("w", ".#..\n");
+    let mut shell = viewing(&folder, ":walls w --quiet", "walls");
+
+    shell
+        .keys("l ")
+        .shows("Joined regions of 2 and 1 cells into 4");
+    shell
+        .keys("l ")
+        .shows("Split a region of 4 cells into 2 and 1");
+    shell.keys("uuu").shows("That would take the grid away");
+    shell.keys("r").shows("Redid :break 1 2");
+    leave(&mut shell);
+
+    shell.answers(":walls --at A1", "4");
+}
+
+#[test]
 fn the_route_view_gives_the_path_of_the_pair_under_the_cursor() {
     let chain = (1..300).map(|node| format!("n{node:03},n{:03},0.5\n", node + 1));
     let folder = Folder::with("g", String::from_iter(chain));

@@ -1,0 +1,33 @@
+"""cellsh's prompt on a pseudo-terminal, for timing what a person waits for."""
+
+import os
+import pty
+import subprocess
+
+# The prompt turns bracketed paste on when it is ready for a line.
+READY = b"\x1b[?2004h"
+
+
+class Prompt:
+    def __init__(self, *command: str) -> None:
+        self.terminal, theirs = pty.openpty()
+        environment = {**os.environ, "TERM": "xterm-256color", "XDG_STATE_HOME": os.getcwd()}
+        self.process = subprocess.Popen(
+            command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment, start_new_session=True
+        )
+        os.close(theirs)
+        self.wait()
+
+    def wait(self) -> None:
+        shown = b""
+        while READY not in shown:
+            shown += os.read(self.terminal, 1 << 16)
+
+    def enter(self, line: str) -> None:
+        os.write(self.terminal, line.encode() + b"\r")
+        self.wait()
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        os.close(self.terminal)
