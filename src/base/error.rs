@@ -90,6 +90,12 @@ impl Error {
         self
     }
 
+    /// Adds a clause to the message.
+    pub(crate) fn followed_by(mut self, clause: impl Display) -> Self {
+        self.0.message += &format!("; {clause}");
+        self
+    }
+
     /// Puts `FILE:LINE` before the message.
     pub(crate) fn on_line(self, file: &str, line: usize) -> Self {
         self.within(format!("{file}:{line}"))

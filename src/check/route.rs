@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
+use super::tally;
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Error, Result, bail, interrupt};
@@ -15,10 +16,43 @@ const MOST_HOPS_LISTED: usize = 50;
 pub(crate) fn check_hops(graph: &Graph, file: &str, text: &str) -> Result<()> {
     let submission = Submission::new(graph.nodes(), file, text)?;
 
-    match graph.first_mistake(&submission.hops()?)? {
-        Some(mistake) => Err(submission.explain(&mistake)?),
-        None => Ok(()),
+    let table = submission.hops()?;
+    let Some(mistakes) = graph.mistakes(&table)? else {
+        return Ok(());
+    };
+
+    let Mistake { source, target, .. } = mistakes.first;
+    let mut error = submission.explain(&mistakes.first)?;
+    if let Some(hop) = table.get(source, target)
+        && hop != source
+        && !mistakes.first.right_hops.is_empty()
+    {
+        error = error.followed_by(cost_of_hop(graph, source, hop, target)?);
     }
+
+    let pairs = graph.nodes().len() * graph.nodes().len();
+    Err(error
+        .followed_by(tally(mistakes.count, pairs, "pair"))
+        .with_hint(":route --why FROM TO compares the hops"))
+}
+
+fn cost_of_hop(graph: &Graph, source: Node, hop: Node, target: Node) -> Result<String> {
+    let name = graph.nodes().name(hop);
+    let tree = graph.tree_to(target)?;
+    let shortest = tree.distance(source).unwrap_or(0);
+
+    Ok(match (graph.weight(source, hop), tree.distance(hop)) {
+        (None, _) => format!("no edge leads to {name} from there"),
+        (_, None) => format!("no path goes on from {name}"),
+        (Some(edge), Some(onward)) if edge + onward == shortest => {
+            format!("{name} only leads back")
+        }
+        (Some(edge), Some(onward)) => format!(
+            "through {name} it costs {}, not {}",
+            graph.decimal(edge + onward),
+            graph.decimal(shortest)
+        ),
+    })
 }
 
 struct Submission<'a> {

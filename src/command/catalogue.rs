@@ -3,7 +3,7 @@
 use super::{
     Command, contest, enter, export, formulas, help, keep, look, open, recover, reshape, route,
 };
-use super::{save, sheets, shell, status, walls};
+use super::{forest, save, sheets, shell, status, walls, why};
 use crate::base::Error;
 use crate::base::phrase::excerpt;
 
@@ -76,6 +76,10 @@ pub(super) const TOPICS: &[Topic] = &[
             route::PATH,
             route::EDGE,
         ],
+    },
+    Topic {
+        name: "Find a bug",
+        commands: &[why::WHY, forest::FOREST, shell::STEP],
     },
     Topic {
         name: "Shell",

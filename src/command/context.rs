@@ -35,6 +35,11 @@ pub(crate) struct Context {
     pub(super) cautions: Cautions,
 }
 
+pub(super) struct TextFile {
+    pub(super) name: String,
+    pub(super) text: String,
+}
+
 impl Context {
     pub(crate) fn new(document: Document) -> Self {
         Self {
@@ -175,6 +180,19 @@ impl Context {
         }
         self.stdin_is_taken = true;
         Ok(input)
+    }
+
+    /// Likewise, read at once.
+    pub(super) fn read_text(&mut self, file: &Word, args: &Args) -> Result<TextFile> {
+        let input = self.input(file, args)?;
+        let text = input
+            .read_text(&mut self.notes)
+            .map_err(|error| file.blame(error))?;
+
+        Ok(TextFile {
+            name: input.name,
+            text,
+        })
     }
 
     /// Fails if a sheet has this name already.

@@ -16,6 +16,7 @@ pub(crate) mod words;
 mod contest;
 mod enter;
 mod export;
+mod forest;
 mod formulas;
 mod help;
 mod keep;
@@ -29,6 +30,7 @@ mod sheets;
 mod shell;
 mod status;
 mod walls;
+mod why;
 
 use args::Args;
 pub(crate) use args::expand_home;

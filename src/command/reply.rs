@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::Tabular;
 use crate::base::{Cell, Notes, Result};
+use crate::check::ScriptJudge;
 use crate::formats::Input;
 use crate::render::{Line, Screen};
 use crate::session::Session;
@@ -35,7 +36,9 @@ pub(crate) struct Feedback {
 /// What is left to do after a line has run.
 pub(crate) enum Outcome {
     Done,
-    Run(Box<Input>),
+    /// With a judge, the script's answers go to that.
+    Run(Box<Input>, Option<Box<ScriptJudge>>),
+    Step(Box<Input>),
     View(ViewTarget),
     Quit,
 }
@@ -70,6 +73,11 @@ impl Reply {
         write: impl FnOnce(&Session, &mut dyn Write, &mut Notes) -> Result<()> + 'static,
     ) -> Self {
         Self::Plain(Box::new(write))
+    }
+
+    /// What a check says of right answers.
+    pub(crate) fn ok() -> Self {
+        Self::Value(Text::new_static("ok"))
     }
 
     pub(super) fn text(text: String) -> Self {

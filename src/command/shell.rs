@@ -2,11 +2,18 @@
 
 use super::{Args, Command, Context, Opt, Outcome, Parameter, Reply};
 use crate::base::Result;
+use crate::check::ScriptJudge;
+
+const CHECK: Opt = Opt {
+    name: "--check",
+    values: &[Parameter::FILE],
+    help: "judge your own program's answers: lines, or a JSON array",
+};
 
 pub(super) const RUN: Command = Command {
     name: ":run",
     forms: &[&[Parameter::FILE]],
-    options: &[Opt::ENCODING],
+    options: &[CHECK, Opt::ENCODING],
     summary: "replay a script in this shell",
     details: "Each line is a command of its own, so after an error the lines before it stand.",
     example: ":run edits.txt",
@@ -18,7 +25,31 @@ fn run(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
 
     let input = context.input(file, args)?;
-    Ok(Reply::Request(Outcome::Run(Box::new(input))))
+    let mut judge = None;
+    if let Some(file) = args.option(&CHECK) {
+        let answers = context.read_text(file, args)?;
+        judge = Some(Box::new(ScriptJudge::new(&answers.name, &answers.text)));
+    }
+    Ok(Reply::Request(Outcome::Run(Box::new(input), judge)))
+}
+
+pub(super) const STEP: Command = Command {
+    name: ":step",
+    forms: &[&[Parameter::FILE.called("SCRIPT")]],
+    options: &[Opt::ENCODING],
+    summary: "watch a script, forward and back",
+    details: "Shows the script beside the table on the full screen; ? lists the keys. Leaving keeps \
+              the table as it is shown.",
+    example: ":step edits.txt",
+    run: step,
+};
+
+fn step(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let file = args.word("a script")?;
+    args.end()?;
+
+    let input = context.input(file, args)?;
+    Ok(Reply::Request(Outcome::Step(Box::new(input))))
 }
 
 pub(super) const QUIT: Command = Command {

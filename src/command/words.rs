@@ -43,6 +43,14 @@ pub(crate) fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\t' | '\u{a0}' | '\u{3000}')
 }
 
+/// Whether a line is neither blank nor a comment.
+pub(crate) fn is_command(line: &str) -> bool {
+    !matches!(
+        line.trim_start_matches(is_space).chars().next(),
+        None | Some('#')
+    )
+}
+
 /// A comment has no words. A word with a fault runs to the end of the line.
 pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
     let mut words = Vec::with_capacity(USUAL_WORD_COUNT);

@@ -9,7 +9,7 @@ mod wall_map;
 pub(crate) use picture::Picture;
 pub(crate) use route_matrix::{Pair, RouteMatrix};
 pub(crate) use styled::{Line, Style};
-pub(crate) use wall_map::{Lit, WallMap};
+pub(crate) use wall_map::{Lit, WallMap, region_letter};
 
 use crate::base::text;
 

@@ -12,7 +12,7 @@ const UNREACHED: Key = Key::MAX / 2;
 
 /// The shortest paths between a root and every node.
 pub(crate) struct Tree {
-    root: Node,
+    pub(super) root: Node,
     keys: Vec<Key>,
     hops: Vec<Node>,
 }

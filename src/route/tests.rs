@@ -237,7 +237,7 @@ proptest! {
         let mut table = graph.hop_table().unwrap();
         table.set(from, to, hop);
 
-        let mistake = graph.first_mistake(&table).unwrap();
+        let mistake = graph.mistakes(&table).unwrap().map(|mistakes| mistakes.first);
 
         prop_assert_eq!(mistake.is_none(), case.starts_shortest_path(from, to, hop));
         if let Some(mistake) = mistake {

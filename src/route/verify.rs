@@ -1,11 +1,11 @@
-//! Finds the first wrong hop in somebody else's table, which may break ties in any way.
+//! Finds the wrong hops in somebody else's table, which may break ties in any way.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Graph, HopTable, Key, Node, Weight};
+use super::{Graph, HopTable, Key, Node, Tree, Weight};
 use crate::base::{Result, progress};
 
 /// Mistakes sort in the reading order of the table.
@@ -17,40 +17,52 @@ pub(crate) struct Mistake {
     pub(crate) right_hops: Vec<Node>,
 }
 
+/// The first mistake, and how many there are.
+pub(crate) struct Mistakes {
+    pub(crate) first: Mistake,
+    pub(crate) count: usize,
+}
+
 impl Graph {
-    pub(crate) fn first_mistake(&self, table: &HopTable) -> Result<Option<Mistake>> {
+    pub(crate) fn mistakes(&self, table: &HopTable) -> Result<Option<Mistakes>> {
         let done = AtomicUsize::new(0);
-        let firsts = self.nodes().all().into_par_iter().map(|target| {
+        let by_target = self.nodes().all().into_par_iter().map(|target| {
             progress::report(done.fetch_add(1, Relaxed), self.nodes().len())?;
-            self.first_mistake_towards(target, table)
+            self.mistakes_towards(target, table)
         });
 
-        let firsts: Vec<Option<Mistake>> = firsts.collect::<Result<_>>()?;
-        Ok(firsts.into_iter().flatten().min())
+        let by_target: Vec<Option<Mistakes>> = by_target.collect::<Result<_>>()?;
+        Ok(by_target.into_iter().flatten().reduce(|a, b| Mistakes {
+            first: a.first.min(b.first),
+            count: a.count + b.count,
+        }))
     }
 
-    fn first_mistake_towards(&self, target: Node, table: &HopTable) -> Result<Option<Mistake>> {
+    /// Every hop that starts a shortest path from `source` to the root of `tree`.
+    pub(crate) fn right_hops(&self, source: Node, tree: &Tree) -> Vec<Node> {
+        Column::new(self, tree).right_hops(source)
+    }
+
+    fn mistakes_towards(&self, target: Node, table: &HopTable) -> Result<Option<Mistakes>> {
         let tree = self.tree_to(target)?;
-        let column = Column {
-            graph: self,
-            target,
-            distances: self.nodes().all().map(|node| tree.distance(node)).collect(),
+        let column = Column::new(self, &tree);
+
+        let mut wrong_sources = self.nodes().all().filter(|&source| {
+            let claimed = table.get(source, target);
+            claimed != tree.hop(source)
+                && !claimed.is_some_and(|hop| column.starts_shortest_path(source, hop))
+        });
+        let Some(source) = wrong_sources.next() else {
+            return Ok(None);
         };
 
-        for source in self.nodes().all() {
-            let claimed = table.get(source, target);
-            let is_right = claimed == tree.hop(source)
-                || claimed.is_some_and(|hop| column.starts_shortest_path(source, hop));
-
-            if !is_right {
-                return Ok(Some(Mistake {
-                    source,
-                    target,
-                    right_hops: column.right_hops(source),
-                }));
-            }
-        }
-        Ok(None)
+        let first = Mistake {
+            source,
+            target,
+            right_hops: column.right_hops(source),
+        };
+        let count = 1 + wrong_sources.count();
+        Ok(Some(Mistakes { first, count }))
     }
 }
 
@@ -61,7 +73,19 @@ struct Column<'a> {
     distances: Vec<Option<Weight>>,
 }
 
-impl Column<'_> {
+impl<'a> Column<'a> {
+    fn new(graph: &'a Graph, tree: &Tree) -> Self {
+        Self {
+            graph,
+            target: tree.root,
+            distances: graph
+                .nodes()
+                .all()
+                .map(|node| tree.distance(node))
+                .collect(),
+        }
+    }
+
     fn right_hops(&self, source: Node) -> Vec<Node> {
         let mut hops: Vec<Node> = self.tight_hops(source).collect();
         hops.retain(|&hop| self.arrives_without(hop, source));

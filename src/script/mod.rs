@@ -1,5 +1,6 @@
 //! Where lines come from, and how their replies are shown.
 
+mod checker;
 mod json;
 mod output;
 mod printer;
@@ -8,6 +9,6 @@ mod runner;
 mod source;
 mod stream;
 
-pub(crate) use output::{Console, Output};
+pub(crate) use output::{Console, Output, View};
 pub(crate) use runner::{Flow, Runner, Stop};
 pub(crate) use source::{Place, Script};

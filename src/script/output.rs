@@ -9,6 +9,12 @@ use crate::render::{Line, Screen};
 
 const BUFFER_BYTES: usize = 32 << 10;
 
+/// What the full screen is to show.
+pub(crate) enum View {
+    Of(ViewTarget),
+    Steps(Vec<String>),
+}
+
 /// The program's standard streams, which the layer above lends. The bounds are those that the
 /// public `Shell` must keep.
 pub(crate) trait Console: Send + Sync + UnwindSafe + RefUnwindSafe {
@@ -24,7 +30,7 @@ pub(crate) trait Console: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn can_view(&self) -> bool;
 
     /// Returns when the user leaves the full-screen view.
-    fn view(&self, target: ViewTarget, context: &mut Context) -> Result<()>;
+    fn view(&self, view: View, context: &mut Context) -> Result<()>;
 }
 
 /// Without a console, results stay in the buffer and messages are dropped.
@@ -102,15 +108,18 @@ impl Output {
         }
     }
 
-    pub(super) fn view(&mut self, target: ViewTarget, context: &mut Context) -> Result<()> {
+    pub(super) fn view(&mut self, view: View, context: &mut Context) -> Result<()> {
         self.flush()?;
 
         match &self.console {
-            Some(console) if console.can_view() => console.view(target, context),
-            _ => {
-                Err(Error::new(":view needs a terminal")
-                    .with_hint(":show draws the table anywhere"))
-            }
+            Some(console) if console.can_view() => console.view(view, context),
+            _ => Err(match view {
+                View::Of(_) => {
+                    Error::new(":view needs a terminal").with_hint(":show draws the table anywhere")
+                }
+                View::Steps(_) => Error::new(":step needs a terminal")
+                    .with_hint("--trace shows each step anywhere"),
+            }),
         }
     }
 

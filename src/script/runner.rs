@@ -1,10 +1,11 @@
 //! Runs scripts. `:run` puts one on a stack, and the top one's lines are pulled one at a time.
 
 use super::printer::Printer;
-use super::{Output, Place, Script, report};
+use super::{Output, Place, Script, View, report};
 use crate::base::{Cell, Error, ErrorKind, Result, Size, bail};
 use crate::book::Document;
-use crate::command::{self, Context, Feedback, Outcome, Presenter, Reply, ViewTarget};
+use crate::check::ScriptJudge;
+use crate::command::{self, Context, Feedback, Outcome, Presenter, Reply, words};
 use crate::formats::Input;
 use crate::session::Revision;
 
@@ -27,6 +28,8 @@ pub(crate) struct Runner {
     pub(crate) printer: Printer,
     /// Each is at the `:run` line that started the next.
     stack: Vec<Frame>,
+    /// While a script runs with `--check`.
+    check: Option<Check>,
     keeps_going: bool,
     /// The latest error that was reported.
     failure: Option<Error>,
@@ -37,12 +40,19 @@ struct Frame {
     revision_at_start: Revision,
 }
 
+struct Check {
+    judge: Box<ScriptJudge>,
+    /// That of the stack below the script.
+    depth: usize,
+}
+
 impl Runner {
     pub(crate) fn new(size: Size, output: Output) -> Self {
         Self {
             context: Context::new(Document::blank(size)),
             printer: Printer::new(output),
             stack: Vec::new(),
+            check: None,
             keeps_going: false,
             failure: None,
         }
@@ -64,6 +74,7 @@ impl Runner {
         while !self.stack.is_empty() {
             if let Err(stop) = self.step() {
                 self.stack.clear();
+                self.check = None;
                 return Err(stop);
             }
         }
@@ -91,8 +102,9 @@ impl Runner {
     fn step(&mut self) -> Flow {
         let result = match self.run_next_line() {
             Ok(Outcome::Done) => Ok(()),
-            Ok(Outcome::Run(input)) => self.start(*input),
-            Ok(Outcome::View(target)) => self.view(target),
+            Ok(Outcome::Run(input, judge)) => self.start(*input, judge),
+            Ok(Outcome::Step(input)) => self.step_through(*input),
+            Ok(Outcome::View(target)) => self.view(View::Of(target)),
             Ok(Outcome::Quit) => return Err(Stop::Quit),
             Err(error) => Err(error),
         };
@@ -109,8 +121,15 @@ impl Runner {
         let advanced = script.advance(&mut self.context.notes, || self.printer.output.flush());
         match advanced {
             Ok(true) => {
-                self.printer.start_line(script, &mut self.context.notes)?;
-                command::execute(script.line(), &mut self.context, &mut self.printer)
+                let Some(Check { judge, .. }) = &mut self.check else {
+                    self.printer.start_line(script, &mut self.context.notes)?;
+                    return command::execute(script.line(), &mut self.context, &mut self.printer);
+                };
+
+                if words::is_command(script.line()) {
+                    judge.start_command(script.line());
+                }
+                command::execute(script.line(), &mut self.context, judge.as_mut())
             }
             Ok(false) => {
                 self.finish_script()?;
@@ -119,19 +138,33 @@ impl Runner {
             Err(error) => {
                 // A script that cannot be read is the fault of the line that started it.
                 self.stack.pop();
+                self.take_finished_check();
                 Err(error)
             }
         }
     }
 
-    fn start(&mut self, input: Input) -> Result<()> {
+    fn start(&mut self, input: Input, judge: Option<Box<ScriptJudge>>) -> Result<()> {
         if self.is_at_deepest_run() {
             bail!("past the limit of {DEEPEST_RUN} for :run within :run");
         }
 
+        if judge.is_some() && self.check.is_some() {
+            bail!("a script that is being checked cannot check another");
+        }
+
         let script = Script::open(input, &mut self.context.notes)?;
+        if let Some(judge) = judge {
+            let depth = self.stack.len();
+            self.check = Some(Check { judge, depth });
+        }
         self.push(script);
         Ok(())
+    }
+
+    /// The check whose script has just been taken off the stack, if it had one.
+    fn take_finished_check(&mut self) -> Option<Check> {
+        self.check.take_if(|check| check.depth == self.stack.len())
     }
 
     fn push(&mut self, script: Script) {
@@ -158,6 +191,11 @@ impl Runner {
         }
         self.printer.show_notes(&mut self.context.notes);
 
+        if let Some(check) = self.take_finished_check() {
+            check.judge.verdict()?;
+            return self.printer.present(Reply::ok(), &mut self.context);
+        }
+
         // Its own lines gave no feedback, so whoever typed the `:run` gets some now.
         let was_typed = self
             .current_script()
@@ -174,8 +212,14 @@ impl Runner {
         Ok(())
     }
 
-    fn view(&mut self, target: ViewTarget) -> Result<()> {
-        self.printer.output.view(target, &mut self.context)?;
+    fn step_through(&mut self, input: Input) -> Result<()> {
+        let commands =
+            Script::open(input, &mut self.context.notes)?.into_commands(&mut self.context.notes)?;
+        self.view(View::Steps(commands))
+    }
+
+    fn view(&mut self, view: View) -> Result<()> {
+        self.printer.output.view(view, &mut self.context)?;
         self.printer.measure_screen();
         Ok(())
     }

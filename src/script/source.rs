@@ -4,9 +4,11 @@ use std::vec;
 
 use super::json;
 use super::stream::{LineStream, Next};
-use crate::base::{Notes, Result, lines};
-use crate::command::words::is_space;
+use crate::base::{Notes, Result, bail, lines};
+use crate::command::words::{is_command, is_space};
 use crate::formats::Input;
+
+const MOST_COMMANDS_TO_STEP: usize = 1_000_000;
 
 /// Where lines come from, which decides how their errors and feedback are shown.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -119,6 +121,21 @@ impl Script {
             self.classify_line();
         }
         Ok(true)
+    }
+
+    /// All its lines but the blank ones and the comments, to be stepped through.
+    pub(super) fn into_commands(mut self, notes: &mut Notes) -> Result<Vec<String>> {
+        let mut commands = Vec::new();
+
+        while self.advance(notes, || Ok(()))? {
+            if commands.len() == MOST_COMMANDS_TO_STEP {
+                bail!("past the limit of a million commands for :step");
+            }
+            if is_command(&self.line) {
+                commands.push(self.line.clone());
+            }
+        }
+        Ok(commands)
     }
 
     fn classify_line(&mut self) {

@@ -152,9 +152,19 @@ impl History {
         self.newer.steps.last().or(self.older.steps.last())
     }
 
+    /// The changes that undo the newest step, in their order. No step may be in the making.
+    pub(super) fn newest_changes(&self) -> impl Iterator<Item = &Change> {
+        let all = self
+            .newer
+            .changes
+            .newest_first()
+            .chain(self.older.changes.newest_first());
+        all.take(self.newest().map_or(0, |step| step.change_count))
+    }
+
     /// A cell that the step last given to it edited, if that edited any.
     pub(super) fn last_cell(&self) -> Option<Cell> {
-        match self.newer.changes.newest_first().next()? {
+        match self.newest_changes().next()? {
             Change::Edit(_, edit) => edit.cells().first().copied(),
             _ => None,
         }

@@ -5,6 +5,7 @@ mod consequences;
 mod history;
 mod pile;
 mod references;
+mod rewind;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ pub(crate) use change::Change;
 pub(crate) use consequences::Consequence;
 use history::History;
 pub(crate) use history::{Replay, Revision, Step};
+pub(crate) use rewind::Rewind;
 
 use crate::base::phrase::counted;
 use crate::base::{Cell, Result, Size, bail};

@@ -59,6 +59,14 @@ impl Forest {
         self.find(cell).size as usize
     }
 
+    pub(super) fn parent(&self, cell: Cell) -> Cell {
+        self.links.get(cell).map_or(cell, |links| links.parent)
+    }
+
+    pub(super) fn subtree_size(&self, cell: Cell) -> usize {
+        self.links.get(cell).map_or(1, |links| links.size as usize)
+    }
+
     /// The links of the cell's root.
     pub(super) fn find(&self, mut cell: Cell) -> Links {
         while let Some(links) = self.links.get(cell) {

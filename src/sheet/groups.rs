@@ -64,6 +64,16 @@ impl Sheet {
         is_member(cell.left().above()) || is_member(end) || is_member(end.above())
     }
 
+    /// In the union-find. A root is its own parent.
+    pub(crate) fn parent(&self, cell: Cell) -> Cell {
+        self.forest.parent(cell)
+    }
+
+    /// The cell, and all that hang under it.
+    pub(crate) fn subtree_size(&self, cell: Cell) -> usize {
+        self.forest.subtree_size(cell)
+    }
+
     pub(crate) fn group(&self, cell: Cell) -> Group {
         let mut cells = self.forest.members(cell);
         cells.sort_unstable();

@@ -5,9 +5,9 @@ use std::io::{self, IsTerminal, Write};
 
 use super::{progress_bar, view};
 use crate::base::Result;
-use crate::command::{Context, ViewTarget};
+use crate::command::Context;
 use crate::render::{Line, Screen};
-use crate::script::Console;
+use crate::script::{Console, View};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum ColourChoice {
@@ -95,7 +95,7 @@ impl Console for StandardStreams {
         self.is_terminal && io::stdin().is_terminal()
     }
 
-    fn view(&self, target: ViewTarget, context: &mut Context) -> Result<()> {
-        view::open(target, context, self.colours_results)
+    fn view(&self, view: View, context: &mut Context) -> Result<()> {
+        view::open(view, context, self.colours_results)
     }
 }

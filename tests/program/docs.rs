@@ -49,7 +49,7 @@ fn every_command_has_an_example_that_runs() {
         let lines = format!("{setting}\n{}", example.unwrap());
 
         match name.as_str() {
-            ":view" => folder.run(&lines).refused("terminal"),
+            ":view" | ":step" => folder.run(&lines).refused("terminal"),
             ":history" => folder.run(&format!("{lines} --force")).ok(),
             _ => folder.run(&lines).ok(),
         };

@@ -3,6 +3,7 @@
 mod changes;
 mod edge;
 mod path;
+mod why;
 
 use std::io::Write;
 use std::sync::Arc;
@@ -19,8 +20,8 @@ use crate::base::phrase::{counted, excerpt};
 use crate::base::{Result, Size};
 use crate::book::Loaded;
 use crate::check::check_hops;
+use crate::formats::extension;
 use crate::formats::graph::{self, Format, Options, Target};
-use crate::formats::{Input, extension};
 use crate::render::{Line, RouteMatrix, Screen};
 use crate::route::{Graph, Node, Quantity};
 use crate::session::Change;
@@ -53,6 +54,11 @@ const SHEET: Opt = Opt {
     name: "--sheet",
     values: &[Parameter::SHEET],
     help: "load a sheet's rows as edges, instead of a FILE",
+};
+const WHY: Opt = Opt {
+    name: "--why",
+    values: &[NODE.called("A"), NODE.called("B")],
+    help: "what each hop from A would cost on the way to B",
 };
 const CHECK: Opt = Opt {
     name: "--check",
@@ -107,6 +113,7 @@ pub(super) const ROUTE: Command = Command {
         DISTANCES,
         FROM,
         CHANGES,
+        WHY,
         CHECK,
         INTO,
         WRITE,
@@ -135,9 +142,9 @@ pub(super) const ROUTE: Command = Command {
 fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
-    args.at_most_one(&[INTO, CHECK, WRITE, QUIET])?;
-    args.at_most_one(&[DISTANCES, FROM, CHECK, WRITE, QUIET])?;
-    args.at_most_one(&[DISTANCES, CHANGES, CHECK, WRITE, QUIET])?;
+    args.at_most_one(&[INTO, WHY, CHECK, WRITE, QUIET])?;
+    args.at_most_one(&[DISTANCES, FROM, WHY, CHECK, WRITE, QUIET])?;
+    args.at_most_one(&[DISTANCES, CHANGES, WHY, CHECK, WRITE, QUIET])?;
     args.at_most_one(&[DIRECTED, UNDIRECTED])?;
     args.at_most_one(&[HEADER, NO_HEADER])?;
 
@@ -155,8 +162,10 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
         return write(context, graph, file, args);
     }
     if let Some(file) = args.option(&CHECK) {
-        let input = context.input(file, args)?;
-        return check(context, &graph, &input).map_err(|error| file.blame(error));
+        return check(context, &graph, file, args);
+    }
+    if let Some(ends) = args.values(&WHY) {
+        return why::explain(&graph, ends);
     }
 
     let source = match args.option(&FROM) {
@@ -271,12 +280,12 @@ fn yes_or_no(args: &Args, yes: &Opt, no: &Opt) -> Option<bool> {
     }
 }
 
-fn check(context: &mut Context, graph: &Graph, input: &Input) -> Result<Reply> {
+fn check(context: &mut Context, graph: &Graph, file: &Word, args: &Args) -> Result<Reply> {
     graph.check_table_size()?;
-    let text = input.read_text(&mut context.notes)?;
+    let answers = context.read_text(file, args)?;
 
-    check_hops(graph, &input.name, &text)?;
-    Ok(Reply::text("ok\n".to_owned()))
+    check_hops(graph, &answers.name, &answers.text).map_err(|error| file.blame(error))?;
+    Ok(Reply::ok())
 }
 
 /// The hop or the distance for every pair of nodes.

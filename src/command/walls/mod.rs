@@ -2,6 +2,7 @@
 
 mod edit;
 mod way;
+mod why;
 
 use std::io::Write;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use super::sheets::find_sheet;
 use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Rows, Tabular, Word};
 use crate::base::{Cell, Result, Size, progress};
 use crate::book::Loaded;
+use crate::check::check_counts;
 use crate::formats::extension;
 use crate::formats::grid::{self, Format, Options};
 use crate::render::{Line, Screen, WallMap};
@@ -47,6 +49,16 @@ const PATH: Opt = Opt {
     name: "--path",
     values: &[Parameter::CELL, Parameter::CELL],
     help: "the way that breaks the fewest walls",
+};
+const WHY: Opt = Opt {
+    name: "--why",
+    values: &[Parameter::CELL],
+    help: "a wall's count as the sum of its regions",
+};
+const CHECK: Opt = Opt {
+    name: "--check",
+    values: &[Parameter::FILE],
+    help: "judge your own program's answer",
 };
 const INTO: Opt = Opt {
     name: "--into",
@@ -84,6 +96,8 @@ pub(super) const WALLS: Command = Command {
         BY,
         REGIONS,
         PATH,
+        WHY,
+        CHECK,
         INTO,
         WRITE,
         Opt::FORCE,
@@ -105,7 +119,7 @@ pub(super) const WALLS: Command = Command {
 fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
-    args.at_most_one(&[AT, BEST, REGIONS, PATH, INTO, WRITE, QUIET])?;
+    args.at_most_one(&[AT, BEST, REGIONS, PATH, WHY, CHECK, INTO, WRITE, QUIET])?;
     if !args.has(&BEST) {
         args.none_of(&[BY], "to --best")?;
     }
@@ -132,6 +146,10 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
         regions(grid)
     } else if let Some(ends) = args.values(&PATH) {
         way::find(context, grid, ends)
+    } else if let Some(mut wall) = args.values(&WHY) {
+        why::explain(context, wall.cell(Bounds::Grid(&grid))?, grid)
+    } else if let Some(file) = args.option(&CHECK) {
+        check(context, grid, file, args)
     } else if let Some(file) = args.option(&WRITE) {
         write(context, grid, file, args)
     } else {
@@ -195,6 +213,14 @@ fn write(context: &mut Context, grid: Arc<Grid>, file: &Word, args: &Args) -> Re
     })?;
     context.session.mark_grid_saved();
     Ok(context.feedback(|| format!("Wrote the {} grid to {}", grid.size(), file.text)))
+}
+
+fn check(context: &mut Context, grid: Arc<Grid>, file: &Word, args: &Args) -> Result<Reply> {
+    let answers = context.read_text(file, args)?;
+
+    check_counts(&Walls::new(grid)?, &answers.name, &answers.text)
+        .map_err(|error| file.blame(error))?;
+    Ok(Reply::ok())
 }
 
 fn count_at(cell: Cell, grid: Arc<Grid>) -> Result<Reply> {

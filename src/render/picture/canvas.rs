@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use super::Cursor;
 use super::layout::{COLUMN_GAP, Layout};
+use super::{Cursor, Lit};
 use crate::base::{Cell, Range, text};
 use crate::render::{Line, Style};
 
@@ -26,6 +26,7 @@ const BLACK: u8 = 16;
 pub(super) struct Canvas {
     layout: Layout,
     cursor: Option<Cursor>,
+    lit: Lit,
     next_row: u32,
     /// Drawn, and not yet handed out.
     lines: VecDeque<Line>,
@@ -63,11 +64,12 @@ impl Iterator for Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(layout: Layout, cursor: Option<Cursor>) -> Self {
+    pub(super) fn new(layout: Layout, cursor: Option<Cursor>, lit: Lit) -> Self {
         let mut canvas = Self {
             next_row: layout.window().first.row,
             layout,
             cursor,
+            lit,
             lines: VecDeque::new(),
             labels_opened: 0,
             open_labels: HashMap::default(),
@@ -226,6 +228,12 @@ impl Canvas {
             if cursor.marked.is_some_and(|marked| marked.contains(cell)) {
                 return Style::MARKED;
             }
+        }
+
+        if self.lit.cells.contains(&cell)
+            || group.is_some_and(|group| self.lit.groups.contains(&group))
+        {
+            return Style::MARKED;
         }
 
         let Some(group) = group else {

@@ -7,6 +7,7 @@ mod layout;
 mod pieces;
 
 use canvas::Canvas;
+use foldhash::HashSet;
 use layout::{Layout, NARROWEST_COLUMN};
 
 use super::{Line, Screen, Style};
@@ -25,6 +26,7 @@ const NEIGHBOURHOOD: u32 = 20;
 pub(crate) struct Picture {
     layout: Layout,
     cursor: Option<Cursor>,
+    lit: Lit,
     /// Lines below the frame.
     remark: Vec<Line>,
 }
@@ -35,6 +37,13 @@ struct Cursor {
     cell: Cell,
     group: Option<GroupId>,
     marked: Option<Range>,
+}
+
+/// What an edit has changed.
+#[derive(Default)]
+struct Lit {
+    cells: HashSet<Cell>,
+    groups: HashSet<GroupId>,
 }
 
 impl Picture {
@@ -109,6 +118,7 @@ impl Picture {
         Self {
             layout,
             cursor: None,
+            lit: Lit::default(),
             remark: Vec::new(),
         }
     }
@@ -123,13 +133,22 @@ impl Picture {
         self
     }
 
+    /// With these cells lit up, and the rest of their groups.
+    pub(crate) fn lighting(mut self, sheet: &Sheet, cells: impl Iterator<Item = Cell>) -> Self {
+        for cell in cells.filter(|&cell| sheet.size().contains(cell)) {
+            self.lit.cells.insert(cell);
+            self.lit.groups.extend(sheet.group_id(cell));
+        }
+        self
+    }
+
     pub(crate) fn window(&self) -> Range {
         self.layout.window()
     }
 
     /// Drawn one at a time, since a picture for a pipe can have millions.
     pub(crate) fn lines(self) -> impl Iterator<Item = Line> {
-        Canvas::new(self.layout, self.cursor).chain(self.remark)
+        Canvas::new(self.layout, self.cursor, self.lit).chain(self.remark)
     }
 }
 

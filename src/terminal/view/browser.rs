@@ -137,6 +137,7 @@ impl<'a> Browser<'a> {
         // An edit may have made the scene smaller.
         let viewport = &mut self.controls.viewport;
         viewport.cursor = viewport.cursor.nearest(self.scene.last_cell());
+        self.scene.follow_cursor(&mut self.controls);
     }
 
     fn scroll_help(&mut self, first: usize, key: Key) {

@@ -1,4 +1,4 @@
-//! The full-screen view: one cursor, one set of movement keys and one status line for three scenes.
+//! The full-screen view: one cursor, one set of movement keys and one status line for every scene.
 
 mod browser;
 mod commands;
@@ -8,6 +8,7 @@ mod keys;
 mod route;
 mod scene;
 mod sheet;
+mod stepper;
 mod viewport;
 mod walls;
 
@@ -19,18 +20,21 @@ use keys::Key;
 use route::RouteScene;
 use scene::Scene;
 use sheet::SheetScene;
+use stepper::Stepper;
 use walls::WallsScene;
 
 use super::progress_bar;
 use crate::base::{Result, interrupt};
 use crate::command::{Context, ViewTarget};
+use crate::script::View;
 
 /// Returns when the user leaves.
-pub(super) fn open(target: ViewTarget, context: &mut Context, colour: bool) -> Result<()> {
-    match target {
-        ViewTarget::Sheet => browse(&mut SheetScene::new(context), colour),
-        ViewTarget::Walls => browse(&mut WallsScene::new(context)?, colour),
-        ViewTarget::Route => {
+pub(super) fn open(view: View, context: &mut Context, colour: bool) -> Result<()> {
+    match view {
+        View::Steps(commands) => browse(&mut Stepper::new(context, commands), colour),
+        View::Of(ViewTarget::Sheet) => browse(&mut SheetScene::new(context), colour),
+        View::Of(ViewTarget::Walls) => browse(&mut WallsScene::new(context)?, colour),
+        View::Of(ViewTarget::Route) => {
             let graph = context.graph()?;
             browse(&mut RouteScene::new(&graph), colour)
         }

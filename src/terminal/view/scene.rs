@@ -22,12 +22,7 @@ pub(super) trait Scene {
 
     /// The cell that someone means by `B2`, `2 3` or a row's number.
     fn locate(&self, text: &str) -> Option<Cell> {
-        if let Some(cell) = Cell::parse(text) {
-            return Some(cell);
-        }
-
-        let (row, column) = text.split_once([' ', ',']).unwrap_or((text, "1"));
-        Some(Cell::new(row.parse().ok()?, column.trim().parse().ok()?))
+        typed_cell(text)
     }
 
     /// Whether a step from one cell to the next stays within one thing, and so goes on.
@@ -48,6 +43,9 @@ pub(super) trait Scene {
     /// Gets the text that one of the scene's own keys asked for, and the key that ended it.
     fn submit(&mut self, _entry: &Entry, _ended_by: Key, _controls: &mut Controls) {}
 
+    /// Comes after each key, for a scene that has to act on where the cursor now is.
+    fn follow_cursor(&mut self, _controls: &mut Controls) {}
+
     /// Moves the cursor to the next cell, or across a merged area as a spreadsheet does.
     fn step(&self, viewport: &mut Viewport, rows: i32, columns: i32) {
         loop {
@@ -59,6 +57,15 @@ pub(super) trait Scene {
             }
         }
     }
+}
+
+pub(super) fn typed_cell(text: &str) -> Option<Cell> {
+    if let Some(cell) = Cell::parse(text) {
+        return Some(cell);
+    }
+
+    let (row, column) = text.split_once([' ', ',']).unwrap_or((text, "1"));
+    Some(Cell::new(row.parse().ok()?, column.trim().parse().ok()?))
 }
 
 pub(super) struct Drawing {

@@ -1,0 +1,115 @@
+//! Compares a learner's answers with those of a script, as that runs.
+
+use super::tally;
+use crate::base::phrase::{counted, excerpt};
+use crate::base::{Error, Result, lines, text};
+
+pub(crate) struct ScriptJudge {
+    file: String,
+    claims: Vec<Claim>,
+    commands_run: usize,
+    /// The latest of them.
+    command: String,
+    answers_given: usize,
+    wrong_count: usize,
+    first_mistake: Option<Error>,
+}
+
+struct Claim {
+    line: usize,
+    text: String,
+}
+
+impl ScriptJudge {
+    /// `text` has an answer on each line, or is a JSON array of them.
+    pub(crate) fn new(file: &str, text: &str) -> Self {
+        Self {
+            file: file.to_owned(),
+            claims: claims(text),
+            commands_run: 0,
+            command: String::new(),
+            answers_given: 0,
+            wrong_count: 0,
+            first_mistake: None,
+        }
+    }
+
+    pub(crate) fn start_command(&mut self, line: &str) {
+        self.commands_run += 1;
+        line.trim().clone_into(&mut self.command);
+    }
+
+    /// Takes the right answer to the current command.
+    pub(crate) fn answer(&mut self, right: &str) {
+        let claim = self.claims.get(self.answers_given);
+        self.answers_given += 1;
+        if claim.is_some_and(|claim| claim.text.trim() == right.trim()) {
+            return;
+        }
+
+        self.wrong_count += 1;
+        if self.first_mistake.is_none() {
+            self.first_mistake = Some(self.describe(claim, right));
+        }
+    }
+
+    pub(crate) fn verdict(self) -> Result<()> {
+        if let Some(mistake) = self.first_mistake {
+            let tally = tally(self.wrong_count, self.answers_given, "answer");
+            return Err(mistake.followed_by(tally));
+        }
+
+        let Some(extra) = self.claims.get(self.answers_given) else {
+            return Ok(());
+        };
+        let answers = counted(self.answers_given, "answer");
+        let message = format!(
+            "the script gives {answers}, but here is one more: {}",
+            excerpt(&extra.text)
+        );
+        Err(Error::new(message).on_line(&self.file, extra.line))
+    }
+
+    fn describe(&self, claim: Option<&Claim>, right: &str) -> Error {
+        let truth = format!(
+            "command {}, {}, gives {}",
+            self.commands_run,
+            text::cut(&self.command, 40),
+            excerpt(right)
+        );
+        let Some(claim) = claim else {
+            return Error::new(format!("{truth}, but the answers end before that"))
+                .within(&self.file);
+        };
+
+        let hint = if claim.text.starts_with('[') {
+            "as a JSON array, the answers need double quotes: [\"EMPTY\", \"a\"]"
+        } else {
+            ":step shows the script line by line, and :why CELL how a cell got its value"
+        };
+        Error::new(format!(
+            "{truth}, but the answer is {}",
+            excerpt(&claim.text)
+        ))
+        .on_line(&self.file, claim.line)
+        .with_hint(hint)
+    }
+}
+
+fn claims(text: &str) -> Vec<Claim> {
+    if let Ok(items) = serde_json::from_str::<Vec<String>>(text) {
+        return items
+            .into_iter()
+            .map(|text| Claim { line: 1, text })
+            .collect();
+    }
+
+    // No answer is empty.
+    let filled = lines::numbered(text).filter(|line| !line.text.trim().is_empty());
+    filled
+        .map(|line| Claim {
+            line: line.number,
+            text: line.text.to_owned(),
+        })
+        .collect()
+}

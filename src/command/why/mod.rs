@@ -1,0 +1,84 @@
+//! `:why`: the commands behind a cell.
+
+mod trace;
+
+use itertools::Itertools;
+use trace::Trace;
+
+use super::{Args, Command, Context, Parameter, Reply, Rows};
+use crate::base::phrase::some_of;
+use crate::base::{Cell, Range, Result};
+use crate::book::Book;
+use crate::formula::{Inputs, Place};
+use crate::sheet::Sheet;
+
+pub(super) const WHY: Command = Command {
+    name: ":why",
+    forms: &[&[Parameter::CELL]],
+    options: &[],
+    summary: "the commands behind a cell",
+    details: "Lists the commands in the history that gave this cell its group and its value, in \
+              order. For a formula, it also lists the inputs.",
+    example: ":why B2",
+    run: why,
+};
+
+fn why(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let cell = args.cell(context.bounds())?;
+    args.end()?;
+
+    let mut trace = Trace::new(context.session.book(), cell);
+    let mut rows = trace.follow(&mut context.session.rewind())?;
+    if trace.is_open() && context.session.oldest_revision() != 0 {
+        let note = "the oldest steps have been dropped from the history";
+        context.notes.push(note.to_owned());
+    }
+
+    rows.extend(inputs(context.session.book(), cell));
+    if rows.is_empty() {
+        return Ok(Reply::text(format!("No command has changed {cell}\n")));
+    }
+    Ok(Reply::table(Rows::new(["Cause", "Effect"], rows).wrapped()))
+}
+
+/// A row for each area that the cell's formula reads, if it has one.
+fn inputs(book: &Book, cell: Cell) -> Vec<[String; 2]> {
+    let sheet = &book.current().sheet;
+    let Some(formula) = sheet.formula(cell) else {
+        return Vec::new();
+    };
+    let place = Place {
+        sheet: book.current_position(),
+        cell: sheet.first(cell),
+    };
+
+    let areas = Inputs::of(&formula.text, place, &book.scope()).areas;
+    let rows = areas.into_iter().unique().map(|(position, range)| {
+        let tab = &book.tabs()[position];
+        let prefix = if position == place.sheet {
+            String::new()
+        } else {
+            format!("{}!", tab.name)
+        };
+        [
+            format!("input {prefix}{range}"),
+            values_in(&tab.sheet, range),
+        ]
+    });
+    rows.collect()
+}
+
+fn values_in(sheet: &Sheet, range: Range) -> String {
+    const MOST_NAMED: usize = 6;
+
+    let in_use = sheet.used_range().and_then(|used| used.overlap(range));
+    let cells = in_use.into_iter().flat_map(Range::cells);
+    let values = cells
+        .filter(|&cell| sheet.saved_content(cell).is_some())
+        .filter_map(|cell| sheet.text(cell));
+
+    match some_of(values.map(String::from), MOST_NAMED) {
+        none if none.is_empty() => "empty".to_owned(),
+        values => values,
+    }
+}

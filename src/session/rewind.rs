@@ -1,0 +1,83 @@
+//! A look at the past, by undoing steps for a while.
+
+use super::{Change, Revision, Session, Step};
+use crate::base::Cell;
+use crate::book::Book;
+use crate::sheet::Edit;
+
+/// When it is dropped, everything is as it was. The running command must have changed nothing.
+pub(crate) struct Rewind<'a> {
+    session: &'a mut Session,
+    undone: usize,
+    sheet_position: usize,
+}
+
+impl Session {
+    pub(crate) fn rewind(&mut self) -> Rewind<'_> {
+        Rewind {
+            undone: 0,
+            sheet_position: self.book().current_position(),
+            session: self,
+        }
+    }
+
+    /// How many steps undo would take to get back to a revision, if it can.
+    pub(crate) fn steps_since(&self, revision: Revision) -> Option<usize> {
+        let revisions = self.steps().rev().map(|step| step.revision);
+        revisions
+            .chain([self.oldest_revision()])
+            .position(|held| held == revision)
+    }
+
+    /// Those of the current sheet whose value or group the newest step changed.
+    pub(crate) fn last_edited_cells(&self) -> impl Iterator<Item = Cell> {
+        let current = self.book().current().id;
+
+        let edits = self
+            .past
+            .newest_changes()
+            .filter_map(move |change| match change {
+                Change::Edit(id, edit) if *id == current => Some(edit),
+                _ => None,
+            });
+        edits.flat_map(Edit::cells).copied()
+    }
+}
+
+impl Rewind<'_> {
+    pub(crate) fn book(&self) -> &Book {
+        self.session.book()
+    }
+
+    /// The step that [`Self::back`] would undo.
+    pub(crate) fn step(&self) -> Option<&Step> {
+        self.session.past.newest()
+    }
+
+    /// The changes that would undo it, in their order.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.session.past.newest_changes()
+    }
+
+    /// There must be a step.
+    pub(crate) fn back(&mut self) {
+        let session = &mut *self.session;
+        session
+            .past
+            .move_step(&mut session.future, &mut session.document);
+        self.undone += 1;
+    }
+}
+
+impl Drop for Rewind<'_> {
+    fn drop(&mut self) {
+        let session = &mut *self.session;
+
+        for _ in 0..self.undone {
+            session
+                .future
+                .move_step(&mut session.past, &mut session.document);
+        }
+        session.switch_to(self.sheet_position);
+    }
+}

@@ -1,0 +1,248 @@
+//! `:step`: a script beside its table. The cursor's row is how far the script has run.
+
+mod playback;
+
+use std::cmp::Ordering;
+
+use crossterm::event::KeyCode::{Backspace, Char, End, Enter, Home, Left, Right};
+use playback::Playback;
+
+use super::entry::{Entry, Purpose};
+use super::keys::Key::{self, Plain};
+use super::keys::KeyHelp;
+use super::scene::{Controls, Drawing, Scene, typed_cell};
+use super::viewport::Viewport;
+use crate::base::phrase::{excerpt, grouped};
+use crate::base::{Cell, Error, Range, Result, text};
+use crate::command::Context;
+use crate::render::{Line, Picture, Screen, Style};
+use crate::sheet::{Sheet, Text};
+
+const KEYS: &[KeyHelp] = &[
+    KeyHelp::new("Down Space", "run the next command"),
+    KeyHelp::new("Up", "take the last one back"),
+    KeyHelp::new("c", "go to the next change of a cell"),
+    KeyHelp::new("n N", "go to its next, previous change"),
+];
+const WIDEST_SCRIPT: usize = 34;
+/// How many of the commands still to run stay in sight.
+const LOOK_AHEAD: usize = 4;
+
+pub(super) struct Stepper<'a> {
+    playback: Playback<'a>,
+    watched: Option<Cell>,
+}
+
+impl<'a> Stepper<'a> {
+    pub(super) fn new(context: &'a mut Context, commands: Vec<String>) -> Self {
+        Self {
+            playback: Playback::new(context, commands),
+            watched: None,
+        }
+    }
+
+    fn sheet(&self) -> &Sheet {
+        self.playback.context.session.sheet()
+    }
+
+    /// What counts as a change of a cell: its value, or the size of its group.
+    fn state_of(&self, cell: Cell) -> Option<(Option<Text>, usize)> {
+        let sheet = self.sheet();
+        if !sheet.size().contains(cell) {
+            return None;
+        }
+        Some((sheet.text(cell), sheet.group_size(cell)))
+    }
+
+    /// Runs on to the next command that changes the cell. Returns false if there is none.
+    fn seek_forward(&mut self, cell: Cell) -> Result<bool> {
+        let state = self.state_of(cell);
+
+        for position in self.playback.position() + 1..=self.playback.commands.len() {
+            self.playback.go_to(position)?;
+            if self.state_of(cell) != state {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Likewise for the last one before the current command.
+    fn seek_back(&mut self, cell: Cell) -> Result<bool> {
+        let start = self.playback.position().saturating_sub(1);
+        self.playback.go_to(start)?;
+        let state = self.state_of(cell);
+
+        for position in (0..start).rev() {
+            self.playback.go_to(position)?;
+            if self.state_of(cell) != state {
+                self.playback.go_to(position + 1)?;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn seek(
+        &mut self,
+        search: fn(&mut Self, Cell) -> Result<bool>,
+        controls: &mut Controls,
+    ) -> Result<()> {
+        let Some(cell) = self.watched else {
+            ask_for_cell(controls);
+            return Ok(());
+        };
+
+        // If there is no such change, the cursor stays and the script follows it back.
+        if search(self, cell)? {
+            controls.viewport.cursor = row_of(self.playback.position());
+        } else {
+            controls.say(&format!("{cell} has no more changes that way"));
+        }
+        Ok(())
+    }
+
+    /// The line for a position: the start, or the command that leads there.
+    fn script_line(&self, position: usize, width: usize) -> Line {
+        let digits = self.playback.commands.len().to_string().len();
+        let text = match position {
+            0 => format!("{:digits$} (start)", ""),
+            _ => format!(
+                "{position:digits$} {}",
+                text::one_line(self.playback.commands[position - 1].trim())
+            ),
+        };
+
+        let (mark, style) = match position.cmp(&self.playback.position()) {
+            Ordering::Less => (' ', Style::PLAIN),
+            Ordering::Equal => ('▸', Style::REVERSE),
+            Ordering::Greater => (' ', Style::DIM),
+        };
+        Line::styled(format!("{mark}{text}"), style).cut(width)
+    }
+
+    fn picture(&self, screen: Screen) -> Result<Vec<Line>> {
+        let sheet = self.sheet();
+        let focus = self
+            .playback
+            .stop()
+            .focus
+            .map(|focus| focus.nearest(sheet.size().last_cell()));
+        let mut picture = Picture::near(sheet, focus.unwrap_or(Cell::A1), screen)?;
+
+        if self.playback.has_just_edited() {
+            picture = picture.lighting(sheet, self.playback.context.session.last_edited_cells());
+        } else if let Some(focus) = focus {
+            picture = picture.with_cursor(sheet, focus, None);
+        }
+        Ok(picture.lines().collect())
+    }
+}
+
+fn row_of(position: usize) -> Cell {
+    Cell::new(position as u32 + 1, 1)
+}
+
+fn ask_for_cell(controls: &mut Controls) {
+    controls.ask(Purpose::Search, "Next change of the cell: ", "");
+}
+
+impl Scene for Stepper<'_> {
+    fn last_cell(&self) -> Cell {
+        row_of(self.playback.commands.len())
+    }
+
+    fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing> {
+        let height = screen.height.max(1);
+        let first = viewport.corner_for(height.saturating_sub(LOOK_AHEAD), 1);
+        let last = Cell::new(first.row + height as u32 - 1, 1).nearest(self.last_cell());
+
+        let script_width = WIDEST_SCRIPT.min(screen.width * 2 / 5);
+        let room = Screen {
+            width: screen.width.saturating_sub(script_width + 1),
+            ..screen
+        };
+        let mut picture = self.picture(room)?.into_iter();
+
+        let mut lines = Vec::new();
+        for row in first.row..first.row + height as u32 {
+            let mut line = Line::default();
+            if row <= last.row {
+                line = self.script_line(row as usize - 1, script_width);
+            }
+
+            if let Some(part) = picture.next() {
+                let gap = (script_width + 1).saturating_sub(text::width(line.text()));
+                line.repeat(' ', gap, Style::PLAIN);
+                line.append(&part, 0..part.text().len());
+            }
+            lines.push(line);
+        }
+
+        let shown = Range::spanning(first, last);
+        Ok(Drawing { lines, shown })
+    }
+
+    fn status(&mut self, _: Cell) -> Result<String> {
+        let total = grouped(self.playback.commands.len());
+
+        Ok(match self.playback.position() {
+            0 => format!(" 0 of {total}  Down runs a command, and Up takes it back"),
+            position => format!(
+                " {} of {total}  {}",
+                grouped(position),
+                self.playback.stop().message
+            ),
+        })
+    }
+
+    /// A command's number.
+    fn locate(&self, text: &str) -> Option<Cell> {
+        let number: u32 = text.parse().ok()?;
+        Some(Cell::new(number.saturating_add(1), 1))
+    }
+
+    fn keys(&self) -> &'static [KeyHelp] {
+        KEYS
+    }
+
+    fn press(&mut self, key: Key, controls: &mut Controls) -> Result<bool> {
+        match key {
+            Plain(Char(' ') | Enter | Right) => self.step(&mut controls.viewport, 1, 0),
+            Plain(Backspace | Left) => self.step(&mut controls.viewport, -1, 0),
+            Plain(Home) => controls.viewport.cursor = row_of(0),
+            Plain(End) => controls.viewport.cursor = self.last_cell(),
+            Plain(Char('c' | '/')) => ask_for_cell(controls),
+            Plain(Char('n')) => self.seek(Self::seek_forward, controls)?,
+            Plain(Char('N')) => self.seek(Self::seek_back, controls)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn submit(&mut self, entry: &Entry, _: Key, controls: &mut Controls) {
+        self.watched = typed_cell(entry.text().trim());
+
+        let result = match self.watched {
+            Some(_) => self.seek(Self::seek_forward, controls),
+            None => Err(Error::new(format!(
+                "{} is not a cell",
+                excerpt(entry.text())
+            ))),
+        };
+        if let Err(error) = result {
+            controls.complain(&error);
+        }
+    }
+
+    fn follow_cursor(&mut self, controls: &mut Controls) {
+        if let Err(error) = self
+            .playback
+            .go_to(controls.viewport.cursor.row as usize - 1)
+        {
+            controls.complain(&error);
+            controls.viewport.cursor = row_of(self.playback.position());
+        }
+        self.playback.context.record();
+    }
+}
