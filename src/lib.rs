@@ -25,6 +25,7 @@ mod script;
 mod session;
 mod sheet;
 mod store;
+mod stress;
 mod terminal;
 #[cfg(test)]
 mod testing;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
+use super::report;
 use crate::base::{Error, Result, interrupt, text};
 use crate::command::{Context, ViewTarget};
 use crate::render::{Line, Screen};
@@ -106,6 +107,16 @@ impl Output {
         if let Some(console) = &self.console {
             console.write_messages(lines.into_iter().collect());
         }
+    }
+
+    /// Likewise, broken between words to fit a screen.
+    pub(crate) fn tell_wrapped(&mut self, lines: impl IntoIterator<Item = Line>) {
+        let screen = self.screen();
+        self.tell(
+            lines
+                .into_iter()
+                .flat_map(|line| report::wrapped(line, screen)),
+        );
     }
 
     pub(super) fn view(&mut self, view: View, context: &mut Context) -> Result<()> {

@@ -135,8 +135,7 @@ impl Printer {
         if self.traces {
             return self.output.write_line(&message);
         }
-        self.output
-            .tell(report::wrapped(Line::plain(message), self.screen));
+        self.output.tell_wrapped([Line::plain(message)]);
         Ok(())
     }
 

@@ -1,91 +1,34 @@
-//! The program's arguments, its choice of mode, and its one exit point.
+//! The program's choice of mode, and its one exit point.
+
+mod arguments;
 
 use std::io::{self, IsTerminal, Write};
 use std::panic;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use arguments::Arguments;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, ValueHint};
-use encoding_rs::Encoding;
+use clap::{CommandFactory, Parser};
 
 use crate::base::{Size, interrupt, panics, progress};
 use crate::command::{is_table_file, words};
-use crate::formats::{Input, encoding};
+use crate::formats::Input;
 use crate::script::{Flow, Output, Place, Runner, Script, Stop};
-use crate::terminal::{self, ColourChoice, StandardStreams, progress_bar};
-
-const EXAMPLES: &str = "Examples:
-  cellsh                          open the prompt; :help lists the commands
-  cellsh edits.txt                replay a script
-  cellsh report.xlsx -c :show     draw a workbook with its merges
-  cellsh -c ':walls maze.txt'     count what each wall would open up";
-
-/// A shell for tables with merged cells.
-#[derive(Parser)]
-#[command(name = "cellsh", version, after_help = EXAMPLES)]
-struct Arguments {
-    /// A table to open (.cells .xlsx .xlsm .xlsb .xls .ods .csv .tsv .html .htm), or a script;
-    /// - is standard input
-    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
-    files: Vec<PathBuf>,
-
-    /// Run a command after the files; may be repeated
-    #[arg(short = 'c', value_name = "LINE")]
-    lines: Vec<String>,
-
-    /// Open the prompt after the scripts and -c lines
-    #[arg(short = 'i')]
-    interactive: bool,
-
-    /// The size of the first sheet [default: 50x50]
-    #[arg(long, value_name = "RxC")]
-    size: Option<Size>,
-
-    /// Report each bad line, run the rest, and exit with 1
-    #[arg(long)]
-    keep_going: bool,
-
-    /// Echo each script line and draw the table after each change
-    #[arg(long)]
-    trace: bool,
-
-    /// Print on a terminal what a pipe would get
-    #[arg(long)]
-    plain: bool,
-
-    /// When to use colour; auto honours NO_COLOR and TERM=dumb
-    #[arg(long, value_name = "WHEN", value_enum, default_value_t = ColourChoice::Auto)]
-    color: ColourChoice,
-
-    /// The encoding of text files, such as cp949, instead of a guess
-    #[arg(long, value_name = "NAME", value_parser = encoding::named)]
-    encoding: Option<&'static Encoding>,
-
-    /// Print a completion script for a shell
-    #[arg(long, value_name = "SHELL")]
-    completions: Option<clap_complete::Shell>,
-}
-
-impl Arguments {
-    fn tables(&self) -> impl Iterator<Item = &Path> {
-        let files = self.files.iter().map(PathBuf::as_path);
-        files.filter(|file| is_table_file(file))
-    }
-
-    /// Whether commands come from standard input once the files and lines are done.
-    fn reads_commands(&self) -> bool {
-        let has_script = !self.lines.is_empty() || self.tables().count() < self.files.len();
-        self.interactive || !has_script
-    }
-}
+use crate::stress::{self, Stress};
+use crate::terminal::{self, StandardStreams, progress_bar};
 
 /// Runs the `cellsh` program with this process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let mut arguments = Arguments::parse();
+    if arguments.stress.is_keeper {
+        stress::keep();
+        return ExitCode::SUCCESS;
+    }
     if let Some(shell) = arguments.completions {
         return print_completions(shell);
     }
+
+    let stress = arguments.take_stress();
     if arguments.tables().count() > 1 {
         let message = "only one table can be opened at a time";
         Arguments::command()
@@ -102,12 +45,16 @@ pub fn main() -> ExitCode {
 
     let mut runner = new_runner(&arguments);
     progress::begin();
-    let flow = run(&arguments, &mut runner);
+    let flow = match stress {
+        Some(stress) => run_stress(&stress, &arguments, &mut runner),
+        None => run(&arguments, &mut runner),
+    };
     progress_bar::hide();
 
-    if runner.flush().and(flow) == Err(Stop::Interrupted) {
+    let flow = runner.flush().and(flow);
+    if flow == Err(Stop::Interrupted) {
         ExitCode::from(interrupt::EXIT_STATUS)
-    } else if runner.take_failure().is_some() {
+    } else if runner.take_failure().is_some() || flow == Err(Stop::Failed) {
         ExitCode::FAILURE
     } else {
         ExitCode::SUCCESS
@@ -167,6 +114,31 @@ fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
         }
         Err(stop) => Err(stop),
     }
+}
+
+fn run_stress(stress: &Stress, arguments: &Arguments, runner: &mut Runner) -> Flow {
+    let finding = match stress.run(&mut runner.printer.output) {
+        Ok(Some(finding)) => finding,
+        Ok(None) => return Ok(()),
+        Err(error) => return runner.report(error),
+    };
+    if !arguments.interactive {
+        return Err(Stop::Failed);
+    }
+
+    // The file is there until the prompt ends, so that :step can read it too.
+    let (_file, line) = match finding.to_file() {
+        Ok(saved) => saved,
+        Err(error) => return runner.report(error),
+    };
+    runner
+        .context
+        .notes
+        .push(format!("loaded the case with {line}"));
+    runner.run(Script::of_texts(&[line], Place::Caller))?;
+
+    run(arguments, runner)?;
+    Err(Stop::Failed)
 }
 
 fn run_files_and_lines(arguments: &Arguments, runner: &mut Runner) -> Flow {

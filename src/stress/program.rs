@@ -1,0 +1,106 @@
+//! Someone's program. Its streams are files, so it can neither block on them nor make us block.
+
+use std::fs::File;
+use std::io::{Read, Seek, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::process_group::ProcessGroup;
+use crate::base::{Error, Result};
+
+/// The longest right answer has one.
+pub(super) const MOST_OUTPUT_MEGABYTES: u64 = 16;
+const MOST_OUTPUT_BYTES: u64 = MOST_OUTPUT_MEGABYTES << 20;
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
+
+pub(crate) struct Program {
+    pub(crate) path: PathBuf,
+    pub(crate) arguments: Vec<PathBuf>,
+    pub(crate) timeout: Duration,
+}
+
+pub(super) struct Run {
+    pub(super) ending: Ending,
+    pub(super) printed: String,
+    /// From standard error.
+    pub(super) complaints: String,
+}
+
+pub(super) enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    Flooded,
+}
+
+impl Program {
+    /// When this returns, neither the program nor anything that it started is left running.
+    pub(super) fn run(&self, input: &str, report: impl Fn() -> Result<()>) -> Result<Run> {
+        let mut stdin = tempfile::tempfile()?;
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        let stdout = tempfile::tempfile()?;
+        let stderr = tempfile::tempfile()?;
+
+        let mut command = Command::new(&self.path);
+        command
+            .args(&self.arguments)
+            .stdin(stdin)
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?);
+
+        let group = ProcessGroup::new()?;
+        let mut child = group.spawn(&mut command).map_err(|error| {
+            Error::from(error).within(format!("cannot start {}", self.path.display()))
+        })?;
+        let ending = self.wait(&mut child, [&stdout, &stderr], report);
+
+        // These fail only if it has ended already.
+        drop(group);
+        let _ = child.kill();
+        let _ = child.wait();
+
+        Ok(Run {
+            ending: ending?,
+            printed: read_back(stdout)?,
+            complaints: read_back(stderr)?,
+        })
+    }
+
+    fn wait(
+        &self,
+        child: &mut Child,
+        outputs: [&File; 2],
+        report: impl Fn() -> Result<()>,
+    ) -> Result<Ending> {
+        let start = Instant::now();
+
+        loop {
+            let status = child.try_wait()?;
+            for output in outputs {
+                if output.metadata()?.len() > MOST_OUTPUT_BYTES {
+                    return Ok(Ending::Flooded);
+                }
+            }
+
+            if let Some(status) = status {
+                return Ok(Ending::Exited(status));
+            }
+            if start.elapsed() > self.timeout {
+                return Ok(Ending::TimedOut);
+            }
+
+            report()?;
+            thread::sleep(POLL_INTERVAL);
+        }
+    }
+}
+
+fn read_back(mut file: File) -> Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(MOST_OUTPUT_BYTES).read_to_end(&mut bytes)?;
+
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

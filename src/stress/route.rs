@@ -1,0 +1,211 @@
+//! Connected graphs for the route problem, with ties, long chains and dear shortcuts.
+//! None has a loop or parallel edges, on which the contest is silent.
+
+use std::ops::{Range, RangeInclusive};
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::case::{Case, Scale, pick, stretches, without};
+
+const MOST_NODES: usize = 200;
+const MOST_EDGES: usize = 10_000;
+const HEAVIEST: u32 = 1000;
+
+/// Few different weights make ties, and the heaviest make sums that pass a small infinity.
+const WEIGHTS: [RangeInclusive<u32>; 5] =
+    [1..=HEAVIEST, HEAVIEST - 2..=HEAVIEST, 1..=3, 1..=9, 1..=1];
+
+#[derive(Clone)]
+pub(super) struct Network {
+    node_count: usize,
+    edges: Vec<Edge>,
+}
+
+/// Its ends count from 0.
+#[derive(Clone, Copy)]
+struct Edge {
+    ends: [usize; 2],
+    weight: u32,
+}
+
+pub(super) enum Cut {
+    DropNodes(Range<usize>),
+    DropEdges(Range<usize>),
+    /// Makes one node of the two ends of each edge.
+    Contract(Range<usize>),
+    DivideWeights(u32),
+    SetWeight {
+        edge: usize,
+        weight: u32,
+    },
+}
+
+impl Case for Network {
+    type Cut = Cut;
+    const LOADER: &'static str = ":route";
+
+    fn generate(random: &mut Rng, scale: Scale, turn: usize) -> Self {
+        let node_count = match scale {
+            Scale::Tiny => random.usize(2..=2 + turn.min(3)),
+            Scale::Small => random.usize(4..=9),
+            Scale::Medium => random.usize(10..=40),
+            Scale::Large => random.usize(60..=150),
+            Scale::Largest => MOST_NODES,
+        };
+        let most_edges = MOST_EDGES.min(node_count * (node_count - 1) / 2);
+        let (is_chain, edge_count) = match turn % 4 {
+            0 => (false, most_edges),
+            1 => (true, node_count - 1),
+            2 => (
+                true,
+                most_edges.min(node_count + random.usize(..node_count)),
+            ),
+            _ => (false, random.usize(node_count - 1..=most_edges)),
+        };
+        let weights = match scale {
+            Scale::Tiny | Scale::Small => pick(random, &WEIGHTS),
+            _ => WEIGHTS[turn % WEIGHTS.len()].clone(),
+        };
+
+        let mut pairs = spanning_tree(random, node_count, is_chain);
+        let mut others: Vec<[usize; 2]> = (0..node_count).array_combinations().collect();
+        random.shuffle(&mut others);
+        pairs.extend(others);
+
+        let pairs = pairs
+            .into_iter()
+            .unique_by(|&ends| sorted(ends))
+            .take(edge_count);
+        let mut edges = Vec::new();
+        for mut ends in pairs {
+            random.shuffle(&mut ends);
+            edges.push(Edge {
+                ends,
+                weight: random.u32(weights.clone()),
+            });
+        }
+
+        random.shuffle(&mut edges);
+        Self { node_count, edges }
+    }
+
+    fn text(&self) -> String {
+        let mut text = format!("{} {}\n", self.node_count, self.edges.len());
+
+        for Edge {
+            ends: [a, b],
+            weight,
+        } in &self.edges
+        {
+            text += &format!("{} {} {weight}\n", a + 1, b + 1);
+        }
+        text
+    }
+
+    fn cuts(&self) -> Vec<Cut> {
+        let mut cuts = Vec::from_iter(stretches(self.node_count).into_iter().map(Cut::DropNodes));
+        for stretch in stretches(self.edges.len()) {
+            cuts.push(Cut::DropEdges(stretch.clone()));
+            cuts.push(Cut::Contract(stretch));
+        }
+
+        cuts.extend([HEAVIEST, 100, 10, 2].map(Cut::DivideWeights));
+        for (edge, &Edge { weight, .. }) in self.edges.iter().enumerate() {
+            let lighter = [1, 2, 3, weight / 2]
+                .into_iter()
+                .filter(|lighter| (1..weight).contains(lighter));
+            cuts.extend(lighter.map(|weight| Cut::SetWeight { edge, weight }));
+        }
+        cuts
+    }
+
+    fn cut(&self, cut: &Cut) -> Option<Self> {
+        let mut edges = self.edges.clone();
+
+        match cut {
+            Cut::DropNodes(nodes) => {
+                edges.retain(|edge| !edge.ends.iter().any(|end| nodes.contains(end)))
+            }
+            Cut::DropEdges(stretch) => edges = without(&edges, stretch),
+            Cut::Contract(stretch) => {
+                let parts = parts(self.node_count, &self.edges[stretch.clone()]);
+                edges
+                    .iter_mut()
+                    .for_each(|edge| edge.ends = edge.ends.map(|end| parts[end]));
+            }
+            Cut::DivideWeights(divisor) => {
+                edges
+                    .iter_mut()
+                    .for_each(|edge| edge.weight = edge.weight.div_ceil(*divisor));
+            }
+            Cut::SetWeight { edge, weight } => edges[*edge].weight = *weight,
+        }
+        Self::of_edges(edges)
+    }
+}
+
+impl Network {
+    /// Without loops, parallel edges and lone nodes. `None` unless it is connected.
+    fn of_edges(edges: Vec<Edge>) -> Option<Self> {
+        let proper = edges
+            .into_iter()
+            .filter(|edge| edge.ends[0] != edge.ends[1]);
+        let mut edges: Vec<Edge> = proper.unique_by(|edge| sorted(edge.ends)).collect();
+
+        let nodes: Vec<usize> = edges
+            .iter()
+            .flat_map(|edge| edge.ends)
+            .sorted()
+            .dedup()
+            .collect();
+        for edge in &mut edges {
+            edge.ends = edge
+                .ends
+                .map(|end| nodes.partition_point(|&node| node < end));
+        }
+
+        if edges.is_empty() || !parts(nodes.len(), &edges).iter().all_equal() {
+            return None;
+        }
+        Some(Self {
+            node_count: nodes.len(),
+            edges,
+        })
+    }
+}
+
+fn spanning_tree(random: &mut Rng, node_count: usize, is_chain: bool) -> Vec<[usize; 2]> {
+    let mut nodes = Vec::from_iter(0..node_count);
+    random.shuffle(&mut nodes);
+
+    let pairs = (1..node_count).map(|next| {
+        let parent = if is_chain {
+            next - 1
+        } else {
+            random.usize(..next)
+        };
+        [nodes[parent], nodes[next]]
+    });
+    pairs.collect()
+}
+
+/// For each node, the least of those to which these edges connect it.
+fn parts(node_count: usize, edges: &[Edge]) -> Vec<usize> {
+    let mut parts = Vec::from_iter(0..node_count);
+
+    for edge in edges {
+        let [kept, joined] = sorted(edge.ends.map(|end| parts[end]));
+        if kept != joined {
+            parts
+                .iter_mut()
+                .filter(|part| **part == joined)
+                .for_each(|part| *part = kept);
+        }
+    }
+    parts
+}
+
+fn sorted([a, b]: [usize; 2]) -> [usize; 2] {
+    [a.min(b), a.max(b)]
+}
