@@ -2,6 +2,7 @@
 
 mod binary_workbooks;
 mod docs;
+mod explaining;
 mod exports;
 mod formulas;
 mod graphs;
@@ -21,6 +22,8 @@ mod recovery;
 mod references;
 mod saving;
 mod scripts;
+#[cfg(target_os = "linux")]
+mod stress;
 mod support;
 mod table;
 #[path = "../../src/testing.rs"]

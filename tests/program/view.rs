@@ -143,3 +143,38 @@ fn a_signal_gives_the_terminal_back() {
 
     assert_eq!(folder.run(":recover\nPRINT A1").ok(), "kept\n");
 }
+
+fn stepping(folder: &Folder) -> Terminal {
+    let mut shell = Terminal::at_prompt(folder, &[]);
+    shell.keys(":step s\r").shows("Down runs a command");
+    shell
+}
+
+#[test]
+fn the_stepper_goes_both_ways_and_leaves_the_table_as_shown() {
+    let script =
+        "UPDATE 1 1 a\n# skipped\nMERGE 1 1 2 2\nPRINT 2 2\nOOPS\nUPDATE 9 9 x\nUPDATE a b\n";
+    let folder = Folder::with("s", script);
+    let mut shell = stepping(&folder);
+
+    shell.keys("jjj").shows("3 of 6  Prints a");
+    shell.keys(" ").shows("4 of 6  error: unknown command");
+    shell.keys("cB2\r").shows("6 of 6  Replaced");
+    shell.keys("N").shows("2 of 6  Merged");
+    shell.keys("g6\rn").shows("B2 has no more changes");
+    shell.keys("g1\r").shows("1 of 6");
+    leave(&mut shell);
+
+    shell.answers("PRINT 1 1", "a");
+    shell.answers("PRINT 2 2", "EMPTY");
+}
+
+#[test]
+fn the_stepper_goes_back_over_a_script_that_undoes() {
+    let folder = Folder::with("s", "SET A1 a\nSET A1 b\n:undo\nSET A2 c\n");
+    let mut shell = stepping(&folder);
+
+    shell.keys("Gkk").shows("2 of 4");
+    leave(&mut shell);
+    shell.answers("PRINT A1", "b");
+}

@@ -1,0 +1,118 @@
+//! Checks of a learner's answers, and the commands that explain the right ones.
+
+use crate::support::{Folder, assert_contains, assert_lacks};
+
+const SCRIPT: &str =
+    "# a comment\nUPDATE 1 1 a\n\nPRINT 1 1\nMERGE 1 1 1 2\nPRINT 1 2\nPRINT 9 9\n";
+const GRID: &str = "4 5\n11001\n00111\n01010\n10101\n";
+
+#[test]
+fn a_script_is_checked_against_lines_or_an_array() {
+    let folder = Folder::with("s", SCRIPT);
+    let check = |answers: &str| {
+        folder.write("a", answers);
+        folder.run(":run s --check a\nPRINT 1 2")
+    };
+
+    assert_eq!(check("a \r\na\r\nEMPTY\r\n\r\n").ok(), "ok\na\n");
+    assert_eq!(check("[\"a\", \"a\", \"EMPTY\"]").ok(), "ok\na\n");
+    assert_eq!(
+        check("a\nEMPTY\nempty\n").error(),
+        "a:2: command 4, PRINT 1 2, gives \"a\", but the answer is \"EMPTY\"; 2 of 3 answers are wrong"
+    );
+    check("a\na\n").refused("command 5, PRINT 9 9, gives \"EMPTY\", but the answers end");
+    check("a\na\nEMPTY\nb\n").refused("a:4: the script gives 3 answers");
+    check("['a', 'a', 'EMPTY']").refused("double quotes");
+}
+
+#[test]
+fn counts_are_checked_with_their_sums() {
+    let folder = Folder::with("w", GRID);
+    let check = |answer: &str| {
+        folder.write("a", answer);
+        folder.run(":walls w --check a")
+    };
+
+    assert_eq!(check("46003\n00732\n06040\n50403").ok(), "ok\n");
+    check("46003\n00732\n09040\n50403\n")
+        .noting("counts only once")
+        .refused("a:3: row 3, column 2 says 9, but the count is 6 = 1 + 3 + 1 + 1; 1 of 20 cells");
+    check("46103\n00732\n06040\n50403\n").refused("that cell is open");
+    check("4 6 0 0 3\n00732\n06040\n50403\n").refused("a:1: the grid is 5 wide");
+    check("46003\n").refused("the answer has 1");
+}
+
+#[test]
+fn a_wall_and_a_hop_are_explained() {
+    let folder = Folder::with("w", GRID);
+    folder.write("g", "5 5\n1 2 1\n2 3 1\n1 3 2\n1 4 9\n1 5 0\n");
+
+    let wall = folder.run(":walls w --why B3").ok();
+    assert!(wall.starts_with("6 = 1 + 3 + 1 + 1\n"));
+    assert_contains(&wall, "3  region a, above and left: one region");
+
+    let hops = folder.run(":route g --why 1 3").ok();
+    let words: String = hops.split_whitespace().collect::<Vec<_>>().join(" ");
+    for row in [
+        "3 ┆ 2 + 0 = 2 ┆ winner",
+        "2 ┆ 1 + 1 = 2 ┆ tie, but with 2",
+        "5 ┆ 0 + 2 = 2 ┆ only leads back",
+        "4 ┆ 9 + 11 = 20 ┆ │",
+    ] {
+        assert_contains(&words, row);
+    }
+}
+
+/// The first column of the answer to `:why`.
+fn causes(lines: &str, cell: &str) -> Vec<String> {
+    let answer = Folder::new().run(&format!("{lines}\n:why {cell}")).ok();
+
+    let rows = answer
+        .lines()
+        .filter_map(|line| line.strip_prefix("│ "))
+        .skip(1);
+    rows.map(|row| row.split('┆').next().unwrap().trim().to_owned())
+        .collect()
+}
+
+#[test]
+fn why_lists_what_mattered_and_nothing_else() {
+    let overwritten = "SET A1 old\nSET A1 a\nSET B1 lost\nSET C9 a\nMERGE A1 B1\nUPDATE a b";
+    assert_eq!(
+        causes(overwritten, "B1"),
+        ["SET A1 a", "MERGE A1 B1", "UPDATE a b"]
+    );
+
+    let passed_on = "SET A1 a\nMERGE A1 B1\nMERGE B1 C1\nUNMERGE C1";
+    assert_eq!(causes(passed_on, "C1"), Vec::from_iter(passed_on.lines()));
+    assert_eq!(causes(passed_on, "B1"), ["UNMERGE C1"]);
+
+    let moved = "SET A2 a\n:insert row 9\n:insert row 1\n:sheet --new two\nSET A3 b\n:sheet 1";
+    assert_eq!(causes(moved, "A3"), ["SET A2 a", ":insert row 1"]);
+
+    let formula = "SET A1 1\n:enter B1 =SUM(A1:A2)\nSET A2 2";
+    assert_eq!(
+        causes(formula, "B1"),
+        [":enter B1 =SUM(A1:A2)", "input A1:A2"]
+    );
+    assert_eq!(causes("SET A1 a", "B1"), [""; 0]);
+}
+
+#[test]
+fn why_leaves_the_history_and_what_can_be_redone() {
+    let lines = "SET A1 a\n:sheet --new two\nSET A1 b\nSET A1 c\n:undo\n:sheet 1\n:why A1\nPRINT A1\n:redo\nPRINT A1\n:undo 4\nPRINT A1";
+
+    assert!(Folder::new().run(lines).ok().ends_with("a\nc\nEMPTY\n"));
+}
+
+#[test]
+fn the_forest_shows_each_tree_with_its_sizes() {
+    let merges = "SET D4 x\nMERGE A1 B2\nMERGE C3 D4\nMERGE A1 C3\nMERGE F1 F2";
+
+    let forest = Folder::new().run(&format!("{merges}\n:forest A1:B2")).ok();
+    assert_eq!(
+        forest,
+        "A1  root, size 4, \"x\"\n├─ B2\n└─ C3  size 2\n   └─ D4\n"
+    );
+    assert_lacks(&forest, "F1");
+}
