@@ -173,6 +173,30 @@ impl Range {
         Some(Self::spanning(Cell::parse(a)?, Cell::parse(b)?))
     }
 
+    /// Also reads `A:C`, `4:10` and `A3:J`. An open start is 1, and an open end that of `last_used`.
+    pub(crate) fn parse_open(text: &str, last_used: impl FnOnce() -> Cell) -> Option<Self> {
+        if let Some(range) = Self::parse(text) {
+            return Some(range);
+        }
+
+        let (start, end) = text.split_once(':')?;
+        let [start_row, start_column] = corner_lines(start)?;
+        let [end_row, end_column] = corner_lines(end)?;
+        if (start_row.is_none() && end_row.is_some())
+            || (start_column.is_none() && end_column.is_some())
+        {
+            return None;
+        }
+
+        let first = Cell::new(start_row.unwrap_or(1), start_column.unwrap_or(1));
+        let open_end = last_used().farthest(first);
+        let last = Cell::new(
+            end_row.unwrap_or(open_end.row),
+            end_column.unwrap_or(open_end.column),
+        );
+        Some(Self::spanning(first, last))
+    }
+
     pub(crate) fn rows(self) -> RangeInclusive<u32> {
         self.first.row..=self.last.row
     }
@@ -220,6 +244,14 @@ impl Range {
         Some(Self { first, last })
     }
 
+    /// `None` if no sheet could have that range.
+    pub(crate) fn moved_by(self, offset: Offset) -> Option<Self> {
+        Some(Self {
+            first: self.first.moved_by(offset)?,
+            last: self.last.moved_by(offset)?,
+        })
+    }
+
     /// From its first cell to its last.
     pub(crate) fn diagonal(self) -> Offset {
         Offset::between(self.first, self.last)
@@ -233,6 +265,18 @@ impl Range {
     /// Its cells in reading order.
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
         self.rows().flat_map(move |row| self.cells_in_row(row))
+    }
+}
+
+/// The row and the column of `B2`, `B` or `2`.
+fn corner_lines(text: &str) -> Option<[Option<u32>; 2]> {
+    if let Some(cell) = Cell::parse(text) {
+        return Some([Some(cell.row), Some(cell.column)]);
+    }
+
+    match [whole_number(text), column_number(text)] {
+        [None, None] => None,
+        lines => Some(lines),
     }
 }
 

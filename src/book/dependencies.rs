@@ -7,7 +7,7 @@ use super::Book;
 use super::area_index::{AreaId, AreaIndex};
 use crate::base::{Cell, Range, Result, Shift, ShiftKind, interrupt, memory};
 use crate::formula::{Inputs, Move, Place, Scope};
-use crate::sheet::{Formula, Role, Text};
+use crate::sheet::{Formula, Placement, Role, Text};
 
 /// About what it takes for a formula with two references.
 const BYTES_PER_READER: usize = 400;
@@ -88,6 +88,13 @@ impl Book {
         for (area, &(area_sheet, range)) in (0..).zip(dependencies.areas.areas()) {
             let is_disturbed = match step {
                 Move::Shift { shift, .. } => is_resized(range, *shift),
+                Move::Block {
+                    range: moved,
+                    offset,
+                    ..
+                } => [*moved, offset.target(*moved)]
+                    .into_iter()
+                    .any(|changed| changed.overlap(range).is_some()),
                 _ => matches!(step, Move::DeleteSheet { .. }),
             };
             if area_sheet == sheet && is_disturbed {

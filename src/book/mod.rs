@@ -120,6 +120,11 @@ impl Book {
         self.may_have_formulas || self.source.is_some()
     }
 
+    /// In a workbook, and wherever there are formulas, typing does what it does in a spreadsheet.
+    pub(crate) fn types_values(&self) -> bool {
+        self.provenance.is_some() || self.may_have_formulas
+    }
+
     pub(crate) fn has_formulas(&self) -> bool {
         self.may_have_formulas && self.tabs.iter().any(|tab| tab.sheet.has_formulas())
     }

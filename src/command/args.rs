@@ -51,6 +51,13 @@ impl<'a> Args<'a> {
         })
     }
 
+    /// `-` if there is none.
+    pub(super) fn file_or_dash(&mut self) -> Word<'a> {
+        self.optional()
+            .cloned()
+            .unwrap_or(Word::dash(self.line.len()))
+    }
+
     /// The command's last argument, as a value for a cell.
     pub(super) fn last_value(&mut self) -> Result<&'a str> {
         let value = self.word("a value")?;
@@ -228,11 +235,11 @@ impl Word<'_> {
     }
 
     pub(super) fn range(&self, bounds: Bounds) -> Result<Range> {
-        match Range::parse(&self.text) {
+        match Range::parse_open(&self.text, || bounds.last_used()) {
             Some(range) if bounds.range().contains_range(range) => Ok(range),
             Some(_) => Err(self.blame(bounds.outside(&self.text))),
             None => Err(self.error(format!(
-                "{} is not a range such as A1:C3",
+                "{} is not a range such as A1:C3, A:C or 4:10",
                 excerpt(&self.text)
             ))),
         }

@@ -1,7 +1,7 @@
 //! What the cells on a line must lie in.
 
 use crate::base::phrase::excerpt;
-use crate::base::{Error, Range};
+use crate::base::{Cell, Error, Range};
 use crate::sheet::Sheet;
 use crate::walls::Grid;
 
@@ -16,6 +16,14 @@ impl Bounds<'_> {
         match self {
             Self::Sheet(sheet) => sheet.size().range(),
             Self::Grid(grid) => grid.range(),
+        }
+    }
+
+    /// Where an open range ends.
+    pub(super) fn last_used(self) -> Cell {
+        match self {
+            Self::Sheet(sheet) => sheet.far_corner().unwrap_or(Cell::A1),
+            Self::Grid(grid) => grid.range().last,
         }
     }
 

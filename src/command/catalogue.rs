@@ -1,7 +1,8 @@
 //! Every command, by topic.
 
 use super::{
-    Command, contest, enter, export, formulas, help, keep, look, open, recover, reshape, route,
+    Command, contest, enter, export, formulas, help, keep, look, open, rearrange, recover, reshape,
+    route,
 };
 use super::{forest, save, sheets, shell, status, walls, why};
 use crate::base::Error;
@@ -34,6 +35,15 @@ pub(super) const TOPICS: &[Topic] = &[
             reshape::DELETE,
             reshape::RESIZE,
             reshape::CLEAR,
+        ],
+    },
+    Topic {
+        name: "Rearrange",
+        commands: &[
+            rearrange::COPY,
+            rearrange::MOVE,
+            rearrange::PASTE,
+            rearrange::SORT,
         ],
     },
     Topic {

@@ -38,6 +38,12 @@ fn update(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let new = args.last_value()?;
 
     let matches = context.session.editor().replace(&old.text, new)?;
+    if matches.count == 0 && !context.mode.wants_feedback && looks_like_cell(&old.text) {
+        context
+            .notes
+            .push(format!("no value is {}", advice_to_set(&old.text, new)));
+    }
+
     let near = matches.example.unwrap_or(Cell::A1);
     Ok(context.edit_feedback(near, || describe_replace(&old.text, new, matches.count)))
 }
@@ -51,14 +57,23 @@ fn describe_replace(old: &str, new: &str, count: usize) -> String {
             excerpt(new)
         )
     } else if Range::parse(old).is_some() {
-        let value = words::quote(new);
-        format!(
-            "No value is {}; to write that cell: SET {old} {value}",
-            excerpt(old)
-        )
+        format!("No value is {}", advice_to_set(old, new))
     } else {
         format!("No value is {}, so nothing changed", excerpt(old))
     }
+}
+
+/// The contest's values may look like cells too, but they are in lower case.
+fn looks_like_cell(value: &str) -> bool {
+    value.starts_with(|first: char| first.is_ascii_uppercase()) && Range::parse(value).is_some()
+}
+
+fn advice_to_set(cell: &str, value: &str) -> String {
+    format!(
+        "{}; to write that cell: SET {cell} {}",
+        excerpt(cell),
+        words::quote(value)
+    )
 }
 
 pub(super) const SET: Command = Command {

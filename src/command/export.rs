@@ -40,13 +40,26 @@ const HEADER_ROWS: Opt = Opt {
     values: &[Parameter::NUMBER],
     help: "fold the first N rows into one header",
 };
+const LONG: Opt = Opt {
+    name: "--long",
+    values: &[Parameter::NUMBER],
+    help: "a row for each value; the first N columns are its labels",
+};
 const VALUES: Opt = Opt {
     name: "--values",
     values: &[Parameter::choice(&SHOWN_OR_RAW)],
     help: "write 12.5% (default), or 0.125",
 };
 const BOM: Opt = Opt::flag("--bom", "start with a byte order mark, for Excel");
-const FLAT_ONLY: &[Opt] = &[RANGE, MERGED, HEADER_ROWS, VALUES, BOM, Opt::ALLOW_FORMULAS];
+const FLAT_ONLY: &[Opt] = &[
+    RANGE,
+    MERGED,
+    HEADER_ROWS,
+    LONG,
+    VALUES,
+    BOM,
+    Opt::ALLOW_FORMULAS,
+];
 
 pub(super) const EXPORT: Command = Command {
     name: ":export",
@@ -58,6 +71,7 @@ pub(super) const EXPORT: Command = Command {
         RANGE,
         MERGED,
         HEADER_ROWS,
+        LONG,
         VALUES,
         BOM,
         Opt::ALLOW_FORMULAS,
@@ -158,12 +172,19 @@ fn flat_options(args: &Args, bounds: Bounds) -> Result<FlatOptions> {
         Some(word) => word.number()? as usize,
         None => 0,
     };
+    let long = match args.option(&LONG) {
+        Some(word) if header_rows == 0 => return Err(word.error("--long needs --header-rows N")),
+        Some(word) => Some(word.number()? as usize),
+        None => None,
+    };
+    args.at_most_one(&[LONG, MERGED])?;
     let values = args.option_choice(&VALUES, &SHOWN_OR_RAW)?;
 
     Ok(FlatOptions {
         range,
         merged: merged.unwrap_or(MergedValue::Repeat),
         header_rows,
+        long,
         values: values.unwrap_or(Values::Shown),
         byte_order_mark: args.has(&BOM),
         allow_formulas: args.has(&Opt::ALLOW_FORMULAS),

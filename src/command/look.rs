@@ -1,15 +1,17 @@
 //! Commands that show the sheet without changing it.
 
 use super::{
-    Args, Choices, Command, Context, Outcome, Parameter, Reply, Rows, ViewTarget, formula_shown_in,
+    Args, Choices, Command, Context, Opt, Outcome, Parameter, Reply, Rows, ViewTarget,
+    formula_shown_in,
 };
 use crate::base::number_format::general;
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
-use crate::base::{Cell, Range, Result};
+use crate::base::{Cell, Range, Result, interrupt};
 use crate::render::{Picture, Screen};
-use crate::sheet::{Content, Formula, Group, Text, Value};
+use crate::sheet::{Content, Formula, Group, Sheet, Value};
 
 const MOST_RECTANGLES_ON_SCREEN: usize = 6;
+const GROUP_HEADINGS: [&str; 3] = ["Cells", "Size", "Value"];
 
 pub(super) const SHOW: Command = Command {
     name: ":show",
@@ -100,20 +102,26 @@ pub(super) const GROUPS: Command = Command {
 fn groups(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
 
-    let merged: Vec<Group> = context.session.sheet().merged_groups().collect();
-    if merged.is_empty() {
+    let sheet = context.session.sheet();
+    let rows = sheet
+        .merged_groups()
+        .map(|group| group_row(sheet, &group, context.mode.screen));
+    let rows = Vec::from_iter(rows);
+    if rows.is_empty() {
         context.notes.push("no cells are merged".to_owned());
         return Ok(Reply::Nothing);
     }
-    Ok(list_groups(context, merged))
+    Ok(Reply::table(Rows::new(GROUP_HEADINGS, rows)))
 }
+
+const ALL: Opt = Opt::flag("--all", "on every sheet");
 
 pub(super) const FIND: Command = Command {
     name: ":find",
     forms: &[&[Parameter::VALUE.called("TEXT")]],
-    options: &[],
+    options: &[ALL],
     summary: "list the groups that contain a text",
-    details: "Letter case counts.",
+    details: "Letter case counts. A number is also found by the start of its stored digits.",
     example: ":find rice",
     run: find,
 };
@@ -121,34 +129,61 @@ pub(super) const FIND: Command = Command {
 fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let wanted = args.last_value()?;
 
-    let sheet = context.session.sheet();
-    let cells = sheet.find(|text| text.contains(wanted));
-    let found: Vec<Group> = cells.map(|cell| sheet.group(cell)).collect();
-    if found.is_empty() {
+    let book = context.session.book();
+    let on_all = args.has(&ALL);
+
+    let mut rows = Vec::new();
+    for tab in book
+        .tabs()
+        .iter()
+        .filter(|tab| on_all || tab.id == book.current().id)
+    {
+        for cell in tab.sheet.find(|value| is_found(value, wanted)) {
+            interrupt::check()?;
+
+            let [cells, size, value] =
+                group_row(&tab.sheet, &tab.sheet.group(cell), context.mode.screen);
+            let prefix = if on_all {
+                format!("{}!", tab.name)
+            } else {
+                String::new()
+            };
+            rows.push([prefix + &cells, size, value]);
+        }
+    }
+
+    if rows.is_empty() {
+        let has_others = !on_all && book.tabs().len() > 1;
+        let advice = if has_others {
+            "; --all looks on every sheet"
+        } else {
+            ""
+        };
         context
             .notes
-            .push(format!("no value contains {}", excerpt(wanted)));
+            .push(format!("no value contains {}{advice}", excerpt(wanted)));
         return Ok(Reply::Nothing);
     }
-    Ok(list_groups(context, found))
+    Ok(Reply::table(Rows::new(GROUP_HEADINGS, rows)))
 }
 
-fn list_groups(context: &Context, groups: Vec<Group>) -> Reply {
-    let sheet = context.session.sheet();
-    let screen = context.mode.screen;
-    let texts: Vec<Option<Text>> = groups
-        .iter()
-        .map(|group| sheet.text(group.first()))
-        .collect();
+fn is_found(value: Value, wanted: &str) -> bool {
+    if value.text().contains(wanted) {
+        return true;
+    }
 
-    let rows = groups.into_iter().zip(texts).map(move |(group, text)| {
-        [
-            describe_cells(&group, screen),
-            grouped(group.cells.len()),
-            text.unwrap_or_default().into(),
-        ]
-    });
-    Reply::table(Rows::new(["Cells", "Size", "Value"], rows))
+    let Content::Number { number, .. } = *value.content else {
+        return false;
+    };
+    wanted.parse() == Ok(number) || value.raw_text().starts_with(wanted)
+}
+
+fn group_row(sheet: &Sheet, group: &Group, screen: Option<Screen>) -> [String; 3] {
+    [
+        describe_cells(group, screen),
+        grouped(group.cells.len()),
+        sheet.text(group.first()).unwrap_or_default().into(),
+    ]
 }
 
 fn describe_cells(group: &Group, screen: Option<Screen>) -> String {

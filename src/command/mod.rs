@@ -22,6 +22,7 @@ mod help;
 mod keep;
 mod look;
 mod open;
+mod rearrange;
 mod recover;
 mod reshape;
 mod route;

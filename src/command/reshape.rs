@@ -1,13 +1,18 @@
 //! Commands that change a sheet's shape, or many merges at once.
 
-use super::{Args, Choices, Command, Context, Opt, Parameter, ParameterKind, Reply};
+use super::{Args, Choices, Command, Context, Opt, Parameter, ParameterKind, Reply, formulas};
 use crate::base::phrase::counted;
 use crate::base::{Axis, Cell, Result, Shift, ShiftKind, Size, column_number};
+
+const DOWN: Opt = Opt::flag(
+    "--down",
+    "instead, give each blank the nearest value above it; merges stay",
+);
 
 pub(super) const FILL: Command = Command {
     name: ":fill",
     forms: &[&[Parameter::RANGE.optional()]],
-    options: &[],
+    options: &[DOWN],
     summary: "unmerge, copying the value to each cell",
     details: "Dissolves each group that has a cell in the range (default: all) and writes its \
               value into every former member. Real blanks stay blank.",
@@ -26,6 +31,14 @@ fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
     };
     args.end()?;
 
+    if args.has(&DOWN) {
+        formulas::note_stale_in(context, context.session.book().current_position(), range);
+        let count = context.session.editor().fill_down(range)?;
+        return Ok(context.edit_feedback(range.first, || {
+            format!("Filled {} in {range}", counted(count, "blank"))
+        }));
+    }
+
     let count = context.session.editor().fill(range)?;
     Ok(context.edit_feedback(range.first, || {
         format!("Filled {}", counted(count, "group"))
@@ -33,11 +46,15 @@ fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 const ACROSS: Opt = Opt::flag("--across", "merge with the cell to the right instead");
+const NESTED: Opt = Opt::flag(
+    "--nested",
+    "stop where a column to the left, or a row above, changes",
+);
 
 pub(super) const MERGE_EQUAL: Command = Command {
     name: ":merge-equal",
     forms: &[&[Parameter::RANGE]],
-    options: &[ACROSS],
+    options: &[ACROSS, NESTED],
     summary: "merge neighbours that hold equal values",
     details: "Merges each cell with the one below when both are in the range and hold the same \
               value.",
@@ -54,7 +71,10 @@ fn merge_equal(context: &mut Context, args: &mut Args) -> Result<Reply> {
         Axis::Row
     };
 
-    let count = context.session.editor().merge_equal(range, axis)?;
+    let count = context
+        .session
+        .editor()
+        .merge_equal(range, axis, args.has(&NESTED))?;
     Ok(context.edit_feedback(range.first, || {
         format!("Made {} in {range}", counted(count, "merge"))
     }))

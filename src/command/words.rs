@@ -15,6 +15,14 @@ pub(crate) struct Word<'a> {
 }
 
 impl Word<'_> {
+    /// The `-` that a command takes if it is given no file. It stands at this place of the line.
+    pub(super) fn dash(position: usize) -> Self {
+        Self {
+            text: "-".into(),
+            span: position..position,
+        }
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.span.clone()
     }

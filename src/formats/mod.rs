@@ -2,6 +2,7 @@
 
 mod batches;
 pub(crate) mod cells;
+pub(crate) mod clipboard;
 mod delimited;
 pub(crate) mod encoding;
 mod foreign;

@@ -111,6 +111,24 @@ impl Area {
         Some(self)
     }
 
+    /// Once these cells have moved; `None` if they replace all of it.
+    pub(super) fn after_move(mut self, moved: Range, offset: Offset) -> Option<Self> {
+        if !moved.contains_range(self.range()) {
+            let is_replaced = moved
+                .moved_by(offset)
+                .is_some_and(|target| target.contains_range(self.range()));
+            return if is_replaced { None } else { Some(self) };
+        }
+
+        for (axis, distance) in [(Axis::Row, offset.rows), (Axis::Column, offset.columns)] {
+            if let Some(Ends { first, last }) = self.ends_mut(axis) {
+                first.number = first.number.checked_add_signed(distance)?;
+                last.number = last.number.checked_add_signed(distance)?;
+            }
+        }
+        Some(self)
+    }
+
     fn ends(self, axis: Axis) -> Option<Ends> {
         match axis {
             Axis::Row => self.rows,

@@ -7,13 +7,15 @@ mod entry;
 mod inputs;
 mod moves;
 mod tokens;
+mod trail;
 
 pub(crate) use definitions::{Column, DefinedName, Definitions, Pivot, Table};
 pub(crate) use engine::{Cells, Engine};
 pub(crate) use entry::{as_shown, as_stored};
 pub(crate) use inputs::Inputs;
-pub(crate) use moves::{Move, Trail, translate};
+pub(crate) use moves::{Move, translate};
 pub(crate) use tokens::{is_same_name, sheet_prefix};
+pub(crate) use trail::Trail;
 
 use crate::base::Cell;
 

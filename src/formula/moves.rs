@@ -3,7 +3,8 @@
 use super::area::Area;
 use super::tokens::{self, GONE, Sheets, Target, Token};
 use super::{is_same_name, sheet_prefix};
-use crate::base::{Cell, Offset, Shift, ShiftKind};
+use crate::base::{Cell, Offset, Range, Shift};
+use crate::sheet::{Placement, RowOrder};
 
 /// Each names its sheet or table as that is called at the time.
 #[derive(Debug, Clone, PartialEq)]
@@ -11,6 +12,17 @@ pub(crate) enum Move {
     Shift {
         sheet: String,
         shift: Shift,
+    },
+    /// References to these cells follow them, and those to the cells that they replace are lost.
+    Block {
+        sheet: String,
+        range: Range,
+        offset: Offset,
+    },
+    /// No formula follows this, but a cell's comment or link does.
+    Sort {
+        sheet: String,
+        order: RowOrder,
     },
     RenameSheet {
         sheet: String,
@@ -67,6 +79,16 @@ impl Move {
             (Self::Shift { sheet, shift }, &Target::Area(area)) if is_on(token, home, sheet) => {
                 with_area(formula, token, area, area.shifted(*shift))
             }
+            (
+                Self::Block {
+                    sheet,
+                    range,
+                    offset,
+                },
+                &Target::Area(area),
+            ) if is_on(token, home, sheet) => {
+                with_area(formula, token, area, area.after_move(*range, *offset))
+            }
             (Self::RenameSheet { sheet, name }, _) => {
                 let prefix = replace_sheet(token.sheets.as_ref()?, sheet, name, name)?;
                 Some(prefix + target)
@@ -99,6 +121,38 @@ impl Move {
                 Some(GONE.to_owned())
             }
             _ => None,
+        }
+    }
+
+    /// Likewise, but only for the references that are the same in every cell of a rule.
+    pub(super) fn rewrite_fixed(&self, formula: &str, home: &str) -> Option<String> {
+        tokens::rewrite(formula, |token| match token.target {
+            Target::Area(area) if area.is_fixed() && !token.is_external() => {
+                self.rewrite_token(formula, token, home)
+            }
+            _ => None,
+        })
+    }
+
+    /// Where what is in a cell of the sheet `home` goes; `None` if it is lost.
+    pub(crate) fn cell_after(&self, cell: Cell, home: &str) -> Option<Cell> {
+        match self {
+            Self::Shift { sheet, shift } if sheet == home => shift.map(cell),
+            Self::Sort { sheet, order } if sheet == home => Some(order.place(cell)),
+            Self::Block {
+                sheet,
+                range,
+                offset,
+            } if sheet == home => {
+                if range.contains(cell) {
+                    cell.moved_by(*offset)
+                } else if offset.target(*range).contains(cell) {
+                    None
+                } else {
+                    Some(cell)
+                }
+            }
+            _ => Some(cell),
         }
     }
 
@@ -174,88 +228,13 @@ fn escape_column(name: &str) -> String {
     escaped
 }
 
-/// Many moves, as they look from one sheet.
-#[derive(Clone, Copy)]
-pub(crate) struct Trail<'a> {
-    pub(crate) moves: &'a [Move],
-    /// What the sheet was called before them; empty for what belongs to no sheet.
-    pub(crate) home: &'a str,
-}
-
-impl<'a> Trail<'a> {
-    /// What the sheet is called after them all; `None` if it is deleted.
-    pub(crate) fn final_name(self) -> Option<&'a str> {
-        self.moves
-            .iter()
-            .try_fold(self.home, |name, step| step.name_after(name))
-    }
-
-    /// Each move with the sheet's name at that time, which is empty once the sheet is deleted.
-    fn steps(self) -> impl Iterator<Item = (&'a Move, &'a str)> {
-        let mut home = self.home;
-
-        self.moves.iter().map(move |step| {
-            let before = home;
-            home = step.name_after(home).unwrap_or_default();
-            (step, before)
-        })
-    }
-
-    pub(crate) fn shifts(self) -> impl Iterator<Item = Shift> {
-        self.steps().filter_map(|(step, home)| step.shift_on(home))
-    }
-
-    pub(crate) fn formula(self, formula: &str) -> String {
-        self.rule(formula, "")
-    }
-
-    /// What is left of areas that are listed with spaces between them.
-    pub(crate) fn areas(self, areas: &str) -> String {
-        let moved = self.formula(areas);
-        let left: Vec<&str> = moved
-            .split_whitespace()
-            .filter(|&area| area != GONE)
-            .collect();
-        left.join(" ")
-    }
-
-    /// The formula of a rule that holds for these areas. It is written for their first cell, so if
-    /// that is deleted, it must be written for the one that takes its place.
-    pub(crate) fn rule(self, formula: &str, areas: &str) -> String {
-        let mut formula = formula.to_owned();
-        let mut areas = areas.to_owned();
-
-        for (step, home) in self.steps() {
-            if let Some(moved) = step.rewrite(&areas, home) {
-                if let Some(shift) = step.shift_on(home)
-                    && shift.kind == ShiftKind::Delete
-                    && let Some(first) = first_cell(&areas)
-                    && let Some(heir) =
-                        first_cell(&moved).and_then(|cell| shift.inverse().map(cell))
-                {
-                    formula = translate(&formula, Offset::between(first, heir));
-                }
-                areas = moved;
-            }
-            formula = step.rewrite(&formula, home).unwrap_or(formula);
-        }
-        formula
-    }
-}
-
-fn first_cell(areas: &str) -> Option<Cell> {
-    tokens::tokens(areas).find_map(|token| match token.target {
-        Target::Area(area) => Some(area.range().first),
-        _ => None,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::base::Axis;
+    use crate::base::{Axis, ShiftKind};
+    use crate::formula::Trail;
 
     fn shift(kind: ShiftKind, axis: Axis, at: u32) -> Move {
         let shift = Shift {
@@ -310,6 +289,34 @@ mod tests {
                 ("B1+SUM(Data!B1:C9)", "#REF!+SUM(Data!#REF!)"),
             ],
         );
+    }
+
+    #[test]
+    fn references_follow_moved_cells_and_lose_those_that_are_replaced() {
+        let step = Move::Block {
+            sheet: "Data".into(),
+            range: Range::parse("A1:B2").unwrap(),
+            offset: Offset {
+                rows: 1,
+                columns: 0,
+            },
+        };
+        assert_rewrites(
+            &step,
+            &[(
+                "$A$1+SUM(A1:B2,A1:C1,A:A)+B3+Other!A1",
+                "$A$2+SUM(A2:B3,A1:C1,A:A)+#REF!+Other!A1",
+            )],
+        );
+
+        let moves = [step];
+        let trail = Trail {
+            moves: &moves,
+            home: "Data",
+        };
+        assert_eq!(trail.rule("A1>$B$1", "A1:A9"), "A1>$B$2");
+        assert_eq!(trail.rule("A1>$B$1", "A1:A2"), "A2>$B$2");
+        assert_eq!(trail.places("A1:B2"), "A1:B2");
     }
 
     #[test]

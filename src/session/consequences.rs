@@ -61,7 +61,7 @@ impl Session {
         std::mem::take(&mut self.running.consequences)
     }
 
-    fn unsettled_edits(&self) -> Vec<Place> {
+    pub(super) fn unsettled_edits(&self) -> Vec<Place> {
         let mut edited = Vec::new();
 
         for change in self.past.open_since(self.running.settled_changes) {

@@ -1,5 +1,6 @@
 //! The document that commands work on, and the way back through its changes.
 
+mod blocks;
 mod change;
 mod consequences;
 mod history;

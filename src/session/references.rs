@@ -54,7 +54,7 @@ impl Session {
     }
 
     /// Has `act` do to the current sheet what the move says, and every reference follow.
-    fn restructure(
+    pub(super) fn restructure(
         &mut self,
         step: &Move,
         act: impl FnOnce(&mut Self) -> Result<()>,
@@ -79,6 +79,7 @@ impl Session {
         act(self)?;
 
         reached.retain_mut(|place| relocate(place, step, sheet));
+        reached.sort_unstable();
         self.running
             .consequences
             .retain_mut(|consequence| relocate(&mut consequence.place, step, sheet));
@@ -138,10 +139,14 @@ impl Session {
 /// Follows a move that was made on this sheet. Returns whether the place is still there.
 fn relocate(place: &mut Place, step: &Move, sheet: usize) -> bool {
     match step {
-        Move::Shift { shift, .. } if place.sheet == sheet => match shift.map(place.cell) {
-            Some(cell) => place.cell = cell,
-            None => return false,
-        },
+        Move::Shift { sheet: name, .. } | Move::Block { sheet: name, .. }
+            if place.sheet == sheet =>
+        {
+            match step.cell_after(place.cell, name) {
+                Some(cell) => place.cell = cell,
+                None => return false,
+            }
+        }
         Move::DeleteSheet { .. } if place.sheet == sheet => return false,
         Move::DeleteSheet { .. } if place.sheet > sheet => place.sheet -= 1,
         _ => {}

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::ranges::for_each_cell;
-use super::{Content, Editor, Formula, Log, Role, Sheet, Text, ValueType};
+use super::{CellStyle, Content, Editor, Formula, Log, Role, Sheet, Text, ValueType, format_of};
 use crate::base::number_format::{Epoch, code_for_all_digits, general};
-use crate::base::{Cell, NumberFormat, Range, Result, typed};
+use crate::base::{Cell, NumberFormat, Offset, Range, Result, typed};
 
 impl<L: Log> Editor<'_, L> {
     /// Gives each group in the range the value that the text stands for in its format.
@@ -28,6 +28,50 @@ impl<L: Log> Editor<'_, L> {
             self.set_content(first, content);
             Ok(())
         })
+    }
+
+    /// Writes rows of texts from a cell on. With an epoch, they are typed as by [`Self::enter`].
+    /// The cells keep their styles, and their merges where the texts allow that.
+    pub(crate) fn paste(
+        &mut self,
+        range: Range,
+        rows: &[Vec<Text>],
+        epoch: Option<Epoch>,
+    ) -> Result<()> {
+        // One value is meant for the cell's whole group, as when it is typed.
+        if let [row] = rows
+            && let [text] = &row[..]
+            && self.sheet.is_merged(range.first)
+        {
+            match epoch {
+                Some(epoch) => self.enter(range, text, epoch)?,
+                None => self.set(range.first, text),
+            }
+            return Ok(());
+        }
+
+        self.grow_to(range.last)?;
+        let mut block = self.sheet.block(range)?;
+
+        for_each_cell(range, |cell| {
+            let row = &rows[(cell.row - range.first.row) as usize];
+            let text = row
+                .get((cell.column - range.first.column) as usize)
+                .map_or("", Text::as_str);
+            let style = self.sheet.style(cell);
+
+            match epoch {
+                Some(epoch) if !text.starts_with('\'') => {
+                    let content = typed_content(text, format_of(style), epoch);
+                    block.set(cell, content, style_for(text, style, epoch));
+                }
+                _ => block.set(cell, Content::text(text), style.cloned()),
+            }
+            Ok(())
+        })?;
+
+        block.resolve_groups();
+        self.put_block(&block, &Offset::default())
     }
 
     /// Gives each group in the range the formula that `text_at` makes for it.
@@ -70,6 +114,22 @@ fn typed_content(text: &str, format: &NumberFormat, epoch: Epoch) -> Option<Cont
     } else {
         Content::text(text)
     }
+}
+
+/// The style of a cell once the text is typed into it.
+fn style_for(text: &str, style: Option<&CellStyle>, epoch: Epoch) -> Option<CellStyle> {
+    let format = format_of(style);
+
+    if format.is_general()
+        && !format.is_for_text()
+        && let Some(implied) = implied_format(text, epoch)
+    {
+        return Some(CellStyle::new(
+            style.map_or(0, CellStyle::index),
+            implied.into(),
+        ));
+    }
+    style.cloned()
 }
 
 fn implied_format(text: &str, epoch: Epoch) -> Option<NumberFormat> {

@@ -3,6 +3,7 @@
 //! As in a spreadsheet, a group's value lives in its first cell, and is shown in that cell's
 //! number format. Every method expects cells that lie inside the sheet.
 
+mod block;
 mod cell_map;
 mod content;
 mod edit;
@@ -14,6 +15,7 @@ mod groups;
 mod hidden;
 mod ranges;
 mod reshape;
+mod sort;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -22,6 +24,7 @@ mod text_index;
 use std::mem;
 use std::num::NonZeroU32;
 
+pub(crate) use block::{Block, Placement};
 use cell_map::CellMap;
 pub(crate) use content::{Content, Text, Value, ValueType, check_length, format_of};
 pub(crate) use edit::{Edit, Log, Unlogged};
@@ -31,6 +34,7 @@ pub(crate) use formula::{Formula, Role, State};
 pub(crate) use groups::Group;
 pub(crate) use hidden::Hidden;
 use itertools::Itertools;
+pub(crate) use sort::RowOrder;
 pub(crate) use style::{CellStyle, LineStyles};
 use text_index::TextIndex;
 
@@ -171,12 +175,11 @@ impl Sheet {
         self.contents.cells().filter_map(|cell| self.value_in(cell))
     }
 
-    /// The first cell of each group whose text is wanted, in reading order.
-    pub(crate) fn find(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Cell> {
-        self.contents.cells().filter(move |&cell| {
-            self.value_in(cell)
-                .is_some_and(|value| is_wanted(&value.text()))
-        })
+    /// The first cell of each group whose value is wanted, in reading order.
+    pub(crate) fn find(&self, is_wanted: impl Fn(Value) -> bool) -> impl Iterator<Item = Cell> {
+        self.contents
+            .cells()
+            .filter(move |&cell| self.value_in(cell).is_some_and(&is_wanted))
     }
 
     pub(crate) fn is_merged(&self, cell: Cell) -> bool {

@@ -1,5 +1,7 @@
 //! Operations on whole ranges. They stop at Ctrl-C, and leave rolling back to the log's keeper.
 
+use foldhash::HashSet;
+
 use super::cell_map::CellMap;
 use super::forest::Forest;
 use super::{Content, Editor, Log, Text};
@@ -74,18 +76,74 @@ impl<L: Log> Editor<'_, L> {
         Ok(count)
     }
 
-    /// Merges each cell with an equal one in the next row or column, and counts the merges.
-    pub(crate) fn merge_equal(&mut self, range: Range, axis: Axis) -> Result<usize> {
+    /// Gives each blank group the nearest value above it in the range, and counts those groups.
+    pub(crate) fn fill_down(&mut self, range: Range) -> Result<usize> {
+        self.sheet.whole_groups_in(range)?;
+        let mut above: Vec<Option<Cell>> = vec![None; range.width()];
         let mut count = 0;
+
         for_each_cell(range, |cell| {
-            let next = axis.moved(cell, axis.of(cell) + 1);
-            if range.contains(next) && self.are_apart_but_equal(cell, next) {
-                self.merge(cell, next);
+            let first = self.sheet.first(cell);
+            let source = &mut above[(cell.column - range.first.column) as usize];
+
+            if let Some(source) = *source
+                && self.sheet.content(first).is_none()
+            {
+                // Of a formula, only the result is a value.
+                let value = self
+                    .sheet
+                    .content(source)
+                    .and_then(Content::resolved)
+                    .cloned();
+                self.copy_value(source, first);
+                self.set_content(first, value);
                 count += 1;
+            }
+            if self.sheet.value(first).is_some() {
+                *source = Some(first);
             }
             Ok(())
         })?;
         Ok(count)
+    }
+
+    /// Merges each cell with an equal one in the next row or column, and counts the merges.
+    /// Nested merges stop where an earlier column or row changes its value.
+    pub(crate) fn merge_equal(
+        &mut self,
+        range: Range,
+        axis: Axis,
+        is_nested: bool,
+    ) -> Result<usize> {
+        if is_nested {
+            self.sheet.whole_groups_in(range)?;
+        }
+
+        // The rows or columns after which no merge may go on.
+        let mut breaks = HashSet::default();
+        let mut count = 0;
+        for_each_cell(range, |cell| {
+            let next = axis.moved(cell, axis.of(cell) + 1);
+            if !range.contains(next) || breaks.contains(&axis.of(cell)) {
+                return Ok(());
+            }
+
+            if self.are_apart_but_equal(cell, next) {
+                self.merge(cell, next);
+                count += 1;
+            } else if is_nested && self.has_other_value(cell, next) {
+                breaks.insert(axis.of(cell));
+            }
+            Ok(())
+        })?;
+        Ok(count)
+    }
+
+    fn has_other_value(&self, a: Cell, b: Cell) -> bool {
+        match (self.sheet.value(a), self.sheet.value(b)) {
+            (Some(a), Some(b)) => !a.equals(b),
+            (a, b) => a.is_some() || b.is_some(),
+        }
     }
 
     fn are_apart_but_equal(&self, a: Cell, b: Cell) -> bool {

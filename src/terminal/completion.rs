@@ -197,7 +197,9 @@ fn left_after(form: &[Parameter], arguments: &[&str]) -> Option<Vec<Parameter>> 
 fn fits(argument: &str, kind: ParameterKind) -> bool {
     match kind {
         ParameterKind::Cell => Cell::parse(argument).is_some(),
-        ParameterKind::Range => argument.contains(':') && Range::parse(argument).is_some(),
+        ParameterKind::Range => {
+            argument.contains(':') && Range::parse_open(argument, || Cell::A1).is_some()
+        }
         ParameterKind::Number => whole_number(argument).is_some(),
         ParameterKind::RowOrColumn => whole_number(argument).or(column_number(argument)).is_some(),
         _ => true,

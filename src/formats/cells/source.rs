@@ -4,12 +4,14 @@ use std::io::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use itertools::Itertools;
 
 use super::{Tokens, quoted};
-use crate::base::{Cell, Error, Result, Shift, ShiftKind, bail, interrupt};
+use crate::base::{Cell, Error, Offset, Range, Result, Shift, ShiftKind, bail, interrupt};
 use crate::book::{Book, Provenance};
 use crate::formats::table;
 use crate::formula::Move;
+use crate::sheet::{Placement, RowOrder};
 
 const BYTES_PER_LINE: usize = 768;
 
@@ -48,6 +50,18 @@ fn describe(step: &Move) -> String {
                 vec![sheet],
             )
         }
+        Move::Block {
+            sheet,
+            range,
+            offset,
+        } => (
+            format!("block {range} {}", offset.place(range.first)),
+            vec![sheet],
+        ),
+        Move::Sort { sheet, order } => (
+            format!("sort {} {}", order.range, order.new_rows.iter().join(" ")),
+            vec![sheet],
+        ),
         Move::RenameSheet { sheet, name } => ("rename-sheet".into(), vec![sheet, name]),
         Move::DeleteSheet {
             sheet,
@@ -100,6 +114,8 @@ pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
     let step = match tokens.word() {
         Some("insert") => shift(ShiftKind::Insert, tokens)?,
         Some("delete") => shift(ShiftKind::Delete, tokens)?,
+        Some("block") => block(tokens)?,
+        Some("sort") => sort(tokens)?,
         Some("rename-sheet") => Move::RenameSheet {
             sheet: name(tokens)?,
             name: name(tokens)?,
@@ -129,6 +145,39 @@ pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
 
 fn name(tokens: &mut Tokens) -> Result<String> {
     tokens.text("a name")
+}
+
+fn range(tokens: &mut Tokens) -> Result<Range> {
+    match tokens.word().and_then(Range::parse) {
+        Some(range) if Range::up_to(Cell::LAST).contains_range(range) => Ok(range),
+        _ => bail!("expected a range"),
+    }
+}
+
+fn block(tokens: &mut Tokens) -> Result<Move> {
+    let moved = range(tokens)?;
+    let offset = Offset::between(moved.first, range(tokens)?.first);
+
+    Ok(Move::Block {
+        range: moved,
+        offset,
+        sheet: name(tokens)?,
+    })
+}
+
+fn sort(tokens: &mut Tokens) -> Result<Move> {
+    let range = range(tokens)?;
+
+    let new_rows = range.rows().map(|_| tokens.number("a row"));
+    let new_rows: Vec<u32> = new_rows.collect::<Result<_>>()?;
+    if !new_rows.iter().copied().sorted().eq(range.rows()) {
+        bail!("expected each row of {range} once");
+    }
+
+    Ok(Move::Sort {
+        order: RowOrder { range, new_rows },
+        sheet: name(tokens)?,
+    })
 }
 
 fn shift(kind: ShiftKind, tokens: &mut Tokens) -> Result<Move> {

@@ -12,7 +12,7 @@ pub(crate) fn of_sheet(sheet: &Sheet, walls: Option<&str>) -> Result<Grid> {
 
     let walls: Vec<String> = walls.unwrap_or("1#*").chars().map(String::from).collect();
     let has_symbols = sheet
-        .find(|text| matches!(text.trim(), "#" | "*"))
+        .find(|value| matches!(value.text().trim(), "#" | "*"))
         .next()
         .is_some();
     let notation = if has_symbols {

@@ -82,10 +82,8 @@ impl<'a> SheetScene<'a> {
         self.ask_for_value(&self.text_to_edit(controls.viewport.cursor), controls);
     }
 
-    /// In a workbook, and wherever there are formulas, typing does what it does in a spreadsheet.
     fn types_values(&self) -> bool {
-        let book = self.context.session.book();
-        book.provenance.is_some() || book.may_have_formulas
+        self.context.session.book().types_values()
     }
 
     fn text_to_edit(&self, cell: Cell) -> String {
@@ -159,7 +157,7 @@ impl<'a> SheetScene<'a> {
     fn search(&self, direction: Direction, controls: &mut Controls) {
         let matches: Vec<Cell> = self
             .sheet()
-            .find(|text| is_match(text, &self.query))
+            .find(|value| is_match(&value.text(), &self.query))
             .collect();
         if matches.is_empty() {
             controls.complain(&Error::new(format!(

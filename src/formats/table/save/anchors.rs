@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::lines::{LineMap, Lines};
-use crate::base::whole_number;
+use super::references::Mover;
+use crate::base::{Axis, Cell, whole_number};
 use crate::formats::table::xml::{Element, Patch};
 
 /// One corner, on one axis.
@@ -80,7 +81,17 @@ fn set_edge(corner: &Element, name: &str, edge: Edge, patch: &mut Patch) {
 }
 
 /// For a comment's box or a control in VML. Returns false for a comment whose cell is deleted.
-pub(super) fn move_legacy(data: &Element, lines: &Lines, patch: &mut Patch) -> bool {
+pub(super) fn move_legacy(data: &Element, mover: &Mover, patch: &mut Patch) -> bool {
+    let mut owner = None;
+    if let Some(old) = commented_cell(data) {
+        let Some(new) = mover.trail.cell(old) else {
+            return false;
+        };
+        set_number(data, "Column", new.column - 1, patch);
+        set_number(data, "Row", new.row - 1, patch);
+        owner = Some((old, new));
+    }
+
     // Left, top, right and bottom, each followed by its offset.
     let anchor = data.child("Anchor");
     let written = anchor.iter().flat_map(|anchor| anchor.content.split(','));
@@ -89,19 +100,14 @@ pub(super) fn move_legacy(data: &Element, lines: &Lines, patch: &mut Patch) -> b
         .collect();
     let mut new = old.clone();
 
-    for (name, lines, first_edge) in [("Column", &lines.columns, 0), ("Row", &lines.rows, 2)] {
-        let own_line = number_in(data, name).filter(|_| data.text("ObjectType") == "Note");
-        if let Some(line) = own_line {
-            let edge = moved(line, lines);
-            if edge.is_displaced {
-                return false;
-            }
-            set_number(data, name, edge.line, patch);
-        }
-
+    let lines = mover.lines;
+    for (axis, lines, first_edge) in [
+        (Axis::Column, &lines.columns, 0),
+        (Axis::Row, &lines.rows, 2),
+    ] {
         for edge in new.iter_mut().skip(first_edge).step_by(4) {
-            *edge = match own_line {
-                Some(line) => dragged(*edge, line, moved(line, lines).line).line,
+            *edge = match owner {
+                Some((old, new)) => dragged(*edge, axis.of(old), axis.of(new)).line,
                 None => moved(*edge, lines).line,
             };
         }
@@ -114,4 +120,14 @@ pub(super) fn move_legacy(data: &Element, lines: &Lines, patch: &mut Patch) -> b
         patch.set_content(anchor, &new.iter().join(", "));
     }
     true
+}
+
+fn commented_cell(data: &Element) -> Option<Cell> {
+    if data.text("ObjectType") != "Note" {
+        return None;
+    }
+
+    let row = number_in(data, "Row")?.saturating_add(1);
+    let column = number_in(data, "Column")?.saturating_add(1);
+    Some(Cell::new(row, column).nearest(Cell::LAST))
 }

@@ -105,7 +105,7 @@ fn patch_dimension(job: &SheetJob, root: &Element, patch: &mut Patch) {
         return;
     };
     let old = dimension.text("ref");
-    let moved = Range::parse(&job.trail.areas(&old));
+    let moved = Range::parse(&job.trail.places(&old));
 
     let corners = moved
         .into_iter()
@@ -127,7 +127,7 @@ fn patch_merges(job: &SheetJob, root: &Element, patch: &mut Patch) {
 
     for merge in root.listed("mergeCells", "mergeCell") {
         let old = merge.text("ref");
-        let new = job.trail.areas(&old);
+        let new = job.trail.places(&old);
 
         // A merge of whole rows or columns is the sheet's merge up to its edge.
         let on_sheet =

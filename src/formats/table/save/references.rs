@@ -2,7 +2,7 @@
 
 use super::anchors;
 use super::lines::Lines;
-use crate::base::Range;
+use crate::base::{Cell, Range};
 use crate::formats::table::xlsx::parse_area;
 use crate::formats::table::xml::{Element, Patch};
 use crate::formula::Trail;
@@ -11,28 +11,32 @@ use crate::formula::Trail;
 enum Kind {
     /// The cells that an element is about. If all are deleted, so is the element.
     Subject,
+    /// Likewise, but it belongs to what is in its cell, and so is also sorted with that.
+    Attachment,
+    /// Likewise, but it marks a place, and stays there when cells are moved.
+    Place,
     /// Where someone was looking. If that is deleted, they look at what has taken its place.
     Viewpoint,
     Formula,
 }
 
 const ATTRIBUTES: &[(&str, &str, Kind)] = &[
-    ("autoFilter", "ref", Kind::Subject),
+    ("autoFilter", "ref", Kind::Place),
     ("cellSmartTags", "r", Kind::Subject),
     ("cellWatch", "r", Kind::Subject),
-    ("comment", "ref", Kind::Subject),
+    ("comment", "ref", Kind::Attachment),
     ("conditionalFormatting", "sqref", Kind::Subject),
     ("dataValidation", "sqref", Kind::Subject),
-    ("hyperlink", "ref", Kind::Subject),
+    ("hyperlink", "ref", Kind::Attachment),
     ("ignoredError", "sqref", Kind::Subject),
     ("inputCells", "r", Kind::Subject),
-    ("location", "ref", Kind::Subject),
+    ("location", "ref", Kind::Place),
     ("protectedRange", "sqref", Kind::Subject),
     ("singleXmlCell", "r", Kind::Subject),
-    ("sortCondition", "ref", Kind::Subject),
-    ("sortState", "ref", Kind::Subject),
-    ("table", "ref", Kind::Subject),
-    ("threadedComment", "ref", Kind::Subject),
+    ("sortCondition", "ref", Kind::Place),
+    ("sortState", "ref", Kind::Place),
+    ("table", "ref", Kind::Place),
+    ("threadedComment", "ref", Kind::Attachment),
     ("webPublishItem", "sourceRef", Kind::Subject),
     ("customSheetView", "topLeftCell", Kind::Viewpoint),
     ("pane", "topLeftCell", Kind::Viewpoint),
@@ -154,10 +158,16 @@ impl Mover<'_> {
 
             let new = match kind {
                 Kind::Formula => self.trail.formula(&old),
-                Kind::Subject | Kind::Viewpoint => self.trail.areas(&old),
+                Kind::Attachment if let Some(cell) = Cell::parse(&old) => self
+                    .trail
+                    .cell(cell)
+                    .map(|cell| cell.to_string())
+                    .unwrap_or_default(),
+                Kind::Subject | Kind::Attachment => self.trail.areas(&old),
+                Kind::Place | Kind::Viewpoint => self.trail.places(&old),
             };
             match kind {
-                Kind::Subject if new.is_empty() => return false,
+                Kind::Subject | Kind::Attachment | Kind::Place if new.is_empty() => return false,
                 Kind::Viewpoint
                     if new.split(' ').count() < old.split(' ').count() || new.is_empty() => {}
                 _ => patch.set(element, attribute, new),
@@ -186,7 +196,7 @@ impl Mover<'_> {
             "twoCellAnchor" | "oneCellAnchor" | "anchor" => {
                 anchors::move_drawing(element, self.lines, patch)
             }
-            "ClientData" => return anchors::move_legacy(element, self.lines, patch),
+            "ClientData" => return anchors::move_legacy(element, self, patch),
             "worksheetSource" | "rangeSet" | "dataRef" => self.move_source(element, patch),
             "pivotSource" => self.move_pivot_name(element, patch),
             _ => {}
@@ -218,7 +228,7 @@ impl Mover<'_> {
 
     fn filter_position(&self, column: &Element, filter: &Element) -> Option<u32> {
         let old: Range = parse_area(&filter.text("ref"))?;
-        let new = parse_area(&self.trail.areas(&filter.text("ref")))?;
+        let new = parse_area(&self.trail.places(&filter.text("ref")))?;
 
         let line = old.first.column.saturating_add(column.number("colId")?);
         self.lines

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::base::number_format::general;
 use crate::base::phrase::counted;
-use crate::base::{Cell, Notes, Range, Result, bail, progress};
+use crate::base::{Cell, Notes, Range, Result, bail, lines, progress};
 use crate::sheet::{GroupId, Sheet, Text, ValueType};
 
 #[derive(Clone, Copy)]
@@ -14,6 +14,8 @@ pub(crate) struct FlatOptions {
     pub(crate) range: Option<Range>,
     pub(crate) merged: MergedValue,
     pub(crate) header_rows: usize,
+    /// For a row for each value: how many columns hold labels.
+    pub(crate) long: Option<usize>,
     pub(crate) values: Values,
     pub(crate) byte_order_mark: bool,
     pub(crate) allow_formulas: bool,
@@ -52,7 +54,7 @@ pub(super) fn for_each_row(
     sheet: &Sheet,
     options: &FlatOptions,
     notes: &mut Notes,
-    mut write: impl FnMut(&[Text]) -> Result<()>,
+    write: impl FnMut(&[Text]) -> Result<()>,
 ) -> Result<()> {
     let Some(range) = options.range.or_else(|| sheet.used_range()) else {
         return Ok(());
@@ -71,18 +73,9 @@ pub(super) fn for_each_row(
         written_groups: HashSet::default(),
         rounded: Tally::default(),
     };
-    if options.header_rows > 0 {
-        let headings = range
-            .columns()
-            .map(|column| flattener.heading(range, column));
-        write(&headings.collect::<Vec<_>>())?;
-    }
-
-    for (done, row) in range.rows().enumerate().skip(options.header_rows) {
-        progress::report(done, range.height())?;
-
-        let fields = range.cells_in_row(row).map(|cell| flattener.field(cell));
-        write(&fields.collect::<Vec<_>>())?;
+    match options.long {
+        Some(label_count) => flattener.write_long(range, label_count, write)?,
+        None => flattener.write_wide(range, write)?,
     }
 
     if let Some(example) = flattener.rounded.example {
@@ -102,10 +95,91 @@ struct Flattener<'a> {
 }
 
 impl Flattener<'_> {
+    fn write_wide(
+        &mut self,
+        range: Range,
+        mut write: impl FnMut(&[Text]) -> Result<()>,
+    ) -> Result<()> {
+        let mut fields = Vec::new();
+        if self.options.header_rows > 0 {
+            fields.extend(range.columns().map(|column| self.heading(range, column)));
+            write(&fields)?;
+        }
+
+        for (done, row) in range.rows().enumerate().skip(self.options.header_rows) {
+            progress::report(done, range.height())?;
+
+            fields.clear();
+            fields.extend(range.cells_in_row(row).map(|cell| self.field(cell)));
+            write(&fields)?;
+        }
+        Ok(())
+    }
+
+    /// A row for each value: its row's labels, its column's headers, and itself.
+    fn write_long(
+        &mut self,
+        range: Range,
+        label_count: usize,
+        mut write: impl FnMut(&[Text]) -> Result<()>,
+    ) -> Result<()> {
+        if label_count >= range.width() {
+            let columns = counted(range.width(), "column");
+            bail!("--long {label_count} leaves none of the {columns} for values");
+        }
+        let levels = self.options.header_rows;
+        let label_columns = range.columns().take(label_count);
+        let value_columns = range.columns().skip(label_count);
+
+        let mut fields = Vec::from_iter(
+            label_columns
+                .clone()
+                .map(|column| self.heading(range, column)),
+        );
+        fields.extend((1..=levels).map(|level| format!("header {level}").into()));
+        fields.push("value".into());
+        write(&fields)?;
+
+        let mut headers: Vec<Vec<Text>> = Vec::new();
+        for column in value_columns.clone() {
+            let rows = range.rows().take(levels);
+            headers.push(rows.map(|row| self.label(Cell::new(row, column))).collect());
+        }
+
+        for (done, row) in range.rows().enumerate().skip(levels) {
+            progress::report(done, range.height())?;
+            let labels = Vec::from_iter(
+                label_columns
+                    .clone()
+                    .map(|column| self.label(Cell::new(row, column))),
+            );
+
+            for (column, headers) in value_columns.clone().zip(&headers) {
+                let value = self.first_field(Cell::new(row, column));
+                if !value.trim().is_empty() {
+                    write(&[&labels[..], headers, &[value]].concat())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// On one line, without outer spaces. Its group is no value, also where it reaches among those.
+    fn label(&mut self, cell: Cell) -> Text {
+        self.written_groups.extend(self.sheet.group_id(cell));
+
+        let text = self.text(cell);
+        let lines = lines::split(&text).map(str::trim);
+        lines.filter(|line| !line.is_empty()).join(" ").into()
+    }
+
     /// A column's header rows as one text, without the empty and the repeated.
     fn heading(&mut self, range: Range, column: u32) -> Text {
         let rows = range.rows().take(self.options.header_rows);
-        let parts = rows.map(|row| self.text(Cell::new(row, column)));
+        let parts = rows.map(|row| match self.options.long {
+            Some(_) => self.label(Cell::new(row, column)),
+            None => self.text(Cell::new(row, column)),
+        });
 
         parts
             .filter(|part| !part.is_empty())
@@ -115,8 +189,15 @@ impl Flattener<'_> {
     }
 
     fn field(&mut self, cell: Cell) -> Text {
-        if self.options.merged == MergedValue::First
-            && let Some(group) = self.sheet.group_id(cell)
+        match self.options.merged {
+            MergedValue::Repeat => self.text(cell),
+            MergedValue::First => self.first_field(cell),
+        }
+    }
+
+    /// Empty if the cell's group has been written already.
+    fn first_field(&mut self, cell: Cell) -> Text {
+        if let Some(group) = self.sheet.group_id(cell)
             && !self.written_groups.insert(group)
         {
             return Text::default();

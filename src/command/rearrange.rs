@@ -1,0 +1,193 @@
+//! Copying, moving, pasting and sorting blocks of cells.
+
+use super::{Args, Command, Context, Opt, Parameter, ParameterKind, Reply, Word};
+use crate::base::phrase::{counted, excerpt};
+use crate::base::{
+    Axis, Cell, Error, NumberFormat, Offset, Range, Result, Size, column_letters, column_number,
+    typed, whole_number,
+};
+use crate::formats::clipboard;
+use crate::sheet::Sheet;
+
+const BLOCK_AND_PLACE: &[Parameter] = &[Parameter::RANGE, Parameter::CELL];
+
+pub(super) const COPY: Command = Command {
+    name: ":copy",
+    forms: &[BLOCK_AND_PLACE],
+    options: &[],
+    summary: "copy a range, with its merges",
+    details: "Puts its top left at CELL, replacing what is there. Types, styles and formulas come \
+              along, and relative references follow the copy.",
+    example: ":copy A1:C2 A5",
+    run: copy,
+};
+
+fn copy(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let (range, target) = block_and_place(context, args)?;
+
+    context
+        .session
+        .copy(range, &Offset::between(range.first, target.first))?;
+    Ok(context.edit_feedback(target.first, || format!("Copied {range} to {target}")))
+}
+
+pub(super) const MOVE: Command = Command {
+    name: ":move",
+    forms: &[BLOCK_AND_PLACE],
+    options: &[],
+    summary: "move a range, with its merges",
+    details: "Puts its top left at CELL, replacing what is there. References to the moved cells \
+              follow them.",
+    example: ":move 1:2 A4",
+    run: move_block,
+};
+
+fn move_block(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let (range, target) = block_and_place(context, args)?;
+
+    context
+        .session
+        .move_block(range, Offset::between(range.first, target.first))?;
+    Ok(context.edit_feedback(target.first, || format!("Moved {range} to {target}")))
+}
+
+fn block_and_place(context: &Context, args: &mut Args) -> Result<(Range, Range)> {
+    let range = args.range(context.bounds())?;
+    let first = args.cell(context.bounds())?;
+    args.end()?;
+
+    Ok((range, area_from(first, range.height(), range.width())?))
+}
+
+/// Fails if no sheet could hold it.
+fn area_from(first: Cell, height: usize, width: usize) -> Result<Range> {
+    let size = Size::new(
+        first.row as usize + height - 1,
+        first.column as usize + width - 1,
+    )?;
+    Ok(Range::spanning(first, size.last_cell()))
+}
+
+pub(super) const PASTE: Command = Command {
+    name: ":paste",
+    forms: &[&[Parameter::CELL, Parameter::FILE.optional()]],
+    options: &[Opt::ENCODING],
+    summary: "write tab-separated rows from a cell on",
+    details: "Takes them from FILE, or from what you paste next, as a spreadsheet copies them. The \
+              sheet grows, and the cells keep their styles.",
+    example: ":paste B2 edits.txt",
+    run: paste,
+};
+
+fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let first = args.cell(context.bounds())?;
+    let file = args.file_or_dash();
+    args.end()?;
+
+    let pasted = context.read_text(&file, args)?;
+    let rows = clipboard::rows(&pasted.name, &pasted.text).map_err(|error| file.blame(error))?;
+    let Some(width) = rows.iter().map(Vec::len).max() else {
+        return Err(file.error("there is nothing to paste"));
+    };
+
+    let range = area_from(first, rows.len(), width.max(1))?;
+
+    let book = context.session.book();
+    let epoch = if book.types_values() {
+        Some(book.epoch())
+    } else {
+        None
+    };
+    context.session.editor().paste(range, &rows, epoch)?;
+    Ok(context.edit_feedback(first, || {
+        format!("Pasted {} into {range}", counted(rows.len(), "row"))
+    }))
+}
+
+const BY: Opt = Opt {
+    name: "--by",
+    values: &[Parameter::new("COLUMN", ParameterKind::RowOrColumn)],
+    help: "the column with the keys, by its letters or number",
+};
+const DESCENDING: Opt = Opt::flag("--descending", "the other way round; blanks are still last");
+
+pub(super) const SORT: Command = Command {
+    name: ":sort",
+    forms: &[&[Parameter::RANGE]],
+    options: &[BY, DESCENDING],
+    summary: "sort rows, keeping merged ones together",
+    details: "Rows that merges tie together move as one, by the key in their first row. Numbers and \
+              dates come before text, letter case does not count, and equal keys keep their order. \
+              Leave the header out of the range.",
+    example: ":sort A2:C --by B",
+    run: sort,
+};
+
+fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let range = args.range(context.bounds())?;
+    args.end()?;
+    let Some(by) = args.option(&BY) else {
+        let hint = format!(
+            "as in :sort {range} --by {}",
+            column_letters(range.first.column)
+        );
+        return Err(Error::new(":sort needs --by COLUMN").with_hint(hint));
+    };
+    let column = key_column(by, range)?;
+
+    let sheet = context.session.sheet();
+    let order = sheet.sorted_order(range, column, args.has(&DESCENDING))?;
+    context.notes.extend(sorting_notes(sheet, range, column));
+    context.session.sort(order)?;
+
+    let done = if context.session.has_uncommitted_changes() {
+        "Sorted"
+    } else {
+        "Already in order:"
+    };
+    Ok(context.edit_feedback(range.first, || {
+        format!("{done} {range} by column {}", column_letters(column))
+    }))
+}
+
+fn key_column(word: &Word, range: Range) -> Result<u32> {
+    match column_number(&word.text).or(whole_number(&word.text)) {
+        Some(column) if range.columns().contains(&column) => Ok(column),
+        _ => Err(word.error(format!(
+            "{} is not one of the columns {} to {}",
+            excerpt(&word.text),
+            column_letters(range.first.column),
+            column_letters(range.last.column)
+        ))),
+    }
+}
+
+fn sorting_notes(sheet: &Sheet, range: Range, column: u32) -> Vec<String> {
+    let mut notes = Vec::new();
+
+    let keys = range
+        .rows()
+        .filter_map(|row| sheet.value(Cell::new(row, column)));
+    let mut texts = keys
+        .filter(|key| key.counted_number().is_none())
+        .map(|key| key.text());
+    if let Some(text) = texts.find(|text| looks_like_amount(text)) {
+        notes.push(format!(
+            "{} is text, and is sorted as that; :enter makes it a number",
+            excerpt(&text)
+        ));
+    }
+
+    if sheet.hidden().within(Axis::Row, range).next().is_some() {
+        notes.push("hidden rows are sorted too, and the same row numbers stay hidden".to_owned());
+    }
+    notes
+}
+
+/// An ISO date or a time is in the right order as text too.
+fn looks_like_amount(text: &str) -> bool {
+    let format = NumberFormat::standard();
+
+    typed::parse(text, format, format.epoch())
+        .is_some_and(|typed| !NumberFormat::new(&typed.implied_code).is_date_for(typed.number))
+}

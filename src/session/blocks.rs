@@ -1,0 +1,102 @@
+//! Copying, moving and sorting, with what they mean for formulas and references.
+
+use super::{Change, Session};
+use crate::base::{Error, Offset, Range, Result};
+use crate::formula::{Move, Place, translate};
+use crate::sheet::{Block, Placement, RowOrder};
+
+impl Session {
+    /// Puts a copy of a range, whose relative references follow each cell.
+    pub(crate) fn copy(&mut self, range: Range, placement: &impl Placement) -> Result<()> {
+        let mut block = self.sheet().block(range)?;
+
+        // A copy is trusted as far as its original is.
+        let sheet = self.book().current_position();
+        let originals: Vec<Place> = block
+            .formula_cells()
+            .map(|cell| Place { sheet, cell })
+            .collect();
+        self.book().verify(&originals)?;
+
+        block.rewrite_formulas(|text, cell| {
+            translate(text, Offset::between(cell, placement.place(cell)))
+        });
+        self.editor().put_block(&block, placement)
+    }
+
+    pub(crate) fn sort(&mut self, order: RowOrder) -> Result<()> {
+        if order.changes_nothing() {
+            return Ok(());
+        }
+
+        self.copy(order.range, &order)?;
+        if !self.has_uncommitted_changes() {
+            return Ok(());
+        }
+
+        // The rows' formulas have only changed places, so none is said to be overwritten.
+        self.settle()?;
+        self.running
+            .consequences
+            .retain(|consequence| !consequence.is_overwritten);
+
+        let sheet = self.book().current().name.to_string();
+        self.apply(Change::RecordMove(Some(Box::new(Move::Sort {
+            sheet,
+            order,
+        }))));
+        Ok(())
+    }
+
+    /// Moves a range, and every reference to its cells with it.
+    pub(crate) fn move_block(&mut self, range: Range, offset: Offset) -> Result<()> {
+        self.sheet().whole_groups_in(range)?;
+        if offset == Offset::default() {
+            return Ok(());
+        }
+
+        let target = offset.target(range);
+        self.check_holds_no_table(range)?;
+        self.check_holds_no_table(target)?;
+
+        let sheet = self.book().current().name.to_string();
+        self.restructure(
+            &Move::Block {
+                sheet,
+                range,
+                offset,
+            },
+            |session| {
+                let block = session.sheet().block(range)?;
+                let mut editor = session.editor();
+
+                editor.put_block(&Block::blank(range), &Offset::default())?;
+                editor.put_block(&block, &offset)?;
+                session.follow_headers(&session.unsettled_edits())
+            },
+        )
+    }
+
+    /// A table object or a pivot table would stay behind, without its cells.
+    fn check_holds_no_table(&self, range: Range) -> Result<()> {
+        let definitions = self.book().definitions();
+        let sheet = self.book().current().name.as_str();
+
+        let tables = definitions
+            .tables_on(sheet)
+            .map(|table| (&table.name, Some(table.range)));
+        let pivots = definitions
+            .pivots
+            .iter()
+            .filter(|pivot| pivot.sheet == sheet);
+        let mut all = tables.chain(pivots.map(|pivot| (&pivot.name, pivot.range)));
+
+        match all.find(|(_, own)| own.is_some_and(|own| range.contains_range(own))) {
+            Some((name, _)) => Err(Error::new(format!(
+                "{range} holds the table {name}, which :move cannot carry"
+            ))
+            .with_hint(":insert and :delete move it")),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Taking a rectangle of cells and putting it down again: what copying, moving, pasting and
+//! sorting have in common.
+
+use foldhash::HashSet;
+use itertools::Itertools;
+
+use super::cell_map::CellMap;
+use super::ranges::for_each_cell;
+use super::{CellStyle, Content, Editor, Formula, Group, Log, Role, Sheet};
+use crate::base::phrase::some_of;
+use crate::base::{Cell, Error, Offset, Range, Result, Size, bail, interrupt};
+
+/// Its cells keep the addresses at which it was taken.
+pub(crate) struct Block {
+    range: Range,
+    contents: CellMap<Content>,
+    styles: CellMap<CellStyle>,
+    groups: Vec<Group>,
+}
+
+/// Where each cell of a block goes. The cells of a group must stay in their order.
+pub(crate) trait Placement {
+    fn place(&self, cell: Cell) -> Cell;
+
+    /// All the places of a block's cells.
+    fn target(&self, range: Range) -> Range;
+}
+
+/// The block must stay within the largest sheet.
+impl Placement for Offset {
+    fn place(&self, cell: Cell) -> Cell {
+        cell.moved_by(*self).unwrap_or(cell)
+    }
+
+    fn target(&self, range: Range) -> Range {
+        range.moved_by(*self).unwrap_or(range)
+    }
+}
+
+impl Block {
+    pub(crate) fn blank(range: Range) -> Self {
+        Self {
+            range,
+            contents: CellMap::new(),
+            styles: CellMap::new(),
+            groups: Vec::new(),
+        }
+    }
+
+    pub(crate) fn formula_cells(&self) -> impl Iterator<Item = Cell> {
+        let cells = self.contents.cells();
+        cells.filter(|&cell| matches!(self.contents.get(cell), Some(Content::Formula(_))))
+    }
+
+    /// Gives each formula the text that `rewrite` makes of it and its cell.
+    pub(crate) fn rewrite_formulas(&mut self, rewrite: impl Fn(&str, Cell) -> String) {
+        for cell in Vec::from_iter(self.formula_cells()) {
+            if let Some(Content::Formula(formula)) = self.contents.get_mut(cell) {
+                *formula = formula.with_text(rewrite(&formula.text, cell)).into();
+            }
+        }
+    }
+
+    pub(crate) fn set(&mut self, cell: Cell, content: Option<Content>, style: Option<CellStyle>) {
+        self.contents.replace(cell, content);
+        self.styles.replace(cell, style);
+    }
+
+    /// Dissolves the groups in which several cells have been given different values.
+    pub(crate) fn resolve_groups(&mut self) {
+        let contents = &mut self.contents;
+
+        self.groups.retain(|group| {
+            let first = contents.get(group.first()).cloned();
+            let others = &group.cells[1..];
+
+            let agrees = |&cell: &Cell| {
+                contents
+                    .get(cell)
+                    .is_none_or(|own| Some(own) == first.as_ref())
+            };
+            let stays = others.iter().all(agrees);
+            if stays {
+                others
+                    .iter()
+                    .for_each(|&cell| drop(contents.replace(cell, None)));
+            }
+            stays
+        });
+    }
+}
+
+impl Sheet {
+    /// A copy of all that is in a range.
+    pub(crate) fn block(&self, range: Range) -> Result<Block> {
+        let mut block = Block {
+            groups: self.whole_groups_in(range)?,
+            ..Block::blank(range)
+        };
+
+        for_each_cell(range, |cell| {
+            if let Some(formula) = self.formula_in(cell) {
+                self.check_array_within(range, cell, formula)?;
+            }
+            block.set(
+                cell,
+                self.contents.get(cell).cloned(),
+                self.style(cell).cloned(),
+            );
+            Ok(())
+        })?;
+        Ok(block)
+    }
+
+    /// The merged groups that have a cell in a range. It is an error if one has others outside.
+    pub(crate) fn whole_groups_in(&self, range: Range) -> Result<Vec<Group>> {
+        let members = self.merged_cells().filter(|&cell| range.contains(cell));
+        let mut groups = Vec::new();
+
+        for first in members.map(|cell| self.first(cell)).unique() {
+            interrupt::check()?;
+            let group = self.group(first);
+
+            if !group.cells.iter().all(|&cell| range.contains(cell)) {
+                let name = some_of(group.rectangles().iter().map(Range::to_string), 4);
+                let error = Error::new(format!("{range} cuts through the merged group {name}"));
+                return Err(
+                    error.with_hint("take in the whole group, or part it with :fill or UNMERGE")
+                );
+            }
+            groups.push(group);
+        }
+        Ok(groups)
+    }
+
+    /// The cells that the array formula in a cell fills.
+    pub(super) fn array_at(&self, cell: Cell, formula: &Formula) -> Option<Range> {
+        let first = match formula.role {
+            Role::Single => return None,
+            Role::Array { .. } => cell,
+            Role::Part { to_first } => cell.moved_by(to_first)?,
+        };
+        Some(self.formula_in(first)?.block(first))
+    }
+
+    fn check_array_within(&self, range: Range, cell: Cell, formula: &Formula) -> Result<()> {
+        match self.array_at(cell, formula) {
+            Some(array) if !range.contains_range(array) => {
+                bail!("{range} cuts through the array formula in {array}")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<L: Log> Editor<'_, L> {
+    /// Replaces all that is in the block's new place. The sheet grows if it has to.
+    pub(crate) fn put_block(&mut self, block: &Block, placement: &impl Placement) -> Result<()> {
+        let target = placement.target(block.range);
+        self.grow_to(target.last)?;
+        Self::require_values(block.contents.len())?;
+
+        let placed = block
+            .groups
+            .iter()
+            .map(|group| Vec::from_iter(group.cells.iter().map(|&cell| placement.place(cell))));
+        let placed: Vec<Vec<Cell>> = placed.collect();
+
+        // A group that is there already is left alone, so that no change means no undo step.
+        let wanted: HashSet<&Vec<Cell>> = placed.iter().collect();
+        for group in self.sheet.whole_groups_in(target)? {
+            if !wanted.contains(&group.cells) {
+                self.unmerge(group.first())?;
+            }
+        }
+
+        let plain = CellStyle::plain();
+        for_each_cell(block.range, |cell| {
+            let to = placement.place(cell);
+            let style = block.styles.get(cell).unwrap_or(&plain);
+
+            if self.sheet.style(to).unwrap_or(&plain) != style {
+                self.restyle(to, style.clone());
+            }
+            self.set_content(to, block.contents.get(cell).cloned());
+            Ok(())
+        })?;
+
+        for cells in placed {
+            Self::require_merges(cells.len())?;
+            for &cell in &cells[1..] {
+                self.merge(cells[0], cell);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn grow_to(&mut self, cell: Cell) -> Result<()> {
+        if self.sheet.size.contains(cell) {
+            return Ok(());
+        }
+        self.resize(Size::ending_at(self.sheet.size.last_cell().farthest(cell))?)
+    }
+}

@@ -1,0 +1,123 @@
+//! The order in which the rows of a range are sorted.
+
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
+use super::block::Placement;
+use super::{Sheet, Value};
+use crate::base::{Cell, Range, Result, bail, interrupt};
+
+/// Where each row of a range goes.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct RowOrder {
+    pub(crate) range: Range,
+    /// One for each of its rows.
+    pub(crate) new_rows: Vec<u32>,
+}
+
+/// Rows that merges tie together, or a single one.
+struct Record {
+    rows: RangeInclusive<u32>,
+    /// `None` for a blank.
+    key: Option<Key>,
+}
+
+#[derive(PartialEq, PartialOrd)]
+enum Key {
+    Number(f64),
+    /// In lower case.
+    Text(String),
+}
+
+impl RowOrder {
+    pub(crate) fn changes_nothing(&self) -> bool {
+        self.new_rows.is_sorted()
+    }
+}
+
+impl Placement for RowOrder {
+    fn place(&self, cell: Cell) -> Cell {
+        if !self.range.contains(cell) {
+            return cell;
+        }
+        Cell::new(
+            self.new_rows[(cell.row - self.range.first.row) as usize],
+            cell.column,
+        )
+    }
+
+    fn target(&self, range: Range) -> Range {
+        range
+    }
+}
+
+impl Sheet {
+    pub(crate) fn sorted_order(
+        &self,
+        range: Range,
+        column: u32,
+        descending: bool,
+    ) -> Result<RowOrder> {
+        let mut records = self.records(range, column)?;
+
+        records.sort_by(|a, b| match (&a.key, &b.key) {
+            (Some(a), Some(b)) if descending => b.partial_cmp(a).unwrap_or(Ordering::Equal),
+            (Some(a), Some(b)) => a.partial_cmp(b).unwrap_or(Ordering::Equal),
+            (a, b) => a.is_none().cmp(&b.is_none()),
+        });
+
+        let mut new_rows = vec![0; range.height()];
+        let old_rows = records.into_iter().flat_map(|record| record.rows);
+        for (old, new) in old_rows.zip(range.rows()) {
+            new_rows[(old - range.first.row) as usize] = new;
+        }
+        Ok(RowOrder { range, new_rows })
+    }
+
+    fn records(&self, range: Range, column: u32) -> Result<Vec<Record>> {
+        // For each row, the last to which a group that starts there reaches.
+        let mut reaches: Vec<u32> = range.rows().collect();
+        for group in self.whole_groups_in(range)? {
+            let reach = &mut reaches[(group.first().row - range.first.row) as usize];
+            *reach = group.cells[group.cells.len() - 1].row.max(*reach);
+        }
+        self.check_no_tall_array(range)?;
+
+        let mut records: Vec<Record> = Vec::new();
+        for (row, reach) in range.rows().zip(reaches) {
+            interrupt::check()?;
+
+            match records.last_mut() {
+                Some(record) if record.rows.contains(&row) => {
+                    record.rows = *record.rows.start()..=reach.max(*record.rows.end());
+                }
+                _ => records.push(Record {
+                    rows: row..=reach,
+                    key: self.value(Cell::new(row, column)).and_then(key_of),
+                }),
+            }
+        }
+        Ok(records)
+    }
+
+    fn check_no_tall_array(&self, range: Range) -> Result<()> {
+        let inside = self.formulas().filter(|&(cell, _)| range.contains(cell));
+        let mut arrays = inside.filter_map(|(cell, formula)| self.array_at(cell, formula));
+
+        match arrays.find(|array| array.height() > 1) {
+            Some(array) => bail!("sorting would tear the array formula in {array} apart"),
+            None => Ok(()),
+        }
+    }
+}
+
+fn key_of(value: Value) -> Option<Key> {
+    if let Some(number) = value.counted_number() {
+        return Some(Key::Number(number));
+    }
+
+    match value.text().trim() {
+        "" => None,
+        text => Some(Key::Text(text.to_lowercase())),
+    }
+}
