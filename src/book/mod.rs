@@ -3,6 +3,7 @@
 mod area_index;
 mod calculation;
 mod dependencies;
+pub(crate) mod diff;
 mod loaded;
 pub(crate) mod soundness;
 mod source;
@@ -34,6 +35,7 @@ pub(crate) struct Document {
 pub(crate) struct SheetId(u32);
 
 /// A sheet in its book.
+#[derive(Clone)]
 pub(crate) struct Tab {
     pub(crate) id: SheetId,
     pub(crate) name: Text,
@@ -50,6 +52,7 @@ pub(crate) struct Book {
     ids_given: u32,
     /// The file that these sheets came from or last went to, if `:save` can write it.
     pub(crate) home: Option<PathBuf>,
+    pub(crate) baseline: Baseline,
     /// Of whatever file they were opened from.
     pub(crate) file_name: Option<String>,
     pub(crate) provenance: Option<Provenance>,
@@ -57,6 +60,17 @@ pub(crate) struct Book {
     /// Until a sheet has had a formula, an edit is no more than itself.
     pub(crate) may_have_formulas: bool,
     dependencies: Option<Dependencies>,
+}
+
+/// The sheets as they were opened or last saved.
+#[derive(Default)]
+pub(crate) struct Baseline {
+    /// That of the step in the session's history which left them so.
+    pub(crate) revision: u64,
+    /// They were recovered or came from standard input.
+    pub(crate) is_in_no_file: bool,
+    /// Only made once the history is about to lose that step.
+    pub(crate) copy: Option<Vec<Tab>>,
 }
 
 impl Document {
@@ -89,6 +103,10 @@ impl From<Book> for Document {
 impl Book {
     pub(crate) fn tabs(&self) -> &[Tab] {
         &self.tabs
+    }
+
+    pub(crate) fn into_tabs(self) -> Vec<Tab> {
+        self.tabs
     }
 
     pub(crate) fn current(&self) -> &Tab {

@@ -1,8 +1,8 @@
 //! Every command, by topic.
 
 use super::{
-    Command, contest, enter, export, formulas, help, keep, look, open, rearrange, recover, reshape,
-    route,
+    Command, contest, diff, enter, export, formulas, help, keep, look, open, rearrange, recover,
+    reshape, route,
 };
 use super::{forest, save, sheets, shell, status, walls, why};
 use crate::base::Error;
@@ -52,6 +52,8 @@ pub(super) const TOPICS: &[Topic] = &[
             look::SHOW,
             look::VIEW,
             look::LIVE,
+            look::RULES,
+            look::FREEZE,
             look::GROUPS,
             look::CELL,
             look::FIND,
@@ -64,7 +66,7 @@ pub(super) const TOPICS: &[Topic] = &[
     },
     Topic {
         name: "Workbooks",
-        commands: &[open::OPEN, export::EXPORT],
+        commands: &[open::OPEN, export::EXPORT, diff::DIFF],
     },
     Topic {
         name: "Keep work",

@@ -11,6 +11,7 @@ use super::{Args, Bounds, Feedback, Mode, Opt, Reply, Tabular, Word};
 use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size};
 use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
+use crate::render::Rules;
 use crate::route::Graph;
 use crate::session::{Replay, Session};
 use crate::store::{Journal, OwnFiles, Writing};
@@ -29,6 +30,8 @@ pub(crate) struct Context {
     pub(crate) encoding: Option<&'static Encoding>,
     /// What `:live` says.
     pub(crate) is_live: bool,
+    /// What `:rules` says.
+    pub(crate) rules: Rules,
     /// That of the running command's presenter.
     pub(super) mode: Mode,
     pub(super) own_files: OwnFiles,
@@ -50,6 +53,7 @@ impl Context {
             pasted: VecDeque::new(),
             encoding: None,
             is_live: true,
+            rules: Rules::Auto,
             mode: Mode::default(),
             own_files: OwnFiles::default(),
             cautions: Cautions::default(),

@@ -7,7 +7,7 @@ use super::{
 use crate::base::number_format::general;
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
 use crate::base::{Cell, Range, Result, interrupt};
-use crate::render::{Picture, Screen};
+use crate::render::{Picture, Rules, Screen};
 use crate::sheet::{Content, Formula, Group, Sheet, Value};
 
 const MOST_RECTANGLES_ON_SCREEN: usize = 6;
@@ -40,6 +40,7 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
         &tab.sheet,
         range.unwrap_or(Cell::A1.into()),
         context.mode.screen,
+        context.rules,
     )?;
     Ok(Reply::drawing(picture.lines()))
 }
@@ -87,6 +88,62 @@ fn live(context: &mut Context, args: &mut Args) -> Result<Reply> {
     context.is_live = is_live;
     let will = if is_live { "will" } else { "will not" };
     Ok(context.feedback(|| format!("Edits {will} be redrawn")))
+}
+
+const RULE_CHOICES: Choices<Rules> = Choices(&[
+    ("all", Rules::All),
+    ("merges", Rules::Merges),
+    ("auto", Rules::Auto),
+]);
+
+pub(super) const RULES: Command = Command {
+    name: ":rules",
+    forms: &[&[Parameter::choice(&RULE_CHOICES)]],
+    options: &[],
+    summary: "where lines run between rows",
+    details: "With merges, a terminal gets a line only where a merged group of several rows starts \
+              or ends, and text spills into empty cells. auto does that if the table is too tall.",
+    example: ":rules all",
+    run: rules,
+};
+
+fn rules(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let word = args.word("all, merges or auto")?;
+    let rules = word.choice(&RULE_CHOICES)?;
+    args.end()?;
+
+    context.rules = rules;
+    Ok(context.feedback_near(Some(Cell::A1), || format!("Rules: {}", word.text)))
+}
+
+pub(super) const FREEZE: Command = Command {
+    name: ":freeze",
+    forms: &[
+        &[Parameter::CELL],
+        &[Parameter::choice(&Choices(&[("off", ())]))],
+    ],
+    options: &[],
+    summary: "keep headers in sight in the view",
+    details: "Keeps the rows above CELL and the columns left of it. A workbook starts with its own \
+              frozen panes, and this does not change those.",
+    example: ":freeze B2",
+    run: freeze,
+};
+
+fn freeze(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let corner = match args.remaining() {
+        [only] if only.text.eq_ignore_ascii_case("off") => Cell::A1,
+        _ => {
+            let cell = args.cell(context.bounds())?;
+            args.end()?;
+            cell
+        }
+    };
+
+    context.session.freeze(corner);
+    let rows = counted(corner.row - 1, "row");
+    let columns = counted(corner.column - 1, "column");
+    Ok(context.feedback(|| format!("The view keeps {rows} and {columns} in sight")))
 }
 
 pub(super) const GROUPS: Command = Command {

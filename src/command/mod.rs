@@ -14,6 +14,7 @@ mod tabular;
 pub(crate) mod words;
 
 mod contest;
+mod diff;
 mod enter;
 mod export;
 mod forest;

@@ -44,10 +44,12 @@ const DELIMITER: Opt = Opt {
     help: "what separates the fields of a CSV file; tab for tabs",
 };
 
+pub(super) const READING_OPTIONS: &[Opt] = &[FORMAT, Opt::ENCODING, DELIMITER];
+
 pub(super) const OPEN: Command = Command {
     name: ":open",
     forms: &[&[Parameter::FILE]],
-    options: &[FORMAT, Opt::ENCODING, DELIMITER],
+    options: READING_OPTIONS,
     summary: "open a workbook, page, CSV or saved file",
     details: "Replaces the sheets with the file's, merges included, as one step for :undo. A \
               .cells file also replaces the grid and the graph. - reads standard input and needs \
@@ -73,6 +75,18 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
     opened.map_err(|error| file.blame(error))?;
 
     introduction(context, &format!("Opened {}", input.name))
+}
+
+/// A file's sheets, without opening it.
+pub(super) fn read_book(context: &mut Context, file: &Word, args: &Args) -> Result<Book> {
+    let format = choose_format(file, args)?;
+    let input = context.input(file, args)?;
+
+    let book = match format {
+        FileFormat::Cells => cells::read(&input).map(|document| document.book),
+        FileFormat::Table(format) => table::read(&input, format, &mut context.notes),
+    };
+    book.map_err(|error| file.blame(error))
 }
 
 fn choose_format(file: &Word, args: &Args) -> Result<FileFormat> {
@@ -152,6 +166,7 @@ fn open_table(context: &mut Context, input: &Input, format: ImportFormat) -> Res
 fn replace_book(context: &mut Context, book: Book) {
     context.cautions = Cautions::for_book(&book);
     context.session.apply(Change::ReplaceBook(Box::new(book)));
+    context.session.mark_brought_in();
 }
 
 pub(super) fn replace_document(context: &mut Context, document: Document) {
@@ -186,7 +201,7 @@ pub(super) fn introduction(context: &Context, done: &str) -> Result<Reply> {
     {
         let heading = screen.wrapped(&describe(context.session.book(), done), Style::PLAIN);
         let room = screen.less(heading.len() + context.notes.len() + 1);
-        let picture = Picture::new(sheet, used, Some(room))?;
+        let picture = Picture::new(sheet, used, Some(room), context.rules)?;
         return Ok(Reply::drawing(heading.into_iter().chain(picture.lines())));
     }
 

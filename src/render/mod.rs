@@ -1,12 +1,14 @@
 //! Turns sheets, maps and lists into styled lines. Nothing here prints.
 
+mod diff_list;
 pub(crate) mod list;
 mod picture;
 mod route_matrix;
 mod styled;
 mod wall_map;
 
-pub(crate) use picture::Picture;
+pub(crate) use diff_list::diff_list;
+pub(crate) use picture::{Picture, Rules, SteadyLook};
 pub(crate) use route_matrix::{Pair, RouteMatrix};
 pub(crate) use styled::{Line, Style};
 pub(crate) use wall_map::{Lit, WallMap, region_letter};

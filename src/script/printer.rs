@@ -4,7 +4,6 @@ use super::{Output, Place, Script, report};
 use crate::base::{Cell, Notes, Result, interrupt, text};
 use crate::command::{Context, Feedback, Mode, Presenter, Reply};
 use crate::render::{Line, Picture, Screen, Style};
-use crate::sheet::Sheet;
 
 /// The most lines that the redraw after an edit takes, so that what was typed stays in sight.
 const REDRAW_LINES: usize = 20;
@@ -127,7 +126,7 @@ impl Printer {
         if let Some(near) = feedback.near
             && (self.traces || (context.is_live && self.screen.is_some()))
         {
-            self.redraw(context.session.sheet(), near)?;
+            self.redraw(context, near)?;
         }
 
         // A trace is a result; at the prompt, feedback is only a message.
@@ -139,13 +138,19 @@ impl Printer {
         Ok(())
     }
 
-    fn redraw(&mut self, sheet: &Sheet, near: Cell) -> Result<()> {
+    fn redraw(&mut self, context: &Context, near: Cell) -> Result<()> {
+        let sheet = context.session.sheet();
         let picture = match self.screen {
             Some(screen) => {
                 let height = screen.less(2).height.min(REDRAW_LINES);
-                Picture::near(sheet, near, Screen { height, ..screen })?
+                Picture::near(sheet, near, Screen { height, ..screen }, context.rules)?
             }
-            None => Picture::new(sheet, sheet.used_range().unwrap_or(Cell::A1.into()), None)?,
+            None => Picture::new(
+                sheet,
+                sheet.used_range().unwrap_or(Cell::A1.into()),
+                None,
+                context.rules,
+            )?,
         };
 
         self.draw(picture.lines())

@@ -1,6 +1,7 @@
 //! A stack of steps within a budget. The past is one and the future another; undo and redo both
 //! move a step from one to the other.
 
+use std::ops::Range;
 use std::{iter, mem};
 
 use super::Change;
@@ -130,12 +131,21 @@ impl History {
         other.close(step);
     }
 
-    /// Drops the older generation if the newer is full.
-    pub(super) fn trim(&mut self) {
-        if self.newer.steps.len() < GENERATION_STEPS && self.newer.bytes <= GENERATION_BYTES {
-            return;
-        }
+    pub(super) fn is_full(&self) -> bool {
+        self.newer.steps.len() >= GENERATION_STEPS || self.newer.bytes > GENERATION_BYTES
+    }
 
+    /// Those to which undo can no longer go back after [`Self::drop_older`].
+    pub(super) fn revisions_to_drop(&self) -> Range<Revision> {
+        self.floor
+            ..self
+                .older
+                .steps
+                .last()
+                .map_or(self.floor, |step| step.revision)
+    }
+
+    pub(super) fn drop_older(&mut self) {
         if let Some(last_dropped) = self.older.steps.last() {
             self.floor = last_dropped.revision;
         }

@@ -7,10 +7,9 @@ mod history;
 mod pile;
 mod references;
 mod rewind;
+mod saved;
 #[cfg(test)]
 mod tests;
-
-use std::path::PathBuf;
 
 pub(crate) use change::Change;
 pub(crate) use consequences::Consequence;
@@ -20,7 +19,7 @@ pub(crate) use rewind::Rewind;
 
 use crate::base::phrase::counted;
 use crate::base::{Cell, Result, Size, bail};
-use crate::book::{Book, Document, Loaded, SheetId};
+use crate::book::{Book, Document, SheetId};
 use crate::route::GraphEdit;
 use crate::sheet::{Edit, Editor, Log, Sheet, Text};
 use crate::walls::Flips;
@@ -32,8 +31,6 @@ pub(crate) struct Session {
     future: History,
     /// The revision that the running command's changes will have.
     next_revision: Revision,
-    /// That of the sheets which a file holds.
-    saved_revision: Revision,
     first_size: Size,
 }
 
@@ -99,7 +96,6 @@ impl Session {
             past: History::default(),
             future: History::default(),
             next_revision: 1,
-            saved_revision: 0,
             first_size: document.book.current().sheet.size(),
             document,
         }
@@ -130,6 +126,12 @@ impl Session {
     /// Looks at another sheet. That is no change, so it is no step.
     pub(crate) fn switch_to(&mut self, position: usize) {
         self.document.book.switch_to(position);
+    }
+
+    /// Like switching, this only concerns looking, and is no step.
+    pub(crate) fn freeze(&mut self, corner: Cell) {
+        let id = self.book().current().id;
+        self.document.book.tab_mut(id).sheet.frozen = corner;
     }
 
     /// The current sheet's name, if replaying the steps would end on another.
@@ -221,9 +223,12 @@ impl Session {
         });
 
         self.next_revision += 1;
-        self.past.trim();
         if self.future.len() > 0 {
             self.future = History::default();
+        }
+        if self.past.is_full() {
+            self.keep_baseline(self.past.revisions_to_drop());
+            self.past.drop_older();
         }
     }
 
@@ -245,6 +250,7 @@ impl Session {
         check_enough_steps(self.past.len(), count, "undo")?;
 
         for _ in 0..count {
+            self.keep_baseline_past_undo();
             self.past.move_step(&mut self.future, &mut self.document);
             self.document
                 .book
@@ -290,44 +296,6 @@ impl Session {
         } else {
             self.revision()
         }
-    }
-
-    /// That of the sheets as the running command leaves them.
-    fn book_revision(&self) -> Revision {
-        if self.past.open_changes() > self.running.map_changes {
-            return self.next_revision;
-        }
-
-        match self.past.newest() {
-            Some(step) => step.book_revision,
-            None => self.past.floor(),
-        }
-    }
-
-    /// Notes that the sheets, as the running command leaves them, are also in a file.
-    pub(crate) fn mark_saved(&mut self, home: Option<PathBuf>) {
-        self.document.book.home = home;
-        self.saved_revision = self.book_revision();
-    }
-
-    pub(crate) fn mark_grid_saved(&mut self) {
-        self.document.grid.iter_mut().for_each(Loaded::mark_saved);
-    }
-
-    pub(crate) fn mark_graph_saved(&mut self) {
-        self.document.graph.iter_mut().for_each(Loaded::mark_saved);
-    }
-
-    /// Whether there are sheets with anything in them that no file holds.
-    pub(crate) fn has_unsaved_sheets(&self) -> bool {
-        let is_blank = self.book().tabs().len() == 1 && self.sheet().is_empty();
-        self.book_revision() != self.saved_revision && !is_blank
-    }
-
-    pub(crate) fn is_unsaved(&self) -> bool {
-        self.has_unsaved_sheets()
-            || self.document.has_unsaved_grid()
-            || self.document.has_unsaved_graph()
     }
 }
 

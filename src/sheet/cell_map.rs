@@ -12,6 +12,7 @@ type Page<T> = [Option<T>; PAGE_ROWS];
 /// A column's pages from the top. One that never had an entry is `None`.
 type Column<T> = Vec<Option<Box<Page<T>>>>;
 
+#[derive(Clone)]
 pub(super) struct CellMap<T> {
     columns: Vec<Column<T>>,
     len: usize,

@@ -159,6 +159,12 @@ impl Sheet {
         self.forest.shift(shift);
         self.index = None;
 
+        // What is inserted just after the frozen lines scrolls.
+        let frozen_lines = shift.map_lines(1..=shift.axis.of(self.frozen) - 1);
+        self.frozen = shift
+            .axis
+            .moved(self.frozen, frozen_lines.map_or(1, |lines| lines.end() + 1));
+
         shift.inverse()
     }
 }

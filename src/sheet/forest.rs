@@ -6,6 +6,7 @@
 use super::cell_map::CellMap;
 use crate::base::{Cell, Shift};
 
+#[derive(Clone)]
 pub(super) struct Forest {
     /// Only merged cells have any.
     links: CellMap<Links>,

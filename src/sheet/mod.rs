@@ -43,6 +43,7 @@ use crate::base::{Cell, NumberFormat, Range, Size};
 /// Tells merged groups apart, until the sheet next changes.
 pub(crate) type GroupId = NonZeroU32;
 
+#[derive(Clone)]
 pub(crate) struct Sheet {
     size: Size,
     contents: CellMap<Content>,
@@ -51,6 +52,8 @@ pub(crate) struct Sheet {
     line_styles: LineStyles,
     forest: Forest,
     hidden: Hidden,
+    /// The view keeps the rows above it and the columns left of it in sight.
+    pub(crate) frozen: Cell,
     /// Made by the first replace, since nothing else looks values up by their text.
     index: Option<TextIndex>,
     formula_count: usize,
@@ -67,6 +70,7 @@ impl Sheet {
             line_styles: LineStyles::default(),
             forest: Forest::new(),
             hidden: Hidden::default(),
+            frozen: Cell::A1,
             index: None,
             formula_count: 0,
             new_formulas: Vec::new(),

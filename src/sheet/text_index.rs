@@ -9,6 +9,7 @@ use crate::base::{Cell, Result, memory};
 /// About what the index takes for a text that no other cell has.
 const BYTES_PER_TEXT: usize = 128;
 
+#[derive(Clone)]
 pub(super) struct TextIndex {
     /// No list is empty.
     holders: HashMap<Text, Vec<Cell>>,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{FIRST_VERSION, SIGNATURE, Tokens, VERSION, formulas, source, styles};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
-use crate::base::{Error, Notes, NumberFormat, Range, Result, bail, interrupt};
+use crate::base::{Cell, Error, Notes, NumberFormat, Range, Result, bail, interrupt};
 use crate::book::{Book, Document, Loaded};
 use crate::formats::Input;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
@@ -116,6 +116,7 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
                     match word {
                         "end" => break tokens.end()?,
                         "hidden" => hide(&mut tokens, &mut tab.sheet)?,
+                        "frozen" => tab.sheet.frozen = frozen_corner(&mut tokens)?,
                         "style" => styles::read(&mut tokens, &mut tab.sheet)?,
                         "formula" => {
                             formulas::read(&mut tokens, &mut tab.sheet)?;
@@ -265,6 +266,13 @@ fn hide(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
 
     sheet.builder().hide(axis, tokens.lines()?);
     Ok(())
+}
+
+fn frozen_corner(tokens: &mut Tokens) -> Result<Cell> {
+    match tokens.word().and_then(Cell::parse) {
+        Some(cell) if cell.row > 0 => Ok(cell.nearest(Cell::LAST)),
+        _ => bail!("expected a cell"),
+    }
 }
 
 /// Merges a range of cells that are not yet in use.

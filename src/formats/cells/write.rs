@@ -5,7 +5,7 @@ use std::io::Write;
 use itertools::Itertools;
 
 use super::{FIRST_VERSION, SIGNATURE, VERSION, formulas, quoted, source, styles};
-use crate::base::{Axis, NumberFormat, Result, progress};
+use crate::base::{Axis, Cell, NumberFormat, Result, progress};
 use crate::book::{Book, Document, Tab};
 use crate::formats::grid;
 use crate::route::{Graph, Nodes};
@@ -49,6 +49,9 @@ fn write_document(
         write_hidden(&tab.sheet, out)?;
         write_groups(&tab.sheet, version, out)?;
         if version > FIRST_VERSION {
+            if tab.sheet.frozen != Cell::A1 {
+                writeln!(out, "frozen {}", tab.sheet.frozen)?;
+            }
             styles::write(&tab.sheet, out)?;
             formulas::write(&tab.sheet, out)?;
         }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
+use super::label::Label;
 use super::layout::{COLUMN_GAP, Layout};
 use super::{Cursor, Lit};
 use crate::base::{Cell, Range, text};
@@ -22,6 +23,9 @@ const JUNCTIONS: [char; 16] = [
 const WHOLE_TINT: u8 = 153;
 const SPLIT_TINTS: [u8; 6] = [223, 157, 218, 229, 183, 123];
 const BLACK: u8 = 16;
+
+/// Tells a text that has spilled from a merge, also without colour.
+const SPILL_MARK: &str = "‹";
 
 pub(super) struct Canvas {
     layout: Layout,
@@ -48,6 +52,7 @@ struct OpenLabel {
     lines: std::vec::IntoIter<String>,
     area: Range,
     right_aligned: bool,
+    is_spilled: bool,
 }
 
 impl Iterator for Canvas {
@@ -82,15 +87,15 @@ impl Canvas {
     fn column_labels(&self) -> Line {
         let window = self.layout.window();
         let mut line = Line::default();
-        let mut indent = self.layout.margin() + 2;
+        let mut indent = self.layout.margin + 2;
 
         for cell in window.cells_in_row(window.first.row) {
-            let label = self.layout.column_label(cell.column);
+            let label = self.layout.column_heading(cell.column);
             let has_cursor = self
                 .cursor
                 .is_some_and(|cursor| cursor.cell.column == cell.column);
             line.repeat(' ', indent, Style::PLAIN);
-            line.push(&label, heading_style(has_cursor));
+            line.push(label, heading_style(has_cursor));
 
             indent = (self.layout.width_of(cell.into()) + COLUMN_GAP).saturating_sub(label.len());
         }
@@ -98,7 +103,9 @@ impl Canvas {
     }
 
     fn draw_row(&mut self, row: u32) {
-        self.draw_line(row, Band::RuleAbove);
+        if self.layout.has_rule_above(row) {
+            self.draw_line(row, Band::RuleAbove);
+        }
 
         let first = Cell::new(row, self.layout.window().first.column);
         if !self.layout.window().contains(first) {
@@ -116,17 +123,30 @@ impl Canvas {
         while let Some(label) = self.layout.pieces.labels.get(self.labels_opened)
             && label.area.first.row == row
         {
-            let width = self.layout.width_of(label.area);
-            let height = self.layout.height_of(label.area);
+            let area = self.clear_of_cursor(self.layout.text_area(self.labels_opened), label);
+            let width = self.layout.width_of(area);
+            let height = self.layout.height_of(area);
             let open = OpenLabel {
                 lines: label.lines(width, height).into_iter(),
-                area: label.area,
+                area,
                 right_aligned: label.is_number,
+                is_spilled: area != label.area,
             };
 
             self.open_labels.insert(label.area.first.column, open);
             self.labels_opened += 1;
         }
+    }
+
+    /// A text does not spill over the cursor.
+    fn clear_of_cursor(&self, mut area: Range, label: &Label) -> Range {
+        if let Some(Cursor { cell, .. }) = self.cursor
+            && area.contains(cell)
+            && !label.area.contains(cell)
+        {
+            area.last = cell.left();
+        }
+        area
     }
 
     fn draw_line(&mut self, row: u32, band: Band) {
@@ -144,14 +164,14 @@ impl Canvas {
 
     fn row_label(&self, row: u32, band: Band) -> Line {
         let number = match band {
-            Band::FirstLine => self.layout.row_label(row),
-            _ => String::new(),
+            Band::FirstLine => self.layout.row_heading(row),
+            _ => "",
         };
         let has_cursor = self.cursor.is_some_and(|cursor| cursor.cell.row == row);
 
         let mut line = Line::default();
-        line.repeat(' ', self.layout.margin() - 1 - number.len(), Style::PLAIN);
-        line.push(&number, heading_style(has_cursor));
+        line.repeat(' ', self.layout.margin - 1 - number.len(), Style::PLAIN);
+        line.push(number, heading_style(has_cursor));
         line.push(" ", Style::PLAIN);
         line
     }
@@ -200,6 +220,7 @@ impl Canvas {
 
         let fill = self.fill(cell);
         if let Some(label) = self.open_labels.get_mut(&cell.column)
+            && label.area.last.row >= cell.row
             && let Some(text) = label.lines.next()
         {
             let padding = self
@@ -210,7 +231,12 @@ impl Canvas {
 
             line.repeat(' ', 1 + before, fill);
             line.push(&text, fill);
-            line.repeat(' ', 1 + padding - before, fill);
+            line.repeat(' ', padding - before, fill);
+            if label.is_spilled {
+                line.push(SPILL_MARK, Style::DIM);
+            } else {
+                line.push(" ", fill);
+            }
             return label.area.width() as u32;
         }
 

@@ -1,7 +1,9 @@
 //! What one piece of a group shows, and how that is wrapped into its box.
 
-use crate::base::{Range, text};
-use crate::sheet::{Sheet, Text, ValueType};
+use itertools::Itertools;
+
+use crate::base::{Cell, Range, text};
+use crate::sheet::{Sheet, Text, Value, ValueType};
 
 /// It comes first, so that cutting the text never loses it.
 const STALE_MARK: &str = "⚠ ";
@@ -12,20 +14,28 @@ pub(super) struct Label {
     /// Safe to print.
     text: Text,
     pub(super) is_number: bool,
+    /// As in a spreadsheet, only the text of a single cell may run on into its neighbours.
+    pub(super) can_spill: bool,
     /// Shared by the pieces of a split group.
     pub(super) tag: Option<usize>,
 }
 
+/// Whether a text may spill into a cell. Many workbooks have a space where they mean nothing.
+pub(super) fn is_vacant(sheet: &Sheet, cell: Cell) -> bool {
+    !sheet.is_merged(cell) && sheet.text(cell).is_none_or(|text| text.trim().is_empty())
+}
+
 impl Label {
-    pub(super) fn new(sheet: &Sheet, area: Range) -> Self {
-        let value = sheet.value(area.first);
-        let mut text = sheet.text(area.first).unwrap_or_default();
+    /// That of a cell of the sheet, for an area of the window.
+    pub(super) fn new(sheet: &Sheet, cell: Cell, area: Range) -> Self {
+        let value_type = sheet.value(cell).map(Value::value_type);
+        let mut text = sheet.text(cell).unwrap_or_default();
         if text.contains(text::is_unsafe) {
             text = text::printable(&text).into();
         }
 
         if sheet
-            .formula(area.first)
+            .formula(cell)
             .is_some_and(|formula| formula.stale_cause().is_some())
         {
             text = format!("{STALE_MARK}{text}").into();
@@ -34,7 +44,8 @@ impl Label {
         Self {
             area,
             text,
-            is_number: value.is_some_and(|value| value.value_type() == ValueType::Number),
+            is_number: value_type == Some(ValueType::Number),
+            can_spill: value_type == Some(ValueType::Text) && !sheet.is_merged(cell),
             tag: None,
         }
     }
@@ -66,7 +77,16 @@ impl Label {
             return lines;
         }
 
-        let rest = lines.split_off(height - 1).join(" ");
+        let rest = lines
+            .split_off(height - 1)
+            .iter()
+            .map(|line| line.trim())
+            .join(" ");
+        if text::width(&rest) <= width {
+            lines.push(rest);
+            return lines;
+        }
+
         let rest = rest.strip_suffix(suffix.trim_start()).unwrap_or(&rest);
         let room = width.saturating_sub(text::width(&suffix) + 1);
         let last = format!("{}…{suffix}", text::fitting_prefix(rest, room).trim_end());

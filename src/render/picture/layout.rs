@@ -1,82 +1,97 @@
 //! Chooses column widths and row heights, and how much of a range fits a screen.
 
-use super::label::Label;
+use super::label::{Label, is_vacant};
+use super::panes::Panes;
 use super::pieces::Pieces;
+use super::steady::SteadyLook;
+use super::track::{Need, Span, Track};
 use crate::base::{Axis, Cell, Range, Result, column_letters};
 use crate::render::Screen;
 use crate::sheet::Sheet;
 
 /// Between two columns' texts: a space, the line, a space.
 pub(super) const COLUMN_GAP: usize = 3;
-/// Between two rows' texts: the line.
-const ROW_GAP: usize = 1;
 /// With its gap, for the label `1 A`.
 pub(super) const NARROWEST_COLUMN: usize = 3 + COLUMN_GAP;
 /// Above the rows: the column labels and the top of the frame.
-const HEAD_LINES: usize = 2;
+pub(super) const HEAD_LINES: usize = 2;
 
 // The widths at which values wrap. On a screen, the first at which all columns fit is used.
 const WRAP_UNBOUNDED: usize = 60;
 const WRAP_TO_FIT: [usize; 5] = [40, 28, 20, 14, 10];
 const WRAP_WHEN_NONE_FITS: usize = 16;
 
-/// Positions among the window's rows or columns, counted from 0.
-type Span = std::ops::Range<usize>;
+/// How a window is to be laid out.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    /// Rules only run where tall groups start or end, and text spills into empty cells.
+    pub(super) is_compact: bool,
+    /// The most lines that a row takes.
+    pub(super) row_lines: usize,
+    /// Without it, the columns are as wide as the cells in the window need.
+    pub(super) steady: Option<&'a SteadyLook>,
+}
 
 pub(super) struct Layout {
     pub(super) pieces: Pieces,
-    /// Those of the window, in order.
-    pub(super) hidden_rows: Vec<u32>,
-    pub(super) hidden_columns: Vec<u32>,
-    widths: Vec<usize>,
-    heights: Vec<usize>,
-}
-
-/// The room that a label needs across some rows or columns.
-struct Need {
-    span: Span,
-    size: usize,
+    pub(super) has_hidden_lines: bool,
+    row_headings: Vec<String>,
+    column_headings: Vec<String>,
+    /// The width of the row numbers, with a space on each side.
+    pub(super) margin: usize,
+    /// For each label, how many empty cells it may spill into.
+    spills: Vec<u32>,
+    columns: Track,
+    rows: Track,
 }
 
 impl Layout {
     pub(super) fn whole(sheet: &Sheet, range: Range) -> Result<Self> {
-        let mut layout = Self::measure(sheet, range, WRAP_UNBOUNDED)?;
-        layout.set_heights(usize::MAX);
+        let plan = Plan {
+            is_compact: false,
+            row_lines: usize::MAX,
+            steady: None,
+        };
+
+        let mut layout = Self::measure(sheet, range, plan, WRAP_UNBOUNDED)?;
+        layout.set_heights(plan.row_lines);
         Ok(layout)
     }
 
-    /// The top left of `range` that fits, but at least a cell. A row gets up to `row_lines` lines.
-    pub(super) fn fitted(
-        sheet: &Sheet,
-        range: Range,
-        screen: Screen,
-        row_lines: usize,
-    ) -> Result<Self> {
+    /// The top left of `range` that fits, but at least a cell.
+    pub(super) fn fitted(sheet: &Sheet, range: Range, screen: Screen, plan: Plan) -> Result<Self> {
         let body_height = screen.less(HEAD_LINES).height;
-        let row_lines = row_lines.min(body_height.saturating_sub(ROW_GAP)).max(1);
+        let row_lines = plan.row_lines.min(body_height.saturating_sub(1)).max(1);
 
-        let most_rows = body_height / (1 + ROW_GAP);
+        let most_rows = if plan.is_compact {
+            body_height
+        } else {
+            body_height / 2
+        };
         let most_columns = screen.width / NARROWEST_COLUMN;
         let mut window = cropped(range, most_rows, most_columns);
-        let mut layout = Self::measure(sheet, window, WRAP_WHEN_NONE_FITS)?;
-        let wrap_at = layout.wrap_to_fit(range.width(), screen);
+        let mut layout = Self::measure(sheet, window, plan, WRAP_WHEN_NONE_FITS)?;
+        let wrap_at = match plan.steady {
+            Some(_) => WRAP_WHEN_NONE_FITS,
+            None => layout.wrap_to_fit(range.width(), screen),
+        };
 
         // Cropping cuts groups, whose values then need other room; so measure until it settles.
         loop {
             let room = layout.room(screen);
-            if let [only] = layout.widths.as_mut_slice() {
+            if let [only] = layout.columns.sizes.as_mut_slice() {
                 *only = room.saturating_sub(COLUMN_GAP).clamp(1, *only);
             }
             layout.set_heights(row_lines);
 
-            let rows = count_fitting(&layout.heights, ROW_GAP, body_height);
+            let rows = layout.rows.count_fitting(body_height);
             let smaller = cropped(window, rows, layout.fitting_columns(screen));
             if smaller == window {
                 return Ok(layout);
             }
 
             window = smaller;
-            layout = Self::measure(sheet, window, wrap_at)?;
+            layout = Self::measure(sheet, window, plan, wrap_at)?;
         }
     }
 
@@ -84,38 +99,45 @@ impl Layout {
         self.pieces.window
     }
 
-    /// The width of the row numbers, with a space on each side.
-    pub(super) fn margin(&self) -> usize {
-        let last_rows = self
-            .hidden_rows
-            .last()
-            .into_iter()
-            .copied()
-            .chain([self.window().last.row]);
-        let widths = last_rows.map(|row| self.row_label(row).len());
-        widths.max().unwrap_or(0) + 2
+    pub(super) fn row_heading(&self, row: u32) -> &str {
+        &self.row_headings[(row - self.window().first.row) as usize]
     }
 
-    pub(super) fn row_label(&self, row: u32) -> String {
-        marked(
-            row.to_string(),
-            self.hidden_rows.binary_search(&row).is_ok(),
-        )
+    pub(super) fn column_heading(&self, column: u32) -> &str {
+        &self.column_headings[(column - self.window().first.column) as usize]
     }
 
-    pub(super) fn column_label(&self, column: u32) -> String {
-        let label = format!("{column} {}", column_letters(column));
-        marked(label, self.hidden_columns.binary_search(&column).is_ok())
+    /// The bottom of the frame is the rule above the row after the last.
+    pub(super) fn has_rule_above(&self, row: u32) -> bool {
+        let position = (row - self.window().first.row) as usize;
+        self.rows.gaps.get(position) != Some(&0)
     }
 
     /// The width of the text that an area has room for.
     pub(super) fn width_of(&self, area: Range) -> usize {
-        spanned(&self.widths, self.column_span(area), COLUMN_GAP)
+        self.columns.spanned(self.column_span(area))
     }
 
     /// How many lines of text an area has room for.
     pub(super) fn height_of(&self, area: Range) -> usize {
-        spanned(&self.heights, self.row_span(area), ROW_GAP)
+        self.rows.spanned(self.row_span(area))
+    }
+
+    /// Where the label with this position is written: with the cells that it needs to spill into.
+    pub(super) fn text_area(&self, position: usize) -> Range {
+        let label = &self.pieces.labels[position];
+        let mut area = label.area;
+        if label.natural_width() <= self.width_of(area) {
+            return area;
+        }
+
+        for _ in 0..self.spills.get(position).copied().unwrap_or(0) {
+            if label.natural_width() < self.width_of(area) {
+                break;
+            }
+            area.last.column += 1;
+        }
+        area
     }
 
     fn column_span(&self, area: Range) -> Span {
@@ -128,15 +150,63 @@ impl Layout {
         start..start + area.height()
     }
 
-    fn measure(sheet: &Sheet, window: Range, wrap_at: usize) -> Result<Self> {
+    fn measure(sheet: &Sheet, window: Range, plan: Plan, wrap_at: usize) -> Result<Self> {
+        let panes = plan.steady.map_or(Panes::default(), |steady| steady.panes);
+        let pieces = Pieces::find(sheet, window, panes)?;
+
+        let rows = window
+            .rows()
+            .map(|row| pieces.cell_at(Cell::new(row, window.first.column)).row);
+        let columns: Vec<u32> = window
+            .cells_in_row(window.first.row)
+            .map(|cell| pieces.cell_at(cell).column)
+            .collect();
+        let row_headings: Vec<String> = rows.map(|row| row_heading(sheet, row)).collect();
+        let column_headings: Vec<String> = columns
+            .iter()
+            .map(|&column| column_heading(sheet, column))
+            .collect();
+
+        let last_row = plan.steady.map_or(0, |steady| steady.last.row);
+        let margin = row_headings
+            .iter()
+            .map(String::len)
+            .fold(last_row.to_string().len(), usize::max)
+            + 2;
+
         let mut layout = Self {
-            pieces: Pieces::find(sheet, window)?,
-            hidden_rows: sheet.hidden().within(Axis::Row, window).collect(),
-            hidden_columns: sheet.hidden().within(Axis::Column, window).collect(),
-            widths: Vec::new(),
-            heights: Vec::new(),
+            has_hidden_lines: row_headings
+                .iter()
+                .chain(&column_headings)
+                .any(|heading| heading.starts_with('(')),
+            spills: if plan.is_compact {
+                spills(sheet, &pieces)
+            } else {
+                Vec::new()
+            },
+            columns: Track {
+                sizes: Vec::new(),
+                gaps: vec![COLUMN_GAP; window.width()],
+            },
+            rows: Track {
+                sizes: Vec::new(),
+                gaps: rules(&pieces, plan.is_compact),
+            },
+            pieces,
+            row_headings,
+            column_headings,
+            margin,
         };
-        layout.set_widths(wrap_at);
+
+        match plan.steady {
+            Some(steady) => {
+                layout.columns.sizes = columns
+                    .iter()
+                    .map(|&column| steady.width(sheet, column))
+                    .collect()
+            }
+            None => layout.set_widths(wrap_at),
+        }
         Ok(layout)
     }
 
@@ -154,55 +224,115 @@ impl Layout {
     }
 
     fn set_widths(&mut self, wrap_at: usize) {
-        let columns = self.window().columns();
-        let mut widths: Vec<usize> = columns
-            .map(|column| self.column_label(column).len())
-            .collect();
+        let mut columns = std::mem::take(&mut self.columns);
+        columns.sizes = self.column_headings.iter().map(String::len).collect();
 
-        let needs = self.pieces.labels.iter().map(|label| Need {
-            span: self.column_span(label.area),
-            size: label.natural_width().min(wrap_at * label.area.width()),
-        });
-        grow(&mut widths, needs, COLUMN_GAP);
-        self.widths = widths;
+        let spills = self.spills.iter().copied().chain(std::iter::repeat(0));
+        let labels = self.pieces.labels.iter().zip(spills);
+        columns.grow(
+            labels
+                .clone()
+                .filter(|&(_, spill)| spill == 0)
+                .map(|(label, _)| Need {
+                    span: self.column_span(label.area),
+                    size: label.natural_width().min(wrap_at * label.area.width()),
+                }),
+        );
+
+        // A text that spills widens only its own column, and only by what the others lack.
+        for (label, spill) in labels.filter(|&(_, spill)| spill > 0) {
+            let own = self.column_span(label.area).start;
+            let lacking = label
+                .natural_width()
+                .saturating_sub(columns.spanned(own..own + 1 + spill as usize));
+
+            let width = &mut columns.sizes[own];
+            *width = (*width + lacking).min(wrap_at).max(*width);
+        }
+        self.columns = columns;
     }
 
     fn set_heights(&mut self, row_lines: usize) {
-        let mut heights = vec![1; self.window().height()];
+        let labels = self.pieces.labels.iter().enumerate();
+        let needs = labels.map(|(position, label)| {
+            self.height_needed(label, self.text_area(position), row_lines)
+        });
+        let needs: Vec<Need> = needs.filter(|need| need.size > 1).collect();
 
-        let labels = self.pieces.labels.iter();
-        let needs = labels.map(|label| self.height_needed(label, row_lines));
-        grow(&mut heights, needs, ROW_GAP);
-        self.heights = heights;
+        self.rows.sizes = vec![1; self.window().height()];
+        self.rows.grow(needs.into_iter());
     }
 
-    fn height_needed(&self, label: &Label, row_lines: usize) -> Need {
-        let rows = label.area.height();
+    fn height_needed(&self, label: &Label, area: Range, row_lines: usize) -> Need {
+        let span = self.row_span(area);
         let most = row_lines
-            .saturating_mul(rows)
-            .saturating_add((rows - 1) * ROW_GAP);
+            .saturating_mul(span.len())
+            .saturating_add(self.rows.gaps_within(span.clone()));
 
         Need {
-            span: self.row_span(label.area),
-            size: label.height_at(self.width_of(label.area)).min(most),
+            span,
+            size: label.height_at(self.width_of(area)).min(most),
         }
     }
 
     /// The width left for the columns after the row numbers and the frame's left side.
     fn room(&self, screen: Screen) -> usize {
-        screen.width.saturating_sub(self.margin() + 1)
+        screen.width.saturating_sub(self.margin + 1)
     }
 
     fn fitting_columns(&self, screen: Screen) -> usize {
-        count_fitting(&self.widths, COLUMN_GAP, self.room(screen))
+        self.columns.count_fitting(self.room(screen))
     }
 }
 
-fn marked(label: String, is_hidden: bool) -> String {
+/// For each row, 1 if a rule runs above it.
+fn rules(pieces: &Pieces, is_compact: bool) -> Vec<usize> {
+    let top = pieces.window.first.row;
+    let below_frozen = pieces.panes.rows.end(top);
+    let has_frozen = pieces.panes.rows.count > 0;
+
+    let has_rule = |row: u32| {
+        !is_compact
+            || row == top
+            || pieces.tall_edges.contains(&row)
+            || (has_frozen && row == below_frozen)
+    };
+    pieces
+        .window
+        .rows()
+        .map(|row| usize::from(has_rule(row)))
+        .collect()
+}
+
+fn spills(sheet: &Sheet, pieces: &Pieces) -> Vec<u32> {
+    let vacancies = |label: &Label| {
+        let start = label.area.first;
+        let to_right = pieces
+            .window
+            .cells_in_row(start.row)
+            .skip_while(|&cell| cell <= start);
+
+        let vacant =
+            to_right.take_while(|&cell| label.can_spill && is_vacant(sheet, pieces.cell_at(cell)));
+        vacant.count() as u32
+    };
+    pieces.labels.iter().map(vacancies).collect()
+}
+
+fn row_heading(sheet: &Sheet, row: u32) -> String {
+    marked(row.to_string(), sheet.hidden().contains(Axis::Row, row))
+}
+
+pub(super) fn column_heading(sheet: &Sheet, column: u32) -> String {
+    let heading = format!("{column} {}", column_letters(column));
+    marked(heading, sheet.hidden().contains(Axis::Column, column))
+}
+
+fn marked(heading: String, is_hidden: bool) -> String {
     if is_hidden {
-        format!("({label})")
+        format!("({heading})")
     } else {
-        label
+        heading
     }
 }
 
@@ -213,43 +343,4 @@ fn cropped(range: Range, rows: usize, columns: usize) -> Range {
 
     let last = Cell::new(range.first.row + rows - 1, range.first.column + columns - 1);
     Range::spanning(range.first, last)
-}
-
-fn count_fitting(sizes: &[usize], gap: usize, room: usize) -> usize {
-    let mut used = 0;
-    for (count, size) in sizes.iter().enumerate() {
-        used += size + gap;
-        if used > room {
-            return count;
-        }
-    }
-    sizes.len()
-}
-
-/// The sizes of a span, with the gaps between them.
-fn spanned(sizes: &[usize], span: Span, gap: usize) -> usize {
-    let gaps = gap * (span.len() - 1);
-    sizes[span].iter().sum::<usize>() + gaps
-}
-
-/// Grows the sizes until each need is met: short spans first, since longer ones may then fit.
-fn grow(sizes: &mut [usize], needs: impl Iterator<Item = Need>, gap: usize) {
-    let mut longer = Vec::new();
-    for need in needs {
-        match &mut sizes[need.span.clone()] {
-            [only] => *only = need.size.max(*only),
-            _ => longer.push(need),
-        }
-    }
-
-    longer.sort_by_key(|need| need.span.len());
-    for Need { span, size } in longer {
-        let lacking = size.saturating_sub(spanned(sizes, span.clone(), gap));
-        let share = lacking / span.len();
-        let remainder = lacking % span.len();
-
-        for (index, size) in sizes[span].iter_mut().enumerate() {
-            *size += if index < remainder { share + 1 } else { share };
-        }
-    }
 }

@@ -4,11 +4,15 @@
 mod canvas;
 mod label;
 mod layout;
+mod panes;
 mod pieces;
+mod steady;
+mod track;
 
 use canvas::Canvas;
 use foldhash::HashSet;
-use layout::{Layout, NARROWEST_COLUMN};
+use layout::{HEAD_LINES, Layout, NARROWEST_COLUMN, Plan};
+pub(crate) use steady::SteadyLook;
 
 use super::{Line, Screen, Style};
 use crate::base::{Cell, Range, Result, column_letters};
@@ -16,12 +20,34 @@ use crate::sheet::{GroupId, Sheet};
 
 /// The most lines that a row takes in `:show` on a screen.
 const ROW_LINES: usize = 4;
+const COMPACT_ROW_LINES: usize = 2;
 
 // The redraw after an edit starts at the sheet's edge if that is near, or else a little before
 // the edit, and looks no further than this.
 const NEAR_EDGE: u32 = 10;
 const CONTEXT_BEFORE: u32 = 2;
 const NEIGHBOURHOOD: u32 = 20;
+
+/// Where a screen gets a rule between two rows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rules {
+    All,
+    /// Only where a merged group of several rows starts or ends.
+    Merges,
+    /// All, unless the table is too tall for that.
+    Auto,
+}
+
+impl Rules {
+    fn are_compact(self, is_too_tall: bool) -> bool {
+        self == Self::Merges || (self == Self::Auto && is_too_tall)
+    }
+}
+
+/// Even at a line a row, with every rule.
+fn is_too_tall(range: Range, screen: Screen) -> bool {
+    HEAD_LINES + 2 * range.height() > screen.height
+}
 
 pub(crate) struct Picture {
     layout: Layout,
@@ -48,7 +74,12 @@ struct Lit {
 
 impl Picture {
     /// All of `range`; or on a screen, as much of its top left as fits and a remark on the rest.
-    pub(crate) fn new(sheet: &Sheet, range: Range, screen: Option<Screen>) -> Result<Self> {
+    pub(crate) fn new(
+        sheet: &Sheet,
+        range: Range,
+        screen: Option<Screen>,
+        rules: Rules,
+    ) -> Result<Self> {
         let Some(screen) = screen else {
             let layout = Layout::whole(sheet, range)?;
             return Ok(Self {
@@ -57,10 +88,25 @@ impl Picture {
             });
         };
 
-        let mut layout = Layout::fitted(sheet, range, screen, ROW_LINES)?;
+        let mut plan = Plan {
+            is_compact: false,
+            row_lines: ROW_LINES,
+            steady: None,
+        };
+        let mut layout = Layout::fitted(sheet, range, screen, plan)?;
+        let room = screen.less(remark(&layout, range, screen).len());
+
+        if rules.are_compact(
+            Layout::fitted(sheet, range, room, plan)?.window().height() < range.height(),
+        ) {
+            plan.is_compact = true;
+            plan.row_lines = COMPACT_ROW_LINES;
+            layout = Layout::fitted(sheet, range, screen, plan)?;
+        }
+
         let remark_lines = remark(&layout, range, screen).len();
         if remark_lines > 0 {
-            layout = Layout::fitted(sheet, range, screen.less(remark_lines), ROW_LINES)?;
+            layout = Layout::fitted(sheet, range, screen.less(remark_lines), plan)?;
         }
 
         Ok(Self {
@@ -69,26 +115,46 @@ impl Picture {
         })
     }
 
-    /// A window on `range` at a line a row, scrolled just far enough to show `focus`.
-    pub(crate) fn showing(
+    /// The view's window from `first` on, scrolled just far enough to show `focus`.
+    pub(crate) fn scrolled(
+        sheet: &Sheet,
+        look: &SteadyLook,
+        first: Cell,
+        focus: Cell,
+        screen: Screen,
+    ) -> Result<Self> {
+        let range = Range::spanning(
+            first.nearest(look.panes.last_start_for(focus)),
+            sheet.size().last_cell(),
+        );
+        let plan = Plan {
+            is_compact: look.is_compact,
+            row_lines: 1,
+            steady: Some(look),
+        };
+
+        Self::showing(sheet, range, focus, screen, plan)
+    }
+
+    fn showing(
         sheet: &Sheet,
         mut range: Range,
         focus: Cell,
         screen: Screen,
+        plan: Plan,
     ) -> Result<Self> {
-        range.first = range.first.nearest(focus);
-
         loop {
-            let layout = Layout::fitted(sheet, range, screen, 1)?;
+            let layout = Layout::fitted(sheet, range, screen, plan)?;
             let last = layout.window().last;
             if layout.window().contains(focus) {
                 return Ok(Self::of(layout));
             }
 
+            // Rows and columns differ in size, so they go one by one once the focus may be in reach.
             if focus.row > last.row {
-                range.first.row += focus.row - last.row;
+                let in_reach = focus.row.saturating_sub(screen.height as u32);
+                range.first.row = in_reach.max(range.first.row + 1);
             }
-            // Columns differ in width, so they go one by one once the focus might be in reach.
             if focus.column > last.column {
                 let most_columns = (screen.width / NARROWEST_COLUMN) as u32;
                 let in_reach = focus.column.saturating_sub(most_columns);
@@ -98,7 +164,7 @@ impl Picture {
     }
 
     /// The used cells round an edit. Only those near it are looked at, whatever the sheet's size.
-    pub(crate) fn near(sheet: &Sheet, edited: Cell, screen: Screen) -> Result<Self> {
+    pub(crate) fn near(sheet: &Sheet, edited: Cell, screen: Screen, rules: Rules) -> Result<Self> {
         let corner = sheet.size().last_cell();
         let focus = edited.nearest(corner);
         let first = Cell::new(start_before(edited.row), start_before(edited.column)).nearest(focus);
@@ -111,7 +177,13 @@ impl Picture {
             }
         }
 
-        Self::showing(sheet, Range { first, last }, focus, screen)
+        let range = Range { first, last };
+        let plan = Plan {
+            is_compact: rules.are_compact(is_too_tall(range, screen)),
+            row_lines: 1,
+            steady: None,
+        };
+        Self::showing(sheet, range, focus, screen, plan)
     }
 
     fn of(layout: Layout) -> Self {
@@ -171,7 +243,7 @@ fn remark(layout: &Layout, range: Range, screen: Screen) -> Vec<Line> {
 }
 
 fn hidden_remark(layout: &Layout) -> Option<String> {
-    if layout.hidden_rows.is_empty() && layout.hidden_columns.is_empty() {
+    if !layout.has_hidden_lines {
         return None;
     }
     Some("Rows and columns in brackets are hidden in the workbook.".to_owned())

@@ -1,8 +1,9 @@
 //! Finds the connected pieces of each group within a window, and where each can show its value.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::label::Label;
+use super::panes::Panes;
 use crate::base::{Cell, Range, Result, memory, progress};
 use crate::sheet::{GroupId, Sheet};
 
@@ -12,8 +13,11 @@ const BYTES_PER_LABEL: usize = 3 * size_of::<Label>();
 
 pub(super) struct Pieces {
     pub(super) window: Range,
+    pub(super) panes: Panes,
     /// For each cell of the window, in reading order.
     groups: Vec<Option<GroupId>>,
+    /// The rows above which a piece of several rows starts or ends.
+    pub(super) tall_edges: HashSet<u32>,
     /// In the reading order of their top left cells.
     pub(super) labels: Vec<Label>,
     /// The tag of each split group.
@@ -29,13 +33,18 @@ struct Piece {
 }
 
 impl Pieces {
-    pub(super) fn find(sheet: &Sheet, window: Range) -> Result<Self> {
+    pub(super) fn find(sheet: &Sheet, window: Range, panes: Panes) -> Result<Self> {
         let labels = sheet.cells_in_use().min(window.cell_count());
         memory::require(window.cell_count() * BYTES_PER_CELL + labels * BYTES_PER_LABEL)?;
 
         let mut pieces = Self {
             window,
-            groups: window.cells().map(|cell| sheet.group_id(cell)).collect(),
+            panes,
+            groups: window
+                .cells()
+                .map(|place| sheet.group_id(panes.cell_at(place, window.first)))
+                .collect(),
+            tall_edges: HashSet::default(),
             labels: Vec::new(),
             tags: HashMap::default(),
         };
@@ -49,8 +58,10 @@ impl Pieces {
                 match pieces.group(cell) {
                     Some(_) if seen[pieces.index(cell)] => {}
                     Some(group) => merged.push(pieces.piece_at(sheet, cell, group, &mut seen)),
-                    None if sheet.is_used(cell) => {
-                        pieces.labels.push(Label::new(sheet, cell.into()))
+                    None if sheet.is_used(pieces.cell_at(cell)) => {
+                        pieces
+                            .labels
+                            .push(Label::new(sheet, pieces.cell_at(cell), cell.into()))
                     }
                     None => {}
                 }
@@ -60,6 +71,11 @@ impl Pieces {
         pieces.add_with_tags(merged);
         pieces.labels.sort_by_key(|label| label.area.first);
         Ok(pieces)
+    }
+
+    /// The sheet's cell that is drawn at a place of the window.
+    pub(super) fn cell_at(&self, place: Cell) -> Cell {
+        self.panes.cell_at(place, self.window.first)
     }
 
     /// `None` for a cell that is not merged, or not in the window.
@@ -83,20 +99,30 @@ impl Pieces {
         row * self.window.width() + column
     }
 
-    fn piece_at(&self, sheet: &Sheet, start: Cell, group: GroupId, seen: &mut [bool]) -> Piece {
+    fn piece_at(&mut self, sheet: &Sheet, start: Cell, group: GroupId, seen: &mut [bool]) -> Piece {
         let mut cells = Vec::new();
         let mut waiting = vec![start];
         let mut leaves_window = false;
+        let mut is_tall = false;
         seen[self.index(start)] = true;
 
         while let Some(cell) = waiting.pop() {
             cells.push(cell);
 
-            for next in [cell.above(), cell.below(), cell.left(), cell.right()] {
-                if !self.window.contains(next) {
-                    leaves_window |=
-                        sheet.size().contains(next) && sheet.group_id(next) == Some(group);
-                } else if self.group(next) == Some(group) && !seen[self.index(next)] {
+            for (next, in_sheet) in cell
+                .neighbours()
+                .into_iter()
+                .zip(self.cell_at(cell).neighbours())
+            {
+                if !self.window.contains(next) || self.cell_at(next) != in_sheet {
+                    let goes_on =
+                        sheet.size().contains(in_sheet) && sheet.group_id(in_sheet) == Some(group);
+                    leaves_window |= goes_on;
+                    is_tall |= goes_on && next.row != cell.row;
+                }
+
+                if self.group(next) == Some(group) && !seen[self.index(next)] {
+                    is_tall |= next.row != cell.row;
                     seen[self.index(next)] = true;
                     waiting.push(next);
                 }
@@ -104,10 +130,25 @@ impl Pieces {
         }
         cells.sort_unstable();
 
+        if is_tall {
+            self.add_edges(&cells);
+        }
+
+        let in_sheet = self.cell_at(start);
         Piece {
             group,
-            is_island: cells.len() < sheet.group_size(start) && !leaves_window,
-            label: Label::new(sheet, self.label_area(&cells, group)),
+            is_island: cells.len() < sheet.group_size(in_sheet) && !leaves_window,
+            label: Label::new(sheet, in_sheet, self.label_area(&cells, group)),
+        }
+    }
+
+    fn add_edges(&mut self, piece: &[Cell]) {
+        for &cell in piece {
+            for below in [cell, cell.below()] {
+                if self.divides(below.above(), below) {
+                    self.tall_edges.insert(below.row);
+                }
+            }
         }
     }
 

@@ -114,8 +114,15 @@ impl<'a> Browser<'a> {
     }
 
     pub(super) fn paste(&mut self, pasted: &str) {
-        if let Some(entry) = &mut self.controls.entry {
-            entry.insert(pasted.trim_end_matches(['\r', '\n']));
+        let text = pasted.trim_end_matches(['\r', '\n']);
+
+        // A table is not meant for one cell, even if that is being edited.
+        self.controls
+            .entry
+            .take_if(|entry| entry.purpose() == Purpose::Value && text.contains('\t'));
+        match &mut self.controls.entry {
+            Some(entry) => entry.insert(text),
+            None => self.scene.paste(pasted, &mut self.controls),
         }
     }
 

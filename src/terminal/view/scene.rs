@@ -43,6 +43,9 @@ pub(super) trait Scene {
     /// Gets the text that one of the scene's own keys asked for, and the key that ended it.
     fn submit(&mut self, _entry: &Entry, _ended_by: Key, _controls: &mut Controls) {}
 
+    /// Gets what is pasted, unless that is for the bottom line.
+    fn paste(&mut self, _pasted: &str, _controls: &mut Controls) {}
+
     /// Comes after each key, for a scene that has to act on where the cursor now is.
     fn follow_cursor(&mut self, _controls: &mut Controls) {}
 

@@ -1,6 +1,8 @@
 //! The sheet in the view. Every key that edits runs the command that one would type at the prompt.
 
 use crossterm::event::KeyCode::{BackTab, Char, Delete, Down, Enter, Esc, F, Tab};
+use foldhash::HashSet;
+use itertools::Itertools;
 
 use super::commands;
 use super::entry::{Entry, Purpose};
@@ -8,11 +10,13 @@ use super::keys::Key::{self, Control, Plain};
 use super::keys::KeyHelp;
 use super::scene::{Controls, Drawing, Scene};
 use super::viewport::Viewport;
-use crate::base::phrase::{counted, excerpt};
-use crate::base::{Cell, Error, Range, Result};
+use crate::base::phrase::{counted, excerpt, grouped};
+use crate::base::{Axis, Cell, Error, NumberFormat, Range, Result, lines};
+use crate::book::SheetId;
 use crate::command::words::quote;
 use crate::command::{self, Context};
-use crate::render::{Picture, Screen};
+use crate::formats::Input;
+use crate::render::{Picture, Screen, SteadyLook};
 use crate::sheet::{Formula, Sheet};
 
 const KEYS: &[KeyHelp] = &[
@@ -22,6 +26,7 @@ const KEYS: &[KeyHelp] = &[
     KeyHelp::new("v Space", "mark this cell"),
     KeyHelp::new("m", "merge from mark to here"),
     KeyHelp::new("M", "merge mark and here only"),
+    KeyHelp::new("y p", "copy, put it here"),
     KeyHelp::new("U", "unmerge"),
     KeyHelp::new("u r", "undo, redo"),
     KeyHelp::new("/ n N", "search, next, previous"),
@@ -34,6 +39,10 @@ pub(super) struct SheetScene<'a> {
     mark: Option<Cell>,
     /// The text last searched for.
     query: String,
+    /// What `y` took, and on which sheet.
+    copied: Option<(SheetId, Range)>,
+    /// For the screen that it was made for, until a command runs.
+    look: Option<(Screen, SteadyLook)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +57,8 @@ impl<'a> SheetScene<'a> {
             context,
             mark: None,
             query: String::new(),
+            copied: None,
+            look: None,
         }
     }
 
@@ -62,6 +73,7 @@ impl<'a> SheetScene<'a> {
 
     fn run(&mut self, line: &str, controls: &mut Controls) {
         self.mark = None;
+        self.look = None;
         commands::run(line, self.context, controls);
     }
 
@@ -138,6 +150,34 @@ impl<'a> SheetScene<'a> {
         }
     }
 
+    /// Without a mark, it takes the whole of the cursor's group.
+    fn copy(&mut self, mut range: Range, controls: &mut Controls) {
+        if self.mark.take().is_none() {
+            range = self
+                .sheet()
+                .group(range.first)
+                .cells
+                .into_iter()
+                .fold(range, Range::including);
+        }
+
+        self.copied = Some((self.context.session.book().current().id, range));
+        controls.say(&format!("p puts a copy of {range} at the cursor"));
+    }
+
+    fn put(&mut self, controls: &mut Controls) {
+        match self.copied {
+            Some((sheet, range)) if sheet == self.context.session.book().current().id => {
+                self.run(
+                    &format!(":copy {range} {}", controls.viewport.cursor),
+                    controls,
+                );
+            }
+            Some(_) => controls.say("p only copies within one sheet"),
+            None => controls.say("Mark a range with v, and take it with y first"),
+        }
+    }
+
     fn switch_sheet(&mut self, direction: Direction, controls: &mut Controls) {
         let book = self.context.session.book();
         let count = book.tabs().len();
@@ -181,6 +221,40 @@ impl<'a> SheetScene<'a> {
     }
 }
 
+/// The count of the values in a range, and the sum of its numbers. A group counts once.
+fn totals(sheet: &Sheet, range: Range) -> String {
+    let in_use = sheet.used_range().and_then(|used| used.overlap(range));
+    let mut seen_groups = HashSet::default();
+
+    let cells = in_use.into_iter().flat_map(Range::cells);
+    let firsts = cells.filter(|&cell| {
+        sheet
+            .group_id(cell)
+            .is_none_or(|group| seen_groups.insert(group))
+    });
+
+    let mut count = 0;
+    let mut sum = None;
+    for value in firsts.filter_map(|cell| sheet.value(cell)) {
+        count += 1;
+        if let Some(number) = value.counted_number() {
+            *sum.get_or_insert(0.0) += number;
+        }
+    }
+
+    match sum.filter(|sum: &f64| sum.is_finite()) {
+        Some(sum) => {
+            let sum = NumberFormat::new("#,##0.##########").show(sum);
+            format!(
+                "count {}, sum {}",
+                grouped(count),
+                sum.trim_end_matches('.')
+            )
+        }
+        None => format!("count {}", grouped(count)),
+    }
+}
+
 /// A capital in the query makes letter case count.
 fn is_match(text: &str, query: &str) -> bool {
     let ignores_case = !query.contains(char::is_uppercase);
@@ -200,15 +274,40 @@ impl Scene for SheetScene<'_> {
     }
 
     fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing> {
-        let from_corner = Range {
-            first: viewport.shown.first,
-            last: self.last_cell(),
-        };
-        let picture = Picture::showing(self.sheet(), from_corner, viewport.cursor, screen)?
-            .with_cursor(self.sheet(), viewport.cursor, self.mark);
+        let sheet = self.context.session.sheet();
+
+        self.look.take_if(|(made_for, _)| *made_for != screen);
+        let (_, look) = self
+            .look
+            .get_or_insert_with(|| (screen, SteadyLook::new(sheet, self.context.rules, screen)));
+
+        // The viewport is about the part that scrolls, which starts after the frozen lines.
+        let frozen = Cell::new(
+            look.frozen_lines(Axis::Row),
+            look.frozen_lines(Axis::Column),
+        );
+        let first = viewport.shown.first;
+        let first = Cell::new(
+            first.row.saturating_sub(frozen.row),
+            first.column.saturating_sub(frozen.column),
+        );
+
+        let picture = Picture::scrolled(
+            sheet,
+            look,
+            first.farthest(Cell::A1),
+            viewport.cursor,
+            screen,
+        )?
+        .with_cursor(sheet, viewport.cursor, self.mark);
+        let window = picture.window();
+        let first = Cell::new(
+            window.first.row + frozen.row,
+            window.first.column + frozen.column,
+        );
 
         Ok(Drawing {
-            shown: picture.window(),
+            shown: Range::spanning(first.nearest(window.last), window.last),
             lines: picture.lines().collect(),
         })
     }
@@ -221,8 +320,13 @@ impl Scene for SheetScene<'_> {
         }
 
         if self.mark.is_some() {
-            address += &format!(" (m merges {})", self.selection(cursor));
-        } else if self.sheet().is_merged(cursor) {
+            let range = self.selection(cursor);
+            return Ok(format!(
+                " {address} (m merges {range})  {}",
+                totals(self.sheet(), range)
+            ));
+        }
+        if self.sheet().is_merged(cursor) {
             address += &format!(" ({})", counted(self.sheet().group_size(cursor), "cell"));
         }
 
@@ -259,6 +363,8 @@ impl Scene for SheetScene<'_> {
             Plain(Char('v' | ' ') | Esc) if self.mark.is_some() => self.mark = None,
             Plain(Char('v' | ' ')) => self.mark = Some(cursor),
             Plain(Char(key @ ('m' | 'M'))) => self.merge(key, controls),
+            Plain(Char('y')) => self.copy(selection, controls),
+            Plain(Char('p')) => self.put(controls),
             Plain(Char('U')) => self.run(&format!("UNMERGE {selection}"), controls),
             Plain(Char('u')) => self.run(":undo", controls),
             Plain(Char('r')) | Control(Char('r' | 'y')) => self.run(":redo", controls),
@@ -271,6 +377,17 @@ impl Scene for SheetScene<'_> {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn paste(&mut self, pasted: &str, controls: &mut Controls) {
+        // Terminals send a carriage return for each line break, also for one within a value.
+        let text = lines::split(pasted).join("\n") + "\n";
+
+        self.context
+            .pasted
+            .push_back(Input::of_text("<pasted>", &text));
+        self.run(&format!(":paste {}", controls.viewport.cursor), controls);
+        self.context.pasted.clear();
     }
 
     fn submit(&mut self, entry: &Entry, ended_by: Key, controls: &mut Controls) {

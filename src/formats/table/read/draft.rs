@@ -164,6 +164,11 @@ impl Draft {
         self.sheet.builder().hide(axis, lines);
     }
 
+    pub(super) fn freeze(&mut self, rows: u32, columns: u32) {
+        let corner = Cell::new(rows.saturating_add(1), columns.saturating_add(1));
+        self.sheet.frozen = corner.nearest(Cell::LAST);
+    }
+
     /// Notes that these rectangles were one group.
     pub(super) fn add_shape(&mut self, rectangles: Vec<Range>) -> Result<()> {
         for rectangle in &rectangles {

@@ -176,6 +176,18 @@ impl SheetReader<'_> {
         let protection = sheet.child("sheetProtection");
         self.draft.is_protected = protection.is_some_and(|protection| protection.is_true("sheet"));
 
+        let pane = sheet
+            .listed("sheetViews", "sheetView")
+            .find_map(|view| view.child("pane"));
+        if let Some(pane) = pane.filter(|pane| pane.text("state").starts_with("frozen")) {
+            let count = |split| {
+                pane.text(split)
+                    .parse()
+                    .map_or(0, |count: f64| count as u32)
+            };
+            self.draft.freeze(count("ySplit"), count("xSplit"));
+        }
+
         for merge in sheet.listed("mergeCells", "mergeCell") {
             let written = merge.text("ref");
             let Some(range) = parse_area(&written) else {

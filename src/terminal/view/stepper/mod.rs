@@ -128,7 +128,12 @@ impl<'a> Stepper<'a> {
             .stop()
             .focus
             .map(|focus| focus.nearest(sheet.size().last_cell()));
-        let mut picture = Picture::near(sheet, focus.unwrap_or(Cell::A1), screen)?;
+        let mut picture = Picture::near(
+            sheet,
+            focus.unwrap_or(Cell::A1),
+            screen,
+            self.playback.context.rules,
+        )?;
 
         if self.playback.has_just_edited() {
             picture = picture.lighting(sheet, self.playback.context.session.last_edited_cells());

@@ -1,0 +1,132 @@
+//! Which rows and columns of two versions of a sheet are the same ones.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use super::align::{Keys, Link, align};
+use crate::base::{Axis, Cell, Result, interrupt};
+use crate::sheet::Sheet;
+
+/// Lines count from 1.
+#[derive(Default)]
+pub(super) struct Lines {
+    /// By their old and their new number, in order. Beyond these, both versions are blank.
+    pub(super) kept: Vec<(u32, u32)>,
+    pub(super) deleted: Vec<u32>,
+    pub(super) inserted: Vec<u32>,
+}
+
+/// A cell with the hash of its text.
+type Entry = (Cell, u64);
+
+/// The rows, then the columns.
+pub(super) fn of_sheets(old: &Sheet, new: &Sheet) -> Result<[Lines; 2]> {
+    let (old_entries, new_entries) = rayon::join(|| entries(old), || entries(new));
+    let old_entries = old_entries?;
+    let new_entries = new_entries?;
+
+    // Columns go by their values alone, so that it does not matter how the rows have moved.
+    let by_value = |&(cell, hash): &Entry| (cell.column, hash);
+    let old_columns = keys(old, Axis::Column, old_entries.iter().map(by_value));
+    let new_columns = keys(new, Axis::Column, new_entries.iter().map(by_value));
+    let columns = Lines::of(align(&old_columns, &new_columns)?, old, new, Axis::Column);
+
+    let in_column = |cell: Cell, hash: u64, column: u32| {
+        (cell.row, FixedState::default().hash_one((hash, column)))
+    };
+    let old_kept = old_entries
+        .iter()
+        .filter_map(|&(cell, hash)| Some(in_column(cell, hash, columns.new_number(cell.column)?)));
+    let new_kept = new_entries
+        .iter()
+        .filter(|(cell, _)| !columns.is_inserted(cell.column));
+    let old_rows = keys(old, Axis::Row, old_kept);
+    let new_rows = keys(
+        new,
+        Axis::Row,
+        new_kept.map(|&(cell, hash)| in_column(cell, hash, cell.column)),
+    );
+
+    let rows = Lines::of(align(&old_rows, &new_rows)?, old, new, Axis::Row);
+    Ok([rows, columns])
+}
+
+fn entries(sheet: &Sheet) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+
+    for cell in sheet.find(|_| true) {
+        interrupt::check()?;
+        entries.push((cell, FixedState::default().hash_one(sheet.text(cell))));
+    }
+    Ok(entries)
+}
+
+/// For each line up to the last that is used.
+fn keys(sheet: &Sheet, axis: Axis, hashes: impl Iterator<Item = (u32, u64)>) -> Vec<Keys> {
+    let count = sheet.far_corner().map_or(0, |corner| axis.of(corner));
+    let mut lines = vec![Keys::new(); count as usize];
+
+    for (line, hash) in hashes {
+        lines[line as usize - 1].push(hash);
+    }
+    for line in &mut lines {
+        line.sort_unstable();
+    }
+    lines
+}
+
+impl Lines {
+    /// Lines that are left over at the end were filled in or cleared, unless the sheet's size says
+    /// that they came or went.
+    fn of(links: Vec<Link>, old: &Sheet, new: &Sheet, axis: Axis) -> Self {
+        let length = |sheet: &Sheet| axis.of(sheet.size().last_cell()) as usize;
+        let first_left_over = links
+            .iter()
+            .rposition(Link::is_both)
+            .map_or(0, |last| last + 1);
+
+        let count = links.len();
+        let mut lines = Self::default();
+        let mut last_old = 0;
+        let mut last_new = 0;
+        for (position, link) in links.into_iter().enumerate() {
+            let old_length = length(old) + lines.inserted.len();
+            let new_length = length(new) + lines.deleted.len();
+            let remaining = count - position;
+            let is_left_over = position >= first_left_over;
+
+            match link {
+                Link::Left(_) if !is_left_over || old_length == new_length + remaining => {
+                    last_old += 1;
+                    lines.deleted.push(last_old);
+                }
+                Link::Right(_) if !is_left_over || new_length == old_length + remaining => {
+                    last_new += 1;
+                    lines.inserted.push(last_new);
+                }
+                _ => {
+                    last_old += 1;
+                    last_new += 1;
+                    lines.kept.push((last_old, last_new));
+                }
+            }
+        }
+        lines
+    }
+
+    /// `None` if it is deleted.
+    pub(super) fn new_number(&self, old: u32) -> Option<u32> {
+        let position = self.kept.binary_search_by_key(&old, |&(old, _)| old).ok()?;
+        let (_, new) = self.kept[position];
+        Some(new)
+    }
+
+    pub(super) fn is_inserted(&self, new: u32) -> bool {
+        self.inserted.binary_search(&new).is_ok()
+    }
+
+    pub(super) fn are_unmoved(&self) -> bool {
+        self.deleted.is_empty() && self.inserted.is_empty()
+    }
+}

@@ -1,0 +1,211 @@
+//! How two versions of a book differ, once their rows and columns are aligned.
+
+mod align;
+mod lines;
+
+use foldhash::HashSet;
+use lines::Lines;
+
+use super::Tab;
+use crate::base::{Axis, Cell, Result, progress};
+use crate::formula::as_shown;
+use crate::sheet::{Content, Group, Sheet, Text, Value};
+
+pub(crate) struct SheetDiff {
+    pub(crate) name: Text,
+    pub(crate) differences: Vec<Difference>,
+}
+
+/// Addresses are the new ones, except for what is deleted or unmerged.
+pub(crate) enum Difference {
+    Added,
+    Removed,
+    Deleted(Axis, u32),
+    Inserted(Axis, u32),
+    Unmerged(Group),
+    Merged(Group),
+    Changed { cell: Cell, old: Text, new: Text },
+}
+
+/// Sheets pair by name.
+pub(crate) fn compare(old: &[Tab], new: &[Tab]) -> Result<Vec<SheetDiff>> {
+    let mut pairs = Vec::new();
+    for tab in new {
+        let pair = match old.iter().find(|old| old.name == tab.name) {
+            Some(old) => Some(Pair::new(&old.sheet, &tab.sheet)?),
+            None => None,
+        };
+        pairs.push(pair);
+    }
+
+    // Whatever moves or goes rewrites formulas all over the book, which is no edit of those.
+    let removed: Vec<&Tab> = old
+        .iter()
+        .filter(|old| new.iter().all(|tab| tab.name != old.name))
+        .collect();
+    let compares_formulas = removed.is_empty() && pairs.iter().flatten().all(Pair::is_unmoved);
+
+    let mut diffs = Vec::new();
+    for tab in removed {
+        diffs.push(SheetDiff {
+            name: tab.name.clone(),
+            differences: vec![Difference::Removed],
+        });
+    }
+    for (tab, pair) in new.iter().zip(pairs) {
+        let differences = match pair {
+            Some(pair) => pair.differences(compares_formulas)?,
+            None => vec![Difference::Added],
+        };
+        diffs.push(SheetDiff {
+            name: tab.name.clone(),
+            differences,
+        });
+    }
+    Ok(diffs)
+}
+
+struct Pair<'a> {
+    old: &'a Sheet,
+    new: &'a Sheet,
+    rows: Lines,
+    columns: Lines,
+}
+
+impl<'a> Pair<'a> {
+    fn new(old: &'a Sheet, new: &'a Sheet) -> Result<Self> {
+        let [rows, columns] = lines::of_sheets(old, new)?;
+        Ok(Self {
+            old,
+            new,
+            rows,
+            columns,
+        })
+    }
+
+    fn is_unmoved(&self) -> bool {
+        self.rows.are_unmoved() && self.columns.are_unmoved()
+    }
+
+    fn differences(&self, compares_formulas: bool) -> Result<Vec<Difference>> {
+        let mut differences = Vec::new();
+        for (axis, lines) in [(Axis::Row, &self.rows), (Axis::Column, &self.columns)] {
+            differences.extend(
+                lines
+                    .deleted
+                    .iter()
+                    .map(|&line| Difference::Deleted(axis, line)),
+            );
+            differences.extend(
+                lines
+                    .inserted
+                    .iter()
+                    .map(|&line| Difference::Inserted(axis, line)),
+            );
+        }
+        differences.extend(self.regroupings());
+
+        for (done, &(old_row, row)) in self.rows.kept.iter().enumerate() {
+            progress::report(done, self.rows.kept.len())?;
+
+            for &(old_column, column) in &self.columns.kept {
+                let cell = Cell::new(row, column);
+                if let Some([old, new]) =
+                    self.change(Cell::new(old_row, old_column), cell, compares_formulas)
+                {
+                    differences.push(Difference::Changed { cell, old, new });
+                }
+            }
+        }
+        Ok(differences)
+    }
+
+    /// Groups are compared by their cells that are in both versions.
+    fn regroupings(&self) -> Vec<Difference> {
+        let old = with_lasting_cells(self.old, |cell| {
+            Some(Cell::new(
+                self.rows.new_number(cell.row)?,
+                self.columns.new_number(cell.column)?,
+            ))
+        });
+        let new = with_lasting_cells(self.new, |cell| {
+            let is_new = self.rows.is_inserted(cell.row) || self.columns.is_inserted(cell.column);
+            if is_new { None } else { Some(cell) }
+        });
+
+        let unmerged = lacking_in(&new, &old).map(Difference::Unmerged);
+        unmerged
+            .chain(lacking_in(&old, &new).map(Difference::Merged))
+            .collect()
+    }
+
+    /// What a cell showed and shows; or if that is the same, what it holds and held.
+    fn change(&self, old_cell: Cell, new_cell: Cell, compares_formulas: bool) -> Option<[Text; 2]> {
+        let old_own = own_content(self.old, old_cell);
+        let new_own = own_content(self.new, new_cell);
+        if old_own == new_own
+            && (old_own.is_none() || self.old.style(old_cell) == self.new.style(new_cell))
+        {
+            return None;
+        }
+
+        let old = self.old.value(old_cell);
+        let new = self.new.value(new_cell);
+        let shown = [old, new].map(|value| value.map(Value::text).unwrap_or_default());
+        if shown[0] != shown[1] {
+            return Some(shown);
+        }
+
+        if let (Some(old), Some(new)) = (old, new)
+            && let (Some(a), Some(b)) = (old.number(), new.number())
+            && differ_in_digits(a, b)
+            && old.raw_text() != new.raw_text()
+        {
+            return Some([old.raw_text(), new.raw_text()]);
+        }
+
+        match (old_own?.as_formula()?, new_own?.as_formula()?) {
+            (old, new) if compares_formulas && old.text != new.text => {
+                Some([old, new].map(|formula| as_shown(&formula.text).into()))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Nothing, unless the cell is the first of its group.
+fn own_content(sheet: &Sheet, cell: Cell) -> Option<&Content> {
+    if sheet.first(cell) != cell {
+        return None;
+    }
+    sheet.content(cell)
+}
+
+/// Within the fifteen that spreadsheets keep.
+fn differ_in_digits(a: f64, b: f64) -> bool {
+    (a - b).abs() > 1e-14 * a.abs().max(b.abs())
+}
+
+/// Each merged group with the new addresses of its cells that are in both versions, if several are.
+fn with_lasting_cells(
+    sheet: &Sheet,
+    lasting: impl Fn(Cell) -> Option<Cell>,
+) -> Vec<(Group, Vec<Cell>)> {
+    let groups = sheet.merged_groups().map(|group| {
+        let cells: Vec<Cell> = group.cells.iter().copied().filter_map(&lasting).collect();
+        (group, cells)
+    });
+    groups.filter(|(_, cells)| cells.len() > 1).collect()
+}
+
+fn lacking_in(
+    others: &[(Group, Vec<Cell>)],
+    groups: &[(Group, Vec<Cell>)],
+) -> impl Iterator<Item = Group> {
+    let known: HashSet<&Vec<Cell>> = others.iter().map(|(_, cells)| cells).collect();
+
+    let lacking = groups
+        .iter()
+        .filter(move |(_, cells)| !known.contains(cells));
+    lacking.map(|(group, _)| group.clone())
+}

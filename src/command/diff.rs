@@ -1,0 +1,79 @@
+//! `:diff`, to review edits and to compare two versions of a workbook.
+
+use itertools::Itertools;
+
+use super::{Args, Command, Context, Parameter, Reply, Rows, open};
+use crate::base::Result;
+use crate::book::diff::{self, Difference, SheetDiff};
+use crate::render::diff_list;
+use crate::sheet::Group;
+
+pub(super) const DIFF: Command = Command {
+    name: ":diff",
+    forms: &[&[Parameter::FILE.optional()]],
+    options: open::READING_OPTIONS,
+    summary: "what has changed, or differs from a file",
+    details: "Compares the sheets with themselves as they were opened or last saved, or with FILE. \
+              Rows and columns are aligned first, so an inserted row is one line.",
+    example: ":diff report.xlsx",
+    run: diff,
+};
+
+fn diff(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let file = args.optional();
+    args.end()?;
+
+    let old = match file {
+        Some(file) => open::read_book(context, file, args)?.into_tabs(),
+        None => {
+            args.none_of(open::READING_OPTIONS, "to a FILE")?;
+            if context.session.book().baseline.is_in_no_file {
+                let note =
+                    "compared with the sheets as they came in; :diff FILE compares with a file";
+                context.notes.push(note.to_owned());
+            }
+            context.session.baseline_sheets()?
+        }
+    };
+
+    let new = context.session.book().tabs();
+    let diffs = diff::compare(&old, new)?;
+    if let Some(screen) = context.mode.screen {
+        return Ok(Reply::drawing(diff_list(&diffs, &old, new, screen)));
+    }
+
+    let mut rows = Vec::new();
+    for SheetDiff { name, differences } in diffs {
+        rows.extend(
+            differences
+                .iter()
+                .map(|difference| [vec![name.to_string()], fields(difference)].concat()),
+        );
+    }
+    Ok(Reply::table(Rows::ragged(&[], rows).separated_by_tabs()))
+}
+
+fn fields(difference: &Difference) -> Vec<String> {
+    let ranges = |group: &Group| group.rectangles().iter().join(" ");
+
+    match difference {
+        Difference::Added => vec!["added".into()],
+        Difference::Removed => vec!["removed".into()],
+        Difference::Deleted(axis, line) => {
+            vec![format!("deleted {}", axis.name()), line.to_string()]
+        }
+        Difference::Inserted(axis, line) => {
+            vec![format!("inserted {}", axis.name()), line.to_string()]
+        }
+        Difference::Unmerged(group) => vec!["unmerged".into(), ranges(group)],
+        Difference::Merged(group) => vec!["merged".into(), ranges(group)],
+        Difference::Changed { cell, old, new } => {
+            vec![
+                "changed".into(),
+                cell.to_string(),
+                old.to_string(),
+                new.to_string(),
+            ]
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! What the view decides for a whole sheet, so that nothing jumps while it scrolls.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+
+use super::label::{Label, is_vacant};
+use super::layout::{COLUMN_GAP, NARROWEST_COLUMN, column_heading};
+use super::panes::{Frozen, Panes};
+use super::{Rules, is_too_tall};
+use crate::base::{Axis, Cell, Range};
+use crate::render::Screen;
+use crate::sheet::Sheet;
+
+/// Of a longer sheet, only the first so many rows and as many others are measured.
+const SAMPLE_ROWS: u32 = 2000;
+/// Texts are cut at the largest of these widths at which all columns fit.
+const WIDEST_TO_FIT: RangeInclusive<usize> = 10..=40;
+const WIDEST_WHEN_NONE_FITS: usize = 20;
+/// How far a label is followed to the right, over its merge or the cells that it spills into.
+const REACH: u32 = 30;
+/// For the piece of a split group.
+const TAG_WIDTH: usize = 3;
+
+pub(crate) struct SteadyLook {
+    pub(super) is_compact: bool,
+    pub(super) panes: Panes,
+    /// Of the cells in use.
+    pub(super) last: Cell,
+    widest: usize,
+    /// For the columns measured so far.
+    needs: RefCell<HashMap<u32, Needs>>,
+}
+
+/// The widths at which a column cuts none of its texts, and none of its numbers.
+#[derive(Clone, Copy)]
+struct Needs {
+    of_texts: usize,
+    of_numbers: usize,
+}
+
+impl Needs {
+    /// The start of a text still says something, but not that of a number.
+    fn width(self, widest_text: usize) -> usize {
+        self.of_texts
+            .min(widest_text)
+            .max(self.of_numbers.min(WIDEST_WHEN_NONE_FITS))
+    }
+}
+
+impl SteadyLook {
+    pub(crate) fn new(sheet: &Sheet, rules: Rules, screen: Screen) -> Self {
+        let used = sheet.used_range().unwrap_or(Cell::A1.into());
+        let mut look = Self {
+            is_compact: rules.are_compact(is_too_tall(used, screen)),
+            panes: Panes::default(),
+            last: used.last,
+            widest: WIDEST_WHEN_NONE_FITS,
+            needs: RefCell::default(),
+        };
+
+        look.widest = look.widest_that_fits(sheet, screen);
+        look.panes = look.panes_that_fit(
+            sheet,
+            sheet.frozen.nearest(sheet.size().last_cell()),
+            screen,
+        );
+        look
+    }
+
+    /// How many rows and columns stay in sight.
+    pub(crate) fn frozen_lines(&self, axis: Axis) -> u32 {
+        self.panes.on(axis).count
+    }
+
+    pub(super) fn width(&self, sheet: &Sheet, column: u32) -> usize {
+        self.needs(sheet, column).width(self.widest)
+    }
+
+    fn widest_that_fits(&self, sheet: &Sheet, screen: Screen) -> usize {
+        let room = screen
+            .width
+            .saturating_sub(self.last.row.to_string().len() + 3);
+        let fits = |&widest: &usize| {
+            let widths = (1..=self.last.column)
+                .map(|column| self.needs(sheet, column).width(widest) + COLUMN_GAP);
+            self.last.column as usize * NARROWEST_COLUMN <= room && widths.sum::<usize>() <= room
+        };
+
+        WIDEST_TO_FIT
+            .rev()
+            .find(fits)
+            .unwrap_or(WIDEST_WHEN_NONE_FITS)
+    }
+
+    /// They take at most half of the screen each way.
+    fn panes_that_fit(&self, sheet: &Sheet, corner: Cell, screen: Screen) -> Panes {
+        let lines_per_row = if self.is_compact { 3 } else { 5 };
+
+        let mut room = screen.width / 2;
+        let columns = (1..corner.column).rev().take_while(|&column| {
+            let width = self.width(sheet, column) + COLUMN_GAP;
+            let fits = width <= room;
+            room = room.saturating_sub(width);
+            fits
+        });
+
+        Panes {
+            rows: Frozen::before(corner.row, (screen.less(3).height / lines_per_row) as u32),
+            columns: Frozen::before(corner.column, columns.count() as u32),
+        }
+    }
+
+    fn needs(&self, sheet: &Sheet, column: u32) -> Needs {
+        *self.needs.borrow_mut().entry(column).or_insert_with(|| {
+            let step = self.last.row.div_ceil(SAMPLE_ROWS) as usize;
+            let first_rows = 1..=self.last.row.min(SAMPLE_ROWS);
+            let rows = first_rows.chain((SAMPLE_ROWS..=self.last.row).rev().step_by(step));
+
+            let mut needs = Needs {
+                of_texts: 0,
+                of_numbers: column_heading(sheet, column).len(),
+            };
+            for cell in rows
+                .map(|row| Cell::new(row, column))
+                .filter(|&cell| sheet.is_used(cell))
+            {
+                let label = Label::new(sheet, cell, cell.into());
+                let need = if label.is_number {
+                    &mut needs.of_numbers
+                } else {
+                    &mut needs.of_texts
+                };
+                *need = self.share_of(sheet, &label).max(*need);
+            }
+            needs
+        })
+    }
+
+    /// What the label of one cell needs of that cell's column.
+    fn share_of(&self, sheet: &Sheet, label: &Label) -> usize {
+        let cell = label.area.first;
+        let nearby = Range::spanning(
+            Cell::new(cell.row, cell.column.saturating_sub(REACH).max(1)),
+            Cell::new(cell.row, cell.column + REACH).nearest(sheet.size().last_cell()),
+        );
+
+        if sheet.is_merged(cell) {
+            let group = sheet.group_id(cell);
+            let columns = nearby
+                .cells()
+                .filter(|&other| sheet.group_id(other) == group)
+                .count();
+            let is_apart = cell
+                .neighbours()
+                .into_iter()
+                .all(|next| !sheet.size().contains(next) || sheet.group_id(next) != group);
+            if is_apart {
+                return label.natural_width() + TAG_WIDTH;
+            }
+            return label
+                .natural_width()
+                .saturating_sub(COLUMN_GAP * (columns - 1))
+                .div_ceil(columns);
+        }
+
+        let to_right = nearby.cells().skip_while(|&other| other <= cell);
+        let vacant = to_right
+            .take_while(|&other| self.is_compact && label.can_spill && is_vacant(sheet, other));
+        label
+            .natural_width()
+            .saturating_sub(vacant.count() * NARROWEST_COLUMN)
+    }
+}

@@ -1,0 +1,113 @@
+//! What files hold of the session, and the sheets as they were when they were opened or saved.
+
+use std::ops::RangeBounds;
+use std::path::PathBuf;
+
+use super::{Change, Revision, Session};
+use crate::base::{Error, Result, memory};
+use crate::book::{Baseline, Document, Loaded, Tab};
+
+impl Session {
+    /// That of the sheets as the running command leaves them.
+    pub(super) fn book_revision(&self) -> Revision {
+        if self.past.open_changes() > self.running.map_changes {
+            return self.next_revision;
+        }
+
+        match self.past.newest() {
+            Some(step) => step.book_revision,
+            None => self.past.floor(),
+        }
+    }
+
+    /// Notes that the sheets, as the running command leaves them, are also in a file.
+    pub(crate) fn mark_saved(&mut self, home: Option<PathBuf>) {
+        self.document.book.home = home;
+        self.start_baseline(false);
+    }
+
+    /// Notes that the running command has brought in sheets that no file holds.
+    pub(crate) fn mark_brought_in(&mut self) {
+        self.start_baseline(true);
+    }
+
+    fn start_baseline(&mut self, is_in_no_file: bool) {
+        self.document.book.baseline = Baseline {
+            revision: self.book_revision(),
+            is_in_no_file,
+            copy: None,
+        };
+    }
+
+    /// A copy of the sheets as they were opened or last saved.
+    pub(crate) fn baseline_sheets(&mut self) -> Result<Vec<Tab>> {
+        let baseline = &self.book().baseline;
+        let revision = baseline.revision;
+        if revision == 0 {
+            return Ok(Document::blank(self.first_size).book.tabs().to_vec());
+        }
+
+        memory::require(self.book().heap_bytes())?;
+        if let Some(copy) = &baseline.copy {
+            return Ok(copy.clone());
+        }
+
+        let Some(count) = self.steps_since(revision) else {
+            let error =
+                Error::new("the history no longer reaches back to when the sheets were saved");
+            return Err(error.with_hint(":diff FILE compares them with a file"));
+        };
+        let mut past = self.rewind();
+        for _ in 0..count {
+            past.back();
+        }
+        Ok(past.book().tabs().to_vec())
+    }
+
+    /// Copies the baseline if it is in this stretch of revisions, which the history is to lose.
+    pub(super) fn keep_baseline(&mut self, lost: impl RangeBounds<Revision>) {
+        let baseline = &self.book().baseline;
+
+        if baseline.copy.is_none() && lost.contains(&baseline.revision) {
+            // Without the copy, only a later :diff fails.
+            self.document.book.baseline.copy = self.baseline_sheets().ok();
+        }
+    }
+
+    /// For the step that is about to be undone. One that opened the sheets takes them along.
+    pub(super) fn keep_baseline_past_undo(&mut self) {
+        let revision = self.revision();
+        let is_at_baseline = self.book().baseline.revision == revision;
+
+        if is_at_baseline
+            && !self
+                .past
+                .newest_changes()
+                .any(|change| matches!(change, Change::ReplaceBook(_)))
+        {
+            self.keep_baseline(revision..=revision);
+        }
+    }
+
+    pub(crate) fn mark_grid_saved(&mut self) {
+        self.document.grid.iter_mut().for_each(Loaded::mark_saved);
+    }
+
+    pub(crate) fn mark_graph_saved(&mut self) {
+        self.document.graph.iter_mut().for_each(Loaded::mark_saved);
+    }
+
+    /// Whether there are sheets with anything in them that no file holds.
+    pub(crate) fn has_unsaved_sheets(&self) -> bool {
+        let is_blank = self.book().tabs().len() == 1 && self.sheet().is_empty();
+        let baseline = &self.book().baseline;
+
+        (baseline.is_in_no_file || self.book_revision() != baseline.revision) && !is_blank
+    }
+
+    pub(crate) fn is_unsaved(&self) -> bool {
+        self.has_unsaved_sheets()
+            || self.document.has_unsaved_grid()
+            || self.document.has_unsaved_graph()
+    }
+}
