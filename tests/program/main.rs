@@ -1,6 +1,7 @@
 //! cellsh from outside: as a program, on a pseudo-terminal, and through its public library.
 
 mod binary_workbooks;
+mod diff;
 mod docs;
 mod explaining;
 mod exports;
@@ -17,6 +18,7 @@ mod map_edits;
 mod picture;
 #[cfg(unix)]
 mod prompt;
+mod rearranging;
 #[cfg(unix)]
 mod recovery;
 mod references;

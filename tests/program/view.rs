@@ -178,3 +178,47 @@ fn the_stepper_goes_back_over_a_script_that_undoes() {
     leave(&mut shell);
     shell.answers("PRINT A1", "b");
 }
+
+#[test]
+fn a_tall_table_is_compact_and_its_title_spills() {
+    let folder = Folder::new();
+    let lines = "SET A1 'A title that is longer than its column'\nSET A2:H40 x\nMERGE A4:A5";
+    let mut shell = viewing(&folder, lines, "");
+
+    let screen = shell.screen().contents();
+    assert_contains(&screen, "A title that is longer than its column");
+    assert_contains(&screen, "17 │ x");
+    assert_eq!(screen.matches('├').count(), 2, "{screen}");
+
+    shell.keys(":rules all\r").shows("Rules: all");
+    assert_eq!(shell.screen().contents().matches('├').count(), 9);
+}
+
+#[test]
+fn frozen_headers_and_widths_hold_still() {
+    let folder = Folder::new();
+    let lines = ":resize 200x50\nSET A1:AX200 1\nSET AN1 head\nSET A150 name\nSET A3 'a long name'\n:freeze B2";
+    let mut shell = viewing(&folder, lines, "");
+
+    shell.keys("gAN150\r").shows("AN150  1");
+    assert_contains(&shell.screen().contents(), "head");
+    assert_contains(&shell.screen().contents(), "150 │ name        │");
+
+    shell.keys("vjl").shows("count 4, sum 4");
+    shell.keys("vgA1\r").shows("  2 │ 1");
+}
+
+#[test]
+fn tables_are_pasted_copied_and_put_at_the_cursor() {
+    let folder = Folder::new();
+    let mut shell = viewing(&folder, "", "");
+
+    shell
+        .keys("j\r\x1b[200~p\tq\r\"r\rs\"\tt\x1b[201~")
+        .shows("Pasted 2 rows into A2:B3");
+    shell.keys("vjlygD1\rp").shows("Copied A2:B3 to D1:E2");
+    leave(&mut shell);
+
+    shell.answers(":find s", "│ D2    ┆ 1    ┆ r\\ns  │");
+    assert_contains(&shell.enter(":diff"), "B3  (empty) -> t");
+}

@@ -31,14 +31,33 @@ pub(crate) enum Axis {
 #[derive(Debug, Clone)]
 pub(crate) enum Edit {
     Set(Range, String),
-    Replace { old: String, new: String },
+    Replace {
+        old: String,
+        new: String,
+    },
     Merge(Cell, Cell),
     MergeRange(Range),
     Unmerge(Range),
     Fill(Range),
     MergeEqual(Range, Axis),
-    Insert { axis: Axis, at: usize, count: usize },
-    Delete { axis: Axis, at: usize },
+    MergeNested(Range, Axis),
+    FillDown(Range),
+    Copy(Range, Cell),
+    Move(Range, Cell),
+    /// By its first column.
+    Sort {
+        range: Range,
+        descending: bool,
+    },
+    Insert {
+        axis: Axis,
+        at: usize,
+        count: usize,
+    },
+    Delete {
+        axis: Axis,
+        at: usize,
+    },
     Clear,
 }
 
@@ -70,6 +89,23 @@ impl Range {
             }
         }
         cells
+    }
+
+    /// Of the same size, with this first cell.
+    pub(crate) fn at(self, first: Cell) -> Self {
+        let last = Cell {
+            row: first.row + self.last.row - self.first.row,
+            column: first.column + self.last.column - self.first.column,
+        };
+        Self { first, last }
+    }
+
+    /// A first cell from which it fits into a sheet that has this last cell.
+    fn place(self, wish: Cell, last: Cell) -> Cell {
+        wish.wrapped(Cell {
+            row: last.row - (self.last.row - self.first.row),
+            column: last.column - (self.last.column - self.first.column),
+        })
     }
 
     fn wrapped(self, last: Cell) -> Self {
@@ -109,6 +145,18 @@ impl Edit {
             Self::Unmerge(range) => Self::Unmerge(range.wrapped(last)),
             Self::Fill(range) => Self::Fill(range.wrapped(last)),
             Self::MergeEqual(range, axis) => Self::MergeEqual(range.wrapped(last), axis),
+            Self::MergeNested(range, axis) => Self::MergeNested(range.wrapped(last), axis),
+            Self::FillDown(range) => Self::FillDown(range.wrapped(last)),
+            Self::Copy(range, to) => {
+                Self::Copy(range.wrapped(last), range.wrapped(last).place(to, last))
+            }
+            Self::Move(range, to) => {
+                Self::Move(range.wrapped(last), range.wrapped(last).place(to, last))
+            }
+            Self::Sort { range, descending } => Self::Sort {
+                range: range.wrapped(last),
+                descending,
+            },
             Self::Insert { axis, at, count } => Self::Insert {
                 axis,
                 at: at % (axis.length(last) + 1),
@@ -135,6 +183,14 @@ impl Edit {
             Self::Fill(range) => format!(":fill {range}"),
             Self::MergeEqual(range, Axis::Row) => format!(":merge-equal {range}"),
             Self::MergeEqual(range, Axis::Column) => format!(":merge-equal {range} --across"),
+            Self::MergeNested(range, axis) => Self::MergeEqual(*range, *axis).line() + " --nested",
+            Self::FillDown(range) => format!(":fill {range} --down"),
+            Self::Copy(range, to) => format!(":copy {range} {to}"),
+            Self::Move(range, to) => format!(":move {range} {to}"),
+            Self::Sort { range, descending } => {
+                let order = if *descending { "--descending" } else { "" };
+                format!(":sort {range} --by {} {order}", range.first.column + 1)
+            }
             Self::Insert { axis, at, count } => format!(":insert {axis} {} {count}", at + 1),
             Self::Delete { axis, at } => format!(":delete {axis} {}", at + 1),
             Self::Clear => ":clear".to_owned(),
@@ -187,6 +243,11 @@ pub(crate) fn edits(words: &'static [&'static str]) -> impl Strategy<Value = Edi
         3 => small_ranges().prop_map(Edit::Unmerge),
         1 => small_ranges().prop_map(Edit::Fill),
         2 => (ranges(), axes()).prop_map(|(range, axis)| Edit::MergeEqual(range, axis)),
+        1 => (ranges(), axes()).prop_map(|(range, axis)| Edit::MergeNested(range, axis)),
+        1 => ranges().prop_map(Edit::FillDown),
+        2 => (ranges(), cells()).prop_map(|(range, to)| Edit::Copy(range, to)),
+        2 => (ranges(), cells()).prop_map(|(range, to)| Edit::Move(range, to)),
+        3 => (ranges(), any::<bool>()).prop_map(|(range, descending)| Edit::Sort { range, descending }),
         1 => insertions(),
         1 => (axes(), 0..PLACES).prop_map(|(axis, at)| Edit::Delete { axis, at }),
     ]

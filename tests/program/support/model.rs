@@ -56,8 +56,13 @@ impl Model {
     pub(crate) fn edit_with(&mut self, shell: &mut Shell, edit: &Edit) {
         let edit = edit.wrapped(self.range().last);
 
-        shell.run(&edit.line()).unwrap();
-        self.apply(edit);
+        let result = shell.run(&edit.line());
+        if self.is_refused(&edit) {
+            assert!(result.unwrap_err().to_string().contains("cuts through"));
+        } else {
+            result.unwrap();
+            self.apply(edit);
+        }
     }
 
     /// As the JSON export has it.
@@ -84,6 +89,27 @@ impl Model {
         })
     }
 
+    fn is_refused(&self, edit: &Edit) -> bool {
+        match *edit {
+            Edit::MergeNested(range, _) | Edit::FillDown(range) | Edit::Sort { range, .. } => {
+                self.cuts(range)
+            }
+            Edit::Copy(range, to) => self.cuts(range) || self.cuts(range.at(to)),
+            Edit::Move(range, to) => {
+                let mut vacated = self.clone();
+                vacated.each(range, Self::vacate);
+                self.cuts(range) || vacated.cuts(range.at(to))
+            }
+            _ => false,
+        }
+    }
+
+    fn cuts(&self, range: Range) -> bool {
+        let inside = range.cells();
+        let mut members = inside.iter().flat_map(|&cell| self.members(cell));
+        members.any(|member| !inside.contains(&member))
+    }
+
     fn apply(&mut self, edit: Edit) {
         match edit {
             Edit::Set(range, value) => self.each(range, |model, cell| model.set(cell, &value)),
@@ -94,7 +120,18 @@ impl Model {
             }
             Edit::Unmerge(range) => self.each(range, Self::unmerge),
             Edit::Fill(range) => self.each(range, Self::fill),
-            Edit::MergeEqual(range, axis) => self.merge_equal(range, axis),
+            Edit::MergeEqual(range, axis) => self.merge_equal(range, axis, false),
+            Edit::MergeNested(range, axis) => self.merge_equal(range, axis, true),
+            Edit::FillDown(range) => {
+                self.each(range, |model, cell| model.fill_from_above(cell, range))
+            }
+            Edit::Copy(range, to) => self.put(self.clone(), range, to),
+            Edit::Move(range, to) => {
+                let original = self.clone();
+                self.each(range, Self::vacate);
+                self.put(original, range, to);
+            }
+            Edit::Sort { range, descending } => self.sort(range, descending),
             Edit::Insert { axis, at, count } => {
                 for _ in 0..count {
                     self.as_rows(axis, |model| model.insert_row(at));
@@ -152,14 +189,114 @@ impl Model {
         }
     }
 
-    fn merge_equal(&mut self, range: Range, axis: Axis) {
+    fn vacate(&mut self, cell: Cell) {
+        *self.entry_mut(cell) = self.new_entry();
+    }
+
+    fn put(&mut self, original: Self, range: Range, to: Cell) {
+        for (from, to) in range.cells().into_iter().zip(range.at(to).cells()) {
+            let mut entry = original.entry(from).clone();
+            entry.label += original.labels_used + range.cells().len();
+            *self.entry_mut(to) = entry;
+        }
+        self.relabel();
+    }
+
+    /// Numbers the labels from 1 again, so that they stay small.
+    fn relabel(&mut self) {
+        let labels: Vec<usize> = self
+            .rows
+            .iter()
+            .flatten()
+            .map(|entry| entry.label)
+            .collect();
+
+        for entry in self.rows.iter_mut().flatten() {
+            entry.label = 1 + labels
+                .iter()
+                .position(|&label| label == entry.label)
+                .unwrap();
+        }
+        self.labels_used = labels.len();
+    }
+
+    fn fill_from_above(&mut self, cell: Cell, range: Range) {
+        let above = (range.first.row..cell.row)
+            .rev()
+            .map(|row| self.value(Cell { row, ..cell }));
+        let nearest = above.into_iter().find(|value| !value.is_empty());
+
+        if self.value(cell).is_empty() {
+            self.set(cell, &nearest.unwrap_or_default());
+        }
+    }
+
+    fn sort(&mut self, range: Range, descending: bool) {
+        // A record goes on past a row if some group lies both in or above it, and below it.
+        let rows = Vec::from_iter(range.first.row..=range.last.row);
+        let is_tied = |row: usize| {
+            let upper = range.cells().into_iter().filter(|cell| cell.row <= row);
+            upper
+                .flat_map(|cell| self.members(cell))
+                .any(|member| member.row > row)
+        };
+        let mut records: Vec<&[usize]> = rows.chunk_by(|&row, _| is_tied(row)).collect();
+
+        let key = |record: &[usize]| {
+            let text = self.value(Cell {
+                row: record[0],
+                ..range.first
+            });
+            let number = text
+                .parse::<u32>()
+                .ok()
+                .filter(|number| number.to_string() == text);
+            (number.is_none(), number, text.trim().to_lowercase())
+        };
+        records.sort_by(|a, b| {
+            if descending {
+                key(b).cmp(&key(a))
+            } else {
+                key(a).cmp(&key(b))
+            }
+        });
+        records.sort_by_key(|record| {
+            self.value(Cell {
+                row: record[0],
+                ..range.first
+            })
+            .is_empty()
+        });
+
+        let original = self.rows.clone();
+        for (old, &new) in records.concat().into_iter().zip(&rows) {
+            let columns = range.first.column..=range.last.column;
+            self.rows[new][columns.clone()].clone_from_slice(&original[old][columns]);
+        }
+    }
+
+    fn merge_equal(&mut self, range: Range, axis: Axis, is_nested: bool) {
         let cells = range.cells();
 
         for &cell in &cells {
             let next = cell.next(axis);
             let value = self.value(cell);
 
-            if cells.contains(&next) && !value.is_empty() && value == self.value(next) {
+            let mut earlier = cells
+                .iter()
+                .take_while(|&&other| other != cell)
+                .filter(|other| match axis {
+                    Axis::Row => other.row == cell.row,
+                    Axis::Column => other.column == cell.column,
+                });
+            if !cells.contains(&next)
+                || (is_nested
+                    && earlier.any(|&other| self.value(other) != self.value(other.next(axis))))
+            {
+                continue;
+            }
+
+            if !value.is_empty() && value == self.value(next) {
                 self.merge(cell, next);
             }
         }
@@ -180,9 +317,7 @@ impl Model {
     }
 
     fn clear(&mut self) {
-        for cell in self.range().cells() {
-            *self.entry_mut(cell) = self.new_entry();
-        }
+        self.each(self.range(), Self::vacate);
     }
 
     /// Lets a change to rows serve for columns too.

@@ -1,0 +1,151 @@
+//! What copying, moving, pasting and sorting carry. Their plain effects are in the model's tests.
+
+use crate::support::package::Package;
+use crate::support::{Folder, assert_contains, assert_lacks};
+
+const DATA: &str = "xl/data.xml";
+
+#[test]
+fn open_ranges_end_at_the_last_used_line() {
+    let folder = Folder::with("t.csv", "a,b,c\nd,e,f\n");
+    let print = |range: &str| folder.run(&format!(":open t.csv\nPRINT {range}"));
+
+    assert_eq!(print("B:C").ok(), "b\tc\ne\tf\n");
+    assert_eq!(print("2:2").ok(), "d\te\tf\n");
+    assert_eq!(print("B2:C").ok(), "e\tf\n");
+    assert_eq!(print("A9:A").ok(), "EMPTY\n");
+    print("A:B2").refused("not a range");
+    print("1:51").refused("outside the 50x50 sheet");
+}
+
+#[test]
+fn formulas_follow_a_copy_and_references_follow_a_move() {
+    let start = "SET A1 2\nSET A2 3\n:enter B1 =A1*$A$2\n:enter C1 =SUM(A1:A2)";
+    let formulas = |edit: &str| {
+        Folder::new()
+            .run(&format!("{start}\n{edit}\n:formulas"))
+            .ok()
+    };
+
+    assert_contains(&formulas(":copy B1 B2"), "B2\t=A2*$A$2\t9\n");
+    assert_eq!(
+        formulas(":move A2 A5"),
+        "B1\t=A1*$A$5\t6\nC1\t=SUM(A1:A2)\t2\n"
+    );
+    assert_eq!(
+        formulas(":move A1:B2 A2"),
+        "C1\t=SUM(A2:A3)\t5\nB2\t=A2*$A$3\t6\n"
+    );
+    assert_contains(&formulas(":move A2 A1"), "B1\t=#REF!*$A$1\t#REF!");
+    assert_eq!(formulas(":move A1:B2 A2\n:undo"), formulas(""));
+}
+
+#[test]
+fn sorted_rows_keep_their_own_formulas() {
+    let lines = ":enter A1 10\n:enter A2 9\n:enter B1:B2 =A1*2\n:enter C1 =B1\n:sort A:B --by A\nPRINT A1:C2";
+
+    assert_eq!(
+        Folder::new().run(lines).silent(),
+        "9\t18\t18\n10\t20\tEMPTY\n"
+    );
+}
+
+#[test]
+fn amounts_that_are_text_get_a_note_when_sorted() {
+    let folder = Folder::with("t.csv", "\"1,200\"\n900\n");
+
+    folder
+        .run(":open t.csv\n:sort A:A --by A")
+        .noting("\"1,200\" is text")
+        .ok();
+    folder
+        .run(":open t.csv\n:sort A:A --by B")
+        .refused("columns A to A");
+}
+
+fn roster() -> Package {
+    Package::new(
+        r#"<sheetData><row r="1"><c r="A1" s="4"><v>2</v></c></row><row r="2"><c r="A2" s="1"><v>1</v></c></row></sheetData>
+        <autoFilter ref="A1:A2"/><hyperlinks><hyperlink ref="A1" location="Other!A1"/></hyperlinks>"#,
+    )
+    .linking("data", "comments", "comments", r#"<comments><commentList><comment ref="A2"/></commentList></comments>"#)
+    .linking("data", "vmlDrawing", "boxes", r#"<xml><shape><ClientData ObjectType="Note"><Row>1</Row><Column>0</Column></ClientData></shape></xml>"#)
+}
+
+#[test]
+fn styles_links_and_comments_are_saved_where_their_cells_went() {
+    // Through a .cells file, which must keep the moves.
+    let via_cells = ":save w.cells\n:open w.cells\n:save b.xlsx --force";
+
+    let sorted = roster().saved(&format!(":sort A:A --by A\n{via_cells}"));
+    for piece in [
+        r#"<c r="A1" s="1"><v>1<"#,
+        r#"<c r="A2" s="4"><v>2<"#,
+        r#"<hyperlink ref="A2""#,
+    ] {
+        assert_contains(&sorted[DATA], piece);
+    }
+    assert_contains(&sorted["xl/comments.xml"], r#"ref="A1""#);
+    assert_contains(&sorted["xl/boxes.xml"], "<Row>0</Row>");
+
+    let moved = roster().saved(&format!(":move A1:A2 C4\n{via_cells}"));
+    for piece in [
+        r#"<c r="C4" s="4">"#,
+        r#"<hyperlink ref="C4""#,
+        r#"<autoFilter ref="A1:A2""#,
+    ] {
+        assert_contains(&moved[DATA], piece);
+    }
+    assert_lacks(&moved[DATA], r#"<c r="A1""#);
+    assert_contains(&moved["xl/boxes.xml"], "<Row>4</Row><Column>2</Column>");
+}
+
+#[test]
+fn a_paste_grows_the_sheet_and_keeps_the_merges_that_it_can() {
+    let folder = Folder::with("clip", "title\t\r\n\"a\"\"\nb\"\t=1+1\r\n");
+    let lines = ":resize 2x2\nMERGE A1:B1\nMERGE A2:B2\n:paste A1 clip\nPRINT A1:B2";
+
+    assert_eq!(folder.run(lines).ok(), "title\ttitle\na\"\\nb\t=1+1\n");
+    assert_eq!(folder.run(":paste AX50 clip\nPRINT AY51").ok(), "=1+1\n");
+    folder
+        .run("MERGE A2:A3\n:paste A1 clip")
+        .refused("the merged group A2:A3");
+
+    let piped = folder.call_with_input(&["-c", "MERGE A1:B2\n:paste B2\nPRINT A1"], "one\n");
+    assert_eq!(piped.ok(), "one\n");
+}
+
+#[test]
+fn a_paste_into_a_workbook_is_typed_and_keeps_the_styles() {
+    let folder = roster().folder();
+    folder.write("clip", "12.5%\n1500\n=A1\n");
+
+    let lines = ":paste A1 clip\n:enter B1 =A1+A2\nPRINT A1:A3\n:find 1500.125\n:find 0.125 --all";
+    let printed = folder.call(&["b.xlsx", "-c", lines]).ok();
+    assert!(printed.starts_with("12.5%\n1,500\n=A1\n"));
+    assert_contains(&printed, "│ B1 ");
+    assert_contains(&printed, "│ Data!A1 ");
+}
+
+#[test]
+fn a_long_export_has_a_row_for_each_value() {
+    let folder = Folder::with(
+        "t.csv",
+        "\" Team\n\",Q1,\n,\"Rate \nper day\",Sum\nSection,,\n a,1, \nb,2,\n",
+    );
+    let lines = ":open t.csv\nMERGE B1:C1\nMERGE A3:C3\nMERGE B5:C5\n:export - --format csv --header-rows 2 --long 1";
+
+    assert_eq!(
+        folder.run(lines).ok(),
+        "Team,header 1,header 2,value\na,Q1,Rate per day,1\nb,Q1,Rate per day,2\n"
+    );
+    folder
+        .run(":export - --format csv --long 1")
+        .refused("needs --header-rows");
+}
+
+#[test]
+fn a_script_hears_that_update_is_not_set() {
+    Folder::new().run("UPDATE F15 90").noting("SET F15 90").ok();
+    Folder::new().run("UPDATE f15 90").silent();
+}
