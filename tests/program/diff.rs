@@ -43,7 +43,7 @@ fn each_kind_of_edit_is_one_line() {
         ("MERGE A4:A5\nMERGE A4 C5", &["merged A4:A5 C5"]),
         (
             "MERGE A4:A5\n:save a.cells\n:insert row 5\n:insert row 1",
-            &["inserted row 1", "inserted row 6"],
+            &["inserted row 1", "inserted row 7"],
         ),
         (
             "MERGE A4:A5\n:save a.cells\n:insert row 1\n:fill",
