@@ -22,7 +22,12 @@ pub(crate) fn parse(text: &str, format: &NumberFormat, epoch: Epoch) -> Option<T
         return None;
     }
 
+    // Only a format's own unit can put a word before a number.
     let text = text.trim();
+    if text.starts_with(char::is_alphabetic) && format.is_general() {
+        return None;
+    }
+
     amount(text)
         .or_else(|| moment(text, epoch))
         .or_else(|| amount(&without_unit(text, format)?))

@@ -44,7 +44,11 @@ impl SheetSplitter {
         let mut end = 0;
         if self.place == Place::Among {
             end = stretch.len();
-            if let Some(closing) = xml::last_closing_tag(stretch, ROWS) {
+
+            // Most stretches lack the name, and looking forwards finds that out sooner.
+            if stretch.contains(ROWS)
+                && let Some(closing) = xml::last_closing_tag(stretch, ROWS)
+            {
                 end = closing.start;
                 self.place = Place::After;
             }
@@ -169,6 +173,7 @@ impl<'a> RowScanner<'a> {
         })
     }
 
+    #[inline]
     fn next_named(&mut self, name: &str) -> Result<Option<Tag<'a>>> {
         while let Some(child) = self.scanner.next_child()? {
             if child.name() == name {

@@ -33,17 +33,20 @@ pub(super) fn read_shared(package: &Package, part: &str) -> Result<Vec<Text>> {
 /// Reads an `si` or `is` element that has just opened. Phonetic guides are left out.
 pub(super) fn read_item<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
     let mut plain = Cow::Borrowed("");
-    let mut runs = RichText::default();
+    let mut runs: Option<RichText> = None;
 
     while let Some(child) = scanner.next_child()? {
         match child.name() {
+            "t" if plain.is_empty() => plain = read_text(child, scanner)?,
             "t" => plain += read_text(child, scanner)?,
-            "r" => read_run(scanner, &mut runs)?,
+            "r" => read_run(scanner, runs.get_or_insert_default())?,
             _ => drop(scanner.rest_of_element()?),
         }
     }
 
-    plain += Cow::Owned(runs.finish());
+    if let Some(runs) = runs {
+        plain += Cow::Owned(runs.finish());
+    }
     Ok(plain)
 }
 
@@ -77,16 +80,20 @@ fn read_text<'a>(tag: Tag, scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
 
     if trimmed.len() < text.len() && tag.text("space") != "preserve" {
         Ok(unescape(trimmed).into_owned().into())
-    } else if text.contains("_x") {
+    } else if may_have_escapes(&text) {
         Ok(unescape(&text).into_owned().into())
     } else {
         Ok(text)
     }
 }
 
+fn may_have_escapes(text: &str) -> bool {
+    text.bytes().any(|byte| byte == b'_')
+}
+
 /// With each `_xHHHH_` as the UTF-16 unit that it stands for.
 pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
-    if !text.contains("_x") {
+    if !may_have_escapes(text) {
         return text.into();
     }
 

@@ -1,32 +1,39 @@
 //! The tag that opens an element.
 
 use std::borrow::Cow;
+use std::iter;
 
 use quick_xml::XmlVersion;
-use quick_xml::events::attributes::{Attribute, Attributes};
+use quick_xml::events::attributes::Attribute;
+use quick_xml::name::QName;
 
-use super::local_name;
+use super::{local_name, span_in};
 use crate::base::whole_number;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tag<'a> {
     /// The name with its prefix, then the attributes.
     text: &'a str,
-    name_length: usize,
+    /// Without its prefix.
+    name: &'a str,
 }
 
 impl<'a> Tag<'a> {
-    pub(super) fn new(text: &'a str, name_length: usize) -> Self {
-        Self { text, name_length }
+    #[inline]
+    pub(super) fn new(text: &'a str) -> Self {
+        let space = text.bytes().position(|byte| byte <= b' ');
+        let name = local_name(&text[..space.unwrap_or(text.len())]);
+
+        Self { text, name }
     }
 
     pub(crate) fn name(self) -> &'a str {
-        local_name(&self.text[..self.name_length])
+        self.name
     }
 
     /// The name's prefix with its colon, which new elements beside it must have too.
     pub(crate) fn prefix(self) -> &'a str {
-        &self.text[..self.name_length - self.name().len()]
+        &self.text[..span_in(self.text, self.name).start]
     }
 
     /// All that stands between the angle brackets, but for the slash of an empty element.
@@ -43,9 +50,22 @@ impl<'a> Tag<'a> {
 
     /// Each name, with its prefix, and its value as it is written.
     pub(crate) fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
-        let mut attributes = Attributes::new(self.text, self.name_length);
-        attributes.with_checks(false);
-        attributes.map_while(Result::ok)
+        let mut rest = &self.text[span_in(self.text, self.name).end..];
+
+        iter::from_fn(move || {
+            let (key, after_key) = split_at_byte(rest, b'=')?;
+            let (quote, after_quote) = after_key.trim_ascii_start().split_at_checked(1)?;
+            let (value, after_value) = match quote {
+                "\"" | "'" => split_at_byte(after_quote, quote.as_bytes()[0])?,
+                _ => return None,
+            };
+
+            rest = after_value;
+            Some(Attribute {
+                key: QName(key.trim_ascii()),
+                value: value.into(),
+            })
+        })
     }
 
     pub(crate) fn get(self, name: &str) -> Option<Cow<'a, str>> {
@@ -65,4 +85,11 @@ impl<'a> Tag<'a> {
     pub(crate) fn is_true(self, name: &str) -> bool {
         matches!(self.get(name).as_deref(), Some("1" | "true"))
     }
+}
+
+/// Quicker than `split_once` when the mark is only a few bytes away.
+#[inline]
+fn split_at_byte(text: &str, mark: u8) -> Option<(&str, &str)> {
+    let position = text.bytes().position(|byte| byte == mark)?;
+    Some((&text[..position], &text[position + 1..]))
 }
