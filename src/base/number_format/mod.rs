@@ -145,6 +145,12 @@ impl PartialEq for NumberFormat {
 pub(crate) fn general(number: f64) -> String {
     match number.abs() {
         0.0 => "0".to_owned(),
+        // The library is several times quicker, and writes these without an exponent.
+        1e-4..1e15 => {
+            let mut buffer = zmij::Buffer::new();
+            let digits = buffer.format_finite(number);
+            digits.strip_suffix(".0").unwrap_or(digits).to_owned()
+        }
         1e-9..1e21 => number.to_string(),
         ..1e-9 => format!("{number:E}"),
         _ => format!("{number:E}").replace('E', "E+"),

@@ -18,13 +18,14 @@ pub(super) fn write(
         .delimiter(delimiter)
         .from_writer(out);
     let mut guard = FormulaGuard::new(options.allow_formulas);
+    let mut record = csv::ByteRecord::new();
 
     flat::for_each_row(sheet, options, notes, |fields| {
-        let mut record = csv::StringRecord::new();
+        record.clear();
         for field in fields {
-            record.push_field(&guard.guarded(field));
+            record.push_field(guard.guarded(field).as_bytes());
         }
-        writer.write_record(&record).map_err(as_error)
+        writer.write_byte_record(&record).map_err(as_error)
     })?;
     writer.flush()?;
 
