@@ -157,13 +157,18 @@ impl<'a> Engine<'a> {
         inputs: &Inputs,
         cells: &dyn Cells,
     ) -> Result<Expr, Doubt> {
+        let mut has_run_of_sheets = false;
         for token in tokens::tokens(formula) {
+            has_run_of_sheets |= token.sheets.is_some_and(|sheets| sheets.last.is_some());
             if let Target::Function(name) = token.target {
                 check_function(name, &formula[token.span.end..], inputs, cells)?;
             }
         }
 
-        let spelt_out = spell_out_sheets(formula, place, self.scope);
+        let mut spelt_out = None;
+        if has_run_of_sheets {
+            spelt_out = spell_out_sheets(formula, place, self.scope);
+        }
         parse_formula(spelt_out.as_deref().unwrap_or(formula))
             .map_err(|error| format!("a formula that cannot be read ({})", error.message))
     }

@@ -45,6 +45,7 @@ pub(super) fn tokens(formula: &str) -> impl Iterator<Item = Token<'_>> {
     Scanner {
         formula,
         position: 0,
+        may_name_sheets: formula.contains(['!', '\'']),
     }
 }
 
@@ -88,9 +89,11 @@ impl Token<'_> {
 
 /// A function's name without the prefixes that files give the newer ones.
 pub(super) fn bare(name: &str) -> &str {
-    ["_xlfn.", "_xlws.", "_xlpm."]
-        .iter()
-        .fold(name, |name, prefix| name.trim_start_matches(prefix))
+    let mut name = name;
+    while let Some(("_xlfn." | "_xlws." | "_xlpm.", rest)) = name.split_at_checked(6) {
+        name = rest;
+    }
+    name
 }
 
 /// Sheets, tables and defined names are the same in any letter case.
@@ -121,6 +124,8 @@ pub(crate) fn sheet_prefix(name: &str) -> String {
 struct Scanner<'a> {
     formula: &'a str,
     position: usize,
+    /// Few formulas do, and the others need not have each word read twice.
+    may_name_sheets: bool,
 }
 
 impl<'a> Iterator for Scanner<'a> {
@@ -152,6 +157,7 @@ impl<'a> Iterator for Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
+    #[inline]
     fn rest(&self) -> &'a str {
         &self.formula[self.position..]
     }
@@ -161,6 +167,7 @@ impl<'a> Scanner<'a> {
         &self.formula[self.position - length..self.position]
     }
 
+    #[inline]
     fn skip(&mut self, expected: &str) -> bool {
         let is_next = self.rest().starts_with(expected);
         if is_next {
@@ -172,7 +179,8 @@ impl<'a> Scanner<'a> {
     /// Empty if none starts here.
     fn word(&mut self) -> &'a str {
         let is_in_word = |byte: &u8| {
-            byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_.$\\?".contains(byte)
+            byte.is_ascii_alphanumeric()
+                || matches!(byte, b'_' | b'.' | b'$' | b'\\' | b'?' | 0x80..)
         };
         self.advance(self.rest().bytes().take_while(is_in_word).count())
     }
@@ -210,6 +218,9 @@ impl<'a> Scanner<'a> {
 
     /// Takes nothing unless it ends in a `!`.
     fn sheets(&mut self) -> Option<Sheets<'a>> {
+        if !self.may_name_sheets {
+            return None;
+        }
         let start = self.position;
 
         if self.rest().starts_with('\'') {
@@ -315,6 +326,7 @@ pub(super) fn argument_count(formula: &str) -> usize {
     let mut scanner = Scanner {
         formula,
         position: 1,
+        may_name_sheets: true,
     };
     if scanner.rest().trim_start().starts_with(')') {
         return 0;
