@@ -95,6 +95,11 @@ impl Draft {
         Ok(())
     }
 
+    /// The plain style of most cells says nothing new.
+    pub(super) fn needs_style(&self, cell: Cell, style: &CellStyle) -> bool {
+        !style.is_plain() || self.sheet.style(cell).is_some()
+    }
+
     /// For a cell without a value. That does not make the sheet any larger.
     pub(super) fn put_style(&mut self, cell: Cell, style: CellStyle) -> Result<()> {
         if Range::up_to(Cell::LAST).contains(cell) {

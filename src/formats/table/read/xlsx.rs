@@ -148,7 +148,10 @@ impl SheetReader<'_> {
 
     fn put(&mut self, element: &CellElement) -> Result<()> {
         let cell = element.cell;
-        let mut style = self.shared.styles.get(element.style).cloned();
+        let named_style = self.shared.styles.get(element.style);
+        let mut style = named_style
+            .filter(|style| self.draft.needs_style(cell, style))
+            .cloned();
         let stored = element
             .stored(&self.shared.strings)
             .map_err(|error| error.within(cell))?;

@@ -56,7 +56,7 @@ impl<'a> Scanner<'a> {
         let xml = match self.rest.as_bytes() {
             [] => return Ok(None),
             [b'<', b'!' | b'?', ..] | [b'&' | b'\r', ..] => Xml::Text(self.read_by_library()?),
-            [b'<', b'/', ..] => Xml::Close(self.read_closing_tag()?),
+            [b'<', b'/', ..] => Xml::Close(local_name(self.read_closing_tag()?.trim_ascii_end())),
             [b'<', ..] => {
                 let tag = self.read_opening_tag()?;
                 Xml::Open(tag.name(), tag)
@@ -80,7 +80,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads to the end of the element that is open, and returns all the text in it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rest_of_element(&mut self) -> Result<Cow<'a, str>> {
         if self.closing.take().is_some() {
             return Ok("".into());
@@ -122,7 +122,7 @@ impl<'a> Scanner<'a> {
         self.take(length.unwrap_or(self.rest.len()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_opening_tag(&mut self) -> Result<Tag<'a>> {
         let Some(end) = end_of_tag(self.rest) else {
             return Err(damaged("a tag is never closed"));
@@ -135,15 +135,14 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Returns its name.
-    #[inline]
+    /// Returns what stands after the slash.
+    #[inline(always)]
     fn read_closing_tag(&mut self) -> Result<&'a str> {
         let Some(end) = self.rest.bytes().position(|byte| byte == b'>') else {
             return Err(damaged("a tag is never closed"));
         };
 
-        let inside = &self.take(end + 1)["</".len()..end];
-        Ok(local_name(inside.trim_ascii_end()))
+        Ok(&self.take(end + 1)["</".len()..end])
     }
 
     /// The text that the next event stands for, which is empty for a comment and the like.

@@ -1,7 +1,6 @@
 //! The tag that opens an element.
 
 use std::borrow::Cow;
-use std::iter;
 
 use quick_xml::XmlVersion;
 use quick_xml::events::attributes::Attribute;
@@ -21,10 +20,20 @@ pub(crate) struct Tag<'a> {
 impl<'a> Tag<'a> {
     #[inline]
     pub(super) fn new(text: &'a str) -> Self {
-        let space = text.bytes().position(|byte| byte <= b' ');
-        let name = local_name(&text[..space.unwrap_or(text.len())]);
+        let mut name = 0..text.len();
+        for (position, byte) in text.bytes().enumerate() {
+            if byte <= b' ' {
+                name.end = position;
+                break;
+            } else if byte == b':' {
+                name.start = position + 1;
+            }
+        }
 
-        Self { text, name }
+        Self {
+            text,
+            name: &text[name],
+        }
     }
 
     pub(crate) fn name(self) -> &'a str {
@@ -44,28 +53,15 @@ impl<'a> Tag<'a> {
     pub(super) fn attribute(self, name: &str) -> Option<Attribute<'a>> {
         self.attributes().find(|attribute| {
             let key = attribute.key.0;
-            local_name(key) == name && !key.starts_with("xmlns:")
+            key.ends_with(name) && local_name(key) == name && !key.starts_with("xmlns:")
         })
     }
 
     /// Each name, with its prefix, and its value as it is written.
     pub(crate) fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
-        let mut rest = &self.text[span_in(self.text, self.name).end..];
-
-        iter::from_fn(move || {
-            let (key, after_key) = split_at_byte(rest, b'=')?;
-            let (quote, after_quote) = after_key.trim_ascii_start().split_at_checked(1)?;
-            let (value, after_value) = match quote {
-                "\"" | "'" => split_at_byte(after_quote, quote.as_bytes()[0])?,
-                _ => return None,
-            };
-
-            rest = after_value;
-            Some(Attribute {
-                key: QName(key.trim_ascii()),
-                value: value.into(),
-            })
-        })
+        Attributes {
+            rest: &self.text[span_in(self.text, self.name).end..],
+        }
     }
 
     pub(crate) fn get(self, name: &str) -> Option<Cow<'a, str>> {
@@ -87,9 +83,28 @@ impl<'a> Tag<'a> {
     }
 }
 
-/// Quicker than `split_once` when the mark is only a few bytes away.
-#[inline]
-fn split_at_byte(text: &str, mark: u8) -> Option<(&str, &str)> {
-    let position = text.bytes().position(|byte| byte == mark)?;
-    Some((&text[..position], &text[position + 1..]))
+/// They end at the first that is malformed.
+struct Attributes<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Iterator for Attributes<'a> {
+    type Item = Attribute<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Attribute<'a>> {
+        let mut bytes = self.rest.bytes().enumerate();
+        let (equals, _) = bytes.find(|&(_, byte)| byte == b'=')?;
+        let (opening, quote @ (b'"' | b'\'')) = bytes.find(|&(_, byte)| byte > b' ')? else {
+            return None;
+        };
+        let (closing, _) = bytes.find(|&(_, byte)| byte == quote)?;
+
+        let attribute = Attribute {
+            key: QName(self.rest[..equals].trim_ascii()),
+            value: self.rest[opening + 1..closing].into(),
+        };
+        self.rest = &self.rest[closing + 1..];
+        Some(attribute)
+    }
 }
