@@ -59,6 +59,17 @@ fn a_merged_value_is_repeated_or_written_in_its_first_cell_alone() {
 }
 
 #[test]
+fn a_long_export_keeps_its_rows_in_order_and_writes_a_tall_group_once() {
+    let numbered =
+        |label: &str| -> String { (2..=10_000).map(|row| format!("{label},{row}\n")).collect() };
+    let folder = Folder::with("t.csv", format!("all,1\n{}", numbered("x")));
+
+    let outcome = folder.run(":open t.csv\nMERGE A:A\n:export - --format csv --merged first");
+
+    assert_eq!(outcome.ok(), format!("all,1\n{}", numbered("")));
+}
+
+#[test]
 fn text_stays_text_in_markdown() {
     let edits = set_column(&["a|b", r#""<i>*x*\n[y]""#]);
 

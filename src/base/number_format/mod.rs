@@ -108,6 +108,10 @@ impl NumberFormat {
 
     /// Never empty: where the format shows nothing, or cannot, the number is shown as General.
     pub(crate) fn show(&self, number: f64) -> String {
+        if self.is_standard() {
+            return general(number);
+        }
+
         let shown = match self.section(number) {
             Some(section) => section.show(self.counted_from_1900(number)),
             None => None,

@@ -196,6 +196,13 @@ proptest! {
     }
 
     #[test]
+    fn general_writes_the_digits_that_rust_does(digits: i32, power in -9..10) {
+        let number: f64 = format!("{digits}e{power}").parse().unwrap();
+
+        prop_assert_eq!(NumberFormat::standard().show(number), number.to_string());
+    }
+
+    #[test]
     fn no_fraction_is_closer(number in 0.0..50.0_f64) {
         let shown = NumberFormat::new("#/##").show(number);
 

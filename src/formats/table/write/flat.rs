@@ -5,8 +5,11 @@ use itertools::Itertools;
 
 use crate::base::number_format::general;
 use crate::base::phrase::counted;
-use crate::base::{Cell, Notes, Range, Result, bail, lines, progress};
+use crate::base::{Cell, Notes, Range, Result, bail, lines, pipeline, progress};
 use crate::sheet::{GroupId, Sheet, Text, ValueType};
+
+const FIELDS_PER_BATCH: usize = 4096;
+const WAITING_BATCHES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct FlatOptions {
@@ -100,20 +103,33 @@ impl Flattener<'_> {
         range: Range,
         mut write: impl FnMut(&[Text]) -> Result<()>,
     ) -> Result<()> {
-        let mut fields = Vec::new();
         if self.options.header_rows > 0 {
-            fields.extend(range.columns().map(|column| self.heading(range, column)));
-            write(&fields)?;
+            let headings = range.columns().map(|column| self.heading(range, column));
+            write(&Vec::from_iter(headings))?;
         }
 
-        for (done, row) in range.rows().enumerate().skip(self.options.header_rows) {
-            progress::report(done, range.height())?;
+        let rows: Vec<u32> = range.rows().skip(self.options.header_rows).collect();
+        let batches = rows.chunks(FIELDS_PER_BATCH.div_ceil(range.width()));
+        let fields = batches.map(|batch| self.fields_in(batch, range));
 
-            fields.clear();
+        // Making the numbers' texts takes as long as writing them, so another core does that.
+        pipeline::ahead(fields, WAITING_BATCHES, |batches| {
+            let mut done = 0;
+            for batch in batches {
+                progress::report(done, rows.len())?;
+                batch.chunks(range.width()).try_for_each(&mut write)?;
+                done += batch.len() / range.width();
+            }
+            Ok(())
+        })?
+    }
+
+    fn fields_in(&mut self, rows: &[u32], range: Range) -> Vec<Text> {
+        let mut fields = Vec::with_capacity(rows.len() * range.width());
+        for &row in rows {
             fields.extend(range.cells_in_row(row).map(|cell| self.field(cell)));
-            write(&fields)?;
         }
-        Ok(())
+        fields
     }
 
     /// A row for each value: its row's labels, its column's headers, and itself.
@@ -215,8 +231,8 @@ impl Flattener<'_> {
 
         let text = value.text();
         if let Some(number) = value.number()
-            && value.value_type() == ValueType::Number
             && !value.format.is_standard()
+            && value.value_type() == ValueType::Number
             && lacks_digits(&text, number)
         {
             self.rounded
