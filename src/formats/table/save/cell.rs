@@ -59,17 +59,19 @@ pub(super) fn write(
 
 /// With the attribute that gives its type. Text goes inline, which leaves the shared texts alone.
 fn value_element(value: Option<Value>, is_result: bool, prefix: &str) -> (&'static str, String) {
-    let text = escape_text(&strings::escape(
-        &value.map(Value::text).unwrap_or_default(),
-    ));
+    let text = || {
+        escape_text(&strings::escape(
+            &value.map(Value::text).unwrap_or_default(),
+        ))
+    };
 
     let (kind, stored) = match value.map(|value| value.content) {
         _ if let Some(number) = value.and_then(Value::counted_number) => ("", general(number)),
         Some(Content::Boolean(truth)) => (" t=\"b\"", u8::from(*truth).to_string()),
-        Some(Content::Error(_)) => (" t=\"e\"", text),
-        _ if is_result => (" t=\"str\"", text),
+        Some(Content::Error(_)) => (" t=\"e\"", text()),
+        _ if is_result => (" t=\"str\"", text()),
         _ => {
-            let run = format!("<{prefix}t xml:space=\"preserve\">{text}</{prefix}t>");
+            let run = format!("<{prefix}t xml:space=\"preserve\">{}</{prefix}t>", text());
             return (
                 " t=\"inlineStr\"",
                 format!("<{prefix}is>{run}</{prefix}is>"),

@@ -17,7 +17,7 @@ pub(super) const CONTENT_TYPES: &str = "[Content_Types].xml";
 pub(super) const DECLARATION: &str =
     "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 const SPREADSHEET_TYPE: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml";
-/// Twice as fast as the usual 6, for a file that is about a tenth larger.
+/// The usual 6 makes a large file 14% smaller, but its save 60% longer; 1 makes it 38% larger.
 const DEFLATE_LEVEL: i64 = 2;
 
 pub(super) struct Parts<'a> {

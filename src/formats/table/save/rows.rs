@@ -103,11 +103,14 @@ impl<'a> RowWriter<'a> {
         if has_change || !self.job.lines.columns.is_unmoved() {
             patch.unset(&tag, "spans");
         }
-        self.xml += &format!("<{}>", patch.finish());
+        self.xml.extend(["<", &patch.finish(), ">"]);
     }
 
     fn pass_cell(&mut self, element: &CellElement, outer: &str, row: u32) {
-        let old_formula = self.formulas.read(element);
+        let mut old_formula = None;
+        if self.job.rewrites_every_row() {
+            old_formula = self.formulas.read(element);
+        }
         let Some(column) = self.job.lines.columns.target(element.cell.column) else {
             return;
         };
@@ -128,11 +131,14 @@ impl<'a> RowWriter<'a> {
             return;
         }
 
+        if element.has_address && !self.job.rewrites_every_row() {
+            self.xml += outer;
+            return;
+        }
+
         let mut patch = Patch::new(outer);
         patch.set(&element.tag, "r", cell);
-        if let (Some(written), Some(old)) = (&element.formula, old_formula)
-            && self.job.rewrites_every_row()
-        {
+        if let (Some(written), Some(old)) = (&element.formula, old_formula) {
             cell::patch_formula(self.job, cell, written, &old, &mut patch);
         }
         self.xml += &patch.finish();
@@ -140,7 +146,7 @@ impl<'a> RowWriter<'a> {
 
     fn close_row(&mut self, row: u32) {
         self.add_cells_before(Cell::new(row + 1, 0));
-        self.xml += &format!("</{}row>", self.prefix);
+        self.xml.extend(["</", self.prefix, "row>"]);
     }
 
     fn add_cells_before(&mut self, end: Cell) {

@@ -83,6 +83,8 @@ pub(crate) struct RowScanner<'a> {
 pub(crate) struct CellElement<'a> {
     pub(crate) tag: Tag<'a>,
     pub(crate) cell: Cell,
+    /// Whether its tag names that cell.
+    pub(crate) has_address: bool,
     pub(crate) style: u32,
     /// Its `t` attribute.
     kind: Cow<'a, str>,
@@ -124,6 +126,7 @@ impl<'a> RowScanner<'a> {
     }
 
     /// `None` at the end of the row.
+    #[inline(always)]
     pub(crate) fn next_cell(&mut self) -> Result<Option<CellElement<'a>>> {
         let Some(tag) = self.next_named("c")? else {
             return Ok(None);
@@ -132,6 +135,7 @@ impl<'a> RowScanner<'a> {
         let mut element = CellElement {
             tag,
             cell: self.place,
+            has_address: false,
             style: 0,
             kind: Cow::Borrowed(""),
             value: None,
@@ -141,7 +145,10 @@ impl<'a> RowScanner<'a> {
         self.place.column = self.place.column.saturating_add(1);
         for attribute in tag.attributes() {
             match attribute.key.0 {
-                "r" => self.place = parse_address(&attribute.value)?,
+                "r" => {
+                    self.place = parse_address(&attribute.value)?;
+                    element.has_address = true;
+                }
                 "s" => element.style = whole_number(attribute.value.trim_ascii()).unwrap_or(0),
                 "t" => element.kind = attribute.value,
                 _ => {}
@@ -173,7 +180,7 @@ impl<'a> RowScanner<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_named(&mut self, name: &str) -> Result<Option<Tag<'a>>> {
         while let Some(child) = self.scanner.next_child()? {
             if child.name() == name {
