@@ -7,16 +7,21 @@
 use std::cell::{OnceCell, RefCell};
 
 use foldhash::HashMap;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 
 use super::Book;
-use crate::base::{Axis, Cell, Range, Result, interrupt, progress};
-use crate::formula::{Cells, Engine, Inputs, Place, Scope};
+use crate::base::{Axis, Cell, Error, Range, Result, interrupt, progress};
+use crate::formula::{Cells, Engine, Place, Prepared};
 use crate::sheet::{Content, Formula, Role, State, Text, Value};
 
 /// Two programs may add the same numbers in another order.
 const TOLERANCE: f64 = 1e-9;
 /// What is left when nearly equal numbers are subtracted counts as zero.
 const SMALLEST_SCALE: f64 = 1e-3;
+const FORMULAS_PER_BATCH: usize = 512;
+/// As much as a main thread has, since the engine recurses through operators, names and lambdas.
+const STACK_BYTES: usize = 8 << 20;
 const CYCLE: &str = "a circular reference";
 const NOT_REPRODUCED: &str = "a stored result that cellsh does not reproduce";
 const STALE_INPUT: &str = "an input with ";
@@ -35,15 +40,28 @@ impl Book {
     pub(crate) fn verify(&self, places: &[Place]) -> Result<()> {
         let scope = self.scope();
         let engine = Engine::new(&scope, self.epoch());
+        if places.len() <= FORMULAS_PER_BATCH {
+            return self.verify_batch(places, &engine);
+        }
+
+        // Each reads only stored results, so they need not wait for each other.
+        let threads = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+        threads.map_err(Error::new)?.install(|| {
+            let batches = places.par_chunks(FORMULAS_PER_BATCH);
+            batches.try_for_each(|batch| self.verify_batch(batch, &engine))
+        })
+    }
+
+    fn verify_batch(&self, places: &[Place], engine: &Engine) -> Result<()> {
         let reading = Reading::new(self);
 
-        for (done, &place) in places.iter().enumerate() {
-            progress::report(done, places.len())?;
+        for &place in places {
+            interrupt::check()?;
 
             if let Some(formula) = self.formula_in(place)
                 && let Some(verdict) = &formula.verdict
             {
-                verdict.get_or_init(|| reading.reproduces(formula, place, &scope, &engine));
+                verdict.get_or_init(|| reading.reproduces(formula, place, engine));
             }
         }
         Ok(())
@@ -52,17 +70,19 @@ impl Book {
     /// The places must be in reading order.
     pub(crate) fn recalculate(&self, places: &[Place]) -> Result<Recalculation> {
         let scope = self.scope();
+        let engine = Engine::new(&scope, self.epoch());
         let mut calculation = Calculation {
-            scope: &scope,
-            engine: Engine::new(&scope, self.epoch()),
+            engine: &engine,
             reading: Reading::new(self),
             is_volatile: false,
         };
         let waiting = places.iter().map(|&place| (place, Progress::Waiting));
         calculation.reading.progress.extend(waiting);
 
-        for (done, &place) in places.iter().enumerate() {
-            progress::report(done, places.len())?;
+        if places.len() > FORMULAS_PER_BATCH {
+            calculation.sweep(places)?;
+        }
+        for &place in places {
             calculation.complete(place)?;
         }
 
@@ -141,13 +161,37 @@ enum Progress {
 }
 
 struct Calculation<'a> {
-    scope: &'a Scope<'a>,
-    engine: Engine<'a>,
+    engine: &'a Engine<'a>,
     reading: Reading<'a>,
     is_volatile: bool,
 }
 
 impl Calculation<'_> {
+    /// Tries each formula once. Parsing is most of that, and all cores share it.
+    fn sweep(&mut self, places: &[Place]) -> Result<()> {
+        let book = self.reading.book;
+        let engine = self.engine;
+
+        for (done, batch) in places.chunks(FORMULAS_PER_BATCH).enumerate() {
+            progress::report(done * FORMULAS_PER_BATCH, places.len())?;
+
+            let prepared: Vec<Option<Prepared>> = batch
+                .par_iter()
+                .map_init(
+                    || Reading::new(book),
+                    |reading, &place| reading.prepare(place, engine),
+                )
+                .collect();
+            for (&place, prepared) in batch.iter().zip(prepared) {
+                interrupt::check()?;
+                if !self.attempt(place, prepared).is_empty() {
+                    self.reading.progress.insert(place, Progress::Waiting);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Calculates a formula, after all that it needs.
     fn complete(&mut self, place: Place) -> Result<()> {
         let mut stack = vec![place];
@@ -159,32 +203,39 @@ impl Calculation<'_> {
                 continue;
             }
 
-            self.reading.progress.insert(top, Progress::Begun);
-            let outcome = self.attempt(top);
-            let seen = self.reading.seen.take();
-
-            if seen.waiting.is_empty() {
-                let outcome = match seen.doubt {
-                    Some(doubt) if outcome.is_ok() => Err(doubt),
-                    _ => outcome,
-                };
-                self.reading.progress.insert(top, Progress::Done(outcome));
-            }
-            stack.extend(seen.waiting.into_iter().rev());
+            let prepared = self.reading.prepare(top, self.engine);
+            let needed = self.attempt(top, prepared);
+            stack.extend(needed.into_iter().rev());
         }
         Ok(())
     }
 
-    fn attempt(&mut self, place: Place) -> Outcome {
-        let Some(formula) = self.reading.book.formula_in(place) else {
+    /// Returns the waiting formulas that it has read. If there are none, it is done.
+    fn attempt(&mut self, place: Place, prepared: Option<Prepared>) -> Vec<Place> {
+        self.reading.progress.insert(place, Progress::Begun);
+        let outcome = self.outcome(place, prepared);
+        let seen = self.reading.seen.take();
+
+        if seen.waiting.is_empty() {
+            let outcome = match seen.doubt {
+                Some(doubt) if outcome.is_ok() => Err(doubt),
+                _ => outcome,
+            };
+            self.reading.progress.insert(place, Progress::Done(outcome));
+        }
+        seen.waiting
+    }
+
+    fn outcome(&mut self, place: Place, prepared: Option<Prepared>) -> Outcome {
+        let (Some(formula), Some(prepared)) = (self.reading.book.formula_in(place), prepared)
+        else {
             return Ok(Vec::new());
         };
-        let inputs = Inputs::of(&formula.text, place, self.scope);
-        self.is_volatile |= inputs.is_volatile;
+        self.is_volatile |= prepared.inputs.is_volatile;
 
         let results = self
             .engine
-            .calculate(formula, place, &inputs, &self.reading)?;
+            .calculate(formula, place, prepared, &self.reading)?;
         if formula.is_distrusted() || formula.awaits_verdict() {
             self.reading.seen.take();
             return Err(NOT_REPRODUCED.into());
@@ -219,13 +270,17 @@ impl<'a> Reading<'a> {
         }
     }
 
+    fn prepare(&self, place: Place, engine: &Engine) -> Option<Prepared> {
+        Some(engine.prepare(self.book.formula_in(place)?, place, self))
+    }
+
     /// What depends on the clock or on chance cannot be compared, and so passes.
-    fn reproduces(&self, formula: &Formula, place: Place, scope: &Scope, engine: &Engine) -> bool {
-        let inputs = Inputs::of(&formula.text, place, scope);
-        if inputs.is_volatile || formula.role.is_part() {
+    fn reproduces(&self, formula: &Formula, place: Place, engine: &Engine) -> bool {
+        let prepared = engine.prepare(formula, place, self);
+        if prepared.inputs.is_volatile || formula.role.is_part() {
             return true;
         }
-        let Ok(results) = engine.calculate(formula, place, &inputs, self) else {
+        let Ok(results) = engine.calculate(formula, place, prepared, self) else {
             return false;
         };
 

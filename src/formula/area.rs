@@ -184,7 +184,8 @@ impl Line {
 
 impl Corner {
     fn parse(word: &str) -> Option<Self> {
-        let letters_end = word.rfind(char::is_alphabetic).map_or(0, |last| last + 1);
+        let last_letter = word.bytes().rposition(|byte| byte.is_ascii_alphabetic());
+        let letters_end = last_letter.map_or(0, |last| last + 1);
         let (letters, digits) = word.split_at_checked(letters_end)?;
         let mut corner = Self {
             row: None,

@@ -58,6 +58,12 @@ pub(crate) struct Engine<'a> {
     tables: Vec<model::Table>,
 }
 
+/// A formula that has been parsed for its place.
+pub(crate) struct Prepared {
+    pub(crate) inputs: Inputs,
+    expression: Result<Expr, Doubt>,
+}
+
 /// Fails with the place of the fault in the text.
 pub(super) fn check_syntax(formula: &str) -> Result<()> {
     match parse_formula(formula) {
@@ -107,26 +113,26 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// Reads no values, so it may run at any time before the calculation.
+    pub(crate) fn prepare(&self, formula: &Formula, place: Place, cells: &dyn Cells) -> Prepared {
+        let inputs = Inputs::of(&formula.text, place, self.scope);
+
+        Prepared {
+            expression: self.parse_with_names(&formula.text, place, &inputs, cells),
+            inputs,
+        }
+    }
+
     /// The result for each cell of the formula's block, in reading order.
     pub(crate) fn calculate(
         &self,
         formula: &Formula,
         place: Place,
-        inputs: &Inputs,
+        prepared: Prepared,
         cells: &dyn Cells,
     ) -> Result<Vec<Option<Content>>, Doubt> {
-        if let Some(doubt) = inputs.doubt {
-            return Err(doubt.to_owned());
-        }
-        let expression = self.parse(&formula.text, place, inputs, cells)?;
-        for &name in &inputs.names {
-            self.parse(
-                &self.scope.definitions.names[name].formula,
-                place,
-                inputs,
-                cells,
-            )?;
-        }
+        let inputs = prepared.inputs;
+        let expression = prepared.expression?;
 
         let provider = Provider {
             engine: self,
@@ -144,10 +150,30 @@ impl<'a> Engine<'a> {
 
         let values = panics::catch(|| evaluate_block(&expression, formula, place.cell, &context))
             .unwrap_or_else(|| Err("a formula on which the engine fails".to_owned()))?;
-        if may_have_run_out(&formula.text, &values, inputs, cells) {
+        if may_have_run_out(&formula.text, &values, &inputs, cells) {
             return Err("over a million cells to read".to_owned());
         }
         Ok(values.into_iter().map(content).collect())
+    }
+
+    /// The library parses the names by itself, but they must pass the same checks.
+    fn parse_with_names(
+        &self,
+        formula: &str,
+        place: Place,
+        inputs: &Inputs,
+        cells: &dyn Cells,
+    ) -> Result<Expr, Doubt> {
+        if let Some(doubt) = inputs.doubt {
+            return Err(doubt.to_owned());
+        }
+
+        let expression = self.parse(formula, place, inputs, cells)?;
+        for &name in &inputs.names {
+            let definition = &self.scope.definitions.names[name].formula;
+            self.parse(definition, place, inputs, cells)?;
+        }
+        Ok(expression)
     }
 
     fn parse(

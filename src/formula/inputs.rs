@@ -73,11 +73,9 @@ impl Inputs {
                     None => self.is_roving = true,
                 },
                 Target::Function(name) => {
-                    let is_among = |names: &[&str]| {
-                        names
-                            .iter()
-                            .any(|known| known.eq_ignore_ascii_case(tokens::bare(name)))
-                    };
+                    let name = tokens::bare(name);
+                    let is_among =
+                        |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
                     self.is_roving |= is_among(ROVING);
                     self.is_positional |= is_among(POSITIONAL);
                     self.is_volatile |= is_among(VOLATILE);

@@ -10,7 +10,7 @@ mod tokens;
 mod trail;
 
 pub(crate) use definitions::{Column, DefinedName, Definitions, Pivot, Table};
-pub(crate) use engine::{Cells, Engine};
+pub(crate) use engine::{Cells, Engine, Prepared};
 pub(crate) use entry::{as_shown, as_stored};
 pub(crate) use inputs::Inputs;
 pub(crate) use moves::{Move, translate};

@@ -133,6 +133,14 @@ impl<'a> Iterator for Scanner<'a> {
 
     fn next(&mut self) -> Option<Token<'a>> {
         while let Some(first) = self.rest().chars().next() {
+            if matches!(
+                first,
+                '(' | ')' | ',' | '+' | '-' | '*' | '/' | '<' | '=' | '>'
+            ) {
+                self.position += 1;
+                continue;
+            }
+
             let start = self.position;
             let sheets = self.sheets();
             let target_start = self.position;

@@ -198,6 +198,21 @@ fn a_long_chain_needs_no_deep_stack_in_either_direction() {
 }
 
 #[test]
+fn thousands_of_formulas_are_judged_like_a_few() {
+    let long_sum = format!("{}A1", "1+".repeat(90));
+    let mut formulas = vec![("SUM(H1:BZZ1)", "1500"), ("A1+A2", "7"), ("C1", "7")];
+    formulas.extend([("F1+A1*0", "0"), ("E1", "0"), (&long_sum, "91")]);
+    formulas.extend([("A1", "1"); 1500]);
+
+    let outcome = with_formulas(&formulas).run("SET A1 5\nPRINT B1:H1\n:cell D1\n:cell E1");
+
+    let printed = outcome.noting("C1 is stale").ok();
+    assert_contains(&printed, "7500\t7\t7\t0\t0\t95\t5\n");
+    assert_contains(&printed, "an input with a stored result");
+    assert_contains(&printed, "circular");
+}
+
+#[test]
 fn newer_functions_are_stored_with_their_prefix_and_shown_without() {
     let folder = Folder::new();
 
