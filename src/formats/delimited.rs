@@ -108,22 +108,58 @@ impl<'a> Records<'a> {
             return Ok(false);
         }
 
+        if self.separator == Separator::Blanks && self.read_unquoted_words() {
+            return Ok(true);
+        }
+
         loop {
             self.read_field()?;
 
-            let ending = match self.rest.as_bytes() {
-                [] => 0,
-                [b'\r', b'\n', ..] => 2,
-                [b'\r' | b'\n', ..] => 1,
-                _separator => {
-                    self.rest = &self.rest[1..];
-                    continue;
-                }
-            };
-            self.rest = &self.rest[ending..];
-            self.next_line += 1;
-            return Ok(true);
+            if self.take_ending() {
+                return Ok(true);
+            }
         }
+    }
+
+    /// Takes what ends a field. Returns whether that ends the record too.
+    fn take_ending(&mut self) -> bool {
+        let (length, ends_record) = match self.rest.as_bytes() {
+            [] => (0, true),
+            [b'\r', b'\n', ..] => (2, true),
+            [b'\r' | b'\n', ..] => (1, true),
+            _separator => (1, false),
+        };
+
+        self.rest = &self.rest[length..];
+        self.next_line += usize::from(ends_record);
+        ends_record
+    }
+
+    /// Takes a whole line at once, unless it has a quote. That is most of reading a contest's graph.
+    fn read_unquoted_words(&mut self) -> bool {
+        let mut start = 0;
+
+        for (position, byte) in self.rest.bytes().enumerate() {
+            if byte == b'"' {
+                break;
+            }
+            if byte > b' ' || !Separator::Blanks.ends_field(byte) {
+                continue;
+            }
+
+            if start < position {
+                self.fields.push(self.rest[start..position].into());
+            }
+            start = position + 1;
+
+            if !Separator::Blanks.matches(byte) {
+                self.rest = &self.rest[position..];
+                return self.take_ending();
+            }
+        }
+
+        self.fields.clear();
+        false
     }
 
     fn read_field(&mut self) -> Result<()> {
@@ -209,5 +245,32 @@ fn closing_quote(text: &str) -> Option<usize> {
             return Some(quote);
         }
         start = quote + 2;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn words_between_blanks_are_the_same_with_quotes(text in "[a!가 \t\r\n]{0,12}") {
+            let quoted = text.replace('a', " \"a\" ");
+            let bare = quoted.replace('"', "");
+
+            for text in [&quoted, &bare] {
+                let mut records = Records::new(text, Separator::Blanks).trimming();
+                for line in lines::numbered(&bare) {
+                    prop_assert!(records.advance().unwrap());
+                    prop_assert_eq!(records.line(), line.number);
+                    prop_assert_eq!(records.fields(), Vec::from_iter(line.text.split_whitespace()));
+                }
+                prop_assert!(!records.advance().unwrap());
+            }
+        }
     }
 }

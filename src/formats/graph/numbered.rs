@@ -155,6 +155,7 @@ impl Builder {
         })
     }
 
+    #[inline(always)]
     fn add(&mut self, from: &str, to: &str, weight: &str, line: usize) -> Result<()> {
         if self.edges.len() == self.announced_edges {
             let announced = counted(self.announced_edges, "edge");
@@ -178,6 +179,7 @@ impl Builder {
         Ok(())
     }
 
+    #[inline(always)]
     fn node(&self, name: &str) -> Result<Node> {
         match whole_number(name) {
             Some(node) if node as usize <= self.node_count => Ok(node),
