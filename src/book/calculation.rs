@@ -270,7 +270,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    fn prepare(&self, place: Place, engine: &Engine) -> Option<Prepared> {
+    fn prepare(&self, place: Place, engine: &Engine<'a>) -> Option<Prepared<'a>> {
         Some(engine.prepare(self.book.formula_in(place)?, place, self))
     }
 

@@ -10,8 +10,8 @@ use xlsx_calc::{
 use xlsx_model as model;
 use xlsx_model::{CellProvider, CellRange, CellRef, CellValue, DateSystem, ErrorValue, SheetId};
 
-use super::inputs::sheets_of;
-use super::tokens::{self, Target};
+use super::inputs::{Call, sheets_of};
+use super::tokens;
 use super::{Inputs, Place, Scope, sheet_prefix};
 use crate::base::number_format::{Epoch, serial_of_iso};
 use crate::base::{Cell, Error, NumberFormat, Range, Result, panics};
@@ -59,8 +59,8 @@ pub(crate) struct Engine<'a> {
 }
 
 /// A formula that has been parsed for its place.
-pub(crate) struct Prepared {
-    pub(crate) inputs: Inputs,
+pub(crate) struct Prepared<'a> {
+    pub(crate) inputs: Inputs<'a>,
     expression: Result<Expr, Doubt>,
 }
 
@@ -114,11 +114,16 @@ impl<'a> Engine<'a> {
     }
 
     /// Reads no values, so it may run at any time before the calculation.
-    pub(crate) fn prepare(&self, formula: &Formula, place: Place, cells: &dyn Cells) -> Prepared {
+    pub(crate) fn prepare(
+        &self,
+        formula: &'a Formula,
+        place: Place,
+        cells: &dyn Cells,
+    ) -> Prepared<'a> {
         let inputs = Inputs::of(&formula.text, place, self.scope);
 
         Prepared {
-            expression: self.parse_with_names(&formula.text, place, &inputs, cells),
+            expression: self.check_and_parse(&formula.text, place, &inputs, cells),
             inputs,
         }
     }
@@ -156,8 +161,7 @@ impl<'a> Engine<'a> {
         Ok(values.into_iter().map(content).collect())
     }
 
-    /// The library parses the names by itself, but they must pass the same checks.
-    fn parse_with_names(
+    fn check_and_parse(
         &self,
         formula: &str,
         place: Place,
@@ -167,42 +171,30 @@ impl<'a> Engine<'a> {
         if let Some(doubt) = inputs.doubt {
             return Err(doubt.to_owned());
         }
-
-        let expression = self.parse(formula, place, inputs, cells)?;
-        for &name in &inputs.names {
-            let definition = &self.scope.definitions.names[name].formula;
-            self.parse(definition, place, inputs, cells)?;
+        for call in &inputs.calls {
+            check_call(call, inputs, cells)?;
         }
-        Ok(expression)
+
+        // The library parses the names by itself, but does not say if it cannot.
+        for &name in &inputs.names {
+            self.parse(&self.scope.definitions.names[name].formula, place, inputs)?;
+        }
+        self.parse(formula, place, inputs)
     }
 
-    fn parse(
-        &self,
-        formula: &str,
-        place: Place,
-        inputs: &Inputs,
-        cells: &dyn Cells,
-    ) -> Result<Expr, Doubt> {
-        let mut has_run_of_sheets = false;
-        for token in tokens::tokens(formula) {
-            has_run_of_sheets |= token.sheets.is_some_and(|sheets| sheets.last.is_some());
-            if let Target::Function(name) = token.target {
-                check_function(name, &formula[token.span.end..], inputs, cells)?;
-            }
-        }
-
+    fn parse(&self, formula: &str, place: Place, inputs: &Inputs) -> Result<Expr, Doubt> {
         let mut spelt_out = None;
-        if has_run_of_sheets {
+        if inputs.has_run_of_sheets {
             spelt_out = spell_out_sheets(formula, place, self.scope);
         }
+
         parse_formula(spelt_out.as_deref().unwrap_or(formula))
             .map_err(|error| format!("a formula that cannot be read ({})", error.message))
     }
 }
 
-/// `rest` is the formula from the function's arguments on.
-fn check_function(name: &str, rest: &str, inputs: &Inputs, cells: &dyn Cells) -> Result<(), Doubt> {
-    let name = tokens::bare(name).to_ascii_uppercase();
+fn check_call(call: &Call, inputs: &Inputs, cells: &dyn Cells) -> Result<(), Doubt> {
+    let name = call.function.to_ascii_uppercase();
 
     match name.as_str() {
         "SUBTOTAL" | "AGGREGATE"
@@ -216,7 +208,7 @@ fn check_function(name: &str, rest: &str, inputs: &Inputs, cells: &dyn Cells) ->
         "TEXT"
             if ["0,,", "#,,", "0,\"\"", "0,\")"]
                 .iter()
-                .any(|scaling| rest.contains(scaling)) =>
+                .any(|scaling| call.rest.contains(scaling)) =>
         {
             Err("a TEXT that scales by thousands".to_owned())
         }

@@ -1,5 +1,7 @@
 //! What a formula depends on, as far as its text tells.
 
+use smallvec::SmallVec;
+
 use super::tokens::{self, Sheets, Target, Token};
 use super::{Place, Scope, Table};
 use crate::base::{Cell, Range};
@@ -13,7 +15,7 @@ const VOLATILE: &[&str] = &["NOW", "RAND", "RANDARRAY", "RANDBETWEEN", "TODAY"];
 const STRETCHING: &[&str] = &["AVERAGEIF", "SUMIF"];
 
 #[derive(Default)]
-pub(crate) struct Inputs {
+pub(crate) struct Inputs<'a> {
     /// Each with its sheet.
     pub(crate) areas: Vec<(usize, Range)>,
     /// It may read any cell at all.
@@ -25,10 +27,20 @@ pub(crate) struct Inputs {
     pub(crate) doubt: Option<&'static str>,
     /// The names that it uses, by their positions among the definitions.
     pub(super) names: Vec<usize>,
+    /// Its own, and those of its names.
+    pub(super) calls: SmallVec<[Call<'a>; 2]>,
+    /// It has a reference such as `Jan:Mar!A1`.
+    pub(super) has_run_of_sheets: bool,
 }
 
-impl Inputs {
-    pub(crate) fn of(formula: &str, place: Place, scope: &Scope) -> Self {
+pub(super) struct Call<'a> {
+    pub(super) function: &'a str,
+    /// The formula from the function's arguments on.
+    pub(super) rest: &'a str,
+}
+
+impl<'a> Inputs<'a> {
+    pub(crate) fn of(formula: &'a str, place: Place, scope: &'a Scope) -> Self {
         let mut inputs = Self::default();
         inputs.add_formula(formula, place, scope, false);
 
@@ -41,7 +53,7 @@ impl Inputs {
         inputs
     }
 
-    fn add_formula(&mut self, formula: &str, place: Place, scope: &Scope, is_of_name: bool) {
+    fn add_formula(&mut self, formula: &'a str, place: Place, scope: &Scope, is_of_name: bool) {
         let first_area = self.areas.len();
         let mut stretches = false;
 
@@ -50,6 +62,10 @@ impl Inputs {
                 self.doubt = Some("a link to another workbook");
                 continue;
             }
+            self.has_run_of_sheets |= token
+                .sheets
+                .as_ref()
+                .is_some_and(|sheets| sheets.last.is_some());
 
             match token.target {
                 Target::Area(area) => {
@@ -80,6 +96,11 @@ impl Inputs {
                     self.is_positional |= is_among(POSITIONAL);
                     self.is_volatile |= is_among(VOLATILE);
                     stretches |= is_among(STRETCHING);
+
+                    self.calls.push(Call {
+                        function: name,
+                        rest: &formula[token.span.end..],
+                    });
                 }
                 Target::Join => self.is_roving = true,
                 Target::Gone => {}
