@@ -90,6 +90,13 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
         return Err(file.error("there is nothing to paste"));
     };
 
+    if clipboard::looks_like_csv(&rows) {
+        let name = &pasted.name;
+        context.notes.push(format!(
+            "{name} has no tabs, so each line went into one cell; :open reads commas and semicolons"
+        ));
+    }
+
     let range = area_from(first, rows.len(), width.max(1))?;
 
     let book = context.session.book();

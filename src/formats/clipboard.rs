@@ -1,7 +1,7 @@
 //! Cells as spreadsheets copy them: tab-separated rows, quoted where a value needs it.
 
 use super::delimited::{Records, Separator};
-use crate::base::{Result, interrupt};
+use crate::base::{Result, interrupt, typed};
 use crate::sheet::{Text, check_length};
 
 /// `file` names where the text came from.
@@ -21,4 +21,14 @@ pub(crate) fn rows(file: &str, text: &str) -> Result<Vec<Vec<Text>>> {
         rows.push(records.fields().iter().map(Text::new).collect());
     }
     Ok(rows)
+}
+
+/// Whether the rows are one column with a comma or a semicolon in each, and not just `1,500`.
+pub(crate) fn looks_like_csv(rows: &[Vec<Text>]) -> bool {
+    let is_record = |row: &Vec<Text>| match &row[..] {
+        [line] => line.contains([',', ';']),
+        _ => false,
+    };
+
+    rows.len() > 1 && rows.iter().all(is_record) && !typed::is_ambiguous(&rows[0][0])
 }

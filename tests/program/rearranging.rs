@@ -116,6 +116,17 @@ fn a_paste_grows_the_sheet_and_keeps_the_merges_that_it_can() {
 }
 
 #[test]
+fn a_pasted_csv_file_stays_one_column_with_a_note() {
+    let lines = ":paste A1 clip\nPRINT A2";
+
+    let table = Folder::with("clip", "name;sum\ntea;1\n").run(lines);
+    assert_eq!(table.noting("clip has no tabs").ok(), "tea;1\n");
+
+    let amounts = Folder::with("clip", "1,500\n2,500\n").run(lines);
+    assert_eq!(amounts.silent(), "2,500\n");
+}
+
+#[test]
 fn a_paste_into_a_workbook_is_typed_and_keeps_the_styles() {
     let folder = roster().folder();
     folder.write("clip", "12.5%\n1500\n=A1\n");
