@@ -111,3 +111,27 @@ def workbook(rows: int) -> str:
     sheet.merged_cells = MultiCellRange({f"A{top + 1}:A{top + 5}" for top in range(0, rows, 5)})
     book.save("book.xlsx")
     return "book.xlsx"
+
+
+def long_workbook(rows: int) -> str:
+    """Five columns of words and five of amounts."""
+    chance = random.Random(1)
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for _ in range(rows):
+        words = [f"part {chance.randrange(4000)}" for _ in range(5)]
+        amounts = [chance.randrange(10_000_000) / 100 for _ in range(5)]
+        sheet.append(words + amounts)
+    book.save("long.xlsx")
+    return "long.xlsx"
+
+
+def formula_workbook(count: int) -> str:
+    """Formulas that all read the rate in A1, with their total in B1. None has a result yet."""
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.append([1, f"=SUM(B2:B{count + 1})"])
+    for row in range(2, count + 2):
+        sheet.append([row, f"=IF(A{row}>0,ROUND($A$1*A{row},2),0)"])
+    book.save("formulas.xlsx")
+    return "formulas.xlsx"

@@ -27,13 +27,17 @@ def best_ms(work: Callable[[], object]) -> float:
     return min(times) * 1000
 
 
+def run_silently(*command: str) -> None:
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+
+
 def process_ms(*command: str) -> float:
-    return best_ms(partial(subprocess.run, command, stdout=subprocess.DEVNULL, check=True))
+    return best_ms(partial(run_silently, *command))
 
 
 def peak_mb(*command: str) -> float:
     """Through GNU time, since a child of this large process would inherit its peak."""
-    subprocess.run(["time", "-f", "%M", "-o", "peak", *command], stdout=subprocess.DEVNULL, check=True)
+    run_silently("time", "-f", "%M", "-o", "peak", *command)
     return int(Path("peak").read_text()) / 1024
 
 
@@ -86,6 +90,29 @@ def workbooks() -> None:
 
     arguments = [book, "-c", "PRINT A50000"]
     compare("xlsx, 500,000 cells, 10,000 merges", "python-calamine", peer_ms, arguments, b"block 9999\n")
+
+    book = inputs.long_workbook(200_000)
+    peer_ms = best_ms(partial(peers.convert_to_csv, book))
+    answer = Path("converted.csv").read_bytes().replace(b".0,", b",").replace(b".0\n", b"\n")
+
+    arguments = [book, "-c", ":export - --format csv"]
+    job = f"xlsx to CSV, 2 million cells, in {peak_mb(CELLSH, *arguments):.0f} MB"
+    compare(job, "fastexcel with polars", peer_ms, arguments, answer)
+
+
+def saving() -> None:
+    save = ["-c", ":save out.xlsx --force"]
+
+    book = inputs.long_workbook(200_000)
+    peer_ms = best_ms(partial(peers.save_again, book, "saved"))
+    compare("One edit saved, 2 million cells", "LibreOffice", peer_ms, [book, "-c", "SET A1 edited", *save])
+
+    book = peers.save_again(inputs.formula_workbook(100_000), "calculated")
+    peer_ms = best_ms(partial(peers.save_again, book, "saved"))
+    total = b"%d\n" % (2 * sum(range(2, 100_002)))
+
+    arguments = [book, "-c", "SET A1 2", "-c", "PRINT B1", *save]
+    compare("100,000 formulas recalculated and saved", "LibreOffice", peer_ms, arguments, total)
 
 
 def edit_ms(arguments: list[str], *edits: str) -> float:
@@ -158,7 +185,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (scripts, walls, routes, workbooks, edits, scaling)}
+    parts = {part.__name__: part for part in (scripts, walls, routes, workbooks, saving, edits, scaling)}
     chosen = sys.argv[1:] or list(parts)
     if not set(chosen) <= set(parts):
         sys.exit(f"the parts are: {' '.join(parts)}")

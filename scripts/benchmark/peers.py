@@ -1,10 +1,12 @@
 """What cellsh is compared with."""
 
+import subprocess
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 import cv2
+import fastexcel
 import igraph
 import numpy as np
 import python_calamine
@@ -118,3 +120,16 @@ def all_pairs(nodes: int, edges: list[Edge]) -> list[Callable[[], object]]:
 def read_workbook(path: str) -> object:
     sheet = python_calamine.CalamineWorkbook.from_path(path).get_sheet_by_index(0)
     return sheet.to_python(), sheet.merged_cell_ranges
+
+
+def convert_to_csv(path: str) -> None:
+    table = fastexcel.read_excel(path).load_sheet(0, header_row=None).to_polars()
+    table.write_csv("converted.csv", include_header=False)
+
+
+def save_again(path: str, folder: str) -> str:
+    """LibreOffice opens a workbook and saves it into a folder, with a result for each formula."""
+    profile = f"-env:UserInstallation={Path('profile').resolve().as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder, path]
+    subprocess.run(command, capture_output=True, check=True)
+    return f"{folder}/{Path(path).name}"
