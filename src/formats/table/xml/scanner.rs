@@ -1,7 +1,7 @@
 //! XML as events over a text.
 //!
-//! A large sheet is ten million short tags, on which the library takes four times as long as the
-//! few lines here. It reads all else: entities, comments, declarations, CDATA and line ends.
+//! A large sheet is ten million short tags, and with the library's events for them it opens
+//! over twice as slowly. The library reads all else: entities, comments, CDATA and line ends.
 
 use std::borrow::Cow;
 
