@@ -108,58 +108,45 @@ impl<'a> Records<'a> {
             return Ok(false);
         }
 
-        if self.separator == Separator::Blanks && self.read_unquoted_words() {
-            return Ok(true);
-        }
-
         loop {
             self.read_field()?;
 
-            if self.take_ending() {
-                return Ok(true);
-            }
+            let ending = match self.rest.as_bytes() {
+                [] => 0,
+                [b'\r', b'\n', ..] => 2,
+                [b'\r' | b'\n', ..] => 1,
+                _separator => {
+                    self.rest = &self.rest[1..];
+                    continue;
+                }
+            };
+            self.rest = &self.rest[ending..];
+            self.next_line += 1;
+            return Ok(true);
         }
     }
 
-    /// Takes what ends a field. Returns whether that ends the record too.
-    fn take_ending(&mut self) -> bool {
-        let (length, ends_record) = match self.rest.as_bytes() {
-            [] => (0, true),
-            [b'\r', b'\n', ..] => (2, true),
-            [b'\r' | b'\n', ..] => (1, true),
-            _separator => (1, false),
+    /// Takes the next line if it is nothing but three small whole numbers. Nearly every line of a
+    /// contest's graph is, and this reads it in a fraction of the time. There are no fields then.
+    #[inline]
+    pub(super) fn take_three_numbers(&mut self) -> Option<[u32; 3]> {
+        let (first, rest) = leading_number(self.rest.as_bytes())?;
+        let (second, rest) = leading_number(self.after_separator(rest)?)?;
+        let (third, rest) = leading_number(self.after_separator(rest)?)?;
+        let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = rest else {
+            return None;
         };
 
-        self.rest = &self.rest[length..];
-        self.next_line += usize::from(ends_record);
-        ends_record
+        self.rest = &self.rest[self.rest.len() - rest.len()..];
+        self.fields.clear();
+        self.line = self.next_line;
+        self.next_line += 1;
+        Some([first, second, third])
     }
 
-    /// Takes a whole line at once, unless it has a quote. That is most of reading a contest's graph.
-    fn read_unquoted_words(&mut self) -> bool {
-        let mut start = 0;
-
-        for (position, byte) in self.rest.bytes().enumerate() {
-            if byte == b'"' {
-                break;
-            }
-            if byte > b' ' || !Separator::Blanks.ends_field(byte) {
-                continue;
-            }
-
-            if start < position {
-                self.fields.push(self.rest[start..position].into());
-            }
-            start = position + 1;
-
-            if !Separator::Blanks.matches(byte) {
-                self.rest = &self.rest[position..];
-                return self.take_ending();
-            }
-        }
-
-        self.fields.clear();
-        false
+    fn after_separator<'b>(&self, bytes: &'b [u8]) -> Option<&'b [u8]> {
+        let (&first, rest) = bytes.split_first()?;
+        self.separator.matches(first).then_some(rest)
     }
 
     fn read_field(&mut self) -> Result<()> {
@@ -236,6 +223,21 @@ impl<'a> Records<'a> {
     }
 }
 
+/// Up to nine digits, and what follows them.
+#[inline]
+fn leading_number(bytes: &[u8]) -> Option<(u32, &[u8])> {
+    let mut number = 0;
+    let mut length = 0;
+
+    while length < 9
+        && let Some(digit @ b'0'..=b'9') = bytes.get(length)
+    {
+        number = number * 10 + u32::from(digit - b'0');
+        length += 1;
+    }
+    (length > 0).then_some((number, &bytes[length..]))
+}
+
 /// Where the quotation with which `text` starts ends. A doubled quote does not end it.
 fn closing_quote(text: &str) -> Option<usize> {
     let mut start = 1;
@@ -255,22 +257,20 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
+        #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
-        fn words_between_blanks_are_the_same_with_quotes(text in "[a!가 \t\r\n]{0,12}") {
-            let quoted = text.replace('a', " \"a\" ");
-            let bare = quoted.replace('"', "");
+        fn three_numbers_are_the_record_that_is_there(text in "([0-9]{1,11}[ \t,.]){2}[0-9]{1,11}[ \r]?\n?a") {
+            let mut quick = Records::new(&text, Separator::Blanks).trimming();
+            let mut usual = quick.clone();
 
-            for text in [&quoted, &bare] {
-                let mut records = Records::new(text, Separator::Blanks).trimming();
-                for line in lines::numbered(&bare) {
-                    prop_assert!(records.advance().unwrap());
-                    prop_assert_eq!(records.line(), line.number);
-                    prop_assert_eq!(records.fields(), Vec::from_iter(line.text.split_whitespace()));
-                }
-                prop_assert!(!records.advance().unwrap());
+            if let Some(numbers) = quick.take_three_numbers() {
+                usual.advance().unwrap();
+                let fields = usual.fields().iter().map(|field| field.parse::<u32>().unwrap());
+                prop_assert_eq!(Vec::from_iter(fields), numbers);
             }
+            prop_assert_eq!(quick.rest(), usual.rest());
+            prop_assert_eq!(quick.next_line, usual.next_line);
         }
     }
 }

@@ -109,6 +109,10 @@ fn weights_add_up_exactly_or_a_note_says_not() {
 #[test]
 fn a_bad_graph_is_refused_with_its_line() {
     let cases = [
+        (
+            "3 2\n1 2 1\n2 3 1\n1 3 1\n",
+            "g:4: line 1 announces 2 edges",
+        ),
         ("3 2\n1 2 1\n2 4 1\n", "g:3: node \"4\" is not among 1..3"),
         ("3 2\n0 1 1\n2 3 1\n", "g:2: node 0"),
         ("3 1\n1 2 -1\n", "g:2: the weight \"-1\" is negative"),

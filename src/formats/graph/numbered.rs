@@ -73,6 +73,13 @@ pub(super) fn read_contest(mut rows: Rows) -> Result<Parsed> {
             ))),
         };
         added.map_err(|error| rows.blame(error))?;
+
+        while is_weighted && let Some(numbers) = rows.records.take_three_numbers() {
+            interrupt::check()?;
+            builder
+                .add_numbers(numbers, rows.line())
+                .map_err(|error| rows.blame(error))?;
+        }
     }
 
     let counts_from_zero = builder.first_line_with_zero.is_some() && !builder.has_last_node;
@@ -155,8 +162,30 @@ impl Builder {
         })
     }
 
-    #[inline(always)]
     fn add(&mut self, from: &str, to: &str, weight: &str, line: usize) -> Result<()> {
+        self.check_room()?;
+
+        let from = self.node(from)?;
+        let to = self.node(to)?;
+        let weight = Decimal::parse(weight)?;
+        self.push(Edge { from, to, weight }, line);
+        Ok(())
+    }
+
+    #[inline]
+    fn add_numbers(&mut self, [from, to, weight]: [u32; 3], line: usize) -> Result<()> {
+        self.check_room()?;
+        if from.max(to) as usize > self.node_count {
+            return Err(self.no_such_node(&from.max(to).to_string()));
+        }
+
+        let weight = Decimal::new(weight.into(), 0);
+        self.push(Edge { from, to, weight }, line);
+        Ok(())
+    }
+
+    #[inline]
+    fn check_room(&self) -> Result<()> {
         if self.edges.len() == self.announced_edges {
             let announced = counted(self.announced_edges, "edge");
             bail!(
@@ -164,27 +193,34 @@ impl Builder {
                 self.announcing_line
             );
         }
-
-        let from = self.node(from)?;
-        let to = self.node(to)?;
-        let weight = Decimal::parse(weight)?;
-        self.edges.push(Edge { from, to, weight });
-
-        if from.min(to) == 0 {
-            self.first_line_with_zero.get_or_insert(line);
-        }
-        if from.max(to) as usize == self.node_count {
-            self.has_last_node = true;
-        }
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
+    fn push(&mut self, edge: Edge<Decimal>, line: usize) {
+        self.edges.push(edge);
+
+        if edge.from.min(edge.to) == 0 {
+            self.first_line_with_zero.get_or_insert(line);
+        }
+        if edge.from.max(edge.to) as usize == self.node_count {
+            self.has_last_node = true;
+        }
+    }
+
     fn node(&self, name: &str) -> Result<Node> {
         match whole_number(name) {
             Some(node) if node as usize <= self.node_count => Ok(node),
-            _ => bail!("node {} is not among 1..{}", excerpt(name), self.node_count),
+            _ => Err(self.no_such_node(name)),
         }
+    }
+
+    fn no_such_node(&self, name: &str) -> Error {
+        Error::new(format!(
+            "node {} is not among 1..{}",
+            excerpt(name),
+            self.node_count
+        ))
     }
 
     /// `first_node` is 0 or 1.
