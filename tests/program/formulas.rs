@@ -198,6 +198,19 @@ fn a_long_chain_needs_no_deep_stack_in_either_direction() {
 }
 
 #[test]
+fn a_date_that_is_written_out_counts_in_its_workbooks_epoch() {
+    let package = Package::of_rows(r#"<row><c t="d"><v>1904-01-03</v></c></row>"#).inserting(
+        "xl/workbook.xml",
+        "<sheets>",
+        r#"<workbookPr date1904="1"/>"#,
+    );
+
+    let outcome = package.run(":enter B1 =A1*1\nPRINT A1:B1");
+
+    assert_eq!(outcome.silent(), "1904-01-03\t2\n");
+}
+
+#[test]
 fn thousands_of_formulas_are_judged_like_a_few() {
     let long_sum = format!("{}A1", "1+".repeat(90));
     let mut formulas = vec![("SUM(H1:BZZ1)", "1500"), ("A1+A2", "7"), ("C1", "7")];

@@ -148,14 +148,18 @@ impl SheetReader<'_> {
 
     fn put(&mut self, element: &CellElement) -> Result<()> {
         let cell = element.cell;
-        let named_style = self.shared.styles.get(element.style);
-        let mut style = named_style
-            .filter(|style| self.draft.needs_style(cell, style))
-            .cloned();
         let stored = element
             .stored(&self.shared.strings)
             .map_err(|error| error.within(cell))?;
         let has_result = !matches!(stored, Stored::Nothing);
+
+        // A date that is written out takes its epoch even from a plain style.
+        let mut style = None;
+        if let Some(named) = self.shared.styles.get(element.style)
+            && (matches!(stored, Stored::IsoDate(_)) || self.draft.needs_style(cell, named))
+        {
+            style = Some(named.clone());
+        }
 
         let mut content = content_of(stored, &mut style);
         if let Some(mut formula) = self.formulas.read(element) {
