@@ -11,7 +11,7 @@ use xlsx_model as model;
 use xlsx_model::{CellProvider, CellRange, CellRef, CellValue, DateSystem, ErrorValue, SheetId};
 
 use super::inputs::{Call, sheets_of};
-use super::tokens;
+use super::tokens::{self, is_listed};
 use super::{Inputs, Place, Scope, sheet_prefix};
 use crate::base::number_format::{Epoch, serial_of_iso};
 use crate::base::{Cell, Error, NumberFormat, Range, Result, panics};
@@ -23,6 +23,9 @@ const MOST_CELLS_READ: usize = 1_000_000;
 const ARRAY_FUNCTIONS: &str = "ANCHORARRAY BYCOL BYROW CHOOSECOLS CHOOSEROWS DROP EXPAND FILTER FREQUENCY \
     HSTACK LAMBDA LET LINEST MAKEARRAY MAP REDUCE SCAN SEQUENCE SORT SORTBY TAKE TEXTSPLIT TOCOL \
     TOROW TREND UNIQUE VSTACK WRAPCOLS WRAPROWS XMATCH";
+/// In these the library counts days from 1900, whatever the workbook does.
+const CALENDAR_FUNCTIONS: &str = "DATE DATEDIF DAY EDATE EOMONTH ISOWEEKNUM MONTH NETWORKDAYS \
+    NETWORKDAYS.INTL WEEKDAY WEEKNUM WORKDAY WORKDAY.INTL YEAR YEARFRAC";
 const ERRORS: [ErrorValue; 9] = [
     ErrorValue::Div0,
     ErrorValue::NA,
@@ -172,7 +175,7 @@ impl<'a> Engine<'a> {
             return Err(doubt.to_owned());
         }
         for call in &inputs.calls {
-            check_call(call, inputs, cells)?;
+            check_call(call, inputs, self.epoch, cells)?;
         }
 
         // The library parses the names by itself, but does not say if it cannot.
@@ -193,7 +196,7 @@ impl<'a> Engine<'a> {
     }
 }
 
-fn check_call(call: &Call, inputs: &Inputs, cells: &dyn Cells) -> Result<(), Doubt> {
+fn check_call(call: &Call, inputs: &Inputs, epoch: Epoch, cells: &dyn Cells) -> Result<(), Doubt> {
     let name = call.function.to_ascii_uppercase();
 
     match name.as_str() {
@@ -212,8 +215,11 @@ fn check_call(call: &Call, inputs: &Inputs, cells: &dyn Cells) -> Result<(), Dou
         {
             Err("a TEXT that scales by thousands".to_owned())
         }
+        name if epoch == Epoch::From1904 && is_listed(name, CALENDAR_FUNCTIONS) => {
+            Err(format!("a {name} in a workbook that counts days from 1904"))
+        }
         _ if functions::resolve(&name).is_some() => Ok(()),
-        _ if ARRAY_FUNCTIONS.split(' ').any(|known| known == name) => Ok(()),
+        _ if is_listed(&name, ARRAY_FUNCTIONS) => Ok(()),
         _ => Err(format!("the unknown function {name}")),
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::inputs::sheets_of;
-use super::tokens::{self, Target, Token};
+use super::tokens::{self, Target, Token, is_listed};
 use super::{Place, Scope, engine, sheet_prefix};
 use crate::base::phrase::{counted, excerpt, grouped};
 use crate::base::{Error, Result, bail};
@@ -117,12 +117,6 @@ fn check(token: &Token, typed: &str, place: Place, scope: &Scope) -> Result<()> 
         Target::Table { name, brackets } => check_columns(name, &stored_brackets(brackets), scope),
         _ => Ok(()),
     }
-}
-
-fn is_listed(function: &str, names: &str) -> bool {
-    names
-        .split(' ')
-        .any(|name| name.eq_ignore_ascii_case(tokens::bare(function)))
 }
 
 fn check_arguments(function: &str, rest: &str) -> Result<()> {

@@ -96,6 +96,13 @@ pub(super) fn bare(name: &str) -> &str {
     name
 }
 
+/// `names` has spaces between them.
+pub(super) fn is_listed(function: &str, names: &str) -> bool {
+    names
+        .split(' ')
+        .any(|name| name.eq_ignore_ascii_case(bare(function)))
+}
+
 /// Sheets, tables and defined names are the same in any letter case.
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
     let lower_a = a.chars().flat_map(char::to_lowercase);

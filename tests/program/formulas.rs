@@ -211,6 +211,23 @@ fn a_date_that_is_written_out_counts_in_its_workbooks_epoch() {
 }
 
 #[test]
+fn calendar_functions_are_stale_where_days_count_from_1904() {
+    let lines = ":enter A3 2026-03-04\n:enter B3 =YEAR(A3)\n:formulas";
+    let from_1900 = with_formulas(&[]);
+    let from_1904 = with_formulas(&[]).inserting(
+        "xl/workbook.xml",
+        "<sheets>",
+        r#"<workbookPr date1904="1"/>"#,
+    );
+
+    assert_eq!(from_1900.run(lines).silent(), "B3\t=YEAR(A3)\t2026\n");
+    assert_eq!(
+        from_1904.run(lines).noting("from 1904").ok(),
+        "B3\t=YEAR(A3)\t\tstale\n"
+    );
+}
+
+#[test]
 fn thousands_of_formulas_are_judged_like_a_few() {
     let long_sum = format!("{}A1", "1+".repeat(90));
     let mut formulas = vec![("SUM(H1:BZZ1)", "1500"), ("A1+A2", "7"), ("C1", "7")];
