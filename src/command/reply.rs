@@ -60,6 +60,15 @@ pub(crate) struct Mode {
     pub(crate) can_paste: bool,
 }
 
+impl Mode {
+    /// For the full screen, which has room for one line about a command.
+    pub(crate) const FEEDBACK_ONLY: Self = Self {
+        screen: None,
+        wants_feedback: true,
+        can_paste: false,
+    };
+}
+
 impl Reply {
     pub(super) fn table(table: impl Tabular + 'static) -> Self {
         Self::Table(Box::new(table))

@@ -11,10 +11,7 @@ struct OneLine {
 
 impl Presenter for OneLine {
     fn mode(&self) -> Mode {
-        Mode {
-            wants_feedback: true,
-            ..Mode::default()
-        }
+        Mode::FEEDBACK_ONLY
     }
 
     fn present(&mut self, reply: Reply, _: &mut Context) -> Result<()> {

@@ -32,10 +32,7 @@ struct Listener {
 
 impl Presenter for Listener {
     fn mode(&self) -> Mode {
-        Mode {
-            wants_feedback: true,
-            ..Mode::default()
-        }
+        Mode::FEEDBACK_ONLY
     }
 
     fn present(&mut self, reply: Reply, _: &mut Context) -> Result<()> {
