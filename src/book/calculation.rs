@@ -82,7 +82,8 @@ impl Book {
         if places.len() > FORMULAS_PER_BATCH {
             calculation.sweep(places)?;
         }
-        for &place in places {
+        for (done, &place) in places.iter().enumerate() {
+            progress::report(done, places.len())?;
             calculation.complete(place)?;
         }
 
@@ -276,8 +277,12 @@ impl<'a> Reading<'a> {
 
     /// What depends on the clock or on chance cannot be compared, and so passes.
     fn reproduces(&self, formula: &Formula, place: Place, engine: &Engine) -> bool {
+        if formula.role.is_part() {
+            return true;
+        }
+
         let prepared = engine.prepare(formula, place, self);
-        if prepared.inputs.is_volatile || formula.role.is_part() {
+        if prepared.inputs.is_volatile {
             return true;
         }
         let Ok(results) = engine.calculate(formula, place, prepared, self) else {

@@ -175,8 +175,10 @@ impl Builder {
     #[inline]
     fn add_numbers(&mut self, [from, to, weight]: [u32; 3], line: usize) -> Result<()> {
         self.check_room()?;
-        if from.max(to) as usize > self.node_count {
-            return Err(self.no_such_node(&from.max(to).to_string()));
+        for node in [from, to] {
+            if node as usize > self.node_count {
+                return Err(self.no_such_node(&node.to_string()));
+            }
         }
 
         let weight = Decimal::new(weight.into(), 0);
