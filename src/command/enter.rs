@@ -1,6 +1,6 @@
 //! `:enter`, which types into cells as a spreadsheet does.
 
-use super::{Args, Command, Context, Parameter, Reply, Word, formula_shown_in};
+use super::{Args, Command, Context, Parameter, Reply, Word, formula_shown_in, formulas};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Range, Result, text, typed};
 use crate::formula::{Place, as_stored};
@@ -80,7 +80,7 @@ fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
         return match sheet.text(cell) {
             Some(result) => format!(
                 "Set {target} to {formula}, which gives {}",
-                text::cut(&result, 24)
+                text::cut(&result, formulas::LONGEST_RESULT)
             ),
             None => format!("Set {target} to {formula}"),
         };

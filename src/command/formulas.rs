@@ -11,7 +11,7 @@ use crate::session::Consequence;
 use crate::sheet::{Content, Role, Sheet, State, Value};
 
 const MOST_STALE_NAMED: usize = 3;
-const LONGEST_RESULT: usize = 24;
+pub(super) const LONGEST_RESULT: usize = 24;
 
 pub(super) const FORMULAS: Command = Command {
     name: ":formulas",

@@ -40,6 +40,7 @@ pub(super) enum Target<'a> {
 }
 
 pub(super) const GONE: &str = "#REF!";
+const FILE_PREFIXES: [&str; 3] = ["_xlfn.", "_xlws.", "_xlpm."];
 
 pub(super) fn tokens(formula: &str) -> impl Iterator<Item = Token<'_>> {
     Scanner {
@@ -88,9 +89,11 @@ impl Token<'_> {
 }
 
 /// A function's name without the prefixes that files give the newer ones.
-pub(super) fn bare(name: &str) -> &str {
-    let mut name = name;
-    while let Some(("_xlfn." | "_xlws." | "_xlpm.", rest)) = name.split_at_checked(6) {
+pub(super) fn bare(mut name: &str) -> &str {
+    while let Some(rest) = FILE_PREFIXES
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix))
+    {
         name = rest;
     }
     name
@@ -140,10 +143,7 @@ impl<'a> Iterator for Scanner<'a> {
 
     fn next(&mut self) -> Option<Token<'a>> {
         while let Some(first) = self.rest().chars().next() {
-            if matches!(
-                first,
-                '(' | ')' | ',' | '+' | '-' | '*' | '/' | '<' | '=' | '>'
-            ) {
+            if is_punctuation(first) {
                 self.position += 1;
                 continue;
             }
@@ -313,6 +313,14 @@ impl<'a> Scanner<'a> {
         self.position = after_first;
         Area::of_cell(first)
     }
+}
+
+/// The commonest of the characters with which no token starts.
+fn is_punctuation(character: char) -> bool {
+    matches!(
+        character,
+        '(' | ')' | ',' | '+' | '-' | '*' | '/' | '<' | '=' | '>'
+    )
 }
 
 fn is_constant(word: &str) -> bool {

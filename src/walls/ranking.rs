@@ -35,22 +35,22 @@ impl PartialOrd for Ranked {
 }
 
 /// The best few of those offered.
-struct Podium {
+struct TopK {
     /// The worst of them is on top.
     kept: BinaryHeap<Ranked>,
-    places: usize,
+    limit: usize,
 }
 
-impl Podium {
-    fn new(places: usize) -> Self {
+impl TopK {
+    fn new(limit: usize) -> Self {
         Self {
             kept: BinaryHeap::new(),
-            places,
+            limit,
         }
     }
 
     fn offer(&mut self, candidate: Ranked) {
-        if self.kept.len() < self.places {
+        if self.kept.len() < self.limit {
             self.kept.push(candidate);
         } else if let Some(mut worst) = self.kept.peek_mut()
             && candidate < *worst
@@ -63,13 +63,13 @@ impl Podium {
 impl Walls {
     /// Up to `most` walls, the best first.
     pub(crate) fn best(&self, most: usize, measure: Measure) -> Result<Vec<Ranked>> {
-        let mut podium = Podium::new(most);
+        let mut top = TopK::new(most);
 
         self.for_each_wall(self.grid.range(), |cell, sides| {
             let score = self.measure(sides, measure);
-            podium.offer(Ranked { cell, score });
+            top.offer(Ranked { cell, score });
         })?;
-        Ok(podium.kept.into_sorted_vec())
+        Ok(top.kept.into_sorted_vec())
     }
 
     pub(crate) fn measure(&self, sides: Sides, measure: Measure) -> u32 {
@@ -84,7 +84,7 @@ impl Walls {
 
     /// Up to `most` regions, the largest first.
     pub(crate) fn largest_regions(&self, most: usize) -> Result<Vec<Ranked>> {
-        let mut podium = Podium::new(most);
+        let mut top = TopK::new(most);
         let whole = self.grid.range();
 
         // Regions are numbered in the order in which they are met here.
@@ -99,11 +99,11 @@ impl Walls {
             for cell in whole.cells_in_row(row) {
                 if self.region(cell) == Some(next_region) {
                     let score = self.size(next_region);
-                    podium.offer(Ranked { cell, score });
+                    top.offer(Ranked { cell, score });
                     next_region += 1;
                 }
             }
         }
-        Ok(podium.kept.into_sorted_vec())
+        Ok(top.kept.into_sorted_vec())
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Trace {
 
 /// What a step did to the traced sheet.
 #[derive(Default)]
-struct Deeds {
+struct StepChanges {
     edited: Vec<Cell>,
     /// It moves the cells back.
     shift: Option<Shift>,
@@ -74,20 +74,20 @@ impl Trace {
 
     /// Goes back over one step, and returns its effect if it matters.
     fn go_back(&mut self, past: &mut Rewind, is_replace: bool) -> Option<String> {
-        let deeds = self.deeds(past);
+        let changes = self.changes(past);
         let sheet = self.sheet_in(past.book());
 
-        if deeds.makes_sheet {
+        if changes.makes_sheet {
             self.members.clear();
             let cell = self.holder.take().or(self.cell)?;
             return Some(State::of(sheet, cell).describe(cell));
         }
-        if let Some(shift) = deeds.shift {
+        if let Some(shift) = changes.shift {
             past.back();
             return self.move_back(shift);
         }
 
-        let touched = deeds
+        let touched = changes
             .edited
             .iter()
             .copied()
@@ -100,7 +100,7 @@ impl Trace {
 
         let sheet = self.sheet_in(past.book());
         let regrouped = self.follow_members(sheet, &after);
-        let revalued = self.follow_value(sheet, &after, &deeds, is_replace);
+        let revalued = self.follow_value(sheet, &after, &changes, is_replace);
         revalued
             .or(regrouped)
             .map(|cell| after[&cell].describe(cell))
@@ -127,7 +127,7 @@ impl Trace {
         &mut self,
         before: &Sheet,
         after: &HashMap<Cell, State>,
-        deeds: &Deeds,
+        changes: &StepChanges,
         is_replace: bool,
     ) -> Option<Cell> {
         let holder = self.holder?;
@@ -140,7 +140,7 @@ impl Trace {
         // A replace needs the old value explained too. Any other new value may have come from
         // another cell that the step touched.
         if old.entry != new.entry && !is_replace {
-            let mut sources = deeds.edited.iter().copied();
+            let mut sources = changes.edited.iter().copied();
             self.holder =
                 sources.find(|&cell| new.entry.is_some() && entry(before, cell) == new.entry);
         }
@@ -166,19 +166,19 @@ impl Trace {
         }
     }
 
-    fn deeds(&self, past: &Rewind) -> Deeds {
-        let mut deeds = Deeds::default();
+    fn changes(&self, past: &Rewind) -> StepChanges {
+        let mut changes = StepChanges::default();
 
         for change in past.changes() {
             match change {
                 Change::Edit(id, _) | Change::RemoveSheet(id) if *id != self.sheet => {}
-                Change::Edit(_, Edit::Shift(shift)) => deeds.shift = Some(*shift),
-                Change::Edit(_, edit) => deeds.edited.extend(edit.cells()),
-                Change::RemoveSheet(_) | Change::ReplaceBook(_) => deeds.makes_sheet = true,
+                Change::Edit(_, Edit::Shift(shift)) => changes.shift = Some(*shift),
+                Change::Edit(_, edit) => changes.edited.extend(edit.cells()),
+                Change::RemoveSheet(_) | Change::ReplaceBook(_) => changes.makes_sheet = true,
                 _ => {}
             }
         }
-        deeds
+        changes
     }
 
     fn sheet_in<'a>(&self, book: &'a Book) -> &'a Sheet {

@@ -96,9 +96,8 @@ impl Picture {
         let mut layout = Layout::fitted(sheet, range, screen, plan)?;
         let room = screen.less(remark(&layout, range, screen).len());
 
-        if rules.are_compact(
-            Layout::fitted(sheet, range, room, plan)?.window().height() < range.height(),
-        ) {
+        let rows_shown = Layout::fitted(sheet, range, room, plan)?.window().height();
+        if rules.are_compact(rows_shown < range.height()) {
             plan.is_compact = true;
             plan.row_lines = COMPACT_ROW_LINES;
             layout = Layout::fitted(sheet, range, screen, plan)?;

@@ -59,11 +59,7 @@ pub(super) fn write(
 
 /// With the attribute that gives its type. Text goes inline, which leaves the shared texts alone.
 fn value_element(value: Option<Value>, is_result: bool, prefix: &str) -> (&'static str, String) {
-    let text = || {
-        escape_text(&strings::escape(
-            &value.map(Value::text).unwrap_or_default(),
-        ))
-    };
+    let text = || escaped(&value.map(Value::text).unwrap_or_default());
 
     let (kind, stored) = match value.map(|value| value.content) {
         _ if let Some(number) = value.and_then(Value::counted_number) => ("", general(number)),
@@ -81,8 +77,13 @@ fn value_element(value: Option<Value>, is_result: bool, prefix: &str) -> (&'stat
     (kind, format!("<{prefix}v>{stored}</{prefix}v>"))
 }
 
+/// First for xlsx, then for XML.
+fn escaped(text: &str) -> String {
+    escape_text(&strings::escape(text))
+}
+
 fn formula_element(formula: &Formula, cell: Cell, prefix: &str) -> String {
-    let text = escape_text(&strings::escape(&formula.text));
+    let text = escaped(&formula.text);
     let block = formula.block(cell);
 
     match formula.role {

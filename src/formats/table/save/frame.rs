@@ -110,11 +110,10 @@ fn patch_dimension(job: &SheetJob, root: &Element, patch: &mut Patch) {
     let corners = moved
         .into_iter()
         .flat_map(|range| [range.first, range.last]);
-    let cells = corners
-        .chain(job.changes.cells.iter().copied())
-        .map(Range::from);
-    let new =
-        cells.reduce(|a, b| Range::spanning(a.first.nearest(b.first), a.last.farthest(b.last)));
+    let mut cells = corners.chain(job.changes.cells.iter().copied());
+    let new = cells
+        .next()
+        .map(|first| cells.fold(first.into(), Range::including));
     if new != Range::parse(&old) {
         patch.set(dimension, "ref", new.unwrap_or(Cell::A1.into()));
     }

@@ -44,11 +44,7 @@ impl SheetSplitter {
         let mut end = 0;
         if self.place == Place::Among {
             end = stretch.len();
-
-            // Most stretches lack the name, and looking forwards finds that out sooner.
-            if stretch.contains(ROWS)
-                && let Some(closing) = xml::last_closing_tag(stretch, ROWS)
-            {
+            if let Some(closing) = xml::last_closing_tag(stretch, ROWS) {
                 end = closing.start;
                 self.place = Place::After;
             }

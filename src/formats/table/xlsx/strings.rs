@@ -37,7 +37,6 @@ pub(super) fn read_item<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
 
     while let Some(child) = scanner.next_child()? {
         match child.name() {
-            "t" if plain.is_empty() => plain = read_text(child, scanner)?,
             "t" => plain += read_text(child, scanner)?,
             "r" => read_run(scanner, runs.get_or_insert_default())?,
             _ => drop(scanner.rest_of_element()?),
@@ -87,8 +86,9 @@ fn read_text<'a>(tag: Tag, scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
     }
 }
 
+/// On a short text this is quicker than `contains`.
 fn may_have_escapes(text: &str) -> bool {
-    text.bytes().any(|byte| byte == b'_')
+    text.as_bytes().windows(2).any(|pair| pair == b"_x")
 }
 
 /// With each `_xHHHH_` as the UTF-16 unit that it stands for.

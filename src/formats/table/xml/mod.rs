@@ -29,6 +29,10 @@ fn local_name(name: &str) -> &str {
 
 /// Where the last closing tag with this name lies, found without parsing what comes before.
 pub(super) fn last_closing_tag(text: &str, name: &str) -> Option<Span> {
+    // Looking forwards is much the quicker way to find that a long text has none.
+    if !text.contains(name) {
+        return None;
+    }
     let ending = format!("{name}>");
 
     memchr::memmem::rfind_iter(text.as_bytes(), &ending).find_map(|found| {

@@ -20,6 +20,7 @@ pub(crate) struct Tag<'a> {
 impl<'a> Tag<'a> {
     #[inline]
     pub(super) fn new(text: &'a str) -> Self {
+        // One pass finds both the prefix and the end, since a large sheet has millions of tags.
         let mut name = 0..text.len();
         for (position, byte) in text.bytes().enumerate() {
             if byte <= b' ' {
@@ -53,6 +54,8 @@ impl<'a> Tag<'a> {
     pub(super) fn attribute(self, name: &str) -> Option<Attribute<'a>> {
         self.attributes().find(|attribute| {
             let key = attribute.key.0;
+
+            // The first test is only the quickest way to pass over the other attributes.
             key.ends_with(name) && local_name(key) == name && !key.starts_with("xmlns:")
         })
     }
