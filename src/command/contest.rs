@@ -143,7 +143,12 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let second = args.cell(context.bounds())?;
     args.end()?;
 
-    let discarded = context.session.editor().merge(first, second);
+    let mut discarded = None;
+    if context.mode.wants_feedback {
+        discarded = context.session.sheet().lost_by_merge(first, second);
+    }
+
+    context.session.editor().merge(first, second);
     Ok(context.edit_feedback(second, || {
         let cells = format!("{first} and {second}");
         describe_merge(context, &cells, first, discarded.as_slice())

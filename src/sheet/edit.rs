@@ -3,7 +3,7 @@
 use std::{mem, slice};
 
 use super::forest::Links;
-use super::{CellStyle, Content, Hidden, LineStyles, Sheet, Text, Value};
+use super::{CellStyle, Content, Hidden, LineStyles, Sheet, Text};
 use crate::base::{Cell, Shift, Size};
 
 /// An inverse is valid only on the sheet that returned it, in the state in which it did.
@@ -60,7 +60,7 @@ impl Edit {
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
             Self::Content(_, Some(content)) => content.heap_bytes(),
-            Self::Retext(retext) => size_of_val(retext.cells.as_slice()) + retext.text.len(),
+            Self::Retext(retext) => retext.cells.capacity() * size_of::<Cell>() + retext.text.len(),
             _ => 0,
         }
     }
@@ -90,31 +90,13 @@ impl Sheet {
         cell: Cell,
         content: Option<Content>,
     ) -> Option<Content> {
-        if self.index.is_some() {
-            self.reindex(cell, content.as_ref());
-        }
         if self.has_formulas() || matches!(content, Some(Content::Formula(_))) {
             self.track_formula(cell, content.as_ref());
         }
-        self.contents.replace(cell, content)
-    }
 
-    fn reindex(&mut self, cell: Cell, new: Option<&Content>) {
-        let Some(index) = &mut self.index else {
-            return;
-        };
-        let style = self.styles.get(cell).or_else(|| self.line_styles.at(cell));
-
-        if let Some(old) = self
-            .contents
-            .get(cell)
-            .and_then(|old| Value::new(old, style))
-        {
-            index.remove(cell, old);
-        }
-        if let Some(new) = new {
-            index.add(cell, new, style);
-        }
+        let old = self.contents.replace(cell, content);
+        self.reindex(cell);
+        old
     }
 
     fn track_formula(&mut self, cell: Cell, new: Option<&Content>) {
@@ -130,15 +112,9 @@ impl Sheet {
         }
     }
 
-    /// The content is out meanwhile, so that the index gets its text in the new format.
     fn replace_style(&mut self, cell: Cell, style: Option<CellStyle>) -> Option<CellStyle> {
-        if self.index.is_none() {
-            return self.styles.replace(cell, style);
-        }
-
-        let content = self.replace_content(cell, None);
         let old = self.styles.replace(cell, style);
-        self.replace_content(cell, content);
+        self.reindex(cell);
         old
     }
 

@@ -21,6 +21,15 @@ pub(crate) struct Matches {
     pub(crate) example: Option<Cell>,
 }
 
+impl Matches {
+    fn of(cells: &[Cell]) -> Self {
+        Self {
+            count: cells.len(),
+            example: cells.first().copied(),
+        }
+    }
+}
+
 impl<'a, L: Log> Editor<'a, L> {
     pub(super) fn new(sheet: &'a mut Sheet, log: L) -> Self {
         Self { sheet, log }
@@ -38,71 +47,72 @@ impl<'a, L: Log> Editor<'a, L> {
             Some(index) => index,
             None => self.sheet.index.insert(TextIndex::of(self.sheet)?),
         };
-        let cells = index.holders(old).to_vec();
-        let matches = Matches {
-            count: cells.len(),
-            example: cells.first().copied(),
+        if index.has_only_texts() && !new.is_empty() && new != old {
+            return Ok(self.replace_texts(old, new));
+        }
+
+        let cells = self.sheet.cells_showing(old);
+        memory::require(cells.len() * L::BYTES_PER_EDIT)?;
+        for &cell in &cells {
+            self.set_content(cell, Content::text(new));
+        }
+        Ok(Matches::of(&cells))
+    }
+
+    /// Does in one edit what would take one for each cell.
+    fn replace_texts(&mut self, old: &str, new: &str) -> Matches {
+        let Some(index) = &mut self.sheet.index else {
+            return Matches::of(&[]);
+        };
+        let Some((old, mut cells)) = index.take(old) else {
+            return Matches::of(&[]);
         };
 
-        if index.has_only_texts() && !cells.is_empty() && !new.is_empty() && new != old {
-            self.replace_texts(cells, old, new.into());
-        } else {
-            memory::require(cells.len() * L::BYTES_PER_EDIT)?;
-            for cell in cells {
-                self.set_content(cell, Content::text(new));
-            }
-        }
-        Ok(matches)
-    }
-
-    /// Does for all holders of a text at once what would take an edit of the index for each.
-    fn replace_texts(&mut self, cells: Vec<Cell>, old: &str, new: Text) {
-        for &cell in &cells {
-            if let Some(Content::Text(text)) = self.sheet.contents.get_mut(cell) {
+        // A cell that is listed twice no longer has the old text the second time.
+        let new = Text::new(new);
+        cells.retain(|&cell| match self.sheet.contents.get_mut(cell) {
+            Some(Content::Text(text)) if *text == old => {
                 text.clone_from(&new);
+                true
             }
-        }
-        if let Some(index) = &mut self.sheet.index {
-            index.rename(old, new);
-        }
+            _ => false,
+        });
 
-        let text = old.into();
-        self.log
-            .record(Edit::Retext(Box::new(Retext { cells, text })));
+        let matches = Matches::of(&cells);
+        if !cells.is_empty() {
+            index.add(&new, &cells);
+            let inverse = Retext { cells, text: old };
+            self.log.record(Edit::Retext(Box::new(inverse)));
+        }
+        matches
     }
 
-    /// Joins two groups. The first's value wins; returns the second's text if that is lost.
-    pub(crate) fn merge(&mut self, a: Cell, b: Cell) -> Option<Text> {
+    /// Joins two groups. The first's value wins.
+    pub(crate) fn merge(&mut self, a: Cell, b: Cell) {
         let a = self.sheet.forest.find(a);
         let b = self.sheet.forest.find(b);
         if a.first == b.first {
-            return None;
+            return;
         }
 
-        let mut discarded = None;
-        let holder = match self.sheet.value_in(a.first) {
-            // A formula that shows nothing gives way to a value, but not to an empty cell.
-            None if self.sheet.contents.get(b.first).is_none() => a.first,
-            None => {
-                self.set_content(a.first, None);
-                b.first
-            }
-            Some(kept) => {
-                if let Some(lost) = self.sheet.value_in(b.first)
-                    && lost.text() != kept.text()
-                {
-                    discarded = Some(lost.text());
-                }
-                self.set_content(b.first, None);
-                a.first
-            }
+        // A formula that shows nothing gives way to a value, but not to an empty cell.
+        let contents = &self.sheet.contents;
+        let has_value = contents.get(a.first).and_then(Content::resolved).is_some();
+        let holder = if has_value || contents.get(b.first).is_none() {
+            a.first
+        } else {
+            b.first
         };
-        self.move_value(holder, a.first.min(b.first));
+
+        let first = a.first.min(b.first);
+        if holder != first {
+            self.copy_value(holder, first);
+        }
+        self.set_content(a.first.max(b.first), None);
 
         for (root, links) in Forest::union(a, b) {
             self.set_links(root, Some(links));
         }
-        discarded
     }
 
     /// Makes every member of the cell's group a single empty cell; this one keeps the value.
@@ -116,15 +126,12 @@ impl<'a, L: Log> Editor<'a, L> {
         for member in self.sheet.forest.members(cell) {
             self.set_links(member, None);
         }
-        self.move_value(first, cell);
-        Ok(())
-    }
 
-    fn move_value(&mut self, from: Cell, to: Cell) {
-        if from != to {
-            self.copy_value(from, to);
-            self.set_content(from, None);
+        if cell != first {
+            self.copy_value(first, cell);
+            self.set_content(first, None);
         }
+        Ok(())
     }
 
     /// A number takes its format along, so that it is shown as before.

@@ -174,6 +174,15 @@ impl Sheet {
         self.value(cell).map(Value::text)
     }
 
+    /// The text of the second cell's group, if merging it into the first's would lose that.
+    pub(crate) fn lost_by_merge(&self, first: Cell, second: Cell) -> Option<Text> {
+        let lost = self.text(second)?;
+        if self.text(first)? == lost {
+            return None;
+        }
+        Some(lost)
+    }
+
     /// Every value once, in reading order.
     pub(crate) fn values(&self) -> impl Iterator<Item = Value<'_>> {
         self.contents.cells().filter_map(|cell| self.value_in(cell))

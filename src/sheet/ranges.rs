@@ -34,9 +34,10 @@ impl<L: Log> Editor<'_, L> {
 
         let mut discarded = Vec::new();
         for_each_cell(range, |cell| {
-            if let Some(text) = self.merge(range.first, cell) {
+            if let Some(text) = self.sheet.lost_by_merge(range.first, cell) {
                 discarded.push(Discarded { cell, text });
             }
+            self.merge(range.first, cell);
             Ok(())
         })?;
         Ok(discarded)

@@ -1,4 +1,6 @@
-//! Types and styles. Merging, replacing and undoing are tested from outside, against a model.
+//! Types, styles and the index. Merging, replacing and undoing are tested from outside, against a model.
+
+use proptest::prelude::*;
 
 use super::*;
 use crate::base::{Axis, NumberFormat, Shift, ShiftKind};
@@ -89,4 +91,40 @@ fn a_deletion_logs_only_what_it_deletes_and_is_undone_with_its_styles() {
     }
     assert_percentage(&sheet, "B2");
     assert_eq!(sheet.size(), Size::DEFAULT);
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(16))]
+
+    /// Replaces are rare, so that the index is weeded between them.
+    #[test]
+    fn a_replace_finds_what_a_search_finds(seed: u64, has_numbers: bool) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut sheet = Sheet::new(Size::DEFAULT);
+        let texts = ["", "1", "2", "100%", "200%"];
+        let percent = CellStyle::with_format(NumberFormat::new("0%")).unwrap();
+
+        for _ in 0..10 {
+            for _ in 0..random.choice([3, 3000]).unwrap() {
+                let cell = Cell::new(random.u32(1..=4), random.u32(1..=4));
+                let number = Content::number(random.u8(1..=2).into());
+
+                match random.u8(..4) {
+                    0 if has_numbers => sheet.builder().put(cell, number, None),
+                    1 => sheet.builder().restyle(cell, percent.clone()),
+                    2 => sheet.builder().restyle(cell, CellStyle::plain()),
+                    _ => sheet.builder().set(cell, random.choice(texts).unwrap()),
+                }
+            }
+
+            let old = random.choice(texts).unwrap();
+            let new = random.choice(texts).unwrap();
+            let showing: Vec<Cell> = sheet.find(|value| value.text() == old).collect();
+
+            prop_assert_eq!(sheet.builder().replace(old, new).unwrap().count, showing.len());
+            for cell in showing {
+                prop_assert_eq!(sheet.text(cell).unwrap_or_default(), new);
+            }
+        }
+    }
 }
