@@ -79,11 +79,11 @@ fn as_script(session: &Session) -> Result<String> {
     if session.oldest_revision() != 0 {
         bail!("the oldest steps have been dropped, so the history is not whole");
     }
-    if let Some(step) = session
+    if let Some((_, line)) = session
         .steps()
-        .rfind(|step| step.replay == Replay::Impossible)
+        .rfind(|(step, _)| step.replay == Replay::Impossible)
     {
-        bail!("the step {} cannot be replayed", step.line.trim());
+        bail!("the step {} cannot be replayed", line.trim());
     }
 
     let mut script = String::new();
@@ -91,11 +91,11 @@ fn as_script(session: &Session) -> Result<String> {
         script += &format!(":resize {}\n", session.first_size());
     }
 
-    for step in session.steps() {
+    for (step, line) in session.steps() {
         if let Some(name) = &step.switched_to {
             script += &switch_line(name);
         }
-        script += step.line.trim_matches(words::is_space);
+        script += line.trim_matches(words::is_space);
         script += "\n";
     }
 

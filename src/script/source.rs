@@ -23,15 +23,17 @@ pub(crate) enum Place {
 pub(crate) struct Script {
     place: Place,
     lines: Lines,
-    /// The line last pulled, and its number.
-    line: String,
+    /// That of the line last pulled.
     number: usize,
     has_comments: bool,
     has_commands: bool,
 }
 
 enum Lines {
-    Listed(vec::IntoIter<ListedLine>),
+    Listed {
+        current: String,
+        rest: vec::IntoIter<ListedLine>,
+    },
     Streamed(Box<LineStream>),
 }
 
@@ -49,7 +51,7 @@ impl Script {
             text: text.to_owned(),
         });
 
-        Self::new(Lines::Listed(Vec::from_iter(listed).into_iter()), place)
+        Self::new(Lines::listed(listed.collect()), place)
     }
 
     pub(super) fn open(input: Input, notes: &mut Notes) -> Result<Self> {
@@ -57,7 +59,7 @@ impl Script {
         let mut stream = LineStream::open(input)?;
 
         let lines = match stream.first_character(notes) {
-            Some('[') => Lines::Listed(json::read(stream, &name, notes)?.into_iter()),
+            Some('[') => Lines::listed(json::read(stream, &name, notes)?),
             _ => Lines::Streamed(Box::new(stream)),
         };
         Ok(Self::new(lines, Place::File(name)))
@@ -67,7 +69,6 @@ impl Script {
         Self {
             place,
             lines,
-            line: String::new(),
             number: 0,
             has_comments: false,
             has_commands: false,
@@ -78,8 +79,12 @@ impl Script {
         &self.place
     }
 
+    /// The one last pulled.
     pub(super) fn line(&self) -> &str {
-        &self.line
+        match &self.lines {
+            Lines::Listed { current, .. } => current,
+            Lines::Streamed(stream) => stream.line(),
+        }
     }
 
     pub(super) fn number(&self) -> usize {
@@ -94,11 +99,11 @@ impl Script {
     ) -> Result<bool> {
         let stream = match &mut self.lines {
             Lines::Streamed(stream) => stream,
-            Lines::Listed(lines) => {
-                let Some(next) = lines.next() else {
+            Lines::Listed { current, rest } => {
+                let Some(next) = rest.next() else {
                     return Ok(false);
                 };
-                self.line = next.text;
+                *current = next.text;
                 self.number = next.number;
                 return Ok(true);
             }
@@ -106,8 +111,8 @@ impl Script {
 
         self.number += 1;
         loop {
-            match stream.next_line() {
-                Ok(Next::Line(line)) => break line.clone_into(&mut self.line),
+            match stream.advance() {
+                Ok(Next::Line) => break,
                 Ok(Next::End) => return Ok(false),
                 Ok(Next::Pending) => {
                     before_waiting()?;
@@ -131,15 +136,15 @@ impl Script {
             if commands.len() == MOST_COMMANDS_TO_STEP {
                 bail!("past the limit of a million commands for :step");
             }
-            if is_command(&self.line) {
-                commands.push(self.line.clone());
+            if is_command(self.line()) {
+                commands.push(self.line().to_owned());
             }
         }
         Ok(commands)
     }
 
     fn classify_line(&mut self) {
-        match self.line.trim_start_matches(is_space).chars().next() {
+        match self.line().trim_start_matches(is_space).chars().next() {
             Some('#') => self.has_comments = true,
             Some(_) => self.has_commands = true,
             None => {}
@@ -149,6 +154,15 @@ impl Script {
     /// A maze's rows start with `#`, so as a script it silently does nothing.
     pub(super) fn may_be_maze(&self) -> bool {
         self.has_comments && !self.has_commands
+    }
+}
+
+impl Lines {
+    fn listed(lines: Vec<ListedLine>) -> Self {
+        Self::Listed {
+            current: String::new(),
+            rest: lines.into_iter(),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A file's lines, streamed: memory does not grow with them, and a pipe's lines run as they come.
 
-use crate::base::{Error, Notes, Result, bail, lines, progress};
+use crate::base::{Error, Notes, Result, Span, bail, lines, progress};
 use crate::formats::encoding::TextDecoder;
 use crate::formats::{Input, Reader};
 
@@ -15,6 +15,8 @@ pub(super) struct LineStream {
     /// What has been decoded, of which the first `taken` bytes were handed out.
     text: String,
     taken: usize,
+    /// Where the current line is in that text.
+    line: Span,
     /// Whether the last line ended the text with a CR, whose LF may yet come.
     awaits_line_feed: bool,
     bytes_read: usize,
@@ -28,8 +30,8 @@ enum State {
     Failed(Error),
 }
 
-pub(super) enum Next<'a> {
-    Line(&'a str),
+pub(super) enum Next {
+    Line,
     /// There is no whole line until [`LineStream::read_more`], which may have to wait.
     Pending,
     End,
@@ -43,6 +45,7 @@ impl LineStream {
             state: State::Open,
             text: String::new(),
             taken: 0,
+            line: 0..0,
             awaits_line_feed: false,
             bytes_read: 0,
             bytes_in_file: input.size() as usize,
@@ -70,7 +73,12 @@ impl LineStream {
         }
     }
 
-    pub(super) fn next_line(&mut self) -> Result<Next<'_>> {
+    /// The one that [`Self::advance`] has just found.
+    pub(super) fn line(&self) -> &str {
+        &self.text[self.line.clone()]
+    }
+
+    pub(super) fn advance(&mut self) -> Result<Next> {
         let length_left = self.rest().len();
 
         let (length, used) = match lines::split_first(self.rest()) {
@@ -88,15 +96,16 @@ impl LineStream {
             bail!("past the limit of 1 MiB for a line");
         }
 
-        let start = self.taken;
+        self.line = self.taken..self.taken + length;
         self.taken += used;
         self.awaits_line_feed = used == length_left && self.text.ends_with('\r');
-        Ok(Next::Line(&self.text[start..start + length]))
+        Ok(Next::Line)
     }
 
     pub(super) fn read_more(&mut self, notes: &mut Notes) {
         self.text.drain(..self.taken);
         self.taken = 0;
+        self.line = 0..0;
 
         if let Err(error) = self.read_chunk(notes) {
             self.state = State::Failed(error);

@@ -32,7 +32,6 @@ pub(crate) struct Step {
     pub(crate) revision: Revision,
     /// That of the last step, up to this one, which changed the sheets.
     pub(super) book_revision: Revision,
-    pub(crate) line: Text,
     pub(crate) replay: Replay,
     /// Of the sheet on which the command was given.
     pub(crate) sheet_position: usize,
@@ -55,12 +54,20 @@ pub(super) struct History {
     floor: Revision,
 }
 
-/// Its steps share one list of changes, so that a step needs no allocation of its own.
+/// Its steps share one list of changes and one text, so that none needs an allocation of its own.
 #[derive(Default)]
 struct Generation {
-    steps: Vec<Step>,
+    steps: Vec<HeldStep>,
     changes: Pile<Change>,
+    lines: String,
+    /// Of the changes.
     bytes: usize,
+}
+
+struct HeldStep {
+    step: Step,
+    /// Its part of the generation's lines.
+    line: Range<usize>,
 }
 
 impl History {
@@ -103,10 +110,13 @@ impl History {
     }
 
     /// Ends the step that is being made.
-    pub(super) fn close(&mut self, step: Step) {
+    pub(super) fn close(&mut self, step: Step, line: &str) {
+        let start = self.newer.lines.len();
+        self.newer.lines.push_str(line);
+        let line = start..self.newer.lines.len();
+
+        self.newer.steps.push(HeldStep { step, line });
         self.open_changes = 0;
-        self.newer.bytes += step.line.len();
-        self.newer.steps.push(step);
     }
 
     /// Takes back the step that is being made.
@@ -122,44 +132,41 @@ impl History {
         } else {
             &mut self.newer
         };
-        let Some(step) = generation.steps.pop() else {
+        let Some(HeldStep { step, line }) = generation.steps.pop() else {
             return;
         };
 
-        generation.bytes = generation.bytes.saturating_sub(step.line.len());
         generation.unwind(step.change_count, document, |inverse| other.push(inverse));
-        other.close(step);
+        other.close(step, &generation.lines[line.clone()]);
+        generation.lines.truncate(line.start);
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.newer.steps.len() >= GENERATION_STEPS || self.newer.bytes > GENERATION_BYTES
+        let bytes = self.newer.bytes + self.newer.lines.len();
+        self.newer.steps.len() >= GENERATION_STEPS || bytes > GENERATION_BYTES
     }
 
     /// Those to which undo can no longer go back after [`Self::drop_older`].
     pub(super) fn revisions_to_drop(&self) -> Range<Revision> {
-        self.floor
-            ..self
-                .older
-                .steps
-                .last()
-                .map_or(self.floor, |step| step.revision)
+        match self.older.newest() {
+            Some(step) => self.floor..step.revision,
+            None => self.floor..self.floor,
+        }
     }
 
     pub(super) fn drop_older(&mut self) {
-        if let Some(last_dropped) = self.older.steps.last() {
-            self.floor = last_dropped.revision;
-        }
+        self.floor = self.revisions_to_drop().end;
         self.older.clear();
         mem::swap(&mut self.older, &mut self.newer);
     }
 
-    /// Oldest first.
-    pub(super) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
-        self.older.steps.iter().chain(&self.newer.steps)
+    /// Each with its line, oldest first.
+    pub(super) fn steps(&self) -> impl DoubleEndedIterator<Item = (&Step, &str)> {
+        self.older.steps().chain(self.newer.steps())
     }
 
     pub(super) fn newest(&self) -> Option<&Step> {
-        self.newer.steps.last().or(self.older.steps.last())
+        self.newer.newest().or_else(|| self.older.newest())
     }
 
     /// The changes that undo the newest step, in their order. No step may be in the making.
@@ -190,6 +197,15 @@ impl History {
 }
 
 impl Generation {
+    fn steps(&self) -> impl DoubleEndedIterator<Item = (&Step, &str)> {
+        let steps = self.steps.iter();
+        steps.map(|held| (&held.step, &self.lines[held.line.clone()]))
+    }
+
+    fn newest(&self) -> Option<&Step> {
+        self.steps.last().map(|held| &held.step)
+    }
+
     /// Applies the last changes, the newest first, and hands on their inverses.
     fn unwind(&mut self, count: usize, document: &mut Document, mut keep: impl FnMut(Change)) {
         for change in iter::from_fn(|| self.changes.pop()).take(count) {
@@ -201,6 +217,7 @@ impl Generation {
     fn clear(&mut self) {
         self.steps.clear();
         self.changes.clear();
+        self.lines.clear();
         self.bytes = 0;
     }
 }

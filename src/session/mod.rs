@@ -69,14 +69,14 @@ pub(crate) struct StepSummary {
 
 impl StepSummary {
     fn of_newest(history: &History) -> Self {
-        let step = newest(history);
+        let (step, line) = newest(history);
         let mut cell = None;
         if step.book_revision == step.revision {
             cell = history.last_cell().or(Some(Cell::A1));
         }
 
         Self {
-            line: step.line.clone(),
+            line: line.into(),
             cell,
         }
     }
@@ -211,16 +211,16 @@ impl Session {
             return;
         }
 
-        self.past.close(Step {
+        let step = Step {
             revision: self.next_revision,
             book_revision: self.book_revision(),
-            line: line.into(),
             replay: self.running.replay,
             sheet_position: self.running.sheet_position,
             switched_to: self.running.switched_to.take(),
             final_position: self.book().current_position(),
             change_count: self.past.open_changes(),
-        });
+        };
+        self.past.close(step, line);
 
         self.next_revision += 1;
         if self.future.len() > 0 {
@@ -252,9 +252,9 @@ impl Session {
         for _ in 0..count {
             self.keep_baseline_past_undo();
             self.past.move_step(&mut self.future, &mut self.document);
-            self.document
-                .book
-                .switch_to(newest(&self.future).sheet_position);
+
+            let (step, _) = newest(&self.future);
+            self.document.book.switch_to(step.sheet_position);
         }
         Ok(StepSummary::of_newest(&self.future))
     }
@@ -265,15 +265,15 @@ impl Session {
 
         for _ in 0..count {
             self.future.move_step(&mut self.past, &mut self.document);
-            self.document
-                .book
-                .switch_to(newest(&self.past).final_position);
+
+            let (step, _) = newest(&self.past);
+            self.document.book.switch_to(step.final_position);
         }
         Ok(StepSummary::of_newest(&self.past))
     }
 
-    /// The steps in effect that are still held, oldest first.
-    pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+    /// The steps in effect that are still held, each with its line, oldest first.
+    pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = (&Step, &str)> {
         self.past.steps()
     }
 
@@ -299,8 +299,11 @@ impl Session {
     }
 }
 
-fn newest(history: &History) -> &Step {
-    history.newest().expect("a step has just been moved here")
+fn newest(history: &History) -> (&Step, &str) {
+    history
+        .steps()
+        .next_back()
+        .expect("a step has just been moved here")
 }
 
 fn check_enough_steps(held: usize, wanted: usize, verb: &str) -> Result<()> {

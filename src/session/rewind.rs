@@ -1,6 +1,6 @@
 //! A look at the past, by undoing steps for a while.
 
-use super::{Change, Revision, Session, Step};
+use super::{Change, Revision, Session};
 use crate::base::Cell;
 use crate::book::Book;
 use crate::sheet::Edit;
@@ -23,7 +23,7 @@ impl Session {
 
     /// How many steps undo would take to get back to a revision, if it can.
     pub(crate) fn steps_since(&self, revision: Revision) -> Option<usize> {
-        let revisions = self.steps().rev().map(|step| step.revision);
+        let revisions = self.steps().rev().map(|(step, _)| step.revision);
         revisions
             .chain([self.oldest_revision()])
             .position(|held| held == revision)
@@ -49,9 +49,10 @@ impl Rewind<'_> {
         self.session.book()
     }
 
-    /// The step that [`Self::back`] would undo.
-    pub(crate) fn step(&self) -> Option<&Step> {
-        self.session.past.newest()
+    /// That of the step which [`Self::back`] would undo.
+    pub(crate) fn line(&self) -> Option<&str> {
+        let (_, line) = self.session.steps().next_back()?;
+        Some(line)
     }
 
     /// The changes that would undo it, in their order.

@@ -37,8 +37,8 @@ struct OpenFile {
 struct Difference<'a> {
     /// How many of the recorded revisions still hold.
     kept: usize,
-    /// The steps after those, oldest first.
-    new_steps: Vec<&'a Step>,
+    /// The steps after those and their lines, oldest first.
+    new_steps: Vec<(&'a Step, &'a str)>,
 }
 
 impl Journal {
@@ -149,7 +149,7 @@ impl OpenFile {
         let mut common = session.oldest_revision();
         let mut new_steps = Vec::new();
 
-        for step in session.steps().rev() {
+        for (step, line) in session.steps().rev() {
             if self.revisions.binary_search(&step.revision).is_ok() {
                 common = step.revision;
                 break;
@@ -157,7 +157,7 @@ impl OpenFile {
             if step.replay != Replay::FromLine || step.revision < snapshot {
                 return None;
             }
-            new_steps.push(step);
+            new_steps.push((step, line));
         }
         new_steps.reverse();
 
@@ -169,8 +169,8 @@ impl OpenFile {
         let mut records = "undo\n".repeat(self.revisions.len() - difference.kept);
         self.revisions.truncate(difference.kept);
 
-        for step in &difference.new_steps {
-            records += &format!("step {} {}\n", step.sheet_position + 1, quoted(&step.line));
+        for (step, line) in &difference.new_steps {
+            records += &format!("step {} {}\n", step.sheet_position + 1, quoted(line));
             self.revisions.push(step.revision);
         }
 

@@ -57,11 +57,11 @@ impl Trace {
     pub(super) fn follow(&mut self, past: &mut Rewind) -> Result<Vec<[String; 2]>> {
         let mut rows = Vec::new();
 
-        while let Some(step) = past.step()
+        while let Some(line) = past.line()
             && (self.holder.is_some() || !self.members.is_empty())
         {
             interrupt::check()?;
-            let line = step.line.trim().to_owned();
+            let line = line.trim().to_owned();
 
             if let Some(effect) = self.go_back(past, is_replace(&line)) {
                 rows.push([line, effect]);
