@@ -70,13 +70,17 @@ impl<'a, L: Log> Editor<'a, L> {
 
         // A cell that is listed twice no longer has the old text the second time.
         let new = Text::new(new);
-        cells.retain(|&cell| match self.sheet.contents.get_mut(cell) {
-            Some(Content::Text(text)) if *text == old => {
+        let mut count = 0;
+        for position in 0..cells.len() {
+            if let Some(Content::Text(text)) = self.sheet.contents.get_mut(cells[position])
+                && *text == old
+            {
                 text.clone_from(&new);
-                true
+                cells[count] = cells[position];
+                count += 1;
             }
-            _ => false,
-        });
+        }
+        cells.truncate(count);
 
         let matches = Matches::of(&cells);
         if !cells.is_empty() {
@@ -117,14 +121,17 @@ impl<'a, L: Log> Editor<'a, L> {
 
     /// Makes every member of the cell's group a single empty cell; this one keeps the value.
     pub(crate) fn unmerge(&mut self, cell: Cell) -> Result<()> {
-        if !self.sheet.is_merged(cell) {
+        let Links { first, size, .. } = self.sheet.forest.find(cell);
+        if size == 1 {
             return Ok(());
         }
-        memory::require(self.sheet.group_size(cell) * (size_of::<Cell>() + L::BYTES_PER_EDIT))?;
+        memory::require(size as usize * L::BYTES_PER_EDIT)?;
 
-        let first = self.sheet.forest.first(cell);
-        for member in self.sheet.forest.members(cell) {
+        let mut member = cell;
+        for _ in 0..size {
+            let next = self.sheet.forest.next_member(member);
             self.set_links(member, None);
+            member = next;
         }
 
         if cell != first {

@@ -3,6 +3,8 @@
 //! Unions go by size and paths are never compressed, so reading never writes and every union can
 //! be undone exactly. A ring through each group's members lets UNMERGE visit just those.
 
+use std::iter;
+
 use super::cell_map::CellMap;
 use crate::base::{Cell, Shift};
 
@@ -19,7 +21,7 @@ pub(crate) struct Links {
     parent: Cell,
     next_member: Cell,
     /// How many cells its tree has, and which of them comes first in reading order.
-    size: u32,
+    pub(super) size: u32,
     pub(super) first: Cell,
 }
 
@@ -102,18 +104,15 @@ impl Forest {
         [(larger.parent, root), (smaller.parent, child)]
     }
 
+    /// The cell after this one in its group's ring.
+    pub(super) fn next_member(&self, cell: Cell) -> Cell {
+        self.links.get(cell).map_or(cell, |links| links.next_member)
+    }
+
     /// The members of the cell's group, in no particular order.
     pub(super) fn members(&self, start: Cell) -> Vec<Cell> {
-        let mut members = Vec::with_capacity(self.size(start));
-        let mut member = start;
-
-        loop {
-            members.push(member);
-            match self.links.get(member) {
-                Some(links) if links.next_member != start => member = links.next_member,
-                _ => return members,
-            }
-        }
+        let ring = iter::successors(Some(start), |&member| Some(self.next_member(member)));
+        ring.take(self.size(start)).collect()
     }
 
     /// Gives a cell other links, or none, and returns its old ones.

@@ -43,11 +43,7 @@ impl TextIndex {
 
     pub(super) fn add(&mut self, text: &Text, cells: &[Cell]) {
         self.entry_count += cells.len();
-
-        match self.lists.get_mut(text) {
-            Some(list) => list.extend(cells),
-            None => drop(self.lists.insert(text.clone(), cells.to_vec())),
-        }
+        self.lists.entry(text.clone()).or_default().extend(cells);
     }
 
     /// Lists the cell under whatever it shows now.
