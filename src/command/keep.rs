@@ -2,7 +2,7 @@
 
 use super::{Args, Command, Context, Opt, Parameter, Reply, words};
 use crate::base::phrase::counted;
-use crate::base::{Result, Size, bail, text};
+use crate::base::{Result, Size, bail, interrupt, text};
 use crate::session::{Replay, Session, StepSummary};
 
 pub(super) const UNDO: Command = Command {
@@ -58,7 +58,7 @@ fn history(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
 
-    let script = as_script(&context.session)
+    let script = as_script(&mut context.session)
         .map_err(|error| error.with_hint(":save keeps the sheets themselves"))?;
     let file = match file {
         Some(file) if file.text != "-" => file,
@@ -75,7 +75,7 @@ fn history(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(context.feedback(|| format!("Wrote {lines} to {}", file.text)))
 }
 
-fn as_script(session: &Session) -> Result<String> {
+fn as_script(session: &mut Session) -> Result<String> {
     if session.oldest_revision() != 0 {
         bail!("the oldest steps have been dropped, so the history is not whole");
     }
@@ -91,20 +91,33 @@ fn as_script(session: &Session) -> Result<String> {
         script += &format!(":resize {}\n", session.first_size());
     }
 
-    for (step, line) in session.steps() {
-        if let Some(name) = &step.switched_to {
-            script += &switch_line(name);
-        }
-        script += line.trim_matches(words::is_space);
+    for line in lines_newest_first(session)?.iter().rev() {
+        script += line;
         script += "\n";
-    }
-
-    if let Some(name) = session.switched_to() {
-        script += &switch_line(&name);
     }
     Ok(script)
 }
 
-fn switch_line(sheet_name: &str) -> String {
-    format!(":sheet {}\n", words::quote(sheet_name))
+/// The steps are undone for a moment, to see what a sheet was called when it was switched to.
+fn lines_newest_first(session: &mut Session) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    let mut next_position = session.book().current_position();
+    let mut past = session.rewind();
+
+    loop {
+        interrupt::check()?;
+
+        let position = past.step().map_or(0, |(step, _)| step.final_position);
+        if next_position != position {
+            let name = &past.book().tabs()[next_position].name;
+            lines.push(format!(":sheet {}", words::quote(name)));
+        }
+
+        let Some((step, line)) = past.step() else {
+            return Ok(lines);
+        };
+        lines.push(line.trim_matches(words::is_space).to_owned());
+        next_position = step.sheet_position;
+        past.back();
+    }
 }

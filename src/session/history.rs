@@ -8,7 +8,6 @@ use super::Change;
 use super::pile::Pile;
 use crate::base::Cell;
 use crate::book::Document;
-use crate::sheet::Text;
 
 /// A generation is full at either of these.
 const GENERATION_STEPS: usize = 10_000;
@@ -35,10 +34,8 @@ pub(crate) struct Step {
     pub(crate) replay: Replay,
     /// Of the sheet on which the command was given.
     pub(crate) sheet_position: usize,
-    /// That sheet's name, if the step before ended on another.
-    pub(crate) switched_to: Option<Text>,
     /// Of the sheet that was current afterwards.
-    pub(super) final_position: usize,
+    pub(crate) final_position: usize,
     pub(super) change_count: usize,
 }
 

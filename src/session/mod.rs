@@ -38,7 +38,6 @@ pub(crate) struct Session {
 struct RunningCommand {
     replay: Replay,
     sheet_position: usize,
-    switched_to: Option<Text>,
     /// How many of its changes leave the sheets alone.
     map_changes: usize,
     /// How many of its changes have had their consequences.
@@ -88,7 +87,6 @@ impl Session {
             running: RunningCommand {
                 replay: Replay::FromLine,
                 sheet_position: 0,
-                switched_to: None,
                 map_changes: 0,
                 settled_changes: 0,
                 consequences: Vec::new(),
@@ -134,24 +132,10 @@ impl Session {
         self.document.book.tab_mut(id).sheet.frozen = corner;
     }
 
-    /// The current sheet's name, if replaying the steps would end on another.
-    pub(crate) fn switched_to(&self) -> Option<Text> {
-        let position_after_steps = match self.past.newest() {
-            Some(step) => step.final_position,
-            None => 0,
-        };
-
-        if self.book().current_position() == position_after_steps {
-            return None;
-        }
-        Some(self.book().current().name.clone())
-    }
-
     /// Starts a command, which ends with [`Self::commit`] or [`Self::roll_back`].
     pub(crate) fn begin(&mut self) {
         self.running.replay = Replay::FromLine;
         self.running.sheet_position = self.book().current_position();
-        self.running.switched_to = self.switched_to();
         self.running.map_changes = 0;
         self.running.settled_changes = 0;
         self.running.consequences.clear();
@@ -216,7 +200,6 @@ impl Session {
             book_revision: self.book_revision(),
             replay: self.running.replay,
             sheet_position: self.running.sheet_position,
-            switched_to: self.running.switched_to.take(),
             final_position: self.book().current_position(),
             change_count: self.past.open_changes(),
         };
@@ -227,9 +210,14 @@ impl Session {
             self.future = History::default();
         }
         if self.past.is_full() {
-            self.keep_baseline(self.past.revisions_to_drop());
-            self.past.drop_older();
+            self.drop_older_steps();
         }
+    }
+
+    #[cold]
+    fn drop_older_steps(&mut self) {
+        self.keep_baseline(self.past.revisions_to_drop());
+        self.past.drop_older();
     }
 
     /// Takes back the running command's changes.

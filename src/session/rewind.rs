@@ -1,6 +1,6 @@
 //! A look at the past, by undoing steps for a while.
 
-use super::{Change, Revision, Session};
+use super::{Change, Revision, Session, Step};
 use crate::base::Cell;
 use crate::book::Book;
 use crate::sheet::Edit;
@@ -49,10 +49,9 @@ impl Rewind<'_> {
         self.session.book()
     }
 
-    /// That of the step which [`Self::back`] would undo.
-    pub(crate) fn line(&self) -> Option<&str> {
-        let (_, line) = self.session.steps().next_back()?;
-        Some(line)
+    /// The step that [`Self::back`] would undo, with its line.
+    pub(crate) fn step(&self) -> Option<(&Step, &str)> {
+        self.session.steps().next_back()
     }
 
     /// The changes that would undo it, in their order.

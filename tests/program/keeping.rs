@@ -110,6 +110,17 @@ fn sheet_commands_are_steps_but_switching_is_not() {
 }
 
 #[test]
+fn the_history_calls_a_sheet_what_it_was_called_then() {
+    let lines = ":sheet --new two\n:sheet Sheet1\n:sheet --rename one\n:sheet two\nSET A1 b\n";
+    let mut shell = Shell::new();
+    shell.run(lines).unwrap();
+    shell.run("SET A1 c\n:undo").unwrap();
+
+    assert_eq!(shell.run(":history").unwrap(), lines);
+    assert_eq!(shell.run("PRINT A1\n:redo\nPRINT A1").unwrap(), "b\nc\n");
+}
+
+#[test]
 fn a_failed_command_changes_nothing() {
     let lines = "SET A1 a
                  :undo

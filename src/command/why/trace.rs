@@ -57,7 +57,7 @@ impl Trace {
     pub(super) fn follow(&mut self, past: &mut Rewind) -> Result<Vec<[String; 2]>> {
         let mut rows = Vec::new();
 
-        while let Some(line) = past.line()
+        while let Some((_, line)) = past.step()
             && (self.holder.is_some() || !self.members.is_empty())
         {
             interrupt::check()?;
