@@ -13,7 +13,7 @@ pub(super) struct Topic {
     pub(super) commands: &'static [Command],
 }
 
-/// The contest's commands come first, since long scripts look them up millions of times.
+/// The contest's commands come first, since scripts look them up most.
 pub(super) const TOPICS: &[Topic] = &[
     Topic {
         name: "Edit",

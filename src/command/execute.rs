@@ -1,4 +1,4 @@
-//! The one way to run a line.
+//! Runs a line, whoever sent it.
 
 use super::{Args, Command, Context, Mode, Opt, Outcome, Reply};
 use super::{catalogue, cautions, formulas, help, options, words};

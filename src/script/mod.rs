@@ -3,9 +3,11 @@
 mod checker;
 mod json;
 mod output;
+mod plain_line;
 mod printer;
 mod report;
 mod runner;
+mod shortcut;
 mod source;
 mod stream;
 

@@ -74,6 +74,11 @@ impl Printer {
         self.traces
     }
 
+    /// Whether a script's values are all that it shows, and not on a screen.
+    pub(super) fn is_plain(&self) -> bool {
+        self.screen.is_none() && !self.traces
+    }
+
     /// From now on, until a script's line runs, someone at the prompt is watching.
     pub(crate) fn start_prompt(&mut self) {
         self.is_typed = true;

@@ -1,7 +1,7 @@
 //! Runs scripts. `:run` puts one on a stack, and the top one's lines are pulled one at a time.
 
 use super::printer::Printer;
-use super::{Output, Place, Script, View, report};
+use super::{Output, Place, Script, View, report, shortcut};
 use crate::base::{Cell, Error, ErrorKind, Result, Size, bail};
 use crate::book::Document;
 use crate::check::ScriptJudge;
@@ -116,6 +116,10 @@ impl Runner {
         let Some(Frame { script, .. }) = self.stack.last_mut() else {
             return Ok(Outcome::Done);
         };
+
+        if self.check.is_none() && self.printer.is_plain() && self.context.notes.is_empty() {
+            shortcut::run_plain_lines(script, &mut self.context.session, &mut self.printer.output)?;
+        }
 
         // A program at the other end of a pipe may be waiting for the answers so far.
         let advanced = script.advance(&mut self.context.notes, || self.printer.output.flush());

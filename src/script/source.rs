@@ -128,6 +128,23 @@ impl Script {
         Ok(true)
     }
 
+    /// What has been read of a file beyond the current line.
+    pub(super) fn unread(&self) -> &str {
+        match &self.lines {
+            Lines::Listed { .. } => "",
+            Lines::Streamed(stream) => stream.rest(),
+        }
+    }
+
+    /// Moves to the command that the caller has found at the start of [`Self::unread`].
+    pub(super) fn pass_line(&mut self, length: usize, ending_length: usize) {
+        if let Lines::Streamed(stream) = &mut self.lines {
+            stream.take_line(length, ending_length);
+            self.number += 1;
+            self.has_commands = true;
+        }
+    }
+
     /// All its lines but the blank ones and the comments, to be stepped through.
     pub(super) fn into_commands(mut self, notes: &mut Notes) -> Result<Vec<String>> {
         let mut commands = Vec::new();

@@ -96,10 +96,14 @@ impl LineStream {
             bail!("past the limit of 1 MiB for a line");
         }
 
-        self.line = self.taken..self.taken + length;
-        self.taken += used;
+        self.take_line(length, used - length);
         self.awaits_line_feed = used == length_left && self.text.ends_with('\r');
         Ok(Next::Line)
+    }
+
+    pub(super) fn take_line(&mut self, length: usize, ending_length: usize) {
+        self.line = self.taken..self.taken + length;
+        self.taken += length + ending_length;
     }
 
     pub(super) fn read_more(&mut self, notes: &mut Notes) {

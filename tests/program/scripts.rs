@@ -3,6 +3,9 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 
+use proptest::collection::vec;
+use proptest::prelude::*;
+
 use crate::support::files::{as_people_save, cp949};
 use crate::support::{Folder, Outcome, PROGRAM, assert_contains, data};
 
@@ -252,4 +255,40 @@ fn a_script_that_runs_itself_twice_fails_once_even_with_keep_going() {
     let outcome = folder.call(&["--keep-going", "loop.txt"]);
 
     assert_eq!(outcome.err.matches("error: ").count(), 1);
+}
+
+/// The contest's commands with arguments of all kinds and counts, and some that look at the past.
+fn lines_like_the_contests() -> impl Strategy<Value = String> {
+    prop_oneof![
+        4 => "UPDATE [12] [12] (a|b|1|2)",
+        4 => "UPDATE (a|b|1|2) (a|b|1|2)",
+        4 => "MERGE [12] [12] [12] [12]",
+        4 => "(UNMERGE|PRINT) [12] [12]",
+        6 => "(UPDATE|MERGE|UNMERGE|PRINT)( (1|2|0|02|50|51|102|1a|B1|a|''|--help|=1|é|)){0,5}",
+        3 => ":undo|:redo|:history|:why A1|:resize (2x2|60x200)",
+    ]
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(40))]
+
+    /// Only a verb in capitals can take the shortcut.
+    #[test]
+    fn the_shortcut_does_what_the_commands_do(
+        lines in vec(lines_like_the_contests(), 150),
+        ending in "\n|\r\n|\r",
+    ) {
+        let script = lines.join(&ending) + "\n:history";
+        let arguments = ["--keep-going", "s.txt"];
+        let with_small_verbs = ["UPDATE", "UNMERGE", "MERGE", "PRINT"]
+            .iter()
+            .fold(script.clone(), |script, verb| script.replace(verb, &verb.to_lowercase()));
+
+        let short = Folder::with("s.txt", script).call(&arguments);
+        let long = Folder::with("s.txt", with_small_verbs).call(&arguments);
+
+        prop_assert_eq!(short.out.to_lowercase(), long.out.to_lowercase());
+        prop_assert_eq!(short.err.to_lowercase(), long.err.to_lowercase());
+        prop_assert_eq!(short.status, long.status);
+    }
 }

@@ -1,0 +1,49 @@
+//! Runs a script's plain lines without the splitting, lookup and replies of `command::execute`.
+//!
+//! Long scripts are made of such lines, and take half the time so. Each still becomes an undo step. Any other line, and so
+//! every mistake, is left to the commands.
+
+use super::plain_line::{Operation, PlainLine};
+use super::{Output, Script};
+use crate::base::{Result, interrupt};
+use crate::session::Session;
+
+/// Stops at the first line that is not plain, or has not been read yet. Nobody may be watching.
+pub(super) fn run_plain_lines(
+    script: &mut Script,
+    session: &mut Session,
+    output: &mut Output,
+) -> Result<()> {
+    // There an edit has consequences, and a value may need a note.
+    if session.book().types_values() {
+        return Ok(());
+    }
+
+    let size = session.sheet().size();
+    while let Some(line) = PlainLine::first_of(script.unread(), size) {
+        // An operation that fails has changed nothing, so there is nothing to roll back.
+        session.begin();
+        let result = run(line.operation, session, output);
+        session.commit(line.text);
+
+        script.pass_line(line.text.len(), line.ending_length);
+        result?;
+    }
+    Ok(())
+}
+
+fn run(operation: Operation, session: &mut Session, output: &mut Output) -> Result<()> {
+    interrupt::check()?;
+
+    match operation {
+        Operation::Set(cell, value) => session.editor().set(cell, value),
+        Operation::Replace { old, new } => _ = session.editor().replace(old, new)?,
+        Operation::Merge(first, second) => session.editor().merge(first, second),
+        Operation::Unmerge(cell) => session.editor().unmerge(cell)?,
+        Operation::Print(cell) => match session.sheet().text(cell) {
+            Some(text) => output.write_line(&text)?,
+            None => output.write_line("EMPTY")?,
+        },
+    }
+    Ok(())
+}
