@@ -1,7 +1,4 @@
-//! Links the program at a fixed address on Linux.
-//!
-//! Otherwise the loader must patch 16,000 pointers in the libraries' tables at every start, which
-//! takes longer than a contest's whole script. The heap, the stack and the C library still move.
+//! Shortens the program's start on Linux, which otherwise takes longer than a contest's script.
 
 use std::env;
 
@@ -9,6 +6,15 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
 
     if env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
+        // At a fixed address, the loader need not patch 16,000 pointers in the libraries' tables.
+        // The heap, the stack and the C library still move.
+        link_with("-no-pie");
+
+        // With GCC's unwinder linked in, there is one shared library less to load.
+        link_with("-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive");
     }
+}
+
+fn link_with(argument: &str) {
+    println!("cargo::rustc-link-arg-bins={argument}");
 }
