@@ -6,12 +6,11 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use foldhash::HashMap;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::Book;
-use crate::base::{Axis, Cell, Error, Range, Result, interrupt, progress};
+use crate::base::{Axis, Cell, Error, Range, Result, interrupt, pipeline, progress};
 use crate::formula::{Cells, Engine, Place, Prepared};
 use crate::sheet::{Content, Formula, Role, State, Text, Value};
 
@@ -20,6 +19,7 @@ const TOLERANCE: f64 = 1e-9;
 /// What is left when nearly equal numbers are subtracted counts as zero.
 const SMALLEST_SCALE: f64 = 1e-3;
 const FORMULAS_PER_BATCH: usize = 512;
+const WAITING_BATCHES: usize = 2;
 /// As much as a main thread has, since the engine recurses through operators, names and lambdas.
 const STACK_BYTES: usize = 8 << 20;
 const CYCLE: &str = "a circular reference";
@@ -67,29 +67,27 @@ impl Book {
         Ok(())
     }
 
-    /// The places must be in reading order.
+    /// The places must be in reading order, each once.
     pub(crate) fn recalculate(&self, places: &[Place]) -> Result<Recalculation> {
         let scope = self.scope();
         let engine = Engine::new(&scope, self.epoch());
         let mut calculation = Calculation {
             engine: &engine,
-            reading: Reading::new(self),
+            reading: Reading::awaiting(self, places),
             is_volatile: false,
         };
-        let waiting = places.iter().map(|&place| (place, Progress::Waiting));
-        calculation.reading.progress.extend(waiting);
 
         if places.len() > FORMULAS_PER_BATCH {
-            calculation.sweep(places)?;
+            calculation.sweep()?;
         }
-        for (done, &place) in places.iter().enumerate() {
-            progress::report(done, places.len())?;
-            calculation.complete(place)?;
+        for position in 0..places.len() {
+            progress::report(position, places.len())?;
+            calculation.complete(position)?;
         }
 
         let mut formulas = Vec::with_capacity(places.len());
-        for &place in places {
-            if let Some(Progress::Done(outcome)) = calculation.reading.progress.remove(&place) {
+        for (&place, progress) in places.iter().zip(calculation.reading.progress) {
+            if let Progress::Done(outcome) = progress {
                 formulas.extend(self.with_outcome(place, &outcome));
             }
         }
@@ -154,6 +152,7 @@ impl Book {
 /// A result for each cell of a formula's block, or why it is stale.
 type Outcome = Result<Vec<Option<Content>>, Text>;
 
+#[derive(Clone)]
 enum Progress {
     Waiting,
     /// It is waiting for the formulas above it on the stack.
@@ -161,6 +160,7 @@ enum Progress {
     Done(Outcome),
 }
 
+/// It knows each formula by its position among the places.
 struct Calculation<'a> {
     engine: &'a Engine<'a>,
     reading: Reading<'a>,
@@ -168,43 +168,43 @@ struct Calculation<'a> {
 }
 
 impl Calculation<'_> {
-    /// Tries each formula once. Parsing is most of that, and all cores share it.
-    fn sweep(&mut self, places: &[Place]) -> Result<()> {
-        let book = self.reading.book;
+    /// Tries each formula once. Parsing is most of that, so the other cores do it beforehand.
+    fn sweep(&mut self) -> Result<()> {
+        let Reading { book, places, .. } = self.reading;
         let engine = self.engine;
 
-        for (done, batch) in places.chunks(FORMULAS_PER_BATCH).enumerate() {
-            progress::report(done * FORMULAS_PER_BATCH, places.len())?;
+        let batches = places.chunks(FORMULAS_PER_BATCH).map(|batch| {
+            let prepared = batch.par_iter().map_init(
+                || Reading::new(book),
+                |reading, &place| reading.prepare(place, engine),
+            );
+            prepared.collect::<Vec<_>>()
+        });
 
-            let prepared: Vec<Option<Prepared>> = batch
-                .par_iter()
-                .map_init(
-                    || Reading::new(book),
-                    |reading, &place| reading.prepare(place, engine),
-                )
-                .collect();
-            for (&place, prepared) in batch.iter().zip(prepared) {
-                interrupt::check()?;
-                if !self.attempt(place, prepared).is_empty() {
-                    self.reading.progress.insert(place, Progress::Waiting);
+        pipeline::ahead(batches, WAITING_BATCHES, |batches| {
+            for (position, prepared) in batches.flatten().enumerate() {
+                progress::report(position, places.len())?;
+
+                if !self.attempt(position, prepared).is_empty() {
+                    self.reading.progress[position] = Progress::Waiting;
                 }
             }
-        }
-        Ok(())
+            Ok(())
+        })?
     }
 
     /// Calculates a formula, after all that it needs.
-    fn complete(&mut self, place: Place) -> Result<()> {
-        let mut stack = vec![place];
+    fn complete(&mut self, position: usize) -> Result<()> {
+        let mut stack = vec![position];
 
         while let Some(&top) = stack.last() {
             interrupt::check()?;
-            if matches!(self.reading.progress.get(&top), Some(Progress::Done(_))) {
+            if matches!(self.reading.progress[top], Progress::Done(_)) {
                 stack.pop();
                 continue;
             }
 
-            let prepared = self.reading.prepare(top, self.engine);
+            let prepared = self.reading.prepare(self.reading.places[top], self.engine);
             let needed = self.attempt(top, prepared);
             stack.extend(needed.into_iter().rev());
         }
@@ -212,9 +212,9 @@ impl Calculation<'_> {
     }
 
     /// Returns the waiting formulas that it has read. If there are none, it is done.
-    fn attempt(&mut self, place: Place, prepared: Option<Prepared>) -> Vec<Place> {
-        self.reading.progress.insert(place, Progress::Begun);
-        let outcome = self.outcome(place, prepared);
+    fn attempt(&mut self, position: usize, prepared: Option<Prepared>) -> Vec<usize> {
+        self.reading.progress[position] = Progress::Begun;
+        let outcome = self.outcome(self.reading.places[position], prepared);
         let seen = self.reading.seen.take();
 
         if seen.waiting.is_empty() {
@@ -222,7 +222,7 @@ impl Calculation<'_> {
                 Some(doubt) if outcome.is_ok() => Err(doubt),
                 _ => outcome,
             };
-            self.reading.progress.insert(place, Progress::Done(outcome));
+            self.reading.progress[position] = Progress::Done(outcome);
         }
         seen.waiting
     }
@@ -248,7 +248,10 @@ impl Calculation<'_> {
 /// The book as a saved file would hold it, with the results so far.
 struct Reading<'a> {
     book: &'a Book,
-    progress: HashMap<Place, Progress>,
+    /// Those of the formulas that are being calculated, in reading order.
+    places: &'a [Place],
+    /// For each of those.
+    progress: Vec<Progress>,
     seen: RefCell<Seen>,
     /// For each sheet, once it is asked for.
     extents: Vec<OnceCell<Cell>>,
@@ -257,15 +260,21 @@ struct Reading<'a> {
 /// What the formula at hand has come across.
 #[derive(Default)]
 struct Seen {
-    waiting: Vec<Place>,
+    waiting: Vec<usize>,
     doubt: Option<Text>,
 }
 
 impl<'a> Reading<'a> {
+    /// It takes every result as it stands.
     fn new(book: &'a Book) -> Self {
+        Self::awaiting(book, &[])
+    }
+
+    fn awaiting(book: &'a Book, places: &'a [Place]) -> Self {
         Self {
             book,
-            progress: HashMap::default(),
+            places,
+            progress: vec![Progress::Waiting; places.len()],
             seen: RefCell::default(),
             extents: vec![OnceCell::new(); book.tabs.len()],
         }
@@ -306,33 +315,33 @@ impl<'a> Reading<'a> {
             _ => place,
         };
 
-        let stale_cause = match self.progress.get(&first) {
-            Some(Progress::Done(Ok(results))) => {
+        let Ok(position) = self.places.binary_search(&first) else {
+            if let Some(cause) = formula.stale_cause() {
+                self.inherit_doubt(cause);
+            }
+            return formula.result.as_ref();
+        };
+
+        match &self.progress[position] {
+            Progress::Done(Ok(results)) => {
                 let width = self.book.formula_in(first)?.block(first.cell).width();
                 let rows_above = place.cell.row.checked_sub(first.cell.row)? as usize;
                 let to_the_left = place.cell.column.checked_sub(first.cell.column)? as usize;
                 return results.get(rows_above * width + to_the_left)?.as_ref();
             }
-            Some(Progress::Done(Err(cause))) => Some(cause),
-            Some(Progress::Waiting) => {
-                self.seen.borrow_mut().waiting.push(first);
-                None
-            }
-            Some(Progress::Begun) => {
-                self.seen.borrow_mut().doubt = Some(CYCLE.into());
-                None
-            }
-            None => formula.stale_cause(),
-        };
-
-        if let Some(cause) = stale_cause {
-            let root = cause.strip_prefix(STALE_INPUT).unwrap_or(cause);
-            self.seen
-                .borrow_mut()
-                .doubt
-                .get_or_insert_with(|| format!("{STALE_INPUT}{root}").into());
+            Progress::Done(Err(cause)) => self.inherit_doubt(cause),
+            Progress::Waiting => self.seen.borrow_mut().waiting.push(position),
+            Progress::Begun => self.seen.borrow_mut().doubt = Some(CYCLE.into()),
         }
         formula.result.as_ref()
+    }
+
+    /// For when the formula at hand has read a stale result.
+    fn inherit_doubt(&self, cause: &str) {
+        let root = cause.strip_prefix(STALE_INPUT).unwrap_or(cause);
+
+        let doubt = &mut self.seen.borrow_mut().doubt;
+        doubt.get_or_insert_with(|| format!("{STALE_INPUT}{root}").into());
     }
 }
 

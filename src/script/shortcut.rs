@@ -1,6 +1,6 @@
 //! Runs a script's plain lines without the splitting, lookup and replies of `command::execute`.
 //!
-//! Long scripts are made of such lines, and take half the time so. Each still becomes an undo step. Any other line, and so
+//! Long scripts are made of such lines. Each still becomes an undo step. Any other line, and so
 //! every mistake, is left to the commands.
 
 use super::plain_line::{Operation, PlainLine};
