@@ -23,8 +23,8 @@ pub(crate) enum Edit {
 /// Gives a text to cells that all hold one other text.
 #[derive(Debug)]
 pub(crate) struct Retext {
-    pub(super) cells: Vec<Cell>,
-    pub(super) text: Text,
+    cells: Vec<Cell>,
+    text: Text,
 }
 
 /// Receives the inverse of each edit that an [`Editor`](super::Editor) makes.
@@ -33,6 +33,11 @@ pub(crate) trait Log {
     const BYTES_PER_EDIT: usize;
 
     fn record(&mut self, inverse: Edit);
+
+    /// For an inverse that takes some work to make.
+    fn record_with(&mut self, make: impl FnOnce() -> Edit) {
+        self.record(make());
+    }
 }
 
 /// Keeps nothing.
@@ -42,9 +47,18 @@ impl Log for Unlogged {
     const BYTES_PER_EDIT: usize = 0;
 
     fn record(&mut self, _: Edit) {}
+
+    fn record_with(&mut self, _: impl FnOnce() -> Edit) {}
 }
 
 impl Edit {
+    pub(super) fn retext(cells: &[Cell], text: &str) -> Self {
+        Self::Retext(Box::new(Retext {
+            cells: cells.to_vec(),
+            text: text.into(),
+        }))
+    }
+
     /// The cells that it concerns; none if it concerns the whole sheet.
     pub(crate) fn cells(&self) -> &[Cell] {
         match self {

@@ -3,10 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::edit::Retext;
 use super::forest::{Forest, Links};
 use super::text_index::TextIndex;
-use super::{CellStyle, Content, Edit, Log, Sheet, Text, Unlogged, format_of};
+use super::{CellStyle, Content, Edit, Log, Sheet, Unlogged, format_of};
 use crate::base::{Axis, Cell, NumberFormat, Result, memory};
 
 /// Changes a sheet, and tells a log how to undo that.
@@ -64,30 +63,13 @@ impl<'a, L: Log> Editor<'a, L> {
         let Some(index) = &mut self.sheet.index else {
             return Matches::of(&[]);
         };
-        let Some((old, mut cells)) = index.take(old) else {
-            return Matches::of(&[]);
-        };
+        let cells = index.replace(old, new, &mut self.sheet.contents);
+        let matches = Matches::of(cells);
 
-        // A cell that is listed twice no longer has the old text the second time.
-        let new = Text::new(new);
-        let mut count = 0;
-        for position in 0..cells.len() {
-            if let Some(Content::Text(text)) = self.sheet.contents.get_mut(cells[position])
-                && *text == old
-            {
-                text.clone_from(&new);
-                cells[count] = cells[position];
-                count += 1;
-            }
-        }
-        cells.truncate(count);
-
-        let matches = Matches::of(&cells);
         if !cells.is_empty() {
-            index.add(&new, &cells);
-            let inverse = Retext { cells, text: old };
-            self.log.record(Edit::Retext(Box::new(inverse)));
+            self.log.record_with(|| Edit::retext(cells, old));
         }
+        self.sheet.weed_overgrown_index();
         matches
     }
 
