@@ -1,13 +1,16 @@
 //! Bytes from a file, a pipe or a keyboard, in a way that Ctrl-C can stop while they are awaited.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
+
+use memchr::memchr;
 
 use crate::base::{Result, interrupt};
 
 const CHUNK_BYTES: usize = 64 << 10;
+const MOST_BYTES_AHEAD: usize = 256 << 20;
 
 pub(crate) struct Reader {
     source: Source,
@@ -61,6 +64,18 @@ impl Reader {
         }
     }
 
+    /// Looks ahead, without taking anything. A stream may bring any byte.
+    pub(crate) fn may_bring(&mut self, byte: u8) -> Result<bool> {
+        let Source::File(file) = &mut self.source else {
+            return Ok(true);
+        };
+
+        let start = file.stream_position()?;
+        let ends_without = ends_without(byte, file)?;
+        file.seek(SeekFrom::Start(start))?;
+        Ok(!ends_without)
+    }
+
     /// Waits for some bytes, and returns how many came; 0 at the end.
     pub(crate) fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
         use io::ErrorKind::{Interrupted, WouldBlock};
@@ -100,6 +115,22 @@ impl Reader {
         }
         Ok(true)
     }
+}
+
+/// It gives up on a huge file, which may well be refused for its first line.
+fn ends_without(byte: u8, file: &mut File) -> io::Result<bool> {
+    let mut chunk = [0; CHUNK_BYTES];
+
+    for _ in 0..MOST_BYTES_AHEAD / CHUNK_BYTES {
+        let count = file.read(&mut chunk)?;
+        if count == 0 {
+            return Ok(true);
+        }
+        if memchr(byte, &chunk[..count]).is_some() {
+            break;
+        }
+    }
+    Ok(false)
 }
 
 /// Waits a moment for something to read. A signal cuts that short.

@@ -23,6 +23,7 @@ pub(super) enum Operation<'a> {
 
 impl<'a> PlainLine<'a> {
     /// The first line of a text, if it is plain, has its ending, and stays within this size.
+    #[inline(always)]
     pub(super) fn first_of(text: &'a str, size: Size) -> Option<Self> {
         let mut cursor = Cursor {
             text,

@@ -88,6 +88,14 @@ impl Runner {
         }
     }
 
+    /// No line may be run after it.
+    pub(crate) fn run_last_file(&mut self, input: Input) -> Flow {
+        match Script::open_last(input, &mut self.context.notes) {
+            Ok(script) => self.run(script),
+            Err(error) => self.report(error),
+        }
+    }
+
     /// Writes out whatever is waiting.
     pub(crate) fn flush(&mut self) -> Flow {
         self.printer.show_notes(&mut self.context.notes);

@@ -1,12 +1,13 @@
 //! Runs a script's plain lines without the splitting, lookup and replies of `command::execute`.
 //!
-//! Long scripts are made of such lines. Each still becomes an undo step. Any other line, and so
-//! every mistake, is left to the commands.
+//! Long scripts are made of such lines. Any other line, and so every mistake, is left to the
+//! commands.
 
 use super::plain_line::{Operation, PlainLine};
 use super::{Output, Script};
-use crate::base::{Result, interrupt};
+use crate::base::{Result, Size, interrupt};
 use crate::session::Session;
+use crate::sheet::{Editor, Log};
 
 /// Stops at the first line that is not plain, or has not been read yet. Nobody may be watching.
 pub(super) fn run_plain_lines(
@@ -18,29 +19,48 @@ pub(super) fn run_plain_lines(
     if session.book().types_values() {
         return Ok(());
     }
-
     let size = session.sheet().size();
-    while let Some(line) = PlainLine::first_of(script.unread(), size) {
+
+    if !script.needs_history() {
+        let mut editor = session.editor_without_undo();
+        return for_each_plain_line(script, size, |line| {
+            run(line.operation, &mut editor, output)
+        });
+    }
+
+    for_each_plain_line(script, size, |line| {
         // An operation that fails has changed nothing, so there is nothing to roll back.
         session.begin();
-        let result = run(line.operation, session, output);
+        let result = run(line.operation, &mut session.editor(), output);
         session.commit(line.text);
+        result
+    })
+}
 
+fn for_each_plain_line(
+    script: &mut Script,
+    size: Size,
+    mut visit: impl FnMut(&PlainLine) -> Result<()>,
+) -> Result<()> {
+    while let Some(line) = PlainLine::first_of(script.unread(), size) {
+        let result = visit(&line);
+
+        // An error is then reported on this line.
         script.pass_line(line.text.len(), line.ending_length);
         result?;
     }
     Ok(())
 }
 
-fn run(operation: Operation, session: &mut Session, output: &mut Output) -> Result<()> {
+fn run(operation: Operation, editor: &mut Editor<impl Log>, output: &mut Output) -> Result<()> {
     interrupt::check()?;
 
     match operation {
-        Operation::Set(cell, value) => session.editor().set(cell, value),
-        Operation::Replace { old, new } => _ = session.editor().replace(old, new)?,
-        Operation::Merge(first, second) => session.editor().merge(first, second),
-        Operation::Unmerge(cell) => session.editor().unmerge(cell)?,
-        Operation::Print(cell) => match session.sheet().text(cell) {
+        Operation::Set(cell, value) => editor.set(cell, value),
+        Operation::Replace { old, new } => _ = editor.replace(old, new)?,
+        Operation::Merge(first, second) => editor.merge(first, second),
+        Operation::Unmerge(cell) => editor.unmerge(cell)?,
+        Operation::Print(cell) => match editor.sheet().text(cell) {
             Some(text) => output.write_line(&text)?,
             None => output.write_line("EMPTY")?,
         },

@@ -34,6 +34,10 @@ impl<'a, L: Log> Editor<'a, L> {
         Self { sheet, log }
     }
 
+    pub(crate) fn sheet(&self) -> &Sheet {
+        self.sheet
+    }
+
     /// Gives the cell's group a text; the empty text clears it.
     pub(crate) fn set(&mut self, cell: Cell, text: &str) {
         let first = self.sheet.forest.first(cell);

@@ -1,7 +1,7 @@
 //! Scripts: their forms, their errors and the exit statuses.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Seek, Write};
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -257,6 +257,42 @@ fn a_script_that_runs_itself_twice_fails_once_even_with_keep_going() {
     assert_eq!(outcome.err.matches("error: ").count(), 1);
 }
 
+const TWO_UPDATES: &str = "UPDATE 1 1 a\nUPDATE 1 1 b\n";
+const UNDO: &str = ":undo\nPRINT 1 1\n";
+
+#[test]
+fn a_script_can_be_undone_by_whatever_runs_after_it() {
+    let folder = Folder::with("s.txt", TWO_UPDATES);
+    folder.write("undo.txt", UNDO);
+
+    assert_eq!(folder.call(&["s.txt", "-c", UNDO]).ok(), "a\n");
+    assert_eq!(folder.call(&["s.txt", "undo.txt"]).ok(), "a\n");
+    assert_eq!(folder.call_with_input(&["s.txt", "-i"], UNDO).ok(), "a\n");
+}
+
+#[test]
+fn a_script_can_be_undone_far_down_in_any_encoding() {
+    let idle_lines = "UNMERGE 1 1\n".repeat(20_000);
+    let script = format!("{TWO_UPDATES}{idle_lines}{UNDO}");
+
+    for bytes in as_people_save(&script) {
+        assert_eq!(run_script(bytes).ok(), "a\n");
+    }
+    assert_eq!(Folder::new().call_with_input(&[], &script).ok(), "a\n");
+}
+
+#[test]
+fn a_file_on_standard_input_is_run_from_where_it_stands() {
+    let skipped = "PRINT 1 1\n";
+    let folder = Folder::with("s.txt", format!("{skipped}{TWO_UPDATES}PRINT 1 1\n"));
+    let mut file = fs::File::open(folder.path("s.txt")).unwrap();
+    file.seek_relative(skipped.len() as i64).unwrap();
+
+    let output = folder.command(PROGRAM).stdin(file).output().unwrap();
+
+    assert_eq!(Outcome::from(output).silent(), "b\n");
+}
+
 /// The contest's commands with arguments of all kinds and counts, and some that look at the past.
 fn lines_like_the_contests() -> impl Strategy<Value = String> {
     prop_oneof![
@@ -277,8 +313,12 @@ proptest! {
     fn the_shortcut_does_what_the_commands_do(
         lines in vec(lines_like_the_contests(), 150),
         ending in "\n|\r\n|\r",
+        looks_back: bool,
     ) {
-        let script = lines.join(&ending) + "\n:history";
+        let mut lines = lines;
+        lines.push(":history".into());
+        lines.retain(|line| looks_back || !line.starts_with(':'));
+        let script = lines.join(&ending);
         let arguments = ["--keep-going", "s.txt"];
         let with_small_verbs = ["UPDATE", "UNMERGE", "MERGE", "PRINT"]
             .iter()
