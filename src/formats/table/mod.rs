@@ -5,6 +5,7 @@ mod package;
 mod read;
 mod rich_text;
 mod save;
+mod stretches;
 mod write;
 mod xlsx;
 mod xml;

@@ -4,11 +4,13 @@ mod definitions;
 mod formulas;
 mod outline;
 mod rows;
+mod splitter;
 pub(super) mod strings;
 
 pub(super) use formulas::{DATA_TABLE, FormulaElement, SharedFormulas};
 pub(super) use outline::{Outline, Shared, SheetEntry};
-pub(super) use rows::{CellElement, RowScanner, SheetSplitter, Stored};
+pub(super) use rows::{CellElement, RowScanner, Stored};
+pub(super) use splitter::SheetSplitter;
 
 use super::read::EDGE;
 use crate::base::{Cell, Range, column_number, whole_number};

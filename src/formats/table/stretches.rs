@@ -1,0 +1,81 @@
+//! A part's text in pieces, so that gigabytes of it need little memory.
+
+use std::io::Read;
+
+use super::{damaged, xml};
+use crate::base::{Result, interrupt};
+use crate::formats::encoding::PartDecoder;
+
+/// Small enough to stay in a core's cache from unpacking to parsing.
+pub(super) const CHUNK_BYTES: usize = 128 << 10;
+
+/// It cuts the text after elements of one name.
+pub(super) struct Stretches<'a> {
+    source: &'a mut (dyn Read + Send),
+    /// `None` makes it all one stretch.
+    item: Option<&'a str>,
+    decoder: PartDecoder,
+    chunk: Vec<u8>,
+    /// What came after the last cut.
+    rest: String,
+    is_done: bool,
+}
+
+impl<'a> Stretches<'a> {
+    pub(super) fn new(source: &'a mut (dyn Read + Send), item: Option<&'a str>) -> Self {
+        Self {
+            source,
+            item,
+            decoder: PartDecoder::new(),
+            chunk: Vec::new(),
+            rest: String::new(),
+            is_done: false,
+        }
+    }
+
+    fn read_stretch(&mut self) -> Result<String> {
+        let mut text = std::mem::take(&mut self.rest);
+
+        loop {
+            let old_length = text.len();
+            self.is_done = self.read_chunk(&mut text)?;
+            if self.is_done {
+                return Ok(text);
+            }
+
+            if let Some(item) = self.item
+                && let Some(tag) = xml::last_closing_tag(&text[old_length..], item)
+            {
+                self.rest = text.split_off(old_length + tag.end);
+                return Ok(text);
+            }
+        }
+    }
+
+    /// Returns whether that was the last.
+    fn read_chunk(&mut self, text: &mut String) -> Result<bool> {
+        interrupt::check()?;
+
+        self.chunk.clear();
+        let mut source = self.source.take(CHUNK_BYTES as u64);
+        source.read_to_end(&mut self.chunk).map_err(damaged)?;
+
+        let is_last = self.chunk.len() < CHUNK_BYTES;
+        self.decoder.decode(&self.chunk, text, is_last)?;
+        Ok(is_last)
+    }
+}
+
+impl Iterator for Stretches<'_> {
+    type Item = Result<String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.is_done {
+            return None;
+        }
+
+        let stretch = self.read_stretch();
+        self.is_done |= stretch.is_err();
+        Some(stretch)
+    }
+}
