@@ -1,9 +1,9 @@
-//! Two stages of work on two cores.
+//! Work that must be done in order, on two cores.
 
-use std::sync::mpsc;
-use std::thread;
+use std::sync::{Mutex, mpsc};
+use std::{iter, mem, panic, thread};
 
-use super::Result;
+use super::{Error, Result};
 
 /// Gives `consume` the items, which another thread makes meanwhile, at most `lead` of them ahead.
 pub(crate) fn ahead<T: Send, R>(
@@ -25,4 +25,128 @@ pub(crate) fn ahead<T: Send, R>(
 
         Ok(consume(receiver.into_iter()))
     })
+}
+
+/// The right to use a state, once the work on all earlier items has.
+pub(crate) struct Turn<'a, S> {
+    from_previous: mpsc::Receiver<&'a mut S>,
+    to_next: mpsc::Sender<&'a mut S>,
+}
+
+impl<S> Turn<'_, S> {
+    /// Waits for the state, and passes it on if all goes well. So one failure fails all later turns.
+    pub(crate) fn take(self, work: impl FnOnce(&mut S) -> Result<()>) -> Result<()> {
+        let state = self.from_previous.recv().map_err(Error::new)?;
+        work(state)?;
+
+        // Nobody waits for it if the next item has already failed.
+        let _ = self.to_next.send(state);
+        Ok(())
+    }
+}
+
+/// Has two threads each make an item and work on it, so that an item stays in one core's cache.
+/// The work must take its turn or fail. The error is that of the earliest item that failed.
+pub(crate) fn in_turns<T: Send, S: Send>(
+    mut items: impl Iterator<Item = T> + Send,
+    state: &mut S,
+    work: impl Fn(T, Turn<S>) -> Result<()> + Sync,
+) -> Result<()> {
+    let first_two: Vec<T> = items.by_ref().take(2).collect();
+    let is_worth_sharing = first_two.len() == 2;
+
+    let jobs = first_two.into_iter().chain(items).zip(turns(state));
+    let jobs = Mutex::new(jobs.enumerate());
+    let work_until_failure = || loop {
+        let (number, (item, turn)) = jobs.lock().ok()?.next()?;
+        if let Err(error) = work(item, turn) {
+            return Some((number, error));
+        }
+    };
+
+    let failures = if is_worth_sharing {
+        on_two_threads(work_until_failure)?
+    } else {
+        [work_until_failure(), None]
+    };
+
+    let failures = failures.into_iter().flatten();
+    match failures.min_by_key(|&(number, _)| number) {
+        Some((_, error)) => Err(error),
+        None => Ok(()),
+    }
+}
+
+/// An endless chain, whose first turn has the state.
+fn turns<S>(state: &mut S) -> impl Iterator<Item = Turn<'_, S>> {
+    let (to_first, mut receiver) = mpsc::channel();
+    to_first.send(state).expect("the receiver is right here");
+
+    iter::repeat_with(move || {
+        let (to_next, next_receiver) = mpsc::channel();
+
+        Turn {
+            from_previous: mem::replace(&mut receiver, next_receiver),
+            to_next,
+        }
+    })
+}
+
+fn on_two_threads<R: Send>(work: impl Fn() -> R + Sync) -> Result<[R; 2]> {
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, &work)?;
+        let ours = work();
+
+        match helper.join() {
+            Ok(theirs) => Ok([ours, theirs]),
+            Err(payload) => panic::resume_unwind(payload),
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::bail;
+
+    #[test]
+    fn turns_are_taken_in_the_order_of_the_items() {
+        for count in [0, 1, 2, 500] {
+            let mut seen = Vec::new();
+
+            let result = in_turns(0..count, &mut seen, |item, turn| {
+                turn.take(|seen| {
+                    seen.push(item);
+                    Ok(())
+                })
+            });
+
+            assert!(result.is_ok());
+            assert_eq!(seen, Vec::from_iter(0..count));
+        }
+    }
+
+    #[test]
+    fn the_earliest_failure_ends_the_turns() {
+        for first_bad in 0..50 {
+            let mut done = 0;
+
+            // The item after it fails sooner, since it does not wait.
+            let result = in_turns(0.., &mut done, |item, turn| {
+                if item == first_bad + 1 {
+                    bail!("before its turn");
+                }
+                turn.take(|done| {
+                    if item == first_bad {
+                        bail!("in its turn");
+                    }
+                    *done += 1;
+                    Ok(())
+                })
+            });
+
+            assert_eq!(result.unwrap_err().to_string(), "in its turn");
+            assert_eq!(done, first_bad);
+        }
+    }
 }

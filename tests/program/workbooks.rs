@@ -84,6 +84,52 @@ fn merges_after_many_rows_are_found() {
 }
 
 #[test]
+fn a_long_sheet_is_read_in_order_whichever_rows_have_a_number() {
+    let expected: String = (1..=20_000).map(|row| format!("{row}\n")).collect();
+
+    for numbered_every in [1, 2, 7000, 30_000] {
+        let mut rows = String::new();
+        for row in 1..=20_000 {
+            let mut number = String::new();
+            if row % numbered_every == 0 {
+                number = format!(" r='{row}'");
+            }
+            rows += &format!("<row{number}><c><v>{row}</v></c></row>");
+        }
+
+        let workbook = Xlsx::with_rows(&rows).bytes();
+        let printed = open("b.xlsx", workbook, ":export - --format csv").ok();
+        assert!(printed.lines().eq(expected.lines()), "{numbered_every}");
+    }
+}
+
+#[test]
+fn a_row_of_megabytes_is_read() {
+    let text = "x".repeat(30_000);
+    let cells = format!("<c t='inlineStr'><is><t>{text}</t></is></c>").repeat(50);
+    let rows = format!("<row r='2'>{cells}<c><v>7</v></c></row>");
+
+    let outcome = open("b.xlsx", Xlsx::with_rows(&rows).bytes(), "PRINT 2 51");
+
+    assert_eq!(outcome.ok(), "7\n");
+}
+
+#[test]
+fn the_first_fault_of_a_long_sheet_is_the_one_that_is_named() {
+    let mut rows = String::new();
+    for row in 1..=20_000 {
+        let cell = match row {
+            9000 => "<c t='s'><v>5</v></c>",
+            12_000.. => "<c r='?'/>",
+            _ => "<c><v>1</v></c>",
+        };
+        rows += &format!("<row r='{row}'>{cell}</row>");
+    }
+
+    open("b.xlsx", Xlsx::with_rows(&rows).bytes(), "").refused("A9000");
+}
+
+#[test]
 fn xls_and_ods_keep_their_number_formats_also_through_xlsx() {
     let first_row = "12.5%\t1,234\t007\t0.333333333333333\t\
                      2026-01-09\t2026-01-09 14:30:00\t14:30:00\t₩5,000\n";

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 use zip::ZipArchive;
 
 use super::damaged;
-use super::stretches::{CHUNK_BYTES, Stretches};
+use super::stretches::Stretches;
 use super::xml::Element;
-use crate::base::{Result, bail, pipeline, progress};
+use crate::base::{Result, bail, pipeline};
 
 pub(super) const SIGNATURE: &[u8] = b"PK\x03\x04";
 const MOST_UNPACKED_BYTES: u64 = 4 << 30;
@@ -77,8 +77,8 @@ impl<'a> Package<'a> {
 
     /// The whole of a small part.
     pub(super) fn text(&self, part: &str) -> Result<String> {
-        self.unpack(part, |source, _| {
-            let mut stretches = Stretches::new(source, None);
+        self.unpack(part, |source, size| {
+            let mut stretches = Stretches::new(source, size, None);
             stretches.next().unwrap_or(Ok(String::new()))
         })
     }
@@ -90,30 +90,33 @@ impl<'a> Package<'a> {
         Ok(read(&root))
     }
 
-    /// Gives `visit` a large part in stretches, each of which ends with an element named `item`
-    /// or with the part. Another core unpacks them meanwhile.
+    /// Lends `read` a large part in stretches, each of which ends with an element named `item`
+    /// or with the part.
+    pub(super) fn in_stretches(
+        &self,
+        part: &str,
+        item: &str,
+        read: impl FnOnce(Stretches) -> Result<()>,
+    ) -> Result<()> {
+        self.unpack(part, |source, size| {
+            read(Stretches::new(source, size, Some(item)))
+        })
+    }
+
+    /// Gives `visit` each such stretch. Another core unpacks them meanwhile.
     pub(super) fn stream(
         &self,
         part: &str,
         item: &str,
-        mut visit: impl FnMut(&str) -> Result<()>,
+        mut visit: impl FnMut(String) -> Result<()>,
     ) -> Result<()> {
-        self.unpack(part, |source, size| {
-            let mut stretches = Stretches::new(source, Some(item));
-            if size <= CHUNK_BYTES {
-                return stretches.try_for_each(|stretch| visit(&stretch?));
+        self.in_stretches(part, item, |mut stretches| {
+            if !stretches.are_several() {
+                return stretches.try_for_each(|stretch| visit(stretch?));
             }
 
-            pipeline::ahead(stretches, WAITING_STRETCHES, |stretches| {
-                let mut done = 0;
-                for stretch in stretches {
-                    let stretch = stretch?;
-                    visit(&stretch)?;
-
-                    done += stretch.len();
-                    progress::report(done, size)?;
-                }
-                Ok(())
+            pipeline::ahead(stretches, WAITING_STRETCHES, |mut stretches| {
+                stretches.try_for_each(|stretch| visit(stretch?))
             })?
         })
     }

@@ -3,15 +3,18 @@
 use std::io::Read;
 
 use super::{damaged, xml};
-use crate::base::{Result, interrupt};
+use crate::base::{Result, progress};
 use crate::formats::encoding::PartDecoder;
 
 /// Small enough to stay in a core's cache from unpacking to parsing.
-pub(super) const CHUNK_BYTES: usize = 128 << 10;
+const CHUNK_BYTES: usize = 128 << 10;
 
 /// It cuts the text after elements of one name.
 pub(super) struct Stretches<'a> {
     source: &'a mut (dyn Read + Send),
+    /// In bytes, of which `done` have been read.
+    size: usize,
+    done: usize,
     /// `None` makes it all one stretch.
     item: Option<&'a str>,
     decoder: PartDecoder,
@@ -22,15 +25,25 @@ pub(super) struct Stretches<'a> {
 }
 
 impl<'a> Stretches<'a> {
-    pub(super) fn new(source: &'a mut (dyn Read + Send), item: Option<&'a str>) -> Self {
+    pub(super) fn new(
+        source: &'a mut (dyn Read + Send),
+        size: usize,
+        item: Option<&'a str>,
+    ) -> Self {
         Self {
             source,
+            size,
+            done: 0,
             item,
             decoder: PartDecoder::new(),
             chunk: Vec::new(),
             rest: String::new(),
             is_done: false,
         }
+    }
+
+    pub(super) fn are_several(&self) -> bool {
+        self.size > CHUNK_BYTES
     }
 
     fn read_stretch(&mut self) -> Result<String> {
@@ -54,11 +67,11 @@ impl<'a> Stretches<'a> {
 
     /// Returns whether that was the last.
     fn read_chunk(&mut self, text: &mut String) -> Result<bool> {
-        interrupt::check()?;
+        progress::report(self.done, self.size)?;
 
         self.chunk.clear();
         let mut source = self.source.take(CHUNK_BYTES as u64);
-        source.read_to_end(&mut self.chunk).map_err(damaged)?;
+        self.done += source.read_to_end(&mut self.chunk).map_err(damaged)?;
 
         let is_last = self.chunk.len() < CHUNK_BYTES;
         self.decoder.decode(&self.chunk, text, is_last)?;

@@ -3,10 +3,11 @@
 use super::Workbook;
 use super::draft::{Draft, iso_date};
 use crate::base::phrase::excerpt;
-use crate::base::{Axis, Cell, Notes, Range, Result};
+use crate::base::{Axis, Cell, Notes, Range, Result, pipeline};
 use crate::formats::table::package::Package;
 use crate::formats::table::xlsx::{
-    CellElement, Outline, RowScanner, Shared, SharedFormulas, SheetSplitter, Stored, parse_area,
+    CellElement, Item, Outline, Piece, Prescan, Shared, SharedFormulas, SheetSplitter, Stored,
+    parse_area,
 };
 use crate::formats::table::xml::{Element, Scanner, Tag, Xml};
 use crate::formats::table::{GROUP_NAME_PREFIX, damaged};
@@ -51,6 +52,7 @@ impl SheetFile {
             draft: Draft::new(name),
             formulas: SharedFormulas::default(),
             arrays: Vec::new(),
+            last_rows: Vec::new(),
         };
 
         reader
@@ -65,23 +67,22 @@ struct SheetReader<'a> {
     formulas: SharedFormulas,
     /// The cells that each array formula fills.
     arrays: Vec<Range>,
+    last_rows: Vec<u32>,
 }
 
 impl SheetReader<'_> {
     fn read(mut self, package: &Package, part: &str, outline: &Outline) -> Result<SheetFile> {
         let mut splitter = SheetSplitter::default();
-        let mut last_rows = Vec::new();
 
-        package.stream(part, "row", |stretch| {
-            let had_head = splitter.has_head();
-            let rows = splitter.rows_in(stretch)?;
-            if splitter.has_head() && !had_head {
-                self.read_columns(&splitter.frame)?;
-            }
+        package.in_stretches(part, "row", |stretches| {
+            let pieces = stretches.map(|stretch| splitter.split(stretch?));
 
-            let last_row = last_rows.last().copied().unwrap_or(0);
-            last_rows.push(self.read_rows(rows, last_row)?);
-            Ok(())
+            pipeline::in_turns(pieces, &mut self, |piece, turn| {
+                let Piece { head, rows } = piece?;
+                let rows = Prescan::of(&rows)?;
+
+                turn.take(|reader| reader.read_piece(head, &rows))
+            })
         })?;
 
         for block in &self.arrays {
@@ -93,8 +94,26 @@ impl SheetReader<'_> {
         Ok(SheetFile {
             draft: self.draft,
             frame: splitter.frame,
-            last_rows,
+            last_rows: self.last_rows,
         })
+    }
+
+    fn read_piece(&mut self, head: Option<String>, rows: &Prescan) -> Result<()> {
+        if let Some(head) = head {
+            self.read_columns(&head)?;
+        }
+
+        let row_before = self.last_rows.last().copied().unwrap_or(0);
+        let last_row = rows.for_each(row_before, |item| {
+            match item {
+                Item::Row(number, row) => self.read_row(*number, *row),
+                Item::Cell(element) => self.put(element)?,
+            }
+            Ok(())
+        })?;
+
+        self.last_rows.push(last_row);
+        Ok(())
     }
 
     /// Their styles must be known before any cell is read, so this cannot wait for the whole frame.
@@ -124,26 +143,15 @@ impl SheetReader<'_> {
         self.shared.styles.get(tag.number(attribute)?).cloned()
     }
 
-    /// Returns the number of the last one.
-    fn read_rows(&mut self, rows: &str, last_row: u32) -> Result<u32> {
-        let mut scanner = RowScanner::new(rows, last_row);
-
-        while let Some(row) = scanner.next_row()? {
-            let number = scanner.place.row;
-            if row.is_true("hidden") {
-                self.draft.hide(Axis::Row, number..=number);
-            }
-            if row.is_true("customFormat")
-                && let Some(style) = self.style_named(row, "s")
-            {
-                self.draft.style_lines(Axis::Row, number..=number, style);
-            }
-
-            while let Some(element) = scanner.next_cell()? {
-                self.put(&element)?;
-            }
+    fn read_row(&mut self, number: u32, row: Tag) {
+        if row.is_true("hidden") {
+            self.draft.hide(Axis::Row, number..=number);
         }
-        Ok(scanner.place.row)
+        if row.is_true("customFormat")
+            && let Some(style) = self.style_named(row, "s")
+        {
+            self.draft.style_lines(Axis::Row, number..=number, style);
+        }
     }
 
     fn put(&mut self, element: &CellElement) -> Result<()> {

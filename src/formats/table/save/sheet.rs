@@ -176,7 +176,7 @@ impl<'a> SheetJob<'a> {
 
             package.stream(&self.part, "row", |stretch| {
                 let last_row = last_rows.next().unwrap_or(u32::MAX);
-                writer.pass(splitter.rows_in(stretch)?, last_row, out)
+                writer.pass(&splitter.split(stretch)?.rows, last_row, out)
             })?;
         }
         writer.finish(out)?;

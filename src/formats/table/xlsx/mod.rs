@@ -3,14 +3,16 @@
 mod definitions;
 mod formulas;
 mod outline;
+mod prescan;
 mod rows;
 mod splitter;
 pub(super) mod strings;
 
 pub(super) use formulas::{DATA_TABLE, FormulaElement, SharedFormulas};
 pub(super) use outline::{Outline, Shared, SheetEntry};
+pub(super) use prescan::{Item, Prescan};
 pub(super) use rows::{CellElement, RowScanner, Stored};
-pub(super) use splitter::SheetSplitter;
+pub(super) use splitter::{Piece, SheetSplitter};
 
 use super::read::EDGE;
 use crate::base::{Cell, Range, column_number, whole_number};

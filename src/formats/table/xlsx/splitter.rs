@@ -13,6 +13,13 @@ pub(crate) struct SheetSplitter {
     pub(crate) frame: String,
 }
 
+/// What one stretch has for the reader of the rows.
+pub(crate) struct Piece {
+    /// All that comes before the rows, if they start in this stretch.
+    pub(crate) head: Option<String>,
+    pub(crate) rows: String,
+}
+
 #[derive(Default, PartialEq, Eq)]
 enum Place {
     #[default]
@@ -22,30 +29,32 @@ enum Place {
 }
 
 impl SheetSplitter {
-    /// Whether the frame has all that comes before the rows.
-    pub(crate) fn has_head(&self) -> bool {
-        self.place != Place::Before
-    }
-
-    /// The rows in the next stretch.
-    pub(crate) fn rows_in<'a>(&mut self, mut stretch: &'a str) -> Result<&'a str> {
+    /// Takes the next stretch.
+    pub(crate) fn split(&mut self, mut stretch: String) -> Result<Piece> {
+        let mut head = None;
         if self.place == Place::Before {
-            let (before, rest) = stretch.split_at(self.find_start(stretch)?);
-            self.frame += before;
-            stretch = rest;
+            let start = self.find_start(&stretch)?;
+            self.frame += stretch.drain(..start).as_str();
+
+            if self.place != Place::Before {
+                head = Some(self.frame.clone());
+            }
         }
 
         let mut end = 0;
         if self.place == Place::Among {
             end = stretch.len();
-            if let Some(closing) = xml::last_closing_tag(stretch, ROWS) {
+            if let Some(closing) = xml::last_closing_tag(&stretch, ROWS) {
                 end = closing.start;
                 self.place = Place::After;
             }
         }
 
-        self.frame += &stretch[end..];
-        Ok(&stretch[..end])
+        self.frame += stretch.drain(end..).as_str();
+        Ok(Piece {
+            head,
+            rows: stretch,
+        })
     }
 
     fn find_start(&mut self, stretch: &str) -> Result<usize> {

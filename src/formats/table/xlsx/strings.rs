@@ -16,7 +16,7 @@ pub(super) fn read_shared(package: &Package, part: &str) -> Result<Vec<Text>> {
     let mut strings = Vec::new();
 
     package.stream(part, "si", |stretch| {
-        let mut scanner = Scanner::new(stretch);
+        let mut scanner = Scanner::new(&stretch);
         while let Some(xml) = scanner.next()? {
             if let Xml::Open("si", _) = xml {
                 strings.try_reserve(1).map_err(io::Error::from)?;

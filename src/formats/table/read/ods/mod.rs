@@ -47,7 +47,7 @@ fn walk(package: &Package, part: &str, mut visit: impl FnMut(Xml) -> Result<()>)
     }
 
     package.stream(part, "table-row", |stretch| {
-        let mut scanner = Scanner::new(stretch);
+        let mut scanner = Scanner::new(&stretch);
         while let Some(xml) = scanner.next()? {
             visit(xml)?;
         }
