@@ -53,9 +53,14 @@ def scripts() -> None:
     script = inputs.script(1000, inputs.MIXED)
     compare("1,000 commands", "`cat` of the script", process_ms("cat", script), [script])
 
-    for job, shares in [("A million commands", inputs.MIXED), ("The same, 60% replaces", inputs.REPLACING)]:
+    for job, shares in [("A million commands", inputs.MIXED), ("A million, 60% replaces", inputs.REPLACING)]:
         script = inputs.script(1_000_000, shares)
-        compare(job, "plain Python", best_ms(partial(peers.replay, script)), [script], peers.replay(script))
+        peer_ms = best_ms(partial(peers.replay, script))
+        answer = peers.replay(script)
+        compare(job, "plain Python", peer_ms, [script], answer)
+
+        # Any line after the script could be an :undo, so the script's steps are kept.
+        compare("The same, with an undo history", "plain Python", peer_ms, [script, "-c", ""], answer)
 
 
 def walls() -> None:
