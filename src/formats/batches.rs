@@ -43,6 +43,7 @@ pub(super) fn write_rows(
         for batch in &mut batches {
             batch.rows = next_row..row_count.min(next_row + rows_per_batch);
             batch.text.clear();
+            batch.text.reserve(batch.rows.len() * row_bytes);
             next_row = batch.rows.end;
         }
         batches.retain(|batch| !batch.rows.is_empty());
