@@ -55,25 +55,43 @@ pub(crate) fn in_turns<T: Send, S: Send>(
     let first_two: Vec<T> = items.by_ref().take(2).collect();
     let is_worth_sharing = first_two.len() == 2;
 
-    let jobs = first_two.into_iter().chain(items).zip(turns(state));
-    let jobs = Mutex::new(jobs.enumerate());
-    let work_until_failure = || loop {
-        let (number, (item, turn)) = jobs.lock().ok()?.next()?;
-        if let Err(error) = work(item, turn) {
-            return Some((number, error));
-        }
-    };
+    let items = first_two.into_iter().chain(items);
+    let jobs = Mutex::new(items.zip(turns(state)).enumerate());
 
     let failures = if is_worth_sharing {
-        on_two_threads(work_until_failure)?
+        on_two_threads(|| work_until_failure(&jobs, &work))?
     } else {
-        [work_until_failure(), None]
+        [work_until_failure(&jobs, &work), None]
     };
 
     let failures = failures.into_iter().flatten();
-    match failures.min_by_key(|&(number, _)| number) {
-        Some((_, error)) => Err(error),
+    match failures.min_by_key(|failure| failure.item_number) {
+        Some(earliest) => Err(earliest.error),
         None => Ok(()),
+    }
+}
+
+struct Failure {
+    item_number: usize,
+    error: Error,
+}
+
+fn work_until_failure<'a, T, S: 'a>(
+    jobs: &Mutex<impl Iterator<Item = (usize, (T, Turn<'a, S>))>>,
+    work: impl Fn(T, Turn<S>) -> Result<()>,
+) -> Option<Failure> {
+    loop {
+        // The lock is only held while the item is made.
+        let job = match jobs.lock() {
+            Ok(mut jobs) => jobs.next(),
+            // The other thread has panicked, and that is passed on.
+            Err(_) => None,
+        };
+        let (item_number, (item, turn)) = job?;
+
+        if let Err(error) = work(item, turn) {
+            return Some(Failure { item_number, error });
+        }
     }
 }
 

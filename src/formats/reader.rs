@@ -71,9 +71,9 @@ impl Reader {
         };
 
         let start = file.stream_position()?;
-        let ends_without = ends_without(byte, file)?;
+        let answer = may_hold(file, byte)?;
         file.seek(SeekFrom::Start(start))?;
-        Ok(!ends_without)
+        Ok(answer)
     }
 
     /// Waits for some bytes, and returns how many came; 0 at the end.
@@ -117,20 +117,21 @@ impl Reader {
     }
 }
 
-/// It gives up on a huge file, which may well be refused for its first line.
-fn ends_without(byte: u8, file: &mut File) -> io::Result<bool> {
+fn may_hold(file: &mut File, byte: u8) -> io::Result<bool> {
     let mut chunk = [0; CHUNK_BYTES];
 
     for _ in 0..MOST_BYTES_AHEAD / CHUNK_BYTES {
         let count = file.read(&mut chunk)?;
         if count == 0 {
-            return Ok(true);
+            return Ok(false);
         }
         if memchr(byte, &chunk[..count]).is_some() {
-            break;
+            return Ok(true);
         }
     }
-    Ok(false)
+
+    // A huge file is not read to its end, since it may well be refused for its first line.
+    Ok(true)
 }
 
 /// Waits a moment for something to read. A signal cuts that short.
