@@ -305,30 +305,35 @@ fn lines_like_the_contests() -> impl Strategy<Value = String> {
     ]
 }
 
+/// Only a verb in capitals can take the shortcut.
+fn check_against_small_verbs(script: String) -> Result<(), TestCaseError> {
+    let arguments = ["--keep-going", "s.txt"];
+    let mut with_small_verbs = script.clone();
+    for verb in ["UPDATE", "UNMERGE", "MERGE", "PRINT"] {
+        with_small_verbs = with_small_verbs.replace(verb, &verb.to_lowercase());
+    }
+
+    let short = Folder::with("s.txt", script).call(&arguments);
+    let long = Folder::with("s.txt", with_small_verbs).call(&arguments);
+
+    prop_assert_eq!(short.out.to_lowercase(), long.out.to_lowercase());
+    prop_assert_eq!(short.err.to_lowercase(), long.err.to_lowercase());
+    prop_assert_eq!(short.status, long.status);
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(40))]
 
-    /// Only a verb in capitals can take the shortcut.
     #[test]
     fn the_shortcut_does_what_the_commands_do(
-        lines in vec(lines_like_the_contests(), 150),
+        mut lines in vec(lines_like_the_contests(), 150),
         ending in "\n|\r\n|\r",
-        looks_back: bool,
     ) {
-        let mut lines = lines;
-        lines.push(":history".into());
-        lines.retain(|line| looks_back || !line.starts_with(':'));
-        let script = lines.join(&ending);
-        let arguments = ["--keep-going", "s.txt"];
-        let with_small_verbs = ["UPDATE", "UNMERGE", "MERGE", "PRINT"]
-            .iter()
-            .fold(script.clone(), |script, verb| script.replace(verb, &verb.to_lowercase()));
+        check_against_small_verbs(lines.join(&ending) + "\n:history")?;
 
-        let short = Folder::with("s.txt", script).call(&arguments);
-        let long = Folder::with("s.txt", with_small_verbs).call(&arguments);
-
-        prop_assert_eq!(short.out.to_lowercase(), long.out.to_lowercase());
-        prop_assert_eq!(short.err.to_lowercase(), long.err.to_lowercase());
-        prop_assert_eq!(short.status, long.status);
+        // Without a colon, it keeps no history.
+        lines.retain(|line| !line.starts_with(':'));
+        check_against_small_verbs(lines.join(&ending))?;
     }
 }
