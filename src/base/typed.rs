@@ -28,9 +28,14 @@ pub(crate) fn parse(text: &str, format: &NumberFormat, epoch: Epoch) -> Option<T
         return None;
     }
 
-    amount(text)
+    typed_amount(text)
         .or_else(|| moment(text, epoch))
-        .or_else(|| amount(&without_unit(text, format)?))
+        .or_else(|| typed_amount(&without_unit(text, format)?))
+}
+
+/// Reads an amount even if it looks like a code, as `007` and a number of 16 digits do.
+pub(crate) fn any_amount(text: &str) -> Option<f64> {
+    Amount::read(text)?.number()
 }
 
 /// The number that a stored text stands for in formulas, in sorting and in xlsx files.
@@ -52,41 +57,74 @@ pub(crate) fn is_ambiguous(text: &str) -> bool {
     rest.len() < text.len() && rest.chars().all(is_mark)
 }
 
-/// A number with its sign, currency or percent sign.
-fn amount(text: &str) -> Option<Typed> {
-    let (mut is_negative, mut rest) = split_sign(text);
-
-    let mut prefix = String::new();
-    if let Some(after) = rest.strip_prefix(CURRENCIES) {
-        prefix = format!("\"{}\"", &rest[..rest.len() - after.len()]);
-        rest = after.trim_start();
-
-        // The sign may also follow the currency.
-        if !is_negative {
-            (is_negative, rest) = split_sign(rest);
-        }
+fn typed_amount(text: &str) -> Option<Typed> {
+    let amount = Amount::read(text)?;
+    if amount.figure.is_code() {
+        return None;
     }
 
-    let (digits, is_percent) = match rest.strip_suffix('%') {
-        Some(digits) if prefix.is_empty() => (digits.trim_end(), true),
-        _ => (rest, false),
-    };
-    let figure = Figure::read(digits)?;
-    let size = figure.number(if is_percent { -2 } else { 0 })?;
-
-    let implied_code = if is_percent {
-        format!("0{}%", figure.decimal_places())
-    } else if figure.exponent.is_some() {
-        "0.00E+00".to_owned()
-    } else if figure.whole.contains(',') || !prefix.is_empty() {
-        format!("{prefix}#,##0{}", figure.decimal_places())
-    } else {
-        String::new()
-    };
     Some(Typed {
-        number: if is_negative { 0.0 - size } else { size },
-        implied_code,
+        number: amount.number()?,
+        implied_code: amount.implied_code(),
     })
+}
+
+/// A number with its sign, and its currency or percent sign.
+struct Amount<'a> {
+    is_negative: bool,
+    /// The currency's symbol, or the empty text.
+    currency: &'a str,
+    figure: Figure<'a>,
+    is_percent: bool,
+}
+
+impl<'a> Amount<'a> {
+    fn read(text: &'a str) -> Option<Self> {
+        let (mut is_negative, mut rest) = split_sign(text);
+
+        let mut currency = "";
+        if let Some(after) = rest.strip_prefix(CURRENCIES) {
+            currency = &rest[..rest.len() - after.len()];
+            rest = after.trim_start();
+
+            // The sign may also follow the currency.
+            if !is_negative {
+                (is_negative, rest) = split_sign(rest);
+            }
+        }
+
+        let (digits, is_percent) = match rest.strip_suffix('%') {
+            Some(digits) if currency.is_empty() => (digits.trim_end(), true),
+            _ => (rest, false),
+        };
+        Some(Self {
+            is_negative,
+            currency,
+            figure: Figure::read(digits)?,
+            is_percent,
+        })
+    }
+
+    fn number(&self) -> Option<f64> {
+        let size = self.figure.number(if self.is_percent { -2 } else { 0 })?;
+        Some(if self.is_negative { 0.0 - size } else { size })
+    }
+
+    fn implied_code(&self) -> String {
+        let decimals = self.figure.decimal_places();
+
+        if self.is_percent {
+            format!("0{decimals}%")
+        } else if self.figure.exponent.is_some() {
+            "0.00E+00".to_owned()
+        } else if !self.currency.is_empty() {
+            format!("\"{}\"#,##0{decimals}", self.currency)
+        } else if self.figure.whole.contains(',') {
+            format!("#,##0{decimals}")
+        } else {
+            String::new()
+        }
+    }
 }
 
 /// Accountants write a negative number in brackets.
@@ -122,8 +160,7 @@ impl<'a> Figure<'a> {
         };
         let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
 
-        let is_code = whole.len() > 1 && whole.starts_with('0');
-        if is_code || !is_grouped_by_thousands(whole) || !is_digits(fraction) {
+        if !is_grouped_by_thousands(whole) || !is_digits(fraction) {
             return None;
         }
         Some(Self {
@@ -133,16 +170,28 @@ impl<'a> Figure<'a> {
         })
     }
 
-    /// Times a power of ten. Moving the point in the text avoids a rounding error.
+    /// Whether making a number of the figure would lose leading zeros or digits after the 15th.
+    fn is_code(&self) -> bool {
+        let has_leading_zero = self.whole.len() > 1 && self.whole.starts_with('0');
+        let all_digits = self.whole.replace(',', "") + self.fraction.trim_end_matches('0');
+
+        has_leading_zero || all_digits.trim_start_matches('0').len() > MOST_DIGITS
+    }
+
+    /// Returns the first 15 digits times a power of ten. Moving the point in the text avoids a
+    /// rounding error.
     fn number(&self, power: i32) -> Option<f64> {
-        let whole = self.whole.replace(',', "");
-        let all_digits = format!("{whole}{}", self.fraction.trim_end_matches('0'));
-        if all_digits.trim_start_matches('0').len() > MOST_DIGITS {
+        let all_digits = self.whole.replace(',', "") + self.fraction;
+        if all_digits.is_empty() {
             return None;
         }
 
-        let exponent = i32::from(self.exponent.unwrap_or(0)) + power;
-        let number = format!("{whole}.{}e{exponent}", self.fraction).parse();
+        let significant = all_digits.trim_start_matches('0');
+        let (kept, dropped) = significant.split_at(significant.len().min(MOST_DIGITS));
+        let exponent = i32::from(self.exponent.unwrap_or(0)) + power + dropped.len() as i32
+            - self.fraction.len() as i32;
+
+        let number = format!("0{kept}e{exponent}").parse();
         number.ok().filter(|number: &f64| number.is_finite())
     }
 

@@ -1,15 +1,13 @@
 //! Dates and times, which are stored as days and shown in ISO form.
 
-use chrono::{Datelike, Days, NaiveDate};
+use chrono::{Datelike, NaiveDate};
 
+use super::calendar::Date;
 use super::tokens::{DateUnit, Token};
 
 const DAY_MILLISECONDS: i64 = 86_400_000;
 /// Well past the year 9999.
 const MOST_DAYS: f64 = 1e7;
-/// Excel counts a 29 February 1900 that never was. After it, days count from this one.
-const DAY_ZERO: NaiveDate = NaiveDate::from_ymd_opt(1899, 12, 30).unwrap();
-const FALSE_LEAP_DAY: i64 = 60;
 
 /// The year from which a workbook counts days.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -131,7 +129,7 @@ impl DateParts {
 }
 
 /// An `m` is minutes after hours or before seconds, and otherwise the month.
-fn is_minute(units: &[DateUnit], position: usize) -> bool {
+pub(super) fn is_minute(units: &[DateUnit], position: usize) -> bool {
     let follows_hours = matches!(
         units[..position].last(),
         Some(DateUnit::Hour | DateUnit::Elapsed)
@@ -140,18 +138,12 @@ fn is_minute(units: &[DateUnit], position: usize) -> bool {
 }
 
 fn calendar_day(days: i64) -> Option<String> {
-    let true_days = match days {
-        ..=0 => return None,
-        1..FALSE_LEAP_DAY => days + 1,
-        FALSE_LEAP_DAY => return Some("1900-02-29".to_owned()),
-        _ => days,
-    };
-
-    let date = DAY_ZERO.checked_add_days(Days::new(true_days as u64))?;
-    if date.year() > 9999 {
+    if days == 0 {
         return None;
     }
-    Some(date.to_string())
+
+    let Date { year, month, day } = Date::from_serial(days)?;
+    Some(format!("{year}-{month:02}-{day:02}"))
 }
 
 /// The number that the 1900 system stores for `2026-01-09` or `2026-01-09T14:30:00`.
@@ -166,10 +158,12 @@ pub(crate) fn serial_of_iso(text: &str) -> Option<f64> {
     if !(1900..=9999).contains(&date.year()) {
         return None;
     }
-    let mut days = (date - DAY_ZERO).num_days();
-    if days <= FALSE_LEAP_DAY {
-        days -= 1;
-    }
+    let date = Date {
+        year: date.year().into(),
+        month: date.month().into(),
+        day: date.day().into(),
+    };
+    let days = date.serial()?;
 
     let mut seconds = 0.0;
     let counts = time.split(':').filter(|part| !part.is_empty());

@@ -1,6 +1,6 @@
 //! Numbers in digit placeholders: `#,##0.00`, `000-0000`, `0.0,,"M"` and `0.00E+00`.
 
-use super::decimal::{Decimal, Digits};
+use super::decimal::{Decimal, Digits, Rounding};
 use super::tokens::{Placeholder, Token};
 
 /// The tokens of a whole number, whose digits fill them from the right.
@@ -47,6 +47,10 @@ impl Whole {
             }
         }
         whole
+    }
+
+    pub(super) fn has(&self, placeholder: Placeholder) -> bool {
+        self.tokens.contains(&Token::Digit(placeholder))
     }
 
     pub(super) fn write(&self, digits: &str, text: &mut String) {
@@ -112,15 +116,17 @@ impl Fixed {
     /// The number as it will be shown.
     pub(super) fn round(&self, number: Decimal) -> Decimal {
         let decimals = digit_count(self.fraction.as_deref().unwrap_or_default());
-        number.times_ten_to(self.scale).rounded(decimals)
+        let scaled = number.times_ten_to(self.scale);
+        scaled.rounded(decimals as i32, Rounding::HalfUp)
     }
 
-    pub(super) fn write(&self, rounded: Decimal, text: &mut String) {
+    /// `bare_point` is written in place of the point of `0.##` if no digit follows that point.
+    pub(super) fn write(&self, rounded: Decimal, bare_point: &str, text: &mut String) {
         let Digits { whole, fraction } = rounded.digits();
 
         self.whole.write(&whole, text);
         if let Some(tokens) = &self.fraction {
-            write_fraction(tokens, &fraction, text);
+            write_fraction(tokens, &fraction, bare_point, text);
         }
     }
 }
@@ -135,13 +141,14 @@ fn divides_by_thousand(before: &[Token], from_comma: &[Token]) -> bool {
     follows_digits && !same_side.any(Token::is_digit)
 }
 
-fn write_fraction(tokens: &[Token], digits: &str, text: &mut String) {
-    // The point of `0.##` goes if nothing follows it.
+fn write_fraction(tokens: &[Token], digits: &str, bare_point: &str, text: &mut String) {
     let is_optional = |token: &Token| *token == Token::Digit(Placeholder::Nothing);
     let placeholders = digit_count(tokens);
     let optional = tokens.iter().filter(|token| is_optional(token)).count();
     if !digits.is_empty() || placeholders == 0 || optional < placeholders {
         text.push('.');
+    } else {
+        *text += bare_point;
     }
 
     let mut digits = digits.chars();
@@ -171,14 +178,17 @@ impl Scientific {
         })
     }
 
-    pub(super) fn write(&self, number: Decimal, text: &mut String) {
+    pub(super) fn write(&self, number: Decimal, bare_point: &str, text: &mut String) {
         // Rounding 9.99 may give 10.0, which belongs to the next exponent.
         let first_try = self.exponent_for(number);
         let mantissa = self.mantissa.round(number.times_ten_to(-first_try));
         let exponent = self.exponent_for(mantissa.times_ten_to(first_try));
 
-        self.mantissa
-            .write(mantissa.times_ten_to(first_try - exponent), text);
+        self.mantissa.write(
+            mantissa.times_ten_to(first_try - exponent),
+            bare_point,
+            text,
+        );
         text.push(self.letter);
         if exponent < 0 {
             text.push('-');

@@ -2,7 +2,7 @@
 
 use super::decimal::Decimal;
 use super::fixed::{Whole, digit_count};
-use super::tokens::Token;
+use super::tokens::{Placeholder, Token};
 
 /// More digits than this make no fraction any closer to a number of 15.
 const MOST_DENOMINATOR_DIGITS: usize = 7;
@@ -15,6 +15,7 @@ pub(super) struct Fraction {
     gap: String,
     numerator: Whole,
     denominator: Denominator,
+    denominator_tokens: Vec<Token>,
     suffix: String,
 }
 
@@ -54,12 +55,48 @@ impl Fraction {
             gap: gap.iter().map(Token::as_literal).collect(),
             numerator: Whole::new(numerator),
             denominator: Denominator::of(denominator),
+            denominator_tokens: denominator.to_vec(),
             suffix: suffix.iter().map(Token::as_literal).collect(),
         })
     }
 
     /// Writes a number without its sign, and returns whether it came out as zero.
     pub(super) fn write(&self, number: f64, text: &mut String) -> bool {
+        let (ratio, is_zero) = self.write_whole(number, text);
+
+        if self.whole.is_none() || ratio.numerator != 0.0 {
+            *text += &self.ratio_text(ratio, &ratio.denominator.to_string());
+        }
+        *text += &self.suffix;
+        is_zero
+    }
+
+    /// Works like [`Self::write`], but also writes the spaces that line up a column of fractions.
+    pub(super) fn write_padded(&self, number: f64, text: &mut String) -> bool {
+        let (ratio, is_zero) = self.write_whole(number, text);
+
+        let mut denominator = ratio.denominator.to_string();
+        for token in self.denominator_tokens.iter().skip(denominator.len()) {
+            match token {
+                Token::Digit(Placeholder::Zero) => denominator.insert(0, '0'),
+                Token::Digit(Placeholder::Space) => denominator.push(' '),
+                _ => {}
+            }
+        }
+
+        let ratio_text = self.ratio_text(ratio, &denominator);
+        if self.whole.is_none() || ratio.numerator != 0.0 || self.numerator.has(Placeholder::Zero) {
+            *text += &ratio_text;
+        } else if self.numerator.has(Placeholder::Space) {
+            *text += &" ".repeat(ratio_text.chars().count());
+        }
+        *text += &self.suffix;
+        is_zero
+    }
+
+    /// Writes the whole part if the format has one. Returns the rest of the number as a ratio,
+    /// and whether the number came out as zero.
+    fn write_whole(&self, number: f64, text: &mut String) -> (Ratio, bool) {
         let mut units = number.abs().trunc();
         let mut ratio = self.denominator.closest_to(number.abs().fract());
         if ratio.numerator == ratio.denominator {
@@ -73,18 +110,14 @@ impl Fraction {
             Some(whole) => whole.write(&digits_of(units), text),
             None => ratio.numerator += units * ratio.denominator,
         }
-        if self.whole.is_none() || ratio.numerator != 0.0 {
-            self.write_ratio(ratio, text);
-        }
-
-        *text += &self.suffix;
-        is_zero
+        (ratio, is_zero)
     }
 
-    fn write_ratio(&self, ratio: Ratio, text: &mut String) {
-        *text += &self.gap;
-        self.numerator.write(&ratio.numerator.to_string(), text);
-        *text += &format!("/{}", ratio.denominator);
+    fn ratio_text(&self, ratio: Ratio, denominator: &str) -> String {
+        let mut text = self.gap.clone();
+        self.numerator
+            .write(&ratio.numerator.to_string(), &mut text);
+        format!("{text}/{denominator}")
     }
 }
 

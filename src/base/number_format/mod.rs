@@ -3,21 +3,27 @@
 //! The digits are written here because no crate that we know of rounds in decimal.
 
 mod built_in;
+mod calendar;
 mod condition;
 mod dates;
 mod decimal;
+mod exact;
 mod fixed;
 mod fraction;
 mod section;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod written_dates;
 
 use std::sync::LazyLock;
 
 pub(crate) use built_in::built_in_code;
+pub(crate) use calendar::{Date, MONTH_NAMES, weekday};
 use dates::DateParts;
 pub(crate) use dates::{Epoch, serial_of_iso};
+pub(crate) use decimal::{Rounding, in_scientific_notation, round, to_significant_digits};
+pub(crate) use exact::{FormatFault, format_number, format_text};
 use section::Section;
 
 const GENERAL: &str = "General";

@@ -9,14 +9,14 @@ use super::general;
 use super::tokens::{self, Token};
 
 /// For positive numbers, negative numbers and zero. A fourth is for text.
-const MOST_NUMBER_SECTIONS: usize = 3;
+pub(super) const MOST_NUMBER_SECTIONS: usize = 3;
 
 #[derive(Debug)]
 pub(super) struct Section {
     /// `None` takes every number that no earlier section does.
     condition: Option<Condition>,
     /// A section that no positive number reaches writes its own sign, or none.
-    adds_sign: bool,
+    pub(super) adds_sign: bool,
     pub(super) notation: Notation,
 }
 
@@ -27,7 +27,7 @@ pub(super) enum Notation {
     Fixed(Fixed),
     Scientific(Scientific),
     Fraction(Fraction),
-    Date(DateParts),
+    Date(DateParts, Vec<Token>),
 }
 
 /// The sections of a code that are for numbers.
@@ -67,7 +67,7 @@ impl Section {
 
     pub(super) fn date_parts(&self) -> Option<DateParts> {
         match self.notation {
-            Notation::Date(parts) => Some(parts),
+            Notation::Date(parts, _) => Some(parts),
             _ => None,
         }
     }
@@ -85,17 +85,19 @@ impl Section {
         let mut is_signless = number == 0.0;
 
         match &self.notation {
-            Notation::Date(parts) => return parts.show(number),
+            Notation::Date(parts, _) => return parts.show(number),
             Notation::Plain(tokens) => {
                 is_signless |= !tokens.contains(&Token::General);
-                write_plain(tokens, number, &mut text);
+                write_plain(tokens, &general(number.abs()), &mut text);
             }
-            Notation::Scientific(scientific) => scientific.write(Decimal::new(number), &mut text),
+            Notation::Scientific(scientific) => {
+                scientific.write(Decimal::new(number), "", &mut text)
+            }
             Notation::Fraction(fraction) => is_signless = fraction.write(number, &mut text),
             Notation::Fixed(fixed) => {
                 let rounded = fixed.round(Decimal::new(number));
                 is_signless = rounded.is_zero();
-                fixed.write(rounded, &mut text);
+                fixed.write(rounded, "", &mut text);
             }
         }
 
@@ -109,10 +111,11 @@ impl Section {
     }
 }
 
-fn write_plain(tokens: &[Token], number: f64, text: &mut String) {
+/// `digits` is written in place of the word General.
+pub(super) fn write_plain(tokens: &[Token], digits: &str, text: &mut String) {
     for token in tokens {
         match token {
-            Token::General => *text += &general(number.abs()),
+            Token::General => *text += digits,
             _ => *text += token.as_literal(),
         }
     }
@@ -123,7 +126,7 @@ impl Notation {
         if tokens.contains(&Token::General) {
             Self::Plain(tokens)
         } else if let Some(parts) = DateParts::among(&tokens) {
-            Self::Date(parts)
+            Self::Date(parts, tokens)
         } else if digit_count(&tokens) == 0 {
             Self::Plain(tokens)
         } else if let Some(scientific) = Scientific::new(&tokens) {

@@ -54,11 +54,22 @@ pub(super) enum DateUnit {
 pub(super) struct WrittenSection {
     pub(super) condition: Option<Condition>,
     pub(super) tokens: Vec<Token>,
+    /// The section asks for digits of another script, as `[DBNum1]` does.
+    pub(super) has_other_numerals: bool,
+    /// The section has an unquoted letter that Excel refuses.
+    pub(super) has_reserved_letter: bool,
 }
 
 impl Token {
     pub(super) fn is_digit(&self) -> bool {
         matches!(self, Self::Digit(_))
+    }
+
+    pub(super) fn date_unit(&self) -> Option<DateUnit> {
+        match self {
+            Self::Date(unit, _) => Some(*unit),
+            _ => None,
+        }
     }
 
     /// What it shows where it has no special meaning.
@@ -95,6 +106,7 @@ pub(super) fn sections(code: &str) -> Vec<WrittenSection> {
         } else if scanner.take("[") {
             add_bracketed(scanner.take_through(']'), &mut section);
         } else {
+            section.has_reserved_letter |= scanner.rest.starts_with(['n', 'N']);
             section.tokens.extend(scanner.token());
         }
     }
@@ -115,6 +127,8 @@ fn add_bracketed(inside: &str, section: &mut WrittenSection) {
         section.tokens.push(token);
     } else if let Some(condition) = Condition::parse(inside) {
         section.condition = Some(condition);
+    } else if inside.to_ascii_lowercase().contains("num") {
+        section.has_other_numerals = true;
     }
 }
 
@@ -128,8 +142,16 @@ impl<'a> Scanner<'a> {
         if GENERAL_NAMES.iter().any(|name| self.take(name)) {
             return Some(Token::General);
         }
-        if let Some(name) = HALF_DAY_NAMES.iter().find(|name| self.take(name)) {
-            return Some(Token::Date(DateUnit::HalfDay, name.to_string()));
+
+        let rest = self.rest;
+        if let Some(&name) = HALF_DAY_NAMES.iter().find(|name| self.take(name)) {
+            // Only the short form keeps the letter case in which it is written.
+            let letters = if name == "A/P" {
+                &rest[..name.len()]
+            } else {
+                name
+            };
+            return Some(Token::Date(DateUnit::HalfDay, letters.to_owned()));
         }
 
         let token = match self.take_character()? {
