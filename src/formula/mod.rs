@@ -8,6 +8,7 @@ mod inputs;
 mod moves;
 mod tokens;
 mod trail;
+mod values;
 
 pub(crate) use definitions::{Column, DefinedName, Definitions, Pivot, Table};
 pub(crate) use engine::{Cells, Engine, Prepared};

@@ -1,0 +1,164 @@
+//! Reads the dates and times that Excel accepts in a text, with US English settings.
+
+use chrono::{Datelike, Local};
+
+use crate::base::number_format::{Date, Epoch, MONTH_NAMES};
+use crate::base::whole_number;
+
+const DAY_SECONDS: f64 = 86_400.0;
+/// A year of two digits below this one is in the 2000s, and any other is in the 1900s.
+const FIRST_YEAR_OF_1900S: u32 = 30;
+const LARGEST_TIME_PART: u32 = 9999;
+
+/// One of the two or three parts of a date.
+#[derive(Clone, Copy)]
+enum Part {
+    /// A number of one or two digits.
+    Short(u32),
+    /// A number of four digits.
+    Year(u32),
+    MonthName(u32),
+}
+
+/// Returns the days since the start of the epoch. The time of day is the fraction.
+pub(super) fn read_moment(text: &str, epoch: Epoch) -> Option<f64> {
+    let text = text.to_ascii_lowercase();
+    let (date, time) = text.split_at(start_of_time(&text));
+
+    let mut days = 0.0;
+    if !time.is_empty() {
+        days += read_time(time)?;
+    }
+    if !date.is_empty() || time.is_empty() {
+        let day = read_date(date.trim_end_matches([' ', ',']))? - epoch.offset();
+        if day < 0.0 {
+            return None;
+        }
+        days += day;
+    }
+    Some(days)
+}
+
+/// Returns the length of the text if the text has no time.
+fn start_of_time(text: &str) -> usize {
+    let end_of_hours = match (text.find(':'), split_half_day(text)) {
+        (Some(colon), _) => colon,
+        (None, (hours, Some(_))) => hours.len(),
+        (None, (_, None)) => return text.len(),
+    };
+
+    text[..end_of_hours].rfind(' ').map_or(0, |space| space + 1)
+}
+
+/// Splits off AM or PM, and returns the hour at which that half of the day starts.
+fn split_half_day(text: &str) -> (&str, Option<u32>) {
+    match text.rsplit_once(' ') {
+        Some((clock, "am" | "a")) => (clock.trim_end(), Some(0)),
+        Some((clock, "pm" | "p")) => (clock.trim_end(), Some(12)),
+        _ => (text, None),
+    }
+}
+
+fn read_time(text: &str) -> Option<f64> {
+    let (clock, half_day) = split_half_day(text);
+    let (clock, fraction) = match clock.split_once('.') {
+        Some((clock, digits)) if whole_number(digits).is_some() => {
+            (clock, Some(format!("0.{digits}").parse::<f64>().ok()?))
+        }
+        _ => (clock, None),
+    };
+
+    let parts = clock.trim_end_matches(':').split(':').map(whole_number);
+    let [mut hours, minutes, seconds] = match (&parts.collect::<Option<Vec<_>>>()?[..], fraction) {
+        (&[hours], None) => [hours, 0, 0],
+        (&[hours, minutes], None) => [hours, minutes, 0],
+        (&[minutes, seconds], Some(_)) => [0, minutes, seconds],
+        (&[hours, minutes, seconds], _) => [hours, minutes, seconds],
+        _ => return None,
+    };
+
+    // One part may be larger than a clock shows, as in the duration 36:00.
+    let overflows = [hours >= 24, minutes >= 60, seconds >= 60];
+    let overflow_count = overflows.into_iter().filter(|&is_over| is_over).count();
+    if overflow_count > 1 || hours.max(minutes).max(seconds) > LARGEST_TIME_PART {
+        return None;
+    }
+
+    if let Some(first_hour) = half_day {
+        if hours > 12 || overflow_count > 0 {
+            return None;
+        }
+        hours = hours % 12 + first_hour;
+    }
+
+    let whole_seconds = hours * 3600 + minutes * 60 + seconds;
+    Some((f64::from(whole_seconds) + fraction.unwrap_or(0.0)) / DAY_SECONDS)
+}
+
+/// Returns the day's number in the 1900 system.
+fn read_date(text: &str) -> Option<f64> {
+    use Part::{MonthName, Short, Year};
+
+    // Spaces may only separate the parts of a date that names its month.
+    let has_letters = text.contains(char::is_alphabetic);
+    let words: Vec<&str> = if has_letters {
+        let words = text.split([' ', ',', '-', '/']);
+        words.filter(|word| !word.is_empty()).collect()
+    } else {
+        text.split(['-', '/']).map(str::trim).collect()
+    };
+    let parts: Vec<Part> = words.into_iter().map(read_part).collect::<Option<_>>()?;
+
+    let this_year = || Local::now().year().cast_unsigned();
+    match parts[..] {
+        [Year(year), Short(month) | MonthName(month), Short(day)] => serial(year, month, day),
+        [Short(month) | MonthName(month), Short(day), year]
+        | [Short(day), MonthName(month), year] => serial(full_year(year)?, month, day),
+        [Year(year), Short(month)] | [Short(month) | MonthName(month), Year(year)] => {
+            serial(year, month, 1)
+        }
+        [Short(day), MonthName(month)] => serial(this_year(), month, day),
+        [Short(month) | MonthName(month), Short(day_or_year)] => {
+            serial(this_year(), month, day_or_year)
+                .or_else(|| serial(full_year(Short(day_or_year))?, month, 1))
+        }
+        _ => None,
+    }
+}
+
+fn read_part(word: &str) -> Option<Part> {
+    match (whole_number(word), word.len()) {
+        (Some(number), 1 | 2) => Some(Part::Short(number)),
+        (Some(number), 4) => Some(Part::Year(number)),
+        (None, 3..) => {
+            let is_meant = |name: &&str| name.to_ascii_lowercase().starts_with(word);
+            let position = MONTH_NAMES.iter().position(is_meant)?;
+            Some(Part::MonthName(position as u32 + 1))
+        }
+        _ => None,
+    }
+}
+
+fn full_year(part: Part) -> Option<u32> {
+    match part {
+        Part::Short(year) if year < FIRST_YEAR_OF_1900S => Some(2000 + year),
+        Part::Short(year) => Some(1900 + year),
+        Part::Year(year) => Some(year),
+        Part::MonthName(_) => None,
+    }
+}
+
+/// Returns `None` for a day that the calendar does not have.
+fn serial(year: u32, month: u32, day: u32) -> Option<f64> {
+    let date = Date {
+        year: year.into(),
+        month: month.into(),
+        day: day.into(),
+    };
+
+    let serial = date.serial()?;
+    if day == 0 || Date::from_serial(serial) != Some(date) {
+        return None;
+    }
+    Some(serial as f64)
+}
