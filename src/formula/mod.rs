@@ -6,6 +6,7 @@ mod engine;
 mod entry;
 mod inputs;
 mod moves;
+mod syntax;
 mod tokens;
 mod trail;
 mod values;

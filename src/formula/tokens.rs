@@ -40,7 +40,9 @@ pub(super) enum Target<'a> {
 }
 
 pub(super) const GONE: &str = "#REF!";
-const FILE_PREFIXES: [&str; 3] = ["_xlfn.", "_xlws.", "_xlpm."];
+const FILE_PREFIXES: [&str; 5] = ["_xlfn.", "_xlws.", "_xlpm.", "_xlop.", "_xleta."];
+/// A reference may name its own workbook by this number.
+const THIS_WORKBOOK: &str = "[0]";
 
 pub(super) fn tokens(formula: &str) -> impl Iterator<Item = Token<'_>> {
     Scanner {
@@ -48,6 +50,16 @@ pub(super) fn tokens(formula: &str) -> impl Iterator<Item = Token<'_>> {
         position: 0,
         may_name_sheets: formula.contains(['!', '\'']),
     }
+}
+
+/// Returns the token that starts exactly at this position, if there is one.
+pub(super) fn token_at(formula: &str, position: usize) -> Option<Token<'_>> {
+    let mut scanner = Scanner {
+        formula,
+        position,
+        may_name_sheets: true,
+    };
+    scanner.token()
 }
 
 /// The formula with another text for each token for which `change` gives one. `None` if that
@@ -149,16 +161,8 @@ impl<'a> Iterator for Scanner<'a> {
             }
 
             let start = self.position;
-            let sheets = self.sheets();
-            let target_start = self.position;
-
-            if let Some(target) = self.target() {
-                return Some(Token {
-                    span: start..self.position,
-                    sheets,
-                    target_start,
-                    target,
-                });
+            if let Some(token) = self.token() {
+                return Some(token);
             }
 
             if first == '"' {
@@ -172,6 +176,20 @@ impl<'a> Iterator for Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
+    fn token(&mut self) -> Option<Token<'a>> {
+        let start = self.position;
+        let sheets = self.sheets();
+        let target_start = self.position;
+        let target = self.target()?;
+
+        Some(Token {
+            span: start..self.position,
+            sheets,
+            target_start,
+            target,
+        })
+    }
+
     #[inline]
     fn rest(&self) -> &'a str {
         &self.formula[self.position..]
@@ -243,7 +261,10 @@ impl<'a> Scanner<'a> {
             return self.skip("!").then(|| Sheets::in_quotes(&names));
         }
 
-        let is_external = self.rest().starts_with('[') && !self.brackets().is_empty();
+        let mut workbook = "";
+        if self.rest().starts_with('[') {
+            workbook = self.brackets();
+        }
         let first = self.word();
         let mut last = None;
         if self.rest().starts_with(':') && Area::of_cell(first).is_none() {
@@ -251,11 +272,11 @@ impl<'a> Scanner<'a> {
             last = Some(self.word().into());
         }
 
-        if (is_external || !first.is_empty()) && self.skip("!") {
+        if !(workbook.is_empty() && first.is_empty()) && self.skip("!") {
             return Some(Sheets {
                 first: first.into(),
                 last,
-                is_external,
+                is_external: !workbook.is_empty() && workbook != THIS_WORKBOOK,
             });
         }
         self.position = start;
