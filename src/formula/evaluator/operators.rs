@@ -1,0 +1,95 @@
+//! Arithmetic, `&` and the comparisons, on single values and on arrays.
+
+use super::{Evaluator, Operand};
+use crate::base::number_format::Epoch;
+use crate::formula::syntax::{Expr, Operator, UnaryOperator};
+use crate::formula::values::{Array, Calculated, ErrorCode, Scalar, add, catch_error, compare};
+
+impl Evaluator<'_> {
+    pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &Expr) -> Calculated<Operand> {
+        let values = self.evaluate_values(operand)?;
+
+        match operator {
+            // A plus sign changes nothing, not even a text.
+            UnaryOperator::Plus => Ok(values),
+            UnaryOperator::Minus => self.binary(Operator::Multiply, &values, &(-1.0).into()),
+            UnaryOperator::Percent => self.binary(Operator::Divide, &values, &100.0.into()),
+        }
+    }
+
+    pub(super) fn operators(
+        &mut self,
+        first: &Expr,
+        rest: &[(Operator, Expr)],
+    ) -> Calculated<Operand> {
+        let mut left = self.evaluate_values(first)?;
+
+        for (operator, operand) in rest {
+            let right = self.evaluate_values(operand)?;
+            left = self.binary(*operator, &left, &right)?;
+        }
+        Ok(left)
+    }
+
+    fn binary(
+        &mut self,
+        operator: Operator,
+        left: &Operand,
+        right: &Operand,
+    ) -> Calculated<Operand> {
+        let epoch = self.epoch;
+        if let (Operand::Scalar(left), Operand::Scalar(right)) = (left, right) {
+            return catch_error(apply(operator, left, right, epoch)).map(Operand::Scalar);
+        }
+
+        let left = self.array(left)?;
+        let right = self.array(right)?;
+        let element = |pair: &[&Scalar]| apply(operator, pair[0], pair[1], epoch);
+        Array::combine(&[&left, &right], element).map(Operand::from)
+    }
+}
+
+fn apply(operator: Operator, left: &Scalar, right: &Scalar, epoch: Epoch) -> Calculated<Scalar> {
+    let arithmetic = |calculate: fn(f64, f64) -> Calculated<f64>| {
+        calculate(left.to_number(epoch)?, right.to_number(epoch)?).map(Scalar::number)
+    };
+
+    match operator {
+        Operator::Add => arithmetic(|left, right| Ok(add(left, right))),
+        Operator::Subtract => arithmetic(|left, right| Ok(add(left, -right))),
+        Operator::Multiply => arithmetic(|left, right| Ok(left * right)),
+        Operator::Divide => arithmetic(divide),
+        Operator::Power => arithmetic(power),
+        Operator::Concatenate => {
+            let joined = [left.to_text()?, right.to_text()?].concat();
+            Ok(Scalar::text(&joined))
+        }
+        Operator::Compare(comparison) => {
+            let ordering = compare(left.check()?, right.check()?);
+            Ok(Scalar::Boolean(comparison.holds_for(ordering)))
+        }
+    }
+}
+
+pub(in crate::formula) fn divide(dividend: f64, divisor: f64) -> Calculated<f64> {
+    if divisor == 0.0 {
+        return Err(ErrorCode::DivisionByZero.into());
+    }
+    Ok(dividend / divisor)
+}
+
+fn power(base: f64, exponent: f64) -> Calculated<f64> {
+    if base == 0.0 && exponent == 0.0 {
+        return Err(ErrorCode::Num.into());
+    }
+    if base == 0.0 && exponent < 0.0 {
+        return Err(ErrorCode::DivisionByZero.into());
+    }
+
+    // Excel takes odd roots of negative numbers, so (-8)^(1/3) is -2.
+    let is_odd_root = exponent.recip().abs() % 2.0 == 1.0;
+    if base < 0.0 && is_odd_root {
+        return Ok(-(-base).powf(exponent));
+    }
+    Ok(base.powf(exponent))
+}
