@@ -1,0 +1,210 @@
+//! The functions of formulas. `table.rs` has a row for each function that cellsh has heard of.
+//!
+//! cellsh calculates a function itself if the function needs references or unevaluated arguments,
+//! if it must be fast over whole columns, or if the library gets it wrong. Every other function
+//! goes to the library, one call at a time.
+
+mod aggregates;
+mod calendar;
+mod choices;
+mod conditional;
+mod criterion;
+mod database;
+mod delimiters;
+mod guards;
+mod information;
+mod library;
+mod lookups;
+mod mapping;
+mod parameters;
+mod references;
+mod rounding;
+mod search;
+mod sorting;
+mod subtotals;
+mod table;
+mod text;
+mod wildcards;
+
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+pub(super) use library::Library;
+pub(super) use parameters::Parameter;
+use parameters::Parameters;
+
+use super::evaluator::{Arguments, Evaluator, Operand};
+use super::syntax::Expr;
+use super::values::{Calculated, Halt};
+
+type OwnFunction = fn(&mut Evaluator, &Arguments) -> Calculated<Operand>;
+type LazyFunction = fn(&mut Evaluator, &Rc<[Expr]>) -> Calculated<Operand>;
+/// Refuses a use of a function that is known to be unreliable. The text follows the function's
+/// name in the cause of the stale result.
+type Guard = fn(&Arguments) -> Result<(), &'static str>;
+
+/// One row of the table.
+pub(super) struct Function {
+    pub(super) name: &'static str,
+    /// Files must write this before the name, or Excel does not know the function.
+    pub(super) prefix: &'static str,
+    pub(super) parameters: Parameters,
+    pub(super) calculator: Calculator,
+    pub(super) returns: Returns,
+    pub(super) reads: Reads,
+    pub(super) guard: Option<Guard>,
+    /// Even a plain formula calculates this function's lists as arrays.
+    takes_arrays: bool,
+    /// The last argument is a function, such as a `LAMBDA`.
+    pub(super) takes_function: bool,
+    /// The functions of the former Analysis ToolPak refuse booleans and ranges for their numbers.
+    pub(super) is_from_toolpak: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Calculator {
+    Own(OwnFunction),
+    /// cellsh calculates the function, which evaluates its own arguments.
+    Lazy(LazyFunction),
+    Library,
+    /// A formula that calls the function is stale.
+    Nobody,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Returns {
+    Value,
+    /// A value that counts days from the workbook's epoch.
+    Date,
+    /// Possibly more than one value.
+    Array,
+    /// One of the function's arguments, as `IF` does.
+    Argument,
+    /// A cell, a row or a column of a list. The size depends on how the call is written.
+    Part,
+    /// One value for each row, column or cell of its argument.
+    Positions,
+}
+
+/// What a function's result depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reads {
+    /// Only the values of its arguments.
+    Arguments,
+    /// Also as many cells from the start of its third argument as its first argument has.
+    StretchedRange,
+    /// Also where cells and sheets are.
+    Layout,
+    /// Cells that it only finds while it is calculated.
+    AnyCell,
+    ClockOrChance,
+}
+
+/// Finds a function by its name in upper case.
+pub(super) fn find(name: &str) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<HashMap<&str, &Function>> = LazyLock::new(|| {
+        let rows = table::FUNCTIONS.iter();
+        rows.map(|function| (function.name, function)).collect()
+    });
+    BY_NAME.get(name).copied()
+}
+
+pub(super) fn unknown(name: &str) -> Halt {
+    Halt::stale(format!("the unknown function {name}"))
+}
+
+/// Returns the names of the functions that people can type and cellsh calculates, from A to Z.
+pub(crate) fn function_names() -> impl Iterator<Item = &'static str> + Clone {
+    use super::syntax::{ANCHORARRAY, SINGLE};
+
+    let rows = table::FUNCTIONS.iter();
+    let calculated = rows.filter(|function| !matches!(function.calculator, Calculator::Nobody));
+    let names = calculated.map(|function| function.name);
+    names.filter(|&name| name != ANCHORARRAY && name != SINGLE)
+}
+
+/// Calls a function of the table from another function.
+fn call(evaluator: &mut Evaluator, name: &str, operands: Vec<Operand>) -> Calculated<Operand> {
+    let function = find(name).ok_or_else(|| unknown(name))?;
+    evaluator.apply(function, operands)
+}
+
+impl Function {
+    pub(super) fn takes_array_at(&self, position: usize) -> bool {
+        self.takes_arrays && self.parameters.at(position).is_list()
+    }
+
+    pub(super) fn not_calculated(&self) -> Halt {
+        Halt::stale(format!(
+            "the function {}, which cellsh does not calculate",
+            self.name
+        ))
+    }
+
+    const fn new(name: &'static str, parameters: &str, calculator: Calculator) -> Self {
+        Self {
+            name,
+            prefix: "",
+            parameters: Parameters::parse(parameters),
+            calculator,
+            returns: Returns::Value,
+            reads: Reads::Arguments,
+            guard: None,
+            takes_arrays: false,
+            takes_function: false,
+            is_from_toolpak: false,
+        }
+    }
+
+    /// The function came after Excel 2007.
+    const fn newer(self) -> Self {
+        self.with_prefix("_xlfn.")
+    }
+
+    const fn with_prefix(self, prefix: &'static str) -> Self {
+        Self { prefix, ..self }
+    }
+
+    const fn returns(self, returns: Returns) -> Self {
+        Self { returns, ..self }
+    }
+
+    const fn reads(self, reads: Reads) -> Self {
+        Self { reads, ..self }
+    }
+
+    const fn guarded(self, guard: Guard) -> Self {
+        Self {
+            guard: Some(guard),
+            ..self
+        }
+    }
+
+    const fn on_arrays(self) -> Self {
+        Self {
+            takes_arrays: true,
+            ..self
+        }
+    }
+
+    /// The function takes arrays and returns an array.
+    const fn spills(self) -> Self {
+        self.on_arrays().returns(Returns::Array)
+    }
+
+    /// The function calls its last argument for the parts of an array.
+    const fn maps(self) -> Self {
+        Self {
+            takes_function: true,
+            ..self.spills()
+        }
+    }
+
+    const fn toolpak(self) -> Self {
+        Self {
+            is_from_toolpak: true,
+            ..self
+        }
+    }
+}
