@@ -1,0 +1,77 @@
+//! Gives the formulas that have just been read the meaning that they had when they were saved.
+
+use super::SECOND_VERSION;
+use crate::base::{Offset, Result, interrupt};
+use crate::book::Book;
+use crate::formula::{Place, TypedFormula, needs_arrays};
+use crate::sheet::{ArrayKind, Formula, Role, State};
+
+/// The role of an array formula that shows only its first value.
+const ARRAY_OF_ONE_CELL: Role = Role::Array {
+    to_last: Offset {
+        rows: 0,
+        columns: 0,
+    },
+    kind: ArrayKind::Fixed,
+};
+
+pub(super) fn upgrade_formulas(book: &mut Book, version: u32) -> Result<()> {
+    let mut upgraded = Vec::new();
+
+    for (sheet, tab) in book.tabs().iter().enumerate() {
+        for (cell, formula) in tab.sheet.formulas() {
+            interrupt::check()?;
+            let mut new = formula.clone();
+
+            let place = Place { sheet, cell };
+            if version == SECOND_VERSION && was_array_formula(book, formula, place)? {
+                new = as_array_formula(book, formula, place);
+            }
+
+            // Without a source, only cellsh has calculated the results. If an older cellsh got one
+            // wrong, the next edit must correct the result rather than distrust the formula.
+            if book.source.is_none() {
+                new.verdict = None;
+            }
+
+            if new != *formula {
+                upgraded.push((tab.id, cell, new));
+            }
+        }
+    }
+
+    for (id, cell, formula) in upgraded {
+        book.tab_mut(id)
+            .sheet
+            .builder()
+            .set_content(cell, Some(formula.into()));
+    }
+    Ok(())
+}
+
+/// The cellsh that wrote version 2 calculated a typed `SUM(A1:A3*B1:B3)` on whole arrays, but
+/// saved it as a plain formula. Only its result tells it from a plain formula of a workbook.
+fn was_array_formula(book: &Book, formula: &Formula, place: Place) -> Result<bool> {
+    let is_plain = formula.role == Role::Single && formula.state == State::Fresh;
+    if !is_plain || !needs_arrays(&formula.text, place, &book.scope()) {
+        return Ok(false);
+    }
+    if book.source.is_none() {
+        return Ok(true);
+    }
+
+    let as_array = as_array_formula(book, formula, place);
+    Ok(!book.gives_stored_result(formula, place)? && book.gives_stored_result(&as_array, place)?)
+}
+
+/// Typing the text again marks the ranges that give only the cell in the formula's own row.
+fn as_array_formula(book: &Book, formula: &Formula, place: Place) -> Formula {
+    let scope = book.scope();
+    let typed = TypedFormula::unchecked(&formula.text, place, &scope);
+
+    Formula {
+        text: typed.for_cell(place.cell, &scope).text,
+        role: ARRAY_OF_ONE_CELL,
+        ..formula.clone()
+    }
+}
