@@ -57,6 +57,21 @@ pub(crate) fn is_ambiguous(text: &str) -> bool {
     rest.len() < text.len() && rest.chars().all(is_mark)
 }
 
+/// Returns whether a text would be a number if its comma were the decimal mark.
+pub(crate) fn has_decimal_comma(text: &str) -> bool {
+    text.contains(',') && typed_amount(&with_marks_swapped(text.trim())).is_some()
+}
+
+/// Turns `1.200,50` into `1,200.50`.
+fn with_marks_swapped(text: &str) -> String {
+    let swapped = text.chars().map(|character| match character {
+        ',' => '.',
+        '.' => ',',
+        other => other,
+    });
+    swapped.collect()
+}
+
 fn typed_amount(text: &str) -> Option<Typed> {
     let amount = Amount::read(text)?;
     if amount.figure.is_code() {

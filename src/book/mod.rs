@@ -1,24 +1,25 @@
 //! The sheets of one workbook, and the file that they came from.
 
-mod area_index;
-mod calculation;
-mod dependencies;
 pub(crate) mod diff;
 mod loaded;
+mod recalculation;
+mod sheet_index;
 pub(crate) mod soundness;
 mod source;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use dependencies::Dependencies;
 pub(crate) use loaded::{Edition, Loaded};
+use recalculation::Dependencies;
+pub(crate) use recalculation::NOT_REPRODUCED;
+use sheet_index::SheetIndex;
 pub(crate) use source::{Provenance, Source};
 
 use crate::base::number_format::Epoch;
 use crate::base::phrase::excerpt;
 use crate::base::{Result, Size, bail};
-use crate::formula::{Definitions, Place, Scope, is_same_name};
+use crate::formula::{Definitions, Place, Scope};
 use crate::route::Graph;
 use crate::sheet::{Formula, Sheet, Text};
 use crate::walls::Grid;
@@ -48,6 +49,7 @@ pub(crate) struct Tab {
 #[derive(Default)]
 pub(crate) struct Book {
     tabs: Vec<Tab>,
+    index: SheetIndex,
     current_position: usize,
     ids_given: u32,
     /// The file that these sheets came from or last went to, if `:save` can write it.
@@ -128,9 +130,7 @@ impl Book {
 
     /// Of the sheet that a formula means by this name.
     pub(crate) fn position_referred_to(&self, name: &str) -> Option<usize> {
-        self.tabs
-            .iter()
-            .position(|tab| is_same_name(&tab.name, name))
+        self.index.names.position(name)
     }
 
     /// Whether anything may refer to its cells.
@@ -157,10 +157,7 @@ impl Book {
     }
 
     pub(crate) fn scope(&self) -> Scope<'_> {
-        Scope {
-            sheets: self.tabs.iter().map(|tab| tab.name.as_str()).collect(),
-            definitions: self.definitions(),
-        }
+        Scope::new(&self.index.names, self.definitions())
     }
 
     /// The formula that lives in this very cell.
@@ -188,14 +185,30 @@ impl Book {
             return self.current_position;
         }
 
-        let position = self.tabs.iter().position(|tab| tab.id == id);
+        let position = self.index.positions.get(&id).copied();
         position.expect("a change only names a sheet that is there when it applies")
     }
 
     /// The sheet must be in the book.
     pub(crate) fn tab_mut(&mut self, id: SheetId) -> &mut Tab {
         let position = self.position_of(id);
+        if let Some(dependencies) = &mut self.dependencies {
+            dependencies.note_touched(position);
+        }
         &mut self.tabs[position]
+    }
+
+    /// Returns the sheet's old name.
+    pub(crate) fn rename(&mut self, id: SheetId, name: Text) -> Text {
+        let old_name = std::mem::replace(&mut self.tab_mut(id).name, name);
+        self.reindex();
+        old_name
+    }
+
+    /// Follows a change to the names or the positions of the sheets.
+    fn reindex(&mut self) {
+        self.index = SheetIndex::of(&self.tabs);
+        self.forget_dependencies();
     }
 
     pub(crate) fn last_tab_mut(&mut self) -> Option<&mut Tab> {
@@ -229,20 +242,32 @@ impl Book {
     /// Adds a sheet at the end.
     pub(crate) fn push(&mut self, name: &str, sheet: Sheet) -> &mut Tab {
         let tab = self.new_tab(name, sheet);
+        self.index.push(&tab);
         self.tabs.push_mut(tab)
     }
 
     /// Adds a sheet and switches to it.
     pub(crate) fn insert(&mut self, position: usize, tab: Tab) {
-        self.forget_dependencies();
+        let is_harmless = position == self.tabs.len()
+            && !tab.sheet.has_formulas()
+            && self
+                .dependencies
+                .as_ref()
+                .is_none_or(Dependencies::survives_new_sheet);
+
         self.tabs.insert(position, tab);
+        if is_harmless {
+            self.index.push(&self.tabs[position]);
+        } else {
+            self.reindex();
+        }
         self.switch_to(position);
     }
 
     /// Takes out a sheet, which must not be the only one, and switches to the one in its place.
     pub(crate) fn remove(&mut self, position: usize) -> Tab {
-        self.forget_dependencies();
         let tab = self.tabs.remove(position);
+        self.reindex();
         self.switch_to(position);
         tab
     }

@@ -216,11 +216,13 @@ fn is_cut(sheet: &Sheet, cell: Cell, formula: &Formula) -> bool {
 
     match formula.role {
         Role::Single => false,
-        Role::Array { .. } => formula.block(cell).cells().skip(1).any(|other| {
+        Role::Array { kind, .. } => formula.block(cell).cells().skip(1).any(|other| {
             let role = formula_in(other).map(|part| part.role);
-            role != Some(Role::part(other, cell)) || sheet.is_merged(other) || sheet.is_merged(cell)
+            role != Some(Role::part(other, cell, kind))
+                || sheet.is_merged(other)
+                || sheet.is_merged(cell)
         }),
-        Role::Part { to_first } => cell.moved_by(to_first).is_none_or(|first| {
+        Role::Part { to_first, .. } => cell.moved_by(to_first).is_none_or(|first| {
             formula_in(first).is_none_or(|array| !array.block(first).contains(cell))
         }),
     }

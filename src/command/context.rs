@@ -217,7 +217,7 @@ impl Context {
         };
 
         self.session
-            .add_sheet(&name.text, Box::new(table).into_sheet()?);
+            .add_sheet(&name.text, Box::new(table).into_sheet()?)?;
         Ok(self.edit_feedback(Cell::A1, || {
             format!(
                 "Added the sheet {}, a snapshot that later edits leave as it is",

@@ -1,9 +1,11 @@
 //! `:enter`, which types into cells as a spreadsheet does.
 
-use super::{Args, Command, Context, Parameter, Reply, Word, formula_shown_in, formulas};
+use super::{
+    Args, Command, Context, Parameter, Reply, Word, formula_shown_in, formulas,
+};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Range, Result, text, typed};
-use crate::formula::{Place, as_stored};
+use crate::formula::{Place, TypedFormula};
 use crate::sheet::{Sheet, ValueType};
 
 pub(super) const ENTER: Command = Command {
@@ -13,7 +15,8 @@ pub(super) const ENTER: Command = Command {
     summary: "type a number, a date or a =formula",
     details: "What typing does in a spreadsheet: 1,500, 12.5%, $9, 2026-03-04, 14:30 and TRUE become \
               typed values, shown in the cell's format. A formula runs to the end of the line, and \
-              over a range its relative references follow each cell.",
+              over a range its relative references follow each cell. A result with several values \
+              fills the cells beside and below it. :help functions lists the functions.",
     example: ":enter B2 12.5%",
     run: enter,
 };
@@ -41,12 +44,17 @@ fn enter_formula(context: &mut Context, range: Range, typed: &str, word: &Word) 
     };
 
     let start = word.span().start + usize::from(word.is_quoted()) + "=".len();
-    let stored = as_stored(typed, place, &book.scope())
-        .map_err(|error| word.blame(error.in_piece_at(start)))?;
-    context.session.enter_formula(range, &stored)?;
+    let formula = match TypedFormula::read(typed, place, &book.scope()) {
+        Ok(formula) => formula,
+        // An earlier release may have accepted the formula, and recovery must not lose it.
+        Err(_) if context.mode.is_replay => TypedFormula::unchecked(typed, place, &book.scope()),
+        Err(error) => return Err(word.blame(error.in_piece_at(start))),
+    };
+    context.session.enter_formula(range, &formula)?;
 
-    // The feedback gives its result.
-    context.session.settle()
+    // The feedback and the notes need the formula's result.
+    context.session.settle()?;
+    Ok(())
 }
 
 fn enter_value(context: &mut Context, range: Range, text: &str) -> Result<()> {

@@ -6,7 +6,7 @@ use super::{Args, Command, Context, Parameter, Reply, Rows};
 use crate::base::phrase::{counted, grouped};
 use crate::base::{Cell, Range, Result, text};
 use crate::book::Book;
-use crate::formula::{Place, as_shown};
+use crate::formula::{Place, as_shown, as_shown_with_braces};
 use crate::session::Consequence;
 use crate::sheet::{Content, Role, Sheet, State, Value};
 
@@ -58,12 +58,11 @@ pub(crate) fn formula_shown_in(sheet: &Sheet, cell: Cell) -> Option<String> {
     let formula = sheet.formula(cell)?;
 
     match formula.role {
-        Role::Single => Some(as_shown(&formula.text)),
-        Role::Array { .. } => Some(format!("{{{}}}", as_shown(&formula.text))),
-        Role::Part { to_first } => {
+        Role::Part { to_first, .. } => {
             let array = sheet.formula_in(sheet.first(cell).moved_by(to_first)?)?;
-            Some(format!("{{{}}}", as_shown(&array.text)))
+            Some(as_shown_with_braces(array))
         }
+        _ => Some(as_shown_with_braces(formula)),
     }
 }
 

@@ -95,7 +95,10 @@ struct Unseen;
 
 impl Presenter for Unseen {
     fn mode(&self) -> Mode {
-        Mode::default()
+        Mode {
+            is_replay: true,
+            ..Mode::default()
+        }
     }
 
     fn present(&mut self, _: Reply, _: &mut Context) -> Result<()> {

@@ -58,6 +58,8 @@ pub(crate) struct Mode {
     pub(crate) wants_feedback: bool,
     /// Whether someone at the prompt can give the data for a `-`.
     pub(crate) can_paste: bool,
+    /// The line comes from a journal, where an earlier release may have written it.
+    pub(crate) is_replay: bool,
 }
 
 impl Mode {
@@ -66,6 +68,7 @@ impl Mode {
         screen: None,
         wants_feedback: true,
         can_paste: false,
+        is_replay: false,
     };
 }
 

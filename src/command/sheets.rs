@@ -143,7 +143,7 @@ fn add(context: &mut Context, name: &Word) -> Result<String> {
 
     context
         .session
-        .add_sheet(&name.text, Sheet::new(Size::DEFAULT));
+        .add_sheet(&name.text, Sheet::new(Size::DEFAULT))?;
     Ok("Added".to_owned())
 }
 

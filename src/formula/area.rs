@@ -69,6 +69,26 @@ impl Area {
         range
     }
 
+    /// Returns the range when the relative rows and columns are moved by an offset. They wrap
+    /// round the sheet's edge, which is how a defined name says "the cell above".
+    pub(super) fn range_from(self, offset: Offset) -> Range {
+        let mut first = Cell::A1;
+        let mut last = Cell::LAST;
+
+        for (axis, distance) in [(Axis::Row, offset.rows), (Axis::Column, offset.columns)] {
+            if let Some(ends) = self.ends(axis) {
+                first = axis.moved(first, ends.first.wrapped(axis, distance));
+                last = axis.moved(last, ends.last.wrapped(axis, distance));
+            }
+        }
+        Range::spanning(first, last)
+    }
+
+    /// Returns whether the area is written without a colon.
+    pub(super) fn is_one_cell(self) -> bool {
+        self.is_one_cell
+    }
+
     /// Whether a copy of its formula names the same cells.
     pub(super) fn is_fixed(self) -> bool {
         let mut ends = self.rows.iter().chain(&self.columns);
@@ -175,6 +195,16 @@ impl Line {
             return Some(self);
         }
         Self::new(axis, self.number.checked_add_signed(distance)?, false)
+    }
+
+    fn wrapped(self, axis: Axis, distance: i32) -> u32 {
+        if self.is_fixed {
+            return self.number;
+        }
+
+        let count = axis.of(Cell::LAST).cast_signed();
+        let from_zero = (self.number.cast_signed() - 1 + distance).rem_euclid(count);
+        from_zero.cast_unsigned() + 1
     }
 
     fn dollar(self) -> &'static str {

@@ -1,13 +1,24 @@
 //! What a workbook defines besides its cells: names, table objects and pivot tables.
 
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
+use super::values::fold_case;
 use super::{Move, is_same_name};
 use crate::base::{Axis, Cell, Offset, Range, Shift, ShiftKind};
+use crate::sheet::Text;
 
 #[derive(Clone, Default)]
 pub(crate) struct Definitions {
     pub(crate) names: Vec<DefinedName>,
     pub(crate) tables: Vec<Table>,
     pub(crate) pivots: Vec<Pivot>,
+    /// The sheets on which a filter is hiding rows.
+    pub(crate) filtered_sheets: Vec<String>,
+    /// The position of each defined name, by the name in lower case and its sheet. It is made when
+    /// a formula first uses a name.
+    name_positions: OnceLock<HashMap<(Text, Text), usize>>,
 }
 
 #[derive(Clone)]
@@ -49,6 +60,18 @@ pub(crate) struct Pivot {
 }
 
 impl Definitions {
+    /// Finds a name that holds on one sheet, or in the whole workbook if `sheet` is empty.
+    pub(super) fn name_position(&self, name: &str, sheet: &str) -> Option<usize> {
+        let positions = self.name_positions.get_or_init(|| {
+            let names = self.names.iter().enumerate();
+            let key = |defined: &DefinedName| (fold_case(&defined.name), Text::new(&defined.sheet));
+            names
+                .map(|(position, defined)| (key(defined), position))
+                .collect()
+        });
+        positions.get(&(fold_case(name), sheet.into())).copied()
+    }
+
     pub(crate) fn table(&self, name: &str) -> Option<&Table> {
         self.tables
             .iter()
@@ -67,7 +90,11 @@ impl Definitions {
             follow_sheet(&mut name.sheet, step)
         });
 
+        self.name_positions.take();
+
         self.tables.retain_mut(|table| table.follow(step));
+        self.filtered_sheets
+            .retain_mut(|sheet| follow_sheet(sheet, step));
 
         self.pivots.retain_mut(|pivot| {
             if let Some(shift) = step.shift_on(&pivot.sheet) {

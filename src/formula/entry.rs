@@ -1,188 +1,359 @@
-//! Between a formula as people type and read it, and as a workbook stores it.
+//! Checks a typed formula, and turns it into the formula that a workbook stores.
+//!
+//! Whatever Excel would reject is refused here, because Excel calls a file that holds such a
+//! formula damaged.
 
-use std::ops::RangeInclusive;
-
-use super::inputs::sheets_of;
-use super::tokens::{self, Target, Token, is_listed};
-use super::{Place, Scope, engine, sheet_prefix};
-use crate::base::phrase::{counted, excerpt, grouped};
-use crate::base::{Error, Result, bail};
+use super::functions::{self, Function};
+use super::scope::Site;
+use super::shape::Shapes;
+use super::spelling::Rewriter;
+use super::syntax::{self, Call, Expr, Join, Kind, Qualifier};
+use super::tokens::{self, FUNCTION_VALUE_PREFIX, OPTIONAL_PARAMETER_PREFIX, VARIABLE_PREFIX};
+use super::values::Scalar;
+use super::{Place, Scope, is_same_name, sheet_prefix, translate};
+use crate::base::phrase::{excerpt, grouped};
+use crate::base::{Cell, Error, Offset, Result, bail};
+use crate::sheet::{Formula, Role, Text};
 
 const MOST_CHARACTERS: usize = 8192;
+const LONGEST_QUOTED_TEXT: usize = 255;
 
-/// The functions that came after Excel 2007, which only work in a file with a prefix.
-const NEWER: &str = "BYCOL BYROW CEILING.MATH CHOOSECOLS CHOOSEROWS CONCAT COVARIANCE.P COVARIANCE.S DAYS \
-    DROP EXPAND FLOOR.MATH FORECAST.LINEAR FORMULATEXT HSTACK IFNA IFS ISFORMULA ISOWEEKNUM LAMBDA \
-    LET MAKEARRAY MAP MAXIFS MINIFS MODE.SNGL NORM.DIST NORM.INV NORM.S.DIST NORM.S.INV NUMBERVALUE \
-    PERCENTILE.EXC PERCENTILE.INC QUARTILE.EXC QUARTILE.INC RANDARRAY RANK.AVG RANK.EQ REDUCE SCAN \
-    SEQUENCE SORTBY STDEV.P STDEV.S SWITCH TAKE TEXTAFTER TEXTBEFORE TEXTJOIN TEXTSPLIT TOCOL TOROW \
-    UNICHAR UNICODE UNIQUE VAR.P VAR.S VSTACK WRAPCOLS WRAPROWS XLOOKUP XMATCH XOR AGGREGATE";
+/// A formula that has been typed for one cell, and can be given to other cells too.
+pub(crate) struct TypedFormula {
+    stored: String,
+    place: Place,
+    shapes: Shapes,
+    pub(crate) unknown_functions: Vec<Text>,
+}
 
-/// How many arguments the common functions take. Excel calls a file with any other count damaged.
-const ARGUMENTS: &[(RangeInclusive<usize>, &str)] = &[
-    (0..=0, "FALSE NA NOW PI RAND TODAY TRUE"),
-    (0..=1, "COLUMN ROW"),
-    (
-        1..=1,
-        "ABS COLUMNS COS COUNTBLANK DAY EXP HOUR INT ISBLANK ISERROR ISNA ISNUMBER ISTEXT LEN LN LOWER MINUTE MONTH NOT ROWS SECOND SIN SQRT TRIM UPPER VALUE YEAR",
-    ),
-    (1..=2, "INDIRECT LEFT LOG RIGHT TRUNC WEEKDAY"),
-    (
-        1..=255,
-        "AND AVERAGE CONCAT CONCATENATE COUNT COUNTA MAX MEDIAN MIN OR PRODUCT STDEV SUM SUMPRODUCT",
-    ),
-    (
-        2..=2,
-        "CEILING COUNTIF EDATE EOMONTH FLOOR IFERROR IFNA LARGE MOD POWER RANDBETWEEN REPT ROUND ROUNDDOWN ROUNDUP SMALL TEXT",
-    ),
-    (2..=3, "AVERAGEIF FIND IF LOOKUP MATCH RANK SEARCH SUMIF"),
-    (2..=4, "INDEX"),
-    (2..=255, "CHOOSE COUNTIFS IFS SUBTOTAL"),
-    (3..=3, "DATE MID TIME"),
-    (3..=4, "HLOOKUP SUBSTITUTE VLOOKUP"),
-    (3..=5, "FV OFFSET PMT PV"),
-    (3..=6, "XLOOKUP"),
-    (3..=255, "AVERAGEIFS SUMIFS TEXTJOIN"),
-];
-
-/// With its `=`, and without the prefixes that only files have.
-pub(crate) fn as_shown(stored: &str) -> String {
-    let bare = tokens::rewrite(stored, |token| match token.target {
-        Target::Function(name) | Target::Name(name) if token.sheets.is_none() => {
-            Some(tokens::bare(name).to_owned())
+impl TypedFormula {
+    /// Reads what was typed after the `=`. An error points into that text.
+    pub(crate) fn read(typed: &str, place: Place, scope: &Scope) -> Result<Self> {
+        if typed.chars().count() >= MOST_CHARACTERS {
+            bail!(
+                "past the limit of {} characters in a formula",
+                grouped(MOST_CHARACTERS)
+            );
         }
-        _ => None,
-    });
-    format!("={}", bare.as_deref().unwrap_or(stored))
-}
 
-/// Checks what was typed after the `=`. An error points into that text.
-pub(crate) fn as_stored(typed: &str, place: Place, scope: &Scope) -> Result<String> {
-    if typed.chars().count() >= MOST_CHARACTERS {
-        bail!(
-            "past the limit of {} characters in a formula",
-            grouped(MOST_CHARACTERS)
-        );
-    }
-    check_syntax(typed)?;
-
-    let mut has_parameters = false;
-    for token in tokens::tokens(typed) {
-        check(&token, typed, place, scope).map_err(|error| error.at(token.span.clone()))?;
-        has_parameters |=
-            matches!(token.target, Target::Function(name) if is_listed(name, "LAMBDA LET"));
-    }
-
-    let stored = tokens::rewrite(typed, |token| {
-        let target = match token.target {
-            Target::Area(area) => area.to_string(),
-            Target::Function(name) => stored_function(name),
-            Target::Name(name) if has_parameters && scope.name(name, place.sheet).is_none() => {
-                format!("_xlpm.{}", tokens::bare(name))
-            }
-            Target::Table { name, brackets } => format!("{name}{}", stored_brackets(brackets)),
-            _ => return None,
+        let mut writer = StoredForm {
+            typed,
+            scope,
+            site: Site::in_cell(place),
+            rewriter: Rewriter::new(typed),
+            variables: Vec::new(),
+            unknown_functions: Vec::new(),
         };
+        writer.write(&syntax::parse(typed)?)?;
 
-        let prefix = match &token.sheets {
-            Some(sheets) if sheets.last.is_none() => {
-                sheet_prefix(scope.sheets[scope.sheet(&sheets.first)?])
-            }
-            _ => token.prefix(typed).to_owned(),
-        };
-        Some(prefix + &target)
-    });
-    Ok(stored.as_deref().unwrap_or(typed).trim().to_owned())
-}
-
-/// The engine reads no runs of sheets, so it gets a name of the same length for each.
-fn check_syntax(typed: &str) -> Result<()> {
-    let readable = tokens::rewrite(typed, |token| {
-        token.sheets.as_ref()?.last.as_ref()?;
-        Some("_".repeat(token.span.len()))
-    });
-    engine::check_syntax(readable.as_deref().unwrap_or(typed))
-}
-
-fn check(token: &Token, typed: &str, place: Place, scope: &Scope) -> Result<()> {
-    if let Some(sheets) = &token.sheets
-        && (sheets.is_external || sheets_of(token, place, scope).is_empty())
-    {
-        let error = Error::new(format!("there is no sheet {}", excerpt(&sheets.first)));
-        return Err(error.suggesting(&sheets.first, scope.sheets.iter().copied()));
+        let stored = writer.rewriter.finish().trim().to_owned();
+        Ok(Self {
+            unknown_functions: writer.unknown_functions,
+            ..Self::unchecked(&stored, place, scope)
+        })
     }
 
-    match token.target {
-        Target::Function(name) => check_arguments(name, &typed[token.span.end..]),
-        Target::Table { name, brackets } => check_columns(name, &stored_brackets(brackets), scope),
-        _ => Ok(()),
-    }
-}
-
-fn check_arguments(function: &str, rest: &str) -> Result<()> {
-    let Some((allowed, _)) = ARGUMENTS
-        .iter()
-        .find(|(_, names)| is_listed(function, names))
-    else {
-        return Ok(());
-    };
-
-    let name = function.to_uppercase();
-    match tokens::argument_count(rest) {
-        count if count < *allowed.start() => bail!(
-            "{name} needs at least {}",
-            counted(*allowed.start(), "argument")
-        ),
-        count if count > *allowed.end() => bail!(
-            "{name} takes at most {}",
-            counted(*allowed.end(), "argument")
-        ),
-        _ => Ok(()),
-    }
-}
-
-fn check_columns(table: &str, brackets: &str, scope: &Scope) -> Result<()> {
-    let Some(found) = scope.definitions.table(table) else {
-        bail!("there is no table {}", excerpt(table));
-    };
-
-    for item in tokens::items(brackets) {
-        if item.is_column && found.position_of(&item.text).is_none() {
-            let error = Error::new(format!(
-                "{} has no column {}",
-                found.name,
-                excerpt(&item.text)
-            ));
-            return Err(error.suggesting(
-                &item.text,
-                found.columns.iter().map(|column| column.name.as_str()),
-            ));
+    /// Keeps the text as it is, even if it is no formula at all.
+    pub(crate) fn unchecked(stored: &str, place: Place, scope: &Scope) -> Self {
+        Self {
+            stored: stored.to_owned(),
+            place,
+            shapes: shapes_of(stored, place, scope),
+            unknown_functions: Vec::new(),
         }
     }
-    Ok(())
-}
 
-fn stored_function(typed: &str) -> String {
-    let name = tokens::bare(typed).to_uppercase();
+    /// Returns the formula for a cell of the same sheet. Its relative references follow the cell.
+    pub(crate) fn for_cell(&self, cell: Cell, scope: &Scope) -> Formula {
+        let text = translate(&self.stored, Offset::between(self.place.cell, cell));
+        if self.shapes.bare_ranges.is_empty() {
+            return with_role(&text, &self.shapes, cell);
+        }
 
-    if is_listed(&name, "FILTER SORT") {
-        format!("_xlfn._xlws.{name}")
-    } else if is_listed(&name, NEWER) || typed.starts_with("_xlfn.") {
-        format!("_xlfn.{name}")
-    } else {
-        name
+        let place = Place { cell, ..self.place };
+        with_role(&text, &shapes_of(&text, place, scope), cell)
     }
 }
 
-/// Files have no `@` for the formula's own row.
-fn stored_brackets(typed: &str) -> String {
-    match typed
-        .strip_prefix("[@")
-        .and_then(|rest| rest.strip_suffix(']'))
-    {
-        None => typed.to_owned(),
-        Some("") => "[#This Row]".to_owned(),
-        Some(columns) if columns.starts_with('[') => format!("[[#This Row],{columns}]"),
-        Some(column) => format!("[[#This Row],[{column}]]"),
+fn shapes_of(stored: &str, place: Place, scope: &Scope) -> Shapes {
+    match syntax::parse(stored) {
+        Ok(expression) => Shapes::of(&expression, place, scope),
+        Err(_) => Shapes::default(),
+    }
+}
+
+fn with_role(text: &str, shapes: &Shapes, cell: Cell) -> Formula {
+    let mut ranges = shapes.bare_ranges.iter().map(|(_, reference)| reference);
+    if shapes.may_spill || ranges.any(|range| range.intersection_with(cell).is_none()) {
+        return Formula::new(text, Role::UNSPILLED);
+    }
+    if !shapes.has_array_part {
+        return Formula::new(text, Role::Single);
+    }
+
+    // In an array formula, a range needs an `@` to give only the cell in the formula's own row.
+    let mut rewriter = Rewriter::new(text);
+    for (span, _) in &shapes.bare_ranges {
+        rewriter.insert(span.start, "_xlfn.SINGLE(");
+        rewriter.insert(span.end, ")");
+    }
+    Formula::new(rewriter.finish(), Role::UNSPILLED)
+}
+
+/// Walks a typed formula in the order of its text, and writes each piece as files spell it.
+struct StoredForm<'a> {
+    typed: &'a str,
+    scope: &'a Scope<'a>,
+    site: Site,
+    rewriter: Rewriter<'a>,
+    /// The names that the surrounding `LET`s and `LAMBDA`s have declared.
+    variables: Vec<Text>,
+    unknown_functions: Vec<Text>,
+}
+
+impl StoredForm<'_> {
+    fn write(&mut self, expression: &Expr) -> Result<()> {
+        let span = expression.span.clone();
+
+        let stored = match &expression.kind {
+            Kind::Call(call) => return self.write_call(expression, call),
+            Kind::Area(qualifier, area) => self
+                .prefix(qualifier)
+                .map(|prefix| format!("{prefix}{area}")),
+            Kind::Name(qualifier, name) => self.stored_name(qualifier, name),
+            Kind::Table { name, brackets } => self.stored_table(name, brackets),
+            Kind::External => Err(Error::new("cellsh cannot refer to another workbook")),
+            _ => {
+                self.check(expression).map_err(|error| error.at(span))?;
+                return expression
+                    .children()
+                    .try_for_each(|child| self.write(child));
+            }
+        };
+
+        let stored = stored.map_err(|error| error.at(span.clone()))?;
+        self.rewriter.replace(span, &stored);
+        Ok(())
+    }
+
+    fn check(&self, expression: &Expr) -> Result<()> {
+        match &expression.kind {
+            Kind::Constant(value) => check_constant(value),
+            Kind::Array(array) => array.values().try_for_each(check_constant),
+            Kind::Joined(Join::Intersection, operands) => operands
+                .iter()
+                .try_for_each(|operand| self.check_intersected(operand)),
+            _ => Ok(()),
+        }
+    }
+
+    /// A space between two references intersects them, but next to an unknown word it is a slip.
+    fn check_intersected(&self, operand: &Expr) -> Result<()> {
+        let Kind::Name(qualifier, name) = &operand.kind else {
+            return Ok(());
+        };
+        if self.is_known_name(qualifier, name) {
+            return Ok(());
+        }
+
+        match functions::find(&name.to_ascii_uppercase()) {
+            Some(function) => bail!(
+                "no space may stand between {} and its bracket",
+                function.name
+            ),
+            None => bail!(
+                "an operator or a comma is missing next to {}",
+                excerpt(name)
+            ),
+        }
+    }
+
+    fn is_variable(&self, name: &str) -> bool {
+        let mut variables = self.variables.iter();
+        variables.any(|variable| is_same_name(variable, tokens::bare(name)))
+    }
+
+    fn is_known_name(&self, qualifier: &Qualifier, name: &str) -> bool {
+        self.is_variable(name)
+            || self.scope.name(qualifier, name, self.site).is_some()
+            || self.scope.definitions.table(name).is_some()
+    }
+
+    /// Spells each sheet's name as the workbook does.
+    fn prefix(&self, qualifier: &Qualifier) -> Result<String> {
+        let names = self.scope.sheets.all();
+        let real_name = |typed: &Text| match self.scope.sheets.position(typed) {
+            Some(position) => Ok(names[position].as_str()),
+            None => Err(Error::new(format!("there is no sheet {}", excerpt(typed)))
+                .suggesting(typed, names.iter().map(Text::as_str))),
+        };
+
+        Ok(match qualifier {
+            Qualifier::None => String::new(),
+            Qualifier::Workbook => "[0]!".to_owned(),
+            Qualifier::Sheet(name) => sheet_prefix(real_name(name)?),
+            Qualifier::Sheets(ends) => {
+                let first = sheet_prefix(real_name(&ends[0])?);
+                let last = sheet_prefix(real_name(&ends[1])?);
+
+                if first.starts_with('\'') || last.starts_with('\'') {
+                    sheet_prefix(&format!(
+                        "{}:{}",
+                        real_name(&ends[0])?,
+                        real_name(&ends[1])?
+                    ))
+                } else {
+                    format!("{}:{last}", first.trim_end_matches('!'))
+                }
+            }
+        })
+    }
+
+    fn stored_name(&self, qualifier: &Qualifier, name: &str) -> Result<String> {
+        if *qualifier == Qualifier::None && self.is_variable(name) {
+            return Ok(format!("{VARIABLE_PREFIX}{}", tokens::bare(name)));
+        }
+        Ok(self.prefix(qualifier)? + name)
+    }
+
+    fn stored_table(&self, name: &str, brackets: &str) -> Result<String> {
+        let Some(table) = self.scope.table(name, self.site.place) else {
+            if name.is_empty() {
+                bail!(
+                    "{brackets} needs the name of its table, because this cell is not in a table"
+                );
+            }
+            bail!("there is no table {}", excerpt(name));
+        };
+
+        let brackets = tokens::stored_brackets(brackets);
+        for item in tokens::items(&brackets) {
+            if item.is_column && table.position_of(&item.text).is_none() {
+                let message = format!("{} has no column {}", table.name, excerpt(&item.text));
+                let columns = table.columns.iter().map(|column| column.name.as_str());
+                return Err(Error::new(message).suggesting(&item.text, columns));
+            }
+        }
+        Ok(format!("{}{brackets}", table.name))
+    }
+
+    fn write_call(&mut self, expression: &Expr, call: &Call) -> Result<()> {
+        let Some(function) = functions::find(&call.name) else {
+            self.write_other_name(call);
+            return call
+                .arguments
+                .iter()
+                .try_for_each(|argument| self.write(argument));
+        };
+
+        let stored_name = format!("{}{}", function.prefix, function.name);
+        let span = call.name_span.clone();
+        match &self.typed[span.clone()] {
+            "@" => {
+                self.rewriter.replace(span, &format!("{stored_name}("));
+                self.write(&call.arguments[0])?;
+                self.rewriter.insert(expression.span.end, ")");
+            }
+            "#" => {
+                self.rewriter
+                    .insert(expression.span.start, &format!("{stored_name}("));
+                self.write(&call.arguments[0])?;
+                self.rewriter.replace(span, ")");
+            }
+            _ => {
+                if let Err(fault) = function.parameters.check_count(call.arguments.len()) {
+                    return Err(Error::new(format!("{} {fault}", function.name)).at(span));
+                }
+                self.rewriter.replace(span, &stored_name);
+
+                let outer_variables = self.variables.len();
+                self.write_arguments(function, &call.arguments)?;
+                self.variables.truncate(outer_variables);
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the name of a called variable, of a called defined name, or of an unknown function.
+    fn write_other_name(&mut self, call: &Call) {
+        let written = &self.typed[call.name_span.clone()];
+
+        let stored = if self.is_variable(written) {
+            format!("{VARIABLE_PREFIX}{}", tokens::bare(written))
+        } else if self.is_known_name(&Qualifier::None, written) {
+            written.to_owned()
+        } else {
+            self.unknown_functions.push(call.name.clone());
+            let prefix = &written[..written.len() - call.name.len()];
+            format!("{prefix}{}", call.name)
+        };
+        self.rewriter.replace(call.name_span.clone(), &stored);
+    }
+
+    fn write_arguments(&mut self, function: &Function, arguments: &[Expr]) -> Result<()> {
+        let Some((last, others)) = arguments.split_last() else {
+            return Ok(());
+        };
+
+        match function.name {
+            "LAMBDA" => {
+                for parameter in others {
+                    let name = self.write_parameter(parameter, function)?;
+                    self.variables.push(name);
+                }
+            }
+            // A name of `LET` is not yet known in its own value.
+            "LET" => {
+                for pair in others.chunks_exact(2) {
+                    let name = self.write_parameter(&pair[0], function)?;
+                    self.write(&pair[1])?;
+                    self.variables.push(name);
+                }
+            }
+            _ => others
+                .iter()
+                .try_for_each(|argument| self.write(argument))?,
+        }
+
+        // `BYROW(A1:B9,SUM)` passes a function by its name.
+        if function.takes_function
+            && let Kind::Name(qualifier, name) = &last.kind
+            && !self.is_known_name(qualifier, name)
+            && let Some(passed) = functions::find(&name.to_ascii_uppercase())
+        {
+            let stored = format!("{FUNCTION_VALUE_PREFIX}{}", passed.name);
+            self.rewriter.replace(last.span.clone(), &stored);
+            return Ok(());
+        }
+        self.write(last)
+    }
+
+    /// Returns the name that the parameter declares.
+    fn write_parameter(&mut self, parameter: &Expr, function: &Function) -> Result<Text> {
+        let Some(name) = parameter.as_parameter() else {
+            let message = format!("{} needs a name here, such as x or total", function.name);
+            return Err(Error::new(message).at(parameter.span.clone()));
+        };
+
+        let prefix = match parameter.kind {
+            Kind::Table { .. } => OPTIONAL_PARAMETER_PREFIX,
+            _ => VARIABLE_PREFIX,
+        };
+        self.rewriter
+            .replace(parameter.span.clone(), &format!("{prefix}{name}"));
+        Ok(name.into())
+    }
+}
+
+fn check_constant(value: &Scalar) -> Result<()> {
+    match value {
+        Scalar::Text(text) if text.encode_utf16().count() > LONGEST_QUOTED_TEXT => {
+            let message = format!(
+                "a quoted text in a formula may have at most {LONGEST_QUOTED_TEXT} characters"
+            );
+            Err(Error::new(message)
+                .with_hint("join shorter texts with &, or put the text in a cell"))
+        }
+        _ => Ok(()),
     }
 }

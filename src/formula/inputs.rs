@@ -1,174 +1,205 @@
-//! What a formula depends on, as far as its text tells.
+//! Lists everything that a formula's result may depend on, without calculating the formula.
+//!
+//! The list may be longer than what a calculation really reads, but never shorter. Where the text
+//! does not tell which cells are read, the formula counts as reading any cell.
 
 use smallvec::SmallVec;
 
-use super::tokens::{self, Sheets, Target, Token};
-use super::{Place, Scope, Table};
-use crate::base::{Cell, Range};
+use super::functions::{self, Reads};
+use super::scope::Site;
+use super::shape::Shapes;
+use super::syntax::{self, Call, Expr, Join, Kind, Qualifier};
+use super::{Place, Reference, Scope};
+use crate::sheet::{Formula, Role};
 
-/// They find their cells only as they are calculated.
-const ROVING: &[&str] = &["ANCHORARRAY", "INDIRECT", "OFFSET", "TABLE"];
-/// Their results depend on where cells are.
-const POSITIONAL: &[&str] = &["CELL", "COLUMN", "FORMULATEXT", "ROW", "SHEET", "SHEETS"];
-const VOLATILE: &[&str] = &["NOW", "RAND", "RANDARRAY", "RANDBETWEEN", "TODAY"];
-/// Their last argument stands for a range as large as their first.
-const STRETCHING: &[&str] = &["AVERAGEIF", "SUMIF"];
+/// Files hold a what-if table as a call of this name. It depends on the whole model.
+const DATA_TABLE: &str = "TABLE";
 
 #[derive(Default)]
-pub(crate) struct Inputs<'a> {
-    /// Each with its sheet.
-    pub(crate) areas: Vec<(usize, Range)>,
-    /// It may read any cell at all.
-    pub(crate) is_roving: bool,
-    pub(crate) is_positional: bool,
-    /// It gives another result each time.
-    pub(crate) is_volatile: bool,
-    /// Why no engine of ours can calculate it, if that is so.
-    pub(crate) doubt: Option<&'static str>,
-    /// The names that it uses, by their positions among the definitions.
-    pub(super) names: Vec<usize>,
-    /// Its own, and those of its names.
-    pub(super) calls: SmallVec<[Call<'a>; 2]>,
-    /// It has a reference such as `Jan:Mar!A1`.
-    pub(super) has_run_of_sheets: bool,
+pub(crate) struct Inputs {
+    pub(crate) areas: SmallVec<[Reference; 2]>,
+    /// Every edit may change the result.
+    pub(crate) reads_any_cell: bool,
+    /// Inserting, deleting or moving cells on these sheets may change the result, even if each
+    /// area keeps its size and its values.
+    pub(crate) layout_sheets: SmallVec<[usize; 2]>,
+    /// The formula names a sheet that the workbook does not have, but may get.
+    pub(crate) names_unknown_sheet: bool,
 }
 
-pub(super) struct Call<'a> {
-    pub(super) function: &'a str,
-    /// The formula from the function's arguments on.
-    pub(super) rest: &'a str,
+struct Walk<'a> {
+    scope: &'a Scope<'a>,
+    inputs: Inputs,
+    depends_on_layout: bool,
+    /// The defined names that have been met, in that order.
+    names: indexmap::IndexSet<usize, foldhash::fast::RandomState>,
 }
 
-impl<'a> Inputs<'a> {
-    pub(crate) fn of(formula: &'a str, place: Place, scope: &'a Scope) -> Self {
-        let mut inputs = Self::default();
-        inputs.add_formula(formula, place, scope, false);
+impl Inputs {
+    pub(crate) fn of(formula: &Formula, place: Place, scope: &Scope) -> Self {
+        let mut walk = Walk {
+            scope,
+            inputs: Self::default(),
+            depends_on_layout: false,
+            names: indexmap::IndexSet::default(),
+        };
+        let site = Site::in_cell(place);
+
+        match syntax::parse(&formula.text) {
+            Ok(expression) => {
+                walk.add(&expression, site);
+                walk.depends_on_layout |= formula.role == Role::Single
+                    && Shapes::of(&expression, place, scope).may_intersect();
+            }
+            Err(_) => walk.inputs.reads_any_cell = true,
+        }
 
         // Each name is listed once, so even names that use each other come to an end.
         let mut done = 0;
-        while let Some(&name) = inputs.names.get(done) {
-            inputs.add_formula(&scope.definitions.names[name].formula, place, scope, true);
+        while let Some(&position) = walk.names.get_index(done) {
+            match scope.name_formula(position) {
+                Some(expression) => walk.add(&expression, site.in_name(position)),
+                None => walk.inputs.reads_any_cell = true,
+            }
             done += 1;
+        }
+        walk.finish(place)
+    }
+}
+
+impl Walk<'_> {
+    fn finish(self, place: Place) -> Inputs {
+        let mut inputs = self.inputs;
+
+        if self.depends_on_layout {
+            inputs.layout_sheets.push(place.sheet);
+            inputs
+                .layout_sheets
+                .extend(inputs.areas.iter().map(|area| area.sheet));
+            inputs.layout_sheets.sort_unstable();
+            inputs.layout_sheets.dedup();
         }
         inputs
     }
 
-    fn add_formula(&mut self, formula: &'a str, place: Place, scope: &Scope, is_of_name: bool) {
-        let first_area = self.areas.len();
-        let mut stretches = false;
+    fn add(&mut self, expression: &Expr, site: Site) {
+        for child in expression.children() {
+            self.add(child, site);
+        }
 
-        for token in tokens::tokens(formula) {
-            if token.is_external() {
-                self.doubt = Some("a link to another workbook");
-                continue;
+        match &expression.kind {
+            Kind::Area(qualifier, area) => {
+                let sheets = self.sheets_of(qualifier, site);
+
+                // These two kinds of reference do not move with the cells that they name.
+                self.depends_on_layout |= sheets.len() > 1;
+                self.depends_on_layout |= site.name.is_some() && !area.is_fixed();
+
+                let range = site.range(*area);
+                self.inputs
+                    .areas
+                    .extend(sheets.map(|sheet| Reference::new(sheet, range)));
             }
-            self.has_run_of_sheets |= token
-                .sheets
-                .as_ref()
-                .is_some_and(|sheets| sheets.last.is_some());
-
-            match token.target {
-                Target::Area(area) => {
-                    if is_of_name && !area.is_fixed() {
-                        self.doubt = Some("a name that is relative to its cell");
-                        self.is_roving = true;
-                    }
-
-                    let mut range = area.range();
-                    if stretches && formula[token.span.end..].trim_start().starts_with(')') {
-                        range = stretched(range, &self.areas[first_area..]);
-                    }
-                    self.areas
-                        .extend(sheets_of(&token, place, scope).map(|sheet| (sheet, range)));
-                }
-                Target::Name(name) => {
-                    self.add_name(name, sheets_of(&token, place, scope).next(), place, scope)
-                }
-                Target::Table { name, brackets } => match scope.definitions.table(name) {
-                    Some(table) => self.add_table(table, brackets, place, scope),
-                    None => self.is_roving = true,
-                },
-                Target::Function(name) => {
-                    let name = tokens::bare(name);
-                    let is_among =
-                        |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
-                    self.is_roving |= is_among(ROVING);
-                    self.is_positional |= is_among(POSITIONAL);
-                    self.is_volatile |= is_among(VOLATILE);
-                    stretches |= is_among(STRETCHING);
-
-                    self.calls.push(Call {
-                        function: name,
-                        rest: &formula[token.span.end..],
-                    });
-                }
-                Target::Join => self.is_roving = true,
-                Target::Gone => {}
+            Kind::Name(qualifier, name) => self.add_name(qualifier, name, site),
+            Kind::Table { name, brackets } => {
+                self.add_table(name, brackets, site);
             }
+            Kind::Joined(Join::Range, ends) => self.add_range_between(ends, site),
+            Kind::Call(call) => self.add_call(call, site),
+            _ => {}
         }
     }
 
-    fn add_name(&mut self, name: &str, sheet: Option<usize>, place: Place, scope: &Scope) {
-        if let Some(position) = sheet.and_then(|sheet| scope.name(name, sheet)) {
-            if !self.names.contains(&position) {
-                self.names.push(position);
+    fn sheets_of(&mut self, qualifier: &Qualifier, site: Site) -> std::ops::Range<usize> {
+        self.scope.sheets_of(qualifier, site).unwrap_or_else(|| {
+            self.inputs.names_unknown_sheet = true;
+            self.inputs.reads_any_cell = true;
+            0..0
+        })
+    }
+
+    fn add_name(&mut self, qualifier: &Qualifier, name: &str, site: Site) {
+        // Deleting a sheet deletes its own names.
+        if let Qualifier::Sheet(_) = qualifier {
+            let sheets = self.sheets_of(qualifier, site);
+            self.inputs.layout_sheets.extend(sheets);
+        }
+
+        if let Some(position) = self.scope.name(qualifier, name, site) {
+            self.names.insert(position);
+        } else if self.scope.definitions.table(name).is_some() {
+            self.add_table(name, "", site);
+        }
+    }
+
+    /// A table also grows when a row is inserted just outside its data.
+    fn add_table(&mut self, name: &str, brackets: &str, site: Site) {
+        self.depends_on_layout = true;
+
+        match self.scope.table_part(name, brackets, site.place) {
+            Ok(reference) => self.inputs.areas.push(reference),
+            Err(_) => self.inputs.reads_any_cell = true,
+        }
+    }
+
+    /// `A1:INDEX(C:C,5)` also reads the cells between its two ends.
+    fn add_range_between(&mut self, ends: &[Expr], site: Site) {
+        let mut whole: Option<Reference> = None;
+
+        for end in ends {
+            let Some(bound) = self.bound_of(end, site) else {
+                self.inputs.reads_any_cell = true;
+                return;
+            };
+
+            let whole = whole.get_or_insert(bound);
+            whole.range = whole
+                .range
+                .including(bound.range.first)
+                .including(bound.range.last);
+        }
+        self.inputs.areas.extend(whole);
+    }
+
+    /// Returns a range that contains whatever reference the expression gives.
+    fn bound_of(&self, expression: &Expr, site: Site) -> Option<Reference> {
+        match &expression.kind {
+            Kind::Call(call) if call.name == "INDEX" => {
+                self.bound_of(call.arguments.first()?, site)
             }
-        } else if let Some(table) = scope.definitions.table(name) {
-            self.add_table(table, "[]", place, scope);
+            _ => self.scope.fixed_reference(expression, site),
         }
     }
 
-    /// It may take in the header and the totals, although the formula does not read them.
-    fn add_table(&mut self, table: &Table, brackets: &str, place: Place, scope: &Scope) {
-        let items = tokens::items(brackets);
-        let mut range = table.range;
+    fn add_call(&mut self, call: &Call, site: Site) {
+        let Some(function) = functions::find(&call.name) else {
+            self.inputs.reads_any_cell |= call.name == DATA_TABLE;
+            self.add_name(&Qualifier::None, &call.name, site);
+            return;
+        };
 
-        let columns = items
-            .iter()
-            .filter_map(|item| table.position_of(&item.text).filter(|_| item.is_column));
-        let columns: Vec<u32> = columns
-            .map(|position| range.first.column + position as u32)
-            .collect();
-        if let (Some(&first), Some(&last)) = (columns.iter().min(), columns.iter().max()) {
-            range.first.column = first;
-            range.last.column = last;
+        match function.reads {
+            Reads::Arguments | Reads::ClockOrChance => {}
+            Reads::Layout => self.depends_on_layout = true,
+            Reads::AnyCell => self.inputs.reads_any_cell = true,
+            Reads::StretchedRange => self.add_stretched_range(&call.arguments, site),
         }
+    }
 
-        if items
-            .iter()
-            .any(|item| item.text.eq_ignore_ascii_case("#This Row"))
-        {
-            range.first.row = place.cell.row;
-            range.last.row = place.cell.row;
+    /// `SUMIF(A1:A9,"x",B1)` adds cells of B1:B9.
+    fn add_stretched_range(&mut self, arguments: &[Expr], site: Site) {
+        let [tested, _, values] = arguments else {
+            return;
+        };
+
+        let tested = self.scope.fixed_reference(tested, site);
+        match (tested, self.scope.fixed_reference(values, site)) {
+            (Some(tested), Some(values)) if values.with_size_of(tested) == values => {}
+            (Some(tested), Some(values)) => {
+                self.inputs.areas.push(values.with_size_of(tested));
+                self.depends_on_layout = true;
+            }
+            _ => self.inputs.reads_any_cell = true,
         }
-        self.areas
-            .extend(scope.sheet(&table.sheet).map(|sheet| (sheet, range)));
     }
-}
-
-/// Those that a reference names; none if they are unknown.
-pub(super) fn sheets_of(token: &Token, place: Place, scope: &Scope) -> std::ops::Range<usize> {
-    let Some(Sheets { first, last, .. }) = &token.sheets else {
-        return place.sheet..place.sheet + 1;
-    };
-
-    match (
-        scope.sheet(first),
-        scope.sheet(last.as_ref().unwrap_or(first)),
-    ) {
-        (Some(first), Some(last)) => first.min(last)..first.max(last) + 1,
-        _ => 0..0,
-    }
-}
-
-/// As large as the largest of the earlier areas.
-fn stretched(mut range: Range, earlier: &[(usize, Range)]) -> Range {
-    for (_, other) in earlier {
-        let last = Cell::new(
-            range.first.row + other.height() as u32 - 1,
-            range.first.column + other.width() as u32 - 1,
-        );
-        range.last = range.last.farthest(last).nearest(Cell::LAST);
-    }
-    range
 }

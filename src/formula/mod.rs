@@ -1,55 +1,42 @@
-//! Formulas as text: the references in them, how those move, and the engine that calculates them.
+//! Formulas: how they are written, how their references move, and how one is calculated.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `tokens`, `area`, `moves`, `trail` | find the references in a text and move them, without parsing it |
+//! | `syntax` | parse a text into a tree |
+//! | `scope`, `definitions` | tell which cells the sheet names, defined names and tables stand for |
+//! | `entry`, `shape` | check a typed formula, and decide whether it is an array formula |
+//! | `inputs` | list the cells that a formula may read |
+//! | `evaluator`, `values`, `functions` | calculate one formula |
+//!
+//! The order in which many formulas are calculated is decided in `book`.
 
 mod area;
 mod definitions;
-mod engine;
 mod entry;
+mod evaluator;
+mod functions;
 mod inputs;
 mod moves;
+mod reference;
+mod scope;
+mod shape;
+mod spelling;
 mod syntax;
 mod tokens;
 mod trail;
 mod values;
 
 pub(crate) use definitions::{Column, DefinedName, Definitions, Pivot, Table};
-pub(crate) use engine::{Cells, Engine, Prepared};
-pub(crate) use entry::{as_shown, as_stored};
+pub(crate) use entry::TypedFormula;
+pub(crate) use evaluator::{Cells, Evaluator, Use, UseKind};
+pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
 pub(crate) use moves::{Move, translate};
+pub(crate) use reference::{Place, Reference};
+pub(crate) use scope::{Scope, SheetNames};
+pub(crate) use shape::needs_arrays;
+pub(crate) use spelling::{as_shown, as_shown_with_braces};
 pub(crate) use tokens::{is_same_name, sheet_prefix};
 pub(crate) use trail::Trail;
-
-use crate::base::Cell;
-
-/// A cell of a workbook. Sheets are counted from 0, in their order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Place {
-    pub(crate) sheet: usize,
-    pub(crate) cell: Cell,
-}
-
-/// What the names in a workbook's formulas stand for.
-pub(crate) struct Scope<'a> {
-    pub(crate) sheets: Vec<&'a str>,
-    pub(crate) definitions: &'a Definitions,
-}
-
-impl Scope<'_> {
-    fn sheet(&self, name: &str) -> Option<usize> {
-        self.sheets
-            .iter()
-            .position(|sheet| is_same_name(sheet, name))
-    }
-
-    /// A sheet's own name hides the workbook's. Returns its position among the definitions.
-    fn name(&self, name: &str, sheet: usize) -> Option<usize> {
-        let names = self.definitions.names.iter().enumerate();
-        let visible = names.filter(|(_, defined)| {
-            is_same_name(&defined.name, name)
-                && (defined.sheet.is_empty() || defined.sheet == self.sheets[sheet])
-        });
-
-        let (position, _) = visible.max_by_key(|(_, defined)| !defined.sheet.is_empty())?;
-        Some(position)
-    }
-}
+pub(crate) use values::{Array, Calculated, ErrorCode, Halt, Scalar};

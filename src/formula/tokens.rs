@@ -40,7 +40,18 @@ pub(super) enum Target<'a> {
 }
 
 pub(super) const GONE: &str = "#REF!";
-const FILE_PREFIXES: [&str; 5] = ["_xlfn.", "_xlws.", "_xlpm.", "_xlop.", "_xleta."];
+/// Files write this before a name that `LET` or `LAMBDA` declares.
+pub(super) const VARIABLE_PREFIX: &str = "_xlpm.";
+pub(super) const OPTIONAL_PARAMETER_PREFIX: &str = "_xlop.";
+/// Files write this before a function that is passed by its name, as in `BYROW(A1:B9,SUM)`.
+pub(super) const FUNCTION_VALUE_PREFIX: &str = "_xleta.";
+const FILE_PREFIXES: [&str; 5] = [
+    "_xlfn.",
+    "_xlws.",
+    VARIABLE_PREFIX,
+    OPTIONAL_PARAMETER_PREFIX,
+    FUNCTION_VALUE_PREFIX,
+];
 /// A reference may name its own workbook by this number.
 const THIS_WORKBOOK: &str = "[0]";
 
@@ -109,13 +120,6 @@ pub(super) fn bare(mut name: &str) -> &str {
         name = rest;
     }
     name
-}
-
-/// `names` has spaces between them.
-pub(super) fn is_listed(function: &str, names: &str) -> bool {
-    names
-        .split(' ')
-        .any(|name| name.eq_ignore_ascii_case(bare(function)))
 }
 
 /// Sheets, tables and defined names are the same in any letter case.
@@ -365,38 +369,18 @@ impl Sheets<'_> {
     }
 }
 
-/// For a call whose opening bracket starts the text.
-pub(super) fn argument_count(formula: &str) -> usize {
-    let mut scanner = Scanner {
-        formula,
-        position: 1,
-        may_name_sheets: true,
-    };
-    if scanner.rest().trim_start().starts_with(')') {
-        return 0;
-    }
+/// Spells out the `@` in a structured reference's brackets, because files have no `@`.
+pub(super) fn stored_brackets(typed: &str) -> Cow<'_, str> {
+    let columns = typed
+        .strip_prefix("[@")
+        .and_then(|rest| rest.strip_suffix(']'));
 
-    let mut count = 1;
-    let mut depth = 0;
-    while let Some(character) = scanner.rest().chars().next() {
-        match character {
-            '"' | '\'' => {
-                scanner.quoted();
-                continue;
-            }
-            '[' => {
-                scanner.brackets();
-                continue;
-            }
-            ')' | '}' if depth == 0 => break,
-            ')' | '}' => depth -= 1,
-            '(' | '{' => depth += 1,
-            ',' if depth == 0 => count += 1,
-            _ => {}
-        }
-        scanner.advance(character.len_utf8());
+    match columns {
+        None => typed.into(),
+        Some("") => "[#This Row]".into(),
+        Some(columns) if columns.starts_with('[') => format!("[[#This Row],{columns}]").into(),
+        Some(column) => format!("[[#This Row],[{column}]]").into(),
     }
-    count
 }
 
 /// The items in a structured reference's brackets: where each stands, and its plain text.

@@ -35,9 +35,7 @@ impl Change {
         match self {
             Self::Edit(id, edit) => Self::Edit(id, book.tab_mut(id).sheet.apply(edit)),
             Self::RecordMove(step) => Self::RecordMove(record_move(book, step)),
-            Self::RenameSheet(id, name) => {
-                Self::RenameSheet(id, mem::replace(&mut book.tab_mut(id).name, name))
-            }
+            Self::RenameSheet(id, name) => Self::RenameSheet(id, book.rename(id, name)),
             Self::InsertSheet { position, tab } => {
                 let id = tab.id;
                 book.insert(position, *tab);

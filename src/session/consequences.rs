@@ -1,8 +1,8 @@
 //! What follows from a command's edits, within the same step: formulas are recalculated.
 
 use super::{Change, Replay, Session};
-use crate::base::{Offset, Range, Result};
-use crate::formula::{Place, translate};
+use crate::base::{Range, Result, interrupt};
+use crate::formula::{Place, TypedFormula};
 use crate::sheet::{Content, Edit, Formula};
 
 /// Something that the running command has done to a formula.
@@ -14,13 +14,25 @@ pub(crate) struct Consequence {
 }
 
 impl Session {
-    /// Gives each cell of a range a formula, which is written for its first cell.
-    pub(crate) fn enter_formula(&mut self, range: Range, formula: &str) -> Result<()> {
+    /// Gives each cell of a range a formula that has been typed for the range's first cell.
+    pub(crate) fn enter_formula(&mut self, range: Range, typed: &TypedFormula) -> Result<()> {
         self.document.book.may_have_formulas = true;
 
-        self.editor().enter_formulas(range, |cell| {
-            translate(formula, Offset::between(range.first, cell)).into()
-        })
+        let targets = self.editor().formula_targets(range)?;
+        let scope = self.book().scope();
+        let mut formulas = Vec::with_capacity(targets.len());
+        for cell in targets {
+            interrupt::check()?;
+            formulas.push((cell, typed.for_cell(cell, &scope)));
+        }
+        drop(scope);
+
+        let mut editor = self.editor();
+        for (cell, formula) in formulas {
+            interrupt::check()?;
+            editor.enter_formula(cell, formula);
+        }
+        Ok(())
     }
 
     /// Whether the running command has changed sheets that have formulas or came from a workbook.
@@ -41,6 +53,10 @@ impl Session {
 
     /// Lets the edits so far have their consequences.
     pub(crate) fn settle(&mut self) -> Result<()> {
+        if self.book().may_have_formulas {
+            self.clear_orphans_of_edits();
+        }
+
         let edited = self.unsettled_edits();
         if edited.is_empty() {
             return Ok(());
@@ -54,7 +70,7 @@ impl Session {
         }
 
         self.follow_headers(&edited)?;
-        self.recalculate(&reached)
+        self.recalculate(reached)
     }
 
     pub(crate) fn take_consequences(&mut self) -> Vec<Consequence> {
@@ -73,6 +89,32 @@ impl Session {
         edited
     }
 
+    /// Empties the spilled cells whose formula an edit has replaced, and those that an edit has
+    /// carried away from their formula.
+    fn clear_orphans_of_edits(&mut self) {
+        let mut blocks = Vec::new();
+
+        for change in self.past.open_since(self.running.settled_changes) {
+            if let Change::Edit(id, Edit::Content(cell, old)) = change {
+                let sheet = &self.book().tabs()[self.book().position_of(*id)].sheet;
+                let formulas = [
+                    old.as_ref().and_then(Content::as_formula),
+                    sheet.formula_in(*cell),
+                ];
+
+                let spilling = formulas
+                    .into_iter()
+                    .flatten()
+                    .filter(|formula| formula.role.spills());
+                blocks.extend(spilling.map(|formula| (*id, formula.block(*cell))));
+            }
+        }
+
+        for (id, block) in blocks {
+            self.editor_of(id).clear_orphans(block.cells());
+        }
+    }
+
     /// For the formulas whose place a plain value has taken.
     fn note_overwritten(&mut self) {
         let book = &self.document.book;
@@ -82,7 +124,11 @@ impl Session {
                 let sheet = book.position_of(*id);
                 let now = book.tabs()[sheet].sheet.content(*cell);
 
-                if now.is_some_and(|now| now.as_formula().is_none()) {
+                let was_spilled = old
+                    .as_formula()
+                    .is_some_and(|old| old.role.spills() && old.role.is_part());
+
+                if !was_spilled && now.is_some_and(|now| now.as_formula().is_none()) {
                     self.running.consequences.push(Consequence {
                         place: Place { sheet, cell: *cell },
                         old: old.clone(),
@@ -112,23 +158,31 @@ impl Session {
             })
     }
 
-    pub(super) fn recalculate(&mut self, places: &[Place]) -> Result<()> {
-        if !places.is_empty() {
-            let recalculation = self.book().recalculate(places)?;
+    /// Calculates these formulas, and then the readers of any cells that spills have filled.
+    pub(super) fn recalculate(&mut self, mut places: Vec<Place>) -> Result<()> {
+        let mut round = 0;
+
+        while !places.is_empty() {
+            let recalculation = self.book().recalculate(&places, round)?;
             if recalculation.is_volatile {
                 self.restrict_replay(Replay::FromFiles);
             }
 
-            for (place, formula) in recalculation.formulas {
-                self.store_result(place, formula);
+            // A formula that no earlier round has reached still has its old inputs here.
+            places = self.document.book.reached_by_spills(&recalculation)?;
+            self.book().verify(&places)?;
+
+            for (place, formula) in recalculation.cells {
+                self.store_result(place, formula)?;
             }
+            round += 1;
         }
 
         self.running.settled_changes = self.past.open_changes();
         Ok(())
     }
 
-    fn store_result(&mut self, place: Place, formula: Formula) {
+    fn store_result(&mut self, place: Place, formula: Option<Formula>) -> Result<()> {
         let tab = &self.document.book.tabs()[place.sheet];
         let id = tab.id;
 
@@ -139,7 +193,6 @@ impl Session {
                 is_overwritten: false,
             });
         }
-        self.editor_of(id)
-            .set_content(place.cell, Some(formula.into()));
+        self.editor_of(id).store_result(place.cell, formula)
     }
 }

@@ -190,10 +190,18 @@ impl Session {
     }
 
     /// Adds a sheet at the end and switches to it.
-    pub(crate) fn add_sheet(&mut self, name: &str, sheet: Sheet) {
+    pub(crate) fn add_sheet(&mut self, name: &str, sheet: Sheet) -> Result<()> {
+        // A formula such as `INDIRECT("New!A1")` may have been waiting for this sheet.
+        let mut reached = Vec::new();
+        if self.book().may_have_formulas {
+            reached = self.document.book.reached_by_edits(&[])?;
+            self.book().verify(&reached)?;
+        }
+
         let position = self.book().tabs().len();
         let tab = Box::new(self.document.book.new_tab(name, sheet));
         self.apply(Change::InsertSheet { position, tab });
+        self.recalculate(reached)
     }
 
     pub(crate) fn has_uncommitted_changes(&self) -> bool {

@@ -78,12 +78,17 @@ impl Session {
         self.follow(step)?;
         act(self)?;
 
+        if matches!(step, Move::Shift { .. } | Move::Block { .. }) {
+            let cells: Vec<Cell> = self.sheet().formulas().map(|(cell, _)| cell).collect();
+            self.editor().clear_orphans(cells);
+        }
+
         reached.retain_mut(|place| relocate(place, step, sheet));
         reached.sort_unstable();
         self.running
             .consequences
             .retain_mut(|consequence| relocate(&mut consequence.place, step, sheet));
-        self.recalculate(&reached)
+        self.recalculate(reached)
     }
 
     /// Rewrites every formula that the move concerns, and records it for the source's references.

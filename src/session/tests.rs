@@ -20,7 +20,9 @@ fn a_sheet_keeps_its_id_through_renaming_deleting_and_undoing() {
         session.editor().set(Cell::A1, "kept")
     });
     run(&mut session, |session| {
-        session.add_sheet("second", Sheet::new(Size::DEFAULT))
+        session
+            .add_sheet("second", Sheet::new(Size::DEFAULT))
+            .unwrap()
     });
     run(&mut session, |session| {
         session.apply(Change::RenameSheet(first, "renamed".into()))

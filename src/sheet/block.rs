@@ -99,14 +99,8 @@ impl Sheet {
         };
 
         for_each_cell(range, |cell| {
-            if let Some(formula) = self.formula_in(cell) {
-                self.check_array_within(range, cell, formula)?;
-            }
-            block.set(
-                cell,
-                self.contents.get(cell).cloned(),
-                self.style(cell).cloned(),
-            );
+            let content = self.content_for_block(range, cell)?;
+            block.set(cell, content.cloned(), self.style(cell).cloned());
             Ok(())
         })?;
         Ok(block)
@@ -138,17 +132,29 @@ impl Sheet {
         let first = match formula.role {
             Role::Single => return None,
             Role::Array { .. } => cell,
-            Role::Part { to_first } => cell.moved_by(to_first)?,
+            Role::Part { to_first, .. } => cell.moved_by(to_first)?,
         };
         Some(self.formula_in(first)?.block(first))
     }
 
-    fn check_array_within(&self, range: Range, cell: Cell, formula: &Formula) -> Result<()> {
-        match self.array_at(cell, formula) {
-            Some(array) if !range.contains_range(array) => {
-                bail!("{range} cuts through the array formula in {array}")
-            }
-            _ => Ok(()),
+    /// A spilling formula can leave its block behind, because it spills again where it lands.
+    /// Spilled cells that are taken without their formula give their values.
+    fn content_for_block(&self, range: Range, cell: Cell) -> Result<Option<&Content>> {
+        let content = self.contents.get(cell);
+        let Some(formula) = self.formula_in(cell) else {
+            return Ok(content);
+        };
+        let Some(array) = self.array_at(cell, formula) else {
+            return Ok(content);
+        };
+
+        let spills = formula.role.spills();
+        if range.contains_range(array) || (spills && range.contains(array.first)) {
+            Ok(content)
+        } else if spills && formula.stale_cause().is_none() {
+            Ok(formula.result.as_ref())
+        } else {
+            bail!("{range} cuts through the array formula in {array}")
         }
     }
 }

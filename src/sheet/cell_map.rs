@@ -2,7 +2,7 @@
 
 use std::{iter, mem};
 
-use crate::base::{Cell, Shift, memory};
+use crate::base::{Cell, Range, Shift, memory};
 
 /// Tables are tall far more often than wide, so pages that run down a column fill up well.
 const PAGE_ROWS: usize = 16;
@@ -106,13 +106,24 @@ impl<T> CellMap<T> {
 
     /// The cells that have an entry, in reading order.
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
-        let bands = self.columns.iter().map(Vec::len).max().unwrap_or(0);
-        (0..bands).flat_map(|band| self.cells_in_band(band))
+        self.cells_in(Range::up_to(Cell::new(u32::MAX, u32::MAX)))
+    }
+
+    /// Returns the cells of a range that have an entry, in reading order.
+    pub(super) fn cells_in(&self, range: Range) -> impl Iterator<Item = Cell> {
+        let first = Slot::of(range.first);
+        let last = Slot::of(range.last);
+        let columns = first.column..self.columns.len().min(last.column + 1);
+
+        let page_counts = columns.clone().map(|column| self.columns[column].len());
+        let bands = first.page..page_counts.max().unwrap_or(0).min(last.page + 1);
+        let cells = bands.flat_map(move |band| self.cells_in_band(band, columns.clone()));
+        cells.filter(move |cell| range.rows().contains(&cell.row))
     }
 
     /// A band is the rows that one page covers.
-    fn cells_in_band(&self, band: usize) -> Vec<Cell> {
-        let pages: Vec<(usize, &Page<T>)> = (0..self.columns.len())
+    fn cells_in_band(&self, band: usize, columns: std::ops::Range<usize>) -> Vec<Cell> {
+        let pages: Vec<(usize, &Page<T>)> = columns
             .filter_map(|column| Some((column, self.page(column, band)?)))
             .collect();
 

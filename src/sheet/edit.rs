@@ -119,10 +119,13 @@ impl Sheet {
         self.formula_count += usize::from(new.is_some());
         self.formula_count -= usize::from(old.is_some());
 
-        if let Some(new) = new
-            && old.is_none_or(|old| old.text != new.text)
-        {
-            self.new_formulas.push(cell);
+        let is_changed = match (old, new) {
+            (Some(old), Some(new)) => !old.has_inputs_of(new),
+            (None, None) => false,
+            _ => true,
+        };
+        if is_changed {
+            self.changed_formulas.push(cell);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::ranges::for_each_cell;
-use super::{CellStyle, Content, Editor, Formula, Log, Role, Sheet, Text, ValueType, format_of};
+use super::{CellStyle, Content, Editor, Formula, Log, Sheet, Text, ValueType, format_of};
 use crate::base::number_format::{Epoch, code_for_all_digits, general};
 use crate::base::{Cell, NumberFormat, Offset, Range, Result, typed};
 
@@ -74,29 +74,28 @@ impl<L: Log> Editor<'_, L> {
         self.put_block(&block, &Offset::default())
     }
 
-    /// Gives each group in the range the formula that `text_at` makes for it.
-    pub(crate) fn enter_formulas(
-        &mut self,
-        range: Range,
-        text_at: impl Fn(Cell) -> Text,
-    ) -> Result<()> {
-        // A formula takes about as much memory as three values.
-        Self::require_values(3 * range.cell_count()).map_err(|error| error.within(range))?;
+    /// Returns the cells for which a formula that is typed over a range must be written. A group
+    /// that starts inside the range gets the formula for its first cell.
+    pub(crate) fn formula_targets(&self, range: Range) -> Result<Vec<Cell>> {
+        // A formula takes about as much memory as five values.
+        Self::require_values(5 * range.cell_count()).map_err(|error| error.within(range))?;
 
-        for_each_cell(range, |cell| {
+        let is_target = |&cell: &Cell| {
             let first = self.sheet.first(cell);
-            if cell != first && cell != range.first && range.contains(first) {
-                return Ok(());
-            }
+            cell == first || cell == range.first || !range.contains(first)
+        };
+        Ok(range.cells().filter(is_target).collect())
+    }
 
-            let text = text_at(cell);
-            if self.sheet.format(first).is_for_text() {
-                self.set(first, &format!("={text}"));
-            } else {
-                self.set_content(first, Some(Formula::new(text, Role::Single).into()));
-            }
-            Ok(())
-        })
+    /// Gives the cell's group a formula. A cell that is formatted as text keeps it as text.
+    pub(crate) fn enter_formula(&mut self, cell: Cell, formula: Formula) {
+        let first = self.sheet.first(cell);
+
+        if self.sheet.format(first).is_for_text() {
+            self.set(first, &format!("={}", formula.text));
+        } else {
+            self.set_content(first, Some(formula.into()));
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 use std::iter;
 
 use super::cell_map::CellMap;
-use crate::base::{Cell, Shift};
+use crate::base::{Cell, Range, Shift};
 
 #[derive(Clone)]
 pub(super) struct Forest {
@@ -132,6 +132,10 @@ impl Forest {
     /// In reading order.
     pub(super) fn merged_cells(&self) -> impl Iterator<Item = Cell> {
         self.links.cells()
+    }
+
+    pub(super) fn merged_cells_in(&self, range: Range) -> impl Iterator<Item = Cell> {
+        self.links.cells_in(range)
     }
 
     /// The first cell of each merged group, in reading order.

@@ -24,13 +24,21 @@ pub(crate) enum Role {
     /// The first cell of a block that the formula fills.
     Array {
         to_last: Offset,
-        /// The cell metadata by which Excel knows that the block may change its size.
-        metadata: Option<u32>,
+        kind: ArrayKind,
     },
     /// Any other cell of such a block.
     Part {
         to_first: Offset,
+        kind: ArrayKind,
     },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ArrayKind {
+    /// The block keeps the size that it was given in Excel, with Ctrl+Shift+Enter.
+    Fixed,
+    /// The block takes the size of the result.
+    Spill,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,6 +88,22 @@ impl Formula {
         }
     }
 
+    /// Returns whether something may be in the way of the formula's block. Files hold the error
+    /// `#SPILL!` as `#VALUE!`.
+    pub(crate) fn may_be_blocked(&self) -> bool {
+        let has_error =
+            |wanted: &str| matches!(&self.result, Some(Content::Error(code)) if **code == *wanted);
+
+        self.role == Role::UNSPILLED && (has_error("#SPILL!") || has_error("#VALUE!"))
+    }
+
+    /// Returns whether both formulas depend on the same cells when they stand in the same place.
+    pub(super) fn has_inputs_of(&self, other: &Self) -> bool {
+        self.text == other.text
+            && self.role == other.role
+            && self.may_be_blocked() == other.may_be_blocked()
+    }
+
     pub(crate) fn stale_cause(&self) -> Option<&Text> {
         match &self.state {
             State::Stale(cause) => Some(cause),
@@ -101,10 +125,28 @@ impl Formula {
 }
 
 impl Role {
-    /// That of a cell in the block which starts at `first`.
-    pub(crate) fn part(cell: Cell, first: Cell) -> Self {
+    /// The role of a spilling formula that has not been calculated yet.
+    pub(crate) const UNSPILLED: Self = Self::Array {
+        to_last: Offset {
+            rows: 0,
+            columns: 0,
+        },
+        kind: ArrayKind::Spill,
+    };
+
+    /// Returns the role of a cell in the block that starts at `first`.
+    pub(crate) fn part(cell: Cell, first: Cell, kind: ArrayKind) -> Self {
         Self::Part {
             to_first: Offset::between(cell, first),
+            kind,
+        }
+    }
+
+    /// Returns whether the cell belongs to a spilling formula, as its first cell or as a part.
+    pub(crate) fn spills(self) -> bool {
+        match self {
+            Self::Single => false,
+            Self::Array { kind, .. } | Self::Part { kind, .. } => kind == ArrayKind::Spill,
         }
     }
 

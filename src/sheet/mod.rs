@@ -16,6 +16,7 @@ mod hidden;
 mod ranges;
 mod reshape;
 mod sort;
+mod spills;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -30,7 +31,7 @@ pub(crate) use content::{Content, Text, Value, ValueType, check_length, format_o
 pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
 use forest::Forest;
-pub(crate) use formula::{Formula, Role, State};
+pub(crate) use formula::{ArrayKind, Formula, Role, State};
 pub(crate) use groups::Group;
 pub(crate) use hidden::Hidden;
 use itertools::Itertools;
@@ -57,8 +58,8 @@ pub(crate) struct Sheet {
     /// Made by the first replace, since nothing else looks values up by their text.
     index: Option<TextIndex>,
     formula_count: usize,
-    /// The cells that were given a new formula since someone last asked.
-    new_formulas: Vec<Cell>,
+    /// The cells whose formulas have come, gone or changed their inputs since someone last asked.
+    changed_formulas: Vec<Cell>,
 }
 
 impl Sheet {
@@ -73,7 +74,7 @@ impl Sheet {
             frozen: Cell::A1,
             index: None,
             formula_count: 0,
-            new_formulas: Vec::new(),
+            changed_formulas: Vec::new(),
         }
     }
 
@@ -164,9 +165,8 @@ impl Sheet {
         formulas.take(self.formula_count)
     }
 
-    /// Some of these cells may have lost their new formula again.
-    pub(crate) fn take_new_formulas(&mut self) -> Vec<Cell> {
-        mem::take(&mut self.new_formulas)
+    pub(crate) fn take_changed_formulas(&mut self) -> Vec<Cell> {
+        mem::take(&mut self.changed_formulas)
     }
 
     /// The text that the cell's group shows.
@@ -207,6 +207,12 @@ impl Sheet {
     /// Whether the cell holds something or is merged.
     pub(crate) fn is_used(&self, cell: Cell) -> bool {
         self.is_merged(cell) || self.contents.get(cell).is_some()
+    }
+
+    /// Returns the cells of a range that hold something or are merged, in reading order.
+    pub(crate) fn used_cells_in(&self, range: Range) -> impl Iterator<Item = Cell> {
+        let filled = self.contents.cells_in(range);
+        filled.merge(self.forest.merged_cells_in(range)).dedup()
     }
 
     /// The cell's group, if it is merged.

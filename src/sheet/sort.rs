@@ -104,7 +104,7 @@ impl Sheet {
         let inside = self.formulas().filter(|&(cell, _)| range.contains(cell));
         let mut arrays = inside.filter_map(|(cell, formula)| self.array_at(cell, formula));
 
-        match arrays.find(|array| array.height() > 1) {
+        match arrays.find(|array| array.height() > 1 || !range.contains(array.first)) {
             Some(array) => bail!("sorting would tear the array formula in {array} apart"),
             None => Ok(()),
         }

@@ -121,10 +121,13 @@ fn text_that_a_workbook_stores_as_text_is_no_number() {
 #[test]
 fn what_cannot_be_trusted_keeps_its_text_and_is_saved_without_a_result() {
     let cases = [
-        ("IFERROR(IRR(A1:A2),7)", "the unknown function IRR"),
+        (
+            "IFERROR(MY_MACRO(A1:A2),7)",
+            "the unknown function MY_MACRO",
+        ),
         ("A1+[1]Prices!A1", "another workbook"),
         ("A1+A2", "does not reproduce"),
-        ("A1+B1", "does not reproduce"),
+        ("A1+B1", "a circular reference"),
     ];
 
     for (formula, cause) in cases {
@@ -144,7 +147,7 @@ fn what_cannot_be_trusted_keeps_its_text_and_is_saved_without_a_result() {
 
 #[test]
 fn what_no_edit_reaches_is_left_as_it_is_stored() {
-    let package = with_formulas(&[("IRR(A1:A2)", "7"), ("A1", "99")]);
+    let package = with_formulas(&[("MY_MACRO(A1:A2)", "7"), ("A1", "99")]);
 
     assert_eq!(
         package.run("SET A3 5\n:insert row 1\nPRINT B2:C2").silent(),
@@ -211,20 +214,25 @@ fn a_date_that_is_written_out_counts_in_its_workbooks_epoch() {
 }
 
 #[test]
-fn calendar_functions_are_stale_where_days_count_from_1904() {
-    let lines = ":enter A3 2026-03-04\n:enter B3 =YEAR(A3)\n:formulas";
-    let from_1900 = with_formulas(&[]);
+fn calendar_functions_follow_a_workbook_that_counts_days_from_1904() {
     let from_1904 = with_formulas(&[]).inserting(
         "xl/workbook.xml",
         "<sheets>",
         r#"<workbookPr date1904="1"/>"#,
     );
+    let cases = [
+        ("A3+0", "44623"),
+        ("YEAR(A3)&WEEKDAY(A3)&WEEKNUM(A3)", "2026410"),
+        ("DATE(2026,3,4)=A3", "TRUE"),
+        ("TEXT(WORKDAY(A3,3),\"ddd d mmm yyyy\")", "Mon 9 Mar 2026"),
+        ("NETWORKDAYS(A3,A3+7,A3:A3)", "5"),
+        ("COUNTIF(A3,\">=2026-03-04\")", "1"),
+    ];
 
-    assert_eq!(from_1900.run(lines).silent(), "B3\t=YEAR(A3)\t2026\n");
-    assert_eq!(
-        from_1904.run(lines).noting("from 1904").ok(),
-        "B3\t=YEAR(A3)\t\tstale\n"
-    );
+    for (formula, result) in cases {
+        let lines = format!(":enter A3 2026-03-04\n:enter B3 ={formula}\nPRINT B3");
+        assert_eq!(from_1904.run(&lines).silent().trim(), result, "{formula}");
+    }
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn a_file_cut_anywhere_is_refused_and_the_sheets_stay() {
 #[test]
 fn a_newer_or_contradictory_file_is_refused() {
     let cases = [
-        ("cellsh 3\n", "format version 3"),
+        ("cellsh 4\n", "format version 4"),
         (
             "cellsh 1\nsheet \"a\" 2x2\nA1:B1\nB1 \"x\"\nend\n",
             "f.cells:4: B1 is in two groups",

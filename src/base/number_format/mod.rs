@@ -112,6 +112,11 @@ impl NumberFormat {
         }
     }
 
+    /// Reverses [`Self::counted_from_1900`].
+    pub(crate) fn counted_from_own_epoch(&self, number: f64) -> f64 {
+        number - (self.counted_from_1900(number) - number)
+    }
+
     /// Never empty: where the format shows nothing, or cannot, the number is shown as General.
     pub(crate) fn show(&self, number: f64) -> String {
         if self.is_standard() {

@@ -9,7 +9,7 @@ use super::{Args, Command, Context, Parameter, Reply, Rows};
 use crate::base::phrase::some_of;
 use crate::base::{Cell, Range, Result};
 use crate::book::Book;
-use crate::formula::{Inputs, Place};
+use crate::formula::{Inputs, Place, Reference};
 use crate::sheet::Sheet;
 
 pub(super) const WHY: Command = Command {
@@ -52,19 +52,24 @@ fn inputs(book: &Book, cell: Cell) -> Vec<[String; 2]> {
         cell: sheet.first(cell),
     };
 
-    let areas = Inputs::of(&formula.text, place, &book.scope()).areas;
-    let rows = areas.into_iter().unique().map(|(position, range)| {
-        let tab = &book.tabs()[position];
-        let prefix = if position == place.sheet {
-            String::new()
-        } else {
-            format!("{}!", tab.name)
-        };
-        [
-            format!("input {prefix}{range}"),
-            values_in(&tab.sheet, range),
-        ]
-    });
+    let areas = Inputs::of(formula, place, &book.scope()).areas;
+    let rows = areas.into_iter().unique().map(
+        |Reference {
+             sheet: position,
+             range,
+         }| {
+            let tab = &book.tabs()[position];
+            let prefix = if position == place.sheet {
+                String::new()
+            } else {
+                format!("{}!", tab.name)
+            };
+            [
+                format!("input {prefix}{range}"),
+                values_in(&tab.sheet, range),
+            ]
+        },
+    );
     rows.collect()
 }
 

@@ -1,11 +1,12 @@
-//! The `formula` lines of version 2. Each makes its cell's value the result of a formula.
+//! The `formula` lines, which came with version 2. Each makes its cell's value the result of a formula.
 
 use std::io::Write;
 use std::sync::{Arc, OnceLock};
 
 use super::{Tokens, quoted};
 use crate::base::{Cell, Offset, Result, bail, interrupt};
-use crate::sheet::{Content, Formula, Role, Sheet, State};
+use crate::book::NOT_REPRODUCED;
+use crate::sheet::{ArrayKind, Content, Formula, Role, Sheet, State};
 
 pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     for (cell, formula) in sheet.formulas() {
@@ -14,12 +15,15 @@ pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
 
         match formula.role {
             Role::Single => {}
-            Role::Part { to_first } => write!(out, " part {} {}", to_first.rows, to_first.columns)?,
-            Role::Array { to_last, metadata } => {
-                write!(out, " array {} {}", to_last.rows, to_last.columns)?;
-                if let Some(index) = metadata {
-                    write!(out, " metadata {index}")?;
-                }
+            Role::Part { to_first, .. } => {
+                write!(out, " part {} {}", to_first.rows, to_first.columns)?
+            }
+            Role::Array { to_last, kind } => {
+                let keyword = match kind {
+                    ArrayKind::Fixed => "array",
+                    ArrayKind::Spill => "spill",
+                };
+                write!(out, " {keyword} {} {}", to_last.rows, to_last.columns)?;
             }
         }
 
@@ -44,14 +48,19 @@ pub(super) fn read(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
         bail!("expected the first cell of a group");
     };
 
-    let mut formula = Formula::new(tokens.text("a formula")?, role(tokens)?);
+    let mut formula = Formula::new(tokens.text("a formula")?, role(tokens, cell, sheet)?);
     formula.result = sheet.content(cell).and_then(Content::resolved).cloned();
 
     if tokens.take("stale") {
         formula.state = State::Stale(tokens.text("a cause")?.into());
     } else if tokens.take("distrusted") {
-        formula.state = State::Stale(tokens.text("a cause")?.into());
-        formula.verdict = Some(Arc::new(OnceLock::from(false)));
+        let cause = tokens.text("a cause")?;
+
+        // Version 2 also distrusted a formula for good if it had a function that was unknown then.
+        if cause == NOT_REPRODUCED {
+            formula.verdict = Some(Arc::new(OnceLock::from(false)));
+        }
+        formula.state = State::Stale(cause.into());
     } else if !tokens.take("uncalculated") {
         let result = formula.result.take();
         formula = formula.with_stored_result(result);
@@ -61,22 +70,35 @@ pub(super) fn read(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
     Ok(())
 }
 
-fn role(tokens: &mut Tokens) -> Result<Role> {
+/// A part has the kind of its block's first cell, which an earlier line has described.
+fn role(tokens: &mut Tokens, cell: Cell, sheet: &Sheet) -> Result<Role> {
     if tokens.take("part") {
-        return Ok(Role::Part {
-            to_first: offset(tokens)?,
-        });
-    }
-    if !tokens.take("array") {
-        return Ok(Role::Single);
+        let to_first = offset(tokens)?;
+        let first = cell
+            .moved_by(to_first)
+            .and_then(|first| sheet.formula_in(first));
+        let kind = match first.map(|formula| formula.role) {
+            Some(Role::Array { kind, .. }) => kind,
+            _ => ArrayKind::Fixed,
+        };
+        return Ok(Role::Part { to_first, kind });
     }
 
+    let mut kind = if tokens.take("spill") {
+        ArrayKind::Spill
+    } else if tokens.take("array") {
+        ArrayKind::Fixed
+    } else {
+        return Ok(Role::Single);
+    };
     let to_last = offset(tokens)?;
-    let mut metadata = None;
+
+    // Version 2 marked a spilling formula by the number of its metadata in the workbook.
     if tokens.take("metadata") {
-        metadata = Some(tokens.number("an index")?);
+        tokens.number::<u32>("an index")?;
+        kind = ArrayKind::Spill;
     }
-    Ok(Role::Array { to_last, metadata })
+    Ok(Role::Array { to_last, kind })
 }
 
 fn offset(tokens: &mut Tokens) -> Result<Offset> {

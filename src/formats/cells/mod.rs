@@ -1,6 +1,7 @@
 //! The `.cells` format, described in docs/cells-format.md. Every released version stays readable.
 
 mod formulas;
+mod migration;
 mod read;
 mod source;
 mod styles;
@@ -14,4 +15,5 @@ pub(crate) use write::{write, write_snapshot};
 const SIGNATURE: &str = "cellsh";
 /// A document is written in the oldest version that holds all of it.
 const FIRST_VERSION: u32 = 1;
-const VERSION: u32 = 2;
+const SECOND_VERSION: u32 = 2;
+const VERSION: u32 = 3;

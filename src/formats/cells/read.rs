@@ -4,7 +4,7 @@ use encoding_rs::UTF_8;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::{FIRST_VERSION, SIGNATURE, Tokens, VERSION, formulas, source, styles};
+use super::{FIRST_VERSION, SIGNATURE, Tokens, VERSION, formulas, migration, source, styles};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Notes, NumberFormat, Range, Result, bail, interrupt};
@@ -128,6 +128,8 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
             }
             tokens.end()?;
         }
+
+        migration::upgrade_formulas(&mut document.book, self.version)?;
         Ok(document)
     }
 

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::{FIRST_VERSION, SIGNATURE, VERSION, formulas, quoted, source, styles};
+use super::{FIRST_VERSION, SECOND_VERSION, SIGNATURE, VERSION, formulas, quoted, source, styles};
 use crate::base::{Axis, Cell, NumberFormat, Result, progress};
 use crate::book::{Book, Document, Tab};
 use crate::formats::grid;
@@ -27,10 +27,10 @@ fn write_document(
     loaded_graph: Option<&Graph>,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let version = match loaded_graph {
-        Some(_) => VERSION,
-        None => version_for(&document.book),
-    };
+    let mut version = version_for(&document.book);
+    if loaded_graph.is_some() {
+        version = version.max(SECOND_VERSION);
+    }
     writeln!(out, "{SIGNATURE} {version}")?;
 
     for tab in document.book.tabs() {
@@ -75,9 +75,17 @@ fn write_document(
 fn version_for(book: &Book) -> u32 {
     if book.source.is_none() && book.tabs().iter().all(fits_first_version) {
         FIRST_VERSION
+    } else if book.tabs().iter().all(fits_second_version) {
+        SECOND_VERSION
     } else {
         VERSION
     }
+}
+
+fn fits_second_version(tab: &Tab) -> bool {
+    !tab.sheet
+        .formulas()
+        .any(|(_, formula)| formula.role.spills())
 }
 
 /// That has texts, booleans, and numbers with their formats.

@@ -31,6 +31,14 @@ impl Array {
         }
     }
 
+    /// Makes a column of the values, or of one blank if there are none.
+    pub(crate) fn column(mut values: Vec<Scalar>) -> Self {
+        if values.is_empty() {
+            values.push(Scalar::Blank);
+        }
+        Self::new(1, values)
+    }
+
     /// Makes an array from a function of the row and the column, which both count from 0.
     /// An array without rows or columns is `#CALC!`, as it is in Excel.
     pub(crate) fn from_fn(

@@ -24,6 +24,7 @@ pub(in crate::formula) fn compare(left: &Scalar, right: &Scalar) -> Ordering {
         (Scalar::Number(left), Scalar::Number(right)) => compare_numbers(*left, *right),
         (Scalar::Text(left), Scalar::Text(right)) => compare_texts(left, right),
         (Scalar::Boolean(left), Scalar::Boolean(right)) => left.cmp(right),
+        (Scalar::Error(left), Scalar::Error(right)) => left.cmp(right),
         (Scalar::Blank, Scalar::Number(right)) => compare_numbers(0.0, *right),
         (Scalar::Blank, Scalar::Text(right)) => 0.cmp(&right.len()),
         (Scalar::Blank, Scalar::Boolean(right)) => false.cmp(right),
@@ -31,6 +32,15 @@ pub(in crate::formula) fn compare(left: &Scalar, right: &Scalar) -> Ordering {
             compare(right, left).reverse()
         }
         _ => type_rank(left).cmp(&type_rank(right)),
+    }
+}
+
+/// Works like [`compare`], but a blank comes after every value.
+pub(in crate::formula) fn compare_for_sorting(left: &Scalar, right: &Scalar) -> Ordering {
+    if left.has_type_of(right) {
+        compare(left, right)
+    } else {
+        type_rank(left).cmp(&type_rank(right))
     }
 }
 
@@ -45,7 +55,7 @@ fn type_rank(value: &Scalar) -> u8 {
 }
 
 /// Compares the first 15 significant digits, so that 0.1 + 0.2 equals 0.3.
-pub(in crate::formula) fn compare_numbers(left: f64, right: f64) -> Ordering {
+fn compare_numbers(left: f64, right: f64) -> Ordering {
     if left == right {
         Ordering::Equal
     } else if (left - right).abs() > CLEAR_DIFFERENCE * left.abs() {
@@ -107,7 +117,7 @@ mod tests {
             "", "_z", "10", "9", "coop", "co-op", "Cup", "eb", "éc", "Z", "가", "나",
         ];
 
-        for (earlier, later) in sorted.iter().tuple_combinations() {
+        for [earlier, later] in sorted.iter().array_combinations() {
             assert!(compare_texts(earlier, later).is_lt(), "{earlier} {later}");
         }
         assert!(compare_texts("École", "éCOLE").is_eq());

@@ -1,8 +1,9 @@
 //! Converts between numbers, texts and booleans as Excel does with US English settings.
 
-use super::date_text::read_moment;
-use super::{Calculated, ErrorCode, Scalar};
+use super::date_text::{Order, read_moment};
+use super::{Calculated, ErrorCode, Halt, Scalar};
 use crate::base::number_format::{Epoch, in_scientific_notation, to_significant_digits};
+use crate::base::phrase::excerpt;
 use crate::base::{typed, whole_number};
 use crate::sheet::Text;
 
@@ -15,7 +16,10 @@ impl Scalar {
             Self::Blank => Ok(0.0),
             Self::Number(number) => Ok(*number),
             Self::Boolean(truth) => Ok(f64::from(*truth)),
-            Self::Text(text) => Ok(text_to_number(text, epoch).ok_or(ErrorCode::Value)?),
+            Self::Text(text) => {
+                check_date_order(text, epoch)?;
+                Ok(text_to_number(text, epoch).ok_or(ErrorCode::Value)?)
+            }
             Self::Error(code) => Err((*code).into()),
         }
     }
@@ -45,7 +49,7 @@ impl Scalar {
 }
 
 /// Writes a number as the operator `&` does, with at most 15 significant digits.
-pub(in crate::formula) fn number_to_text(number: f64) -> String {
+fn number_to_text(number: f64) -> String {
     let plain = to_significant_digits(number).to_string();
 
     if plain.trim_start_matches('-').len() <= LONGEST_PLAIN_NUMBER {
@@ -63,15 +67,34 @@ pub(in crate::formula) fn text_to_number(text: &str, epoch: Epoch) -> Option<f64
     }
 
     // Excel ignores ordinary spaces at the ends, but not tabs or no-break spaces.
-    let text = text.trim_matches(' ');
-    typed::any_amount(text)
-        .or_else(|| mixed_fraction(text))
-        .or_else(|| read_moment(text, epoch))
+    let trimmed = text.trim_matches(' ');
+    let amount = trimmed.strip_suffix('€').map_or(trimmed, str::trim_end);
+
+    typed::any_amount(amount)
+        .or_else(|| mixed_fraction(trimmed))
+        .or_else(|| read_moment(text, Order::MonthFirst, epoch))
 }
 
 /// Reads a date, a time or both. A plain number is neither.
-pub(in crate::formula) fn text_to_moment(text: &str, epoch: Epoch) -> Option<f64> {
-    read_moment(text.trim_matches(' '), epoch)
+pub(in crate::formula) fn text_to_moment(text: &str, epoch: Epoch) -> Calculated<f64> {
+    check_date_order(text, epoch)?;
+    Ok(read_moment(text, Order::MonthFirst, epoch).ok_or(ErrorCode::Value)?)
+}
+
+/// Makes the formula stale if the text is another date where people write the day first.
+pub(in crate::formula) fn check_date_order(text: &str, epoch: Epoch) -> Calculated<()> {
+    if !text.starts_with(|first: char| first.is_ascii_digit()) || !text.contains(['/', '-']) {
+        return Ok(());
+    }
+
+    let day_first = read_moment(text, Order::DayFirst, epoch);
+    if day_first.is_some() && day_first != read_moment(text, Order::MonthFirst, epoch) {
+        let date = excerpt(text);
+        return Err(Halt::stale(format!(
+            "the date {date}, whose meaning depends on the country; write it like 2026-03-04"
+        )));
+    }
+    Ok(())
 }
 
 /// Reads `1 1/2`.
@@ -141,12 +164,22 @@ mod tests {
     }
 
     #[test]
+    fn a_date_that_could_start_with_the_day_is_not_guessed() {
+        let number = |text| Scalar::text(text).to_number(Epoch::From1900);
+
+        for text in ["3/4/2026", "15/3/2024", "10-12-99 6:00"] {
+            assert!(matches!(number(text), Err(Halt::Stale(_))), "{text}");
+        }
+        assert_eq!(number("1/1/2025").unwrap(), 45_658.0);
+    }
+
+    #[test]
     fn other_texts_are_no_numbers() {
         let texts = [
             "",
             "1,5",
             "1.2.3",
-            "15/3/2024",
+            " 2024-01-10",
             "2023-02-29",
             "13:00 PM",
             "A1",

@@ -1,4 +1,4 @@
-//! Reads the dates and times that Excel accepts in a text, with US English settings.
+//! Reads the dates and times that Excel accepts in a text.
 
 use chrono::{Datelike, Local};
 
@@ -20,17 +20,30 @@ enum Part {
     MonthName(u32),
 }
 
+/// How a date such as `3/4/2026` is read, which in Excel depends on the system's settings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    MonthFirst,
+    DayFirst,
+}
+
 /// Returns the days since the start of the epoch. The time of day is the fraction.
-pub(super) fn read_moment(text: &str, epoch: Epoch) -> Option<f64> {
-    let text = text.to_ascii_lowercase();
+pub(super) fn read_moment(text: &str, order: Order, epoch: Epoch) -> Option<f64> {
+    let text = text.trim_end_matches(' ').to_ascii_lowercase();
     let (date, time) = text.split_at(start_of_time(&text));
+
+    // Unlike a number or a time, a date may not start with a space.
+    let date = date.trim_end_matches([' ', ',']);
+    if date.starts_with(' ') {
+        return None;
+    }
 
     let mut days = 0.0;
     if !time.is_empty() {
         days += read_time(time)?;
     }
     if !date.is_empty() || time.is_empty() {
-        let day = read_date(date.trim_end_matches([' ', ',']))? - epoch.offset();
+        let day = read_date(date, order)? - epoch.offset();
         if day < 0.0 {
             return None;
         }
@@ -96,7 +109,7 @@ fn read_time(text: &str) -> Option<f64> {
 }
 
 /// Returns the day's number in the 1900 system.
-fn read_date(text: &str) -> Option<f64> {
+fn read_date(text: &str, order: Order) -> Option<f64> {
     use Part::{MonthName, Short, Year};
 
     // Spaces may only separate the parts of a date that names its month.
@@ -107,7 +120,10 @@ fn read_date(text: &str) -> Option<f64> {
     } else {
         text.split(['-', '/']).map(str::trim).collect()
     };
-    let parts: Vec<Part> = words.into_iter().map(read_part).collect::<Option<_>>()?;
+    let mut parts: Vec<Part> = words.into_iter().map(read_part).collect::<Option<_>>()?;
+    if order == Order::DayFirst && matches!(parts[..], [Short(_), Short(_), ..]) {
+        parts.swap(0, 1);
+    }
 
     let this_year = || Local::now().year().cast_unsigned();
     match parts[..] {

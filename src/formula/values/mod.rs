@@ -4,10 +4,14 @@ mod array;
 mod comparison;
 mod conversion;
 mod date_text;
+mod key;
+mod summary;
 
 pub(crate) use array::Array;
-pub(super) use comparison::{add, compare, compare_numbers, fold_case};
-pub(super) use conversion::{number_to_text, text_to_moment, text_to_number};
+pub(super) use comparison::{add, compare, compare_for_sorting, fold_case};
+pub(super) use conversion::{check_date_order, text_to_moment, text_to_number};
+pub(super) use key::Key;
+pub(super) use summary::Summary;
 
 use crate::base::{Error, NumberFormat, memory};
 use crate::sheet::{Content, Text, Value, check_length};
@@ -24,7 +28,8 @@ pub(crate) enum Scalar {
     Error(ErrorCode),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// The codes are in the order in which Excel sorts them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum ErrorCode {
     Null,
     DivisionByZero,
@@ -66,13 +71,13 @@ impl Scalar {
         }
     }
 
-    /// Returns what a cell stores when this value is its formula's result.
-    pub(crate) fn to_result(&self) -> Option<Content> {
+    /// Returns what a cell of this format stores when this value is its formula's result.
+    pub(crate) fn to_result(&self, format: &NumberFormat) -> Option<Content> {
         match self {
             // A formula that gives an empty cell shows 0.
             Self::Blank => Some(Content::number(0.0)),
             Self::Number(number) => Some(Content::number(*number)),
-            Self::Text(text) => Content::strictly_text(text.clone(), NumberFormat::standard()),
+            Self::Text(text) => Content::strictly_text(text.clone(), format),
             Self::Boolean(truth) => Some(Content::Boolean(*truth)),
             Self::Error(code) => Some(Content::Error(code.text().into())),
         }
@@ -113,6 +118,15 @@ impl Scalar {
         match *self {
             Self::Error(code) => Err(code.into()),
             _ => Ok(self),
+        }
+    }
+
+    /// Returns whether the values have the same type and the operator `=` finds them equal.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Number(_), Self::Number(_)) => compare(self, other).is_eq(),
+            (Self::Text(own), Self::Text(other)) => super::is_same_name(own, other),
+            _ => self == other,
         }
     }
 

@@ -117,6 +117,10 @@ impl Draft {
         let Some(array) = self.sheet.formula(block.first).cloned() else {
             return Ok(());
         };
+        let Role::Array { kind, .. } = array.role else {
+            return Ok(());
+        };
+
         self.array_cells += block.cell_count();
         if self.array_cells > MOST_ARRAY_CELLS {
             bail!("past the limit of 10 million cells in a sheet's array formulas");
@@ -130,7 +134,7 @@ impl Draft {
                     .and_then(Content::resolved)
                     .cloned(),
                 state: array.state.clone(),
-                ..Formula::new("", Role::part(cell, block.first))
+                ..Formula::new("", Role::part(cell, block.first, kind))
             };
             self.put(cell, part.into(), None)?;
             interrupt::check()?;

@@ -5,6 +5,7 @@ use crate::base::Cell;
 use crate::base::number_format::general;
 use crate::formats::table::xlsx::{DATA_TABLE, FormulaElement, strings};
 use crate::formats::table::xml::{Patch, escape_text};
+use crate::formula::ErrorCode;
 use crate::sheet::{Content, Formula, Role, State, Value};
 
 /// A `c` element that is made from the sheet, but for a kept formula; none if the cell needs none.
@@ -36,33 +37,50 @@ pub(super) fn write(
             Some(element) => children += element.outer,
             None => children += &formula_element(formula, cell, prefix),
         }
-        if let Role::Array {
-            metadata: Some(index),
-            ..
-        } = formula.role
-        {
-            attributes += &format!(" cm=\"{index}\"");
+        if formula.role.spills() && !formula.role.is_part() {
+            attributes += &format!(" cm=\"{}\"", job.spill_metadata);
         }
     }
 
     // A result that may be out of date is left for the spreadsheet program to calculate.
     if let Some(content) = content
-        && formula.is_none_or(|formula| formula.state == State::Fresh)
+        && formula.is_none_or(has_result_for_file)
     {
         let value = Value::new(content, sheet.style(sheet.first(cell)));
-        let (kind, element) = value_element(value, formula.is_some(), prefix);
+        let (kind, element) = value_element(job, value, formula.is_some(), prefix);
         attributes += kind;
         children += &element;
     }
     format!("<{prefix}c {attributes}>{children}</{prefix}c>")
 }
 
+/// Excel stores its two newest errors in parts that cellsh does not write, so those errors are
+/// left to be calculated too.
+fn has_result_for_file(formula: &Formula) -> bool {
+    let is_newer_error =
+        |code: &str| code == ErrorCode::Spill.text() || code == ErrorCode::Calc.text();
+
+    formula.state == State::Fresh
+        && !matches!(&formula.result, Some(Content::Error(code)) if is_newer_error(code))
+}
+
 /// With the attribute that gives its type. Text goes inline, which leaves the shared texts alone.
-fn value_element(value: Option<Value>, is_result: bool, prefix: &str) -> (&'static str, String) {
+fn value_element(
+    job: &SheetJob,
+    value: Option<Value>,
+    is_result: bool,
+    prefix: &str,
+) -> (&'static str, String) {
     let text = || escaped(&value.map(Value::text).unwrap_or_default());
 
+    // A new workbook always counts days from 1900.
+    let number = value.and_then(|value| match value.counted_number() {
+        Some(number) if job.is_for_new_workbook => Some(value.format.counted_from_1900(number)),
+        other => other,
+    });
+
     let (kind, stored) = match value.map(|value| value.content) {
-        _ if let Some(number) = value.and_then(Value::counted_number) => ("", general(number)),
+        _ if let Some(number) = number => ("", general(number)),
         Some(Content::Boolean(truth)) => (" t=\"b\"", u8::from(*truth).to_string()),
         Some(Content::Error(_)) => (" t=\"e\"", text()),
         _ if is_result => (" t=\"str\"", text()),

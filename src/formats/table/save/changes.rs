@@ -45,6 +45,18 @@ impl Changes {
         Ok(changes)
     }
 
+    /// Lists every cell in which a saved workbook has a formula.
+    pub(super) fn formulas_of(sheet: &Sheet) -> Self {
+        let mut changes = Self::default();
+
+        for (first, _) in sheet.formulas() {
+            for rectangle in sheet.group(first).rectangles() {
+                changes.add(rectangle.first, sheet.content(first));
+            }
+        }
+        changes
+    }
+
     fn add(&mut self, cell: Cell, content: Option<&Content>) {
         self.cells.insert(cell);
         self.touches_formulas |= content.is_some_and(|content| content.as_formula().is_some());

@@ -10,6 +10,7 @@ mod changes;
 mod frame;
 mod lines;
 mod linked;
+mod metadata;
 mod parts;
 mod queries;
 mod references;
@@ -30,10 +31,11 @@ use styles::NewStyles;
 use super::package::Package;
 use super::write::xlsx::{self, Formulas};
 use super::xlsx::Outline;
+use crate::base::number_format::Epoch;
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Notes, Result};
 use crate::book::{Book, Source, soundness};
-use crate::formula::{Move, Trail};
+use crate::formula::{Definitions, Move, Trail};
 
 /// What a file's extension says.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,13 +87,29 @@ fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes
     }
 
     let mut bytes = Vec::new();
-    xlsx::write(book, Formulas::Kept, &mut bytes, notes)?;
+    xlsx::write(book, Formulas::AddedLater, &mut bytes, notes)?;
+    let source = Source::new(bytes, Epoch::From1900, Definitions::default());
 
-    let package = Package::open(&bytes)?;
+    let package = Package::open(source.bytes())?;
     let outline = Outline::read(&package)?;
     let mut parts = Parts::new(&package, &outline);
+
+    // The library that writes the values would change some formulas, so it never sees them.
+    let mut jobs = Vec::new();
+    if book.has_formulas() {
+        let shared = outline.read_shared(&package)?;
+        let mut styles = NewStyles::new(&shared.formats);
+
+        jobs = sheet::compare_all(book, &source, &package, &outline, &shared)?;
+        for job in &mut jobs {
+            job.only_add_formulas();
+            job.prepare(&mut parts, &mut styles, notes)?;
+        }
+        styles.add_to(&mut parts)?;
+    }
+
     workbook::fit_extension(macros, &mut parts)?;
-    parts.write(&[], out)
+    parts.write(&jobs, out)
 }
 
 /// A fault that the file already had is not ours to refuse.

@@ -17,6 +17,7 @@ pub(super) const CONTENT_TYPES: &str = "[Content_Types].xml";
 pub(super) const DECLARATION: &str =
     "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 const SPREADSHEET_TYPE: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml";
+const METADATA_KIND: &str = "sheetMetadata";
 /// The usual 6 makes a large file 14% smaller, but its save 60% longer; 1 makes it 38% larger.
 const DEFLATE_LEVEL: i64 = 2;
 
@@ -28,6 +29,8 @@ pub(super) struct Parts<'a> {
     removed: HashSet<String>,
     /// The owner and the id of each link that has been taken away.
     cut_links: HashSet<(String, String)>,
+    /// The name of the part for cell metadata, if the workbook has one or has been given one.
+    metadata: Option<String>,
 }
 
 /// A part that the workbook has been given.
@@ -44,6 +47,7 @@ impl<'a> Parts<'a> {
             texts: BTreeMap::new(),
             removed: HashSet::default(),
             cut_links: HashSet::default(),
+            metadata: package.find(&outline.links, METADATA_KIND, "xl/metadata.xml"),
         }
     }
 
@@ -109,6 +113,16 @@ impl<'a> Parts<'a> {
 
         let link_id = self.link(kind, &target)?;
         Ok(NewPart { name, link_id })
+    }
+
+    /// Returns the name of the part for cell metadata, and adds an empty one if there is none.
+    pub(super) fn metadata_part(&mut self) -> Result<String> {
+        if let Some(name) = &self.metadata {
+            return Ok(name.clone());
+        }
+
+        let new = self.add(METADATA_KIND, "metadata", "metadata", "")?;
+        Ok(self.metadata.insert(new.name).clone())
     }
 
     fn is_taken(&self, part: &str) -> bool {

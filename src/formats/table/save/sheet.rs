@@ -11,7 +11,7 @@ use super::parts::{self, Parts};
 use super::references::Mover;
 use super::rows::RowWriter;
 use super::styles::NewStyles;
-use super::{frame, linked, tables};
+use super::{frame, linked, metadata, tables};
 use crate::base::{Cell, Notes, Result, bail};
 use crate::book::{Book, Source, Tab};
 use crate::formats::table::package::{Package, normalised};
@@ -19,6 +19,7 @@ use crate::formats::table::read::SheetFile;
 use crate::formats::table::write::xlsx::shape_formulas;
 use crate::formats::table::xlsx::{Outline, Shared, SheetSplitter};
 use crate::formula::{Definitions, Trail};
+use crate::sheet::Sheet;
 
 pub(super) struct SheetJob<'a> {
     pub(super) tab: &'a Tab,
@@ -36,6 +37,9 @@ pub(super) struct SheetJob<'a> {
     pub(super) headers: HashMap<Cell, &'a str>,
     /// The index of each changed cell's style.
     pub(super) style_indices: HashMap<Cell, u32>,
+    /// The number of the cell metadata that marks a formula as spilling. It is 0 until it is needed.
+    pub(super) spill_metadata: usize,
+    pub(super) is_for_new_workbook: bool,
     /// `None` while the part can be copied.
     frame: Option<frame::Frame>,
 }
@@ -97,8 +101,25 @@ impl<'a> SheetJob<'a> {
             new_link_id: None,
             headers: HashMap::default(),
             style_indices: HashMap::default(),
+            spill_metadata: 0,
+            is_for_new_workbook: false,
             frame: None,
         })
+    }
+
+    /// Limits the job to the formulas. The workbook must have been made from the sheet's values.
+    pub(super) fn only_add_formulas(&mut self) {
+        self.changes = Changes::formulas_of(&self.tab.sheet);
+        self.is_for_new_workbook = true;
+    }
+
+    /// Returns the sheet whose styles are numbered as the workbook numbers them.
+    fn style_source(&self) -> &Sheet {
+        if self.is_for_new_workbook {
+            &self.before.sheet
+        } else {
+            &self.tab.sheet
+        }
     }
 
     pub(super) fn is_new(&self) -> bool {
@@ -144,12 +165,23 @@ impl<'a> SheetJob<'a> {
 
         self.changes.cells.extend(&self.changes.late_results);
 
+        let sheet = &self.tab.sheet;
+        let spills = |&cell: &Cell| {
+            sheet
+                .formula(cell)
+                .is_some_and(|formula| formula.role.spills())
+        };
+        if self.changes.cells.iter().any(spills) {
+            self.spill_metadata = metadata::spill_index(parts)?;
+        }
+
         let removed_tables = tables::patch_all(self, parts, notes)?;
         linked::move_on_sheet(self, parts)?;
 
         for &cell in &self.changes.cells {
-            self.style_indices
-                .insert(cell, styles.index_for(&self.tab.sheet, cell));
+            let model = self.style_source().style(cell);
+            let index = styles.index_for(&self.tab.sheet, cell, model);
+            self.style_indices.insert(cell, index);
         }
 
         let frame = frame::patch(self, &removed_tables)?;

@@ -41,10 +41,16 @@ impl<'a> NewStyles<'a> {
         }
     }
 
-    pub(super) fn index_for(&mut self, sheet: &Sheet, cell: Cell) -> u32 {
+    /// Returns the index of a style that looks like `model` but has the cell's number format.
+    pub(super) fn index_for(
+        &mut self,
+        sheet: &Sheet,
+        cell: Cell,
+        model: Option<&CellStyle>,
+    ) -> u32 {
         let known_count = self.known.of_style.len() as u32;
         let style = sheet.style(cell);
-        let like = style
+        let like = model
             .map(CellStyle::index)
             .filter(|&index| index < known_count)
             .unwrap_or(0);

@@ -5,7 +5,7 @@ use std::iter;
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use rust_xlsxwriter::{Format, FormatAlign, Formula, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
 use crate::base::number_format::{code_for_all_digits, reads_back};
 use crate::base::phrase::excerpt;
@@ -28,7 +28,8 @@ const AREAS_PER_NAME: usize = 64;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Formulas {
     AsValues,
-    Kept,
+    /// The caller puts the formulas in place of their values, so the sheets must keep their names.
+    AddedLater,
 }
 
 pub(crate) fn write(
@@ -52,7 +53,7 @@ pub(crate) fn write(
 
     for tab in book.tabs() {
         let name = allowed_name(&tab.name, &mut taken_names);
-        if name != tab.name && formulas == Formulas::Kept && book.has_formulas() {
+        if name != tab.name && formulas == Formulas::AddedLater && book.has_formulas() {
             let error = Error::new(format!(
                 "xlsx does not allow the name {}",
                 excerpt(&tab.name)
@@ -73,9 +74,6 @@ pub(crate) fn write(
         worksheet.set_hidden(tab.is_hidden && tab.id != active.id);
         hide_lines(&tab.sheet, worksheet).map_err(Error::new)?;
         write_sheet(&tab.sheet, worksheet).map_err(|error| error.within(&name))?;
-        if formulas == Formulas::Kept {
-            write_formulas(&tab.sheet, worksheet).map_err(Error::new)?;
-        }
         shapes.extend(shape_formulas(&tab.sheet, &name));
     }
 
@@ -265,29 +263,6 @@ fn write_content(
         worksheet.write_with_format(row, column, truth, format)?;
     } else {
         worksheet.write_with_format(row, column, value.text().as_str(), format)?;
-    }
-    Ok(())
-}
-
-/// They take the place of their results, which have been written as values.
-fn write_formulas(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<(), XlsxError> {
-    worksheet.set_formula_result_default("");
-
-    for (first, formula) in sheet.formulas() {
-        let value = sheet
-            .value(first)
-            .filter(|_| formula.stale_cause().is_none());
-        let result = match value.and_then(Value::counted_number) {
-            Some(number) => number.to_string(),
-            None => value.map(Value::text).unwrap_or_default().into(),
-        };
-        let written = Formula::new(&formula.text).set_result(result);
-        let format = Format::new().set_num_format(sheet.format(first).code());
-
-        for area in sheet.group(first).rectangles() {
-            let (row, column) = from_zero(area.first);
-            worksheet.write_formula_with_format(row, column, &written, &format)?;
-        }
     }
     Ok(())
 }

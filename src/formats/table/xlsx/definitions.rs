@@ -3,8 +3,11 @@
 use super::{SheetEntry, parse_area, strings};
 use crate::base::{Cell, Range, Result};
 use crate::formats::table::package::Package;
-use crate::formats::table::xml::Element;
+use crate::formats::table::xml::{Element, Scanner, Xml};
 use crate::formula::{Column, DefinedName, Definitions, Pivot, Table};
+
+/// A sheet that has a filter has a defined name with this name.
+const FILTER_RANGE: &str = "_xlnm._FilterDatabase";
 
 pub(super) fn read(
     workbook: &Element,
@@ -29,20 +32,55 @@ pub(super) fn read(
             continue;
         };
 
+        let is_filter_range =
+            |name: &DefinedName| name.name == FILTER_RANGE && name.sheet == entry.name;
+        let mut is_filtered =
+            definitions.names.iter().any(is_filter_range) && is_in_filter_mode(package, part)?;
+
         for link in package.relationships(part)? {
             match link.kind.as_str() {
                 _ if !package.has(&link.part) => {}
-                "table" => definitions
-                    .tables
-                    .extend(package.read(&link.part, |root| table(root, &entry.name))?),
+                "table" => package.read(&link.part, |root| {
+                    is_filtered |= root.listed("autoFilter", "filterColumn").any(has_condition);
+                    definitions.tables.extend(table(root, &entry.name));
+                })?,
                 "pivotTable" => definitions
                     .pivots
                     .extend(package.read(&link.part, |root| pivot(root, &entry.name))?),
                 _ => {}
             }
         }
+
+        if is_filtered {
+            definitions.filtered_sheets.push(entry.name.clone());
+        }
     }
     Ok(definitions)
+}
+
+/// A sheet says before its rows whether its filter is hiding any of them.
+fn is_in_filter_mode(package: &Package, part: &str) -> Result<bool> {
+    let mut is_filtering = false;
+
+    package.in_stretches(part, "row", |mut stretches| {
+        let start = stretches.next().transpose()?.unwrap_or_default();
+        let mut scanner = Scanner::new(&start);
+
+        while let Some(xml) = scanner.next()? {
+            match xml {
+                Xml::Open("sheetPr", tag) => is_filtering = tag.is_true("filterMode"),
+                Xml::Open("sheetData", _) => break,
+                _ => {}
+            }
+        }
+        Ok(())
+    })?;
+    Ok(is_filtering)
+}
+
+/// A filter's column may also be listed only to hide its button.
+fn has_condition(filter_column: &Element) -> bool {
+    !filter_column.all_children().is_empty()
 }
 
 fn range_of(element: &Element) -> Option<Range> {

@@ -8,7 +8,7 @@ use super::{CellElement, strings};
 use crate::base::{Cell, Offset, Range};
 use crate::formats::table::xml::Tag;
 use crate::formula::translate;
-use crate::sheet::{Formula, Role};
+use crate::sheet::{ArrayKind, Formula, Role};
 
 /// A what-if table has only attributes. As in Excel, its text is a call with its two input cells.
 pub(crate) const DATA_TABLE: &str = "TABLE(";
@@ -53,9 +53,14 @@ impl SharedFormulas {
 fn array_role(tag: Tag, element: &CellElement) -> Role {
     let block = Range::parse(&tag.text("ref")).filter(|block| block.first == element.cell);
 
+    // The only cell metadata that Excel writes is the mark of a spilling formula.
+    let kind = match element.tag.number("cm") {
+        Some(_) => ArrayKind::Spill,
+        None => ArrayKind::Fixed,
+    };
     Role::Array {
         to_last: block.map(Range::diagonal).unwrap_or_default(),
-        metadata: element.tag.number("cm"),
+        kind,
     }
 }
 

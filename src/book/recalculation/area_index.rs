@@ -3,19 +3,22 @@
 //! An area is filed on a grid whose squares are at least as large as it is, so it touches at most
 //! four of them. A cell lies in one square of each grid, and there are only a few grids in use.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use crate::base::{Cell, Range};
-use crate::formula::Place;
+use crate::formula::{Place, Reference};
+
+/// A square with more areas than this is worth copying, so that a search can shorten its list.
+const CROWDED_SQUARE: usize = 8;
 
 /// Its position among those that have been added.
 pub(super) type AreaId = u32;
 
 #[derive(Default)]
 pub(super) struct AreaIndex {
-    areas: Vec<(usize, Range)>,
-    ids: HashMap<(usize, Range), AreaId>,
+    areas: Vec<Reference>,
+    ids: HashMap<Reference, AreaId>,
     grids: Vec<Grid>,
     squares: HashMap<(Grid, Place), SmallVec<[AreaId; 2]>>,
 }
@@ -45,14 +48,15 @@ impl Grid {
 
 impl AreaIndex {
     /// An area that is there already keeps its id.
-    pub(super) fn add(&mut self, sheet: usize, range: Range) -> AreaId {
+    pub(super) fn add(&mut self, reference: Reference) -> AreaId {
         let new_id = self.areas.len() as AreaId;
-        let id = *self.ids.entry((sheet, range)).or_insert(new_id);
+        let id = *self.ids.entry(reference).or_insert(new_id);
         if id != new_id {
             return id;
         }
-        self.areas.push((sheet, range));
+        self.areas.push(reference);
 
+        let Reference { sheet, range } = reference;
         let grid = Grid::fitting(range);
         if !self.grids.contains(&grid) {
             self.grids.push(grid);
@@ -66,21 +70,56 @@ impl AreaIndex {
         id
     }
 
-    /// Each with its sheet, by their ids.
-    pub(super) fn areas(&self) -> &[(usize, Range)] {
+    /// Returns the areas in the order of their ids.
+    pub(super) fn areas(&self) -> &[Reference] {
         &self.areas
     }
 
-    pub(super) fn containing(&self, place: Place) -> impl Iterator<Item = AreaId> {
-        let near = self.grids.iter().filter_map(move |&grid| {
-            let cell = grid.square(place.cell);
-            self.squares.get(&(grid, Place { cell, ..place }))
-        });
+    pub(super) fn search(&self) -> AreaSearch<'_> {
+        AreaSearch {
+            index: self,
+            taken: HashSet::default(),
+            crowded: HashMap::default(),
+        }
+    }
+}
 
-        near.flatten().copied().filter(move |&id| {
-            let (_, range) = self.areas[id as usize];
-            range.contains(place.cell)
-        })
+/// Hands out each area only once, however many of its cells are asked for.
+pub(super) struct AreaSearch<'a> {
+    index: &'a AreaIndex,
+    taken: HashSet<AreaId>,
+    /// The areas that are left in each crowded square. Without this, each cell of a column of
+    /// running totals would look through all the totals' areas again.
+    crowded: HashMap<(Grid, Place), Vec<AreaId>>,
+}
+
+impl<'a> AreaSearch<'a> {
+    pub(super) fn index(&self) -> &'a AreaIndex {
+        self.index
+    }
+
+    pub(super) fn take_containing(&mut self, place: Place) -> SmallVec<[AreaId; 4]> {
+        let contains = |id: &AreaId| self.index.areas[*id as usize].range.contains(place.cell);
+        let mut found = SmallVec::new();
+
+        for &grid in &self.index.grids {
+            let cell = grid.square(place.cell);
+            let square = (grid, Place { cell, ..place });
+
+            match self.index.squares.get(&square) {
+                None => {}
+                Some(ids) if ids.len() <= CROWDED_SQUARE => {
+                    found.extend(ids.iter().copied().filter(contains))
+                }
+                Some(ids) => {
+                    let left = self.crowded.entry(square).or_insert_with(|| ids.to_vec());
+                    found.extend(left.extract_if(.., |id| contains(id)));
+                }
+            }
+        }
+
+        found.retain(|id| self.taken.insert(*id));
+        found
     }
 }
 
@@ -105,14 +144,17 @@ mod tests {
             let mut expected = Vec::new();
             for (a, b) in corners {
                 let range = Range::spanning(a, b);
-                let id = index.add(0, range);
+                let id = index.add(Reference::new(0, range));
                 if range.contains(cell) {
                     expected.push(id);
                 }
             }
 
-            let found = index.containing(Place { sheet: 0, cell }).sorted();
+            let mut search = index.search();
+            let place = Place { sheet: 0, cell };
+            let found = search.take_containing(place).into_iter().sorted();
             prop_assert!(found.eq(expected.into_iter().sorted().dedup()));
+            prop_assert!(search.take_containing(place).is_empty());
         }
     }
 }
