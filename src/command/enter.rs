@@ -1,7 +1,7 @@
 //! `:enter`, which types into cells as a spreadsheet does.
 
 use super::{
-    Args, Command, Context, Parameter, Reply, Word, formula_shown_in, formulas,
+    Args, Command, Context, Parameter, Reply, Word, formula_shown_in, formulas, surprises,
 };
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Range, Result, text, typed};
@@ -54,6 +54,8 @@ fn enter_formula(context: &mut Context, range: Range, typed: &str, word: &Word) 
 
     // The feedback and the notes need the formula's result.
     context.session.settle()?;
+    let notes = surprises::notes_for(context.session.book(), range, &formula);
+    context.notes.extend(notes);
     Ok(())
 }
 

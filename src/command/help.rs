@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::catalogue::{self, TOPICS};
 use super::{Args, Command, Context, Parameter, ParameterKind, Reply};
 use crate::base::Result;
+use crate::formula::function_names;
 use crate::render::{Line, Screen, Style, list};
 
 /// Help for a pipe is still for people, so its prose is wrapped.
@@ -18,6 +19,8 @@ const LEGEND: &str = "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help COMMAND e
 const FIRST_COMMANDS: &[&str] = &[
     "UPDATE", "MERGE", "UNMERGE", "PRINT", ":open", ":view", ":save", ":walls", ":route",
 ];
+/// `:help` takes this word besides the names of the commands.
+pub(crate) const FUNCTIONS_TOPIC: &str = "functions";
 const NAME_WIDTH: usize = 20;
 
 pub(super) const HELP: Command = Command {
@@ -25,7 +28,7 @@ pub(super) const HELP: Command = Command {
     forms: &[&[Parameter::new("COMMAND", ParameterKind::Command).optional()]],
     options: &[],
     summary: "list the commands, or explain one",
-    details: "",
+    details: ":help functions lists the functions that formulas can use.",
     example: ":help MERGE",
     run: help,
 };
@@ -38,6 +41,10 @@ fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
         let screen = context.mode.screen.unwrap_or(PAGE);
         return Ok(Reply::drawing(overview(screen)?));
     };
+    if name.text.eq_ignore_ascii_case(FUNCTIONS_TOPIC) {
+        return Ok(list_functions(context.mode.screen.unwrap_or(PAGE)));
+    }
+
     let with_colon = format!(":{}", name.text);
     match catalogue::find(&name.text).or(catalogue::find(&with_colon)) {
         Some(command) => explain(context, command),
@@ -70,6 +77,18 @@ fn overview(screen: Screen) -> Result<Vec<Line>> {
 
     lines.extend(legend);
     Ok(lines)
+}
+
+fn list_functions(screen: Screen) -> Reply {
+    let count = function_names().count();
+    let mut lines = screen.wrapped(&function_names().join(" "), Style::PLAIN);
+
+    let legend = format!(
+        "cellsh calculates these {count} functions as Excel does. A formula with any other function \
+         is marked as stale. Tab completes the names, as in :enter A1 =SUMP"
+    );
+    lines.extend(screen.wrapped(&legend, Style::BOLD));
+    Reply::drawing(lines)
 }
 
 fn entry(name: &str, text: &str, screen: Screen) -> Vec<Line> {

@@ -10,6 +10,7 @@ mod execute;
 mod options;
 mod reply;
 mod signature;
+mod surprises;
 mod tabular;
 pub(crate) mod words;
 
@@ -41,6 +42,7 @@ pub(crate) use catalogue::{all, find};
 pub(crate) use context::Context;
 pub(crate) use execute::{Presenter, execute};
 pub(crate) use formulas::formula_shown_in;
+pub(crate) use help::FUNCTIONS_TOPIC;
 pub(crate) use open::{introduce, is_table_file};
 pub(crate) use reply::{Feedback, Mode, Outcome, Reply, ViewTarget};
 use signature::{Choices, Opt};

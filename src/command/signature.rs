@@ -72,7 +72,7 @@ impl Command {
             .collect()
     }
 
-    pub(super) fn takes_formula(&self) -> bool {
+    pub(crate) fn takes_formula(&self) -> bool {
         matches!(self.forms, [[.., last]] if matches!(last.kind, ParameterKind::Entry))
     }
 

@@ -5,8 +5,9 @@ use std::path::{self, Path};
 use itertools::Itertools;
 
 use crate::base::{Cell, Range, column_number, text, whole_number};
-use crate::command::words::{self, is_space, quote};
+use crate::command::words::{self, Word, is_space, quote};
 use crate::command::{self, Command, Parameter, ParameterKind, expand_home};
+use crate::formula::function_names;
 use crate::session::Session;
 use crate::sheet::Value;
 
@@ -24,6 +25,8 @@ pub(super) struct PartialLine<'a> {
     /// The word at the cursor so far, and where it starts.
     word: String,
     word_start: usize,
+    /// In a formula, the word at the cursor is only the name that is being typed.
+    is_in_formula: bool,
 }
 
 /// What a Tab would insert, and how it is listed.
@@ -45,8 +48,15 @@ impl<'a> PartialLine<'a> {
             word = last.text.into_owned();
         }
 
+        let name_start = start_of_name_in_formula(line);
+        if let Some(start) = name_start {
+            word_start = start;
+            word = line[start..].to_owned();
+        }
+
         Self {
             line,
+            is_in_formula: name_start.is_some(),
             finished: words
                 .into_iter()
                 .map(|word| word.text.into_owned())
@@ -62,6 +72,7 @@ impl<'a> PartialLine<'a> {
 
     pub(super) fn candidates(&self, session: &Session) -> Vec<Candidate> {
         let mut candidates = match self.command() {
+            _ if self.is_in_formula => functions(&self.word),
             None if self.finished.is_empty() => command_names(&self.word),
             None => Vec::new(),
             Some(command) if self.word.starts_with('-') && !command.options.is_empty() => {
@@ -87,7 +98,7 @@ impl<'a> PartialLine<'a> {
             let hint = PartialLine::new(&format!("{} ", self.line)).hint()?;
             return Some(format!(" {hint}"));
         }
-        if self.word_start < self.line.len() {
+        if self.word_start < self.line.len() || self.is_in_formula {
             return None;
         }
 
@@ -209,7 +220,11 @@ fn fits(argument: &str, kind: ParameterKind) -> bool {
 fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candidate> {
     match kind {
         ParameterKind::File => paths(start),
-        ParameterKind::Command => command_names(start),
+        ParameterKind::Command => {
+            let mut found = command_names(start);
+            found.extend(keywords(start, [command::FUNCTIONS_TOPIC]));
+            found
+        }
         ParameterKind::Choice(choices) => keywords(start, choices.names()),
         ParameterKind::Sheet => texts(start, session.book().tabs().iter().map(|tab| &tab.name)),
         ParameterKind::Value | ParameterKind::Entry => {
@@ -221,6 +236,37 @@ fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candi
         },
         _ => Vec::new(),
     }
+}
+
+/// Returns where the name at the end of the line starts, if the line ends inside a formula. Inside
+/// quotes there is no name, so that is the end of the line.
+fn start_of_name_in_formula(line: &str) -> Option<usize> {
+    let (words, _) = words::split_leniently(line);
+    let command = command::find(&words.first()?.text)?;
+    let starts_formula = |word: &&Word| !word.is_quoted() && word.text.starts_with('=');
+    let formula = &line[words.iter().find(starts_formula)?.span().start..];
+    if !command.takes_formula() {
+        return None;
+    }
+
+    if formula.matches('"').count() % 2 == 1 {
+        return Some(line.len());
+    }
+    let is_in_name = |character: char| character.is_alphanumeric() || "._$!".contains(character);
+    Some(line.trim_end_matches(is_in_name).len())
+}
+
+fn functions(start: &str) -> Vec<Candidate> {
+    if start.is_empty() {
+        return Vec::new();
+    }
+
+    let names = function_names().filter(|name| starts_with_in_any_case(name, start));
+    let candidates = names.map(|name| Candidate {
+        label: name.to_owned(),
+        replacement: format!("{name}("),
+    });
+    candidates.collect()
 }
 
 /// `sh` finds `:show` too, unless it starts one of the commands that have no colon.
