@@ -49,7 +49,7 @@ impl Inputs {
             Ok(expression) => {
                 walk.add(&expression, site);
                 walk.depends_on_layout |= formula.role == Role::Single
-                    && Shapes::of(&expression, place, scope).may_intersect();
+                    && Shapes::of(&expression, place, scope).may_intersect;
             }
             Err(_) => walk.inputs.reads_any_cell = true,
         }

@@ -27,12 +27,17 @@ pub(super) struct Shapes {
     pub(super) has_array_part: bool,
     /// The result may have several values, even if each bare range gives only one.
     pub(super) may_spill: bool,
+    /// A plain formula may take a cell of a range by the formula's own row or column.
+    pub(super) may_intersect: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Shape {
     One,
     Range(Reference),
+    /// A reference whose size is not known.
+    Cells,
+    /// An array whose size is not known.
     Several,
 }
 
@@ -68,11 +73,6 @@ impl Shapes {
         walk.shapes.may_spill = walk.has_several_values(expression, Context::Result);
         walk.shapes
     }
-
-    /// Whether a plain formula may take a cell of a range by the formula's own row or column.
-    pub(super) fn may_intersect(&self) -> bool {
-        self.has_array_part || !self.bare_ranges.is_empty()
-    }
 }
 
 /// Returns whether a stored formula calculates on arrays in a way that a plain formula cannot.
@@ -84,7 +84,11 @@ pub(crate) fn needs_arrays(formula: &str, place: Place, scope: &Scope) -> bool {
 impl Walk<'_> {
     /// Looks at an expression that stands where one value is wanted.
     fn has_several_values(&mut self, expression: &Expr, context: Context) -> bool {
-        match self.shape(expression, context) {
+        let shape = self.shape(expression, context);
+        let is_reference = matches!(shape, Shape::Range(_) | Shape::Cells);
+        self.shapes.may_intersect |= is_reference && context != Context::ArrayList;
+
+        match shape {
             Shape::One => false,
             Shape::Range(reference) if context == Context::Result => {
                 self.shapes
@@ -92,7 +96,7 @@ impl Walk<'_> {
                     .push((expression.span.clone(), reference));
                 false
             }
-            Shape::Range(_) | Shape::Several => {
+            Shape::Range(_) | Shape::Cells | Shape::Several => {
                 self.shapes.has_array_part |= context != Context::ArrayList;
                 true
             }
@@ -120,8 +124,10 @@ impl Walk<'_> {
                 Some(function) => self.shape_of_call(function, call, context),
                 None => self.several_from(expression),
             },
-            Kind::Array(_) | Kind::Joined(..) | Kind::Invocation(..) => {
-                self.several_from(expression)
+            Kind::Array(_) | Kind::Invocation(..) => self.several_from(expression),
+            Kind::Joined(..) => {
+                self.several_from(expression);
+                Shape::Cells
             }
         }
     }
@@ -170,7 +176,7 @@ impl Walk<'_> {
             return Shape::One;
         };
         if self.name_depth >= MOST_NESTED_NAMES {
-            return Shape::Several;
+            return Shape::Cells;
         }
 
         let outer_site = self.site;
@@ -208,15 +214,12 @@ impl Walk<'_> {
         // Old versions of Excel repeat only simple functions for each element in a plain formula.
         self.shapes.has_array_part |= is_several && !lists.is_empty();
 
-        is_several |= match function.returns {
-            Returns::Part => !is_one_cell(function, &call.arguments, &lists),
-            Returns::Positions => !lists.iter().all(|&list| has_one_position(function, list)),
-            _ => false,
-        };
-        if is_several {
-            Shape::Several
-        } else {
-            Shape::One
+        let has_several_positions = !lists.iter().all(|&list| has_one_position(function, list));
+        match function.returns {
+            Returns::Part if !is_one_cell(function, &call.arguments, &lists) => Shape::Cells,
+            Returns::Positions if has_several_positions => Shape::Several,
+            _ if is_several => Shape::Several,
+            _ => Shape::One,
         }
     }
 }
@@ -240,7 +243,7 @@ fn is_one_cell(function: &Function, arguments: &[Expr], lists: &[Shape]) -> bool
     let size = |list: usize| match lists.get(list) {
         None | Some(Shape::One) => Some((1, 1)),
         Some(Shape::Range(reference)) => Some((reference.range.height(), reference.range.width())),
-        Some(Shape::Several) => None,
+        Some(Shape::Cells | Shape::Several) => None,
     };
 
     match function.name {

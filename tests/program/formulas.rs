@@ -127,7 +127,7 @@ fn what_cannot_be_trusted_keeps_its_text_and_is_saved_without_a_result() {
         ),
         ("A1+[1]Prices!A1", "another workbook"),
         ("A1+A2", "does not reproduce"),
-        ("A1+B1", "a circular reference"),
+        ("A1+B1", "does not reproduce"),
     ];
 
     for (formula, cause) in cases {

@@ -44,7 +44,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("AMORDEGRC", "nddnnn[n]").toolpak(),
     library("AMORLINC", "nddnnn[n]").toolpak(),
     own("ANCHORARRAY", "V", references::anchorarray)
-        .newer()
+        .newer().reads(Layout)
         .returns(Array),
     own("AND", "V(V)", information::and),
     library("ARABIC", "t").newer(),
