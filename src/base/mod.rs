@@ -2,6 +2,7 @@
 
 mod address;
 mod error;
+pub(crate) mod fields;
 pub(crate) mod interrupt;
 pub(crate) mod lines;
 pub(crate) mod memory;

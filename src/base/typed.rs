@@ -63,7 +63,7 @@ pub(crate) fn has_decimal_comma(text: &str) -> bool {
 }
 
 /// Turns `1.200,50` into `1,200.50`.
-fn with_marks_swapped(text: &str) -> String {
+pub(super) fn with_marks_swapped(text: &str) -> String {
     let swapped = text.chars().map(|character| match character {
         ',' => '.',
         '.' => ',',

@@ -229,8 +229,10 @@ fn is_found(value: Value, wanted: &str) -> bool {
         return true;
     }
 
-    let Content::Number { number, .. } = *value.content else {
-        return false;
+    let number = match value.content {
+        Content::Number { number, .. } => *number,
+        Content::Field(field) => field.number,
+        _ => return false,
     };
     wanted.parse() == Ok(number) || value.raw_text().starts_with(wanted)
 }
@@ -302,6 +304,9 @@ fn describe_type(value: Option<Value>) -> String {
                 general(number),
                 value.format.code()
             )
+        }
+        Content::Field(ref field) => {
+            format!("{name} that counts as the number {}", general(field.number))
         }
         _ => name.to_owned(),
     }

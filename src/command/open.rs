@@ -5,6 +5,7 @@ use std::path::Path;
 use super::cautions::Cautions;
 use super::{Args, Choices, Command, Context, Opt, Parameter, Presenter, Reply, Word, save};
 use crate::base::Result;
+use crate::base::fields::Comma;
 use crate::base::phrase::counted;
 use crate::book::{Book, Document};
 use crate::formats::table::{self, ImportFormat};
@@ -44,7 +45,12 @@ const DELIMITER: Opt = Opt {
     help: "what separates the fields of a CSV file; tab for tabs",
 };
 
-pub(super) const READING_OPTIONS: &[Opt] = &[FORMAT, Opt::ENCODING, DELIMITER];
+const DECIMAL_COMMA: Opt = Opt::flag(
+    "--decimal-comma",
+    "read 2,5 and 1.200,50 in a CSV, TSV or HTML file as numbers",
+);
+
+pub(super) const READING_OPTIONS: &[Opt] = &[FORMAT, Opt::ENCODING, DELIMITER, DECIMAL_COMMA];
 
 pub(super) const OPEN: Command = Command {
     name: ":open",
@@ -70,7 +76,7 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let opened = match format {
         FileFormat::Cells => open_cells(context, &input),
-        FileFormat::Table(format) => open_table(context, &input, format),
+        FileFormat::Table(format) => open_table(context, &input, format, comma(args)),
     };
     opened.map_err(|error| file.blame(error))?;
 
@@ -84,7 +90,7 @@ pub(super) fn read_book(context: &mut Context, file: &Word, args: &Args) -> Resu
 
     let book = match format {
         FileFormat::Cells => cells::read(&input).map(|document| document.book),
-        FileFormat::Table(format) => table::read(&input, format, &mut context.notes),
+        FileFormat::Table(format) => table::read(&input, format, comma(args), &mut context.notes),
     };
     book.map_err(|error| file.blame(error))
 }
@@ -102,6 +108,12 @@ fn choose_format(file: &Word, args: &Args) -> Result<FileFormat> {
     if !may_be_delimited {
         args.none_of(&[DELIMITER], "to CSV and TSV files")?;
     }
+    if matches!(
+        named,
+        Some(FileFormat::Cells | FileFormat::Table(ImportFormat::Workbook))
+    ) {
+        args.none_of(&[DECIMAL_COMMA], "to CSV, TSV and HTML files")?;
+    }
     if let Some(word) = args.option(&DELIMITER) {
         return Ok(FileFormat::Table(ImportFormat::DelimitedBy(delimiter(
             word,
@@ -112,6 +124,14 @@ fn choose_format(file: &Word, args: &Args) -> Result<FileFormat> {
         file.error("the format is not clear from the name")
             .with_hint(format!("add {}, or :run a script", FORMAT.usage()))
     })
+}
+
+fn comma(args: &Args) -> Comma {
+    if args.has(&DECIMAL_COMMA) {
+        Comma::Decimal
+    } else {
+        Comma::Thousands
+    }
 }
 
 fn delimiter(word: &Word) -> Result<u8> {
@@ -143,9 +163,14 @@ fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
     Ok(())
 }
 
-fn open_table(context: &mut Context, input: &Input, format: ImportFormat) -> Result<()> {
+fn open_table(
+    context: &mut Context,
+    input: &Input,
+    format: ImportFormat,
+    comma: Comma,
+) -> Result<()> {
     let stamp = input.path().and_then(Stamp::of);
-    let mut book = table::read(input, format, &mut context.notes)?;
+    let mut book = table::read(input, format, comma, &mut context.notes)?;
     book.file_name = Some(input.name.clone());
     let can_be_saved_into = book.source.is_some();
 

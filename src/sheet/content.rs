@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{CellStyle, Formula};
+use crate::base::fields::{self, Comma, Meaning};
 use crate::base::phrase::grouped;
 use crate::base::{NumberFormat, Result, bail, typed};
 
@@ -17,6 +18,8 @@ pub(crate) enum Content {
     Text(Text),
     /// Text that looks like a number, but is known to be none.
     Label(Arc<str>),
+    /// A field of a text file that counts as a number. It is still shown and exported as text.
+    Field(Arc<Field>),
     /// Always finite. A date counts days from the epoch of its cell's format.
     Number {
         number: f64,
@@ -27,6 +30,15 @@ pub(crate) enum Content {
     /// Such as `#DIV/0!`.
     Error(Arc<str>),
     Formula(Arc<Formula>),
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Field {
+    pub(crate) text: Text,
+    /// A date counts days from 1900.
+    pub(crate) number: f64,
+    /// The format code that shows the number as the text spells it.
+    pub(crate) code: Text,
 }
 
 /// A content in the format of its cell.
@@ -54,6 +66,19 @@ impl Content {
             return None;
         }
         Some(Self::Text(text.into()))
+    }
+
+    /// Returns what a field of a text file or a pasted field holds. An empty field holds nothing.
+    pub(crate) fn field(text: &str, comma: Comma) -> Option<Self> {
+        match fields::meaning_of(text, comma) {
+            Meaning::Text => Self::text(text),
+            Meaning::NoNumber => Self::strictly_text(text.into(), NumberFormat::standard()),
+            Meaning::Number { number, code } => Some(Self::Field(Arc::new(Field {
+                text: text.into(),
+                number,
+                code: code.into(),
+            }))),
+        }
     }
 
     /// Text that must never count as a number. The empty text is no content.
@@ -110,6 +135,7 @@ impl Content {
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
             Self::Text(text) if text.is_heap_allocated() => text.len(),
+            Self::Field(_) => size_of::<Field>(),
             Self::Formula(formula) => size_of::<Formula>() + formula.text.len(),
             _ => 0,
         }
@@ -129,6 +155,7 @@ impl<'a> Value<'a> {
     pub(crate) fn text(self) -> Text {
         match self.content {
             Content::Text(text) => text.clone(),
+            Content::Field(field) => field.text.clone(),
             Content::Number { number, written } => match written {
                 Some(text) => Text::clone(text),
                 None => self.format.show(*number).into(),
@@ -154,7 +181,16 @@ impl<'a> Value<'a> {
         match self.content {
             Content::Number { number, .. } => Some(*number),
             Content::Text(text) => typed::counts_as(text, self.format),
+            Content::Field(field) => Some(field.number),
             _ => None,
+        }
+    }
+
+    /// Returns the format code that the value has in an xlsx file.
+    pub(crate) fn saved_code(self) -> &'a str {
+        match self.content {
+            Content::Field(field) if self.format.is_general() => &field.code,
+            _ => self.format.code(),
         }
     }
 
@@ -168,7 +204,9 @@ impl<'a> Value<'a> {
 
     pub(crate) fn value_type(self) -> ValueType {
         match self.content {
-            Content::Text(_) | Content::Label(_) | Content::Formula(_) => ValueType::Text,
+            Content::Text(_) | Content::Label(_) | Content::Field(_) | Content::Formula(_) => {
+                ValueType::Text
+            }
             Content::Number { number, .. } if self.format.is_date_for(*number) => ValueType::Date,
             Content::Number { .. } => ValueType::Number,
             Content::Boolean(_) => ValueType::Boolean,

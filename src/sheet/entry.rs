@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::ranges::for_each_cell;
 use super::{CellStyle, Content, Editor, Formula, Log, Sheet, Text, ValueType, format_of};
-use crate::base::number_format::{Epoch, code_for_all_digits, general};
+use crate::base::fields::Comma;
+use crate::base::number_format::{Epoch, code_for_all_digits, general, reads_back};
 use crate::base::{Cell, NumberFormat, Offset, Range, Result, typed};
 
 impl<L: Log> Editor<'_, L> {
@@ -30,8 +31,9 @@ impl<L: Log> Editor<'_, L> {
         })
     }
 
-    /// Writes rows of texts from a cell on. With an epoch, they are typed as by [`Self::enter`].
-    /// The cells keep their styles, and their merges where the texts allow that.
+    /// Writes rows of fields from a cell on. With an epoch, a field that does not count as a number
+    /// by itself is typed as by [`Self::enter`]. The cells keep their styles, and keep their merges
+    /// where the fields allow that.
     pub(crate) fn paste(
         &mut self,
         range: Range,
@@ -43,10 +45,13 @@ impl<L: Log> Editor<'_, L> {
             && let [text] = &row[..]
             && self.sheet.is_merged(range.first)
         {
-            match epoch {
-                Some(epoch) => self.enter(range, text, epoch)?,
-                None => self.set(range.first, text),
+            let first = self.sheet.first(range.first);
+            let (content, style) = pasted(text, self.sheet.style(first), epoch);
+
+            if let Some(style) = style {
+                self.set_format(first, style.format());
             }
+            self.set_content(first, content);
             return Ok(());
         }
 
@@ -58,15 +63,9 @@ impl<L: Log> Editor<'_, L> {
             let text = row
                 .get((cell.column - range.first.column) as usize)
                 .map_or("", Text::as_str);
-            let style = self.sheet.style(cell);
 
-            match epoch {
-                Some(epoch) if !text.starts_with('\'') => {
-                    let content = typed_content(text, format_of(style), epoch);
-                    block.set(cell, content, style_for(text, style, epoch));
-                }
-                _ => block.set(cell, Content::text(text), style.cloned()),
-            }
+            let (content, style) = pasted(text, self.sheet.style(cell), epoch);
+            block.set(cell, content, style);
             Ok(())
         })?;
 
@@ -96,6 +95,35 @@ impl<L: Log> Editor<'_, L> {
         } else {
             self.set_content(first, Some(formula.into()));
         }
+    }
+}
+
+/// Returns the content and the style of a cell that gets a pasted field.
+fn pasted(
+    text: &str,
+    style: Option<&CellStyle>,
+    epoch: Option<Epoch>,
+) -> (Option<Content>, Option<CellStyle>) {
+    let format = format_of(style);
+    let is_general = format.is_general() && !format.is_for_text();
+
+    // The dates of fields count from 1900, so they cannot stand in a book that counts otherwise.
+    let is_date =
+        || implied_format(text, Epoch::From1900).is_some_and(|implied| implied.is_date_for(1.0));
+
+    // A plain number such as 42 has no spelling to keep.
+    let has_spelling =
+        typed::parse(text, format, Epoch::From1900).is_some() && reads_back(text).is_none();
+    if is_general && has_spelling && !(epoch == Some(Epoch::From1904) && is_date()) {
+        return (Content::field(text, Comma::Thousands), style.cloned());
+    }
+
+    match epoch {
+        Some(epoch) if !text.starts_with('\'') => (
+            typed_content(text, format, epoch),
+            style_for(text, style, epoch),
+        ),
+        _ => (Content::text(text), style.cloned()),
     }
 }
 
@@ -152,6 +180,8 @@ impl Sheet {
         let text = value.text();
         match *value.content {
             Content::Number { number, .. } => value.format.show_raw(number),
+            // A field with a decimal comma would not be typed back as the same number.
+            Content::Field(ref field) if typed::has_decimal_comma(&text) => general(field.number),
             _ if value.value_type() != ValueType::Text || value.format.is_for_text() => text.into(),
             Content::Label(_) => format!("'{text}"),
             _ if text.starts_with(['=', '\'']) => format!("'{text}"),

@@ -27,7 +27,7 @@ use std::num::NonZeroU32;
 
 pub(crate) use block::{Block, Placement};
 use cell_map::CellMap;
-pub(crate) use content::{Content, Text, Value, ValueType, check_length, format_of};
+pub(crate) use content::{Content, Field, Text, Value, ValueType, check_length, format_of};
 pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
 use forest::Forest;

@@ -5,6 +5,7 @@ mod diff;
 mod docs;
 mod explaining;
 mod exports;
+mod fields;
 mod formulas;
 mod graphs;
 mod grids;

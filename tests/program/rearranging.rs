@@ -52,7 +52,7 @@ fn sorted_rows_keep_their_own_formulas() {
 
 #[test]
 fn amounts_that_are_text_get_a_note_when_sorted() {
-    let folder = Folder::with("t.csv", "\"1,200\"\n900\n");
+    let folder = Folder::with("t.csv", "1,200;a\n900;b\n");
 
     folder
         .run(":open t.csv\n:sort A:A --by A")

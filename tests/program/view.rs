@@ -205,7 +205,7 @@ fn frozen_headers_and_widths_hold_still() {
     assert_contains(&shell.screen().contents(), "150 │ name        │");
 
     shell.keys("vjl").shows("count 4, sum 4");
-    shell.keys("vgA1\r").shows("  2 │ 1");
+    shell.keys("vgA1\r").shows("  2 │           1 │");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Reads every released version. It only builds data: no line is ever run as a command.
 
+use std::sync::Arc;
+
 use encoding_rs::UTF_8;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
@@ -11,7 +13,7 @@ use crate::base::{Cell, Error, Notes, NumberFormat, Range, Result, bail, interru
 use crate::book::{Book, Document, Loaded};
 use crate::formats::Input;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
-use crate::sheet::{CellStyle, Content, Sheet, check_length};
+use crate::sheet::{CellStyle, Content, Field, Sheet, check_length};
 use crate::walls::{Grid, Notation};
 
 pub(crate) fn read(input: &Input) -> Result<Document> {
@@ -300,7 +302,7 @@ fn typed_content(text: &str, type_name: &str, tokens: &mut Tokens) -> Result<Con
     match type_name {
         "text" => return Ok(Content::Label(text.into())),
         "error" => return Ok(Content::Error(text.into())),
-        "number" | "date" | "boolean" => {}
+        "number" | "date" | "boolean" | "field" => {}
         _ => bail!("{} is not a type", excerpt(type_name)),
     }
 
@@ -312,6 +314,11 @@ fn typed_content(text: &str, type_name: &str, tokens: &mut Tokens) -> Result<Con
     Ok(match (type_name, text) {
         ("boolean", "TRUE") => Content::Boolean(true),
         ("boolean", "FALSE") => Content::Boolean(false),
+        ("field", _) => Content::Field(Arc::new(Field {
+            text: text.into(),
+            number,
+            code: tokens.text("a number format")?.into(),
+        })),
         _ => Content::written_number(number, text),
     })
 }

@@ -73,19 +73,26 @@ fn write_document(
 }
 
 fn version_for(book: &Book) -> u32 {
-    if book.source.is_none() && book.tabs().iter().all(fits_first_version) {
-        FIRST_VERSION
-    } else if book.tabs().iter().all(fits_second_version) {
-        SECOND_VERSION
-    } else {
+    if !book.tabs().iter().all(fits_second_version) {
         VERSION
+    } else if book.source.is_none() && book.tabs().iter().all(fits_first_version) {
+        FIRST_VERSION
+    } else {
+        SECOND_VERSION
     }
 }
 
 fn fits_second_version(tab: &Tab) -> bool {
-    !tab.sheet
+    let has_spill = tab
+        .sheet
         .formulas()
-        .any(|(_, formula)| formula.role.spills())
+        .any(|(_, formula)| formula.role.spills());
+    let has_field = tab
+        .sheet
+        .values()
+        .any(|value| matches!(value.content, Content::Field(_)));
+
+    !has_spill && !has_field
 }
 
 /// That has texts, booleans, and numbers with their formats.
@@ -139,6 +146,9 @@ fn write_type(value: Value, out: &mut dyn Write) -> Result<()> {
 
     match (value.content, value.number()) {
         (Content::Text(_), _) => {}
+        (Content::Field(field), _) => {
+            write!(out, " field {:?} {}", field.number, quoted(&field.code))?
+        }
         (_, Some(number)) => write!(out, " {name} {number:?}")?,
         (_, None) => write!(out, " {name}")?,
     }

@@ -41,11 +41,15 @@ impl Label {
             text = format!("{STALE_MARK}{text}").into();
         }
 
+        // A text that formulas count as a number is aligned like a number.
+        let is_counted = sheet.value(cell).and_then(Value::counted_number).is_some();
+        let is_text = value_type == Some(ValueType::Text);
+
         Self {
             area,
             text,
-            is_number: value_type == Some(ValueType::Number),
-            can_spill: value_type == Some(ValueType::Text) && !sheet.is_merged(cell),
+            is_number: value_type == Some(ValueType::Number) || (is_text && is_counted),
+            can_spill: is_text && !is_counted && !sheet.is_merged(cell),
             tag: None,
         }
     }

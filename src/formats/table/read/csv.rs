@@ -1,4 +1,4 @@
-//! CSV and TSV. Text is kept as typed.
+//! CSV and TSV. Each field keeps its spelling, even if it counts as a number.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -6,7 +6,8 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::{Draft, Workbook, not_a_workbook};
-use crate::base::{Cell, Error, Notes, Result, interrupt, lines};
+use crate::base::fields::Comma;
+use crate::base::{Cell, Error, Notes, Result, interrupt, lines, whole_number};
 use crate::formats::delimited::{Records, Separator};
 use crate::formats::{Input, encoding};
 
@@ -37,6 +38,7 @@ pub(super) fn read(
     input: &Input,
     bytes: Vec<u8>,
     delimiter: Option<u8>,
+    comma: Comma,
     notes: &mut Notes,
 ) -> Result<Workbook> {
     let text = encoding::decode(bytes, input, notes)?;
@@ -45,11 +47,16 @@ pub(super) fn read(
         None => find_separator(input, &text, notes).unwrap_or(Separator::COMMA),
     };
 
-    read_text(input, &text, separator)
+    read_text(input, &text, separator, comma, notes)
 }
 
 /// For a file with a workbook's name. Text that has no columns is more likely no table at all.
-pub(super) fn read_misnamed(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Workbook> {
+pub(super) fn read_misnamed(
+    input: &Input,
+    bytes: Vec<u8>,
+    comma: Comma,
+    notes: &mut Notes,
+) -> Result<Workbook> {
     let text = encoding::decode(bytes, input, notes)?;
     if text.trim_start().starts_with('<') {
         return Err(input.blame(Error::new("this is XML, but not a workbook")));
@@ -63,21 +70,50 @@ pub(super) fn read_misnamed(input: &Input, bytes: Vec<u8>, notes: &mut Notes) ->
         input.name,
         separator.name()
     ));
-    read_text(input, &text, separator)
+    read_text(input, &text, separator, comma, notes)
 }
 
-fn read_text(input: &Input, text: &str, separator: Separator) -> Result<Workbook> {
+fn read_text(
+    input: &Input,
+    text: &str,
+    separator: Separator,
+    mut comma: Comma,
+    notes: &mut Notes,
+) -> Result<Workbook> {
+    // Spreadsheets separate fields by semicolons where the comma is the decimal mark.
+    if separator == Separator::SEMICOLON && comma == Comma::Thousands {
+        comma = Comma::Unknown;
+    }
+
     let mut records = Records::new(text, separator);
     if stated_delimiter(text).is_some() {
         records.skip_line();
     }
 
-    let draft =
-        read_records(&mut records).map_err(|error| input.blame_line(records.line(), error))?;
+    let draft = read_records(&mut records, comma)
+        .map_err(|error| input.blame_line(records.line(), error))?;
+    if comma == Comma::Unknown
+        && let Some((cell, field)) = draft.find_text(may_group_thousands_by_point)
+    {
+        notes.push(format!(
+            "{}: the point in {field} at {cell} counts as a decimal point; if it separates thousands, add --decimal-comma to :open",
+            input.name
+        ));
+    }
     Workbook::of_one(draft)
 }
 
-fn read_records(records: &mut Records) -> Result<Draft> {
+/// Where the comma is the decimal mark, `1.200` means twelve hundred.
+fn may_group_thousands_by_point(field: &str) -> bool {
+    let Some((whole, fraction)) = field.trim_start_matches('-').split_once('.') else {
+        return false;
+    };
+
+    let is_group = matches!(whole_number(whole), Some(1..1000));
+    is_group && fraction.len() == 3 && whole_number(fraction).is_some()
+}
+
+fn read_records(records: &mut Records, comma: Comma) -> Result<Draft> {
     let mut draft = Draft::new("");
     let mut row = 0;
 
@@ -86,7 +122,7 @@ fn read_records(records: &mut Records) -> Result<Draft> {
 
         row += 1;
         for (column, field) in (1..).zip(records.fields()) {
-            draft.put_text(Cell::new(row, column), field.as_ref())?;
+            draft.put_field(Cell::new(row, column), field, comma)?;
         }
     }
     Ok(draft)

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 
+use crate::base::fields::Comma;
 use crate::base::number_format::serial_of_iso;
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Axis, Cell, Notes, NumberFormat, Range, Result, Size, bail, interrupt, memory};
@@ -53,6 +54,16 @@ impl Draft {
         self.put(cell, Content::Text(text), None)
     }
 
+    /// Stores a field of a text file or a web page, which may count as a number.
+    pub(super) fn put_field(&mut self, cell: Cell, text: &str, comma: Comma) -> Result<()> {
+        check_length(text).map_err(|error| error.within(cell))?;
+
+        match Content::field(text, comma) {
+            Some(content) => self.put(cell, content, None),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn put_number(
         &mut self,
         cell: Cell,
@@ -93,6 +104,12 @@ impl Draft {
         self.grow_to(cell)?;
         self.sheet.builder().put(cell, content, style);
         Ok(())
+    }
+
+    /// Returns the first cell whose text is wanted, with that text.
+    pub(super) fn find_text(&self, is_wanted: fn(&str) -> bool) -> Option<(Cell, Text)> {
+        let cell = self.sheet.find(|value| is_wanted(&value.text())).next()?;
+        Some((cell, self.sheet.text(cell)?))
     }
 
     /// The plain style of most cells says nothing new.

@@ -18,6 +18,7 @@ pub(super) use xlsx::SheetFile;
 use super::damaged;
 use super::package::{self, Package};
 use super::xlsx::Outline;
+use crate::base::fields::Comma;
 use crate::base::{Error, Notes, Result, panics};
 use crate::book::{Book, Provenance, Source};
 use crate::formats::{Input, encoding, foreign};
@@ -34,18 +35,23 @@ pub(crate) enum ImportFormat {
     DelimitedBy(u8),
 }
 
-pub(crate) fn read(input: &Input, named: ImportFormat, notes: &mut Notes) -> Result<Book> {
+pub(crate) fn read(
+    input: &Input,
+    named: ImportFormat,
+    comma: Comma,
+    notes: &mut Notes,
+) -> Result<Book> {
     let bytes = input.read_bytes(|start| check_start(start, input, named))?;
     let format = real_format(&bytes, named, input, notes);
 
     let workbook = match format {
         ImportFormat::Workbook => return read_book(&input.name, bytes, notes),
-        ImportFormat::Html => html::read(input, bytes, notes)?,
-        ImportFormat::DelimitedBy(byte) => csv::read(input, bytes, Some(byte), notes)?,
+        ImportFormat::Html => html::read(input, bytes, comma, notes)?,
+        ImportFormat::DelimitedBy(byte) => csv::read(input, bytes, Some(byte), comma, notes)?,
         ImportFormat::Csv if named == ImportFormat::Workbook => {
-            csv::read_misnamed(input, bytes, notes)?
+            csv::read_misnamed(input, bytes, comma, notes)?
         }
-        ImportFormat::Csv => csv::read(input, bytes, None, notes)?,
+        ImportFormat::Csv => csv::read(input, bytes, None, comma, notes)?,
     };
     workbook
         .into_book(notes)

@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use super::parts::Parts;
-use crate::base::{Cell, Result};
+use crate::base::{Cell, NumberFormat, Result};
 use crate::formats::table::excel::FormatList;
 use crate::formats::table::xml::{Element, Patch, escape_attribute};
-use crate::sheet::{CellStyle, Content, Sheet, format_of};
+use crate::sheet::{CellStyle, Content, Sheet, Value, format_of};
 
 /// Lower ids stand for built-in formats.
 const FIRST_CUSTOM_ID: u32 = 164;
@@ -56,17 +56,20 @@ impl<'a> NewStyles<'a> {
             .unwrap_or(0);
 
         // Each rectangle of a group shows its number as the first does.
-        let format = match sheet.saved_content(cell).and_then(Content::resolved) {
-            Some(Content::Number { .. }) => sheet.format(cell),
-            _ => format_of(style),
+        let code = match sheet.saved_content(cell).and_then(Content::resolved) {
+            Some(content @ (Content::Number { .. } | Content::Field(_))) => {
+                let format = sheet.format(cell);
+                Value { content, format }.saved_code()
+            }
+            _ => format_of(style).code(),
         };
         let known_id = self.known.of_style.get(like as usize).copied().unwrap_or(0);
-        let is_unstyled = like == 0 && format.is_standard();
-        if is_unstyled || format.code() == self.known.code(known_id) {
+        let is_unstyled = like == 0 && code == NumberFormat::standard().code();
+        if is_unstyled || code == self.known.code(known_id) {
             return like;
         }
 
-        let code = format.code().to_owned();
+        let code = code.to_owned();
         *self
             .indices
             .entry(NewStyle { like, code })

@@ -240,6 +240,7 @@ fn write_area(
 /// `None` for General.
 fn format_code(value: Value) -> Option<String> {
     match value.content {
+        Content::Field(_) => Some(value.saved_code().to_owned()),
         _ if value.counted_number().is_some() && !value.format.is_standard() => {
             Some(value.format.code().to_owned())
         }

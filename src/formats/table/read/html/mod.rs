@@ -11,6 +11,7 @@ use scraper::ElementRef;
 use text::{Setting, has_style, is_hidden, name, shown_text};
 
 use super::{Draft, EDGE, Workbook};
+use crate::base::fields::Comma;
 use crate::base::phrase::counted;
 use crate::base::{Axis, Cell, Notes, Range, Result, interrupt, whole_number};
 use crate::formats::Input;
@@ -26,7 +27,12 @@ struct Tables<'a> {
     with_inner_tables: usize,
 }
 
-pub(super) fn read(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Workbook> {
+pub(super) fn read(
+    input: &Input,
+    bytes: Vec<u8>,
+    comma: Comma,
+    notes: &mut Notes,
+) -> Result<Workbook> {
     let page = page::parse(input, bytes, notes)?;
     let setting = Setting::of_page(&page);
 
@@ -35,7 +41,8 @@ pub(super) fn read(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<W
 
     let mut workbook = Workbook::default();
     for (number, table) in (1..).zip(tables.found) {
-        let added = read_table(table, setting.inside(table)).and_then(|draft| workbook.add(draft));
+        let added =
+            read_table(table, setting.inside(table), comma).and_then(|draft| workbook.add(draft));
         added.map_err(|error| input.blame(error.within(format!("table {number}"))))?;
     }
     Ok(workbook)
@@ -87,13 +94,14 @@ fn has_own_content(table: ElementRef, mut setting: Setting) -> bool {
     !shown_text(table, setting).trim().is_empty()
 }
 
-fn read_table(table: ElementRef, setting: Setting) -> Result<Draft> {
+fn read_table(table: ElementRef, setting: Setting, comma: Comma) -> Result<Draft> {
     let caption = match children(table, &["caption"]).next() {
         Some(caption) => shown_text(caption, setting),
         None => String::new(),
     };
     let mut reader = TableReader {
         setting,
+        comma,
         draft: Draft::new(&caption),
         placer: Placer::default(),
         shapes: BTreeMap::new(),
@@ -119,6 +127,7 @@ fn read_table(table: ElementRef, setting: Setting) -> Result<Draft> {
 
 struct TableReader<'a> {
     setting: Setting,
+    comma: Comma,
     draft: Draft,
     placer: Placer,
     shapes: BTreeMap<&'a str, Vec<Range>>,
@@ -144,7 +153,7 @@ impl<'a> TableReader<'a> {
             .placer
             .place(span(cell, "rowspan"), span(cell, "colspan"));
         self.draft
-            .put_text(area.first, shown_text(cell, self.setting))?;
+            .put_field(area.first, &shown_text(cell, self.setting), self.comma)?;
 
         // Excel also writes a span for a text that merely runs on into empty cells.
         if !has_style(cell, "mso-ignore:colspan") {
