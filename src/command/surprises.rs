@@ -1,7 +1,7 @@
 //! The notes for a typed formula whose result is right, but is not what people expect.
 
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Range, spelling, typed};
+use crate::base::{Cell, NumberFormat, Range, spelling, typed};
 use crate::book::Book;
 use crate::formula::{Place, Reference, TypedFormula, Use, UseKind, function_names};
 use crate::sheet::{Sheet, ValueType};
@@ -71,8 +71,10 @@ fn skipped_number(book: &Book, used: &Use) -> Option<String> {
         "VALUE(…) round its formula makes it a number"
     } else if typed::has_decimal_comma(&text) {
         "if its comma is a decimal comma, :open the file with --decimal-comma, or :enter the number with a point"
-    } else {
+    } else if typed::parse(&text, NumberFormat::standard(), book.epoch()).is_some() {
         ":enter makes it a number"
+    } else {
+        "to count it, :enter it in a form such as 1200.5 or 2026-03-04"
     };
     Some(format!(
         "{} skips {address}, because {} is text; {way_out}",

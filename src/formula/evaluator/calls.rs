@@ -3,7 +3,7 @@
 
 use super::range_cache::CallKey;
 use super::{Evaluator, Mode, Operand, Use, UseKind};
-use crate::formula::functions::{self, Calculator, Function, Parameter, Reads};
+use crate::formula::functions::{self, Calculator, Function, LibraryCall, Parameter, Reads};
 use crate::formula::syntax::{Call, Qualifier};
 use crate::formula::values::{Array, Calculated, ErrorCode, Halt, Scalar, catch_error};
 
@@ -85,7 +85,7 @@ impl Evaluator<'_> {
         match function.calculator {
             Calculator::Lazy(calculate) => return calculate(self, &call.arguments),
             Calculator::Nobody => return Err(function.not_calculated()),
-            Calculator::Own(_) | Calculator::Library => {}
+            Calculator::Own(_) | Calculator::Library | Calculator::Adapted(_) => {}
         }
 
         let mut operands = Vec::with_capacity(call.arguments.len());
@@ -193,28 +193,37 @@ impl Evaluator<'_> {
             Operand::Scalar(value) if parameter == Parameter::Text => {
                 *value = Scalar::Text(value.to_text()?);
             }
+            Operand::Scalar(value) if parameter == Parameter::Boolean => {
+                *value = Scalar::Boolean(value.to_boolean()?);
+            }
             _ => {}
         }
         Ok(())
     }
 
     fn run(&mut self, function: &'static Function, operands: &[Operand]) -> Calculated<Operand> {
-        let arguments = Arguments(operands);
-        if let Some(guard) = function.guard {
-            guard(&arguments).map_err(|use_| Halt::stale(format!("{} {use_}", function.name)))?;
-        }
-
         match function.calculator {
-            Calculator::Own(calculate) => calculate(self, &arguments),
-            Calculator::Library => {
-                let mut library = std::mem::take(&mut self.library);
-                let result = library.call(self, function, operands);
-
-                self.library = library;
-                result
-            }
+            Calculator::Own(calculate) => calculate(self, &Arguments(operands)),
+            Calculator::Library => self.call_library(function, operands),
+            Calculator::Adapted(adapter) => adapter(LibraryCall {
+                evaluator: self,
+                function,
+                operands: operands.to_vec(),
+            }),
             Calculator::Lazy(_) | Calculator::Nobody => Err(function.not_calculated()),
         }
+    }
+
+    pub(in crate::formula) fn call_library(
+        &mut self,
+        function: &'static Function,
+        operands: &[Operand],
+    ) -> Calculated<Operand> {
+        let mut library = std::mem::take(&mut self.library);
+        let result = library.call(self, function, operands);
+
+        self.library = library;
+        result
     }
 
     fn record_uses(&mut self, function: &Function, operands: &[Operand]) {

@@ -72,6 +72,7 @@ impl Library {
         operands: &[Operand],
     ) -> Calculated<Operand> {
         let epoch = evaluator.epoch;
+        let operands = without_omitted_end(function, operands);
         let (arguments, lists) = prepare(evaluator, function, operands)?;
 
         let mut scratch = match self.0.take() {
@@ -93,6 +94,20 @@ impl Library {
             other => Ok(other),
         }
     }
+}
+
+/// The older functions take an argument that is left empty for 0, as in `LEFT(A1,)`. For the other
+/// functions it is the same as no argument, which the library does not know.
+fn without_omitted_end<'a>(function: &Function, mut operands: &'a [Operand]) -> &'a [Operand] {
+    let is_older = function.prefix.is_empty() && !function.is_from_toolpak;
+
+    while let [others @ .., Operand::Omitted] = operands
+        && !is_older
+        && !function.parameters.is_required(others.len())
+    {
+        operands = others;
+    }
+    operands
 }
 
 fn failure(function: &Function) -> Halt {
@@ -136,12 +151,12 @@ fn prepare(
             Operand::Omitted => nodes.push(Node::EmptyArgKind),
             Operand::Function(_) => return Err(ErrorCode::Value.into()),
             Operand::Scalar(value) if !parameter.is_list() || function.parameters.can_repeat() => {
-                let value = number_if_wanted(value, parameter, evaluator.epoch)?;
+                let value = number_if_wanted(value, parameter, function, evaluator.epoch)?;
                 let value = convert(value, parameter, function, evaluator.epoch)?;
                 nodes.push(constant_node(&value));
             }
             _ => {
-                lists.push(List::new(evaluator, parameter, operand)?);
+                lists.push(List::new(evaluator, function, parameter, operand)?);
                 list_positions.push(position);
                 nodes.push(Node::EmptyArgKind);
             }
@@ -202,14 +217,23 @@ fn rows_worth_visiting(function: &Function, lists: &[List]) -> Option<usize> {
     Some(rows.min(filled_rows + 1))
 }
 
-/// A text that is written directly in a list of numbers counts, unlike a text in a range.
-fn number_if_wanted(value: &Scalar, parameter: Parameter, epoch: Epoch) -> Calculated<Scalar> {
-    match (parameter, value) {
-        (Parameter::Numbers | Parameter::Dates, Scalar::Text(_)) => {
-            Ok(Scalar::Number(value.to_number(epoch)?))
-        }
-        _ => Ok(value.clone()),
+/// A text or a boolean that is written directly in a list of numbers counts, unlike one in a range.
+fn number_if_wanted(
+    value: &Scalar,
+    parameter: Parameter,
+    function: &Function,
+    epoch: Epoch,
+) -> Calculated<Scalar> {
+    let counts = match value {
+        Scalar::Text(_) => true,
+        Scalar::Boolean(_) => !function.is_from_toolpak,
+        _ => false,
+    };
+
+    if parameter == Parameter::Numbers && counts {
+        return Ok(Scalar::Number(value.to_number(epoch)?));
     }
+    Ok(value.clone())
 }
 
 /// The library only knows the 1900 epoch, and writes numbers with more digits than Excel does.
@@ -229,20 +253,29 @@ fn convert(
             }
             Ok(Scalar::Number(days + epoch.offset()))
         }
+        (Parameter::Dates, Scalar::Text(_)) => {
+            let days = Scalar::Number(value.to_number(epoch)?);
+            convert(days, parameter, function, epoch)
+        }
         (Parameter::Texts, Scalar::Number(_)) => Ok(Scalar::Text(value.to_text()?)),
         _ => Ok(value),
     }
 }
 
 impl List {
-    fn new(evaluator: &mut Evaluator, parameter: Parameter, operand: &Operand) -> Calculated<Self> {
+    fn new(
+        evaluator: &mut Evaluator,
+        function: &Function,
+        parameter: Parameter,
+        operand: &Operand,
+    ) -> Calculated<Self> {
         let grid = match operand {
             Operand::References(references) => {
                 let values = super::aggregates::filled_values(evaluator, references)?;
                 Grid::Array(Array::column(values).into())
             }
             Operand::Scalar(value) => {
-                let value = number_if_wanted(value, parameter, evaluator.epoch)?;
+                let value = number_if_wanted(value, parameter, function, evaluator.epoch)?;
                 Grid::Array(Array::from(value).into())
             }
             other => evaluator.grid(other)?,

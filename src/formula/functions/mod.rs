@@ -4,6 +4,7 @@
 //! if it must be fast over whole columns, or if the library gets it wrong. Every other function
 //! goes to the library, one call at a time.
 
+mod adapters;
 mod aggregates;
 mod calendar;
 mod choices;
@@ -11,7 +12,6 @@ mod conditional;
 mod criterion;
 mod database;
 mod delimiters;
-mod guards;
 mod information;
 mod library;
 mod lookups;
@@ -29,6 +29,7 @@ mod wildcards;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+pub(super) use adapters::LibraryCall;
 use foldhash::HashMap;
 pub(super) use library::Library;
 pub(super) use parameters::Parameter;
@@ -40,9 +41,7 @@ use super::values::{Calculated, Halt};
 
 type OwnFunction = fn(&mut Evaluator, &Arguments) -> Calculated<Operand>;
 type LazyFunction = fn(&mut Evaluator, &Rc<[Expr]>) -> Calculated<Operand>;
-/// Refuses a use of a function that is known to be unreliable. The text follows the function's
-/// name in the cause of the stale result.
-type Guard = fn(&Arguments) -> Result<(), &'static str>;
+type Adapter = fn(LibraryCall) -> Calculated<Operand>;
 
 /// One row of the table.
 pub(super) struct Function {
@@ -53,7 +52,6 @@ pub(super) struct Function {
     pub(super) calculator: Calculator,
     pub(super) returns: Returns,
     pub(super) reads: Reads,
-    pub(super) guard: Option<Guard>,
     /// Even a plain formula calculates this function's lists as arrays.
     takes_arrays: bool,
     /// The last argument is a function, such as a `LAMBDA`.
@@ -68,6 +66,8 @@ pub(super) enum Calculator {
     /// cellsh calculates the function, which evaluates its own arguments.
     Lazy(LazyFunction),
     Library,
+    /// The library calculates the function, through an adapter that avoids a known fault.
+    Adapted(Adapter),
     /// A formula that calls the function is stale.
     Nobody,
 }
@@ -150,7 +150,6 @@ impl Function {
             calculator,
             returns: Returns::Value,
             reads: Reads::Arguments,
-            guard: None,
             takes_arrays: false,
             takes_function: false,
             is_from_toolpak: false,
@@ -172,13 +171,6 @@ impl Function {
 
     const fn reads(self, reads: Reads) -> Self {
         Self { reads, ..self }
-    }
-
-    const fn guarded(self, guard: Guard) -> Self {
-        Self {
-            guard: Some(guard),
-            ..self
-        }
     }
 
     const fn on_arrays(self) -> Self {

@@ -18,6 +18,8 @@ pub(in crate::formula) enum Parameter {
     Date,
     /// `t`
     Text,
+    /// `b`
+    Boolean,
     /// `v`: one value of any type.
     Value,
     /// `N`: a list of which only the numbers count.
@@ -34,7 +36,10 @@ pub(in crate::formula) enum Parameter {
 
 impl Parameter {
     pub(in crate::formula) fn is_list(self) -> bool {
-        !matches!(self, Self::Number | Self::Date | Self::Text | Self::Value)
+        !matches!(
+            self,
+            Self::Number | Self::Date | Self::Text | Self::Boolean | Self::Value
+        )
     }
 
     const fn of_letter(letter: u8) -> Self {
@@ -42,6 +47,7 @@ impl Parameter {
             b'n' => Self::Number,
             b'd' => Self::Date,
             b't' => Self::Text,
+            b'b' => Self::Boolean,
             b'v' => Self::Value,
             b'N' => Self::Numbers,
             b'D' => Self::Dates,

@@ -4,7 +4,7 @@
 
 use crate::base::number_format::{self, Rounding, to_significant_digits};
 use crate::formula::evaluator::{Arguments, Evaluator, Operand, divide};
-use crate::formula::values::{Calculated, ErrorCode};
+use crate::formula::values::{Calculated, ErrorCode, Halt};
 
 pub(super) fn round(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     Ok(to_decimals(arguments, Rounding::HalfUp))
@@ -47,6 +47,29 @@ pub(super) fn odd(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operan
 pub(super) fn quotient(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     let quotient = divide(arguments.number(0), arguments.number(1))?;
     Ok(whole(quotient, Rounding::Down).into())
+}
+
+/// The remainder has the sign of the divisor.
+pub(super) fn mod_(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    let number = arguments.number(0);
+    let divisor = arguments.number(1);
+    let quotient = divide(number, divisor)?;
+
+    let mut remainder = number % divisor;
+    if remainder != 0.0 && (remainder < 0.0) != (divisor < 0.0) {
+        remainder += divisor;
+    }
+
+    // In decimal, 0.3 is a multiple of 0.1. In binary it is a little less, which leaves nearly 0.1.
+    let is_decimal_multiple =
+        quotient.is_finite() && to_significant_digits(quotient).fract() == 0.0;
+    let are_whole = number.fract() == 0.0 && divisor.fract() == 0.0;
+    if is_decimal_multiple && !are_whole && remainder / divisor > 0.5 {
+        return Err(Halt::stale(
+            "a MOD that is 0 in decimal but not in binary; ROUND its arguments to whole numbers",
+        ));
+    }
+    Ok(remainder.into())
 }
 
 pub(super) fn mround(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {

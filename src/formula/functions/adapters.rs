@@ -1,0 +1,309 @@
+//! Works round the faults that the library is known to have.
+//!
+//! An adapter changes the arguments of a call so that the library gets the call right. If that is
+//! not possible, the adapter makes the formula stale.
+
+use super::Function;
+use crate::base::number_format::{Date, to_significant_digits};
+use crate::formula::evaluator::{Evaluator, Operand};
+use crate::formula::values::{Array, Calculated, ErrorCode, Halt, Scalar, add};
+
+/// The library loops as often as some arguments say, and cannot be interrupted.
+const LARGEST_LOOP_COUNT: f64 = 1e6;
+
+/// One call of a function that the library calculates.
+pub(in crate::formula) struct LibraryCall<'a, 'e> {
+    pub(in crate::formula) evaluator: &'a mut Evaluator<'e>,
+    pub(in crate::formula) function: &'static Function,
+    pub(in crate::formula) operands: Vec<Operand>,
+}
+
+impl LibraryCall<'_, '_> {
+    fn run(&mut self) -> Calculated<Operand> {
+        self.evaluator.call_library(self.function, &self.operands)
+    }
+
+    fn text(&self, position: usize) -> &str {
+        match self.operands.get(position) {
+            Some(Operand::Scalar(Scalar::Text(text))) => text,
+            _ => "",
+        }
+    }
+
+    fn number(&self, position: usize) -> f64 {
+        match self.operands.get(position) {
+            Some(&Operand::Scalar(Scalar::Number(number))) => number,
+            _ => 0.0,
+        }
+    }
+
+    /// Replaces an argument by a column of its values.
+    fn make_column(&mut self, position: usize) -> Calculated<()> {
+        let array = self.evaluator.array(&self.operands[position])?;
+        self.operands[position] = Array::column(array.values().cloned().collect()).into();
+        Ok(())
+    }
+
+    fn scalars(&self) -> impl Iterator<Item = &Scalar> {
+        self.operands.iter().filter_map(|operand| match operand {
+            Operand::Scalar(value) => Some(value),
+            _ => None,
+        })
+    }
+
+    /// Gives a value to an argument that was left empty, which the library would take for 0.
+    fn fill_omitted(&mut self, position: usize, default: impl Into<Operand>) {
+        if let Some(omitted @ Operand::Omitted) = self.operands.get_mut(position) {
+            *omitted = default.into();
+        }
+    }
+
+    fn stale(&self, use_: &str) -> Halt {
+        Halt::stale(format!("{} {use_}", self.function.name))
+    }
+}
+
+/// Whether a character counts as one byte or as two depends on the language of the system.
+pub(super) fn ascii_only(mut call: LibraryCall) -> Calculated<Operand> {
+    if call
+        .scalars()
+        .any(|value| matches!(value, Scalar::Text(text) if !text.is_ascii()))
+    {
+        return Err(call.stale("of a text whose result depends on the system's language"));
+    }
+    call.run()
+}
+
+pub(super) fn small_numbers(mut call: LibraryCall) -> Calculated<Operand> {
+    let is_large = |number: f64| number.abs() > LARGEST_LOOP_COUNT;
+
+    if call.scalars().filter_map(Scalar::as_number).any(is_large) {
+        return Err(call.stale("with a number above one million"));
+    }
+    call.run()
+}
+
+pub(super) fn address(mut call: LibraryCall) -> Calculated<Operand> {
+    call.fill_omitted(2, 1.0);
+    call.fill_omitted(3, true);
+    call.run()
+}
+
+/// The default weekend is Saturday and Sunday.
+pub(super) fn weekend(mut call: LibraryCall) -> Calculated<Operand> {
+    call.fill_omitted(2, 1.0);
+    small_numbers(call)
+}
+
+pub(super) fn vdb(mut call: LibraryCall) -> Calculated<Operand> {
+    call.fill_omitted(5, 2.0);
+    small_numbers(call)
+}
+
+/// The library applies the rule for the end of February before it puts the dates in order.
+pub(super) fn yearfrac(mut call: LibraryCall) -> Calculated<Operand> {
+    if call.number(0) > call.number(1) {
+        call.operands.swap(0, 1);
+    }
+    call.run()
+}
+
+/// Excel's count of the days after the last whole month is erratic at the ends of months.
+pub(super) fn datedif(mut call: LibraryCall) -> Calculated<Operand> {
+    let offset = call.evaluator.epoch.offset();
+    let day =
+        |position| Date::from_serial((call.number(position) + offset) as i64).map(|date| date.day);
+
+    if call.text(2).eq_ignore_ascii_case("md") && day(0) > day(1).max(Some(28)) {
+        return Err(call.stale("with \"MD\" from the end of a month"));
+    }
+    call.run()
+}
+
+/// Without known x values, `LINEST` and `LOGEST` number their y values from 1.
+pub(super) fn regression(mut call: LibraryCall) -> Calculated<Operand> {
+    fill_known_x(&mut call)?;
+    call.fill_omitted(2, true);
+    call.run()
+}
+
+/// Without new x values, `TREND` and `GROWTH` take the known ones. With a single variable, the new
+/// values may have any shape, but the library only takes the shape of the known ones.
+pub(super) fn trend(mut call: LibraryCall) -> Calculated<Operand> {
+    fill_known_x(&mut call)?;
+    call.operands.resize(4, Operand::Omitted);
+    call.fill_omitted(2, call.operands[1].clone());
+    call.fill_omitted(3, true);
+    if call.operands[0].size()? != call.operands[1].size()? {
+        return call.run();
+    }
+
+    let (rows, columns) = call.operands[2].size()?;
+    for position in 0..3 {
+        call.make_column(position)?;
+    }
+
+    let result = call.run()?;
+    let column = call.evaluator.array(&result)?;
+    if column.rows() != rows * columns {
+        return Ok(result);
+    }
+    Ok(Array::new(columns, column.values().cloned().collect()).into())
+}
+
+fn fill_known_x(call: &mut LibraryCall) -> Calculated<()> {
+    let (rows, columns) = call.operands[0].size()?;
+    if call.operands.len() < 2 {
+        call.operands.push(Operand::Omitted);
+    }
+
+    if let Operand::Omitted = call.operands[1] {
+        let number = |row, column| Ok(Scalar::Number((row * columns + column + 1) as f64));
+        call.operands[1] = Array::from_fn(rows, columns, number)?.into();
+    }
+    Ok(())
+}
+
+/// `TAKE` and `EXPAND` keep the number of rows if that argument is left empty.
+pub(super) fn same_rows(mut call: LibraryCall) -> Calculated<Operand> {
+    let rows = call.evaluator.grid(&call.operands[0])?.rows();
+
+    call.fill_omitted(1, rows);
+    call.run()
+}
+
+/// `CHOOSECOLS` and `CHOOSEROWS` also take arrays of positions.
+pub(super) fn positions(mut call: LibraryCall) -> Calculated<Operand> {
+    for list in call.operands.split_off(1) {
+        for value in call.evaluator.array(&list)?.values() {
+            call.operands
+                .push(value.to_number(call.evaluator.epoch)?.into());
+        }
+    }
+    call.run()
+}
+
+/// The library would write all the binary digits of a number.
+pub(super) fn fifteen_digits(mut call: LibraryCall) -> Calculated<Operand> {
+    let array = call.evaluator.array(&call.operands[0])?;
+
+    let rounded = Array::combine(&[&array], |values| match *values[0] {
+        Scalar::Number(number) => Ok(Scalar::Number(to_significant_digits(number))),
+        _ => Ok(values[0].clone()),
+    });
+    call.operands[0] = rounded?.into();
+    call.run()
+}
+
+pub(super) fn numbervalue(mut call: LibraryCall) -> Calculated<Operand> {
+    if call.text(0).trim().is_empty() {
+        return Ok(0.0.into());
+    }
+
+    call.fill_omitted(1, Scalar::text("."));
+    call.run()
+}
+
+/// The library turns `ß` into `SS`, whereas Excel never changes the length of a text.
+pub(super) fn letter_case(mut call: LibraryCall) -> Calculated<Operand> {
+    let result = call.run()?;
+
+    match &result {
+        Operand::Scalar(Scalar::Text(text))
+            if text.chars().count() != call.text(0).chars().count() =>
+        {
+            Err(call.stale("of a letter that has no single partner in the other case"))
+        }
+        _ => Ok(result),
+    }
+}
+
+/// The library converts into Celsius with a wrong zero, so it is asked for Kelvin instead.
+pub(super) fn convert(mut call: LibraryCall) -> Calculated<Operand> {
+    const CELSIUS_ZERO: f64 = 273.15;
+
+    if !matches!(call.text(2), "C" | "cel") {
+        return call.run();
+    }
+
+    call.operands[2] = Scalar::text("K").into();
+    match call.run()? {
+        Operand::Scalar(Scalar::Number(kelvin)) => Ok(add(kelvin, -CELSIUS_ZERO).into()),
+        other => Ok(other),
+    }
+}
+
+/// Excel leaves out each pair in which a value is not a number. The library counts it as 0.
+pub(super) fn number_pairs(mut call: LibraryCall) -> Calculated<Operand> {
+    let first = call.evaluator.grid(&call.operands[0])?;
+    let second = call.evaluator.grid(&call.operands[1])?;
+    for (_, value) in first.entries().chain(second.entries()) {
+        value.check()?;
+    }
+    if first.cell_count() != second.cell_count() {
+        return Err(ErrorCode::NotAvailable.into());
+    }
+
+    let mut firsts = Vec::new();
+    let mut seconds = Vec::new();
+    for (position, value) in first.entries() {
+        if let (Scalar::Number(_), partner @ Scalar::Number(_)) = (value, second.get(position)) {
+            firsts.push(value.clone());
+            seconds.push(partner.clone());
+        }
+    }
+
+    if firsts.is_empty() {
+        return Err(ErrorCode::DivisionByZero.into());
+    }
+    call.operands = vec![Array::column(firsts).into(), Array::column(seconds).into()];
+    call.run()
+}
+
+/// The library doubles one tail of the distribution, even if that is the larger one.
+pub(super) fn f_test(mut call: LibraryCall) -> Calculated<Operand> {
+    match call.run()? {
+        Operand::Scalar(Scalar::Number(doubled)) => Ok(doubled.min(2.0 - doubled).into()),
+        other => Ok(other),
+    }
+}
+
+/// The library writes an infinite part of a complex number as a word.
+pub(super) fn complex(mut call: LibraryCall) -> Calculated<Operand> {
+    match call.run()? {
+        Operand::Scalar(Scalar::Text(text)) if text.contains("inf") || text.contains("NaN") => {
+            Err(ErrorCode::Num.into())
+        }
+        other => Ok(other),
+    }
+}
+
+/// The library's `IMSUM` and `IMPRODUCT` take exactly two numbers.
+pub(super) fn complex_list(call: LibraryCall) -> Calculated<Operand> {
+    let mut values = Vec::new();
+    for operand in &call.operands {
+        let grid = call.evaluator.grid(operand)?;
+
+        // A blank cell counts as 0, unless it lies in a larger range.
+        if grid.cell_count() == 1 {
+            values.push(grid.get(0).clone());
+        } else {
+            values.extend(grid.entries().map(|(_, value)| value.clone()));
+        }
+    }
+
+    let neutral = if call.function.name == "IMSUM" {
+        "0"
+    } else {
+        "1"
+    };
+    let mut total = Operand::from(Scalar::text(neutral));
+    for value in values {
+        total = complex(LibraryCall {
+            evaluator: call.evaluator,
+            function: call.function,
+            operands: vec![total, value.into()],
+        })?;
+    }
+    Ok(total)
+}
