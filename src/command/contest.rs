@@ -173,7 +173,7 @@ fn describe_merge(context: &Context, cells: &str, member: Cell, discarded: &[Tex
 
     let sheet = context.session.sheet();
     let size = counted(sheet.group_size(member), "cell");
-    let mut message = match sheet.text(member) {
+    let mut message = match sheet.screen_text(member) {
         Some(text) => format!("Merged {cells}: {size} with {}", excerpt(&text)),
         None => format!("Merged {cells}: {size} with no value"),
     };
@@ -207,7 +207,7 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     context.session.editor().unmerge(cell)?;
     Ok(context.edit_feedback(cell, || {
         let cells = counted(size, "cell");
-        match context.session.sheet().text(cell) {
+        match context.session.sheet().screen_text(cell) {
             _ if size == 1 => format!("{cell} is not merged"),
             Some(text) => format!("Unmerged {cells}; {cell} keeps {}", excerpt(&text)),
             None => format!("Unmerged {cells}"),

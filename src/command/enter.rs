@@ -87,7 +87,7 @@ fn is_ambiguous(sheet: &Sheet, cell: Cell, text: &str) -> bool {
 fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
     if let Some(formula) = formula_shown_in(sheet, cell) {
         let formula = text::cut(&formula, 40);
-        return match sheet.text(cell) {
+        return match sheet.screen_text(cell) {
             Some(result) => format!(
                 "Set {target} to {formula}, which gives {}",
                 text::cut(&result, formulas::LONGEST_RESULT)
@@ -104,7 +104,7 @@ fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
         Some(value) => format!(
             "Set {target} to the {} {}",
             value.value_type().name(),
-            value.text()
+            value.screen_text()
         ),
     }
 }

@@ -33,7 +33,7 @@ fn formulas(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let mut rows = Vec::new();
     for (cell, formula) in sheet.formulas() {
         if range.contains(cell) && !formula.role.is_part() {
-            let shown = sheet.text(cell).unwrap_or_default();
+            let shown = context.mode.text_of(sheet, cell).unwrap_or_default();
             let mut row = vec![cell.to_string(), as_shown(&formula.text), shown.into()];
             if formula.stale_cause().is_some() {
                 row.push("stale".to_owned());
@@ -107,7 +107,7 @@ fn describe_moved(book: &Book, recalculated: &[Consequence]) -> Option<String> {
         .max_by_key(|(place, _)| (place.sheet == book.current_position(), *place))?;
     let sheet = &book.tabs()[place.sheet].sheet;
     let shown = |value: Option<Value>| match value {
-        Some(value) => text::cut(&value.text(), LONGEST_RESULT).into_owned(),
+        Some(value) => text::cut(&value.screen_text(), LONGEST_RESULT).into_owned(),
         None => "nothing".to_owned(),
     };
 

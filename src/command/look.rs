@@ -1,7 +1,7 @@
 //! Commands that show the sheet without changing it.
 
 use super::{
-    Args, Choices, Command, Context, Opt, Outcome, Parameter, Reply, Rows, ViewTarget,
+    Args, Choices, Command, Context, Mode, Opt, Outcome, Parameter, Reply, Rows, ViewTarget,
     formula_shown_in,
 };
 use crate::base::number_format::general;
@@ -162,7 +162,7 @@ fn groups(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let sheet = context.session.sheet();
     let rows = sheet
         .merged_groups()
-        .map(|group| group_row(sheet, &group, context.mode.screen));
+        .map(|group| group_row(sheet, &group, context.mode));
     let rows = Vec::from_iter(rows);
     if rows.is_empty() {
         context.notes.push("no cells are merged".to_owned());
@@ -198,8 +198,7 @@ fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
         for cell in tab.sheet.find(|value| is_found(value, wanted)) {
             interrupt::check()?;
 
-            let [cells, size, value] =
-                group_row(&tab.sheet, &tab.sheet.group(cell), context.mode.screen);
+            let [cells, size, value] = group_row(&tab.sheet, &tab.sheet.group(cell), context.mode);
             let prefix = if on_all {
                 format!("{}!", tab.name)
             } else {
@@ -237,11 +236,13 @@ fn is_found(value: Value, wanted: &str) -> bool {
     wanted.parse() == Ok(number) || value.raw_text().starts_with(wanted)
 }
 
-fn group_row(sheet: &Sheet, group: &Group, screen: Option<Screen>) -> [String; 3] {
+fn group_row(sheet: &Sheet, group: &Group, mode: Mode) -> [String; 3] {
     [
-        describe_cells(group, screen),
+        describe_cells(group, mode.screen),
         grouped(group.cells.len()),
-        sheet.text(group.first()).unwrap_or_default().into(),
+        mode.text_of(sheet, group.first())
+            .unwrap_or_default()
+            .into(),
     ]
 }
 
@@ -278,7 +279,10 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let title = format!("{cell} (row {}, column {})", cell.row, cell.column);
     let mut rows = vec![
-        ["Value".into(), sheet.text(cell).unwrap_or_default().into()],
+        [
+            "Value".into(),
+            context.mode.text_of(sheet, cell).unwrap_or_default().into(),
+        ],
         ["Type".into(), describe_type(sheet.value(cell))],
         ["Group".into(), members],
     ];

@@ -8,7 +8,7 @@ use crate::check::ScriptJudge;
 use crate::formats::Input;
 use crate::render::{Line, Screen};
 use crate::session::Session;
-use crate::sheet::Text;
+use crate::sheet::{Sheet, Text};
 
 pub(crate) enum Reply {
     Nothing,
@@ -63,6 +63,14 @@ pub(crate) struct Mode {
 }
 
 impl Mode {
+    /// Returns a cell's text for a list. Plain output keeps all the digits of a number.
+    pub(super) fn text_of(self, sheet: &Sheet, cell: Cell) -> Option<Text> {
+        match self.screen {
+            Some(_) => sheet.screen_text(cell),
+            None => sheet.text(cell),
+        }
+    }
+
     /// For the full screen, which has room for one line about a command.
     pub(crate) const FEEDBACK_ONLY: Self = Self {
         screen: None,

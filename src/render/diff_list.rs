@@ -105,7 +105,7 @@ fn whole_line(sheet: &Sheet, axis: Axis, line: u32) -> String {
     );
     let texts = cells
         .cells()
-        .filter_map(|cell| sheet.text(cell))
+        .filter_map(|cell| sheet.screen_text(cell))
         .filter(|text| !text.trim().is_empty())
         .dedup();
     match texts.map(|text| value(&text)).join(", ") {
@@ -117,7 +117,7 @@ fn whole_line(sheet: &Sheet, axis: Axis, line: u32) -> String {
 fn whole_group(sheet: &Sheet, group: &Group) -> String {
     let ranges = some_of(group.rectangles().iter().map(Range::to_string), 4);
 
-    match sheet.text(group.first()) {
+    match sheet.screen_text(group.first()) {
         Some(text) => format!("{ranges}: {}", value(&text)),
         None => ranges,
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{CellStyle, Formula};
 use crate::base::fields::{self, Comma, Meaning};
+use crate::base::number_format::to_significant_digits;
 use crate::base::phrase::grouped;
 use crate::base::{NumberFormat, Result, bail, typed};
 
@@ -165,6 +166,22 @@ impl<'a> Value<'a> {
             Content::Label(text) | Content::Error(text) => Text::new(text),
             Content::Formula(_) => Text::default(),
         }
+    }
+
+    /// Works like [`Self::text`], but leaves out the binary noise after a number's 15th digit.
+    /// Whatever is meant for people uses this, and whatever is meant for programs uses all digits.
+    pub(crate) fn screen_text(self) -> Text {
+        let text = self.text();
+        let Content::Number { number, .. } = *self.content else {
+            return text;
+        };
+
+        // A file may have given the number a text that its format does not give.
+        let rounded = to_significant_digits(number);
+        if rounded == number || text != self.format.show(number) {
+            return text;
+        }
+        self.format.show(rounded).into()
     }
 
     /// The stored number; a boolean's is 0 or 1.

@@ -174,6 +174,11 @@ impl Sheet {
         self.value(cell).map(Value::text)
     }
 
+    /// Returns the text of the cell's group as it is shown to people, with at most 15 digits.
+    pub(crate) fn screen_text(&self, cell: Cell) -> Option<Text> {
+        self.value(cell).map(Value::screen_text)
+    }
+
     /// The text of the second cell's group, if merging it into the first's would lose that.
     pub(crate) fn lost_by_merge(&self, first: Cell, second: Cell) -> Option<Text> {
         let lost = self.text(second)?;

@@ -29,7 +29,7 @@ impl Label {
     /// That of a cell of the sheet, for an area of the window.
     pub(super) fn new(sheet: &Sheet, cell: Cell, area: Range) -> Self {
         let value_type = sheet.value(cell).map(Value::value_type);
-        let mut text = sheet.text(cell).unwrap_or_default();
+        let mut text = sheet.screen_text(cell).unwrap_or_default();
         if text.contains(text::is_unsafe) {
             text = text::printable(&text).into();
         }

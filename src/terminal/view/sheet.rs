@@ -330,7 +330,7 @@ impl Scene for SheetScene<'_> {
             address += &format!(" ({})", counted(self.sheet().group_size(cursor), "cell"));
         }
 
-        let value = self.sheet().text(cursor).unwrap_or_default();
+        let value = self.sheet().screen_text(cursor).unwrap_or_default();
         let Some(formula) = command::formula_shown_in(self.sheet(), cursor) else {
             return Ok(format!(" {address}  {value}"));
         };
