@@ -216,7 +216,7 @@ impl Walk<'_> {
 
         let has_several_positions = !lists.iter().all(|&list| has_one_position(function, list));
         match function.returns {
-            Returns::Part if !is_one_cell(function, &call.arguments, &lists) => Shape::Cells,
+            Returns::AsWritten if !is_one_cell(function, &call.arguments, &lists) => Shape::Cells,
             Returns::Positions if has_several_positions => Shape::Several,
             _ if is_several => Shape::Several,
             _ => Shape::One,
@@ -233,7 +233,8 @@ fn has_one_position(function: &Function, list: Shape) -> bool {
     }
 }
 
-/// Returns whether a call of `INDEX`, `OFFSET` or `XLOOKUP` is written so that it picks one cell.
+/// Returns whether a call of `INDEX`, `OFFSET`, `AGGREGATE` or `XLOOKUP` is written so that it
+/// gives one value.
 fn is_one_cell(function: &Function, arguments: &[Expr], lists: &[Shape]) -> bool {
     let written = |position: usize| match arguments.get(position).map(|argument| &argument.kind) {
         None | Some(Kind::Omitted) => Written::Nothing,
@@ -265,6 +266,8 @@ fn is_one_cell(function: &Function, arguments: &[Expr], lists: &[Shape]) -> bool
             };
             is_one(3) && is_one(4)
         }
+        // From function 14 on, the last argument says which value is wanted, and may be an array.
+        "AGGREGATE" => matches!(written(0), Written::Number(..14.0)) || size(1) == Some((1, 1)),
         _ => size(0).is_some() && size(0) == size(1) && size(2) == Some((1, 1)),
     }
 }

@@ -39,6 +39,8 @@ struct Readers {
     places: Vec<Option<Place>>,
     current: HashMap<Place, ReaderId>,
     of_area: Vec<ReaderList>,
+    /// The spilling formula whose block is this area. It must hear of a value that gets in its way.
+    of_block: HashMap<AreaId, ReaderList>,
     of_any_cell: ReaderList,
     /// The key is the position of a sheet.
     of_layout: HashMap<usize, ReaderList>,
@@ -72,15 +74,14 @@ impl Dependencies {
         readers.places.push(Some(place));
         readers.current.insert(place, reader);
 
-        // A spilling formula must hear of a value that gets in its way, and of one that goes away.
-        let mut inputs = Inputs::of(formula, place, scope);
         if formula.role.spills() {
-            inputs
+            let block = self
                 .areas
-                .push(Reference::new(place.sheet, formula.block(place.cell)));
-            inputs.reads_any_cell |= formula.may_be_blocked();
+                .add(Reference::new(place.sheet, formula.block(place.cell)));
+            readers.of_block.entry(block).or_default().push(reader);
         }
 
+        let inputs = Inputs::of(formula, place, scope);
         for reference in inputs.areas {
             let area = self.areas.add(reference) as usize;
             readers
@@ -91,7 +92,9 @@ impl Dependencies {
         for sheet in inputs.layout_sheets {
             readers.of_layout.entry(sheet).or_default().push(reader);
         }
-        if inputs.reads_any_cell {
+
+        // A blocked formula must hear of whatever clears its way.
+        if inputs.reads_any_cell || formula.may_be_blocked() {
             readers.of_any_cell.push(reader);
         }
         self.names_unknown_sheet |= inputs.names_unknown_sheet;
@@ -118,6 +121,9 @@ impl Book {
         }
 
         self.search(|search| {
+            // A formula that has just changed its block need not be calculated again for that.
+            search.reaches_block_owners = false;
+
             for &place in &results.changed_hands {
                 search.reach_readers_of(place);
             }
@@ -154,6 +160,7 @@ impl Book {
             book: self,
             areas: dependencies.areas.search(),
             readers: &mut dependencies.readers,
+            reaches_block_owners: true,
             changed: HashSet::default(),
             waiting: Vec::new(),
         };
@@ -230,6 +237,7 @@ struct Search<'a> {
     book: &'a Book,
     areas: AreaSearch<'a>,
     readers: &'a mut Readers,
+    reaches_block_owners: bool,
     changed: HashSet<Place>,
     /// The changed cells whose readers have not been reached yet.
     waiting: Vec<Place>,
@@ -269,7 +277,12 @@ impl Search<'_> {
     }
 
     fn reach_area(&mut self, area: AreaId) {
-        self.reach_listed(|readers| &mut readers.of_area[area as usize]);
+        if (area as usize) < self.readers.of_area.len() {
+            self.reach_listed(|readers| &mut readers.of_area[area as usize]);
+        }
+        if self.reaches_block_owners && self.readers.of_block.contains_key(&area) {
+            self.reach_listed(|readers| readers.of_block.entry(area).or_default());
+        }
     }
 
     /// Reaches the readers in one list, and drops those that are gone from the list.

@@ -21,7 +21,7 @@ pub(crate) struct Recalculation {
     pub(crate) cells: Vec<(Place, Option<Formula>)>,
     /// Some result depends on the clock or on chance.
     pub(crate) is_volatile: bool,
-    /// The cells that a block has taken or given up.
+    /// The cells that a block has taken or given up, and the first cell of each such block.
     pub(super) changed_hands: Vec<Place>,
 }
 
@@ -128,6 +128,7 @@ impl Recalculation {
         };
         memory::require(block.cell_count() * BYTES_PER_CELL)?;
 
+        let earlier_changes = self.changed_hands.len();
         for cell in block.cells() {
             interrupt::check()?;
             let Some(mut member) = self.member(sheet, formula, block, Place { cell, ..place })
@@ -153,6 +154,11 @@ impl Recalculation {
                     self.changed_hands.push(Place { cell, ..place });
                 }
             }
+        }
+
+        // The readers of `A1#` are filed under A1 alone.
+        if self.changed_hands.len() > earlier_changes {
+            self.changed_hands.push(place);
         }
         Ok(())
     }

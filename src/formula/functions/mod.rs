@@ -81,8 +81,8 @@ pub(super) enum Returns {
     Array,
     /// One of the function's arguments, as `IF` does.
     Argument,
-    /// A cell, a row or a column of a list. The size depends on how the call is written.
-    Part,
+    /// One value or several, depending on how the call is written, as with `INDEX`.
+    AsWritten,
     /// One value for each row, column or cell of its argument.
     Positions,
 }

@@ -2,7 +2,7 @@
 //! letters that list a function's parameters.
 
 use super::Reads::{AnyCell, ClockOrChance, Layout, StretchedRange};
-use super::Returns::{Argument, Array, Date, Part, Positions};
+use super::Returns::{Argument, Array, AsWritten, Date, Positions};
 use super::{
     Adapter, Calculator, Function, LazyFunction, OwnFunction, adapters, aggregates, calendar,
     choices, conditional, database, delimiters, information, lookups, mapping, references,
@@ -43,6 +43,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("ACOTH", "n").newer(),
     adapted("ADDRESS", "nn[nbt]", adapters::address),
     own("AGGREGATE", "nnN(N)", subtotals::aggregate)
+        .returns(AsWritten)
         .newer()
         .on_arrays(),
     library("AMORDEGRC", "nddnnn[n]").toolpak(),
@@ -312,7 +313,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     adapted("IMTAN", "v", adapters::complex).newer().toolpak(),
     own("INDEX", "Vn[nn]", references::index)
         .on_arrays()
-        .returns(Part),
+        .returns(AsWritten),
     own("INDIRECT", "t[v]", references::indirect)
         .returns(Array)
         .reads(AnyCell),
@@ -418,7 +419,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("ODDLPRICE", "dddnnnn[n]").toolpak(),
     library("ODDLYIELD", "dddnnnn[n]").toolpak(),
     own("OFFSET", "Vnn[nn]", references::offset)
-        .returns(Part)
+        .returns(AsWritten)
         .reads(AnyCell),
     own("OR", "V(V)", information::or),
     library("PDURATION", "nnn").newer(),
@@ -607,7 +608,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     own("XLOOKUP", "vKV[Vnn]", lookups::xlookup)
         .newer()
         .on_arrays()
-        .returns(Part),
+        .returns(AsWritten),
     own("XMATCH", "vK[nn]", lookups::xmatch).newer().on_arrays(),
     library("XNPV", "nND").toolpak().on_arrays(),
     own("XOR", "V(V)", information::xor).newer(),
