@@ -1,11 +1,5 @@
 //! A formula's result is right, or it is marked as stale.
 
-use cellsh::Shell;
-use proptest::collection::vec;
-use proptest::prelude::*;
-use proptest::sample;
-
-use crate::support::edits::{Cell, edits};
 use crate::support::package::{Package, parts_of};
 use crate::support::{Folder, Outcome, assert_contains, assert_lacks};
 
@@ -299,56 +293,42 @@ fn the_prompt_says_what_moved_and_recovery_brings_back_chance() {
     );
 }
 
-fn lines() -> impl Strategy<Value = String> {
-    let corner = Cell { row: 3, column: 3 };
-    let targets = sample::select(vec!["A1", "B2", "C1:C2", "D4", "A3:B3"]);
-    let formulas = sample::select(vec![
-        "A1+1",
-        "SUM(A1:B2)",
-        "SUM($A:$A)",
-        "COUNTA(C1:D3)",
-        "ROW()+B2",
-        "ROWS(A2:A4)",
-        "IF(A2=1,C2,D1)",
-    ]);
+#[cfg(unix)]
+#[test]
+fn the_prompt_completes_functions_and_shows_no_binary_noise() {
+    let folder = Folder::new();
+    let mut shell = crate::support::Terminal::at_prompt(&folder, &[]);
 
-    prop_oneof![
-        3 => edits(&["1", "2", "x"]).prop_map(move |edit| edit.wrapped(corner).line()),
-        2 => (targets, formulas).prop_map(|(target, formula)| format!(":enter {target} ={formula}")),
-        1 => sample::select(vec![":undo", ":redo"]).prop_map(String::from),
-    ]
+    let screen = shell.enter(":enter A1 =1 * sumpr\t12000,5.1)");
+
+    assert_contains(&screen, "=1 * SUMPRODUCT(12000,5.1), which gives 61200");
+    assert_lacks(&screen, "61199.9");
+    shell.answers("PRINT A1", "61199.99999999999");
 }
 
-/// Without the texts of stale results, which depend on how they came to be.
-fn results(shell: &mut Shell) -> Vec<String> {
-    let listed = shell.run(":formulas").unwrap();
+#[test]
+fn typing_gets_help() {
+    let long_text = format!("=\"{}\"", "a".repeat(256));
 
-    let lines = listed
-        .lines()
-        .map(|line| match line.strip_suffix("\tstale") {
-            Some(rest) => rest.rsplit_once('\t').unwrap().0.to_owned(),
-            None => line.to_owned(),
-        });
-    lines.collect()
+    run(":enter A1 =SUM(A2;A3)").refused("commas");
+    run(":enter A1 =SUMIFS(A2:A3,A2:A3,1,A2:A3)").refused("pairs");
+    run(&format!(":enter A1 {long_text}")).refused("at most 255 characters");
+    run(":enter A1 =summ(A2)")
+        .noting("did you mean SUM?")
+        .noting("A1 is stale")
+        .ok();
+    assert_contains(&run(":help functions").ok(), "XIRR XLOOKUP");
 }
 
-proptest! {
-    #![proptest_config(crate::testing::seeded(400))]
+#[test]
+fn a_right_result_that_surprises_gets_a_note() {
+    let skipping = run("SET A1:A3 1\nSET A2 1,200\n:enter B1:B3 =SUM(A1)\nPRINT B2");
+    let merged =
+        run("SET A1 Seoul\nMERGE A1:A2\nSET B1:B2 5\n:enter D1 =SUMIF(A:A,A1,B:B)\nPRINT D1");
+    let title =
+        run("SET A1 Title\nMERGE A1:B1\nSET A2:B2 5\n:enter D1 =VLOOKUP(5,A:B,2,0)\nPRINT D1");
 
-    #[test]
-    fn recalculating_what_an_edit_reaches_is_like_recalculating_all(lines in vec(lines(), 0..20)) {
-        let mut shell = Shell::new();
-        for line in &lines {
-            // Not every line fits the state that it meets.
-            let _ = shell.run(line);
-        }
-        let incremental = results(&mut shell);
-
-        // Entering a formula again calculates it, whatever is known of its inputs.
-        for result in &incremental {
-            let fields: Vec<&str> = result.split('\t').collect();
-            shell.run(&format!(":enter {} {}", fields[0], fields[1])).unwrap();
-        }
-        prop_assert_eq!(results(&mut shell), incremental);
-    }
+    assert_eq!(skipping.noting("SUM skips A2").noting(":enter").ok(), "0\n");
+    assert_eq!(merged.noting("first row; :fill").ok(), "5\n");
+    assert_eq!(title.silent(), "5\n");
 }

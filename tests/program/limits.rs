@@ -22,6 +22,22 @@ fn one_huge_range_in_a_saved_file() {
 }
 
 #[test]
+fn formulas_whose_results_are_too_large() {
+    let folder = Folder::new();
+
+    assert_refused(
+        &folder,
+        ":resize 40000x2\n:enter B1:B40000 =REPT(\"a\",30000)",
+        "memory",
+    );
+    assert_refused(
+        &folder,
+        ":enter B1 =LEN(REPT(\"a\",30000)&SEQUENCE(40000))",
+        "memory",
+    );
+}
+
+#[test]
 fn repeated_ods_rows() {
     let rows = "<t:table-row t:number-rows-repeated='1048576'>
         <t:table-cell t:number-columns-repeated='40'><x:p>x</x:p></t:table-cell>

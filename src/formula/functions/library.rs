@@ -510,3 +510,29 @@ fn range_node(Range { first, last }: Range, function: &Function) -> Node {
         column2: last.column.cast_signed(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Calculator, table::FUNCTIONS};
+    use super::*;
+
+    #[test]
+    fn the_library_knows_every_function_that_the_table_gives_it() {
+        let mut scratch = Scratch::new().unwrap();
+
+        for function in FUNCTIONS {
+            if matches!(
+                function.calculator,
+                Calculator::Library | Calculator::Adapted(_)
+            ) {
+                let call = scratch.empty_call(function.name);
+                assert!(
+                    matches!(call, Node::FunctionKind { .. }),
+                    "{}",
+                    function.name
+                );
+            }
+        }
+        assert!(FUNCTIONS.is_sorted_by(|earlier, later| earlier.name < later.name));
+    }
+}

@@ -1,0 +1,171 @@
+//! Functions and operators give Excel's results.
+
+use cellsh::Shell;
+use proptest::prelude::*;
+
+const SHEET: &str = include_str!("../data/formulas/sheet.txt");
+/// Excel's own iterations, as in `RATE`, stop at about this precision.
+const TOLERANCE: f64 = 1e-7;
+
+/// Reads an answer, in which `;` separates rows and `|` separates columns.
+fn rows_of(answer: &str) -> Vec<Vec<String>> {
+    let mut rows = vec![vec![String::new()]];
+    let mut is_quoted = false;
+
+    for character in answer.chars() {
+        let row = rows.last_mut().unwrap();
+        is_quoted ^= character == '"';
+
+        match character {
+            ';' if !is_quoted => rows.push(vec![String::new()]),
+            '|' if !is_quoted => row.push(String::new()),
+            _ => row.last_mut().unwrap().push(character),
+        }
+    }
+    rows
+}
+
+/// Returns what is wrong with the value in a cell, if anything is.
+fn fault_in_cell(shell: &mut Shell, cell: &str, expected: &str) -> Option<String> {
+    let printed = shell.run(&format!("PRINT {cell}")).unwrap();
+    let printed = printed.trim_end_matches('\n');
+    let description = shell.run(&format!(":cell {cell}")).unwrap();
+
+    let is_right = match (expected.strip_prefix('"'), expected.parse::<f64>()) {
+        (Some("\""), _) => printed == "EMPTY",
+        (Some(text), _) => {
+            text.strip_suffix('"') == Some(printed) && !description.contains("stored as")
+        }
+        (None, Ok(number)) => {
+            let is_close = |result: f64| (result - number).abs() <= TOLERANCE * number.abs();
+            printed.parse().is_ok_and(is_close) && description.contains("stored as")
+        }
+        (None, Err(_)) => printed == expected,
+    };
+    (!is_right).then(|| format!("{cell} is {printed}, not {expected}"))
+}
+
+fn fault_in_case(formula: &str, answer: &str) -> Option<String> {
+    let mut shell = Shell::new();
+    for line in SHEET.lines() {
+        shell.run(line).unwrap();
+    }
+
+    if let Err(error) = shell.run(&format!(":enter K20 {formula}")) {
+        return (!answer.starts_with("REFUSED")).then(|| error.to_string());
+    }
+
+    // An unknown function is stale, where Excel gives `#NAME?`.
+    let is_stale = shell.run(":formulas K20").unwrap().ends_with("\tstale\n");
+    let should_be_stale = answer == "STALE" || answer == "REFUSED or #NAME?";
+    if is_stale || should_be_stale {
+        return (is_stale != should_be_stale).then(|| format!("stale: {is_stale}"));
+    }
+
+    let rows = rows_of(answer.trim_start_matches("REFUSED or "));
+    for (row, values) in (20..).zip(rows) {
+        for (column, expected) in ('K'..).zip(values) {
+            if let Some(fault) = fault_in_cell(&mut shell, &format!("{column}{row}"), &expected) {
+                return Some(fault);
+            }
+        }
+    }
+    None
+}
+
+#[track_caller]
+fn assert_all_right(table: &str) {
+    let mut faults = Vec::new();
+
+    for line in table.lines().skip(1) {
+        let fields: Vec<&str> = line.split('\t').collect();
+        faults.extend(
+            fault_in_case(fields[1], fields[2]).map(|fault| format!("{}: {fault}", fields[1])),
+        );
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn everyday_formulas_give_excels_results() {
+    assert_all_right(include_str!("../data/formulas/everyday.tsv"));
+}
+
+#[test]
+fn uses_at_the_edges_are_right_stale_or_refused() {
+    assert_all_right(include_str!("../data/formulas/edges.tsv"));
+}
+
+fn result_of(formula: &str) -> String {
+    let mut shell = Shell::new();
+    shell.run(&format!(":enter A1 ={formula}")).unwrap();
+    shell.run("PRINT A1").unwrap().trim_end().to_owned()
+}
+
+/// Writes a whole number of units, of which 10 to the power `decimals` make 1.
+fn decimal(units: i64, decimals: u32) -> String {
+    let one = 10_i64.pow(decimals);
+    let sign = if units < 0 { "-" } else { "" };
+    let digits = format!(
+        "{}.{:0width$}",
+        units.abs() / one,
+        units.abs() % one,
+        width = decimals as usize
+    );
+
+    format!(
+        "{sign}{}",
+        digits.trim_end_matches('0').trim_end_matches('.')
+    )
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(300))]
+
+    /// The product has four decimals, so whole numbers can hold it exactly.
+    #[test]
+    fn rounding_agrees_with_exact_decimals(cents in -99_999..99_999_i64, percent in 1..40_i64, step in 1..30_i64) {
+        let product = format!("{}*{}", decimal(cents, 2), decimal(percent * 5, 2));
+        let exact = cents * percent * 5;
+        let sign = exact.signum();
+        let step_units = step * 100;
+        let step = decimal(step, 2);
+
+        let cases = [
+            (format!("ROUND({product},2)"), sign * ((exact.abs() + 50) / 100) * 100),
+            (format!("ROUNDUP({product},2)"), sign * ((exact.abs() + 99) / 100) * 100),
+            (format!("ROUNDDOWN({product},2)"), exact / 100 * 100),
+            (format!("INT({product})"), exact.div_euclid(10_000) * 10_000),
+            (format!("FLOOR({product},{step})"), exact.div_euclid(step_units) * step_units),
+            (format!("CEILING({product},{step})"), -(-exact).div_euclid(step_units) * step_units),
+            (format!("MROUND(ABS({product}),{step})"), (exact.abs() + step_units / 2) / step_units * step_units),
+            (format!("\"\"&{product}"), exact),
+        ];
+        for (formula, units) in cases {
+            prop_assert_eq!(result_of(&formula), decimal(units, 4), "{}", formula);
+        }
+    }
+
+    /// A column of formulas shares what it reads. One formula alone reads its ranges afresh.
+    #[test]
+    fn a_column_of_formulas_agrees_with_each_formula_alone(
+        values in proptest::collection::vec(proptest::sample::select(vec!["1", "2", "2.5", "a", "A", "\"'2\"", "\"\""]), 40),
+        formula in proptest::sample::select(vec![
+            "SUM(A$1:A{row})&MAX(A$1:A$40)",
+            "COUNTIF(A$1:A{row},A{row})",
+            "COUNTIFS(A:A,A{row},A:A,\"<>a\")",
+            "SUMIF(A$1:A$40,A{row},A$2)",
+            "IFNA(MATCH(A{row},A:A,0),0)&XMATCH(A{row},A$1:A$40,0,-1)",
+        ]),
+        row in 1..=40_usize,
+    ) {
+        let mut shell = Shell::new();
+        for (row, value) in (1..).zip(values) {
+            shell.run(&format!(":enter A{row} {value}")).unwrap();
+        }
+
+        shell.run(&format!(":enter B1:B40 ={}", formula.replace("{row}", "1"))).unwrap();
+        shell.run(&format!(":enter C1 ={}", formula.replace("{row}", &row.to_string()))).unwrap();
+        prop_assert_eq!(shell.run(&format!("PRINT B{row}")).unwrap(), shell.run("PRINT C1").unwrap());
+    }
+}
