@@ -7,9 +7,11 @@ mod explaining;
 mod exports;
 mod fields;
 mod formulas;
+mod functions;
 mod graphs;
 mod grids;
 mod hidden;
+mod inputs;
 mod keeping;
 mod library;
 #[cfg(target_os = "linux")]
@@ -26,6 +28,7 @@ mod references;
 mod saving;
 mod scripts;
 #[cfg(target_os = "linux")]
+mod spilling;
 mod stress;
 mod support;
 mod table;

@@ -132,6 +132,7 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
         }
 
         migration::upgrade_formulas(&mut document.book, self.version)?;
+        document.book.calculate_missing()?;
         Ok(document)
     }
 
