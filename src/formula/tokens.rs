@@ -124,6 +124,10 @@ pub(super) fn bare(mut name: &str) -> &str {
 
 /// Sheets, tables and defined names are the same in any letter case.
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
+
     let lower_a = a.chars().flat_map(char::to_lowercase);
     a == b || lower_a.eq(b.chars().flat_map(char::to_lowercase))
 }

@@ -153,6 +153,8 @@ proptest! {
         formula in proptest::sample::select(vec![
             "SUM(A$1:A{row})&MAX(A$1:A$40)",
             "COUNTIF(A$1:A{row},A{row})",
+            "SUM(A{row}:A$80)&COUNTIF(A{row}:A$80,A$1)&MATCH(A$40,A{row}:A$80,0)",
+            "SUBTOTAL(3,A$1:A{row})",
             "COUNTIFS(A:A,A{row},A:A,\"<>a\")",
             "SUMIF(A$1:A$40,A{row},A$2)",
             "IFNA(MATCH(A{row},A:A,0),0)&XMATCH(A{row},A$1:A$40,0,-1)",

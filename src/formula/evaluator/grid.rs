@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::range_cache::Block;
+use super::block::Block;
+use crate::base::Range;
 use crate::formula::values::{Array, Calculated, Scalar};
 
 /// A position counts the cells in reading order from 0. An entry is a position with its value.
@@ -10,32 +11,73 @@ use crate::formula::values::{Array, Calculated, Scalar};
 #[derive(Clone)]
 pub(in crate::formula) enum Grid {
     Array(Rc<Array>),
-    Range {
-        /// The block may go on below the range.
-        block: Rc<Block>,
-        entry_count: usize,
-        rows: usize,
-        columns: usize,
-    },
+    Range(Window),
+}
+
+/// The rows of a block that one range covers.
+#[derive(Clone)]
+pub(in crate::formula) struct Window {
+    pub(super) block: Rc<Block>,
+    /// The positions and the entries are numbered as the block numbers them.
+    pub(super) positions: std::ops::Range<usize>,
+    pub(super) entries: std::ops::Range<usize>,
+    columns: usize,
+}
+
+impl Window {
+    pub(super) fn new(block: Rc<Block>, range: Range) -> Self {
+        let positions = block.position_of(range.first)..block.position_of(range.last) + 1;
+
+        Self {
+            entries: block.entries_before(positions.start)..block.entries_before(positions.end),
+            positions,
+            block,
+            columns: range.width(),
+        }
+    }
+
+    pub(super) fn to_array(&self) -> Calculated<Array> {
+        let grid = Grid::Range(self.clone());
+
+        // One blank row stands for all the blank rows at the bottom.
+        let stored_rows = grid.rows().min(grid.filled_rows() + 1);
+        let mut entries = grid.entries().peekable();
+        let stored = Array::from_fn(stored_rows, self.columns, |row, column| {
+            match entries.next_if(|&(position, _)| position == row * self.columns + column) {
+                Some((_, value)) => Ok(value.clone()),
+                None => Ok(Scalar::Blank),
+            }
+        })?;
+        Ok(stored.repeating_last_row(grid.rows()))
+    }
 }
 
 impl Grid {
     pub(in crate::formula) fn rows(&self) -> usize {
-        match self {
-            Self::Array(array) => array.rows(),
-            Self::Range { rows, .. } => *rows,
-        }
+        self.cell_count() / self.columns()
     }
 
     pub(in crate::formula) fn columns(&self) -> usize {
         match self {
             Self::Array(array) => array.columns(),
-            Self::Range { columns, .. } => *columns,
+            Self::Range(window) => window.columns,
         }
     }
 
     pub(in crate::formula) fn cell_count(&self) -> usize {
-        self.rows() * self.columns()
+        match self {
+            Self::Array(array) => array.rows() * array.columns(),
+            Self::Range(window) => window.positions.len(),
+        }
+    }
+
+    pub(in crate::formula) fn has_blanks(&self) -> bool {
+        match self {
+            Self::Array(array) => array
+                .counted_values()
+                .any(|(value, _)| *value == Scalar::Blank),
+            Self::Range(window) => window.entries.len() < window.positions.len(),
+        }
     }
 
     pub(in crate::formula) fn get(&self, position: usize) -> &Scalar {
@@ -60,9 +102,12 @@ impl Grid {
     ) -> impl DoubleEndedIterator<Item = (usize, &Scalar)> {
         let numbers = match self {
             Self::Array(_) => position..self.cell_count(),
-            Self::Range {
-                block, entry_count, ..
-            } => block.entries_before(position)..*entry_count,
+            Self::Range(window) => {
+                let first = window
+                    .block
+                    .entries_before(window.positions.start + position);
+                first..window.entries.end
+            }
         };
 
         numbers.map(|number| match self {
@@ -70,7 +115,10 @@ impl Grid {
                 let columns = array.columns();
                 (number, array.get(number / columns, number % columns))
             }
-            Self::Range { block, .. } => block.entry(number),
+            Self::Range(window) => {
+                let (position, value) = window.block.entry(number);
+                (position - window.positions.start, value)
+            }
         })
     }
 
@@ -80,20 +128,5 @@ impl Grid {
             Some((position, _)) => position / self.columns() + 1,
             None => 0,
         }
-    }
-
-    pub(super) fn to_array(&self) -> Calculated<Array> {
-        // One blank row stands for all the blank rows at the bottom.
-        let stored_rows = self.rows().min(self.filled_rows() + 1);
-        let columns = self.columns();
-
-        let mut entries = self.entries().peekable();
-        let stored = Array::from_fn(stored_rows, columns, |row, column| {
-            match entries.next_if(|&(position, _)| position == row * columns + column) {
-                Some((_, value)) => Ok(value.clone()),
-                None => Ok(Scalar::Blank),
-            }
-        })?;
-        Ok(stored.repeating_last_row(self.rows()))
     }
 }

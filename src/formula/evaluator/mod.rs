@@ -9,6 +9,7 @@
 //! The evaluator never guesses. Wherever it cannot be sure of Excel's result it stops with
 //! [`Halt::Stale`], which no function can catch.
 
+mod block;
 mod calls;
 mod grid;
 mod lambdas;
@@ -16,6 +17,7 @@ mod operand;
 mod operators;
 mod range_cache;
 mod references;
+mod skipped;
 
 use std::rc::Rc;
 
@@ -28,11 +30,12 @@ pub(super) use operand::Operand;
 pub(super) use operators::divide;
 pub(super) use range_cache::Candidates;
 use range_cache::RangeCache;
+pub(super) use skipped::Skipped;
 
 use super::functions::Library;
 use super::scope::Site;
 use super::syntax::{self, Expr, Kind};
-use super::values::{Array, Calculated, ErrorCode, Halt, Scalar, catch_error};
+use super::values::{Array, Calculated, ErrorCode, Halt, Scalar, Summary, catch_error};
 use super::{Place, Reference, Scope};
 use crate::base::number_format::Epoch;
 use crate::base::{Cell, Range, interrupt};
@@ -104,7 +107,7 @@ pub(crate) struct Evaluator<'a> {
     depth: usize,
     /// The values of the defined names that the current formula has used.
     name_values: HashMap<usize, Operand>,
-    pub(super) ranges: RangeCache,
+    ranges: RangeCache,
     library: Library,
     is_volatile: bool,
     /// `None` unless someone has asked for the uses.
@@ -240,7 +243,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn array(&mut self, operand: &Operand) -> Calculated<Rc<Array>> {
         match operand {
             Operand::Array(array) => Ok(array.clone()),
-            Operand::Reference(_) => Ok(Rc::new(self.grid(operand)?.to_array()?)),
+            Operand::Reference(reference) => self.ranges.array(*reference, self.cells),
             other => Ok(Rc::new(self.first_value(other)?.into())),
         }
     }
@@ -248,9 +251,27 @@ impl<'a> Evaluator<'a> {
     /// Works like [`Self::array`], but the blank cells of a range cost nothing.
     pub(super) fn grid(&mut self, operand: &Operand) -> Calculated<Grid> {
         match operand {
-            Operand::Reference(reference) => self.ranges.grid(*reference, self.cells),
+            Operand::Reference(reference) => self.grid_without(*reference, Skipped::NOTHING),
             other => self.array(other).map(Grid::Array),
         }
+    }
+
+    pub(super) fn grid_without(
+        &mut self,
+        reference: Reference,
+        skipped: Skipped,
+    ) -> Calculated<Grid> {
+        self.ranges
+            .window(reference, skipped, self.cells)
+            .map(Grid::Range)
+    }
+
+    pub(super) fn summary(
+        &mut self,
+        reference: Reference,
+        skipped: Skipped,
+    ) -> Calculated<Summary> {
+        self.ranges.summary(reference, skipped, self.cells)
     }
 
     /// Finds a value in a range by an index, if the range has one.

@@ -2,7 +2,7 @@
 
 use super::{Evaluator, Operand};
 use crate::base::number_format::Epoch;
-use crate::formula::syntax::{Expr, Operator, UnaryOperator};
+use crate::formula::syntax::{Comparison, Expr, Operator, UnaryOperator};
 use crate::formula::values::{Array, Calculated, ErrorCode, Scalar, add, catch_error, compare};
 
 impl Evaluator<'_> {
@@ -63,6 +63,14 @@ fn apply(operator: Operator, left: &Scalar, right: &Scalar, epoch: Epoch) -> Cal
         Operator::Concatenate => {
             let joined = [left.to_text()?, right.to_text()?].concat();
             Ok(Scalar::text(&joined))
+        }
+        // Telling whether two texts are equal is much quicker than putting them in order.
+        Operator::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual))
+            if left.check()?.has_type_of(right.check()?) =>
+        {
+            Ok(Scalar::Boolean(
+                left.is_same_as(right) == (comparison == Comparison::Equal),
+            ))
         }
         Operator::Compare(comparison) => {
             let ordering = compare(left.check()?, right.check()?);

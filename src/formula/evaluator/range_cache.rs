@@ -1,58 +1,55 @@
 //! Remembers what formulas have read, so that a column of formulas which each read a whole column
 //! does not take quadratic time.
 //!
-//! Ranges that have the same top edge share one [`Block`], which grows downwards. So the ranges of
-//! a running total, `A$1:A1`, `A$1:A2` and so on, read and add each cell only once.
+//! Overlapping ranges of the same columns share one [`Block`], which grows downwards. So the ranges
+//! of a running total, `A$1:A1`, `A$1:A2` and so on, read each cell only once.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use smallvec::SmallVec;
 
-use super::{Cells, Grid, Operand};
+use super::block::Block;
+use super::grid::Window;
+use super::{Cells, Operand, Skipped};
 use crate::base::number_format::Epoch;
-use crate::base::{Cell, memory};
+use crate::base::{Range, memory};
 use crate::formula::Reference;
 use crate::formula::functions::{Function, Reads};
-use crate::formula::values::{Calculated, Halt, Key, Scalar, Summary};
+use crate::formula::values::{Array, Calculated, Halt, Key, Scalar, Summary};
 use crate::sheet::Text;
 
 /// Reading a smaller range again is quicker than remembering it.
 const SMALLEST_KEPT_RANGE: usize = 32;
 /// The cache starts again when it holds more values than this, which is about 200 MB.
 const MOST_KEPT_VALUES: usize = 6_000_000;
-/// A kept block or result takes about as much memory as so many values.
+/// A kept block, summary or result takes about as much memory as so many values.
 const VALUES_PER_ITEM: usize = 8;
 
 #[derive(Default)]
-pub(in crate::formula) struct RangeCache {
-    /// The key is the top row of the block.
-    blocks: HashMap<Reference, Rc<Block>>,
+pub(super) struct RangeCache {
+    /// The inner key is the block's first row.
+    blocks: HashMap<Columns, BTreeMap<u32, Rc<Block>>>,
     /// The ranges that hold a stale formula, each with the cause.
-    stale_ranges: HashMap<Reference, Text>,
+    stale_ranges: HashMap<(Reference, Skipped), Text>,
+    arrays: HashMap<Reference, Rc<Array>>,
     results: HashMap<CallKey, Operand>,
     kept_values: usize,
 }
 
-/// The filled cells of some rows. Positions count as they do in a [`Grid`].
-#[derive(Clone, Default)]
-pub(in crate::formula) struct Block {
-    rows: usize,
-    entries: Vec<(usize, Scalar)>,
-    /// The summary covers the first `summarised` entries.
-    summary: Summary,
-    summarised: usize,
-    /// The index gives the positions of each value among the first `indexed` entries.
-    index: HashMap<Key, SmallVec<[usize; 2]>>,
-    indexed: usize,
-    has_been_searched: bool,
+/// The columns that a block covers, and the cells that it leaves out.
+#[derive(PartialEq, Eq, Hash)]
+struct Columns {
+    sheet: usize,
+    first: u32,
+    last: u32,
+    skipped: Skipped,
 }
 
-/// The positions of a range that may hold a wanted value, in their order.
+/// The positions of a range that may hold a wanted value.
 pub(in crate::formula) struct Candidates {
-    block: Rc<Block>,
+    window: Window,
     key: Key,
-    cell_count: usize,
 }
 
 /// A function with its arguments.
@@ -67,36 +64,50 @@ enum ArgumentKey {
 }
 
 impl RangeCache {
-    pub(super) fn grid(&mut self, reference: Reference, cells: &dyn Cells) -> Calculated<Grid> {
-        self.with_block(reference, cells, |block, entry_count| Grid::Range {
-            block: block.clone(),
-            entry_count,
-            rows: reference.range.height(),
-            columns: reference.range.width(),
+    pub(super) fn window(
+        &mut self,
+        reference: Reference,
+        skipped: Skipped,
+        cells: &dyn Cells,
+    ) -> Calculated<Window> {
+        self.with_block(reference, skipped, cells, |block| {
+            Window::new(block.clone(), reference.range)
         })
     }
 
-    pub(in crate::formula) fn summary(
+    pub(super) fn array(
         &mut self,
         reference: Reference,
         cells: &dyn Cells,
-    ) -> Calculated<Summary> {
-        self.with_block(reference, cells, |block, entry_count| {
-            let block = Rc::make_mut(block);
-            if block.summarised > entry_count {
-                block.summary = Summary::default();
-                block.summarised = 0;
-            }
+    ) -> Calculated<Rc<Array>> {
+        if let Some(array) = self.arrays.get(&reference) {
+            return Ok(array.clone());
+        }
 
-            for (_, value) in &block.entries[block.summarised..entry_count] {
-                block.summary.add(value, 1);
-            }
-            block.summarised = entry_count;
-            block.summary
+        let array = Rc::new(
+            self.window(reference, Skipped::NOTHING, cells)?
+                .to_array()?,
+        );
+        if is_worth_keeping(reference) {
+            self.kept_values += array.stored_rows() * array.columns();
+            self.arrays.insert(reference, array.clone());
+        }
+        Ok(array)
+    }
+
+    pub(super) fn summary(
+        &mut self,
+        reference: Reference,
+        skipped: Skipped,
+        cells: &dyn Cells,
+    ) -> Calculated<Summary> {
+        self.with_block(reference, skipped, cells, |block| {
+            let entries = Window::new(block.clone(), reference.range).entries;
+            Rc::make_mut(block).summary(entries)
         })
     }
 
-    /// Finds a value by an index. Returns `None` the first time that a range is searched, because
+    /// Finds a value by an index. Returns `None` the first time that a block is searched, because
     /// a single search is quicker without an index.
     pub(super) fn candidates(
         &mut self,
@@ -105,57 +116,66 @@ impl RangeCache {
         cells: &dyn Cells,
         epoch: Epoch,
     ) -> Calculated<Option<Candidates>> {
-        self.with_block(reference, cells, |block, entry_count| {
+        self.with_block(reference, Skipped::NOTHING, cells, |block| {
             if !block.has_been_searched {
                 Rc::make_mut(block).has_been_searched = true;
                 return None;
             }
-            if block.indexed < entry_count {
-                Rc::make_mut(block).extend_index(entry_count, epoch);
+            if !block.is_indexed() {
+                Rc::make_mut(block).complete_index(epoch);
             }
 
             Some(Candidates {
-                block: block.clone(),
+                window: Window::new(block.clone(), reference.range),
                 key: Key::for_search(wanted, epoch),
-                cell_count: reference.range.cell_count(),
             })
         })
     }
 
-    /// Gives `work` a block that starts with the range, and the number of entries in the range.
+    /// Gives `work` a block that contains the range.
     fn with_block<T>(
         &mut self,
         reference: Reference,
+        skipped: Skipped,
         cells: &dyn Cells,
-        work: impl FnOnce(&mut Rc<Block>, usize) -> T,
+        work: impl FnOnce(&mut Rc<Block>) -> T,
     ) -> Calculated<T> {
-        let cell_count = reference.range.cell_count();
-        if cell_count < SMALLEST_KEPT_RANGE {
-            let mut block = Block::default();
-            let entry_count = block.extend(reference, cells)?;
-            return Ok(work(&mut Rc::new(block), entry_count));
+        let Range { first, last } = reference.range;
+        let new_block = || Rc::new(Block::new(first, reference.range.width()));
+        if !is_worth_keeping(reference) {
+            let mut block = new_block();
+            read_into(&mut block, reference, skipped, cells)?;
+            return Ok(work(&mut block));
         }
 
-        if let Some(cause) = self.stale_ranges.get(&reference) {
+        if let Some(cause) = self.stale_ranges.get(&(reference, skipped)) {
             return Err(Halt::Stale(cause.clone()));
         }
         self.make_room();
 
-        let top_row = reference.part(0..1, 0..reference.range.width());
-        let block = self.blocks.entry(top_row).or_default();
-        if block.rows < reference.range.height() {
-            match Rc::make_mut(block).extend(reference, cells) {
-                Ok(added) => self.kept_values += added + VALUES_PER_ITEM,
-                Err(Halt::Stale(cause)) => {
-                    self.stale_ranges.insert(reference, cause.clone());
-                    return Err(Halt::Stale(cause));
-                }
-                Err(halt) => return Err(halt),
-            }
-        }
+        let columns = Columns {
+            sheet: reference.sheet,
+            first: first.column,
+            last: last.column,
+            skipped,
+        };
+        let blocks = self.blocks.entry(columns).or_default();
+        let top = match blocks.range(..=first.row).next_back() {
+            Some((&top, above)) if above.next_row() >= first.row => top,
+            _ => first.row,
+        };
+        let block = blocks.entry(top).or_insert_with(new_block);
 
-        let entry_count = block.entries_before(cell_count);
-        Ok(work(block, entry_count))
+        match read_into(block, reference, skipped, cells) {
+            Ok(added) => self.kept_values += added + VALUES_PER_ITEM,
+            Err(Halt::Stale(cause)) => {
+                self.stale_ranges
+                    .insert((reference, skipped), cause.clone());
+                return Err(Halt::Stale(cause));
+            }
+            Err(halt) => return Err(halt),
+        }
+        Ok(work(block))
     }
 
     pub(super) fn result_of(&self, call: &CallKey) -> Option<&Operand> {
@@ -179,66 +199,50 @@ impl RangeCache {
     }
 }
 
-impl Block {
-    /// Reads the rows of a range that lie below the block. Returns the number of new entries.
-    fn extend(&mut self, reference: Reference, cells: &dyn Cells) -> Calculated<usize> {
-        let Cell { row, column } = reference.range.first;
-        let height = reference.range.height();
-        let width = reference.range.width();
+fn is_worth_keeping(reference: Reference) -> bool {
+    reference.range.cell_count() >= SMALLEST_KEPT_RANGE
+}
 
-        let filled = cells.filled(reference.part(self.rows..height, 0..width), &|_| true)?;
-        let count = filled.len();
-        memory::require(count * size_of::<(usize, Scalar)>())?;
-
-        self.entries.extend(filled.into_iter().map(|(cell, value)| {
-            let position = (cell.row - row) as usize * width + (cell.column - column) as usize;
-            (position, value)
-        }));
-        self.rows = height;
-        Ok(count)
+/// Reads the rows of a range that lie below the block. Returns the number of new entries.
+fn read_into(
+    block: &mut Rc<Block>,
+    mut reference: Reference,
+    skipped: Skipped,
+    cells: &dyn Cells,
+) -> Calculated<usize> {
+    reference.range.first.row = block.next_row();
+    if reference.range.first.row > reference.range.last.row {
+        return Ok(0);
     }
 
-    fn extend_index(&mut self, entry_count: usize, epoch: Epoch) {
-        for (position, value) in &self.entries[self.indexed..entry_count] {
-            let positions = self.index.entry(Key::for_search(value, epoch)).or_default();
-            positions.push(*position);
-        }
-        self.indexed = entry_count;
-    }
+    let filled = cells.filled(reference, &|place| !skipped.applies_to(place, cells))?;
+    let count = filled.len();
+    memory::require(count * size_of::<(usize, Scalar)>())?;
 
-    pub(super) fn entry(&self, number: usize) -> (usize, &Scalar) {
-        let (position, value) = &self.entries[number];
-        (*position, value)
-    }
-
-    /// Counts the entries that come before a position.
-    pub(super) fn entries_before(&self, position: usize) -> usize {
-        // In a range without blank cells, each entry's number is its position.
-        match self.entries.get(position) {
-            Some((own_position, _)) if *own_position == position => position,
-            _ => self.entries.partition_point(|(other, _)| *other < position),
-        }
-    }
+    Rc::make_mut(block).extend(filled, reference.range.last.row);
+    Ok(count)
 }
 
 impl Candidates {
-    pub(in crate::formula) fn positions(&self) -> &[usize] {
-        let Some(positions) = self.block.index.get(&self.key) else {
-            return &[];
-        };
+    /// Returns the positions in their order, counted from the start of the range.
+    pub(in crate::formula) fn positions(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
+        let wanted = &self.window.positions;
+        let in_block = self.window.block.positions_of(&self.key);
 
-        let count = positions.partition_point(|&position| position < self.cell_count);
-        &positions[..count]
+        let start = in_block.partition_point(|&position| position < wanted.start);
+        let end = in_block.partition_point(|&position| position < wanted.end);
+        in_block[start..end]
+            .iter()
+            .map(|position| position - wanted.start)
     }
 }
 
 impl CallKey {
     /// A result is worth keeping if the call reads a large range and depends on nothing else.
     pub(super) fn if_worth_keeping(function: &Function, operands: &[Operand]) -> Option<Self> {
-        let is_large = |operand: &Operand| match operand {
-            Operand::Reference(reference) => reference.range.cell_count() >= SMALLEST_KEPT_RANGE,
-            _ => false,
-        };
+        let is_large = |operand: &Operand| operand.reference().is_ok_and(is_worth_keeping);
         let reads_only_ranges = matches!(function.reads, Reads::Arguments | Reads::StretchedRange);
         if !reads_only_ranges || !operands.iter().any(is_large) {
             return None;

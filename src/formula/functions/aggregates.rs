@@ -1,7 +1,7 @@
 //! Sums, counts, averages and extremes of lists.
 
 use crate::formula::Reference;
-use crate::formula::evaluator::{Arguments, Evaluator, Operand};
+use crate::formula::evaluator::{Arguments, Evaluator, Operand, Skipped};
 use crate::formula::values::{Array, Calculated, ErrorCode, Scalar, Summary, catch_error};
 
 pub(super) fn sum(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
@@ -37,7 +37,7 @@ fn summarise(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Sum
         match operand {
             Operand::Reference(_) | Operand::References(_) => {
                 for &reference in operand.references()? {
-                    summary.append(evaluator.ranges.summary(reference, evaluator.cells)?);
+                    summary.append(evaluator.summary(reference, Skipped::NOTHING)?);
                 }
             }
             Operand::Array(array) => summary.append(Summary::of(array)),

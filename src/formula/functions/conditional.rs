@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::criterion::Criterion;
 use crate::base::number_format::Epoch;
 use crate::formula::Reference;
-use crate::formula::evaluator::{Arguments, Candidates, Evaluator, Grid, Operand};
+use crate::formula::evaluator::{Arguments, Candidates, Evaluator, Grid, Operand, Skipped};
 use crate::formula::values::{Calculated, ErrorCode, Scalar, Summary};
 
 /// A range with the criterion for its cells.
@@ -127,11 +127,7 @@ fn read_conditions(evaluator: &mut Evaluator, pairs: &[Operand]) -> Calculated<V
         // Among texts alone, a date such as 3/4/2026 finds the same cells however it is read.
         let written = evaluator.first_value(written)?;
         if let Err(halt) = Criterion::check_is_unambiguous(&written, evaluator.epoch)
-            && evaluator
-                .ranges
-                .summary(reference, evaluator.cells)?
-                .number_count
-                > 0
+            && evaluator.summary(reference, Skipped::NOTHING)?.number_count > 0
         {
             return Err(halt);
         }
@@ -155,11 +151,8 @@ fn read_conditions(evaluator: &mut Evaluator, pairs: &[Operand]) -> Calculated<V
 /// the ranges are blank.
 fn positions_to_test(conditions: &[Condition], values: Option<&Grid>, epoch: Epoch) -> Vec<usize> {
     let indexed = conditions.iter().filter_map(|one| one.candidates.as_ref());
-    if let Some(fewest) = indexed
-        .map(Candidates::positions)
-        .min_by_key(|list| list.len())
-    {
-        return fewest.to_vec();
+    if let Some(fewest) = indexed.min_by_key(|candidates| candidates.positions().len()) {
+        return fewest.positions().collect();
     }
 
     if let Some(strict) = conditions.iter().find(|one| !one.accepts_blank(epoch)) {

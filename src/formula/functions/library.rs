@@ -82,7 +82,7 @@ impl Library {
         scratch.load(&lists, function, epoch)?;
 
         // After a panic the workbook is in an unknown state, so it is not put back.
-        let has_blanks = lists.iter().any(List::has_blanks);
+        let has_blanks = lists.iter().any(|list| list.grid.has_blanks());
         let result = panics::catch(|| scratch.calculate(function, arguments, has_blanks));
         let result = result.ok_or_else(|| failure(function))?;
         self.0 = Some(scratch);
@@ -287,15 +287,6 @@ impl List {
             reference: operand.reference().ok(),
             range: base::Cell::A1.into(),
         })
-    }
-
-    fn has_blanks(&self) -> bool {
-        match &self.grid {
-            Grid::Array(array) => array
-                .counted_values()
-                .any(|(value, _)| *value == Scalar::Blank),
-            Grid::Range { entry_count, .. } => *entry_count < self.grid.cell_count(),
-        }
     }
 }
 

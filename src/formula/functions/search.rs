@@ -37,8 +37,9 @@ pub(super) fn find_equal(
     };
     match candidates {
         Some(candidates) => {
-            let positions = candidates.positions().iter().copied();
-            let found = positions.filter(|&position| is_wanted(grid.get(position)));
+            let found = candidates
+                .positions()
+                .filter(|&position| is_wanted(grid.get(position)));
             Ok(first_in(direction, found))
         }
         None => Ok(find_entry(&grid, direction, is_wanted)),

@@ -1,8 +1,8 @@
 //! `SUBTOTAL` and `AGGREGATE`, which leave some cells out and give the rest to another function.
 
-use crate::formula::evaluator::{Arguments, Evaluator, Operand};
-use crate::formula::values::{Array, Calculated, ErrorCode, Scalar};
-use crate::formula::{Place, tokens};
+use crate::formula::Reference;
+use crate::formula::evaluator::{Arguments, Evaluator, Operand, Skipped};
+use crate::formula::values::{Array, Calculated, ErrorCode, Scalar, Summary};
 
 /// The first argument counts from 1 in this list.
 const FUNCTIONS: [&str; 19] = [
@@ -29,37 +29,40 @@ const FUNCTIONS: [&str; 19] = [
 /// The functions from this number on take one list and a second argument.
 const FIRST_WITH_SECOND_ARGUMENT: i64 = 14;
 
-/// The cells that do not count.
-struct Skipped {
-    /// Rows that a filter hides are always skipped.
-    hidden_rows: bool,
-    errors: bool,
-    /// The cells whose formulas call one of these functions are skipped.
-    totals: &'static [&'static str],
-}
-
 pub(super) fn subtotal(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     let number = arguments.integer(0);
     if !matches!(number, 1..=11 | 101..=111) {
         return Err(ErrorCode::Value.into());
     }
 
+    let function = FUNCTIONS[(number % 100 - 1) as usize];
     let lists = &arguments.all()[1..];
-    for list in lists {
-        list.references()?;
-    }
-
     let skipped = Skipped {
         hidden_rows: number > 100,
-        errors: false,
         totals: &["SUBTOTAL"],
     };
-    let values = counted_values(evaluator, lists, &skipped)?;
-    super::call(
-        evaluator,
-        FUNCTIONS[(number % 100 - 1) as usize],
-        vec![values],
-    )
+
+    let mut summary = Summary::default();
+    for list in lists {
+        for &reference in list.references()? {
+            let skipped = with_filter(evaluator, reference, skipped);
+            summary.append(evaluator.summary(reference, skipped)?);
+        }
+    }
+
+    // A summary is remembered, which keeps a column of running subtotals fast.
+    match function {
+        "AVERAGE" => Ok(summary.average()?.into()),
+        "COUNT" => Ok(summary.number_count.into()),
+        "COUNTA" => Ok(summary.filled_count.into()),
+        "MAX" => Ok(summary.largest()?.into()),
+        "MIN" => Ok(summary.smallest()?.into()),
+        "SUM" => Ok(summary.sum()?.into()),
+        _ => {
+            let values = Array::column(counted_values(evaluator, lists, skipped)?);
+            super::call(evaluator, function, vec![Operand::Array(values.into())])
+        }
+    }
 }
 
 pub(super) fn aggregate(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
@@ -69,9 +72,9 @@ pub(super) fn aggregate(evaluator: &mut Evaluator, arguments: &Arguments) -> Cal
         return Err(ErrorCode::Value.into());
     }
 
+    let skips_errors = matches!(options, 2 | 3 | 6 | 7);
     let skipped = Skipped {
         hidden_rows: matches!(options, 1 | 3 | 5 | 7),
-        errors: matches!(options, 2 | 3 | 6 | 7),
         totals: if options < 4 {
             &["SUBTOTAL", "AGGREGATE"]
         } else {
@@ -79,28 +82,32 @@ pub(super) fn aggregate(evaluator: &mut Evaluator, arguments: &Arguments) -> Cal
         },
     };
 
-    let lists = &arguments.all()[2..];
-    let operands = if number < FIRST_WITH_SECOND_ARGUMENT {
-        for list in lists {
-            list.references()?;
+    let (lists, second_argument) = match &arguments.all()[2..] {
+        lists if number < FIRST_WITH_SECOND_ARGUMENT => {
+            for list in lists {
+                list.references()?;
+            }
+            (lists, None)
         }
-        vec![counted_values(evaluator, lists, &skipped)?]
-    } else if let [_, second] = lists {
-        vec![
-            counted_values(evaluator, &lists[..1], &skipped)?,
-            second.clone(),
-        ]
-    } else {
-        return Err(ErrorCode::Value.into());
+        [list, second] => (std::slice::from_ref(list), Some(second.clone())),
+        _ => return Err(ErrorCode::Value.into()),
     };
+
+    let mut values = counted_values(evaluator, lists, skipped)?;
+    if skips_errors {
+        values.retain(|value| !matches!(value, Scalar::Error(_)));
+    }
+
+    let mut operands = vec![Operand::Array(Array::column(values).into())];
+    operands.extend(second_argument);
     super::call(evaluator, FUNCTIONS[number as usize - 1], operands)
 }
 
 fn counted_values(
     evaluator: &mut Evaluator,
     lists: &[Operand],
-    skipped: &Skipped,
-) -> Calculated<Operand> {
+    skipped: Skipped,
+) -> Calculated<Vec<Scalar>> {
     let mut values = Vec::new();
 
     for list in lists {
@@ -110,33 +117,18 @@ fn counted_values(
         };
 
         for &reference in references {
-            let hides_rows = skipped.hidden_rows || evaluator.scope.is_filtered(reference.sheet);
-            let is_counted = |place: Place| {
-                let is_hidden = hides_rows && evaluator.cells.is_row_hidden(place);
-                !is_hidden && !is_total(evaluator, place, skipped.totals)
-            };
-
-            let filled = evaluator.cells.filled(reference, &is_counted)?;
-            values.extend(filled.into_iter().map(|(_, value)| value));
+            let grid =
+                evaluator.grid_without(reference, with_filter(evaluator, reference, skipped))?;
+            values.extend(grid.entries().map(|(_, value)| value.clone()));
         }
     }
-
-    if skipped.errors {
-        values.retain(|value| !matches!(value, Scalar::Error(_)));
-    }
-    Ok(Operand::Array(Array::column(values).into()))
+    Ok(values)
 }
 
-fn is_total(evaluator: &Evaluator, place: Place, totals: &[&str]) -> bool {
-    let Some(formula) = evaluator.cells.formula(place) else {
-        return false;
-    };
-
-    tokens::tokens(&formula.text).any(|token| match token.target {
-        tokens::Target::Function(name) => {
-            let name = tokens::bare(name);
-            totals.iter().any(|total| total.eq_ignore_ascii_case(name))
-        }
-        _ => false,
-    })
+/// While a filter hides rows on a sheet, every hidden row of that sheet is left out.
+fn with_filter(evaluator: &Evaluator, reference: Reference, skipped: Skipped) -> Skipped {
+    Skipped {
+        hidden_rows: skipped.hidden_rows || evaluator.scope.is_filtered(reference.sheet),
+        ..skipped
+    }
 }

@@ -58,10 +58,11 @@ impl Array {
 
         let mut values = Vec::with_capacity(count);
         let mut is_waiting = false;
-        for position in 0..count {
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
+        {
             interrupt::check()?;
 
-            match catch_error(element(position / columns, position % columns)) {
+            match catch_error(element(row, column)) {
                 Ok(value) => values.push(value),
                 // Going on finds all the waiting formulas at once, so one more attempt is enough.
                 Err(Halt::Waiting) => is_waiting = true,
