@@ -3,13 +3,10 @@
 //! An adapter changes the arguments of a call so that the library gets the call right. If that is
 //! not possible, the adapter makes the formula stale.
 
-use super::Function;
+use super::{Function, limits};
 use crate::base::number_format::{Date, to_significant_digits};
 use crate::formula::evaluator::{Evaluator, Operand};
 use crate::formula::values::{Array, Calculated, ErrorCode, Halt, Scalar, add};
-
-/// The library loops as often as some arguments say, and cannot be interrupted.
-const LARGEST_LOOP_COUNT: f64 = 1e6;
 
 /// One call of a function that the library calculates.
 pub(in crate::formula) struct LibraryCall<'a, 'e> {
@@ -19,18 +16,18 @@ pub(in crate::formula) struct LibraryCall<'a, 'e> {
 }
 
 impl LibraryCall<'_, '_> {
-    fn run(&mut self) -> Calculated<Operand> {
+    pub(super) fn run(&mut self) -> Calculated<Operand> {
         self.evaluator.call_library(self.function, &self.operands)
     }
 
-    fn text(&self, position: usize) -> &str {
+    pub(super) fn text(&self, position: usize) -> &str {
         match self.operands.get(position) {
             Some(Operand::Scalar(Scalar::Text(text))) => text,
             _ => "",
         }
     }
 
-    fn number(&self, position: usize) -> f64 {
+    pub(super) fn number(&self, position: usize) -> f64 {
         match self.operands.get(position) {
             Some(&Operand::Scalar(Scalar::Number(number))) => number,
             _ => 0.0,
@@ -58,7 +55,7 @@ impl LibraryCall<'_, '_> {
         }
     }
 
-    fn stale(&self, use_: &str) -> Halt {
+    pub(super) fn stale(&self, use_: &str) -> Halt {
         Halt::stale(format!("{} {use_}", self.function.name))
     }
 }
@@ -74,15 +71,6 @@ pub(super) fn ascii_only(mut call: LibraryCall) -> Calculated<Operand> {
     call.run()
 }
 
-pub(super) fn small_numbers(mut call: LibraryCall) -> Calculated<Operand> {
-    let is_large = |number: f64| number.abs() > LARGEST_LOOP_COUNT;
-
-    if call.scalars().filter_map(Scalar::as_number).any(is_large) {
-        return Err(call.stale("with a number above one million"));
-    }
-    call.run()
-}
-
 pub(super) fn address(mut call: LibraryCall) -> Calculated<Operand> {
     call.fill_omitted(2, 1.0);
     call.fill_omitted(3, true);
@@ -92,12 +80,12 @@ pub(super) fn address(mut call: LibraryCall) -> Calculated<Operand> {
 /// The default weekend is Saturday and Sunday.
 pub(super) fn weekend(mut call: LibraryCall) -> Calculated<Operand> {
     call.fill_omitted(2, 1.0);
-    small_numbers(call)
+    limits::small_numbers(call)
 }
 
 pub(super) fn vdb(mut call: LibraryCall) -> Calculated<Operand> {
     call.fill_omitted(5, 2.0);
-    small_numbers(call)
+    limits::small_numbers(call)
 }
 
 /// The library applies the rule for the end of February before it puts the dates in order.
@@ -152,6 +140,8 @@ pub(super) fn trend(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 fn fill_known_x(call: &mut LibraryCall) -> Calculated<()> {
+    limits::check_regression(call)?;
+
     let (rows, columns) = call.operands[0].size()?;
     if call.operands.len() < 2 {
         call.operands.push(Operand::Omitted);
@@ -166,9 +156,15 @@ fn fill_known_x(call: &mut LibraryCall) -> Calculated<()> {
 
 /// `TAKE` and `EXPAND` keep the number of rows if that argument is left empty.
 pub(super) fn same_rows(mut call: LibraryCall) -> Calculated<Operand> {
-    let rows = call.evaluator.grid(&call.operands[0])?.rows();
+    let grid = call.evaluator.grid(&call.operands[0])?;
+    call.fill_omitted(1, grid.rows());
 
-    call.fill_omitted(1, rows);
+    if call.function.name == "EXPAND" {
+        limits::check_size(
+            &call,
+            call.number(1) * call.number(2).max(grid.columns() as f64),
+        )?;
+    }
     call.run()
 }
 
@@ -180,6 +176,14 @@ pub(super) fn positions(mut call: LibraryCall) -> Calculated<Operand> {
                 .push(value.to_number(call.evaluator.epoch)?.into());
         }
     }
+
+    let grid = call.evaluator.grid(&call.operands[0])?;
+    let length = if call.function.name == "CHOOSECOLS" {
+        grid.rows()
+    } else {
+        grid.columns()
+    };
+    limits::check_size(&call, length as f64 * call.operands.len() as f64)?;
     call.run()
 }
 

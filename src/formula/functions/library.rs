@@ -14,6 +14,7 @@ use ironcalc_base::expressions::types::CellReferenceRC;
 use ironcalc_base::sheet_data::SheetData;
 use ironcalc_base::types::{ArrayKind, Cell, FormulaValue, SpillValue};
 
+use super::limits::{BYTES_PER_CELL, MOST_CELLS};
 use super::{Function, Parameter, Returns};
 use crate::base::number_format::Epoch;
 use crate::base::{self, Offset, Range, memory, panics};
@@ -21,10 +22,6 @@ use crate::formula::Reference;
 use crate::formula::evaluator::{Evaluator, Grid, Operand};
 use crate::formula::values::{Array, Calculated, ErrorCode, Halt, Scalar};
 
-/// The library visits every cell of a list, even the blank ones, and cannot be interrupted.
-const MOST_LIST_CELLS: usize = 5_000_000;
-/// This is about the memory that the library takes for each cell of a list.
-const BYTES_PER_CELL: usize = 128;
 /// The library's calendar differs from Excel's before this day, which is 1 March 1900.
 const FIRST_RELIABLE_DAY: f64 = 61.0;
 /// The call is in B1, and A1 stands for a blank argument.
@@ -169,7 +166,7 @@ fn prepare(
     }
 
     let cell_count: usize = lists.iter().map(|list| list.range.cell_count()).sum();
-    if cell_count > MOST_LIST_CELLS {
+    if cell_count > MOST_CELLS {
         return Err(Halt::stale(format!(
             "{} over more than 5 million cells",
             function.name
