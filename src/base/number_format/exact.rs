@@ -5,7 +5,7 @@
 
 use super::decimal::{Decimal, Rounding, in_scientific_notation};
 use super::section::{self, Notation, Section};
-use super::tokens::{self, Token};
+use super::tokens::{self, DateUnit, Token};
 use super::{Epoch, LONGEST_CODE, WIDEST_GENERAL, written_dates};
 
 /// The numbers by which a code such as `[$-409]` asks for a kind of English.
@@ -18,7 +18,7 @@ const SMALLEST_ROUNDED_GENERAL: f64 = 1e-4;
 pub(crate) enum FormatFault {
     /// Excel gives `#VALUE!`.
     Invalid,
-    /// The text depends on a language or a calendar that cellsh does not know.
+    /// cellsh cannot be sure of Excel's text, for example because it depends on a language.
     Unsupported,
 }
 
@@ -67,14 +67,20 @@ fn check_code(code: &str) -> Result<(), FormatFault> {
         let has_whole_digits = before_point.any(Token::is_digit);
         let has_text = tokens.contains(&Token::Text);
 
-        if section.has_other_numerals {
-            return Err(FormatFault::Unsupported);
-        }
-        if section.has_reserved_letter
-            || (has_date && has_whole_digits)
-            || (has_text && (has_date || has_whole_digits))
-        {
+        if section.has_reserved_letter || (has_date && has_whole_digits) {
             return Err(FormatFault::Invalid);
+        }
+
+        // What Excel makes of these rare codes is not documented.
+        let mixes_text = has_text && (has_date || has_whole_digits);
+        let percent_count = tokens
+            .iter()
+            .filter(|&token| *token == Token::Percent)
+            .count();
+        let units: Vec<DateUnit> = tokens.iter().filter_map(Token::date_unit).collect();
+        let starts_with_seconds = units.starts_with(&[DateUnit::Second, DateUnit::MonthOrMinute]);
+        if section.has_other_numerals || mixes_text || percent_count > 1 || starts_with_seconds {
+            return Err(FormatFault::Unsupported);
         }
     }
     Ok(())
@@ -94,16 +100,17 @@ fn format_in_section(
             if names_foreign_locale(code) {
                 return Err(FormatFault::Unsupported);
             }
-            let days = if section.adds_sign {
-                number
-            } else {
-                number.abs()
-            };
-            return written_dates::write(tokens, days, epoch);
+            if number < 0.0 && !section.adds_sign && epoch == Epoch::From1904 {
+                return written_dates::write(tokens, -number, epoch);
+            }
+            return written_dates::write(tokens, number, epoch);
         }
         Notation::Plain(tokens) => {
             shows_zero |= tokens.is_empty();
             section::write_plain(tokens, &short_general(number.abs()), &mut text);
+        }
+        Notation::Scientific(scientific) if number == 0.0 => {
+            scientific.write_padded_zero(&mut text)
         }
         Notation::Scientific(scientific) => scientific.write(Decimal::new(number), ".", &mut text),
         Notation::Fraction(fraction) => shows_zero = fraction.write_padded(number, &mut text),
@@ -175,6 +182,8 @@ mod tests {
             (0.5, "# ?/?", " 1/2"),
             (1.0 / 3.0, "General", "0.333333333"),
             (123_456_789_012.0, "General", "1.23457E+11"),
+            (0.5, "# #/#", "1/2"),
+            (0.0, "##0.0E+0", "000.0E+0"),
             (-7.5, "@", "-7.5"),
         ];
 

@@ -198,6 +198,17 @@ impl Scientific {
         self.exponent.write(&exponent.abs().to_string(), text);
     }
 
+    /// Excel fills every place before the point with a zero, even a place that is optional.
+    pub(super) fn write_padded_zero(&self, text: &mut String) {
+        let tokens = &self.mantissa.whole.tokens;
+        let required = tokens
+            .iter()
+            .filter(|&token| *token == Token::Digit(Placeholder::Zero));
+
+        *text += &"0".repeat(digit_count(tokens) - required.count());
+        self.write(Decimal::new(0.0), ".", text);
+    }
+
     /// With three places before the point, as in `##0.0E+0`, it is a multiple of three.
     fn exponent_for(&self, number: Decimal) -> i32 {
         let magnitude = number.magnitude();

@@ -84,7 +84,12 @@ impl Fraction {
             }
         }
 
-        let ratio_text = self.ratio_text(ratio, &denominator);
+        // Without any padding, a missing whole part leaves no gap either.
+        let mut ratio_text = self.ratio_text(ratio, &denominator);
+        if self.whole.is_some() && text.is_empty() && !self.numerator.has(Placeholder::Space) {
+            ratio_text = ratio_text.trim_start().to_owned();
+        }
+
         if self.whole.is_none() || ratio.numerator != 0.0 || self.numerator.has(Placeholder::Zero) {
             *text += &ratio_text;
         } else if self.numerator.has(Placeholder::Space) {

@@ -30,7 +30,7 @@ pub(crate) use verification::NOT_REPRODUCED;
 use super::Book;
 use crate::base::{Result, interrupt, progress};
 use crate::formula::{Evaluator, Halt, Place, Use};
-use crate::sheet::{Formula, State};
+use crate::sheet::{Formula, State, Text};
 
 /// Blocks that still change their size after so many rounds depend on each other in a circle.
 const MOST_ROUNDS: usize = 100;
@@ -55,8 +55,10 @@ impl Book {
             calculation.complete(position)?;
         }
 
-        let mut recalculation = Recalculation::default();
-        recalculation.is_volatile = calculation.is_volatile;
+        let mut recalculation = Recalculation {
+            is_volatile: calculation.is_volatile,
+            ..Recalculation::default()
+        };
         for (&place, progress) in places.iter().zip(reading.progress.take()) {
             if let Progress::Done(outcome) = progress {
                 recalculation.add(self, place, &outcome)?;
@@ -146,8 +148,9 @@ impl Calculation<'_> {
 
     /// Returns `None` if the formula has to wait for other formulas.
     fn attempt(&mut self, place: Place) -> Result<Option<Outcome>> {
+        // A move may have overwritten a formula that it had reached. Nothing is stored for it.
         let Some(formula) = self.reading.book.formula_in(place) else {
-            return Ok(Some(Outcome::Stale(CYCLE.into())));
+            return Ok(Some(Outcome::Stale(Text::default())));
         };
         if self.is_circular {
             return Ok(Some(Outcome::Stale(CYCLE.into())));

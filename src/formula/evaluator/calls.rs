@@ -179,10 +179,10 @@ impl Evaluator<'_> {
         let wants_number = matches!(parameter, Parameter::Number | Parameter::Date);
 
         match operand {
-            Operand::Omitted if function.is_from_toolpak => {
-                if function.parameters.is_required(position) {
-                    return Err(ErrorCode::NotAvailable.into());
-                }
+            Operand::Omitted
+                if function.is_from_toolpak && function.parameters.is_required(position) =>
+            {
+                return Err(ErrorCode::NotAvailable.into());
             }
             Operand::Scalar(Scalar::Boolean(_)) if wants_number && function.is_from_toolpak => {
                 return Err(ErrorCode::Value.into());
