@@ -5,7 +5,7 @@ use super::{
 };
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Range, Result, text, typed};
-use crate::formula::{Place, TypedFormula};
+use crate::formula::{ErrorCode, Place, TypedFormula};
 use crate::sheet::{Sheet, ValueType};
 
 pub(super) const ENTER: Command = Command {
@@ -87,6 +87,10 @@ fn is_ambiguous(sheet: &Sheet, cell: Cell, text: &str) -> bool {
 fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
     if let Some(formula) = formula_shown_in(sheet, cell) {
         let formula = text::cut(&formula, 40);
+        if let Some(outcome) = describe_spill(sheet, cell) {
+            return format!("Set {target} to {formula}, {outcome}");
+        }
+
         return match sheet.screen_text(cell) {
             Some(result) => format!(
                 "Set {target} to {formula}, which gives {}",
@@ -106,5 +110,21 @@ fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
             value.value_type().name(),
             value.screen_text()
         ),
+    }
+}
+
+/// Says where a result of several values has gone. Returns `None` for any other result.
+fn describe_spill(sheet: &Sheet, cell: Cell) -> Option<String> {
+    let formula = sheet
+        .formula(cell)
+        .filter(|formula| formula.role.spills())?;
+    let block = formula.block(cell);
+
+    if block.cell_count() > 1 {
+        Some(format!("which fills {block}"))
+    } else if sheet.text(cell)? == ErrorCode::Spill.text() {
+        Some("which gives #SPILL! because the cells that its results need are not free".to_owned())
+    } else {
+        None
     }
 }

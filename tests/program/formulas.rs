@@ -304,6 +304,8 @@ fn the_prompt_completes_functions_and_shows_no_binary_noise() {
     assert_contains(&screen, "=1 * SUMPRODUCT(12000,5.1), which gives 61200");
     assert_lacks(&screen, "61199.9");
     shell.answers("PRINT A1", "61199.99999999999");
+    shell.answers(":enter B2 ={1;2}", "which fills B2:B3");
+    shell.answers(":enter B1 ={1;2}", "are not free");
 }
 
 #[test]
