@@ -4,7 +4,6 @@
 //! if it must be fast over whole columns, or if the library gets it wrong. Every other function
 //! goes to the library, one call at a time.
 
-mod adapters;
 mod aggregates;
 mod calendar;
 mod choices;
@@ -15,7 +14,6 @@ mod delimiters;
 mod information;
 mod joining;
 mod library;
-mod limits;
 mod lookups;
 mod mapping;
 mod parameters;
@@ -31,9 +29,9 @@ mod wildcards;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-pub(super) use adapters::LibraryCall;
 use foldhash::HashMap;
 pub(super) use library::Library;
+pub(super) use library::adapters::LibraryCall;
 pub(super) use parameters::Parameter;
 use parameters::Parameters;
 

@@ -3,10 +3,11 @@
 
 use super::Reads::{AnyCell, ClockOrChance, Layout, StretchedRange};
 use super::Returns::{Argument, Array, AsWritten, Date, Positions};
+use super::library::{adapters, limits};
 use super::{
-    Adapter, Calculator, Function, LazyFunction, OwnFunction, adapters, aggregates, calendar,
-    choices, conditional, database, delimiters, information, joining, limits, lookups, mapping,
-    references, rounding, sorting, subtotals, text,
+    Adapter, Calculator, Function, LazyFunction, OwnFunction, aggregates, calendar, choices,
+    conditional, database, delimiters, information, joining, lookups, mapping, references,
+    rounding, sorting, subtotals, text,
 };
 use crate::formula::evaluator::{evaluate_lambda, evaluate_let};
 

@@ -61,7 +61,7 @@ impl LibraryCall<'_, '_> {
 }
 
 /// Whether a character counts as one byte or as two depends on the language of the system.
-pub(super) fn ascii_only(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn ascii_only(mut call: LibraryCall) -> Calculated<Operand> {
     if call
         .scalars()
         .any(|value| matches!(value, Scalar::Text(text) if !text.is_ascii()))
@@ -71,25 +71,25 @@ pub(super) fn ascii_only(mut call: LibraryCall) -> Calculated<Operand> {
     call.run()
 }
 
-pub(super) fn address(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn address(mut call: LibraryCall) -> Calculated<Operand> {
     call.fill_omitted(2, 1.0);
     call.fill_omitted(3, true);
     call.run()
 }
 
 /// The default weekend is Saturday and Sunday.
-pub(super) fn weekend(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn weekend(mut call: LibraryCall) -> Calculated<Operand> {
     call.fill_omitted(2, 1.0);
     limits::small_numbers(call)
 }
 
-pub(super) fn vdb(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn vdb(mut call: LibraryCall) -> Calculated<Operand> {
     call.fill_omitted(5, 2.0);
     limits::small_numbers(call)
 }
 
 /// The library applies the rule for the end of February before it puts the dates in order.
-pub(super) fn yearfrac(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn yearfrac(mut call: LibraryCall) -> Calculated<Operand> {
     if call.number(0) > call.number(1) {
         call.operands.swap(0, 1);
     }
@@ -97,7 +97,7 @@ pub(super) fn yearfrac(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// Excel's count of the days after the last whole month is erratic at the ends of months.
-pub(super) fn datedif(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn datedif(mut call: LibraryCall) -> Calculated<Operand> {
     let offset = call.evaluator.epoch.offset();
     let day =
         |position| Date::from_serial((call.number(position) + offset) as i64).map(|date| date.day);
@@ -109,7 +109,7 @@ pub(super) fn datedif(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// Without known x values, `LINEST` and `LOGEST` number their y values from 1.
-pub(super) fn regression(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn regression(mut call: LibraryCall) -> Calculated<Operand> {
     fill_known_x(&mut call)?;
     call.fill_omitted(2, true);
     call.run()
@@ -117,7 +117,7 @@ pub(super) fn regression(mut call: LibraryCall) -> Calculated<Operand> {
 
 /// Without new x values, `TREND` and `GROWTH` take the known ones. With a single variable, the new
 /// values may have any shape, but the library only takes the shape of the known ones.
-pub(super) fn trend(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn trend(mut call: LibraryCall) -> Calculated<Operand> {
     fill_known_x(&mut call)?;
     call.operands.resize(4, Operand::Omitted);
     call.fill_omitted(2, call.operands[1].clone());
@@ -155,7 +155,7 @@ fn fill_known_x(call: &mut LibraryCall) -> Calculated<()> {
 }
 
 /// `TAKE` and `EXPAND` keep the number of rows if that argument is left empty.
-pub(super) fn same_rows(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn same_rows(mut call: LibraryCall) -> Calculated<Operand> {
     let grid = call.evaluator.grid(&call.operands[0])?;
     call.fill_omitted(1, grid.rows());
 
@@ -169,7 +169,7 @@ pub(super) fn same_rows(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// `CHOOSECOLS` and `CHOOSEROWS` also take arrays of positions.
-pub(super) fn positions(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn positions(mut call: LibraryCall) -> Calculated<Operand> {
     for list in call.operands.split_off(1) {
         for value in call.evaluator.array(&list)?.values() {
             call.operands
@@ -188,7 +188,7 @@ pub(super) fn positions(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// The library would write all the binary digits of a number.
-pub(super) fn fifteen_digits(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn fifteen_digits(mut call: LibraryCall) -> Calculated<Operand> {
     let array = call.evaluator.array(&call.operands[0])?;
 
     let rounded = Array::combine(&[&array], |values| match *values[0] {
@@ -199,7 +199,7 @@ pub(super) fn fifteen_digits(mut call: LibraryCall) -> Calculated<Operand> {
     call.run()
 }
 
-pub(super) fn numbervalue(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn numbervalue(mut call: LibraryCall) -> Calculated<Operand> {
     if call.text(0).trim().is_empty() {
         return Ok(0.0.into());
     }
@@ -209,7 +209,7 @@ pub(super) fn numbervalue(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// The library turns `ß` into `SS`, whereas Excel never changes the length of a text.
-pub(super) fn letter_case(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn letter_case(mut call: LibraryCall) -> Calculated<Operand> {
     let result = call.run()?;
 
     match &result {
@@ -223,7 +223,7 @@ pub(super) fn letter_case(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// The library converts into Celsius with a wrong zero, so it is asked for Kelvin instead.
-pub(super) fn convert(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn convert(mut call: LibraryCall) -> Calculated<Operand> {
     const CELSIUS_ZERO: f64 = 273.15;
 
     if !matches!(call.text(2), "C" | "cel") {
@@ -238,7 +238,7 @@ pub(super) fn convert(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// Excel leaves out each pair in which a value is not a number. The library counts it as 0.
-pub(super) fn number_pairs(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn number_pairs(mut call: LibraryCall) -> Calculated<Operand> {
     let first = call.evaluator.grid(&call.operands[0])?;
     let second = call.evaluator.grid(&call.operands[1])?;
     for (_, value) in first.entries().chain(second.entries()) {
@@ -265,7 +265,7 @@ pub(super) fn number_pairs(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// The library doubles one tail of the distribution, even if that is the larger one.
-pub(super) fn f_test(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn f_test(mut call: LibraryCall) -> Calculated<Operand> {
     match call.run()? {
         Operand::Scalar(Scalar::Number(doubled)) => Ok(doubled.min(2.0 - doubled).into()),
         other => Ok(other),
@@ -273,7 +273,7 @@ pub(super) fn f_test(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// The library writes an infinite part of a complex number as a word.
-pub(super) fn complex(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn complex(mut call: LibraryCall) -> Calculated<Operand> {
     match call.run()? {
         Operand::Scalar(Scalar::Text(text)) if text.contains("inf") || text.contains("NaN") => {
             Err(ErrorCode::Num.into())
@@ -283,7 +283,7 @@ pub(super) fn complex(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// The library's `IMSUM` and `IMPRODUCT` take exactly two numbers.
-pub(super) fn complex_list(call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn complex_list(call: LibraryCall) -> Calculated<Operand> {
     let mut values = Vec::new();
     for operand in &call.operands {
         let grid = call.evaluator.grid(operand)?;

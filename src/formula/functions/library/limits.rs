@@ -1,7 +1,7 @@
 //! Keeps the library from calls that would take too long or too much memory. The library cannot be
 //! interrupted, and it ends the program if it runs out of memory.
 
-use super::LibraryCall;
+use super::adapters::LibraryCall;
 use crate::base::memory;
 use crate::formula::evaluator::Operand;
 use crate::formula::values::{Calculated, ErrorCode};
@@ -23,7 +23,7 @@ pub(super) fn check_size(call: &LibraryCall, cell_count: f64) -> Calculated<()> 
     Ok(memory::require(cell_count as usize * BYTES_PER_CELL)?)
 }
 
-pub(super) fn small_numbers(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn small_numbers(mut call: LibraryCall) -> Calculated<Operand> {
     for operand in &call.operands {
         let grid = call.evaluator.grid(operand)?;
         let mut numbers = grid.entries().filter_map(|(_, value)| value.as_number());
@@ -47,7 +47,7 @@ fn sizes(call: &LibraryCall) -> Vec<(f64, f64)> {
 }
 
 /// `VSTACK` makes every list as wide as the widest.
-pub(super) fn vstack(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn vstack(mut call: LibraryCall) -> Calculated<Operand> {
     let (rows, columns): (Vec<f64>, Vec<f64>) = sizes(&call).into_iter().unzip();
 
     check_size(
@@ -58,7 +58,7 @@ pub(super) fn vstack(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// `HSTACK` makes every list as tall as the tallest.
-pub(super) fn hstack(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn hstack(mut call: LibraryCall) -> Calculated<Operand> {
     let (rows, columns): (Vec<f64>, Vec<f64>) = sizes(&call).into_iter().unzip();
 
     check_size(
@@ -68,7 +68,7 @@ pub(super) fn hstack(mut call: LibraryCall) -> Calculated<Operand> {
     call.run()
 }
 
-pub(super) fn mmult(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn mmult(mut call: LibraryCall) -> Calculated<Operand> {
     let sizes = sizes(&call);
 
     check_size(&call, sizes[0].0 * sizes[1].1)?;
@@ -76,7 +76,7 @@ pub(super) fn mmult(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// The library compares each value with each bin.
-pub(super) fn frequency(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn frequency(mut call: LibraryCall) -> Calculated<Operand> {
     const MOST_BINS: f64 = 10_000.0;
 
     let (rows, columns) = sizes(&call)[1];
@@ -87,7 +87,7 @@ pub(super) fn frequency(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// A text that is split both ways is padded to a rectangle.
-pub(super) fn textsplit(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn textsplit(mut call: LibraryCall) -> Calculated<Operand> {
     if !matches!(call.operands.get(2), None | Some(Operand::Omitted)) {
         let longest_side = call.text(0).chars().count() as f64 / 2.0;
         check_size(&call, longest_side * longest_side)?;
@@ -96,7 +96,7 @@ pub(super) fn textsplit(mut call: LibraryCall) -> Calculated<Operand> {
 }
 
 /// The replacement may be written once for each character of the text.
-pub(super) fn replacement(mut call: LibraryCall) -> Calculated<Operand> {
+pub(in crate::formula) fn replacement(mut call: LibraryCall) -> Calculated<Operand> {
     memory::require(call.text(0).len() * call.text(2).len())?;
     call.run()
 }
