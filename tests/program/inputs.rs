@@ -71,13 +71,15 @@ fn names_of_every_kind_are_followed() {
 fn a_table_that_grows_reaches_its_readers() {
     let table = r#"<table displayName="Items" ref="A1:B3"><tableColumns><tableColumn name="a"/><tableColumn name="b"/></tableColumns></table>"#;
     let package = Package::of_rows("").linking("data", "table", "table", table);
-    let formula =
-        ":sheet Other\n:enter A1 =ROWS(Items)&COLUMNS(Items[#All])&SUM(Items[b])\n:sheet Data";
+    let formula = ":sheet Other\n:enter A1 =ROWS(Items)&COLUMNS(Items[#All])&SUM(Items[b])&INDEX(Items[#Headers],2)\n:sheet Data";
 
     let lines =
         format!("{formula}\nSET B2 7\n:insert column 2\n:insert row 2\n:sheet Other\nPRINT A1");
 
-    assert_eq!(package.with_other_rows("").run(&lines).silent(), "337\n");
+    assert_eq!(
+        package.with_other_rows("").run(&lines).silent(),
+        "337Column1\n"
+    );
 }
 
 #[test]

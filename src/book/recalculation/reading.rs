@@ -1,11 +1,14 @@
 //! The book as formulas see it while they are being calculated.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use itertools::Itertools;
 
 use super::CYCLE;
 use crate::base::{Axis, Cell, Range, interrupt};
-use crate::book::Book;
+use crate::book::{Book, soundness};
 use crate::formula::{Array, Calculated, Cells, ErrorCode, Halt, Place, Reference, Scalar};
 use crate::sheet::{Content, Formula, Role, Text, Value};
 
@@ -39,6 +42,8 @@ pub(super) struct Reading<'a> {
     pub(super) progress: RefCell<Vec<Progress>>,
     /// The positions of the waiting formulas that the current formula has tried to read.
     pub(super) needed: RefCell<Vec<usize>>,
+    /// The header cells of table objects that do not hold a text, with their columns' names.
+    headers: BTreeMap<Place, Text>,
 }
 
 impl Outcome {
@@ -66,6 +71,7 @@ impl<'a> Reading<'a> {
             places,
             progress: RefCell::new(vec![Progress::Waiting; places.len()]),
             needed: RefCell::default(),
+            headers: headers_without_text(book),
         }
     }
 
@@ -127,6 +133,35 @@ impl<'a> Reading<'a> {
     }
 }
 
+/// A saved file has the column's name as a text in each header cell, even if that cell is empty
+/// here or holds a number.
+fn headers_without_text(book: &Book) -> BTreeMap<Place, Text> {
+    let mut headers = BTreeMap::new();
+
+    for table in &book.definitions().tables {
+        let Some(position) = book.position_referred_to(&table.sheet) else {
+            continue;
+        };
+        let sheet = &book.tabs[position].sheet;
+
+        for ((cell, _), name) in table.header().zip(soundness::column_names(table, sheet)) {
+            let is_text = sheet
+                .value(cell)
+                .is_some_and(|value| matches!(Scalar::of(value), Scalar::Text(_)));
+            if !is_text && sheet.formula(cell).is_none() {
+                headers.insert(
+                    Place {
+                        sheet: position,
+                        cell,
+                    },
+                    name.into(),
+                );
+            }
+        }
+    }
+    headers
+}
+
 fn stale_input(cause: &str) -> Halt {
     let root = cause.strip_prefix(STALE_INPUT).unwrap_or(cause);
     Halt::stale(format!("{STALE_INPUT}{root}"))
@@ -134,6 +169,10 @@ fn stale_input(cause: &str) -> Halt {
 
 impl Cells for Reading<'_> {
     fn value(&self, place: Place) -> Calculated<Scalar> {
+        if let Some(name) = self.headers.get(&place) {
+            return Ok(Scalar::Text(name.clone()));
+        }
+
         let sheet = &self.book.tabs[place.sheet].sheet;
         let first = Place {
             cell: sheet.first(place.cell),
@@ -155,7 +194,12 @@ impl Cells for Reading<'_> {
         let mut filled = Vec::new();
         let mut is_waiting = false;
 
-        for cell in self.book.tabs[sheet].sheet.used_cells_in(range) {
+        let used = self.book.tabs[sheet].sheet.used_cells_in(range);
+        let headers = self
+            .headers
+            .keys()
+            .filter(|place| place.sheet == sheet && range.contains(place.cell));
+        for cell in used.merge(headers.map(|place| place.cell)).dedup() {
             interrupt::check()?;
             let place = Place { sheet, cell };
             if !is_wanted(place) {
