@@ -3,7 +3,9 @@
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, NumberFormat, Range, spelling, typed};
 use crate::book::Book;
-use crate::formula::{Place, Reference, TypedFormula, Use, UseKind, function_names};
+use crate::formula::{
+    Place, Reference, TypedFormula, Use, UseKind, function_names, text_to_number,
+};
 use crate::sheet::{Sheet, ValueType};
 
 /// The formula must have been entered into this range of the current sheet, and calculated.
@@ -92,7 +94,7 @@ fn is_text_like_a_number(sheet: &Sheet, cell: Cell) -> bool {
     }
 
     let text = value.text();
-    typed::is_ambiguous(&text) || typed::parse(&text, value.format, value.format.epoch()).is_some()
+    typed::is_ambiguous(&text) || text_to_number(&text, value.format.epoch()).is_some()
 }
 
 fn merged_label(book: &Book, used: &Use) -> Option<String> {

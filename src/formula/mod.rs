@@ -39,4 +39,4 @@ pub(crate) use shape::needs_arrays;
 pub(crate) use spelling::{as_shown, as_shown_with_braces};
 pub(crate) use tokens::{is_same_name, sheet_prefix};
 pub(crate) use trail::Trail;
-pub(crate) use values::{Array, Calculated, ErrorCode, Halt, Scalar};
+pub(crate) use values::{Array, Calculated, ErrorCode, Halt, Scalar, text_to_number};

@@ -304,8 +304,8 @@ fn the_prompt_completes_functions_and_shows_no_binary_noise() {
     assert_contains(&screen, "=1 * SUMPRODUCT(12000,5.1), which gives 61200");
     assert_lacks(&screen, "61199.9");
     shell.answers("PRINT A1", "61199.99999999999");
-    shell.answers(":enter B2 ={1;2}", "which fills B2:B3");
-    shell.answers(":enter B1 ={1;2}", "are not free");
+    assert_contains(&shell.enter(":enter B2 ={1;2}"), "which fills B2:B3");
+    assert_contains(&shell.enter(":enter B1 ={1;2}"), "gives #SPILL! because");
 }
 
 #[test]
@@ -332,5 +332,8 @@ fn a_right_result_that_surprises_gets_a_note() {
 
     assert_eq!(skipping.noting("SUM skips A2").noting(":enter").ok(), "0\n");
     assert_eq!(merged.noting("first row; :fill").ok(), "5\n");
+    run("SET A1 'Mar 4, 2026'\n:enter B1 =MAX(A:A)")
+        .noting("MAX skips A1")
+        .ok();
     assert_eq!(title.silent(), "5\n");
 }

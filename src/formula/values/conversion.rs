@@ -61,7 +61,7 @@ fn number_to_text(number: f64) -> String {
 
 /// Reads a text that stands where a formula needs a number. This accepts more than `:enter` does,
 /// such as `007` and `3/15/2024`, because here the text is known to be meant as a number.
-pub(in crate::formula) fn text_to_number(text: &str, epoch: Epoch) -> Option<f64> {
+pub(crate) fn text_to_number(text: &str, epoch: Epoch) -> Option<f64> {
     if !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }

@@ -9,7 +9,8 @@ mod summary;
 
 pub(crate) use array::Array;
 pub(super) use comparison::{add, compare, compare_for_sorting, fold_case};
-pub(super) use conversion::{check_date_order, text_to_moment, text_to_number};
+pub(crate) use conversion::text_to_number;
+pub(super) use conversion::{check_date_order, text_to_moment};
 pub(super) use key::Key;
 pub(super) use summary::Summary;
 
