@@ -243,6 +243,9 @@ fn samples_are_pasted_as_their_pages_print_them() {
     shell
         .keys(":route - --check -\r")
         .shows("An empty line or Ctrl-D ends it");
+
+    // The terminal would swallow a Ctrl-D that arrives before the line editor has taken over.
+    shell.until(|terminal| terminal.screen().bracketed_paste());
     shell.keys("2 1\r1 2 5\r\r- 2\r1 -\r\x04").shows("\nok");
     shell.awaits_prompt().answers(":walls --at 1 2", "2");
 }
