@@ -56,21 +56,7 @@ const FILE_PREFIXES: [&str; 5] = [
 const THIS_WORKBOOK: &str = "[0]";
 
 pub(super) fn tokens(formula: &str) -> impl Iterator<Item = Token<'_>> {
-    Scanner {
-        formula,
-        position: 0,
-        may_name_sheets: formula.contains(['!', '\'']),
-    }
-}
-
-/// Returns the token that starts exactly at this position, if there is one.
-pub(super) fn token_at(formula: &str, position: usize) -> Option<Token<'_>> {
-    let mut scanner = Scanner {
-        formula,
-        position,
-        may_name_sheets: true,
-    };
-    scanner.token()
+    Scanner::new(formula)
 }
 
 /// The formula with another text for each token for which `change` gives one. `None` if that
@@ -151,7 +137,7 @@ pub(crate) fn sheet_prefix(name: &str) -> String {
     }
 }
 
-struct Scanner<'a> {
+pub(super) struct Scanner<'a> {
     formula: &'a str,
     position: usize,
     /// Few formulas do, and the others need not have each word read twice.
@@ -184,6 +170,20 @@ impl<'a> Iterator for Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
+    pub(super) fn new(formula: &'a str) -> Self {
+        Self {
+            formula,
+            position: 0,
+            may_name_sheets: formula.bytes().any(|byte| matches!(byte, b'!' | b'\'')),
+        }
+    }
+
+    /// Returns the token that starts exactly at this position, if there is one.
+    pub(super) fn token_at(&mut self, position: usize) -> Option<Token<'a>> {
+        self.position = position;
+        self.token()
+    }
+
     fn token(&mut self) -> Option<Token<'a>> {
         let start = self.position;
         let sheets = self.sheets();

@@ -6,7 +6,7 @@ use super::{
     ANCHORARRAY, Call, Comparison, Expr, Join, Kind, Operator, Qualifier, SINGLE, UnaryOperator,
 };
 use crate::base::{Error, Result};
-use crate::formula::tokens::{self, Target, Token};
+use crate::formula::tokens::{self, Scanner, Target, Token};
 use crate::formula::values::{ErrorCode, Scalar};
 
 /// Excel allows 64 levels of function calls. This limit also counts brackets and signs.
@@ -16,6 +16,7 @@ const MOST_NESTING_LEVELS: usize = 100;
 pub(in crate::formula) fn parse(formula: &str) -> Result<Expr> {
     let mut parser = Parser {
         formula,
+        scanner: Scanner::new(formula),
         position: 0,
         depth: 0,
     };
@@ -30,6 +31,7 @@ pub(in crate::formula) fn parse(formula: &str) -> Result<Expr> {
 
 pub(super) struct Parser<'a> {
     formula: &'a str,
+    scanner: Scanner<'a>,
     pub(super) position: usize,
     depth: usize,
 }
@@ -154,10 +156,10 @@ impl<'a> Parser<'a> {
     }
 
     fn is_at_space_before_reference(&self) -> bool {
-        let after_spaces = self.rest().trim_start();
+        let start = self.position_after_spaces();
         let starts_reference = |first: char| first.is_alphanumeric() || "$'(_[".contains(first);
 
-        after_spaces.len() < self.rest().len() && after_spaces.starts_with(starts_reference)
+        start > self.position && self.formula[start..].starts_with(starts_reference)
     }
 
     fn range(&mut self) -> Result<Expr> {
@@ -226,7 +228,7 @@ impl<'a> Parser<'a> {
 
         let kind = if self.take('{') {
             Kind::Array(self.array()?.into())
-        } else if let Some(token) = tokens::token_at(self.formula, start) {
+        } else if let Some(token) = self.scanner.token_at(start) {
             self.position = token.span.end;
             self.reference_or_call(token)?
         } else if let Some(constant) = self.constant()? {
@@ -274,8 +276,10 @@ impl<'a> Parser<'a> {
 
     /// The scanner takes every character outside ASCII as part of a name, even a curly quote.
     fn check_name(&mut self, name: &str, start: usize) -> Result<()> {
-        let is_barred =
-            |character: char| character.is_whitespace() || "$“”‘’×÷−–≤≥≠（），".contains(character);
+        let is_barred = |character: char| {
+            !character.is_ascii_alphanumeric()
+                && (character.is_whitespace() || "$“”‘’×÷−–≤≥≠（），".contains(character))
+        };
 
         if name.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
             self.position = start + name.len();
@@ -325,16 +329,27 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn skip_spaces(&mut self) {
-        self.position = self.formula.len() - self.rest().trim_start().len();
+        self.position = self.position_after_spaces();
     }
 
-    /// Takes the character and the spaces before it, if the character comes next.
-    pub(super) fn take(&mut self, character: char) -> bool {
-        let Some(after) = self.rest().trim_start().strip_prefix(character) else {
-            return false;
-        };
+    #[inline]
+    fn position_after_spaces(&self) -> usize {
+        // The parser asks this many times for each operand, and few formulas have any spaces.
+        match self.formula.as_bytes().get(self.position) {
+            Some(byte) if byte.is_ascii_graphic() => self.position,
+            _ => self.formula.len() - self.rest().trim_start().len(),
+        }
+    }
 
-        self.position = self.formula.len() - after.len();
+    /// Takes an ASCII character and the spaces before it, if the character comes next.
+    #[inline]
+    pub(super) fn take(&mut self, character: char) -> bool {
+        let start = self.position_after_spaces();
+        if self.formula.as_bytes().get(start) != Some(&(character as u8)) {
+            return false;
+        }
+
+        self.position = start + 1;
         true
     }
 
