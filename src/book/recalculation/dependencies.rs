@@ -9,15 +9,17 @@ use smallvec::SmallVec;
 
 use super::Recalculation;
 use super::area_index::{AreaId, AreaIndex, AreaSearch};
-use crate::base::{Cell, Range, Result, Shift, ShiftKind, interrupt, memory};
+use crate::base::{Cell, Range, Result, Shift, ShiftKind, interrupt, memory, pipeline};
 use crate::book::Book;
-use crate::formula::{Inputs, Move, Place, Reference, Scope};
+use crate::formula::{Inputs, Move, Place, Reference};
 use crate::sheet::{Formula, Placement, Role};
 
 /// This is about what the index takes for a formula with two references.
 const BYTES_PER_READER: usize = 400;
 /// The index is built anew when it has this many more gone readers than current ones.
 const MOST_SPARE_READERS: usize = 1000;
+/// Each of two threads reads this many formulas before it takes its turn to file them.
+const FORMULAS_PER_TURN: usize = 2000;
 
 /// The position of a reader among all that have been added.
 type ReaderId = u32;
@@ -61,12 +63,12 @@ impl Dependencies {
     }
 
     /// Files the formula that a place has now, instead of the one that it had.
-    fn update(&mut self, place: Place, formula: Option<&Formula>, scope: &Scope) -> Result<()> {
+    fn update(&mut self, place: Place, formula: Option<(&Formula, Inputs)>) -> Result<()> {
         let readers = &mut self.readers;
         if let Some(old) = readers.current.remove(&place) {
             readers.places[old as usize] = None;
         }
-        let Some(formula) = formula.filter(|formula| !formula.role.is_part()) else {
+        let Some((formula, inputs)) = formula else {
             return Ok(());
         };
 
@@ -81,7 +83,6 @@ impl Dependencies {
             readers.of_block.entry(block).or_default().push(reader);
         }
 
-        let inputs = Inputs::of(formula, place, scope);
         for reference in inputs.areas {
             let area = self.areas.add(reference) as usize;
             readers
@@ -197,11 +198,34 @@ impl Book {
         };
 
         memory::require(places.len() * BYTES_PER_READER)?;
-        let scope = self.scope();
-        for place in places {
-            dependencies.update(place, self.formula_in(place), &scope)?;
-        }
+        self.file_formulas(&places, &mut dependencies)?;
         Ok(dependencies)
+    }
+
+    fn file_formulas(&self, places: &[Place], dependencies: &mut Dependencies) -> Result<()> {
+        let batches = places.chunks(FORMULAS_PER_TURN);
+
+        pipeline::in_turns(batches, dependencies, |batch, turn| {
+            let scope = self.scope();
+            let mut updates = Vec::with_capacity(batch.len());
+            for &place in batch {
+                interrupt::check()?;
+
+                let formula = self
+                    .formula_in(place)
+                    .filter(|formula| !formula.role.is_part());
+                let with_inputs =
+                    formula.map(|formula| (formula, Inputs::of(formula, place, &scope)));
+                updates.push((place, with_inputs));
+            }
+
+            turn.take(|dependencies| {
+                for (place, with_inputs) in updates {
+                    dependencies.update(place, with_inputs)?;
+                }
+                Ok(())
+            })
+        })
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::reading::Reading;
 use super::results::value_in;
-use crate::base::{NumberFormat, Result, interrupt};
+use crate::base::{NumberFormat, Result, interrupt, pipeline};
 use crate::book::Book;
 use crate::formula::{Array, ErrorCode, Evaluator, Halt, Place, Scalar};
 use crate::sheet::{Content, Formula, Value};
@@ -16,11 +16,24 @@ pub(crate) const NOT_REPRODUCED: &str = "a stored result that cellsh does not re
 const TOLERANCE: f64 = 1e-7;
 /// What is left when nearly equal numbers are subtracted counts as zero.
 const SMALLEST_SCALE: f64 = 1e-3;
+/// A second thread is not worth starting for this many formulas or fewer.
+const SMALLEST_SHARE: usize = 2000;
 
 impl Book {
     /// Gives a verdict to each of these formulas that awaits one. Their inputs must still be as
     /// they were when the results were stored.
     pub(crate) fn verify(&self, places: &[Place]) -> Result<()> {
+        // A check reads only stored results, so the order does not matter. Each thread gets one
+        // long share, because an evaluator builds indexes of the ranges that its formulas search.
+        let shares = places.chunks(places.len().div_ceil(2).max(SMALLEST_SHARE));
+
+        pipeline::in_turns(shares, &mut (), |share, turn| {
+            self.verify_share(share)?;
+            turn.take(|()| Ok(()))
+        })
+    }
+
+    fn verify_share(&self, places: &[Place]) -> Result<()> {
         let scope = self.scope();
         let reading = Reading::new(self);
         let mut evaluator = Evaluator::new(&scope, &reading, self.epoch());
