@@ -13,6 +13,7 @@ pub(crate) mod pipeline;
 pub(crate) mod progress;
 mod shift;
 pub(crate) mod spelling;
+mod stamp;
 pub(crate) mod termination;
 pub(crate) mod text;
 pub(crate) mod typed;
@@ -22,6 +23,7 @@ pub use error::Error;
 pub(crate) use error::{ErrorKind, Result, Span, bail};
 pub(crate) use number_format::NumberFormat;
 pub(crate) use shift::{Axis, Shift, ShiftKind};
+pub(crate) use stamp::Stamp;
 
 /// Things worth telling the user that are no errors.
 pub(crate) type Notes = Vec<String>;

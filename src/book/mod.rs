@@ -10,6 +10,8 @@ mod source;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
+
 pub(crate) use loaded::{Edition, Loaded};
 use recalculation::Dependencies;
 pub(crate) use recalculation::NOT_REPRODUCED;
@@ -18,7 +20,7 @@ pub(crate) use source::{Provenance, Source};
 
 use crate::base::number_format::Epoch;
 use crate::base::phrase::excerpt;
-use crate::base::{Result, Size, bail};
+use crate::base::{Result, Size, Stamp, bail};
 use crate::formula::{Definitions, Place, Scope};
 use crate::route::Graph;
 use crate::sheet::{Formula, Sheet, Text};
@@ -54,6 +56,7 @@ pub(crate) struct Book {
     ids_given: u32,
     /// The file that these sheets came from or last went to, if `:save` can write it.
     pub(crate) home: Option<PathBuf>,
+    pub(crate) file_versions: FileVersions,
     pub(crate) baseline: Baseline,
     /// Of whatever file they were opened from.
     pub(crate) file_name: Option<String>,
@@ -63,6 +66,10 @@ pub(crate) struct Book {
     pub(crate) may_have_formulas: bool,
     dependencies: Option<Dependencies>,
 }
+
+/// Holds the version of each file that the sheets were read from or written to. A key is an
+/// absolute path without symbolic links.
+pub(crate) type FileVersions = HashMap<PathBuf, Stamp>;
 
 /// The sheets as they were opened or last saved.
 #[derive(Default)]

@@ -2,19 +2,20 @@
 
 use std::collections::VecDeque;
 use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
 use super::cautions::Cautions;
 use super::{Args, Bounds, Feedback, Mode, Opt, Reply, Tabular, Word};
-use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size};
+use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size, Stamp};
 use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
 use crate::render::Rules;
 use crate::route::Graph;
 use crate::session::{Replay, Session};
-use crate::store::{Journal, OwnFiles, Writing};
+use crate::store::{self, Journal, OwnFiles, Writing};
 use crate::walls::Grid;
 
 pub(crate) struct Context {
@@ -34,7 +35,7 @@ pub(crate) struct Context {
     pub(crate) rules: Rules,
     /// That of the running command's presenter.
     pub(super) mode: Mode,
-    pub(super) own_files: OwnFiles,
+    own_files: OwnFiles,
     pub(super) cautions: Cautions,
 }
 
@@ -235,10 +236,37 @@ impl Context {
     ) -> Result<()> {
         let writing = args.writing(Writing::Other);
 
-        self.own_files
-            .write(&file.path(), writing, |out| {
-                write(&self.session, out, &mut self.notes)
-            })
+        self.write_path(&file.path(), writing, write)
             .map_err(|error| file.blame(error))
+    }
+
+    /// Writes a file, if the rule for overwriting allows that.
+    pub(super) fn write_path(
+        &mut self,
+        path: &Path,
+        writing: Writing,
+        write: impl FnOnce(&Session, &mut dyn Write, &mut Notes) -> Result<()>,
+    ) -> Result<()> {
+        let versions = &self.session.book().file_versions;
+        let stamp = self.own_files.write(path, writing, versions, |out| {
+            write(&self.session, out, &mut self.notes)
+        })?;
+
+        self.note_file_version(path, stamp);
+        Ok(())
+    }
+
+    /// Makes the file that the sheets were just read from the one that a bare `:save` writes.
+    pub(super) fn adopt_file(&mut self, path: &Path, stamp: Stamp, allows: Writing) {
+        self.own_files.adopt(path, stamp, allows);
+        self.note_file_version(path, stamp);
+        self.session.mark_saved(Some(path.into()));
+    }
+
+    fn note_file_version(&mut self, path: &Path, stamp: Stamp) {
+        // A path that does not resolve cannot be written to either.
+        if let Ok(resolved) = store::resolve(path) {
+            self.session.note_file_version(resolved, stamp);
+        }
     }
 }

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use super::cautions::Cautions;
 use super::{Args, Choices, Command, Context, Opt, Parameter, Presenter, Reply, Word, save};
-use crate::base::Result;
 use crate::base::fields::Comma;
 use crate::base::phrase::counted;
+use crate::base::{Result, Stamp};
 use crate::book::{Book, Document};
 use crate::formats::table::{self, ImportFormat};
 use crate::formats::{Input, cells, extension};
 use crate::render::{Picture, Style};
 use crate::session::Change;
-use crate::store::{Stamp, Writing};
+use crate::store::Writing;
 
 #[derive(Clone, Copy)]
 enum FileFormat {
@@ -154,11 +154,10 @@ fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
     context.set_work_aside();
     replace_document(context, document);
 
-    if let Some(path) = input.path() {
-        context.session.mark_saved(Some(path.into()));
-        if let Some(stamp) = stamp {
-            context.own_files.adopt(path, stamp, Writing::Other);
-        }
+    match (input.path(), stamp) {
+        (Some(path), Some(stamp)) => context.adopt_file(path, stamp, Writing::Other),
+        (Some(path), None) => context.session.mark_saved(Some(path.into())),
+        (None, _) => {}
     }
     Ok(())
 }
@@ -179,8 +178,7 @@ fn open_table(
 
     match (input.path(), stamp) {
         (Some(path), Some(stamp)) if can_be_saved_into && save::is_workbook_name(path) => {
-            context.own_files.adopt(path, stamp, Writing::Saving);
-            context.session.mark_saved(Some(path.into()));
+            context.adopt_file(path, stamp, Writing::Saving);
         }
         (Some(_), _) => context.session.mark_saved(None),
         (None, _) => {}

@@ -47,16 +47,13 @@ fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     // Only `:open --format cells` gives a home with another extension.
     let format = FORMATS.find(&extension(&path)).unwrap_or(SaveFormat::Cells);
-    let document = context.session.document();
-    context
-        .own_files
-        .write(&path, args.writing(Writing::Saving), |out| match format {
-            SaveFormat::Cells => cells::write(document, out),
-            SaveFormat::Workbook(macros) => {
-                table::save(&document.book, macros, out, &mut context.notes)
-            }
-        })?;
+    let writing = args.writing(Writing::Saving);
+    context.write_path(&path, writing, |session, out, notes| match format {
+        SaveFormat::Cells => cells::write(session.document(), out),
+        SaveFormat::Workbook(macros) => table::save(session.book(), macros, out, notes),
+    })?;
 
+    let document = context.session.document();
     let has_more = document.grid.is_some() || document.graph.is_some();
     if matches!(format, SaveFormat::Cells) {
         context.session.mark_grid_saved();

@@ -4,7 +4,7 @@ use std::ops::RangeBounds;
 use std::path::PathBuf;
 
 use super::{Change, Revision, Session};
-use crate::base::{Error, Result, memory};
+use crate::base::{Error, Result, Stamp, memory};
 use crate::book::{Baseline, Document, Loaded, Tab};
 
 impl Session {
@@ -24,6 +24,11 @@ impl Session {
     pub(crate) fn mark_saved(&mut self, home: Option<PathBuf>) {
         self.document.book.home = home;
         self.start_baseline(false);
+    }
+
+    /// Notes that the sheets were read from this version of a file, or written to it.
+    pub(crate) fn note_file_version(&mut self, resolved: PathBuf, stamp: Stamp) {
+        self.document.book.file_versions.insert(resolved, stamp);
     }
 
     /// Notes that the running command has brought in sheets that no file holds.

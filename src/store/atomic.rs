@@ -1,8 +1,10 @@
 //! The one way in which files are written.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
@@ -12,6 +14,8 @@ use crate::base::{Error, Result, bail, interrupt};
 const BUFFER_BYTES: usize = 64 << 10;
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
+const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(2);
+const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(5);
 
 /// Who may read the file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,10 +27,14 @@ pub(super) enum Access {
 
 /// Writes a temporary file beside `path`, flushes it to the disk and renames it over `path`, so a
 /// failure leaves the old file whole. Returns the file, still open.
+///
+/// `check_before_rename` can still refuse. No other cellsh replaces the file between that check
+/// and the rename.
 pub(super) fn write(
     path: &Path,
     access: Access,
     fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+    check_before_rename: impl FnOnce() -> Result<()>,
 ) -> Result<File> {
     let target = resolve(path)?;
     let folder = target.parent().unwrap_or(Path::new("."));
@@ -52,16 +60,37 @@ pub(super) fn write(
     }
     temporary.as_file().sync_all()?;
 
+    let lock = lock_folder(folder);
     interrupt::check()?;
+    check_before_rename()?;
     let file = temporary
         .persist(&target)
         .map_err(|failure| failure.error)?;
+    drop(lock);
 
     // This makes the rename itself durable, where folders can be flushed.
     if let Ok(folder) = File::open(folder) {
         let _ = folder.sync_all();
     }
     Ok(file)
+}
+
+/// Locks the folder instead of the file, because the file may not exist yet.
+///
+/// Returns `None` if the system cannot lock folders. It also gives up after a while, because an
+/// unrelated program may hold the lock for good, and cellsh itself only holds it for a rename.
+fn lock_folder(path: &Path) -> Option<File> {
+    let folder = File::open(path).ok()?;
+    let start = Instant::now();
+
+    while start.elapsed() < LONGEST_WAIT_FOR_LOCK {
+        match folder.try_lock() {
+            Ok(()) => return Some(folder),
+            Err(TryLockError::WouldBlock) => thread::sleep(PAUSE_BETWEEN_TRIES),
+            Err(TryLockError::Error(_)) => return None,
+        }
+    }
+    None
 }
 
 /// As far as the system allows: anyone may hand a file to a group of theirs, but not to a user.
@@ -93,7 +122,7 @@ fn create_temporary(
 }
 
 /// The absolute path behind any symbolic links, even if the file is not there yet.
-pub(super) fn resolve(path: &Path) -> Result<PathBuf> {
+pub(crate) fn resolve(path: &Path) -> Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
 
     for _ in 0..MOST_LINKS {

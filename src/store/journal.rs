@@ -4,7 +4,7 @@
 //! only its line costs one short record, whatever the sheet's size; any other takes a new snapshot.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -111,10 +111,11 @@ impl Journal {
         self.folder.create()?;
 
         let path = self.folder.new_journal_path(status_of(session));
-        let file = atomic::write(&path, Access::OwnerOnly, |writer| {
+        let fill = |writer: &mut BufWriter<&File>| {
             writer.get_ref().lock()?;
             cells::write_snapshot(session.document(), writer)
-        })?;
+        };
+        let file = atomic::write(&path, Access::OwnerOnly, fill, || Ok(()))?;
 
         self.remove()?;
         self.open = Some(OpenFile {

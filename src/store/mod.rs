@@ -6,7 +6,8 @@ mod own_files;
 mod recording;
 mod state_folder;
 
+pub(crate) use atomic::resolve;
 pub(crate) use journal::Journal;
-pub(crate) use own_files::{OwnFiles, Stamp, Writing};
+pub(crate) use own_files::{OwnFiles, Writing};
 pub(crate) use recording::{Recording, Summary};
 pub(crate) use state_folder::{LeftJournal, StateFolder};

@@ -3,12 +3,12 @@
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use foldhash::HashMap;
 
 use super::atomic::{self, Access};
-use crate::base::{Result, bail};
+use crate::base::{Result, Stamp, bail};
+use crate::book::FileVersions;
 
 /// The files that this run wrote or may save to, as they were when it last saw them.
 #[derive(Default)]
@@ -31,30 +31,6 @@ pub(crate) enum Writing {
     Forced,
 }
 
-/// Enough of a file's metadata to tell that someone else has changed it.
-#[derive(PartialEq, Eq)]
-pub(crate) struct Stamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    created: Option<SystemTime>,
-}
-
-impl Stamp {
-    /// `None` if no ordinary file is there.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        let metadata = fs::metadata(path).ok()?;
-        if !metadata.is_file() {
-            return None;
-        }
-
-        Some(Self {
-            length: metadata.len(),
-            modified: metadata.modified().ok(),
-            created: metadata.created().ok(),
-        })
-    }
-}
-
 impl OwnFiles {
     pub(crate) fn adopt(&mut self, path: &Path, stamp: Stamp, allows: Writing) {
         if let Ok(resolved) = atomic::resolve(path) {
@@ -69,26 +45,36 @@ impl OwnFiles {
         }
     }
 
+    /// Writes a file, and returns its new stamp. `versions` are those of the current sheets.
     pub(crate) fn write(
         &mut self,
         path: &Path,
         writing: Writing,
+        versions: &FileVersions,
         fill: impl FnOnce(&mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        if writing != Writing::Forced {
-            self.check_may_replace(path, writing)?;
-        }
-
-        atomic::write(path, Access::Usual, |writer| fill(writer))
+    ) -> Result<Stamp> {
+        // The first check saves the time of writing. The second check is the one that counts,
+        // because another program may save the file while cellsh writes.
+        let check = || self.check_may_replace(path, writing, versions);
+        check()?;
+        let file = atomic::write(path, Access::Usual, |writer| fill(writer), check)
             .map_err(|error| error.within(format!("cannot write {}", path.display())))?;
 
-        if let Some(stamp) = Stamp::of(path) {
-            self.adopt(path, stamp, Writing::Other);
-        }
-        Ok(())
+        // The path may already lead to someone else's file, but the open file is still ours.
+        let stamp = Stamp::from(&file.metadata()?);
+        self.adopt(path, stamp, Writing::Other);
+        Ok(stamp)
     }
 
-    fn check_may_replace(&self, path: &Path, writing: Writing) -> Result<()> {
+    fn check_may_replace(
+        &self,
+        path: &Path,
+        writing: Writing,
+        versions: &FileVersions,
+    ) -> Result<()> {
+        if writing == Writing::Forced {
+            return Ok(());
+        }
         let Some(stamp) = Stamp::of(path) else {
             return Ok(());
         };
@@ -97,12 +83,30 @@ impl OwnFiles {
         if is_read_only(path) {
             bail!("{name} is read-only; add --force to replace it");
         }
-        let claim = self.claims.get(&atomic::resolve(path)?);
-        match claim.filter(|claim| claim.allows <= writing) {
-            Some(claim) if claim.stamp == stamp => Ok(()),
+
+        match self.replaceable_version(&atomic::resolve(path)?, writing, versions) {
+            Some(replaceable) if replaceable == stamp => Ok(()),
             Some(_) => bail!("{name} has changed on disk; add --force to replace it"),
             None => bail!("{name} already exists; add --force to replace it"),
         }
+    }
+
+    fn replaceable_version(
+        &self,
+        resolved: &Path,
+        writing: Writing,
+        versions: &FileVersions,
+    ) -> Option<Stamp> {
+        // This run may have opened a newer version since, and then gone back with :undo. The
+        // sheets lack what the newer version added, so its claim does not count for them.
+        if writing == Writing::Saving
+            && let Some(stamp) = versions.get(resolved)
+        {
+            return Some(*stamp);
+        }
+
+        let claim = self.claims.get(resolved)?;
+        (claim.allows <= writing).then_some(claim.stamp)
     }
 }
 
@@ -112,4 +116,31 @@ fn is_read_only(path: &Path) -> bool {
     let opened = fs::File::options().append(true).open(path);
 
     is_for_everyone || opened.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_saved_by_someone_else_during_the_write_is_kept() {
+        for is_new in [true, false] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("work.cells");
+            let mut own_files = OwnFiles::default();
+            if !is_new {
+                fs::write(&path, "old").unwrap();
+                own_files.adopt(&path, Stamp::of(&path).unwrap(), Writing::Saving);
+            }
+
+            let result = own_files.write(&path, Writing::Saving, &FileVersions::default(), |out| {
+                fs::write(&path, "their work")?;
+                Ok(out.write_all(b"our work")?)
+            });
+
+            assert!(result.is_err_and(|error| error.to_string().contains("--force")));
+            assert_eq!(fs::read_to_string(&path).unwrap(), "their work");
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        }
+    }
 }

@@ -200,6 +200,33 @@ fn a_save_does_not_replace_what_someone_else_has_changed() {
     assert_contains(&error.to_string(), "changed on disk");
 }
 
+#[test]
+fn sheets_from_an_older_version_of_a_file_do_not_replace_the_newer_version() {
+    for name in ["t.cells", "t.xlsx"] {
+        let folder = Folder::new();
+        let file = folder.word(name);
+        let mut shell = Shell::new();
+        shell.run("SET A1 ours").unwrap();
+        shell.run(&format!(":save {file}")).unwrap();
+        shell
+            .run(&format!(":save {}", folder.word("copy.cells")))
+            .unwrap();
+
+        folder
+            .run(&format!(":open {name}\nSET A2 theirs\n:save"))
+            .ok();
+        shell.run(&format!(":open {file}")).unwrap();
+        shell.run(":undo").unwrap();
+
+        let error = shell.run(&format!(":save {file}")).unwrap_err();
+        assert_contains(&error.to_string(), "changed on disk");
+        assert_eq!(folder.call(&[name, "-c", "PRINT A2"]).ok(), "theirs\n");
+
+        shell.run(":redo").unwrap();
+        shell.run(":save").unwrap();
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_range_too_large_for_the_memory_is_an_error() {
