@@ -5,6 +5,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
+use signal_hook::consts::SIGTERM;
 use signal_hook::{flag, low_level};
 
 static IS_IMMEDIATE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
@@ -21,6 +22,12 @@ pub(super) fn install(signal: c_int) -> io::Result<()> {
 
 pub(super) fn is_pending() -> bool {
     PENDING.load(SeqCst) != 0
+}
+
+/// Ends the program as SIGTERM does: at once, or when the last [`Delay`] is dropped.
+pub(crate) fn request() {
+    // Raising fails only for a signal that does not exist.
+    let _ = low_level::raise(SIGTERM);
 }
 
 /// While one lives, a signal stops work as Ctrl-C does. The program ends when the last is dropped.

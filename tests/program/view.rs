@@ -144,6 +144,18 @@ fn a_signal_gives_the_terminal_back() {
     assert_eq!(folder.run(":recover\nPRINT A1").ok(), "kept\n");
 }
 
+#[test]
+fn closing_the_terminal_ends_every_full_screen_mode() {
+    let folder = Folder::with("s", "SET A1 stepped");
+
+    for (lines, text) in [("SET A1 viewed\n:view", "viewed"), (":step s", "Down runs")] {
+        assert!(
+            Terminal::ends_when_closed(&folder, &["-c", lines], text),
+            "{lines}"
+        );
+    }
+}
+
 fn stepping(folder: &Folder) -> Terminal {
     let mut shell = Terminal::at_prompt(folder, &[]);
     shell.keys(":step s\r").shows("Down runs a command");

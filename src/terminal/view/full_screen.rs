@@ -11,7 +11,7 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
 
-use crate::base::termination::Delay;
+use super::terminal_watch::TerminalWatch;
 use crate::base::{Result, interrupt};
 use crate::render::{Line, Screen};
 
@@ -57,7 +57,7 @@ pub(super) struct FullScreen {
     /// What is on the screen, so that only changed lines are sent.
     lines: Vec<Line>,
     /// It is dropped after the terminal has been restored.
-    _delay: Delay,
+    _watch: TerminalWatch,
 }
 
 impl FullScreen {
@@ -66,7 +66,7 @@ impl FullScreen {
         let screen = Self {
             colour,
             lines: Vec::new(),
-            _delay: Delay::start(),
+            _watch: TerminalWatch::start()?,
         };
         take_over()?;
         Ok(screen)

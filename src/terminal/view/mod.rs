@@ -9,6 +9,7 @@ mod route;
 mod scene;
 mod sheet;
 mod stepper;
+mod terminal_watch;
 mod viewport;
 mod walls;
 

@@ -29,24 +29,52 @@ pub(crate) struct Terminal {
 
 impl Terminal {
     pub(crate) fn open(folder: &Folder, arguments: &[&str]) -> Self {
-        let mut command = CommandBuilder::new(PROGRAM);
-        command.args(arguments);
-        command.cwd(folder.path(""));
-        command.env("XDG_STATE_HOME", folder.path("state"));
-        command.env("TERM", "xterm-256color");
-        command.env_remove("NO_COLOR");
-
         let size = PtySize::default();
         let pair = portable_pty::native_pty_system().openpty(size).unwrap();
 
         Self {
-            child: pair.slave.spawn_command(command).unwrap(),
+            child: pair
+                .slave
+                .spawn_command(command(folder, arguments))
+                .unwrap(),
             keyboard: pair.master.take_writer().unwrap(),
             output: read_in_background(pair.master.try_clone_reader().unwrap()),
             master: pair.master,
             parser: vt100::Parser::new(side(size.rows), side(size.cols), 0),
             raw: String::new(),
         }
+    }
+
+    /// Starts the program, and closes its terminal once the program has written `text`. Returns
+    /// whether the program then ends.
+    pub(crate) fn ends_when_closed(folder: &Folder, arguments: &[&str], text: &str) -> bool {
+        let system = portable_pty::native_pty_system();
+        let pair = system.openpty(PtySize::default()).unwrap();
+        let mut child = pair
+            .slave
+            .spawn_command(command(folder, arguments))
+            .unwrap();
+        drop(pair.slave);
+
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let mut written = String::new();
+        while !written.contains(text) {
+            let mut bytes = [0; 4096];
+            let count = reader.read(&mut bytes).unwrap();
+            assert!(count > 0, "the program ended early: {written}");
+            written += &String::from_utf8_lossy(&bytes[..count]);
+        }
+        drop((reader, pair.master));
+
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE {
+            if child.try_wait().unwrap().is_some() {
+                return true;
+            }
+            thread::sleep(Duration::from_millis(10));
+        }
+        child.kill().unwrap();
+        false
     }
 
     /// Waits for the first prompt.
@@ -151,6 +179,16 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         let _ = self.child.kill();
     }
+}
+
+fn command(folder: &Folder, arguments: &[&str]) -> CommandBuilder {
+    let mut command = CommandBuilder::new(PROGRAM);
+    command.args(arguments);
+    command.cwd(folder.path(""));
+    command.env("XDG_STATE_HOME", folder.path("state"));
+    command.env("TERM", "xterm-256color");
+    command.env_remove("NO_COLOR");
+    command
 }
 
 /// The model of the screen needs some room, whatever the program is told.
