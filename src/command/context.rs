@@ -14,7 +14,7 @@ use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
 use crate::render::Rules;
 use crate::route::Graph;
-use crate::session::{Replay, Session};
+use crate::session::{Replay, Revision, Session};
 use crate::store::{self, Journal, OwnFiles, Writing};
 use crate::walls::Grid;
 
@@ -23,6 +23,8 @@ pub(crate) struct Context {
     pub(crate) notes: Notes,
     /// Only a prompt keeps one.
     pub(crate) journal: Option<Journal>,
+    /// This is the state of the session that the journal last failed to record, until a try works.
+    pub(super) unrecorded: Option<Revision>,
     /// Standard input has one reader.
     pub(crate) stdin_is_taken: bool,
     /// What the running line gets for each `-`, instead of standard input.
@@ -50,6 +52,7 @@ impl Context {
             session: Session::new(document),
             notes: Notes::new(),
             journal: None,
+            unrecorded: None,
             stdin_is_taken: false,
             pasted: VecDeque::new(),
             encoding: None,
@@ -58,46 +61,6 @@ impl Context {
             mode: Mode::default(),
             own_files: OwnFiles::default(),
             cautions: Cautions::default(),
-        }
-    }
-
-    /// Records the session for recovery.
-    pub(crate) fn record(&mut self) {
-        if let Some(journal) = &mut self.journal
-            && let Err(error) = journal.record(&self.session)
-        {
-            self.give_up_journal(&error);
-        }
-    }
-
-    /// Leaves unsaved sheets for `:recover`, before they are replaced or the prompt ends.
-    /// Returns whether that makes a new set.
-    pub(super) fn set_work_aside(&mut self) -> bool {
-        let Some(journal) = &mut self.journal else {
-            return false;
-        };
-
-        journal.close(&self.session).unwrap_or_else(|error| {
-            self.give_up_journal(&error);
-            false
-        })
-    }
-
-    /// Sets the work aside for good, and keeps only the newest sets.
-    pub(crate) fn close_journal(&mut self) {
-        // If the first tidying drops the very set that is open, that is recorded anew.
-        self.journal.iter().for_each(Journal::tidy);
-        self.set_work_aside();
-        self.journal.iter().for_each(Journal::tidy);
-    }
-
-    /// A failure is one note, and the end of recording. After Ctrl-C the next try may well work.
-    fn give_up_journal(&mut self, error: &Error) {
-        if error.kind() != ErrorKind::Interrupted {
-            self.notes.push(format!(
-                "cannot keep work for :recover any more ({error}); use :save"
-            ));
-            self.journal = None;
         }
     }
 

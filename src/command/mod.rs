@@ -21,6 +21,7 @@ mod export;
 mod forest;
 mod formulas;
 mod help;
+mod journaling;
 mod keep;
 mod look;
 mod open;

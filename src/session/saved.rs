@@ -102,12 +102,15 @@ impl Session {
         self.document.graph.iter_mut().for_each(Loaded::mark_saved);
     }
 
-    /// Whether there are sheets with anything in them that no file holds.
+    /// Returns whether the sheets differ from every file. Emptying a file's sheets counts as work,
+    /// but a blank sheet that never had a file does not.
     pub(crate) fn has_unsaved_sheets(&self) -> bool {
-        let is_blank = self.book().tabs().len() == 1 && self.sheet().is_empty();
-        let baseline = &self.book().baseline;
+        let book = self.book();
+        let had_file = book.home.is_some() || book.file_name.is_some();
+        let is_blank = book.tabs().len() == 1 && self.sheet().is_empty();
+        let differs = book.baseline.is_in_no_file || self.book_revision() != book.baseline.revision;
 
-        (baseline.is_in_no_file || self.book_revision() != baseline.revision) && !is_blank
+        differs && (had_file || !is_blank)
     }
 
     pub(crate) fn is_unsaved(&self) -> bool {

@@ -31,6 +31,8 @@ struct OpenFile {
     revisions: Vec<Revision>,
     /// The position of the current sheet, as last recorded.
     sheet: usize,
+    /// A write failed, so the file may lack steps. Only a new snapshot can follow.
+    is_broken: bool,
 }
 
 /// How the steps in effect differ from those recorded.
@@ -66,7 +68,10 @@ impl Journal {
             Some(open) if !open.path.exists() => false,
             Some(open) => match open.difference(session) {
                 // If appending fails, a snapshot replaces the broken file.
-                Some(difference) => open.append(&difference, session).is_ok(),
+                Some(difference) => {
+                    open.is_broken = open.append(&difference, session).is_err();
+                    !open.is_broken
+                }
                 None => false,
             },
         };
@@ -82,7 +87,11 @@ impl Journal {
 
     /// Leaves unsaved work for `:recover`. Returns whether that makes a new set.
     pub(crate) fn close(&mut self, session: &Session) -> Result<bool> {
-        self.record(session)?;
+        if let Err(error) = self.record(session) {
+            // The file holds the earlier part of the work, so a later snapshot must not remove it.
+            self.open = None;
+            return Err(error);
+        }
         if !session.is_unsaved() {
             self.remove()?;
         }
@@ -123,6 +132,7 @@ impl Journal {
             path,
             revisions: vec![session.revision()],
             sheet: session.book().current_position(),
+            is_broken: false,
         });
         Ok(())
     }
@@ -146,6 +156,10 @@ fn status_of(session: &Session) -> Status {
 impl OpenFile {
     /// `None` if records cannot say it.
     fn difference<'a>(&self, session: &'a Session) -> Option<Difference<'a>> {
+        if self.is_broken {
+            return None;
+        }
+
         let snapshot = self.revisions[0];
         let mut common = session.oldest_revision();
         let mut new_steps = Vec::new();

@@ -7,7 +7,7 @@ use super::helper::Helper;
 use super::keyboard::{Keyboard, Typed};
 use super::progress_bar;
 use crate::base::phrase::counted;
-use crate::base::{Error, Result, bail, interrupt, progress, text};
+use crate::base::{Error, Result, interrupt, progress, text};
 use crate::book::Book;
 use crate::command::{self, Context};
 use crate::formats::Input;
@@ -18,6 +18,8 @@ use crate::store::{Journal, StateFolder};
 const GREETING: &str = "cellsh: try SET A1 hello, then MERGE A1 B2. :help lists the commands.\n\
                         :walls FILE counts a grid's walls, and :route FILE finds a graph's routes.";
 const PASTE_REQUEST: &str = "Type or paste it. An empty line or Ctrl-D ends it.";
+const WORK_IS_KEPT: &str = "Unsaved work is kept; :recover brings it back.";
+const WORK_IS_NOT_KEPT: &str = "Warning: cellsh could not record some unsaved edits for :recover.";
 const PASTE_NAME: &str = "<pasted>";
 const LONGEST_SHEET_NAME: usize = 16;
 
@@ -31,16 +33,7 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>) -> Flow {
     runner.printer.start_prompt();
     greet(runner, opened);
 
-    let history_file = match start_recording(&mut runner.context) {
-        Ok(file) => Some(file),
-        Err(error) => {
-            runner
-                .context
-                .notes
-                .push(format!("history and :recover are off ({error})"));
-            None
-        }
-    };
+    let history_file = start_recording(&mut runner.context);
     let result = read_and_run(&RefCell::new(runner), history_file);
 
     say_goodbye(runner);
@@ -65,14 +58,19 @@ fn greet(runner: &mut Runner, opened: Option<&Path>) {
     }
 }
 
-/// Sets up the state folder and the journal, and returns the history file.
-fn start_recording(context: &mut Context) -> Result<PathBuf> {
+/// Sets up the state folder and the journal, and returns the history file if it can be written.
+fn start_recording(context: &mut Context) -> Option<PathBuf> {
     let Some(folder) = StateFolder::locate() else {
-        bail!("there is no home folder");
+        let note = "history and :recover are off, because there is no home folder";
+        context.notes.push(note.to_owned());
+        return None;
     };
-    folder
-        .create()
-        .map_err(|error| Error::from(error).within(folder.path().display()))?;
+
+    if let Err(error) = folder.create() {
+        let error = Error::from(error).within(folder.path().display());
+        context.start_journal(Journal::new(folder), Some(&error));
+        return None;
+    }
 
     if folder.announce() {
         let note = "an earlier prompt left unsaved work; :recover brings it back";
@@ -80,21 +78,23 @@ fn start_recording(context: &mut Context) -> Result<PathBuf> {
     }
 
     let history_file = folder.history_file();
-    context.journal = Some(Journal::new(folder));
-    Ok(history_file)
+    context.start_journal(Journal::new(folder), None);
+    Some(history_file)
 }
 
 fn say_goodbye(runner: &mut Runner) {
     interrupt::reset();
-    runner.context.close_journal();
-
-    if runner.context.session.is_unsaved() && runner.context.journal.is_some() {
-        let message = "Unsaved work is kept; :recover brings it back.";
-        runner
-            .printer
-            .output
-            .tell([Line::styled(message, Style::DIM)]);
+    let is_recorded = runner.context.close_journal();
+    if !runner.context.session.is_unsaved() {
+        return;
     }
+
+    let message = if is_recorded {
+        Line::styled(WORK_IS_KEPT, Style::DIM)
+    } else {
+        Line::styled(WORK_IS_NOT_KEPT, Style::ERROR)
+    };
+    runner.printer.output.tell([message]);
 }
 
 fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<()> {

@@ -302,3 +302,44 @@ fn loading_over_an_edited_grid_sets_it_aside() {
 
     assert_eq!(folder.run(":recover\n:walls --at 1 1").ok(), "3\n");
 }
+
+#[test]
+fn recording_resumes_at_the_first_edit_after_a_failure() {
+    let folder = Folder::with("state", "a file where the folder should be");
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+    shell.enter("SET A1 first");
+
+    fs::remove_file(folder.path("state")).unwrap();
+    shell.enter("SET A2 second");
+    assert_eq!(shell.raw.matches("cannot record").count(), 1);
+    assert_contains(&shell.raw, "recording your work for :recover again");
+    shell.signal("KILL");
+    shell.exit_status();
+
+    assert_eq!(folder.run(":recover\nPRINT A1:A2").ok(), "first\nsecond\n");
+}
+
+#[test]
+fn leaving_with_edits_that_are_not_recorded_gives_a_warning() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+    shell.enter("SET A1 first");
+
+    fs::remove_dir_all(folder.path("state")).unwrap();
+    folder.write("state", "a file where the folder should be");
+    assert_contains(&shell.enter("SET A2 second"), "cannot record");
+    shell
+        .keys(":quit\r")
+        .shows("could not record some unsaved edits");
+
+    assert_lacks(&shell.raw, "work is kept");
+}
+
+#[test]
+fn emptying_a_file_is_unsaved_work() {
+    let folder = Folder::with("t.csv", "x,y");
+
+    leave_unsaved(&folder, &[":open t.csv", ":delete row 1"]);
+
+    assert_eq!(folder.run(":recover\nPRINT A1").ok(), "EMPTY\n");
+}
