@@ -130,7 +130,12 @@ fn restore(journal: &LeftJournal) -> Result<(Document, Vec<Error>)> {
     if let Some(position) = records.last_sheet_position {
         scratch.session.switch_to(position);
     }
-    Ok((scratch.session.into_document(), faults))
+
+    let mut document = scratch.session.into_document();
+    if let Some(home) = records.home {
+        home.give_to(&mut document.book);
+    }
+    Ok((document, faults))
 }
 
 fn describe(summary: Summary) -> String {

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use super::atomic::{self, Access};
+use super::home::Home;
 use super::state_folder::{self, StateFolder, Status};
 use crate::base::Result;
 use crate::formats::cells::{self, quoted};
@@ -31,6 +32,8 @@ struct OpenFile {
     revisions: Vec<Revision>,
     /// The position of the current sheet, as last recorded.
     sheet: usize,
+    /// The file for a bare `:save`, as last recorded.
+    home: Option<Home>,
     /// A write failed, so the file may lack steps. Only a new snapshot can follow.
     is_broken: bool,
 }
@@ -120,9 +123,15 @@ impl Journal {
         self.folder.create()?;
 
         let path = self.folder.new_journal_path(status_of(session));
+        let home = Home::of(session.book());
         let fill = |writer: &mut BufWriter<&File>| {
             writer.get_ref().lock()?;
-            cells::write_snapshot(session.document(), writer)
+            cells::write_snapshot(session.document(), writer)?;
+
+            if let Some(record) = home.as_ref().and_then(Home::record) {
+                writer.write_all(record.as_bytes())?;
+            }
+            Ok(())
         };
         let file = atomic::write(&path, Access::OwnerOnly, fill, || Ok(()))?;
 
@@ -132,6 +141,7 @@ impl Journal {
             path,
             revisions: vec![session.revision()],
             sheet: session.book().current_position(),
+            home,
             is_broken: false,
         });
         Ok(())
@@ -187,6 +197,12 @@ impl OpenFile {
         for (step, line) in &difference.new_steps {
             records += &format!("step {} {}\n", step.sheet_position + 1, quoted(line));
             self.revisions.push(step.revision);
+        }
+
+        let home = Home::of(session.book());
+        if home != self.home {
+            records.extend(home.as_ref().and_then(Home::record));
+            self.home = home;
         }
 
         let sheet = session.book().current_position();

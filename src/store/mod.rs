@@ -1,6 +1,7 @@
 //! Work on disk: safe writes, who may overwrite what, and the recovery journal.
 
 mod atomic;
+mod home;
 mod journal;
 mod own_files;
 mod recording;

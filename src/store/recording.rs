@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::home::Home;
 use crate::base::lines::{self, NumberedLine};
 use crate::base::{Error, Result, bail};
 use crate::book::Document;
@@ -20,6 +21,7 @@ pub(crate) struct Records {
     /// Those still in effect.
     pub(crate) steps: Vec<RecordedStep>,
     pub(crate) last_sheet_position: Option<usize>,
+    pub(crate) home: Option<Home>,
     /// One for each line that makes no sense.
     pub(crate) faults: Vec<Error>,
 }
@@ -112,6 +114,7 @@ impl Records {
             }
             Some("undo") => drop(self.steps.pop()),
             Some("on") => self.last_sheet_position = Some(sheet_position(&mut record)?),
+            Some("file") => self.home = Some(Home::read(&mut record)?),
             _ => bail!("this is not a journal record"),
         }
 

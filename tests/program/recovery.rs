@@ -343,3 +343,29 @@ fn emptying_a_file_is_unsaved_work() {
 
     assert_eq!(folder.run(":recover\nPRINT A1").ok(), "EMPTY\n");
 }
+
+#[test]
+fn a_bare_save_after_recovery_writes_the_file_of_the_sheets() {
+    let saved = ["SET A1 one", ":save t.cells", "SET A1 two"];
+    let saved_and_opened = ["SET A1 one", ":save t.cells", ":open t.cells", "SET A1 two"];
+
+    for lines in [&saved[..], &saved_and_opened[..]] {
+        let folder = Folder::new();
+        leave_unsaved(&folder, lines);
+
+        folder.run(":recover\n:save").ok();
+
+        assert_eq!(folder.run(":open t.cells\nPRINT A1").ok(), "two\n");
+    }
+}
+
+#[test]
+fn recovered_sheets_do_not_replace_a_file_that_has_changed_since() {
+    let folder = Folder::new();
+    leave_unsaved(&folder, &["SET A1 one", ":save t.cells", "SET A1 two"]);
+    folder.run(":open t.cells\nSET A2 newer\n:save").ok();
+
+    folder.run(":recover\n:save").refused("changed on disk");
+
+    assert_eq!(folder.run(":open t.cells\nPRINT A2").ok(), "newer\n");
+}
