@@ -2,6 +2,7 @@
 
 use std::{iter, mem};
 
+use super::sparse_list::SparseList;
 use crate::base::{Cell, Range, Shift, memory};
 
 /// Tables are tall far more often than wide, so pages that run down a column fill up well.
@@ -9,8 +10,8 @@ const PAGE_ROWS: usize = 16;
 
 type Page<T> = [Option<T>; PAGE_ROWS];
 
-/// A column's pages from the top. One that never had an entry is `None`.
-type Column<T> = Vec<Option<Box<Page<T>>>>;
+/// Holds the pages of a column that have ever had an entry, counted from the top.
+type Column<T> = SparseList<Box<Page<T>>>;
 
 #[derive(Clone)]
 pub(super) struct CellMap<T> {
@@ -71,7 +72,7 @@ impl<T> CellMap<T> {
     fn entry(&mut self, cell: Cell) -> Option<&mut Option<T>> {
         let slot = Slot::of(cell);
         let page = self.columns.get_mut(slot.column)?.get_mut(slot.page)?;
-        Some(&mut page.as_mut()?[slot.offset])
+        Some(&mut page[slot.offset])
     }
 
     /// Sets or removes the cell's entry, and returns the old one.
@@ -94,14 +95,15 @@ impl<T> CellMap<T> {
         let slot = Slot::of(cell);
 
         if self.columns.len() <= slot.column {
-            self.columns.resize_with(slot.column + 1, Vec::new);
+            self.columns.resize_with(slot.column + 1, Column::new);
         }
         let pages = &mut self.columns[slot.column];
-        let added_places = (slot.page + 1).saturating_sub(pages.len());
-        pages.extend(iter::repeat_with(|| None).take(added_places));
+        let bytes_before = pages.heap_bytes();
+        pages.get_or_insert(slot.page, Box::default());
+        memory::count(pages.heap_bytes().saturating_sub(bytes_before) + size_of::<Page<T>>());
 
-        memory::count(added_places * size_of::<usize>() + size_of::<Page<T>>());
-        &mut pages[slot.page].get_or_insert_default()[slot.offset]
+        self.entry(cell)
+            .expect("the cell's page has just been added")
     }
 
     /// The cells that have an entry, in reading order.
@@ -115,10 +117,25 @@ impl<T> CellMap<T> {
         let last = Slot::of(range.last);
         let columns = first.column..self.columns.len().min(last.column + 1);
 
-        let page_counts = columns.clone().map(|column| self.columns[column].len());
-        let bands = first.page..page_counts.max().unwrap_or(0).min(last.page + 1);
+        let bands = self.bands_with_pages(first.page, last.page, columns.clone());
         let cells = bands.flat_map(move |band| self.cells_in_band(band, columns.clone()));
         cells.filter(move |cell| range.rows().contains(&cell.row))
+    }
+
+    /// Skips the bands in which none of these columns has a page, however many there are.
+    fn bands_with_pages(
+        &self,
+        first: usize,
+        last: usize,
+        columns: std::ops::Range<usize>,
+    ) -> impl Iterator<Item = usize> {
+        let next_from = move |start: usize| {
+            let pages = columns.clone().map(|column| &self.columns[column]);
+            let next = pages.filter_map(|pages| pages.next_position(start)).min()?;
+            (next <= last).then_some(next)
+        };
+
+        iter::successors(next_from(first), move |band| next_from(band + 1))
     }
 
     /// A band is the rows that one page covers.
@@ -151,10 +168,10 @@ impl<T> CellMap<T> {
     }
 
     fn last_in_column(&self, column: usize, counts: fn(&T) -> bool) -> Option<Cell> {
-        let mut pages = (0..self.columns[column].len()).rev();
+        let mut pages = self.columns[column].items().rev();
 
-        pages.find_map(|page| {
-            let mut entries = self.page(column, page)?.iter();
+        pages.find_map(|(page, entries)| {
+            let mut entries = entries.iter();
             let offset = entries.rposition(|entry| entry.as_ref().is_some_and(counts))?;
 
             let slot = Slot {
@@ -172,11 +189,7 @@ impl<T> CellMap<T> {
         let old = mem::replace(self, Self::new());
 
         for (column, pages) in old.columns.into_iter().enumerate() {
-            for (page, entries) in pages.into_iter().enumerate() {
-                let Some(entries) = entries else {
-                    continue;
-                };
-
+            for (page, entries) in pages.into_items() {
                 for (offset, entry) in entries.into_iter().enumerate() {
                     let slot = Slot {
                         column,
@@ -197,13 +210,13 @@ impl<T> CellMap<T> {
     pub(super) fn heap_bytes(&self) -> usize {
         let mut bytes = 0;
         for pages in &self.columns {
-            let filled = pages.iter().flatten().count();
-            bytes += size_of_val(pages.as_slice()) + filled * size_of::<Page<T>>();
+            let filled = pages.items().count();
+            bytes += pages.heap_bytes() + filled * size_of::<Page<T>>();
         }
         bytes
     }
 
     fn page(&self, column: usize, page: usize) -> Option<&Page<T>> {
-        self.columns.get(column)?.get(page)?.as_deref()
+        Some(self.columns.get(column)?.get(page)?)
     }
 }

@@ -16,6 +16,7 @@ mod hidden;
 mod ranges;
 mod reshape;
 mod sort;
+mod sparse_list;
 mod spills;
 mod style;
 #[cfg(test)]

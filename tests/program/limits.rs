@@ -2,6 +2,7 @@
 
 use crate::support::Folder;
 use crate::support::files::{Xlsx, ods};
+use crate::support::package::Package;
 
 /// In KiB.
 const SMALL_MEMORY: &str = "-v 600000";
@@ -35,6 +36,20 @@ fn formulas_whose_results_are_too_large() {
         ":enter B1 =LEN(REPT(\"a\",30000)&SEQUENCE(40000))",
         "memory",
     );
+}
+
+#[test]
+fn styled_empty_cells_at_the_end_of_a_sheet_take_little_memory() {
+    let far_cells = r#"<c s="1"/>"#.repeat(16_384);
+    let rows =
+        format!(r#"<row r="1"><c r="A1"><v>7</v></c></row><row r="1048576">{far_cells}</row>"#);
+    let folder = Package::of_rows(&rows).folder();
+    let lines =
+        ":open b.xlsx\n:delete row 2\nSET A2 x\n:save out.xlsx\n:open out.xlsx\nPRINT A1:A2";
+
+    let outcome = folder.call_with_limit(SMALL_MEMORY, &["-c", lines]);
+
+    assert_eq!(outcome.ok(), "7\nx\n");
 }
 
 #[test]
