@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import formula_columns
 import inputs
 import peers
 from prompt import Prompt
@@ -120,6 +121,28 @@ def saving() -> None:
     compare("100,000 formulas recalculated and saved", "LibreOffice", peer_ms, arguments, total)
 
 
+def columns() -> None:
+    """One edit reaches every formula of a column, and each of them reads a whole column."""
+    edit = ["-c", ":enter A1 2\nPRINT B1\n:save out.xlsx --force"]
+
+    print("\n| Formulas | cellsh, ms | LibreOffice, ms | Ratio | At ten times the rows |")
+    print("|---|--:|--:|--:|--:|")
+    for shape in formula_columns.SHAPES:
+        book = peers.save_again(formula_columns.workbook(shape, 10_000), "calculated")
+        peer_ms = best_ms(partial(peers.save_again, book, "saved"))
+        if abs(float(subprocess.check_output([CELLSH, book, *edit])) - shape.first_result) > 1e-12:
+            sys.exit(f"{shape.name}: cellsh gives a wrong result")
+        ours = process_ms(CELLSH, book, *edit)
+
+        # LibreOffice would take minutes to calculate the larger file, so cellsh stores the results.
+        large = formula_columns.workbook(shape, 100_000)
+        run_silently(CELLSH, large, "-c", "SET E1 calculated\n:save large.xlsx --force")
+        growth = process_ms(CELLSH, "large.xlsx", *edit) / ours
+
+        ratio = peer_ms / ours
+        print(f"| {shape.name} | {ours:.0f} | {peer_ms:.0f} | {ratio:.0f}x | {growth:.1f}x |", flush=True)
+
+
 def edit_ms(arguments: list[str], *edits: str) -> float:
     """From Enter to the next prompt, for edits that take turns."""
     prompt = Prompt(CELLSH, "-i", *arguments)
@@ -167,6 +190,14 @@ def open_csv(scale: int, then: str = "") -> list[str]:
     return [inputs.distinct_values(10_000 * scale), "-c", then]
 
 
+def reenter_formula(scale: int) -> list[str]:
+    return [formula_columns.reentering_script(10_000 * scale)]
+
+
+def chain_sheets(scale: int) -> list[str]:
+    return [formula_columns.sheet_chain_script(1000 * scale)]
+
+
 def scaling() -> None:
     # Each job writes its input at a scale of 1 or 10, and returns cellsh's arguments.
     jobs: dict[str, Callable[[int], list[str]]] = {
@@ -178,6 +209,8 @@ def scaling() -> None:
         "The same, then `:show`": partial(open_csv, then=":show"),
         "The same, then `:insert`": partial(open_csv, then=":insert row 2"),
         "The same, then `:insert`, `:undo`": partial(open_csv, then=":insert row 2\n:undo"),
+        "One formula entered 100,000 times": reenter_formula,
+        "A chain of formulas across 10,000 sheets": chain_sheets,
     }
 
     print("\n| Job | ms | Against a tenth of it | MB |\n|---|--:|--:|--:|")
@@ -190,12 +223,13 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (scripts, walls, routes, workbooks, saving, edits, scaling)}
+    in_order = (scripts, walls, routes, workbooks, saving, columns, edits, scaling)
+    parts = {part.__name__: part for part in in_order}
     chosen = sys.argv[1:] or list(parts)
     if not set(chosen) <= set(parts):
         sys.exit(f"the parts are: {' '.join(parts)}")
 
-    if not set(chosen) <= {"edits", "scaling"}:
+    if not set(chosen) <= {"columns", "edits", "scaling"}:
         print("| Job | cellsh, ms | Peer | Peer, ms | Ratio |\n|---|--:|---|--:|--:|")
 
     with tempfile.TemporaryDirectory() as folder:
