@@ -132,7 +132,9 @@ impl Book {
     }
 
     pub(crate) fn position_named(&self, name: &str) -> Option<usize> {
-        self.tabs.iter().position(|tab| tab.name == name)
+        // The index ignores letter case, so the sheet with this exact name may come later.
+        let first = self.position_referred_to(name)?;
+        (first..self.tabs.len()).find(|&position| self.tabs[position].name == name)
     }
 
     /// Of the sheet that a formula means by this name.
