@@ -23,7 +23,7 @@ pub(crate) struct Context {
     pub(crate) notes: Notes,
     /// Only a prompt keeps one.
     pub(crate) journal: Option<Journal>,
-    /// This is the state of the session that the journal last failed to record, until a try works.
+    /// Holds the revision that the journal last failed to record, or `None` while recording works.
     pub(super) unrecorded: Option<Revision>,
     /// Standard input has one reader.
     pub(crate) stdin_is_taken: bool,

@@ -25,8 +25,8 @@ impl Context {
         }
     }
 
-    /// Leaves unsaved sheets for `:recover`, before they are replaced or the prompt ends.
-    /// Returns whether that makes a new set.
+    /// Leaves unsaved sheets for `:recover`, before other sheets replace them.
+    /// Returns whether `:recover --list` has gained a set.
     pub(super) fn set_work_aside(&mut self) -> bool {
         let Some(journal) = &mut self.journal else {
             return false;
@@ -60,7 +60,7 @@ impl Context {
         result.is_ok()
     }
 
-    /// Starts a journal. `failure` is the reason why its folder cannot be written yet.
+    /// Starts a journal. `failure` says why the journal's folder cannot be written yet.
     pub(crate) fn start_journal(&mut self, journal: Journal, failure: Option<&Error>) {
         self.journal = Some(journal);
 
@@ -69,7 +69,7 @@ impl Context {
         }
     }
 
-    /// Gives one note for a whole run of failures. Ctrl-C is no failure of the journal.
+    /// Gives a note only for the first of several failures in a row. Ctrl-C does not count.
     fn report_journal_failure(&mut self, error: &Error) {
         if error.kind() == ErrorKind::Interrupted {
             return;

@@ -54,7 +54,12 @@ impl<T> SparseList<T> {
     /// Returns the first position from `start` on that has an item.
     pub(super) fn next_position(&self, start: usize) -> Option<usize> {
         let near = (start..self.near.len()).find(|&position| self.near[position].is_some());
-        near.or_else(|| Some(*self.far.range(start..).next()?.0))
+        if near.is_some() {
+            return near;
+        }
+
+        let (&position, _) = self.far.range(start..).next()?;
+        Some(position)
     }
 
     /// Returns the items with their positions, in order.

@@ -106,7 +106,11 @@ impl OwnFiles {
         }
 
         let claim = self.claims.get(resolved)?;
-        (claim.allows <= writing).then_some(claim.stamp)
+        if claim.allows <= writing {
+            Some(claim.stamp)
+        } else {
+            None
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::formula::{Place, Reference};
 /// A square with more areas than this is worth copying, so that a search can shorten its list.
 const CROWDED_SQUARE: usize = 8;
 
-/// Its position among those that have been added.
+/// Areas are numbered in the order in which they were added.
 pub(super) type AreaId = u32;
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub(super) struct AreaIndex {
     squares: HashMap<(Grid, Place), SmallVec<[AreaId; 2]>>,
 }
 
-/// The height and the width of its squares, as powers of two.
+/// Holds the height and the width of a grid's squares, as powers of two.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Grid {
     row_bits: u8,

@@ -211,11 +211,13 @@ impl Book {
             for &place in batch {
                 interrupt::check()?;
 
-                let formula = self
-                    .formula_in(place)
-                    .filter(|formula| !formula.role.is_part());
-                let with_inputs =
-                    formula.map(|formula| (formula, Inputs::of(formula, place, &scope)));
+                // The first cell of an array stands for its other cells.
+                let with_inputs = match self.formula_in(place) {
+                    Some(formula) if !formula.role.is_part() => {
+                        Some((formula, Inputs::of(formula, place, &scope)))
+                    }
+                    _ => None,
+                };
                 updates.push((place, with_inputs));
             }
 
