@@ -123,11 +123,7 @@ pub(crate) fn sheet_prefix(name: &str) -> String {
     let is_word = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || c == '_');
 
-    // Excel also reads `R1C1` as an address.
-    let is_address = Area::of_cell(name).is_some()
-        || name
-            .chars()
-            .all(|c| c.is_ascii_digit() || "RCrc".contains(c));
+    let is_address = Area::of_cell(name).is_some() || starts_like_r1c1(name);
     let is_truth = name.eq_ignore_ascii_case("true") || name.eq_ignore_ascii_case("false");
 
     if is_word && !is_address && !is_truth {
@@ -135,6 +131,15 @@ pub(crate) fn sheet_prefix(name: &str) -> String {
     } else {
         format!("'{}'!", name.replace('\'', "''"))
     }
+}
+
+/// Excel also reads addresses such as `R1C1`, `RC` and `C3`. It repairs a file in which a sheet
+/// name without quotes only starts with such an address, as `R1_Data` does.
+fn starts_like_r1c1(name: &str) -> bool {
+    let rest = name.trim_start_matches(['R', 'C', 'r', 'c']);
+    let has_letter = rest.len() < name.len();
+
+    has_letter && (rest.is_empty() || rest.starts_with(|next: char| next.is_ascii_digit()))
 }
 
 pub(super) struct Scanner<'a> {

@@ -309,3 +309,19 @@ fn the_prompt_says_at_once_what_cannot_be_saved() {
     assert_contains(&shell.enter("MERGE A2:B2"), "cannot be saved");
     assert_lacks(&shell.enter("SET C5 more"), "cannot be saved");
 }
+
+#[test]
+fn a_sheet_name_that_starts_like_an_address_gets_quotes() {
+    let cases = [
+        ("R1_Data", "'R1_Data'!"),
+        ("C3PO", "'C3PO'!"),
+        ("rc", "'rc'!"),
+        ("RC2x", "'RC2x'!"),
+        ("Rates", "Rates!"),
+    ];
+
+    for (name, prefix) in cases {
+        let parts = with_formulas().saved(&format!(":sheet --rename {name}"));
+        assert_has(&parts, "xl/other.xml", &[&format!("<f>{prefix}A2+A2</f>")]);
+    }
+}
