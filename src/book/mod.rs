@@ -60,6 +60,8 @@ pub(crate) struct Book {
     pub(crate) baseline: Baseline,
     /// Of whatever file they were opened from.
     pub(crate) file_name: Option<String>,
+    /// True if the sheets came from a file of which only values are read, such as a CSV file.
+    pub(crate) has_only_values: bool,
     pub(crate) provenance: Option<Provenance>,
     pub(crate) source: Option<Source>,
     /// Until a sheet has had a formula, an edit is no more than itself.

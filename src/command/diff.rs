@@ -23,8 +23,14 @@ fn diff(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
 
+    let mut compares_types = true;
     let old = match file {
-        Some(file) => open::read_book(context, file, args)?.into_tabs(),
+        Some(file) => {
+            // Against a CSV file, every formula of a workbook would count as a change.
+            let book = open::read_book(context, file, args)?;
+            compares_types = !book.has_only_values && !context.session.book().has_only_values;
+            book.into_tabs()
+        }
         None => {
             args.none_of(open::READING_OPTIONS, "to a FILE")?;
             if context.session.book().baseline.is_in_no_file {
@@ -37,7 +43,7 @@ fn diff(context: &mut Context, args: &mut Args) -> Result<Reply> {
     };
 
     let new = context.session.book().tabs();
-    let diffs = diff::compare(&old, new)?;
+    let diffs = diff::compare(&old, new, compares_types)?;
     if let Some(screen) = context.mode.screen {
         return Ok(Reply::drawing(diff_list(&diffs, &old, new, screen)));
     }

@@ -54,6 +54,14 @@ fn each_kind_of_edit_is_one_line() {
             ":enter D1 =1+1\n:save a.cells\n:enter D1 =2",
             &["changed D1 =1+1 =2"],
         ),
+        (
+            ":enter D1 =1+1\n:save a.cells\n:enter D1 2",
+            &["changed D1 =1+1 2"],
+        ),
+        (":enter B2 =1", &["changed B2 1 =1"]),
+        (":enter B2 \"'1\"", &["changed B2 1 '1"]),
+        (":enter B2 1", &[]),
+        (":enter B2 =1\n:diff t.csv\n:undo", &[]),
     ];
 
     for (edits, expected) in cases {

@@ -9,7 +9,7 @@ use lines::Lines;
 use super::Tab;
 use crate::base::{Axis, Cell, Result, progress};
 use crate::formula::as_shown;
-use crate::sheet::{Content, Group, Sheet, Text, Value};
+use crate::sheet::{Content, Group, Sheet, Text, Value, ValueType};
 
 pub(crate) struct SheetDiff {
     pub(crate) name: Text,
@@ -27,8 +27,16 @@ pub(crate) enum Difference {
     Changed { cell: Cell, old: Text, new: Text },
 }
 
-/// Sheets pair by name.
-pub(crate) fn compare(old: &[Tab], new: &[Tab]) -> Result<Vec<SheetDiff>> {
+/// Says what counts as a change in a cell that shows the same text as before.
+#[derive(Clone, Copy)]
+struct Strictness {
+    compares_formula_texts: bool,
+    compares_types: bool,
+}
+
+/// Pairs the sheets by name and lists their differences. With `compares_types`, a formula differs
+/// from its value, and a number differs from a text that looks the same.
+pub(crate) fn compare(old: &[Tab], new: &[Tab], compares_types: bool) -> Result<Vec<SheetDiff>> {
     let mut pairs = Vec::new();
     for tab in new {
         let pair = match old.iter().find(|old| old.name == tab.name) {
@@ -43,7 +51,10 @@ pub(crate) fn compare(old: &[Tab], new: &[Tab]) -> Result<Vec<SheetDiff>> {
         .iter()
         .filter(|old| new.iter().all(|tab| tab.name != old.name))
         .collect();
-    let compares_formulas = removed.is_empty() && pairs.iter().flatten().all(Pair::is_unmoved);
+    let strictness = Strictness {
+        compares_formula_texts: removed.is_empty() && pairs.iter().flatten().all(Pair::is_unmoved),
+        compares_types,
+    };
 
     let mut diffs = Vec::new();
     for tab in removed {
@@ -54,7 +65,7 @@ pub(crate) fn compare(old: &[Tab], new: &[Tab]) -> Result<Vec<SheetDiff>> {
     }
     for (tab, pair) in new.iter().zip(pairs) {
         let differences = match pair {
-            Some(pair) => pair.differences(compares_formulas)?,
+            Some(pair) => pair.differences(strictness)?,
             None => vec![Difference::Added],
         };
         diffs.push(SheetDiff {
@@ -87,7 +98,7 @@ impl<'a> Pair<'a> {
         self.rows.are_unmoved() && self.columns.are_unmoved()
     }
 
-    fn differences(&self, compares_formulas: bool) -> Result<Vec<Difference>> {
+    fn differences(&self, strictness: Strictness) -> Result<Vec<Difference>> {
         let mut differences = Vec::new();
         for (axis, lines) in [(Axis::Row, &self.rows), (Axis::Column, &self.columns)] {
             differences.extend(
@@ -111,7 +122,7 @@ impl<'a> Pair<'a> {
             for &(old_column, column) in &self.columns.kept {
                 let cell = Cell::new(row, column);
                 if let Some([old, new]) =
-                    self.change(Cell::new(old_row, old_column), cell, compares_formulas)
+                    self.change(Cell::new(old_row, old_column), cell, strictness)
                 {
                     differences.push(Difference::Changed { cell, old, new });
                 }
@@ -140,7 +151,7 @@ impl<'a> Pair<'a> {
     }
 
     /// What a cell showed and shows; or if that is the same, what it holds and held.
-    fn change(&self, old_cell: Cell, new_cell: Cell, compares_formulas: bool) -> Option<[Text; 2]> {
+    fn change(&self, old_cell: Cell, new_cell: Cell, strictness: Strictness) -> Option<[Text; 2]> {
         let old_own = own_content(self.old, old_cell);
         let new_own = own_content(self.new, new_cell);
         if old_own == new_own
@@ -164,12 +175,42 @@ impl<'a> Pair<'a> {
             return Some([old.raw_text(), new.raw_text()]);
         }
 
-        match (old_own?.as_formula()?, new_own?.as_formula()?) {
-            (old, new) if compares_formulas && old.text != new.text => {
-                Some([old, new].map(|formula| as_shown(&formula.text).into()))
+        let old_formula = old_own.and_then(Content::as_formula);
+        let new_formula = new_own.and_then(Content::as_formula);
+        let differs = match (old_formula, new_formula) {
+            (Some(old), Some(new)) => strictness.compares_formula_texts && old.text != new.text,
+            // The first cell of an array formula speaks for the other cells of its block.
+            (Some(formula), None) | (None, Some(formula)) => {
+                strictness.compares_types && !formula.role.is_part()
             }
-            _ => None,
+            (None, None) => strictness.compares_types && is_text(old) != is_text(new),
+        };
+
+        if !differs {
+            return None;
         }
+        Some([as_typed(self.old, old_cell), as_typed(self.new, new_cell)])
+    }
+}
+
+/// Returns whether formulas take the value for a text.
+fn is_text(value: Option<Value>) -> bool {
+    value.is_some_and(|value| {
+        value.value_type() == ValueType::Text && value.counted_number().is_none()
+    })
+}
+
+/// Returns a cell's formula, or its value with an apostrophe before a text.
+fn as_typed(sheet: &Sheet, cell: Cell) -> Text {
+    if let Some(formula) = sheet.formula(cell) {
+        return as_shown(&formula.text).into();
+    }
+
+    let text = sheet.text(cell).unwrap_or_default();
+    if is_text(sheet.value(cell)) {
+        format!("'{text}").into()
+    } else {
+        text
     }
 }
 

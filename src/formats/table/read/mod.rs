@@ -53,9 +53,11 @@ pub(crate) fn read(
         }
         ImportFormat::Csv => csv::read(input, bytes, None, comma, notes)?,
     };
-    workbook
+    let mut book = workbook
         .into_book(notes)
-        .map_err(|error| input.blame(error))
+        .map_err(|error| input.blame(error))?;
+    book.has_only_values = true;
+    Ok(book)
 }
 
 fn is_workbook(start: &[u8]) -> bool {
@@ -127,6 +129,7 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
     };
     let mut book = workbook.into_book(notes).map_err(in_file)?;
     book.provenance = Some(provenance);
+    book.has_only_values = outline.is_none();
     book.source = outline.map(|outline| Source::new(bytes, outline.epoch, outline.definitions));
 
     book.calculate_missing().map_err(in_file)?;
