@@ -27,7 +27,7 @@ fn copy(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     context
         .session
-        .copy(range, &Offset::between(range.first, target.first))?;
+        .copy(range, Offset::between(range.first, target.first))?;
     Ok(context.edit_feedback(target.first, || format!("Copied {range} to {target}")))
 }
 

@@ -32,7 +32,7 @@ pub(crate) use entry::TypedFormula;
 pub(crate) use evaluator::{Cells, Evaluator, Use, UseKind};
 pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
-pub(crate) use moves::{Move, translate};
+pub(crate) use moves::{Move, translate, translate_sorted};
 pub(crate) use reference::{Place, Reference};
 pub(crate) use scope::{Scope, SheetNames};
 pub(crate) use shape::needs_arrays;

@@ -53,6 +53,18 @@ pub(crate) fn translate(formula: &str, offset: Offset) -> String {
     translated.unwrap_or_else(|| formula.to_owned())
 }
 
+/// Works like [`translate`] for a formula of the sheet `home` whose row is sorted. The rows of
+/// other sheets are not sorted, so references to other sheets stay as they are.
+pub(crate) fn translate_sorted(formula: &str, offset: Offset, home: &str) -> String {
+    let translated = tokens::rewrite(formula, |token| match token.target {
+        Target::Area(area) if is_on(token, home, home) && !token.is_external() => {
+            with_area(formula, token, area, area.translated(offset))
+        }
+        _ => None,
+    });
+    translated.unwrap_or_else(|| formula.to_owned())
+}
+
 fn with_area(formula: &str, token: &Token, old: Area, new: Option<Area>) -> Option<String> {
     match new {
         Some(new) if new == old => None,

@@ -2,26 +2,30 @@
 
 use super::{Change, Session};
 use crate::base::{Error, Offset, Range, Result};
-use crate::formula::{Move, Place, translate};
+use crate::formula::{Move, Place, translate, translate_sorted};
 use crate::sheet::{Block, Placement, RowOrder};
 
 impl Session {
     /// Puts a copy of a range, whose relative references follow each cell.
-    pub(crate) fn copy(&mut self, range: Range, placement: &impl Placement) -> Result<()> {
-        let mut block = self.sheet().block(range)?;
+    pub(crate) fn copy(&mut self, range: Range, offset: Offset) -> Result<()> {
+        let mut block = self.verified_block(range)?;
 
-        // A copy is trusted as far as its original is.
+        block.rewrite_formulas(|text, _| translate(text, offset));
+        self.editor().put_block(&block, &offset)
+    }
+
+    /// Takes a copy of a range. A copied formula is trusted as far as its original is, so the
+    /// originals are checked against their stored results first.
+    fn verified_block(&self, range: Range) -> Result<Block> {
+        let block = self.sheet().block(range)?;
+
         let sheet = self.book().current_position();
         let originals: Vec<Place> = block
             .formula_cells()
             .map(|cell| Place { sheet, cell })
             .collect();
         self.book().verify(&originals)?;
-
-        block.rewrite_formulas(|text, cell| {
-            translate(text, Offset::between(cell, placement.place(cell)))
-        });
-        self.editor().put_block(&block, placement)
+        Ok(block)
     }
 
     pub(crate) fn sort(&mut self, order: RowOrder) -> Result<()> {
@@ -29,7 +33,13 @@ impl Session {
             return Ok(());
         }
 
-        self.copy(order.range, &order)?;
+        let sheet = self.book().current().name.to_string();
+        let mut block = self.verified_block(order.range)?;
+        block.rewrite_formulas(|text, cell| {
+            translate_sorted(text, Offset::between(cell, order.place(cell)), &sheet)
+        });
+
+        self.editor().put_block(&block, &order)?;
         if !self.has_uncommitted_changes() {
             return Ok(());
         }
@@ -40,7 +50,6 @@ impl Session {
             .consequences
             .retain(|consequence| !consequence.is_overwritten);
 
-        let sheet = self.book().current().name.to_string();
         self.apply(Change::RecordMove(Some(Box::new(Move::Sort {
             sheet,
             order,

@@ -160,3 +160,18 @@ fn a_script_hears_that_update_is_not_set() {
     Folder::new().run("UPDATE F15 90").noting("SET F15 90").ok();
     Folder::new().run("UPDATE f15 90").silent();
 }
+
+#[test]
+fn sorting_leaves_references_to_other_sheets_alone() {
+    let start = ":sheet --new Prices\nSET A1 30\nSET A2 10\n:sheet Sheet1\nSET A1 2\nSET A2 1";
+    let formulas = ":enter B1:B2 =Prices!A1+Sheet1!A1+A1";
+
+    let sorted = Folder::new()
+        .run(&format!(
+            "{start}\n{formulas}\n:sort A1:B2 --by A\n:formulas"
+        ))
+        .ok();
+
+    assert_contains(&sorted, "B1\t=Prices!A2+Sheet1!A1+A1\t12\n");
+    assert_contains(&sorted, "B2\t=Prices!A1+Sheet1!A2+A2\t34\n");
+}
