@@ -161,3 +161,19 @@ fn a_table_that_only_lays_out_others_gives_way() {
 
     assert_eq!(open("t.html", page, "PRINT B2").noting("note").ok(), "4\n");
 }
+
+#[test]
+fn a_title_or_a_menu_does_not_make_a_layout_table_data() {
+    let inner = "<table><tr><td>tea<td>3<tr><td>rice<td>4</table>";
+    let layouts = [
+        format!("<table><tr><td>Prices<tr><td>{inner}<tr><td>Page 1</table>"),
+        format!("<table><tr><td colspan=2>Prices<tr><td>Home<td>{inner}</table>"),
+    ];
+    for page in layouts {
+        let outcome = open("t.html", page, "PRINT B2").noting("without the text round them");
+        assert_eq!(outcome.ok(), "4\n");
+    }
+
+    let data = format!("<table><tr><td>Shop<td>Goods<tr><td>Kim's<td>{inner}</table>");
+    assert_eq!(open("t.html", data, "PRINT A2").ok(), "Kim's\n");
+}

@@ -57,9 +57,8 @@ impl<'a> Tables<'a> {
             interrupt::check()?;
 
             if name(element) == "table" {
-                let mut inner = element.descendent_elements().skip(1);
-                let has_tables = inner.any(|other| name(other) == "table");
-                if !has_tables || has_own_content(element, setting) {
+                let has_tables = has_inner_table(element);
+                if !has_tables || holds_data(element, setting) {
                     tables.found.push(element);
                     tables.with_inner_tables += usize::from(has_tables);
                     continue;
@@ -74,7 +73,9 @@ impl<'a> Tables<'a> {
     fn explain(&self, file: &str, notes: &mut Notes) {
         if self.layouts > 0 {
             let layouts = counted(self.layouts, "layout table");
-            notes.push(format!("{file}: read the tables inside {layouts}"));
+            notes.push(format!(
+                "{file}: read the tables inside {layouts}, without the text round them"
+            ));
         }
         if self.with_inner_tables > 0 {
             let outer = counted(self.with_inner_tables, "table");
@@ -85,13 +86,38 @@ impl<'a> Tables<'a> {
     }
 }
 
-fn has_own_content(table: ElementRef, mut setting: Setting) -> bool {
+/// Decides whether a table that has other tables in its cells holds data, or only arranges a page.
+fn holds_data(table: ElementRef, mut setting: Setting) -> bool {
     if matches!(table.attr("role"), Some("presentation" | "none")) {
         return false;
     }
 
     setting.leaves_out_tables = true;
-    !shown_text(table, setting).trim().is_empty()
+    let has_text = |cell: ElementRef| !shown_text(cell, setting).trim().is_empty();
+    let is_filled = |cell: &ElementRef| has_text(*cell) || has_inner_table(*cell);
+
+    let rows = sections(table)
+        .into_iter()
+        .flat_map(|section| children(section, &["tr"]));
+    let mut row_count = 0;
+    let mut record_count = 0;
+    for row in rows {
+        let filled: Vec<ElementRef> = children(row, &["td", "th"]).filter(is_filled).collect();
+
+        row_count += usize::from(!filled.is_empty());
+        if filled.len() > 1 && filled.into_iter().any(has_text) {
+            record_count += 1;
+        }
+    }
+
+    // A title or a footer has a row to itself, while a record has several cells side by side. One
+    // such row among others is more likely a menu beside the page's content.
+    record_count > 1 || (record_count == 1 && row_count == 1)
+}
+
+fn has_inner_table(element: ElementRef) -> bool {
+    let mut inner = element.descendent_elements().skip(1);
+    inner.any(|other| name(other) == "table")
 }
 
 fn read_table(table: ElementRef, setting: Setting, comma: Comma) -> Result<Draft> {
