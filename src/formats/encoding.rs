@@ -5,6 +5,8 @@ use std::io;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use quick_xml::Reader;
+use quick_xml::events::Event;
 
 use super::{Input, foreign};
 use crate::base::phrase::excerpt;
@@ -80,24 +82,39 @@ pub(super) fn in_code_page(bytes: &[u8], encoding: &'static Encoding) -> String 
     text.into_owned()
 }
 
-/// Decodes a workbook's XML piece by piece. That is UTF-8, unless it has a byte order mark.
+/// Decodes a workbook's XML piece by piece, in the encoding that the XML states.
+#[derive(Default)]
 pub(super) struct PartDecoder {
-    decoder: Decoder,
+    /// The first piece decides which decoder this is.
+    decoder: Option<Decoder>,
 }
 
 impl PartDecoder {
-    pub(super) fn new() -> Self {
-        Self {
-            decoder: UTF_8.new_decoder(),
-        }
-    }
-
     pub(super) fn decode(&mut self, bytes: &[u8], text: &mut String, is_last: bool) -> Result<()> {
-        if append(&mut self.decoder, bytes, text, is_last)? {
-            return Ok(());
+        let decoder = self.decoder.get_or_insert_with(|| {
+            // A declaration that can be read as ASCII is not in UTF-16, whatever it says. The
+            // decoder itself follows a byte order mark.
+            let declared = declared_in_xml(bytes).unwrap_or(UTF_8);
+            declared.output_encoding().new_decoder()
+        });
+
+        if !append(decoder, bytes, text, is_last)? {
+            let name = decoder.encoding().name();
+            bail!("a part of the workbook is not valid {name}");
         }
-        Err(Error::new("a part of the workbook is not valid UTF-8"))
+        Ok(())
     }
+}
+
+/// Returns the encoding that the declaration at the start of an XML document names.
+pub(super) fn declared_in_xml(bytes: &[u8]) -> Option<&'static Encoding> {
+    let start = glimpse(bytes, SAMPLE_BYTES);
+    let Ok(Event::Decl(declaration)) = Reader::from_str(&start).read_event() else {
+        return None;
+    };
+
+    let name = declaration.encoding()?.ok()?;
+    named(&name).ok()
 }
 
 /// Returns whether all of it was valid.

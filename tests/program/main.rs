@@ -36,6 +36,7 @@ mod table;
 mod testing;
 mod text_tables;
 mod threads;
+mod unusual_xml;
 #[cfg(unix)]
 mod view;
 mod workbooks;

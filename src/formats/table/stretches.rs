@@ -35,7 +35,7 @@ impl<'a> Stretches<'a> {
             size,
             done: 0,
             item,
-            decoder: PartDecoder::new(),
+            decoder: PartDecoder::default(),
             chunk: Vec::new(),
             rest: String::new(),
             is_done: false,
@@ -58,6 +58,7 @@ impl<'a> Stretches<'a> {
 
             if let Some(item) = self.item
                 && let Some(tag) = xml::last_closing_tag(&text[old_length..], item)
+                && !xml::ends_inside_wrapper(&text[..old_length + tag.end])
             {
                 self.rest = text.split_off(old_length + tag.end);
                 return Ok(text);

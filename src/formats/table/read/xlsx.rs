@@ -120,7 +120,7 @@ impl SheetReader<'_> {
     fn read_columns(&mut self, head: &str) -> Result<()> {
         let mut scanner = Scanner::new(head);
 
-        while let Some(xml) = scanner.next()? {
+        while let Some(xml) = scanner.next_chosen()? {
             if let Xml::Open("col", tag) = xml
                 && let Some(first) = tag.number("min")
             {

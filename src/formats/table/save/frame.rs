@@ -82,8 +82,7 @@ pub(super) fn retain(
     added: &[String],
     patch: &mut Patch,
 ) {
-    let (kept, dropped): (Vec<_>, Vec<_>) =
-        list.all_children().iter().partition(|item| keeps(item));
+    let (kept, dropped): (Vec<_>, Vec<_>) = list.chosen_children().partition(|item| keeps(item));
     if dropped.is_empty() && added.is_empty() {
         return;
     }

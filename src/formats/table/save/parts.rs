@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 
+use encoding_rs::UTF_8;
 use foldhash::HashSet;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::SheetJob;
 use crate::base::{Error, Result, interrupt};
+use crate::formats::encoding;
 use crate::formats::table::package::{Package, Relationship, listing_of, normalised};
 use crate::formats::table::xlsx::Outline;
 use crate::formats::table::xml::{Element, Patch, escape_attribute};
@@ -257,12 +259,12 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// For the start of a part, which may have been in UTF-16 and still say so.
+/// Writes the start of a part. If the part's declaration names another encoding, it is replaced.
 pub(super) fn write_as_utf8(text: &str, out: &mut dyn Write) -> Result<()> {
+    let declared = encoding::declared_in_xml(text.as_bytes()).unwrap_or(UTF_8);
+
     match text.split_once("?>") {
-        Some((declaration, rest)) if declaration.to_ascii_uppercase().contains("UTF-16") => {
-            write!(out, "{DECLARATION}{rest}")?;
-        }
+        Some((_, rest)) if declared != UTF_8 => write!(out, "{DECLARATION}{rest}")?,
         _ => out.write_all(text.as_bytes())?,
     }
     Ok(())

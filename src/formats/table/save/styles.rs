@@ -112,12 +112,7 @@ impl<'a> NewStyles<'a> {
     /// Returns the id of every code that the new styles have.
     fn add_formats(&self, root: &Element, patch: &mut Patch) -> HashMap<&str, u32> {
         let prefix = root.prefix();
-        let mut next_id = self
-            .known
-            .codes
-            .keys()
-            .map(|id| id.saturating_add(1))
-            .fold(FIRST_CUSTOM_ID, u32::max);
+        let mut next_id = first_unused_id(root);
         let mut ids = HashMap::default();
         let mut added = Vec::new();
 
@@ -128,8 +123,9 @@ impl<'a> NewStyles<'a> {
                     added.push(format!(
                         "<{prefix}numFmt numFmtId=\"{next_id}\" formatCode=\"{code}\"/>"
                     ));
-                    next_id += 1;
-                    next_id - 1
+                    let id = next_id;
+                    next_id = next_id.saturating_add(1);
+                    id
                 })
             });
         }
@@ -137,7 +133,7 @@ impl<'a> NewStyles<'a> {
         match root.child("numFmts") {
             _ if added.is_empty() => {}
             Some(list) => {
-                patch.set(list, "count", list.all_children().len() + added.len());
+                patch.set(list, "count", list.chosen_children().count() + added.len());
                 patch.append(list, added.concat());
             }
             None => {
@@ -169,6 +165,16 @@ impl<'a> NewStyles<'a> {
             patch.append(list, copy.finish());
         }
     }
+}
+
+/// The styles of conditional formats define number formats too, and share their ids with the list.
+fn first_unused_id(root: &Element) -> u32 {
+    let elements = root.descendants().into_iter();
+    let used_ids = elements.filter_map(|element| element.number("numFmtId"));
+
+    used_ids
+        .map(|id| id.saturating_add(1))
+        .fold(FIRST_CUSTOM_ID, u32::max)
 }
 
 fn add_plain_style(root: &Element, patch: &mut Patch) {

@@ -17,7 +17,7 @@ pub(super) fn read_shared(package: &Package, part: &str) -> Result<Vec<Text>> {
 
     package.stream(part, "si", |stretch| {
         let mut scanner = Scanner::new(&stretch);
-        while let Some(xml) = scanner.next()? {
+        while let Some(xml) = scanner.next_chosen()? {
             if let Xml::Open("si", _) = xml {
                 strings.try_reserve(1).map_err(io::Error::from)?;
                 strings.push(read_item(&mut scanner)?.into());

@@ -1,10 +1,12 @@
 //! XML as events over a text, or as a tree. Names are local, whatever prefixes a writer chose.
 
+mod alternatives;
 mod patch;
 mod scanner;
 mod tag;
 mod tree;
 
+pub(super) use alternatives::ends_inside_wrapper;
 pub(super) use patch::{Patch, escape_attribute, escape_text};
 pub(super) use scanner::{Scanner, Xml};
 pub(super) use tag::Tag;
@@ -33,16 +35,19 @@ pub(super) fn last_closing_tag(text: &str, name: &str) -> Option<Span> {
     if !text.contains(name) {
         return None;
     }
-    let ending = format!("{name}>");
 
-    memchr::memmem::rfind_iter(text.as_bytes(), &ending).find_map(|found| {
+    memchr::memmem::rfind_iter(text.as_bytes(), name).find_map(|found| {
+        let is_in_prefix = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.');
         let before = &text[..found];
         let before_prefix = match before.strip_suffix(':') {
-            Some(with_prefix) => with_prefix.trim_end_matches(char::is_alphanumeric),
+            Some(with_prefix) => with_prefix.trim_end_matches(is_in_prefix),
             None => before,
         };
-
         let start = before_prefix.strip_suffix("</")?.len();
-        Some(start..found + ending.len())
+
+        // A closing tag may have spaces after its name.
+        let after_name = text[found + name.len()..].trim_ascii_start();
+        let after_tag = after_name.strip_prefix('>')?;
+        Some(start..text.len() - after_tag.len())
     })
 }

@@ -114,13 +114,12 @@ impl<'a> Patch<'a> {
         xml: impl Into<String>,
     ) {
         let children = parent.all_children();
+        let is_earlier = |child: &&Element| {
+            let mut elements = child.unwrapped().into_iter();
+            elements.any(|element| earlier.contains(&element.name()))
+        };
 
-        match (
-            children
-                .iter()
-                .rfind(|child| earlier.contains(&child.name())),
-            children.first(),
-        ) {
+        match (children.iter().rfind(is_earlier), children.first()) {
             (Some(before), _) => self.insert_after(before.outer, xml),
             (None, Some(first)) => self.insert_after(&first.outer[..0], xml),
             (None, None) => self.append(parent, xml),

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use quick_xml::events::{BytesRef, Event};
 use quick_xml::{Reader, escape};
 
+use super::alternatives::{CHOICE, FALLBACK, WRAPPER, is_known_choice};
 use super::{Tag, damaged, local_name, span_in};
 use crate::base::Result;
 
@@ -66,12 +67,31 @@ impl<'a> Scanner<'a> {
         Ok(Some(xml))
     }
 
+    /// Works like [`Self::next`], but replaces each `AlternateContent` by its chosen branch.
+    #[inline(always)]
+    pub(crate) fn next_chosen(&mut self) -> Result<Option<Xml<'a>>> {
+        loop {
+            match self.next()? {
+                Some(Xml::Open(CHOICE, tag)) if !is_known_choice(tag) => {
+                    self.rest_of_element()?;
+                }
+                // The chosen branch has ended, so the rest of its wrapper is skipped.
+                Some(Xml::Close(CHOICE)) => {
+                    self.rest_of_element()?;
+                }
+                Some(Xml::Open(WRAPPER | CHOICE | FALLBACK, _)) => {}
+                Some(Xml::Close(WRAPPER | FALLBACK)) => {}
+                other => return Ok(other),
+            }
+        }
+    }
+
     /// Goes to the next child of the element that is open; `None` once that has closed.
     /// Each child must be read to its end before the next is asked for.
     #[inline(always)]
     pub(crate) fn next_child(&mut self) -> Result<Option<Tag<'a>>> {
         loop {
-            match self.next()? {
+            match self.next_chosen()? {
                 Some(Xml::Open(_, tag)) => return Ok(Some(tag)),
                 Some(Xml::Text(_)) => {}
                 Some(Xml::Close(_)) | None => return Ok(None),

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::io;
 use std::ops::Deref;
 
+use smallvec::{SmallVec, smallvec};
+
+use super::alternatives::{FALLBACK, WRAPPER, is_known_choice};
 use super::{Scanner, Tag, Xml, damaged};
 use crate::base::{Result, interrupt, memory};
 
@@ -61,13 +64,44 @@ impl<'a> Element<'a> {
         }
     }
 
+    /// Returns the children as they are written, with any `AlternateContent` wrappers.
     pub(crate) fn all_children(&self) -> &[Self] {
         &self.children
     }
 
+    /// Returns the elements that this element stands for. A wrapper stands for the contents of its
+    /// chosen branch, and any other element stands for itself.
+    pub(super) fn unwrapped(&self) -> SmallVec<[&Self; 1]> {
+        if self.name() != WRAPPER {
+            return smallvec![self];
+        }
+
+        let is_chosen = |branch: &&Self| branch.name() == FALLBACK || is_known_choice(branch.tag);
+        match self.children.iter().find(is_chosen) {
+            Some(branch) => branch.children.iter().flat_map(Self::unwrapped).collect(),
+            None => SmallVec::new(),
+        }
+    }
+
+    /// Returns the children as Excel reads them: each wrapper is replaced by its chosen branch.
+    pub(crate) fn chosen_children(&self) -> impl Iterator<Item = &Self> {
+        self.children.iter().flat_map(Self::unwrapped)
+    }
+
+    /// Returns the chosen children that have this name.
     pub(crate) fn children(&self, name: &str) -> impl Iterator<Item = &Self> {
-        let children = self.children.iter();
+        let children = self.chosen_children();
         children.filter(move |child| child.name() == name)
+    }
+
+    /// Returns every element inside this one, at any depth and in every branch.
+    pub(crate) fn descendants(&self) -> Vec<&Self> {
+        let mut found = Vec::new();
+        for child in &self.children {
+            found.push(child);
+            found.extend(child.descendants());
+        }
+        found
     }
 
     pub(crate) fn child(&self, name: &str) -> Option<&Self> {
