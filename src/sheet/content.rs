@@ -31,6 +31,27 @@ pub(crate) enum Content {
     /// Such as `#DIV/0!`.
     Error(Arc<str>),
     Formula(Arc<Formula>),
+    /// A value for which its workbook stores more than cellsh shows.
+    Rich(Arc<Rich>),
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Rich {
+    /// This is never a formula or another rich value.
+    value: Content,
+    markup: Markup,
+}
+
+/// Says what the source workbook stores with a value. cellsh only carries the markup along with
+/// the value, and writes it back wherever the value ends up.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Markup {
+    /// Holds the index of a shared text that has several fonts or a phonetic guide.
+    SharedText(u32),
+    /// Holds the `is` element of such a text that is stored in its cell.
+    InlineText(Text),
+    /// Holds the cell's `vm` attribute, which leads to a picture in the cell or to linked data.
+    Metadata(u32),
 }
 
 #[derive(Debug, PartialEq)]
@@ -45,7 +66,7 @@ pub(crate) struct Field {
 /// A content in the format of its cell.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Value<'a> {
-    /// Never a formula, but that formula's result.
+    /// This is a plain value, as [`Content::resolved`] gives it.
     pub(crate) content: &'a Content,
     pub(crate) format: &'a NumberFormat,
 }
@@ -124,10 +145,26 @@ impl Content {
         }
     }
 
-    /// A formula's result, or anything else itself.
+    /// The content must be a plain value.
+    pub(crate) fn with_markup(self, markup: Markup) -> Self {
+        Self::Rich(Arc::new(Rich {
+            value: self,
+            markup,
+        }))
+    }
+
+    pub(crate) fn markup(&self) -> Option<&Markup> {
+        match self {
+            Self::Rich(rich) => Some(&rich.markup),
+            _ => None,
+        }
+    }
+
+    /// Returns the plain value: a formula's result, a value without its markup, or the content itself.
     pub(crate) fn resolved(&self) -> Option<&Self> {
         match self {
             Self::Formula(formula) => formula.result.as_ref(),
+            Self::Rich(rich) => Some(&rich.value),
             _ => Some(self),
         }
     }
@@ -137,6 +174,7 @@ impl Content {
         match self {
             Self::Text(text) if text.is_heap_allocated() => text.len(),
             Self::Field(_) => size_of::<Field>(),
+            Self::Rich(rich) => size_of::<Rich>() + rich.value.heap_bytes(),
             Self::Formula(formula) => size_of::<Formula>() + formula.text.len(),
             _ => 0,
         }
@@ -164,7 +202,7 @@ impl<'a> Value<'a> {
             Content::Boolean(true) => Text::new_static("TRUE"),
             Content::Boolean(false) => Text::new_static("FALSE"),
             Content::Label(text) | Content::Error(text) => Text::new(text),
-            Content::Formula(_) => Text::default(),
+            Content::Formula(_) | Content::Rich(_) => Text::default(),
         }
     }
 
@@ -221,9 +259,8 @@ impl<'a> Value<'a> {
 
     pub(crate) fn value_type(self) -> ValueType {
         match self.content {
-            Content::Text(_) | Content::Label(_) | Content::Field(_) | Content::Formula(_) => {
-                ValueType::Text
-            }
+            Content::Text(_) | Content::Label(_) | Content::Field(_) => ValueType::Text,
+            Content::Formula(_) | Content::Rich(_) => ValueType::Text,
             Content::Number { number, .. } if self.format.is_date_for(*number) => ValueType::Date,
             Content::Number { .. } => ValueType::Number,
             Content::Boolean(_) => ValueType::Boolean,

@@ -28,7 +28,7 @@ use std::num::NonZeroU32;
 
 pub(crate) use block::{Block, Placement};
 use cell_map::CellMap;
-pub(crate) use content::{Content, Field, Text, Value, ValueType, check_length, format_of};
+pub(crate) use content::{Content, Field, Markup, Text, Value, ValueType, check_length, format_of};
 pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
 use forest::Forest;
@@ -164,6 +164,12 @@ impl Sheet {
 
         // This ends the search at once in a sheet that has none.
         formulas.take(self.formula_count)
+    }
+
+    /// Returns each cell whose value has markup, in reading order.
+    pub(crate) fn markups(&self) -> impl Iterator<Item = (Cell, &Markup)> {
+        let cells = self.contents.cells();
+        cells.filter_map(|cell| Some((cell, self.contents.get(cell)?.markup()?)))
     }
 
     pub(crate) fn take_changed_formulas(&mut self) -> Vec<Cell> {

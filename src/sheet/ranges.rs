@@ -91,11 +91,10 @@ impl<L: Log> Editor<'_, L> {
                 && self.sheet.content(first).is_none()
             {
                 // Of a formula, only the result is a value.
-                let value = self
-                    .sheet
-                    .content(source)
-                    .and_then(Content::resolved)
-                    .cloned();
+                let value = match self.sheet.content(source) {
+                    Some(Content::Formula(formula)) => formula.result.clone(),
+                    other => other.cloned(),
+                };
                 self.copy_value(source, first);
                 self.set_content(first, value);
                 count += 1;

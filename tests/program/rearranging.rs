@@ -1,6 +1,8 @@
 //! What copying, moving, pasting and sorting carry. Their plain effects are in the model's tests.
 
-use crate::support::package::Package;
+use itertools::Itertools;
+
+use crate::support::package::{Package, parts_of};
 use crate::support::{Folder, assert_contains, assert_lacks};
 
 const DATA: &str = "xl/data.xml";
@@ -174,4 +176,61 @@ fn sorting_leaves_references_to_other_sheets_alone() {
 
     assert_contains(&sorted, "B1\t=Prices!A2+Sheet1!A1+A1\t12\n");
     assert_contains(&sorted, "B2\t=Prices!A1+Sheet1!A2+A2\t34\n");
+}
+
+/// Row 1 has a shared rich text, an inline rich text and a picture.
+fn rich_row() -> Package {
+    let raised = r#"<r><t>1</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>st</t></r>"#;
+    let rows = format!(
+        r#"<row><c><v>2</v></c><c t="s"><v>0</v></c><c t="inlineStr"><is>{raised}</is></c><c t="e" vm="1"><v>#VALUE!</v></c></row><row><c><v>1</v></c></row>"#
+    );
+
+    let texts = format!("<sst><si>{raised}</si></sst>");
+    Package::of_rows(&rows).linking("workbook", "sharedStrings", "texts", &texts)
+}
+
+#[test]
+fn rich_texts_and_pictures_travel_whole() {
+    let via_cells = ":save w.cells\n:open w.cells\n:save b.xlsx --force";
+    let edits = [
+        (":sort A1:D2 --by A", 2),
+        (":move A1:D1 A5", 5),
+        (":copy A1:D1 A7", 7),
+        (":fill A1:D2 --down", 2),
+    ];
+
+    for (edit, row) in edits {
+        let parts = rich_row().saved(&format!("{edit}\n{via_cells}"));
+
+        assert_contains(&parts[DATA], &format!(r#"<c r="B{row}" t="s"><v>0</v>"#));
+        assert_contains(
+            &parts[DATA],
+            &format!(r#"<c r="C{row}" t="inlineStr"><is><r>"#),
+        );
+        assert_contains(&parts[DATA], &format!(r#"<c r="D{row}" vm="1" t="e">"#));
+        assert_lacks(&parts[DATA], "^st");
+    }
+}
+
+#[test]
+fn a_new_value_replaces_the_markup_of_the_old_one() {
+    let parts = rich_row().saved("UPDATE 1^st first\nSET D1 none");
+
+    assert_eq!(parts[DATA].matches(">first<").count(), 2);
+    assert_lacks(&parts[DATA], "vm=");
+}
+
+#[test]
+fn a_cells_file_without_markup_leaves_the_workbooks_markup_in_place() {
+    let folder = rich_row().folder();
+    folder.run(":open b.xlsx\n:save w.cells").ok();
+    let saved = folder.read("w.cells").replace("cellsh 3", "cellsh 2");
+    let mut lines = saved.lines().filter(|line| !line.starts_with("markup "));
+    folder.write("w.cells", lines.join("\n"));
+
+    folder.run(":open w.cells\nSET A2 x\n:save out.xlsx").ok();
+
+    let parts = parts_of(&folder, "out.xlsx");
+    assert_contains(&parts[DATA], r#"t="s""#);
+    assert_contains(&parts[DATA], r#"vm="1""#);
 }

@@ -1,10 +1,11 @@
-//! Gives the formulas that have just been read the meaning that they had when they were saved.
+//! Gives a book that was saved in an older version the meaning that it had then.
 
 use super::SECOND_VERSION;
 use crate::base::{Offset, Result, interrupt};
 use crate::book::Book;
-use crate::formula::{Place, TypedFormula, needs_arrays};
-use crate::sheet::{ArrayKind, Formula, Role, State};
+use crate::formats::table;
+use crate::formula::{Place, Trail, TypedFormula, needs_arrays};
+use crate::sheet::{ArrayKind, Content, Formula, Role, State};
 
 /// The role of an array formula that shows only its first value.
 const ARRAY_OF_ONE_CELL: Role = Role::Array {
@@ -15,7 +16,52 @@ const ARRAY_OF_ONE_CELL: Role = Role::Array {
     kind: ArrayKind::Fixed,
 };
 
-pub(super) fn upgrade_formulas(book: &mut Book, version: u32) -> Result<()> {
+pub(super) fn upgrade(book: &mut Book, version: u32) -> Result<()> {
+    if version == SECOND_VERSION {
+        restore_markup(book)?;
+    }
+    upgrade_formulas(book, version)
+}
+
+/// Version 2 has no `markup` lines. Without their markup, unchanged cells would look edited, and
+/// saving would take their fonts and pictures away.
+fn restore_markup(book: &mut Book) -> Result<()> {
+    let Some(source) = &book.source else {
+        return Ok(());
+    };
+
+    let mut restored = Vec::new();
+    for original in table::original_sheets(source)? {
+        let trail = Trail {
+            moves: source.moves(),
+            home: &original.name,
+        };
+        let Some(position) = trail
+            .final_name()
+            .and_then(|name| book.position_named(name))
+        else {
+            continue;
+        };
+
+        let tab = &book.tabs()[position];
+        for (old_cell, _) in original.sheet.markups() {
+            let rich = original.sheet.content(old_cell);
+
+            if let Some(cell) = trail.cell(old_cell)
+                && tab.sheet.content(cell) == rich.and_then(Content::resolved)
+            {
+                restored.push((tab.id, tab.sheet.first(cell), rich.cloned()));
+            }
+        }
+    }
+
+    for (id, cell, rich) in restored {
+        book.tab_mut(id).sheet.builder().set_content(cell, rich);
+    }
+    Ok(())
+}
+
+fn upgrade_formulas(book: &mut Book, version: u32) -> Result<()> {
     let mut upgraded = Vec::new();
 
     for (sheet, tab) in book.tabs().iter().enumerate() {

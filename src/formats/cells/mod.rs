@@ -1,6 +1,7 @@
 //! The `.cells` format, described in docs/cells-format.md. Every released version stays readable.
 
 mod formulas;
+mod markup;
 mod migration;
 mod read;
 mod source;

@@ -6,7 +6,9 @@ use encoding_rs::UTF_8;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::{FIRST_VERSION, SIGNATURE, Tokens, VERSION, formulas, migration, source, styles};
+use super::{
+    FIRST_VERSION, SIGNATURE, Tokens, VERSION, formulas, markup, migration, source, styles,
+};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Notes, NumberFormat, Range, Result, bail, interrupt};
@@ -120,6 +122,7 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
                         "hidden" => hide(&mut tokens, &mut tab.sheet)?,
                         "frozen" => tab.sheet.frozen = frozen_corner(&mut tokens)?,
                         "style" => styles::read(&mut tokens, &mut tab.sheet)?,
+                        "markup" => markup::read(&mut tokens, &mut tab.sheet)?,
                         "formula" => {
                             formulas::read(&mut tokens, &mut tab.sheet)?;
                             document.book.may_have_formulas = true;
@@ -131,7 +134,7 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
             tokens.end()?;
         }
 
-        migration::upgrade_formulas(&mut document.book, self.version)?;
+        migration::upgrade(&mut document.book, self.version)?;
         document.book.calculate_missing()?;
         Ok(document)
     }

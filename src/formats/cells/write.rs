@@ -4,7 +4,9 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::{FIRST_VERSION, SECOND_VERSION, SIGNATURE, VERSION, formulas, quoted, source, styles};
+use super::{
+    FIRST_VERSION, SECOND_VERSION, SIGNATURE, VERSION, formulas, markup, quoted, source, styles,
+};
 use crate::base::{Axis, Cell, NumberFormat, Result, progress};
 use crate::book::{Book, Document, Tab};
 use crate::formats::grid;
@@ -54,6 +56,7 @@ fn write_document(
             }
             styles::write(&tab.sheet, out)?;
             formulas::write(&tab.sheet, out)?;
+            markup::write(&tab.sheet, out)?;
         }
     }
 
@@ -91,8 +94,9 @@ fn fits_second_version(tab: &Tab) -> bool {
         .sheet
         .values()
         .any(|value| matches!(value.content, Content::Field(_)));
+    let has_markup = tab.sheet.markups().next().is_some();
 
-    !has_spill && !has_field
+    !has_spill && !has_field && !has_markup
 }
 
 /// That has texts, booleans, and numbers with their formats.

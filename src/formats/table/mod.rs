@@ -12,7 +12,7 @@ mod xml;
 
 use std::fmt::Display;
 
-pub(crate) use read::{ImportFormat, read, source_of};
+pub(crate) use read::{ImportFormat, original_sheets, read, source_of};
 pub(crate) use save::{Macros, save};
 pub(crate) use write::{Export, ExportFormat, FlatOptions, MergedValue, Values, write};
 

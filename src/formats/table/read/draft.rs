@@ -94,7 +94,7 @@ impl Draft {
         content: Content,
         style: Option<CellStyle>,
     ) -> Result<()> {
-        if let Content::Text(text) = &content {
+        if let Some(Content::Text(text)) = content.resolved() {
             check_length(text).map_err(|error| error.within(cell))?;
         }
         if let bytes @ 1.. = content.heap_bytes() {

@@ -20,7 +20,7 @@ use super::package::{self, Package};
 use super::xlsx::Outline;
 use crate::base::fields::Comma;
 use crate::base::{Error, Notes, Result, panics};
-use crate::book::{Book, Provenance, Source};
+use crate::book::{Book, Provenance, Source, Tab};
 use crate::formats::{Input, encoding, foreign};
 
 /// How far into a file a web page's first table is looked for.
@@ -157,6 +157,14 @@ fn read_workbook(bytes: &[u8], notes: &mut Notes) -> Result<(Workbook, Option<Ou
 pub(crate) fn source_of(bytes: Vec<u8>) -> Result<Source> {
     let outline = Outline::read(&Package::open(&bytes)?)?;
     Ok(Source::new(bytes, outline.epoch, outline.definitions))
+}
+
+/// Reads the sheets as the source has them, before any edit.
+pub(crate) fn original_sheets(source: &Source) -> Result<Vec<Tab>> {
+    let mut notes = Notes::new();
+    let (workbook, _) = read_workbook(source.bytes(), &mut notes)?;
+
+    Ok(workbook.into_book(&mut notes)?.into_tabs())
 }
 
 fn left_out(sheet_name: &str) -> String {

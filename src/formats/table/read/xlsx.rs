@@ -169,6 +169,7 @@ impl SheetReader<'_> {
             style = Some(named.clone());
         }
 
+        let markup = element.markup(&stored);
         let mut content = content_of(stored, &mut style);
         if let Some(mut formula) = self.formulas.read(element) {
             if formula.role != Role::Single {
@@ -178,6 +179,8 @@ impl SheetReader<'_> {
                 formula = formula.with_stored_result(content);
             }
             content = Some(formula.into());
+        } else if let Some(markup) = markup {
+            content = content.map(|value| value.with_markup(markup));
         }
 
         match (content, style) {
@@ -234,7 +237,7 @@ fn content_of(stored: Stored, style: &mut Option<CellStyle>) -> Option<Content> 
         Stored::Nothing => None,
         Stored::Number(number) => Some(Content::number(number)),
         Stored::Text(text) => Content::strictly_text(Text::new(text), format),
-        Stored::Shared(text) => Content::strictly_text(text.clone(), format),
+        Stored::Shared(_, shared) => Content::strictly_text(shared.text.clone(), format),
         Stored::Boolean(truth) => Some(Content::Boolean(truth)),
         Stored::Error(code) => Some(Content::Error(code.into())),
         Stored::IsoDate(text) => iso_date(text, style),

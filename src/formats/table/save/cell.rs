@@ -4,9 +4,9 @@ use super::SheetJob;
 use crate::base::Cell;
 use crate::base::number_format::general;
 use crate::formats::table::xlsx::{DATA_TABLE, FormulaElement, strings};
-use crate::formats::table::xml::{Patch, escape_text};
+use crate::formats::table::xml::{Element, Patch, Scanner, escape_text};
 use crate::formula::ErrorCode;
-use crate::sheet::{Content, Formula, Role, State, Value};
+use crate::sheet::{Content, Formula, Markup, Role, State, Value};
 
 /// A `c` element that is made from the sheet, but for a kept formula; none if the cell needs none.
 pub(super) fn write(
@@ -42,12 +42,20 @@ pub(super) fn write(
         }
     }
 
+    let markup = content.and_then(Content::markup);
+    if let Some(Markup::Metadata(number)) = markup {
+        attributes += &format!(" vm=\"{number}\"");
+    }
+
     // A result that may be out of date is left for the spreadsheet program to calculate.
     if let Some(content) = content
         && formula.is_none_or(has_result_for_file)
     {
         let value = Value::new(content, sheet.style(sheet.first(cell)));
-        let (kind, element) = value_element(job, value, formula.is_some(), prefix);
+        let (kind, element) = match rich_text_element(job, value, markup, prefix) {
+            Some(rich_text) => rich_text,
+            None => value_element(job, value, formula.is_some(), prefix),
+        };
         attributes += kind;
         children += &element;
     }
@@ -62,6 +70,34 @@ fn has_result_for_file(formula: &Formula) -> bool {
 
     formula.state == State::Fresh
         && !matches!(&formula.result, Some(Content::Error(code)) if is_newer_error(code))
+}
+
+/// Returns the type attribute and the element of a rich text, as the source stores that text.
+/// Someone may have edited a `.cells` file by hand, so the markup must still spell the value.
+fn rich_text_element(
+    job: &SheetJob,
+    value: Option<Value>,
+    markup: Option<&Markup>,
+    prefix: &str,
+) -> Option<(&'static str, String)> {
+    match markup? {
+        Markup::SharedText(index) => {
+            let shared = job.shared_texts.get(*index as usize)?;
+            let element = format!("<{prefix}v>{index}</{prefix}v>");
+            (shared.text == value?.text()).then_some((" t=\"s\"", element))
+        }
+        Markup::InlineText(xml) => {
+            let element = Element::parse(xml).ok()?;
+            let mut scanner = Scanner::new(element.outer);
+            scanner.next_child().ok()?;
+
+            let text = strings::read_item(&mut scanner).ok()?.text;
+            let fits = element.name() == "is" && element.prefix() == prefix;
+            (fits && text == value?.text().as_str())
+                .then(|| (" t=\"inlineStr\"", element.outer.to_owned()))
+        }
+        Markup::Metadata(_) => None,
+    }
 }
 
 /// With the attribute that gives its type. Text goes inline, which leaves the shared texts alone.

@@ -95,9 +95,10 @@ fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes
     let mut parts = Parts::new(&package, &outline);
 
     // The library that writes the values would change some formulas, so it never sees them.
+    let shared;
     let mut jobs = Vec::new();
     if book.has_formulas() {
-        let shared = outline.read_shared(&package)?;
+        shared = outline.read_shared(&package)?;
         let mut styles = NewStyles::new(&shared.formats);
 
         jobs = sheet::compare_all(book, &source, &package, &outline, &shared)?;

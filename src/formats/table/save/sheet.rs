@@ -17,6 +17,7 @@ use crate::book::{Book, Source, Tab};
 use crate::formats::table::package::{Package, normalised};
 use crate::formats::table::read::SheetFile;
 use crate::formats::table::write::xlsx::shape_formulas;
+use crate::formats::table::xlsx::strings::SharedText;
 use crate::formats::table::xlsx::{Outline, Shared, SheetSplitter};
 use crate::formula::{Definitions, Trail};
 use crate::sheet::Sheet;
@@ -24,6 +25,7 @@ use crate::sheet::Sheet;
 pub(super) struct SheetJob<'a> {
     pub(super) tab: &'a Tab,
     pub(super) definitions: &'a Definitions,
+    pub(super) shared_texts: &'a [SharedText],
     /// Its home is empty for a new sheet.
     pub(super) trail: Trail<'a>,
     pub(super) lines: Lines,
@@ -50,7 +52,7 @@ pub(super) fn compare_all<'a>(
     source: &'a Source,
     package: &Package,
     outline: &'a Outline,
-    shared: &Shared,
+    shared: &'a Shared,
 ) -> Result<Vec<SheetJob<'a>>> {
     let moves = source.moves();
     let mut by_new_name = HashMap::default();
@@ -71,9 +73,16 @@ pub(super) fn compare_all<'a>(
         let job = match by_new_name.get(tab.name.as_str()) {
             Some(&(trail, part)) => {
                 let file = SheetFile::read(package, part, trail.home, outline, shared)?;
-                SheetJob::new(book, tab, trail, part, Baseline::of(file)?)
+                SheetJob::new(book, shared, tab, trail, part, Baseline::of(file)?)
             }
-            None => SheetJob::new(book, tab, super::homeless(&[]), "", Baseline::empty()),
+            None => SheetJob::new(
+                book,
+                shared,
+                tab,
+                super::homeless(&[]),
+                "",
+                Baseline::empty(),
+            ),
         };
         jobs.push(job?);
     }
@@ -83,6 +92,7 @@ pub(super) fn compare_all<'a>(
 impl<'a> SheetJob<'a> {
     fn new(
         book: &'a Book,
+        shared: &'a Shared,
         tab: &'a Tab,
         trail: Trail<'a>,
         part: &str,
@@ -93,6 +103,7 @@ impl<'a> SheetJob<'a> {
         Ok(Self {
             tab,
             definitions: book.definitions(),
+            shared_texts: &shared.strings,
             trail,
             changes: Changes::between(&before, &tab.sheet, &lines)?,
             lines,

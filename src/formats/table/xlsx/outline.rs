@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::strings::SharedText;
 use super::{definitions, strings};
 use crate::base::number_format::Epoch;
 use crate::base::{Result, bail};
@@ -9,7 +10,6 @@ use crate::formats::table::excel::{FormatList, Styles};
 use crate::formats::table::package::{Package, Relationship};
 use crate::formats::table::xml::Element;
 use crate::formula::Definitions;
-use crate::sheet::Text;
 
 pub(crate) struct Outline {
     /// The workbook's own.
@@ -31,7 +31,7 @@ pub(crate) struct SheetEntry {
 pub(crate) struct Shared {
     pub(crate) formats: FormatList,
     pub(crate) styles: Styles,
-    pub(crate) strings: Vec<Text>,
+    pub(crate) strings: Vec<SharedText>,
 }
 
 impl Outline {

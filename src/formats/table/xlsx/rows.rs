@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::strings::SharedText;
 use super::{FormulaElement, strings};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Result, whole_number};
 use crate::formats::table::damaged;
 use crate::formats::table::xml::{Scanner, Tag};
-use crate::sheet::Text;
+use crate::sheet::Markup;
 
 /// Reads whole rows. Both rows and cells may leave out their address, which is then the next.
 pub(crate) struct RowScanner<'a> {
@@ -27,6 +28,10 @@ pub(crate) struct CellElement<'a> {
     kind: Cow<'a, str>,
     value: Option<Cow<'a, str>>,
     inline_text: Option<Cow<'a, str>>,
+    /// Holds the `is` element as it is written, if the inline text is rich.
+    rich_inline_text: Option<&'a str>,
+    /// Holds the `vm` attribute, or 0 if the cell has none.
+    metadata: u32,
     /// Boxed, since most cells have none.
     pub(crate) formula: Option<Box<FormulaElement<'a>>>,
 }
@@ -36,7 +41,7 @@ pub(crate) enum Stored<'a> {
     Nothing,
     Number(f64),
     Text(Cow<'a, str>),
-    Shared(&'a Text),
+    Shared(u32, &'a SharedText),
     Boolean(bool),
     Error(&'a str),
     IsoDate(&'a str),
@@ -77,6 +82,8 @@ impl<'a> RowScanner<'a> {
             kind: Cow::Borrowed(""),
             value: None,
             inline_text: None,
+            rich_inline_text: None,
+            metadata: 0,
             formula: None,
         };
         self.place.column = self.place.column.saturating_add(1);
@@ -88,6 +95,7 @@ impl<'a> RowScanner<'a> {
                 }
                 "s" => element.style = whole_number(attribute.value.trim_ascii()).unwrap_or(0),
                 "t" => element.kind = attribute.value,
+                "vm" => element.metadata = whole_number(attribute.value.trim_ascii()).unwrap_or(0),
                 _ => {}
             }
         }
@@ -96,7 +104,13 @@ impl<'a> RowScanner<'a> {
         while let Some(child) = self.scanner.next_child()? {
             match child.name() {
                 "v" => element.value = Some(self.scanner.rest_of_element()?),
-                "is" => element.inline_text = Some(strings::read_item(&mut self.scanner)?),
+                "is" => {
+                    let item = strings::read_item(&mut self.scanner)?;
+                    element.inline_text = Some(item.text);
+                    if item.is_rich {
+                        element.rich_inline_text = Some(self.scanner.since(child));
+                    }
+                }
                 "f" => element.formula = Some(self.formula(child)?.into()),
                 _ => drop(self.scanner.rest_of_element()?),
             }
@@ -135,7 +149,7 @@ fn parse_address(written: &str) -> Result<Cell> {
 
 impl CellElement<'_> {
     /// The result of a text formula may be the empty text; any other empty value is nothing.
-    pub(crate) fn stored<'a>(&'a self, shared: &'a [Text]) -> Result<Stored<'a>> {
+    pub(crate) fn stored<'a>(&'a self, shared: &'a [SharedText]) -> Result<Stored<'a>> {
         if let Some(text) = &self.inline_text {
             return Ok(Stored::Text(text.as_ref().into()));
         }
@@ -145,7 +159,7 @@ impl CellElement<'_> {
         let stored = match self.kind.as_ref() {
             "str" if self.value.is_some() => Stored::Text(strings::unescape(whole)),
             _ if value.is_empty() => Stored::Nothing,
-            "s" => Stored::Shared(shared_string(value, shared)?),
+            "s" => shared_string(value, shared)?,
             "b" => Stored::Boolean(!matches!(value, "0" | "false")),
             "e" => Stored::Error(value),
             "d" => Stored::IsoDate(value),
@@ -154,9 +168,28 @@ impl CellElement<'_> {
         };
         Ok(stored)
     }
+
+    /// Returns what the cell stores besides its plain value.
+    pub(crate) fn markup(&self, stored: &Stored) -> Option<Markup> {
+        if self.metadata > 0 {
+            return Some(Markup::Metadata(self.metadata));
+        }
+
+        match *stored {
+            Stored::Shared(index, shared) if shared.is_rich => Some(Markup::SharedText(index)),
+            _ => Some(Markup::InlineText(self.rich_inline_text?.into())),
+        }
+    }
 }
 
-fn shared_string<'a>(index: &str, shared: &'a [Text]) -> Result<&'a Text> {
-    let found = whole_number(index).and_then(|index| shared.get(index as usize));
-    found.ok_or_else(|| damaged(format!("it has no shared text {}", excerpt(index))))
+fn shared_string<'a>(written: &str, shared: &'a [SharedText]) -> Result<Stored<'a>> {
+    let index = whole_number(written).unwrap_or(u32::MAX);
+
+    match shared.get(index as usize) {
+        Some(text) => Ok(Stored::Shared(index, text)),
+        None => Err(damaged(format!(
+            "it has no shared text {}",
+            excerpt(written)
+        ))),
+    }
 }

@@ -12,15 +12,34 @@ use crate::sheet::Text;
 /// `_x000D_`
 const ESCAPE_LENGTH: usize = 7;
 
-pub(super) fn read_shared(package: &Package, part: &str) -> Result<Vec<Text>> {
+/// One of the workbook's shared texts.
+pub(crate) struct SharedText {
+    pub(crate) text: Text,
+    pub(crate) is_rich: bool,
+}
+
+/// What an `si` or `is` element holds.
+pub(crate) struct Item<'a> {
+    /// The text has no phonetic guides.
+    pub(crate) text: Cow<'a, str>,
+    /// True if the element has runs with their own fonts, or phonetic guides.
+    pub(super) is_rich: bool,
+}
+
+pub(super) fn read_shared(package: &Package, part: &str) -> Result<Vec<SharedText>> {
     let mut strings = Vec::new();
 
     package.stream(part, "si", |stretch| {
         let mut scanner = Scanner::new(&stretch);
         while let Some(xml) = scanner.next_chosen()? {
             if let Xml::Open("si", _) = xml {
+                let item = read_item(&mut scanner)?;
+
                 strings.try_reserve(1).map_err(io::Error::from)?;
-                strings.push(read_item(&mut scanner)?.into());
+                strings.push(SharedText {
+                    text: item.text.into(),
+                    is_rich: item.is_rich,
+                });
             }
         }
 
@@ -30,23 +49,28 @@ pub(super) fn read_shared(package: &Package, part: &str) -> Result<Vec<Text>> {
     Ok(strings)
 }
 
-/// Reads an `si` or `is` element that has just opened. Phonetic guides are left out.
-pub(super) fn read_item<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
-    let mut plain = Cow::Borrowed("");
+/// Reads an `si` or `is` element that has just opened.
+pub(crate) fn read_item<'a>(scanner: &mut Scanner<'a>) -> Result<Item<'a>> {
+    let mut text = Cow::Borrowed("");
     let mut runs: Option<RichText> = None;
+    let mut has_guide = false;
 
     while let Some(child) = scanner.next_child()? {
         match child.name() {
-            "t" => plain += read_text(child, scanner)?,
+            "t" => text += read_text(child, scanner)?,
             "r" => read_run(scanner, runs.get_or_insert_default())?,
-            _ => drop(scanner.rest_of_element()?),
+            name => {
+                has_guide |= name == "rPh";
+                scanner.rest_of_element()?;
+            }
         }
     }
 
+    let is_rich = has_guide || runs.is_some();
     if let Some(runs) = runs {
-        plain += Cow::Owned(runs.finish());
+        text += Cow::Owned(runs.finish());
     }
-    Ok(plain)
+    Ok(Item { text, is_rich })
 }
 
 fn read_run(scanner: &mut Scanner, runs: &mut RichText) -> Result<()> {

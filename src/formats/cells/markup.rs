@@ -1,0 +1,41 @@
+//! The `markup` lines, which came with version 3. Each line says what the source workbook stores
+//! with a cell's value.
+
+use std::io::Write;
+
+use super::{Tokens, quoted};
+use crate::base::{Cell, Result, bail, interrupt};
+use crate::sheet::{Content, Markup, Sheet};
+
+pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
+    for (cell, markup) in sheet.markups() {
+        interrupt::check()?;
+
+        match markup {
+            Markup::SharedText(index) => writeln!(out, "markup {cell} shared {index}")?,
+            Markup::InlineText(xml) => writeln!(out, "markup {cell} inline {}", quoted(xml))?,
+            Markup::Metadata(number) => writeln!(out, "markup {cell} metadata {number}")?,
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn read(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
+    let written = tokens.word().and_then(Cell::parse);
+    let Some(cell) = written.filter(|&cell| sheet.size().contains(cell)) else {
+        bail!("expected a cell of the sheet");
+    };
+    let Some(value) = sheet.content(cell).and_then(Content::resolved).cloned() else {
+        bail!("{cell} has no value");
+    };
+
+    let markup = match tokens.word() {
+        Some("shared") => Markup::SharedText(tokens.number("an index")?),
+        Some("inline") => Markup::InlineText(tokens.text("XML")?.into()),
+        Some("metadata") => Markup::Metadata(tokens.number("a number")?),
+        _ => bail!("expected shared, inline or metadata"),
+    };
+
+    sheet.builder().put(cell, value.with_markup(markup), None);
+    Ok(())
+}
