@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use super::values::fold_case;
-use super::{Move, is_same_name};
+use super::{Location, Move, is_same_name};
 use crate::base::{Axis, Cell, Offset, Range, Shift, ShiftKind};
 use crate::sheet::Text;
 
@@ -82,9 +82,14 @@ impl Definitions {
         self.tables.iter().filter(move |table| table.sheet == sheet)
     }
 
+    pub(crate) fn table_at(&self, sheet: &str, cell: Cell) -> Option<&Table> {
+        self.tables_on(sheet)
+            .find(|table| table.range.contains(cell))
+    }
+
     pub(crate) fn follow(&mut self, step: &Move) {
         self.names.retain_mut(|name| {
-            if let Some(formula) = step.rewrite(&name.formula, &name.sheet) {
+            if let Some(formula) = step.rewrite(&name.formula, Location::on(&name.sheet)) {
                 name.formula = formula;
             }
             follow_sheet(&mut name.sheet, step)
@@ -149,11 +154,13 @@ impl Table {
 
         let mut names = Vec::new();
         for (line, column) in self.range.columns().zip(&self.columns) {
-            if shift.axis == Axis::Column && shift.map_line(line).is_none() {
-                names.push((column.name.clone(), String::new()));
-            }
+            let is_deleted = shift.axis == Axis::Column && shift.map_line(line).is_none();
+            let new_name = if is_deleted { "" } else { &column.name };
+            names.push((column.name.clone(), new_name.to_owned()));
         }
-        (!names.is_empty()).then_some(Move::RenameColumns { table, names })
+
+        let loses_column = names.iter().any(|(old, new)| old != new);
+        loses_column.then_some(Move::RenameColumns { table, names })
     }
 
     /// Returns whether the table is still there.

@@ -2,7 +2,7 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `tokens`, `area`, `moves`, `trail` | find the references in a text and move them, without parsing it |
+//! | `tokens`, `area`, `structured`, `moves`, `trail` | find the references in a text and move them, without parsing it |
 //! | `syntax` | parse a text into a tree |
 //! | `scope`, `definitions` | tell which cells the sheet names, defined names and tables stand for |
 //! | `entry`, `shape` | check a typed formula, and decide whether it is an array formula |
@@ -22,6 +22,7 @@ mod reference;
 mod scope;
 mod shape;
 mod spelling;
+mod structured;
 mod syntax;
 mod tokens;
 mod trail;
@@ -32,11 +33,12 @@ pub(crate) use entry::TypedFormula;
 pub(crate) use evaluator::{Cells, Evaluator, Use, UseKind};
 pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
-pub(crate) use moves::{Move, translate, translate_sorted};
+pub(crate) use moves::{Location, Move, translate, translate_sorted};
 pub(crate) use reference::{Place, Reference};
 pub(crate) use scope::{Scope, SheetNames};
 pub(crate) use shape::needs_arrays;
 pub(crate) use spelling::{as_shown, as_shown_with_braces};
+pub(crate) use structured::{column_reference, with_table_name};
 pub(crate) use tokens::{is_same_name, sheet_prefix};
 pub(crate) use trail::Trail;
 pub(crate) use values::{Array, Calculated, ErrorCode, Halt, Scalar, text_to_number};

@@ -1,6 +1,7 @@
 //! The changes to a workbook that its references must follow.
 
 use super::area::Area;
+use super::structured::{NewName, rename_columns};
 use super::tokens::{self, GONE, Sheets, Target, Token};
 use super::{is_same_name, sheet_prefix};
 use crate::base::{Cell, Offset, Range, Shift};
@@ -34,14 +35,32 @@ pub(crate) enum Move {
         before: String,
         after: String,
     },
-    /// Old names with new ones, all at once. A column whose new name is empty is deleted.
+    /// Renames or deletes columns, all at once. A deletion lists every column, in their order.
     RenameColumns {
         table: String,
-        names: Vec<(String, String)>,
+        names: Vec<NewName>,
     },
     DeleteTable {
         table: String,
     },
+}
+
+/// Says where a formula stands, which decides what its short references mean.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Location<'a> {
+    /// This is empty for a formula that belongs to no sheet.
+    pub(crate) sheet: &'a str,
+    /// Names the table object that a bare `[Column]` means. It is empty outside tables.
+    pub(crate) table: &'a str,
+}
+
+impl<'a> Location<'a> {
+    pub(crate) fn on(sheet: &'a str) -> Self {
+        Self {
+            sheet,
+            ..Self::default()
+        }
+    }
 }
 
 /// A formula as its copy, so far away, has it.
@@ -74,17 +93,18 @@ fn with_area(formula: &str, token: &Token, old: Area, new: Option<Area>) -> Opti
 }
 
 impl Move {
-    /// A formula of the sheet `home` after this move; `None` if it stays as it is.
-    pub(crate) fn rewrite(&self, formula: &str, home: &str) -> Option<String> {
+    /// Returns the formula as it is after this move, or `None` if the move does not change it.
+    pub(crate) fn rewrite(&self, formula: &str, location: Location) -> Option<String> {
         tokens::rewrite(formula, |token| {
             if token.is_external() {
                 return None;
             }
-            self.rewrite_token(formula, token, home)
+            self.rewrite_token(formula, token, location)
         })
     }
 
-    fn rewrite_token(&self, formula: &str, token: &Token, home: &str) -> Option<String> {
+    fn rewrite_token(&self, formula: &str, token: &Token, location: Location) -> Option<String> {
+        let home = location.sheet;
         let target = &formula[token.target_start..token.span.end];
 
         match (self, &token.target) {
@@ -120,7 +140,7 @@ impl Move {
                 Some(replace_sheet(sheets, sheet, after, before)? + target)
             }
             (Self::RenameColumns { table, names }, Target::Table { name, brackets })
-                if name.is_empty() || is_same_name(name, table) =>
+                if is_same_name(name, table) || (name.is_empty() && location.table == table) =>
             {
                 Some(match rename_columns(brackets, names) {
                     Some(brackets) => format!("{}{name}{brackets}", token.prefix(formula)),
@@ -140,7 +160,7 @@ impl Move {
     pub(super) fn rewrite_fixed(&self, formula: &str, home: &str) -> Option<String> {
         tokens::rewrite(formula, |token| match token.target {
             Target::Area(area) if area.is_fixed() && !token.is_external() => {
-                self.rewrite_token(formula, token, home)
+                self.rewrite_token(formula, token, Location::on(home))
             }
             _ => None,
         })
@@ -212,34 +232,6 @@ fn replace_sheet(sheets: &Sheets, old: &str, as_first: &str, as_last: &str) -> O
     Some(sheet_prefix(&format!("{first}:{last}")))
 }
 
-/// `None` if one of its columns is deleted.
-fn rename_columns(brackets: &str, names: &[(String, String)]) -> Option<String> {
-    let mut renamed = brackets.to_owned();
-
-    for item in tokens::items(brackets).into_iter().rev() {
-        let found = names.iter().find(|(old, _)| is_same_name(old, &item.text));
-        match found {
-            Some((_, new)) if item.is_column && new.is_empty() => return None,
-            Some((_, new)) if item.is_column => {
-                renamed.replace_range(item.span, &escape_column(new))
-            }
-            _ => {}
-        }
-    }
-    Some(renamed)
-}
-
-fn escape_column(name: &str) -> String {
-    let mut escaped = String::new();
-    for character in name.chars() {
-        if "[]#'@".contains(character) {
-            escaped.push('\'');
-        }
-        escaped.push(character);
-    }
-    escaped
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -264,7 +256,12 @@ mod tests {
     #[track_caller]
     fn assert_rewrites(step: &Move, cases: &[(&str, &str)]) {
         for &(old, new) in cases {
-            assert_eq!(step.rewrite(old, "Data").as_deref().unwrap_or(old), new);
+            assert_eq!(
+                step.rewrite(old, Location::on("Data"))
+                    .as_deref()
+                    .unwrap_or(old),
+                new
+            );
         }
     }
 
@@ -367,10 +364,13 @@ mod tests {
 
         assert_rewrites(
             &step,
-            &[(
-                "T[a]+T[[#All],[A]:[b]]+U[a]+T[c]",
-                "T[b]+T[[#All],[b]:[No. '#]]+U[a]+#REF!",
-            )],
+            &[
+                (
+                    "T[a]+T[[#All],[A]:[b]]+U[a]+T[c]+[a]",
+                    "T[b]+T[[#All],[b]:[No. '#]]+U[a]+#REF!+[a]",
+                ),
+                ("T[[a]:[c]]+T[[c]:[c]]", "T[[b]:[No. '#]]+#REF!"),
+            ],
         );
     }
 

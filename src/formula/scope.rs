@@ -140,8 +140,8 @@ impl<'a> Scope<'a> {
             return self.definitions.table(name);
         }
 
-        let mut tables = self.definitions.tables_on(&self.sheets.names[place.sheet]);
-        tables.find(|table| table.range.contains(place.cell))
+        self.definitions
+            .table_at(&self.sheets.names[place.sheet], place.cell)
     }
 
     /// Returns the cells of a structured reference such as `Items[[#Totals],[Price]]`.

@@ -1,6 +1,6 @@
 //! Where the references in a file point after many moves.
 
-use super::moves::{Move, translate};
+use super::moves::{Location, Move, translate};
 use super::tokens::{self, GONE, Target};
 use crate::base::{Cell, Offset, Shift, ShiftKind};
 
@@ -36,7 +36,21 @@ impl<'a> Trail<'a> {
     }
 
     pub(crate) fn formula(self, formula: &str) -> String {
-        self.rule(formula, "")
+        self.formula_in_table(formula, "")
+    }
+
+    /// Works like [`Self::formula`] for a formula in which a bare `[Column]` means this table.
+    pub(crate) fn formula_in_table(self, formula: &str, table: &str) -> String {
+        let mut formula = formula.to_owned();
+
+        for (step, sheet) in self.steps() {
+            let location = Location {
+                table,
+                ..Location::on(sheet)
+            };
+            formula = step.rewrite(&formula, location).unwrap_or(formula);
+        }
+        formula
     }
 
     /// Where what is in a cell ends up, if anywhere.
@@ -56,7 +70,7 @@ impl<'a> Trail<'a> {
 
         for (step, home) in self.steps() {
             if !matches!(step, Move::Block { .. }) {
-                areas = step.rewrite(&areas, home).unwrap_or(areas);
+                areas = step.rewrite(&areas, Location::on(home)).unwrap_or(areas);
             }
         }
         without_lost(&areas)
@@ -71,11 +85,11 @@ impl<'a> Trail<'a> {
         for (step, home) in self.steps() {
             if matches!(step, Move::Block { .. }) && !areas.is_empty() {
                 formula = rule_after_block(step, home, &formula, &areas);
-                areas = step.rewrite(&areas, home).unwrap_or(areas);
+                areas = step.rewrite(&areas, Location::on(home)).unwrap_or(areas);
                 continue;
             }
 
-            if let Some(moved) = step.rewrite(&areas, home) {
+            if let Some(moved) = step.rewrite(&areas, Location::on(home)) {
                 if let Some(shift) = step.shift_on(home)
                     && shift.kind == ShiftKind::Delete
                     && let Some(first) = first_cell(&areas)
@@ -86,7 +100,9 @@ impl<'a> Trail<'a> {
                 }
                 areas = moved;
             }
-            formula = step.rewrite(&formula, home).unwrap_or(formula);
+            formula = step
+                .rewrite(&formula, Location::on(home))
+                .unwrap_or(formula);
         }
         formula
     }
@@ -98,7 +114,7 @@ fn rule_after_block(step: &Move, home: &str, formula: &str, areas: &str) -> Stri
         .rewrite_fixed(formula, home)
         .unwrap_or_else(|| formula.to_owned());
     let heir = step
-        .rewrite(areas, home)
+        .rewrite(areas, Location::on(home))
         .and_then(|moved| first_cell(&moved));
 
     match (first_cell(areas), heir) {

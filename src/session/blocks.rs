@@ -2,7 +2,7 @@
 
 use super::{Change, Session};
 use crate::base::{Error, Offset, Range, Result};
-use crate::formula::{Move, Place, translate, translate_sorted};
+use crate::formula::{Move, Place, translate, translate_sorted, with_table_name};
 use crate::sheet::{Block, Placement, RowOrder};
 
 impl Session {
@@ -11,6 +11,7 @@ impl Session {
         let mut block = self.verified_block(range)?;
 
         block.rewrite_formulas(|text, _| translate(text, offset));
+        self.name_tables_left_behind(&mut block, offset);
         self.editor().put_block(&block, &offset)
     }
 
@@ -76,14 +77,29 @@ impl Session {
                 offset,
             },
             |session| {
-                let block = session.sheet().block(range)?;
-                let mut editor = session.editor();
+                let mut block = session.sheet().block(range)?;
+                session.name_tables_left_behind(&mut block, offset);
 
+                let mut editor = session.editor();
                 editor.put_block(&Block::blank(range), &Offset::default())?;
                 editor.put_block(&block, &offset)?;
                 session.follow_headers(&session.unsettled_edits())
             },
         )
+    }
+
+    /// A formula that leaves its table object must name that table in each bare `[Column]`.
+    fn name_tables_left_behind(&self, block: &mut Block, offset: Offset) {
+        let book = self.book();
+
+        block.rewrite_formulas(|text, cell| {
+            match book.definitions().table_at(&book.current().name, cell) {
+                Some(table) if !table.range.contains(offset.place(cell)) => {
+                    with_table_name(text, &table.name)
+                }
+                _ => text.to_owned(),
+            }
+        });
     }
 
     /// A table object or a pivot table would stay behind, without its cells.

@@ -8,6 +8,7 @@ mod pile;
 mod references;
 mod rewind;
 mod saved;
+mod tables;
 #[cfg(test)]
 mod tests;
 

@@ -2,8 +2,8 @@
 
 use super::{Change, Session};
 use crate::base::{Cell, Result, Shift, interrupt};
-use crate::book::{SheetId, soundness};
-use crate::formula::{Move, Place};
+use crate::book::SheetId;
+use crate::formula::{Location, Move, Place};
 use crate::sheet::Formula;
 
 impl Session {
@@ -92,12 +92,18 @@ impl Session {
     }
 
     /// Rewrites every formula that the move concerns, and records it for the source's references.
-    fn follow(&mut self, step: &Move) -> Result<()> {
+    pub(super) fn follow(&mut self, step: &Move) -> Result<()> {
         let mut rewritten: Vec<(SheetId, Cell, Formula)> = Vec::new();
         for tab in self.book().tabs() {
             for (cell, formula) in tab.sheet.formulas() {
                 interrupt::check()?;
-                if let Some(text) = step.rewrite(&formula.text, &tab.name) {
+                let table = self.book().definitions().table_at(&tab.name, cell);
+                let location = Location {
+                    sheet: &tab.name,
+                    table: table.map_or("", |table| &table.name),
+                };
+
+                if let Some(text) = step.rewrite(&formula.text, location) {
                     rewritten.push((tab.id, cell, formula.with_text(text)));
                 }
             }
@@ -108,36 +114,6 @@ impl Session {
         }
         self.apply(Change::RecordMove(Some(Box::new(step.clone()))));
         Ok(())
-    }
-
-    /// Renames the columns of tables whose headers are among these edited cells.
-    pub(super) fn follow_headers(&mut self, edited: &[Place]) -> Result<()> {
-        let book = self.book();
-        let mut steps = Vec::new();
-
-        for table in &book.definitions().tables {
-            let Some(sheet) = book.position_named(&table.sheet) else {
-                continue;
-            };
-            let tab = &book.tabs()[sheet];
-            let is_header =
-                |place: &Place| place.sheet == sheet && place.cell.row == table.range.first.row;
-            if !edited.iter().any(is_header) || soundness::bad_header(table, &tab.sheet).is_some() {
-                continue;
-            }
-
-            let old_names = table.columns.iter().map(|column| column.name.clone());
-            let mut names: Vec<_> = old_names
-                .zip(soundness::column_names(table, &tab.sheet))
-                .collect();
-            names.retain(|(old, new)| old != new);
-            if !names.is_empty() {
-                let table = table.name.clone();
-                steps.push(Move::RenameColumns { table, names });
-            }
-        }
-
-        steps.iter().try_for_each(|step| self.follow(step))
     }
 }
 

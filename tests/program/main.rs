@@ -32,6 +32,7 @@ mod spilling;
 mod stress;
 mod support;
 mod table;
+mod table_objects;
 #[path = "../../src/testing.rs"]
 mod testing;
 mod text_tables;

@@ -18,6 +18,7 @@ mod rows;
 mod sheet;
 mod styles;
 mod tables;
+mod totals;
 mod workbook;
 
 use std::io::Write;

@@ -59,7 +59,6 @@ const ATTRIBUTES: &[(&str, &str, Kind)] = &[
 
 /// The elements whose text is a formula.
 const FORMULAS: &[&str] = &[
-    "calculatedColumnFormula",
     "f",
     "FmlaGroup",
     "FmlaLink",
@@ -70,7 +69,6 @@ const FORMULAS: &[&str] = &[
     "formula1",
     "formula2",
     "sqref",
-    "totalsRowFormula",
 ];
 
 /// The elements that may not be empty.

@@ -1,13 +1,12 @@
 //! Keeps each table object in step with its cells: its columns must be those of its header.
 
 use super::parts::Parts;
-use super::{SheetJob, queries};
+use super::{SheetJob, queries, totals};
 use crate::base::{Cell, Error, Notes, Result};
 use crate::formats::table::package::Relationship;
 use crate::formats::table::xlsx::strings;
-use crate::formats::table::xml::{Element, Patch, escape_attribute};
+use crate::formats::table::xml::{Element, Patch};
 use crate::formula::Table;
-use crate::sheet::{Content, Sheet};
 
 /// Returns the ids of the links to the tables that are deleted.
 pub(super) fn patch_all(
@@ -45,6 +44,11 @@ pub(super) fn patch_all(
             Some(table) => {
                 parts.patch(&link.part, |root, patch| {
                     job.mover().move_all(root, patch);
+                    move_formulas(table, root, job, patch);
+                    match_columns(table, root, patch);
+                    Ok(())
+                })?;
+                parts.patch(&link.part, |root, patch| {
                     patch_columns(table, root, job, patch, notes);
                     Ok(())
                 })?;
@@ -84,6 +88,43 @@ fn check_unsliced(name: &str, link: &Relationship, parts: &Parts) -> Result<()> 
     Ok(())
 }
 
+/// Adds and removes `tableColumn` elements until the part has one for each column of the table.
+fn match_columns(table: &Table, root: &Element, patch: &mut Patch) {
+    let Some(list) = root.child("tableColumns") else {
+        return;
+    };
+    let old: Vec<&Element> = list.children("tableColumn").collect();
+    let Some(first) = old.first() else {
+        return;
+    };
+
+    let ids = old.iter().filter_map(|column| column.number("id"));
+    let mut last_id = ids.max().unwrap_or(0);
+    // This starts as the empty text before the first element.
+    let mut previous = &first.outer[..0];
+    for column in &table.columns {
+        match column.origin.and_then(|position| old.get(position)) {
+            Some(element) => previous = element.outer,
+            None => {
+                last_id = last_id.saturating_add(1);
+                let prefix = list.prefix();
+                patch.insert_after(previous, format!("<{prefix}tableColumn id=\"{last_id}\"/>"));
+            }
+        }
+    }
+
+    for (position, element) in old.iter().enumerate() {
+        let mut origins = table.columns.iter().map(|column| column.origin);
+        if !origins.any(|origin| origin == Some(position)) {
+            patch.remove(element);
+        }
+    }
+    if table.columns.len() != old.len() {
+        patch.set(list, "count", table.columns.len());
+    }
+}
+
+/// Brings the name and the total of each column up to date. The elements must match the columns.
 fn patch_columns<'a>(
     table: &'a Table,
     root: &Element,
@@ -91,65 +132,40 @@ fn patch_columns<'a>(
     patch: &mut Patch,
     notes: &mut Notes,
 ) {
-    let Some(list) = root.child("tableColumns") else {
-        return;
-    };
-    let old: Vec<&Element> = list.children("tableColumn").collect();
-    let mut last_id = old
-        .iter()
-        .filter_map(|column| column.number("id"))
-        .max()
-        .unwrap_or(0);
+    let elements = root.listed("tableColumns", "tableColumn");
 
-    // A new column goes after this.
-    let mut previous = old.first().map(|first| &first.outer[..0]);
-    for (line, column) in table.range.columns().zip(&table.columns) {
-        let name = strings::escape(&column.name).replace('\n', "_x000a_");
-        let mut is_renamed = true;
-
-        if let Some(&element) = column.origin.and_then(|position| old.get(position)) {
-            is_renamed = strings::unescape(&element.text("name")) != column.name;
-            if is_renamed {
-                patch.set(element, "name", name);
-            }
-
-            let total = Cell::new(table.range.last.row, line);
-            if table.has_totals && job.changes.cells.contains(&total) {
-                patch_total(element, &job.tab.sheet, total, patch);
-            }
-            previous = Some(element.outer);
-        } else if let Some(previous) = previous {
-            last_id = last_id.saturating_add(1);
-            let name = escape_attribute(&name);
-            patch.insert_after(
-                previous,
-                format!(
-                    "<{}tableColumn id=\"{last_id}\" name=\"{name}\"/>",
-                    list.prefix()
-                ),
-            );
+    for (element, (line, column)) in elements.zip(table.range.columns().zip(&table.columns)) {
+        let is_renamed = strings::unescape(&element.text("name")) != column.name;
+        if is_renamed {
+            let name = strings::escape(&column.name).replace('\n', "_x000a_");
+            patch.set(element, "name", name);
         }
 
         let header = Cell::new(table.range.first.row, line);
         if table.has_header && (is_renamed || job.changes.cells.contains(&header)) {
             write_header(table, header, &column.name, job, notes);
         }
-    }
 
-    for (position, element) in old.iter().enumerate() {
-        if table
-            .columns
-            .iter()
-            .all(|column| column.origin != Some(position))
-        {
-            patch.remove(element);
+        if table.has_totals {
+            let total = Cell::new(table.range.last.row, line);
+            totals::patch_total(element, table, &column.name, total, job, patch);
         }
     }
-    if table.columns.len() != old.len() {
-        patch.set(list, "count", table.columns.len());
-    }
+
     if !table.has_totals && root.number("totalsRowCount").unwrap_or(0) > 0 {
         patch.unset(root, "totalsRowCount");
+    }
+}
+
+/// Moves the references in the formulas that the part stores for its columns.
+fn move_formulas(table: &Table, root: &Element, job: &SheetJob, patch: &mut Patch) {
+    for column in root.listed("tableColumns", "tableColumn") {
+        for name in ["calculatedColumnFormula", "totalsRowFormula"] {
+            if let Some(formula) = column.child(name) {
+                let moved = job.trail.formula_in_table(&formula.content, &table.name);
+                patch.set_content(formula, &moved);
+            }
+        }
     }
 }
 
@@ -169,18 +185,4 @@ fn write_header<'a>(
 
     job.changes.cells.insert(cell);
     job.headers.insert(cell, name);
-}
-
-/// The table repeats the label that stands in its totals row.
-fn patch_total(column: &Element, sheet: &Sheet, cell: Cell, patch: &mut Patch) {
-    match (sheet.content(cell), sheet.text(cell)) {
-        (Some(Content::Formula(_)), _) => return patch.unset(column, "totalsRowLabel"),
-        (_, Some(label)) => patch.set(column, "totalsRowLabel", strings::escape(&label)),
-        (_, None) => patch.unset(column, "totalsRowLabel"),
-    }
-
-    patch.unset(column, "totalsRowFunction");
-    if let Some(formula) = column.child("totalsRowFormula") {
-        patch.remove(formula);
-    }
 }

@@ -1,0 +1,96 @@
+//! Table objects with totals rows, calculated columns and structured references.
+
+use crate::support::package::Package;
+use crate::support::{assert_contains, assert_lacks};
+
+const DATA: &str = "xl/data.xml";
+const TABLE: &str = "xl/table.xml";
+
+const ROWS: &str = r#"
+    <row r="1"><c r="A1" t="str"><v>Jan</v></c><c r="B1" t="str"><v>Feb</v></c><c r="C1" t="str"><v>Twice</v></c></row>
+    <row r="2"><c r="A2"><v>1</v></c><c r="B2"><v>10</v></c><c r="C2"><f>A2*2</f><v>2</v></c></row>
+    <row r="3"><c r="A3"><v>2</v></c><c r="B3"><v>20</v></c><c r="C3"><f>A3*2</f><v>4</v></c></row>
+    <row r="4"><c r="A4"><f>SUBTOTAL(109,[Jan])</f><v>3</v></c></row>"#;
+
+fn table(name: &str) -> String {
+    format!(
+        r#"<table displayName="{name}" ref="A1:C4" totalsRowCount="1"><autoFilter ref="A1:C3"/><tableColumns count="3"><tableColumn id="1" name="Jan" totalsRowFunction="sum"/><tableColumn id="2" name="Feb"/><tableColumn id="3" name="Twice"><calculatedColumnFormula>A2*2</calculatedColumnFormula></tableColumn></tableColumns></table>"#
+    )
+}
+
+/// Both sheets have the same table in A1:C4. It is called Sales on Data, and Costs on Other.
+fn two_tables() -> Package {
+    Package::of_rows(ROWS)
+        .with_other_rows(ROWS)
+        .linking("data", "table", "table", &table("Sales"))
+        .linking("other", "table", "costs", &table("Costs"))
+}
+
+#[test]
+fn a_bare_column_follows_only_its_own_table() {
+    let parts = two_tables().saved("SET A1 May");
+
+    assert_contains(&parts[DATA], "SUBTOTAL(109,[May])");
+    assert_contains(&parts["xl/other.xml"], "SUBTOTAL(109,[Jan])");
+    assert_contains(&parts[TABLE], r#"name="May" totalsRowFunction="sum""#);
+}
+
+#[test]
+fn a_bare_column_gets_its_tables_name_when_it_leaves_the_table() {
+    for edit in [":copy A4 F9", ":move A4 F9"] {
+        let listed = two_tables().run(&format!("{edit}\n:formulas F9")).ok();
+
+        assert_eq!(listed, "F9\t=SUBTOTAL(109,Sales[Jan])\t3\n");
+    }
+}
+
+#[test]
+fn a_run_of_columns_shrinks_when_an_end_is_deleted() {
+    let after = |edit: &str| {
+        let lines = format!(":enter F9 =SUM(Sales[[Jan]:[Twice]])\n{edit}\n:formulas E9");
+        two_tables().run(&lines).ok()
+    };
+
+    assert_eq!(
+        after(":delete column C"),
+        "E9\t=SUM(Sales[[Jan]:[Feb]])\t33\n"
+    );
+    assert_contains(&after(":delete column A"), "Sales[[Feb]:[Twice]]");
+}
+
+#[test]
+fn a_number_in_a_header_is_text_at_once() {
+    for edit in [":enter B1 2026", "SET B1 2026", ":move F1 B1"] {
+        let lines = format!(":enter F1 2026\n:enter F2 =SUM(B:B)\n{edit}\nPRINT F2");
+
+        assert_eq!(two_tables().run(&lines).ok(), "30\n", "{edit}");
+    }
+}
+
+#[test]
+fn the_table_repeats_what_its_totals_row_holds() {
+    let cases = [
+        (
+            ":enter A4 =SUM(A2:A3)",
+            r#"name="Jan" totalsRowFunction="custom"><totalsRowFormula>SUM(A2:A3)</totalsRowFormula></tableColumn>"#,
+        ),
+        (
+            ":enter B4 =SUBTOTAL(101,[Feb])",
+            r#"name="Feb" totalsRowFunction="average"/>"#,
+        ),
+        (
+            ":enter C4 =1+1",
+            "</calculatedColumnFormula><totalsRowFormula>1+1<",
+        ),
+        ("SET A4 Total", r#"name="Jan" totalsRowLabel="Total"/>"#),
+        (
+            ":insert column B\nSET B4 All",
+            r#"name="Column1" totalsRowLabel="All"/>"#,
+        ),
+    ];
+    for (edit, expected) in cases {
+        assert_contains(&two_tables().saved(edit)[TABLE], expected);
+    }
+
+    assert_lacks(&two_tables().saved(":enter A2 7")[TABLE], "custom");
+}
