@@ -20,6 +20,26 @@ impl Axis {
         }
     }
 
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Row => Self::Column,
+            Self::Column => Self::Row,
+        }
+    }
+
+    /// Returns all the cells of these rows or columns.
+    pub(crate) fn lines(self, lines: RangeInclusive<u32>) -> Range {
+        self.with_lines(Range::up_to(Cell::LAST), lines)
+    }
+
+    /// Returns the range with other rows but the same columns, or the other way round.
+    pub(crate) fn with_lines(self, range: Range, lines: RangeInclusive<u32>) -> Range {
+        Range {
+            first: self.moved(range.first, *lines.start()),
+            last: self.moved(range.last, *lines.end()),
+        }
+    }
+
     /// The cell's row or column.
     pub(crate) fn of(self, cell: Cell) -> u32 {
         match self {
@@ -90,11 +110,7 @@ impl Shift {
 
     pub(crate) fn map_range(self, range: Range) -> Option<Range> {
         let lines = self.map_lines(self.axis.of(range.first)..=self.axis.of(range.last))?;
-
-        Some(Range {
-            first: self.axis.moved(range.first, *lines.start()),
-            last: self.axis.moved(range.last, *lines.end()),
-        })
+        Some(self.axis.with_lines(range, lines))
     }
 }
 

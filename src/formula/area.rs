@@ -4,6 +4,9 @@ use std::fmt::{self, Display};
 
 use crate::base::{Axis, Cell, Offset, Range, Shift, column_letters, column_number, whole_number};
 
+/// A rule looks at most this far above or to the left of its own cell.
+const WRAPPED_LINES: u32 = 100;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Area {
     /// `None` is all of them.
@@ -69,19 +72,39 @@ impl Area {
         range
     }
 
-    /// Returns the range when the relative rows and columns are moved by an offset. They wrap
-    /// round the sheet's edge, which is how a defined name says "the cell above".
-    pub(super) fn range_from(self, offset: Offset) -> Range {
-        let mut first = Cell::A1;
-        let mut last = Cell::LAST;
-
+    /// Moves the relative rows and columns by an offset. They wrap round the sheet's edge, which is
+    /// how a defined name or a rule in row 1 says "the cell above".
+    pub(super) fn wrapped(mut self, offset: Offset) -> Self {
         for (axis, distance) in [(Axis::Row, offset.rows), (Axis::Column, offset.columns)] {
-            if let Some(ends) = self.ends(axis) {
-                first = axis.moved(first, ends.first.wrapped(axis, distance));
-                last = axis.moved(last, ends.last.wrapped(axis, distance));
+            if let Some(ends) = self.ends_mut(axis) {
+                let first = ends.first.wrapped(axis, distance);
+                let last = ends.last.wrapped(axis, distance);
+                *ends = Ends::between(first, last);
             }
         }
-        Range::spanning(first, last)
+        self
+    }
+
+    /// Returns whether the area lies so near the far edge that it must have wrapped round.
+    pub(super) fn has_wrapped(self) -> bool {
+        Axis::BOTH.into_iter().any(|axis| {
+            let nearest = axis.of(Cell::LAST) - WRAPPED_LINES;
+            let ends = self.ends(axis);
+            ends.is_some_and(|ends| !ends.first.is_fixed && ends.first.number > nearest)
+        })
+    }
+
+    /// Returns those of its first and last row, or column, that have no `$`.
+    pub(super) fn relative_ends(self, axis: Axis) -> impl Iterator<Item = u32> {
+        let ends = self.ends(axis).into_iter();
+        let lines = ends.flat_map(|ends| [ends.first, ends.last]);
+
+        lines.filter(|line| !line.is_fixed).map(|line| line.number)
+    }
+
+    /// Returns whether the area and every copy of it have only one row, or one column.
+    pub(super) fn is_one_line(self, axis: Axis) -> bool {
+        self.ends(axis).is_some_and(|ends| ends.first == ends.last)
     }
 
     /// Returns whether the area is written without a colon.
@@ -115,6 +138,20 @@ impl Area {
             } else {
                 edge.min(*lines.end())
             };
+        }
+        Some(self)
+    }
+
+    /// Takes what a shift has made of the area, and puts the ends without a `$` back where they were.
+    pub(super) fn with_fixed_ends_of(mut self, shifted: Option<Self>, axis: Axis) -> Option<Self> {
+        if self.relative_ends(axis).next().is_none() {
+            return shifted;
+        }
+
+        let new_ends = shifted.and_then(|shifted| shifted.ends(axis));
+        if let (Some(ends), Some(new)) = (self.ends_mut(axis), new_ends) {
+            let pick = |old: Line, new: Line| if old.is_fixed { new } else { old };
+            *ends = Ends::between(pick(ends.first, new.first), pick(ends.last, new.last));
         }
         Some(self)
     }
@@ -197,14 +234,17 @@ impl Line {
         Self::new(axis, self.number.checked_add_signed(distance)?, false)
     }
 
-    fn wrapped(self, axis: Axis, distance: i32) -> u32 {
+    fn wrapped(self, axis: Axis, distance: i32) -> Self {
         if self.is_fixed {
-            return self.number;
+            return self;
         }
 
         let count = axis.of(Cell::LAST).cast_signed();
         let from_zero = (self.number.cast_signed() - 1 + distance).rem_euclid(count);
-        from_zero.cast_unsigned() + 1
+        Self {
+            number: from_zero.cast_unsigned() + 1,
+            ..self
+        }
     }
 
     fn dollar(self) -> &'static str {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use super::values::fold_case;
-use super::{Location, Move, is_same_name};
+use super::{Move, is_same_name};
 use crate::base::{Axis, Cell, Offset, Range, Shift, ShiftKind};
 use crate::sheet::Text;
 
@@ -89,7 +89,7 @@ impl Definitions {
 
     pub(crate) fn follow(&mut self, step: &Move) {
         self.names.retain_mut(|name| {
-            if let Some(formula) = step.rewrite(&name.formula, Location::on(&name.sheet)) {
+            if let Some(formula) = step.rewrite_name(&name.name, &name.formula, &name.sheet) {
                 name.formula = formula;
             }
             follow_sheet(&mut name.sheet, step)

@@ -3,6 +3,7 @@
 //! | Part | Job |
 //! |---|---|
 //! | `tokens`, `area`, `structured`, `moves`, `trail` | find the references in a text and move them, without parsing it |
+//! | `rule` | move conditional formats and validations, whose formulas hold for many cells |
 //! | `syntax` | parse a text into a tree |
 //! | `scope`, `definitions` | tell which cells the sheet names, defined names and tables stand for |
 //! | `entry`, `shape` | check a typed formula, and decide whether it is an array formula |
@@ -19,6 +20,7 @@ mod functions;
 mod inputs;
 mod moves;
 mod reference;
+mod rule;
 mod scope;
 mod shape;
 mod spelling;
@@ -35,6 +37,7 @@ pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
 pub(crate) use moves::{Location, Move, translate, translate_sorted};
 pub(crate) use reference::{Place, Reference};
+pub(crate) use rule::Rule;
 pub(crate) use scope::{Scope, SheetNames};
 pub(crate) use shape::needs_arrays;
 pub(crate) use spelling::{as_shown, as_shown_with_braces};

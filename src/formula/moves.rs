@@ -7,6 +7,8 @@ use super::{is_same_name, sheet_prefix};
 use crate::base::{Cell, Offset, Range, Shift};
 use crate::sheet::{Placement, RowOrder};
 
+const BUILT_IN_NAME_PREFIX: &str = "_xlnm.";
+
 /// Each names its sheet or table as that is called at the time.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Move {
@@ -76,7 +78,7 @@ pub(crate) fn translate(formula: &str, offset: Offset) -> String {
 /// other sheets are not sorted, so references to other sheets stay as they are.
 pub(crate) fn translate_sorted(formula: &str, offset: Offset, home: &str) -> String {
     let translated = tokens::rewrite(formula, |token| match token.target {
-        Target::Area(area) if is_on(token, home, home) && !token.is_external() => {
+        Target::Area(area) if is_on(token, home, home) => {
             with_area(formula, token, area, area.translated(offset))
         }
         _ => None,
@@ -84,7 +86,12 @@ pub(crate) fn translate_sorted(formula: &str, offset: Offset, home: &str) -> Str
     translated.unwrap_or_else(|| formula.to_owned())
 }
 
-fn with_area(formula: &str, token: &Token, old: Area, new: Option<Area>) -> Option<String> {
+pub(super) fn with_area(
+    formula: &str,
+    token: &Token,
+    old: Area,
+    new: Option<Area>,
+) -> Option<String> {
     match new {
         Some(new) if new == old => None,
         Some(new) => Some(format!("{}{new}", token.prefix(formula))),
@@ -96,14 +103,20 @@ impl Move {
     /// Returns the formula as it is after this move, or `None` if the move does not change it.
     pub(crate) fn rewrite(&self, formula: &str, location: Location) -> Option<String> {
         tokens::rewrite(formula, |token| {
-            if token.is_external() {
-                return None;
-            }
             self.rewrite_token(formula, token, location)
         })
     }
 
-    fn rewrite_token(&self, formula: &str, token: &Token, location: Location) -> Option<String> {
+    pub(super) fn rewrite_token(
+        &self,
+        formula: &str,
+        token: &Token,
+        location: Location,
+    ) -> Option<String> {
+        if token.is_external() {
+            return None;
+        }
+
         let home = location.sheet;
         let target = &formula[token.target_start..token.span.end];
 
@@ -156,14 +169,29 @@ impl Move {
         }
     }
 
-    /// Likewise, but only for the references that are the same in every cell of a rule.
-    pub(super) fn rewrite_fixed(&self, formula: &str, home: &str) -> Option<String> {
-        tokens::rewrite(formula, |token| match token.target {
-            Target::Area(area) if area.is_fixed() && !token.is_external() => {
-                self.rewrite_token(formula, token, Location::on(home))
+    /// Works like [`Self::rewrite`], but leaves the rows and columns without a `$` as they are. In
+    /// a defined name, those are distances from whichever cell uses the name.
+    pub(crate) fn rewrite_fixed(&self, formula: &str, location: Location) -> Option<String> {
+        tokens::rewrite(formula, |token| match (self, &token.target) {
+            (Self::Shift { sheet, shift }, &Target::Area(area))
+                if is_on(token, location.sheet, sheet) =>
+            {
+                let moved = area.with_fixed_ends_of(area.shifted(*shift), shift.axis);
+                with_area(formula, token, area, moved)
             }
-            _ => None,
+            (Self::Block { .. }, Target::Area(area)) if !area.is_fixed() => None,
+            _ => self.rewrite_token(formula, token, location),
         })
+    }
+
+    /// Rewrites the formula of the defined name `name`, which belongs to the sheet `home` or to none.
+    pub(super) fn rewrite_name(&self, name: &str, formula: &str, home: &str) -> Option<String> {
+        // Print areas and the like are never relative, although some programs leave out their `$`.
+        if name.starts_with(BUILT_IN_NAME_PREFIX) {
+            self.rewrite(formula, Location::on(home))
+        } else {
+            self.rewrite_fixed(formula, Location::on(home))
+        }
     }
 
     /// Where what is in a cell of the sheet `home` goes; `None` if it is lost.
@@ -206,9 +234,10 @@ impl Move {
 }
 
 /// Whether a reference is to this sheet alone.
-fn is_on(token: &Token, home: &str, sheet: &str) -> bool {
+pub(super) fn is_on(token: &Token, home: &str, sheet: &str) -> bool {
     match &token.sheets {
         None => home == sheet,
+        Some(sheets) if sheets.is_external => false,
         Some(Sheets { first, last, .. }) => {
             is_same_name(first, sheet) && is_same_name(last.as_ref().unwrap_or(first), sheet)
         }
@@ -323,8 +352,7 @@ mod tests {
             moves: &moves,
             home: "Data",
         };
-        assert_eq!(trail.rule("A1>$B$1", "A1:A9"), "A1>$B$2");
-        assert_eq!(trail.rule("A1>$B$1", "A1:A2"), "A2>$B$2");
+        assert_eq!(trail.name("Near", "A1+$B$1"), "A1+$B$2");
         assert_eq!(trail.places("A1:B2"), "A1:B2");
     }
 
@@ -375,14 +403,18 @@ mod tests {
     }
 
     #[test]
-    fn a_rule_is_rewritten_for_its_new_first_cell() {
+    fn only_the_fixed_ends_in_a_defined_name_are_shifted() {
         let moves = [shift(ShiftKind::Delete, Axis::Row, 2)];
         let trail = Trail {
             moves: &moves,
             home: "Data",
         };
 
-        assert_eq!(trail.rule("B2>$C$9", "A2:A8"), "B2>$C$7");
+        assert_eq!(
+            trail.name("Near", "$B2+$C$9+SUM(C$5:C8)"),
+            "$B2+$C$7+SUM(C$3:C8)"
+        );
+        assert_eq!(trail.name("_xlnm.Print_Area", "A1:B9"), "A1:B7");
         assert_eq!(trail.areas("A2 A2:A8 B3"), "A2:A6");
     }
 

@@ -70,7 +70,9 @@ impl Site {
     /// A relative reference in a defined name is written as if the name were used in A1.
     pub(super) fn range(self, area: Area) -> Range {
         match self.name {
-            Some(_) => area.range_from(Offset::between(Cell::A1, self.place.cell)),
+            Some(_) => area
+                .wrapped(Offset::between(Cell::A1, self.place.cell))
+                .range(),
             None => area.range(),
         }
     }

@@ -1,8 +1,8 @@
 //! Where the references in a file point after many moves.
 
-use super::moves::{Location, Move, translate};
-use super::tokens::{self, GONE, Target};
-use crate::base::{Cell, Offset, Shift, ShiftKind};
+use super::tokens::GONE;
+use super::{Location, Move, Rule};
+use crate::base::{Cell, Shift};
 
 /// Many moves, as they look from one sheet.
 #[derive(Clone, Copy)]
@@ -76,50 +76,19 @@ impl<'a> Trail<'a> {
         without_lost(&areas)
     }
 
-    /// The formula of a rule that holds for these areas. It is written for their first cell, so if
-    /// that is deleted, it must be written for the one that takes its place.
-    pub(crate) fn rule(self, formula: &str, areas: &str) -> String {
+    /// Returns the formula of a defined name.
+    pub(crate) fn name(self, name: &str, formula: &str) -> String {
         let mut formula = formula.to_owned();
-        let mut areas = areas.to_owned();
 
         for (step, home) in self.steps() {
-            if matches!(step, Move::Block { .. }) && !areas.is_empty() {
-                formula = rule_after_block(step, home, &formula, &areas);
-                areas = step.rewrite(&areas, Location::on(home)).unwrap_or(areas);
-                continue;
-            }
-
-            if let Some(moved) = step.rewrite(&areas, Location::on(home)) {
-                if let Some(shift) = step.shift_on(home)
-                    && shift.kind == ShiftKind::Delete
-                    && let Some(first) = first_cell(&areas)
-                    && let Some(heir) =
-                        first_cell(&moved).and_then(|cell| shift.inverse().map(cell))
-                {
-                    formula = translate(&formula, Offset::between(first, heir));
-                }
-                areas = moved;
-            }
-            formula = step
-                .rewrite(&formula, Location::on(home))
-                .unwrap_or(formula);
+            formula = step.rewrite_name(name, &formula, home).unwrap_or(formula);
         }
         formula
     }
-}
 
-/// Its relative references mean other cells for each of its own, so they only move with the rule.
-fn rule_after_block(step: &Move, home: &str, formula: &str, areas: &str) -> String {
-    let formula = step
-        .rewrite_fixed(formula, home)
-        .unwrap_or_else(|| formula.to_owned());
-    let heir = step
-        .rewrite(areas, Location::on(home))
-        .and_then(|moved| first_cell(&moved));
-
-    match (first_cell(areas), heir) {
-        (Some(first), Some(heir)) => translate(&formula, Offset::between(first, heir)),
-        _ => formula,
+    /// Returns the rules that take the place of a conditional format or a validation.
+    pub(crate) fn rules(self, rule: &Rule) -> Vec<Rule> {
+        rule.after(self.steps())
     }
 }
 
@@ -129,11 +98,4 @@ fn without_lost(areas: &str) -> String {
         .filter(|&area| area != GONE)
         .collect();
     left.join(" ")
-}
-
-fn first_cell(areas: &str) -> Option<Cell> {
-    tokens::tokens(areas).find_map(|token| match token.target {
-        Target::Area(area) => Some(area.range().first),
-        _ => None,
-    })
 }

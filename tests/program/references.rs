@@ -325,3 +325,53 @@ fn a_sheet_name_that_starts_like_an_address_gets_quotes() {
         assert_has(&parts, "xl/other.xml", &[&format!("<f>{prefix}A2+A2</f>")]);
     }
 }
+
+#[test]
+fn a_rule_is_split_where_its_neighbours_have_moved_apart() {
+    let package = Package::new(
+        r#"<sheetData/><conditionalFormatting sqref="A2:A9"><cfRule><formula>A2=A1</formula></cfRule><cfRule type="duplicateValues"/></conditionalFormatting>
+        <dataValidations count="1"><dataValidation xr:uid="{1}" sqref="B2:B9"><formula1>B1</formula1></dataValidation></dataValidations>"#,
+    );
+
+    assert_has(
+        &package.saved(":insert row 5"),
+        DATA,
+        &[
+            r#"sqref="A2:A5 A7:A10"><cfRule><formula>A2=A1</formula></cfRule></c"#,
+            r#"sqref="A6"><cfRule><formula>A6=A4</formula></cfRule></c"#,
+            r#"sqref="A2:A10"><cfRule type="duplicateValues"/></c"#,
+            r#"count="2"><dataValidation xr:uid="{1}" sqref="B2:B5 B7:B10">"#,
+            r#"<dataValidation sqref="B6"><formula1>B4<"#,
+        ],
+    );
+    let cancelled = package.saved(":insert row 5\n:delete row 5");
+    assert_eq!(cancelled, package.parts);
+}
+
+#[test]
+fn moved_cells_bring_their_rules_and_replace_those_of_the_target() {
+    assert_has(
+        &with_rules().saved(":move A5 B4"),
+        DATA,
+        &[
+            r#"<conditionalFormatting sqref="B2:B3 B5:B9">"#,
+            r#"<dataValidation sqref="B4"><formula1>Other!A2:A4<"#,
+        ],
+    );
+
+    let sparkline = |edit: &str, expected: &str| {
+        assert_has(&with_rules().saved(edit), DATA, &[expected]);
+    };
+    sparkline(":move D2 F7", "<xm:f>Data!A2:C2</xm:f><xm:sqref>F7<");
+    sparkline(":move A2:C2 A20", "<xm:f>Data!A20:C20</xm:f><xm:sqref>D2<");
+}
+
+#[test]
+fn a_relative_name_keeps_its_distance() {
+    let package = Package::of_rows(r#"<row r="3"><c r="B3"><v>7</v></c></row>"#)
+        .with_names(r#"<definedName name="Price">Data!$B1</definedName>"#);
+    let edits = ":enter D3 =Price\n:insert row 1\n:insert column A";
+
+    assert_eq!(package.run(&format!("{edits}\nPRINT E4")).ok(), "7\n");
+    assert_has(&package.saved(edits), WORKBOOK, &[">Data!$C1<"]);
+}

@@ -15,6 +15,7 @@ mod parts;
 mod queries;
 mod references;
 mod rows;
+mod rules;
 mod sheet;
 mod styles;
 mod tables;

@@ -1,7 +1,7 @@
 //! Moves the references in any part, by one table of where they live.
 
-use super::anchors;
 use super::lines::Lines;
+use super::{anchors, rules};
 use crate::base::{Cell, Range};
 use crate::formats::table::xlsx::parse_area;
 use crate::formats::table::xml::{Element, Patch};
@@ -25,8 +25,6 @@ const ATTRIBUTES: &[(&str, &str, Kind)] = &[
     ("cellSmartTags", "r", Kind::Subject),
     ("cellWatch", "r", Kind::Subject),
     ("comment", "ref", Kind::Attachment),
-    ("conditionalFormatting", "sqref", Kind::Subject),
-    ("dataValidation", "sqref", Kind::Subject),
     ("hyperlink", "ref", Kind::Attachment),
     ("ignoredError", "sqref", Kind::Subject),
     ("inputCells", "r", Kind::Subject),
@@ -44,7 +42,6 @@ const ATTRIBUTES: &[(&str, &str, Kind)] = &[
     ("selection", "activeCell", Kind::Viewpoint),
     ("selection", "sqref", Kind::Viewpoint),
     ("sheetView", "topLeftCell", Kind::Viewpoint),
-    ("cfvo", "val", Kind::Formula),
     ("controlPr", "fmlaRange", Kind::Formula),
     ("controlPr", "linkedCell", Kind::Formula),
     ("controlPr", "listFillRange", Kind::Formula),
@@ -65,11 +62,11 @@ const FORMULAS: &[&str] = &[
     "FmlaPict",
     "FmlaRange",
     "FmlaTxbx",
-    "formula",
-    "formula1",
-    "formula2",
     "sqref",
 ];
+
+/// An element that loses one of these children is removed too.
+const ESSENTIAL_CHILDREN: &[&str] = &["sqref", "sparklines", "ClientData"];
 
 /// The elements that may not be empty.
 const LISTS: &[&str] = &[
@@ -101,48 +98,50 @@ impl Mover<'_> {
     /// The root itself always stays.
     pub(super) fn move_all(&self, root: &Element, patch: &mut Patch) {
         if !self.trail.moves.is_empty() {
-            self.visit(root, "", patch);
+            self.visit(root, patch);
         }
     }
 
-    /// Returns whether the element is still needed. `rule` is the cells that its formulas are for.
-    fn visit(&self, element: &Element, rule: &str, patch: &mut Patch) -> bool {
-        // Extensions have an element where the first schema has an attribute.
-        let own_cells = match element.child("sqref") {
-            Some(cells) => cells.content.to_string(),
-            None => element.text("sqref"),
-        };
-        let rule = if own_cells.is_empty() {
-            rule
-        } else {
-            &own_cells
-        };
+    /// Returns how many elements stand in this element's place afterwards.
+    fn visit(&self, element: &Element, patch: &mut Patch) -> usize {
+        if rules::ELEMENTS.contains(&element.name()) {
+            let replacements = rules::moved(element, self.trail);
+            patch.replace(element.outer, replacements.concat());
+            return replacements.len();
+        }
 
-        self.move_attributes(element, patch)
-            && self.move_content(element, rule, patch)
+        let is_needed = self.move_attributes(element, patch)
+            && self.move_content(element, patch)
             && self.move_numbers(element, patch)
-            && self.visit_children(element, rule, patch)
+            && self.visit_children(element, patch);
+        usize::from(is_needed)
     }
 
-    fn visit_children(&self, element: &Element, rule: &str, patch: &mut Patch) -> bool {
+    /// Returns whether the element is still needed.
+    fn visit_children(&self, element: &Element, patch: &mut Patch) -> bool {
         let mut left = 0;
         for child in element.all_children() {
-            if self.is_needed(child, element, patch) && self.visit(child, rule, patch) {
-                left += 1;
-            } else if matches!(child.name(), "sqref" | "sparklines" | "ClientData") {
+            let mut count = 0;
+            if self.is_needed(child, element, patch) {
+                count = self.visit(child, patch);
+            }
+
+            if count == 0 && ESSENTIAL_CHILDREN.contains(&child.name()) {
                 return false;
-            } else {
+            } else if count == 0 {
                 patch.remove(child);
             }
+            left += count;
         }
         if left == element.all_children().len() {
             return true;
         }
 
-        for count in ["count", "manualBreakCount"] {
-            if let Some(old) = element.number(count) {
-                patch.set(element, count, left.min(old as usize));
-            }
+        if element.get("count").is_some() {
+            patch.set(element, "count", left);
+        }
+        if let Some(manual) = element.number("manualBreakCount") {
+            patch.set(element, "manualBreakCount", left.min(manual as usize));
         }
         left > 0 || !LISTS.contains(&element.name())
     }
@@ -174,7 +173,7 @@ impl Mover<'_> {
         true
     }
 
-    fn move_content(&self, element: &Element, rule: &str, patch: &mut Patch) -> bool {
+    fn move_content(&self, element: &Element, patch: &mut Patch) -> bool {
         if !FORMULAS.contains(&element.name()) || !element.all_children().is_empty() {
             return true;
         }
@@ -184,7 +183,7 @@ impl Mover<'_> {
             patch.set_content(element, &left);
             return !left.is_empty();
         }
-        patch.set_content(element, &self.trail.rule(&element.content, rule));
+        patch.set_content(element, &self.trail.formula(&element.content));
         true
     }
 

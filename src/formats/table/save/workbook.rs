@@ -159,7 +159,8 @@ fn patch_names(
     patch: &mut Patch,
 ) {
     for name in root.listed("definedNames", "definedName") {
-        patch.set_content(name, &super::homeless(moves).formula(&name.content));
+        let formula = super::homeless(moves).name(&name.text("name"), &name.content);
+        patch.set_content(name, &formula);
         if let Some(position) = name
             .number("localSheetId")
             .and_then(|old| new_position(old, names))
