@@ -2,7 +2,7 @@
 
 use super::tokens::GONE;
 use super::{Location, Move, Rule};
-use crate::base::{Cell, Shift};
+use crate::base::{Cell, Range, Shift};
 
 /// Many moves, as they look from one sheet.
 #[derive(Clone, Copy)]
@@ -74,6 +74,23 @@ impl<'a> Trail<'a> {
             }
         }
         without_lost(&areas)
+    }
+
+    /// Works like [`Self::places`] for an area inside `whole`, but follows the moves that take all
+    /// of `whole` along.
+    pub(crate) fn carried(self, area: &str, whole: Range) -> String {
+        let mut area = area.to_owned();
+        let mut whole = whole.to_string();
+
+        for (step, home) in self.steps() {
+            let moved_whole = step.rewrite(&whole, Location::on(home));
+
+            if moved_whole.is_some() || !matches!(step, Move::Block { .. }) {
+                area = step.rewrite(&area, Location::on(home)).unwrap_or(area);
+            }
+            whole = moved_whole.unwrap_or(whole);
+        }
+        without_lost(&area)
     }
 
     /// Returns the formula of a defined name.

@@ -94,7 +94,7 @@ fn styles_links_and_comments_are_saved_where_their_cells_went() {
     for piece in [
         r#"<c r="C4" s="4">"#,
         r#"<hyperlink ref="C4""#,
-        r#"<autoFilter ref="A1:A2""#,
+        r#"<autoFilter ref="C4:C5""#,
     ] {
         assert_contains(&moved[DATA], piece);
     }

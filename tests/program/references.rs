@@ -375,3 +375,88 @@ fn a_relative_name_keeps_its_distance() {
     assert_eq!(package.run(&format!("{edits}\nPRINT E4")).ok(), "7\n");
     assert_has(&package.saved(edits), WORKBOOK, &[">Data!$C1<"]);
 }
+
+#[test]
+fn only_a_link_into_the_workbook_follows_its_target() {
+    let relationship =
+        r##"<Relationship Id="in" Type="a/hyperlink" Target="#'Data'!A5" TargetMode="External"/>"##;
+    let package = Package::new(
+        r##"<sheetData/><hyperlinks><hyperlink ref="A1" r:id="page" location="L10"/><hyperlink ref="B1" location="#Data!A5"/><hyperlink ref="C1" r:id="in"/></hyperlinks>"##,
+    )
+    .linking("data", "unknown", "page", "<page/>")
+    .inserting("xl/_rels/data.xml.rels", "</Relationships>", relationship);
+
+    let parts = package.saved(":insert row 2\n:sheet --rename New");
+
+    assert_has(&parts, DATA, &[r#"location="L10""#, "\"#New!A6\""]);
+    assert_has(&parts, "xl/_rels/data.xml.rels", &["\"#New!A6\""]);
+}
+
+#[test]
+fn a_filter_follows_only_a_move_of_all_its_cells() {
+    let filter = r#"<autoFilter ref="A2:C9"><filterColumn colId="2"/><sortState ref="A3:C9"><sortCondition ref="B3:B9"/></sortState></autoFilter>"#;
+    let package = Package::new(&format!("<sheetData/>{filter}"));
+
+    assert_has(&package.saved(":move A3:C9 F1"), DATA, &[filter]);
+    assert_has(
+        &package.saved(":move A2:C9 F3"),
+        DATA,
+        &[
+            r#"ref="F3:H10"><filterColumn colId="2"/><sortState ref="F4:H10"><sortCondition ref="G4:G10"/>"#,
+        ],
+    );
+}
+
+#[test]
+fn a_named_view_follows_its_filter() {
+    let view = r#"<namedSheetViews><namedSheetView><nsvFilter ref="A2:C9"><columnFilter colId="0"><filter colId="0"/></columnFilter><columnFilter colId="2"><filter colId="2"/></columnFilter></nsvFilter></namedSheetView></namedSheetViews>"#;
+    let package = Package::of_rows("").linking("data", "namedSheetView", "view", view);
+
+    assert_has(
+        &package.saved(":insert row 1\n:delete column A"),
+        "xl/view.xml",
+        &[
+            r#"<nsvFilter ref="A3:B10"><columnFilter colId="1"><filter colId="1"/></columnFilter></n"#,
+        ],
+    );
+}
+
+#[test]
+fn a_pane_shows_the_lines_that_are_inserted_at_its_edge() {
+    let cases = [
+        (
+            ":insert row 3\n:insert column A",
+            r#"ySplit="2" topLeftCell="A3""#,
+        ),
+        (":delete row 2 2", r#"ySplit="1" topLeftCell="A2""#),
+    ];
+
+    for (edits, pane) in cases {
+        assert_has(&with_rules().saved(edits), DATA, &[pane]);
+    }
+}
+
+#[test]
+fn a_part_of_mapped_cells_goes_with_its_last_cell() {
+    let cells = r#"<singleXmlCells><singleXmlCell r="B2"/></singleXmlCells>"#;
+    let package = Package::of_rows("").linking("data", "tableSingleCells", "cells", cells);
+
+    assert_has(&package.saved(":delete row 1"), "xl/cells.xml", &["B1"]);
+    assert!(!package.saved(":delete row 2").contains_key("xl/cells.xml"));
+}
+
+#[test]
+fn a_pivot_tables_filters_belong_to_it() {
+    let condition = r#"<filters><filter><autoFilter ref="A1"/></filter></filters>"#;
+    let pivot = format!(
+        r#"<pivotTableDefinition name="P"><location ref="A4:B6" rowPageCount="1"/>{condition}</pivotTableDefinition>"#
+    );
+    let package = Package::of_rows("").linking("data", "pivotTable", "pivot", &pivot);
+
+    package.run(":delete row 2\n:save").refused("pivot table P");
+    assert_has(
+        &package.saved(":delete row 1"),
+        "xl/pivot.xml",
+        &["A3:B5", condition],
+    );
+}

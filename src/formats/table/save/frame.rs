@@ -181,10 +181,7 @@ fn patch_panes(view: &Element, lines: &Lines, patch: &mut Patch) {
     let mut frozen_lines = 0;
     for (attribute, lines) in [("ySplit", &lines.rows), ("xSplit", &lines.columns)] {
         if let Some(count @ 1..=Size::MAX_ROWS) = pane.number(attribute) {
-            let new_count = (1..=count)
-                .rev()
-                .find_map(|line| lines.target(line))
-                .unwrap_or(0);
+            let new_count = lines.leading_count(count);
             patch.set(pane, attribute, new_count);
             frozen_lines += new_count;
         }

@@ -10,8 +10,11 @@ pub(super) struct Lines {
     pub(super) columns: LineMap,
 }
 
-/// Both lists go by a line's number, and are empty if nothing has moved.
 pub(super) struct LineMap {
+    /// Holds the number of the last row or column that a file can have.
+    edge: u32,
+    shifts: Vec<Shift>,
+    /// This list and the next are indexed by a line's number. They are empty if nothing has moved.
     origins: Vec<Origin>,
     /// 0 for a line that is gone.
     targets: Vec<u32>,
@@ -60,6 +63,14 @@ impl Lines {
         }
     }
 
+    /// Returns the first cell on the screen, if the same lines as before are scrolled out of view.
+    pub(super) fn scroll_position(&self, cell: Cell) -> Cell {
+        let row = self.rows.leading_count(cell.row.saturating_sub(1)) + 1;
+        let column = self.columns.leading_count(cell.column.saturating_sub(1)) + 1;
+
+        Cell::new(row, column).nearest(Cell::LAST)
+    }
+
     /// From the first to the last of its cells that are left.
     pub(super) fn target_of_range(&self, range: Range) -> Option<Range> {
         let rows = || range.rows().filter_map(|row| self.rows.target(row));
@@ -80,6 +91,8 @@ impl LineMap {
     fn new(axis: Axis, shifts: impl Iterator<Item = Shift>) -> Self {
         let length = axis.of(Cell::LAST) as usize + 1;
         let mut map = Self {
+            edge: axis.of(Cell::LAST),
+            shifts: Vec::new(),
             origins: Vec::new(),
             targets: Vec::new(),
         };
@@ -89,6 +102,7 @@ impl LineMap {
                 map.origins = (0..length as u32).map(Origin::Kept).collect();
             }
             apply(shift, &mut map.origins, length);
+            map.shifts.push(shift);
         }
 
         map.origins.truncate(length);
@@ -128,14 +142,23 @@ impl LineMap {
         }
     }
 
-    /// For a line that is gone, the one that has taken its place.
+    /// Works like [`Self::target`], but gives the line that has taken a deleted line's place.
     pub(super) fn nearest_target(&self, line: u32) -> u32 {
-        if let Some(target) = self.target(line) {
-            return target;
-        }
+        let follow =
+            |line: u32, shift: &Shift| self.edge.min(shift.map_line(line).unwrap_or(shift.at));
 
-        let edge = self.origins.len() - 1;
-        edge.min(self.origins.partition_point(|origin| origin.line() < line)) as u32
+        self.shifts.iter().fold(line.min(self.edge), follow)
+    }
+
+    /// Returns how many lines the first `count` lines have become. Lines that are inserted among
+    /// them count, and lines that are inserted just after them do not.
+    pub(super) fn leading_count(&self, count: u32) -> u32 {
+        let follow = |count: u32, shift: &Shift| match shift.map_lines(1..=count) {
+            Some(lines) => self.edge.min(*lines.end()),
+            None => 0,
+        };
+
+        self.shifts.iter().fold(count.min(self.edge), follow)
     }
 
     /// Each inserted line in order, with the line of the source that it takes after.

@@ -1,17 +1,18 @@
 //! Moves the references in the parts that a sheet or the workbook links to.
 
-use super::SheetJob;
 use super::lines::Lines;
 use super::parts::Parts;
 use super::references::Mover;
+use super::{SheetJob, links};
 use crate::base::Result;
-use crate::formula::Move;
+use crate::formula::{Definitions, Move};
 
 /// Those whose references are to the sheet that links to them, unless they name another.
 const OF_A_SHEET: &[&str] = &[
     "comments",
     "ctrlProp",
     "drawing",
+    "namedSheetView",
     "pivotTable",
     "tableSingleCells",
     "threadedComment",
@@ -31,10 +32,16 @@ pub(super) fn move_on_sheet(job: &SheetJob, parts: &mut Parts) -> Result<()> {
         return Ok(());
     }
 
+    links::move_relationships(&job.part, job.trail, parts)?;
+
     let mover = job.mover();
     for link in parts.package.relationships(&job.part)? {
-        if OF_A_SHEET.contains(&link.kind.as_str()) && parts.package.has(&link.part) {
-            move_in(&link.part, &mover, parts)?;
+        if !OF_A_SHEET.contains(&link.kind.as_str()) || !parts.package.has(&link.part) {
+            continue;
+        }
+
+        if !move_in(&link.part, &mover, parts)? {
+            parts.cut(&job.part, &link)?;
         }
     }
     Ok(())
@@ -46,25 +53,30 @@ pub(super) fn move_across_sheets(moves: &[Move], parts: &mut Parts) -> Result<()
     }
 
     let trail = super::homeless(moves);
-    let lines = Lines::along(trail);
+    let no_definitions = Definitions::default();
+    let mover = Mover {
+        trail,
+        lines: &Lines::along(trail),
+        old_definitions: &no_definitions,
+        definitions: &no_definitions,
+    };
+
     for link in parts.all_links()? {
         if OF_THE_WORKBOOK.contains(&link.kind.as_str()) {
-            move_in(
-                &link.part,
-                &Mover {
-                    trail,
-                    lines: &lines,
-                },
-                parts,
-            )?;
+            move_in(&link.part, &mover, parts)?;
         }
     }
     Ok(())
 }
 
-fn move_in(part: &str, mover: &Mover, parts: &mut Parts) -> Result<()> {
+/// Returns false if the part has lost everything that it was about.
+fn move_in(part: &str, mover: &Mover, parts: &mut Parts) -> Result<bool> {
+    links::move_relationships(part, mover.trail, parts)?;
+
+    let mut is_needed = true;
     parts.patch(part, |root, patch| {
-        mover.move_all(root, patch);
+        is_needed = mover.move_all(root, patch);
         Ok(())
-    })
+    })?;
+    Ok(is_needed)
 }

@@ -1,11 +1,10 @@
 //! Moves the references in any part, by one table of where they live.
 
 use super::lines::Lines;
-use super::{anchors, rules};
-use crate::base::{Cell, Range};
-use crate::formats::table::xlsx::parse_area;
+use super::{anchors, filters, links, rules};
+use crate::base::Cell;
 use crate::formats::table::xml::{Element, Patch};
-use crate::formula::Trail;
+use crate::formula::{Definitions, Table, Trail};
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -17,11 +16,12 @@ enum Kind {
     Place,
     /// Where someone was looking. If that is deleted, they look at what has taken its place.
     Viewpoint,
+    /// The first cell on the screen. Lines that are inserted just before it come into view.
+    ScrollPosition,
     Formula,
 }
 
 const ATTRIBUTES: &[(&str, &str, Kind)] = &[
-    ("autoFilter", "ref", Kind::Place),
     ("cellSmartTags", "r", Kind::Subject),
     ("cellWatch", "r", Kind::Subject),
     ("comment", "ref", Kind::Attachment),
@@ -31,17 +31,14 @@ const ATTRIBUTES: &[(&str, &str, Kind)] = &[
     ("location", "ref", Kind::Place),
     ("protectedRange", "sqref", Kind::Subject),
     ("singleXmlCell", "r", Kind::Subject),
-    ("sortCondition", "ref", Kind::Place),
-    ("sortState", "ref", Kind::Place),
-    ("table", "ref", Kind::Place),
     ("threadedComment", "ref", Kind::Attachment),
     ("webPublishItem", "sourceRef", Kind::Subject),
-    ("customSheetView", "topLeftCell", Kind::Viewpoint),
-    ("pane", "topLeftCell", Kind::Viewpoint),
+    ("customSheetView", "topLeftCell", Kind::ScrollPosition),
+    ("pane", "topLeftCell", Kind::ScrollPosition),
     ("scenarios", "sqref", Kind::Viewpoint),
     ("selection", "activeCell", Kind::Viewpoint),
     ("selection", "sqref", Kind::Viewpoint),
-    ("sheetView", "topLeftCell", Kind::Viewpoint),
+    ("sheetView", "topLeftCell", Kind::ScrollPosition),
     ("controlPr", "fmlaRange", Kind::Formula),
     ("controlPr", "linkedCell", Kind::Formula),
     ("controlPr", "listFillRange", Kind::Formula),
@@ -49,7 +46,6 @@ const ATTRIBUTES: &[(&str, &str, Kind)] = &[
     ("formControlPr", "fmlaLink", Kind::Formula),
     ("formControlPr", "fmlaRange", Kind::Formula),
     ("formControlPr", "fmlaTxbx", Kind::Formula),
-    ("hyperlink", "location", Kind::Formula),
     ("cameraTool", "cellRange", Kind::Formula),
     ("sp", "textlink", Kind::Formula),
 ];
@@ -82,6 +78,7 @@ const LISTS: &[&str] = &[
     "rowBreaks",
     "scenario",
     "scenarios",
+    "singleXmlCells",
     "smartTags",
     "sparklineGroups",
     "sparklines",
@@ -92,14 +89,21 @@ const LISTS: &[&str] = &[
 pub(super) struct Mover<'a> {
     pub(super) trail: Trail<'a>,
     pub(super) lines: &'a Lines,
+    /// Holds the tables as the file has them.
+    pub(super) old_definitions: &'a Definitions,
+    pub(super) definitions: &'a Definitions,
 }
 
 impl Mover<'_> {
-    /// The root itself always stays.
-    pub(super) fn move_all(&self, root: &Element, patch: &mut Patch) {
-        if !self.trail.moves.is_empty() {
-            self.visit(root, patch);
-        }
+    /// Returns false if the root is a list that has become empty. The root itself is never removed.
+    pub(super) fn move_all(&self, root: &Element, patch: &mut Patch) -> bool {
+        self.trail.moves.is_empty() || self.visit(root, patch) > 0
+    }
+
+    /// Returns the table that has this cell in the file, and what has become of that table.
+    pub(super) fn table_at(&self, cell: Cell) -> Option<(&Table, Option<&Table>)> {
+        let old = self.old_definitions.table_at(self.trail.home, cell)?;
+        Some((old, self.definitions.table(&old.name)))
     }
 
     /// Returns how many elements stand in this element's place afterwards.
@@ -108,6 +112,13 @@ impl Mover<'_> {
             let replacements = rules::moved(element, self.trail);
             patch.replace(element.outer, replacements.concat());
             return replacements.len();
+        }
+        if filters::ELEMENTS.contains(&element.name()) {
+            return usize::from(filters::move_filter(element, self, patch));
+        }
+        // The filters of a pivot table have a `ref` too, but it names no cells.
+        if element.name() == "filters" {
+            return 1;
         }
 
         let is_needed = self.move_attributes(element, patch)
@@ -122,7 +133,7 @@ impl Mover<'_> {
         let mut left = 0;
         for child in element.all_children() {
             let mut count = 0;
-            if self.is_needed(child, element, patch) {
+            if child.name() != "brk" || self.move_break(child, element, patch) {
                 count = self.visit(child, patch);
             }
 
@@ -162,6 +173,10 @@ impl Mover<'_> {
                     .unwrap_or_default(),
                 Kind::Subject | Kind::Attachment => self.trail.areas(&old),
                 Kind::Place | Kind::Viewpoint => self.trail.places(&old),
+                Kind::ScrollPosition => match Cell::parse(&old) {
+                    Some(cell) => self.lines.scroll_position(cell).to_string(),
+                    None => continue,
+                },
             };
             match kind {
                 Kind::Subject | Kind::Attachment | Kind::Place if new.is_empty() => return false,
@@ -195,43 +210,26 @@ impl Mover<'_> {
             }
             "ClientData" => return anchors::move_legacy(element, self, patch),
             "worksheetSource" | "rangeSet" | "dataRef" => self.move_source(element, patch),
+            "hyperlink" => links::move_location(element, self.trail, patch),
             "pivotSource" => self.move_pivot_name(element, patch),
             _ => {}
         }
         true
     }
 
-    /// Likewise, for those whose numbers only make sense in their parent.
-    fn is_needed(&self, element: &Element, parent: &Element, patch: &mut Patch) -> bool {
-        let (attribute, new) = match (parent.name(), element.name()) {
-            ("rowBreaks" | "colBreaks", "brk") => {
-                let lines = if parent.name() == "rowBreaks" {
-                    &self.lines.rows
-                } else {
-                    &self.lines.columns
-                };
-                let first_of_page = element.number("id").unwrap_or(0).saturating_add(1);
-                ("id", lines.target(first_of_page).map(|line| line - 1))
-            }
-            ("autoFilter", "filterColumn") => ("colId", self.filter_position(element, parent)),
-            _ => return true,
+    /// Moves a page break. Returns false if the line after the break is deleted.
+    fn move_break(&self, element: &Element, list: &Element, patch: &mut Patch) -> bool {
+        let lines = match list.name() {
+            "rowBreaks" => &self.lines.rows,
+            _ => &self.lines.columns,
         };
 
-        if let Some(new) = new {
-            patch.set(element, attribute, new);
-        }
-        new.is_some()
-    }
-
-    fn filter_position(&self, column: &Element, filter: &Element) -> Option<u32> {
-        let old: Range = parse_area(&filter.text("ref"))?;
-        let new = parse_area(&self.trail.places(&filter.text("ref")))?;
-
-        let line = old.first.column.saturating_add(column.number("colId")?);
-        self.lines
-            .columns
-            .target(line)?
-            .checked_sub(new.first.column)
+        let first_of_page = element.number("id").unwrap_or(0).saturating_add(1);
+        let Some(new_first) = lines.target(first_of_page) else {
+            return false;
+        };
+        patch.set(element, "id", new_first - 1);
+        true
     }
 
     /// As in Excel, a source that is gone stays as it was written, and only fails when refreshed.

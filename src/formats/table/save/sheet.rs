@@ -24,6 +24,8 @@ use crate::sheet::Sheet;
 
 pub(super) struct SheetJob<'a> {
     pub(super) tab: &'a Tab,
+    /// Holds the names and the tables as the file has them.
+    old_definitions: &'a Definitions,
     pub(super) definitions: &'a Definitions,
     pub(super) shared_texts: &'a [SharedText],
     /// Its home is empty for a new sheet.
@@ -68,31 +70,36 @@ pub(super) fn compare_all<'a>(
         }
     }
 
+    let workbook = Workbook {
+        book,
+        outline,
+        shared,
+    };
     let mut jobs = Vec::new();
     for tab in book.tabs() {
         let job = match by_new_name.get(tab.name.as_str()) {
             Some(&(trail, part)) => {
                 let file = SheetFile::read(package, part, trail.home, outline, shared)?;
-                SheetJob::new(book, shared, tab, trail, part, Baseline::of(file)?)
+                SheetJob::new(workbook, tab, trail, part, Baseline::of(file)?)
             }
-            None => SheetJob::new(
-                book,
-                shared,
-                tab,
-                super::homeless(&[]),
-                "",
-                Baseline::empty(),
-            ),
+            None => SheetJob::new(workbook, tab, super::homeless(&[]), "", Baseline::empty()),
         };
         jobs.push(job?);
     }
     Ok(jobs)
 }
 
+/// What the jobs of all sheets have in common.
+#[derive(Clone, Copy)]
+struct Workbook<'a> {
+    book: &'a Book,
+    outline: &'a Outline,
+    shared: &'a Shared,
+}
+
 impl<'a> SheetJob<'a> {
     fn new(
-        book: &'a Book,
-        shared: &'a Shared,
+        workbook: Workbook<'a>,
         tab: &'a Tab,
         trail: Trail<'a>,
         part: &str,
@@ -102,8 +109,9 @@ impl<'a> SheetJob<'a> {
 
         Ok(Self {
             tab,
-            definitions: book.definitions(),
-            shared_texts: &shared.strings,
+            old_definitions: &workbook.outline.definitions,
+            definitions: workbook.book.definitions(),
+            shared_texts: &workbook.shared.strings,
             trail,
             changes: Changes::between(&before, &tab.sheet, &lines)?,
             lines,
@@ -141,6 +149,8 @@ impl<'a> SheetJob<'a> {
         Mover {
             trail: self.trail,
             lines: &self.lines,
+            old_definitions: self.old_definitions,
+            definitions: self.definitions,
         }
     }
 

@@ -44,6 +44,9 @@ pub(super) fn patch_all(
             Some(table) => {
                 parts.patch(&link.part, |root, patch| {
                     job.mover().move_all(root, patch);
+                    if table.range != original.range {
+                        patch.set(root, "ref", table.range);
+                    }
                     move_formulas(table, root, job, patch);
                     match_columns(table, root, patch);
                     Ok(())

@@ -106,7 +106,16 @@ fn table(root: &Element, sheet: &str) -> Option<Table> {
 }
 
 fn pivot(root: &Element, sheet: &str) -> Option<Pivot> {
-    let range = range_of(root.child("location")?)?;
+    let location = root.child("location")?;
+    let mut range = range_of(location)?;
+
+    // The table's filters stand above its location, with an empty row in between.
+    let filter_count = root.listed("pageFields", "pageField").count() as u32;
+    let filter_rows = location.number("rowPageCount").unwrap_or(filter_count);
+    if filter_rows > 0 {
+        let rows_above = filter_rows.saturating_add(1);
+        range.first.row = range.first.row.saturating_sub(rows_above).max(1);
+    }
 
     Some(Pivot {
         name: root.text("name"),

@@ -1,0 +1,62 @@
+//! Moves the targets of hyperlinks. Only a link that leads into this workbook has a target to move.
+
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+use super::parts::Parts;
+use crate::base::Result;
+use crate::formats::table::package::listing_of;
+use crate::formats::table::xml::{Element, Patch};
+use crate::formula::Trail;
+
+const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
+
+/// Moves the `location` of a `hyperlink` element.
+pub(super) fn move_location(link: &Element, trail: Trail, patch: &mut Patch) {
+    // A link with a relationship leads to a page or a file, and its location is a place in there.
+    let leads_outside = link.get("id").is_some_and(|id| !id.is_empty());
+
+    if let Some(location) = link.get("location")
+        && !leads_outside
+    {
+        let moved = match location.strip_prefix('#') {
+            Some(address) => format!("#{}", trail.formula(address)),
+            None => trail.formula(&location),
+        };
+        patch.set(link, "location", moved);
+    }
+}
+
+/// Moves the links that a part stores as relationships with a target such as `#Sheet!A1`. Shapes
+/// always store their links that way, and some programs also do so for cells.
+pub(super) fn move_relationships(owner: &str, trail: Trail, parts: &mut Parts) -> Result<()> {
+    let listing = listing_of(owner);
+    if !parts.package.has(&listing) {
+        return Ok(());
+    }
+
+    parts.patch(&listing, |root, patch| {
+        for link in root.children("Relationship") {
+            if link.text("Type").ends_with("/hyperlink")
+                && let Some(address) = link.text("Target").strip_prefix('#')
+                && let Some(moved) = moved_address(address, trail)
+            {
+                patch.set(link, "Target", format!("#{moved}"));
+            }
+        }
+        Ok(())
+    })
+}
+
+/// A target is a URI, so it may have escapes such as `%20`. Returns `None` if it has not moved.
+fn moved_address(written: &str, trail: Trail) -> Option<String> {
+    let address = percent_decode_str(written).decode_utf8().ok()?;
+    let moved = trail.formula(&address);
+
+    if moved == address {
+        None
+    } else if address == written {
+        Some(moved)
+    } else {
+        Some(utf8_percent_encode(&moved, ESCAPED).to_string())
+    }
+}
