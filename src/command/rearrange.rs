@@ -16,18 +16,21 @@ pub(super) const COPY: Command = Command {
     forms: &[BLOCK_AND_PLACE],
     options: &[],
     summary: "copy a range, with its merges",
-    details: "Puts its top left at CELL, replacing what is there. Types, styles and formulas come \
-              along, and relative references follow the copy.",
+    details: "Puts its top left at CELL, replacing what is there. Types, styles, formulas, \
+              validations, conditional formats, comments and links come along. Relative \
+              references follow the copy.",
     example: ":copy A1:C2 A5",
     run: copy,
 };
 
 fn copy(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let (range, target) = block_and_place(context, args)?;
+    let offset = Offset::between(range.first, target.first);
 
-    context
-        .session
-        .copy(range, Offset::between(range.first, target.first))?;
+    context.session.copy(range, offset)?;
+    if !context.mode.uses_first_meanings {
+        context.session.copy_attachments(range, offset);
+    }
     Ok(context.edit_feedback(target.first, || format!("Copied {range} to {target}")))
 }
 

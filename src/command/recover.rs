@@ -9,7 +9,7 @@ use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Error, ErrorKind, Result, bail, text};
 use crate::book::{Document, Loaded};
 use crate::session::Replay;
-use crate::store::{LeftJournal, Recording, StateFolder, Summary};
+use crate::store::{LeftJournal, MEANINGS, Recording, StateFolder, Summary};
 
 const LIST: Opt = Opt::flag("--list", "list the sets, newest first");
 
@@ -91,12 +91,15 @@ fn list(context: &mut Context) -> Reply {
 }
 
 /// Nobody watches a journal being replayed.
-struct Unseen;
+struct Unseen {
+    uses_first_meanings: bool,
+}
 
 impl Presenter for Unseen {
     fn mode(&self) -> Mode {
         Mode {
             is_replay: true,
+            uses_first_meanings: self.uses_first_meanings,
             ..Mode::default()
         }
     }
@@ -111,6 +114,9 @@ fn restore(journal: &LeftJournal) -> Result<(Document, Vec<Error>)> {
     let Recording { snapshot, records } = Recording::read(&journal.path)?;
     let mut faults = records.faults;
     let mut scratch = Context::new(snapshot);
+    let mut unseen = Unseen {
+        uses_first_meanings: records.meanings < MEANINGS,
+    };
 
     for step in records.steps {
         let Some(line) = step.line else {
@@ -118,7 +124,7 @@ fn restore(journal: &LeftJournal) -> Result<(Document, Vec<Error>)> {
         };
 
         scratch.session.switch_to(step.sheet_position);
-        match execute(&line, &mut scratch, &mut Unseen) {
+        match execute(&line, &mut scratch, &mut unseen) {
             Ok(_) => {}
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
             Err(error) => {

@@ -60,6 +60,8 @@ pub(crate) struct Mode {
     pub(crate) can_paste: bool,
     /// The line comes from a journal, where an earlier release may have written it.
     pub(crate) is_replay: bool,
+    /// The line comes from a journal of a release in which `:copy` and `:insert` did less.
+    pub(crate) uses_first_meanings: bool,
 }
 
 impl Mode {
@@ -77,6 +79,7 @@ impl Mode {
         wants_feedback: true,
         can_paste: false,
         is_replay: false,
+        uses_first_meanings: false,
     };
 }
 

@@ -22,6 +22,12 @@ pub(crate) enum Move {
         range: Range,
         offset: Offset,
     },
+    /// No formula follows this, but the cells' rules, comments and links are copied too.
+    Copy {
+        sheet: String,
+        range: Range,
+        offset: Offset,
+    },
     /// No formula follows this, but a cell's comment or link does.
     Sort {
         sheet: String,
@@ -212,8 +218,49 @@ impl Move {
                     Some(cell)
                 }
             }
+            Self::Copy {
+                sheet,
+                range,
+                offset,
+            } if sheet == home && offset.target(*range).contains(cell) => None,
             _ => Some(cell),
         }
+    }
+
+    /// Returns where a comment or a link on these cells goes, or `None` if it is lost. A link on
+    /// several cells stays in place unless all of them go the same way.
+    pub(super) fn attached_after(&self, cells: Range, home: &str) -> Option<Range> {
+        if let Some(shift) = self.shift_on(home) {
+            return shift.map_range(cells)?.overlap(Range::up_to(Cell::LAST));
+        }
+
+        match (
+            self.cell_after(cells.first, home),
+            self.cell_after(cells.last, home),
+        ) {
+            (None, None) => None,
+            (Some(first), Some(last)) if Offset::between(first, last) == cells.diagonal() => {
+                Some(Range { first, last })
+            }
+            _ => Some(cells),
+        }
+    }
+
+    /// Returns the cells that this move copies on the sheet `home`, and how far it copies them.
+    pub(super) fn copy_on(&self, home: &str) -> Option<(Range, Offset)> {
+        match self {
+            Self::Copy {
+                sheet,
+                range,
+                offset,
+            } if sheet == home => Some((*range, *offset)),
+            _ => None,
+        }
+    }
+
+    /// Returns false for the moves that leave every reference and every name as it is.
+    pub(crate) fn changes_references(&self) -> bool {
+        !matches!(self, Self::Copy { .. } | Self::Sort { .. })
     }
 
     /// What a sheet is called afterwards; `None` if it is deleted.

@@ -59,6 +59,26 @@ impl<'a> Trail<'a> {
             .try_fold(cell, |cell, (step, home)| step.cell_after(cell, home))
     }
 
+    /// Returns all the places of a comment or a link that was on these cells. Copies come last.
+    pub(crate) fn attached(self, cells: Range) -> Vec<Range> {
+        let mut places = vec![cells];
+
+        for (step, home) in self.steps() {
+            let mut copies = Vec::new();
+            if let Some((range, offset)) = step.copy_on(home) {
+                let copied = places.iter().filter(|&&place| range.contains_range(place));
+                copies.extend(copied.filter_map(|place| place.moved_by(offset)));
+            }
+
+            let kept = places.into_iter();
+            places = kept
+                .filter_map(|place| step.attached_after(place, home))
+                .chain(copies)
+                .collect();
+        }
+        places
+    }
+
     /// What is left of areas that are listed with spaces between them.
     pub(crate) fn areas(self, areas: &str) -> String {
         without_lost(&self.formula(areas))

@@ -25,7 +25,7 @@ impl Presenter for Printer {
             screen: self.screen,
             wants_feedback: self.is_typed || self.traces,
             can_paste: self.is_typed,
-            is_replay: false,
+            ..Mode::default()
         }
     }
 

@@ -15,6 +15,20 @@ impl Session {
         self.editor().put_block(&block, &offset)
     }
 
+    /// Has the rules, comments and links of a range copied when the workbook is saved.
+    pub(crate) fn copy_attachments(&mut self, range: Range, offset: Offset) {
+        if self.book().source.is_none() || offset == Offset::default() {
+            return;
+        }
+
+        let step = Move::Copy {
+            sheet: self.book().current().name.to_string(),
+            range,
+            offset,
+        };
+        self.apply(Change::RecordMove(Some(Box::new(step))));
+    }
+
     /// Takes a copy of a range. A copied formula is trusted as far as its original is, so the
     /// originals are checked against their stored results first.
     fn verified_block(&self, range: Range) -> Result<Block> {

@@ -103,7 +103,9 @@ fn revise<'a, T: Clone>(loaded: &'a mut Option<Loaded<T>>, edition: &mut Edition
 
 /// Returns the move that it took off, if any.
 fn record_move(book: &mut Book, step: Option<Box<Move>>) -> Option<Box<Move>> {
-    book.forget_dependencies();
+    if step.as_deref().is_none_or(Move::changes_references) {
+        book.forget_dependencies();
+    }
     let source = book.source.as_mut()?;
 
     match step {

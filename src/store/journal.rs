@@ -11,6 +11,7 @@ use foldhash::HashMap;
 
 use super::atomic::{self, Access};
 use super::home::Home;
+use super::recording::MEANINGS;
 use super::state_folder::{self, StateFolder, Status};
 use crate::base::Result;
 use crate::formats::cells::{self, quoted};
@@ -127,6 +128,7 @@ impl Journal {
         let fill = |writer: &mut BufWriter<&File>| {
             writer.get_ref().lock()?;
             cells::write_snapshot(session.document(), writer)?;
+            writeln!(writer, "meanings {MEANINGS}")?;
 
             if let Some(record) = home.as_ref().and_then(Home::record) {
                 writer.write_all(record.as_bytes())?;

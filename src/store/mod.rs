@@ -10,5 +10,5 @@ mod state_folder;
 pub(crate) use atomic::resolve;
 pub(crate) use journal::Journal;
 pub(crate) use own_files::{OwnFiles, Writing};
-pub(crate) use recording::{Recording, Summary};
+pub(crate) use recording::{MEANINGS, Recording, Summary};
 pub(crate) use state_folder::{LeftJournal, StateFolder};

@@ -9,6 +9,9 @@ use crate::book::Document;
 use crate::formats::Input;
 use crate::formats::cells::{self, Tokens};
 
+/// A journal replays commands, so it states which edition of their meanings it was written with.
+pub(crate) const MEANINGS: u32 = 2;
+
 /// Running each step on the snapshot, then going to the last sheet, restores the work.
 pub(crate) struct Recording {
     pub(crate) snapshot: Document,
@@ -22,6 +25,8 @@ pub(crate) struct Records {
     pub(crate) steps: Vec<RecordedStep>,
     pub(crate) last_sheet_position: Option<usize>,
     pub(crate) home: Option<Home>,
+    /// Holds the number in the `meanings` record, or 0 if the journal has none.
+    pub(crate) meanings: u32,
     /// One for each line that makes no sense.
     pub(crate) faults: Vec<Error>,
 }
@@ -114,6 +119,7 @@ impl Records {
             }
             Some("undo") => drop(self.steps.pop()),
             Some("on") => self.last_sheet_position = Some(sheet_position(&mut record)?),
+            Some("meanings") => self.meanings = record.number("a number")?,
             Some("file") => self.home = Some(Home::read(&mut record)?),
             _ => bail!("this is not a journal record"),
         }

@@ -234,3 +234,93 @@ fn a_cells_file_without_markup_leaves_the_workbooks_markup_in_place() {
     assert_contains(&parts[DATA], r#"t="s""#);
     assert_contains(&parts[DATA], r#"vm="1""#);
 }
+
+const THREAD: &str = "{AAAAAAAA-0000-0000-0000-000000000001}";
+
+/// A1 has two rules, a link and a threaded comment. C3 has a validation and a link of its own.
+fn annotated() -> Package {
+    let comments = format!(
+        r#"<comments><authors><author>tc={THREAD}</author></authors><commentList><comment ref="A1" authorId="0" xr:uid="{THREAD}"/></commentList></comments>"#
+    );
+    let threads = format!(
+        r#"<ThreadedComments><threadedComment ref="A1" id="{THREAD}"/><threadedComment ref="A1" id="{{B-2}}" parentId="{THREAD}"/></ThreadedComments>"#
+    );
+    let boxes = r#"<xml><shape id="_x0000_s1025"><ClientData ObjectType="Note"><Row>0</Row><Column>0</Column></ClientData></shape></xml>"#;
+
+    Package::new(
+        r#"<sheetData/><conditionalFormatting sqref="A1:A2"><cfRule><formula>B1=$F$1</formula></cfRule></conditionalFormatting>
+        <dataValidations count="2"><dataValidation sqref="A1"><formula1>5</formula1></dataValidation><dataValidation sqref="C3:C4"/></dataValidations>
+        <hyperlinks><hyperlink ref="A1" r:id="page"/><hyperlink ref="C3" location="A1"/></hyperlinks>"#,
+    )
+    .linking("data", "comments", "comments", &comments)
+    .linking("data", "threadedComment", "threads", &threads)
+    .linking("data", "vmlDrawing", "boxes", boxes)
+}
+
+#[test]
+fn a_copy_brings_rules_links_and_comments_and_replaces_the_targets() {
+    let parts =
+        annotated().saved(":copy A1 C3\n:save w.cells\n:open w.cells\n:save b.xlsx --force");
+
+    for piece in [
+        r#"sqref="A1:A2 C3"><cfRule><formula>B1=$F$1<"#,
+        r#"<dataValidation sqref="A1 C3"><formula1>5</formula1></dataValidation><dataValidation sqref="C4"/>"#,
+        r#"<hyperlink ref="A1" r:id="page"/><hyperlink ref="C3" r:id="page"/></hyperlinks>"#,
+    ] {
+        assert_contains(&parts[DATA], piece);
+    }
+    assert_contains(
+        &parts["xl/boxes.xml"],
+        r#"id="_x0000_s1026"><ClientData ObjectType="Note"><Row>2</Row><Column>2<"#,
+    );
+
+    let (_, from_copy) = parts["xl/threads.xml"]
+        .split_once(r#"ref="C3" id=""#)
+        .unwrap();
+    let new_thread = &from_copy[..THREAD.len()];
+    assert_ne!(new_thread, THREAD);
+    assert_contains(from_copy, &format!(r#"parentId="{new_thread}""#));
+    assert_contains(
+        &parts["xl/comments.xml"],
+        &format!("tc={new_thread}</author></authors>"),
+    );
+    assert_contains(
+        &parts["xl/comments.xml"],
+        &format!(r#"ref="C3" authorId="1" xr:uid="{new_thread}""#),
+    );
+}
+
+#[test]
+fn an_undone_copy_leaves_no_rule_behind() {
+    assert_eq!(annotated().saved(":copy A1 C3\n:undo"), annotated().parts);
+}
+
+#[test]
+fn a_link_on_merged_cells_is_sorted_with_them() {
+    let package = Package::new(
+        r#"<sheetData><row><c><v>2</v></c></row><row><c><v>1</v></c></row></sheetData><hyperlinks><hyperlink ref="A1:B1"/></hyperlinks>"#,
+    );
+
+    let parts = package.saved("MERGE A1:B1\n:sort A1:B2 --by A");
+
+    assert_contains(&parts[DATA], r#"<hyperlink ref="A2:B2"/>"#);
+}
+
+#[test]
+fn a_copy_in_an_older_journal_keeps_its_meaning() {
+    let recovered_links = |meanings: &str| {
+        let folder = annotated().folder();
+        folder.run(":open b.xlsx\n:save w.cells").ok();
+        let journal = format!(
+            "{}{meanings}step 1 \":copy A1 C3\"\n",
+            folder.read("w.cells")
+        );
+        folder.leave_journal(&journal);
+
+        folder.run(":recover\n:save out.xlsx").ok();
+        parts_of(&folder, "out.xlsx")[DATA].matches("r:id").count()
+    };
+
+    assert_eq!(recovered_links(""), 1);
+    assert_eq!(recovered_links("meanings 2\n"), 2);
+}

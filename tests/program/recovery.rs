@@ -170,11 +170,7 @@ fn plant_version_1_journal(folder: &Folder, name: &str) {
 #[test]
 fn a_version_2_journal_keeps_even_a_formula_that_is_now_refused() {
     let folder = Folder::new();
-    fs::create_dir_all(folder.path(STATE)).unwrap();
-    folder.write(
-        &format!("{STATE}/old.unsaved"),
-        include_str!("../data/version-2.unsaved"),
-    );
+    folder.leave_journal(include_str!("../data/version-2.unsaved"));
 
     let printed = folder.run(":recover\nPRINT D1\n:formulas F1:F2").silent();
 

@@ -58,6 +58,14 @@ fn describe(step: &Move) -> String {
             format!("block {range} {}", offset.place(range.first)),
             vec![sheet],
         ),
+        Move::Copy {
+            sheet,
+            range,
+            offset,
+        } => (
+            format!("copy {range} {}", offset.place(range.first)),
+            vec![sheet],
+        ),
         Move::Sort { sheet, order } => (
             format!("sort {} {}", order.range, order.new_rows.iter().join(" ")),
             vec![sheet],
@@ -114,7 +122,24 @@ pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
     let step = match tokens.word() {
         Some("insert") => shift(ShiftKind::Insert, tokens)?,
         Some("delete") => shift(ShiftKind::Delete, tokens)?,
-        Some("block") => block(tokens)?,
+        Some("block") => {
+            let (range, offset) = range_and_offset(tokens)?;
+            let sheet = name(tokens)?;
+            Move::Block {
+                sheet,
+                range,
+                offset,
+            }
+        }
+        Some("copy") => {
+            let (range, offset) = range_and_offset(tokens)?;
+            let sheet = name(tokens)?;
+            Move::Copy {
+                sheet,
+                range,
+                offset,
+            }
+        }
         Some("sort") => sort(tokens)?,
         Some("rename-sheet") => Move::RenameSheet {
             sheet: name(tokens)?,
@@ -154,15 +179,16 @@ fn range(tokens: &mut Tokens) -> Result<Range> {
     }
 }
 
-fn block(tokens: &mut Tokens) -> Result<Move> {
-    let moved = range(tokens)?;
-    let offset = Offset::between(moved.first, range(tokens)?.first);
+fn range_and_offset(tokens: &mut Tokens) -> Result<(Range, Offset)> {
+    let cells = range(tokens)?;
+    let target = range(tokens)?;
 
-    Ok(Move::Block {
-        range: moved,
-        offset,
-        sheet: name(tokens)?,
-    })
+    Ok((cells, Offset::between(cells.first, target.first)))
+}
+
+/// Returns whether version 2 has a line for this move.
+pub(super) fn fits_second_version(step: &Move) -> bool {
+    !matches!(step, Move::Copy { .. })
 }
 
 fn sort(tokens: &mut Tokens) -> Result<Move> {

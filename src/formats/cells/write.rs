@@ -8,7 +8,7 @@ use super::{
     FIRST_VERSION, SECOND_VERSION, SIGNATURE, VERSION, formulas, markup, quoted, source, styles,
 };
 use crate::base::{Axis, Cell, NumberFormat, Result, progress};
-use crate::book::{Book, Document, Tab};
+use crate::book::{Book, Document, Source, Tab};
 use crate::formats::grid;
 use crate::route::{Graph, Nodes};
 use crate::sheet::{Content, Sheet, Value, ValueType};
@@ -76,7 +76,9 @@ fn write_document(
 }
 
 fn version_for(book: &Book) -> u32 {
-    if !book.tabs().iter().all(fits_second_version) {
+    let mut moves = book.source.iter().flat_map(Source::moves);
+
+    if !book.tabs().iter().all(fits_second_version) || !moves.all(source::fits_second_version) {
         VERSION
     } else if book.source.is_none() && book.tabs().iter().all(fits_first_version) {
         FIRST_VERSION

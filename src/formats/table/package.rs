@@ -54,6 +54,11 @@ impl<'a> Package<'a> {
         self.parts.contains_key(&normalised(part))
     }
 
+    /// Returns the number of bytes in the file.
+    pub(super) fn size(&self) -> usize {
+        self.archive().into_inner().into_inner().len()
+    }
+
     pub(super) fn archive(&self) -> Archive<'a> {
         self.archive.clone()
     }

@@ -8,7 +8,8 @@
 //! So a rule is kept as rectangular parts. For each move:
 //!
 //! 1. Each part is cut wherever the move treats two neighbouring cells differently.
-//! 2. Each piece is moved, and its formulas are rewritten like those of its first cell.
+//! 2. Each piece is moved, and its formulas are rewritten like those of its first cell. Copied
+//!    and inserted cells get new pieces.
 //! 3. Neighbouring pieces whose formulas are still copies of each other are joined again.
 
 mod part;
@@ -20,6 +21,7 @@ use part::Part;
 
 use super::Move;
 use crate::base::{Axis, Cell, Range, Shift, ShiftKind};
+use crate::sheet::Placement;
 
 /// The areas and the formulas of a rule, as a file stores them.
 #[derive(Debug, Clone, PartialEq)]
@@ -88,6 +90,10 @@ fn follow(parts: Vec<Part>, step: &Move, home: &str) -> Vec<Part> {
     let mut added = Vec::new();
     if let Some(shift) = step.shift_on(home) {
         added = inserted_parts(&parts, step, shift, home);
+    } else if let Some((range, offset)) = step.copy_on(home) {
+        for part in parts.iter().filter_map(|part| part.within(range)) {
+            added.push(part.copied_to(offset.target(part.range)));
+        }
     }
 
     let mut pieces = Vec::new();

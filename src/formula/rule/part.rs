@@ -230,6 +230,11 @@ fn borders_of(step: &Move, axis: Axis) -> Option<(&str, Vec<u32>)> {
             sheet,
             [round(*range), round(offset.target(*range))].concat(),
         )),
+        Move::Copy {
+            sheet,
+            range,
+            offset,
+        } => Some((sheet, round(offset.target(*range)).into())),
         _ => None,
     }
 }

@@ -47,6 +47,12 @@ impl Folder {
         fs::write(self.path(name), content).unwrap();
     }
 
+    /// Leaves a journal for `:recover` to find.
+    pub(crate) fn leave_journal(&self, text: &str) {
+        fs::create_dir_all(self.path("state/cellsh")).unwrap();
+        self.write("state/cellsh/old.unsaved", text);
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

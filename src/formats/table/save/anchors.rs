@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::lines::{LineMap, Lines};
-use super::references::Mover;
 use crate::base::{Axis, Cell, whole_number};
 use crate::formats::table::xml::{Element, Patch};
 
@@ -80,49 +79,53 @@ fn set_edge(corner: &Element, name: &str, edge: Edge, patch: &mut Patch) {
     }
 }
 
-/// For a comment's box or a control in VML. Returns false for a comment whose cell is deleted.
-pub(super) fn move_legacy(data: &Element, mover: &Mover, patch: &mut Patch) -> bool {
-    let mut owner = None;
-    if let Some(old) = commented_cell(data) {
-        let Some(new) = mover.trail.cell(old) else {
-            return false;
-        };
-        set_number(data, "Column", new.column - 1, patch);
-        set_number(data, "Row", new.row - 1, patch);
-        owner = Some((old, new));
-    }
+/// Moves a control in VML. `data` is the `ClientData` element of its shape.
+pub(super) fn move_control(data: &Element, lines: &Lines, patch: &mut Patch) {
+    move_vml_edges(data, patch, |axis, edge| match axis {
+        Axis::Row => moved(edge, &lines.rows).line,
+        Axis::Column => moved(edge, &lines.columns).line,
+    });
+}
 
-    // Left, top, right and bottom, each followed by its offset.
-    let anchor = data.child("Anchor");
-    let written = anchor.iter().flat_map(|anchor| anchor.content.split(','));
+/// Moves a comment's box in VML, which keeps its distance from the commented cell.
+pub(super) fn move_comment_box(data: &Element, from: Cell, to: Cell, patch: &mut Patch) {
+    set_number(data, "Column", to.column - 1, patch);
+    set_number(data, "Row", to.row - 1, patch);
+
+    move_vml_edges(data, patch, |axis, edge| {
+        dragged(edge, axis.of(from), axis.of(to)).line
+    });
+}
+
+/// A VML anchor lists the left, top, right and bottom edges. Each edge is followed by its offset.
+fn move_vml_edges(data: &Element, patch: &mut Patch, move_edge: impl Fn(Axis, u32) -> u32) {
+    let Some(anchor) = data.child("Anchor") else {
+        return;
+    };
+    let written = anchor.content.split(',');
     let old: Vec<u32> = written
         .filter_map(|number| whole_number(number.trim()))
         .collect();
-    let mut new = old.clone();
-
-    let lines = mover.lines;
-    for (axis, lines, first_edge) in [
-        (Axis::Column, &lines.columns, 0),
-        (Axis::Row, &lines.rows, 2),
-    ] {
-        for edge in new.iter_mut().skip(first_edge).step_by(4) {
-            *edge = match owner {
-                Some((old, new)) => dragged(*edge, axis.of(old), axis.of(new)).line,
-                None => moved(*edge, lines).line,
-            };
-        }
+    if old.len() != 8 {
+        return;
     }
 
-    if let Some(anchor) = anchor
-        && new != old
-        && new.len() == 8
-    {
+    let mut new = old.clone();
+    for (position, axis) in [
+        (0, Axis::Column),
+        (2, Axis::Row),
+        (4, Axis::Column),
+        (6, Axis::Row),
+    ] {
+        new[position] = move_edge(axis, old[position]);
+    }
+    if new != old {
         patch.set_content(anchor, &new.iter().join(", "));
     }
-    true
 }
 
-fn commented_cell(data: &Element) -> Option<Cell> {
+/// Returns `None` unless the `ClientData` element belongs to a comment.
+pub(super) fn commented_cell(data: &Element) -> Option<Cell> {
     if data.text("ObjectType") != "Note" {
         return None;
     }

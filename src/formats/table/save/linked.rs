@@ -1,21 +1,21 @@
 //! Moves the references in the parts that a sheet or the workbook links to.
 
+use super::comments::CommentMover;
 use super::lines::Lines;
 use super::parts::Parts;
 use super::references::Mover;
 use super::{SheetJob, links};
 use crate::base::Result;
+use crate::formats::table::package::Relationship;
 use crate::formula::{Definitions, Move};
 
 /// Those whose references are to the sheet that links to them, unless they name another.
 const OF_A_SHEET: &[&str] = &[
-    "comments",
     "ctrlProp",
     "drawing",
     "namedSheetView",
     "pivotTable",
     "tableSingleCells",
-    "threadedComment",
     "vmlDrawing",
 ];
 /// Those whose references all name their sheets.
@@ -36,15 +36,34 @@ pub(super) fn move_on_sheet(job: &SheetJob, parts: &mut Parts) -> Result<()> {
 
     let mover = job.mover();
     for link in parts.package.relationships(&job.part)? {
-        if !OF_A_SHEET.contains(&link.kind.as_str()) || !parts.package.has(&link.part) {
+        if !parts.package.has(&link.part) {
             continue;
         }
 
-        if !move_in(&link.part, &mover, parts)? {
+        move_comments(&link, job, parts)?;
+        if OF_A_SHEET.contains(&link.kind.as_str()) && !move_in(&link.part, &mover, parts)? {
             parts.cut(&job.part, &link)?;
         }
     }
     Ok(())
+}
+
+fn move_comments(link: &Relationship, job: &SheetJob, parts: &mut Parts) -> Result<()> {
+    let move_in_part = match link.kind.as_str() {
+        "comments" => CommentMover::move_texts,
+        "threadedComment" => CommentMover::move_threads,
+        "vmlDrawing" => CommentMover::move_boxes,
+        _ => return Ok(()),
+    };
+    let mover = CommentMover {
+        trail: job.trail,
+        id_seed: parts.package.size() as u64,
+    };
+
+    parts.patch(&link.part, |root, patch| {
+        move_in_part(&mover, root, patch);
+        Ok(())
+    })
 }
 
 pub(super) fn move_across_sheets(moves: &[Move], parts: &mut Parts) -> Result<()> {

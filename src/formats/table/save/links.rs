@@ -1,17 +1,39 @@
-//! Moves the targets of hyperlinks. Only a link that leads into this workbook has a target to move.
+//! Moves and copies hyperlinks. Only a link that leads into this workbook has a target to move.
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use super::parts::Parts;
 use crate::base::Result;
 use crate::formats::table::package::listing_of;
+use crate::formats::table::xlsx::parse_area;
 use crate::formats::table::xml::{Element, Patch};
 use crate::formula::Trail;
 
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 
-/// Moves the `location` of a `hyperlink` element.
-pub(super) fn move_location(link: &Element, trail: Trail, patch: &mut Patch) {
+/// Returns the XML of the `hyperlink` elements that take this element's place.
+pub(super) fn moved(link: &Element, trail: Trail) -> Vec<String> {
+    let Some(old_cells) = parse_area(&link.text("ref")) else {
+        return vec![link.outer.to_owned()];
+    };
+
+    let mut elements = Vec::new();
+    for cells in trail.attached(old_cells) {
+        let mut patch = Patch::new(link.outer);
+        if cells != old_cells {
+            patch.set(link, "ref", cells);
+        }
+        if !elements.is_empty() {
+            patch.unset(link, "uid");
+        }
+
+        move_location(link, trail, &mut patch);
+        elements.push(patch.finish());
+    }
+    elements
+}
+
+fn move_location(link: &Element, trail: Trail, patch: &mut Patch) {
     // A link with a relationship leads to a page or a file, and its location is a place in there.
     let leads_outside = link.get("id").is_some_and(|id| !id.is_empty());
 

@@ -7,6 +7,7 @@ mod anchors;
 mod baseline;
 mod cell;
 mod changes;
+mod comments;
 mod filters;
 mod frame;
 mod lines;
@@ -158,7 +159,7 @@ fn warn(source: &Source, parts: &Parts, notes: &mut Notes) -> Result<()> {
     {
         notes.push("the edits void the workbook's digital signature".to_owned());
     }
-    if workbook::has_macros(parts.outline) && !source.moves().is_empty() {
+    if workbook::has_macros(parts.outline) && source.moves().iter().any(Move::changes_references) {
         notes.push("addresses and sheet names inside the macros have not been moved".to_owned());
     }
     Ok(())

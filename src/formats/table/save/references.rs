@@ -10,8 +10,6 @@ use crate::formula::{Definitions, Table, Trail};
 enum Kind {
     /// The cells that an element is about. If all are deleted, so is the element.
     Subject,
-    /// Likewise, but it belongs to what is in its cell, and so is also sorted with that.
-    Attachment,
     /// Likewise, but it marks a place, and stays there when cells are moved.
     Place,
     /// Where someone was looking. If that is deleted, they look at what has taken its place.
@@ -24,14 +22,11 @@ enum Kind {
 const ATTRIBUTES: &[(&str, &str, Kind)] = &[
     ("cellSmartTags", "r", Kind::Subject),
     ("cellWatch", "r", Kind::Subject),
-    ("comment", "ref", Kind::Attachment),
-    ("hyperlink", "ref", Kind::Attachment),
     ("ignoredError", "sqref", Kind::Subject),
     ("inputCells", "r", Kind::Subject),
     ("location", "ref", Kind::Place),
     ("protectedRange", "sqref", Kind::Subject),
     ("singleXmlCell", "r", Kind::Subject),
-    ("threadedComment", "ref", Kind::Attachment),
     ("webPublishItem", "sourceRef", Kind::Subject),
     ("customSheetView", "topLeftCell", Kind::ScrollPosition),
     ("pane", "topLeftCell", Kind::ScrollPosition),
@@ -62,7 +57,7 @@ const FORMULAS: &[&str] = &[
 ];
 
 /// An element that loses one of these children is removed too.
-const ESSENTIAL_CHILDREN: &[&str] = &["sqref", "sparklines", "ClientData"];
+const ESSENTIAL_CHILDREN: &[&str] = &["sqref", "sparklines"];
 
 /// The elements that may not be empty.
 const LISTS: &[&str] = &[
@@ -108,11 +103,16 @@ impl Mover<'_> {
 
     /// Returns how many elements stand in this element's place afterwards.
     fn visit(&self, element: &Element, patch: &mut Patch) -> usize {
-        if rules::ELEMENTS.contains(&element.name()) {
-            let replacements = rules::moved(element, self.trail);
+        let replacements = match element.name() {
+            "hyperlink" => Some(links::moved(element, self.trail)),
+            name if rules::ELEMENTS.contains(&name) => Some(rules::moved(element, self.trail)),
+            _ => None,
+        };
+        if let Some(replacements) = replacements {
             patch.replace(element.outer, replacements.concat());
             return replacements.len();
         }
+
         if filters::ELEMENTS.contains(&element.name()) {
             return usize::from(filters::move_filter(element, self, patch));
         }
@@ -121,9 +121,9 @@ impl Mover<'_> {
             return 1;
         }
 
+        self.move_numbers(element, patch);
         let is_needed = self.move_attributes(element, patch)
             && self.move_content(element, patch)
-            && self.move_numbers(element, patch)
             && self.visit_children(element, patch);
         usize::from(is_needed)
     }
@@ -166,12 +166,7 @@ impl Mover<'_> {
 
             let new = match kind {
                 Kind::Formula => self.trail.formula(&old),
-                Kind::Attachment if let Some(cell) = Cell::parse(&old) => self
-                    .trail
-                    .cell(cell)
-                    .map(|cell| cell.to_string())
-                    .unwrap_or_default(),
-                Kind::Subject | Kind::Attachment => self.trail.areas(&old),
+                Kind::Subject => self.trail.areas(&old),
                 Kind::Place | Kind::Viewpoint => self.trail.places(&old),
                 Kind::ScrollPosition => match Cell::parse(&old) {
                     Some(cell) => self.lines.scroll_position(cell).to_string(),
@@ -179,7 +174,7 @@ impl Mover<'_> {
                 },
             };
             match kind {
-                Kind::Subject | Kind::Attachment | Kind::Place if new.is_empty() => return false,
+                Kind::Subject | Kind::Place if new.is_empty() => return false,
                 Kind::Viewpoint
                     if new.split(' ').count() < old.split(' ').count() || new.is_empty() => {}
                 _ => patch.set(element, attribute, new),
@@ -203,18 +198,18 @@ impl Mover<'_> {
     }
 
     /// For the references that are bare numbers, or a sheet beside an area.
-    fn move_numbers(&self, element: &Element, patch: &mut Patch) -> bool {
+    fn move_numbers(&self, element: &Element, patch: &mut Patch) {
         match element.name() {
             "twoCellAnchor" | "oneCellAnchor" | "anchor" => {
                 anchors::move_drawing(element, self.lines, patch)
             }
-            "ClientData" => return anchors::move_legacy(element, self, patch),
+            "ClientData" if anchors::commented_cell(element).is_none() => {
+                anchors::move_control(element, self.lines, patch);
+            }
             "worksheetSource" | "rangeSet" | "dataRef" => self.move_source(element, patch),
-            "hyperlink" => links::move_location(element, self.trail, patch),
             "pivotSource" => self.move_pivot_name(element, patch),
             _ => {}
         }
-        true
     }
 
     /// Moves a page break. Returns false if the line after the break is deleted.
