@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Cell, Range};
+use super::{Cell, Range, column_letters};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Axis {
@@ -40,6 +40,14 @@ impl Axis {
         }
     }
 
+    /// Returns a row's number or a column's letters.
+    pub(crate) fn label(self, line: u32) -> String {
+        match self {
+            Self::Row => line.to_string(),
+            Self::Column => column_letters(line),
+        }
+    }
+
     /// The cell's row or column.
     pub(crate) fn of(self, cell: Cell) -> u32 {
         match self {
@@ -73,6 +81,11 @@ pub(crate) struct Shift {
 }
 
 impl Shift {
+    /// Returns the lines that are inserted or deleted.
+    pub(crate) fn lines(self) -> RangeInclusive<u32> {
+        self.at..=self.at + self.count - 1
+    }
+
     /// The shift that puts every remaining cell back.
     pub(crate) fn inverse(self) -> Self {
         let kind = match self.kind {

@@ -1,8 +1,8 @@
 //! Every command, by topic.
 
 use super::{
-    Command, contest, diff, enter, export, formulas, help, keep, look, open, rearrange, recover,
-    reshape, route,
+    Command, contest, diff, enter, export, formulas, help, insert, keep, look, open, rearrange,
+    recover, reshape, route,
 };
 use super::{forest, save, sheets, shell, status, walls, why};
 use crate::base::Error;
@@ -31,8 +31,8 @@ pub(super) const TOPICS: &[Topic] = &[
         commands: &[
             reshape::FILL,
             reshape::MERGE_EQUAL,
-            reshape::INSERT,
-            reshape::DELETE,
+            insert::INSERT,
+            insert::DELETE,
             reshape::RESIZE,
             reshape::CLEAR,
         ],

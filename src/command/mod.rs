@@ -21,6 +21,7 @@ mod export;
 mod forest;
 mod formulas;
 mod help;
+mod insert;
 mod journaling;
 mod keep;
 mod look;

@@ -1,8 +1,8 @@
 //! Commands that change a sheet's shape, or many merges at once.
 
-use super::{Args, Choices, Command, Context, Opt, Parameter, ParameterKind, Reply, formulas};
+use super::{Args, Command, Context, Opt, Parameter, Reply, formulas};
 use crate::base::phrase::counted;
-use crate::base::{Axis, Cell, Result, Shift, ShiftKind, Size, column_number};
+use crate::base::{Axis, Cell, Result, Size};
 
 const DOWN: Opt = Opt::flag(
     "--down",
@@ -77,68 +77,6 @@ fn merge_equal(context: &mut Context, args: &mut Args) -> Result<Reply> {
         .merge_equal(range, axis, args.has(&NESTED))?;
     Ok(context.edit_feedback(range.first, || {
         format!("Made {} in {range}", counted(count, "merge"))
-    }))
-}
-
-const AXES: Choices<Axis> = Choices(&[("row", Axis::Row), ("column", Axis::Column)]);
-const SHIFT_FORM: &[Parameter] = &[
-    Parameter::choice(&AXES),
-    Parameter::new("N", ParameterKind::RowOrColumn),
-    Parameter::NUMBER.called("COUNT").optional(),
-];
-
-pub(super) const INSERT: Command = Command {
-    name: ":insert",
-    forms: &[SHIFT_FORM],
-    options: &[],
-    summary: "insert rows or columns before N",
-    details: "The sheet grows. A new cell joins a group when the cells on both sides of the gap \
-              are in it.",
-    example: ":insert row 2",
-    run: |context, args| shift(context, args, ShiftKind::Insert),
-};
-
-pub(super) const DELETE: Command = Command {
-    name: ":delete",
-    forms: &[SHIFT_FORM],
-    options: &[],
-    summary: "delete rows or columns from N on",
-    details: "The sheet shrinks. A group keeps its value while one member is left.",
-    example: ":delete column 3 2",
-    run: |context, args| shift(context, args, ShiftKind::Delete),
-};
-
-fn shift(context: &mut Context, args: &mut Args, kind: ShiftKind) -> Result<Reply> {
-    let axis = args.word("row or column")?.choice(&AXES)?;
-    let place = args.word(&format!("a {}'s number", axis.name()))?;
-    let at = match column_number(&place.text) {
-        Some(column) if axis == Axis::Column => column,
-        _ => place.number()?,
-    };
-    let count = args.count()?;
-    args.end()?;
-
-    let shift = Shift {
-        kind,
-        axis,
-        at,
-        count,
-    };
-    context
-        .session
-        .shift(shift)
-        .map_err(|error| place.blame(error))?;
-
-    Ok(context.edit_feedback(axis.moved(Cell::A1, at), || {
-        let done = match kind {
-            ShiftKind::Insert => "Inserted",
-            ShiftKind::Delete => "Deleted",
-        };
-        format!(
-            "{done} {}; the sheet is {}",
-            counted(count, axis.name()),
-            context.size()
-        )
     }))
 }
 

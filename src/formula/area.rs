@@ -28,6 +28,12 @@ struct Line {
     is_fixed: bool,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum End {
+    First,
+    Last,
+}
+
 /// One side of the colon.
 #[derive(Clone, Copy)]
 struct Corner {
@@ -140,6 +146,48 @@ impl Area {
             };
         }
         Some(self)
+    }
+
+    /// Returns the end at which the area grows when lines like `model` are inserted next to `model`.
+    /// `own_line` is the line of the formula that names the area.
+    pub(super) fn growing_end(
+        self,
+        insertion: Shift,
+        model: u32,
+        own_line: Option<u32>,
+    ) -> Option<End> {
+        let Ends { first, last } = self.ends(insertion.axis)?;
+
+        // A range such as `B2:D2` sums up one item. It is no list of items that could grow.
+        let across = self.ends(insertion.axis.other());
+        let is_wide = across.is_none_or(|ends| ends.first.number < ends.last.number);
+        if self.is_one_cell || (first.number == last.number && is_wide) {
+            return None;
+        }
+
+        // A running total such as `SUM(E$1:E2)` in row 2 must still end in its own row.
+        let is_at_model =
+            |end: Line| end.number == model && (end.is_fixed || own_line != Some(model));
+        if model + 1 == insertion.at && is_at_model(last) {
+            Some(End::Last)
+        } else if model == insertion.at && is_at_model(first) {
+            Some(End::First)
+        } else {
+            None
+        }
+    }
+
+    /// Extends an area that has been shifted over the inserted lines at one of its ends.
+    pub(super) fn grown(mut self, end: End, insertion: Shift) -> Self {
+        let edge = insertion.axis.of(Cell::LAST);
+
+        if let Some(ends) = self.ends_mut(insertion.axis) {
+            match end {
+                End::First => ends.first.number = insertion.at,
+                End::Last => ends.last.number = edge.min(*insertion.lines().end()),
+            }
+        }
+        self
     }
 
     /// Takes what a shift has made of the area, and puts the ends without a `$` back where they were.

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use super::values::fold_case;
-use super::{Move, is_same_name};
-use crate::base::{Axis, Cell, Offset, Range, Shift, ShiftKind};
+use super::{Move, Table, is_same_name};
+use crate::base::{Cell, Offset, Range};
 use crate::sheet::Text;
 
 #[derive(Clone, Default)]
@@ -27,26 +27,6 @@ pub(crate) struct DefinedName {
     /// Empty unless the name only holds on one sheet.
     pub(crate) sheet: String,
     pub(crate) formula: String,
-}
-
-#[derive(Clone)]
-pub(crate) struct Table {
-    pub(crate) name: String,
-    pub(crate) sheet: String,
-    /// With its header and its totals.
-    pub(crate) range: Range,
-    pub(crate) has_header: bool,
-    pub(crate) has_totals: bool,
-    pub(crate) columns: Vec<Column>,
-    /// Its header row was deleted, which a spreadsheet does not allow.
-    pub(crate) is_beheaded: bool,
-}
-
-#[derive(Clone)]
-pub(crate) struct Column {
-    pub(crate) name: String,
-    /// Its position in the table as the file has it; `None` if it was inserted.
-    pub(crate) origin: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -119,92 +99,11 @@ impl Definitions {
 }
 
 /// Returns whether the sheet is still there.
-fn follow_sheet(sheet: &mut String, step: &Move) -> bool {
+pub(super) fn follow_sheet(sheet: &mut String, step: &Move) -> bool {
     let Some(name) = step.name_after(sheet) else {
         return false;
     };
 
     *sheet = name.to_owned();
     true
-}
-
-impl Table {
-    /// Each column with the cell that heads it; none if there is no header.
-    pub(crate) fn header(&self) -> impl Iterator<Item = (Cell, &Column)> {
-        let cells = self.range.cells_in_row(self.range.first.row);
-        cells.zip(&self.columns).filter(|_| self.has_header)
-    }
-
-    pub(crate) fn position_of(&self, column: &str) -> Option<usize> {
-        self.columns
-            .iter()
-            .position(|own| is_same_name(&own.name, column))
-    }
-
-    fn loss(&self, step: &Move) -> Option<Move> {
-        let table = self.name.clone();
-        if step.name_after(&self.sheet).is_none() {
-            return Some(Move::DeleteTable { table });
-        }
-
-        let shift = step.shift_on(&self.sheet)?;
-        if shift.map_range(self.range).is_none() {
-            return Some(Move::DeleteTable { table });
-        }
-
-        let mut names = Vec::new();
-        for (line, column) in self.range.columns().zip(&self.columns) {
-            let is_deleted = shift.axis == Axis::Column && shift.map_line(line).is_none();
-            let new_name = if is_deleted { "" } else { &column.name };
-            names.push((column.name.clone(), new_name.to_owned()));
-        }
-
-        let loses_column = names.iter().any(|(old, new)| old != new);
-        loses_column.then_some(Move::RenameColumns { table, names })
-    }
-
-    /// Returns whether the table is still there.
-    fn follow(&mut self, step: &Move) -> bool {
-        match step {
-            Move::DeleteTable { table } => return *table != self.name,
-            Move::RenameColumns { table, names } if *table == self.name => self.rename(names),
-            _ => {}
-        }
-
-        if let Some(shift) = step.shift_on(&self.sheet) {
-            self.shift(shift);
-        }
-        follow_sheet(&mut self.sheet, step)
-    }
-
-    fn rename(&mut self, names: &[(String, String)]) {
-        for column in &mut self.columns {
-            if let Some((_, new)) = names.iter().find(|(old, _)| *old == column.name) {
-                column.name.clone_from(new);
-            }
-        }
-        self.columns.retain(|column| !column.name.is_empty());
-    }
-
-    /// Deleted columns have already gone, by a move of their own.
-    fn shift(&mut self, shift: Shift) {
-        let Range { first, last } = self.range;
-        self.range = shift.map_range(self.range).unwrap_or(self.range);
-
-        if shift.axis == Axis::Row {
-            self.is_beheaded |= self.has_header && shift.map(first).is_none();
-            self.has_totals &= shift.map(last).is_some();
-        } else if shift.kind == ShiftKind::Insert
-            && (first.column + 1..=last.column).contains(&shift.at)
-        {
-            let position = self.columns.len().min((shift.at - first.column) as usize);
-            let names = (1..).map(|number| format!("Column{number}"));
-            let new: Vec<Column> = names
-                .filter(|name| self.position_of(name).is_none())
-                .take(shift.count as usize)
-                .map(|name| Column { name, origin: None })
-                .collect();
-            self.columns.splice(position..position, new);
-        }
-    }
 }

@@ -5,7 +5,7 @@
 //! | `tokens`, `area`, `structured`, `moves`, `trail` | find the references in a text and move them, without parsing it |
 //! | `rule` | move conditional formats and validations, whose formulas hold for many cells |
 //! | `syntax` | parse a text into a tree |
-//! | `scope`, `definitions` | tell which cells the sheet names, defined names and tables stand for |
+//! | `scope`, `definitions`, `table` | tell which cells the sheet names, defined names and tables stand for |
 //! | `entry`, `shape` | check a typed formula, and decide whether it is an array formula |
 //! | `inputs` | list the cells that a formula may read |
 //! | `evaluator`, `values`, `functions` | calculate one formula |
@@ -26,22 +26,26 @@ mod shape;
 mod spelling;
 mod structured;
 mod syntax;
+mod table;
 mod tokens;
+mod totals;
 mod trail;
 mod values;
 
-pub(crate) use definitions::{Column, DefinedName, Definitions, Pivot, Table};
+pub(crate) use definitions::{DefinedName, Definitions, Pivot};
 pub(crate) use entry::TypedFormula;
 pub(crate) use evaluator::{Cells, Evaluator, Use, UseKind};
 pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
-pub(crate) use moves::{Location, Move, translate, translate_sorted};
+pub(crate) use moves::{Location, Move, translate, translate_on_sheet};
 pub(crate) use reference::{Place, Reference};
 pub(crate) use rule::Rule;
 pub(crate) use scope::{Scope, SheetNames};
 pub(crate) use shape::needs_arrays;
 pub(crate) use spelling::{as_shown, as_shown_with_braces};
 pub(crate) use structured::{column_reference, with_table_name};
+pub(crate) use table::{Column, Table};
 pub(crate) use tokens::{is_same_name, sheet_prefix};
+pub(crate) use totals::range_left_behind;
 pub(crate) use trail::Trail;
 pub(crate) use values::{Array, Calculated, ErrorCode, Halt, Scalar, text_to_number};

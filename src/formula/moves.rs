@@ -4,7 +4,7 @@ use super::area::Area;
 use super::structured::{NewName, rename_columns};
 use super::tokens::{self, GONE, Sheets, Target, Token};
 use super::{is_same_name, sheet_prefix};
-use crate::base::{Cell, Offset, Range, Shift};
+use crate::base::{Axis, Cell, Offset, Range, Shift};
 use crate::sheet::{Placement, RowOrder};
 
 const BUILT_IN_NAME_PREFIX: &str = "_xlnm.";
@@ -15,6 +15,8 @@ pub(crate) enum Move {
     Shift {
         sheet: String,
         shift: Shift,
+        /// Holds the line that inserted lines are made like, by its number before the insertion.
+        like: Option<u32>,
     },
     /// References to these cells follow them, and those to the cells that they replace are lost.
     Block {
@@ -60,6 +62,8 @@ pub(crate) struct Location<'a> {
     pub(crate) sheet: &'a str,
     /// Names the table object that a bare `[Column]` means. It is empty outside tables.
     pub(crate) table: &'a str,
+    /// This is `None` for a formula that stands in no cell, such as a chart's.
+    pub(crate) cell: Option<Cell>,
 }
 
 impl<'a> Location<'a> {
@@ -68,6 +72,19 @@ impl<'a> Location<'a> {
             sheet,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn in_cell(sheet: &'a str, cell: Cell) -> Self {
+        Self {
+            cell: Some(cell),
+            ..Self::on(sheet)
+        }
+    }
+
+    /// Returns the formula's own row or column, if the formula stands in a cell of this sheet.
+    pub(super) fn line_on(self, sheet: &str, axis: Axis) -> Option<u32> {
+        let cell = self.cell.filter(|_| self.sheet == sheet)?;
+        Some(axis.of(cell))
     }
 }
 
@@ -80,9 +97,8 @@ pub(crate) fn translate(formula: &str, offset: Offset) -> String {
     translated.unwrap_or_else(|| formula.to_owned())
 }
 
-/// Works like [`translate`] for a formula of the sheet `home` whose row is sorted. The rows of
-/// other sheets are not sorted, so references to other sheets stay as they are.
-pub(crate) fn translate_sorted(formula: &str, offset: Offset, home: &str) -> String {
+/// Works like [`translate`], but only for the references to the formula's own sheet `home`.
+pub(crate) fn translate_on_sheet(formula: &str, offset: Offset, home: &str) -> String {
     let translated = tokens::rewrite(formula, |token| match token.target {
         Target::Area(area) if is_on(token, home, home) => {
             with_area(formula, token, area, area.translated(offset))
@@ -127,8 +143,8 @@ impl Move {
         let target = &formula[token.target_start..token.span.end];
 
         match (self, &token.target) {
-            (Self::Shift { sheet, shift }, &Target::Area(area)) if is_on(token, home, sheet) => {
-                with_area(formula, token, area, area.shifted(*shift))
+            (Self::Shift { sheet, .. }, &Target::Area(area)) if is_on(token, home, sheet) => {
+                with_area(formula, token, area, self.shifted(area, location))
             }
             (
                 Self::Block {
@@ -175,14 +191,28 @@ impl Move {
         }
     }
 
+    /// Returns what a shift makes of an area on its sheet, or `None` if the area is deleted.
+    fn shifted(&self, area: Area, location: Location) -> Option<Area> {
+        let Self::Shift { sheet, shift, like } = self else {
+            return Some(area);
+        };
+
+        let own_line = location.line_on(sheet, shift.axis);
+        let shifted = area.shifted(*shift)?;
+        match like.and_then(|model| area.growing_end(*shift, model, own_line)) {
+            Some(end) => Some(shifted.grown(end, *shift)),
+            None => Some(shifted),
+        }
+    }
+
     /// Works like [`Self::rewrite`], but leaves the rows and columns without a `$` as they are. In
     /// a defined name, those are distances from whichever cell uses the name.
     pub(crate) fn rewrite_fixed(&self, formula: &str, location: Location) -> Option<String> {
         tokens::rewrite(formula, |token| match (self, &token.target) {
-            (Self::Shift { sheet, shift }, &Target::Area(area))
+            (Self::Shift { sheet, shift, .. }, &Target::Area(area))
                 if is_on(token, location.sheet, sheet) =>
             {
-                let moved = area.with_fixed_ends_of(area.shifted(*shift), shift.axis);
+                let moved = area.with_fixed_ends_of(self.shifted(area, location), shift.axis);
                 with_area(formula, token, area, moved)
             }
             (Self::Block { .. }, Target::Area(area)) if !area.is_fixed() => None,
@@ -203,7 +233,7 @@ impl Move {
     /// Where what is in a cell of the sheet `home` goes; `None` if it is lost.
     pub(crate) fn cell_after(&self, cell: Cell, home: &str) -> Option<Cell> {
         match self {
-            Self::Shift { sheet, shift } if sheet == home => shift.map(cell),
+            Self::Shift { sheet, shift, .. } if sheet == home => shift.map(cell),
             Self::Sort { sheet, order } if sheet == home => Some(order.place(cell)),
             Self::Block {
                 sheet,
@@ -274,7 +304,15 @@ impl Move {
 
     pub(crate) fn shift_on(&self, name: &str) -> Option<Shift> {
         match self {
-            Self::Shift { sheet, shift } if sheet == name => Some(*shift),
+            Self::Shift { sheet, shift, .. } if sheet == name => Some(*shift),
+            _ => None,
+        }
+    }
+
+    /// Returns the line that the inserted lines are made like, if there is one.
+    pub(crate) fn model(&self) -> Option<u32> {
+        match self {
+            Self::Shift { like, .. } => *like,
             _ => None,
         }
     }
@@ -313,7 +351,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::base::{Axis, ShiftKind};
+    use crate::base::ShiftKind;
     use crate::formula::Trail;
 
     fn shift(kind: ShiftKind, axis: Axis, at: u32) -> Move {
@@ -326,6 +364,7 @@ mod tests {
         Move::Shift {
             sheet: "Data".into(),
             shift,
+            like: None,
         }
     }
 

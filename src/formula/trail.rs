@@ -31,8 +31,10 @@ impl<'a> Trail<'a> {
         })
     }
 
-    pub(crate) fn shifts(self) -> impl Iterator<Item = Shift> {
-        self.steps().filter_map(|(step, home)| step.shift_on(home))
+    /// Returns each shift on the sheet, with the line that its new lines are made like.
+    pub(crate) fn shifts(self) -> impl Iterator<Item = (Shift, Option<u32>)> {
+        self.steps()
+            .filter_map(|(step, home)| Some((step.shift_on(home)?, step.model())))
     }
 
     pub(crate) fn formula(self, formula: &str) -> String {
@@ -84,20 +86,24 @@ impl<'a> Trail<'a> {
         without_lost(&self.formula(areas))
     }
 
-    /// Likewise for those that mark a place on the sheet, whatever is moved into or out of it.
+    /// Works like [`Self::areas`] for the areas that mark a place on the sheet, such as merges. They
+    /// stay when cells are moved, and they do not grow over lines that are inserted beside them.
     pub(crate) fn places(self, areas: &str) -> String {
         let mut areas = areas.to_owned();
 
-        for (step, home) in self.steps() {
-            if !matches!(step, Move::Block { .. }) {
-                areas = step.rewrite(&areas, Location::on(home)).unwrap_or(areas);
-            }
+        for (shift, _) in self.shifts() {
+            let step = Move::Shift {
+                sheet: String::new(),
+                shift,
+                like: None,
+            };
+            areas = step.rewrite(&areas, Location::default()).unwrap_or(areas);
         }
         without_lost(&areas)
     }
 
-    /// Works like [`Self::places`] for an area inside `whole`, but follows the moves that take all
-    /// of `whole` along.
+    /// Works like [`Self::areas`] for an area inside `whole`. The area only follows a moved block
+    /// if the block holds all of `whole`.
     pub(crate) fn carried(self, area: &str, whole: Range) -> String {
         let mut area = area.to_owned();
         let mut whole = whole.to_string();

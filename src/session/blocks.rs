@@ -2,7 +2,7 @@
 
 use super::{Change, Session};
 use crate::base::{Error, Offset, Range, Result};
-use crate::formula::{Move, Place, translate, translate_sorted, with_table_name};
+use crate::formula::{Move, Place, translate, translate_on_sheet, with_table_name};
 use crate::sheet::{Block, Placement, RowOrder};
 
 impl Session {
@@ -50,8 +50,10 @@ impl Session {
 
         let sheet = self.book().current().name.to_string();
         let mut block = self.verified_block(order.range)?;
+
+        // The rows of other sheets are not sorted, so references to them stay as they are.
         block.rewrite_formulas(|text, cell| {
-            translate_sorted(text, Offset::between(cell, order.place(cell)), &sheet)
+            translate_on_sheet(text, Offset::between(cell, order.place(cell)), &sheet)
         });
 
         self.editor().put_block(&block, &order)?;

@@ -4,6 +4,7 @@ mod blocks;
 mod change;
 mod consequences;
 mod history;
+mod insertion;
 mod pile;
 mod references;
 mod rewind;

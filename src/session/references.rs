@@ -1,22 +1,12 @@
 //! The changes that references must follow: shifts, and the renaming and deleting of what they name.
 
 use super::{Change, Session};
-use crate::base::{Cell, Result, Shift, interrupt};
+use crate::base::{Cell, Result, interrupt};
 use crate::book::SheetId;
 use crate::formula::{Location, Move, Place};
 use crate::sheet::Formula;
 
 impl Session {
-    /// Inserts or deletes rows or columns of the current sheet.
-    pub(crate) fn shift(&mut self, shift: Shift) -> Result<()> {
-        let sheet = self.book().current().name.to_string();
-        self.editor().blank_deleted_cells(shift)?;
-
-        self.restructure(&Move::Shift { sheet, shift }, |session| {
-            session.editor().shift(shift)
-        })
-    }
-
     pub(crate) fn rename_sheet(&mut self, name: &str) -> Result<()> {
         let tab = self.book().current();
         let change = Change::RenameSheet(tab.id, name.into());
@@ -99,8 +89,8 @@ impl Session {
                 interrupt::check()?;
                 let table = self.book().definitions().table_at(&tab.name, cell);
                 let location = Location {
-                    sheet: &tab.name,
                     table: table.map_or("", |table| &table.name),
+                    ..Location::in_cell(&tab.name, cell)
                 };
 
                 if let Some(text) = step.rewrite(&formula.text, location) {

@@ -67,6 +67,7 @@ fn the_source_records_the_shifts_in_effect() {
     let expected = Move::Shift {
         sheet: "Sheet1".into(),
         shift: insertion,
+        like: None,
     };
     assert_eq!(source.moves(), [expected]);
 }

@@ -76,8 +76,7 @@ impl<L: Log> Editor<'_, L> {
     /// Returns the cells for which a formula that is typed over a range must be written. A group
     /// that starts inside the range gets the formula for its first cell.
     pub(crate) fn formula_targets(&self, range: Range) -> Result<Vec<Cell>> {
-        // A formula takes about as much memory as five values.
-        Self::require_values(5 * range.cell_count()).map_err(|error| error.within(range))?;
+        Self::require_formulas(range.cell_count()).map_err(|error| error.within(range))?;
 
         let is_target = |&cell: &Cell| {
             let first = self.sheet.first(cell);

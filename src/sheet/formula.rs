@@ -125,6 +125,15 @@ impl Formula {
 }
 
 impl Role {
+    /// The role of an array formula that shows only its first value.
+    pub(crate) const ARRAY_OF_ONE_CELL: Self = Self::Array {
+        to_last: Offset {
+            rows: 0,
+            columns: 0,
+        },
+        kind: ArrayKind::Fixed,
+    };
+
     /// The role of a spilling formula that has not been calculated yet.
     pub(crate) const UNSPILLED: Self = Self::Array {
         to_last: Offset {

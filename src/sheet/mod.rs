@@ -13,6 +13,7 @@ mod forest;
 mod formula;
 mod groups;
 mod hidden;
+mod line_pattern;
 mod ranges;
 mod reshape;
 mod sort;

@@ -162,6 +162,11 @@ impl<L: Log> Editor<'_, L> {
         memory::require(cells * (L::BYTES_PER_EDIT + CellMap::<Content>::ENTRY_BYTES))
     }
 
+    /// Fails unless there is the memory for so many formulas. Each takes about as much as five values.
+    pub(super) fn require_formulas(cells: usize) -> Result<()> {
+        Self::require_values(5 * cells)
+    }
+
     /// Fails unless there is the memory to merge so many cells, which takes two edits each.
     pub(super) fn require_merges(cells: usize) -> Result<()> {
         memory::require(cells * (2 * L::BYTES_PER_EDIT + Forest::BYTES_PER_CELL))

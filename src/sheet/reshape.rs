@@ -4,11 +4,13 @@ use super::{Edit, Editor, Log, Sheet};
 use crate::base::{Cell, Range, Result, Shift, ShiftKind, Size, bail, interrupt, memory};
 
 impl<L: Log> Editor<'_, L> {
-    /// Inserts or deletes rows or columns. An insertion may be one past the end.
-    pub(crate) fn shift(&mut self, shift: Shift) -> Result<()> {
+    /// Inserts or deletes rows or columns. An insertion may be one past the end. New lines get
+    /// the styles of the line `like`, or else of the line before them.
+    pub(crate) fn shift(&mut self, shift: Shift, like: Option<u32>) -> Result<()> {
         let size = size_after(self.sheet.size, shift)?;
         self.blank_deleted_cells(shift)?;
 
+        let model = like.unwrap_or(shift.at - 1);
         let across_gap = self.sheet.joined_across(shift);
         Self::require_merges(across_gap.len() * shift.count as usize)?;
 
@@ -18,12 +20,11 @@ impl<L: Log> Editor<'_, L> {
             self.edit(Edit::Hidden(self.sheet.hidden.shifted(shift).into()));
         }
         if !self.sheet.line_styles.is_empty() {
-            self.edit(Edit::LineStyles(
-                self.sheet.line_styles.shifted(shift).into(),
-            ));
+            let line_styles = self.sheet.line_styles.shifted(shift, model);
+            self.edit(Edit::LineStyles(line_styles.into()));
         }
         if shift.kind == ShiftKind::Insert {
-            self.style_new_cells(shift)?;
+            self.style_new_cells(shift, model)?;
         }
 
         // New cells join a group that lies on both sides of them.
@@ -60,17 +61,17 @@ impl<L: Log> Editor<'_, L> {
         Ok(())
     }
 
-    /// They take the styles of the row or column before them.
-    fn style_new_cells(&mut self, shift: Shift) -> Result<()> {
-        let before = self.sheet.styles.cells();
-        let models: Vec<Cell> = before
-            .filter(|&cell| shift.axis.of(cell) + 1 == shift.at)
+    /// `old_line` is the number that the model had before the insertion.
+    fn style_new_cells(&mut self, shift: Shift, old_line: u32) -> Result<()> {
+        let styled = self.sheet.styles.cells();
+        let models: Vec<Cell> = styled
+            .filter(|&cell| Some(shift.axis.of(cell)) == shift.map_line(old_line))
             .collect();
         Self::require_values(models.len() * shift.count as usize)?;
 
         for model in models {
             let style = self.sheet.styles.get(model).cloned();
-            for line in shift.at..shift.at + shift.count {
+            for line in shift.lines() {
                 self.set_style(shift.axis.moved(model, line), style.clone());
             }
         }

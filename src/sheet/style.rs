@@ -113,34 +113,39 @@ impl LineStyles {
             return None;
         }
 
-        Axis::BOTH.into_iter().find_map(|axis| {
-            let stretches = self.stretches(axis);
-            let next = stretches.partition_point(|stretch| *stretch.lines.end() < axis.of(cell));
-            let stretch = stretches.get(next)?;
-            stretch
-                .lines
-                .contains(&axis.of(cell))
-                .then_some(&stretch.style)
-        })
+        let mut axes = Axis::BOTH.into_iter();
+        axes.find_map(|axis| self.of_line(axis, axis.of(cell)))
     }
 
-    /// New lines take the style of the line before them.
-    pub(super) fn shifted(&self, shift: Shift) -> Self {
+    fn of_line(&self, axis: Axis, line: u32) -> Option<&CellStyle> {
+        let stretches = self.stretches(axis);
+        let next = stretches.partition_point(|stretch| *stretch.lines.end() < line);
+
+        let stretch = stretches.get(next)?;
+        stretch.lines.contains(&line).then_some(&stretch.style)
+    }
+
+    /// Inserted lines take the style of the line `model`.
+    pub(super) fn shifted(&self, shift: Shift, model: u32) -> Self {
         let mut moved = Self::default();
+        for StyledLines { lines, style } in self.stretches(shift.axis.other()) {
+            moved.add(shift.axis.other(), lines.clone(), style.clone());
+        }
 
-        for axis in Axis::BOTH {
-            for StyledLines { lines, style } in self.stretches(axis) {
-                let lines = if axis != shift.axis {
-                    Some(lines.clone())
-                } else if shift.kind == ShiftKind::Insert && lines.end() + 1 == shift.at {
-                    Some(*lines.start()..=lines.end() + shift.count)
-                } else {
-                    shift.map_lines(lines.clone())
-                };
-
-                if let Some(lines) = lines {
-                    moved.add(axis, lines, style.clone());
-                }
+        // The lines before the shift come first, then the new lines, and then the rest.
+        let old = self.stretches(shift.axis);
+        for StyledLines { lines, style } in old {
+            let before = *lines.start()..=(shift.at - 1).min(*lines.end());
+            moved.add(shift.axis, before, style.clone());
+        }
+        if shift.kind == ShiftKind::Insert
+            && let Some(style) = self.of_line(shift.axis, model)
+        {
+            moved.add(shift.axis, shift.lines(), style.clone());
+        }
+        for StyledLines { lines, style } in old {
+            if let Some(after) = shift.map_lines(shift.at.max(*lines.start())..=*lines.end()) {
+                moved.add(shift.axis, after, style.clone());
             }
         }
         moved

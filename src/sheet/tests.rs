@@ -82,7 +82,7 @@ fn a_deletion_logs_only_what_it_deletes_and_is_undone_with_its_styles() {
     };
 
     let mut log = Vec::new();
-    sheet.editor(&mut log).shift(second_row).unwrap();
+    sheet.editor(&mut log).shift(second_row, None).unwrap();
     assert_eq!(sheet.text(cell("B2")).unwrap(), "stays");
     assert_eq!(log.len(), 4, "a content, a style, the shift and the size");
 

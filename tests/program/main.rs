@@ -16,6 +16,7 @@ mod keeping;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
+mod line_items;
 mod mangled;
 mod map_edits;
 mod picture;

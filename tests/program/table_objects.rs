@@ -94,3 +94,46 @@ fn the_table_repeats_what_its_totals_row_holds() {
 
     assert_lacks(&two_tables().saved(":enter A2 7")[TABLE], "custom");
 }
+
+#[test]
+fn a_row_inserted_into_a_table_gets_its_calculated_columns() {
+    for (edit, row) in [(":insert row 2", 2), (":insert row 4", 4)] {
+        let parts = two_tables().saved(&format!("{edit}\n:enter A{row} 7"));
+
+        assert_contains(&parts[DATA], &format!("<f>A{row}*2</f><v>14</v>"));
+        assert_contains(&parts[DATA], "<v>10</v></c></row></sheetData>");
+        assert_contains(
+            &parts[TABLE],
+            r#"ref="A1:C5" totalsRowCount="1"><autoFilter ref="A1:C4"/>"#,
+        );
+        assert_contains(&parts[TABLE], ">A2*2<");
+    }
+
+    assert_contains(&two_tables().saved(":delete row 2")[TABLE], ">A2*2<");
+    assert_contains(
+        &two_tables().saved(":insert row 1\n:insert column A")[TABLE],
+        ">B3*2<",
+    );
+    assert_lacks(&two_tables().saved(":insert row 5")[DATA], r#"<row r="5""#);
+}
+
+#[test]
+fn a_table_grows_over_lines_that_are_made_like_its_edge() {
+    let cases = [
+        (":insert column D --like C", r#"ref="A1:D4""#),
+        (
+            ":insert column A --like A",
+            r#"count="4"><tableColumn id="4" name="Column1""#,
+        ),
+        (
+            ":delete row 4\n:insert row 4 --like 3",
+            r#"<autoFilter ref="A1:C4"/>"#,
+        ),
+        (":insert row 5 --like 4", r#"ref="A1:C4""#),
+        (":insert row 1 --like 1", r#"ref="A2:C5""#),
+    ];
+
+    for (edit, expected) in cases {
+        assert_contains(&two_tables().saved(edit)[TABLE], expected);
+    }
+}

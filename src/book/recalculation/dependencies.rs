@@ -233,7 +233,10 @@ impl Book {
 
 fn is_disturbed(range: Range, step: &Move) -> bool {
     match step {
-        Move::Shift { shift, .. } => is_resized(range, *shift),
+        Move::Shift { shift, like, .. } => {
+            let ends = [range.first, range.last].map(|corner| Some(shift.axis.of(corner)));
+            is_resized(range, *shift) || ends.contains(like)
+        }
         Move::Block {
             range: moved,
             offset,

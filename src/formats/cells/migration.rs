@@ -1,20 +1,11 @@
 //! Gives a book that was saved in an older version the meaning that it had then.
 
 use super::SECOND_VERSION;
-use crate::base::{Offset, Result, interrupt};
+use crate::base::{Result, interrupt};
 use crate::book::Book;
 use crate::formats::table;
 use crate::formula::{Place, Trail, TypedFormula, needs_arrays};
-use crate::sheet::{ArrayKind, Content, Formula, Role, State};
-
-/// The role of an array formula that shows only its first value.
-const ARRAY_OF_ONE_CELL: Role = Role::Array {
-    to_last: Offset {
-        rows: 0,
-        columns: 0,
-    },
-    kind: ArrayKind::Fixed,
-};
+use crate::sheet::{Content, Formula, Role, State};
 
 pub(super) fn upgrade(book: &mut Book, version: u32) -> Result<()> {
     if version == SECOND_VERSION {
@@ -117,7 +108,7 @@ fn as_array_formula(book: &Book, formula: &Formula, place: Place) -> Formula {
 
     Formula {
         text: typed.for_cell(place.cell, &scope).text,
-        role: ARRAY_OF_ONE_CELL,
+        role: Role::ARRAY_OF_ONE_CELL,
         ..formula.clone()
     }
 }

@@ -40,15 +40,16 @@ pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
 
 fn describe(step: &Move) -> String {
     let (words, names): (String, Vec<&String>) = match step {
-        Move::Shift { sheet, shift } => {
+        Move::Shift { sheet, shift, like } => {
             let kind = match shift.kind {
                 ShiftKind::Insert => "insert",
                 ShiftKind::Delete => "delete",
             };
-            (
-                format!("{kind} {} {} {}", shift.axis.name(), shift.at, shift.count),
-                vec![sheet],
-            )
+            let mut words = format!("{kind} {} {} {}", shift.axis.name(), shift.at, shift.count);
+            if let Some(model) = like {
+                words += &format!(" like {model}");
+            }
+            (words, vec![sheet])
         }
         Move::Block {
             sheet,
@@ -188,7 +189,7 @@ fn range_and_offset(tokens: &mut Tokens) -> Result<(Range, Offset)> {
 
 /// Returns whether version 2 has a line for this move.
 pub(super) fn fits_second_version(step: &Move) -> bool {
-    !matches!(step, Move::Copy { .. })
+    !matches!(step, Move::Copy { .. }) && step.model().is_none()
 }
 
 fn sort(tokens: &mut Tokens) -> Result<Move> {
@@ -213,8 +214,16 @@ fn shift(kind: ShiftKind, tokens: &mut Tokens) -> Result<Move> {
     let at = tokens.number("the first")?;
     let count = tokens.number("a count")?;
 
+    let mut like = None;
+    if kind == ShiftKind::Insert && tokens.take("like") {
+        like = Some(tokens.number("the model")?);
+    }
+
     let possible = 1..=axis.of(Cell::LAST);
-    if !possible.contains(&at) || !possible.contains(&count) {
+    if ![at, count, like.unwrap_or(1)]
+        .iter()
+        .all(|number| possible.contains(number))
+    {
         bail!("no sheet has such {}s", axis.name());
     }
     Ok(Move::Shift {
@@ -224,6 +233,7 @@ fn shift(kind: ShiftKind, tokens: &mut Tokens) -> Result<Move> {
             at,
             count,
         },
+        like,
         sheet: name(tokens)?,
     })
 }

@@ -111,7 +111,8 @@ fn follow(parts: Vec<Part>, step: &Move, home: &str) -> Vec<Part> {
     if is_whole { moved } else { join(moved) }
 }
 
-/// Inserted lines get the rule where one of its areas goes on at both sides of them.
+/// Inserted lines get the rule where their model has it. Without a model, they get the rule where
+/// one of its areas goes on at both sides of them.
 fn inserted_parts(parts: &[Part], step: &Move, shift: Shift, home: &str) -> Vec<Part> {
     if shift.kind == ShiftKind::Delete {
         return Vec::new();
@@ -119,12 +120,13 @@ fn inserted_parts(parts: &[Part], step: &Move, shift: Shift, home: &str) -> Vec<
 
     let axis = shift.axis;
     let edge = axis.of(Cell::LAST);
-    let new_lines = shift.at..=edge.min(shift.at + shift.count - 1);
+    let new_lines = shift.at..=edge.min(*shift.lines().end());
 
     // An area of whole rows or columns also takes in what is inserted before its first line.
-    let (model, other_side) = match shift.at {
-        1 => (1, edge),
-        at => (at - 1, at),
+    let (model, other_side) = match (step.model(), shift.at) {
+        (Some(model), _) => (model, model),
+        (None, 1) => (1, edge),
+        (None, at) => (at - 1, at),
     };
     let in_line = |line: u32| {
         let cells = axis.lines(line..=line);

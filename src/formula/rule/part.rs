@@ -169,7 +169,7 @@ impl Part {
                 Target::Area(area) if area.has_wrapped() => {
                     with_area(formula, token, area, Some(area.wrapped(own_offset)))
                 }
-                _ => step.rewrite_token(formula, token, Location::on(home)),
+                _ => step.rewrite_token(formula, token, Location::in_cell(home, old_first)),
             });
             if let Some(moved) = moved {
                 *formula = moved;
@@ -180,7 +180,7 @@ impl Part {
 
     fn range_after(&self, step: &Move, home: &str) -> Option<Range> {
         match step {
-            Move::Shift { sheet, shift } if sheet == home => {
+            Move::Shift { sheet, shift, .. } if sheet == home => {
                 let axis = shift.axis;
                 let edge = axis.of(Cell::LAST);
                 let mut moved = shift.map_range(self.range)?;
@@ -204,8 +204,10 @@ impl Part {
     /// Prepares the part to be copied into inserted lines. Each copy keeps the distances to its
     /// neighbours, so only the references with a `$` follow the insertion.
     pub(super) fn with_fixed_references_moved(mut self, step: &Move, home: &str) -> Self {
+        let location = Location::in_cell(home, self.range.first);
+
         for formula in &mut self.formulas {
-            if let Some(moved) = step.rewrite_fixed(formula, Location::on(home)) {
+            if let Some(moved) = step.rewrite_fixed(formula, location) {
                 *formula = moved;
             }
         }
@@ -218,7 +220,10 @@ fn borders_of(step: &Move, axis: Axis) -> Option<(&str, Vec<u32>)> {
     let round = |range: Range| [axis.of(range.first), axis.of(range.last) + 1];
 
     match step {
-        Move::Shift { sheet, shift } if shift.axis == axis => match shift.kind {
+        Move::Shift { sheet, shift, like } if shift.axis == axis => match shift.kind {
+            ShiftKind::Insert if let Some(model) = *like => {
+                Some((sheet, vec![shift.at, model, model + 1]))
+            }
             ShiftKind::Insert => Some((sheet, vec![shift.at])),
             ShiftKind::Delete => Some((sheet, vec![shift.at, shift.at + shift.count])),
         },

@@ -28,6 +28,7 @@ fn shift(sheet: &str, kind: ShiftKind, axis: Axis, at: u32, count: u32) -> Move 
             at,
             count,
         },
+        like: None,
     }
 }
 

@@ -1,10 +1,10 @@
 //! What a sheet's part holds besides its rows: its extent, columns, panes, merges and rules.
 
 use foldhash::HashSet;
-use itertools::Itertools;
 
 use super::SheetJob;
-use super::lines::{LineMap, Lines, Origin};
+use super::columns::patch_columns;
+use super::lines::Lines;
 use crate::base::{Cell, Range, Result, Size};
 use crate::formats::table::damaged;
 use crate::formats::table::xlsx::parse_area;
@@ -195,42 +195,5 @@ fn patch_panes(view: &Element, lines: &Lines, patch: &mut Patch) {
         {
             patch.remove(selection);
         }
-    }
-}
-
-/// A new column looks like the one before it, but is never hidden.
-fn patch_columns(list: &Element, lines: &LineMap, patch: &mut Patch) {
-    let mut is_any_left = false;
-
-    for element in list.children("col") {
-        let first = element.number("min").unwrap_or(0);
-        let covered = first..=element.number("max").unwrap_or(first);
-        let is_hidden = element.is_true("hidden");
-
-        let heirs = (1..=Size::MAX_COLUMNS)
-            .filter(|&column| covered.contains(&lines.origin(column).line()));
-        let is_unhidden = |column: &u32| {
-            is_hidden
-                && matches!(lines.origin(*column), Origin::Inserted { like } if like < Size::MAX_COLUMNS)
-        };
-
-        let mut pieces = String::new();
-        for (is_unhidden, columns) in &heirs.chunk_by(is_unhidden) {
-            let (first, last) = columns.minmax().into_option().unwrap_or_default();
-            let mut piece = Patch::new(element.outer);
-            piece.set(element, "min", first);
-            piece.set(element, "max", last);
-            if is_unhidden {
-                piece.unset(element, "hidden");
-            }
-            pieces += &piece.finish();
-        }
-
-        is_any_left |= !pieces.is_empty();
-        patch.replace(element.outer, pieces);
-    }
-
-    if !is_any_left {
-        patch.remove(list);
     }
 }

@@ -88,7 +88,7 @@ impl Lines {
 }
 
 impl LineMap {
-    fn new(axis: Axis, shifts: impl Iterator<Item = Shift>) -> Self {
+    fn new(axis: Axis, shifts: impl Iterator<Item = (Shift, Option<u32>)>) -> Self {
         let length = axis.of(Cell::LAST) as usize + 1;
         let mut map = Self {
             edge: axis.of(Cell::LAST),
@@ -97,11 +97,11 @@ impl LineMap {
             targets: Vec::new(),
         };
 
-        for shift in shifts.filter(|shift| shift.axis == axis) {
+        for (shift, like) in shifts.filter(|(shift, _)| shift.axis == axis) {
             if map.origins.is_empty() {
                 map.origins = (0..length as u32).map(Origin::Kept).collect();
             }
-            apply(shift, &mut map.origins, length);
+            apply(shift, like, &mut map.origins, length);
             map.shifts.push(shift);
         }
 
@@ -172,12 +172,13 @@ impl LineMap {
     }
 }
 
-fn apply(shift: Shift, origins: &mut Vec<Origin>, length: usize) {
+fn apply(shift: Shift, like: Option<u32>, origins: &mut Vec<Origin>, length: usize) {
     let at = origins.len().min(shift.at as usize);
     let count = length.min(shift.count as usize);
 
     if shift.kind == ShiftKind::Insert {
-        let like = origins[at - 1].line();
+        let model = like.map_or(at - 1, |line| line as usize);
+        let like = origins[model].line();
         origins.splice(at..at, iter::repeat_n(Origin::Inserted { like }, count));
         return;
     }

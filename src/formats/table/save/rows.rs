@@ -4,15 +4,11 @@ use std::collections::{BTreeMap, btree_set};
 use std::io::Write;
 use std::iter::Peekable;
 
-use foldhash::HashMap;
-
+use super::row_looks::RowLooks;
 use super::{SheetJob, cell};
 use crate::base::{Cell, Result};
 use crate::formats::table::xlsx::{CellElement, RowScanner, SharedFormulas};
 use crate::formats::table::xml::{Patch, Tag};
-
-/// Those that an inserted row does not take from the row before it.
-const OWN_ATTRIBUTES: [&str; 4] = ["r", "spans", "hidden", "collapsed"];
 
 pub(super) struct RowWriter<'a> {
     job: &'a SheetJob<'a>,
@@ -21,8 +17,7 @@ pub(super) struct RowWriter<'a> {
     cells: Peekable<btree_set::Iter<'a, Cell>>,
     /// The inserted rows that are still to be written, each with the row that it takes after.
     inserted: BTreeMap<u32, u32>,
-    /// The attributes of those rows, once they have come by.
-    looks: HashMap<u32, String>,
+    looks: RowLooks,
     formulas: SharedFormulas,
     /// The source's number for the last row that has come by.
     last_row: u32,
@@ -30,18 +25,13 @@ pub(super) struct RowWriter<'a> {
 }
 
 impl<'a> RowWriter<'a> {
-    pub(super) fn new(job: &'a SheetJob, prefix: &'a str) -> Self {
-        let inserted: BTreeMap<u32, u32> = job.lines.rows.inserted().collect();
-
+    pub(super) fn new(job: &'a SheetJob, prefix: &'a str, looks: RowLooks) -> Self {
         Self {
             job,
             prefix,
             cells: job.changes.cells.iter().peekable(),
-            looks: inserted
-                .values()
-                .map(|&like| (like, String::new()))
-                .collect(),
-            inserted,
+            looks,
+            inserted: job.lines.rows.inserted().collect(),
             formulas: SharedFormulas::default(),
             last_row: 0,
             xml: String::new(),
@@ -73,10 +63,6 @@ impl<'a> RowWriter<'a> {
     }
 
     fn pass_row(&mut self, tag: Tag, scanner: &mut RowScanner) -> Result<()> {
-        if let Some(look) = self.looks.get_mut(&scanner.place.row) {
-            *look = inherited_attributes(tag);
-        }
-
         let Some(row) = self.job.lines.rows.target(scanner.place.row) else {
             // Rows that are left may share one of its formulas.
             while let Some(element) = scanner.next_cell()? {
@@ -176,17 +162,4 @@ impl<'a> RowWriter<'a> {
             }
         }
     }
-}
-
-/// Those with a prefix are left out too, since the row itself may be what declares it.
-fn inherited_attributes(tag: Tag) -> String {
-    let mut inherited = String::new();
-
-    for attribute in tag.attributes() {
-        let name = attribute.key.0;
-        if !OWN_ATTRIBUTES.contains(&name) && !name.contains(':') {
-            inherited += &format!(" {name}=\"{}\"", attribute.value);
-        }
-    }
-    inherited
 }

@@ -11,7 +11,7 @@ use super::parts::{self, Parts};
 use super::references::Mover;
 use super::rows::RowWriter;
 use super::styles::NewStyles;
-use super::{frame, linked, metadata, tables};
+use super::{frame, linked, metadata, row_looks, tables};
 use crate::base::{Cell, Notes, Result, bail};
 use crate::book::{Book, Source, Tab};
 use crate::formats::table::package::{Package, normalised};
@@ -222,7 +222,7 @@ impl<'a> SheetJob<'a> {
         };
         parts::write_as_utf8(&frame.head, out)?;
 
-        let mut writer = RowWriter::new(self, &frame.prefix);
+        let mut writer = RowWriter::new(self, &frame.prefix, row_looks::read(self, package)?);
         if !self.is_new() {
             let mut splitter = SheetSplitter::default();
             let mut last_rows = self.before.last_rows.iter().copied();

@@ -6,7 +6,7 @@ use crate::base::{Cell, Error, Notes, Result};
 use crate::formats::table::package::Relationship;
 use crate::formats::table::xlsx::strings;
 use crate::formats::table::xml::{Element, Patch};
-use crate::formula::Table;
+use crate::formula::{Column, Table, Trail};
 
 /// Returns the ids of the links to the tables that are deleted.
 pub(super) fn patch_all(
@@ -47,7 +47,6 @@ pub(super) fn patch_all(
                     if table.range != original.range {
                         patch.set(root, "ref", table.range);
                     }
-                    move_formulas(table, root, job, patch);
                     match_columns(table, root, patch);
                     Ok(())
                 })?;
@@ -127,7 +126,7 @@ fn match_columns(table: &Table, root: &Element, patch: &mut Patch) {
     }
 }
 
-/// Brings the name and the total of each column up to date. The elements must match the columns.
+/// Brings the name, the formula and the total of each column up to date. The elements must match the columns.
 fn patch_columns<'a>(
     table: &'a Table,
     root: &Element,
@@ -149,6 +148,7 @@ fn patch_columns<'a>(
             write_header(table, header, &column.name, job, notes);
         }
 
+        move_formulas(element, column, table, job.trail, patch);
         if table.has_totals {
             let total = Cell::new(table.range.last.row, line);
             totals::patch_total(element, table, &column.name, total, job, patch);
@@ -160,15 +160,26 @@ fn patch_columns<'a>(
     }
 }
 
-/// Moves the references in the formulas that the part stores for its columns.
-fn move_formulas(table: &Table, root: &Element, job: &SheetJob, patch: &mut Patch) {
-    for column in root.listed("tableColumns", "tableColumn") {
-        for name in ["calculatedColumnFormula", "totalsRowFormula"] {
-            if let Some(formula) = column.child(name) {
-                let moved = job.trail.formula_in_table(&formula.content, &table.name);
-                patch.set_content(formula, &moved);
-            }
-        }
+/// Moves the references in the formulas that a `tableColumn` element stores.
+fn move_formulas(
+    element: &Element,
+    column: &Column,
+    table: &Table,
+    trail: Trail,
+    patch: &mut Patch,
+) {
+    if let Some(stored) = element.child("calculatedColumnFormula")
+        && let Some(formula) = &column.formula
+        && strings::unescape(&stored.content) != formula.text.as_str()
+    {
+        patch.set_content(stored, &strings::escape(&formula.text));
+    }
+
+    if let Some(stored) = element.child("totalsRowFormula") {
+        patch.set_content(
+            stored,
+            &trail.formula_in_table(&stored.content, &table.name),
+        );
     }
 }
 

@@ -5,6 +5,7 @@ use crate::base::{Cell, Range, Result};
 use crate::formats::table::package::Package;
 use crate::formats::table::xml::{Element, Scanner, Xml};
 use crate::formula::{Column, DefinedName, Definitions, Pivot, Table};
+use crate::sheet::{Formula, Role};
 
 /// A sheet that has a filter has a defined name with this name.
 const FILTER_RANGE: &str = "_xlnm._FilterDatabase";
@@ -92,6 +93,9 @@ fn table(root: &Element, sheet: &str) -> Option<Table> {
     let columns = columns.map(|(position, column)| Column {
         name: strings::unescape(&column.text("name")).into_owned(),
         origin: Some(position),
+        formula: column
+            .child("calculatedColumnFormula")
+            .and_then(column_formula),
     });
 
     Some(Table {
@@ -103,6 +107,18 @@ fn table(root: &Element, sheet: &str) -> Option<Table> {
         columns: columns.collect(),
         is_beheaded: false,
     })
+}
+
+fn column_formula(element: &Element) -> Option<Formula> {
+    let text = strings::unescape(&element.content);
+
+    if text.is_empty() {
+        None
+    } else if element.is_true("array") {
+        Some(Formula::new(text, Role::ARRAY_OF_ONE_CELL))
+    } else {
+        Some(Formula::new(text, Role::Single))
+    }
 }
 
 fn pivot(root: &Element, sheet: &str) -> Option<Pivot> {
