@@ -6,6 +6,7 @@ mod recalculation;
 mod sheet_index;
 pub(crate) mod soundness;
 mod source;
+mod text_file;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -17,6 +18,7 @@ use recalculation::Dependencies;
 pub(crate) use recalculation::NOT_REPRODUCED;
 use sheet_index::SheetIndex;
 pub(crate) use source::{Provenance, Source};
+pub(crate) use text_file::{Dialect, TextFile};
 
 use crate::base::number_format::Epoch;
 use crate::base::phrase::excerpt;
@@ -64,6 +66,7 @@ pub(crate) struct Book {
     pub(crate) has_only_values: bool,
     pub(crate) provenance: Option<Provenance>,
     pub(crate) source: Option<Source>,
+    pub(crate) text_file: Option<TextFile>,
     /// Until a sheet has had a formula, an edit is no more than itself.
     pub(crate) may_have_formulas: bool,
     dependencies: Option<Dependencies>,

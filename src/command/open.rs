@@ -171,13 +171,15 @@ fn open_table(
     let stamp = input.path().and_then(Stamp::of);
     let mut book = table::read(input, format, comma, &mut context.notes)?;
     book.file_name = Some(input.name.clone());
-    let can_be_saved_into = book.source.is_some();
+    let can_be_saved_into = input
+        .path()
+        .is_some_and(|path| save::can_save_back(&book, path));
 
     context.set_work_aside();
     replace_book(context, book);
 
     match (input.path(), stamp) {
-        (Some(path), Some(stamp)) if can_be_saved_into && save::is_workbook_name(path) => {
+        (Some(path), Some(stamp)) if can_be_saved_into => {
             context.adopt_file(path, stamp, Writing::Saving);
         }
         (Some(_), _) => context.session.mark_saved(None),

@@ -1,9 +1,10 @@
-//! `:save`, as a `.cells` file or into a workbook.
+//! `:save`, as a `.cells` file, into a workbook, or back into a text file.
 
 use std::path::{Path, PathBuf};
 
 use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::{Error, Result};
+use crate::book::{Book, TextFile};
 use crate::formats::table::{self, Macros};
 use crate::formats::{cells, extension};
 use crate::store::Writing;
@@ -24,61 +25,105 @@ const FORMATS: Choices<SaveFormat> = Choices(&[
 pub(super) const SAVE: Command = Command {
     name: ":save",
     forms: &[&[Parameter::FILE.optional()]],
-    options: &[Opt::FORCE],
-    summary: "save as .xlsx, .xlsm or .cells",
+    options: &[Opt::FORCE, Opt::ALLOW_FORMULAS],
+    summary: "save as .xlsx, .cells or the opened CSV",
     details: "The default is the file that these sheets came from or last went to. An xlsx or xlsm \
-              file is the opened workbook with the edits made in it, and nothing else disturbed. A \
-              .cells file holds everything, also the grid and the graph.",
+              file is the opened workbook with the edits made in it, and nothing else disturbed. So is \
+              an opened CSV or TSV file. A .cells file holds everything, also the grid and the graph.",
     example: ":save work.cells",
     run: save,
 };
 
-pub(super) fn is_workbook_name(path: &Path) -> bool {
-    matches!(
-        FORMATS.find(&extension(path)),
-        Some(SaveFormat::Workbook(_))
-    )
+/// Returns whether a bare `:save` can write the file that this book was just read from.
+pub(super) fn can_save_back(book: &Book, path: &Path) -> bool {
+    match FORMATS.find(&extension(path)) {
+        Some(SaveFormat::Workbook(_)) => book.source.is_some(),
+        Some(SaveFormat::Cells) => false,
+        None => book.text_file.is_some(),
+    }
 }
 
 fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
-    let path = choose_path(context, file)?;
+    let path = choose_path(context.session.book(), file)?;
 
-    // Only `:open --format cells` gives a home with another extension.
-    let format = FORMATS.find(&extension(&path)).unwrap_or(SaveFormat::Cells);
-    let writing = args.writing(Writing::Saving);
-    context.write_path(&path, writing, |session, out, notes| match format {
-        SaveFormat::Cells => cells::write(session.document(), out),
-        SaveFormat::Workbook(macros) => table::save(session.book(), macros, out, notes),
-    })?;
-
-    let document = context.session.document();
-    let has_more = document.grid.is_some() || document.graph.is_some();
-    if matches!(format, SaveFormat::Cells) {
-        context.session.mark_grid_saved();
-        context.session.mark_graph_saved();
-    } else if has_more {
-        let note =
-            "a workbook holds only the sheets; a .cells file also has the grid and the graph";
-        context.notes.push(note.to_owned());
+    let format = FORMATS.find(&extension(&path));
+    match (format, text_file_like(context.session.book(), &path)) {
+        (None, Some(original)) => save_text(context, &path, original, args)?,
+        // Only `:open --format cells` gives a home with another extension.
+        _ => save_whole(context, &path, format.unwrap_or(SaveFormat::Cells), args)?,
     }
 
     context.session.mark_saved(Some(path.clone()));
     Ok(context.feedback(|| format!("Saved {}", path.display())))
 }
 
-fn choose_path(context: &Context, file: Option<&Word>) -> Result<PathBuf> {
+/// Returns the text file that the sheet came from, if its name ends like this path.
+fn text_file_like(book: &Book, path: &Path) -> Option<TextFile> {
+    let original = book.text_file.clone();
+    original.filter(|original| extension(&original.path) == extension(path))
+}
+
+fn save_text(context: &mut Context, path: &Path, original: TextFile, args: &Args) -> Result<()> {
+    let allows_formulas = args.has(&Opt::ALLOW_FORMULAS);
+    let saved = TextFile {
+        path: std::path::absolute(path)?,
+        ..original
+    };
+
+    context.write_path(
+        path,
+        args.writing(Writing::Saving),
+        |session, out, notes| {
+            table::save_as_text(session.book(), &original, allows_formulas, out, notes)
+        },
+    )?;
+    context.session.note_text_file(saved);
+    note_unsaved_maps(context);
+    Ok(())
+}
+
+fn save_whole(context: &mut Context, path: &Path, format: SaveFormat, args: &Args) -> Result<()> {
+    args.none_of(&[Opt::ALLOW_FORMULAS], "to CSV and TSV files")?;
+
+    let writing = args.writing(Writing::Saving);
+    context.write_path(path, writing, |session, out, notes| match format {
+        SaveFormat::Cells => cells::write(session.document(), out),
+        SaveFormat::Workbook(macros) => table::save(session.book(), macros, out, notes),
+    })?;
+
+    match format {
+        SaveFormat::Cells => {
+            context.session.mark_grid_saved();
+            context.session.mark_graph_saved();
+        }
+        SaveFormat::Workbook(_) => note_unsaved_maps(context),
+    }
+    Ok(())
+}
+
+fn note_unsaved_maps(context: &mut Context) {
+    let document = context.session.document();
+
+    if document.grid.is_some() || document.graph.is_some() {
+        let note = "this file holds only the sheets; a .cells file also has the grid and the graph";
+        context.notes.push(note.to_owned());
+    }
+}
+
+fn choose_path(book: &Book, file: Option<&Word>) -> Result<PathBuf> {
     let Some(file) = file else {
-        return context.session.book().home.clone().ok_or_else(|| {
+        return book.home.clone().ok_or_else(|| {
             Error::new("these sheets have no file yet")
                 .with_hint("name one: :save work.xlsx, or work.cells")
         });
     };
 
-    if FORMATS.find(&extension(&file.path())).is_none() {
+    let path = file.path();
+    if FORMATS.find(&extension(&path)).is_none() && text_file_like(book, &path).is_none() {
         let error = file.error(":save writes files whose names end in .cells, .xlsx or .xlsm");
         return Err(error.with_hint(":export writes other formats"));
     }
-    Ok(file.path())
+    Ok(path)
 }

@@ -102,14 +102,25 @@ impl<'a> Records<'a> {
 
     /// Moves to the next record; false at the end.
     pub(super) fn advance(&mut self) -> Result<bool> {
+        Ok(self.advance_with(|_| {})?.is_some())
+    }
+
+    /// Moves to the next record, and shows `visit` each field as it is written. Returns the
+    /// record's line end, or `None` at the end of the text.
+    pub(super) fn advance_with(
+        &mut self,
+        mut visit: impl FnMut(&'a str),
+    ) -> Result<Option<&'a str>> {
         self.fields.clear();
         self.line = self.next_line;
         if self.rest.is_empty() {
-            return Ok(false);
+            return Ok(None);
         }
 
         loop {
+            let from_field = self.rest;
             self.read_field()?;
+            visit(&from_field[..from_field.len() - self.rest.len()]);
 
             let ending = match self.rest.as_bytes() {
                 [] => 0,
@@ -120,9 +131,10 @@ impl<'a> Records<'a> {
                     continue;
                 }
             };
-            self.rest = &self.rest[ending..];
+            let (line_end, rest) = self.rest.split_at(ending);
+            self.rest = rest;
             self.next_line += 1;
-            return Ok(true);
+            return Ok(Some(line_end));
         }
     }
 

@@ -41,10 +41,7 @@ pub(super) fn check_is_text(bytes: &[u8], input: &Input) -> Result<()> {
     let start = &bytes[..bytes.len().min(SAMPLE_BYTES)];
     foreign::refuse(start)?;
 
-    let stated = stated_encoding(start, input);
-    let is_utf16 = stated == Some(UTF_16LE) || stated == Some(UTF_16BE);
-
-    if start.contains(&0) && !is_utf16 {
+    if start.contains(&0) && !stated_encoding(start, input).is_some_and(is_utf16) {
         return Err(Error::new("this is not a text file")
             .with_hint("for UTF-16 without a byte order mark, add --encoding utf-16le"));
     }
@@ -52,11 +49,21 @@ pub(super) fn check_is_text(bytes: &[u8], input: &Input) -> Result<()> {
 }
 
 /// A whole file as text.
-pub(super) fn decode(mut bytes: Vec<u8>, input: &Input, notes: &mut Notes) -> Result<String> {
+pub(super) fn decode(bytes: Vec<u8>, input: &Input, notes: &mut Notes) -> Result<String> {
+    let (text, _) = decode_naming_encoding(bytes, input, notes)?;
+    Ok(text)
+}
+
+/// Returns a whole file as text, with the encoding that the file has.
+pub(super) fn decode_naming_encoding(
+    mut bytes: Vec<u8>,
+    input: &Input,
+    notes: &mut Notes,
+) -> Result<(String, &'static Encoding)> {
     // Plain UTF-8 is text already, and a large grid should not be copied.
     if stated_encoding(&bytes, input).is_none() {
         match String::from_utf8(bytes) {
-            Ok(text) => return Ok(text),
+            Ok(text) => return Ok((text, UTF_8)),
             Err(error) => bytes = error.into_bytes(),
         }
     }
@@ -65,9 +72,34 @@ pub(super) fn decode(mut bytes: Vec<u8>, input: &Input, notes: &mut Notes) -> Re
     let mut text = String::new();
     decoder.undecoded = bytes;
     match decoder.finish(input, &mut text, notes) {
-        Ok(()) => Ok(text),
+        Ok(()) => Ok((
+            text,
+            decoder.decoder.as_ref().map_or(UTF_8, Decoder::encoding),
+        )),
         Err(error) => Err(input.blame_line(lines::number_at(&text, text.len()), error)),
     }
+}
+
+pub(super) fn is_utf16(encoding: &'static Encoding) -> bool {
+    encoding == UTF_16LE || encoding == UTF_16BE
+}
+
+/// The text must only have characters for which [`can_encode`] is true.
+pub(super) fn encode<'a>(text: &'a str, encoding: &'static Encoding) -> Cow<'a, [u8]> {
+    // The library reads UTF-16, but does not write it.
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        let (bytes, _, _) = encoding.encode(text);
+        bytes
+    }
+}
+
+/// Returns whether the text reads back the same from a file in this encoding.
+pub(super) fn can_encode(text: &str, encoding: &'static Encoding) -> bool {
+    in_code_page(&encode(text, encoding), encoding) == text
 }
 
 /// The start of a file, well enough to tell its kind.

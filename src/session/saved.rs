@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{Change, Revision, Session};
 use crate::base::{Error, Result, Stamp, memory};
-use crate::book::{Baseline, Document, Loaded, Tab};
+use crate::book::{Baseline, Document, Loaded, Tab, TextFile};
 
 impl Session {
     /// That of the sheets as the running command leaves them.
@@ -24,6 +24,11 @@ impl Session {
     pub(crate) fn mark_saved(&mut self, home: Option<PathBuf>) {
         self.document.book.home = home;
         self.start_baseline(false);
+    }
+
+    /// Notes that the sheet has been saved to this CSV or TSV file.
+    pub(crate) fn note_text_file(&mut self, file: TextFile) {
+        self.document.book.text_file = Some(file);
     }
 
     /// Notes that the sheets were read from this version of a file, or written to it.

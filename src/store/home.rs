@@ -3,9 +3,17 @@
 use std::path::PathBuf;
 
 use super::atomic;
-use crate::base::{Result, Stamp};
-use crate::book::Book;
+use crate::base::fields::Comma;
+use crate::base::{Result, Stamp, bail};
+use crate::book::{Book, Dialect, TextFile};
 use crate::formats::cells::{Tokens, quoted};
+use crate::formats::encoding;
+
+const COMMAS: [(&str, Comma); 3] = [
+    ("thousands", Comma::Thousands),
+    ("decimal", Comma::Decimal),
+    ("unknown", Comma::Unknown),
+];
 
 /// Names the file that the sheets came from or last went to, and the version that the file had.
 #[derive(PartialEq, Eq)]
@@ -13,6 +21,8 @@ pub(crate) struct Home {
     /// The path is absolute, because the work may be recovered from another folder.
     path: PathBuf,
     stamp: Stamp,
+    /// This is `None` unless the file is a CSV or TSV file.
+    dialect: Option<Dialect>,
 }
 
 impl Home {
@@ -22,7 +32,13 @@ impl Home {
 
         // Symbolic links stay in the path, because the link's extension chooses the format.
         let path = std::path::absolute(home).ok()?;
-        Some(Self { path, stamp })
+        let text_file = book.text_file.as_ref().filter(|file| file.path == path);
+
+        Some(Self {
+            dialect: text_file.map(|file| file.dialect),
+            path,
+            stamp,
+        })
     }
 
     /// Returns `None` for a path that is not valid Unicode, which a journal cannot hold.
@@ -34,7 +50,16 @@ impl Home {
             created,
         } = self.stamp;
 
-        Some(format!("file {path} {length} {modified} {created}\n"))
+        let mut record = format!("file {path} {length} {modified} {created}");
+        if let Some(dialect) = self.dialect {
+            let (comma, _) = COMMAS.iter().find(|(_, comma)| *comma == dialect.comma)?;
+            record += &format!(
+                " text {} {} {comma}",
+                dialect.encoding.name(),
+                dialect.separator
+            );
+        }
+        Some(record + "\n")
     }
 
     /// Reads what follows the word `file` in a record.
@@ -46,7 +71,15 @@ impl Home {
             created: record.number("a time")?,
         };
 
-        Ok(Self { path, stamp })
+        let mut dialect = None;
+        if record.take("text") {
+            dialect = Some(read_dialect(record)?);
+        }
+        Ok(Self {
+            path,
+            stamp,
+            dialect,
+        })
     }
 
     pub(crate) fn give_to(self, book: &mut Book) {
@@ -54,6 +87,27 @@ impl Home {
         if let Ok(resolved) = atomic::resolve(&self.path) {
             book.file_versions.insert(resolved, self.stamp);
         }
+        book.text_file = self.dialect.map(|dialect| TextFile {
+            path: self.path.clone(),
+            dialect,
+        });
         book.home = Some(self.path);
     }
+}
+
+fn read_dialect(record: &mut Tokens) -> Result<Dialect> {
+    let encoding = encoding::named(record.word().unwrap_or_default())?;
+    let separator: u8 = record.number("the separator's code")?;
+    if !separator.is_ascii() {
+        bail!("the separator is not an ASCII character");
+    }
+
+    let Some(&(_, comma)) = COMMAS.iter().find(|(name, _)| record.take(name)) else {
+        bail!("expected thousands, decimal or unknown");
+    };
+    Ok(Dialect {
+        encoding,
+        separator,
+        comma,
+    })
 }

@@ -27,6 +27,7 @@ mod rearranging;
 mod recovery;
 mod references;
 mod saving;
+mod saving_text;
 mod scripts;
 #[cfg(target_os = "linux")]
 mod spilling;

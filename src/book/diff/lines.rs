@@ -10,9 +10,9 @@ use crate::sheet::Sheet;
 
 /// Lines count from 1.
 #[derive(Default)]
-pub(super) struct Lines {
+pub(crate) struct Lines {
     /// By their old and their new number, in order. Beyond these, both versions are blank.
-    pub(super) kept: Vec<(u32, u32)>,
+    pub(crate) kept: Vec<(u32, u32)>,
     pub(super) deleted: Vec<u32>,
     pub(super) inserted: Vec<u32>,
 }
@@ -20,8 +20,8 @@ pub(super) struct Lines {
 /// A cell with the hash of its text.
 type Entry = (Cell, u64);
 
-/// The rows, then the columns.
-pub(super) fn of_sheets(old: &Sheet, new: &Sheet) -> Result<[Lines; 2]> {
+/// Returns the alignment of the rows, and then that of the columns.
+pub(crate) fn align_lines(old: &Sheet, new: &Sheet) -> Result<[Lines; 2]> {
     let (old_entries, new_entries) = rayon::join(|| entries(old), || entries(new));
     let old_entries = old_entries?;
     let new_entries = new_entries?;
@@ -120,6 +120,18 @@ impl Lines {
         let position = self.kept.binary_search_by_key(&old, |&(old, _)| old).ok()?;
         let (_, new) = self.kept[position];
         Some(new)
+    }
+
+    /// Returns `None` for an inserted line.
+    pub(crate) fn old_number(&self, new: u32) -> Option<u32> {
+        let aligned_count = (self.kept.len() + self.inserted.len()) as u32;
+        if new > aligned_count {
+            return Some(new - self.inserted.len() as u32 + self.deleted.len() as u32);
+        }
+
+        let position = self.kept.binary_search_by_key(&new, |&(_, new)| new).ok()?;
+        let (old, _) = self.kept[position];
+        Some(old)
     }
 
     pub(super) fn is_inserted(&self, new: u32) -> bool {

@@ -4,7 +4,7 @@ mod align;
 mod lines;
 
 use foldhash::HashSet;
-use lines::Lines;
+pub(crate) use lines::{Lines, align_lines};
 
 use super::Tab;
 use crate::base::{Axis, Cell, Result, progress};
@@ -85,7 +85,7 @@ struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     fn new(old: &'a Sheet, new: &'a Sheet) -> Result<Self> {
-        let [rows, columns] = lines::of_sheets(old, new)?;
+        let [rows, columns] = align_lines(old, new)?;
         Ok(Self {
             old,
             new,

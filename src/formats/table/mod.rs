@@ -6,6 +6,7 @@ mod read;
 mod rich_text;
 mod save;
 mod stretches;
+mod text_file;
 mod write;
 mod xlsx;
 mod xml;
@@ -14,6 +15,7 @@ use std::fmt::Display;
 
 pub(crate) use read::{ImportFormat, original_sheets, read, source_of};
 pub(crate) use save::{Macros, save};
+pub(crate) use text_file::save_as_text;
 pub(crate) use write::{Export, ExportFormat, FlatOptions, MergedValue, Values, write};
 
 use crate::base::Error;

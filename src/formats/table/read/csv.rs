@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::{Draft, Workbook, not_a_workbook};
 use crate::base::fields::Comma;
 use crate::base::{Cell, Error, Notes, Result, interrupt, lines, whole_number};
+use crate::book::{Dialect, TextFile};
 use crate::formats::delimited::{Records, Separator};
 use crate::formats::{Input, encoding};
 
@@ -41,13 +42,34 @@ pub(super) fn read(
     comma: Comma,
     notes: &mut Notes,
 ) -> Result<Workbook> {
-    let text = encoding::decode(bytes, input, notes)?;
+    let (text, encoding) = encoding::decode_naming_encoding(bytes, input, notes)?;
     let separator = match delimiter {
         Some(byte) => Separator::Byte(byte),
         None => find_separator(input, &text, notes).unwrap_or(Separator::COMMA),
     };
+    let comma = meaning_of_comma(separator, comma);
 
-    read_text(input, &text, separator, comma, notes)
+    let mut workbook = read_text(input, &text, separator, comma, notes)?;
+    if let (Some(path), Separator::Byte(separator)) = (input.path(), separator) {
+        workbook.text_file = Some(TextFile {
+            path: std::path::absolute(path)?,
+            dialect: Dialect {
+                encoding,
+                separator,
+                comma,
+            },
+        });
+    }
+    Ok(workbook)
+}
+
+/// Spreadsheets separate fields by semicolons where the comma is the decimal mark.
+fn meaning_of_comma(separator: Separator, stated: Comma) -> Comma {
+    if separator == Separator::SEMICOLON && stated == Comma::Thousands {
+        Comma::Unknown
+    } else {
+        stated
+    }
 }
 
 /// For a file with a workbook's name. Text that has no columns is more likely no table at all.
@@ -70,21 +92,22 @@ pub(super) fn read_misnamed(
         input.name,
         separator.name()
     ));
-    read_text(input, &text, separator, comma, notes)
+    read_text(
+        input,
+        &text,
+        separator,
+        meaning_of_comma(separator, comma),
+        notes,
+    )
 }
 
 fn read_text(
     input: &Input,
     text: &str,
     separator: Separator,
-    mut comma: Comma,
+    comma: Comma,
     notes: &mut Notes,
 ) -> Result<Workbook> {
-    // Spreadsheets separate fields by semicolons where the comma is the decimal mark.
-    if separator == Separator::SEMICOLON && comma == Comma::Thousands {
-        comma = Comma::Unknown;
-    }
-
     let mut records = Records::new(text, separator);
     if stated_delimiter(text).is_some() {
         records.skip_line();
@@ -129,7 +152,7 @@ fn read_records(records: &mut Records, comma: Comma) -> Result<Draft> {
 }
 
 /// Excel's first line `sep=;`.
-fn stated_delimiter(text: &str) -> Option<u8> {
+pub(crate) fn stated_delimiter(text: &str) -> Option<u8> {
     let first_line = lines::split(text).next()?;
 
     match first_line.trim_matches('"').as_bytes() {

@@ -10,6 +10,7 @@ mod xls;
 mod xlsb;
 mod xlsx;
 
+pub(super) use csv::stated_delimiter;
 use draft::Draft;
 pub(super) use draft::EDGE;
 use workbook::Workbook;

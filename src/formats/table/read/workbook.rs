@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Draft;
 use crate::base::{Notes, Result, bail};
-use crate::book::Book;
+use crate::book::{Book, TextFile};
 
 /// A few bytes can fill or merge any number of cells, and again where merges overlap.
 const MOST_CELLS: usize = 100_000_000;
@@ -15,6 +15,7 @@ pub(super) struct Workbook {
     cells_in_use: usize,
     /// Of a format whose formulas are not read.
     pub(super) has_formulas: bool,
+    pub(super) text_file: Option<TextFile>,
 }
 
 impl Workbook {
@@ -41,6 +42,8 @@ impl Workbook {
         }
 
         let mut book = Book::default();
+        book.text_file = self.text_file;
+
         let mut name_uses = HashMap::default();
         for (number, mut draft) in (1..).zip(self.sheets) {
             if draft.name.is_empty() {

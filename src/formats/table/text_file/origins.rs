@@ -1,0 +1,100 @@
+//! Finds the row and the column of the old file that each row and column of the sheet came from.
+
+use foldhash::{HashMap, HashSet};
+
+use super::original::Original;
+use crate::base::{Cell, Result, interrupt};
+use crate::book::diff::{self, Lines};
+use crate::sheet::{Sheet, Text};
+
+pub(super) struct Origins {
+    /// Holds the old row of each row of the sheet, up to the last row that has a value.
+    pub(super) rows: Vec<Option<u32>>,
+    /// Holds the empty records at the end of the file that no row of the sheet has taken.
+    pub(super) trailing_rows: Vec<u32>,
+    columns: Lines,
+}
+
+impl Origins {
+    pub(super) fn find(original: &Original, sheet: &Sheet) -> Result<Self> {
+        let [aligned_rows, columns] = diff::align_lines(&original.sheet, sheet)?;
+        let rows = match_rows(original, sheet, &aligned_rows, &columns)?;
+
+        let taken: HashSet<u32> = rows.iter().flatten().copied().collect();
+        let last_filled = last_used(&original.sheet).row;
+        let trailing_rows = (last_filled + 1..=original.records.len() as u32)
+            .filter(|row| !taken.contains(row))
+            .collect();
+
+        Ok(Self {
+            rows,
+            trailing_rows,
+            columns,
+        })
+    }
+
+    pub(super) fn old_column(&self, column: u32) -> Option<u32> {
+        self.columns.old_number(column)
+    }
+}
+
+/// Returns the last row and the last column that have a value. Both are 0 for an empty sheet.
+pub(super) fn last_used(sheet: &Sheet) -> Cell {
+    sheet.far_corner().unwrap_or_default()
+}
+
+/// An alignment keeps the rows' order, so it cannot follow a sort. Rows that it leaves without an
+/// equal partner are therefore also looked up by their values.
+fn match_rows(
+    original: &Original,
+    sheet: &Sheet,
+    aligned: &Lines,
+    columns: &Lines,
+) -> Result<Vec<Option<u32>>> {
+    let old_values =
+        |row: u32| values_in(&original.sheet, row, columns.kept.iter().map(|pair| pair.0));
+    let new_values = |row: u32| values_in(sheet, row, columns.kept.iter().map(|pair| pair.1));
+    let partner_of = |row: u32| {
+        aligned
+            .old_number(row)
+            .filter(|&old| original.record(old).is_some())
+    };
+
+    let mut origins = Vec::new();
+    for row in 1..=last_used(sheet).row {
+        interrupt::check()?;
+        origins.push(partner_of(row).filter(|&old| old_values(old) == new_values(row)));
+    }
+    let mut taken: HashSet<u32> = origins.iter().flatten().copied().collect();
+
+    // Each list is in reverse, so that equal rows are handed out in their old order.
+    let mut free_by_values: HashMap<Vec<Option<Text>>, Vec<u32>> = HashMap::default();
+    for old in (1..=last_used(&original.sheet).row).rev() {
+        if !taken.contains(&old) {
+            free_by_values.entry(old_values(old)).or_default().push(old);
+        }
+    }
+    for (row, origin) in (1..)
+        .zip(&mut origins)
+        .filter(|(_, origin)| origin.is_none())
+    {
+        interrupt::check()?;
+        *origin = free_by_values.get_mut(&new_values(row)).and_then(Vec::pop);
+        taken.extend(*origin);
+    }
+
+    // The rows that are left have been edited, or are new.
+    for (row, origin) in (1..)
+        .zip(&mut origins)
+        .filter(|(_, origin)| origin.is_none())
+    {
+        *origin = partner_of(row).filter(|old| !taken.contains(old));
+    }
+    Ok(origins)
+}
+
+fn values_in(sheet: &Sheet, row: u32, columns: impl Iterator<Item = u32>) -> Vec<Option<Text>> {
+    columns
+        .map(|column| sheet.text(Cell::new(row, column)))
+        .collect()
+}

@@ -1,0 +1,229 @@
+//! Writes the sheet's rows as records.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+
+use super::original::{Original, Record};
+use super::origins::{Origins, last_used};
+use crate::base::fields::Comma;
+use crate::base::number_format::general;
+use crate::base::phrase::excerpt;
+use crate::base::{Axis, Cell, Error, Result, Size, progress};
+use crate::formats::encoding;
+use crate::formats::formula_guard::FormulaGuard;
+use crate::sheet::{Content, Sheet, Text, Value, ValueType};
+
+pub(super) struct RecordWriter<'a> {
+    original: &'a Original<'a>,
+    origins: &'a Origins,
+    sheet: &'a Sheet,
+    guard: &'a mut FormulaGuard,
+    /// Holds the old spellings of the values that have left their places. A value that has only
+    /// moved is not new, so it keeps its spelling and is not guarded.
+    moved: HashMap<Text, Vec<&'a str>>,
+    /// Holds the new number of fields for each number of fields that the old records have.
+    new_widths: HashMap<usize, u32>,
+    /// Holds the number of fields that most old records have.
+    usual_width: usize,
+}
+
+impl<'a> RecordWriter<'a> {
+    pub(super) fn new(
+        original: &'a Original,
+        origins: &'a Origins,
+        sheet: &'a Sheet,
+        guard: &'a mut FormulaGuard,
+    ) -> Self {
+        let records = original
+            .records
+            .iter()
+            .filter(|record| !record.is_blank_line());
+        let counts = records.counts_by(|record| record.fields.len());
+        let commonest = counts.iter().max_by_key(|&(&width, &count)| (count, width));
+
+        let mut writer = Self {
+            original,
+            origins,
+            sheet,
+            guard,
+            moved: HashMap::default(),
+            new_widths: HashMap::default(),
+            usual_width: commonest.map_or(0, |(&width, _)| width),
+        };
+        writer.find_moved_values();
+        writer.find_new_widths(counts.into_keys().collect());
+        writer
+    }
+
+    fn find_moved_values(&mut self) {
+        let mut staying = HashSet::default();
+        for cell in self.sheet.find(|_| true) {
+            let old_row = self.origins.rows[cell.row as usize - 1];
+            staying.extend(self.unchanged_origin(cell, old_row));
+        }
+
+        for cell in self.original.sheet.find(|_| true) {
+            if !staying.contains(&cell)
+                && let Some(text) = self.original.sheet.text(cell)
+            {
+                self.moved
+                    .entry(text)
+                    .or_default()
+                    .extend(self.original.written(cell));
+            }
+        }
+    }
+
+    fn find_new_widths(&mut self, old_widths: Vec<usize>) {
+        let last_column = last_used(self.sheet).column;
+        let old_last_column = last_used(&self.original.sheet).column;
+
+        // Beyond the sheet's last value, only the columns that were always empty are kept.
+        let is_kept = |column: u32, old: u32| column <= last_column || old > old_last_column;
+        for &old_width in &old_widths {
+            let is_within = |&column: &u32| {
+                let old = self.origins.old_column(column);
+                old.is_some_and(|old| old as usize <= old_width && is_kept(column, old))
+            };
+            let width = (1..=Size::MAX_COLUMNS.max(old_width as u32)).rfind(is_within);
+            self.new_widths.insert(old_width, width.unwrap_or(0));
+        }
+
+        // If all records had the same number of fields, they still do afterwards.
+        if old_widths.len() <= 1 {
+            let width = self.new_widths.entry(self.usual_width).or_default();
+            *width = last_column.max(*width);
+        }
+    }
+
+    /// Returns the old cell behind a cell, if both hold the same value.
+    fn unchanged_origin(&self, cell: Cell, old_row: Option<u32>) -> Option<Cell> {
+        let old = Cell::new(old_row?, self.origins.old_column(cell.column)?);
+        (self.original.sheet.text(old) == self.sheet.text(cell)).then_some(old)
+    }
+
+    pub(super) fn write_all(mut self, text: &mut String) -> Result<()> {
+        let original = self.original;
+        let trailing = self.origins.trailing_rows.iter().map(|&row| Some(row));
+        let old_rows: Vec<Option<u32>> =
+            self.origins.rows.iter().copied().chain(trailing).collect();
+
+        *text += original.preamble;
+        let mut line_end = "";
+        for (row, &old_row) in (1..).zip(&old_rows) {
+            progress::report(row as usize, old_rows.len())?;
+            *text += line_end;
+            self.write_fields(row, old_row, text)?;
+
+            line_end = match old_row.and_then(|row| original.record(row)) {
+                Some(record) if !record.line_end.is_empty() => record.line_end,
+                _ => original.usual_line_end(),
+            };
+        }
+
+        let ends_with_line_end = original
+            .records
+            .last()
+            .is_none_or(|last| !last.line_end.is_empty());
+        if ends_with_line_end {
+            *text += line_end;
+        }
+        Ok(())
+    }
+
+    fn write_fields(&mut self, row: u32, old_row: Option<u32>, text: &mut String) -> Result<()> {
+        let old_record = old_row.and_then(|row| self.original.record(row));
+
+        for column in 1..=self.width_of(row, old_record) {
+            if column > 1 {
+                text.push(self.original.dialect.separator.into());
+            }
+
+            let cell = Cell::new(row, column);
+            *text += &self
+                .spelling(cell, old_row)
+                .map_err(|error| error.within(cell))?;
+        }
+        Ok(())
+    }
+
+    fn width_of(&self, row: u32, old_record: Option<&Record>) -> u32 {
+        let used_cells = self.sheet.used_cells_in(Axis::Row.lines(row..=row));
+        let last_value = used_cells.last().map_or(0, |cell| cell.column);
+
+        let old_width = match old_record {
+            Some(record) if !record.is_blank_line() => record.fields.len(),
+            Some(_) if last_value == 0 => return 0,
+            _ => self.usual_width,
+        };
+        last_value.max(self.new_widths[&old_width])
+    }
+
+    fn spelling(&mut self, cell: Cell, old_row: Option<u32>) -> Result<Cow<'a, str>> {
+        let unchanged = self.unchanged_origin(cell, old_row);
+        let mut written = unchanged.and_then(|old| self.original.written(old));
+        let Some(value) = self.sheet.value(cell) else {
+            return Ok(written.unwrap_or_default().into());
+        };
+
+        if written.is_none() {
+            written = self.moved.get_mut(&value.text()).and_then(Vec::pop);
+        }
+        match written {
+            // A lone opening quote only counted as text because of what followed it.
+            Some(old) if old.starts_with('"') && old.matches('"').count() % 2 == 1 => {
+                Ok(quoted(old).into())
+            }
+            Some(old) => Ok(old.into()),
+            None => self.new_spelling(value).map(Cow::Owned),
+        }
+    }
+
+    fn new_spelling(&mut self, value: Value) -> Result<String> {
+        let dialect = self.original.dialect;
+        let text = text_for_file(value, dialect.comma);
+
+        if !encoding::can_encode(&text, dialect.encoding) {
+            let name = dialect.encoding.name();
+            let error = Error::new(format!(
+                "the file's encoding {name} cannot hold {}",
+                excerpt(&text)
+            ));
+            return Err(error.with_hint("use :export, which writes UTF-8"));
+        }
+
+        let guarded = self.guard.guarded(&text);
+        if guarded.contains([dialect.separator.into(), '"', '\r', '\n']) {
+            Ok(quoted(&guarded))
+        } else {
+            Ok(guarded.into_owned())
+        }
+    }
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+/// Returns the text that the value shows, unless the file would read that as another number. That
+/// happens if the cell's format rounds the number, or if the file's commas mean something else.
+fn text_for_file(value: Value, comma: Comma) -> Text {
+    let shown = value.text();
+    let number = match value.content {
+        Content::Number { number, .. } if value.value_type() == ValueType::Number => *number,
+        Content::Field(field) => field.number,
+        _ => return shown,
+    };
+
+    let read_back = |text: &str| Value::new(&Content::field(text, comma)?, None)?.counted_number();
+    if read_back(&shown) == Some(number) {
+        return shown;
+    }
+
+    match comma {
+        Comma::Decimal => general(number).replace('.', ",").into(),
+        Comma::Thousands | Comma::Unknown => general(number).into(),
+    }
+}
