@@ -10,7 +10,7 @@ use super::spelling::Rewriter;
 use super::syntax::{self, Call, Expr, Join, Kind, Qualifier};
 use super::tokens::{self, FUNCTION_VALUE_PREFIX, OPTIONAL_PARAMETER_PREFIX, VARIABLE_PREFIX};
 use super::values::Scalar;
-use super::{Place, Scope, is_same_name, sheet_prefix, translate};
+use super::{Place, Scope, is_same_name, sheet_prefix, structured, translate};
 use crate::base::phrase::{excerpt, grouped};
 use crate::base::{Cell, Error, Offset, Result, bail};
 use crate::sheet::{Formula, Role, Text};
@@ -226,8 +226,8 @@ impl StoredForm<'_> {
             bail!("there is no table {}", excerpt(name));
         };
 
-        let brackets = tokens::stored_brackets(brackets);
-        for item in tokens::items(&brackets) {
+        let brackets = structured::stored_brackets(brackets);
+        for item in structured::items(&brackets) {
             if item.is_column && table.position_of(&item.text).is_none() {
                 let message = format!("{} has no column {}", table.name, excerpt(&item.text));
                 let columns = table.columns.iter().map(|column| column.name.as_str());

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::area::Area;
 use super::syntax::{self, Expr, Kind, Qualifier};
 use super::values::{Calculated, ErrorCode, Halt, fold_case};
-use super::{Definitions, Place, Reference, Table, tokens};
+use super::{Definitions, Place, Reference, Table, structured};
 use crate::base::{Cell, Offset, Range};
 use crate::sheet::Text;
 
@@ -159,7 +159,7 @@ impl<'a> Scope<'a> {
 
         let mut columns = Vec::new();
         let mut rows = Vec::new();
-        for item in tokens::items(&tokens::stored_brackets(brackets)) {
+        for item in structured::items(&structured::stored_brackets(brackets)) {
             if item.is_column {
                 let position = table.position_of(&item.text).ok_or_else(unknown)?;
                 columns.push(table.range.first.column + position as u32);

@@ -137,3 +137,15 @@ fn a_table_grows_over_lines_that_are_made_like_its_edge() {
         assert_contains(&two_tables().saved(edit)[TABLE], expected);
     }
 }
+
+#[test]
+fn a_column_without_its_own_brackets_is_still_one_column() {
+    let cell = r#"<c r="E2"><f>SUM(Sales[[#This Row],Feb])</f></c>"#;
+    let package = two_tables().inserting(DATA, "</row>\n    <row r=\"3\"", cell);
+
+    assert_eq!(package.run("PRINT E2").ok(), "10\n");
+    assert_contains(
+        &package.saved("SET B1 May")[DATA],
+        "Sales[[#This Row],[May]]",
+    );
+}
