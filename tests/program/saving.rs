@@ -248,6 +248,20 @@ fn version_2_opens_whole_and_is_saved_unchanged() {
     assert_contains(sheet, "<f>B3*2</f><v>3000</v>");
 }
 
+#[test]
+fn version_3_keeps_markup_copies_and_models() {
+    let folder = Folder::with(
+        "old.cells",
+        include_str!("../data/version-3-workbook.cells"),
+    );
+
+    folder.run(":open old.cells\n:save b.xlsx").ok();
+
+    let sheet = &parts_of(&folder, "b.xlsx")["xl/worksheets/sheet1.xml"];
+    assert_contains(sheet, r#"<c r="D1" t="s"><v>0</v>"#);
+    assert_contains(sheet, r#"sqref="B1:B2 E1""#);
+}
+
 #[cfg(unix)]
 #[test]
 fn recovered_work_can_be_saved_into_a_workbook_that_is_gone() {
