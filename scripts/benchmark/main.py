@@ -60,9 +60,6 @@ def scripts() -> None:
         answer = peers.replay(script)
         compare(job, "plain Python", peer_ms, [script], answer)
 
-        # Any line after the script could be an :undo, so the script's steps are kept.
-        compare("The same, with an undo history", "plain Python", peer_ms, [script, "-c", ""], answer)
-
 
 def walls() -> None:
     grids = {

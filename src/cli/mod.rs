@@ -108,7 +108,7 @@ fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
     let has_keyboard = io::stdin().is_terminal();
     match flow {
         Ok(()) if has_keyboard => terminal::prompt(runner, arguments.tables().next()),
-        Ok(()) => runner.run_last_file(Input::new("-".into(), arguments.encoding)),
+        Ok(()) => runner.run_file(Input::new("-".into(), arguments.encoding)),
         Err(Stop::Failed) if has_keyboard && arguments.interactive => {
             terminal::prompt(runner, None)
         }
@@ -142,19 +142,13 @@ fn run_stress(stress: &Stress, arguments: &Arguments, runner: &mut Runner) -> Fl
 }
 
 fn run_files_and_lines(arguments: &Arguments, runner: &mut Runner) -> Flow {
-    let ends_with_files = arguments.lines.is_empty() && !arguments.reads_commands();
-
-    for (position, file) in arguments.files.iter().enumerate() {
-        let input = Input::new(file.clone(), arguments.encoding);
-
+    for file in &arguments.files {
         if is_table_file(file) {
             // As a line, so that it is a step for :undo and :history like any other :open.
             let line = format!(":open {}", words::quote(&file.to_string_lossy()));
             runner.run(Script::of_texts(&[line], Place::Caller))?;
-        } else if ends_with_files && position + 1 == arguments.files.len() {
-            runner.run_last_file(input)?;
         } else {
-            runner.run_file(input)?;
+            runner.run_file(Input::new(file.clone(), arguments.encoding))?;
         }
     }
 

@@ -1,16 +1,13 @@
 //! Bytes from a file, a pipe or a keyboard, in a way that Ctrl-C can stop while they are awaited.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
-
-use memchr::memchr;
 
 use crate::base::{Result, interrupt};
 
 const CHUNK_BYTES: usize = 64 << 10;
-const MOST_BYTES_AHEAD: usize = 256 << 20;
 
 pub(crate) struct Reader {
     source: Source,
@@ -64,18 +61,6 @@ impl Reader {
         }
     }
 
-    /// Looks ahead, without taking anything. A stream may bring any byte.
-    pub(crate) fn may_bring(&mut self, byte: u8) -> Result<bool> {
-        let Source::File(file) = &mut self.source else {
-            return Ok(true);
-        };
-
-        let start = file.stream_position()?;
-        let answer = may_hold(file, byte)?;
-        file.seek(SeekFrom::Start(start))?;
-        Ok(answer)
-    }
-
     /// Waits for some bytes, and returns how many came; 0 at the end.
     pub(crate) fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
         use io::ErrorKind::{Interrupted, WouldBlock};
@@ -115,23 +100,6 @@ impl Reader {
         }
         Ok(true)
     }
-}
-
-fn may_hold(file: &mut File, byte: u8) -> io::Result<bool> {
-    let mut chunk = [0; CHUNK_BYTES];
-
-    for _ in 0..MOST_BYTES_AHEAD / CHUNK_BYTES {
-        let count = file.read(&mut chunk)?;
-        if count == 0 {
-            return Ok(false);
-        }
-        if memchr(byte, &chunk[..count]).is_some() {
-            return Ok(true);
-        }
-    }
-
-    // A huge file is not read to its end, since it may well be refused for its first line.
-    Ok(true)
 }
 
 /// Waits a moment for something to read. A signal cuts that short.

@@ -83,16 +83,7 @@ impl Runner {
 
     pub(crate) fn run_file(&mut self, input: Input) -> Flow {
         let opened = Script::open(input, &mut self.context.notes);
-        self.run_or_report(opened)
-    }
 
-    /// No line may be run after it.
-    pub(crate) fn run_last_file(&mut self, input: Input) -> Flow {
-        let opened = Script::open_last(input, &mut self.context.notes);
-        self.run_or_report(opened)
-    }
-
-    fn run_or_report(&mut self, opened: Result<Script>) -> Flow {
         match opened {
             Ok(script) => self.run(script),
             Err(error) => self.report(error),

@@ -5,7 +5,7 @@
 
 use super::plain_line::{Operation, PlainLine};
 use super::{Output, Script};
-use crate::base::{Result, Size, interrupt};
+use crate::base::{Result, interrupt};
 use crate::session::Session;
 use crate::sheet::{Editor, Log};
 
@@ -21,29 +21,11 @@ pub(super) fn run_plain_lines(
     }
     let size = session.sheet().size();
 
-    if !script.needs_history() {
-        let mut editor = session.editor_without_undo();
-        return for_each_plain_line(script, size, |line| {
-            run(line.operation, &mut editor, output)
-        });
-    }
-
-    for_each_plain_line(script, size, |line| {
+    while let Some(line) = PlainLine::first_of(script.unread(), size) {
         // An operation that fails has changed nothing, so there is nothing to roll back.
         session.begin();
         let result = run(line.operation, &mut session.editor(), output);
         session.commit(line.text);
-        result
-    })
-}
-
-fn for_each_plain_line(
-    script: &mut Script,
-    size: Size,
-    mut visit: impl FnMut(&PlainLine) -> Result<()>,
-) -> Result<()> {
-    while let Some(line) = PlainLine::first_of(script.unread(), size) {
-        let result = visit(&line);
 
         // An error is then reported on this line.
         script.pass_line(line.text.len(), line.ending_length);

@@ -27,7 +27,6 @@ pub(crate) struct Script {
     number: usize,
     has_comments: bool,
     has_commands: bool,
-    needs_history: bool,
 }
 
 enum Lines {
@@ -56,22 +55,7 @@ impl Script {
     }
 
     pub(super) fn open(input: Input, notes: &mut Notes) -> Result<Self> {
-        Self::of_stream(LineStream::open(input)?, notes)
-    }
-
-    /// Opens one after which the program ends.
-    pub(super) fn open_last(input: Input, notes: &mut Notes) -> Result<Self> {
         let mut stream = LineStream::open(input)?;
-
-        // Every command that looks back starts with a colon.
-        let needs_history = stream.may_have_colon()?;
-        Ok(Self {
-            needs_history,
-            ..Self::of_stream(stream, notes)?
-        })
-    }
-
-    fn of_stream(mut stream: LineStream, notes: &mut Notes) -> Result<Self> {
         let name = stream.name().to_owned();
 
         let lines = match stream.first_character(notes) {
@@ -88,17 +72,11 @@ impl Script {
             number: 0,
             has_comments: false,
             has_commands: false,
-            needs_history: true,
         }
     }
 
     pub(super) fn place(&self) -> &Place {
         &self.place
-    }
-
-    /// False if no command will ever ask for the steps that its lines make.
-    pub(super) fn needs_history(&self) -> bool {
-        self.needs_history
     }
 
     /// The one last pulled.

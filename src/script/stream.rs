@@ -57,12 +57,6 @@ impl LineStream {
         &self.input.name
     }
 
-    /// For before anything is read. A colon has its byte in every encoding.
-    pub(super) fn may_have_colon(&mut self) -> Result<bool> {
-        let answer = self.reader.may_bring(b':');
-        answer.map_err(|error| self.input.blame(error))
-    }
-
     /// What has been read and not yet handed out.
     pub(super) fn rest(&self) -> &str {
         &self.text[self.taken..]

@@ -157,13 +157,6 @@ impl History {
         mem::swap(&mut self.older, &mut self.newer);
     }
 
-    /// Drops all steps, as if the last had led to this revision.
-    pub(super) fn restart_from(&mut self, revision: Revision) {
-        self.floor = revision;
-        self.older.clear();
-        self.newer.clear();
-    }
-
     /// Each with its line, oldest first.
     pub(super) fn steps(&self) -> impl DoubleEndedIterator<Item = (&Step, &str)> {
         self.older.steps().chain(self.newer.steps())

@@ -23,7 +23,7 @@ use crate::base::phrase::counted;
 use crate::base::{Cell, Result, Size, bail};
 use crate::book::{Book, Document, SheetId};
 use crate::route::GraphEdit;
-use crate::sheet::{Edit, Editor, Log, Sheet, Text, Unlogged};
+use crate::sheet::{Edit, Editor, Log, Sheet, Text};
 use crate::walls::Flips;
 
 pub(crate) struct Session {
@@ -151,17 +151,6 @@ impl Session {
     /// Edits the current sheet as part of the running command.
     pub(crate) fn editor(&mut self) -> Editor<'_, SheetLog<'_>> {
         self.editor_of(self.book().current().id)
-    }
-
-    /// Edits the current sheet outside any command. Neither that nor any step before it can be
-    /// undone afterwards.
-    pub(crate) fn editor_without_undo(&mut self) -> Editor<'_, Unlogged> {
-        self.past.restart_from(self.next_revision);
-        self.future = History::default();
-        self.next_revision += 1;
-
-        let id = self.book().current().id;
-        self.document.book.tab_mut(id).sheet.builder()
     }
 
     fn editor_of(&mut self, id: SheetId) -> Editor<'_, SheetLog<'_>> {

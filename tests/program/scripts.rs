@@ -327,13 +327,9 @@ proptest! {
 
     #[test]
     fn the_shortcut_does_what_the_commands_do(
-        mut lines in vec(lines_like_the_contests(), 150),
+        lines in vec(lines_like_the_contests(), 150),
         ending in "\n|\r\n|\r",
     ) {
         check_against_small_verbs(lines.join(&ending) + "\n:history")?;
-
-        // Without a colon, it keeps no history.
-        lines.retain(|line| !line.starts_with(':'));
-        check_against_small_verbs(lines.join(&ending))?;
     }
 }
