@@ -19,6 +19,7 @@ mod cli;
 mod command;
 mod formats;
 mod formula;
+mod numbers;
 mod render;
 mod route;
 mod script;

@@ -2,11 +2,9 @@
 
 mod address;
 mod error;
-pub(crate) mod fields;
 pub(crate) mod interrupt;
 pub(crate) mod lines;
 pub(crate) mod memory;
-pub(crate) mod number_format;
 pub(crate) mod panics;
 pub(crate) mod phrase;
 pub(crate) mod pipeline;
@@ -16,12 +14,10 @@ pub(crate) mod spelling;
 mod stamp;
 pub(crate) mod termination;
 pub(crate) mod text;
-pub(crate) mod typed;
 
 pub(crate) use address::{Cell, Offset, Range, Size, column_letters, column_number, whole_number};
 pub use error::Error;
 pub(crate) use error::{ErrorKind, Result, Span, bail};
-pub(crate) use number_format::NumberFormat;
 pub(crate) use shift::{Axis, Shift, ShiftKind};
 pub(crate) use stamp::Stamp;
 

@@ -14,16 +14,17 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 pub(crate) use loaded::{Edition, Loaded};
-use recalculation::Dependencies;
 pub(crate) use recalculation::NOT_REPRODUCED;
-use sheet_index::SheetIndex;
 pub(crate) use source::{Provenance, Source};
 pub(crate) use text_file::{Dialect, TextFile};
 
-use crate::base::number_format::Epoch;
+use recalculation::Dependencies;
+use sheet_index::SheetIndex;
+
 use crate::base::phrase::excerpt;
 use crate::base::{Result, Size, Stamp, bail};
 use crate::formula::{Definitions, Place, Scope};
+use crate::numbers::number_format::Epoch;
 use crate::route::Graph;
 use crate::sheet::{Formula, Sheet, Text};
 use crate::walls::Grid;

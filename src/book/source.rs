@@ -1,7 +1,7 @@
 //! The workbook that a book's sheets were read from, and how they have moved since.
 
-use crate::base::number_format::Epoch;
 use crate::formula::{Definitions, Move};
+use crate::numbers::number_format::Epoch;
 
 /// The file of any kind of workbook, for notes on what the sheets lack of it.
 pub(crate) struct Provenance {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
-use crate::base::fields::Comma;
+use crate::numbers::fields::Comma;
 
 /// The book does not keep the file's bytes. Saving reads them from the file again.
 #[derive(Clone, PartialEq, Eq)]

@@ -4,8 +4,9 @@ use super::{
     Args, Command, Context, Parameter, Reply, Word, formula_shown_in, formulas, surprises,
 };
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Range, Result, text, typed};
+use crate::base::{Cell, Range, Result, text};
 use crate::formula::{ErrorCode, Place, TypedFormula};
+use crate::numbers::typed;
 use crate::sheet::{Sheet, ValueType};
 
 pub(super) const ENTER: Command = Command {

@@ -4,9 +4,9 @@ use super::{
     Args, Choices, Command, Context, Mode, Opt, Outcome, Parameter, Reply, Rows, ViewTarget,
     formula_shown_in,
 };
-use crate::base::number_format::general;
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
 use crate::base::{Cell, Range, Result, interrupt};
+use crate::numbers::number_format::general;
 use crate::render::{Picture, Rules, Screen};
 use crate::sheet::{Content, Formula, Group, Sheet, Value};
 

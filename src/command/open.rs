@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::cautions::Cautions;
 use super::{Args, Choices, Command, Context, Opt, Parameter, Presenter, Reply, Word, save};
-use crate::base::fields::Comma;
 use crate::base::phrase::counted;
 use crate::base::{Result, Stamp};
 use crate::book::{Book, Document};
 use crate::formats::table::{self, ImportFormat};
 use crate::formats::{Input, cells, extension};
+use crate::numbers::fields::Comma;
 use crate::render::{Picture, Style};
 use crate::session::Change;
 use crate::store::Writing;

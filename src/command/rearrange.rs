@@ -3,10 +3,10 @@
 use super::{Args, Command, Context, Opt, Parameter, ParameterKind, Reply, Word};
 use crate::base::phrase::{counted, excerpt};
 use crate::base::{
-    Axis, Cell, Error, NumberFormat, Offset, Range, Result, Size, column_letters, column_number,
-    typed, whole_number,
+    Axis, Cell, Error, Offset, Range, Result, Size, column_letters, column_number, whole_number,
 };
 use crate::formats::clipboard;
+use crate::numbers::{NumberFormat, typed};
 use crate::sheet::Sheet;
 
 const BLOCK_AND_PLACE: &[Parameter] = &[Parameter::RANGE, Parameter::CELL];

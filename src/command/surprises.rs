@@ -1,11 +1,12 @@
 //! The notes for a typed formula whose result is right, but is not what people expect.
 
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, NumberFormat, Range, spelling, typed};
+use crate::base::{Cell, Range, spelling};
 use crate::book::Book;
 use crate::formula::{
     Place, Reference, TypedFormula, Use, UseKind, function_names, text_to_number,
 };
+use crate::numbers::{NumberFormat, typed};
 use crate::sheet::{Sheet, ValueType};
 
 /// The formula must have been entered into this range of the current sheet, and calculated.

@@ -1,7 +1,8 @@
 //! Cells as spreadsheets copy them: tab-separated rows, quoted where a value needs it.
 
 use super::delimited::{Records, Separator};
-use crate::base::{Result, interrupt, typed};
+use crate::base::{Result, interrupt};
+use crate::numbers::typed;
 use crate::sheet::{Text, check_length};
 
 /// `file` names where the text came from.

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{CellStyle, Formula};
-use crate::base::fields::{self, Comma, Meaning};
-use crate::base::number_format::to_significant_digits;
 use crate::base::phrase::grouped;
-use crate::base::{NumberFormat, Result, bail, typed};
+use crate::base::{Result, bail};
+use crate::numbers::fields::{self, Comma, Meaning};
+use crate::numbers::number_format::to_significant_digits;
+use crate::numbers::{NumberFormat, typed};
 
 /// Short texts are stored inline and long ones are shared, so a copy never allocates.
 pub(crate) type Text = smol_str::SmolStr;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::forest::{Forest, Links};
 use super::text_index::TextIndex;
 use super::{CellStyle, Content, Edit, Log, Sheet, Unlogged, format_of};
-use crate::base::{Axis, Cell, NumberFormat, Result, memory};
+use crate::base::{Axis, Cell, Result, memory};
+use crate::numbers::NumberFormat;
 
 /// Changes a sheet, and tells a log how to undo that.
 pub(crate) struct Editor<'a, L> {

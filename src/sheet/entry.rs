@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::ranges::for_each_cell;
 use super::{CellStyle, Content, Editor, Formula, Log, Sheet, Text, ValueType, format_of};
-use crate::base::fields::Comma;
-use crate::base::number_format::{Epoch, code_for_all_digits, general, reads_back};
-use crate::base::{Cell, NumberFormat, Offset, Range, Result, typed};
+use crate::base::{Cell, Offset, Range, Result};
+use crate::numbers::fields::Comma;
+use crate::numbers::number_format::{Epoch, code_for_all_digits, general, reads_back};
+use crate::numbers::{NumberFormat, typed};
 
 impl<L: Log> Editor<'_, L> {
     /// Gives each group in the range the value that the text stands for in its format.

@@ -28,20 +28,22 @@ use std::mem;
 use std::num::NonZeroU32;
 
 pub(crate) use block::{Block, Placement};
-use cell_map::CellMap;
 pub(crate) use content::{Content, Field, Markup, Text, Value, ValueType, check_length, format_of};
 pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
-use forest::Forest;
 pub(crate) use formula::{ArrayKind, Formula, Role, State};
 pub(crate) use groups::Group;
 pub(crate) use hidden::Hidden;
 use itertools::Itertools;
 pub(crate) use sort::RowOrder;
 pub(crate) use style::{CellStyle, LineStyles};
+
+use cell_map::CellMap;
+use forest::Forest;
 use text_index::TextIndex;
 
-use crate::base::{Cell, NumberFormat, Range, Size};
+use crate::base::{Cell, Range, Size};
+use crate::numbers::NumberFormat;
 
 /// Tells merged groups apart, until the sheet next changes.
 pub(crate) type GroupId = NonZeroU32;

@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::base::{Axis, Cell, NumberFormat, Shift, ShiftKind};
+use crate::base::{Axis, Cell, Shift, ShiftKind};
+use crate::numbers::NumberFormat;
 
 /// As small as a pointer, since millions of cells may have one.
 #[derive(Debug, Clone)]

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::base::{Axis, NumberFormat, Shift, ShiftKind};
+use crate::base::{Axis, Shift, ShiftKind};
+use crate::numbers::NumberFormat;
 
 impl Log for &mut Vec<Edit> {
     const BYTES_PER_EDIT: usize = size_of::<Edit>();

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::atomic;
-use crate::base::fields::Comma;
 use crate::base::{Result, Stamp, bail};
 use crate::book::{Book, Dialect, TextFile};
 use crate::formats::cells::{Tokens, quoted};
 use crate::formats::encoding;
+use crate::numbers::fields::Comma;
 
 const COMMAS: [(&str, Comma); 3] = [
     ("thousands", Comma::Thousands),

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::reading::Outcome;
-use crate::base::{Cell, NumberFormat, Offset, Range, Result, Size, interrupt, memory};
+use crate::base::{Cell, Offset, Range, Result, Size, interrupt, memory};
 use crate::book::Book;
 use crate::formula::{Array, ErrorCode, Place, Scalar};
+use crate::numbers::NumberFormat;
 use crate::sheet::{ArrayKind, Content, Formula, Role, Sheet, State, Text};
 
 /// This is about what a cell of a block takes, together with its entry in the undo history.

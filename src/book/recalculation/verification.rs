@@ -5,9 +5,10 @@
 
 use super::reading::Reading;
 use super::results::value_in;
-use crate::base::{NumberFormat, Result, interrupt, pipeline};
+use crate::base::{Result, interrupt, pipeline};
 use crate::book::Book;
 use crate::formula::{Array, ErrorCode, Evaluator, Halt, Place, Scalar};
+use crate::numbers::NumberFormat;
 use crate::sheet::{Content, Formula, Value};
 
 pub(crate) const NOT_REPRODUCED: &str = "a stored result that cellsh does not reproduce";

@@ -11,9 +11,10 @@ use super::{
 };
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error, Notes, NumberFormat, Range, Result, bail, interrupt};
+use crate::base::{Cell, Error, Notes, Range, Result, bail, interrupt};
 use crate::book::{Book, Document, Loaded};
 use crate::formats::Input;
+use crate::numbers::NumberFormat;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::sheet::{CellStyle, Content, Field, Sheet, check_length};
 use crate::walls::{Grid, Notation};

@@ -6,9 +6,10 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::{Tokens, quoted};
-use crate::base::number_format::Epoch;
 use crate::base::phrase::excerpt;
-use crate::base::{Axis, Cell, NumberFormat, Range, Result, bail, interrupt, memory};
+use crate::base::{Axis, Cell, Range, Result, bail, interrupt, memory};
+use crate::numbers::NumberFormat;
+use crate::numbers::number_format::Epoch;
 use crate::sheet::{CellStyle, Group, Sheet};
 
 pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {

@@ -7,9 +7,10 @@ use itertools::Itertools;
 use super::{
     FIRST_VERSION, SECOND_VERSION, SIGNATURE, VERSION, formulas, markup, quoted, source, styles,
 };
-use crate::base::{Axis, Cell, NumberFormat, Result, progress};
+use crate::base::{Axis, Cell, Result, progress};
 use crate::book::{Book, Document, Source, Tab};
 use crate::formats::grid;
+use crate::numbers::NumberFormat;
 use crate::route::{Graph, Nodes};
 use crate::sheet::{Content, Sheet, Value, ValueType};
 use crate::walls::{Grid, Notation};

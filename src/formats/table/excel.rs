@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::base::NumberFormat;
-use crate::base::number_format::{Epoch, built_in_code};
+use crate::numbers::NumberFormat;
+use crate::numbers::number_format::{Epoch, built_in_code};
 use crate::sheet::CellStyle;
 
 /// A workbook's number formats as it lists them.

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::base::Cell;
-use crate::base::number_format::Epoch;
 use crate::formula::values::{Key, Scalar, Summary};
+use crate::numbers::number_format::Epoch;
 
 /// A position counts the block's cells in reading order from 0. An entry is a cell that is not
 /// blank, and the entries are numbered from 0 too.

@@ -24,21 +24,22 @@ use std::rc::Rc;
 pub(super) use calls::Arguments;
 use foldhash::HashMap;
 pub(super) use grid::Grid;
-use lambdas::Variables;
 pub(super) use lambdas::{evaluate_lambda, evaluate_let};
 pub(super) use operand::Operand;
 pub(super) use operators::divide;
 pub(super) use range_cache::Candidates;
-use range_cache::RangeCache;
 pub(super) use skipped::Skipped;
+
+use lambdas::Variables;
+use range_cache::RangeCache;
 
 use super::functions::Library;
 use super::scope::Site;
 use super::syntax::{self, Expr, Kind};
 use super::values::{Array, Calculated, ErrorCode, Halt, Scalar, Summary, catch_error};
 use super::{Place, Reference, Scope};
-use crate::base::number_format::Epoch;
 use crate::base::{Cell, Range, interrupt};
+use crate::numbers::number_format::Epoch;
 use crate::sheet::{Formula, Role};
 
 /// Only names and `LAMBDA`s that use themselves are nested this deep.

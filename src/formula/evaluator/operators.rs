@@ -1,9 +1,9 @@
 //! Arithmetic, `&` and the comparisons, on single values and on arrays.
 
 use super::{Evaluator, Operand};
-use crate::base::number_format::Epoch;
 use crate::formula::syntax::{Comparison, Expr, Operator, UnaryOperator};
 use crate::formula::values::{Array, Calculated, ErrorCode, Scalar, add, catch_error, compare};
+use crate::numbers::number_format::Epoch;
 
 impl Evaluator<'_> {
     pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &Expr) -> Calculated<Operand> {

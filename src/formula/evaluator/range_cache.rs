@@ -12,11 +12,11 @@ use foldhash::HashMap;
 use super::block::Block;
 use super::grid::Window;
 use super::{Cells, Operand, Skipped};
-use crate::base::number_format::Epoch;
 use crate::base::{Range, memory};
 use crate::formula::Reference;
 use crate::formula::functions::{Function, Reads};
 use crate::formula::values::{Array, Calculated, Halt, Key, Scalar, Summary};
+use crate::numbers::number_format::Epoch;
 use crate::sheet::Text;
 
 /// Reading a smaller range again is quicker than remembering it.

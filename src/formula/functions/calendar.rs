@@ -3,9 +3,9 @@
 
 use chrono::Local;
 
-use crate::base::number_format::{Date, Epoch, serial_of_iso, weekday as day_of_week};
 use crate::formula::evaluator::{Arguments, Evaluator, Operand};
 use crate::formula::values::{Calculated, ErrorCode, Scalar, text_to_moment};
+use crate::numbers::number_format::{Date, Epoch, serial_of_iso, weekday as day_of_week};
 
 const DAY_SECONDS: f64 = 86_400.0;
 

@@ -5,10 +5,10 @@
 
 use std::rc::Rc;
 
-use crate::base::number_format::Epoch;
 use crate::formula::evaluator::{Evaluator, Mode, Operand};
 use crate::formula::syntax::Expr;
 use crate::formula::values::{Array, Calculated, ErrorCode, Scalar, compare};
+use crate::numbers::number_format::Epoch;
 
 enum Choice {
     Argument(usize),

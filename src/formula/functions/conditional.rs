@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::criterion::Criterion;
-use crate::base::number_format::Epoch;
 use crate::formula::Reference;
 use crate::formula::evaluator::{Arguments, Candidates, Evaluator, Grid, Operand, Skipped};
 use crate::formula::values::{Calculated, ErrorCode, Scalar, Summary};
+use crate::numbers::number_format::Epoch;
 
 /// A range with the criterion for its cells.
 struct Condition {

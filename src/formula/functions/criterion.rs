@@ -1,11 +1,11 @@
 //! A condition such as `">=10"` or `"Sou*"`, as `COUNTIF` and the database functions take it.
 
 use super::wildcards::Pattern;
-use crate::base::number_format::Epoch;
 use crate::formula::syntax::Comparison;
 use crate::formula::values::{
     Calculated, ErrorCode, Key, Scalar, check_date_order, compare, text_to_number,
 };
+use crate::numbers::number_format::Epoch;
 
 pub(super) enum Criterion {
     /// The empty text matches blank cells and empty texts.

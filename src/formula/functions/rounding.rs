@@ -2,9 +2,9 @@
 //!
 //! In binary, 8.325 is a little less than that and would round down. In decimal it is a half.
 
-use crate::base::number_format::{self, Rounding, to_significant_digits};
 use crate::formula::evaluator::{Arguments, Evaluator, Operand, divide};
 use crate::formula::values::{Calculated, ErrorCode, Halt};
+use crate::numbers::number_format::{self, Rounding, to_significant_digits};
 
 pub(super) fn round(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     Ok(to_decimals(arguments, Rounding::HalfUp))

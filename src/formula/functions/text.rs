@@ -1,10 +1,10 @@
 //! The functions that convert between numbers and texts, and the search with wildcards.
 
 use super::wildcards::Pattern;
-use crate::base::number_format::{FormatFault, Rounding, format_number, format_text, round};
 use crate::base::phrase::excerpt;
 use crate::formula::evaluator::{Arguments, Evaluator, Operand};
 use crate::formula::values::{Calculated, ErrorCode, Halt, Scalar};
+use crate::numbers::number_format::{FormatFault, Rounding, format_number, format_text, round};
 
 /// `FIXED` and `DOLLAR` give no more decimals than this.
 const MOST_DECIMALS: i64 = 127;

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Scalar;
-use crate::base::number_format::to_significant_digits;
+use crate::numbers::number_format::to_significant_digits;
 use crate::sheet::Text;
 
 /// Two numbers that differ by more than this share also differ in their first 15 digits.

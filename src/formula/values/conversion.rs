@@ -2,9 +2,10 @@
 
 use super::date_text::{Order, read_moment};
 use super::{Calculated, ErrorCode, Halt, Scalar};
-use crate::base::number_format::{Epoch, in_scientific_notation, to_significant_digits};
 use crate::base::phrase::excerpt;
-use crate::base::{typed, whole_number};
+use crate::base::whole_number;
+use crate::numbers::number_format::{Epoch, in_scientific_notation, to_significant_digits};
+use crate::numbers::typed;
 use crate::sheet::Text;
 
 /// A number that would need more characters, not counting its sign, gets an exponent.

@@ -2,8 +2,8 @@
 
 use chrono::{Datelike, Local};
 
-use crate::base::number_format::{Date, Epoch, MONTH_NAMES};
 use crate::base::whole_number;
+use crate::numbers::number_format::{Date, Epoch, MONTH_NAMES};
 
 const DAY_SECONDS: f64 = 86_400.0;
 /// A year of two digits below this one is in the 2000s, and any other is in the 1900s.

@@ -1,7 +1,7 @@
 //! A value in a form that can be hashed.
 
 use super::{ErrorCode, Scalar, fold_case, text_to_number};
-use crate::base::number_format::{Epoch, to_significant_digits};
+use crate::numbers::number_format::{Epoch, to_significant_digits};
 use crate::sheet::Text;
 
 #[derive(Clone, PartialEq, Eq, Hash)]

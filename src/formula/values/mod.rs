@@ -14,7 +14,8 @@ pub(super) use conversion::{check_date_order, text_to_moment};
 pub(super) use key::Key;
 pub(super) use summary::Summary;
 
-use crate::base::{Error, NumberFormat, memory};
+use crate::base::{Error, memory};
+use crate::numbers::NumberFormat;
 use crate::sheet::{Content, Text, Value, check_length};
 
 /// One value: what a cell holds, or one element of an array.

@@ -11,11 +11,12 @@ use super::keys::KeyHelp;
 use super::scene::{Controls, Drawing, Scene};
 use super::viewport::Viewport;
 use crate::base::phrase::{counted, excerpt, grouped};
-use crate::base::{Axis, Cell, Error, NumberFormat, Range, Result, lines};
+use crate::base::{Axis, Cell, Error, Range, Result, lines};
 use crate::book::SheetId;
 use crate::command::words::quote;
 use crate::command::{self, Context};
 use crate::formats::Input;
+use crate::numbers::NumberFormat;
 use crate::render::{Picture, Screen, SteadyLook};
 use crate::sheet::{Formula, Sheet};
 

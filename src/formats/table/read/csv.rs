@@ -6,11 +6,11 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::{Draft, Workbook, not_a_workbook};
-use crate::base::fields::Comma;
 use crate::base::{Cell, Error, Notes, Result, interrupt, lines, whole_number};
 use crate::book::{Dialect, TextFile};
 use crate::formats::delimited::{Records, Separator};
 use crate::formats::{Input, encoding};
+use crate::numbers::fields::Comma;
 
 const SAMPLE_LINES: usize = 1000;
 

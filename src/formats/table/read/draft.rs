@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 
-use crate::base::fields::Comma;
-use crate::base::number_format::serial_of_iso;
 use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::{Axis, Cell, Notes, NumberFormat, Range, Result, Size, bail, interrupt, memory};
+use crate::base::{Axis, Cell, Notes, Range, Result, Size, bail, interrupt, memory};
+use crate::numbers::NumberFormat;
+use crate::numbers::fields::Comma;
+use crate::numbers::number_format::serial_of_iso;
 use crate::sheet::{CellStyle, Content, Formula, Role, Sheet, Text, check_length, format_of};
 
 /// A merge that ends here runs to the edge of the sheet, wherever that turns out to be.

@@ -11,18 +11,19 @@ mod xlsb;
 mod xlsx;
 
 pub(super) use csv::stated_delimiter;
-use draft::Draft;
 pub(super) use draft::EDGE;
-use workbook::Workbook;
 pub(super) use xlsx::SheetFile;
+
+use draft::Draft;
+use workbook::Workbook;
 
 use super::damaged;
 use super::package::{self, Package};
 use super::xlsx::Outline;
-use crate::base::fields::Comma;
 use crate::base::{Error, Notes, Result, panics};
 use crate::book::{Book, Provenance, Source, Tab};
 use crate::formats::{Input, encoding, foreign};
+use crate::numbers::fields::Comma;
 
 /// How far into a file a web page's first table is looked for.
 const PAGE_SAMPLE_BYTES: usize = 64 << 10;

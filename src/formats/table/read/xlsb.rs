@@ -7,13 +7,13 @@ use foldhash::HashMap;
 
 use super::binary::{Fields, SUPERSCRIPT, cell_at, error_value};
 use super::{Draft, Workbook};
-use crate::base::number_format::Epoch;
 use crate::base::{Axis, Cell, Notes, Result, interrupt};
 use crate::formats::table::damaged;
 use crate::formats::table::excel::{FormatList, Styles};
 use crate::formats::table::package::{Package, Relationship};
 use crate::formats::table::rich_text::{self, Run};
 use crate::formats::table::xlsx::SheetEntry;
+use crate::numbers::number_format::Epoch;
 use crate::sheet::{Content, Text};
 
 pub(super) const WORKBOOK: &str = "xl/workbook.bin";

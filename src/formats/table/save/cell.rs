@@ -2,10 +2,10 @@
 
 use super::SheetJob;
 use crate::base::Cell;
-use crate::base::number_format::general;
 use crate::formats::table::xlsx::{DATA_TABLE, FormulaElement, strings};
 use crate::formats::table::xml::{Element, Patch, Scanner, escape_text};
 use crate::formula::ErrorCode;
+use crate::numbers::number_format::general;
 use crate::sheet::{Content, Formula, Markup, Role, State, Value};
 
 /// A `c` element that is made from the sheet, but for a kept formula; none if the cell needs none.

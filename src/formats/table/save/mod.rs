@@ -31,6 +31,7 @@ use std::io::Write;
 
 use foldhash::HashSet;
 use itertools::Itertools;
+
 use parts::Parts;
 use sheet::SheetJob;
 use styles::NewStyles;
@@ -38,11 +39,11 @@ use styles::NewStyles;
 use super::package::Package;
 use super::write::xlsx::{self, Formulas};
 use super::xlsx::Outline;
-use crate::base::number_format::Epoch;
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Notes, Result};
 use crate::book::{Book, Source, soundness};
 use crate::formula::{Definitions, Move, Trail};
+use crate::numbers::number_format::Epoch;
 
 /// What a file's extension says.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,9 +3,10 @@
 use foldhash::HashMap;
 
 use super::parts::Parts;
-use crate::base::{Cell, NumberFormat, Result};
+use crate::base::{Cell, Result};
 use crate::formats::table::excel::FormatList;
 use crate::formats::table::xml::{Element, Patch, escape_attribute};
+use crate::numbers::NumberFormat;
 use crate::sheet::{CellStyle, Content, Sheet, Value, format_of};
 
 /// Lower ids stand for built-in formats.

@@ -7,12 +7,12 @@ use itertools::Itertools;
 
 use super::original::{Original, Record};
 use super::origins::{Origins, last_used};
-use crate::base::fields::Comma;
-use crate::base::number_format::general;
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Result, Size, progress};
 use crate::formats::encoding;
 use crate::formats::formula_guard::FormulaGuard;
+use crate::numbers::fields::Comma;
+use crate::numbers::number_format::general;
 use crate::sheet::{Content, Sheet, Text, Value, ValueType};
 
 pub(super) struct RecordWriter<'a> {

@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use crate::base::number_format::general;
 use crate::base::phrase::counted;
 use crate::base::{Cell, Notes, Range, Result, bail, lines, pipeline, progress};
+use crate::numbers::number_format::general;
 use crate::sheet::{GroupId, Sheet, Text, ValueType};
 
 const FIELDS_PER_BATCH: usize = 4096;

@@ -7,7 +7,6 @@ use foldhash::HashSet;
 use itertools::Itertools;
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
-use crate::base::number_format::{code_for_all_digits, reads_back};
 use crate::base::phrase::excerpt;
 use crate::base::{
     Axis, Cell, Error, Notes, Range, Result, bail, column_letters, memory, panics, progress, text,
@@ -15,6 +14,7 @@ use crate::base::{
 use crate::book::Book;
 use crate::book::soundness::{LONGEST_SHEET_NAME, RESERVED_SHEET_NAME, is_barred_from_sheet_names};
 use crate::formats::table::GROUP_NAME_PREFIX;
+use crate::numbers::number_format::{code_for_all_digits, reads_back};
 use crate::sheet::{Content, Sheet, Value};
 
 /// In characters: Excel's default, and the width past which text is wrapped instead.

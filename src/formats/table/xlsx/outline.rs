@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::strings::SharedText;
-use super::{definitions, strings};
-use crate::base::number_format::Epoch;
+use super::definitions;
+use super::strings::{self, SharedText};
 use crate::base::{Result, bail};
 use crate::formats::table::excel::{FormatList, Styles};
 use crate::formats::table::package::{Package, Relationship};
 use crate::formats::table::xml::Element;
 use crate::formula::Definitions;
+use crate::numbers::number_format::Epoch;
 
 pub(crate) struct Outline {
     /// The workbook's own.

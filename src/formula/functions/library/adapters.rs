@@ -4,9 +4,9 @@
 //! not possible, the adapter makes the formula stale.
 
 use super::{Function, limits};
-use crate::base::number_format::{Date, to_significant_digits};
 use crate::formula::evaluator::{Evaluator, Operand};
 use crate::formula::values::{Array, Calculated, ErrorCode, Halt, Scalar, add};
+use crate::numbers::number_format::{Date, to_significant_digits};
 
 /// One call of a function that the library calculates.
 pub(in crate::formula) struct LibraryCall<'a, 'e> {

@@ -8,15 +8,16 @@ pub(super) mod limits;
 mod scratch;
 
 use ironcalc_base::expressions::parser::Node;
+
 use limits::{BYTES_PER_CELL, MOST_CELLS};
 use scratch::{Scratch, constant_node, range_node};
 
 use super::{Function, Parameter, Returns};
-use crate::base::number_format::Epoch;
 use crate::base::{Cell, Offset, Range, memory, panics};
 use crate::formula::Reference;
 use crate::formula::evaluator::{Evaluator, Grid, Operand};
 use crate::formula::values::{Array, Calculated, ErrorCode, Halt, Scalar};
+use crate::numbers::number_format::Epoch;
 
 /// The library's calendar differs from Excel's before this day, which is 1 March 1900.
 const FIRST_RELIABLE_DAY: f64 = 61.0;

@@ -14,12 +14,12 @@ use ironcalc_base::sheet_data::SheetData;
 use ironcalc_base::types::{ArrayKind, Cell, FormulaValue, SpillValue};
 
 use super::{List, convert, failure};
-use crate::base::number_format::Epoch;
 use crate::base::{self, Range};
 use crate::formula::Reference;
 use crate::formula::evaluator::Operand;
 use crate::formula::functions::{Function, Parameter, Returns};
 use crate::formula::values::{Array, Calculated, ErrorCode, Scalar};
+use crate::numbers::number_format::Epoch;
 
 /// The call is in B1, and A1 stands for a blank argument.
 const CALL_COLUMN: i32 = 2;

@@ -1,10 +1,11 @@
 //! One cell of an OpenDocument spreadsheet: what it stores, and the paragraphs that it shows.
 
 use super::styles::Styles;
-use crate::base::{Cell, NumberFormat, Result};
+use crate::base::{Cell, Result};
 use crate::formats::table::read::Draft;
 use crate::formats::table::rich_text::RichText;
 use crate::formats::table::xml::{Tag, Xml};
+use crate::numbers::NumberFormat;
 use crate::sheet::{CellStyle, Content, Text, check_length};
 
 /// The text stops growing well past the longest value, which the draft then refuses.

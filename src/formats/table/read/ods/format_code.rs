@@ -1,8 +1,8 @@
 //! Turns one of OpenDocument's data styles into Excel's format code, as cellsh keeps formats.
 
 use super::cell::count;
-use crate::base::NumberFormat;
 use crate::formats::table::xml::{Tag, Xml};
+use crate::numbers::NumberFormat;
 
 // These keep a damaged file from building a huge code.
 const MOST_SECTION_BYTES: usize = 255;

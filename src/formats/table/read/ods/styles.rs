@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::format_code::FormatCode;
-use crate::base::NumberFormat;
 use crate::formats::table::xml::{Tag, Xml};
+use crate::numbers::NumberFormat;
 use crate::sheet::CellStyle;
 
 const DATA_STYLES: &[&str] = &[

@@ -2,7 +2,7 @@
 
 use super::NumberFormat;
 use super::number_format::{Epoch, reads_back, serial_of_iso};
-use super::whole_number;
+use crate::base::whole_number;
 
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₩'];
 /// A spreadsheet would round any further ones away.

@@ -163,7 +163,7 @@ fn time_code(time: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::number_format::format_number;
+    use crate::numbers::number_format::format_number;
 
     #[test]
     fn a_fields_format_shows_its_number_as_it_was_written() {

@@ -1,0 +1,13 @@
+//! How spreadsheets show numbers and dates, and how they read them from text.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `number_format` | shows a number in a format code such as `#,##0.00` |
+//! | `typed` | reads what someone types into a cell |
+//! | `fields` | decides which fields of a text file count as numbers |
+
+pub(crate) mod fields;
+pub(crate) mod number_format;
+pub(crate) mod typed;
+
+pub(crate) use number_format::NumberFormat;
