@@ -86,14 +86,6 @@ impl Cell {
         Self { row, column }
     }
 
-    /// Reads `B2`, in any letter case.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
-        let letter_count = text.bytes().take_while(u8::is_ascii_alphabetic).count();
-        let (letters, digits) = text.split_at(letter_count);
-
-        Some(Self::new(whole_number(digits)?, column_number(letters)?))
-    }
-
     /// In row 0 for a cell of the first row, and so outside every sheet.
     pub(crate) fn above(self) -> Self {
         Self::new(self.row - 1, self.column)
@@ -167,36 +159,6 @@ impl Range {
         }
     }
 
-    /// Reads `A1:C3` or `B2`.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (a, b) = text.split_once(':').unwrap_or((text, text));
-        Some(Self::spanning(Cell::parse(a)?, Cell::parse(b)?))
-    }
-
-    /// Also reads `A:C`, `4:10` and `A3:J`. An open start is 1, and an open end that of `last_used`.
-    pub(crate) fn parse_open(text: &str, last_used: impl FnOnce() -> Cell) -> Option<Self> {
-        if let Some(range) = Self::parse(text) {
-            return Some(range);
-        }
-
-        let (start, end) = text.split_once(':')?;
-        let [start_row, start_column] = corner_lines(start)?;
-        let [end_row, end_column] = corner_lines(end)?;
-        if (start_row.is_none() && end_row.is_some())
-            || (start_column.is_none() && end_column.is_some())
-        {
-            return None;
-        }
-
-        let first = Cell::new(start_row.unwrap_or(1), start_column.unwrap_or(1));
-        let open_end = last_used().farthest(first);
-        let last = Cell::new(
-            end_row.unwrap_or(open_end.row),
-            end_column.unwrap_or(open_end.column),
-        );
-        Some(Self::spanning(first, last))
-    }
-
     pub(crate) fn rows(self) -> RangeInclusive<u32> {
         self.first.row..=self.last.row
     }
@@ -265,18 +227,6 @@ impl Range {
     /// Its cells in reading order.
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
         self.rows().flat_map(move |row| self.cells_in_row(row))
-    }
-}
-
-/// The row and the column of `B2`, `B` or `2`.
-fn corner_lines(text: &str) -> Option<[Option<u32>; 2]> {
-    if let Some(cell) = Cell::parse(text) {
-        return Some([Some(cell.row), Some(cell.column)]);
-    }
-
-    match [whole_number(text), column_number(text)] {
-        [None, None] => None,
-        lines => Some(lines),
     }
 }
 

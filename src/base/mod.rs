@@ -1,6 +1,7 @@
 //! Small tools for every layer: errors, cancellation, addresses and text.
 
 mod address;
+mod corner;
 mod error;
 pub(crate) mod interrupt;
 pub(crate) mod lines;
@@ -16,6 +17,7 @@ pub(crate) mod termination;
 pub(crate) mod text;
 
 pub(crate) use address::{Cell, Offset, Range, Size, column_letters, column_number, whole_number};
+pub(crate) use corner::{Coordinate, Corner};
 pub use error::Error;
 pub(crate) use error::{ErrorKind, Result, Span, bail};
 pub(crate) use shift::{Axis, Shift, ShiftKind};

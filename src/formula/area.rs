@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::base::{Axis, Cell, Offset, Range, Shift, column_letters, column_number, whole_number};
+use crate::base::{Axis, Cell, Coordinate, Corner, Offset, Range, Shift};
 
 /// A rule looks at most this far above or to the left of its own cell.
 const WRAPPED_LINES: u32 = 100;
@@ -17,15 +17,8 @@ pub(super) struct Area {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Ends {
-    first: Line,
-    last: Line,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Line {
-    number: u32,
-    /// It has a `$`, and so stays as it is when the formula is copied.
-    is_fixed: bool,
+    first: Coordinate,
+    last: Coordinate,
 }
 
 #[derive(Clone, Copy)]
@@ -34,16 +27,9 @@ pub(super) enum End {
     Last,
 }
 
-/// One side of the colon.
-#[derive(Clone, Copy)]
-struct Corner {
-    row: Option<Line>,
-    column: Option<Line>,
-}
-
 impl Area {
     pub(super) fn of_cell(word: &str) -> Option<Self> {
-        let corner = Corner::parse(word)?;
+        let corner = corner_on_sheet(word)?;
 
         Some(Self {
             rows: Some(Ends::between(corner.row?, corner.row?)),
@@ -53,9 +39,9 @@ impl Area {
     }
 
     pub(super) fn of_corners(first: &str, last: &str) -> Option<Self> {
-        let a = Corner::parse(first)?;
-        let b = Corner::parse(last)?;
-        if a.row.is_some() != b.row.is_some() || a.column.is_some() != b.column.is_some() {
+        let a = corner_on_sheet(first)?;
+        let b = corner_on_sheet(last)?;
+        if !a.has_form_of(b) {
             return None;
         }
 
@@ -83,8 +69,8 @@ impl Area {
     pub(super) fn wrapped(mut self, offset: Offset) -> Self {
         for (axis, distance) in [(Axis::Row, offset.rows), (Axis::Column, offset.columns)] {
             if let Some(ends) = self.ends_mut(axis) {
-                let first = ends.first.wrapped(axis, distance);
-                let last = ends.last.wrapped(axis, distance);
+                let first = wrapped_end(ends.first, axis, distance);
+                let last = wrapped_end(ends.last, axis, distance);
                 *ends = Ends::between(first, last);
             }
         }
@@ -167,7 +153,7 @@ impl Area {
 
         // A running total such as `SUM(E$1:E2)` in row 2 must still end in its own row.
         let is_at_model =
-            |end: Line| end.number == model && (end.is_fixed || own_line != Some(model));
+            |end: Coordinate| end.number == model && (end.is_fixed || own_line != Some(model));
         if model + 1 == insertion.at && is_at_model(last) {
             Some(End::Last)
         } else if model == insertion.at && is_at_model(first) {
@@ -198,7 +184,7 @@ impl Area {
 
         let new_ends = shifted.and_then(|shifted| shifted.ends(axis));
         if let (Some(ends), Some(new)) = (self.ends_mut(axis), new_ends) {
-            let pick = |old: Line, new: Line| if old.is_fixed { new } else { old };
+            let pick = |old: Coordinate, new: Coordinate| if old.is_fixed { new } else { old };
             *ends = Ends::between(pick(ends.first, new.first), pick(ends.last, new.last));
         }
         Some(self)
@@ -208,8 +194,8 @@ impl Area {
     pub(super) fn translated(mut self, offset: Offset) -> Option<Self> {
         for (axis, distance) in [(Axis::Row, offset.rows), (Axis::Column, offset.columns)] {
             if let Some(ends) = self.ends_mut(axis) {
-                let first = ends.first.translated(axis, distance)?;
-                let last = ends.last.translated(axis, distance)?;
+                let first = translated_end(ends.first, axis, distance)?;
+                let last = translated_end(ends.last, axis, distance)?;
                 *ends = Ends::between(first, last);
             }
         }
@@ -248,7 +234,7 @@ impl Area {
         }
     }
 
-    fn corner(self, end: fn(Ends) -> Line) -> Corner {
+    fn corner(self, end: fn(Ends) -> Coordinate) -> Corner {
         Corner {
             row: self.rows.map(end),
             column: self.columns.map(end),
@@ -257,7 +243,7 @@ impl Area {
 }
 
 impl Ends {
-    fn between(a: Line, b: Line) -> Self {
+    fn between(a: Coordinate, b: Coordinate) -> Self {
         if a.number <= b.number {
             Self { first: a, last: b }
         } else {
@@ -266,71 +252,38 @@ impl Ends {
     }
 }
 
-impl Line {
-    /// `None` if no sheet has it.
-    fn new(axis: Axis, number: u32, is_fixed: bool) -> Option<Self> {
-        if number == 0 || number > axis.of(Cell::LAST) {
-            return None;
-        }
-        Some(Self { number, is_fixed })
-    }
+/// Returns `None` unless every row and column that the word names can be on a sheet.
+fn corner_on_sheet(word: &str) -> Option<Corner> {
+    let corner = Corner::parse(word)?;
+    let fits = |end: Option<Coordinate>, axis| end.is_none_or(|end| is_on_sheet(end.number, axis));
 
-    fn translated(self, axis: Axis, distance: i32) -> Option<Self> {
-        if self.is_fixed {
-            return Some(self);
-        }
-        Self::new(axis, self.number.checked_add_signed(distance)?, false)
-    }
-
-    fn wrapped(self, axis: Axis, distance: i32) -> Self {
-        if self.is_fixed {
-            return self;
-        }
-
-        let count = axis.of(Cell::LAST).cast_signed();
-        let from_zero = (self.number.cast_signed() - 1 + distance).rem_euclid(count);
-        Self {
-            number: from_zero.cast_unsigned() + 1,
-            ..self
-        }
-    }
-
-    fn dollar(self) -> &'static str {
-        if self.is_fixed { "$" } else { "" }
-    }
+    (fits(corner.row, Axis::Row) && fits(corner.column, Axis::Column)).then_some(corner)
 }
 
-impl Corner {
-    fn parse(word: &str) -> Option<Self> {
-        let last_letter = word.bytes().rposition(|byte| byte.is_ascii_alphabetic());
-        let letters_end = last_letter.map_or(0, |last| last + 1);
-        let (letters, digits) = word.split_at_checked(letters_end)?;
-        let mut corner = Self {
-            row: None,
-            column: None,
-        };
-
-        if !letters.is_empty() {
-            let number = column_number(letters.strip_prefix('$').unwrap_or(letters))?;
-            corner.column = Some(Line::new(Axis::Column, number, letters.starts_with('$'))?);
-        }
-        if !digits.is_empty() || letters.is_empty() {
-            let number = whole_number(digits.strip_prefix('$').unwrap_or(digits))?;
-            corner.row = Some(Line::new(Axis::Row, number, digits.starts_with('$'))?);
-        }
-        Some(corner)
-    }
+fn is_on_sheet(line: u32, axis: Axis) -> bool {
+    (1..=axis.of(Cell::LAST)).contains(&line)
 }
 
-impl Display for Corner {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(column) = self.column {
-            write!(f, "{}{}", column.dollar(), column_letters(column.number))?;
-        }
-        if let Some(row) = self.row {
-            write!(f, "{}{}", row.dollar(), row.number)?;
-        }
-        Ok(())
+/// Returns `None` if the end falls off the sheet.
+fn translated_end(end: Coordinate, axis: Axis, distance: i32) -> Option<Coordinate> {
+    if end.is_fixed {
+        return Some(end);
+    }
+
+    let number = end.number.checked_add_signed(distance)?;
+    is_on_sheet(number, axis).then_some(Coordinate { number, ..end })
+}
+
+fn wrapped_end(end: Coordinate, axis: Axis, distance: i32) -> Coordinate {
+    if end.is_fixed {
+        return end;
+    }
+
+    let count = axis.of(Cell::LAST).cast_signed();
+    let from_zero = (end.number.cast_signed() - 1 + distance).rem_euclid(count);
+    Coordinate {
+        number: from_zero.cast_unsigned() + 1,
+        ..end
     }
 }
 

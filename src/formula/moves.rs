@@ -318,6 +318,16 @@ impl Move {
     }
 }
 
+/// Lists the areas of a formula such as `'My sheet'!$A$1:$B$1,'My sheet'!$C$3`. Returns `None` if
+/// the formula names anything but areas of this sheet.
+pub(crate) fn areas_on(sheet: &str, formula: &str) -> Option<Vec<Range>> {
+    let areas = tokens::tokens(formula).map(|token| match token.target {
+        Target::Area(area) if is_on(&token, "", sheet) => Some(area.range()),
+        _ => None,
+    });
+    areas.collect()
+}
+
 /// Whether a reference is to this sheet alone.
 pub(super) fn is_on(token: &Token, home: &str, sheet: &str) -> bool {
     match &token.sheets {

@@ -7,10 +7,10 @@ use crate::base::{Axis, Cell, Notes, Range, Result, pipeline};
 use crate::formats::table::package::Package;
 use crate::formats::table::xlsx::{
     CellElement, Item, Outline, Piece, Prescan, Shared, SharedFormulas, SheetSplitter, Stored,
-    parse_area,
 };
 use crate::formats::table::xml::{Element, Scanner, Tag, Xml};
 use crate::formats::table::{GROUP_NAME_PREFIX, damaged};
+use crate::formula::areas_on;
 use crate::sheet::{CellStyle, Content, Role, Text, format_of};
 
 pub(super) fn read(package: &Package, outline: &Outline, notes: &mut Notes) -> Result<Workbook> {
@@ -208,7 +208,7 @@ impl SheetReader<'_> {
 
         for merge in sheet.listed("mergeCells", "mergeCell") {
             let written = merge.text("ref");
-            let Some(range) = parse_area(&written) else {
+            let Some(range) = Range::parse_stored(&written) else {
                 let written = excerpt(&written);
                 return Err(damaged(format!("the merge {written} is no range")));
             };
@@ -242,22 +242,4 @@ fn content_of(stored: Stored, style: &mut Option<CellStyle>) -> Option<Content> 
         Stored::Error(code) => Some(Content::Error(code.into())),
         Stored::IsoDate(text) => iso_date(text, style),
     }
-}
-
-/// The areas of a formula such as `'My sheet'!$A$1:$B$1,'My sheet'!$C$3`, if all are on this sheet.
-fn areas_on(sheet: &str, formula: &str) -> Option<Vec<Range>> {
-    let quoted = format!("'{}'!", sheet.replace('\'', "''"));
-    let bare = format!("{sheet}!");
-
-    let mut areas = Vec::new();
-    let mut rest = formula.trim_start_matches(['=', '(']).trim_end_matches(')');
-    while !rest.is_empty() {
-        rest = rest.strip_prefix(&quoted).or(rest.strip_prefix(&bare))?;
-
-        // LibreOffice may write a union with a tilde.
-        let (address, after) = rest.split_once([',', '~']).unwrap_or((rest, ""));
-        areas.push(parse_area(address)?);
-        rest = after;
-    }
-    Some(areas)
 }

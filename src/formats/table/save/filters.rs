@@ -3,7 +3,6 @@
 
 use super::references::Mover;
 use crate::base::{Axis, Range};
-use crate::formats::table::xlsx::parse_area;
 use crate::formats::table::xml::{Element, Patch};
 use crate::formula::Table;
 
@@ -22,7 +21,7 @@ struct FilterMove<'a> {
 /// Returns false if the filter's cells are gone.
 pub(super) fn move_filter(element: &Element, mover: &Mover, patch: &mut Patch) -> bool {
     let written = element.text("ref");
-    let Some(old) = parse_area(&written) else {
+    let Some(old) = Range::parse_stored(&written) else {
         return true;
     };
 
@@ -36,7 +35,7 @@ pub(super) fn move_filter(element: &Element, mover: &Mover, patch: &mut Patch) -
             None => String::new(),
         };
     }
-    let Some(new) = parse_area(&moved) else {
+    let Some(new) = Range::parse_stored(&moved) else {
         return false;
     };
 
@@ -104,7 +103,7 @@ impl FilterMove<'_> {
         let cells = Axis::Column.with_lines(self.old, column..=column);
 
         let moved = self.mover.trail.carried(&cells.to_string(), self.whole);
-        let new_column = parse_area(&moved)?.first.column;
+        let new_column = Range::parse_stored(&moved)?.first.column;
         new_column.checked_sub(self.new.first.column)
     }
 }

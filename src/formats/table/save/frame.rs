@@ -7,7 +7,6 @@ use super::columns::patch_columns;
 use super::lines::Lines;
 use crate::base::{Cell, Range, Result, Size};
 use crate::formats::table::damaged;
-use crate::formats::table::xlsx::parse_area;
 use crate::formats::table::xml::{Element, Patch};
 
 /// The children of a sheet that the schema puts between its rows and its merges.
@@ -129,7 +128,7 @@ fn patch_merges(job: &SheetJob, root: &Element, patch: &mut Patch) {
 
         // A merge of whole rows or columns is the sheet's merge up to its edge.
         let on_sheet =
-            parse_area(&new).and_then(|range| range.overlap(job.tab.sheet.size().range()));
+            Range::parse_stored(&new).and_then(|range| range.overlap(job.tab.sheet.size().range()));
         let is_kept = match on_sheet {
             Some(range) if job.changes.merges.is_some() => missing.remove(&range),
             Some(range) => range.cell_count() > 1 || new == old,

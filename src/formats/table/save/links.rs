@@ -3,9 +3,8 @@
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use super::parts::Parts;
-use crate::base::Result;
+use crate::base::{Range, Result};
 use crate::formats::table::package::listing_of;
-use crate::formats::table::xlsx::parse_area;
 use crate::formats::table::xml::{Element, Patch};
 use crate::formula::Trail;
 
@@ -13,7 +12,7 @@ const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 
 /// Returns the XML of the `hyperlink` elements that take this element's place.
 pub(super) fn moved(link: &Element, trail: Trail) -> Vec<String> {
-    let Some(old_cells) = parse_area(&link.text("ref")) else {
+    let Some(old_cells) = Range::parse_stored(&link.text("ref")) else {
         return vec![link.outer.to_owned()];
     };
 

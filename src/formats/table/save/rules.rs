@@ -4,7 +4,6 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::base::{Cell, Range};
-use crate::formats::table::xlsx::parse_area;
 use crate::formats::table::xml::{Element, Patch};
 use crate::formula::{Rule, Trail};
 
@@ -78,7 +77,7 @@ fn areas_of(element: &Element) -> Option<Vec<Range>> {
         None => element.text("sqref"),
     };
 
-    let on_sheet = |area: &str| parse_area(area)?.overlap(Range::up_to(Cell::LAST));
+    let on_sheet = |area: &str| Range::parse_stored(area)?.overlap(Range::up_to(Cell::LAST));
     let areas: Option<Vec<Range>> = written.split_whitespace().map(on_sheet).collect();
     areas.filter(|areas| !areas.is_empty())
 }

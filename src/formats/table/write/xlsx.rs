@@ -14,6 +14,7 @@ use crate::base::{
 use crate::book::Book;
 use crate::book::soundness::{LONGEST_SHEET_NAME, RESERVED_SHEET_NAME, is_barred_from_sheet_names};
 use crate::formats::table::GROUP_NAME_PREFIX;
+use crate::formula::sheet_prefix;
 use crate::numbers::number_format::{code_for_all_digits, reads_back};
 use crate::sheet::{Content, Sheet, Value};
 
@@ -133,7 +134,7 @@ fn utf16_prefix(text: &str, most_units: usize) -> &str {
 
 /// For each group that is no rectangle, one or more formulas that list its rectangles.
 pub(crate) fn shape_formulas(sheet: &Sheet, sheet_name: &str) -> Vec<String> {
-    let quoted_name = format!("'{}'", sheet_name.replace('\'', "''"));
+    let prefix = sheet_prefix(sheet_name);
 
     let mut formulas = Vec::new();
     for group in sheet.merged_groups() {
@@ -142,7 +143,7 @@ pub(crate) fn shape_formulas(sheet: &Sheet, sheet_name: &str) -> Vec<String> {
         // Every formula of a group starts with its first rectangle, which ties them together.
         for others in rectangles[1..].chunks(AREAS_PER_NAME - 1) {
             let areas = rectangles[..1].iter().chain(others);
-            let mut references = areas.map(|&area| format!("{quoted_name}!{}", absolute(area)));
+            let mut references = areas.map(|&area| format!("{prefix}{}", absolute(area)));
             formulas.push(format!("={}", references.join(",")));
         }
     }

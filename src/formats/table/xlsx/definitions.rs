@@ -1,6 +1,6 @@
 //! Reads a workbook's names, table objects and pivot tables.
 
-use super::{SheetEntry, parse_area, strings};
+use super::{SheetEntry, strings};
 use crate::base::{Cell, Range, Result};
 use crate::formats::table::package::Package;
 use crate::formats::table::xml::{Element, Scanner, Xml};
@@ -85,7 +85,8 @@ fn has_condition(filter_column: &Element) -> bool {
 }
 
 fn range_of(element: &Element) -> Option<Range> {
-    parse_area(&element.text("ref")).filter(|&range| Range::up_to(Cell::LAST).contains_range(range))
+    Range::parse_stored(&element.text("ref"))
+        .filter(|&range| Range::up_to(Cell::LAST).contains_range(range))
 }
 
 fn table(root: &Element, sheet: &str) -> Option<Table> {
