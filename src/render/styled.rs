@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crossterm::style::{Attribute, Color, ContentStyle};
+use crossterm::style::{Attribute, Attributes, Color, ContentStyle};
 
 use crate::base::text;
 
@@ -11,14 +11,14 @@ use crate::base::text;
 pub(crate) struct Style {
     foreground: Option<u8>,
     background: Option<u8>,
-    attribute: Option<Attribute>,
+    attributes: Attributes,
 }
 
 impl Style {
     pub(crate) const PLAIN: Self = Self {
         foreground: None,
         background: None,
-        attribute: None,
+        attributes: Attributes::none(),
     };
     pub(crate) const DIM: Self = Self::PLAIN.with(Attribute::Dim);
     pub(crate) const BOLD: Self = Self::PLAIN.with(Attribute::Bold);
@@ -39,13 +39,14 @@ impl Style {
         Self {
             foreground: Some(foreground),
             background: Some(background),
-            attribute: None,
+            ..Self::PLAIN
         }
     }
 
+    /// Adds an attribute, and keeps those that the style already has.
     pub(crate) const fn with(self, attribute: Attribute) -> Self {
         Self {
-            attribute: Some(attribute),
+            attributes: self.attributes.with(attribute),
             ..self
         }
     }
@@ -55,9 +56,7 @@ impl Style {
         let mut style = ContentStyle::new();
         style.foreground_color = self.foreground.map(Color::AnsiValue);
         style.background_color = self.background.map(Color::AnsiValue);
-        if let Some(attribute) = self.attribute {
-            style.attributes.set(attribute);
-        }
+        style.attributes = self.attributes;
 
         style.apply(text).to_string()
     }
