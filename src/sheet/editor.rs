@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::forest::{Forest, Links};
+use super::hidden::IsHidden;
 use super::text_index::TextIndex;
 use super::{CellStyle, Content, Edit, Log, Sheet, Unlogged, format_of};
 use crate::base::{Axis, Cell, Result, memory};
@@ -185,11 +186,11 @@ impl<'a, L: Log> Editor<'a, L> {
 
 impl Editor<'_, Unlogged> {
     pub(crate) fn hide(&mut self, axis: Axis, lines: RangeInclusive<u32>) {
-        self.sheet.hidden.add(axis, lines);
+        self.sheet.hidden.set(axis, lines, IsHidden);
     }
 
     pub(crate) fn style_lines(&mut self, axis: Axis, lines: RangeInclusive<u32>, style: CellStyle) {
-        self.sheet.line_styles.add(axis, lines, style);
+        self.sheet.line_styles.set(axis, lines, style);
     }
 
     /// Gives the cell's group a value as a file has it.

@@ -1,57 +1,17 @@
 //! The rows and columns that a workbook hides.
 
-use std::ops::RangeInclusive;
-
 use super::Sheet;
-use crate::base::{Axis, Cell, Range, Result, Shift, Size, interrupt};
+use super::runs::Runs;
+use crate::base::{Axis, Cell, Range, Result, Size, interrupt};
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Hidden {
-    rows: Stretches,
-    columns: Stretches,
-}
+pub(crate) type Hidden = Runs<IsHidden>;
 
-/// In order, and none touching the next. They may reach beyond the sheet.
-type Stretches = Vec<RangeInclusive<u32>>;
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct IsHidden;
 
 impl Hidden {
-    /// Adds rows or columns, as far as any sheet could have them.
-    pub(super) fn add(&mut self, axis: Axis, lines: RangeInclusive<u32>) {
-        let (stretches, most) = match axis {
-            Axis::Row => (&mut self.rows, Size::MAX_ROWS),
-            Axis::Column => (&mut self.columns, Size::MAX_COLUMNS),
-        };
-        let mut first = 1.max(*lines.start());
-        let mut last = most.min(*lines.end());
-        if first > last {
-            return;
-        }
-
-        // It takes in those that it touches.
-        let start = stretches.partition_point(|other| other.end() + 1 < first);
-        let end = stretches.partition_point(|other| *other.start() <= last + 1);
-        for touched in stretches.drain(start..end) {
-            first = first.min(*touched.start());
-            last = last.max(*touched.end());
-        }
-        stretches.insert(start, first..=last);
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.rows.is_empty() && self.columns.is_empty()
-    }
-
-    pub(crate) fn stretches(&self, axis: Axis) -> &[RangeInclusive<u32>] {
-        match axis {
-            Axis::Row => &self.rows,
-            Axis::Column => &self.columns,
-        }
-    }
-
     pub(crate) fn contains(&self, axis: Axis, line: u32) -> bool {
-        let stretches = self.stretches(axis);
-        let next = stretches.partition_point(|stretch| *stretch.end() < line);
-        stretches.get(next).is_some_and(|next| next.contains(&line))
+        self.of_line(axis, line).is_some()
     }
 
     /// Whether the cell's row or column is hidden.
@@ -64,8 +24,8 @@ impl Hidden {
         let first = axis.of(range.first);
         let last = axis.of(range.last);
 
-        let stretches = self.stretches(axis).iter();
-        stretches.flat_map(move |stretch| first.max(*stretch.start())..=last.min(*stretch.end()))
+        let runs = self.along(axis).iter();
+        runs.flat_map(move |run| first.max(*run.lines.start())..=last.min(*run.lines.end()))
     }
 
     /// Where a cell is once the hidden rows and columns before it are gone.
@@ -86,28 +46,6 @@ impl Hidden {
             numbers.push(visible);
         }
         numbers
-    }
-
-    /// New rows and columns are never hidden.
-    pub(super) fn shifted(&self, shift: Shift) -> Self {
-        let mut moved = Self::default();
-
-        for axis in Axis::BOTH {
-            for stretch in self.stretches(axis) {
-                if axis != shift.axis {
-                    moved.add(axis, stretch.clone());
-                    continue;
-                }
-
-                moved.add(axis, *stretch.start()..=(shift.at - 1).min(*stretch.end()));
-                if let Some(after) =
-                    shift.map_lines(shift.at.max(*stretch.start())..=*stretch.end())
-                {
-                    moved.add(axis, after);
-                }
-            }
-        }
-        moved
     }
 }
 

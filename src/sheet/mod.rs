@@ -16,6 +16,7 @@ mod hidden;
 mod line_pattern;
 mod ranges;
 mod reshape;
+mod runs;
 mod sort;
 mod sparse_list;
 mod spills;

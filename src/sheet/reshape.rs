@@ -17,10 +17,11 @@ impl<L: Log> Editor<'_, L> {
         self.edit(Edit::Shift(shift));
         self.edit(Edit::Size(size));
         if !self.sheet.hidden.is_empty() {
-            self.edit(Edit::Hidden(self.sheet.hidden.shifted(shift).into()));
+            // New rows and columns are never hidden, so they have no model here.
+            self.edit(Edit::Hidden(self.sheet.hidden.shifted(shift, None).into()));
         }
         if !self.sheet.line_styles.is_empty() {
-            let line_styles = self.sheet.line_styles.shifted(shift, model);
+            let line_styles = self.sheet.line_styles.shifted(shift, Some(model));
             self.edit(Edit::LineStyles(line_styles.into()));
         }
         if shift.kind == ShiftKind::Insert {

@@ -14,12 +14,12 @@ use crate::sheet::{CellStyle, Group, Sheet};
 
 pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     for axis in Axis::BOTH {
-        for stretch in sheet.line_styles().stretches(axis) {
-            let (first, last) = stretch.lines.clone().into_inner();
+        for run in sheet.line_styles().along(axis) {
+            let (first, last) = run.lines.clone().into_inner();
             writeln!(
                 out,
                 "{} {} {first} {last}",
-                heading(&stretch.style),
+                heading(&run.value),
                 axis.name()
             )?;
         }

@@ -118,13 +118,13 @@ fn fits_first_version(tab: &Tab) -> bool {
 
 fn write_hidden(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     for axis in Axis::BOTH {
-        for lines in sheet.hidden().stretches(axis) {
+        for run in sheet.hidden().along(axis) {
             writeln!(
                 out,
                 "hidden {} {} {}",
                 axis.name(),
-                lines.start(),
-                lines.end()
+                run.lines.start(),
+                run.lines.end()
             )?;
         }
     }
