@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::{Error, Result};
 use crate::book::{Book, TextFile};
-use crate::formats::table::{self, Macros};
-use crate::formats::{cells, extension};
+use crate::formats::xlsx::{self, Macros};
+use crate::formats::{cells, extension, table};
 use crate::store::Writing;
 
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ fn save_whole(context: &mut Context, path: &Path, format: SaveFormat, args: &Arg
     let writing = args.writing(Writing::Saving);
     context.write_path(path, writing, |session, out, notes| match format {
         SaveFormat::Cells => cells::write(session.document(), out),
-        SaveFormat::Workbook(macros) => table::save(session.book(), macros, out, notes),
+        SaveFormat::Workbook(macros) => xlsx::save(session.book(), macros, out, notes),
     })?;
 
     match format {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{Reader, encoding};
-use crate::base::{Error, Notes, Result, bail, progress};
+use crate::base::{Error, Result, bail, progress};
 
 const MOST_BYTES: u64 = 4 << 30;
 
@@ -98,12 +98,6 @@ impl Input {
                 Reader::stdin()
             }
         }
-    }
-
-    /// The whole content as text.
-    pub(crate) fn read_text(&self, notes: &mut Notes) -> Result<String> {
-        let bytes = self.read_bytes(|start| encoding::check_is_text(start, self))?;
-        encoding::decode(bytes, self, notes)
     }
 
     /// The whole content. `check_start` can refuse the wrong kind of file by its first bytes.

@@ -13,6 +13,11 @@ pub(crate) struct Trail<'a> {
 }
 
 impl<'a> Trail<'a> {
+    /// Returns the trail for the references that belong to no sheet, such as a chart's.
+    pub(crate) fn without_home(moves: &'a [Move]) -> Self {
+        Self { moves, home: "" }
+    }
+
     /// What the sheet is called after them all; `None` if it is deleted.
     pub(crate) fn final_name(self) -> Option<&'a str> {
         self.moves

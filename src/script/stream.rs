@@ -1,7 +1,7 @@
 //! A file's lines, streamed: memory does not grow with them, and a pipe's lines run as they come.
 
 use crate::base::{Error, Notes, Result, Span, bail, lines, progress};
-use crate::formats::encoding::TextDecoder;
+use crate::formats::decoding::TextDecoder;
 use crate::formats::{Input, Reader};
 
 const CHUNK_BYTES: usize = 32 << 10;

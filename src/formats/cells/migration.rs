@@ -1,6 +1,6 @@
 //! Gives a book that was saved in an older version the meaning that it had then.
 
-use super::SECOND_VERSION;
+use super::version::SECOND_VERSION;
 use crate::base::{Result, interrupt};
 use crate::book::Book;
 use crate::formats::table;

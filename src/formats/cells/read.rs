@@ -6,9 +6,8 @@ use encoding_rs::UTF_8;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::{
-    FIRST_VERSION, SIGNATURE, Tokens, VERSION, formulas, markup, migration, source, styles,
-};
+use super::version::{FIRST_VERSION, SIGNATURE, VERSION};
+use super::{Tokens, formulas, markup, migration, source, styles};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Notes, Range, Result, bail, interrupt};

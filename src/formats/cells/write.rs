@@ -4,9 +4,8 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::{
-    FIRST_VERSION, SECOND_VERSION, SIGNATURE, VERSION, formulas, markup, quoted, source, styles,
-};
+use super::version::{FIRST_VERSION, SECOND_VERSION, SIGNATURE, VERSION};
+use super::{formulas, markup, quoted, source, styles};
 use crate::base::{Axis, Cell, Result, progress};
 use crate::book::{Book, Document, Source, Tab};
 use crate::formats::grid;

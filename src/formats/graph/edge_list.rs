@@ -6,8 +6,9 @@ use foldhash::HashMap;
 
 use super::columns::{Columns, Headings};
 use super::header::{self, SampleRow};
+use super::options::Parsed;
 use super::rows::Rows;
-use super::{Options, Parsed, lookalikes};
+use super::{Options, lookalikes};
 use crate::base::phrase::{counted, excerpt};
 use crate::base::{Error, Notes, Result, bail};
 use crate::formats::delimited::Separator;

@@ -7,53 +7,22 @@ mod header;
 mod lookalikes;
 mod networkx;
 mod numbered;
+mod options;
 mod rows;
 mod write;
 
 pub(crate) use answer::{table_rows, write_distances, write_hops};
 use itertools::Itertools;
-use rows::Rows;
+use options::Parsed;
+pub(crate) use options::{Format, Options};
+use rows::{Rows, field};
 pub(crate) use write::{Target, write};
 
 use super::Input;
 use super::delimited::Separator;
 use crate::base::{Error, Notes, Result, progress};
-use crate::route::{Decimal, Edge, Graph, Nodes};
+use crate::route::Graph;
 use crate::sheet::{Sheet, Value};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
-    Contest,
-    Dimacs,
-    Edges,
-}
-
-/// Whatever is `None` is left to the file. Columns go by name or number.
-#[derive(Clone, Copy)]
-pub(crate) struct Options<'a> {
-    pub(crate) format: Option<Format>,
-    pub(crate) directed: Option<bool>,
-    pub(crate) header: Option<bool>,
-    pub(crate) from_column: Option<&'a str>,
-    pub(crate) to_column: Option<&'a str>,
-    pub(crate) weight_column: Option<&'a str>,
-}
-
-impl Options<'_> {
-    /// Whether any option is given that only an edge list has.
-    fn imply_edge_list(&self) -> bool {
-        self.header.is_some()
-            || self.from_column.is_some()
-            || self.to_column.is_some()
-            || self.weight_column.is_some()
-    }
-}
-
-/// A graph as its file gives it.
-struct Parsed {
-    nodes: Nodes,
-    edges: Vec<Edge<Decimal>>,
-}
 
 pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Result<Graph> {
     let mut text = input.read_text(notes)?;
@@ -119,19 +88,6 @@ pub(crate) fn of_sheet(
     let rows = Rows::new(&input, &text, Separator::COMMA);
     let parsed = edge_list::read(rows, "one in each row", options, notes)?;
     build(parsed, options.directed.unwrap_or(false), &input, notes)
-}
-
-/// Quoted if it could be taken for a comment, or for more or less than it is.
-fn field(text: &str) -> String {
-    let is_plain = !text.contains([',', ';', '\t', '"', '\n', '\r'])
-        && !rows::is_remark(text)
-        && text.trim() == text;
-
-    if is_plain {
-        text.to_owned()
-    } else {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    }
 }
 
 fn build(parsed: Parsed, directed: bool, input: &Input, notes: &mut Notes) -> Result<Graph> {

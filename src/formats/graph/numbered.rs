@@ -1,6 +1,6 @@
 //! The two forms that announce how many nodes and edges follow: the contest's `N M`, and DIMACS.
 
-use super::Parsed;
+use super::options::Parsed;
 use super::rows::{Rows, is_remark};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::{counted, excerpt};

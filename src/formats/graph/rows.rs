@@ -115,3 +115,16 @@ fn has_outside_quotes(line: &str, separator: Separator) -> bool {
         .flat_map(str::bytes)
         .any(|byte| separator.matches(byte))
 }
+
+/// Quoted if it could be taken for a comment, or for more or less than it is.
+pub(super) fn field(text: &str) -> String {
+    let is_plain = !text.contains([',', ';', '\t', '"', '\n', '\r'])
+        && !is_remark(text)
+        && text.trim() == text;
+
+    if is_plain {
+        text.to_owned()
+    } else {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    }
+}

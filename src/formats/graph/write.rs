@@ -4,7 +4,7 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::field;
+use super::rows::field;
 use crate::base::{Notes, Result, progress};
 use crate::formats::formula_guard::FormulaGuard;
 use crate::route::{Edge, Graph, Node, Nodes};

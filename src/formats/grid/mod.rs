@@ -14,9 +14,10 @@ use body::{Body, is_separator, without_blank_ends};
 pub(crate) use sheet::of_sheet;
 pub(crate) use write::{write, write_rows};
 
-use super::{Input, batches, encoding};
+use super::{Input, batches};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::{Error, Notes, Result};
+use crate::formats::decoding;
 use crate::walls::{Grid, Notation, Spelling, Walls};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
         if options.is(Format::Pbm, pbm::is_recognised(start)) {
             return Ok(());
         }
-        encoding::check_is_text(start, input)
+        decoding::check_is_text(start, input)
     })?;
 
     // A raw bitmap is the one form that is no text.
@@ -57,7 +58,7 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
         return pbm::read(input, &bytes);
     }
 
-    let text = encoding::decode(bytes, input, notes)?;
+    let text = decoding::decode(bytes, input, notes)?;
     if options.is(
         Format::Pbm,
         pbm::is_recognised(text.trim_start().as_bytes()),

@@ -5,11 +5,12 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::{Draft, Workbook, not_a_workbook};
 use crate::base::{Cell, Error, Notes, Result, interrupt, lines, whole_number};
 use crate::book::{Dialect, TextFile};
 use crate::formats::delimited::{Records, Separator};
-use crate::formats::{Input, encoding};
+use crate::formats::draft::{Draft, Workbook};
+use crate::formats::refusals::not_a_workbook;
+use crate::formats::{Input, decoding};
 use crate::numbers::fields::Comma;
 
 const SAMPLE_LINES: usize = 1000;
@@ -42,7 +43,7 @@ pub(super) fn read(
     comma: Comma,
     notes: &mut Notes,
 ) -> Result<Workbook> {
-    let (text, encoding) = encoding::decode_naming_encoding(bytes, input, notes)?;
+    let (text, encoding) = decoding::decode_naming_encoding(bytes, input, notes)?;
     let separator = match delimiter {
         Some(byte) => Separator::Byte(byte),
         None => find_separator(input, &text, notes).unwrap_or(Separator::COMMA),
@@ -79,7 +80,7 @@ pub(super) fn read_misnamed(
     comma: Comma,
     notes: &mut Notes,
 ) -> Result<Workbook> {
-    let text = encoding::decode(bytes, input, notes)?;
+    let text = decoding::decode(bytes, input, notes)?;
     if text.trim_start().starts_with('<') {
         return Err(input.blame(Error::new("this is XML, but not a workbook")));
     }

@@ -2,27 +2,20 @@
 
 mod binary;
 mod csv;
-mod draft;
 mod html;
 mod ods;
-mod workbook;
 mod xls;
 mod xlsb;
-mod xlsx;
 
 pub(super) use csv::stated_delimiter;
-pub(super) use draft::EDGE;
-pub(super) use xlsx::SheetFile;
 
-use draft::Draft;
-use workbook::Workbook;
-
-use super::damaged;
-use super::package::{self, Package};
-use super::xlsx::Outline;
 use crate::base::{Error, Notes, Result, panics};
 use crate::book::{Book, Provenance, Source, Tab};
-use crate::formats::{Input, encoding, foreign};
+use crate::formats::draft::Workbook;
+use crate::formats::package::{self, Package};
+use crate::formats::refusals::{damaged, not_a_workbook};
+use crate::formats::xlsx::{self, Outline};
+use crate::formats::{Input, decoding, encoding, foreign};
 use crate::numbers::fields::Comma;
 
 /// How far into a file a web page's first table is looked for.
@@ -72,7 +65,7 @@ fn check_start(start: &[u8], input: &Input, named: ImportFormat) -> Result<()> {
     }
     foreign::refuse(start)?;
 
-    let is_text = encoding::check_is_text(start, input);
+    let is_text = decoding::check_is_text(start, input);
     match named {
         ImportFormat::Workbook if start.is_empty() => Err(Error::new("the file is empty")),
         ImportFormat::Workbook if is_text.is_err() => Err(not_a_workbook()),
@@ -167,16 +160,4 @@ pub(crate) fn original_sheets(source: &Source) -> Result<Vec<Tab>> {
     let (workbook, _) = read_workbook(source.bytes(), &mut notes)?;
 
     Ok(workbook.into_book(&mut notes)?.into_tabs())
-}
-
-fn left_out(sheet_name: &str) -> String {
-    format!("left out the sheet {sheet_name}, which is a chart or holds no table")
-}
-
-fn not_a_workbook() -> Error {
-    Error::new("this is not a workbook").with_hint("if it is text, try --format csv")
-}
-
-fn encrypted() -> Error {
-    Error::new("the workbook is encrypted").with_hint("save a copy without a password")
 }

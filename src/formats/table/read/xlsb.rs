@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 
 use super::binary::{Fields, SUPERSCRIPT, cell_at, error_value};
-use super::{Draft, Workbook};
 use crate::base::{Axis, Cell, Notes, Result, interrupt};
-use crate::formats::table::damaged;
-use crate::formats::table::excel::{FormatList, Styles};
-use crate::formats::table::package::{Package, Relationship};
-use crate::formats::table::rich_text::{self, Run};
-use crate::formats::table::xlsx::SheetEntry;
+use crate::formats::draft::rich_text::{self, Run};
+use crate::formats::draft::styles::{FormatList, Styles};
+use crate::formats::draft::{Draft, Workbook, left_out};
+use crate::formats::package::{Package, Relationship};
+use crate::formats::refusals::damaged;
+use crate::formats::xlsx::SheetEntry;
 use crate::numbers::number_format::Epoch;
 use crate::sheet::{Content, Text};
 
@@ -60,7 +60,7 @@ pub(super) fn read(package: &Package, notes: &mut Notes) -> Result<Workbook> {
     let mut workbook = Workbook::default();
     for entry in entries {
         let Some(part) = &entry.part else {
-            notes.push(super::left_out(&entry.name));
+            notes.push(left_out(&entry.name));
             continue;
         };
 

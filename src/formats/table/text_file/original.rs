@@ -6,6 +6,7 @@ use encoding_rs::Encoding;
 
 use crate::base::{Cell, Error, Notes, Result, Size, interrupt, lines};
 use crate::book::{Dialect, TextFile};
+use crate::formats::decoding;
 use crate::formats::delimited::{Records, Separator};
 use crate::formats::table::read::stated_delimiter;
 use crate::formats::{Input, encoding};
@@ -46,7 +47,7 @@ pub(super) fn read_text(file: &TextFile) -> Result<OldText> {
     let input = Input::new(file.path.clone(), Some(encoding));
     let bytes = input.read_bytes(|_| Ok(()))?;
     let mark_length = Encoding::for_bom(&bytes).map_or(0, |(_, length)| length);
-    let text = encoding::decode(bytes.clone(), &input, &mut Notes::new())?;
+    let text = decoding::decode(bytes.clone(), &input, &mut Notes::new())?;
 
     // Some old encodings have two codes for one character, and a text can only be written with one.
     if *encoding::encode(&text, encoding) != bytes[mark_length..] {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::base::{Cell, Range, Result, progress};
 use crate::book::Book;
-use crate::formats::table::{GROUP_ATTRIBUTE, MOST_COLSPAN, MOST_ROWSPAN};
+use crate::formats::table::web_page::{GROUP_ATTRIBUTE, MOST_COLSPAN, MOST_ROWSPAN};
 use crate::sheet::Sheet;
 
 const STYLE: &str = "table { border-collapse: collapse; margin-bottom: 2em } \

@@ -6,17 +6,16 @@ mod hidden;
 mod html;
 mod json;
 mod markdown;
-pub(super) mod xlsx;
 
 use std::io::Write;
 use std::slice;
 
 pub(crate) use flat::{FlatOptions, MergedValue, Values};
-use xlsx::Formulas;
 
 use crate::base::phrase::counted;
 use crate::base::{Notes, Result};
 use crate::book::Book;
+use crate::formats::xlsx::{self, Formulas};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ExportFormat {

@@ -11,11 +11,11 @@ use scraper::ElementRef;
 use placer::Placer;
 use text::{Setting, has_style, is_hidden, name, shown_text};
 
-use super::{Draft, EDGE, Workbook};
 use crate::base::phrase::counted;
 use crate::base::{Axis, Cell, Notes, Range, Result, interrupt, whole_number};
 use crate::formats::Input;
-use crate::formats::table::{GROUP_ATTRIBUTE, MOST_COLSPAN};
+use crate::formats::draft::{Draft, EDGE, Workbook};
+use crate::formats::table::web_page::{GROUP_ATTRIBUTE, MOST_COLSPAN};
 use crate::numbers::fields::Comma;
 
 /// The outermost tables, apart from those that only lay out others.

@@ -7,6 +7,7 @@ use scraper::{Html, HtmlTreeSink};
 
 use crate::base::phrase::grouped;
 use crate::base::{Error, Notes, Result, memory, progress};
+use crate::formats::decoding;
 use crate::formats::{Input, encoding};
 
 /// How far into a page its encoding may be declared.
@@ -22,7 +23,7 @@ const ELEMENT_BYTES: usize = 256;
 
 pub(super) fn parse(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Html> {
     let stated = input.encoding.or_else(|| declared_encoding(&bytes));
-    let text = encoding::decode(bytes, &input.with_encoding(stated), notes)?;
+    let text = decoding::decode(bytes, &input.with_encoding(stated), notes)?;
 
     parse_text(&text).map_err(|error| input.blame(error))
 }

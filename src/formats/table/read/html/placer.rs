@@ -1,7 +1,7 @@
 //! Finds each cell's place among those that reach down from above.
 
 use crate::base::{Cell, Range};
-use crate::formats::table::{MOST_COLSPAN, MOST_ROWSPAN};
+use crate::formats::table::web_page::{MOST_COLSPAN, MOST_ROWSPAN};
 
 #[derive(Default)]
 pub(super) struct Placer {

@@ -2,7 +2,7 @@
 
 use scraper::{ElementRef, Html, Node};
 
-use crate::formats::table::rich_text::RichText;
+use crate::formats::draft::rich_text::RichText;
 
 /// The names are separated by spaces.
 const BLOCKS: &str = "address article aside blockquote caption center dd details dir div dl dt \

@@ -1,10 +1,11 @@
 //! One cell of an OpenDocument spreadsheet: what it stores, and the paragraphs that it shows.
 
+use super::attributes::count;
 use super::styles::Styles;
 use crate::base::{Cell, Result};
-use crate::formats::table::read::Draft;
-use crate::formats::table::rich_text::RichText;
-use crate::formats::table::xml::{Tag, Xml};
+use crate::formats::draft::Draft;
+use crate::formats::draft::rich_text::RichText;
+use crate::formats::xml::{Tag, Xml};
 use crate::numbers::NumberFormat;
 use crate::sheet::{CellStyle, Content, Text, check_length};
 
@@ -41,11 +42,6 @@ enum Stored {
     /// In days.
     Duration(f64),
     Boolean(bool),
-}
-
-/// An attribute that counts something, which is 1 unless it says more.
-pub(super) fn count(attributes: Tag, name: &str) -> u32 {
-    attributes.number(name).unwrap_or(1).max(1)
 }
 
 impl OpenCell {

@@ -1,7 +1,7 @@
 //! Turns one of OpenDocument's data styles into Excel's format code, as cellsh keeps formats.
 
-use super::cell::count;
-use crate::formats::table::xml::{Tag, Xml};
+use super::attributes::count;
+use crate::formats::xml::{Tag, Xml};
 use crate::numbers::NumberFormat;
 
 // These keep a damaged file from building a huge code.

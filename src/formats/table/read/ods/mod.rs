@@ -1,20 +1,22 @@
 //! OpenDocument spreadsheets. Rows and cells carry repeat counts, which cost nothing while they
 //! are empty.
 
+mod attributes;
 mod cell;
 mod format_code;
 mod styles;
 
 use std::ops::RangeInclusive;
 
-use cell::{ClosedCell, OpenCell, count};
+use attributes::count;
+use cell::{ClosedCell, OpenCell};
 use styles::Styles;
 
-use super::{Draft, Workbook, encrypted};
 use crate::base::{Axis, Cell, Range, Result, interrupt};
-use crate::formats::table::damaged;
-use crate::formats::table::package::Package;
-use crate::formats::table::xml::{Scanner, Tag, Xml};
+use crate::formats::draft::{Draft, Workbook};
+use crate::formats::package::Package;
+use crate::formats::refusals::{damaged, encrypted};
+use crate::formats::xml::{Scanner, Tag, Xml};
 
 pub(super) const CONTENT: &str = "content.xml";
 

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::format_code::FormatCode;
-use crate::formats::table::xml::{Tag, Xml};
+use crate::formats::xml::{Tag, Xml};
 use crate::numbers::NumberFormat;
 use crate::sheet::CellStyle;
 

@@ -3,9 +3,9 @@
 use super::records::{self, Record};
 use super::strings::Strings;
 use crate::base::{Result, bail};
-use crate::formats::table::excel::{FormatList, Styles};
+use crate::formats::draft::styles::{FormatList, Styles};
+use crate::formats::refusals::encrypted;
 use crate::formats::table::read::binary::SUPERSCRIPT;
-use crate::formats::table::read::encrypted;
 use crate::numbers::number_format::Epoch;
 use crate::sheet::Text;
 

@@ -10,9 +10,9 @@ use globals::Globals;
 use records::Record;
 
 use super::binary::{Fields, cell_at, error_value};
-use super::{Draft, Workbook, encrypted};
 use crate::base::{Axis, Cell, Notes, Result, bail, interrupt};
-use crate::formats::table::damaged;
+use crate::formats::draft::{Draft, Workbook, left_out};
+use crate::formats::refusals::{damaged, encrypted};
 use crate::sheet::Content;
 
 pub(super) const SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
@@ -41,7 +41,7 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Workbook> {
     let mut workbook = Workbook::default();
     for entry in &globals.sheets {
         if !entry.has_cells {
-            notes.push(super::left_out(&entry.name));
+            notes.push(left_out(&entry.name));
             continue;
         }
 

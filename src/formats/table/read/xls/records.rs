@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::base::Result;
-use crate::formats::table::damaged;
+use crate::formats::refusals::damaged;
 use crate::formats::table::read::binary::Fields;
 
 pub(super) const START: u32 = 0x809;

@@ -3,9 +3,9 @@
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::records::Record;
+use crate::formats::draft::rich_text::{self, Run};
 use crate::formats::encoding;
 use crate::formats::table::read::binary::Fields;
-use crate::formats::table::rich_text::{self, Run};
 
 // What a text's first byte says.
 const IS_WIDE: u8 = 1;

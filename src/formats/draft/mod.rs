@@ -1,0 +1,9 @@
+//! What every table reader fills in, whatever its format: a draft for each sheet.
+
+pub(super) mod rich_text;
+mod sheet;
+pub(super) mod styles;
+mod workbook;
+
+pub(super) use sheet::{Draft, EDGE, iso_date};
+pub(super) use workbook::{Workbook, left_out};

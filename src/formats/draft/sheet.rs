@@ -1,0 +1,302 @@
+//! What a reader collects for one sheet, and the rules by which that becomes the sheet.
+
+use std::io;
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+
+use crate::base::phrase::{counted, excerpt, some_of};
+use crate::base::{Axis, Cell, Notes, Range, Result, Size, bail, interrupt, memory};
+use crate::numbers::NumberFormat;
+use crate::numbers::fields::Comma;
+use crate::numbers::number_format::serial_of_iso;
+use crate::sheet::{CellStyle, Content, Formula, Role, Sheet, Text, check_length, format_of};
+
+/// A merge that ends here runs to the edge of the sheet, wherever that turns out to be.
+pub(crate) const EDGE: u32 = u32::MAX;
+
+const MOST_HIDDEN_VALUES_NAMED: usize = 20;
+const MOST_ARRAY_CELLS: usize = 10_000_000;
+
+pub(crate) struct Draft {
+    pub(crate) name: String,
+    pub(crate) is_hidden: bool,
+    pub(crate) is_protected: bool,
+    /// It has the values so far, and only gets its size and merges at the end.
+    sheet: Sheet,
+    needed_size: Size,
+    merges: Vec<Range>,
+    /// The rectangles of each group that was cut up for export.
+    shapes: Vec<Vec<Range>>,
+    array_cells: usize,
+}
+
+impl Draft {
+    /// The name may be empty.
+    pub(crate) fn new(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            is_hidden: false,
+            is_protected: false,
+            sheet: Sheet::new(Size::ONE_CELL),
+            needed_size: Size::ONE_CELL,
+            merges: Vec::new(),
+            shapes: Vec::new(),
+            array_cells: 0,
+        }
+    }
+
+    /// The empty text is no value.
+    pub(crate) fn put_text(&mut self, cell: Cell, text: impl Into<Text>) -> Result<()> {
+        let text = text.into();
+        if text.is_empty() {
+            return Ok(());
+        }
+        self.put(cell, Content::Text(text), None)
+    }
+
+    /// Stores a field of a text file or a web page, which may count as a number.
+    pub(crate) fn put_field(&mut self, cell: Cell, text: &str, comma: Comma) -> Result<()> {
+        check_length(text).map_err(|error| error.within(cell))?;
+
+        match Content::field(text, comma) {
+            Some(content) => self.put(cell, content, None),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn put_number(
+        &mut self,
+        cell: Cell,
+        number: f64,
+        style: Option<&CellStyle>,
+    ) -> Result<()> {
+        self.put(cell, Content::number(number), style.cloned())
+    }
+
+    pub(crate) fn put_iso_date(
+        &mut self,
+        cell: Cell,
+        text: &str,
+        style: Option<&CellStyle>,
+    ) -> Result<()> {
+        let mut style = style.cloned();
+
+        match iso_date(text, &mut style) {
+            Some(content) => self.put(cell, content, style),
+            None => Ok(()),
+        }
+    }
+
+    /// A later value for the same cell wins.
+    pub(crate) fn put(
+        &mut self,
+        cell: Cell,
+        content: Content,
+        style: Option<CellStyle>,
+    ) -> Result<()> {
+        if let Some(Content::Text(text)) = content.resolved() {
+            check_length(text).map_err(|error| error.within(cell))?;
+        }
+        if let bytes @ 1.. = content.heap_bytes() {
+            memory::count(bytes);
+        }
+
+        self.grow_to(cell)?;
+        self.sheet.builder().put(cell, content, style);
+        Ok(())
+    }
+
+    /// Returns the first cell whose text is wanted, with that text.
+    pub(crate) fn find_text(&self, is_wanted: fn(&str) -> bool) -> Option<(Cell, Text)> {
+        let cell = self.sheet.find(|value| is_wanted(&value.text())).next()?;
+        Some((cell, self.sheet.text(cell)?))
+    }
+
+    /// The plain style of most cells says nothing new.
+    pub(crate) fn needs_style(&self, cell: Cell, style: &CellStyle) -> bool {
+        !style.is_plain() || self.sheet.style(cell).is_some()
+    }
+
+    /// For a cell without a value. That does not make the sheet any larger.
+    pub(crate) fn put_style(&mut self, cell: Cell, style: CellStyle) -> Result<()> {
+        if Range::up_to(Cell::LAST).contains(cell) {
+            self.sheet.builder().restyle(cell, style);
+        }
+        interrupt::check()
+    }
+
+    pub(crate) fn style_lines(&mut self, axis: Axis, lines: RangeInclusive<u32>, style: CellStyle) {
+        self.sheet.builder().style_lines(axis, lines, style);
+    }
+
+    /// Makes the values in a block the results of the array formula in its first cell.
+    pub(crate) fn add_array(&mut self, block: Range) -> Result<()> {
+        let Some(array) = self.sheet.formula(block.first).cloned() else {
+            return Ok(());
+        };
+        let Role::Array { kind, .. } = array.role else {
+            return Ok(());
+        };
+
+        self.array_cells += block.cell_count();
+        if self.array_cells > MOST_ARRAY_CELLS {
+            bail!("past the limit of 10 million cells in a sheet's array formulas");
+        }
+
+        for cell in block.cells().skip(1) {
+            let part = Formula {
+                result: self
+                    .sheet
+                    .content(cell)
+                    .and_then(Content::resolved)
+                    .cloned(),
+                state: array.state.clone(),
+                ..Formula::new("", Role::part(cell, block.first, kind))
+            };
+            self.put(cell, part.into(), None)?;
+            interrupt::check()?;
+        }
+        Ok(())
+    }
+
+    /// `limit` is the last cell that the file's format has.
+    pub(crate) fn merge(&mut self, range: Range, limit: Cell) -> Result<()> {
+        let Range { first, mut last } = range;
+        if first == last {
+            return Ok(());
+        }
+
+        // A merge that runs to the format's limit means whole columns or rows.
+        // It stops at the sheet's edge, and does not make the sheet that large.
+        let mut needed = last;
+        if first.row < last.row && last.row >= limit.row {
+            last.row = EDGE;
+            needed.row = first.row;
+        }
+        if first.column < last.column && last.column >= limit.column {
+            last.column = EDGE;
+            needed.column = first.column;
+        }
+
+        self.grow_to(first)?;
+        self.grow_to(needed)?;
+        self.merges.try_reserve(1).map_err(io::Error::from)?;
+        self.merges.push(Range { first, last });
+        Ok(())
+    }
+
+    /// That does not make the sheet any larger.
+    pub(crate) fn hide(&mut self, axis: Axis, lines: RangeInclusive<u32>) {
+        self.sheet.builder().hide(axis, lines);
+    }
+
+    pub(crate) fn freeze(&mut self, rows: u32, columns: u32) {
+        let corner = Cell::new(rows.saturating_add(1), columns.saturating_add(1));
+        self.sheet.frozen = corner.nearest(Cell::LAST);
+    }
+
+    /// Notes that these rectangles were one group.
+    pub(crate) fn add_shape(&mut self, rectangles: Vec<Range>) -> Result<()> {
+        for rectangle in &rectangles {
+            self.grow_to(rectangle.first)?;
+        }
+        self.shapes.push(rectangles);
+        Ok(())
+    }
+
+    /// Makes the sheet large enough for a cell, if the limits allow.
+    pub(crate) fn grow_to(&mut self, cell: Cell) -> Result<()> {
+        if self.needed_size.contains(cell) {
+            return Ok(());
+        }
+        if cell.row == 0 || cell.column == 0 {
+            bail!("a cell lies before the first row or column");
+        }
+
+        let corner = self.needed_size.last_cell().farthest(cell);
+        self.needed_size = Size::ending_at(corner).map_err(|error| error.within(cell))?;
+        Ok(())
+    }
+
+    /// Those with a value, and those of each merge.
+    pub(crate) fn cells_in_use(&self) -> usize {
+        let merged: usize = self.clipped_merges().map(Range::cell_count).sum();
+        self.sheet.cells_in_use() + merged
+    }
+
+    fn clipped_merges(&self) -> impl Iterator<Item = Range> {
+        let corner = self.needed_size.at_least_default().last_cell();
+
+        let merges = self.merges.iter();
+        merges.map(move |merge| Range::spanning(merge.first, merge.last.nearest(corner)))
+    }
+
+    /// The cells that hold something although a merge covers them.
+    pub(crate) fn covered_cells(&self) -> Vec<Cell> {
+        let covered = self
+            .clipped_merges()
+            .flat_map(|merge| merge.cells().skip(1));
+        covered.filter(|&cell| self.sheet.is_used(cell)).collect()
+    }
+
+    pub(crate) fn has_formula(&self, cell: Cell) -> bool {
+        self.sheet.formula(cell).is_some()
+    }
+
+    pub(crate) fn into_sheet(mut self, notes: &mut Notes) -> Result<Sheet> {
+        let merges: Vec<Range> = self.clipped_merges().collect();
+        let mut builder = self.sheet.builder();
+        builder.resize(self.needed_size.at_least_default())?;
+
+        let mut hidden = Vec::new();
+        for merge in merges {
+            hidden.extend(builder.merge_range(merge)?);
+        }
+        if !hidden.is_empty() {
+            let values = hidden
+                .iter()
+                .map(|lost| format!("{} {}", lost.cell, excerpt(&lost.text)));
+            notes.push(format!(
+                "{}: discarded {} hidden under merges: {}",
+                self.name,
+                counted(hidden.len(), "value"),
+                some_of(values, MOST_HIDDEN_VALUES_NAMED)
+            ));
+        }
+
+        for rectangles in &self.shapes {
+            rejoin(&mut self.sheet, rectangles);
+        }
+        Ok(self.sheet)
+    }
+}
+
+/// Changes the style if that does not show a date. A date that no number can stand for becomes text.
+pub(crate) fn iso_date(text: &str, style: &mut Option<CellStyle>) -> Option<Content> {
+    let Some(number) = serial_of_iso(text) else {
+        return Content::text(&text.replace('T', " "));
+    };
+
+    let format = format_of(style.as_ref());
+    let epoch = format.epoch();
+    if !format.is_date_for(number) {
+        let index = style.as_ref().map_or(0, CellStyle::index);
+        *style = Some(CellStyle::new(
+            index,
+            NumberFormat::iso(number).in_epoch(epoch).into(),
+        ));
+    }
+    Some(Content::number(number - epoch.offset()))
+}
+
+/// Another program may have edited one piece, so only those that still agree are rejoined.
+fn rejoin(sheet: &mut Sheet, rectangles: &[Range]) {
+    let mut first_with_text = HashMap::default();
+
+    for rectangle in rectangles {
+        let text = sheet.text(rectangle.first);
+        let anchor = *first_with_text.entry(text).or_insert(rectangle.first);
+        sheet.builder().merge(anchor, rectangle.first);
+    }
+}

@@ -1,0 +1,96 @@
+//! A part's text in pieces, so that gigabytes of it need little memory.
+
+use std::io::Read;
+
+use crate::base::{Result, progress};
+use crate::formats::encoding::PartDecoder;
+use crate::formats::refusals::damaged;
+use crate::formats::xml;
+
+/// Small enough to stay in a core's cache from unpacking to parsing.
+const BLOCK_BYTES: usize = 128 << 10;
+
+/// It cuts the text after elements of one name.
+pub(crate) struct Chunks<'a> {
+    source: &'a mut (dyn Read + Send),
+    /// In bytes, of which `done` have been read.
+    size: usize,
+    done: usize,
+    /// `None` makes it all one chunk.
+    item: Option<&'a str>,
+    decoder: PartDecoder,
+    block: Vec<u8>,
+    /// What came after the last cut.
+    rest: String,
+    is_done: bool,
+}
+
+impl<'a> Chunks<'a> {
+    pub(super) fn new(
+        source: &'a mut (dyn Read + Send),
+        size: usize,
+        item: Option<&'a str>,
+    ) -> Self {
+        Self {
+            source,
+            size,
+            done: 0,
+            item,
+            decoder: PartDecoder::default(),
+            block: Vec::new(),
+            rest: String::new(),
+            is_done: false,
+        }
+    }
+
+    pub(super) fn are_several(&self) -> bool {
+        self.size > BLOCK_BYTES
+    }
+
+    fn read_chunk(&mut self) -> Result<String> {
+        let mut text = std::mem::take(&mut self.rest);
+
+        loop {
+            let old_length = text.len();
+            self.is_done = self.read_block(&mut text)?;
+            if self.is_done {
+                return Ok(text);
+            }
+
+            if let Some(item) = self.item
+                && let Some(tag) = xml::last_closing_tag(&text[old_length..], item)
+                && !xml::ends_inside_wrapper(&text[..old_length + tag.end])
+            {
+                self.rest = text.split_off(old_length + tag.end);
+                return Ok(text);
+            }
+        }
+    }
+
+    /// Returns whether that was the last.
+    fn read_block(&mut self, text: &mut String) -> Result<bool> {
+        progress::report(self.done, self.size)?;
+
+        self.block.clear();
+        let mut source = self.source.take(BLOCK_BYTES as u64);
+        self.done += source.read_to_end(&mut self.block).map_err(damaged)?;
+
+        let is_last = self.block.len() < BLOCK_BYTES;
+        self.decoder.decode(&self.block, text, is_last)?;
+        Ok(is_last)
+    }
+}
+
+impl Iterator for Chunks<'_> {
+    type Item = Result<String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.is_done {
+            return None;
+        }
+
+        let chunk = self.read_chunk();
+        self.is_done |= chunk.is_err();
+        Some(chunk)
+    }
+}

@@ -1,0 +1,183 @@
+//! The zip archives of parts that xlsx, xlsb and ODS files are.
+
+mod chunks;
+
+use std::io::{Cursor, Read};
+
+use foldhash::HashMap;
+use zip::ZipArchive;
+
+use chunks::Chunks;
+
+use super::refusals::damaged;
+use super::xml::Element;
+use crate::base::{Result, bail, pipeline};
+
+pub(crate) const SIGNATURE: &[u8] = b"PK\x03\x04";
+const MOST_UNPACKED_BYTES: u64 = 4 << 30;
+const WAITING_CHUNKS: usize = 8;
+
+pub(crate) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+pub(crate) struct Package<'a> {
+    /// Each read takes a copy, which shares the list of parts.
+    archive: Archive<'a>,
+    /// By normalised name: some writers use other letter cases, or backslashes.
+    parts: HashMap<String, usize>,
+}
+
+/// A link from one part to another.
+pub(crate) struct Relationship {
+    pub(crate) id: String,
+    /// The last word of its type, such as `styles`.
+    pub(crate) kind: String,
+    pub(crate) part: String,
+}
+
+impl<'a> Package<'a> {
+    pub(crate) fn open(bytes: &'a [u8]) -> Result<Self> {
+        let archive = ZipArchive::new(Cursor::new(bytes))
+            .map_err(|_| damaged("its zip archive is cut short or broken"))?;
+
+        let mut parts = HashMap::default();
+        let mut unpacked_bytes: u64 = 0;
+        for index in 0..archive.len() {
+            let part = archive.by_index_data(index).map_err(damaged)?;
+            unpacked_bytes = unpacked_bytes.saturating_add(part.size());
+            parts.insert(normalised(&part.name().map_err(damaged)?), index);
+        }
+
+        if unpacked_bytes > MOST_UNPACKED_BYTES {
+            bail!("past the limit of 4 GiB for an unpacked workbook");
+        }
+        Ok(Self { archive, parts })
+    }
+
+    pub(crate) fn has(&self, part: &str) -> bool {
+        self.parts.contains_key(&normalised(part))
+    }
+
+    /// Returns the number of bytes in the file.
+    pub(crate) fn size(&self) -> usize {
+        self.archive().into_inner().into_inner().len()
+    }
+
+    pub(crate) fn archive(&self) -> Archive<'a> {
+        self.archive.clone()
+    }
+
+    /// Lends `read` a part's bytes and their number.
+    pub(crate) fn unpack<T>(
+        &self,
+        part: &str,
+        read: impl FnOnce(&mut (dyn Read + Send), usize) -> Result<T>,
+    ) -> Result<T> {
+        let Some(&index) = self.parts.get(&normalised(part)) else {
+            return Err(damaged(format!("it lacks its part {part}")));
+        };
+
+        // The limit was checked against the stated size, so no more than that is read.
+        let mut archive = self.archive.clone();
+        let file = archive.by_index(index).map_err(damaged)?;
+        let stated_size = file.size();
+        read(&mut file.take(stated_size), stated_size as usize)
+    }
+
+    /// The whole of a small part.
+    pub(crate) fn text(&self, part: &str) -> Result<String> {
+        self.unpack(part, |source, size| {
+            let mut chunks = Chunks::new(source, size, None);
+            chunks.next().unwrap_or(Ok(String::new()))
+        })
+    }
+
+    /// Lends `read` the root of a small part.
+    pub(crate) fn read<T>(&self, part: &str, read: impl FnOnce(&Element) -> T) -> Result<T> {
+        let text = self.text(part)?;
+        let root = Element::parse(&text).map_err(|error| error.within(part))?;
+        Ok(read(&root))
+    }
+
+    /// Lends `read` a large part in chunks, each of which ends with an element named `item`
+    /// or with the part.
+    pub(crate) fn in_chunks(
+        &self,
+        part: &str,
+        item: &str,
+        read: impl FnOnce(Chunks) -> Result<()>,
+    ) -> Result<()> {
+        self.unpack(part, |source, size| {
+            read(Chunks::new(source, size, Some(item)))
+        })
+    }
+
+    /// Gives `visit` each such chunk. Another core unpacks them meanwhile.
+    pub(crate) fn stream(
+        &self,
+        part: &str,
+        item: &str,
+        mut visit: impl FnMut(String) -> Result<()>,
+    ) -> Result<()> {
+        self.in_chunks(part, item, |mut chunks| {
+            if !chunks.are_several() {
+                return chunks.try_for_each(|chunk| visit(chunk?));
+            }
+
+            pipeline::ahead(chunks, WAITING_CHUNKS, |mut chunks| {
+                chunks.try_for_each(|chunk| visit(chunk?))
+            })?
+        })
+    }
+
+    /// The parts that `owner` points to; the empty owner is the package itself.
+    pub(crate) fn relationships(&self, owner: &str) -> Result<Vec<Relationship>> {
+        let (folder, _) = owner.rsplit_once('/').unwrap_or_default();
+        let listing = listing_of(owner);
+        if !self.has(&listing) {
+            return Ok(Vec::new());
+        }
+
+        self.read(&listing, |root| {
+            let links = root.children("Relationship").map(|link| Relationship {
+                id: link.text("Id"),
+                kind: link.text("Type").rsplit('/').take(1).collect(),
+                part: resolve(folder, &link.text("Target")),
+            });
+            links.collect()
+        })
+    }
+
+    /// The part that the first link of a kind leads to, or else the one that usually is that.
+    pub(crate) fn find(&self, links: &[Relationship], kind: &str, usual: &str) -> Option<String> {
+        let linked = links.iter().filter(|link| link.kind == kind);
+        let mut candidates = linked.map(|link| link.part.as_str()).chain([usual]);
+
+        candidates.find(|part| self.has(part)).map(str::to_owned)
+    }
+}
+
+/// The part that lists the links of this one.
+pub(crate) fn listing_of(owner: &str) -> String {
+    let (folder, file) = owner.rsplit_once('/').unwrap_or(("", owner));
+    resolve(folder, &format!("_rels/{file}.rels"))
+}
+
+/// The part that a link from a folder leads to.
+fn resolve(folder: &str, target: &str) -> String {
+    let target = target.replace('\\', "/");
+    let start = if target.starts_with('/') { "" } else { folder };
+
+    let mut steps = Vec::new();
+    for step in start.split('/').chain(target.split('/')) {
+        match step {
+            "" | "." => {}
+            ".." => drop(steps.pop()),
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/")
+}
+
+pub(crate) fn normalised(name: &str) -> String {
+    resolve("", name).to_lowercase()
+}

@@ -1,0 +1,201 @@
+//! The one scanner of a sheet's rows and cells.
+
+use std::borrow::Cow;
+
+use super::strings::{self, SharedText};
+use crate::base::phrase::excerpt;
+use crate::base::{Cell, Result, whole_number};
+use crate::formats::refusals::damaged;
+use crate::formats::xml::{Scanner, Tag};
+use crate::sheet::Markup;
+
+/// Reads whole rows. Both rows and cells may leave out their address, which is then the next.
+pub(crate) struct RowScanner<'a> {
+    scanner: Scanner<'a>,
+    /// Of the row and the cell that were read last.
+    pub(crate) place: Cell,
+}
+
+/// A `c` element.
+pub(crate) struct CellElement<'a> {
+    pub(crate) tag: Tag<'a>,
+    pub(crate) cell: Cell,
+    /// Whether its tag names that cell.
+    pub(crate) has_address: bool,
+    pub(crate) style: u32,
+    /// Its `t` attribute.
+    kind: Cow<'a, str>,
+    value: Option<Cow<'a, str>>,
+    inline_text: Option<Cow<'a, str>>,
+    /// Holds the `is` element as it is written, if the inline text is rich.
+    rich_inline_text: Option<&'a str>,
+    /// Holds the `vm` attribute, or 0 if the cell has none.
+    metadata: u32,
+    /// Boxed, since most cells have none.
+    pub(crate) formula: Option<Box<FormulaElement<'a>>>,
+}
+
+/// An `f` element.
+pub(crate) struct FormulaElement<'a> {
+    pub(crate) tag: Tag<'a>,
+    pub(super) content: Cow<'a, str>,
+    pub(crate) outer: &'a str,
+}
+
+/// What a cell stores.
+pub(crate) enum Stored<'a> {
+    Nothing,
+    Number(f64),
+    Text(Cow<'a, str>),
+    Shared(u32, &'a SharedText),
+    Boolean(bool),
+    Error(&'a str),
+    IsoDate(&'a str),
+}
+
+impl<'a> RowScanner<'a> {
+    /// `last_row` is the number of the row before these.
+    pub(crate) fn new(rows: &'a str, last_row: u32) -> Self {
+        Self {
+            scanner: Scanner::new(rows),
+            place: Cell::new(last_row, 0),
+        }
+    }
+
+    /// All cells of a row must be read before the next row is.
+    pub(crate) fn next_row(&mut self) -> Result<Option<Tag<'a>>> {
+        let Some(row) = self.next_named("row")? else {
+            return Ok(None);
+        };
+
+        let number = row.number("r").unwrap_or(self.place.row.saturating_add(1));
+        self.place = Cell::new(number, 0);
+        Ok(Some(row))
+    }
+
+    /// `None` at the end of the row.
+    #[inline(always)]
+    pub(crate) fn next_cell(&mut self) -> Result<Option<CellElement<'a>>> {
+        let Some(tag) = self.next_named("c")? else {
+            return Ok(None);
+        };
+
+        let mut element = CellElement {
+            tag,
+            cell: self.place,
+            has_address: false,
+            style: 0,
+            kind: Cow::Borrowed(""),
+            value: None,
+            inline_text: None,
+            rich_inline_text: None,
+            metadata: 0,
+            formula: None,
+        };
+        self.place.column = self.place.column.saturating_add(1);
+        for attribute in tag.attributes() {
+            match attribute.key.0 {
+                "r" => {
+                    self.place = parse_address(&attribute.value)?;
+                    element.has_address = true;
+                }
+                "s" => element.style = whole_number(attribute.value.trim_ascii()).unwrap_or(0),
+                "t" => element.kind = attribute.value,
+                "vm" => element.metadata = whole_number(attribute.value.trim_ascii()).unwrap_or(0),
+                _ => {}
+            }
+        }
+        element.cell = self.place;
+
+        while let Some(child) = self.scanner.next_child()? {
+            match child.name() {
+                "v" => element.value = Some(self.scanner.rest_of_element()?),
+                "is" => {
+                    let item = strings::read_item(&mut self.scanner)?;
+                    element.inline_text = Some(item.text);
+                    if item.is_rich {
+                        element.rich_inline_text = Some(self.scanner.since(child));
+                    }
+                }
+                "f" => element.formula = Some(self.formula(child)?.into()),
+                _ => drop(self.scanner.rest_of_element()?),
+            }
+        }
+        Ok(Some(element))
+    }
+
+    /// The cell that it has just read, as that is written.
+    pub(crate) fn outer(&self, element: &CellElement) -> &'a str {
+        self.scanner.since(element.tag)
+    }
+
+    fn formula(&mut self, tag: Tag<'a>) -> Result<FormulaElement<'a>> {
+        Ok(FormulaElement {
+            tag,
+            content: self.scanner.rest_of_element()?,
+            outer: self.scanner.since(tag),
+        })
+    }
+
+    #[inline(always)]
+    fn next_named(&mut self, name: &str) -> Result<Option<Tag<'a>>> {
+        while let Some(child) = self.scanner.next_child()? {
+            if child.name() == name {
+                return Ok(Some(child));
+            }
+            self.scanner.rest_of_element()?;
+        }
+        Ok(None)
+    }
+}
+
+fn parse_address(written: &str) -> Result<Cell> {
+    Cell::parse(written).ok_or_else(|| damaged(format!("{} is no cell", excerpt(written))))
+}
+
+impl CellElement<'_> {
+    /// The result of a text formula may be the empty text; any other empty value is nothing.
+    pub(crate) fn stored<'a>(&'a self, shared: &'a [SharedText]) -> Result<Stored<'a>> {
+        if let Some(text) = &self.inline_text {
+            return Ok(Stored::Text(text.as_ref().into()));
+        }
+
+        let whole = self.value.as_deref().unwrap_or_default();
+        let value = whole.trim_ascii();
+        let stored = match self.kind.as_ref() {
+            "str" if self.value.is_some() => Stored::Text(strings::unescape(whole)),
+            _ if value.is_empty() => Stored::Nothing,
+            "s" => shared_string(value, shared)?,
+            "b" => Stored::Boolean(!matches!(value, "0" | "false")),
+            "e" => Stored::Error(value),
+            "d" => Stored::IsoDate(value),
+            "" | "n" if let Ok(number) = value.parse() => Stored::Number(number),
+            _ => Stored::Text(whole.into()),
+        };
+        Ok(stored)
+    }
+
+    /// Returns what the cell stores besides its plain value.
+    pub(crate) fn markup(&self, stored: &Stored) -> Option<Markup> {
+        if self.metadata > 0 {
+            return Some(Markup::Metadata(self.metadata));
+        }
+
+        match *stored {
+            Stored::Shared(index, shared) if shared.is_rich => Some(Markup::SharedText(index)),
+            _ => Some(Markup::InlineText(self.rich_inline_text?.into())),
+        }
+    }
+}
+
+fn shared_string<'a>(written: &str, shared: &'a [SharedText]) -> Result<Stored<'a>> {
+    let index = whole_number(written).unwrap_or(u32::MAX);
+
+    match shared.get(index as usize) {
+        Some(text) => Ok(Stored::Shared(index, text)),
+        None => Err(damaged(format!(
+            "it has no shared text {}",
+            excerpt(written)
+        ))),
+    }
+}

@@ -1,0 +1,42 @@
+//! A sheet as the source has it.
+
+use crate::base::{Cell, Notes, Result, Size};
+use crate::formats::xlsx::read::SheetFile;
+use crate::sheet::Sheet;
+
+pub(super) struct Baseline {
+    pub(super) sheet: Sheet,
+    /// The cells that hold something under a merge, which the sheet knows nothing of.
+    pub(super) covered: Vec<Cell>,
+    pub(super) covers_formulas: bool,
+    /// The part without its rows.
+    pub(super) frame: String,
+    /// The number of the last row in each chunk of the part.
+    pub(super) last_rows: Vec<u32>,
+}
+
+impl Baseline {
+    pub(super) fn of(file: SheetFile) -> Result<Self> {
+        let covered = file.draft.covered_cells();
+
+        Ok(Self {
+            covers_formulas: covered.iter().any(|&cell| file.draft.has_formula(cell)),
+            covered,
+            // Its notes were given when the file was opened.
+            sheet: file.draft.into_sheet(&mut Notes::new())?,
+            frame: file.frame,
+            last_rows: file.last_rows,
+        })
+    }
+
+    /// For a sheet that the source does not have.
+    pub(super) fn empty() -> Self {
+        Self {
+            sheet: Sheet::new(Size::ONE_CELL),
+            covered: Vec::new(),
+            covers_formulas: false,
+            frame: String::new(),
+            last_rows: Vec::new(),
+        }
+    }
+}

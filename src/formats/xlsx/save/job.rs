@@ -1,0 +1,169 @@
+//! Holds what saving knows about one sheet: how it was, how it is, and how the two differ.
+
+use foldhash::HashMap;
+
+use super::baseline::Baseline;
+use super::changes::Changes;
+use super::lines::Lines;
+use super::mover::Mover;
+use crate::base::{Cell, Result, bail};
+use crate::book::{Book, Source, Tab};
+use crate::formats::package::Package;
+use crate::formats::xlsx::parts::strings::SharedText;
+use crate::formats::xlsx::parts::{Outline, Shared};
+use crate::formats::xlsx::read::SheetFile;
+use crate::formats::xlsx::shapes::shape_formulas;
+use crate::formula::{Definitions, Trail};
+use crate::sheet::Sheet;
+
+pub(super) struct SheetJob<'a> {
+    pub(super) tab: &'a Tab,
+    /// Holds the names and the tables as the file has them.
+    old_definitions: &'a Definitions,
+    pub(super) definitions: &'a Definitions,
+    pub(super) shared_texts: &'a [SharedText],
+    /// Its home is empty for a new sheet.
+    pub(super) trail: Trail<'a>,
+    pub(super) lines: Lines,
+    pub(super) before: Baseline,
+    pub(super) changes: Changes,
+    /// Empty for a new sheet, until it is prepared.
+    pub(super) part: String,
+    /// That of the workbook's link to a new sheet.
+    pub(super) new_link_id: Option<String>,
+    /// The header cells of tables that are written anew, which must hold their columns' names.
+    pub(super) headers: HashMap<Cell, &'a str>,
+    /// The index of each changed cell's style.
+    pub(super) style_indices: HashMap<Cell, u32>,
+    /// The number of the cell metadata that marks a formula as spilling. It is 0 until it is needed.
+    pub(super) spill_metadata: usize,
+    pub(super) is_for_new_workbook: bool,
+}
+
+/// A job for each sheet of the book, in their order.
+pub(super) fn compare_all<'a>(
+    book: &'a Book,
+    source: &'a Source,
+    package: &Package,
+    outline: &'a Outline,
+    shared: &'a Shared,
+) -> Result<Vec<SheetJob<'a>>> {
+    let moves = source.moves();
+    let mut by_new_name = HashMap::default();
+    for entry in &outline.sheets {
+        let trail = Trail {
+            moves,
+            home: &entry.name,
+        };
+        if let (Some(name), Some(part)) = (trail.final_name(), &entry.part)
+            && by_new_name.insert(name, (trail, part)).is_some()
+        {
+            bail!("the workbook has two sheets named {name}, so it cannot be saved into");
+        }
+    }
+
+    let workbook = Workbook {
+        book,
+        outline,
+        shared,
+    };
+    let mut jobs = Vec::new();
+    for tab in book.tabs() {
+        let job = match by_new_name.get(tab.name.as_str()) {
+            Some(&(trail, part)) => {
+                let file = SheetFile::read(package, part, trail.home, outline, shared)?;
+                SheetJob::new(workbook, tab, trail, part, Baseline::of(file)?)
+            }
+            None => SheetJob::new(
+                workbook,
+                tab,
+                Trail::without_home(&[]),
+                "",
+                Baseline::empty(),
+            ),
+        };
+        jobs.push(job?);
+    }
+    Ok(jobs)
+}
+
+/// What the jobs of all sheets have in common.
+#[derive(Clone, Copy)]
+struct Workbook<'a> {
+    book: &'a Book,
+    outline: &'a Outline,
+    shared: &'a Shared,
+}
+
+impl<'a> SheetJob<'a> {
+    fn new(
+        workbook: Workbook<'a>,
+        tab: &'a Tab,
+        trail: Trail<'a>,
+        part: &str,
+        before: Baseline,
+    ) -> Result<Self> {
+        let lines = Lines::along(trail);
+
+        Ok(Self {
+            tab,
+            old_definitions: &workbook.outline.definitions,
+            definitions: workbook.book.definitions(),
+            shared_texts: &workbook.shared.strings,
+            trail,
+            changes: Changes::between(&before, &tab.sheet, &lines)?,
+            lines,
+            before,
+            part: part.to_owned(),
+            new_link_id: None,
+            headers: HashMap::default(),
+            style_indices: HashMap::default(),
+            spill_metadata: 0,
+            is_for_new_workbook: false,
+        })
+    }
+
+    /// Limits the job to the formulas. The workbook must have been made from the sheet's values.
+    pub(super) fn only_add_formulas(&mut self) {
+        self.changes = Changes::formulas_of(&self.tab.sheet);
+        self.is_for_new_workbook = true;
+    }
+
+    /// Returns the sheet whose styles are numbered as the workbook numbers them.
+    pub(super) fn style_source(&self) -> &Sheet {
+        if self.is_for_new_workbook {
+            &self.before.sheet
+        } else {
+            &self.tab.sheet
+        }
+    }
+
+    pub(super) fn is_new(&self) -> bool {
+        self.trail.home.is_empty()
+    }
+
+    pub(super) fn mover(&self) -> Mover<'_> {
+        Mover {
+            trail: self.trail,
+            lines: &self.lines,
+            old_definitions: self.old_definitions,
+            definitions: self.definitions,
+        }
+    }
+
+    pub(super) fn is_edited(&self) -> bool {
+        let is_regrouped = self.changes.merges.is_some()
+            || shape_formulas(&self.before.sheet, "") != shape_formulas(&self.tab.sheet, "");
+        self.is_new() || is_regrouped || self.has_changed_rows()
+    }
+
+    pub(super) fn has_changed_rows(&self) -> bool {
+        !self.changes.cells.is_empty() || self.rewrites_every_row()
+    }
+
+    /// A shared formula is written out in all its cells before any formula is touched.
+    pub(super) fn rewrites_every_row(&self) -> bool {
+        let moves_covered_formulas = self.before.covers_formulas && !self.trail.moves.is_empty();
+        self.changes.touches_formulas || moves_covered_formulas || !self.lines.are_unmoved()
+    }
+}

@@ -1,0 +1,102 @@
+//! Moves the references in the parts that a sheet or the workbook links to.
+
+use super::comments::CommentMover;
+use super::job::SheetJob;
+use super::lines::Lines;
+use super::links;
+use super::mover::Mover;
+use super::new_package::NewPackage;
+use crate::base::Result;
+use crate::formats::package::Relationship;
+use crate::formula::{Definitions, Move, Trail};
+
+/// Those whose references are to the sheet that links to them, unless they name another.
+const OF_A_SHEET: &[&str] = &[
+    "ctrlProp",
+    "drawing",
+    "namedSheetView",
+    "pivotTable",
+    "tableSingleCells",
+    "vmlDrawing",
+];
+/// Those whose references all name their sheets.
+const OF_THE_WORKBOOK: &[&str] = &[
+    "chart",
+    "chartEx",
+    "chartUserShapes",
+    "pivotCacheDefinition",
+    "xlMacrosheet",
+];
+
+pub(super) fn move_on_sheet(job: &SheetJob, parts: &mut NewPackage) -> Result<()> {
+    if job.trail.moves.is_empty() {
+        return Ok(());
+    }
+
+    links::move_relationships(&job.part, job.trail, parts)?;
+
+    let mover = job.mover();
+    for link in parts.package.relationships(&job.part)? {
+        if !parts.package.has(&link.part) {
+            continue;
+        }
+
+        move_comments(&link, job, parts)?;
+        if OF_A_SHEET.contains(&link.kind.as_str()) && !move_in(&link.part, &mover, parts)? {
+            parts.cut(&job.part, &link)?;
+        }
+    }
+    Ok(())
+}
+
+fn move_comments(link: &Relationship, job: &SheetJob, parts: &mut NewPackage) -> Result<()> {
+    let move_in_part = match link.kind.as_str() {
+        "comments" => CommentMover::move_texts,
+        "threadedComment" => CommentMover::move_threads,
+        "vmlDrawing" => CommentMover::move_boxes,
+        _ => return Ok(()),
+    };
+    let mover = CommentMover {
+        trail: job.trail,
+        id_seed: parts.package.size() as u64,
+    };
+
+    parts.patch(&link.part, |root, patch| {
+        move_in_part(&mover, root, patch);
+        Ok(())
+    })
+}
+
+pub(super) fn move_across_sheets(moves: &[Move], parts: &mut NewPackage) -> Result<()> {
+    if moves.is_empty() {
+        return Ok(());
+    }
+
+    let trail = Trail::without_home(moves);
+    let no_definitions = Definitions::default();
+    let mover = Mover {
+        trail,
+        lines: &Lines::along(trail),
+        old_definitions: &no_definitions,
+        definitions: &no_definitions,
+    };
+
+    for link in parts.all_links()? {
+        if OF_THE_WORKBOOK.contains(&link.kind.as_str()) {
+            move_in(&link.part, &mover, parts)?;
+        }
+    }
+    Ok(())
+}
+
+/// Returns false if the part has lost everything that it was about.
+fn move_in(part: &str, mover: &Mover, parts: &mut NewPackage) -> Result<bool> {
+    links::move_relationships(part, mover.trail, parts)?;
+
+    let mut is_needed = true;
+    parts.patch(part, |root, patch| {
+        is_needed = mover.move_all(root, patch);
+        Ok(())
+    })?;
+    Ok(is_needed)
+}

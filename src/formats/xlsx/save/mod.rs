@@ -1,0 +1,162 @@
+//! Saving into the workbook that the sheets came from.
+//!
+//! The source is read again and compared with the sheets. Its XML is then passed through, and only
+//! what must change does. Nothing is rebuilt from a model, so what cellsh does not know survives.
+
+mod anchors;
+mod baseline;
+mod cell;
+mod changes;
+mod columns;
+mod comments;
+mod filters;
+mod frame;
+mod job;
+mod lines;
+mod linked;
+mod links;
+mod metadata;
+mod mover;
+mod new_package;
+mod queries;
+mod references;
+mod row_looks;
+mod rows;
+mod rules;
+mod sheet;
+mod styles;
+mod tables;
+mod totals;
+mod workbook;
+
+use std::io::Write;
+
+use foldhash::HashSet;
+use itertools::Itertools;
+
+pub(crate) use workbook::Macros;
+
+use job::SheetJob;
+use new_package::NewPackage;
+use styles::NewStyles;
+
+use super::parts::Outline;
+use super::write::{self, Formulas};
+use crate::base::phrase::excerpt;
+use crate::base::{Error, Notes, Result};
+use crate::book::{Book, Source, soundness};
+use crate::formats::package::Package;
+use crate::formula::{Definitions, Move};
+use crate::numbers::number_format::Epoch;
+
+pub(crate) fn save(
+    book: &Book,
+    macros: Macros,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
+    let Some(source) = &book.source else {
+        return save_anew(book, macros, out, notes);
+    };
+    let package = Package::open(source.bytes())?;
+    let outline = Outline::read(&package)?;
+    let shared = outline.read_shared(&package)?;
+
+    let mut parts = NewPackage::new(&package, &outline);
+    let mut jobs = job::compare_all(book, source, &package, &outline, &shared)?;
+    let is_edited = !source.moves().is_empty() || jobs.iter().any(SheetJob::is_edited);
+
+    let mut frames = Vec::new();
+    if is_edited {
+        check_sound(book, source, &outline, &jobs)?;
+        let styles = NewStyles::new(&shared.formats);
+        frames = sheet::prepare_all(&mut jobs, &mut parts, styles, notes)?;
+
+        linked::move_across_sheets(source.moves(), &mut parts)?;
+        workbook::patch(book, source.moves(), &jobs, &mut parts)?;
+        warn(source, &parts, notes)?;
+    }
+
+    workbook::fit_extension(macros, &mut parts)?;
+    parts.write(&sheet::changed(&jobs, frames), out)
+}
+
+fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
+    if let Some(file) = &book.provenance {
+        let name = &file.file_name;
+        notes.push(format!(
+            "this is a new workbook, without the styles and formulas of {name}"
+        ));
+    }
+
+    let mut bytes = Vec::new();
+    write::write(book, Formulas::AddedLater, &mut bytes, notes)?;
+    let source = Source::new(bytes, Epoch::From1900, Definitions::default());
+
+    let package = Package::open(source.bytes())?;
+    let outline = Outline::read(&package)?;
+    let mut parts = NewPackage::new(&package, &outline);
+
+    // The library that writes the values would change some formulas, so it never sees them.
+    let shared;
+    let mut jobs = Vec::new();
+    let mut frames = Vec::new();
+    if book.has_formulas() {
+        shared = outline.read_shared(&package)?;
+        jobs = job::compare_all(book, &source, &package, &outline, &shared)?;
+        jobs.iter_mut().for_each(SheetJob::only_add_formulas);
+
+        let styles = NewStyles::new(&shared.formats);
+        frames = sheet::prepare_all(&mut jobs, &mut parts, styles, notes)?;
+    }
+
+    workbook::fit_extension(macros, &mut parts)?;
+    parts.write(&sheet::changed(&jobs, frames), out)
+}
+
+/// A fault that the file already had is not ours to refuse.
+fn check_sound(book: &Book, source: &Source, outline: &Outline, jobs: &[SheetJob]) -> Result<()> {
+    let mut old_faults = HashSet::default();
+    for job in jobs {
+        let old = soundness::obstacles(
+            job.trail.home,
+            &job.before.sheet,
+            source.original_definitions(),
+        );
+        old_faults.extend(old.into_iter().map(|obstacle| obstacle.fault));
+    }
+    if let Some(new) = book
+        .obstacles()
+        .iter()
+        .find(|obstacle| !old_faults.contains(&obstacle.fault))
+    {
+        return Err(new.to_error());
+    }
+
+    let charts = outline.sheets.iter().filter(|entry| entry.part.is_none());
+    let tab_names = book.tabs().iter().map(|tab| tab.name.as_str());
+    let names = charts.map(|entry| entry.name.as_str()).chain(tab_names);
+    match names.duplicates_by(|name| name.to_lowercase()).next() {
+        Some(name) => Err(Error::new(format!(
+            "the workbook has another sheet or chart named {}",
+            excerpt(name)
+        ))
+        .with_hint("letter case does not count there; change it with :sheet --rename")),
+        None => Ok(()),
+    }
+}
+
+fn warn(source: &Source, parts: &NewPackage, notes: &mut Notes) -> Result<()> {
+    if parts
+        .package
+        .relationships("")?
+        .iter()
+        .any(|link| link.kind == "origin")
+    {
+        notes.push("the edits void the workbook's digital signature".to_owned());
+    }
+    if workbook::has_macros(parts.outline) && source.moves().iter().any(Move::changes_references) {
+        notes.push("addresses and sheet names inside the macros have not been moved".to_owned());
+    }
+    Ok(())
+}

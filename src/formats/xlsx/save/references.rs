@@ -1,0 +1,251 @@
+//! Moves the references in any part, by one table of where they live.
+
+use super::mover::Mover;
+use super::{anchors, filters, links, rules};
+use crate::base::Cell;
+use crate::formats::xml::{Element, Patch};
+use crate::formula::Trail;
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// The cells that an element is about. If all are deleted, so is the element.
+    Subject,
+    /// Likewise, but it marks a place, and stays there when cells are moved.
+    Place,
+    /// Where someone was looking. If that is deleted, they look at what has taken its place.
+    Viewpoint,
+    /// The first cell on the screen. Lines that are inserted just before it come into view.
+    ScrollPosition,
+    Formula,
+}
+
+const ATTRIBUTES: &[(&str, &str, Kind)] = &[
+    ("cellSmartTags", "r", Kind::Subject),
+    ("cellWatch", "r", Kind::Subject),
+    ("ignoredError", "sqref", Kind::Subject),
+    ("inputCells", "r", Kind::Subject),
+    ("location", "ref", Kind::Place),
+    ("protectedRange", "sqref", Kind::Subject),
+    ("singleXmlCell", "r", Kind::Subject),
+    ("webPublishItem", "sourceRef", Kind::Subject),
+    ("customSheetView", "topLeftCell", Kind::ScrollPosition),
+    ("pane", "topLeftCell", Kind::ScrollPosition),
+    ("scenarios", "sqref", Kind::Viewpoint),
+    ("selection", "activeCell", Kind::Viewpoint),
+    ("selection", "sqref", Kind::Viewpoint),
+    ("sheetView", "topLeftCell", Kind::ScrollPosition),
+    ("controlPr", "fmlaRange", Kind::Formula),
+    ("controlPr", "linkedCell", Kind::Formula),
+    ("controlPr", "listFillRange", Kind::Formula),
+    ("formControlPr", "fmlaGroup", Kind::Formula),
+    ("formControlPr", "fmlaLink", Kind::Formula),
+    ("formControlPr", "fmlaRange", Kind::Formula),
+    ("formControlPr", "fmlaTxbx", Kind::Formula),
+    ("cameraTool", "cellRange", Kind::Formula),
+    ("sp", "textlink", Kind::Formula),
+];
+
+/// The elements whose text is a formula.
+const FORMULAS: &[&str] = &[
+    "f",
+    "FmlaGroup",
+    "FmlaLink",
+    "FmlaPict",
+    "FmlaRange",
+    "FmlaTxbx",
+    "sqref",
+];
+
+/// An element that loses one of these children is removed too.
+const ESSENTIAL_CHILDREN: &[&str] = &["sqref", "sparklines"];
+
+/// The elements that may not be empty.
+const LISTS: &[&str] = &[
+    "cellWatches",
+    "colBreaks",
+    "conditionalFormattings",
+    "dataValidations",
+    "ext",
+    "extLst",
+    "hyperlinks",
+    "ignoredErrors",
+    "protectedRanges",
+    "rowBreaks",
+    "scenario",
+    "scenarios",
+    "singleXmlCells",
+    "smartTags",
+    "sparklineGroups",
+    "sparklines",
+    "webPublishItems",
+];
+
+impl Mover<'_> {
+    /// Returns false if the root is a list that has become empty. The root itself is never removed.
+    pub(super) fn move_all(&self, root: &Element, patch: &mut Patch) -> bool {
+        self.trail.moves.is_empty() || self.visit(root, patch) > 0
+    }
+
+    /// Returns how many elements stand in this element's place afterwards.
+    fn visit(&self, element: &Element, patch: &mut Patch) -> usize {
+        let replacements = match element.name() {
+            "hyperlink" => Some(links::moved(element, self.trail)),
+            name if rules::ELEMENTS.contains(&name) => Some(rules::moved(element, self.trail)),
+            _ => None,
+        };
+        if let Some(replacements) = replacements {
+            patch.replace(element.outer, replacements.concat());
+            return replacements.len();
+        }
+
+        if filters::ELEMENTS.contains(&element.name()) {
+            return usize::from(filters::move_filter(element, self, patch));
+        }
+        // The filters of a pivot table have a `ref` too, but it names no cells.
+        if element.name() == "filters" {
+            return 1;
+        }
+
+        self.move_numbers(element, patch);
+        let is_needed = self.move_attributes(element, patch)
+            && self.move_content(element, patch)
+            && self.visit_children(element, patch);
+        usize::from(is_needed)
+    }
+
+    /// Returns whether the element is still needed.
+    fn visit_children(&self, element: &Element, patch: &mut Patch) -> bool {
+        let mut left = 0;
+        for child in element.all_children() {
+            let mut count = 0;
+            if child.name() != "brk" || self.move_break(child, element, patch) {
+                count = self.visit(child, patch);
+            }
+
+            if count == 0 && ESSENTIAL_CHILDREN.contains(&child.name()) {
+                return false;
+            } else if count == 0 {
+                patch.remove(child);
+            }
+            left += count;
+        }
+        if left == element.all_children().len() {
+            return true;
+        }
+
+        if element.get("count").is_some() {
+            patch.set(element, "count", left);
+        }
+        if let Some(manual) = element.number("manualBreakCount") {
+            patch.set(element, "manualBreakCount", left.min(manual as usize));
+        }
+        left > 0 || !LISTS.contains(&element.name())
+    }
+
+    fn move_attributes(&self, element: &Element, patch: &mut Patch) -> bool {
+        for &(name, attribute, kind) in ATTRIBUTES {
+            let old = match element.get(attribute) {
+                Some(old) if name == element.name() && !old.is_empty() => old,
+                _ => continue,
+            };
+
+            let new = match kind {
+                Kind::Formula => self.trail.formula(&old),
+                Kind::Subject => self.trail.areas(&old),
+                Kind::Place | Kind::Viewpoint => self.trail.places(&old),
+                Kind::ScrollPosition => match Cell::parse(&old) {
+                    Some(cell) => self.lines.scroll_position(cell).to_string(),
+                    None => continue,
+                },
+            };
+            match kind {
+                Kind::Subject | Kind::Place if new.is_empty() => return false,
+                Kind::Viewpoint
+                    if new.split(' ').count() < old.split(' ').count() || new.is_empty() => {}
+                _ => patch.set(element, attribute, new),
+            }
+        }
+        true
+    }
+
+    fn move_content(&self, element: &Element, patch: &mut Patch) -> bool {
+        if !FORMULAS.contains(&element.name()) || !element.all_children().is_empty() {
+            return true;
+        }
+
+        if element.name() == "sqref" {
+            let left = self.trail.areas(&element.content);
+            patch.set_content(element, &left);
+            return !left.is_empty();
+        }
+        patch.set_content(element, &self.trail.formula(&element.content));
+        true
+    }
+
+    /// For the references that are bare numbers, or a sheet beside an area.
+    fn move_numbers(&self, element: &Element, patch: &mut Patch) {
+        match element.name() {
+            "twoCellAnchor" | "oneCellAnchor" | "anchor" => {
+                anchors::move_drawing(element, self.lines, patch)
+            }
+            "ClientData" if anchors::commented_cell(element).is_none() => {
+                anchors::move_control(element, self.lines, patch);
+            }
+            "worksheetSource" | "rangeSet" | "dataRef" => self.move_source(element, patch),
+            "pivotSource" => self.move_pivot_name(element, patch),
+            _ => {}
+        }
+    }
+
+    /// Moves a page break. Returns false if the line after the break is deleted.
+    fn move_break(&self, element: &Element, list: &Element, patch: &mut Patch) -> bool {
+        let lines = match list.name() {
+            "rowBreaks" => &self.lines.rows,
+            _ => &self.lines.columns,
+        };
+
+        let first_of_page = element.number("id").unwrap_or(0).saturating_add(1);
+        let Some(new_first) = lines.target(first_of_page) else {
+            return false;
+        };
+        patch.set(element, "id", new_first - 1);
+        true
+    }
+
+    /// As in Excel, a source that is gone stays as it was written, and only fails when refreshed.
+    fn move_source(&self, source: &Element, patch: &mut Patch) {
+        let sheet = source.text("sheet");
+        let trail = Trail {
+            home: &sheet,
+            ..self.trail
+        };
+        let is_external = source.get("id").is_some();
+        let Some(name) = trail
+            .final_name()
+            .filter(|name| !name.is_empty() && !is_external)
+        else {
+            return;
+        };
+
+        patch.set(source, "sheet", name);
+        let areas = trail.areas(&source.text("ref"));
+        if !areas.is_empty() {
+            patch.set(source, "ref", areas);
+        }
+    }
+
+    /// A pivot chart names its table as `[Book.xlsx]Sheet!Table`.
+    fn move_pivot_name(&self, source: &Element, patch: &mut Patch) {
+        if let Some(name) = source.child("name")
+            && let Some((book, rest)) = name.content.split_once(']')
+            && let Some((sheet, table)) = rest.rsplit_once('!')
+            && let Some(new) = (Trail {
+                home: sheet,
+                ..self.trail
+            })
+            .final_name()
+        {
+            patch.set_content(name, &format!("{book}]{new}!{table}"));
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Passes a sheet's rows through, with their new numbers, and adds the rows and cells that are new.
+
+use std::collections::{BTreeMap, btree_set};
+use std::io::Write;
+use std::iter::Peekable;
+
+use super::cell;
+use super::job::SheetJob;
+use super::row_looks::RowLooks;
+use crate::base::{Cell, Result};
+use crate::formats::xlsx::parts::{CellElement, RowScanner, SharedFormulas};
+use crate::formats::xml::{Patch, Tag};
+
+pub(super) struct RowWriter<'a> {
+    job: &'a SheetJob<'a>,
+    prefix: &'a str,
+    /// The changed cells that are still to be written.
+    cells: Peekable<btree_set::Iter<'a, Cell>>,
+    /// The inserted rows that are still to be written, each with the row that it takes after.
+    inserted: BTreeMap<u32, u32>,
+    looks: RowLooks,
+    formulas: SharedFormulas,
+    /// The source's number for the last row that has come by.
+    last_row: u32,
+    xml: String,
+}
+
+impl<'a> RowWriter<'a> {
+    pub(super) fn new(job: &'a SheetJob, prefix: &'a str, looks: RowLooks) -> Self {
+        Self {
+            job,
+            prefix,
+            cells: job.changes.cells.iter().peekable(),
+            looks,
+            inserted: job.lines.rows.inserted().collect(),
+            formulas: SharedFormulas::default(),
+            last_row: 0,
+            xml: String::new(),
+        }
+    }
+
+    /// For the next rows of the source, the last of which has this number.
+    pub(super) fn pass(&mut self, rows: &str, last_row: u32, out: &mut dyn Write) -> Result<()> {
+        let has_change = self.cells.peek().is_some_and(|cell| cell.row <= last_row);
+
+        if has_change || self.job.rewrites_every_row() {
+            let mut scanner = RowScanner::new(rows, self.last_row);
+            while let Some(row) = scanner.next_row()? {
+                self.pass_row(row, &mut scanner)?;
+            }
+            out.write_all(self.xml.as_bytes())?;
+            self.xml.clear();
+        } else {
+            out.write_all(rows.as_bytes())?;
+        }
+
+        self.last_row = last_row;
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self, out: &mut dyn Write) -> Result<()> {
+        self.add_rows_before(u32::MAX);
+        Ok(out.write_all(self.xml.as_bytes())?)
+    }
+
+    fn pass_row(&mut self, tag: Tag, scanner: &mut RowScanner) -> Result<()> {
+        let Some(row) = self.job.lines.rows.target(scanner.place.row) else {
+            // Rows that are left may share one of its formulas.
+            while let Some(element) = scanner.next_cell()? {
+                self.formulas.read(&element);
+            }
+            return Ok(());
+        };
+
+        self.add_rows_before(row);
+        self.open_row(tag, row);
+        while let Some(element) = scanner.next_cell()? {
+            self.pass_cell(&element, scanner.outer(&element), row);
+        }
+        self.close_row(row);
+        Ok(())
+    }
+
+    fn open_row(&mut self, tag: Tag, row: u32) {
+        let mut patch = Patch::new(tag.written());
+        patch.set(&tag, "r", row);
+
+        // It only hints at the row's columns, so it is dropped where it might be wrong.
+        let has_change = self.cells.peek().is_some_and(|cell| cell.row == row);
+        if has_change || !self.job.lines.columns.is_unmoved() {
+            patch.unset(&tag, "spans");
+        }
+        self.xml.extend(["<", &patch.finish(), ">"]);
+    }
+
+    fn pass_cell(&mut self, element: &CellElement, outer: &str, row: u32) {
+        let mut old_formula = None;
+        if self.job.rewrites_every_row() {
+            old_formula = self.formulas.read(element);
+        }
+        let Some(column) = self.job.lines.columns.target(element.cell.column) else {
+            return;
+        };
+
+        let cell = Cell::new(row, column);
+        self.add_cells_before(cell);
+        if self.cells.next_if_eq(&&cell).is_some() {
+            // Where only results change, formulas stay as they are written, shared or not.
+            let kept = element
+                .formula
+                .as_deref()
+                .filter(|_| !self.job.rewrites_every_row());
+            self.xml += &cell::write(self.job, cell, kept, self.prefix);
+            return;
+        }
+        // A sound file does not have a cell twice, but then it is written already.
+        if self.job.changes.cells.contains(&cell) {
+            return;
+        }
+
+        if element.has_address && !self.job.rewrites_every_row() {
+            self.xml += outer;
+            return;
+        }
+
+        let mut patch = Patch::new(outer);
+        patch.set(&element.tag, "r", cell);
+        if let (Some(written), Some(old)) = (&element.formula, old_formula) {
+            cell::patch_formula(self.job, cell, written, &old, &mut patch);
+        }
+        self.xml += &patch.finish();
+    }
+
+    fn close_row(&mut self, row: u32) {
+        self.add_cells_before(Cell::new(row + 1, 0));
+        self.xml.extend(["</", self.prefix, "row>"]);
+    }
+
+    fn add_cells_before(&mut self, end: Cell) {
+        while let Some(&cell) = self.cells.next_if(|&&cell| cell < end) {
+            self.xml += &cell::write(self.job, cell, None, self.prefix);
+        }
+    }
+
+    /// Those that the source does not have.
+    fn add_rows_before(&mut self, end: u32) {
+        loop {
+            let next_filled = self.cells.peek().map(|cell| cell.row);
+            let next_inserted = self.inserted.keys().next().copied();
+            let next = next_filled.into_iter().chain(next_inserted).min();
+            let Some(row) = next.filter(|&row| row < end) else {
+                return;
+            };
+
+            let look = self
+                .inserted
+                .remove(&row)
+                .and_then(|like| self.looks.get(&like));
+            let look = look.map(String::as_str).unwrap_or_default();
+            if !look.is_empty() || next_filled == Some(row) {
+                self.xml += &format!("<{}row r=\"{row}\"{look}>", self.prefix);
+                self.close_row(row);
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Moves conditional formats, validations and sparklines. One element may become several.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use crate::base::{Cell, Range};
+use crate::formats::xml::{Element, Patch};
+use crate::formula::{Rule, Trail};
+
+pub(super) const ELEMENTS: &[&str] = &["conditionalFormatting", "dataValidation", "sparkline"];
+/// The text of these elements is a formula, unless they have children.
+const FORMULAS: &[&str] = &["f", "formula", "formula1", "formula2"];
+
+/// Holds the new formulas of each test that still applies to some areas, by the test's position.
+type FormulasByTest = IndexMap<usize, Vec<String>>;
+
+/// Returns the XML of the elements that take this element's place.
+pub(super) fn moved(element: &Element, trail: Trail) -> Vec<String> {
+    let Some(old_areas) = areas_of(element) else {
+        return vec![element.outer.to_owned()];
+    };
+
+    // Each test is moved by itself. A colour scale compares all its cells, so it must stay whole
+    // even if a formula beside it is split.
+    let mut tests: Vec<&Element> = element.children("cfRule").collect();
+    if tests.is_empty() {
+        tests.push(element);
+    }
+
+    let mut by_areas: IndexMap<Vec<Range>, FormulasByTest> = IndexMap::new();
+    for (position, test) in tests.iter().enumerate() {
+        let texts = formula_elements(test).map(|formula| formula.content.to_string());
+        let old = Rule {
+            areas: old_areas.clone(),
+            formulas: texts.collect(),
+        };
+
+        let mut rules = trail.rules(&old);
+        if element.name() == "sparkline" && old_areas[0].cell_count() == 1 {
+            rules = rules.iter().flat_map(Rule::for_each_cell).collect();
+        }
+        for Rule { areas, formulas } in rules {
+            by_areas
+                .entry(areas)
+                .or_default()
+                .insert(position, formulas);
+        }
+    }
+
+    let mut elements = Vec::new();
+    let mut is_written = vec![false; tests.len()];
+    for (areas, formulas_by_test) in by_areas {
+        let mut patch = Patch::new(element.outer);
+        if areas != old_areas {
+            set_areas(element, &areas, &mut patch);
+        }
+
+        for (position, test) in tests.iter().enumerate() {
+            match formulas_by_test.get(&position) {
+                Some(formulas) => {
+                    patch_test(test, formulas, is_written[position], trail, &mut patch);
+                    is_written[position] = true;
+                }
+                None => patch.remove(test),
+            }
+        }
+        elements.push(patch.finish());
+    }
+    elements
+}
+
+/// Returns `None` unless the element lists some areas, and all of them lie on a sheet.
+fn areas_of(element: &Element) -> Option<Vec<Range>> {
+    // Extensions have an element where the first schema has an attribute.
+    let written = match element.child("sqref") {
+        Some(list) => list.content.to_string(),
+        None => element.text("sqref"),
+    };
+
+    let on_sheet = |area: &str| Range::parse_stored(area)?.overlap(Range::up_to(Cell::LAST));
+    let areas: Option<Vec<Range>> = written.split_whitespace().map(on_sheet).collect();
+    areas.filter(|areas| !areas.is_empty())
+}
+
+fn set_areas(element: &Element, areas: &[Range], patch: &mut Patch) {
+    let written = areas.iter().join(" ");
+
+    match element.child("sqref") {
+        Some(list) => patch.set_content(list, &written),
+        None => patch.set(element, "sqref", written),
+    }
+}
+
+fn formula_elements<'a, 'b>(test: &'a Element<'b>) -> impl Iterator<Item = &'a Element<'b>> {
+    let elements = test.descendants().into_iter();
+    elements.filter(|inner| FORMULAS.contains(&inner.name()) && inner.all_children().is_empty())
+}
+
+fn patch_test(test: &Element, formulas: &[String], is_copy: bool, trail: Trail, patch: &mut Patch) {
+    for (element, formula) in formula_elements(test).zip(formulas) {
+        patch.set_content(element, formula);
+    }
+
+    // The thresholds of scales and bars can only have absolute references.
+    for inner in test.descendants() {
+        if inner.name() == "cfvo"
+            && let Some(threshold) = inner.get("val")
+        {
+            patch.set(inner, "val", trail.formula(&threshold));
+        }
+    }
+
+    // Both ids are optional, and no two elements may share one.
+    if is_copy {
+        patch.unset(test, "id");
+        patch.unset(test, "uid");
+    }
+}

@@ -1,0 +1,39 @@
+//! An xlsx file can only merge rectangles. A group of another shape is saved as several merges, and
+//! a defined name lists those merges so that cellsh can join them again.
+
+use itertools::Itertools;
+
+use crate::base::{Range, column_letters};
+use crate::formula::sheet_prefix;
+use crate::sheet::Sheet;
+
+/// In xlsx, the defined names with this prefix list the rectangles of a group of another shape.
+pub(crate) const GROUP_NAME_PREFIX: &str = "cellsh_group_";
+/// Keeps a defined name within Excel's 8,192 characters, whatever the sheet is called.
+const AREAS_PER_NAME: usize = 64;
+
+/// For each group that is no rectangle, one or more formulas that list its rectangles.
+pub(crate) fn shape_formulas(sheet: &Sheet, sheet_name: &str) -> Vec<String> {
+    let prefix = sheet_prefix(sheet_name);
+
+    let mut formulas = Vec::new();
+    for group in sheet.merged_groups() {
+        let rectangles = group.rectangles();
+
+        // Every formula of a group starts with its first rectangle, which ties them together.
+        for others in rectangles[1..].chunks(AREAS_PER_NAME - 1) {
+            let areas = rectangles[..1].iter().chain(others);
+            let mut references = areas.map(|&area| format!("{prefix}{}", absolute(area)));
+            formulas.push(format!("={}", references.join(",")));
+        }
+    }
+    formulas
+}
+
+/// `$A$1:$B$2`, or `$A$1`.
+fn absolute(area: Range) -> String {
+    let corners = [area.first, area.last].into_iter().dedup();
+    corners
+        .map(|cell| format!("${}${}", column_letters(cell.column), cell.row))
+        .join(":")
+}
