@@ -13,6 +13,7 @@ mod grids;
 mod hidden;
 mod inputs;
 mod keeping;
+mod layers;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
