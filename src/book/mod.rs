@@ -23,7 +23,7 @@ use sheet_index::SheetIndex;
 
 use crate::base::phrase::excerpt;
 use crate::base::{Result, Size, Stamp, bail};
-use crate::formula::{Definitions, Place, Scope};
+use crate::formula::{Definitions, Move, Place, Scope};
 use crate::numbers::number_format::Epoch;
 use crate::route::Graph;
 use crate::sheet::{Formula, Sheet, Text};
@@ -218,6 +218,22 @@ impl Book {
         let old_name = std::mem::replace(&mut self.tab_mut(id).name, name);
         self.reindex();
         old_name
+    }
+
+    /// Records a move for the references that only the source has.
+    pub(crate) fn push_move(&mut self, step: Move) {
+        if step.changes_references() {
+            self.forget_dependencies();
+        }
+        if let Some(source) = &mut self.source {
+            source.push_move(step);
+        }
+    }
+
+    /// Takes back the last move. Returns that move, unless the book has no source to record it.
+    pub(crate) fn pop_move(&mut self) -> Option<Move> {
+        self.forget_dependencies();
+        self.source.as_mut()?.pop_move()
     }
 
     /// Follows a change to the names or the positions of the sheets.

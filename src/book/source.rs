@@ -59,7 +59,7 @@ impl Source {
         self.moves.push(step);
     }
 
-    pub(crate) fn pop_move(&mut self) -> Option<Move> {
+    pub(super) fn pop_move(&mut self) -> Option<Move> {
         let last = self.moves.pop();
 
         self.current = self.original.clone();

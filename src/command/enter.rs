@@ -54,7 +54,7 @@ fn enter_formula(context: &mut Context, range: Range, typed: &str, word: &Word) 
     context.session.enter_formula(range, &formula)?;
 
     // The feedback and the notes need the formula's result.
-    context.session.settle()?;
+    context.session.recalculate()?;
     let notes = surprises::notes_for(context.session.book(), range, &formula);
     context.notes.extend(notes);
     Ok(())

@@ -24,7 +24,7 @@ pub(crate) fn execute(
 
     let result = run_and_present(line, context, presenter);
     match result {
-        Ok(_) => context.session.commit(line),
+        Ok(_) => context.session.commit(line)?,
         Err(_) => context.session.roll_back(),
     }
     result
@@ -37,7 +37,8 @@ fn run_and_present(
 ) -> Result<Outcome> {
     let mut reply = run(line, context)?;
     if context.session.has_edited_a_workbook() {
-        context.session.settle()?;
+        // The reply reports what has happened to the totals, so they are needed before the commit.
+        context.session.recalculate()?;
         formulas::report_consequences(context, &mut reply);
         cautions::give(context);
     }

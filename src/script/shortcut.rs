@@ -25,7 +25,7 @@ pub(super) fn run_plain_lines(
         // An operation that fails has changed nothing, so there is nothing to roll back.
         session.begin();
         let result = run(line.operation, &mut session.editor(), output);
-        session.commit(line.text);
+        session.commit(line.text)?;
 
         // An error is then reported on this line.
         script.pass_line(line.text.len(), line.ending_length);

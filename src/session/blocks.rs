@@ -1,11 +1,32 @@
-//! Copying, moving and sorting, with what they mean for formulas and references.
+//! Entering formulas over a range, copying, moving and sorting. All four rewrite references.
 
 use super::{Change, Session};
-use crate::base::{Error, Offset, Range, Result};
-use crate::formula::{Move, Place, translate, translate_on_sheet, with_table_name};
+use crate::base::{Error, Offset, Range, Result, interrupt};
+use crate::formula::{Move, Place, TypedFormula, translate, translate_on_sheet, with_table_name};
 use crate::sheet::{Block, Placement, RowOrder};
 
 impl Session {
+    /// Gives each cell of a range a formula that has been typed for the range's first cell.
+    pub(crate) fn enter_formula(&mut self, range: Range, typed: &TypedFormula) -> Result<()> {
+        self.document.book.may_have_formulas = true;
+
+        let targets = self.editor().formula_targets(range)?;
+        let scope = self.book().scope();
+        let mut formulas = Vec::with_capacity(targets.len());
+        for cell in targets {
+            interrupt::check()?;
+            formulas.push((cell, typed.for_cell(cell, &scope)));
+        }
+        drop(scope);
+
+        let mut editor = self.editor();
+        for (cell, formula) in formulas {
+            interrupt::check()?;
+            editor.enter_formula(cell, formula);
+        }
+        Ok(())
+    }
+
     /// Puts a copy of a range, whose relative references follow each cell.
     pub(crate) fn copy(&mut self, range: Range, offset: Offset) -> Result<()> {
         let mut block = self.verified_block(range)?;
@@ -62,7 +83,7 @@ impl Session {
         }
 
         // The rows' formulas have only changed places, so none is said to be overwritten.
-        self.settle()?;
+        self.recalculate()?;
         self.running
             .consequences
             .retain(|consequence| !consequence.is_overwritten);
@@ -99,7 +120,7 @@ impl Session {
                 let mut editor = session.editor();
                 editor.put_block(&Block::blank(range), &Offset::default())?;
                 editor.put_block(&block, &offset)?;
-                session.follow_headers(&session.unsettled_edits())
+                session.follow_headers(&session.new_edits())
             },
         )
     }

@@ -103,16 +103,11 @@ fn revise<'a, T: Clone>(loaded: &'a mut Option<Loaded<T>>, edition: &mut Edition
 
 /// Returns the move that it took off, if any.
 fn record_move(book: &mut Book, step: Option<Box<Move>>) -> Option<Box<Move>> {
-    if step.as_deref().is_none_or(Move::changes_references) {
-        book.forget_dependencies();
-    }
-    let source = book.source.as_mut()?;
-
     match step {
         Some(step) => {
-            source.push_move(*step);
+            book.push_move(*step);
             None
         }
-        None => source.pop_move().map(Box::new),
+        None => book.pop_move().map(Box::new),
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::{iter, mem};
 
 use super::Change;
-use super::pile::Pile;
+use super::chunked_stack::ChunkedStack;
 use crate::base::Cell;
 use crate::book::Document;
 
@@ -55,7 +55,7 @@ pub(super) struct History {
 #[derive(Default)]
 struct Generation {
     steps: Vec<HeldStep>,
-    changes: Pile<Change>,
+    changes: ChunkedStack<Change>,
     lines: String,
     /// Of the changes.
     bytes: usize,
@@ -92,6 +92,11 @@ impl History {
         document: &mut Document,
         look: impl FnOnce(&Document) -> T,
     ) -> T {
+        debug_assert!(
+            kept <= self.open_changes,
+            "only the open step can be looked behind"
+        );
+
         let mut undone = Vec::new();
         self.newer
             .unwind(self.open_changes - kept, document, |change| {
@@ -124,6 +129,12 @@ impl History {
 
     /// Applies the newest step, if there is one, and gives its inverse to `other`.
     pub(super) fn move_step(&mut self, other: &mut Self, document: &mut Document) {
+        debug_assert_eq!(
+            (self.open_changes, other.open_changes),
+            (0, 0),
+            "a step is still open"
+        );
+
         let generation = if self.newer.steps.is_empty() {
             &mut self.older
         } else {
@@ -168,6 +179,8 @@ impl History {
 
     /// The changes that undo the newest step, in their order. No step may be in the making.
     pub(super) fn newest_changes(&self) -> impl Iterator<Item = &Change> {
+        debug_assert_eq!(self.open_changes, 0, "a step is still open");
+
         let all = self
             .newer
             .changes

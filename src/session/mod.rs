@@ -2,10 +2,10 @@
 
 mod blocks;
 mod change;
-mod consequences;
+mod chunked_stack;
 mod history;
 mod insertion;
-mod pile;
+mod recalculation;
 mod references;
 mod rewind;
 mod saved;
@@ -14,14 +14,15 @@ mod tables;
 mod tests;
 
 pub(crate) use change::Change;
-pub(crate) use consequences::Consequence;
 use history::History;
 pub(crate) use history::{Replay, Revision, Step};
+pub(crate) use recalculation::Consequence;
 pub(crate) use rewind::Rewind;
 
 use crate::base::phrase::counted;
 use crate::base::{Cell, Result, Size, bail};
 use crate::book::{Book, Document, SheetId};
+use crate::formula::Place;
 use crate::route::GraphEdit;
 use crate::sheet::{Edit, Editor, Log, Sheet, Text};
 use crate::walls::Flips;
@@ -42,8 +43,10 @@ struct RunningCommand {
     sheet_position: usize,
     /// How many of its changes leave the sheets alone.
     map_changes: usize,
-    /// How many of its changes have had their consequences.
-    settled_changes: usize,
+    /// Counts the changes that recalculation has already dealt with.
+    followed_changes: usize,
+    /// Holds the formulas that the next recalculation must calculate, whatever else is edited.
+    scheduled: Vec<Place>,
     consequences: Vec<Consequence>,
 }
 
@@ -90,7 +93,8 @@ impl Session {
                 replay: Replay::FromLine,
                 sheet_position: 0,
                 map_changes: 0,
-                settled_changes: 0,
+                followed_changes: 0,
+                scheduled: Vec::new(),
                 consequences: Vec::new(),
             },
             past: History::default(),
@@ -139,7 +143,8 @@ impl Session {
         self.running.replay = Replay::FromLine;
         self.running.sheet_position = self.book().current_position();
         self.running.map_changes = 0;
-        self.running.settled_changes = 0;
+        self.running.followed_changes = 0;
+        self.running.scheduled.clear();
         self.running.consequences.clear();
     }
 
@@ -182,6 +187,8 @@ impl Session {
 
     /// Adds a sheet at the end and switches to it.
     pub(crate) fn add_sheet(&mut self, name: &str, sheet: Sheet) -> Result<()> {
+        self.recalculate()?;
+
         // A formula such as `INDIRECT("New!A1")` may have been waiting for this sheet.
         let mut reached = Vec::new();
         if self.book().may_have_formulas {
@@ -192,17 +199,23 @@ impl Session {
         let position = self.book().tabs().len();
         let tab = Box::new(self.document.book.new_tab(name, sheet));
         self.apply(Change::InsertSheet { position, tab });
-        self.recalculate(reached)
+        self.schedule(reached);
+        Ok(())
     }
 
     pub(crate) fn has_uncommitted_changes(&self) -> bool {
         self.past.open_changes() > 0
     }
 
-    /// Makes the running command's changes, if there are any, one undo step.
-    pub(crate) fn commit(&mut self, line: &str) {
+    /// Recalculates, and makes the running command's changes one undo step if there are any. If
+    /// recalculation fails, the changes are rolled back.
+    pub(crate) fn commit(&mut self, line: &str) -> Result<()> {
         if !self.has_uncommitted_changes() {
-            return;
+            return Ok(());
+        }
+        if let Err(error) = self.recalculate() {
+            self.roll_back();
+            return Err(error);
         }
 
         let step = Step {
@@ -222,6 +235,7 @@ impl Session {
         if self.past.is_full() {
             self.drop_older_steps();
         }
+        Ok(())
     }
 
     #[cold]

@@ -57,7 +57,7 @@ impl Session {
             return act(self);
         }
 
-        self.settle()?;
+        self.recalculate()?;
         let sheet = self.book().current_position();
         let mut reached = self.document.book.reached_by_move(step, sheet)?;
         self.book().verify(&reached)?;
@@ -74,11 +74,11 @@ impl Session {
         }
 
         reached.retain_mut(|place| relocate(place, step, sheet));
-        reached.sort_unstable();
         self.running
             .consequences
             .retain_mut(|consequence| relocate(&mut consequence.place, step, sheet));
-        self.recalculate(reached)
+        self.schedule(reached);
+        Ok(())
     }
 
     /// Rewrites every formula that the move concerns, and records it for the source's references.

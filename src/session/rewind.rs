@@ -14,6 +14,11 @@ pub(crate) struct Rewind<'a> {
 
 impl Session {
     pub(crate) fn rewind(&mut self) -> Rewind<'_> {
+        debug_assert!(
+            !self.has_uncommitted_changes(),
+            "an open step cannot be rewound"
+        );
+
         Rewind {
             undone: 0,
             sheet_position: self.book().current_position(),
@@ -61,6 +66,8 @@ impl Rewind<'_> {
 
     /// There must be a step.
     pub(crate) fn back(&mut self) {
+        debug_assert!(self.step().is_some(), "there is no step to undo");
+
         let session = &mut *self.session;
         session
             .past

@@ -8,7 +8,7 @@ use crate::formula::Move;
 fn run(session: &mut Session, command: impl FnOnce(&mut Session)) {
     session.begin();
     command(session);
-    session.commit("a command");
+    session.commit("a command").unwrap();
 }
 
 #[test]

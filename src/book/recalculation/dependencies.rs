@@ -148,7 +148,7 @@ impl Book {
     }
 
     /// Drops the index. This is needed when places or names have come to mean something else.
-    pub(crate) fn forget_dependencies(&mut self) {
+    pub(in crate::book) fn forget_dependencies(&mut self) {
         self.dependencies = None;
     }
 

@@ -6,12 +6,12 @@ use crate::base::memory;
 
 const CHUNK_ITEMS: usize = 1 << 15;
 
-pub(super) struct Pile<T> {
+pub(super) struct ChunkedStack<T> {
     full: Vec<Vec<T>>,
     top: Vec<T>,
 }
 
-impl<T> Default for Pile<T> {
+impl<T> Default for ChunkedStack<T> {
     fn default() -> Self {
         Self {
             full: Vec::new(),
@@ -20,7 +20,7 @@ impl<T> Default for Pile<T> {
     }
 }
 
-impl<T> Pile<T> {
+impl<T> ChunkedStack<T> {
     pub(super) fn push(&mut self, item: T) {
         if self.top.len() == CHUNK_ITEMS {
             memory::count(CHUNK_ITEMS * size_of::<T>());

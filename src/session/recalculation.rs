@@ -1,8 +1,17 @@
-//! What follows from a command's edits, within the same step: formulas are recalculated.
+//! Recalculates the formulas that a command's edits reach, within the command's own undo step.
+//!
+//! [`Session::recalculate`] is the only entry, and committing a step always calls it. So no
+//! command can leave a total out of date. A command only calls it earlier if it needs the results,
+//! and a second call without new edits does nothing.
+//!
+//! The edited cells are read from the open undo step. A change that edits no cell, such as an
+//! insertion, names the formulas that it reaches through [`Session::schedule`] instead.
+
+use std::mem;
 
 use super::{Change, Replay, Session};
-use crate::base::{Range, Result, interrupt};
-use crate::formula::{Place, TypedFormula};
+use crate::base::Result;
+use crate::formula::Place;
 use crate::sheet::{Content, Edit, Formula};
 
 /// Something that the running command has done to a formula.
@@ -14,27 +23,6 @@ pub(crate) struct Consequence {
 }
 
 impl Session {
-    /// Gives each cell of a range a formula that has been typed for the range's first cell.
-    pub(crate) fn enter_formula(&mut self, range: Range, typed: &TypedFormula) -> Result<()> {
-        self.document.book.may_have_formulas = true;
-
-        let targets = self.editor().formula_targets(range)?;
-        let scope = self.book().scope();
-        let mut formulas = Vec::with_capacity(targets.len());
-        for cell in targets {
-            interrupt::check()?;
-            formulas.push((cell, typed.for_cell(cell, &scope)));
-        }
-        drop(scope);
-
-        let mut editor = self.editor();
-        for (cell, formula) in formulas {
-            interrupt::check()?;
-            editor.enter_formula(cell, formula);
-        }
-        Ok(())
-    }
-
     /// Whether the running command has changed sheets that have formulas or came from a workbook.
     pub(crate) fn has_edited_a_workbook(&self) -> bool {
         let book = self.book();
@@ -51,36 +39,53 @@ impl Session {
         })
     }
 
-    /// Lets the edits so far have their consequences.
-    pub(crate) fn settle(&mut self) -> Result<()> {
+    /// Brings every formula, and the columns of every table, up to date with the edits so far.
+    #[inline]
+    pub(crate) fn recalculate(&mut self) -> Result<()> {
+        if self.book().has_references() {
+            self.follow_new_edits()?;
+        }
+        Ok(())
+    }
+
+    fn follow_new_edits(&mut self) -> Result<()> {
         if self.book().may_have_formulas {
             self.clear_orphans_of_edits();
         }
 
-        let edited = self.unsettled_edits();
-        if edited.is_empty() {
-            return Ok(());
-        }
-
-        let mut reached = Vec::new();
-        if self.book().may_have_formulas {
+        let edited = self.new_edits();
+        let mut reached = mem::take(&mut self.running.scheduled);
+        if self.book().may_have_formulas && !edited.is_empty() {
             self.note_overwritten();
-            reached = self.document.book.reached_by_edits(&edited)?;
-            self.verify_before_edits(&reached, &edited)?;
+            let reached_by_edits = self.document.book.reached_by_edits(&edited)?;
+            self.verify_before_edits(&reached_by_edits, &edited)?;
+            reached.extend(reached_by_edits);
         }
-
         self.follow_headers(&edited)?;
-        self.recalculate(reached)
+
+        reached.sort_unstable();
+        reached.dedup();
+        self.calculate(reached)?;
+        self.running.followed_changes = self.past.open_changes();
+        Ok(())
+    }
+
+    /// Has these formulas calculated by the next recalculation. They must have been verified, and
+    /// they must be all that the changes since the last recalculation reach.
+    pub(super) fn schedule(&mut self, reached: Vec<Place>) {
+        self.running.scheduled = reached;
+        self.running.followed_changes = self.past.open_changes();
     }
 
     pub(crate) fn take_consequences(&mut self) -> Vec<Consequence> {
-        std::mem::take(&mut self.running.consequences)
+        mem::take(&mut self.running.consequences)
     }
 
-    pub(super) fn unsettled_edits(&self) -> Vec<Place> {
+    /// Returns the cells that have been edited since the last recalculation.
+    pub(super) fn new_edits(&self) -> Vec<Place> {
         let mut edited = Vec::new();
 
-        for change in self.past.open_since(self.running.settled_changes) {
+        for change in self.past.open_since(self.running.followed_changes) {
             if let Change::Edit(id, edit) = change {
                 let sheet = self.book().position_of(*id);
                 edited.extend(edit.cells().iter().map(|&cell| Place { sheet, cell }));
@@ -94,7 +99,7 @@ impl Session {
     fn clear_orphans_of_edits(&mut self) {
         let mut blocks = Vec::new();
 
-        for change in self.past.open_since(self.running.settled_changes) {
+        for change in self.past.open_since(self.running.followed_changes) {
             if let Change::Edit(id, Edit::Content(cell, old)) = change {
                 let sheet = &self.book().tabs()[self.book().position_of(*id)].sheet;
                 let formulas = [
@@ -119,7 +124,7 @@ impl Session {
     fn note_overwritten(&mut self) {
         let book = &self.document.book;
 
-        for change in self.past.open_since(self.running.settled_changes) {
+        for change in self.past.open_since(self.running.followed_changes) {
             if let Change::Edit(id, Edit::Content(cell, Some(old @ Content::Formula(_)))) = change {
                 let sheet = book.position_of(*id);
                 let now = book.tabs()[sheet].sheet.content(*cell);
@@ -151,15 +156,15 @@ impl Session {
 
         // A formula that has moved was in one of the edited cells.
         let places = [reached, edited].concat();
-        let settled = self.running.settled_changes;
+        let followed = self.running.followed_changes;
         self.past
-            .looking_back(settled, &mut self.document, |document| {
+            .looking_back(followed, &mut self.document, |document| {
                 document.book.verify(&places)
             })
     }
 
     /// Calculates these formulas, and then the readers of any cells that spills have filled.
-    pub(super) fn recalculate(&mut self, mut places: Vec<Place>) -> Result<()> {
+    fn calculate(&mut self, mut places: Vec<Place>) -> Result<()> {
         let mut round = 0;
 
         while !places.is_empty() {
@@ -177,8 +182,6 @@ impl Session {
             }
             round += 1;
         }
-
-        self.running.settled_changes = self.past.open_changes();
         Ok(())
     }
 
