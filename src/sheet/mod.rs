@@ -20,6 +20,7 @@ mod runs;
 mod sort;
 mod sparse_list;
 mod spills;
+mod state;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ pub(crate) use groups::Group;
 pub(crate) use hidden::Hidden;
 use itertools::Itertools;
 pub(crate) use sort::RowOrder;
+pub(crate) use state::SheetState;
 pub(crate) use style::{CellStyle, LineStyles};
 
 use cell_map::CellMap;

@@ -10,11 +10,11 @@ use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Range, Result, bail, interrupt, memory};
 use crate::numbers::NumberFormat;
 use crate::numbers::number_format::Epoch;
-use crate::sheet::{CellStyle, Group, Sheet};
+use crate::sheet::{CellStyle, Group, LineStyles, Sheet};
 
-pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(line_styles: &LineStyles, sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     for axis in Axis::BOTH {
-        for run in sheet.line_styles().along(axis) {
+        for run in line_styles.along(axis) {
             let (first, last) = run.lines.clone().into_inner();
             writeln!(
                 out,

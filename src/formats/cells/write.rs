@@ -11,7 +11,7 @@ use crate::book::{Book, Document, Source, Tab};
 use crate::formats::grid;
 use crate::numbers::NumberFormat;
 use crate::route::{Graph, Nodes};
-use crate::sheet::{Content, Sheet, Value, ValueType};
+use crate::sheet::{Content, Hidden, Sheet, SheetState, Value, ValueType};
 use crate::walls::{Grid, Notation};
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
@@ -36,28 +36,7 @@ fn write_document(
     writeln!(out, "{SIGNATURE} {version}")?;
 
     for tab in document.book.tabs() {
-        write!(out, "sheet {} {}", quoted(&tab.name), tab.sheet.size())?;
-        if tab.id == document.book.current().id {
-            write!(out, " current")?;
-        }
-        if tab.is_hidden {
-            write!(out, " hidden")?;
-        }
-        if tab.is_protected {
-            write!(out, " protected")?;
-        }
-        writeln!(out)?;
-
-        write_hidden(&tab.sheet, out)?;
-        write_groups(&tab.sheet, version, out)?;
-        if version > FIRST_VERSION {
-            if tab.sheet.frozen != Cell::A1 {
-                writeln!(out, "frozen {}", tab.sheet.frozen)?;
-            }
-            styles::write(&tab.sheet, out)?;
-            formulas::write(&tab.sheet, out)?;
-            markup::write(&tab.sheet, out)?;
-        }
+        write_sheet(tab, tab.id == document.book.current().id, version, out)?;
     }
 
     if let Some(grid) = &document.grid {
@@ -73,6 +52,48 @@ fn write_document(
     source::write(&document.book, out)?;
     writeln!(out, "end")?;
     Ok(())
+}
+
+fn write_sheet(tab: &Tab, is_current: bool, version: u32, out: &mut dyn Write) -> Result<()> {
+    let Tab {
+        id: _,
+        name,
+        sheet,
+        is_hidden,
+        is_protected,
+    } = tab;
+    let SheetState {
+        size,
+        cells,
+        line_styles,
+        hidden,
+        frozen,
+    } = sheet.state();
+
+    write!(out, "sheet {} {size}", quoted(name))?;
+    for (is_set, word) in [
+        (is_current, "current"),
+        (*is_hidden, "hidden"),
+        (*is_protected, "protected"),
+    ] {
+        if is_set {
+            write!(out, " {word}")?;
+        }
+    }
+    writeln!(out)?;
+
+    write_hidden(hidden, out)?;
+    write_groups(cells, version, out)?;
+    if version == FIRST_VERSION {
+        return Ok(());
+    }
+
+    if frozen != Cell::A1 {
+        writeln!(out, "frozen {frozen}")?;
+    }
+    styles::write(line_styles, cells, out)?;
+    formulas::write(cells, out)?;
+    markup::write(cells, out)
 }
 
 fn version_for(book: &Book) -> u32 {
@@ -115,9 +136,9 @@ fn fits_first_version(tab: &Tab) -> bool {
     !(is_marked || has_label || has_bare_style || sheet.has_formulas())
 }
 
-fn write_hidden(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
+fn write_hidden(hidden: &Hidden, out: &mut dyn Write) -> Result<()> {
     for axis in Axis::BOTH {
-        for run in sheet.hidden().along(axis) {
+        for run in hidden.along(axis) {
             writeln!(
                 out,
                 "hidden {} {} {}",

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::baseline::Baseline;
 use super::lines::Lines;
 use crate::base::{Cell, Range, Result, interrupt};
-use crate::sheet::{Content, Formula, Sheet, State};
+use crate::book::Tab;
+use crate::sheet::{Content, Formula, Sheet, SheetState, State};
 
 #[derive(Default)]
 pub(super) struct Changes {
@@ -20,7 +21,26 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub(super) fn between(before: &Baseline, now: &Sheet, lines: &Lines) -> Result<Self> {
+    pub(super) fn between(before: &Baseline, tab: &Tab, lines: &Lines) -> Result<Self> {
+        let Tab {
+            sheet,
+            // The name is saved with the workbook's list of sheets.
+            id: _,
+            name: _,
+            // No command changes these two.
+            is_hidden: _,
+            is_protected: _,
+        } = tab;
+        let SheetState {
+            cells: now,
+            // Only shifts change these two, and the source's rows and columns follow the same shifts.
+            line_styles: _,
+            hidden: _,
+            // A workbook has no size, and `:freeze` only concerns the view.
+            size: _,
+            frozen: _,
+        } = sheet.state();
+
         let mut changes = Self::default();
 
         for from in before.sheet.occupied_cells() {

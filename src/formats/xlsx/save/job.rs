@@ -111,7 +111,7 @@ impl<'a> SheetJob<'a> {
             definitions: workbook.book.definitions(),
             shared_texts: &workbook.shared.strings,
             trail,
-            changes: Changes::between(&before, &tab.sheet, &lines)?,
+            changes: Changes::between(&before, tab, &lines)?,
             lines,
             before,
             part: part.to_owned(),

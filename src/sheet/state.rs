@@ -1,0 +1,42 @@
+//! Lists everything that a sheet holds, for the code that saves sheets.
+
+use super::{Hidden, LineStyles, Sheet};
+use crate::base::{Cell, Size};
+
+/// A saver takes this apart with a pattern that names every field. When sheets get a new kind of
+/// state, no saver compiles until it has dealt with that state.
+pub(crate) struct SheetState<'a> {
+    pub(crate) size: Size,
+    /// Gives access to the contents, the styles and the merges of single cells.
+    pub(crate) cells: &'a Sheet,
+    pub(crate) line_styles: &'a LineStyles,
+    pub(crate) hidden: &'a Hidden,
+    pub(crate) frozen: Cell,
+}
+
+impl Sheet {
+    pub(crate) fn state(&self) -> SheetState<'_> {
+        let Self {
+            size,
+            line_styles,
+            hidden,
+            frozen,
+            // These three are reached through `cells`.
+            contents: _,
+            styles: _,
+            forest: _,
+            // These three are derived from the contents.
+            index: _,
+            formula_count: _,
+            changed_formulas: _,
+        } = self;
+
+        SheetState {
+            size: *size,
+            cells: self,
+            line_styles,
+            hidden,
+            frozen: *frozen,
+        }
+    }
+}
