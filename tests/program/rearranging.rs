@@ -186,7 +186,7 @@ fn rich_row() -> Package {
     );
 
     let texts = format!("<sst><si>{raised}</si></sst>");
-    Package::of_rows(&rows).linking("workbook", "sharedStrings", "texts", &texts)
+    Package::of_rows(&rows).linking("workbook", "sharedStrings", "sharedStrings", &texts)
 }
 
 #[test]

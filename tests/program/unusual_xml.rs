@@ -23,7 +23,7 @@ fn a_wrapped_style_keeps_its_position() {
 
     assert_eq!(package.run("PRINT A1:B1").ok(), "100%\t1,200\n");
 
-    let parts = package.saved(":enter C1 2026-03-04");
+    let parts = package.saved(":enter C1 12.5%");
     assert_contains(&parts[DATA], r#"<c r="C1" s="6">"#);
     assert_contains(&parts[STYLES], r#"<cellXfs count="7">"#);
 }

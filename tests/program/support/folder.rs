@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
 
-use super::{PROGRAM, assert_contains};
+use super::{CAUGHT_PANIC, PROGRAM, assert_contains, assert_lacks};
 
 pub(crate) struct Folder {
     directory: TempDir,
@@ -107,10 +107,13 @@ impl Folder {
 
 impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
+        let err = String::from_utf8(output.stderr).unwrap();
+        assert_lacks(&err, CAUGHT_PANIC);
+
         Self {
             status: output.status.code(),
             out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
+            err,
         }
     }
 }

@@ -1,13 +1,17 @@
 //! What the tests share.
 
+pub(crate) mod binary;
 pub(crate) mod canvas;
 pub(crate) mod edits;
 pub(crate) mod files;
 mod folder;
 pub(crate) mod model;
 pub(crate) mod package;
+mod repairs;
+mod second_reader;
 #[cfg(unix)]
 mod terminal;
+mod xml;
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +20,9 @@ pub(crate) use folder::{Folder, Outcome};
 pub(crate) use terminal::Terminal;
 
 pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_cellsh");
+
+/// cellsh reports a panic that it has caught with these words. No test may ever see them.
+pub(crate) const CAUGHT_PANIC: &str = "internal error";
 
 /// The path of something in `tests/data`.
 pub(crate) fn data(name: &str) -> PathBuf {

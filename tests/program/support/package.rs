@@ -6,7 +6,9 @@ use std::io::{self, Cursor};
 
 use zip::ZipArchive;
 
-use super::files::{RELATIONSHIPS, zip};
+use super::files::{RELATIONSHIPS, relationships, zip};
+use super::repairs::assert_needs_no_repair;
+use super::second_reader::assert_calamine_agrees;
 use super::{Folder, Outcome};
 
 /// Style 1 is `#,##0`, 2 is a date, 3 is for text, and 4 is bold.
@@ -28,8 +30,10 @@ impl Package {
             r#"<workbook xmlns="main" xmlns:r="{RELATIONSHIPS}"><sheets><sheet name="Data" sheetId="1" r:id="data"/><sheet name="Other" sheetId="2" r:id="other"/></sheets></workbook>"#
         );
         let types = r#"<Types><Override PartName="/xl/workbook.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"/></Types>"#;
+        let links = relationships(&[("officeDocument", "xl/workbook.xml")]);
 
         let parts = [
+            ("_rels/.rels", links.as_str()),
             ("[Content_Types].xml", types),
             ("xl/workbook.xml", &workbook),
         ];
@@ -114,6 +118,7 @@ impl Package {
     }
 }
 
+/// Returns the parts of a saved workbook, after checking that other programs can read it.
 pub(crate) fn parts_of(folder: &Folder, file: &str) -> Parts {
     let bytes = fs::read(folder.path(file)).unwrap();
     let mut archive = ZipArchive::new(Cursor::new(bytes)).unwrap();
@@ -126,5 +131,8 @@ pub(crate) fn parts_of(folder: &Folder, file: &str) -> Parts {
             io::read_to_string(part).unwrap(),
         );
     }
+
+    assert_needs_no_repair(&parts);
+    assert_calamine_agrees(&folder.path(file));
     parts
 }

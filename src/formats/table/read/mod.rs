@@ -13,7 +13,7 @@ use crate::base::{Error, Notes, Result, panics};
 use crate::book::{Book, Provenance, Source, Tab};
 use crate::formats::draft::Workbook;
 use crate::formats::package::{self, Package};
-use crate::formats::refusals::{damaged, not_a_workbook};
+use crate::formats::refusals::not_a_workbook;
 use crate::formats::xlsx::{self, Outline};
 use crate::formats::{Input, decoding, encoding, foreign};
 use crate::numbers::fields::Comma;
@@ -115,7 +115,11 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
 
     // The libraries underneath can panic on a damaged file; that must be one more error.
     let (workbook, outline) = panics::catch(|| read_workbook(&bytes, notes))
-        .unwrap_or_else(|| Err(damaged("its records do not make sense")))
+        .unwrap_or_else(|| {
+            Err(Error::new(
+                "an internal error stopped the reading; the file may be damaged",
+            ))
+        })
         .map_err(in_file)?;
 
     let provenance = Provenance {
