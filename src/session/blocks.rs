@@ -82,7 +82,8 @@ impl Session {
             return Ok(());
         }
 
-        // The rows' formulas have only changed places, so none is said to be overwritten.
+        // The rows' formulas have only changed places, so the user is not told that any was
+        // overwritten.
         self.recalculate()?;
         self.running
             .consequences
@@ -95,7 +96,7 @@ impl Session {
         Ok(())
     }
 
-    /// Moves a range, and every reference to its cells with it.
+    /// Moves a range. Every reference to its cells follows them.
     pub(crate) fn move_block(&mut self, range: Range, offset: Offset) -> Result<()> {
         self.sheet().whole_groups_in(range)?;
         if offset == Offset::default() {
@@ -139,7 +140,8 @@ impl Session {
         });
     }
 
-    /// A table object or a pivot table would stay behind, without its cells.
+    /// Refuses a range that holds a whole table object or pivot table. The table would stay behind
+    /// without its cells.
     fn check_holds_no_table(&self, range: Range) -> Result<()> {
         let definitions = self.book().definitions();
         let sheet = self.book().current().name.as_str();

@@ -1,4 +1,4 @@
-//! Every way in which a document changes. Applying a change returns its inverse.
+//! Lists every way in which a document changes. Applying a change returns its inverse.
 
 use std::mem;
 use std::sync::Arc;
@@ -9,10 +9,10 @@ use crate::route::{Graph, GraphEdit};
 use crate::sheet::{Edit, Text};
 use crate::walls::{Flips, Grid};
 
-/// The large ones are boxed, because one command can make millions of the first.
+/// The large variants are boxed, because one command can make millions of `Edit` changes.
 pub(crate) enum Change {
     Edit(SheetId, Edit),
-    /// Adds a move to the source's record, or with `None` takes the last one off.
+    /// Adds a move to the source's list of moves. `None` takes the last move off that list.
     RecordMove(Option<Box<Move>>),
     RenameSheet(SheetId, Text),
     InsertSheet {
@@ -23,7 +23,7 @@ pub(crate) enum Change {
     ReplaceBook(Box<Book>),
     ReplaceGrid(Option<Box<Loaded<Grid>>>),
     ReplaceGraph(Option<Box<Loaded<Graph>>>),
-    /// These two also have the edition that they lead to.
+    /// This variant and the next also hold the edition that the grid or the graph has afterwards.
     EditGrid(Box<Flips>, Edition),
     EditGraph(Box<GraphEdit>, Edition),
 }
@@ -70,7 +70,7 @@ impl Change {
         )
     }
 
-    /// Roughly the memory that it takes, with all that it keeps alive.
+    /// Estimates the memory that the change takes, including everything that it keeps alive.
     pub(super) fn bytes(&self) -> usize {
         let kept_alive = match self {
             Self::Edit(_, edit) => edit.heap_bytes(),
@@ -91,7 +91,7 @@ fn replace<T>(slot: &mut Option<T>, new: Option<Box<T>>) -> Option<Box<T>> {
     mem::replace(slot, new.map(|new| *new)).map(Box::new)
 }
 
-/// Swaps the editions, and lends what is to be edited.
+/// Swaps the two editions, and returns the grid or the graph for editing.
 fn revise<'a, T: Clone>(loaded: &'a mut Option<Loaded<T>>, edition: &mut Edition) -> &'a mut T {
     let loaded = loaded
         .as_mut()
@@ -101,7 +101,7 @@ fn revise<'a, T: Clone>(loaded: &'a mut Option<Loaded<T>>, edition: &mut Edition
     Arc::make_mut(&mut loaded.current)
 }
 
-/// Returns the move that it took off, if any.
+/// Returns the move that was taken off the list, if there was one.
 fn record_move(book: &mut Book, step: Option<Box<Move>>) -> Option<Box<Move>> {
     match step {
         Some(step) => {

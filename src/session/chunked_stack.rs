@@ -1,4 +1,5 @@
-//! A stack that grows and shrinks in chunks, so that no size needs twice its memory.
+//! A stack that grows and shrinks in chunks. Unlike a vector, it never needs twice its memory to
+//! grow.
 
 use std::mem;
 
@@ -41,7 +42,7 @@ impl<T> ChunkedStack<T> {
         self.full.iter().flatten().chain(&self.top).rev()
     }
 
-    /// Keeps one chunk for what comes next.
+    /// Empties the stack, but keeps one chunk for the next items.
     pub(super) fn clear(&mut self) {
         self.full.clear();
         self.top.clear();

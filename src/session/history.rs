@@ -1,5 +1,15 @@
-//! A stack of steps within a budget. The past is one and the future another; undo and redo both
-//! move a step from one to the other.
+//! Keeps the steps that can be undone, or those that can be redone.
+//!
+//! A step is a list of changes. Applying a change returns its inverse, so a history only stores the
+//! inverses. Undoing a step applies its changes from the newest to the oldest, and that produces
+//! the step that redoes it. So one type serves as both the past and the future, and both undo and
+//! redo move a step from one history to the other.
+//!
+//! While a command runs, its changes are "open": they lie on top of the past but belong to no step
+//! yet. Committing the command makes them a step, and rolling it back applies them at once.
+//!
+//! Memory is limited by keeping the steps in two generations. When the newer generation is full,
+//! the older one is dropped. So the newest step is always kept, however large it is.
 
 use std::ops::Range;
 use std::{iter, mem};
@@ -9,61 +19,62 @@ use super::chunked_stack::ChunkedStack;
 use crate::base::Cell;
 use crate::book::Document;
 
-/// A generation is full at either of these.
+/// A generation is full when it reaches either of these two limits.
 const GENERATION_STEPS: usize = 10_000;
 const GENERATION_BYTES: usize = 32 << 20;
 
-/// Names the state after a step. Later steps have larger ones, and the start is 0.
+/// Identifies the state of the document after a step. Later steps have larger revisions, and the
+/// first state is revision 0.
 pub(crate) type Revision = u64;
 
-/// What it takes to make a step again, from the least to the most.
+/// Says what is needed to run a step again. The variants go from the least demanding to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Replay {
     FromLine,
-    /// Its line, and the files that this names or the clock.
+    /// The step needs its command, and also the files that the command names or the clock.
     FromFiles,
-    /// It used something that cannot be read again, such as standard input.
+    /// The step used something that cannot be read again, such as standard input.
     Impossible,
 }
 
-/// A command that changed something.
+/// Describes a command that changed something.
 pub(crate) struct Step {
     pub(crate) revision: Revision,
-    /// That of the last step, up to this one, which changed the sheets.
+    /// The revision of the last step that changed the sheets. That may be this step or an earlier
+    /// one.
     pub(super) book_revision: Revision,
     pub(crate) replay: Replay,
-    /// Of the sheet on which the command was given.
+    /// The position of the sheet on which the command ran.
     pub(crate) sheet_position: usize,
-    /// Of the sheet that was current afterwards.
+    /// The position of the sheet that was current after the command.
     pub(crate) final_position: usize,
     pub(super) change_count: usize,
 }
 
-/// The steps are in two generations. Once the newer is full, the older is dropped. So a step of
-/// any size outlives many small ones.
 #[derive(Default)]
 pub(super) struct History {
     older: Generation,
     newer: Generation,
-    /// How many of the newest changes belong to no step yet.
+    /// Counts the newest changes that belong to no step yet.
     open_changes: usize,
     /// The revision of the last step that was dropped.
-    floor: Revision,
+    oldest_revision: Revision,
 }
 
-/// Its steps share one list of changes and one text, so that none needs an allocation of its own.
+/// The steps of a generation share one list of changes and one text, so no step needs an allocation
+/// of its own.
 #[derive(Default)]
 struct Generation {
-    steps: Vec<HeldStep>,
+    steps: Vec<StoredStep>,
     changes: ChunkedStack<Change>,
     lines: String,
-    /// Of the changes.
+    /// The memory that the changes take.
     bytes: usize,
 }
 
-struct HeldStep {
+struct StoredStep {
     step: Step,
-    /// Its part of the generation's lines.
+    /// Says where the step's command lies in the generation's `lines`.
     line: Range<usize>,
 }
 
@@ -79,13 +90,14 @@ impl History {
         self.open_changes
     }
 
-    /// The inverses of the step that is being made, but for the first so many.
+    /// Returns the open changes, newest first, without the `skipped` oldest ones.
     pub(super) fn open_since(&self, skipped: usize) -> impl Iterator<Item = &Change> {
         let count = self.open_changes - skipped;
         self.newer.changes.newest_first().take(count)
     }
 
-    /// Lends `look` the document as it was after the first so many changes of that step.
+    /// Shows `look` the document as it was after the first `kept` open changes. The later changes
+    /// are undone for the call, and redone after it.
     pub(super) fn looking_back<T>(
         &mut self,
         kept: usize,
@@ -111,17 +123,17 @@ impl History {
         seen
     }
 
-    /// Ends the step that is being made.
+    /// Makes the open changes a step.
     pub(super) fn close(&mut self, step: Step, line: &str) {
         let start = self.newer.lines.len();
         self.newer.lines.push_str(line);
         let line = start..self.newer.lines.len();
 
-        self.newer.steps.push(HeldStep { step, line });
+        self.newer.steps.push(StoredStep { step, line });
         self.open_changes = 0;
     }
 
-    /// Takes back the step that is being made.
+    /// Undoes the open changes.
     pub(super) fn roll_back(&mut self, document: &mut Document) {
         let count = mem::take(&mut self.open_changes);
         self.newer.unwind(count, document, drop);
@@ -140,7 +152,7 @@ impl History {
         } else {
             &mut self.newer
         };
-        let Some(HeldStep { step, line }) = generation.steps.pop() else {
+        let Some(StoredStep { step, line }) = generation.steps.pop() else {
             return;
         };
 
@@ -154,21 +166,21 @@ impl History {
         self.newer.steps.len() >= GENERATION_STEPS || bytes > GENERATION_BYTES
     }
 
-    /// Those to which undo can no longer go back after [`Self::drop_older`].
+    /// Returns the revisions that undo can no longer reach after [`Self::drop_older`].
     pub(super) fn revisions_to_drop(&self) -> Range<Revision> {
         match self.older.newest() {
-            Some(step) => self.floor..step.revision,
-            None => self.floor..self.floor,
+            Some(step) => self.oldest_revision..step.revision,
+            None => self.oldest_revision..self.oldest_revision,
         }
     }
 
     pub(super) fn drop_older(&mut self) {
-        self.floor = self.revisions_to_drop().end;
+        self.oldest_revision = self.revisions_to_drop().end;
         self.older.clear();
         mem::swap(&mut self.older, &mut self.newer);
     }
 
-    /// Each with its line, oldest first.
+    /// Returns each step with its command, oldest first.
     pub(super) fn steps(&self) -> impl DoubleEndedIterator<Item = (&Step, &str)> {
         self.older.steps().chain(self.newer.steps())
     }
@@ -177,7 +189,8 @@ impl History {
         self.newer.newest().or_else(|| self.older.newest())
     }
 
-    /// The changes that undo the newest step, in their order. No step may be in the making.
+    /// Returns the changes that undo the newest step, in the order in which they are applied. No
+    /// step may be open.
     pub(super) fn newest_changes(&self) -> impl Iterator<Item = &Change> {
         debug_assert_eq!(self.open_changes, 0, "a step is still open");
 
@@ -189,7 +202,7 @@ impl History {
         all.take(self.newest().map_or(0, |step| step.change_count))
     }
 
-    /// A cell that the step last given to it edited, if that edited any.
+    /// Returns a cell that the newest step edited, if its last change was an edit of a cell.
     pub(super) fn last_cell(&self) -> Option<Cell> {
         match self.newest_changes().next()? {
             Change::Edit(_, edit) => edit.cells().first().copied(),
@@ -201,8 +214,8 @@ impl History {
         self.older.steps.len() + self.newer.steps.len()
     }
 
-    pub(super) fn floor(&self) -> Revision {
-        self.floor
+    pub(super) fn oldest_revision(&self) -> Revision {
+        self.oldest_revision
     }
 }
 
@@ -216,7 +229,7 @@ impl Generation {
         self.steps.last().map(|held| &held.step)
     }
 
-    /// Applies the last changes, the newest first, and hands on their inverses.
+    /// Applies the last `count` changes, newest first, and passes their inverses to `keep`.
     fn unwind(&mut self, count: usize, document: &mut Document, mut keep: impl FnMut(Change)) {
         for change in iter::from_fn(|| self.changes.pop()).take(count) {
             self.bytes = self.bytes.saturating_sub(change.bytes());

@@ -1,4 +1,15 @@
-//! The document that commands work on, and the way back through its changes.
+//! Holds the document that commands work on, together with the history of its changes.
+//!
+//! A command runs between [`Session::begin`] and [`Session::commit`]. It changes the document only
+//! through the session, which keeps the inverse of each change. If the command fails,
+//! [`Session::roll_back`] applies those inverses, so a failed command changes nothing.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `change`, `history` | the changes, and the steps that undo and redo them |
+//! | `blocks`, `insertion`, `references`, `tables` | the edits that formulas and tables must follow |
+//! | `recalculation` | brings the formulas up to date before a step is committed |
+//! | `rewind`, `saved` | look at the past; know which state is in a file |
 
 mod blocks;
 mod change;
@@ -37,11 +48,11 @@ pub(crate) struct Session {
     first_size: Size,
 }
 
-/// What becomes a step, if the command changes anything.
+/// Describes the running command. It becomes a step if the command changes anything.
 struct RunningCommand {
     replay: Replay,
     sheet_position: usize,
-    /// How many of its changes leave the sheets alone.
+    /// Counts the command's changes to the grid and the graph.
     map_changes: usize,
     /// Counts the changes that recalculation has already dealt with.
     followed_changes: usize,
@@ -50,7 +61,7 @@ struct RunningCommand {
     consequences: Vec<Consequence>,
 }
 
-/// Keeps the inverses of one sheet's edits among those of the running command.
+/// Adds the inverses of one sheet's edits to the running command's changes.
 pub(crate) struct SheetLog<'a> {
     sheet: SheetId,
     past: &'a mut History,
@@ -64,10 +75,11 @@ impl Log for SheetLog<'_> {
     }
 }
 
-/// A step that was undone or redone.
+/// Describes a step that was undone or redone.
 pub(crate) struct StepSummary {
     pub(crate) line: Text,
-    /// Near which it changed the sheets, if it did.
+    /// A cell near which the step changed the sheets. It is `None` if the step left the sheets
+    /// alone.
     pub(crate) cell: Option<Cell>,
 }
 
@@ -117,22 +129,23 @@ impl Session {
         &self.document.book
     }
 
-    /// The current sheet.
+    /// Returns the current sheet.
     pub(crate) fn sheet(&self) -> &Sheet {
         &self.book().current().sheet
     }
 
-    /// The size that the first sheet began with.
+    /// Returns the size that the first sheet had when the session began.
     pub(crate) fn first_size(&self) -> Size {
         self.first_size
     }
 
-    /// Looks at another sheet. That is no change, so it is no step.
+    /// Makes another sheet current. This does not change the document, so it is not an undo step.
     pub(crate) fn switch_to(&mut self, position: usize) {
         self.document.book.switch_to(position);
     }
 
-    /// Like switching, this only concerns looking, and is no step.
+    /// Freezes the rows above a cell and the columns to its left. This only affects the view, so it
+    /// is not an undo step.
     pub(crate) fn freeze(&mut self, corner: Cell) {
         let id = self.book().current().id;
         self.document.book.tab_mut(id).sheet.frozen = corner;
@@ -148,7 +161,7 @@ impl Session {
         self.running.consequences.clear();
     }
 
-    /// Says that replaying the running command takes more than its line.
+    /// Notes that the running command cannot be replayed from its text alone.
     pub(crate) fn restrict_replay(&mut self, replay: Replay) {
         self.running.replay = self.running.replay.max(replay);
     }
@@ -167,7 +180,7 @@ impl Session {
         self.document.book.tab_mut(id).sheet.editor(log)
     }
 
-    /// Makes any other change as part of the running command.
+    /// Makes a change that is not an edit of cells, as part of the running command.
     pub(crate) fn apply(&mut self, change: Change) {
         self.running.map_changes += usize::from(change.is_of_grid_or_graph());
 
@@ -175,12 +188,12 @@ impl Session {
         self.past.push(inverse);
     }
 
-    /// A grid must be loaded.
+    /// Flips cells of the grid, which must be loaded.
     pub(crate) fn edit_grid(&mut self, flips: Flips) {
         self.apply(Change::EditGrid(Box::new(flips), self.next_revision));
     }
 
-    /// A graph must be loaded.
+    /// Changes an edge of the graph, which must be loaded.
     pub(crate) fn edit_graph(&mut self, edit: GraphEdit) {
         self.apply(Change::EditGraph(Box::new(edit), self.next_revision));
     }
@@ -257,7 +270,8 @@ impl Session {
         self.next_revision += 1;
     }
 
-    /// Undoes at least one step, and describes the last that it undid.
+    /// Undoes `count` steps, and describes the last step that was undone. `count` must be at least
+    /// 1.
     pub(crate) fn undo(&mut self, count: usize) -> Result<StepSummary> {
         check_enough_steps(self.past.len(), count, "undo")?;
 
@@ -271,7 +285,8 @@ impl Session {
         Ok(StepSummary::of_newest(&self.future))
     }
 
-    /// Redoes at least one step, and describes the last that it redid.
+    /// Redoes `count` steps, and describes the last step that was redone. `count` must be at least
+    /// 1.
     pub(crate) fn redo(&mut self, count: usize) -> Result<StepSummary> {
         check_enough_steps(self.future.len(), count, "redo")?;
 
@@ -284,24 +299,24 @@ impl Session {
         Ok(StepSummary::of_newest(&self.past))
     }
 
-    /// The steps in effect that are still held, each with its line, oldest first.
+    /// Returns the steps that can still be undone, each with its command, oldest first.
     pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = (&Step, &str)> {
         self.past.steps()
     }
 
-    /// The revision from which the steps that are still held lead on; 0 unless some were dropped.
+    /// Returns the oldest revision that undo can reach. It is 0 unless old steps have been dropped.
     pub(crate) fn oldest_revision(&self) -> Revision {
-        self.past.floor()
+        self.past.oldest_revision()
     }
 
     pub(crate) fn revision(&self) -> Revision {
         match self.past.newest() {
             Some(step) => step.revision,
-            None => self.past.floor(),
+            None => self.past.oldest_revision(),
         }
     }
 
-    /// That of the document as the running command leaves it.
+    /// Returns the revision that the document will have when the running command is committed.
     pub(crate) fn coming_revision(&self) -> Revision {
         if self.has_uncommitted_changes() {
             self.next_revision

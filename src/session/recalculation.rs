@@ -14,7 +14,7 @@ use crate::base::Result;
 use crate::formula::Place;
 use crate::sheet::{Content, Edit, Formula};
 
-/// Something that the running command has done to a formula.
+/// Records that the running command has recalculated or overwritten a formula.
 pub(crate) struct Consequence {
     pub(crate) place: Place,
     /// What the cell held before.
@@ -23,7 +23,8 @@ pub(crate) struct Consequence {
 }
 
 impl Session {
-    /// Whether the running command has changed sheets that have formulas or came from a workbook.
+    /// Returns whether the running command has changed sheets that have formulas or came from a
+    /// workbook.
     pub(crate) fn has_edited_a_workbook(&self) -> bool {
         let book = self.book();
         if !book.may_have_formulas && book.provenance.is_none() {
@@ -120,7 +121,7 @@ impl Session {
         }
     }
 
-    /// For the formulas whose place a plain value has taken.
+    /// Records each formula that an edit has replaced with a plain value.
     fn note_overwritten(&mut self) {
         let book = &self.document.book;
 
@@ -144,17 +145,19 @@ impl Session {
         }
     }
 
-    /// A formula is only trusted if the engine gets its stored result from the inputs as they were.
+    /// Checks the reached formulas against their stored results. A stored result belongs to the old
+    /// inputs, so the new edits are undone for the check.
     fn verify_before_edits(&mut self, reached: &[Place], edited: &[Place]) -> Result<()> {
         let book = self.book();
         if !reached
             .iter()
-            .any(|&place| book.formula_in(place).is_some_and(Formula::awaits_verdict))
+            .any(|&place| book.formula_in(place).is_some_and(Formula::is_unverified))
         {
             return Ok(());
         }
 
-        // A formula that has moved was in one of the edited cells.
+        // A formula that has moved was in one of the edited cells before, so those cells are
+        // checked too.
         let places = [reached, edited].concat();
         let followed = self.running.followed_changes;
         self.past
@@ -163,7 +166,8 @@ impl Session {
             })
     }
 
-    /// Calculates these formulas, and then the readers of any cells that spills have filled.
+    /// Calculates these formulas, and then the formulas that read any cells that spills have
+    /// filled.
     fn calculate(&mut self, mut places: Vec<Place>) -> Result<()> {
         let mut round = 0;
 

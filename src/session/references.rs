@@ -1,4 +1,5 @@
-//! The changes that references must follow: shifts, and the renaming and deleting of what they name.
+//! Makes references follow the changes to a workbook's structure: inserting, deleting, moving and
+//! renaming.
 
 use super::{Change, Session};
 use crate::base::{Cell, Result, interrupt};
@@ -21,7 +22,7 @@ impl Session {
         })
     }
 
-    /// It must not be the only one.
+    /// Deletes the current sheet, which must not be the only sheet.
     pub(crate) fn delete_sheet(&mut self) -> Result<()> {
         let book = self.book();
         let position = book.current_position();
@@ -43,13 +44,14 @@ impl Session {
         })
     }
 
-    /// Has `act` do to the current sheet what the move says, and every reference follow.
+    /// Makes every reference follow a move. `act` makes the move itself on the current sheet.
     pub(super) fn restructure(
         &mut self,
         step: &Move,
         act: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        // Of sheets whose names differ only in letter case, references mean the first.
+        // If two sheets' names differ only in letter case, references always mean the first of
+        // them.
         let book = self.book();
         if !book.has_references()
             || book.position_referred_to(&book.current().name) != Some(book.current_position())
@@ -81,7 +83,8 @@ impl Session {
         Ok(())
     }
 
-    /// Rewrites every formula that the move concerns, and records it for the source's references.
+    /// Rewrites every formula that the move affects, and records the move for the references that
+    /// only the source has.
     pub(super) fn follow(&mut self, step: &Move) -> Result<()> {
         let mut rewritten: Vec<(SheetId, Cell, Formula)> = Vec::new();
         for tab in self.book().tabs() {
@@ -107,7 +110,7 @@ impl Session {
     }
 }
 
-/// Follows a move that was made on this sheet. Returns whether the place is still there.
+/// Updates a place after a move on the sheet `sheet`. Returns false if the place no longer exists.
 fn relocate(place: &mut Place, step: &Move, sheet: usize) -> bool {
     match step {
         Move::Shift { sheet: name, .. } | Move::Block { sheet: name, .. }

@@ -1,11 +1,12 @@
-//! A look at the past, by undoing steps for a while.
+//! Looks at the past by undoing steps for a while.
 
 use super::{Change, Revision, Session, Step};
 use crate::base::Cell;
 use crate::book::Book;
 use crate::sheet::Edit;
 
-/// When it is dropped, everything is as it was. The running command must have changed nothing.
+/// Undoes steps one by one, and redoes them all when it is dropped. The running command must not
+/// have changed anything.
 pub(crate) struct Rewind<'a> {
     session: &'a mut Session,
     undone: usize,
@@ -26,7 +27,8 @@ impl Session {
         }
     }
 
-    /// How many steps undo would take to get back to a revision, if it can.
+    /// Returns how many steps must be undone to get back to a revision, or `None` if undo cannot
+    /// reach it.
     pub(crate) fn steps_since(&self, revision: Revision) -> Option<usize> {
         let revisions = self.steps().rev().map(|(step, _)| step.revision);
         revisions
@@ -34,7 +36,7 @@ impl Session {
             .position(|held| held == revision)
     }
 
-    /// Those of the current sheet whose value or group the newest step changed.
+    /// Returns the cells of the current sheet that the newest step edited.
     pub(crate) fn last_edited_cells(&self) -> impl Iterator<Item = Cell> {
         let current = self.book().current().id;
 
@@ -54,17 +56,17 @@ impl Rewind<'_> {
         self.session.book()
     }
 
-    /// The step that [`Self::back`] would undo, with its line.
+    /// Returns the step that [`Self::back`] would undo, with its command.
     pub(crate) fn step(&self) -> Option<(&Step, &str)> {
         self.session.steps().next_back()
     }
 
-    /// The changes that would undo it, in their order.
+    /// Returns the changes that would undo that step, in the order in which they are applied.
     pub(crate) fn changes(&self) -> impl Iterator<Item = &Change> {
         self.session.past.newest_changes()
     }
 
-    /// There must be a step.
+    /// Undoes one more step. There must be a step left.
     pub(crate) fn back(&mut self) {
         debug_assert!(self.step().is_some(), "there is no step to undo");
 

@@ -1,4 +1,5 @@
-//! What files hold of the session, and the sheets as they were when they were opened or saved.
+//! Tracks which state of the session is in a file. The baseline is the sheets as they were opened
+//! or last saved.
 
 use std::ops::RangeBounds;
 use std::path::PathBuf;
@@ -8,7 +9,7 @@ use crate::base::{Error, Result, Stamp, memory};
 use crate::book::{Baseline, Document, Loaded, Tab, TextFile};
 
 impl Session {
-    /// That of the sheets as the running command leaves them.
+    /// Returns the revision of the last step that changed the sheets, counting the running command.
     pub(super) fn book_revision(&self) -> Revision {
         if self.past.open_changes() > self.running.map_changes {
             return self.next_revision;
@@ -16,7 +17,7 @@ impl Session {
 
         match self.past.newest() {
             Some(step) => step.book_revision,
-            None => self.past.floor(),
+            None => self.past.oldest_revision(),
         }
     }
 
@@ -49,7 +50,7 @@ impl Session {
         };
     }
 
-    /// A copy of the sheets as they were opened or last saved.
+    /// Returns a copy of the sheets as they were opened or last saved.
     pub(crate) fn baseline_sheets(&mut self) -> Result<Vec<Tab>> {
         let baseline = &self.book().baseline;
         let revision = baseline.revision;
@@ -74,17 +75,18 @@ impl Session {
         Ok(past.book().tabs().to_vec())
     }
 
-    /// Copies the baseline if it is in this stretch of revisions, which the history is to lose.
+    /// Copies the baseline if it is among these revisions, which the history is about to lose.
     pub(super) fn keep_baseline(&mut self, lost: impl RangeBounds<Revision>) {
         let baseline = &self.book().baseline;
 
         if baseline.copy.is_none() && lost.contains(&baseline.revision) {
-            // Without the copy, only a later :diff fails.
+            // If copying fails, the only harm is that a later `:diff` fails.
             self.document.book.baseline.copy = self.baseline_sheets().ok();
         }
     }
 
-    /// For the step that is about to be undone. One that opened the sheets takes them along.
+    /// Copies the baseline if the next undo would go back past it. If that step opened the sheets,
+    /// no copy is needed, because undoing the step takes the sheets away.
     pub(super) fn keep_baseline_past_undo(&mut self) {
         let revision = self.revision();
         let is_at_baseline = self.book().baseline.revision == revision;

@@ -1,4 +1,4 @@
-//! What only the inside shows: the identity of sheets, and the record of shifts.
+//! Tests what cannot be seen from outside: the ids of sheets, and the list of moves.
 
 use super::*;
 use crate::base::{Axis, Shift, ShiftKind};
