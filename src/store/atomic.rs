@@ -1,4 +1,4 @@
-//! The one way in which files are written.
+//! Writes a file so that a failure never leaves half of it. Every file is written this way.
 
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{BufWriter, Write};
@@ -12,15 +12,15 @@ use crate::base::termination::Delay;
 use crate::base::{Error, Result, bail, interrupt};
 
 const BUFFER_BYTES: usize = 64 << 10;
-/// As many as Linux follows.
+/// Linux also follows at most 40 symbolic links.
 const MOST_LINKS: usize = 40;
 const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(2);
 const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(5);
 
-/// Who may read the file.
+/// Says who may read the file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
-    /// Whoever could read the old file, or may read any new one.
+    /// The file keeps the old file's permissions. A new file gets the usual ones.
     Usual,
     OwnerOnly,
 }
@@ -93,7 +93,8 @@ fn lock_folder(path: &Path) -> Option<File> {
     None
 }
 
-/// As far as the system allows: anyone may hand a file to a group of theirs, but not to a user.
+/// Keeps the owner and the group as far as the system allows. Anyone may give a file to one of
+/// their groups, but only root may give it to another user.
 #[cfg(unix)]
 fn keep_owner(file: &File, old: &Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};
@@ -102,7 +103,8 @@ fn keep_owner(file: &File, old: &Metadata) {
     let _ = fchown(file, Some(old.uid()), None);
 }
 
-/// It is private, unless it is to become a new file of the usual kind.
+/// Creates the temporary file. It is private, unless it will become a new file with the usual
+/// permissions.
 fn create_temporary(
     folder: &Path,
     access: Access,
@@ -121,7 +123,7 @@ fn create_temporary(
         .map_err(|error| Error::new(error.kind()))
 }
 
-/// The absolute path behind any symbolic links, even if the file is not there yet.
+/// Returns the absolute path with all symbolic links followed. The file itself need not exist yet.
 pub(crate) fn resolve(path: &Path) -> Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
 

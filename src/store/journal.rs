@@ -1,7 +1,9 @@
-//! Keeps a prompt's work on disk as it happens, so that nothing acknowledged is lost.
+//! Keeps a prompt's work on disk as it happens, so that no edit is lost once the prompt has
+//! confirmed it.
 //!
-//! A journal is a `.cells` snapshot followed by a record for each later step. A step that needs
-//! only its line costs one short record, whatever the sheet's size; any other takes a new snapshot.
+//! A journal is a `.cells` snapshot followed by a record for each later step. A step that can be
+//! replayed from its command costs one short record, whatever the sheet's size. Any other step
+//! needs a new snapshot.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind, Write};
@@ -19,31 +21,33 @@ use crate::session::{Replay, Revision, Session, Step};
 
 pub(crate) struct Journal {
     folder: StateFolder,
-    /// `None` until there is something to record.
+    /// This is `None` until there is something to record.
     open: Option<OpenFile>,
-    /// The states that a journal which was left in the folder holds already, with its path.
+    /// Lists the revisions that another journal in the folder already holds, each with that
+    /// journal's path.
     held: HashMap<Revision, PathBuf>,
 }
 
 struct OpenFile {
-    /// Locked, which tells other shells that it is not left over.
+    /// The file is locked, which tells other shells that a prompt is still using it.
     file: File,
     path: PathBuf,
-    /// The snapshot's revision, then that of each recorded step still in effect.
+    /// Holds the snapshot's revision, and then the revision of each recorded step that is still in
+    /// effect.
     revisions: Vec<Revision>,
     /// The position of the current sheet, as last recorded.
     sheet: usize,
     /// The file for a bare `:save`, as last recorded.
     home: Option<Home>,
-    /// A write failed, so the file may lack steps. Only a new snapshot can follow.
+    /// True after a failed write. The file may then lack steps, so only a new snapshot can follow.
     is_broken: bool,
 }
 
-/// How the steps in effect differ from those recorded.
+/// Says how the steps in effect differ from the recorded steps.
 struct Difference<'a> {
-    /// How many of the recorded revisions still hold.
+    /// Counts the recorded revisions that are still in effect.
     kept: usize,
-    /// The steps after those and their lines, oldest first.
+    /// Holds the steps that are not recorded yet, each with its command, oldest first.
     new_steps: Vec<(&'a Step, &'a str)>,
 }
 
@@ -56,7 +60,8 @@ impl Journal {
         }
     }
 
-    /// Says that a state of the session is what another journal holds, and so needs no copy.
+    /// Notes that another journal already holds this revision of the session, so it need not be
+    /// recorded again.
     pub(crate) fn note_held(&mut self, revision: Revision, path: &Path) {
         self.held.insert(revision, path.to_owned());
     }
@@ -67,19 +72,7 @@ impl Journal {
             return self.remove();
         }
 
-        let is_up_to_date = match &mut self.open {
-            None => session.revision() == 0,
-            Some(open) if !open.path.exists() => false,
-            Some(open) => match open.difference(session) {
-                // If appending fails, a snapshot replaces the broken file.
-                Some(difference) => {
-                    open.is_broken = open.append(&difference, session).is_err();
-                    !open.is_broken
-                }
-                None => false,
-            },
-        };
-        if !is_up_to_date {
+        if !self.append_new_steps(session) {
             self.take_snapshot(session)?;
         }
 
@@ -89,7 +82,24 @@ impl Journal {
         Ok(())
     }
 
-    /// Leaves unsaved work for `:recover`. Returns whether that makes a new set.
+    /// Returns false if appending is not enough, so that a new snapshot is needed.
+    fn append_new_steps(&mut self, session: &Session) -> bool {
+        let Some(open) = &mut self.open else {
+            // A session in which nothing has happened needs no journal.
+            return session.revision() == 0;
+        };
+        if !open.path.exists() {
+            return false;
+        }
+        let Some(difference) = open.difference(session) else {
+            return false;
+        };
+
+        open.is_broken = open.append(&difference, session).is_err();
+        !open.is_broken
+    }
+
+    /// Leaves any unsaved work for `:recover`. Returns whether that has added a set to the list.
     pub(crate) fn close(&mut self, session: &Session) -> Result<bool> {
         if let Err(error) = self.record(session) {
             // The file holds the earlier part of the work, so a later snapshot must not remove it.
@@ -118,9 +128,10 @@ impl Journal {
             .is_some_and(|path| state_folder::is_left(path))
     }
 
-    /// It goes to a new file, since Windows cannot rename over one that is open.
+    /// Writes the whole document to a new journal file. The old file is not reused, because Windows
+    /// cannot rename over an open file.
     fn take_snapshot(&mut self, session: &Session) -> Result<()> {
-        // Someone may have removed it.
+        // Someone may have removed the folder.
         self.folder.create()?;
 
         let path = self.folder.new_journal_path(status_of(session));
@@ -166,7 +177,7 @@ fn status_of(session: &Session) -> Status {
 }
 
 impl OpenFile {
-    /// `None` if records cannot say it.
+    /// Returns `None` if records cannot describe the difference, so that a new snapshot is needed.
     fn difference<'a>(&self, session: &'a Session) -> Option<Difference<'a>> {
         if self.is_broken {
             return None;

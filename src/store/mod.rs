@@ -1,4 +1,5 @@
-//! Work on disk: safe writes, who may overwrite what, and the recovery journal.
+//! Keeps work on disk. This module has safe writes, the rule for overwriting files, and the
+//! recovery journal.
 
 mod atomic;
 mod home;

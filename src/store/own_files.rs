@@ -10,7 +10,7 @@ use super::atomic::{self, Access};
 use crate::base::{Result, Stamp, bail};
 use crate::book::FileVersions;
 
-/// The files that this run wrote or may save to, as they were when it last saw them.
+/// Lists the files that this run wrote or may save to, each with the version that cellsh last saw.
 #[derive(Default)]
 pub(crate) struct OwnFiles {
     claims: HashMap<PathBuf, Claim>,
@@ -18,15 +18,16 @@ pub(crate) struct OwnFiles {
 
 struct Claim {
     stamp: Stamp,
-    /// The least that it lets replace the file.
+    /// The weakest kind of writing that may replace the file.
     allows: Writing,
 }
 
-/// From the weakest right to replace a file to the strongest.
+/// Says what kind of writing wants to replace a file. The variants go from the weakest right to the
+/// strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Writing {
     Other,
-    /// It keeps all that is in an opened workbook, which an export would not.
+    /// Saving keeps everything that is in an opened file, which an export would not.
     Saving,
     Forced,
 }
@@ -45,7 +46,8 @@ impl OwnFiles {
         }
     }
 
-    /// Writes a file, and returns its new stamp. `versions` are those of the current sheets.
+    /// Writes a file, and returns its new stamp. `versions` lists the file versions that the
+    /// current sheets came from.
     pub(crate) fn write(
         &mut self,
         path: &Path,
@@ -114,7 +116,8 @@ impl OwnFiles {
     }
 }
 
-/// For everyone, or for this user. Renaming over a file would get round either.
+/// Returns whether the file is read-only for everyone or for this user. Renaming over the file
+/// would ignore both.
 fn is_read_only(path: &Path) -> bool {
     let is_for_everyone = fs::metadata(path).is_ok_and(|file| file.permissions().readonly());
     let opened = fs::File::options().append(true).open(path);

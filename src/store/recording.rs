@@ -1,4 +1,4 @@
-//! A journal read back.
+//! Reads a journal back.
 
 use std::path::Path;
 
@@ -12,34 +12,35 @@ use crate::formats::cells::{self, Tokens};
 /// A journal replays commands, so it states which edition of their meanings it was written with.
 pub(crate) const MEANINGS: u32 = 2;
 
-/// Running each step on the snapshot, then going to the last sheet, restores the work.
+/// To restore the work, run each step on the snapshot, and then switch to the last sheet.
 pub(crate) struct Recording {
     pub(crate) snapshot: Document,
     pub(crate) records: Records,
 }
 
-/// What follows the snapshot.
+/// Holds the records that follow the snapshot.
 #[derive(Default)]
 pub(crate) struct Records {
-    /// Those still in effect.
+    /// Holds the steps that were not undone.
     pub(crate) steps: Vec<RecordedStep>,
     pub(crate) last_sheet_position: Option<usize>,
     pub(crate) home: Option<Home>,
     /// Holds the number in the `meanings` record, or 0 if the journal has none.
     pub(crate) meanings: u32,
-    /// One for each line that makes no sense.
+    /// Holds an error for each damaged line.
     pub(crate) faults: Vec<Error>,
 }
 
 pub(crate) struct RecordedStep {
-    /// Of its record in the journal.
+    /// The line of the journal that has the step's record.
     pub(crate) line_number: usize,
     pub(crate) sheet_position: usize,
-    /// `None` if its record is damaged. It still counts, since a later `undo` may mean it.
+    /// Holds the command, or `None` if the record is damaged. A damaged step still counts, because
+    /// a later `undo` may refer to it.
     pub(crate) line: Option<String>,
 }
 
-/// What can be told about a journal without building or replaying anything.
+/// Describes a journal without building its sheets or replaying its steps.
 pub(crate) struct Summary {
     pub(crate) sheet_names: Vec<String>,
     pub(crate) first_values: Vec<String>,

@@ -14,17 +14,17 @@ pub(crate) struct StateFolder {
     path: PathBuf,
 }
 
-/// A journal's status is its extension, so that nobody needs to read it to know.
+/// A journal's extension states its status, so the status is known without reading the file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Status {
-    /// A file holds the same work.
+    /// A saved file holds the same work.
     Saved,
     Unsaved,
-    /// Unsaved, and a starting prompt has said so.
+    /// The work is unsaved, and a starting prompt has already told the user so.
     Announced,
 }
 
-/// A journal that no running prompt holds.
+/// A journal that no running prompt is using.
 pub(crate) struct LeftJournal {
     pub(crate) path: PathBuf,
     pub(crate) modified: SystemTime,
@@ -40,7 +40,7 @@ impl Status {
         }
     }
 
-    /// `None` for a file that is no journal.
+    /// Returns `None` for a file that is not a journal.
     fn of(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         [Self::Saved, Self::Unsaved, Self::Announced]
@@ -58,13 +58,14 @@ pub(super) fn set_status(path: &Path, status: Status) -> io::Result<PathBuf> {
     Ok(renamed)
 }
 
-/// Whether a journal of unsaved work is still there. Another prompt may have announced it.
+/// Returns whether a journal of unsaved work still exists. Another prompt may have renamed it to
+/// announced.
 pub(super) fn is_left(path: &Path) -> bool {
     path.exists() || path.with_extension(Status::Announced.extension()).exists()
 }
 
 impl StateFolder {
-    /// Touches nothing yet.
+    /// Finds the folder's path, without creating or reading the folder.
     pub(crate) fn locate() -> Option<Self> {
         let parent = match env::var_os("XDG_STATE_HOME").map(PathBuf::from) {
             Some(chosen) if chosen.is_absolute() => chosen,
@@ -101,14 +102,15 @@ impl StateFolder {
         Ok(())
     }
 
-    /// Newest first.
+    /// Returns the journals of unsaved work, newest first.
     pub(crate) fn unsaved_journals(&self) -> Vec<LeftJournal> {
         let mut journals = self.left_journals();
         journals.retain(|journal| journal.status != Status::Saved);
         journals
     }
 
-    /// Whether there is unsaved work that no prompt has mentioned yet; from now on one has.
+    /// Marks all unsaved work as announced. Returns whether some of it had not been announced
+    /// before.
     pub(crate) fn announce(&self) -> bool {
         self.tidy();
 
@@ -116,14 +118,15 @@ impl StateFolder {
         for journal in self.left_journals() {
             if journal.status == Status::Unsaved {
                 has_news = true;
-                // If this fails, the next prompt merely mentions it again.
+                // If renaming fails, the only harm is that the next prompt mentions the work again.
                 let _ = set_status(&journal.path, Status::Announced);
             }
         }
         has_news
     }
 
-    /// Removes the journals of saved work, and the oldest others. What cannot be removed can stay.
+    /// Removes the journals of saved work, and the oldest of the other journals. Failures are
+    /// ignored.
     pub(super) fn tidy(&self) {
         let mut kept = 0;
         for journal in self.left_journals() {
@@ -146,7 +149,7 @@ impl StateFolder {
         self.path.join(name)
     }
 
-    /// Newest first.
+    /// Returns the journals that no prompt is using, newest first.
     fn left_journals(&self) -> Vec<LeftJournal> {
         let Ok(entries) = fs::read_dir(&self.path) else {
             return Vec::new();
@@ -160,7 +163,8 @@ impl StateFolder {
 }
 
 impl LeftJournal {
-    /// `None` for any other file, and for a journal that a running prompt has locked.
+    /// Returns `None` for a file that is not a journal, and for a journal that a running prompt has
+    /// locked.
     fn inspect(path: PathBuf) -> Option<Self> {
         let status = Status::of(&path)?;
         let file = File::open(&path).ok()?;
