@@ -1,5 +1,5 @@
-//! Taking a rectangle of cells and putting it down again: what copying, moving, pasting and
-//! sorting have in common.
+//! Takes a rectangle of cells and puts it down again. Copying, moving, pasting and sorting all do
+//! that.
 
 use foldhash::HashSet;
 use itertools::Itertools;
@@ -10,7 +10,7 @@ use super::{CellStyle, Content, Editor, Formula, Group, Log, Role, Sheet};
 use crate::base::phrase::some_of;
 use crate::base::{Cell, Error, Offset, Range, Result, Size, bail, interrupt};
 
-/// Its cells keep the addresses at which it was taken.
+/// A copy of a range. Its cells keep the addresses that they had in the sheet.
 pub(crate) struct Block {
     range: Range,
     contents: CellMap<Content>,
@@ -18,11 +18,11 @@ pub(crate) struct Block {
     groups: Vec<Group>,
 }
 
-/// Where each cell of a block goes. The cells of a group must stay in their order.
+/// Says where each cell of a block goes. The cells of a group must stay in their order.
 pub(crate) trait Placement {
     fn place(&self, cell: Cell) -> Cell;
 
-    /// All the places of a block's cells.
+    /// Returns the range that a block fills in its new place.
     fn target(&self, range: Range) -> Range;
 }
 
@@ -52,7 +52,7 @@ impl Block {
         cells.filter(|&cell| matches!(self.contents.get(cell), Some(Content::Formula(_))))
     }
 
-    /// Gives each formula the text that `rewrite` makes of it and its cell.
+    /// Replaces the text of each formula. `rewrite` gets the old text and the formula's cell.
     pub(crate) fn rewrite_formulas(&mut self, rewrite: impl Fn(&str, Cell) -> String) {
         for cell in Vec::from_iter(self.formula_cells()) {
             if let Some(Content::Formula(formula)) = self.contents.get_mut(cell) {
@@ -91,7 +91,7 @@ impl Block {
 }
 
 impl Sheet {
-    /// A copy of all that is in a range.
+    /// Returns a copy of everything in a range.
     pub(crate) fn block(&self, range: Range) -> Result<Block> {
         let mut block = Block {
             groups: self.whole_groups_in(range)?,
@@ -106,7 +106,8 @@ impl Sheet {
         Ok(block)
     }
 
-    /// The merged groups that have a cell in a range. It is an error if one has others outside.
+    /// Returns the merged groups that have a cell in a range. Fails if one of those groups also has
+    /// cells outside.
     pub(crate) fn whole_groups_in(&self, range: Range) -> Result<Vec<Group>> {
         let members = self.merged_cells().filter(|&cell| range.contains(cell));
         let mut groups = Vec::new();
@@ -127,7 +128,8 @@ impl Sheet {
         Ok(groups)
     }
 
-    /// The cells that the array formula in a cell fills.
+    /// Returns the block of the array formula that a cell belongs to, or `None` for a plain
+    /// formula.
     pub(super) fn array_at(&self, cell: Cell, formula: &Formula) -> Option<Range> {
         let first = match formula.role {
             Role::Single => return None,
@@ -160,7 +162,7 @@ impl Sheet {
 }
 
 impl<L: Log> Editor<'_, L> {
-    /// Replaces all that is in the block's new place. The sheet grows if it has to.
+    /// Replaces everything in the block's new place. The sheet grows if it has to.
     pub(crate) fn put_block(&mut self, block: &Block, placement: &impl Placement) -> Result<()> {
         let target = placement.target(block.range);
         self.grow_to(target.last)?;
@@ -172,7 +174,8 @@ impl<L: Log> Editor<'_, L> {
             .map(|group| Vec::from_iter(group.cells.iter().map(|&cell| placement.place(cell))));
         let placed: Vec<Vec<Cell>> = placed.collect();
 
-        // A group that is there already is left alone, so that no change means no undo step.
+        // A group that is already there is left alone, so that a command which changes nothing
+        // makes no undo step.
         let wanted: HashSet<&Vec<Cell>> = placed.iter().collect();
         for group in self.sheet.whole_groups_in(target)? {
             if !wanted.contains(&group.cells) {

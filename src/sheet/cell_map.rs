@@ -1,11 +1,12 @@
-//! A sparse map from cells to anything, whose memory follows the cells in use.
+//! A sparse map from cells to values of any type. Its memory grows with the cells in use, not with
+//! the sheet's size.
 
 use std::{iter, mem};
 
 use super::sparse_list::SparseList;
 use crate::base::{Cell, Range, Shift, memory};
 
-/// Tables are tall far more often than wide, so pages that run down a column fill up well.
+/// A page is a piece of one column. Tables are usually tall, so such pages fill up well.
 const PAGE_ROWS: usize = 16;
 
 type Page<T> = [Option<T>; PAGE_ROWS];
@@ -19,7 +20,7 @@ pub(super) struct CellMap<T> {
     len: usize,
 }
 
-/// Where a cell is kept, counted from 0.
+/// Says where a cell is kept. All its numbers count from 0.
 #[derive(Clone, Copy)]
 struct Slot {
     column: usize,
@@ -45,7 +46,7 @@ impl Slot {
 }
 
 impl<T> CellMap<T> {
-    /// What an entry takes in a full page.
+    /// The memory that one entry takes in a full page.
     pub(super) const ENTRY_BYTES: usize = size_of::<Option<T>>();
 
     pub(super) fn new() -> Self {
@@ -68,7 +69,7 @@ impl<T> CellMap<T> {
         self.entry(cell)?.as_mut()
     }
 
-    /// `None` if the cell's page has not been made.
+    /// Returns `None` if the cell's page has not been made.
     fn entry(&mut self, cell: Cell) -> Option<&mut Option<T>> {
         let slot = Slot::of(cell);
         let page = self.columns.get_mut(slot.column)?.get_mut(slot.page)?;
@@ -106,7 +107,7 @@ impl<T> CellMap<T> {
             .expect("the cell's page has just been added")
     }
 
-    /// The cells that have an entry, in reading order.
+    /// Returns the cells that have an entry, in reading order.
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
         self.cells_in(Range::up_to(Cell::new(u32::MAX, u32::MAX)))
     }
@@ -138,7 +139,7 @@ impl<T> CellMap<T> {
         iter::successors(next_from(first), move |band| next_from(band + 1))
     }
 
-    /// A band is the rows that one page covers.
+    /// Returns the cells with entries in one band. A band is the rows that one page covers.
     fn cells_in_band(&self, band: usize, columns: std::ops::Range<usize>) -> Vec<Cell> {
         let pages: Vec<(usize, &Page<T>)> = columns
             .filter_map(|column| Some((column, self.page(column, band)?)))
@@ -160,7 +161,7 @@ impl<T> CellMap<T> {
         cells
     }
 
-    /// The last row that has an entry which counts, with the last column that has one.
+    /// Returns the last row and the last column that have an entry for which `counts` is true.
     pub(super) fn far_corner(&self, counts: fn(&T) -> bool) -> Option<Cell> {
         let columns = 0..self.columns.len();
         let lasts = columns.filter_map(|column| self.last_in_column(column, counts));
@@ -183,7 +184,7 @@ impl<T> CellMap<T> {
         })
     }
 
-    /// Moves each entry to where its cell goes, after `update` has seen it.
+    /// Moves each entry to its cell's new address. `update` may change the entry first.
     pub(super) fn shift(&mut self, shift: Shift, update: impl Fn(&mut T)) {
         // Each old page is freed as it is emptied, so this needs little more memory.
         let old = mem::replace(self, Self::new());

@@ -1,4 +1,4 @@
-//! What a cell holds, and the value that this makes in the cell's format.
+//! Describes what a cell holds, and the value that this gives in the cell's format.
 
 use std::sync::Arc;
 
@@ -16,20 +16,21 @@ const MAX_CHARACTERS: usize = 32_767;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Content {
-    /// Never empty. It may count as a number.
+    /// A text that is never empty. A text such as `42` may count as a number.
     Text(Text),
-    /// Text that looks like a number, but is known to be none.
+    /// A text that looks like a number, but must never count as one.
     Label(Arc<str>),
     /// A field of a text file that counts as a number. It is still shown and exported as text.
     Field(Arc<Field>),
-    /// Always finite. A date counts days from the epoch of its cell's format.
+    /// A finite number. A date counts days from the epoch of its cell's format.
     Number {
         number: f64,
-        /// The text that its file gives for it, which is shown instead of the cell's format.
+        /// The text that the file gives for the number. If there is one, it is shown instead of the
+        /// formatted number.
         written: Option<Arc<Text>>,
     },
     Boolean(bool),
-    /// Such as `#DIV/0!`.
+    /// An error such as `#DIV/0!`.
     Error(Arc<str>),
     Formula(Arc<Formula>),
     /// A value for which its workbook stores more than cellsh shows.
@@ -64,7 +65,7 @@ pub(crate) struct Field {
     pub(crate) code: Text,
 }
 
-/// A content in the format of its cell.
+/// A cell's content together with the cell's number format.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Value<'a> {
     /// This is a plain value, as [`Content::resolved`] gives it.
@@ -72,7 +73,7 @@ pub(crate) struct Value<'a> {
     pub(crate) format: &'a NumberFormat,
 }
 
-/// What a user would call a value.
+/// The kinds of value, as a user would name them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ValueType {
     Text,
@@ -83,7 +84,7 @@ pub(crate) enum ValueType {
 }
 
 impl Content {
-    /// The empty text is no content.
+    /// Returns `None` for the empty text.
     pub(crate) fn text(text: &str) -> Option<Self> {
         if text.is_empty() {
             return None;
@@ -104,7 +105,7 @@ impl Content {
         }
     }
 
-    /// Text that must never count as a number. The empty text is no content.
+    /// Returns a text that never counts as a number, or `None` for the empty text.
     pub(crate) fn strictly_text(text: Text, format: &NumberFormat) -> Option<Self> {
         if text.is_empty() {
             None
@@ -127,7 +128,8 @@ impl Content {
         }
     }
 
-    /// A number whose file also says how it is shown. That text must not be empty.
+    /// Returns a number that is shown as `text`, because its file says so. The text must not be
+    /// empty.
     pub(crate) fn written_number(number: f64, text: &str) -> Self {
         if !number.is_finite() {
             return Self::Text(text.into());
@@ -170,7 +172,7 @@ impl Content {
         }
     }
 
-    /// Roughly the memory that it may be the last to keep alive.
+    /// Estimates the memory that dropping the content may free.
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
             Self::Text(text) if text.is_heap_allocated() => text.len(),
@@ -183,7 +185,7 @@ impl Content {
 }
 
 impl<'a> Value<'a> {
-    /// `None` for a formula that shows nothing.
+    /// Returns `None` for a formula that shows nothing.
     pub(crate) fn new(content: &'a Content, style: Option<&'a CellStyle>) -> Option<Self> {
         Some(Self {
             content: content.resolved()?,
@@ -191,7 +193,8 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// What a spreadsheet shows for it; never empty. A number's text is made anew on each call.
+    /// Returns the text that a spreadsheet shows, which is never empty. A number is formatted again
+    /// on each call.
     pub(crate) fn text(self) -> Text {
         match self.content {
             Content::Text(text) => text.clone(),
@@ -223,7 +226,7 @@ impl<'a> Value<'a> {
         self.format.show(rounded).into()
     }
 
-    /// The stored number; a boolean's is 0 or 1.
+    /// Returns the stored number. A boolean gives 0 or 1.
     pub(crate) fn number(self) -> Option<f64> {
         match *self.content {
             Content::Number { number, .. } => Some(number),
@@ -232,7 +235,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The number that it is in formulas, in sorting and in xlsx files.
+    /// Returns the number that the value counts as in formulas, in sorting and in xlsx files.
     pub(crate) fn counted_number(self) -> Option<f64> {
         match self.content {
             Content::Number { number, .. } => Some(*number),
@@ -250,7 +253,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// With all the digits of a number, and none of its format's trimmings.
+    /// Works like [`Self::text`], but gives a number with all its digits and without separators or
+    /// units.
     pub(crate) fn raw_text(self) -> Text {
         match *self.content {
             Content::Number { number, .. } => self.format.show_raw(number).into(),
@@ -269,7 +273,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Whether both show the same text and store the same number, if any.
+    /// Returns whether both values show the same text, and store the same number if they store one.
     pub(super) fn equals(self, other: Self) -> bool {
         let is_stored_alike = match (self.number(), other.number()) {
             (None, None) => true,
@@ -299,7 +303,7 @@ pub(crate) fn format_of(style: Option<&CellStyle>) -> &NumberFormat {
 }
 
 pub(crate) fn check_length(text: &str) -> Result<()> {
-    // Bytes are free to count, and there are never fewer of them than characters.
+    // Counting bytes costs nothing, and a text never has fewer bytes than characters.
     if text.len() > MAX_CHARACTERS && text.chars().count() > MAX_CHARACTERS {
         bail!(
             "past the limit of {} characters in a value",

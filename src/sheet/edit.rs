@@ -1,4 +1,5 @@
-//! The primitive edits. Applying one returns its inverse, so one function does, undoes and redoes.
+//! Defines the smallest edits of a sheet. Applying an edit returns its inverse, so one function
+//! serves for doing, undoing and redoing.
 
 use std::{mem, slice};
 
@@ -6,21 +7,23 @@ use super::forest::Links;
 use super::{CellStyle, Content, Hidden, LineStyles, Sheet, Text};
 use crate::base::{Cell, Shift, Size};
 
-/// An inverse is valid only on the sheet that returned it, in the state in which it did.
+/// An inverse may only be applied to the sheet that returned it, while that sheet is still in the
+/// same state.
 #[derive(Debug)]
 pub(crate) enum Edit {
     Content(Cell, Option<Content>),
     Style(Cell, Option<CellStyle>),
     Links(Cell, Option<Links>),
     Retext(Box<Retext>),
-    /// Moves the cells but leaves the size. Those that it deletes must be blank.
+    /// Moves the cells, but leaves the size as it is. The cells that a shift deletes must already
+    /// be blank.
     Shift(Shift),
     Size(Size),
     Hidden(Box<Hidden>),
     LineStyles(Box<LineStyles>),
 }
 
-/// Gives a text to cells that all hold one other text.
+/// Replaces one text by another in a list of cells. All those cells must hold the same text.
 #[derive(Debug)]
 pub(crate) struct Retext {
     cells: Vec<Cell>,
@@ -29,18 +32,18 @@ pub(crate) struct Retext {
 
 /// Receives the inverse of each edit that an [`Editor`](super::Editor) makes.
 pub(crate) trait Log {
-    /// What it takes to keep one.
+    /// The memory that the log needs to keep one edit.
     const BYTES_PER_EDIT: usize;
 
     fn record(&mut self, inverse: Edit);
 
-    /// For an inverse that takes some work to make.
+    /// Records an inverse that is costly to make. A log that keeps nothing never calls `make`.
     fn record_with(&mut self, make: impl FnOnce() -> Edit) {
         self.record(make());
     }
 }
 
-/// Keeps nothing.
+/// A log that keeps nothing.
 pub(crate) struct Unlogged;
 
 impl Log for Unlogged {
@@ -59,7 +62,7 @@ impl Edit {
         }))
     }
 
-    /// The cells that it concerns; none if it concerns the whole sheet.
+    /// Returns the cells that the edit changes. The list is empty for an edit of the whole sheet.
     pub(crate) fn cells(&self) -> &[Cell] {
         match self {
             Self::Content(cell, _) | Self::Style(cell, _) | Self::Links(cell, _) => {
@@ -70,7 +73,7 @@ impl Edit {
         }
     }
 
-    /// Roughly the memory that it may be the last to keep alive.
+    /// Estimates the memory that dropping the edit may free.
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
             Self::Content(_, Some(content)) => content.heap_bytes(),
@@ -152,7 +155,7 @@ impl Sheet {
         self.forest.shift(shift);
         self.index = None;
 
-        // What is inserted just after the frozen lines scrolls.
+        // Lines that are inserted just after the frozen lines are not frozen.
         let frozen_lines = shift.map_lines(1..=shift.axis.of(self.frozen) - 1);
         self.frozen = shift
             .axis

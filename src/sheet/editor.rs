@@ -1,4 +1,5 @@
-//! UPDATE, MERGE and UNMERGE on single cells. An operation that changes nothing logs nothing.
+//! Implements UPDATE, MERGE and UNMERGE on single cells. An operation that changes nothing records
+//! nothing in the log.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -10,13 +11,13 @@ use super::{CellStyle, Content, Edit, Log, Sheet, Unlogged, format_of};
 use crate::base::{Axis, Cell, Result, memory};
 use crate::numbers::NumberFormat;
 
-/// Changes a sheet, and tells a log how to undo that.
+/// Changes a sheet, and gives the inverse of each edit to a log.
 pub(crate) struct Editor<'a, L> {
     pub(super) sheet: &'a mut Sheet,
     pub(super) log: L,
 }
 
-/// What a replace matched.
+/// Says which cells a replace matched.
 pub(crate) struct Matches {
     pub(crate) count: usize,
     pub(crate) example: Option<Cell>,
@@ -40,7 +41,7 @@ impl<'a, L: Log> Editor<'a, L> {
         self.sheet
     }
 
-    /// Gives the cell's group a text; the empty text clears it.
+    /// Gives the cell's group a text. The empty text clears the group.
     pub(crate) fn set(&mut self, cell: Cell, text: &str) {
         let first = self.sheet.forest.first(cell);
         self.set_content(first, Content::text(text));
@@ -64,7 +65,8 @@ impl<'a, L: Log> Editor<'a, L> {
         Ok(Matches::of(&cells))
     }
 
-    /// Does in one edit what would take one for each cell.
+    /// Replaces a text in a sheet that holds only texts. This takes one edit in all, instead of one
+    /// for each cell.
     fn replace_texts(&mut self, old: &str, new: &str) -> Matches {
         let Some(index) = &mut self.sheet.index else {
             return Matches::of(&[]);
@@ -75,11 +77,11 @@ impl<'a, L: Log> Editor<'a, L> {
         if !cells.is_empty() {
             self.log.record_with(|| Edit::retext(cells, old));
         }
-        self.sheet.weed_overgrown_index();
+        self.sheet.prune_overgrown_index();
         matches
     }
 
-    /// Joins two groups. The first's value wins.
+    /// Joins the groups of two cells. If both have a value, the value of `a` is kept.
     pub(crate) fn merge(&mut self, a: Cell, b: Cell) {
         let a = self.sheet.forest.find(a);
         let b = self.sheet.forest.find(b);
@@ -87,7 +89,8 @@ impl<'a, L: Log> Editor<'a, L> {
             return;
         }
 
-        // A formula that shows nothing gives way to a value, but not to an empty cell.
+        // A formula that shows nothing is replaced by the other group's value, but it is kept if
+        // the other group is empty.
         let contents = &self.sheet.contents;
         let has_value = contents.get(a.first).and_then(Content::resolved).is_some();
         let holder = if has_value || contents.get(b.first).is_none() {
@@ -107,7 +110,8 @@ impl<'a, L: Log> Editor<'a, L> {
         }
     }
 
-    /// Makes every member of the cell's group a single empty cell; this one keeps the value.
+    /// Splits the cell's group into single cells. This cell keeps the value, and the others are
+    /// empty.
     pub(crate) fn unmerge(&mut self, cell: Cell) -> Result<()> {
         let Links { first, size, .. } = self.sheet.forest.find(cell);
         if size == 1 {
@@ -129,7 +133,7 @@ impl<'a, L: Log> Editor<'a, L> {
         Ok(())
     }
 
-    /// A number takes its format along, so that it is shown as before.
+    /// Copies a cell's content. A number takes its format along, so that it is shown as before.
     pub(super) fn copy_value(&mut self, from: Cell, to: Cell) {
         let content = self.sheet.contents.get(from).cloned();
 
@@ -140,7 +144,7 @@ impl<'a, L: Log> Editor<'a, L> {
         self.set_content(to, content);
     }
 
-    /// Leaves the rest of the cell's style as it is.
+    /// Changes a cell's number format, and leaves the rest of its style as it is.
     pub(super) fn set_format(&mut self, cell: Cell, format: &Arc<NumberFormat>) {
         let old = self.sheet.style(cell);
 
@@ -150,7 +154,8 @@ impl<'a, L: Log> Editor<'a, L> {
         }
     }
 
-    /// A plain style is only kept where it overrides that of a row or a column.
+    /// Gives a cell a style. A plain style is only stored where it overrides the style of a row or
+    /// a column.
     pub(crate) fn restyle(&mut self, cell: Cell, style: CellStyle) {
         if style.is_plain() && self.sheet.line_styles.at(cell).is_none() {
             self.set_style(cell, None);
@@ -193,7 +198,7 @@ impl Editor<'_, Unlogged> {
         self.sheet.line_styles.set(axis, lines, style);
     }
 
-    /// Gives the cell's group a value as a file has it.
+    /// Gives the cell's group a value and a style that were read from a file.
     pub(crate) fn put(&mut self, cell: Cell, content: Content, style: Option<CellStyle>) {
         let first = self.sheet.forest.first(cell);
         if let Some(style) = style {

@@ -1,4 +1,4 @@
-//! What typing into a cell does in a spreadsheet.
+//! Stores typed and pasted text as a spreadsheet does.
 
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ impl<L: Log> Editor<'_, L> {
         rows: &[Vec<Text>],
         epoch: Option<Epoch>,
     ) -> Result<()> {
-        // One value is meant for the cell's whole group, as when it is typed.
+        // A single pasted value goes to the cell's whole group, as a typed value does.
         if let [row] = rows
             && let [text] = &row[..]
             && self.sheet.is_merged(range.first)
@@ -143,7 +143,7 @@ fn typed_content(text: &str, format: &NumberFormat, epoch: Epoch) -> Option<Cont
     }
 }
 
-/// The style of a cell once the text is typed into it.
+/// Returns the style that a cell has once the text is typed into it.
 fn style_for(text: &str, style: Option<&CellStyle>, epoch: Epoch) -> Option<CellStyle> {
     let format = format_of(style);
 
@@ -171,7 +171,8 @@ fn implied_format(text: &str, epoch: Epoch) -> Option<NumberFormat> {
 }
 
 impl Sheet {
-    /// The text that, entered into the cell, gives the value that it has: nothing is rounded.
+    /// Returns the text that gives the cell its present value when it is typed in. Nothing is
+    /// rounded.
     pub(crate) fn text_to_enter(&self, cell: Cell) -> String {
         let Some(value) = self.value(cell) else {
             return String::new();

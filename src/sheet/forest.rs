@@ -1,7 +1,8 @@
 //! The union-find that joins cells into groups.
 //!
-//! Unions go by size and paths are never compressed, so reading never writes and every union can
-//! be undone exactly. A ring through each group's members lets UNMERGE visit just those.
+//! The smaller tree always goes under the larger one, and paths are never compressed. So reading
+//! never changes the forest, and every union can be undone exactly. A ring of links runs through
+//! the members of each group, which lets UNMERGE visit only those members.
 
 use std::iter;
 
@@ -10,7 +11,7 @@ use crate::base::{Cell, Range, Shift};
 
 #[derive(Clone)]
 pub(super) struct Forest {
-    /// Only merged cells have any.
+    /// Only merged cells have links.
     links: CellMap<Links>,
 }
 
@@ -20,7 +21,8 @@ pub(crate) struct Links {
     /// A root is its own parent.
     parent: Cell,
     next_member: Cell,
-    /// How many cells its tree has, and which of them comes first in reading order.
+    /// Counts the cells in the tree under this cell. `first` is the first of those cells in reading
+    /// order.
     pub(super) size: u32,
     pub(super) first: Cell,
 }
@@ -53,7 +55,7 @@ impl Forest {
         self.find(cell).parent
     }
 
-    /// The first cell of this one's group, in reading order.
+    /// Returns the first cell of this cell's group, in reading order.
     pub(super) fn first(&self, cell: Cell) -> Cell {
         self.find(cell).first
     }
@@ -70,7 +72,7 @@ impl Forest {
         self.links.get(cell).map_or(1, |links| links.size as usize)
     }
 
-    /// The links of the cell's root.
+    /// Returns the links of the cell's root.
     pub(super) fn find(&self, mut cell: Cell) -> Links {
         while let Some(links) = self.links.get(cell) {
             if links.parent == cell {
@@ -81,7 +83,7 @@ impl Forest {
         Links::alone(cell)
     }
 
-    /// The new links that would join the trees of two different roots.
+    /// Takes the links of two different roots. Returns the new links that join their trees.
     pub(super) fn union(a: Links, b: Links) -> [(Cell, Links); 2] {
         let mut larger = a;
         let mut smaller = b;
@@ -89,7 +91,7 @@ impl Forest {
             std::mem::swap(&mut larger, &mut smaller);
         }
 
-        // Swapping one successor of each ring makes a single ring of both.
+        // Swapping the successors of the two roots turns their two rings into one.
         let root = Links {
             parent: larger.parent,
             next_member: smaller.next_member,
@@ -104,23 +106,23 @@ impl Forest {
         [(larger.parent, root), (smaller.parent, child)]
     }
 
-    /// The cell after this one in its group's ring.
+    /// Returns the next cell in the ring of the cell's group.
     pub(super) fn next_member(&self, cell: Cell) -> Cell {
         self.links.get(cell).map_or(cell, |links| links.next_member)
     }
 
-    /// The members of the cell's group, in no particular order.
+    /// Returns the members of the cell's group, in no particular order.
     pub(super) fn members(&self, start: Cell) -> Vec<Cell> {
         let ring = iter::successors(Some(start), |&member| Some(self.next_member(member)));
         ring.take(self.size(start)).collect()
     }
 
-    /// Gives a cell other links, or none, and returns its old ones.
+    /// Replaces or removes a cell's links, and returns the old links.
     pub(super) fn relink(&mut self, cell: Cell, links: Option<Links>) -> Option<Links> {
         self.links.replace(cell, links)
     }
 
-    /// No merged cell may be among those deleted.
+    /// Moves all links. The shift must not delete any merged cell.
     pub(super) fn shift(&mut self, shift: Shift) {
         self.links.shift(shift, |links| {
             for cell in [&mut links.parent, &mut links.next_member, &mut links.first] {
@@ -129,7 +131,7 @@ impl Forest {
         });
     }
 
-    /// In reading order.
+    /// Returns the merged cells in reading order.
     pub(super) fn merged_cells(&self) -> impl Iterator<Item = Cell> {
         self.links.cells()
     }
@@ -138,7 +140,7 @@ impl Forest {
         self.links.cells_in(range)
     }
 
-    /// The first cell of each merged group, in reading order.
+    /// Returns the first cell of each merged group, in reading order.
     pub(super) fn first_cells(&self) -> impl Iterator<Item = Cell> {
         self.merged_cells().filter(|&cell| self.first(cell) == cell)
     }

@@ -1,4 +1,4 @@
-//! A formula as a cell holds it. Reading and calculating it is the job of other layers.
+//! Holds a formula in a cell. The `formula` and `book` modules parse and calculate it.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,14 +7,17 @@ use crate::base::{Cell, Offset, Range};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Formula {
-    /// As xlsx stores it, without the `=`. Empty in a part of an array.
+    /// The text as xlsx stores it, without the `=`. It is empty in the later cells of an array
+    /// formula.
     pub(crate) text: Text,
     pub(crate) role: Role,
-    /// `None` is the empty text, or no result at all. Never a formula.
+    /// This is `None` if the result is the empty text or if there is no result. It is never a
+    /// formula.
     pub(crate) result: Option<Content>,
     pub(crate) state: State,
-    /// Whether our engine reproduces the result that its file stored. It is found out when that
-    /// first matters, and holds for every copy. `None` if there is nothing to compare with.
+    /// Says whether cellsh reproduces the result that the file stored. The check is made when the
+    /// answer first matters, and every copy of the formula shares the answer. This is `None` if
+    /// there is no stored result.
     pub(crate) verdict: Option<Arc<OnceLock<bool>>>,
 }
 
@@ -44,9 +47,9 @@ pub(crate) enum ArrayKind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum State {
     Fresh,
-    /// It has no result yet.
+    /// The formula has no result yet.
     Uncalculated,
-    /// Its result may be out of date, for this reason.
+    /// The result may be out of date. The text gives the reason.
     Stale(Text),
 }
 
@@ -61,7 +64,7 @@ impl Formula {
         }
     }
 
-    /// With a result that some other program calculated.
+    /// Gives the formula the result that its file has stored.
     pub(crate) fn with_stored_result(self, result: Option<Content>) -> Self {
         Self {
             result,
@@ -78,7 +81,7 @@ impl Formula {
         }
     }
 
-    /// The cells that it fills when it stands in `cell`.
+    /// Returns the cells that the formula fills when it stands in `cell`.
     pub(crate) fn block(&self, cell: Cell) -> Range {
         match self.role {
             Role::Array { to_last, .. } => {
@@ -111,7 +114,7 @@ impl Formula {
         }
     }
 
-    pub(crate) fn awaits_verdict(&self) -> bool {
+    pub(crate) fn is_unverified(&self) -> bool {
         self.verdict
             .as_ref()
             .is_some_and(|verdict| verdict.get().is_none())

@@ -1,4 +1,5 @@
-//! Groups as plain data, in an order that does not depend on how they came to be.
+//! Lists a sheet's groups as plain data. Their order does not depend on the order in which they
+//! were merged.
 
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -8,35 +9,35 @@ use crate::base::{Cell, Range};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Group {
-    /// In reading order, and never empty.
+    /// The cells are in reading order, and there is at least one.
     pub(crate) cells: Vec<Cell>,
 }
 
 impl Sheet {
-    /// Each group that is merged or has a value, in the reading order of their first cells.
+    /// Returns each group that is merged or has a value, in the reading order of their first cells.
     pub(crate) fn groups(&self) -> impl Iterator<Item = Group> {
         let groups = self.groups_in_use();
         groups.filter(|group| group.cells.len() > 1 || self.value_in(group.first()).is_some())
     }
 
-    /// Those, and the single cells whose formulas show nothing.
+    /// Works like [`Self::groups`], but includes the single cells whose formulas show nothing.
     pub(crate) fn groups_in_use(&self) -> impl Iterator<Item = Group> {
         let firsts = self.contents.cells().merge(self.forest.first_cells());
         firsts.dedup().map(|first| self.group(first))
     }
 
-    /// In the reading order of their first cells.
+    /// Returns the merged groups, in the reading order of their first cells.
     pub(crate) fn merged_groups(&self) -> impl Iterator<Item = Group> {
         self.forest.first_cells().map(|first| self.group(first))
     }
 
-    /// How many groups are merged.
+    /// Counts the merged groups.
     pub(crate) fn merge_count(&self) -> usize {
         self.forest.first_cells().count()
     }
 
-    /// What a saved workbook has in this very cell: its group's content if the cell starts one of
-    /// the group's rectangles, and otherwise nothing.
+    /// Returns what a saved workbook has in this cell. A cell that starts one of its group's
+    /// rectangles has the group's content, and the other cells have nothing.
     pub(crate) fn saved_content(&self, cell: Cell) -> Option<&Content> {
         let first = self.first(cell);
         let content = self.contents.get(first)?;
@@ -48,7 +49,8 @@ impl Sheet {
         }
     }
 
-    /// Agrees with [`Group::rectangles`], but only looks at two rows.
+    /// Returns whether one of [`Group::rectangles`] starts at this cell. It only needs to look at
+    /// two rows.
     fn starts_rectangle(&self, cell: Cell) -> bool {
         let first = self.first(cell);
         let is_member = |other| self.size.contains(other) && self.first(other) == first;
@@ -56,7 +58,7 @@ impl Sheet {
             return false;
         }
 
-        // It goes on with the rectangle above if that row has the very same run.
+        // The run continues the rectangle above if the row above has exactly the same run.
         let mut end = cell;
         while is_member(end) && is_member(end.above()) {
             end = end.right();
@@ -64,12 +66,12 @@ impl Sheet {
         is_member(cell.left().above()) || is_member(end) || is_member(end.above())
     }
 
-    /// In the union-find. A root is its own parent.
+    /// Returns the cell's parent in the union-find. A root is its own parent.
     pub(crate) fn parent(&self, cell: Cell) -> Cell {
         self.forest.parent(cell)
     }
 
-    /// The cell, and all that hang under it.
+    /// Counts the cell and all cells below it in the union-find.
     pub(crate) fn subtree_size(&self, cell: Cell) -> usize {
         self.forest.subtree_size(cell)
     }
@@ -86,7 +88,8 @@ impl Group {
         self.cells[0]
     }
 
-    /// The group cut into rectangles: each row's runs, stacked where they have the same columns.
+    /// Cuts the group into rectangles. Each row is cut into runs, and runs with the same columns
+    /// are stacked.
     pub(crate) fn rectangles(&self) -> Vec<Range> {
         if let [only] = self.cells[..] {
             return vec![only.into()];
@@ -107,7 +110,7 @@ impl Group {
         rectangles
     }
 
-    /// The stretches of members that lie side by side.
+    /// Returns the runs of members that lie side by side in a row.
     fn runs(&self) -> impl Iterator<Item = Range> {
         self.cells
             .chunk_by(|left, right| left.right() == *right)

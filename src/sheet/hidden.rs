@@ -14,12 +14,12 @@ impl Hidden {
         self.of_line(axis, line).is_some()
     }
 
-    /// Whether the cell's row or column is hidden.
+    /// Returns whether the cell's row or column is hidden.
     pub(crate) fn covers(&self, cell: Cell) -> bool {
         self.contains(Axis::Row, cell.row) || self.contains(Axis::Column, cell.column)
     }
 
-    /// The hidden rows or columns of a range.
+    /// Returns the hidden rows or columns of a range.
     pub(crate) fn within(&self, axis: Axis, range: Range) -> impl Iterator<Item = u32> {
         let first = axis.of(range.first);
         let last = axis.of(range.last);
@@ -28,7 +28,7 @@ impl Hidden {
         runs.flat_map(move |run| first.max(*run.lines.start())..=last.min(*run.lines.end()))
     }
 
-    /// Where a cell is once the hidden rows and columns before it are gone.
+    /// Returns the address that a cell has once the hidden rows and columns before it are removed.
     pub(crate) fn close_up(&self, cell: Cell) -> Cell {
         let before = Range::up_to(cell.above().left());
         let rows = self.within(Axis::Row, before).count();
@@ -37,7 +37,8 @@ impl Hidden {
         Cell::new(cell.row - rows as u32, cell.column - columns as u32)
     }
 
-    /// For each row or column from 0 to `last`, how many visible ones there are up to it.
+    /// Returns a list that gives, for each row or column from 0 to `last`, the number of visible
+    /// lines up to it.
     fn new_numbers(&self, axis: Axis, last: u32) -> Vec<u32> {
         let mut numbers = vec![0];
         let mut visible = 0;
@@ -50,7 +51,7 @@ impl Hidden {
 }
 
 impl Sheet {
-    /// A copy that is as if the hidden rows and columns had been deleted.
+    /// Returns a copy of the sheet without its hidden rows and columns.
     pub(crate) fn without_hidden(&self) -> Result<Self> {
         let last = self.size.last_cell();
         let [rows, columns] = Axis::BOTH.map(|axis| self.hidden.new_numbers(axis, axis.of(last)));

@@ -1,7 +1,8 @@
-//! The table engine: cells with contents and styles, and a union-find that groups them.
+//! The table engine. It holds cells with contents and styles, and a union-find that groups them.
 //!
-//! As in a spreadsheet, a group's value lives in its first cell, and is shown in that cell's
-//! number format. Every method expects cells that lie inside the sheet.
+//! As in a spreadsheet, a group's value is stored in its first cell, and is shown in that cell's
+//! number format. Every method expects cells that lie inside the sheet. In this module, a "line" is
+//! a row or a column.
 
 mod block;
 mod cell_map;
@@ -48,24 +49,25 @@ use text_index::TextIndex;
 use crate::base::{Cell, Range, Size};
 use crate::numbers::NumberFormat;
 
-/// Tells merged groups apart, until the sheet next changes.
+/// Identifies a merged group. An id is only valid until the sheet next changes.
 pub(crate) type GroupId = NonZeroU32;
 
 #[derive(Clone)]
 pub(crate) struct Sheet {
     size: Size,
     contents: CellMap<Content>,
-    /// Unlike contents, they may lie beyond the sheet's size.
+    /// Unlike contents, styles may lie beyond the sheet's size.
     styles: CellMap<CellStyle>,
     line_styles: LineStyles,
     forest: Forest,
     hidden: Hidden,
-    /// The view keeps the rows above it and the columns left of it in sight.
+    /// The view always shows the rows above this cell and the columns to its left.
     pub(crate) frozen: Cell,
-    /// Made by the first replace, since nothing else looks values up by their text.
+    /// The first replace builds this index, because nothing else looks values up by their text.
     index: Option<TextIndex>,
     formula_count: usize,
-    /// The cells whose formulas have come, gone or changed their inputs since someone last asked.
+    /// Lists the cells whose formulas were added, removed or given other inputs since the list was
+    /// last taken.
     changed_formulas: Vec<Cell>,
 }
 
@@ -97,64 +99,66 @@ impl Sheet {
         &self.line_styles
     }
 
-    /// The cell's own, or else its row's or column's.
+    /// Returns the cell's own style, or else the style of its row or column.
     pub(crate) fn style(&self, cell: Cell) -> Option<&CellStyle> {
         self.styles.get(cell).or_else(|| self.line_styles.at(cell))
     }
 
-    /// The format in which the cell's group shows its value.
+    /// Returns the format in which the cell's group shows its value.
     pub(crate) fn format(&self, cell: Cell) -> &NumberFormat {
         format_of(self.style(self.first(cell)))
     }
 
-    /// Each cell that has a style of its own, in reading order.
+    /// Returns each cell that has a style of its own, in reading order.
     pub(crate) fn styles(&self) -> impl Iterator<Item = (Cell, &CellStyle)> {
         let cells = self.styles.cells();
         cells.filter_map(|cell| Some((cell, self.styles.get(cell)?)))
     }
 
-    /// Whether the cell holds something, has a style of its own or is merged.
+    /// Returns whether the cell holds something, has a style of its own or is merged.
     pub(crate) fn is_occupied(&self, cell: Cell) -> bool {
         self.contents.get(cell).is_some() || self.styles.get(cell).is_some() || self.is_merged(cell)
     }
 
-    /// In reading order.
+    /// Returns the cells for which [`Self::is_occupied`] is true, in reading order.
     pub(crate) fn occupied_cells(&self) -> impl Iterator<Item = Cell> {
         let filled_or_styled = self.contents.cells().merge(self.styles.cells());
         filled_or_styled.merge(self.forest.merged_cells()).dedup()
     }
 
-    /// Edits that send their inverses to `log`.
+    /// Returns an editor that sends the inverses of its edits to `log`.
     pub(crate) fn editor<L: Log>(&mut self, log: L) -> Editor<'_, L> {
         Editor::new(self, log)
     }
 
-    /// Edits that cannot be undone, for a sheet that is still being built.
+    /// Returns an editor whose edits cannot be undone. It is meant for a sheet that is still being
+    /// built.
     pub(crate) fn builder(&mut self) -> Editor<'_, Unlogged> {
         self.editor(Unlogged)
     }
 
-    /// The value of the cell's group.
+    /// Returns the value of the cell's group.
     pub(crate) fn value(&self, cell: Cell) -> Option<Value<'_>> {
         self.value_in(self.forest.first(cell))
     }
 
-    /// The first cell of this one's group, in which the group's content lives.
+    /// Returns the first cell of this cell's group, which stores the group's content.
     pub(crate) fn first(&self, cell: Cell) -> Cell {
         self.forest.first(cell)
     }
 
-    /// What the cell's group holds.
+    /// Returns the content of the cell's group.
     pub(crate) fn content(&self, cell: Cell) -> Option<&Content> {
         self.contents.get(self.first(cell))
     }
 
-    /// The formula of the cell's group.
+    /// Returns the formula of the cell's group.
     pub(crate) fn formula(&self, cell: Cell) -> Option<&Formula> {
         self.content(cell)?.as_formula()
     }
 
-    /// That which lives in this very cell, which is then the first of its group.
+    /// Returns the formula that this cell itself stores. Only the first cell of a group can have
+    /// one.
     pub(crate) fn formula_in(&self, cell: Cell) -> Option<&Formula> {
         self.contents.get(cell)?.as_formula()
     }
@@ -163,12 +167,12 @@ impl Sheet {
         self.formula_count > 0
     }
 
-    /// In reading order.
+    /// Returns each formula with its cell, in reading order.
     pub(crate) fn formulas(&self) -> impl Iterator<Item = (Cell, &Formula)> {
         let cells = self.contents.cells();
         let formulas = cells.filter_map(|cell| Some((cell, self.formula_in(cell)?)));
 
-        // This ends the search at once in a sheet that has none.
+        // The search ends at the last formula, and so at once in a sheet without formulas.
         formulas.take(self.formula_count)
     }
 
@@ -182,7 +186,7 @@ impl Sheet {
         mem::take(&mut self.changed_formulas)
     }
 
-    /// The text that the cell's group shows.
+    /// Returns the text that the cell's group shows.
     pub(crate) fn text(&self, cell: Cell) -> Option<Text> {
         self.value(cell).map(Value::text)
     }
@@ -192,7 +196,7 @@ impl Sheet {
         self.value(cell).map(Value::screen_text)
     }
 
-    /// The text of the second cell's group, if merging it into the first's would lose that.
+    /// Returns the text of the second cell's group, if merging the two groups would lose that text.
     pub(crate) fn lost_by_merge(&self, first: Cell, second: Cell) -> Option<Text> {
         let lost = self.text(second)?;
         if self.text(first)? == lost {
@@ -201,12 +205,12 @@ impl Sheet {
         Some(lost)
     }
 
-    /// Every value once, in reading order.
+    /// Returns the value of each group, in reading order.
     pub(crate) fn values(&self) -> impl Iterator<Item = Value<'_>> {
         self.contents.cells().filter_map(|cell| self.value_in(cell))
     }
 
-    /// The first cell of each group whose value is wanted, in reading order.
+    /// Returns the first cell of each group whose value is wanted, in reading order.
     pub(crate) fn find(&self, is_wanted: impl Fn(Value) -> bool) -> impl Iterator<Item = Cell> {
         self.contents
             .cells()
@@ -217,12 +221,12 @@ impl Sheet {
         self.forest.is_merged(cell)
     }
 
-    /// In reading order.
+    /// Returns the merged cells in reading order.
     pub(crate) fn merged_cells(&self) -> impl Iterator<Item = Cell> {
         self.forest.merged_cells()
     }
 
-    /// Whether the cell holds something or is merged.
+    /// Returns whether the cell holds something or is merged.
     pub(crate) fn is_used(&self, cell: Cell) -> bool {
         self.is_merged(cell) || self.contents.get(cell).is_some()
     }
@@ -233,7 +237,7 @@ impl Sheet {
         filled.merge(self.forest.merged_cells_in(range)).dedup()
     }
 
-    /// The cell's group, if it is merged.
+    /// Returns the id of the cell's group, or `None` if the cell is not merged.
     pub(crate) fn group_id(&self, cell: Cell) -> Option<GroupId> {
         if !self.is_merged(cell) {
             return None;
@@ -247,7 +251,7 @@ impl Sheet {
         self.forest.size(cell)
     }
 
-    /// Those with a value, and those that are merged; a cell that is both counts twice.
+    /// Counts the cells with a value and the merged cells. A cell that is both counts twice.
     pub(crate) fn cells_in_use(&self) -> usize {
         self.contents.len() + self.forest.merged_cell_count()
     }
@@ -256,7 +260,7 @@ impl Sheet {
         self.cells_in_use() == 0
     }
 
-    /// From A1 to the last row and the last column that have a value or a merge.
+    /// Returns the range from A1 to the last row and the last column that have a value or a merge.
     pub(crate) fn used_range(&self) -> Option<Range> {
         let of_values = self
             .contents
@@ -266,19 +270,20 @@ impl Sheet {
         Some(Range::up_to(last))
     }
 
-    /// Like the end of the used range, but also for the formulas that show nothing.
+    /// Works like the last cell of [`Self::used_range`], but also counts the formulas that show
+    /// nothing.
     pub(crate) fn far_corner(&self) -> Option<Cell> {
         let corners = [self.contents.far_corner(|_| true), self.forest.far_corner()];
         corners.into_iter().flatten().reduce(Cell::farthest)
     }
 
-    /// Roughly the memory that dropping the sheet would free.
+    /// Estimates the memory that dropping the sheet would free.
     pub(crate) fn heap_bytes(&self) -> usize {
         let texts: usize = self.values().map(|value| value.content.heap_bytes()).sum();
         texts + self.contents.heap_bytes() + self.styles.heap_bytes() + self.forest.heap_bytes()
     }
 
-    /// What this very cell holds, which is nothing unless it is the first of its group.
+    /// Returns the value that this cell itself stores. Only the first cell of a group can have one.
     fn value_in(&self, cell: Cell) -> Option<Value<'_>> {
         let content = self.contents.get(cell)?;
         Value::new(content, self.style(cell))

@@ -1,4 +1,5 @@
-//! Operations on whole ranges. They stop at Ctrl-C, and leave rolling back to the log's keeper.
+//! Edits whole ranges. Ctrl-C stops these operations halfway, and the owner of the log then rolls
+//! them back.
 
 use foldhash::HashSet;
 
@@ -7,7 +8,7 @@ use super::forest::Forest;
 use super::{Content, Editor, Log, Text};
 use crate::base::{Axis, Cell, Range, Result, memory, progress};
 
-/// A text that a merge lost, and the cell at which it did.
+/// A text that a merge discarded, with the cell that held it.
 pub(crate) struct Discarded {
     pub(crate) cell: Cell,
     pub(crate) text: Text,
@@ -28,7 +29,8 @@ impl<L: Log> Editor<'_, L> {
         })
     }
 
-    /// Merges the first cell with each other one.
+    /// Merges the range's first cell with each of its other cells. Returns the texts that were
+    /// lost.
     pub(crate) fn merge_range(&mut self, range: Range) -> Result<Vec<Discarded>> {
         Self::require_merges(range.cell_count()).map_err(|error| error.within(range))?;
 
@@ -56,7 +58,8 @@ impl<L: Log> Editor<'_, L> {
         Ok(count)
     }
 
-    /// Dissolves each group that has a cell here into copies of its value, and counts the groups.
+    /// Splits each group that has a cell in the range, and gives every member the group's value.
+    /// Returns the number of groups.
     pub(crate) fn fill(&mut self, range: Range) -> Result<usize> {
         let mut count = 0;
         for_each_cell(range, |cell| {
@@ -90,7 +93,7 @@ impl<L: Log> Editor<'_, L> {
             if let Some(source) = *source
                 && self.sheet.content(first).is_none()
             {
-                // Of a formula, only the result is a value.
+                // A formula is not copied. Only its result is.
                 let value = match self.sheet.content(source) {
                     Some(Content::Formula(formula)) => formula.result.clone(),
                     other => other.cloned(),
@@ -119,7 +122,7 @@ impl<L: Log> Editor<'_, L> {
             self.sheet.whole_groups_in(range)?;
         }
 
-        // The rows or columns after which no merge may go on.
+        // These are the rows or columns after which every merge must end.
         let mut breaks = HashSet::default();
         let mut count = 0;
         for_each_cell(range, |cell| {
@@ -157,17 +160,19 @@ impl<L: Log> Editor<'_, L> {
         }
     }
 
-    /// Fails unless there is the memory to give so many cells a value.
+    /// Fails unless there is enough memory to give this many cells a value.
     pub(super) fn require_values(cells: usize) -> Result<()> {
         memory::require(cells * (L::BYTES_PER_EDIT + CellMap::<Content>::ENTRY_BYTES))
     }
 
-    /// Fails unless there is the memory for so many formulas. Each takes about as much as five values.
+    /// Fails unless there is enough memory for this many formulas. Each takes about as much as five
+    /// values.
     pub(super) fn require_formulas(cells: usize) -> Result<()> {
         Self::require_values(5 * cells)
     }
 
-    /// Fails unless there is the memory to merge so many cells, which takes two edits each.
+    /// Fails unless there is enough memory to merge this many cells, which takes two edits for each
+    /// cell.
     pub(super) fn require_merges(cells: usize) -> Result<()> {
         memory::require(cells * (2 * L::BYTES_PER_EDIT + Forest::BYTES_PER_CELL))
     }

@@ -42,7 +42,7 @@ impl<L: Log> Editor<'_, L> {
             bail!("{size} would cut off {cell}, which has a value or is merged");
         }
 
-        // The same size is no change, so it must not become an undo step.
+        // Setting the same size changes nothing, so it must not become an undo step.
         if size != self.sheet.size {
             self.edit(Edit::Size(size));
         }
@@ -79,7 +79,8 @@ impl<L: Log> Editor<'_, L> {
         Ok(())
     }
 
-    /// Empties the cells by ordinary edits, so that undoing those brings everything back.
+    /// Empties the cells that a shift will delete. It uses ordinary edits, so undoing those edits
+    /// brings everything back.
     pub(crate) fn blank_deleted_cells(&mut self, shift: Shift) -> Result<()> {
         size_after(self.sheet.size, shift)?;
         if shift.kind == ShiftKind::Insert {
@@ -102,7 +103,7 @@ impl<L: Log> Editor<'_, L> {
         Ok(())
     }
 
-    /// Leaves the group and its value to the members that are not deleted.
+    /// Removes the deleted members from a group. The remaining members keep the value.
     fn shrink_group(&mut self, member: Cell, shift: Shift) -> Result<()> {
         let mut survivors = self.sheet.forest.members(member);
         survivors.retain(|&cell| shift.map(cell).is_some());
@@ -118,7 +119,8 @@ impl<L: Log> Editor<'_, L> {
 }
 
 impl Sheet {
-    /// Each two neighbours of one group that an insertion would come between.
+    /// Returns each pair of neighbours that belong to one group and that the insertion would
+    /// separate.
     fn joined_across(&self, shift: Shift) -> Vec<Range> {
         let mut pairs = Vec::new();
         if shift.at == 1 || shift.kind == ShiftKind::Delete {

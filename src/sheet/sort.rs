@@ -1,4 +1,4 @@
-//! The order in which the rows of a range are sorted.
+//! Decides the order in which the rows of a range are sorted.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
@@ -7,25 +7,25 @@ use super::block::Placement;
 use super::{Sheet, Value};
 use crate::base::{Cell, Range, Result, bail, interrupt};
 
-/// Where each row of a range goes.
+/// Says where each row of a range goes.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct RowOrder {
     pub(crate) range: Range,
-    /// One for each of its rows.
+    /// Holds the new number of each row of the range.
     pub(crate) new_rows: Vec<u32>,
 }
 
-/// Rows that merges tie together, or a single one.
+/// A single row, or several rows that merges tie together.
 struct Record {
     rows: RangeInclusive<u32>,
-    /// `None` for a blank.
+    /// This is `None` for a blank cell.
     key: Option<Key>,
 }
 
 #[derive(PartialEq, PartialOrd)]
 enum Key {
     Number(f64),
-    /// In lower case.
+    /// The text is in lower case.
     Text(String),
 }
 
@@ -75,7 +75,7 @@ impl Sheet {
     }
 
     fn records(&self, range: Range, column: u32) -> Result<Vec<Record>> {
-        // For each row, the last to which a group that starts there reaches.
+        // For each row, this holds the last row of any group that starts in that row.
         let mut reaches: Vec<u32> = range.rows().collect();
         for group in self.whole_groups_in(range)? {
             let reach = &mut reaches[(group.first().row - range.first.row) as usize];

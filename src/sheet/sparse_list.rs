@@ -1,4 +1,4 @@
-//! A list with gaps, whose memory follows its items instead of its last position.
+//! A list with gaps. Its memory grows with the number of items, not with the last position.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,5 @@
-//! Styles, which belong to cells and outlive what those hold.
+//! Defines the style of a cell. A style belongs to its cell, and stays when the cell's value
+//! changes.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use crate::numbers::NumberFormat;
 /// Holds the styles of whole rows and columns, which apply to the cells that have no own style.
 pub(crate) type LineStyles = Runs<CellStyle>;
 
-/// As small as a pointer, since millions of cells may have one.
+/// A style is only a pointer, because millions of cells may have one.
 #[derive(Debug, Clone)]
 pub(crate) struct CellStyle(Arc<Look>);
 
@@ -24,12 +25,12 @@ impl CellStyle {
         Self(Arc::new(Look { index, format }))
     }
 
-    /// `None` for the standard format, which needs no style.
+    /// Returns `None` for the standard format, which needs no style.
     pub(crate) fn with_format(format: impl Into<Arc<NumberFormat>>) -> Option<Self> {
         Some(Self::new(0, format.into())).filter(|style| !style.is_plain())
     }
 
-    /// That of a cell which has none.
+    /// Returns the style of a cell that has no style of its own.
     pub(crate) fn plain() -> Self {
         Self::new(0, Arc::new(NumberFormat::new("")))
     }
@@ -38,7 +39,8 @@ impl CellStyle {
         self.index() == 0 && self.format().is_standard()
     }
 
-    /// Among the source workbook's cell styles, which hold the font, the borders and the rest.
+    /// Returns the style's index among the source workbook's cell styles, which hold the font, the
+    /// borders and the rest.
     pub(crate) fn index(&self) -> u32 {
         self.0.index
     }

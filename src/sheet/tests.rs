@@ -1,4 +1,5 @@
-//! Types, styles and the index. Merging, replacing and undoing are tested from outside, against a model.
+//! Tests types, styles and the text index. Merging, replacing and undoing are tested from outside,
+//! against a model.
 
 use proptest::prelude::*;
 
@@ -97,7 +98,7 @@ fn a_deletion_logs_only_what_it_deletes_and_is_undone_with_its_styles() {
 proptest! {
     #![proptest_config(crate::testing::seeded(16))]
 
-    /// Replaces are rare, so that the index is weeded between them.
+    /// The test replaces only rarely, so that the index is pruned between two replaces.
     #[test]
     fn a_replace_finds_what_a_search_finds(seed: u64, has_numbers: bool) {
         let mut random = fastrand::Rng::with_seed(seed);

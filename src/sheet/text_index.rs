@@ -1,7 +1,9 @@
-//! Finds the cells that show a text, so that a replace costs its matches and not the whole sheet.
+//! Finds the cells that show a text. With this index, the time of a replace depends on the number
+//! of matches and not on the sheet's size.
 //!
-//! An edit only lists its cell under the new text. Whoever reads a list weeds out the cells that
-//! have changed since, which is cheaper than finding them in their lists at each edit.
+//! An edit only adds its cell to the list of the new text. The cell stays in the list of its old
+//! text until that list is next read. Pruning a list then is cheaper than searching it at each
+//! edit.
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -10,16 +12,17 @@ use super::cell_map::CellMap;
 use super::{Content, Sheet, Text};
 use crate::base::{Cell, Result, memory};
 
-/// About what the index takes for a text that no other cell has.
+/// The approximate memory that the index needs for a text that only one cell has.
 const BYTES_PER_TEXT: usize = 128;
-/// So many outdated entries are not worth weeding out, however small the sheet.
+/// This many outdated entries are not worth pruning, however small the sheet is.
 const HARMLESS_ENTRIES: usize = 1024;
-/// An emptied list keeps room for so many cells, since texts tend to come back.
+/// An emptied list keeps room for this many cells, because texts tend to come back.
 const KEPT_CAPACITY: usize = 32;
 
 #[derive(Clone)]
 pub(super) struct TextIndex {
-    /// Each has every cell that shows its text. It may also have others, and some twice.
+    /// Each list has every cell that shows its text. It may also have outdated cells, and some
+    /// cells twice.
     lists: IndexMap<Text, Vec<Cell>, RandomState>,
     entry_count: usize,
     has_only_texts: bool,
@@ -40,27 +43,36 @@ impl TextIndex {
         Ok(index)
     }
 
-    /// False if some cell may hold a number, or anything else that is only shown as a text.
+    /// Returns false if some cell may hold a number, or any other value that is not stored as plain
+    /// text.
     pub(super) fn has_only_texts(&self) -> bool {
         self.has_only_texts
     }
 
-    /// Gives `new` to the cells that hold `old`, which must be another text, and returns those.
+    /// Replaces `old` by `new` in `contents`, and moves the changed cells from one list to the
+    /// other. Returns those cells. The two texts must differ.
     pub(super) fn replace(
         &mut self,
         old: &str,
         new: &str,
         contents: &mut CellMap<Content>,
     ) -> &[Cell] {
-        let old_position = match self.lists.get_full(old) {
-            Some((position, _, list)) if !list.is_empty() => position,
-            _ => return &[],
+        let Some(old_position) = self.lists.get_index_of(old) else {
+            return &[];
         };
-        let positions = [old_position, self.position_for(new)];
-        let both = self.lists.get_disjoint_indices_mut(positions);
-        let [(old, old_list), (new, new_list)] = both.expect("each text has a list of its own");
+        if self.lists[old_position].is_empty() {
+            return &[];
+        }
 
-        // A cell that is listed twice no longer has the old text the second time.
+        // The index's own copy of the new text is used, so that all the cells share its memory.
+        let new_position = self.position_for(new);
+        let [(old, old_list), (new, new_list)] = self
+            .lists
+            .get_disjoint_indices_mut([old_position, new_position])
+            .expect("two different texts have different lists");
+
+        // Outdated entries are skipped here. So is the second entry of a cell that is listed twice,
+        // because the cell no longer has the old text by then.
         let start = new_list.len();
         for &cell in old_list.iter() {
             if let Some(Content::Text(text)) = contents.get_mut(cell)
@@ -93,7 +105,7 @@ impl TextIndex {
         self.entry_count += 1;
     }
 
-    /// That of the text's list, which is started if there is none.
+    /// Returns the position of the text's list. It adds an empty list if the text has none.
     fn position_for(&mut self, text: &str) -> usize {
         if let Some(position) = self.lists.get_index_of(text) {
             return position;
@@ -103,9 +115,9 @@ impl TextIndex {
         self.lists.len() - 1
     }
 
-    fn weed(&mut self, sheet: &Sheet) {
+    fn prune(&mut self, sheet: &Sheet) {
         self.lists.retain(|text, list| {
-            weed_list(list, text, sheet);
+            prune_list(list, text, sheet);
             !list.is_empty()
         });
 
@@ -114,8 +126,8 @@ impl TextIndex {
     }
 }
 
-/// Leaves each cell that shows the text once, in reading order.
-fn weed_list(list: &mut Vec<Cell>, text: &str, sheet: &Sheet) {
+/// Removes the outdated and the repeated cells from a list, and sorts the rest in reading order.
+fn prune_list(list: &mut Vec<Cell>, text: &str, sheet: &Sheet) {
     list.retain(|&cell| {
         sheet
             .value_in(cell)
@@ -127,7 +139,7 @@ fn weed_list(list: &mut Vec<Cell>, text: &str, sheet: &Sheet) {
 }
 
 impl Sheet {
-    /// Keeps the index, if there is one, up with a cell whose content or style has changed.
+    /// Updates the index, if there is one, after a cell's content or style has changed.
     pub(super) fn reindex(&mut self, cell: Cell) {
         let Some(index) = &mut self.index else {
             return;
@@ -138,29 +150,29 @@ impl Sheet {
             Some(Content::Text(text)) => index.add(text, cell),
             Some(_) => self.with_index(|index, sheet| index.add_shown(cell, sheet)),
         }
-        self.weed_overgrown_index();
+        self.prune_overgrown_index();
     }
 
-    pub(super) fn weed_overgrown_index(&mut self) {
+    pub(super) fn prune_overgrown_index(&mut self) {
         let Some(index) = &self.index else {
             return;
         };
 
-        // Weeding leaves at most an entry and a list for each cell.
+        // Pruning leaves at most one entry and one list for each cell.
         let most = 3 * self.contents.len() + HARMLESS_ENTRIES;
         if index.entry_count + index.lists.len() > most {
-            self.with_index(TextIndex::weed);
+            self.with_index(TextIndex::prune);
         }
     }
 
-    /// The cells that show a text, in reading order. There must be an index.
+    /// Returns the cells that show a text, in reading order. The index must already exist.
     pub(super) fn cells_showing(&mut self, text: &str) -> Vec<Cell> {
         let mut cells = Vec::new();
 
         self.with_index(|index, sheet| {
             if let Some(list) = index.lists.get_mut(text) {
                 index.entry_count -= list.len();
-                weed_list(list, text, sheet);
+                prune_list(list, text, sheet);
                 index.entry_count += list.len();
 
                 cells.clone_from(list);
@@ -169,7 +181,7 @@ impl Sheet {
         cells
     }
 
-    /// Lends the index, if there is one, beside the rest of the sheet.
+    /// Calls `work` with the index and the rest of the sheet, if there is an index.
     fn with_index(&mut self, work: impl FnOnce(&mut TextIndex, &Self)) {
         if let Some(mut index) = self.index.take() {
             work(&mut index, self);
