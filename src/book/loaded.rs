@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-/// Tells the states of a grid or graph apart. It is loaded as edition 0.
+/// Identifies a state of a grid or a graph. The state in which it was loaded is edition 0.
 pub(crate) type Edition = u64;
 
 pub(crate) struct Loaded<T> {
-    /// Of the file or the sheet that it came from.
+    /// The name of the file or the sheet that the grid or graph came from.
     pub(crate) name: String,
     pub(crate) original: Arc<T>,
     pub(crate) current: Arc<T>,
     pub(crate) edition: Edition,
-    /// `None` if no file holds any edition.
+    /// This is `None` if no file holds any edition.
     saved_edition: Option<Edition>,
 }
 
@@ -28,12 +28,12 @@ impl<T> Loaded<T> {
         }
     }
 
-    /// For one that was edited before it came into this session.
+    /// Sets the original of a graph that had already been edited when it came into this session.
     pub(crate) fn set_original(&mut self, original: T) {
         self.original = Arc::new(original);
     }
 
-    /// Whether it may differ from the original.
+    /// Returns whether the current state may differ from the original.
     pub(crate) fn is_edited(&self) -> bool {
         !Arc::ptr_eq(&self.original, &self.current)
     }
@@ -46,7 +46,7 @@ impl<T> Loaded<T> {
         self.saved_edition = Some(self.edition);
     }
 
-    /// For what a journal held.
+    /// Notes that the grid or graph came from a journal, and so is in no file.
     pub(crate) fn mark_recovered(&mut self) {
         self.name = "recovered work".to_owned();
         self.saved_edition = None;

@@ -29,18 +29,19 @@ use crate::route::Graph;
 use crate::sheet::{Formula, Sheet, Text};
 use crate::walls::Grid;
 
-/// All that can be saved: what a `.cells` file holds.
+/// Holds everything that a `.cells` file can hold.
 pub(crate) struct Document {
     pub(crate) book: Book,
     pub(crate) grid: Option<Loaded<Grid>>,
     pub(crate) graph: Option<Loaded<Graph>>,
 }
 
-/// Names a sheet of a book for good, however it is renamed, or deleted and brought back.
+/// Identifies a sheet. The id stays the same when the sheet is renamed, or deleted and brought
+/// back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct SheetId(u32);
 
-/// A sheet in its book.
+/// A sheet together with what its book knows about it.
 #[derive(Clone)]
 pub(crate) struct Tab {
     pub(crate) id: SheetId,
@@ -50,7 +51,8 @@ pub(crate) struct Tab {
     pub(crate) is_protected: bool,
 }
 
-/// Sheets with distinct names; at least one, once a reader is done with it.
+/// A list of sheets with distinct names. It has at least one sheet once a reader has finished with
+/// it.
 #[derive(Default)]
 pub(crate) struct Book {
     tabs: Vec<Tab>,
@@ -61,14 +63,14 @@ pub(crate) struct Book {
     pub(crate) home: Option<PathBuf>,
     pub(crate) file_versions: FileVersions,
     pub(crate) baseline: Baseline,
-    /// Of whatever file they were opened from.
+    /// The name of the file that the sheets were opened from, whatever its format.
     pub(crate) file_name: Option<String>,
     /// True if the sheets came from a file of which only values are read, such as a CSV file.
     pub(crate) has_only_values: bool,
     pub(crate) provenance: Option<Provenance>,
     pub(crate) source: Option<Source>,
     pub(crate) text_file: Option<TextFile>,
-    /// Until a sheet has had a formula, an edit is no more than itself.
+    /// False until the first formula is stored. While it is false, edits skip recalculation.
     pub(crate) may_have_formulas: bool,
     dependencies: Option<Dependencies>,
 }
@@ -77,19 +79,19 @@ pub(crate) struct Book {
 /// absolute path without symbolic links.
 pub(crate) type FileVersions = HashMap<PathBuf, Stamp>;
 
-/// The sheets as they were opened or last saved.
+/// Describes the sheets as they were opened or last saved.
 #[derive(Default)]
 pub(crate) struct Baseline {
-    /// That of the step in the session's history which left them so.
+    /// The revision at which the sheets were in that state.
     pub(crate) revision: u64,
-    /// They were recovered or came from standard input.
+    /// True if the sheets were recovered, or came from standard input.
     pub(crate) is_in_no_file: bool,
-    /// Only made once the history is about to lose that step.
+    /// The copy is only made when the history is about to lose that revision.
     pub(crate) copy: Option<Vec<Tab>>,
 }
 
 impl Document {
-    /// One empty sheet.
+    /// Returns a document with one empty sheet.
     pub(crate) fn blank(size: Size) -> Self {
         let mut book = Book::default();
         book.push("Sheet1", Sheet::new(size));
@@ -143,17 +145,19 @@ impl Book {
         (first..self.tabs.len()).find(|&position| self.tabs[position].name == name)
     }
 
-    /// Of the sheet that a formula means by this name.
+    /// Returns the position of the sheet that a formula means by this name. Letter case does not
+    /// matter.
     pub(crate) fn position_referred_to(&self, name: &str) -> Option<usize> {
         self.index.names.position(name)
     }
 
-    /// Whether anything may refer to its cells.
+    /// Returns whether a formula or a part of the source may refer to the book's cells.
     pub(crate) fn has_references(&self) -> bool {
         self.may_have_formulas || self.source.is_some()
     }
 
-    /// In a workbook, and wherever there are formulas, typing does what it does in a spreadsheet.
+    /// Returns whether typed text becomes numbers and dates, as in a spreadsheet. That is so in a
+    /// workbook, and in any book with formulas.
     pub(crate) fn types_values(&self) -> bool {
         self.provenance.is_some() || self.may_have_formulas
     }
@@ -175,12 +179,13 @@ impl Book {
         Scope::new(&self.index.names, self.definitions())
     }
 
-    /// The formula that lives in this very cell.
+    /// Returns the formula that this cell itself stores.
     pub(crate) fn formula_in(&self, place: Place) -> Option<&Formula> {
         self.tabs[place.sheet].sheet.formula_in(place.cell)
     }
 
-    /// As a user on the current sheet would write it.
+    /// Returns a place's address. It includes the sheet's name unless the place is on the current
+    /// sheet.
     pub(crate) fn address(&self, place: Place) -> String {
         if place.sheet == self.current_position {
             return place.cell.to_string();
@@ -188,14 +193,14 @@ impl Book {
         format!("{}!{}", self.tabs[place.sheet].name, place.cell)
     }
 
-    /// That in which a date counts if it is entered now.
+    /// Returns the epoch from which a newly entered date counts.
     pub(crate) fn epoch(&self) -> Epoch {
         self.source.as_ref().map(Source::epoch).unwrap_or_default()
     }
 
     /// The sheet must be in the book.
     pub(crate) fn position_of(&self, id: SheetId) -> usize {
-        // Nearly always it is the current one.
+        // The sheet is nearly always the current one.
         if self.current().id == id {
             return self.current_position;
         }
@@ -236,7 +241,7 @@ impl Book {
         self.source.as_mut()?.pop_move()
     }
 
-    /// Follows a change to the names or the positions of the sheets.
+    /// Updates the indexes after the names or the positions of the sheets have changed.
     fn reindex(&mut self) {
         self.index = SheetIndex::of(&self.tabs);
         self.forget_dependencies();
@@ -295,7 +300,8 @@ impl Book {
         self.switch_to(position);
     }
 
-    /// Takes out a sheet, which must not be the only one, and switches to the one in its place.
+    /// Removes a sheet, which must not be the only one. The sheet that takes its position becomes
+    /// current.
     pub(crate) fn remove(&mut self, position: usize) -> Tab {
         let tab = self.tabs.remove(position);
         self.reindex();
@@ -303,7 +309,7 @@ impl Book {
         tab
     }
 
-    /// Roughly the memory that dropping the book would free.
+    /// Estimates the memory that dropping the book would free.
     pub(crate) fn heap_bytes(&self) -> usize {
         let sheets: usize = self.tabs.iter().map(|tab| tab.sheet.heap_bytes()).sum();
 

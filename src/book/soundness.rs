@@ -1,4 +1,4 @@
-//! What the sheets may hold, but a workbook may not: Excel would have to repair such a file.
+//! Finds what the sheets may hold but a workbook may not. Excel would have to repair such a file.
 
 use itertools::Itertools;
 
@@ -8,14 +8,14 @@ use crate::base::{Cell, Error};
 use crate::formula::{Definitions, Pivot, Table};
 use crate::sheet::{Content, Formula, Role, Sheet};
 
-/// In UTF-16 units.
+/// The length counts UTF-16 units.
 pub(crate) const LONGEST_SHEET_NAME: usize = 31;
-/// Excel keeps this one for itself, in any letter case.
+/// Excel reserves this name for itself, in any letter case.
 pub(crate) const RESERVED_SHEET_NAME: &str = "history";
 const LONGEST_COLUMN_NAME: usize = 255;
 
 pub(crate) struct Obstacle {
-    /// What is wrong, in words that stay the same when it moves.
+    /// Says what is wrong. The text has no address, so it stays the same when the fault moves.
     pub(crate) fault: String,
     place: String,
     way_out: &'static str,
@@ -46,7 +46,7 @@ impl Obstacle {
 }
 
 impl Book {
-    /// What keeps the sheets from being saved into their workbook.
+    /// Lists what keeps the sheets from being saved into their workbook.
     pub(crate) fn obstacles(&self) -> Vec<Obstacle> {
         let mut found = Vec::new();
         for tab in self.tabs() {
@@ -66,7 +66,7 @@ impl Book {
     }
 }
 
-/// The first of each kind on one sheet.
+/// Returns the first obstacle of each kind on one sheet.
 pub(crate) fn obstacles(name: &str, sheet: &Sheet, definitions: &Definitions) -> Vec<Obstacle> {
     let mut found = Vec::from_iter(bad_name(name));
 
@@ -121,7 +121,7 @@ fn bad_name(name: &str) -> Option<Obstacle> {
 
 fn bad_shape(table: &Table) -> Option<Obstacle> {
     let frame_rows = usize::from(table.has_header) + usize::from(table.has_totals);
-    let lost = if table.is_beheaded {
+    let lost = if table.has_lost_header {
         "its header row"
     } else if table.range.height() <= frame_rows {
         "its last row of data"
@@ -139,7 +139,8 @@ fn bad_shape(table: &Table) -> Option<Obstacle> {
     ))
 }
 
-/// What each column is to be called: its header's text or, if that is empty, what it was called.
+/// Returns the name that each column should have. That is its header's text, or its old name if the
+/// header is empty.
 pub(crate) fn column_names(table: &Table, sheet: &Sheet) -> Vec<String> {
     let names = table.header().map(|(cell, column)| match sheet.text(cell) {
         Some(text) => text.into(),
@@ -210,7 +211,7 @@ fn cut_pivot(pivot: &Pivot) -> Option<Obstacle> {
     ))
 }
 
-/// Whether a formula belongs to an array that is no longer whole.
+/// Returns whether a formula belongs to an array that is no longer whole.
 fn is_cut(sheet: &Sheet, cell: Cell, formula: &Formula) -> bool {
     let formula_in = |cell| sheet.saved_content(cell).and_then(Content::as_formula);
 

@@ -1,24 +1,26 @@
-//! The workbook that a book's sheets were read from, and how they have moved since.
+//! Holds the workbook that a book's sheets were read from, and the moves that have happened since.
 
 use crate::formula::{Definitions, Move};
 use crate::numbers::number_format::Epoch;
 
-/// The file of any kind of workbook, for notes on what the sheets lack of it.
+/// Describes the workbook that the sheets came from, in any format. Notes use it to say what the
+/// sheets lack.
 pub(crate) struct Provenance {
     pub(crate) file_name: String,
-    /// Its format is one whose formulas are not read.
+    /// True if the file has formulas, but cellsh does not read the formulas of its format.
     pub(crate) has_lost_formulas: bool,
 }
 
 /// An xlsx or xlsm file, into which the sheets can be saved.
 pub(crate) struct Source {
-    /// The whole file, since the sheets hold only a part of what is in it.
+    /// Holds the whole file, because the sheets hold only a part of what is in it.
     bytes: Vec<u8>,
     epoch: Epoch,
-    /// The moves still in effect, oldest first, which take a reference in the file to where it
-    /// points now. The undo history cannot tell that, since it drops its oldest steps.
+    /// Lists the moves that are still in effect, oldest first. They take a reference in the file to
+    /// where it points now. The undo history cannot serve for this, because it drops its oldest
+    /// steps.
     moves: Vec<Move>,
-    /// As they are in the file, and after the moves.
+    /// Holds the names and tables as the file has them. `current` holds them after the moves.
     original: Definitions,
     current: Definitions,
 }

@@ -15,7 +15,7 @@ pub(crate) struct Table {
     pub(crate) has_totals: bool,
     pub(crate) columns: Vec<Column>,
     /// Its header row was deleted, which a spreadsheet does not allow.
-    pub(crate) is_beheaded: bool,
+    pub(crate) has_lost_header: bool,
 }
 
 #[derive(Clone)]
@@ -155,7 +155,7 @@ impl Table {
         }
 
         if shift.axis == Axis::Row {
-            self.is_beheaded |= self.has_header && shift.map(old.first).is_none();
+            self.has_lost_header |= self.has_header && shift.map(old.first).is_none();
             self.has_totals &= shift.map(old.last).is_some();
         } else if shift.kind == ShiftKind::Insert && self.range.width() > old.width() {
             self.insert_columns((shift.at - old.first.column) as usize, shift.count as usize);

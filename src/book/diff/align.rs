@@ -1,10 +1,11 @@
 //! Pairs the rows, or the columns, of two versions of a sheet.
 //!
-//! Lines that occur once in each version are matched by a diff. Between those anchors lie the
-//! edited, the blank and the repeated lines, which are paired by the least edit distance.
+//! A diff first matches the lines that occur exactly once in each version. These are the anchors.
+//! The edited, blank and repeated lines lie in the sections between the anchors. Each section is
+//! paired so that the edit distance is smallest.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use foldhash::fast::FixedState;
 use imara_diff::{Algorithm, Diff, InternedInput};
@@ -12,18 +13,21 @@ use itertools::{EitherOrBoth, Itertools};
 
 use crate::base::{Result, interrupt};
 
-/// How far beyond the difference in their lengths two stretches may drift apart.
+/// The pairing of two sections may drift by this many lines more than the difference in their
+/// lengths.
 const DRIFT: usize = 8;
-/// Past this many steps, a stretch is simply paired in order.
+/// If pairing a section would take more steps than this, its lines are simply paired in order.
 const MOST_WORK: usize = 200_000_000;
 
-/// The hashes of a line's values, sorted.
+/// Holds the sorted hashes of one line's values.
 pub(super) type Keys = Vec<u64>;
 
-/// A line of the old version, of the new one, or of both. Lines count from 0.
+/// Pairs an old line with a new line, or names a line that only one version has. Lines count from
+/// 0.
 pub(super) type Link = EitherOrBoth<usize>;
 
-/// Every line of both versions, in order. Those past the other version's last line are left over.
+/// Returns a link for every line of both versions, in order. The lines past the other version's
+/// last line have no partner.
 pub(super) fn align(old: &[Keys], new: &[Keys]) -> Result<Vec<Link>> {
     let versions = Versions { old, new };
     let mut links = Vec::new();
@@ -38,7 +42,7 @@ pub(super) fn align(old: &[Keys], new: &[Keys]) -> Result<Vec<Link>> {
     }
     links.extend(versions.pair(next_old..old.len(), next_new..new.len())?);
 
-    // An anchor misleads if a value has merely moved.
+    // An anchor is misleading if a single value has only moved, so the plain order is tried too.
     let in_order = in_order(0..old.len(), 0..new.len());
     if versions.total_cost(&in_order) <= versions.total_cost(&links) {
         return Ok(in_order);
@@ -62,7 +66,7 @@ fn anchors(old: &[Keys], new: &[Keys]) -> Vec<(usize, usize)> {
         .collect()
 }
 
-/// The position and the hash of each line that is neither blank nor repeated.
+/// Returns the position and the hash of each line that is neither blank nor repeated.
 fn unique_lines(lines: &[Keys]) -> Vec<(usize, u64)> {
     let hashes: Vec<u64> = lines
         .iter()
@@ -86,14 +90,14 @@ struct Versions<'a> {
     new: &'a [Keys],
 }
 
-/// How many lines of each version are linked after some step.
+/// Counts the lines of each version that have been linked so far.
 #[derive(Clone, Copy)]
 struct Linked {
     old: usize,
     new: usize,
 }
 
-/// The cheapest way to link the first so many lines of two stretches.
+/// Describes the cheapest way to link some first lines of two sections.
 #[derive(Clone, Copy)]
 struct Way {
     cost: usize,
@@ -105,6 +109,32 @@ enum Step {
     Pair,
     Delete,
     Insert,
+}
+
+/// The lines of each version that lie between two anchors.
+struct Sections {
+    old: Range<usize>,
+    new: Range<usize>,
+}
+
+impl Sections {
+    /// Returns the numbers of new lines that are worth linking to this many old lines. Only this
+    /// band round the table's diagonal is filled in.
+    fn band(&self, old_count: usize) -> RangeInclusive<usize> {
+        let deleted = self.old.len().saturating_sub(self.new.len());
+        let inserted = self.new.len().saturating_sub(self.old.len());
+
+        let first = old_count.saturating_sub(deleted + DRIFT);
+        let last = old_count + inserted + DRIFT;
+        first..=last.min(self.new.len())
+    }
+
+    fn linked(&self, old_count: usize, new_count: usize) -> Linked {
+        Linked {
+            old: self.old.start + old_count,
+            new: self.new.start + new_count,
+        }
+    }
 }
 
 impl Versions<'_> {
@@ -121,52 +151,22 @@ impl Versions<'_> {
         {
             return Ok(in_order(old, new));
         }
-        self.pair_cheapest(old, new)
+        self.pair_cheapest(&Sections { old, new })
     }
 
-    fn pair_cheapest(self, old: Range<usize>, new: Range<usize>) -> Result<Vec<Link>> {
-        // For so many old lines, the counts of new lines that are worth looking at.
-        let band = |taken: usize| {
-            let first = taken.saturating_sub(old.len().saturating_sub(new.len()) + DRIFT);
-            let last = taken + new.len().saturating_sub(old.len()) + DRIFT;
-            first..=last.min(new.len())
-        };
-
-        let mut steps: Vec<Vec<Step>> = Vec::new();
-        let mut above: Vec<Way> = Vec::new();
-        for taken in 0..=old.len() {
-            interrupt::check()?;
-            let above_start = *band(taken.saturating_sub(1)).start();
-            let mut row: Vec<Way> = Vec::new();
-
-            for given in band(taken) {
-                let end = Linked {
-                    old: old.start + taken,
-                    new: new.start + given,
-                };
-                let from_above = |given: usize| above.get(given.checked_sub(above_start)?);
-                let sources = [
-                    (Step::Insert, row.last()),
-                    (Step::Delete, from_above(given)),
-                    (Step::Pair, given.checked_sub(1).and_then(from_above)),
-                ];
-                row.push(self.cheapest(sources, end));
-            }
-
-            steps.push(row.iter().map(|way| way.last_step).collect());
-            above = row;
-        }
+    /// Fills in the usual table of edit distances, and then follows its cheapest path back.
+    fn pair_cheapest(self, sections: &Sections) -> Result<Vec<Link>> {
+        let steps = self.cheapest_steps(sections)?;
 
         let mut links = Vec::new();
-        let mut end = Linked {
-            old: old.end,
-            new: new.end,
-        };
-        while end.old > old.start || end.new > new.start {
-            let taken = end.old - old.start;
-            let link = steps[taken][end.new - new.start - band(taken).start()].link(end);
-            end.old -= usize::from(link.has_left());
-            end.new -= usize::from(link.has_right());
+        let mut old_count = sections.old.len();
+        let mut new_count = sections.new.len();
+        while old_count > 0 || new_count > 0 {
+            let step = steps[old_count][new_count - sections.band(old_count).start()];
+            let link = step.link(sections.linked(old_count, new_count));
+
+            old_count -= usize::from(link.has_left());
+            new_count -= usize::from(link.has_right());
             links.push(link);
         }
 
@@ -174,7 +174,35 @@ impl Versions<'_> {
         Ok(links)
     }
 
-    /// Of equal ways the first wins, so that a gap comes as late as it can.
+    /// Returns a row for each number of old lines. The row holds the last step of the cheapest way
+    /// for each number of new lines in the band.
+    fn cheapest_steps(self, sections: &Sections) -> Result<Vec<Vec<Step>>> {
+        let mut steps: Vec<Vec<Step>> = Vec::new();
+        let mut row_above: Vec<Way> = Vec::new();
+
+        for old_count in 0..=sections.old.len() {
+            interrupt::check()?;
+            let start_above = *sections.band(old_count.saturating_sub(1)).start();
+            let above = |new_count: usize| row_above.get(new_count.checked_sub(start_above)?);
+
+            let mut row: Vec<Way> = Vec::new();
+            for new_count in sections.band(old_count) {
+                let sources = [
+                    (Step::Insert, row.last()),
+                    (Step::Delete, above(new_count)),
+                    (Step::Pair, new_count.checked_sub(1).and_then(above)),
+                ];
+                row.push(self.cheapest(sources, sections.linked(old_count, new_count)));
+            }
+
+            steps.push(row.iter().map(|way| way.last_step).collect());
+            row_above = row;
+        }
+        Ok(steps)
+    }
+
+    /// Picks the cheapest way. If two cost the same, the first wins, so that a gap comes as late as
+    /// possible.
     fn cheapest(self, sources: [(Step, Option<&Way>); 3], end: Linked) -> Way {
         let ways = sources.into_iter().filter_map(|(step, source)| {
             Some(Way {
@@ -202,7 +230,7 @@ impl Versions<'_> {
         total
     }
 
-    /// In halves of a changed cell.
+    /// Returns the cost of one link. A changed cell costs 2.
     fn cost(self, link: &Link, end: Linked) -> usize {
         let (keys, is_left_over) = match *link {
             Link::Both(old, new) => return 2 * distance(&self.old[old], &self.new[new]),
@@ -210,7 +238,8 @@ impl Versions<'_> {
             Link::Right(new) => (&self.new[new], end.old == self.old.len()),
         };
 
-        // A gap is a little dearer than half of rewriting the line, unless it moves nothing.
+        // A gap costs a little more than half of rewriting the line. A gap at the very end is
+        // cheaper, because it moves no other line.
         if is_left_over {
             keys.len()
         } else {
@@ -229,7 +258,7 @@ impl Step {
     }
 }
 
-/// About how many cells differ.
+/// Estimates how many cells differ between two lines.
 fn distance(a: &Keys, b: &Keys) -> usize {
     let shared = a
         .iter()

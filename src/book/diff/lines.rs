@@ -1,4 +1,4 @@
-//! Which rows and columns of two versions of a sheet are the same ones.
+//! Decides which rows and columns of two versions of a sheet correspond to each other.
 
 use std::hash::BuildHasher;
 
@@ -8,10 +8,11 @@ use super::align::{Keys, Link, align};
 use crate::base::{Axis, Cell, Result, interrupt};
 use crate::sheet::Sheet;
 
-/// Lines count from 1.
+/// Describes how the rows, or the columns, of two versions correspond. Lines count from 1.
 #[derive(Default)]
 pub(crate) struct Lines {
-    /// By their old and their new number, in order. Beyond these, both versions are blank.
+    /// Holds the old and the new number of each line that both versions have, in order. Both
+    /// versions are blank beyond the last of these lines.
     pub(crate) kept: Vec<(u32, u32)>,
     pub(super) deleted: Vec<u32>,
     pub(super) inserted: Vec<u32>,
@@ -26,7 +27,7 @@ pub(crate) fn align_lines(old: &Sheet, new: &Sheet) -> Result<[Lines; 2]> {
     let old_entries = old_entries?;
     let new_entries = new_entries?;
 
-    // Columns go by their values alone, so that it does not matter how the rows have moved.
+    // Columns are compared by their values alone, so it does not matter how the rows have moved.
     let by_value = |&(cell, hash): &Entry| (cell.column, hash);
     let old_columns = keys(old, Axis::Column, old_entries.iter().map(by_value));
     let new_columns = keys(new, Axis::Column, new_entries.iter().map(by_value));
@@ -62,7 +63,7 @@ fn entries(sheet: &Sheet) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// For each line up to the last that is used.
+/// Returns the keys of each line, up to the last line that is used.
 fn keys(sheet: &Sheet, axis: Axis, hashes: impl Iterator<Item = (u32, u64)>) -> Vec<Keys> {
     let count = sheet.far_corner().map_or(0, |corner| axis.of(corner));
     let mut lines = vec![Keys::new(); count as usize];
@@ -77,8 +78,8 @@ fn keys(sheet: &Sheet, axis: Axis, hashes: impl Iterator<Item = (u32, u64)>) -> 
 }
 
 impl Lines {
-    /// Lines that are left over at the end were filled in or cleared, unless the sheet's size says
-    /// that they came or went.
+    /// Lines without a partner at the end count as filled in or cleared. They only count as
+    /// inserted or deleted if the sheet's size has changed by their number.
     fn of(links: Vec<Link>, old: &Sheet, new: &Sheet, axis: Axis) -> Self {
         let length = |sheet: &Sheet| axis.of(sheet.size().last_cell()) as usize;
         let first_left_over = links
@@ -115,7 +116,7 @@ impl Lines {
         lines
     }
 
-    /// `None` if it is deleted.
+    /// Returns `None` for a deleted line.
     pub(super) fn new_number(&self, old: u32) -> Option<u32> {
         let position = self.kept.binary_search_by_key(&old, |&(old, _)| old).ok()?;
         let (_, new) = self.kept[position];

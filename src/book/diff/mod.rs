@@ -1,4 +1,4 @@
-//! How two versions of a book differ, once their rows and columns are aligned.
+//! Lists how two versions of a book differ, once their rows and columns are aligned.
 
 mod align;
 mod lines;
@@ -16,7 +16,7 @@ pub(crate) struct SheetDiff {
     pub(crate) differences: Vec<Difference>,
 }
 
-/// Addresses are the new ones, except for what is deleted or unmerged.
+/// A difference uses the new addresses, unless it describes something that was deleted or unmerged.
 pub(crate) enum Difference {
     Added,
     Removed,
@@ -46,7 +46,8 @@ pub(crate) fn compare(old: &[Tab], new: &[Tab], compares_types: bool) -> Result<
         pairs.push(pair);
     }
 
-    // Whatever moves or goes rewrites formulas all over the book, which is no edit of those.
+    // Moving lines or removing a sheet rewrites formulas all over the book. The user has not edited
+    // those formulas, so their texts are then not compared.
     let removed: Vec<&Tab> = old
         .iter()
         .filter(|old| new.iter().all(|tab| tab.name != old.name))
@@ -114,7 +115,7 @@ impl<'a> Pair<'a> {
                     .map(|&line| Difference::Inserted(axis, line)),
             );
         }
-        differences.extend(self.regroupings());
+        differences.extend(self.merge_differences());
 
         for (done, &(old_row, row)) in self.rows.kept.iter().enumerate() {
             progress::report(done, self.rows.kept.len())?;
@@ -131,26 +132,30 @@ impl<'a> Pair<'a> {
         Ok(differences)
     }
 
-    /// Groups are compared by their cells that are in both versions.
-    fn regroupings(&self) -> Vec<Difference> {
-        let old = with_lasting_cells(self.old, |cell| {
-            Some(Cell::new(
-                self.rows.new_number(cell.row)?,
-                self.columns.new_number(cell.column)?,
-            ))
-        });
-        let new = with_lasting_cells(self.new, |cell| {
-            let is_new = self.rows.is_inserted(cell.row) || self.columns.is_inserted(cell.column);
-            if is_new { None } else { Some(cell) }
-        });
+    /// Lists the groups that were unmerged and the groups that were merged. Only the cells that
+    /// exist in both versions count, so a group that an insertion has stretched is not a
+    /// difference.
+    fn merge_differences(&self) -> Vec<Difference> {
+        let new_address = |old: Cell| {
+            let row = self.rows.new_number(old.row)?;
+            let column = self.columns.new_number(old.column)?;
+            Some(Cell::new(row, column))
+        };
+        let unless_inserted = |cell: Cell| {
+            let is_inserted =
+                self.rows.is_inserted(cell.row) || self.columns.is_inserted(cell.column);
+            (!is_inserted).then_some(cell)
+        };
+        let old_groups = with_lasting_cells(self.old, new_address);
+        let new_groups = with_lasting_cells(self.new, unless_inserted);
 
-        let unmerged = lacking_in(&new, &old).map(Difference::Unmerged);
-        unmerged
-            .chain(lacking_in(&old, &new).map(Difference::Merged))
-            .collect()
+        let unmerged = groups_missing_from(&old_groups, &new_groups).map(Difference::Unmerged);
+        let merged = groups_missing_from(&new_groups, &old_groups).map(Difference::Merged);
+        unmerged.chain(merged).collect()
     }
 
-    /// What a cell showed and shows; or if that is the same, what it holds and held.
+    /// Returns the old and the new text of a cell that has changed. If the cell looks the same, the
+    /// texts describe the change that cannot be seen.
     fn change(&self, old_cell: Cell, new_cell: Cell, strictness: Strictness) -> Option<[Text; 2]> {
         let old_own = own_content(self.old, old_cell);
         let new_own = own_content(self.new, new_cell);
@@ -214,7 +219,7 @@ fn as_typed(sheet: &Sheet, cell: Cell) -> Text {
     }
 }
 
-/// Nothing, unless the cell is the first of its group.
+/// Returns `None` unless the cell is the first of its group.
 fn own_content(sheet: &Sheet, cell: Cell) -> Option<&Content> {
     if sheet.first(cell) != cell {
         return None;
@@ -222,12 +227,13 @@ fn own_content(sheet: &Sheet, cell: Cell) -> Option<&Content> {
     sheet.content(cell)
 }
 
-/// Within the fifteen that spreadsheets keep.
+/// Returns whether two numbers differ within the 15 digits that spreadsheets keep.
 fn differ_in_digits(a: f64, b: f64) -> bool {
     (a - b).abs() > 1e-14 * a.abs().max(b.abs())
 }
 
-/// Each merged group with the new addresses of its cells that are in both versions, if several are.
+/// Returns each merged group with the new addresses of those of its cells that exist in both
+/// versions. A group with fewer than two such cells is left out.
 fn with_lasting_cells(
     sheet: &Sheet,
     lasting: impl Fn(Cell) -> Option<Cell>,
@@ -239,9 +245,10 @@ fn with_lasting_cells(
     groups.filter(|(_, cells)| cells.len() > 1).collect()
 }
 
-fn lacking_in(
-    others: &[(Group, Vec<Cell>)],
+/// Returns those of `groups` whose cells do not form a group among `others`.
+fn groups_missing_from(
     groups: &[(Group, Vec<Cell>)],
+    others: &[(Group, Vec<Cell>)],
 ) -> impl Iterator<Item = Group> {
     let known: HashSet<&Vec<Cell>> = others.iter().map(|(_, cells)| cells).collect();
 

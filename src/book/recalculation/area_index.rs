@@ -1,7 +1,9 @@
-//! Finds the areas that contain a cell, in about the same time however many there are.
+//! Finds the areas that contain a cell. A search takes about the same time however many areas there
+//! are.
 //!
-//! An area is filed on a grid whose squares are at least as large as it is, so it touches at most
-//! four of them. A cell lies in one square of each grid, and there are only a few grids in use.
+//! The index uses several grids with squares of different sizes. Each area is filed on a grid whose
+//! squares are at least as large as the area, so the area touches at most four squares. To find the
+//! areas that contain a cell, a search only looks at that cell's square in each grid.
 
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
@@ -9,7 +11,8 @@ use smallvec::SmallVec;
 use crate::base::{Cell, Range};
 use crate::formula::{Place, Reference};
 
-/// A square with more areas than this is worth copying, so that a search can shorten its list.
+/// If a square has more areas than this, a search copies its list and removes the areas that it has
+/// already found.
 const CROWDED_SQUARE: usize = 8;
 
 /// Areas are numbered in the order in which they were added.
@@ -32,7 +35,7 @@ struct Grid {
 
 impl Grid {
     fn fitting(range: Range) -> Self {
-        // Only every other power is used, which makes for fewer grids to look through.
+        // Only every second power of two is used, so that a search has fewer grids to look through.
         let bits = |length: usize| length.next_power_of_two().ilog2().next_multiple_of(2) as u8;
 
         Self {
@@ -47,7 +50,7 @@ impl Grid {
 }
 
 impl AreaIndex {
-    /// An area that is there already keeps its id.
+    /// Adds an area and returns its id. An area that is already in the index keeps its id.
     pub(super) fn add(&mut self, reference: Reference) -> AreaId {
         let new_id = self.areas.len() as AreaId;
         let id = *self.ids.entry(reference).or_insert(new_id);
@@ -84,12 +87,12 @@ impl AreaIndex {
     }
 }
 
-/// Hands out each area only once, however many of its cells are asked for.
+/// Returns each area only once, however many of the area's cells are looked up.
 pub(super) struct AreaSearch<'a> {
     index: &'a AreaIndex,
     taken: HashSet<AreaId>,
-    /// The areas that are left in each crowded square. Without this, each cell of a column of
-    /// running totals would look through all the totals' areas again.
+    /// Holds the areas of each crowded square that have not been found yet. Without these lists,
+    /// each cell in a column of running totals would look through all the totals' areas again.
     crowded: HashMap<(Grid, Place), Vec<AreaId>>,
 }
 

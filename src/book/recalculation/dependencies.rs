@@ -16,12 +16,13 @@ use crate::sheet::{Formula, Placement, Role};
 
 /// This is about what the index takes for a formula with two references.
 const BYTES_PER_READER: usize = 400;
-/// The index is built anew when it has this many more gone readers than current ones.
+/// The index is rebuilt when its removed readers outnumber its current readers by this much.
 const MOST_SPARE_READERS: usize = 1000;
 /// Each of two threads reads this many formulas before it takes its turn to file them.
 const FORMULAS_PER_TURN: usize = 2000;
 
-/// The position of a reader among all that have been added.
+/// A reader is a formula in the index. Its id is its position among all readers that have been
+/// added.
 type ReaderId = u32;
 type ReaderList = SmallVec<[ReaderId; 2]>;
 
@@ -41,10 +42,11 @@ struct Readers {
     places: Vec<Option<Place>>,
     current: HashMap<Place, ReaderId>,
     of_area: Vec<ReaderList>,
-    /// The spilling formula whose block is this area. It must hear of a value that gets in its way.
+    /// Holds the spilling formulas by the areas of their blocks. Such a formula must be
+    /// recalculated when a value gets in its way.
     of_block: HashMap<AreaId, ReaderList>,
     of_any_cell: ReaderList,
-    /// The key is the position of a sheet.
+    /// Holds the formulas that depend on where cells are, by the position of the sheet.
     of_layout: HashMap<usize, ReaderList>,
 }
 
@@ -53,7 +55,7 @@ impl Dependencies {
         self.touched_sheets.insert(sheet);
     }
 
-    /// Returns whether the index still holds when a sheet is added at the end of the book.
+    /// Returns whether the index stays correct when a sheet is added at the end of the book.
     pub(in crate::book) fn survives_new_sheet(&self) -> bool {
         !self.names_unknown_sheet
     }
@@ -94,7 +96,7 @@ impl Dependencies {
             readers.of_layout.entry(sheet).or_default().push(reader);
         }
 
-        // A blocked formula must hear of whatever clears its way.
+        // Any edit may clear the way of a blocked formula.
         if inputs.reads_any_cell || formula.may_be_blocked() {
             readers.of_any_cell.push(reader);
         }
@@ -117,7 +119,7 @@ impl Book {
 
     /// Returns the formulas that need another round once these results have been stored.
     pub(crate) fn reached_by_spills(&mut self, results: &Recalculation) -> Result<Vec<Place>> {
-        if results.changed_hands.is_empty() {
+        if results.resized_cells.is_empty() {
             return Ok(Vec::new());
         }
 
@@ -125,7 +127,7 @@ impl Book {
             // A formula that has just changed its block need not be calculated again for that.
             search.reaches_block_owners = false;
 
-            for &place in &results.changed_hands {
+            for &place in &results.resized_cells {
                 search.reach_readers_of(place);
             }
         })
@@ -211,7 +213,7 @@ impl Book {
             for &place in batch {
                 interrupt::check()?;
 
-                // The first cell of an array stands for its other cells.
+                // Only the first cell of an array is filed. It stands for the other cells too.
                 let with_inputs = match self.formula_in(place) {
                     Some(formula) if !formula.role.is_part() => {
                         Some((formula, Inputs::of(formula, place, &scope)))
@@ -273,7 +275,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// A group's value may show in any of its cells, and an array's values fill its whole block.
+    /// Marks a cell as changed, together with the other cells of its merged group or its array.
     fn reach(&mut self, place: Place) {
         if !self.changed.insert(place) {
             return;

@@ -83,7 +83,7 @@ impl Book {
             places = self.reached_by_spills(&recalculation)?;
 
             // Opening keeps the stored results.
-            places.retain(|&place| !self.formula_in(place).is_some_and(Formula::awaits_verdict));
+            places.retain(|&place| !self.formula_in(place).is_some_and(Formula::is_unverified));
 
             for (place, formula) in recalculation.cells {
                 let id = self.tabs[place.sheet].id;
@@ -109,7 +109,7 @@ impl Book {
     }
 }
 
-/// One round. It knows each formula by its position among the places.
+/// Holds the state of one round. Each formula is known by its position in the list of places.
 struct Calculation<'a> {
     reading: &'a Reading<'a>,
     evaluator: Evaluator<'a>,
@@ -148,14 +148,15 @@ impl Calculation<'_> {
 
     /// Returns `None` if the formula has to wait for other formulas.
     fn attempt(&mut self, place: Place) -> Result<Option<Outcome>> {
-        // A move may have overwritten a formula that it had reached. Nothing is stored for it.
+        // A move may have overwritten a formula that the same move reached. Nothing is stored for
+        // that formula.
         let Some(formula) = self.reading.book.formula_in(place) else {
             return Ok(Some(Outcome::Stale(Text::default())));
         };
         if self.is_circular {
             return Ok(Some(Outcome::Stale(CYCLE.into())));
         }
-        if formula.is_distrusted() || formula.awaits_verdict() {
+        if formula.is_distrusted() || formula.is_unverified() {
             return Ok(Some(Outcome::Stale(NOT_REPRODUCED.into())));
         }
 
@@ -172,7 +173,8 @@ impl Calculation<'_> {
     }
 }
 
-/// Many formulas may wait for the same ones. Only the highest entry of each is ever calculated.
+/// Many formulas may wait for the same formula, so the stack can list it many times. Only the
+/// highest entry is needed.
 fn drop_repeats(stack: &mut Vec<usize>) {
     let mut seen = HashSet::default();
 

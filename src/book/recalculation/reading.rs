@@ -1,4 +1,4 @@
-//! The book as formulas see it while they are being calculated.
+//! Shows the book as formulas see it while they are being calculated.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use crate::sheet::{Content, Formula, Role, Text, Value};
 
 const STALE_INPUT: &str = "an input with ";
 
-/// What a calculation has made of one formula.
+/// The result of calculating one formula.
 #[derive(Clone)]
 pub(super) enum Outcome {
     Fresh {
@@ -60,7 +60,7 @@ impl Outcome {
 }
 
 impl<'a> Reading<'a> {
-    /// Takes every result as the book holds it.
+    /// Returns a reading in which every formula has the result that the book holds.
     pub(super) fn new(book: &'a Book) -> Self {
         Self::awaiting(book, &[])
     }
@@ -209,7 +209,8 @@ impl Cells for Reading<'_> {
             match self.value(place) {
                 Ok(Scalar::Blank) => {}
                 Ok(value) => filled.push((cell, value)),
-                // Going on finds all the waiting formulas at once, so one more attempt is enough.
+                // The loop goes on to find all the waiting formulas at once, so that one more
+                // attempt is enough.
                 Err(Halt::Waiting) => is_waiting = true,
                 Err(halt) => return Err(halt),
             }

@@ -20,10 +20,10 @@ pub(crate) struct Recalculation {
     /// What each cell is to hold, even if it holds that already. `None` empties a cell that a
     /// block no longer covers.
     pub(crate) cells: Vec<(Place, Option<Formula>)>,
-    /// Some result depends on the clock or on chance.
+    /// True if some result depends on the clock or on chance.
     pub(crate) is_volatile: bool,
-    /// The cells that a block has taken or given up, and the first cell of each such block.
-    pub(super) changed_hands: Vec<Place>,
+    /// Lists the cells that a block has taken or given up, and the first cell of each such block.
+    pub(super) resized_cells: Vec<Place>,
 }
 
 /// Hands out the empty cells to the formulas that spill. The first formula to ask gets a cell.
@@ -129,7 +129,7 @@ impl Recalculation {
         };
         memory::require(block.cell_count() * BYTES_PER_CELL)?;
 
-        let earlier_changes = self.changed_hands.len();
+        let earlier_changes = self.resized_cells.len();
         for cell in block.cells() {
             interrupt::check()?;
             let Some(mut member) = self.member(sheet, formula, block, Place { cell, ..place })
@@ -152,14 +152,14 @@ impl Recalculation {
             for cell in sheet.used_cells_in(old_block) {
                 if !block.contains(cell) && is_spilled_from(sheet, cell, place.cell) {
                     self.cells.push((Place { cell, ..place }, None));
-                    self.changed_hands.push(Place { cell, ..place });
+                    self.resized_cells.push(Place { cell, ..place });
                 }
             }
         }
 
-        // The readers of `A1#` are filed under A1 alone.
-        if self.changed_hands.len() > earlier_changes {
-            self.changed_hands.push(place);
+        // The formulas that read `A1#` are filed under A1 alone.
+        if self.resized_cells.len() > earlier_changes {
+            self.resized_cells.push(place);
         }
         Ok(())
     }
@@ -191,7 +191,7 @@ impl Recalculation {
             Some(part) if part.role == role => Some(part.clone()),
             _ if kind == ArrayKind::Fixed => None,
             _ => {
-                self.changed_hands.push(place);
+                self.resized_cells.push(place);
                 Some(Formula::new("", role))
             }
         }

@@ -21,7 +21,7 @@ const SMALLEST_SCALE: f64 = 1e-3;
 const SMALLEST_SHARE: usize = 2000;
 
 impl Book {
-    /// Gives a verdict to each of these formulas that awaits one. Their inputs must still be as
+    /// Checks each of these formulas that has not been checked yet. Their inputs must still be as
     /// they were when the results were stored.
     pub(crate) fn verify(&self, places: &[Place]) -> Result<()> {
         // A check reads only stored results, so the order does not matter. Each thread gets one
@@ -43,7 +43,7 @@ impl Book {
             interrupt::check()?;
 
             if let Some(formula) = self.formula_in(place)
-                && formula.awaits_verdict()
+                && formula.is_unverified()
                 && let Some(verdict) = &formula.verdict
             {
                 let is_reproduced =

@@ -106,7 +106,7 @@ fn table(root: &Element, sheet: &str) -> Option<Table> {
         has_header: root.number("headerRowCount") != Some(0),
         has_totals: root.number("totalsRowCount").unwrap_or(0) > 0,
         columns: columns.collect(),
-        is_beheaded: false,
+        has_lost_header: false,
     })
 }
 
