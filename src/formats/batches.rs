@@ -1,4 +1,5 @@
-//! Writes a long output in batches of rows, made on all cores and written in order.
+//! Writes a long output in batches of rows. All cores make batches, and the batches are written in
+//! order.
 
 use std::io::Write;
 use std::ops::Range;
@@ -7,9 +8,10 @@ use rayon::prelude::*;
 
 use crate::base::{Result, progress};
 
-/// Small enough to stay in a core's cache, large enough to be worth handing to it.
+/// A batch is small enough to stay in a core's cache, and large enough to be worth handing to a
+/// core.
 const BATCH_BYTES: usize = 128 << 10;
-/// Below this, starting threads costs more than it saves.
+/// For an output smaller than this, starting threads costs more time than it saves.
 const SERIAL_BYTES: usize = 512 << 10;
 const BATCHES_PER_THREAD: usize = 4;
 
@@ -19,7 +21,8 @@ struct Batch {
     text: Vec<u8>,
 }
 
-/// `make` appends the lines of some rows; `row_bytes` is about what a row costs.
+/// Writes `row_count` rows. `make` appends the text of some rows, and `row_bytes` estimates the
+/// size of one row.
 pub(super) fn write_rows(
     out: &mut dyn Write,
     row_count: usize,
@@ -34,7 +37,7 @@ pub(super) fn write_rows(
         1
     };
 
-    // The same few buffers serve every round.
+    // Every round uses the same few buffers.
     let mut batches = vec![Batch::default(); batch_count];
     let mut next_row = 0;
     while next_row < row_count {

@@ -1,11 +1,12 @@
-//! Cells as spreadsheets copy them: tab-separated rows, quoted where a value needs it.
+//! Reads cells as spreadsheets copy them. The rows are separated by tabs, and a value is quoted
+//! where it needs to be.
 
 use super::delimited::{Records, Separator};
 use crate::base::{Result, interrupt};
 use crate::numbers::typed;
 use crate::sheet::{Text, check_length};
 
-/// `file` names where the text came from.
+/// Splits pasted text into rows of fields. Errors name `file` as the text's origin.
 pub(crate) fn rows(file: &str, text: &str) -> Result<Vec<Vec<Text>>> {
     let mut records = Records::new(text, Separator::TAB);
     let mut rows = Vec::new();
@@ -24,7 +25,8 @@ pub(crate) fn rows(file: &str, text: &str) -> Result<Vec<Vec<Text>>> {
     Ok(rows)
 }
 
-/// Whether the rows are one column with a comma or a semicolon in each, and not just `1,500`.
+/// Returns whether the rows have only one column, with a comma or a semicolon in each row. A number
+/// such as `1,500` does not count.
 pub(crate) fn looks_like_csv(rows: &[Vec<Text>]) -> bool {
     let is_record = |row: &Vec<Text>| match &row[..] {
         [line] => line.contains([',', ';']),

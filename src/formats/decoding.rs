@@ -12,14 +12,14 @@ const MOST_GUESSED_BYTES: usize = 1 << 20;
 const FRAGMENT_BYTES: usize = 16;
 
 impl Input {
-    /// The whole content as text.
+    /// Reads the whole input as text.
     pub(crate) fn read_text(&self, notes: &mut Notes) -> Result<String> {
         let bytes = self.read_bytes(|start| check_is_text(start, self))?;
         decode(bytes, self, notes)
     }
 }
 
-/// Refuses a binary or foreign file by its first bytes.
+/// Refuses a binary file, or a kind of file that cellsh does not read, by its first bytes.
 pub(super) fn check_is_text(bytes: &[u8], input: &Input) -> Result<()> {
     let start = &bytes[..bytes.len().min(SAMPLE_BYTES)];
     foreign::refuse(start)?;
@@ -31,7 +31,7 @@ pub(super) fn check_is_text(bytes: &[u8], input: &Input) -> Result<()> {
     Ok(())
 }
 
-/// A whole file as text.
+/// Decodes a whole file.
 pub(super) fn decode(bytes: Vec<u8>, input: &Input, notes: &mut Notes) -> Result<String> {
     let (text, _) = decode_naming_encoding(bytes, input, notes)?;
     Ok(text)
@@ -43,7 +43,7 @@ pub(super) fn decode_naming_encoding(
     input: &Input,
     notes: &mut Notes,
 ) -> Result<(String, &'static Encoding)> {
-    // Plain UTF-8 is text already, and a large grid should not be copied.
+    // Plain UTF-8 needs no decoding, and a large grid should not be copied.
     if stated_encoding(&bytes, input).is_none() {
         match String::from_utf8(bytes) {
             Ok(text) => return Ok((text, UTF_8)),
@@ -66,7 +66,7 @@ pub(super) fn decode_naming_encoding(
 /// Decodes a file piece by piece. After an error, the text holds all that came before the fault.
 #[derive(Default)]
 pub(crate) struct TextDecoder {
-    /// `None` while the text is ASCII, and so could be in any encoding.
+    /// This is `None` while the text is ASCII, because it could still be in any encoding.
     decoder: Option<Decoder>,
     is_started: bool,
     undecoded: Vec<u8>,
@@ -89,7 +89,7 @@ impl TextDecoder {
         self.decode(false, input, text, notes)
     }
 
-    /// Appends the rest, at the end of the file.
+    /// Appends the rest of the text at the end of the file.
     pub(crate) fn finish(
         &mut self,
         input: &Input,
@@ -127,7 +127,7 @@ impl TextDecoder {
     }
 }
 
-/// The encoding that a byte order mark states, or else the user.
+/// Returns the encoding that a byte order mark states, or else the one that the user has named.
 fn stated_encoding(start: &[u8], input: &Input) -> Option<&'static Encoding> {
     match Encoding::for_bom(start) {
         Some((encoding, _)) => Some(encoding),
@@ -140,7 +140,8 @@ fn is_fragment(bytes: &[u8]) -> bool {
     bytes.len() < FRAGMENT_BYTES && !bytes.is_ascii() && !has_line_ending
 }
 
-/// UTF-8 if the bytes are that, else a guess. Guesses often fail, so a note names it.
+/// Returns UTF-8 if the bytes are valid UTF-8, and otherwise guesses. Guesses are often wrong, so a
+/// note names the guess.
 fn detect(
     bytes: &[u8],
     is_last: bool,
@@ -149,7 +150,7 @@ fn detect(
 ) -> Result<&'static Encoding> {
     let is_utf8 = match str::from_utf8(bytes) {
         Ok(_) => true,
-        // The piece may merely end within a character.
+        // The piece may only have ended in the middle of a character.
         Err(error) => error.error_len().is_none() && !is_last,
     };
     if is_utf8 {
@@ -157,7 +158,7 @@ fn detect(
     }
     check_is_text(bytes, input)?;
 
-    // ASCII says nothing about the encoding, apart from the word that the first other byte is in.
+    // ASCII says nothing about the encoding, so the guess starts just before the first other byte.
     let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(16);
     let end = bytes.len().min(start + MOST_GUESSED_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

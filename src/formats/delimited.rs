@@ -1,7 +1,8 @@
-//! Records of separated, perhaps quoted fields, for both CSV tables and edge lists.
+//! Reads records of separated fields, which may be quoted. CSV tables and edge lists both use this
+//! reader.
 //!
-//! The csv crate writes our CSV but cannot read it: it skips blank lines, which are rows here, and
-//! it lets an unclosed quote swallow the rest of the file.
+//! The csv crate writes our CSV files but cannot read them. It skips blank lines, which are rows
+//! here, and it lets an unclosed quote swallow the rest of the file.
 
 use std::borrow::Cow;
 
@@ -11,7 +12,7 @@ use crate::base::{Error, Result, lines};
 pub(super) enum Separator {
     /// One ASCII character.
     Byte(u8),
-    /// Any stretch of spaces and tabs.
+    /// Any run of spaces and tabs.
     Blanks,
 }
 
@@ -52,7 +53,7 @@ impl Separator {
 pub(super) struct Records<'a> {
     rest: &'a str,
     separator: Separator,
-    /// Whether spaces round a field mean nothing, as in an edge list.
+    /// True if spaces round a field are ignored, as in an edge list.
     trims: bool,
     next_line: usize,
     line: usize,
@@ -78,7 +79,7 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// Where the current record starts, or where its error is.
+    /// Returns the number of the line on which the current record starts, or on which its error is.
     pub(super) fn line(&self) -> usize {
         self.line
     }
@@ -87,7 +88,7 @@ impl<'a> Records<'a> {
         &self.fields
     }
 
-    /// The text after the current record.
+    /// Returns the text after the current record.
     pub(super) fn rest(&self) -> &'a str {
         self.rest
     }
@@ -100,7 +101,7 @@ impl<'a> Records<'a> {
         self.next_line += 1;
     }
 
-    /// Moves to the next record; false at the end.
+    /// Moves to the next record. Returns false at the end of the text.
     pub(super) fn advance(&mut self) -> Result<bool> {
         Ok(self.advance_with(|_| {})?.is_some())
     }
@@ -138,8 +139,9 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// Takes the next line if it is nothing but three small whole numbers. Nearly every line of a
-    /// contest's graph is, and this reads it in a fraction of the time. There are no fields then.
+    /// Takes the next line if it holds only three small whole numbers. Nearly every line of a
+    /// contest's graph does, and this reads such a line in a fraction of the usual time. The record
+    /// then has no fields.
     #[inline]
     pub(super) fn take_three_numbers(&mut self) -> Option<[u32; 3]> {
         let (first, rest) = leading_number(self.rest.as_bytes())?;
@@ -175,7 +177,8 @@ impl<'a> Records<'a> {
             return Ok(());
         }
 
-        // Between blanks nothing can be empty, so there an empty field is the end of the line.
+        // If blanks separate the fields, no field can be empty. An empty field then means the end
+        // of the line.
         let field = self.bare_field();
         if !field.is_empty() || self.separator != Separator::Blanks {
             self.fields.push(field.into());
@@ -196,7 +199,8 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// `None` for text that merely starts with a quotation, as in `"Big" apple`: it stays as typed.
+    /// Reads a field that starts with a quote. Returns `None` for a text such as `"Big" apple`,
+    /// which stays as it is typed.
     fn quoted_field(&mut self) -> Result<Option<Cow<'a, str>>> {
         let Some(closing) = closing_quote(self.rest) else {
             return Err(self.unclosed_quote());
@@ -211,7 +215,7 @@ impl<'a> Records<'a> {
 
         let next_byte = after.bytes().next();
         if next_byte.is_some_and(|byte| !self.separator.ends_field(byte)) {
-            // Across lines, the second quote more likely opens another field.
+            // If the closing quote is on a later line, it more likely opens another field.
             if line_breaks > 0 {
                 return Err(self.unclosed_quote());
             }
@@ -235,7 +239,7 @@ impl<'a> Records<'a> {
     }
 }
 
-/// Up to nine digits, and what follows them.
+/// Reads up to nine digits. Returns their number and the bytes after them.
 #[inline]
 fn leading_number(bytes: &[u8]) -> Option<(u32, &[u8])> {
     let mut number = 0;
@@ -250,7 +254,8 @@ fn leading_number(bytes: &[u8]) -> Option<(u32, &[u8])> {
     (length > 0).then_some((number, &bytes[length..]))
 }
 
-/// Where the quotation with which `text` starts ends. A doubled quote does not end it.
+/// Returns the position of the quote that closes the quotation at the start of `text`. A doubled
+/// quote does not close it.
 fn closing_quote(text: &str) -> Option<usize> {
     let mut start = 1;
     loop {

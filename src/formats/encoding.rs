@@ -10,10 +10,10 @@ use quick_xml::events::Event;
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Result, bail};
 
-/// How much of a file's start is enough to tell what kind of file it is.
+/// This many bytes at the start of a file are enough to tell what kind of file it is.
 pub(super) const SAMPLE_BYTES: usize = 4096;
 
-/// Takes the web's labels, and the Windows names that those lack.
+/// Finds an encoding by its name. Both the web's labels and the Windows names are accepted.
 pub(crate) fn named(name: &str) -> Result<&'static Encoding> {
     let label = match name.to_lowercase().as_str() {
         "cp949" | "uhc" | "ms949" => "euc-kr",
@@ -53,13 +53,13 @@ pub(super) fn can_encode(text: &str, encoding: &'static Encoding) -> bool {
     in_code_page(&encode(text, encoding), encoding) == text
 }
 
-/// The start of a file, well enough to tell its kind.
-pub(super) fn glimpse(bytes: &[u8], most: usize) -> Cow<'_, str> {
+/// Decodes the start of a file, roughly but well enough to tell the file's kind.
+pub(super) fn decode_start(bytes: &[u8], most: usize) -> Cow<'_, str> {
     let (text, _, _) = UTF_8.decode(&bytes[..bytes.len().min(most)]);
     text
 }
 
-/// Text as workbooks from before Unicode store it.
+/// Decodes a text in a known encoding, as workbooks from before Unicode store it.
 pub(super) fn in_code_page(bytes: &[u8], encoding: &'static Encoding) -> String {
     let (text, _) = encoding.decode_without_bom_handling(bytes);
     text.into_owned()
@@ -91,7 +91,7 @@ impl PartDecoder {
 
 /// Returns the encoding that the declaration at the start of an XML document names.
 pub(super) fn declared_in_xml(bytes: &[u8]) -> Option<&'static Encoding> {
-    let start = glimpse(bytes, SAMPLE_BYTES);
+    let start = decode_start(bytes, SAMPLE_BYTES);
     let Ok(Event::Decl(declaration)) = Reader::from_str(&start).read_event() else {
         return None;
     };
@@ -100,7 +100,7 @@ pub(super) fn declared_in_xml(bytes: &[u8]) -> Option<&'static Encoding> {
     named(&name).ok()
 }
 
-/// Returns whether all of it was valid.
+/// Decodes bytes and appends them to `text`. Returns whether all the bytes were valid.
 pub(super) fn append(
     decoder: &mut Decoder,
     bytes: &[u8],

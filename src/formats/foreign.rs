@@ -1,4 +1,5 @@
-//! Kinds of file that people try to open and cellsh does not read. Each is refused by its name.
+//! Recognises the kinds of file that people try to open but cellsh does not read. The error names
+//! the kind.
 
 use super::encoding;
 use crate::base::{Error, Result};
@@ -12,9 +13,9 @@ struct Foreign {
     way_out: &'static str,
 }
 
-/// Fails if a file that starts like this is of a kind that no reader takes.
+/// Fails if these first bytes belong to a kind of file that cellsh does not read.
 pub(super) fn refuse(start: &[u8]) -> Result<()> {
-    let text = encoding::glimpse(start, encoding::SAMPLE_BYTES);
+    let text = encoding::decode_start(start, encoding::SAMPLE_BYTES);
 
     match binary_kind(start).or_else(|| markup_kind(text.trim_start())) {
         Some(Foreign { name, way_out }) => Err(Error::new(format!(

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::base::Notes;
 use crate::base::phrase::{counted, excerpt};
 
-/// What may stand round a number's digits.
+/// These characters may stand before or after a number's digits.
 const UNITS: [char; 8] = ['%', '$', '€', '£', '¥', '₩', ' ', '\u{a0}'];
 
 pub(super) struct FormulaGuard {
@@ -33,7 +33,7 @@ impl FormulaGuard {
         format!("'{field}").into()
     }
 
-    /// Says what it did, if anything.
+    /// Adds a note if any field was guarded.
     pub(super) fn finish(self, notes: &mut Notes) {
         if let Some(example) = self.example {
             let values = counted(self.count, "value");
@@ -45,7 +45,7 @@ impl FormulaGuard {
     }
 }
 
-/// Whether a spreadsheet program would take this field for a formula.
+/// Returns whether a spreadsheet program would take this field for a formula.
 fn would_run(field: &str) -> bool {
     match field.strip_prefix(['+', '-']) {
         Some(unsigned) => !unsigned.is_empty() && !is_number(unsigned),

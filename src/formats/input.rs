@@ -1,4 +1,4 @@
-//! A file to read, standard input, or a text that stands for a file.
+//! Describes an input: a file, standard input, or a text that stands for a file.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -13,10 +13,10 @@ const MOST_BYTES: u64 = 4 << 30;
 
 #[derive(Clone)]
 pub(crate) struct Input {
-    /// As messages call it.
+    /// The name by which messages call the input.
     pub(crate) name: String,
     origin: Origin,
-    /// `None` leaves it to the byte order mark or a guess.
+    /// If this is `None`, a byte order mark or a guess decides the encoding.
     pub(crate) encoding: Option<&'static Encoding>,
 }
 
@@ -45,7 +45,7 @@ impl Input {
         }
     }
 
-    /// For what was pasted, or made by the program itself.
+    /// Makes an input of a text that was pasted, or that the program made itself.
     pub(crate) fn of_text(name: &str, text: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -68,17 +68,17 @@ impl Input {
         }
     }
 
-    /// Names this file as the place of an error.
+    /// Adds this file to an error as its place.
     pub(crate) fn blame(&self, error: Error) -> Error {
         error.within(&self.name)
     }
 
-    /// Names a line of this file, counted from 1, as the place of an error.
+    /// Adds a line of this file to an error as its place. Lines count from 1.
     pub(crate) fn blame_line(&self, line: usize, error: Error) -> Error {
         error.on_line(&self.name, line)
     }
 
-    /// In bytes; 0 if that is not known.
+    /// Returns the size in bytes, or 0 if the size is not known.
     pub(crate) fn size(&self) -> u64 {
         match self.path().map(Path::metadata) {
             Some(Ok(metadata)) => metadata.len(),
@@ -91,7 +91,7 @@ impl Input {
             Origin::File(path) => Reader::open(path).map_err(|error| self.blame(error)),
             Origin::Memory(bytes) => Ok(Reader::of_bytes(bytes.clone())),
             Origin::Stdin => {
-                // A progress bar would be drawn over what someone is typing.
+                // A progress bar would be drawn over what the user is typing.
                 if io::stdin().is_terminal() {
                     progress::end();
                 }
@@ -100,7 +100,7 @@ impl Input {
         }
     }
 
-    /// The whole content. `check_start` can refuse the wrong kind of file by its first bytes.
+    /// Reads the whole input. `check_start` can refuse the wrong kind of file by its first bytes.
     pub(super) fn read_bytes(
         &self,
         check_start: impl FnOnce(&[u8]) -> Result<()>,
@@ -128,7 +128,7 @@ fn read_all(
         .map_err(io::Error::from)?;
     reader.fill(&mut bytes, MOST_BYTES.try_into().unwrap_or(usize::MAX))?;
 
-    // A pipe's size is only known now.
+    // The size of a pipe's content is only known now.
     check_size(bytes.len() as u64)?;
     Ok(bytes)
 }
@@ -140,7 +140,7 @@ fn check_size(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-/// In lower case; empty if there is none.
+/// Returns a path's extension in lower case, or the empty text if it has none.
 pub(crate) fn extension(path: &Path) -> String {
     let extension = path.extension().unwrap_or_default();
     extension.to_string_lossy().to_lowercase()

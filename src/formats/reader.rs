@@ -1,4 +1,4 @@
-//! Bytes from a file, a pipe or a keyboard, in a way that Ctrl-C can stop while they are awaited.
+//! Reads bytes from a file, a pipe or a keyboard. Ctrl-C can stop the reader while it waits.
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, Cursor, Read};
@@ -15,7 +15,7 @@ pub(crate) struct Reader {
 
 enum Source {
     File(File),
-    /// No ordinary file, so that a read may have to wait.
+    /// Anything but an ordinary file, such as a pipe. A read may have to wait.
     Stream(File),
     Memory(Cursor<Arc<[u8]>>),
 }
@@ -33,7 +33,8 @@ impl Reader {
         Ok(Self::new(options.read(true).open(path)?))
     }
 
-    /// Without the library's buffer, whose content a wait would not see.
+    /// Reads standard input without the standard library's buffer, because waiting would not notice
+    /// bytes in that buffer.
     pub(super) fn stdin() -> Result<Self> {
         #[cfg(unix)]
         let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
@@ -61,7 +62,7 @@ impl Reader {
         }
     }
 
-    /// Waits for some bytes, and returns how many came; 0 at the end.
+    /// Waits for some bytes, and returns how many arrived. Returns 0 at the end of the input.
     pub(crate) fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
         use io::ErrorKind::{Interrupted, WouldBlock};
 
@@ -80,7 +81,7 @@ impl Reader {
         }
     }
 
-    /// Appends bytes until there are at least so many, or no more come. Returns false at the end.
+    /// Appends bytes until there are at least `wanted`. Returns false if the input ended first.
     pub(super) fn fill(&mut self, bytes: &mut Vec<u8>, wanted: usize) -> Result<bool> {
         if let Source::File(file) = &self.source {
             let lacking = wanted.saturating_sub(bytes.len());
@@ -102,7 +103,7 @@ impl Reader {
     }
 }
 
-/// Waits a moment for something to read. A signal cuts that short.
+/// Waits a moment for something to read. A signal ends the wait early.
 #[cfg(unix)]
 fn becomes_readable(file: &File) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};

@@ -2,7 +2,7 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `tokens`, `area`, `structured`, `moves`, `trail` | find the references in a text and move them, without parsing it |
+//! | `tokens`, `area`, `structured`, `moves`, `move_list` | find the references in a text and move them, without parsing it |
 //! | `rule` | move conditional formats and validations, whose formulas hold for many cells |
 //! | `syntax` | parse a text into a tree |
 //! | `scope`, `definitions`, `table` | tell which cells the sheet names, defined names and tables stand for |
@@ -18,6 +18,7 @@ mod entry;
 mod evaluator;
 mod functions;
 mod inputs;
+mod move_list;
 mod moves;
 mod reference;
 mod rule;
@@ -29,7 +30,6 @@ mod syntax;
 mod table;
 mod tokens;
 mod totals;
-mod trail;
 mod values;
 
 pub(crate) use definitions::{DefinedName, Definitions, Pivot};
@@ -37,6 +37,7 @@ pub(crate) use entry::TypedFormula;
 pub(crate) use evaluator::{Cells, Evaluator, Use, UseKind};
 pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
+pub(crate) use move_list::MoveList;
 pub(crate) use moves::{Location, Move, areas_on, translate, translate_on_sheet};
 pub(crate) use reference::{Place, Reference};
 pub(crate) use rule::Rule;
@@ -47,5 +48,4 @@ pub(crate) use structured::{column_reference, with_table_name};
 pub(crate) use table::{Column, Table};
 pub(crate) use tokens::{is_same_name, sheet_prefix};
 pub(crate) use totals::range_left_behind;
-pub(crate) use trail::Trail;
 pub(crate) use values::{Array, Calculated, ErrorCode, Halt, Scalar, text_to_number};

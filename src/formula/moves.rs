@@ -362,7 +362,7 @@ mod tests {
 
     use super::*;
     use crate::base::ShiftKind;
-    use crate::formula::Trail;
+    use crate::formula::MoveList;
 
     fn shift(kind: ShiftKind, axis: Axis, at: u32) -> Move {
         let shift = Shift {
@@ -444,12 +444,12 @@ mod tests {
         );
 
         let moves = [step];
-        let trail = Trail {
+        let move_list = MoveList {
             moves: &moves,
             home: "Data",
         };
-        assert_eq!(trail.name("Near", "A1+$B$1"), "A1+$B$2");
-        assert_eq!(trail.places("A1:B2"), "A1:B2");
+        assert_eq!(move_list.name("Near", "A1+$B$1"), "A1+$B$2");
+        assert_eq!(move_list.places("A1:B2"), "A1:B2");
     }
 
     #[test]
@@ -501,17 +501,17 @@ mod tests {
     #[test]
     fn only_the_fixed_ends_in_a_defined_name_are_shifted() {
         let moves = [shift(ShiftKind::Delete, Axis::Row, 2)];
-        let trail = Trail {
+        let move_list = MoveList {
             moves: &moves,
             home: "Data",
         };
 
         assert_eq!(
-            trail.name("Near", "$B2+$C$9+SUM(C$5:C8)"),
+            move_list.name("Near", "$B2+$C$9+SUM(C$5:C8)"),
             "$B2+$C$7+SUM(C$3:C8)"
         );
-        assert_eq!(trail.name("_xlnm.Print_Area", "A1:B9"), "A1:B7");
-        assert_eq!(trail.areas("A2 A2:A8 B3"), "A2:A6");
+        assert_eq!(move_list.name("_xlnm.Print_Area", "A1:B9"), "A1:B7");
+        assert_eq!(move_list.areas("A2 A2:A8 B3"), "A2:A6");
     }
 
     #[test]
@@ -536,9 +536,9 @@ mod tests {
             at in 1..6_u32,
         ) {
             let moves = [ShiftKind::Insert, ShiftKind::Delete].map(|kind| shift(kind, Axis::Row, at));
-            let trail = Trail { moves: &moves, home: "Data" };
+            let move_list = MoveList { moves: &moves, home: "Data" };
 
-            prop_assert_eq!(trail.formula(&formula), formula);
+            prop_assert_eq!(move_list.formula(&formula), formula);
         }
     }
 }

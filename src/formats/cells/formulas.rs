@@ -70,7 +70,8 @@ pub(super) fn read(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
     Ok(())
 }
 
-/// A part has the kind of its block's first cell, which an earlier line has described.
+/// Reads a formula's role. A part takes its kind from its block's first cell, which an earlier line
+/// has described.
 fn role(tokens: &mut Tokens, cell: Cell, sheet: &Sheet) -> Result<Role> {
     if tokens.take("part") {
         let to_first = offset(tokens)?;

@@ -4,7 +4,7 @@ use super::version::SECOND_VERSION;
 use crate::base::{Result, interrupt};
 use crate::book::Book;
 use crate::formats::table;
-use crate::formula::{Place, Trail, TypedFormula, needs_arrays};
+use crate::formula::{MoveList, Place, TypedFormula, needs_arrays};
 use crate::sheet::{Content, Formula, Role, State};
 
 pub(super) fn upgrade(book: &mut Book, version: u32) -> Result<()> {
@@ -23,11 +23,11 @@ fn restore_markup(book: &mut Book) -> Result<()> {
 
     let mut restored = Vec::new();
     for original in table::original_sheets(source)? {
-        let trail = Trail {
+        let move_list = MoveList {
             moves: source.moves(),
             home: &original.name,
         };
-        let Some(position) = trail
+        let Some(position) = move_list
             .final_name()
             .and_then(|name| book.position_named(name))
         else {
@@ -38,7 +38,7 @@ fn restore_markup(book: &mut Book) -> Result<()> {
         for (old_cell, _) in original.sheet.markups() {
             let rich = original.sheet.content(old_cell);
 
-            if let Some(cell) = trail.cell(old_cell)
+            if let Some(cell) = move_list.cell(old_cell)
                 && tab.sheet.content(cell) == rich.and_then(Content::resolved)
             {
                 restored.push((tab.id, tab.sheet.first(cell), rich.cloned()));
@@ -86,8 +86,9 @@ fn upgrade_formulas(book: &mut Book, version: u32) -> Result<()> {
     Ok(())
 }
 
-/// The cellsh that wrote version 2 calculated a typed `SUM(A1:A3*B1:B3)` on whole arrays, but
-/// saved it as a plain formula. Only its result tells it from a plain formula of a workbook.
+/// Returns whether a formula of version 2 was calculated on whole arrays. The cellsh of that time
+/// calculated a typed `SUM(A1:A3*B1:B3)` that way, but saved it as a plain formula. Only its result
+/// distinguishes it from a workbook's plain formula.
 fn was_array_formula(book: &Book, formula: &Formula, place: Place) -> Result<bool> {
     let is_plain = formula.role == Role::Single && formula.state == State::Fresh;
     if !is_plain || !needs_arrays(&formula.text, place, &book.scope()) {
@@ -101,7 +102,8 @@ fn was_array_formula(book: &Book, formula: &Formula, place: Place) -> Result<boo
     Ok(!book.gives_stored_result(formula, place)? && book.gives_stored_result(&as_array, place)?)
 }
 
-/// Typing the text again marks the ranges that give only the cell in the formula's own row.
+/// Converts a formula into an array formula of one cell. Typing the text again marks the ranges
+/// that give only the cell in the formula's own row.
 fn as_array_formula(book: &Book, formula: &Formula, place: Place) -> Formula {
     let scope = book.scope();
     let typed = TypedFormula::unchecked(&formula.text, place, &scope);

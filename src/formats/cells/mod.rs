@@ -1,4 +1,5 @@
-//! The `.cells` format, described in docs/cells-format.md. Every released version stays readable.
+//! Reads and writes the `.cells` format, which docs/cells-format.md describes. Every released
+//! version stays readable.
 
 mod formulas;
 mod markup;

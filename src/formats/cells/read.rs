@@ -1,4 +1,5 @@
-//! Reads every released version. It only builds data: no line is ever run as a command.
+//! Reads every released version of the format. Reading only builds data, and never runs a line as a
+//! command.
 
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ use crate::sheet::{CellStyle, Content, Field, Sheet, check_length};
 use crate::walls::{Grid, Notation};
 
 pub(crate) fn read(input: &Input) -> Result<Document> {
-    // A guess at the encoding would hide damage.
+    // The encoding is not guessed, because a guess would hide damage.
     let text = input
         .with_encoding(Some(UTF_8))
         .read_text(&mut Notes::new())?;
@@ -33,12 +34,13 @@ pub(crate) fn read(input: &Input) -> Result<Document> {
     Ok(document)
 }
 
-/// The text of a file that a crash may have cut off or garbled, without its unfinished last line.
+/// Returns the text of a file that a crash may have cut off or garbled. An unfinished last line is
+/// left out.
 pub(crate) fn read_whole_lines(input: &Input) -> Result<String> {
     let mut bytes = input.read_bytes(|_| Ok(()))?;
     bytes.truncate(memchr::memrchr(b'\n', &bytes).unwrap_or(0));
 
-    // A garbled line stays, as one that no parser takes.
+    // A garbled line is kept as a line that no parser accepts, so that it is reported.
     let mut text = String::new();
     for line in bytes.split(|&byte| byte == b'\n') {
         text += str::from_utf8(line).unwrap_or("\u{fffd}");
@@ -47,7 +49,7 @@ pub(crate) fn read_whole_lines(input: &Input) -> Result<String> {
     Ok(text)
 }
 
-/// Reads up to and including the `end` line.
+/// Reads a document, up to and including its `end` line.
 pub(crate) fn parse<'a>(
     input: &Input,
     lines: impl Iterator<Item = NumberedLine<'a>>,
@@ -71,9 +73,10 @@ struct Parser<Lines> {
     lines: Lines,
     line_number: usize,
     version: u32,
-    /// By format code, so that each is parsed and kept only once.
+    /// Holds the styles by their format codes, so that each code is parsed and stored only once.
     styles: HashMap<String, Option<CellStyle>>,
-    /// Looking through the book for each new name would take quadratic time.
+    /// Holds the names so far, because searching the book for each new name would take quadratic
+    /// time.
     sheet_names: HashSet<String>,
 }
 
@@ -301,7 +304,8 @@ fn add_rectangle(written: &str, sheet: &mut Sheet) -> Result<Range> {
     Ok(range)
 }
 
-/// A number keeps the text that was saved with it, since a journal's commands may name that text.
+/// Reads a value with its type. A number keeps the text that was saved with it, because a journal's
+/// commands may name that text.
 fn typed_content(text: &str, type_name: &str, tokens: &mut Tokens) -> Result<Content> {
     match type_name {
         "text" => return Ok(Content::Label(text.into())),

@@ -1,4 +1,4 @@
-//! The lines of version 2 that hold the source workbook, and the moves since it was read.
+//! Reads and writes the lines that hold the source workbook, and the moves since it was read.
 
 use std::io::Write;
 

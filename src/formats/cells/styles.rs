@@ -1,4 +1,4 @@
-//! The `style` lines of version 2.
+//! Reads and writes the `style` lines, which came with version 2.
 
 use std::io::Write;
 

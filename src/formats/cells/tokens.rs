@@ -1,4 +1,4 @@
-//! The items of one line: bare words, and texts as JSON strings.
+//! Splits one line into its items, which are bare words and JSON strings.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -21,7 +21,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// The next item, if it is a bare word.
+    /// Takes the next item if it is a bare word.
     pub(crate) fn word(&mut self) -> Option<&'a str> {
         if self.rest.is_empty() || self.rest.starts_with('"') {
             return None;
@@ -32,7 +32,7 @@ impl<'a> Tokens<'a> {
         Some(word)
     }
 
-    /// Takes this word, if it comes next.
+    /// Takes this word if it comes next, and returns whether it did.
     pub(crate) fn take(&mut self, word: &str) -> bool {
         let is_next = self.rest.split(' ').next() == Some(word);
         if is_next {
@@ -62,7 +62,7 @@ impl<'a> Tokens<'a> {
         Axis::BOTH.into_iter().find(|axis| self.take(axis.name()))
     }
 
-    /// The first and the last of some rows or columns.
+    /// Reads the first and the last number of some rows or columns.
     pub(crate) fn lines(&mut self) -> Result<RangeInclusive<u32>> {
         Ok(self.number("the first")?..=self.number("the last")?)
     }

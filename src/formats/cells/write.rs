@@ -18,7 +18,8 @@ pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     write_document(document, None, out)
 }
 
-/// For a journal, which also keeps the graph as it was loaded, so that its changes can be listed.
+/// Writes a journal's snapshot. It also holds the graph as it was loaded, so that the graph's
+/// changes can be listed after recovery.
 pub(crate) fn write_snapshot(document: &Document, out: &mut dyn Write) -> Result<()> {
     let edited = document.graph.as_ref().filter(|graph| graph.is_edited());
     write_document(document, edited.map(|graph| graph.original.as_ref()), out)
@@ -122,7 +123,7 @@ fn fits_second_version(tab: &Tab) -> bool {
     !has_spill && !has_field && !has_markup
 }
 
-/// That has texts, booleans, and numbers with their formats.
+/// Version 1 can hold texts, booleans, and numbers with their formats.
 fn fits_first_version(tab: &Tab) -> bool {
     let sheet = &tab.sheet;
     let is_marked = tab.is_hidden || tab.is_protected || !sheet.hidden().is_empty();

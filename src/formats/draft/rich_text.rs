@@ -1,11 +1,11 @@
-//! Text in runs, some of them raised. A raised 3 after 1250 must not make it 12503.
+//! Turns a text with superscripts into plain text. A raised 3 after 1250 must not give 12503.
 
 use crate::base::text;
 
 #[derive(Default)]
 pub(crate) struct RichText {
     text: String,
-    /// The raised runs at the end, which may yet go on.
+    /// Holds the raised text at the end, which the next run may continue.
     raised: String,
 }
 
@@ -24,7 +24,8 @@ impl RichText {
         self.text
     }
 
-    /// Digits and signs have raised forms. Anything else follows a caret.
+    /// Appends the raised text. Digits and signs have raised forms, and any other text follows a
+    /// caret.
     fn end_raised(&mut self) {
         let raised = std::mem::take(&mut self.raised);
         let mark = raised.trim_start();
@@ -38,7 +39,7 @@ impl RichText {
     }
 }
 
-/// A text of the binary workbook formats, whose runs start at UTF-16 offsets.
+/// Builds a text of the binary workbook formats, in which each run starts at a UTF-16 offset.
 pub(crate) fn from_runs(units: &[u16], runs: impl IntoIterator<Item = Run>) -> String {
     let mut text = RichText::default();
     let mut current = Run {

@@ -1,4 +1,4 @@
-//! What a reader collects for one sheet, and the rules by which that becomes the sheet.
+//! Collects what a reader finds for one sheet, and then turns it into a sheet.
 
 use std::io;
 use std::ops::RangeInclusive;
@@ -12,7 +12,8 @@ use crate::numbers::fields::Comma;
 use crate::numbers::number_format::serial_of_iso;
 use crate::sheet::{CellStyle, Content, Formula, Role, Sheet, Text, check_length, format_of};
 
-/// A merge that ends here runs to the edge of the sheet, wherever that turns out to be.
+/// A merge that ends at this row or column runs to the edge of the sheet, whatever size the sheet
+/// gets.
 pub(crate) const EDGE: u32 = u32::MAX;
 
 const MOST_HIDDEN_VALUES_NAMED: usize = 20;
@@ -22,11 +23,11 @@ pub(crate) struct Draft {
     pub(crate) name: String,
     pub(crate) is_hidden: bool,
     pub(crate) is_protected: bool,
-    /// It has the values so far, and only gets its size and merges at the end.
+    /// Holds the values so far. The sheet only gets its size and its merges at the end.
     sheet: Sheet,
     needed_size: Size,
     merges: Vec<Range>,
-    /// The rectangles of each group that was cut up for export.
+    /// Holds the rectangles of each group that an export had to cut up.
     shapes: Vec<Vec<Range>>,
     array_cells: usize,
 }
@@ -46,7 +47,7 @@ impl Draft {
         }
     }
 
-    /// The empty text is no value.
+    /// Stores a text, unless the text is empty.
     pub(crate) fn put_text(&mut self, cell: Cell, text: impl Into<Text>) -> Result<()> {
         let text = text.into();
         if text.is_empty() {
@@ -88,7 +89,7 @@ impl Draft {
         }
     }
 
-    /// A later value for the same cell wins.
+    /// Stores a value. If a file gives a cell two values, the later value is kept.
     pub(crate) fn put(
         &mut self,
         cell: Cell,
@@ -113,12 +114,13 @@ impl Draft {
         Some((cell, self.sheet.text(cell)?))
     }
 
-    /// The plain style of most cells says nothing new.
+    /// Returns whether a style must be stored. Most cells have the plain style, which they get
+    /// anyway.
     pub(crate) fn needs_style(&self, cell: Cell, style: &CellStyle) -> bool {
         !style.is_plain() || self.sheet.style(cell).is_some()
     }
 
-    /// For a cell without a value. That does not make the sheet any larger.
+    /// Stores the style of a cell that has no value. This does not make the sheet larger.
     pub(crate) fn put_style(&mut self, cell: Cell, style: CellStyle) -> Result<()> {
         if Range::up_to(Cell::LAST).contains(cell) {
             self.sheet.builder().restyle(cell, style);
@@ -160,7 +162,7 @@ impl Draft {
         Ok(())
     }
 
-    /// `limit` is the last cell that the file's format has.
+    /// Adds a merge. `limit` is the last cell that the file's format can have.
     pub(crate) fn merge(&mut self, range: Range, limit: Cell) -> Result<()> {
         let Range { first, mut last } = range;
         if first == last {
@@ -186,7 +188,7 @@ impl Draft {
         Ok(())
     }
 
-    /// That does not make the sheet any larger.
+    /// Hides rows or columns. This does not make the sheet larger.
     pub(crate) fn hide(&mut self, axis: Axis, lines: RangeInclusive<u32>) {
         self.sheet.builder().hide(axis, lines);
     }
@@ -219,7 +221,7 @@ impl Draft {
         Ok(())
     }
 
-    /// Those with a value, and those of each merge.
+    /// Counts the cells with a value and the cells of each merge.
     pub(crate) fn cells_in_use(&self) -> usize {
         let merged: usize = self.clipped_merges().map(Range::cell_count).sum();
         self.sheet.cells_in_use() + merged
@@ -232,7 +234,7 @@ impl Draft {
         merges.map(move |merge| Range::spanning(merge.first, merge.last.nearest(corner)))
     }
 
-    /// The cells that hold something although a merge covers them.
+    /// Returns the cells that hold something although a merge covers them.
     pub(crate) fn covered_cells(&self) -> Vec<Cell> {
         let covered = self
             .clipped_merges()
@@ -272,7 +274,8 @@ impl Draft {
     }
 }
 
-/// Changes the style if that does not show a date. A date that no number can stand for becomes text.
+/// Reads an ISO date, and gives `style` a date format if it has none. A date that no number can
+/// stand for becomes text.
 pub(crate) fn iso_date(text: &str, style: &mut Option<CellStyle>) -> Option<Content> {
     let Some(number) = serial_of_iso(text) else {
         return Content::text(&text.replace('T', " "));
@@ -290,7 +293,8 @@ pub(crate) fn iso_date(text: &str, style: &mut Option<CellStyle>) -> Option<Cont
     Some(Content::number(number - epoch.offset()))
 }
 
-/// Another program may have edited one piece, so only those that still agree are rejoined.
+/// Joins the pieces of a group again. Another program may have edited one piece, so only the pieces
+/// with equal values are joined.
 fn rejoin(sheet: &mut Sheet, rectangles: &[Range]) {
     let mut first_with_text = HashMap::default();
 

@@ -1,4 +1,5 @@
-//! What the three Excel formats share: the styles that format their numbers.
+//! Holds the number formats of a workbook's styles. All three Excel formats store them in the same
+//! way.
 
 use std::sync::Arc;
 
@@ -8,12 +9,12 @@ use crate::numbers::NumberFormat;
 use crate::numbers::number_format::{Epoch, built_in_code};
 use crate::sheet::CellStyle;
 
-/// A workbook's number formats as it lists them.
+/// The number formats as the workbook lists them.
 #[derive(Default)]
 pub(crate) struct FormatList {
-    /// By id, for those that are not built in.
+    /// Holds the codes of the formats that are not built in, by their ids.
     pub(crate) codes: HashMap<u32, String>,
-    /// The id of each cell style's format.
+    /// Holds the id of each cell style's format.
     pub(crate) of_style: Vec<u32>,
 }
 
@@ -27,7 +28,7 @@ impl FormatList {
         }
     }
 
-    /// That of each cell style. Thousands of styles usually share a few.
+    /// Returns the format of each cell style. Thousands of styles usually share a few formats.
     fn formats(&self, epoch: Epoch) -> impl Iterator<Item = Arc<NumberFormat>> {
         let mut by_id = HashMap::default();
 
@@ -41,12 +42,12 @@ impl FormatList {
 }
 
 pub(crate) struct Styles {
-    /// By their index in the file.
+    /// Holds the styles by their index in the file.
     styles: Vec<Option<CellStyle>>,
 }
 
 impl Styles {
-    /// Styles that are no more than their number formats.
+    /// Makes styles that have only a number format.
     pub(crate) fn new(list: &FormatList, epoch: Epoch) -> Self {
         let styles = list.formats(epoch).map(CellStyle::with_format);
         Self {
@@ -54,7 +55,7 @@ impl Styles {
         }
     }
 
-    /// Styles that remember their index, for a workbook that can be saved into.
+    /// Makes styles that also remember their index. A workbook that can be saved into needs that.
     pub(crate) fn indexed(list: &FormatList, epoch: Epoch) -> Self {
         let formats = (0..).zip(list.formats(epoch));
         let styles = formats.map(|(index, format)| Some(CellStyle::new(index, format)));
@@ -63,7 +64,7 @@ impl Styles {
         }
     }
 
-    /// Without a known style, a number is General.
+    /// Returns `None` for an unknown style. A number is then shown as General.
     pub(crate) fn get(&self, index: u32) -> Option<&CellStyle> {
         self.styles.get(index as usize)?.as_ref()
     }

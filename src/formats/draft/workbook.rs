@@ -1,4 +1,4 @@
-//! The drafts of all sheets of a file, on their way to becoming a book.
+//! Collects the drafts of a file's sheets, and turns them into a book.
 
 use foldhash::HashMap;
 
@@ -6,14 +6,14 @@ use super::Draft;
 use crate::base::{Notes, Result, bail};
 use crate::book::{Book, TextFile};
 
-/// A few bytes can fill or merge any number of cells, and again where merges overlap.
+/// A few bytes of a file can fill or merge any number of cells, so the total is limited.
 const MOST_CELLS: usize = 100_000_000;
 
 #[derive(Default)]
 pub(crate) struct Workbook {
     sheets: Vec<Draft>,
     cells_in_use: usize,
-    /// Of a format whose formulas are not read.
+    /// True if the file has formulas, but cellsh does not read the formulas of its format.
     pub(crate) has_formulas: bool,
     pub(crate) text_file: Option<TextFile>,
 }
@@ -35,7 +35,7 @@ impl Workbook {
         Ok(())
     }
 
-    /// Sheets without a name are numbered, and a repeated name gets a number too.
+    /// Builds the book. A sheet without a name gets a number, and so does a repeated name.
     pub(crate) fn into_book(self, notes: &mut Notes) -> Result<Book> {
         if self.sheets.is_empty() {
             bail!("there is no table in this file");

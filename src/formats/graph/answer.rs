@@ -1,4 +1,4 @@
-//! The table of hops or distances, as plain text and as fields.
+//! Writes the table of hops or distances, as plain text and as fields.
 
 use std::io::Write;
 
@@ -6,14 +6,15 @@ use crate::base::Result;
 use crate::formats::batches;
 use crate::route::{Graph, HopTable, Node, Nodes, Quantity};
 
-/// About what a field takes, with its separator.
+/// The approximate size of a field with its separator.
 const FIELD_BYTES: usize = 5;
 
 pub(crate) fn write_hops(graph: &Graph, out: &mut dyn Write) -> Result<()> {
     let nodes = graph.nodes();
     let table = graph.hop_table()?;
 
-    // After the nodes come the diagonal, and then the mark that any missing hop falls on.
+    // The list has the nodes' names, then the mark for the diagonal, and last the mark for a
+    // missing hop.
     let diagonal = nodes.len() as u16;
     let names = nodes.all().map(|node| nodes.escaped_name(node));
     let texts = names.chain([Nodes::DIAGONAL.into(), nodes.no_path().into()]);
@@ -52,8 +53,8 @@ fn separator(nodes: &Nodes) -> char {
     if nodes.are_named() { '\t' } else { ' ' }
 }
 
-/// Writes the lines, with names above and before them if the nodes have names.
-/// `add_fields` appends a source's fields, each followed by the separator.
+/// Writes a line for each source. If the nodes have names, the names head the rows and the columns.
+/// `add_fields` appends one source's fields, each followed by the separator.
 fn write_table(
     nodes: &Nodes,
     out: &mut dyn Write,
@@ -75,7 +76,7 @@ fn write_table(
             }
             add_fields(source, text)?;
 
-            // The last separator gives way to the end of the line.
+            // The line end replaces the last separator.
             text.pop();
             text.push(b'\n');
         }
@@ -83,14 +84,15 @@ fn write_table(
     })
 }
 
-/// Every text that a field can have; an index past the end means the last.
+/// Holds every text that a field can have. An index past the end means the last text.
 enum Fields {
-    /// Copying a fixed number of bytes is several times faster than copying just enough.
+    /// Every text is short. Copying a fixed number of bytes is several times faster than copying
+    /// exactly enough.
     Short(Vec<ShortField>),
     Long(Vec<String>),
 }
 
-/// Up to seven bytes of text, and their count in the last byte.
+/// Holds up to seven bytes of text. The last byte holds their count.
 type ShortField = [u8; 8];
 
 impl Fields {
@@ -118,7 +120,7 @@ impl Fields {
                 let mut end = line.len();
                 line.resize(end + 8 * indices.len(), 0);
 
-                // Each field overwrites the surplus of the one before.
+                // Each field overwrites the extra bytes that were copied with the field before it.
                 let room = line.as_mut_slice();
                 for &index in indices {
                     let field = at_or_last(fields, index);
@@ -135,7 +137,7 @@ fn at_or_last<T>(items: &[T], index: u16) -> &T {
     &items[usize::from(index).min(items.len() - 1)]
 }
 
-/// The table's fields as they are printed, a row at a time.
+/// Returns the table's fields as they are printed, one row at a time.
 pub(crate) fn table_rows(
     graph: &Graph,
     quantity: Quantity,

@@ -1,4 +1,4 @@
-//! Which columns of an edge list hold the ends and the weight.
+//! Decides which columns of an edge list hold the two ends and the weight.
 
 use super::Options;
 use super::header::{FROM_NAMES, SampleRow, TO_NAMES, WEIGHT_NAMES};
@@ -7,23 +7,24 @@ use crate::base::{Error, Result, bail};
 
 const MOST_COLUMNS_LISTED: usize = 30;
 
-/// Counted from 0.
+/// The columns count from 0.
 pub(super) struct Columns {
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) weight: Option<usize>,
 }
 
-/// The columns that a list has.
+/// Describes the columns that a list has.
 pub(super) struct Headings<'a> {
     pub(super) header: Option<&'a SampleRow<'a>>,
     pub(super) count: usize,
-    /// The first of them.
+    /// Holds the first rows of edges.
     pub(super) edges: &'a [SampleRow<'a>],
 }
 
 impl Headings<'_> {
-    /// The user's choices come first, then the usual names, then the other columns in order.
+    /// Picks the columns. The user's choices come first, then the columns with the usual names, and
+    /// then the other columns in order.
     pub(super) fn assign(&self, options: &Options) -> Result<Columns> {
         let is_unweighted = options.weight_column == Some("none") && self.find("none").is_none();
         let weight_column = if is_unweighted {
@@ -61,7 +62,9 @@ impl Headings<'_> {
         Ok(Columns { from, to, weight })
     }
 
-    /// Ends of which only one is a number suggest a column of ids, so then nothing is guessed.
+    /// Picks the weight column among the `extra` columns, if exactly one of them holds numbers. If
+    /// only one of the two ends is a number, that end may be a column of ids, so nothing is
+    /// guessed.
     fn only_numeric(
         &self,
         extra: impl Iterator<Item = usize>,
@@ -83,13 +86,13 @@ impl Headings<'_> {
             .with_hint("choose with --from-column, --to-column and --weight-column NAME|N|none"))
     }
 
-    /// A few bad values do not change what a column is.
+    /// Returns whether a column holds numbers. A few bad values do not change the answer.
     fn is_numeric(&self, column: usize) -> bool {
         let numbers = self.edges.iter().filter(|row| row.has_number_in(column));
         2 * numbers.count() > self.edges.len()
     }
 
-    /// `from "a", to "b", weight "c"`.
+    /// Returns a text such as `from "a", to "b", weight "c"`.
     pub(super) fn describe(&self, columns: &Columns) -> String {
         let from = self.label(columns.from);
         let to = self.label(columns.to);
@@ -100,7 +103,7 @@ impl Headings<'_> {
         }
     }
 
-    /// The column that the user names, if any.
+    /// Returns the column that the user has named, if there is one.
     fn chosen(&self, name: Option<&str>) -> Result<Option<usize>> {
         let Some(name) = name else {
             return Ok(None);
@@ -116,7 +119,7 @@ impl Headings<'_> {
         }
     }
 
-    /// The column with one of these names, unless it is taken.
+    /// Returns the column that has one of these names, unless that column is already taken.
     fn usual(&self, names: &[&str], taken: [Option<usize>; 2]) -> Option<usize> {
         let column = self.header?.column_named(names);
         if taken.contains(&column) {
@@ -126,7 +129,7 @@ impl Headings<'_> {
         }
     }
 
-    /// By its exact name, its name in another letter case, or its number.
+    /// Finds a column by its exact name, by its name in another letter case, or by its number.
     fn find(&self, name: &str) -> Option<usize> {
         if let Some(header) = self.header {
             let lower = name.to_lowercase();

@@ -1,4 +1,4 @@
-//! Edge lists and CSV files with named nodes.
+//! Reads edge lists and CSV files whose nodes have names.
 
 use std::borrow::Cow;
 
@@ -15,19 +15,19 @@ use crate::formats::delimited::Separator;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::sheet::check_length;
 
-/// How many rows are looked at to tell a header from data.
+/// This many rows are examined to tell a header from data.
 const SAMPLE_ROWS: usize = 1000;
 
-/// How a list is to be read.
+/// Says how a list is read.
 struct Layout {
     rows_before_edges: usize,
     field_count: usize,
     columns: Columns,
-    /// The same in words.
+    /// Describes the layout for a note.
     description: String,
 }
 
-/// `manner` tells the note how the fields stand.
+/// Reads the list. `manner` says how the fields are separated, for the note.
 pub(super) fn read(
     mut rows: Rows,
     manner: &str,
@@ -121,19 +121,19 @@ fn find_layout(mut rows: Rows, options: &Options) -> Result<Layout> {
     })
 }
 
-/// Collects edges, with their nodes numbered in the order in which they first occur.
+/// Collects edges. The nodes are numbered in the order in which they first occur.
 #[derive(Default)]
 struct Builder<'a> {
     node_named: HashMap<Cow<'a, str>, Node>,
     edges: Vec<Edge<Decimal>>,
     allows_decimal_comma: bool,
-    /// The point or comma of the first weight that had one.
+    /// Holds the decimal point or comma of the first weight that had one.
     decimal_mark: Option<char>,
 }
 
 impl<'a> Builder<'a> {
     fn add(&mut self, row: &Rows<'a>, layout: &Layout) -> Result<()> {
-        // Empty fields at the end may be the row's own, or padding beyond it.
+        // An empty field at the end may be one of the row's own fields, or only padding.
         let fields = row.records.fields();
         let filled = row.fields().len();
         if fields.len() < layout.field_count || filled > layout.field_count {
@@ -170,7 +170,7 @@ impl<'a> Builder<'a> {
             return Decimal::parse(text);
         }
 
-        // Where `1,5` is one and a half, `1.500` may be fifteen hundred.
+        // In a file where `1,5` is one and a half, `1.500` may be fifteen hundred.
         for mark in text
             .chars()
             .filter(|character| matches!(character, '.' | ','))

@@ -1,8 +1,8 @@
-//! Tells an edge list's header from its edges, and from a title above it.
+//! Finds an edge list's header among its edges and any title above it.
 
 use std::borrow::Cow;
 
-/// The usual names of each column, the likeliest first.
+/// These lists hold the usual names of each column, with the most likely name first.
 pub(super) const FROM_NAMES: &[&str] = &["source", "from", "src", "origin"];
 pub(super) const TO_NAMES: &[&str] = &["target", "to", "dst", "destination"];
 pub(super) const WEIGHT_NAMES: &[&str] = &["weight", "cost", "time", "distance", "length"];
@@ -15,7 +15,8 @@ pub(super) struct SampleRow<'a> {
     pub(super) fields: Vec<Cow<'a, str>>,
 }
 
-/// The header's position in the sample. `has_header` is what the user says, if anything.
+/// Returns the header's position in the sample. `has_header` holds the user's answer, if the user
+/// gave one.
 pub(super) fn find(sample: &[SampleRow], has_header: Option<bool>) -> Option<usize> {
     if has_header == Some(false) {
         return None;
@@ -28,7 +29,7 @@ pub(super) fn find(sample: &[SampleRow], has_header: Option<bool>) -> Option<usi
     }
 }
 
-/// Whether a row looks like a header, and nothing above it looks like an edge.
+/// Returns whether a row looks like a header, and nothing above it looks like an edge.
 fn is_header(sample: &[SampleRow], position: usize) -> bool {
     let row = &sample[position];
     let has_usual_names = row.has_usual_names();
@@ -44,7 +45,7 @@ fn is_header(sample: &[SampleRow], position: usize) -> bool {
 }
 
 impl SampleRow<'_> {
-    /// The column with the first of these names that the row has, in any letter case.
+    /// Returns the column with the first of these names that the row has, in any letter case.
     pub(super) fn column_named(&self, names: &[&str]) -> Option<usize> {
         names.iter().find_map(|name| {
             let mut fields = self.fields.iter();
@@ -62,7 +63,8 @@ impl SampleRow<'_> {
             .is_some_and(|field| is_number(field))
     }
 
-    /// One node called `source` does not make a header. That takes both ends, or a weight.
+    /// Returns whether the row names both ends, or a weight. One node that is called `source` does
+    /// not make a header.
     fn has_usual_names(&self) -> bool {
         let from = self.column_named(FROM_NAMES);
         let to = self.column_named(TO_NAMES);
@@ -87,7 +89,8 @@ impl SampleRow<'_> {
         })
     }
 
-    /// A weight such as `2:00` or `5 km` is the fault of its own row, and not of the header.
+    /// Returns whether this row has text above weights that only look wrong. A weight such as
+    /// `2:00` or `5 km` is an error in its own row, not in the header.
     fn is_text_above_bad_weights(&self, below: &[Self]) -> bool {
         let as_wide = below.iter().filter(|row| row.fields.len() == 3);
         let mut weights = as_wide.map(|row| &row.fields[2]);
@@ -97,7 +100,7 @@ impl SampleRow<'_> {
 }
 
 fn is_number(field: &str) -> bool {
-    // Rust would also read `inf` and `NaN`.
+    // A digit is required, because Rust would also read `inf` and `NaN` as numbers.
     has_digit(field) && field.replace(',', ".").parse::<f64>().is_ok()
 }
 

@@ -1,4 +1,4 @@
-//! Names that are different nodes, but look as if one was meant.
+//! Finds names that count as different nodes, but look as if they were meant to be the same.
 
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::base::phrase::{counted, excerpt};
 
-/// A note on the first two such names, which also counts the others.
+/// Returns a note that names the first two such names and counts the others.
 pub(super) fn note(names: &[String]) -> Option<String> {
     let mut first_with_key = HashMap::default();
     let mut pairs = names.iter().filter_map(|name| {

@@ -1,4 +1,5 @@
-//! Graphs as people have them, recognised by content, and the tables that answer them.
+//! Reads graphs in the forms that people have, and writes the tables of answers. A file's content
+//! decides its form.
 
 mod answer;
 mod columns;
@@ -34,7 +35,7 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
     }
     let separator = rows::likeliest_separator(&text);
 
-    // The contest's form has no names with spaces, so there tabs and spaces may mix.
+    // The contest's form has no names with spaces, so tabs and spaces may be mixed in it.
     let contest_rows = match separator {
         Separator::TAB => Rows::new(input, &text, Separator::Blanks),
         _ => Rows::new(input, &text, separator),

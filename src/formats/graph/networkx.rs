@@ -1,12 +1,12 @@
-//! NetworkX's edge lists, whose lines end with a dictionary: `a b {'weight': 1}`.
+//! Reads NetworkX's edge lists, whose lines end with a dictionary: `a b {'weight': 1}`.
 
 use super::header::WEIGHT_NAMES;
 use super::rows::is_remark;
 use crate::base::{Notes, lines};
 use crate::formats::Input;
 
-/// The same lines with a weight in place of each dictionary; `None` for any other file.
-/// `chosen` is the attribute that the user names.
+/// Returns the same lines with a weight in place of each dictionary, or `None` for any other kind
+/// of file. `chosen` is the attribute that the user has named as the weight.
 pub(super) fn with_plain_weights(
     input: &Input,
     text: &str,
@@ -24,7 +24,7 @@ pub(super) fn with_plain_weights(
     let mut has_weights = false;
     for line in lines::split(text) {
         if let Some((ends, dictionary)) = split_dictionary(line) {
-            // As in NetworkX, an edge without a weight has 1.
+            // As in NetworkX, an edge without a weight has the weight 1.
             let weight = value_after(&label, dictionary);
             has_weights |= weight.is_some();
             plain += &format!("{ends}{}\n", weight.unwrap_or("1"));
@@ -41,7 +41,7 @@ pub(super) fn with_plain_weights(
     Some(plain)
 }
 
-/// What comes before the dictionary, and what is inside it.
+/// Returns the text before the dictionary, and the text inside it.
 fn split_dictionary(line: &str) -> Option<(&str, &str)> {
     let (ends, inside) = line.trim_end().strip_suffix('}')?.split_once('{')?;
 
@@ -53,7 +53,7 @@ fn split_dictionary(line: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// NumPy's numbers are written as `np.float64(1.5)`.
+/// Returns the value after a label in a dictionary. NumPy writes its numbers as `np.float64(1.5)`.
 fn value_after<'a>(label: &str, dictionary: &'a str) -> Option<&'a str> {
     let (_, rest) = dictionary.split_once(label)?;
     let value = rest.split([',', ')']).next()?;

@@ -1,4 +1,5 @@
-//! The two forms that announce how many nodes and edges follow: the contest's `N M`, and DIMACS.
+//! Reads the two forms that first announce their numbers of nodes and edges: the contest's `N M`,
+//! and DIMACS.
 
 use super::options::Parsed;
 use super::rows::{Rows, is_remark};
@@ -8,7 +9,7 @@ use crate::base::{Error, Notes, Result, bail, interrupt, whole_number};
 use crate::formats::Input;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 
-/// About the least that a line with an edge takes.
+/// A line with an edge takes about this many bytes at least.
 const BYTES_PER_EDGE: usize = 8;
 
 pub(super) fn is_contest(start: &Rows, notes: &mut Notes) -> bool {
@@ -26,7 +27,8 @@ pub(super) fn is_contest(start: &Rows, notes: &mut Notes) -> bool {
         return rows.fields().len() == 3;
     }
 
-    // Above lines of two fields, the first could be an edge like the others. It must fit exactly.
+    // If the later lines have two fields, the first line could be an edge too. It only counts as `N
+    // M` if the file fits it exactly.
     let fits = read_contest(start.clone()).is_ok();
     if fits {
         notes.push(format!(
@@ -37,7 +39,7 @@ pub(super) fn is_contest(start: &Rows, notes: &mut Notes) -> bool {
     fits
 }
 
-/// M, if the next row is `N M`.
+/// Returns M if the next row is `N M`.
 fn announced_edges(rows: &mut Rows) -> Option<u32> {
     rows.advance().ok()?;
 
@@ -56,7 +58,7 @@ pub(super) fn read_contest(mut rows: Rows) -> Result<Parsed> {
     let mut builder = Builder::new(nodes, edges, rows.line(), rows.records.rest())
         .map_err(|error| rows.blame(error))?;
 
-    // The first edge says whether all have weights.
+    // The first edge decides whether all edges have weights.
     let mut is_weighted = true;
     while rows.advance()? {
         let fields = rows.fields();
@@ -124,7 +126,7 @@ pub(super) fn read_dimacs(input: &Input, text: &str) -> Result<Parsed> {
     builder.finish(input, 1)
 }
 
-/// The lines that are neither blank nor comments.
+/// Returns the lines that are neither blank nor comments.
 fn dimacs_lines(text: &str) -> impl Iterator<Item = NumberedLine<'_>> {
     lines::numbered(text).filter(|line| {
         let first_word = line.text.split_whitespace().next();
@@ -132,7 +134,7 @@ fn dimacs_lines(text: &str) -> impl Iterator<Item = NumberedLine<'_>> {
     })
 }
 
-/// Collects edges, with their nodes numbered as the file has them.
+/// Collects edges. The nodes keep the numbers that they have in the file.
 struct Builder {
     node_count: usize,
     announced_edges: usize,
@@ -143,7 +145,8 @@ struct Builder {
 }
 
 impl Builder {
-    /// The announced count is trusted only as far as `text`, which holds the edges, is long.
+    /// The announced number of edges may be false, so no more room is reserved than the length of
+    /// `text` allows.
     fn new(nodes: &str, edges: &str, announcing_line: usize, text: &str) -> Result<Self> {
         let (Some(nodes), Some(edges)) = (whole_number(nodes), whole_number(edges)) else {
             bail!("the numbers of nodes and edges must be whole numbers");
@@ -225,7 +228,7 @@ impl Builder {
         ))
     }
 
-    /// `first_node` is 0 or 1.
+    /// `first_node` is the file's lowest node number, which is 0 or 1.
     fn finish(mut self, input: &Input, first_node: Node) -> Result<Parsed> {
         if self.edges.len() < self.announced_edges {
             let announced = counted(self.announced_edges, "edge");

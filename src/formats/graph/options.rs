@@ -9,7 +9,7 @@ pub(crate) enum Format {
     Edges,
 }
 
-/// Whatever is `None` is left to the file. Columns go by name or number.
+/// The file decides each option that is `None`. A column is given by its name or its number.
 #[derive(Clone, Copy)]
 pub(crate) struct Options<'a> {
     pub(crate) format: Option<Format>,
@@ -21,7 +21,7 @@ pub(crate) struct Options<'a> {
 }
 
 impl Options<'_> {
-    /// Whether any option is given that only an edge list has.
+    /// Returns whether any option is given that only applies to an edge list.
     pub(super) fn imply_edge_list(&self) -> bool {
         self.header.is_some()
             || self.from_column.is_some()
@@ -30,7 +30,7 @@ impl Options<'_> {
     }
 }
 
-/// A graph as its file gives it.
+/// A graph as it was read from its file.
 pub(super) struct Parsed {
     pub(super) nodes: Nodes,
     pub(super) edges: Vec<Edge<Decimal>>,

@@ -1,4 +1,4 @@
-//! The records of a graph's file that are neither remarks nor empty.
+//! Reads the records of a graph's file, and skips the comments and the empty lines.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use crate::base::{Error, Result, interrupt, lines};
 use crate::formats::Input;
 use crate::formats::delimited::{Records, Separator};
 
-/// How many lines are looked at to find the separator.
+/// This many lines are examined to find the separator.
 const SAMPLE_LINES: usize = 50;
 
 #[derive(Clone)]
@@ -14,7 +14,8 @@ pub(super) struct Rows<'a> {
     pub(super) input: &'a Input,
     pub(super) separator: Separator,
     pub(super) records: Records<'a>,
-    /// Once it is known, a line with so many fields is no comment, even if it starts with `#`.
+    /// Holds the number of fields in the header. A line with that many fields is not a comment,
+    /// even if it starts with `#`.
     pub(super) header_width: Option<usize>,
     pub(super) remarks_skipped: usize,
 }
@@ -30,7 +31,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Moves to the next row; false at the end.
+    /// Moves to the next row. Returns false at the end of the file.
     pub(super) fn advance(&mut self) -> Result<bool> {
         loop {
             interrupt::check()?;
@@ -52,13 +53,13 @@ impl<'a> Rows<'a> {
             return false;
         }
 
-        // Between spaces, a `#` that stands alone starts a sentence.
+        // If spaces separate the fields, a `#` that stands alone starts a comment.
         let first = &ahead.fields()[0];
         let is_name = first.starts_with('#') && first.len() > 1;
         is_name && self.header_width == Some(ahead.fields().len())
     }
 
-    /// Without the empty fields with which spreadsheets pad a row.
+    /// Returns the row's fields, without the empty fields that spreadsheets add at the end.
     pub(super) fn fields(&self) -> &[Cow<'a, str>] {
         let mut fields = self.records.fields();
         while let [rest @ .., last] = fields
@@ -73,19 +74,20 @@ impl<'a> Rows<'a> {
         self.records.line()
     }
 
-    /// Names the current row as the place of an error.
+    /// Adds the current row to an error as its place.
     pub(super) fn blame(&self, error: Error) -> Error {
         self.input.blame_line(self.line(), error)
     }
 }
 
-/// Whether the line with which `text` starts is a comment, or Excel's note of the separator.
+/// Returns whether the first line of `text` is a comment, or Excel's `sep=` line.
 pub(super) fn is_remark(text: &str) -> bool {
     let first = text.bytes().find(|&byte| byte != b' ' && byte != b'\t');
     matches!(first, Some(b'#' | b'%')) || text.starts_with("sep=")
 }
 
-/// Whichever of tab, semicolon and comma the most rows have, if half of them do; else spaces.
+/// Returns whichever of tab, semicolon and comma the most rows have, if at least half of the rows
+/// have it. Otherwise spaces separate the fields.
 pub(super) fn likeliest_separator(text: &str) -> Separator {
     let sample: Vec<&str> = lines::split(text)
         .map(str::trim)
@@ -93,7 +95,8 @@ pub(super) fn likeliest_separator(text: &str) -> Separator {
         .take(SAMPLE_LINES)
         .collect();
 
-    // Of equally common ones the later wins, since it is rarer inside names and weights.
+    // If two separators are equally common, the later one wins, because it is rarer inside names
+    // and weights.
     let mut likeliest = Separator::Blanks;
     let mut most_rows = sample.len().div_ceil(2).max(1);
     for candidate in [Separator::COMMA, Separator::SEMICOLON, Separator::TAB] {
@@ -116,7 +119,8 @@ fn has_outside_quotes(line: &str, separator: Separator) -> bool {
         .any(|byte| separator.matches(byte))
 }
 
-/// Quoted if it could be taken for a comment, or for more or less than it is.
+/// Returns a text as a field. It is quoted if it would otherwise be read as a comment, or as
+/// another text.
 pub(super) fn field(text: &str) -> String {
     let is_plain = !text.contains([',', ';', '\t', '"', '\n', '\r'])
         && !is_remark(text)

@@ -1,4 +1,4 @@
-//! Writes a graph so that it loads again.
+//! Writes a graph so that cellsh can load it again.
 
 use std::io::Write;
 
@@ -34,7 +34,7 @@ impl Target {
     }
 }
 
-/// Notes say what the form cannot hold.
+/// Adds notes on anything that the chosen form cannot hold.
 pub(crate) fn write(
     graph: &Graph,
     target: Target,
@@ -77,16 +77,13 @@ pub(crate) fn write(
 
 fn write_contest(graph: &Graph, out: &mut dyn Write) -> Result<()> {
     let mut edges = graph.canonical_edges();
-    let mut first = 1;
+    let counts_from_zero = matches!(graph.nodes(), Nodes::Numbered { first: 0, .. });
+    let first = if counts_from_zero { 0 } else { 1 };
 
-    // Nodes only count from 0 if 0 occurs.
-    if let Nodes::Numbered { first: 0, .. } = graph.nodes() {
-        first = 0;
-        edges.extend(
-            loops_at_lone_nodes(graph)
-                .into_iter()
-                .filter(|edge| edge.from == 0),
-        );
+    // A reader only counts the nodes from 0 if node 0 occurs. If node 0 has no edge, a loop names it.
+    if counts_from_zero {
+        let loops = loops_at_lone_nodes(graph).into_iter();
+        edges.extend(loops.filter(|edge| edge.from == 0));
     }
 
     writeln!(out, "{} {}", graph.nodes().len(), edges.len())?;
@@ -146,7 +143,7 @@ fn write_list(graph: &Graph, names: &[String], separator: char, out: &mut dyn Wr
     Ok(())
 }
 
-/// A loop changes no route, but names a node that has no edge.
+/// Returns a loop for each node that has no edge. A loop changes no route, but it names its node.
 fn loops_at_lone_nodes(graph: &Graph) -> Vec<Edge> {
     let mut has_edge = vec![false; graph.nodes().len()];
     for edge in graph.edges() {

@@ -1,4 +1,4 @@
-//! The lines that hold a grid's cells, and the size that the file states for them.
+//! Finds the lines that hold a grid's cells, and the size that the file states for the grid.
 
 use crate::base::lines::NumberedLine;
 use crate::base::phrase::counted;
@@ -6,7 +6,7 @@ use crate::base::{Error, Result, bail, progress, whole_number};
 use crate::formats::Input;
 use crate::walls::{Grid, Notation};
 
-/// How readers pass on the cells of a row.
+/// Readers pass on the cells of a row as these two bytes.
 pub(super) const OPEN: u8 = b'0';
 pub(super) const WALL: u8 = b'1';
 
@@ -18,14 +18,15 @@ pub(super) struct Body<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct StatedSize {
-    /// The number of the line that states it.
+    /// The number of the line that states the size.
     pub(super) line: usize,
     pub(super) rows: usize,
     pub(super) columns: usize,
 }
 
 impl<'a> Body<'a> {
-    /// Leaves out the blank lines round the grid, and its size line if it has one.
+    /// Finds the grid's rows. It leaves out the blank lines round the grid, and the size line if
+    /// there is one.
     pub(super) fn find(input: &'a Input, lines: &'a [NumberedLine<'a>]) -> Self {
         let filled = without_blank_ends(lines);
         let stated = size_line(filled);
@@ -82,7 +83,8 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// The first row makes the grid, and gives it its width unless that is stated.
+    /// Adds a row. The first row creates the grid, and decides its width unless the file states
+    /// that.
     fn add_row(&self, grid: &mut Option<Grid>, cells: &[u8], notation: Notation) -> Result<()> {
         let grid = match (grid.as_mut(), self.stated) {
             (Some(grid), _) => grid,
@@ -132,7 +134,8 @@ fn is_blank(line: &NumberedLine) -> bool {
     line.text.chars().all(is_separator)
 }
 
-/// A first line of two whole numbers is the size if it cannot be a row, or if the rows match it.
+/// Reads a first line of two whole numbers as the size, if the line cannot be a row or if the other
+/// rows match it.
 fn size_line(lines: &[NumberedLine]) -> Option<StatedSize> {
     let (first, rest) = lines.split_first()?;
     let words = first
@@ -144,7 +147,7 @@ fn size_line(lines: &[NumberedLine]) -> Option<StatedSize> {
         return None;
     };
 
-    // Of the lines that could be a row, only `1 1` above a single cell also fits as a size.
+    // Among the lines that could also be a row, only `1 1` above a single cell fits as a size.
     let can_be_row = matches!((rows, columns), ("0" | "1", "0" | "1"));
     let is_above_one_cell = match without_blank_ends(rest) {
         [only] => only.text.trim_matches(is_separator).chars().count() == 1,
@@ -161,7 +164,8 @@ fn size_line(lines: &[NumberedLine]) -> Option<StatedSize> {
     })
 }
 
-/// In a maze, a row of spaces at the top or bottom looks blank; the size tells that it is a row.
+/// Returns the rows below the size line. In a maze, a row of spaces at the top or the bottom looks
+/// blank, and only the size shows that it is a row.
 fn rows_below<'a>(size: StatedSize, lines: &'a [NumberedLine<'a>]) -> &'a [NumberedLine<'a>] {
     let filled = without_blank_ends(lines);
 

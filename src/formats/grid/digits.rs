@@ -1,4 +1,4 @@
-//! Grids of `0` and `1`, packed or separated.
+//! Reads grids of `0` and `1`, with or without separators.
 
 use super::body::{Body, OPEN, WALL, is_separator, unknown_character};
 use crate::base::phrase::excerpt;
@@ -23,7 +23,7 @@ pub(super) fn read(body: &Body, walls: Option<&str>) -> Result<Grid> {
     })
 }
 
-/// Appends the digits of a row, none of which may be above `highest`.
+/// Appends the digits of a row. No digit may be greater than `highest`.
 fn read_row(row: &str, highest: u8, cells: &mut Vec<u8>) -> Result<()> {
     let content = row.trim_end_matches(is_separator).trim_start();
 
@@ -42,7 +42,8 @@ fn read_row(row: &str, highest: u8, cells: &mut Vec<u8>) -> Result<()> {
 }
 
 fn is_packed(content: &str, highest: u8) -> bool {
-    // No early exit, so that the loop is vectorised: this is most of reading a large grid.
+    // The loop has no early exit, so that the compiler can vectorise it. This loop is most of the
+    // time that reading a large grid takes.
     let mut all_digits = true;
     for byte in content.bytes() {
         all_digits &= (b'0'..=highest).contains(&byte);

@@ -1,4 +1,5 @@
-//! Grids as people have them, recognised by content, and the contest's answer to them.
+//! Reads grids in the forms that people have, and writes the contest's answer. A file's content
+//! decides its form.
 
 mod body;
 mod digits;
@@ -29,14 +30,15 @@ pub(crate) enum Format {
 }
 
 pub(crate) struct Options<'a> {
-    /// `None` leaves it to the file.
+    /// If this is `None`, the file's content decides.
     pub(crate) format: Option<Format>,
-    /// The characters that are walls, in place of the format's own.
+    /// These characters are the walls, instead of the format's own wall characters.
     pub(crate) walls: Option<&'a str>,
 }
 
 impl Options<'_> {
-    /// Whether the file is in this format: as the user says, or else as it looks.
+    /// Returns whether the file has this format. The user's choice counts first, and otherwise
+    /// `looks_so`.
     fn is(&self, format: Format, looks_so: bool) -> bool {
         match self.format {
             Some(chosen) => chosen == format,
@@ -53,7 +55,7 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
         decoding::check_is_text(start, input)
     })?;
 
-    // A raw bitmap is the one form that is no text.
+    // A raw bitmap is the only form that is not text.
     if bytes.starts_with(b"P4") && options.is(Format::Pbm, pbm::is_recognised(&bytes)) {
         return pbm::read(input, &bytes);
     }
@@ -87,7 +89,7 @@ fn read_lines(
         return moving_ai::read(input, filled, options.walls);
     }
 
-    // The last row counts too, so that a title above digits is named as the fault.
+    // The last row is examined too, so that a title above digits is reported as the fault.
     let body = Body::find(input, lines);
     let looks_like_digits = match body.rows {
         [] => true,
@@ -95,7 +97,7 @@ fn read_lines(
         [first, .., last] => starts_with_digit(first.text) || starts_with_digit(last.text),
     };
 
-    // Once the walls are named, a start and a goal may stand among the digits.
+    // If the user has named the walls, letters for a start and a goal may stand among the digits.
     let has_marks = options.walls.is_some() && body.rows.iter().any(|row| has_mark(row.text));
 
     let mut grid = if options.is(Format::Digits, looks_like_digits && !has_marks) {
@@ -107,7 +109,7 @@ fn read_lines(
     Ok(grid)
 }
 
-/// As much of the file's look as is sure to be read back alike.
+/// Returns as much of the file's spelling as is certain to be read back in the same way.
 fn spelling(body: &Body, grid: &Grid) -> Spelling {
     let mut spelling = Spelling {
         has_size_line: body.stated.is_some(),
@@ -128,7 +130,7 @@ fn spelling(body: &Body, grid: &Grid) -> Spelling {
     spelling
 }
 
-/// Whether it has a character that no number or separator has.
+/// Returns whether a row has a character that belongs to no number and no separator.
 fn has_mark(row: &str) -> bool {
     row.contains(|character| !is_separator(character) && !"0123456789\".e+".contains(character))
 }
@@ -138,7 +140,7 @@ fn starts_with_digit(row: &str) -> bool {
         .starts_with(|character: char| character.is_ascii_digit())
 }
 
-/// Writes each wall's count modulo 10, a line a row.
+/// Writes each wall's count modulo 10, with one line for each row.
 pub(crate) fn write_digits(walls: &Walls, out: &mut dyn Write) -> Result<()> {
     let grid = walls.grid();
 

@@ -1,4 +1,4 @@
-//! The `.map` files of the MovingAI pathfinding benchmarks.
+//! Reads the `.map` files of the MovingAI pathfinding benchmarks.
 
 use super::body::{Body, OPEN, StatedSize, WALL, unknown_character, without_blank_ends};
 use crate::base::lines::NumberedLine;

@@ -1,4 +1,4 @@
-//! Netpbm bitmaps, plain (P1) and raw (P4). Black, which is 1, is a wall.
+//! Reads Netpbm bitmaps, both plain (P1) and raw (P4). A black pixel, which is 1, is a wall.
 
 use crate::base::phrase::counted;
 use crate::base::{Error, Result, bail, lines, progress, whole_number};
@@ -51,7 +51,7 @@ impl<'a> Parser<'a> {
         let row_bytes = grid.columns().div_ceil(8);
         let needed = rows * row_bytes;
 
-        // One blank ends the header, unless a Windows program made it CRLF.
+        // One blank ends the header, unless a Windows program has turned it into CRLF.
         let rest = &self.bytes[self.position..];
         let has_crlf = rest.starts_with(b"\r\n") && rest.len() == needed + 2;
         let gap = if has_crlf { 2 } else { 1 };
@@ -121,7 +121,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The next word after any blanks and comments; empty at the end.
+    /// Returns the next word after any blanks and comments. The word is empty at the end of the
+    /// file.
     fn word(&mut self) -> &'a [u8] {
         self.take_while(|byte| byte.is_ascii_whitespace());
         while self.bytes.get(self.position) == Some(&b'#') {
@@ -140,7 +141,7 @@ impl<'a> Parser<'a> {
         &rest[..length]
     }
 
-    /// The number of the line with the last word that was read.
+    /// Returns the number of the line that has the last word that was read.
     fn line(&self) -> usize {
         let read = self.bytes[..self.position].trim_ascii_end();
         lines::count_endings(&String::from_utf8_lossy(read)) + 1

@@ -1,10 +1,11 @@
-//! A sheet as a grid.
+//! Turns a sheet into a grid.
 
 use crate::base::{Result, bail, progress};
 use crate::sheet::Sheet;
 use crate::walls::{Grid, Notation};
 
-/// `1`, `#` and `*` are walls, or else the characters that `walls` names. All else is open.
+/// The cells that hold `1`, `#` or `*` are walls, unless `walls` names other characters. All other
+/// cells are open.
 pub(crate) fn of_sheet(sheet: &Sheet, walls: Option<&str>) -> Result<Grid> {
     let Some(used) = sheet.used_range() else {
         bail!("the sheet is empty");

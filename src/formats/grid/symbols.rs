@@ -1,4 +1,4 @@
-//! Mazes drawn with `#`, `*`, `█` or lines, in which dots, spaces and letters are open.
+//! Reads mazes that are drawn with `#`, `*`, `█` or lines. Dots, spaces and letters are open cells.
 
 use super::body::{Body, OPEN, WALL, unknown_character};
 use crate::base::lines::NumberedLine;
@@ -6,17 +6,17 @@ use crate::base::{Error, Notes, Result};
 use crate::walls::{Grid, Notation};
 
 pub(super) const USUAL_WALLS: &str = "#*█";
-/// These are walls too in a maze that has no `#` or `*`.
+/// These characters are walls too in a maze that has no `#` or `*`.
 const LINE_WALLS: &str = "█+-|";
 
 struct Maze<'a> {
     body: &'a Body<'a>,
-    /// The walls that the user named.
+    /// Holds the wall characters that the user has named.
     chosen: Option<&'a str>,
     walls: &'a str,
-    /// Whether every second column only separates the cells.
+    /// True if every second column only separates the cells.
     is_separated: bool,
-    /// Spaces at the end of a row are cells up to this width, and stray beyond it.
+    /// Spaces at the end of a row count as cells up to this width. Further spaces are ignored.
     width: usize,
 }
 
@@ -40,7 +40,7 @@ pub(super) fn read(body: &Body, chosen: Option<&str>, notes: &mut Notes) -> Resu
         width: width(body),
     };
 
-    // Looking a character up is several times faster than classifying it.
+    // Looking a character up in a table is several times faster than classifying it.
     let ascii: [Option<u8>; 128] =
         std::array::from_fn(|code| maze.classify(char::from(code as u8)));
     let grid = body.build(Notation::Symbols, |row, cells| {
@@ -58,7 +58,7 @@ pub(super) fn read(body: &Body, chosen: Option<&str>, notes: &mut Notes) -> Resu
 }
 
 impl Maze<'_> {
-    /// `None` for a character that has no place in a maze.
+    /// Returns `None` for a character that cannot occur in a maze.
     fn classify(&self, character: char) -> Option<u8> {
         if self.walls.contains(character) {
             return Some(WALL);
@@ -97,7 +97,8 @@ impl Maze<'_> {
         Ok(())
     }
 
-    /// Refuses or notes a maze whose walls may not be those that were meant.
+    /// Gives an error or a note if the maze's walls may not be the characters that its author
+    /// meant.
     fn check_walls(&self, notes: &mut Notes) -> Result<()> {
         let body = self.body;
         let name = &body.input.name;
@@ -141,14 +142,15 @@ fn uses(body: &Body, character: char) -> bool {
     body.rows.iter().any(|row| row.text.contains(character))
 }
 
-/// Whether each row has exactly as many characters as the size line says.
+/// Returns whether each row has exactly as many characters as the size line says.
 fn fits_its_size(body: &Body) -> bool {
     let mut lengths = body.rows.iter().map(|row| row.text.chars().count());
     body.stated
         .is_some_and(|size| lengths.all(|length| length == size.columns))
 }
 
-/// Where dots are the open cells, the spaces with which all rows start are none.
+/// Removes the spaces with which all rows start. If dots are the open cells, those spaces are not
+/// cells.
 fn without_indent<'a>(body: &Body<'a>) -> Vec<NumberedLine<'a>> {
     let mut rows = body.rows.to_vec();
     if !uses(body, '.') || fits_its_size(body) {
@@ -177,7 +179,7 @@ fn is_separated(body: &Body) -> bool {
         .flat_map(|row| row.text.trim_end().chars().skip(1).step_by(2));
     let gap = match gaps.next() {
         Some(gap @ (',' | ';' | '\t')) => gap,
-        // Without dots, spaces are the open cells.
+        // In a maze without dots, spaces are the open cells.
         Some(' ') if uses(body, '.') => ' ',
         _ => return false,
     };
@@ -198,7 +200,7 @@ fn width(body: &Body) -> usize {
     }
 }
 
-/// The length of the longest row, without the spaces at its end.
+/// Returns the length of the longest row, without the spaces at its end.
 fn longest_content(body: &Body) -> usize {
     let lengths = body
         .rows

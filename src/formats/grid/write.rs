@@ -1,11 +1,12 @@
-//! Writes a grid so that it loads again.
+//! Writes a grid so that cellsh can load it again.
 
 use std::io::Write;
 
 use crate::base::{Result, progress};
 use crate::walls::Grid;
 
-/// In the format that a file's extension names, or else as text like that which it was read from.
+/// Writes the format that the extension names. For any other extension, it writes text in the style
+/// of the grid's own file.
 pub(crate) fn write(grid: &Grid, extension: &str, out: &mut dyn Write) -> Result<()> {
     let rows = grid.rows();
     let columns = grid.columns();
@@ -56,7 +57,7 @@ pub(crate) fn write_rows(
     Ok(())
 }
 
-/// The plain kind, whose lines may have at most 70 characters.
+/// Writes a plain bitmap, whose lines may have at most 70 characters.
 fn write_bitmap(grid: &Grid, out: &mut dyn Write) -> Result<()> {
     const LINE_LENGTH: u32 = 70;
     writeln!(out, "P1\n{} {}", grid.columns(), grid.rows())?;

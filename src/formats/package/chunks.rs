@@ -1,4 +1,4 @@
-//! A part's text in pieces, so that gigabytes of it need little memory.
+//! Reads a part's text in chunks, so that even gigabytes of it need little memory.
 
 use std::io::Read;
 
@@ -7,20 +7,20 @@ use crate::formats::encoding::PartDecoder;
 use crate::formats::refusals::damaged;
 use crate::formats::xml;
 
-/// Small enough to stay in a core's cache from unpacking to parsing.
+/// A block is small enough to stay in a core's cache between unpacking and parsing.
 const BLOCK_BYTES: usize = 128 << 10;
 
-/// It cuts the text after elements of one name.
+/// Cuts a part's text into chunks. Each cut comes after an element with a given name.
 pub(crate) struct Chunks<'a> {
     source: &'a mut (dyn Read + Send),
-    /// In bytes, of which `done` have been read.
+    /// The part's size in bytes. `done` counts the bytes that have been read.
     size: usize,
     done: usize,
-    /// `None` makes it all one chunk.
+    /// The name of the elements after which to cut. If it is `None`, the whole part is one chunk.
     item: Option<&'a str>,
     decoder: PartDecoder,
     block: Vec<u8>,
-    /// What came after the last cut.
+    /// Holds the text that came after the last cut.
     rest: String,
     is_done: bool,
 }
@@ -67,7 +67,7 @@ impl<'a> Chunks<'a> {
         }
     }
 
-    /// Returns whether that was the last.
+    /// Appends the next block to `text`. Returns whether that block was the last.
     fn read_block(&mut self, text: &mut String) -> Result<bool> {
         progress::report(self.done, self.size)?;
 

@@ -1,4 +1,4 @@
-//! The zip archives of parts that xlsx, xlsb and ODS files are.
+//! Reads a package, which is a zip archive of parts. The xlsx, xlsb and ODS files are packages.
 
 mod chunks;
 
@@ -20,16 +20,17 @@ const WAITING_CHUNKS: usize = 8;
 pub(crate) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 pub(crate) struct Package<'a> {
-    /// Each read takes a copy, which shares the list of parts.
+    /// Each read takes a copy of the archive. The copies share the list of parts.
     archive: Archive<'a>,
-    /// By normalised name: some writers use other letter cases, or backslashes.
+    /// Holds each part's index by its normalised name. Some programs write names in another letter
+    /// case, or with backslashes.
     parts: HashMap<String, usize>,
 }
 
 /// A link from one part to another.
 pub(crate) struct Relationship {
     pub(crate) id: String,
-    /// The last word of its type, such as `styles`.
+    /// The last word of the link's type, such as `styles`.
     pub(crate) kind: String,
     pub(crate) part: String,
 }
@@ -66,7 +67,7 @@ impl<'a> Package<'a> {
         self.archive.clone()
     }
 
-    /// Lends `read` a part's bytes and their number.
+    /// Calls `read` with a stream of a part's bytes, and with the part's size.
     pub(crate) fn unpack<T>(
         &self,
         part: &str,
@@ -83,7 +84,7 @@ impl<'a> Package<'a> {
         read(&mut file.take(stated_size), stated_size as usize)
     }
 
-    /// The whole of a small part.
+    /// Returns the whole text of a small part.
     pub(crate) fn text(&self, part: &str) -> Result<String> {
         self.unpack(part, |source, size| {
             let mut chunks = Chunks::new(source, size, None);
@@ -91,15 +92,15 @@ impl<'a> Package<'a> {
         })
     }
 
-    /// Lends `read` the root of a small part.
+    /// Parses a small part, and calls `read` with its root.
     pub(crate) fn read<T>(&self, part: &str, read: impl FnOnce(&Element) -> T) -> Result<T> {
         let text = self.text(part)?;
         let root = Element::parse(&text).map_err(|error| error.within(part))?;
         Ok(read(&root))
     }
 
-    /// Lends `read` a large part in chunks, each of which ends with an element named `item`
-    /// or with the part.
+    /// Calls `read` with the chunks of a large part. Each chunk but the last ends with an element
+    /// named `item`.
     pub(crate) fn in_chunks(
         &self,
         part: &str,
@@ -111,25 +112,33 @@ impl<'a> Package<'a> {
         })
     }
 
-    /// Gives `visit` each such chunk. Another core unpacks them meanwhile.
+    /// Calls `visit` with each chunk of a large part, as [`Self::in_chunks`] cuts them. A second
+    /// core unpacks the next chunks meanwhile, unless the part is too small to be worth a thread.
     pub(crate) fn stream(
         &self,
         part: &str,
         item: &str,
         mut visit: impl FnMut(String) -> Result<()>,
     ) -> Result<()> {
-        self.in_chunks(part, item, |mut chunks| {
-            if !chunks.are_several() {
-                return chunks.try_for_each(|chunk| visit(chunk?));
+        let mut visit_all = |chunks: &mut dyn Iterator<Item = Result<String>>| {
+            for chunk in chunks {
+                visit(chunk?)?;
             }
+            Ok(())
+        };
 
-            pipeline::ahead(chunks, WAITING_CHUNKS, |mut chunks| {
-                chunks.try_for_each(|chunk| visit(chunk?))
-            })?
+        self.in_chunks(part, item, |mut chunks| {
+            if chunks.are_several() {
+                pipeline::ahead(chunks, WAITING_CHUNKS, |mut unpacked| {
+                    visit_all(&mut unpacked)
+                })?
+            } else {
+                visit_all(&mut chunks)
+            }
         })
     }
 
-    /// The parts that `owner` points to; the empty owner is the package itself.
+    /// Returns the links of the part `owner`. The empty owner means the package itself.
     pub(crate) fn relationships(&self, owner: &str) -> Result<Vec<Relationship>> {
         let (folder, _) = owner.rsplit_once('/').unwrap_or_default();
         let listing = listing_of(owner);
@@ -147,7 +156,8 @@ impl<'a> Package<'a> {
         })
     }
 
-    /// The part that the first link of a kind leads to, or else the one that usually is that.
+    /// Returns the part that the first link of a kind leads to. If there is no such link, it tries
+    /// the part's usual name.
     pub(crate) fn find(&self, links: &[Relationship], kind: &str, usual: &str) -> Option<String> {
         let linked = links.iter().filter(|link| link.kind == kind);
         let mut candidates = linked.map(|link| link.part.as_str()).chain([usual]);
@@ -156,13 +166,13 @@ impl<'a> Package<'a> {
     }
 }
 
-/// The part that lists the links of this one.
+/// Returns the name of the part that lists the links of `owner`.
 pub(crate) fn listing_of(owner: &str) -> String {
     let (folder, file) = owner.rsplit_once('/').unwrap_or(("", owner));
     resolve(folder, &format!("_rels/{file}.rels"))
 }
 
-/// The part that a link from a folder leads to.
+/// Returns the name of the part that a link leads to from a folder.
 fn resolve(folder: &str, target: &str) -> String {
     let target = target.replace('\\', "/");
     let start = if target.starts_with('/') { "" } else { folder };

@@ -1,4 +1,4 @@
-//! xlsx and xlsm.
+//! Opens an xlsx or xlsm file.
 
 use super::parts::{
     CellElement, Item, Outline, Piece, Prescan, Shared, SharedFormulas, SheetSplitter, Stored,
@@ -30,12 +30,12 @@ pub(crate) fn read(package: &Package, outline: &Outline, notes: &mut Notes) -> R
     Ok(workbook)
 }
 
-/// A sheet's part, read.
+/// Holds what has been read from a sheet's part.
 pub(crate) struct SheetFile {
     pub(crate) draft: Draft,
-    /// Its XML without the rows.
+    /// The part's XML without the rows.
     pub(crate) frame: String,
-    /// The number of the last row in each of the chunks in which the part comes.
+    /// Holds the number of the last row in each chunk of the part.
     pub(crate) last_rows: Vec<u32>,
 }
 
@@ -65,7 +65,7 @@ struct SheetReader<'a> {
     shared: &'a Shared,
     draft: Draft,
     formulas: SharedFormulas,
-    /// The cells that each array formula fills.
+    /// Holds the cells that each array formula fills.
     arrays: Vec<Range>,
     last_rows: Vec<u32>,
 }
@@ -116,7 +116,8 @@ impl SheetReader<'_> {
         Ok(())
     }
 
-    /// Their styles must be known before any cell is read, so this cannot wait for the whole frame.
+    /// Reads the columns. Their styles must be known before any cell is read, so this cannot wait
+    /// for the whole frame.
     fn read_columns(&mut self, head: &str) -> Result<()> {
         let mut scanner = Scanner::new(head);
 
@@ -161,7 +162,7 @@ impl SheetReader<'_> {
             .map_err(|error| error.within(cell))?;
         let has_result = !matches!(stored, Stored::Nothing);
 
-        // A date that is written out takes its epoch even from a plain style.
+        // A date that is stored as text needs the workbook's epoch, which even a plain style has.
         let mut style = None;
         if let Some(named) = self.shared.styles.get(element.style)
             && (matches!(stored, Stored::IsoDate(_)) || self.draft.needs_style(cell, named))
@@ -229,7 +230,8 @@ impl SheetReader<'_> {
     }
 }
 
-/// A date that is written out may need another style to be shown as one.
+/// Converts a stored value. A date that is stored as text may get another style, so that it is
+/// shown as a date.
 fn content_of(stored: Stored, style: &mut Option<CellStyle>) -> Option<Content> {
     let format = format_of(style.as_ref());
 

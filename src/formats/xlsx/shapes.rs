@@ -7,12 +7,13 @@ use crate::base::{Range, column_letters};
 use crate::formula::sheet_prefix;
 use crate::sheet::Sheet;
 
-/// In xlsx, the defined names with this prefix list the rectangles of a group of another shape.
+/// Each defined name with this prefix lists the rectangles of one group.
 pub(crate) const GROUP_NAME_PREFIX: &str = "cellsh_group_";
-/// Keeps a defined name within Excel's 8,192 characters, whatever the sheet is called.
+/// This limit keeps a defined name within Excel's 8,192 characters, whatever the sheet is called.
 const AREAS_PER_NAME: usize = 64;
 
-/// For each group that is no rectangle, one or more formulas that list its rectangles.
+/// Returns one or more formulas for each group that is not a rectangle. They list the group's
+/// rectangles.
 pub(crate) fn shape_formulas(sheet: &Sheet, sheet_name: &str) -> Vec<String> {
     let prefix = sheet_prefix(sheet_name);
 
@@ -20,7 +21,8 @@ pub(crate) fn shape_formulas(sheet: &Sheet, sheet_name: &str) -> Vec<String> {
     for group in sheet.merged_groups() {
         let rectangles = group.rectangles();
 
-        // Every formula of a group starts with its first rectangle, which ties them together.
+        // All formulas of a group start with its first rectangle, which shows that they belong
+        // together.
         for others in rectangles[1..].chunks(AREAS_PER_NAME - 1) {
             let areas = rectangles[..1].iter().chain(others);
             let mut references = areas.map(|&area| format!("{prefix}{}", absolute(area)));
@@ -30,7 +32,7 @@ pub(crate) fn shape_formulas(sheet: &Sheet, sheet_name: &str) -> Vec<String> {
     formulas
 }
 
-/// `$A$1:$B$2`, or `$A$1`.
+/// Returns an area as `$A$1:$B$2`, or as `$A$1`.
 fn absolute(area: Range) -> String {
     let corners = [area.first, area.last].into_iter().dedup();
     corners

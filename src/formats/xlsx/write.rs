@@ -1,4 +1,4 @@
-//! Every sheet as a new xlsx workbook, with real merges, types and number formats.
+//! Exports every sheet into a new xlsx workbook, with real merges, types and number formats.
 
 use std::io::Write;
 use std::iter;
@@ -14,10 +14,11 @@ use crate::book::soundness::{LONGEST_SHEET_NAME, RESERVED_SHEET_NAME, is_barred_
 use crate::numbers::number_format::{code_for_all_digits, reads_back};
 use crate::sheet::{Content, Sheet, Value};
 
-/// In characters: Excel's default, and the width past which text is wrapped instead.
+/// Both widths count characters. The first is Excel's default, and a text that is wider than the
+/// second is wrapped.
 const DEFAULT_WIDTH: usize = 8;
 const GREATEST_WIDTH: usize = 60;
-/// About what the library takes for a cell, with its XML.
+/// The approximate memory that the library needs for a cell and its XML.
 const CELL_BYTES: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +41,7 @@ pub(crate) fn write(
     let mut taken_names = HashSet::from_iter([RESERVED_SHEET_NAME.to_owned()]);
     let mut shapes = Vec::new();
 
-    // The active sheet cannot be hidden, and there must be one.
+    // A workbook must have an active sheet, and that sheet cannot be hidden.
     let mut candidates = iter::once(book.current()).chain(book.tabs());
     let active = candidates
         .find(|tab| !tab.is_hidden)
@@ -97,7 +98,8 @@ fn hide_lines(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<(), XlsxError>
     Ok(())
 }
 
-/// Short enough, with none of `[]:*?/\`, no apostrophe at an end, and new in any letter case.
+/// Returns a name that xlsx allows. It is short enough, has none of `[]:*?/\`, has no apostrophe at
+/// an end, and differs from the taken names in more than letter case.
 fn allowed_name(name: &str, taken: &mut HashSet<String>) -> String {
     let clean = name.replace(is_barred_from_sheet_names, "_");
 
@@ -150,7 +152,7 @@ fn write_sheet(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<()> {
         }
     }
 
-    // These come last, since the single columns may already have made room for them.
+    // The merged areas come last, because their columns may already be wide enough.
     for (area, text_width) in wide_areas {
         widen(&mut widths, area, text_width);
     }
@@ -165,7 +167,7 @@ fn write_sheet(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<()> {
     Ok(())
 }
 
-/// Shares the width that an area lacks among its columns.
+/// Widens an area's columns equally until the text fits.
 fn widen(widths: &mut [usize], area: Range, text_width: usize) {
     let widths = &mut widths[area.first.column as usize - 1..area.last.column as usize];
     let lacking = (text_width + 2).saturating_sub(widths.iter().sum());
@@ -206,7 +208,7 @@ fn write_area(
     }
 }
 
-/// `None` for General.
+/// Returns `None` for General.
 fn format_code(value: Value) -> Option<String> {
     match value.content {
         Content::Field(_) => Some(value.saved_code().to_owned()),

@@ -1,4 +1,5 @@
-//! XML as events over a text, or as a tree. Names are local, whatever prefixes a writer chose.
+//! Reads XML as a stream of events or as a tree, and patches it. Names are compared without their
+//! namespace prefixes.
 
 mod alternatives;
 mod patch;
@@ -15,9 +16,9 @@ pub(super) use tree::Element;
 
 use crate::base::Span;
 
-/// Where the last closing tag with this name lies, found without parsing what comes before.
+/// Finds the last closing tag with this name, without parsing the text before it.
 pub(super) fn last_closing_tag(text: &str, name: &str) -> Option<Span> {
-    // Looking forwards is much the quicker way to find that a long text has none.
+    // Searching forwards is much faster at finding that a long text has no such tag.
     if !text.contains(name) {
         return None;
     }

@@ -1,4 +1,4 @@
-//! Changes to a few places of a document, which leave every other byte as it is.
+//! Changes a few places of a document, and leaves every other byte as it is.
 
 use std::cmp::Reverse;
 use std::fmt::Display;
@@ -7,7 +7,8 @@ use super::slices::span_in;
 use super::{Element, Tag};
 use crate::base::Span;
 
-/// Every tag, element and slice that it is given must have been read from its text.
+/// Collects edits of a text. Every tag, element and slice that is passed in must have been read
+/// from that text.
 pub(crate) struct Patch<'a> {
     text: &'a str,
     edits: Vec<Edit>,
@@ -16,7 +17,8 @@ pub(crate) struct Patch<'a> {
 struct Edit {
     span: Span,
     new: String,
-    /// For what goes into an empty element: the closing tag which that then needs.
+    /// If the edit puts content into an empty element, this holds the closing tag that the element
+    /// then needs.
     closing: Option<String>,
 }
 
@@ -42,7 +44,7 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// Any edit inside the slice is dropped.
+    /// Replaces a slice of the text. Any other edit inside that slice is dropped.
     pub(crate) fn replace(&mut self, slice: &str, new: impl Into<String>) {
         let new = new.into();
         if new != slice {
@@ -59,7 +61,7 @@ impl<'a> Patch<'a> {
         self.edit(end..end, new.into());
     }
 
-    /// Gives an attribute a value, unless it has that already.
+    /// Gives an attribute a value, unless it already has that value.
     pub(crate) fn set(&mut self, tag: &Tag, name: &str, value: impl Display) {
         let value = value.to_string();
         if tag.get(name).as_deref() == Some(&value) {
@@ -84,7 +86,7 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// For an element that holds nothing but text, and is not empty.
+    /// Replaces an element's text. The element must hold only text, and must have a closing tag.
     pub(crate) fn set_content(&mut self, element: &Element, text: &str) {
         if let Some(inner) = inner(element)
             && text != element.content
@@ -93,7 +95,7 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// Adds XML at the end of what an element holds.
+    /// Adds XML at the end of an element's content.
     pub(crate) fn append(&mut self, element: &Element, xml: impl Into<String>) {
         if let Some(inner) = inner(element) {
             return self.insert_after(inner, xml);
@@ -107,7 +109,8 @@ impl<'a> Patch<'a> {
         });
     }
 
-    /// Adds a child where the schema wants it: after those with these names, and before all others.
+    /// Adds a child where the schema wants it: after the children named in `earlier`, and before
+    /// all others.
     pub(crate) fn insert_child(
         &mut self,
         parent: &Element,
@@ -127,7 +130,8 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// Keeps some items of a list and adds others. Its count follows, and an empty list goes.
+    /// Keeps some items of a list and adds others. It updates the list's count, and removes the
+    /// list if it becomes empty.
     pub(crate) fn retain(
         &mut self,
         list: &Element,
@@ -165,7 +169,8 @@ impl<'a> Patch<'a> {
     }
 
     pub(crate) fn finish(mut self) -> String {
-        // At one place, insertions come first, and then the edit that covers the others.
+        // If several edits start at one place, insertions come first, and then the longest
+        // replacement.
         self.edits.sort_by_key(|edit| {
             (
                 edit.span.start,
@@ -197,7 +202,7 @@ impl<'a> Patch<'a> {
     }
 }
 
-/// What stands between its two tags; `None` if it has only one.
+/// Returns the text between an element's two tags, or `None` if the element has only one tag.
 fn inner<'a>(element: &Element<'a>) -> Option<&'a str> {
     let after_tag = element.outer["<".len() + element.written().len()..].strip_prefix('>')?;
     Some(&after_tag[..after_tag.rfind('<')?])

@@ -1,7 +1,8 @@
-//! XML as events over a text.
+//! Reads XML as a stream of events.
 //!
-//! A large sheet is ten million short tags, and with the library's events for them it opens
-//! over twice as slowly. The library reads all else: entities, comments, CDATA and line ends.
+//! A large sheet has ten million short tags, and opening it takes over twice as long with
+//! quick-xml's events. So this scanner reads the tags itself. quick-xml reads everything else:
+//! entities, comments, CDATA and line ends.
 
 use std::borrow::Cow;
 
@@ -14,7 +15,7 @@ use super::slices::{local_name, span_in};
 use crate::base::Result;
 use crate::formats::refusals::damaged;
 
-/// An empty element opens and closes like any other.
+/// An event. An empty element gives an `Open` and a `Close`, like any other element.
 pub(crate) enum Xml<'a> {
     Open(&'a str, Tag<'a>),
     Close(&'a str),
@@ -25,7 +26,7 @@ pub(crate) enum Xml<'a> {
 pub(crate) struct Scanner<'a> {
     text: &'a str,
     rest: &'a str,
-    /// The tag of an empty element that has just opened.
+    /// Holds the tag of an empty element that has just opened.
     closing: Option<Tag<'a>>,
 }
 
@@ -38,18 +39,18 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// How many bytes the events so far have taken.
+    /// Returns how many bytes the events so far have taken.
     pub(crate) fn position(&self) -> usize {
         self.text.len() - self.rest.len()
     }
 
-    /// All from the start of a tag that it has read up to where it is now.
+    /// Returns the text from the start of a tag that was read earlier up to the current position.
     pub(crate) fn since(&self, tag: Tag) -> &'a str {
         let start = span_in(self.text, tag.written()).start - "<".len();
         &self.text[start..self.position()]
     }
 
-    /// `None` at the end.
+    /// Returns `None` at the end of the text.
     #[inline(always)]
     pub(crate) fn next(&mut self) -> Result<Option<Xml<'a>>> {
         if let Some(tag) = self.closing.take() {
@@ -88,8 +89,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Goes to the next child of the element that is open; `None` once that has closed.
-    /// Each child must be read to its end before the next is asked for.
+    /// Moves to the next child of the open element. Returns `None` once that element has closed.
+    /// Each child must be read to its end before the next call.
     #[inline(always)]
     pub(crate) fn next_child(&mut self) -> Result<Option<Tag<'a>>> {
         loop {
@@ -101,7 +102,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Reads to the end of the element that is open, and returns all the text in it.
+    /// Reads to the end of the open element, and returns all the text in it.
     #[inline(always)]
     pub(crate) fn rest_of_element(&mut self) -> Result<Cow<'a, str>> {
         if self.closing.take().is_some() {
@@ -157,7 +158,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Returns what stands after the slash.
+    /// Returns the text after the tag's slash.
     #[inline(always)]
     fn read_closing_tag(&mut self) -> Result<&'a str> {
         let Some(end) = self.rest.bytes().position(|byte| byte == b'>') else {
@@ -167,7 +168,7 @@ impl<'a> Scanner<'a> {
         Ok(&self.take(end + 1)["</".len()..end])
     }
 
-    /// The text that the next event stands for, which is empty for a comment and the like.
+    /// Lets quick-xml read the next event. Returns the event's text, which is empty for a comment.
     #[cold]
     fn read_by_library(&mut self) -> Result<Cow<'a, str>> {
         let mut reader = Reader::from_str(self.rest);
@@ -183,7 +184,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Where the first `>` stands that is not inside an attribute's value.
+/// Returns the position of the first `>` that is not inside an attribute's value.
 #[inline]
 fn end_of_tag(text: &str) -> Option<usize> {
     let mut bytes = text.bytes().enumerate();
@@ -233,7 +234,7 @@ mod tests {
         " 가 > \"",
     ];
 
-    /// Tags in brackets, with their attributes, and the text between them.
+    /// Describes each tag in brackets with its attributes, and keeps the text between the tags.
     fn events(text: &str) -> Result<String> {
         let mut scanner = Scanner::new(text);
         let mut seen = String::new();

@@ -2,7 +2,7 @@
 
 use crate::base::Span;
 
-/// Where a slice of a text lies in it.
+/// Returns where a slice of a text lies in that text.
 pub(super) fn span_in(text: &str, slice: &str) -> Span {
     let start = slice.as_ptr().addr() - text.as_ptr().addr();
     start..start + slice.len()

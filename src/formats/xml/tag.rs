@@ -1,4 +1,4 @@
-//! The tag that opens an element.
+//! Reads the tag that opens an element.
 
 use std::borrow::Cow;
 
@@ -11,9 +11,9 @@ use crate::base::whole_number;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tag<'a> {
-    /// The name with its prefix, then the attributes.
+    /// Holds the name with its prefix, and then the attributes.
     text: &'a str,
-    /// Without its prefix.
+    /// The name without its prefix.
     name: &'a str,
 }
 
@@ -41,12 +41,13 @@ impl<'a> Tag<'a> {
         self.name
     }
 
-    /// The name's prefix with its colon, which new elements beside it must have too.
+    /// Returns the name's prefix with its colon. New elements beside this one must have the same
+    /// prefix.
     pub(crate) fn prefix(self) -> &'a str {
         &self.text[..span_in(self.text, self.name).start]
     }
 
-    /// All that stands between the angle brackets, but for the slash of an empty element.
+    /// Returns everything between the angle brackets, without the slash of an empty element.
     pub(crate) fn written(self) -> &'a str {
         self.text
     }
@@ -55,12 +56,12 @@ impl<'a> Tag<'a> {
         self.attributes().find(|attribute| {
             let key = attribute.key.0;
 
-            // The first test is only the quickest way to pass over the other attributes.
+            // The first test is only there to skip the other attributes quickly.
             key.ends_with(name) && local_name(key) == name && !key.starts_with("xmlns:")
         })
     }
 
-    /// Each name, with its prefix, and its value as it is written.
+    /// Returns each attribute's name with its prefix, and its value as it is written.
     pub(crate) fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
         Attributes {
             rest: &self.text[span_in(self.text, self.name).end..],
@@ -72,7 +73,7 @@ impl<'a> Tag<'a> {
         found.normalized_value(XmlVersion::Implicit1_0).ok()
     }
 
-    /// Empty if there is no such attribute.
+    /// Returns an attribute's value, or the empty text if there is no such attribute.
     pub(crate) fn text(self, name: &str) -> String {
         self.get(name).unwrap_or_default().into_owned()
     }
@@ -86,7 +87,7 @@ impl<'a> Tag<'a> {
     }
 }
 
-/// They end at the first that is malformed.
+/// Iterates over a tag's attributes. It stops at the first malformed attribute.
 struct Attributes<'a> {
     rest: &'a str,
 }

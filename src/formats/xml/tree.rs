@@ -1,4 +1,4 @@
-//! A small document as a tree of elements.
+//! Parses a small document into a tree of elements.
 
 use std::borrow::Cow;
 use std::io;
@@ -11,21 +11,21 @@ use super::{Scanner, Tag, Xml};
 use crate::base::{Result, interrupt, memory};
 use crate::formats::refusals::damaged;
 
-/// Far deeper than any workbook's parts, and shallow enough to walk by recursion.
+/// This is far deeper than any workbook's parts, and still shallow enough to walk by recursion.
 const DEEPEST: usize = 100;
 
-/// It has the name and the attributes of its tag.
+/// An element dereferences to its tag, which has the name and the attributes.
 pub(crate) struct Element<'a> {
     tag: Tag<'a>,
-    /// All of it as it is written.
+    /// The whole element as it is written.
     pub(crate) outer: &'a str,
     children: Vec<Element<'a>>,
-    /// The text directly in it.
+    /// The text that stands directly in the element.
     pub(crate) content: Cow<'a, str>,
 }
 
 impl<'a> Element<'a> {
-    /// The root of a document.
+    /// Parses a document, and returns its root.
     pub(crate) fn parse(text: &'a str) -> Result<Self> {
         let mut scanner = Scanner::new(text);
 
@@ -109,7 +109,7 @@ impl<'a> Element<'a> {
         self.children(name).next()
     }
 
-    /// The items of a list among its children, such as each `sheet` in `sheets`.
+    /// Returns the items of a list among the children, such as each `sheet` in `sheets`.
     pub(crate) fn listed(&self, list: &str, item: &str) -> impl Iterator<Item = &Self> {
         self.children(list)
             .flat_map(move |list| list.children(item))

@@ -1,12 +1,12 @@
-//! What the records of xls and xlsb have in common.
+//! Reads the fields that the records of xls and xlsb files have in common.
 
 use crate::base::{Cell, Range};
 use crate::sheet::Content;
 
-/// Where a font says how it is raised.
+/// A font has this value in its `sss` field if it is a superscript.
 pub(super) const SUPERSCRIPT: u32 = 1;
 
-/// Takes little-endian fields off the start of a record. One that is too short gives zeros.
+/// Takes little-endian fields from the start of a record. A record that is too short gives zeros.
 #[derive(Clone)]
 pub(super) struct Fields<'a> {
     pub(super) rest: &'a [u8],
@@ -17,7 +17,7 @@ impl<'a> Fields<'a> {
         Self { rest: body }
     }
 
-    /// So many bytes, or all that are left.
+    /// Takes `count` bytes, or all that are left.
     pub(super) fn bytes(&mut self, count: usize) -> &'a [u8] {
         let (taken, rest) = self.rest.split_at(count.min(self.rest.len()));
         self.rest = rest;
@@ -37,12 +37,12 @@ impl<'a> Fields<'a> {
         u8::from_le_bytes(self.array())
     }
 
-    /// Two bytes.
+    /// Takes a number of two bytes.
     pub(super) fn short(&mut self) -> u32 {
         u16::from_le_bytes(self.array()).into()
     }
 
-    /// Four bytes.
+    /// Takes a number of four bytes.
     pub(super) fn long(&mut self) -> u32 {
         u32::from_le_bytes(self.array())
     }
@@ -51,7 +51,8 @@ impl<'a> Fields<'a> {
         f64::from_le_bytes(self.array())
     }
 
-    /// An RK number: an integer or the top of a double in 30 bits, perhaps in hundredths.
+    /// Takes an RK number. Its 30 bits hold an integer or the top of a double, which may count
+    /// hundredths.
     pub(super) fn packed_number(&mut self) -> f64 {
         let bits = self.long();
 
@@ -67,20 +68,21 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// So many UTF-16 units, or all that are left.
+    /// Takes `count` UTF-16 units, or all that are left.
     pub(super) fn units(&mut self, count: usize) -> Vec<u16> {
         let (pairs, _) = self.bytes(count.saturating_mul(2)).as_chunks();
         pairs.iter().copied().map(u16::from_le_bytes).collect()
     }
 
-    /// The first and last row, then the first and last column, each read by `line`.
+    /// Takes a range, which is stored as the first and the last row, and then the first and the
+    /// last column. `line` reads each of the four.
     pub(super) fn range(&mut self, line: fn(&mut Self) -> u32) -> Range {
         let [top, bottom, left, right] = std::array::from_fn(|_| line(self));
         Range::spanning(cell_at(top, left), cell_at(bottom, right))
     }
 }
 
-/// The records count from 0.
+/// Records count rows and columns from 0.
 pub(super) fn cell_at(row: u32, column: u32) -> Cell {
     Cell::new(row.saturating_add(1), column.saturating_add(1))
 }

@@ -15,8 +15,8 @@ use crate::numbers::fields::Comma;
 
 const SAMPLE_LINES: usize = 1000;
 
-/// Of two that fit equally the earlier wins: a comma may well be a decimal comma, and pipes often
-/// part the items within one field.
+/// If two separators fit equally well, the earlier one wins. A comma may be a decimal comma, and
+/// pipes often separate the items within one field.
 const CANDIDATES: [Separator; 4] = [
     Separator::TAB,
     Separator::SEMICOLON,
@@ -24,15 +24,15 @@ const CANDIDATES: [Separator; 4] = [
     Separator::PIPE,
 ];
 
-/// What a row scores: half if the separator tears its quotes apart.
-const SOUND_ROW: usize = 2;
-const TORN_ROW: usize = 1;
+/// A row scores this much. It scores half if the separator splits it inside its quotes.
+const WHOLE_ROW_SCORE: usize = 2;
+const TORN_ROW_SCORE: usize = 1;
 
-/// How well a separator suits a file. The better is the greater.
+/// Says how well a separator suits a file. A better fit compares as greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
     splits_most: bool,
-    /// The score of the rows that it splits into the same number of fields.
+    /// The total score of the rows that are split into the most common number of fields.
     evenness: usize,
 }
 
@@ -73,7 +73,8 @@ fn meaning_of_comma(separator: Separator, stated: Comma) -> Comma {
     }
 }
 
-/// For a file with a workbook's name. Text that has no columns is more likely no table at all.
+/// Reads a text file that has a workbook's name. If the text has no columns, it is probably not a
+/// table at all.
 pub(super) fn read_misnamed(
     input: &Input,
     bytes: Vec<u8>,
@@ -127,7 +128,8 @@ fn read_text(
     Workbook::of_one(draft)
 }
 
-/// Where the comma is the decimal mark, `1.200` means twelve hundred.
+/// Returns whether a field could be a number with a point between its thousands. Where the comma is
+/// the decimal mark, `1.200` means twelve hundred.
 fn may_group_thousands_by_point(field: &str) -> bool {
     let Some((whole, fraction)) = field.trim_start_matches('-').split_once('.') else {
         return false;
@@ -152,7 +154,8 @@ fn read_records(records: &mut Records, comma: Comma) -> Result<Draft> {
     Ok(draft)
 }
 
-/// Excel's first line `sep=;`.
+/// Returns the separator that a first line such as `sep=;` names. Excel writes and reads such
+/// lines.
 pub(crate) fn stated_delimiter(text: &str) -> Option<u8> {
     let first_line = lines::split(text).next()?;
 
@@ -162,7 +165,7 @@ pub(crate) fn stated_delimiter(text: &str) -> Option<u8> {
     }
 }
 
-/// `None` if none splits most rows.
+/// Returns `None` if no separator splits most of the rows.
 fn find_separator(input: &Input, text: &str, notes: &mut Notes) -> Option<Separator> {
     if let Some(byte) = stated_delimiter(text) {
         return Some(Separator::Byte(byte));
@@ -173,7 +176,7 @@ fn find_separator(input: &Input, text: &str, notes: &mut Notes) -> Option<Separa
     let [(best, best_fit), (next, next_fit), ..] = ranked;
 
     if !best_fit.splits_most {
-        if best_fit.evenness >= 2 * SOUND_ROW && best != Separator::COMMA {
+        if best_fit.evenness >= 2 * WHOLE_ROW_SCORE && best != Separator::COMMA {
             notes.push(format!(
                 "{}: not split at {}, which too few rows have (--delimiter overrides)",
                 input.name,
@@ -205,7 +208,11 @@ fn fit(text: &str, separator: Separator) -> Fit {
             [_] => unsplit_rows += 1,
             fields => {
                 let is_torn = has_torn_quotes(fields);
-                let score = if is_torn { TORN_ROW } else { SOUND_ROW };
+                let score = if is_torn {
+                    TORN_ROW_SCORE
+                } else {
+                    WHOLE_ROW_SCORE
+                };
                 *score_by_width.entry(fields.len()).or_default() += score;
                 split_rows += 1;
             }
@@ -223,7 +230,7 @@ fn has_torn_quotes(fields: &[Cow<str>]) -> bool {
         Cow::Borrowed(bare) => {
             bare.starts_with('"') || (bare.ends_with('"') && bare.matches('"').count() == 1)
         }
-        // Only a well-quoted field is ever rewritten.
+        // A field is only copied if it was correctly quoted, so a copied field is never torn.
         Cow::Owned(_) => false,
     })
 }

@@ -1,4 +1,5 @@
-//! Picks the reader for a table file. Its content decides, since extensions often lie.
+//! Picks the reader for a table file. The file's content decides, because extensions are often
+//! wrong.
 
 mod binary;
 mod csv;
@@ -18,14 +19,14 @@ use crate::formats::xlsx::{self, Outline};
 use crate::formats::{Input, decoding, encoding, foreign};
 use crate::numbers::fields::Comma;
 
-/// How far into a file a web page's first table is looked for.
+/// A web page's first table must start within this many bytes.
 const PAGE_SAMPLE_BYTES: usize = 64 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ImportFormat {
     Workbook,
     Html,
-    /// Its delimiter is to be found.
+    /// A CSV file whose separator must still be found.
     Csv,
     DelimitedBy(u8),
 }
@@ -96,9 +97,10 @@ fn real_format(
     format
 }
 
-/// A field of a CSV file may well hold some HTML, so there it takes more to be a page.
+/// Returns whether a file is a web page. A field of a CSV file may hold some HTML, so a file named
+/// as CSV needs more evidence.
 fn is_web_page(bytes: &[u8], named: ImportFormat) -> bool {
-    let sample = encoding::glimpse(bytes, PAGE_SAMPLE_BYTES).to_ascii_lowercase();
+    let sample = encoding::decode_start(bytes, PAGE_SAMPLE_BYTES).to_ascii_lowercase();
     let start = sample.trim_start();
     let starts_as_page = start.starts_with("<html") || start.starts_with("<!doctype html");
 
@@ -113,7 +115,7 @@ fn is_web_page(bytes: &[u8], named: ImportFormat) -> bool {
 fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book> {
     let in_file = |error: Error| error.within(file_name);
 
-    // The libraries underneath can panic on a damaged file; that must be one more error.
+    // A library may panic on a damaged file. The user then gets an error, and keeps their work.
     let (workbook, outline) = panics::catch(|| read_workbook(&bytes, notes))
         .unwrap_or_else(|| {
             Err(Error::new(
@@ -135,7 +137,7 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
     Ok(book)
 }
 
-/// Only xlsx has an outline.
+/// Reads a workbook of any format. Only an xlsx file also gives an outline.
 fn read_workbook(bytes: &[u8], notes: &mut Notes) -> Result<(Workbook, Option<Outline>)> {
     if bytes.starts_with(xls::SIGNATURE) {
         return Ok((xls::read(bytes, notes)?, None));
@@ -152,7 +154,7 @@ fn read_workbook(bytes: &[u8], notes: &mut Notes) -> Result<(Workbook, Option<Ou
     }
 }
 
-/// For an xlsx file whose sheets are known already.
+/// Makes the source of an xlsx file without reading its sheets, which the caller already has.
 pub(crate) fn source_of(bytes: Vec<u8>) -> Result<Source> {
     let outline = Outline::read(&Package::open(&bytes)?)?;
     Ok(Source::new(bytes, outline.epoch, outline.definitions))

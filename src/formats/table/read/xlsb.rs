@@ -1,4 +1,4 @@
-//! Binary workbooks, as Microsoft's MS-XLSB describes them.
+//! Reads binary workbooks, as Microsoft's MS-XLSB describes them.
 
 use std::io::{BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
@@ -18,11 +18,12 @@ use crate::sheet::{Content, Text};
 
 pub(super) const WORKBOOK: &str = "xl/workbook.bin";
 
-// The kinds of record.
+// These are the kinds of record.
 const ROW: u32 = 0;
 const CELLS: RangeInclusive<u32> = 1..=11;
 const FORMULA_CELLS: RangeInclusive<u32> = 8..=11;
-/// These are the first seven kinds of cell without their column, which is the one after the last.
+/// These records are the first seven kinds of cell without a column. Such a cell follows the cell
+/// before it.
 const SHORT_CELLS: RangeInclusive<u32> = 12..=18;
 const SHARED_STRING: u32 = 19;
 const FONT: u32 = 43;
@@ -35,7 +36,7 @@ const SHEET: u32 = 156;
 const MERGE: u32 = 176;
 const CELL_STYLES_START: u32 = 617;
 
-// The kinds of cell. Of two, the second is a formula's result.
+// These are the kinds of cell. In each pair, the second kind is a formula's result.
 const PACKED_NUMBER: u32 = 2;
 const ERRORS: [u32; 2] = [3, 11];
 const BOOLEANS: [u32; 2] = [4, 10];
@@ -45,7 +46,7 @@ const SHARED_TEXT: u32 = 7;
 
 const HIDDEN_ROW: u32 = 1 << 12;
 
-/// What all sheets share.
+/// Holds what all sheets share.
 struct Globals {
     styles: Styles,
     is_font_raised: Vec<bool>,
@@ -140,7 +141,7 @@ fn read_globals(package: &Package, links: &[Relationship], epoch: Epoch) -> Resu
 struct SheetReader<'a> {
     globals: &'a Globals,
     draft: Draft,
-    /// Of the row and the cell that were read last.
+    /// The row and the column that were read last.
     place: Cell,
 }
 
@@ -204,18 +205,22 @@ fn plain_text(fields: &mut Fields) -> String {
 }
 
 fn rich_text(fields: &mut Fields, is_font_raised: &[bool]) -> String {
+    // The record has a byte of flags and the text. Runs only follow if the lowest flag is set.
     let has_runs = fields.byte() & 1 == 1;
     let length = fields.long() as usize;
     let units = fields.units(length);
-
     let run_count = if has_runs { fields.long() as usize } else { 0 };
-    let runs = fields.rest.chunks(4).take(run_count).map(|run| {
-        let mut run = Fields::new(run);
-        Run {
-            start: run.short() as usize,
-            is_raised: is_font_raised.get(run.short() as usize) == Some(&true),
-        }
-    });
+
+    // Each run takes four bytes: the offset at which it starts, and the index of its font.
+    let mut runs = Vec::new();
+    for bytes in fields.rest.chunks(4).take(run_count) {
+        let mut run = Fields::new(bytes);
+        let start = run.short() as usize;
+        let font = run.short() as usize;
+
+        let is_raised = is_font_raised.get(font) == Some(&true);
+        runs.push(Run { start, is_raised });
+    }
     rich_text::from_runs(&units, runs)
 }
 
@@ -244,7 +249,8 @@ fn for_each_record(
     })
 }
 
-/// Seven bits a byte, the lowest first; a set top bit means that more follow.
+/// Reads a number that has seven bits in each byte, with the lowest bits first. A byte's top bit is
+/// set if more bytes follow.
 fn read_varint(reader: &mut impl Read) -> Result<u32> {
     let mut number = 0;
     for shift in [0, 7, 14, 21] {

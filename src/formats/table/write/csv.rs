@@ -1,4 +1,4 @@
-//! CSV and TSV, guarded against programs that would run a field as a formula.
+//! Exports CSV and TSV. A field that a spreadsheet would run as a formula is guarded.
 
 use std::io::Write;
 
@@ -33,7 +33,7 @@ pub(super) fn write(
     Ok(())
 }
 
-/// A closed pipe must still be recognised as one.
+/// Keeps the kind of an I/O error, so that a closed pipe is still recognised.
 fn as_error(error: csv::Error) -> Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error.into(),

@@ -1,4 +1,4 @@
-//! One sheet as rows of fields, without merges: what CSV, TSV and Markdown share.
+//! Turns one sheet into rows of fields, without merges. CSV, TSV and Markdown all use these rows.
 
 use foldhash::HashSet;
 use itertools::Itertools;
@@ -13,18 +13,19 @@ const WAITING_BATCHES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct FlatOptions {
-    /// `None` is from A1 to the last used cell.
+    /// If this is `None`, the range goes from A1 to the last used cell.
     pub(crate) range: Option<Range>,
     pub(crate) merged: MergedValue,
     pub(crate) header_rows: usize,
-    /// For a row for each value: how many columns hold labels.
+    /// If this is set, each value gets a row of its own. The number says how many columns hold
+    /// labels.
     pub(crate) long: Option<usize>,
     pub(crate) values: Values,
     pub(crate) byte_order_mark: bool,
     pub(crate) allow_formulas: bool,
 }
 
-/// Which members of a group get its value.
+/// Says which members of a group get the group's value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum MergedValue {
     Repeat,
@@ -34,11 +35,11 @@ pub(crate) enum MergedValue {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Values {
     Shown,
-    /// Without their number formats.
+    /// The values are written without their number formats.
     Raw,
 }
 
-/// How often something happened, and the first case.
+/// Counts how often something happened, and keeps the first case.
 #[derive(Default)]
 pub(super) struct Tally {
     pub(super) count: usize,
@@ -52,7 +53,7 @@ impl Tally {
     }
 }
 
-/// Gives `write` the fields of each row to export.
+/// Calls `write` with the fields of each row to export.
 pub(super) fn for_each_row(
     sheet: &Sheet,
     options: &FlatOptions,
@@ -112,7 +113,8 @@ impl Flattener<'_> {
         let batches = rows.chunks(FIELDS_PER_BATCH.div_ceil(range.width()));
         let fields = batches.map(|batch| self.fields_in(batch, range));
 
-        // Making the numbers' texts takes as long as writing them, so another core does that.
+        // Formatting the numbers takes as long as writing them, so a second core does the
+        // formatting.
         pipeline::ahead(fields, WAITING_BATCHES, |batches| {
             let mut done = 0;
             for batch in batches {
@@ -132,7 +134,8 @@ impl Flattener<'_> {
         fields
     }
 
-    /// A row for each value: its row's labels, its column's headers, and itself.
+    /// Writes a row for each value. The row has the labels of the value's row, the headers of its
+    /// column, and the value itself.
     fn write_long(
         &mut self,
         range: Range,
@@ -180,7 +183,8 @@ impl Flattener<'_> {
         Ok(())
     }
 
-    /// On one line, without outer spaces. Its group is no value, also where it reaches among those.
+    /// Returns a label on one line, without outer spaces. The label's group never counts as a
+    /// value, even where it reaches into the values.
     fn label(&mut self, cell: Cell) -> Text {
         self.written_groups.extend(self.sheet.group_id(cell));
 
@@ -189,7 +193,7 @@ impl Flattener<'_> {
         lines.filter(|line| !line.is_empty()).join(" ").into()
     }
 
-    /// A column's header rows as one text, without the empty and the repeated.
+    /// Joins a column's header rows into one text. Empty and repeated headers are left out.
     fn heading(&mut self, range: Range, column: u32) -> Text {
         let rows = range.rows().take(self.options.header_rows);
         let parts = rows.map(|row| match self.options.long {
@@ -211,7 +215,7 @@ impl Flattener<'_> {
         }
     }
 
-    /// Empty if the cell's group has been written already.
+    /// Returns a cell's field, or the empty text if the cell's group has already been written.
     fn first_field(&mut self, cell: Cell) -> Text {
         if let Some(group) = self.sheet.group_id(cell)
             && !self.written_groups.insert(group)
@@ -242,7 +246,7 @@ impl Flattener<'_> {
     }
 }
 
-/// Whether the shown text lacks some of a number's first 15 digits.
+/// Returns whether the shown text lacks some of a number's first 15 digits.
 fn lacks_digits(shown: &str, number: f64) -> bool {
     let scientific = format!("{number:.14e}");
     let mantissa = scientific.split('e').next().unwrap_or_default();

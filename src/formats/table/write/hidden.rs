@@ -1,10 +1,10 @@
-//! What a workbook hides must not be published without a word.
+//! Makes sure that an export never publishes hidden rows, columns or sheets without a note.
 
 use crate::base::phrase::counted;
 use crate::base::{Axis, Range, Result, bail};
 use crate::book::{Book, Tab};
 
-/// A note on the hidden sheets, rows and columns among these, if there are any.
+/// Returns a note on the hidden sheets, rows and columns among these sheets, if there are any.
 pub(super) fn note(tabs: &[Tab], range: Option<Range>) -> Option<String> {
     let mut counts = vec![("sheet", tabs.iter().filter(|tab| tab.is_hidden).count())];
 
@@ -30,7 +30,7 @@ pub(super) fn note(tabs: &[Tab], range: Option<Range>) -> Option<String> {
     ))
 }
 
-/// A copy of these sheets with nothing hidden left in it.
+/// Returns a copy of these sheets without anything that is hidden.
 pub(super) fn visible_part(tabs: &[Tab], current: &Tab) -> Result<Book> {
     let mut visible = Book::default();
 
@@ -47,7 +47,7 @@ pub(super) fn visible_part(tabs: &[Tab], current: &Tab) -> Result<Book> {
     Ok(visible)
 }
 
-/// Where a range lies in a sheet's visible part.
+/// Returns where a range lies once the sheet's hidden rows and columns are removed.
 pub(super) fn visible_range(tab: &Tab, range: Range) -> Result<Range> {
     let hidden = tab.sheet.hidden();
     let first = hidden.close_up(range.first);

@@ -1,4 +1,4 @@
-//! Every sheet as a table of one web page.
+//! Exports every sheet as a table of one web page.
 
 use std::io::Write;
 
@@ -58,7 +58,7 @@ fn write_rows(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
-/// The attributes of the first cell of each rectangle of a merged group.
+/// Returns the attributes for the first cell of each rectangle of a merged group.
 fn span_attributes(sheet: &Sheet) -> HashMap<Cell, String> {
     let mut spans = HashMap::default();
 
@@ -83,7 +83,7 @@ fn span_attributes(sheet: &Sheet) -> HashMap<Cell, String> {
     spans
 }
 
-/// The rectangle, cut into several if browsers would not honour its span.
+/// Cuts a rectangle into several if browsers would not accept its span.
 fn within_span_limits(whole: Range) -> Vec<Range> {
     let mut pieces = Vec::new();
     for row in whole.rows().step_by(MOST_ROWSPAN as usize) {

@@ -1,4 +1,4 @@
-//! Every sheet as JSON, written group by group so that a large one takes no extra memory.
+//! Exports every sheet as JSON. It writes group by group, so a large sheet takes no extra memory.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! A Markdown table, whose first row is its header.
+//! Exports a Markdown table, whose first row is its header.
 
 use std::io::Write;
 
@@ -44,7 +44,7 @@ fn escaped(field: &str) -> String {
         }
     }
 
-    // Within what GitHub takes for a link, an escape would show as it is written.
+    // Inside a text that GitHub takes for a link, an escape would be shown as it is written.
     if escaped == field {
         escaped
     } else {

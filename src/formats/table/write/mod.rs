@@ -1,4 +1,4 @@
-//! Exports. In every format, users' text stays text.
+//! Exports the sheets. In every format, the user's text stays text.
 
 mod csv;
 mod flat;
@@ -28,13 +28,13 @@ pub(crate) enum ExportFormat {
 }
 
 impl ExportFormat {
-    /// Whether it holds one sheet and no merges, and so takes [`FlatOptions`].
+    /// Returns whether the format holds one sheet without merges, and so takes [`FlatOptions`].
     pub(crate) fn is_flat(self) -> bool {
         matches!(self, Self::Csv | Self::Tsv | Self::Markdown)
     }
 }
 
-/// What an export is to hold, and in which form.
+/// Says what an export holds, and in which form.
 #[derive(Clone, Copy)]
 pub(crate) struct Export {
     pub(crate) format: ExportFormat,

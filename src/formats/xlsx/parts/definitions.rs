@@ -59,7 +59,7 @@ pub(super) fn read(
     Ok(definitions)
 }
 
-/// A sheet says before its rows whether its filter is hiding any of them.
+/// Returns whether a sheet's filter is hiding rows. The sheet says so before its rows.
 fn is_in_filter_mode(package: &Package, part: &str) -> Result<bool> {
     let mut is_filtering = false;
 

@@ -1,4 +1,4 @@
-//! The `f` element in all its kinds.
+//! Reads the `f` element, which holds a formula of any kind.
 
 use foldhash::HashMap;
 
@@ -8,17 +8,19 @@ use crate::formats::xml::Tag;
 use crate::formula::translate;
 use crate::sheet::{ArrayKind, Formula, Role};
 
-/// A what-if table has only attributes. As in Excel, its text is a call with its two input cells.
+/// A what-if table has only attributes and no text. As in Excel, it is shown as a call with its two
+/// input cells.
 pub(crate) const DATA_TABLE: &str = "TABLE(";
 
-/// The first cell and the text of each formula that the later cells of a sheet may share.
+/// Holds the first cell and the text of each formula that later cells of the sheet may share.
 #[derive(Default)]
 pub(crate) struct SharedFormulas {
     by_index: HashMap<u32, (Cell, String)>,
 }
 
 impl SharedFormulas {
-    /// A cell's formula, written out for that cell. It must be shown every cell, in their order.
+    /// Returns a cell's formula, written out for that cell. This must be called for every cell, in
+    /// the order of the file.
     pub(crate) fn read(&mut self, element: &CellElement) -> Option<Formula> {
         let FormulaElement { tag, content, .. } = element.formula.as_deref()?;
         let cell = element.cell;

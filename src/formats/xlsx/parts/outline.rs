@@ -1,4 +1,4 @@
-//! What a workbook's own part says, and the styles and strings that all its sheets share.
+//! Reads the workbook's own part, and the styles and texts that all its sheets share.
 
 use super::definitions;
 use super::sheet_list::{SheetEntry, sheet_entries};
@@ -11,7 +11,7 @@ use crate::formula::Definitions;
 use crate::numbers::number_format::Epoch;
 
 pub(crate) struct Outline {
-    /// The workbook's own.
+    /// The name of the workbook's own part.
     pub(crate) part: String,
     pub(crate) links: Vec<Relationship>,
     pub(crate) sheets: Vec<SheetEntry>,
@@ -19,7 +19,7 @@ pub(crate) struct Outline {
     pub(crate) definitions: Definitions,
 }
 
-/// What the cells of all sheets refer to by number.
+/// Holds the styles and the texts that the cells of all sheets refer to by number.
 pub(crate) struct Shared {
     pub(crate) formats: FormatList,
     pub(crate) styles: Styles,

@@ -1,10 +1,11 @@
-//! Scans a chunk of rows while another core is still reading those before it.
+//! Scans a chunk of rows while another core is still reading the rows before it.
 
 use super::{CellElement, RowScanner};
 use crate::base::Result;
 use crate::formats::xml::Tag;
 
-/// Scanned rows can take forty times the memory of their text.
+/// A larger chunk is not scanned in advance, because scanned rows can take forty times the memory
+/// of their text.
 const MOST_BYTES: usize = 1 << 20;
 const USUAL_BYTES_PER_ITEM: usize = 30;
 
@@ -19,14 +20,15 @@ pub(crate) enum Prescan<'a> {
         items: Vec<Item<'a>>,
         last_row: u32,
     },
-    /// The rows are too long, or their numbers follow from the row before them.
-    PutOff(&'a str),
+    /// The rows have not been scanned. They are too long, or their numbers depend on the row before
+    /// them.
+    NotScanned(&'a str),
 }
 
 impl<'a> Prescan<'a> {
     pub(crate) fn of(rows: &'a str) -> Result<Self> {
         if rows.len() > MOST_BYTES || !starts_with_number(rows)? {
-            return Ok(Self::PutOff(rows));
+            return Ok(Self::NotScanned(rows));
         }
 
         let mut items = Vec::with_capacity(rows.len() / USUAL_BYTES_PER_ITEM);
@@ -37,7 +39,8 @@ impl<'a> Prescan<'a> {
         Ok(Self::Done { items, last_row })
     }
 
-    /// Takes the number of the row before these, and returns that of their last.
+    /// Visits each row and cell. It takes the number of the row before these rows, and returns the
+    /// number of their last row.
     pub(crate) fn for_each(
         &self,
         row_before: u32,
@@ -48,7 +51,7 @@ impl<'a> Prescan<'a> {
                 items.iter().try_for_each(visit)?;
                 Ok(*last_row)
             }
-            Self::PutOff(rows) => scan(rows, row_before, |item| visit(&item)),
+            Self::NotScanned(rows) => scan(rows, row_before, |item| visit(&item)),
         }
     }
 }

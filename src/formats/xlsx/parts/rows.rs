@@ -1,4 +1,4 @@
-//! The one scanner of a sheet's rows and cells.
+//! Scans a sheet's rows and cells. Reading and saving both use this scanner.
 
 use std::borrow::Cow;
 
@@ -9,10 +9,10 @@ use crate::formats::refusals::damaged;
 use crate::formats::xml::{Scanner, Tag};
 use crate::sheet::Markup;
 
-/// Reads whole rows. Both rows and cells may leave out their address, which is then the next.
+/// Reads whole rows. A row or a cell may leave out its address, and then follows the one before it.
 pub(crate) struct RowScanner<'a> {
     scanner: Scanner<'a>,
-    /// Of the row and the cell that were read last.
+    /// The row and the column that were read last.
     pub(crate) place: Cell,
 }
 
@@ -20,10 +20,10 @@ pub(crate) struct RowScanner<'a> {
 pub(crate) struct CellElement<'a> {
     pub(crate) tag: Tag<'a>,
     pub(crate) cell: Cell,
-    /// Whether its tag names that cell.
+    /// True if the tag has an `r` attribute.
     pub(crate) has_address: bool,
     pub(crate) style: u32,
-    /// Its `t` attribute.
+    /// Holds the `t` attribute.
     kind: Cow<'a, str>,
     value: Option<Cow<'a, str>>,
     inline_text: Option<Cow<'a, str>>,
@@ -31,7 +31,7 @@ pub(crate) struct CellElement<'a> {
     rich_inline_text: Option<&'a str>,
     /// Holds the `vm` attribute, or 0 if the cell has none.
     metadata: u32,
-    /// Boxed, since most cells have none.
+    /// The formula is boxed, because most cells have none.
     pub(crate) formula: Option<Box<FormulaElement<'a>>>,
 }
 
@@ -42,7 +42,7 @@ pub(crate) struct FormulaElement<'a> {
     pub(crate) outer: &'a str,
 }
 
-/// What a cell stores.
+/// The value that a cell stores.
 pub(crate) enum Stored<'a> {
     Nothing,
     Number(f64),
@@ -54,7 +54,7 @@ pub(crate) enum Stored<'a> {
 }
 
 impl<'a> RowScanner<'a> {
-    /// `last_row` is the number of the row before these.
+    /// `last_row` is the number of the row before these rows.
     pub(crate) fn new(rows: &'a str, last_row: u32) -> Self {
         Self {
             scanner: Scanner::new(rows),
@@ -62,7 +62,7 @@ impl<'a> RowScanner<'a> {
         }
     }
 
-    /// All cells of a row must be read before the next row is.
+    /// Moves to the next row. All cells of the current row must have been read.
     pub(crate) fn next_row(&mut self) -> Result<Option<Tag<'a>>> {
         let Some(row) = self.next_named("row")? else {
             return Ok(None);
@@ -73,7 +73,7 @@ impl<'a> RowScanner<'a> {
         Ok(Some(row))
     }
 
-    /// `None` at the end of the row.
+    /// Returns `None` at the end of the row.
     #[inline(always)]
     pub(crate) fn next_cell(&mut self) -> Result<Option<CellElement<'a>>> {
         let Some(tag) = self.next_named("c")? else {
@@ -124,7 +124,7 @@ impl<'a> RowScanner<'a> {
         Ok(Some(element))
     }
 
-    /// The cell that it has just read, as that is written.
+    /// Returns the XML of the cell that was just read.
     pub(crate) fn outer(&self, element: &CellElement) -> &'a str {
         self.scanner.since(element.tag)
     }
@@ -154,7 +154,8 @@ fn parse_address(written: &str) -> Result<Cell> {
 }
 
 impl CellElement<'_> {
-    /// The result of a text formula may be the empty text; any other empty value is nothing.
+    /// Returns the cell's value. An empty value counts as nothing, unless it is the result of a
+    /// text formula.
     pub(crate) fn stored<'a>(&'a self, shared: &'a [SharedText]) -> Result<Stored<'a>> {
         if let Some(text) = &self.inline_text {
             return Ok(Stored::Text(text.as_ref().into()));

@@ -8,7 +8,7 @@ use crate::formats::xml::Element;
 
 pub(crate) struct SheetEntry {
     pub(crate) name: String,
-    /// `None` for a chart, or anything else that has no cells.
+    /// This is `None` for a chart, and for any other sheet that has no cells.
     pub(crate) part: Option<String>,
     pub(crate) is_hidden: bool,
 }

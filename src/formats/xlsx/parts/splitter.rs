@@ -1,21 +1,22 @@
-//! Tells a sheet's rows from the rest of its part.
+//! Separates a sheet's rows from the rest of its part.
 
 use crate::base::Result;
 use crate::formats::xml::{self, Scanner, Xml};
 
 const ROWS: &str = "sheetData";
 
-/// Parts the chunks of a sheet into its rows, of which there may be gigabytes, and its frame.
+/// Splits the chunks of a sheet into the rows and the frame. The rows may be gigabytes, and the
+/// frame is small.
 #[derive(Default)]
 pub(crate) struct SheetSplitter {
     place: Place,
-    /// The whole part, but for its rows.
+    /// The frame is the whole part without its rows.
     pub(crate) frame: String,
 }
 
-/// What one chunk has for the reader of the rows.
+/// Holds what one chunk has for the reader of the rows.
 pub(crate) struct Piece {
-    /// All that comes before the rows, if they start in this chunk.
+    /// Holds everything before the rows, if the rows start in this chunk.
     pub(crate) head: Option<String>,
     pub(crate) rows: String,
 }

@@ -1,4 +1,4 @@
-//! Texts in xlsx: shared or inline, plain or in runs, and with control characters escaped.
+//! Reads and escapes the texts of xlsx. A text may be shared or inline, and plain or in runs.
 
 use std::borrow::Cow;
 use std::io;
@@ -9,7 +9,7 @@ use crate::formats::package::Package;
 use crate::formats::xml::{Scanner, Tag, Xml};
 use crate::sheet::Text;
 
-/// `_x000D_`
+/// This is the length of an escape such as `_x000D_`.
 const ESCAPE_LENGTH: usize = 7;
 
 /// One of the workbook's shared texts.
@@ -96,7 +96,7 @@ fn is_superscript(scanner: &mut Scanner) -> Result<bool> {
     Ok(is_raised)
 }
 
-/// Excel drops outer spaces unless the element says to keep them.
+/// Reads a `t` element. Excel drops outer spaces unless the element says to keep them.
 fn read_text<'a>(tag: Tag, scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
     let text = scanner.rest_of_element()?;
     let trimmed = text.trim_ascii();
@@ -115,7 +115,7 @@ fn may_have_escapes(text: &str) -> bool {
     text.as_bytes().windows(2).any(|pair| pair == b"_x")
 }
 
-/// With each `_xHHHH_` as the UTF-16 unit that it stands for.
+/// Replaces each `_xHHHH_` by the UTF-16 unit that it stands for.
 pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
     if !may_have_escapes(text) {
         return text.into();
@@ -135,7 +135,8 @@ pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
     String::from_utf16_lossy(&units).into()
 }
 
-/// With what XML cannot hold, and what would be taken for an escape, as `_xHHHH_`.
+/// Writes each character that XML cannot hold as `_xHHHH_`. It also escapes any text that looks
+/// like such an escape.
 pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
 
@@ -155,7 +156,7 @@ fn leading_escape(text: &str) -> Option<u16> {
     let escape = text.get(..ESCAPE_LENGTH)?;
     let digits = escape.strip_prefix("_x")?.strip_suffix('_')?;
 
-    // Rust would also take a plus sign.
+    // Rust's parser would also accept a plus sign.
     if digits.starts_with('+') {
         return None;
     }

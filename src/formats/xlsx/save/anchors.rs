@@ -1,4 +1,5 @@
-//! Moves what floats over a sheet. Its corners are cells, counted from 0, and offsets into those.
+//! Moves the pictures, charts, controls and comment boxes that float over a sheet. Each corner of
+//! such an object is a cell, counted from 0, with an offset into that cell.
 
 use itertools::Itertools;
 
@@ -6,11 +7,11 @@ use super::lines::{LineMap, Lines};
 use crate::base::{Axis, Cell, whole_number};
 use crate::formats::xml::{Element, Patch};
 
-/// One corner, on one axis.
+/// One corner's row, or its column.
 #[derive(Clone, Copy)]
 struct Edge {
     line: u32,
-    /// Its line is deleted, so its offset into that must go too.
+    /// True if the edge's line was deleted. The offset into that line must then be reset too.
     is_displaced: bool,
 }
 
@@ -23,7 +24,8 @@ fn moved(line: u32, lines: &LineMap) -> Edge {
     }
 }
 
-/// For an edge that keeps its distance from another, which has moved.
+/// Moves an edge so that it keeps its distance from another edge, which has moved from `from` to
+/// `to`.
 fn dragged(line: u32, from: u32, to: u32) -> Edge {
     Edge {
         line: line.saturating_add(to).saturating_sub(from),
@@ -31,7 +33,7 @@ fn dragged(line: u32, from: u32, to: u32) -> Edge {
     }
 }
 
-/// For a picture, a chart, a shape or a control.
+/// Moves a picture, a chart, a shape or a control.
 pub(super) fn move_drawing(anchor: &Element, lines: &Lines, patch: &mut Patch) {
     let Some(from) = anchor.child("from") else {
         return;

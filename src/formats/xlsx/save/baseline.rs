@@ -1,4 +1,4 @@
-//! A sheet as the source has it.
+//! Holds a sheet as the source workbook has it.
 
 use crate::base::{Cell, Notes, Result, Size};
 use crate::formats::xlsx::read::SheetFile;
@@ -6,12 +6,12 @@ use crate::sheet::Sheet;
 
 pub(super) struct Baseline {
     pub(super) sheet: Sheet,
-    /// The cells that hold something under a merge, which the sheet knows nothing of.
+    /// Lists the cells that hold something under a merge. The sheet does not have those values.
     pub(super) covered: Vec<Cell>,
     pub(super) covers_formulas: bool,
-    /// The part without its rows.
+    /// The part's XML without the rows.
     pub(super) frame: String,
-    /// The number of the last row in each chunk of the part.
+    /// Holds the number of the last row in each chunk of the part.
     pub(super) last_rows: Vec<u32>,
 }
 
@@ -22,14 +22,14 @@ impl Baseline {
         Ok(Self {
             covers_formulas: covered.iter().any(|&cell| file.draft.has_formula(cell)),
             covered,
-            // Its notes were given when the file was opened.
+            // The notes were already given when the file was opened.
             sheet: file.draft.into_sheet(&mut Notes::new())?,
             frame: file.frame,
             last_rows: file.last_rows,
         })
     }
 
-    /// For a sheet that the source does not have.
+    /// Returns the baseline of a sheet that the source does not have.
     pub(super) fn empty() -> Self {
         Self {
             sheet: Sheet::new(Size::ONE_CELL),

@@ -1,4 +1,4 @@
-//! The XML of one cell.
+//! Writes the XML of one cell.
 
 use super::job::SheetJob;
 use crate::base::Cell;
@@ -8,7 +8,8 @@ use crate::formula::ErrorCode;
 use crate::numbers::number_format::general;
 use crate::sheet::{Content, Formula, Markup, Role, State, Value};
 
-/// A `c` element that is made from the sheet, but for a kept formula; none if the cell needs none.
+/// Returns the `c` element of a changed cell, or the empty text if the cell needs no element. If
+/// `kept` is given, that formula element is written as it is.
 pub(super) fn write(
     job: &SheetJob,
     cell: Cell,
@@ -100,7 +101,8 @@ fn rich_text_element(
     }
 }
 
-/// With the attribute that gives its type. Text goes inline, which leaves the shared texts alone.
+/// Returns the type attribute and the element of a value. A text is written inline, so the shared
+/// texts stay unchanged.
 fn value_element(
     job: &SheetJob,
     value: Option<Value>,
@@ -131,7 +133,7 @@ fn value_element(
     (kind, format!("<{prefix}v>{stored}</{prefix}v>"))
 }
 
-/// First for xlsx, then for XML.
+/// Escapes a text first for xlsx, and then for XML.
 fn escaped(text: &str) -> String {
     escape_text(&strings::escape(text))
 }
@@ -150,7 +152,8 @@ fn formula_element(formula: &Formula, cell: Cell, prefix: &str) -> String {
     }
 }
 
-/// The attributes that name them.
+/// Returns the attributes that name the input cells of a what-if table, or `None` for any other
+/// formula.
 fn data_table_inputs(text: &str) -> Option<String> {
     let (row_input, column_input) = text
         .strip_prefix(DATA_TABLE)?
@@ -174,7 +177,8 @@ fn data_table_inputs(text: &str) -> Option<String> {
     Some(attributes)
 }
 
-/// Brings the formula of a cell that is otherwise unchanged up to date, and stops sharing it.
+/// Updates the formula of a cell that is otherwise unchanged. A shared, array or what-if formula is
+/// always written out again, because its attributes name cells that may have moved.
 pub(super) fn patch_formula(
     job: &SheetJob,
     cell: Cell,
@@ -182,21 +186,18 @@ pub(super) fn patch_formula(
     old: &Formula,
     patch: &mut Patch,
 ) {
-    let new = match job
-        .tab
-        .sheet
-        .saved_content(cell)
-        .and_then(Content::as_formula)
-    {
+    let content = job.tab.sheet.saved_content(cell);
+    let new = match content.and_then(Content::as_formula) {
         Some(formula) => formula.clone(),
-        // It lies under a merge, so only the file has it.
-        None => old.with_text(job.trail.formula(&old.text)),
+        // The formula lies under a merge, so only the file has it.
+        None => old.with_text(job.move_list.formula(&old.text)),
     };
 
-    if new.text != old.text || written.tag.get("t").is_some() {
-        patch.replace(
-            written.outer,
-            formula_element(&new, cell, written.tag.prefix()),
-        );
+    let is_plain = written.tag.get("t").is_none();
+    if is_plain && new.text == old.text {
+        return;
     }
+
+    let element = formula_element(&new, cell, written.tag.prefix());
+    patch.replace(written.outer, element);
 }

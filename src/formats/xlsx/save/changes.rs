@@ -1,4 +1,5 @@
-//! How a sheet differs from its source, once rows and columns are where they have moved to.
+//! Finds how a sheet differs from its source. Each old cell is compared with the cell that it has
+//! moved to.
 
 use std::collections::BTreeSet;
 
@@ -10,13 +11,14 @@ use crate::sheet::{Content, Formula, Sheet, SheetState, State};
 
 #[derive(Default)]
 pub(super) struct Changes {
-    /// Those to write anew, by their new addresses.
+    /// Lists the cells that must be written again, by their new addresses.
     pub(super) cells: BTreeSet<Cell>,
-    /// Formulas whose file had no result for them. That alone is no edit.
-    pub(super) late_results: Vec<Cell>,
-    /// Some formula has come, gone or changed in more than its result.
+    /// Lists the formulas that had no result in the file. Calculating them does not count as an
+    /// edit.
+    pub(super) first_results: Vec<Cell>,
+    /// True if some formula was added, removed, or changed in more than its result.
     pub(super) touches_formulas: bool,
-    /// All merged rectangles, unless they are those of the source.
+    /// Holds all merged rectangles, or `None` if they are the same as in the source.
     pub(super) merges: Option<Vec<Range>>,
 }
 
@@ -60,7 +62,7 @@ impl Changes {
             }
         }
 
-        changes.uncover(before, now, lines);
+        changes.handle_covered_cells(before, now, lines);
         changes.merges = changed_merges(&before.sheet, now, lines);
         Ok(changes)
     }
@@ -88,13 +90,14 @@ impl Changes {
         let has_same_style = before.style(from) == now.style(to);
 
         if let (Some(Content::Formula(old)), Some(Content::Formula(new))) = (old, new) {
-            // A new text is put into the cell as it stands, so that is no reason to write it anew.
+            // A formula's new text is patched into the existing cell, so the cell need not be
+            // written again for that.
             self.touches_formulas |= old.text != new.text;
             self.touches_formulas |= old.role != new.role;
             let is_alike = has_same_style && old.role == new.role;
 
             if is_alike && old.state == State::Uncalculated && old.text == new.text {
-                self.late_results.push(to);
+                self.first_results.push(to);
             } else if !is_alike || !has_same_result(old, new) {
                 self.cells.insert(to);
             }
@@ -104,8 +107,9 @@ impl Changes {
         }
     }
 
-    /// What a merge covers stays in the file only as long as it stays out of sight.
-    fn uncover(&mut self, before: &Baseline, now: &Sheet, lines: &Lines) {
+    /// Handles the values that a merge covers. Such a value only stays in the file while the merge
+    /// still hides it.
+    fn handle_covered_cells(&mut self, before: &Baseline, now: &Sheet, lines: &Lines) {
         for &covered in &before.covered {
             let first = lines.target(before.sheet.first(covered));
             let cell = lines.target(covered);
@@ -115,7 +119,8 @@ impl Changes {
                 now.first(cell) == first && !is_emptied && !self.cells.contains(&cell)
             });
             if !is_left_alone {
-                // The group may have had its value from there, so its first cell now needs it.
+                // The group may have taken its value from the covered cell, so its first cell must
+                // now hold that value.
                 self.cells.extend(cell.into_iter().chain(first));
                 self.touches_formulas |= before.covers_formulas;
             }
@@ -127,7 +132,7 @@ fn has_same_result(old: &Formula, new: &Formula) -> bool {
     old.state == new.state && is_same_value(old.result.as_ref(), new.result.as_ref())
 }
 
-/// A number is the same however it is shown.
+/// Two equal numbers are the same value, however they are shown.
 fn is_same_value(old: Option<&Content>, new: Option<&Content>) -> bool {
     match (old, new) {
         (Some(Content::Number { number: old, .. }), Some(Content::Number { number: new, .. })) => {

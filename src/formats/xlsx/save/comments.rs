@@ -11,7 +11,7 @@ use foldhash::fast::FixedState;
 use super::anchors;
 use crate::base::{Cell, whole_number};
 use crate::formats::xml::{Element, Patch, escape_text};
-use crate::formula::Trail;
+use crate::formula::MoveList;
 
 const THREAD_AUTHOR_PREFIX: &str = "tc=";
 const SHAPE_ID_PREFIX: &str = "_x0000_s";
@@ -19,7 +19,7 @@ const SHAPE_ID_PREFIX: &str = "_x0000_s";
 const BEFORE_FIRST_SHAPE: u32 = 1024;
 
 pub(super) struct CommentMover<'a> {
-    pub(super) trail: Trail<'a>,
+    pub(super) move_list: MoveList<'a>,
     /// This number goes into new ids. It differs for each version of the file, so a later copy
     /// into the same cell gets another id.
     pub(super) id_seed: u64,
@@ -90,7 +90,7 @@ impl CommentMover<'_> {
         };
 
         let mut xml = String::new();
-        for (position, place) in self.trail.attached(old_cell.into()).iter().enumerate() {
+        for (position, place) in self.move_list.attached(old_cell.into()).iter().enumerate() {
             let mut copy = Patch::new(comment.outer);
             copy.set(comment, "ref", place.first);
             if position > 0 {
@@ -125,7 +125,7 @@ impl CommentMover<'_> {
             };
 
             let mut xml = String::new();
-            for (position, place) in self.trail.attached(old_cell.into()).iter().enumerate() {
+            for (position, place) in self.move_list.attached(old_cell.into()).iter().enumerate() {
                 let mut copy = Patch::new(shape.outer);
                 anchors::move_comment_box(data, old_cell, place.first, &mut copy);
                 if position > 0 {

@@ -26,11 +26,11 @@ pub(super) fn move_filter(element: &Element, mover: &Mover, patch: &mut Patch) -
     };
 
     let mut whole = old;
-    let mut moved = mover.trail.areas(&written);
+    let mut moved = mover.move_list.areas(&written);
     if let Some((old_table, new_table)) = mover.table_at(old.first) {
         whole = old_table.range;
         moved = match new_table {
-            _ if element.name() == "sortState" => mover.trail.carried(&written, whole),
+            _ if element.name() == "sortState" => mover.move_list.carried(&written, whole),
             Some(new_table) => range_in_table(old, old_table, new_table).to_string(),
             None => String::new(),
         };
@@ -88,7 +88,7 @@ impl FilterMove<'_> {
         }
 
         if let Some(old) = element.get("ref") {
-            let new = self.mover.trail.carried(&old, self.whole);
+            let new = self.mover.move_list.carried(&old, self.whole);
             if new.is_empty() {
                 return false;
             }
@@ -102,7 +102,7 @@ impl FilterMove<'_> {
         let column = self.old.first.column.checked_add(old_position)?;
         let cells = Axis::Column.with_lines(self.old, column..=column);
 
-        let moved = self.mover.trail.carried(&cells.to_string(), self.whole);
+        let moved = self.mover.move_list.carried(&cells.to_string(), self.whole);
         let new_column = Range::parse_stored(&moved)?.first.column;
         new_column.checked_sub(self.new.first.column)
     }

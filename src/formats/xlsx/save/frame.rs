@@ -1,4 +1,5 @@
-//! What a sheet's part holds besides its rows: its extent, columns, panes, merges and rules.
+//! Patches a sheet's frame, which is everything but its rows: the extent, columns, panes, merges
+//! and rules.
 
 use foldhash::HashSet;
 
@@ -9,7 +10,7 @@ use crate::base::{Cell, Range, Result, Size};
 use crate::formats::refusals::damaged;
 use crate::formats::xml::{Element, Patch};
 
-/// The children of a sheet that the schema puts between its rows and its merges.
+/// The schema puts these children of a sheet before its merges.
 const BEFORE_MERGES: &[&str] = &[
     "sheetData",
     "sheetCalcPr",
@@ -21,19 +22,19 @@ const BEFORE_MERGES: &[&str] = &[
     "dataConsolidate",
     "customSheetViews",
 ];
-/// Marks the place of the rows. XML cannot hold it.
+/// Marks the place of the rows. XML cannot hold this character, so it occurs nowhere else.
 const ROWS_MARK: &str = "\0";
 
 pub(super) struct Frame {
-    /// What comes before the rows, and what after.
+    /// The XML before the rows. `tail` is the XML after them.
     pub(super) head: String,
     pub(super) tail: String,
-    /// That of the rows' elements.
+    /// The namespace prefix of the rows' elements.
     pub(super) prefix: String,
     pub(super) is_changed: bool,
 }
 
-/// `removed_tables` has the ids of the links that led to them.
+/// `removed_tables` holds the ids of the links to the tables that were deleted.
 pub(super) fn patch(job: &SheetJob, removed_tables: &[String]) -> Result<Frame> {
     let root = Element::parse(&job.before.frame)?;
     let mut patch = Patch::new(&job.before.frame);
@@ -78,7 +79,7 @@ fn patch_dimension(job: &SheetJob, root: &Element, patch: &mut Patch) {
         return;
     };
     let old = dimension.text("ref");
-    let moved = Range::parse(&job.trail.places(&old));
+    let moved = Range::parse(&job.move_list.places(&old));
 
     let corners = moved
         .into_iter()
@@ -93,56 +94,57 @@ fn patch_dimension(job: &SheetJob, root: &Element, patch: &mut Patch) {
 }
 
 fn patch_merges(job: &SheetJob, root: &Element, patch: &mut Patch) {
-    let prefix = root.prefix();
+    // Each merge of the sheet is crossed off here when an element of the file turns out to hold it.
     let mut missing: HashSet<Range> = job.changes.merges.iter().flatten().copied().collect();
     let mut unwanted = HashSet::default();
 
     for merge in root.listed("mergeCells", "mergeCell") {
-        let old = merge.text("ref");
-        let new = job.trail.places(&old);
-
-        // A merge of whole rows or columns is the sheet's merge up to its edge.
-        let on_sheet =
-            Range::parse_stored(&new).and_then(|range| range.overlap(job.tab.sheet.size().range()));
-        let is_kept = match on_sheet {
-            Some(range) if job.changes.merges.is_some() => missing.remove(&range),
-            Some(range) => range.cell_count() > 1 || new == old,
-            None => new == old,
-        };
-        if is_kept {
-            patch.set(merge, "ref", new);
-        } else {
-            unwanted.insert(merge.outer.as_ptr());
+        match moved_merge(&merge.text("ref"), job, &mut missing) {
+            Some(new) => patch.set(merge, "ref", new),
+            None => {
+                unwanted.insert(merge.outer.as_ptr());
+            }
         }
     }
 
-    let added: Vec<String> = job
-        .changes
-        .merges
-        .iter()
-        .flatten()
+    let prefix = root.prefix();
+    let merges = job.changes.merges.iter().flatten();
+    let added: Vec<String> = merges
         .filter(|range| missing.contains(range))
         .map(|range| format!("<{prefix}mergeCell ref=\"{range}\"/>"))
         .collect();
-    match root.child("mergeCells") {
-        Some(list) => patch.retain(
+
+    if let Some(list) = root.child("mergeCells") {
+        patch.retain(
             list,
             |merge| !unwanted.contains(&merge.outer.as_ptr()),
             &added,
-        ),
-        None if added.is_empty() => {}
-        None => {
-            let list = format!(
-                "<{prefix}mergeCells count=\"{}\">{}</{prefix}mergeCells>",
-                added.len(),
-                added.concat()
-            );
-            patch.insert_child(root, BEFORE_MERGES, list);
-        }
+        );
+    } else if !added.is_empty() {
+        let count = added.len();
+        let items = added.concat();
+        let list = format!("<{prefix}mergeCells count=\"{count}\">{items}</{prefix}mergeCells>");
+        patch.insert_child(root, BEFORE_MERGES, list);
     }
 }
 
-/// Frozen rows and columns stay frozen, and so do those inserted among them.
+/// Returns the new area of one of the file's merges, or `None` if the sheet no longer has that merge.
+fn moved_merge(old: &str, job: &SheetJob, missing: &mut HashSet<Range>) -> Option<String> {
+    let new = job.move_list.places(old);
+
+    // A merge of whole rows or columns only reaches to the edge of cellsh's sheet.
+    let whole_sheet = job.tab.sheet.size().range();
+    let on_sheet = Range::parse_stored(&new).and_then(|range| range.overlap(whole_sheet));
+
+    let is_kept = match on_sheet {
+        Some(range) if job.changes.merges.is_some() => missing.remove(&range),
+        Some(range) => range.cell_count() > 1 || new == old,
+        None => new == old,
+    };
+    is_kept.then_some(new)
+}
+
+/// Keeps frozen rows and columns frozen, together with any lines that were inserted among them.
 fn patch_panes(view: &Element, lines: &Lines, patch: &mut Patch) {
     let Some(pane) = view
         .child("pane")

@@ -13,7 +13,7 @@ use crate::formats::xlsx::parts::strings::SharedText;
 use crate::formats::xlsx::parts::{Outline, Shared};
 use crate::formats::xlsx::read::SheetFile;
 use crate::formats::xlsx::shapes::shape_formulas;
-use crate::formula::{Definitions, Trail};
+use crate::formula::{Definitions, MoveList};
 use crate::sheet::Sheet;
 
 pub(super) struct SheetJob<'a> {
@@ -22,25 +22,25 @@ pub(super) struct SheetJob<'a> {
     old_definitions: &'a Definitions,
     pub(super) definitions: &'a Definitions,
     pub(super) shared_texts: &'a [SharedText],
-    /// Its home is empty for a new sheet.
-    pub(super) trail: Trail<'a>,
+    /// The list's home is empty for a new sheet.
+    pub(super) move_list: MoveList<'a>,
     pub(super) lines: Lines,
     pub(super) before: Baseline,
     pub(super) changes: Changes,
-    /// Empty for a new sheet, until it is prepared.
+    /// The name of the sheet's part. It is empty for a new sheet until that sheet is prepared.
     pub(super) part: String,
-    /// That of the workbook's link to a new sheet.
+    /// The id of the workbook's link to a new sheet.
     pub(super) new_link_id: Option<String>,
-    /// The header cells of tables that are written anew, which must hold their columns' names.
+    /// Holds the header cells of tables that are written again, each with its column's name.
     pub(super) headers: HashMap<Cell, &'a str>,
-    /// The index of each changed cell's style.
+    /// Holds the index of each changed cell's style.
     pub(super) style_indices: HashMap<Cell, u32>,
     /// The number of the cell metadata that marks a formula as spilling. It is 0 until it is needed.
     pub(super) spill_metadata: usize,
     pub(super) is_for_new_workbook: bool,
 }
 
-/// A job for each sheet of the book, in their order.
+/// Returns a job for each sheet of the book, in the order of the sheets.
 pub(super) fn compare_all<'a>(
     book: &'a Book,
     source: &'a Source,
@@ -51,12 +51,12 @@ pub(super) fn compare_all<'a>(
     let moves = source.moves();
     let mut by_new_name = HashMap::default();
     for entry in &outline.sheets {
-        let trail = Trail {
+        let move_list = MoveList {
             moves,
             home: &entry.name,
         };
-        if let (Some(name), Some(part)) = (trail.final_name(), &entry.part)
-            && by_new_name.insert(name, (trail, part)).is_some()
+        if let (Some(name), Some(part)) = (move_list.final_name(), &entry.part)
+            && by_new_name.insert(name, (move_list, part)).is_some()
         {
             bail!("the workbook has two sheets named {name}, so it cannot be saved into");
         }
@@ -70,14 +70,14 @@ pub(super) fn compare_all<'a>(
     let mut jobs = Vec::new();
     for tab in book.tabs() {
         let job = match by_new_name.get(tab.name.as_str()) {
-            Some(&(trail, part)) => {
-                let file = SheetFile::read(package, part, trail.home, outline, shared)?;
-                SheetJob::new(workbook, tab, trail, part, Baseline::of(file)?)
+            Some(&(move_list, part)) => {
+                let file = SheetFile::read(package, part, move_list.home, outline, shared)?;
+                SheetJob::new(workbook, tab, move_list, part, Baseline::of(file)?)
             }
             None => SheetJob::new(
                 workbook,
                 tab,
-                Trail::without_home(&[]),
+                MoveList::without_home(&[]),
                 "",
                 Baseline::empty(),
             ),
@@ -87,7 +87,7 @@ pub(super) fn compare_all<'a>(
     Ok(jobs)
 }
 
-/// What the jobs of all sheets have in common.
+/// Holds what the jobs of all sheets have in common.
 #[derive(Clone, Copy)]
 struct Workbook<'a> {
     book: &'a Book,
@@ -99,18 +99,18 @@ impl<'a> SheetJob<'a> {
     fn new(
         workbook: Workbook<'a>,
         tab: &'a Tab,
-        trail: Trail<'a>,
+        move_list: MoveList<'a>,
         part: &str,
         before: Baseline,
     ) -> Result<Self> {
-        let lines = Lines::along(trail);
+        let lines = Lines::along(move_list);
 
         Ok(Self {
             tab,
             old_definitions: &workbook.outline.definitions,
             definitions: workbook.book.definitions(),
             shared_texts: &workbook.shared.strings,
-            trail,
+            move_list,
             changes: Changes::between(&before, tab, &lines)?,
             lines,
             before,
@@ -139,12 +139,12 @@ impl<'a> SheetJob<'a> {
     }
 
     pub(super) fn is_new(&self) -> bool {
-        self.trail.home.is_empty()
+        self.move_list.home.is_empty()
     }
 
     pub(super) fn mover(&self) -> Mover<'_> {
         Mover {
-            trail: self.trail,
+            move_list: self.move_list,
             lines: &self.lines,
             old_definitions: self.old_definitions,
             definitions: self.definitions,
@@ -161,9 +161,11 @@ impl<'a> SheetJob<'a> {
         !self.changes.cells.is_empty() || self.rewrites_every_row()
     }
 
-    /// A shared formula is written out in all its cells before any formula is touched.
+    /// Returns whether every row must be scanned. That is so when rows have moved, and when any
+    /// formula has changed, because shared formulas must then be written out in all their cells.
     pub(super) fn rewrites_every_row(&self) -> bool {
-        let moves_covered_formulas = self.before.covers_formulas && !self.trail.moves.is_empty();
+        let moves_covered_formulas =
+            self.before.covers_formulas && !self.move_list.moves.is_empty();
         self.changes.touches_formulas || moves_covered_formulas || !self.lines.are_unmoved()
     }
 }

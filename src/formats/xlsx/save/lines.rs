@@ -1,9 +1,10 @@
-//! Where a sheet's rows and columns have gone since it was read, and where each came from.
+//! Maps a sheet's rows and columns from their numbers in the source to their present numbers, and
+//! back.
 
 use std::iter;
 
 use crate::base::{Axis, Cell, Range, Shift, ShiftKind};
-use crate::formula::Trail;
+use crate::formula::MoveList;
 
 pub(super) struct Lines {
     pub(super) rows: LineMap,
@@ -16,15 +17,15 @@ pub(super) struct LineMap {
     shifts: Vec<Shift>,
     /// This list and the next are indexed by a line's number. They are empty if nothing has moved.
     origins: Vec<Origin>,
-    /// 0 for a line that is gone.
+    /// Holds 0 for a line that was deleted.
     targets: Vec<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
-    /// This line of the source.
+    /// The line is this line of the source.
     Kept(u32),
-    /// It takes after this line of the source, or after none if that is 0.
+    /// The line was inserted, and looks like this line of the source. 0 means that it has no model.
     Inserted { like: u32 },
 }
 
@@ -37,10 +38,10 @@ impl Origin {
 }
 
 impl Lines {
-    pub(super) fn along(trail: Trail) -> Self {
+    pub(super) fn along(move_list: MoveList) -> Self {
         Self {
-            rows: LineMap::new(Axis::Row, trail.shifts()),
-            columns: LineMap::new(Axis::Column, trail.shifts()),
+            rows: LineMap::new(Axis::Row, move_list.shifts()),
+            columns: LineMap::new(Axis::Column, move_list.shifts()),
         }
     }
 
@@ -55,7 +56,7 @@ impl Lines {
         ))
     }
 
-    /// `None` for an inserted cell.
+    /// Returns `None` for an inserted cell.
     pub(super) fn source(&self, cell: Cell) -> Option<Cell> {
         match (self.rows.origin(cell.row), self.columns.origin(cell.column)) {
             (Origin::Kept(row), Origin::Kept(column)) => Some(Cell::new(row, column)),
@@ -71,7 +72,7 @@ impl Lines {
         Cell::new(row, column).nearest(Cell::LAST)
     }
 
-    /// From the first to the last of its cells that are left.
+    /// Returns the range from the first to the last of the range's cells that are left.
     pub(super) fn target_of_range(&self, range: Range) -> Option<Range> {
         let rows = || range.rows().filter_map(|row| self.rows.target(row));
         let columns = || {
@@ -161,7 +162,7 @@ impl LineMap {
         self.shifts.iter().fold(count.min(self.edge), follow)
     }
 
-    /// Each inserted line in order, with the line of the source that it takes after.
+    /// Returns each inserted line in order, with the line of the source that it looks like.
     pub(super) fn inserted(&self) -> impl Iterator<Item = (u32, u32)> {
         (0..)
             .zip(&self.origins)
@@ -183,7 +184,7 @@ fn apply(shift: Shift, like: Option<u32>, origins: &mut Vec<Origin>, length: usi
         return;
     }
 
-    // New lines come in from beyond the edge.
+    // After a deletion, new lines come in from beyond the edge.
     let like = origins[origins.len() - 1].line();
     origins.drain(at..origins.len().min(at + count));
     origins.resize(length.max(origins.len()), Origin::Inserted { like });

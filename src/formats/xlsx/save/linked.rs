@@ -8,9 +8,10 @@ use super::mover::Mover;
 use super::new_package::NewPackage;
 use crate::base::Result;
 use crate::formats::package::Relationship;
-use crate::formula::{Definitions, Move, Trail};
+use crate::formula::{Definitions, Move, MoveList};
 
-/// Those whose references are to the sheet that links to them, unless they name another.
+/// In these kinds of part, a reference without a sheet's name means the sheet that links to the
+/// part.
 const OF_A_SHEET: &[&str] = &[
     "ctrlProp",
     "drawing",
@@ -19,7 +20,7 @@ const OF_A_SHEET: &[&str] = &[
     "tableSingleCells",
     "vmlDrawing",
 ];
-/// Those whose references all name their sheets.
+/// In these kinds of part, every reference names its sheet.
 const OF_THE_WORKBOOK: &[&str] = &[
     "chart",
     "chartEx",
@@ -29,11 +30,11 @@ const OF_THE_WORKBOOK: &[&str] = &[
 ];
 
 pub(super) fn move_on_sheet(job: &SheetJob, parts: &mut NewPackage) -> Result<()> {
-    if job.trail.moves.is_empty() {
+    if job.move_list.moves.is_empty() {
         return Ok(());
     }
 
-    links::move_relationships(&job.part, job.trail, parts)?;
+    links::move_relationships(&job.part, job.move_list, parts)?;
 
     let mover = job.mover();
     for link in parts.package.relationships(&job.part)? {
@@ -57,7 +58,7 @@ fn move_comments(link: &Relationship, job: &SheetJob, parts: &mut NewPackage) ->
         _ => return Ok(()),
     };
     let mover = CommentMover {
-        trail: job.trail,
+        move_list: job.move_list,
         id_seed: parts.package.size() as u64,
     };
 
@@ -72,11 +73,11 @@ pub(super) fn move_across_sheets(moves: &[Move], parts: &mut NewPackage) -> Resu
         return Ok(());
     }
 
-    let trail = Trail::without_home(moves);
+    let move_list = MoveList::without_home(moves);
     let no_definitions = Definitions::default();
     let mover = Mover {
-        trail,
-        lines: &Lines::along(trail),
+        move_list,
+        lines: &Lines::along(move_list),
         old_definitions: &no_definitions,
         definitions: &no_definitions,
     };
@@ -91,7 +92,7 @@ pub(super) fn move_across_sheets(moves: &[Move], parts: &mut NewPackage) -> Resu
 
 /// Returns false if the part has lost everything that it was about.
 fn move_in(part: &str, mover: &Mover, parts: &mut NewPackage) -> Result<bool> {
-    links::move_relationships(part, mover.trail, parts)?;
+    links::move_relationships(part, mover.move_list, parts)?;
 
     let mut is_needed = true;
     parts.patch(part, |root, patch| {

@@ -6,18 +6,18 @@ use super::new_package::NewPackage;
 use crate::base::{Range, Result};
 use crate::formats::package::listing_of;
 use crate::formats::xml::{Element, Patch};
-use crate::formula::Trail;
+use crate::formula::MoveList;
 
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 
 /// Returns the XML of the `hyperlink` elements that take this element's place.
-pub(super) fn moved(link: &Element, trail: Trail) -> Vec<String> {
+pub(super) fn moved(link: &Element, move_list: MoveList) -> Vec<String> {
     let Some(old_cells) = Range::parse_stored(&link.text("ref")) else {
         return vec![link.outer.to_owned()];
     };
 
     let mut elements = Vec::new();
-    for cells in trail.attached(old_cells) {
+    for cells in move_list.attached(old_cells) {
         let mut patch = Patch::new(link.outer);
         if cells != old_cells {
             patch.set(link, "ref", cells);
@@ -26,13 +26,13 @@ pub(super) fn moved(link: &Element, trail: Trail) -> Vec<String> {
             patch.unset(link, "uid");
         }
 
-        move_location(link, trail, &mut patch);
+        move_location(link, move_list, &mut patch);
         elements.push(patch.finish());
     }
     elements
 }
 
-fn move_location(link: &Element, trail: Trail, patch: &mut Patch) {
+fn move_location(link: &Element, move_list: MoveList, patch: &mut Patch) {
     // A link with a relationship leads to a page or a file, and its location is a place in there.
     let leads_outside = link.get("id").is_some_and(|id| !id.is_empty());
 
@@ -40,8 +40,8 @@ fn move_location(link: &Element, trail: Trail, patch: &mut Patch) {
         && !leads_outside
     {
         let moved = match location.strip_prefix('#') {
-            Some(address) => format!("#{}", trail.formula(address)),
-            None => trail.formula(&location),
+            Some(address) => format!("#{}", move_list.formula(address)),
+            None => move_list.formula(&location),
         };
         patch.set(link, "location", moved);
     }
@@ -49,7 +49,11 @@ fn move_location(link: &Element, trail: Trail, patch: &mut Patch) {
 
 /// Moves the links that a part stores as relationships with a target such as `#Sheet!A1`. Shapes
 /// always store their links that way, and some programs also do so for cells.
-pub(super) fn move_relationships(owner: &str, trail: Trail, parts: &mut NewPackage) -> Result<()> {
+pub(super) fn move_relationships(
+    owner: &str,
+    move_list: MoveList,
+    parts: &mut NewPackage,
+) -> Result<()> {
     let listing = listing_of(owner);
     if !parts.package.has(&listing) {
         return Ok(());
@@ -59,7 +63,7 @@ pub(super) fn move_relationships(owner: &str, trail: Trail, parts: &mut NewPacka
         for link in root.children("Relationship") {
             if link.text("Type").ends_with("/hyperlink")
                 && let Some(address) = link.text("Target").strip_prefix('#')
-                && let Some(moved) = moved_address(address, trail)
+                && let Some(moved) = moved_address(address, move_list)
             {
                 patch.set(link, "Target", format!("#{moved}"));
             }
@@ -69,9 +73,9 @@ pub(super) fn move_relationships(owner: &str, trail: Trail, parts: &mut NewPacka
 }
 
 /// A target is a URI, so it may have escapes such as `%20`. Returns `None` if it has not moved.
-fn moved_address(written: &str, trail: Trail) -> Option<String> {
+fn moved_address(written: &str, move_list: MoveList) -> Option<String> {
     let address = percent_decode_str(written).decode_utf8().ok()?;
-    let moved = trail.formula(&address);
+    let moved = move_list.formula(&address);
 
     if moved == address {
         None

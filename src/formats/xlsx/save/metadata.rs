@@ -14,7 +14,7 @@ const TYPE_ATTRIBUTES: &str = "minSupportedVersion=\"120000\" copy=\"1\" pasteAl
     clearComments=\"1\" assign=\"1\" coerce=\"1\" cellMeta=\"1\"";
 const EXTENSION_URI: &str = "{bdbb8cdc-fa1e-496e-a857-3c3f30c029c3}";
 const NAMESPACE: &str = "http://schemas.microsoft.com/office/spreadsheetml/2017/dynamicarray";
-/// The children of the part that the schema puts before `cellMetadata`.
+/// The schema puts these children of the part before `cellMetadata`.
 const BEFORE_CELL_METADATA: &[&str] = &[
     "metadataTypes",
     "metadataStrings",

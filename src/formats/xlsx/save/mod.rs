@@ -1,7 +1,26 @@
-//! Saving into the workbook that the sheets came from.
+//! Saves the sheets into the workbook that they came from.
 //!
-//! The source is read again and compared with the sheets. Its XML is then passed through, and only
-//! what must change does. Nothing is rebuilt from a model, so what cellsh does not know survives.
+//! The rule is that nothing is rebuilt from a model. The source's XML is passed through, and only
+//! the bytes that must change are patched. So everything that cellsh does not know survives, and a
+//! part that no edit concerns is copied without being unpacked.
+//!
+//! Two things say what has changed. The cells are compared with the source, which is read again for
+//! that. Everything else that names cells, such as rules, comments and charts, exists only in the
+//! file, and follows the list of moves that the book has recorded.
+//!
+//! The steps are:
+//!
+//! 1. `job` reads each sheet from the source, and `changes` compares it with the present sheet.
+//! 2. If nothing was edited, the source is copied. If Excel would have to repair the result, saving
+//!    is refused.
+//! 3. `sheet` patches each sheet's tables, linked parts and frame. `references` moves the
+//!    references in them, and `styles` appends the styles that changed cells need.
+//! 4. `linked` and `workbook` patch the charts, the list of sheets and the defined names.
+//! 5. `new_package` writes the archive. Only now are the rows patched, by `rows`, because a sheet
+//!    may be too large to hold in memory.
+//!
+//! A new workbook is first exported with values only, and then gets its formulas through the same
+//! steps.
 
 mod anchors;
 mod baseline;
@@ -68,7 +87,7 @@ pub(crate) fn save(
 
     let mut frames = Vec::new();
     if is_edited {
-        check_sound(book, source, &outline, &jobs)?;
+        check_needs_no_repair(book, source, &outline, &jobs)?;
         let styles = NewStyles::new(&shared.formats);
         frames = sheet::prepare_all(&mut jobs, &mut parts, styles, notes)?;
 
@@ -114,12 +133,18 @@ fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes
     parts.write(&sheet::changed(&jobs, frames), out)
 }
 
-/// A fault that the file already had is not ours to refuse.
-fn check_sound(book: &Book, source: &Source, outline: &Outline, jobs: &[SheetJob]) -> Result<()> {
+/// Refuses a workbook that Excel would have to repair. A fault that the file already had is no
+/// reason to refuse.
+fn check_needs_no_repair(
+    book: &Book,
+    source: &Source,
+    outline: &Outline,
+    jobs: &[SheetJob],
+) -> Result<()> {
     let mut old_faults = HashSet::default();
     for job in jobs {
         let old = soundness::obstacles(
-            job.trail.home,
+            job.move_list.home,
             &job.before.sheet,
             source.original_definitions(),
         );

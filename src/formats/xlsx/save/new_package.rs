@@ -1,4 +1,5 @@
-//! The parts of the package that is being made: those of the source, and the changes to them.
+//! Builds the saved package. It consists of the source's parts, with the changes that are collected
+//! here.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
@@ -19,16 +20,17 @@ pub(super) const DECLARATION: &str =
     "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 const SPREADSHEET_TYPE: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml";
 const METADATA_KIND: &str = "sheetMetadata";
-/// The usual 6 makes a large file 14% smaller, but its save 60% longer; 1 makes it 38% larger.
+/// The usual level 6 makes a large file 14% smaller, but saving takes 60% longer. Level 1 makes the
+/// file 38% larger.
 const DEFLATE_LEVEL: i64 = 2;
 
 pub(super) struct NewPackage<'a> {
     pub(super) package: &'a Package<'a>,
     pub(super) outline: &'a Outline,
-    /// The new and the changed ones, by normalised name.
+    /// Holds the new and the changed parts, by their normalised names.
     texts: BTreeMap<String, String>,
     removed: HashSet<String>,
-    /// The owner and the id of each link that has been taken away.
+    /// Holds the owner and the id of each link that has been removed.
     cut_links: HashSet<(String, String)>,
     /// The name of the part for cell metadata, if the workbook has one or has been given one.
     metadata: Option<String>,
@@ -41,7 +43,7 @@ pub(super) trait StreamedPart {
     fn write(&self, source: &Package, out: &mut dyn Write) -> Result<()>;
 }
 
-/// A part that the workbook has been given.
+/// Describes a part that has been added to the workbook.
 pub(super) struct NewPart {
     pub(super) name: String,
     pub(super) link_id: String,
@@ -59,7 +61,7 @@ impl<'a> NewPackage<'a> {
         }
     }
 
-    /// As it is by now.
+    /// Returns a part's text, with the changes so far.
     pub(super) fn text(&self, part: &str) -> Result<String> {
         match self.texts.get(&normalised(part)) {
             Some(text) => Ok(text.clone()),
@@ -67,7 +69,7 @@ impl<'a> NewPackage<'a> {
         }
     }
 
-    /// A part that `change` leaves alone is still copied byte for byte.
+    /// Lets `change` patch a part. If it makes no change, the part is still copied byte for byte.
     pub(super) fn patch(
         &mut self,
         part: &str,
@@ -75,7 +77,7 @@ impl<'a> NewPackage<'a> {
     ) -> Result<()> {
         let mut text = self.text(part)?;
 
-        // The labels of Excel's buttons hold HTML's line break, which is not XML.
+        // The labels of Excel's buttons hold HTML's line break, which is not valid XML.
         if part.ends_with(".vml") {
             text = text.replace("<br>", "<br/>").replace("</br>", "");
         }
@@ -90,7 +92,8 @@ impl<'a> NewPackage<'a> {
         Ok(())
     }
 
-    /// Adds a part with an empty root, and links the workbook to it. `kind` is the link's.
+    /// Adds a part whose root holds `content`, and links the workbook to it. `kind` is the kind of
+    /// the link.
     pub(super) fn add(
         &mut self,
         kind: &str,
@@ -137,7 +140,7 @@ impl<'a> NewPackage<'a> {
         self.package.has(part) || self.texts.contains_key(&normalised(part))
     }
 
-    /// Returns the new link's id.
+    /// Links the workbook to a part, and returns the new link's id.
     fn link(&mut self, kind: &str, target: &str) -> Result<String> {
         let mut id = String::new();
 
@@ -147,7 +150,8 @@ impl<'a> NewPackage<'a> {
             let mut ids = (1..).map(|number| format!("rId{number}"));
             id = ids.find(|id| !used.contains(id)).unwrap_or_default();
 
-            // Strict workbooks have types of their own, which the link to any sheet shows.
+            // Strict workbooks use other link types. The link to any sheet shows which family of
+            // types this workbook uses.
             let mut types = links.iter().map(|link| link.text("Type"));
             let family =
                 types.find_map(|known| known.strip_suffix("/worksheet").map(escape_attribute));
@@ -164,7 +168,7 @@ impl<'a> NewPackage<'a> {
         Ok(id)
     }
 
-    /// Takes a link away, and with it every part to which nothing else leads.
+    /// Removes a link, and every part that nothing else links to.
     pub(super) fn cut(&mut self, owner: &str, link: &Relationship) -> Result<()> {
         self.patch(&listing_of(owner), |listing, patch| {
             for element in listing.all_children() {
@@ -198,7 +202,7 @@ impl<'a> NewPackage<'a> {
         Ok(links.iter().map(|link| normalised(&link.part)).collect())
     }
 
-    /// Every link of the source that still leads from the package's root to a part.
+    /// Returns every link of the source that can still be reached from the package's root.
     pub(super) fn all_links(&self) -> Result<Vec<Relationship>> {
         let mut found = Vec::new();
         let mut visited = HashSet::default();
@@ -218,7 +222,7 @@ impl<'a> NewPackage<'a> {
         Ok(found)
     }
 
-    /// In the source's order, and the new ones last.
+    /// Writes the parts in the source's order, with the new parts last.
     pub(super) fn write(
         mut self,
         streamed: &[impl StreamedPart],
@@ -246,7 +250,7 @@ impl<'a> NewPackage<'a> {
         Ok(out.write_all(&bytes)?)
     }
 
-    /// Returns false, and writes nothing, for a part that is unchanged.
+    /// Writes a part if it has changed, and returns whether it had.
     fn write_changed(
         &mut self,
         name: &str,

@@ -1,10 +1,11 @@
-//! A table that a query fills has a second list of its columns, which must agree with the first.
+//! Keeps a query's list of fields in step with its table. A table that a query fills has such a
+//! second list of its columns.
 
 use super::new_package::NewPackage;
 use crate::base::Result;
 use crate::formats::xml::{Element, Patch};
 
-/// For a table whose columns have been inserted or deleted.
+/// Updates the query of a table whose columns have been inserted or deleted.
 pub(super) fn follow_columns(table_part: &str, parts: &mut NewPackage) -> Result<()> {
     let links = parts.package.relationships(table_part)?;
     let Some(query) = links.iter().find(|link| link.kind == "queryTable") else {

@@ -1,20 +1,23 @@
-//! Moves the references in any part, by one table of where they live.
+//! Moves the references in any part. The tables in this file say which elements and attributes hold
+//! references.
 
 use super::mover::Mover;
 use super::{anchors, filters, links, rules};
 use crate::base::Cell;
 use crate::formats::xml::{Element, Patch};
-use crate::formula::Trail;
+use crate::formula::MoveList;
 
 #[derive(Clone, Copy)]
 enum Kind {
-    /// The cells that an element is about. If all are deleted, so is the element.
+    /// The attribute names the cells that the element is about. If all of them are deleted, so is
+    /// the element.
     Subject,
-    /// Likewise, but it marks a place, and stays there when cells are moved.
+    /// Works like `Subject`, but the area stays in place when cells are moved with `:move`.
     Place,
-    /// Where someone was looking. If that is deleted, they look at what has taken its place.
+    /// The attribute names a selection. If its cells are deleted, the attribute stays as it is.
     Viewpoint,
-    /// The first cell on the screen. Lines that are inserted just before it come into view.
+    /// The attribute names the first cell on the screen. Lines that are inserted just before that
+    /// cell come into view.
     ScrollPosition,
     Formula,
 }
@@ -45,7 +48,7 @@ const ATTRIBUTES: &[(&str, &str, Kind)] = &[
     ("sp", "textlink", Kind::Formula),
 ];
 
-/// The elements whose text is a formula.
+/// The text of these elements is a formula.
 const FORMULAS: &[&str] = &[
     "f",
     "FmlaGroup",
@@ -59,7 +62,7 @@ const FORMULAS: &[&str] = &[
 /// An element that loses one of these children is removed too.
 const ESSENTIAL_CHILDREN: &[&str] = &["sqref", "sparklines"];
 
-/// The elements that may not be empty.
+/// These elements must not be empty.
 const LISTS: &[&str] = &[
     "cellWatches",
     "colBreaks",
@@ -83,14 +86,14 @@ const LISTS: &[&str] = &[
 impl Mover<'_> {
     /// Returns false if the root is a list that has become empty. The root itself is never removed.
     pub(super) fn move_all(&self, root: &Element, patch: &mut Patch) -> bool {
-        self.trail.moves.is_empty() || self.visit(root, patch) > 0
+        self.move_list.moves.is_empty() || self.visit(root, patch) > 0
     }
 
     /// Returns how many elements stand in this element's place afterwards.
     fn visit(&self, element: &Element, patch: &mut Patch) -> usize {
         let replacements = match element.name() {
-            "hyperlink" => Some(links::moved(element, self.trail)),
-            name if rules::ELEMENTS.contains(&name) => Some(rules::moved(element, self.trail)),
+            "hyperlink" => Some(links::moved(element, self.move_list)),
+            name if rules::ELEMENTS.contains(&name) => Some(rules::moved(element, self.move_list)),
             _ => None,
         };
         if let Some(replacements) = replacements {
@@ -150,9 +153,9 @@ impl Mover<'_> {
             };
 
             let new = match kind {
-                Kind::Formula => self.trail.formula(&old),
-                Kind::Subject => self.trail.areas(&old),
-                Kind::Place | Kind::Viewpoint => self.trail.places(&old),
+                Kind::Formula => self.move_list.formula(&old),
+                Kind::Subject => self.move_list.areas(&old),
+                Kind::Place | Kind::Viewpoint => self.move_list.places(&old),
                 Kind::ScrollPosition => match Cell::parse(&old) {
                     Some(cell) => self.lines.scroll_position(cell).to_string(),
                     None => continue,
@@ -174,15 +177,16 @@ impl Mover<'_> {
         }
 
         if element.name() == "sqref" {
-            let left = self.trail.areas(&element.content);
+            let left = self.move_list.areas(&element.content);
             patch.set_content(element, &left);
             return !left.is_empty();
         }
-        patch.set_content(element, &self.trail.formula(&element.content));
+        patch.set_content(element, &self.move_list.formula(&element.content));
         true
     }
 
-    /// For the references that are bare numbers, or a sheet beside an area.
+    /// Moves the references that are not written as formulas, such as row numbers, or a sheet's
+    /// name beside an area.
     fn move_numbers(&self, element: &Element, patch: &mut Patch) {
         match element.name() {
             "twoCellAnchor" | "oneCellAnchor" | "anchor" => {
@@ -212,15 +216,16 @@ impl Mover<'_> {
         true
     }
 
-    /// As in Excel, a source that is gone stays as it was written, and only fails when refreshed.
+    /// Moves the source of a pivot table. As in Excel, a source that was deleted stays as it is
+    /// written, and only fails when the table is refreshed.
     fn move_source(&self, source: &Element, patch: &mut Patch) {
         let sheet = source.text("sheet");
-        let trail = Trail {
+        let move_list = MoveList {
             home: &sheet,
-            ..self.trail
+            ..self.move_list
         };
         let is_external = source.get("id").is_some();
-        let Some(name) = trail
+        let Some(name) = move_list
             .final_name()
             .filter(|name| !name.is_empty() && !is_external)
         else {
@@ -228,7 +233,7 @@ impl Mover<'_> {
         };
 
         patch.set(source, "sheet", name);
-        let areas = trail.areas(&source.text("ref"));
+        let areas = move_list.areas(&source.text("ref"));
         if !areas.is_empty() {
             patch.set(source, "ref", areas);
         }
@@ -239,9 +244,9 @@ impl Mover<'_> {
         if let Some(name) = source.child("name")
             && let Some((book, rest)) = name.content.split_once(']')
             && let Some((sheet, table)) = rest.rsplit_once('!')
-            && let Some(new) = (Trail {
+            && let Some(new) = (MoveList {
                 home: sheet,
-                ..self.trail
+                ..self.move_list
             })
             .final_name()
         {

@@ -1,4 +1,4 @@
-//! Passes a sheet's rows through, with their new numbers, and adds the rows and cells that are new.
+//! Passes a sheet's rows through with their new numbers, and adds the new rows and cells.
 
 use std::collections::{BTreeMap, btree_set};
 use std::io::Write;
@@ -14,13 +14,14 @@ use crate::formats::xml::{Patch, Tag};
 pub(super) struct RowWriter<'a> {
     job: &'a SheetJob<'a>,
     prefix: &'a str,
-    /// The changed cells that are still to be written.
+    /// Holds the changed cells that have not been written yet.
     cells: Peekable<btree_set::Iter<'a, Cell>>,
-    /// The inserted rows that are still to be written, each with the row that it takes after.
+    /// Holds the inserted rows that have not been written yet, each with the row that it looks
+    /// like.
     inserted: BTreeMap<u32, u32>,
     looks: RowLooks,
     formulas: SharedFormulas,
-    /// The source's number for the last row that has come by.
+    /// The number that the last row so far has in the source.
     last_row: u32,
     xml: String,
 }
@@ -39,7 +40,8 @@ impl<'a> RowWriter<'a> {
         }
     }
 
-    /// For the next rows of the source, the last of which has this number.
+    /// Writes the next chunk of the source's rows. `last_row` is the number of the chunk's last
+    /// row.
     pub(super) fn pass(&mut self, rows: &str, last_row: u32, out: &mut dyn Write) -> Result<()> {
         let has_change = self.cells.peek().is_some_and(|cell| cell.row <= last_row);
 
@@ -65,7 +67,7 @@ impl<'a> RowWriter<'a> {
 
     fn pass_row(&mut self, tag: Tag, scanner: &mut RowScanner) -> Result<()> {
         let Some(row) = self.job.lines.rows.target(scanner.place.row) else {
-            // Rows that are left may share one of its formulas.
+            // The row was deleted, but the remaining rows may share one of its formulas.
             while let Some(element) = scanner.next_cell()? {
                 self.formulas.read(&element);
             }
@@ -85,7 +87,7 @@ impl<'a> RowWriter<'a> {
         let mut patch = Patch::new(tag.written());
         patch.set(&tag, "r", row);
 
-        // It only hints at the row's columns, so it is dropped where it might be wrong.
+        // `spans` is only a hint at the row's columns, so it is dropped where it might be wrong.
         let has_change = self.cells.peek().is_some_and(|cell| cell.row == row);
         if has_change || !self.job.lines.columns.is_unmoved() {
             patch.unset(&tag, "spans");
@@ -105,7 +107,7 @@ impl<'a> RowWriter<'a> {
         let cell = Cell::new(row, column);
         self.add_cells_before(cell);
         if self.cells.next_if_eq(&&cell).is_some() {
-            // Where only results change, formulas stay as they are written, shared or not.
+            // If only results have changed, formulas stay as they are written, even shared ones.
             let kept = element
                 .formula
                 .as_deref()
@@ -113,7 +115,7 @@ impl<'a> RowWriter<'a> {
             self.xml += &cell::write(self.job, cell, kept, self.prefix);
             return;
         }
-        // A sound file does not have a cell twice, but then it is written already.
+        // A damaged file may have a cell twice. The changed cell has then been written already.
         if self.job.changes.cells.contains(&cell) {
             return;
         }
@@ -142,7 +144,7 @@ impl<'a> RowWriter<'a> {
         }
     }
 
-    /// Those that the source does not have.
+    /// Writes the rows before `end` that the source does not have.
     fn add_rows_before(&mut self, end: u32) {
         loop {
             let next_filled = self.cells.peek().map(|cell| cell.row);

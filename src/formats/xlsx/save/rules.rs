@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::base::{Cell, Range};
 use crate::formats::xml::{Element, Patch};
-use crate::formula::{Rule, Trail};
+use crate::formula::{MoveList, Rule};
 
 pub(super) const ELEMENTS: &[&str] = &["conditionalFormatting", "dataValidation", "sparkline"];
 /// The text of these elements is a formula, unless they have children.
@@ -15,7 +15,7 @@ const FORMULAS: &[&str] = &["f", "formula", "formula1", "formula2"];
 type FormulasByTest = IndexMap<usize, Vec<String>>;
 
 /// Returns the XML of the elements that take this element's place.
-pub(super) fn moved(element: &Element, trail: Trail) -> Vec<String> {
+pub(super) fn moved(element: &Element, move_list: MoveList) -> Vec<String> {
     let Some(old_areas) = areas_of(element) else {
         return vec![element.outer.to_owned()];
     };
@@ -35,7 +35,7 @@ pub(super) fn moved(element: &Element, trail: Trail) -> Vec<String> {
             formulas: texts.collect(),
         };
 
-        let mut rules = trail.rules(&old);
+        let mut rules = move_list.rules(&old);
         if element.name() == "sparkline" && old_areas[0].cell_count() == 1 {
             rules = rules.iter().flat_map(Rule::for_each_cell).collect();
         }
@@ -58,7 +58,7 @@ pub(super) fn moved(element: &Element, trail: Trail) -> Vec<String> {
         for (position, test) in tests.iter().enumerate() {
             match formulas_by_test.get(&position) {
                 Some(formulas) => {
-                    patch_test(test, formulas, is_written[position], trail, &mut patch);
+                    patch_test(test, formulas, is_written[position], move_list, &mut patch);
                     is_written[position] = true;
                 }
                 None => patch.remove(test),
@@ -96,7 +96,13 @@ fn formula_elements<'a, 'b>(test: &'a Element<'b>) -> impl Iterator<Item = &'a E
     elements.filter(|inner| FORMULAS.contains(&inner.name()) && inner.all_children().is_empty())
 }
 
-fn patch_test(test: &Element, formulas: &[String], is_copy: bool, trail: Trail, patch: &mut Patch) {
+fn patch_test(
+    test: &Element,
+    formulas: &[String],
+    is_copy: bool,
+    move_list: MoveList,
+    patch: &mut Patch,
+) {
     for (element, formula) in formula_elements(test).zip(formulas) {
         patch.set_content(element, formula);
     }
@@ -106,7 +112,7 @@ fn patch_test(test: &Element, formulas: &[String], is_copy: bool, trail: Trail, 
         if inner.name() == "cfvo"
             && let Some(threshold) = inner.get("val")
         {
-            patch.set(inner, "val", trail.formula(&threshold));
+            patch.set(inner, "val", move_list.formula(&threshold));
         }
     }
 

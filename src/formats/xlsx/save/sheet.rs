@@ -56,7 +56,7 @@ fn prepare(
         job.part = new.name;
         job.new_link_id = Some(new.link_id);
     }
-    job.changes.cells.extend(&job.changes.late_results);
+    job.changes.cells.extend(&job.changes.first_results);
 
     let sheet = &job.tab.sheet;
     let spills = |&cell: &Cell| {

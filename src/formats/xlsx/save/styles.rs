@@ -1,4 +1,5 @@
-//! Styles for the cells whose number format has changed. They are only ever appended.
+//! Adds styles for the cells whose number format has changed. New styles are only ever appended, so
+//! the existing indexes stay valid.
 
 use foldhash::HashMap;
 
@@ -12,8 +13,8 @@ use crate::sheet::{CellStyle, Content, Sheet, Value, format_of};
 /// Lower ids stand for built-in formats.
 const FIRST_CUSTOM_ID: u32 = 164;
 const PLAIN_STYLE: &str = r#"numFmtId="0" fontId="0" fillId="0" borderId="0""#;
-/// What Excel needs of a workbook that had no styles.
-const LEAST_STYLES: &str = concat!(
+/// Excel needs at least these styles, so a workbook without styles gets them.
+const MINIMAL_STYLES: &str = concat!(
     r#"<fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>"#,
     r#"<fills count="2"><fill><patternFill patternType="none"/></fill>"#,
     r#"<fill><patternFill patternType="gray125"/></fill></fills>"#,
@@ -56,7 +57,7 @@ impl<'a> NewStyles<'a> {
             .filter(|&index| index < known_count)
             .unwrap_or(0);
 
-        // Each rectangle of a group shows its number as the first does.
+        // Each rectangle of a group shows its number in the format of the group's first cell.
         let code = match sheet.saved_content(cell).and_then(Content::resolved) {
             Some(content @ (Content::Number { .. } | Content::Field(_))) => {
                 let format = sheet.format(cell);
@@ -76,7 +77,7 @@ impl<'a> NewStyles<'a> {
             .entry(NewStyle { like, code })
             .or_insert_with_key(|new| {
                 self.styles.push(new.clone());
-                // A workbook without styles first gets its plain one.
+                // A workbook without styles first gets a plain style at index 0.
                 known_count.max(1) + self.styles.len() as u32 - 1
             })
     }
@@ -90,7 +91,7 @@ impl<'a> NewStyles<'a> {
             Some(part) => part,
             None => {
                 parts
-                    .add("styles", "styles", "styleSheet", LEAST_STYLES)?
+                    .add("styles", "styles", "styleSheet", MINIMAL_STYLES)?
                     .name
             }
         };
@@ -110,7 +111,8 @@ impl<'a> NewStyles<'a> {
         })
     }
 
-    /// Returns the id of every code that the new styles have.
+    /// Adds the number formats that the workbook lacks. Returns the id of each code that the new
+    /// styles use.
     fn add_formats(&self, root: &Element, patch: &mut Patch) -> HashMap<&str, u32> {
         let prefix = root.prefix();
         let mut next_id = first_unused_id(root);

@@ -1,4 +1,4 @@
-//! Keeps each table object in step with its cells: its columns must be those of its header.
+//! Keeps each table object in step with its cells. A table's columns must match its header.
 
 use super::job::SheetJob;
 use super::new_package::NewPackage;
@@ -7,9 +7,9 @@ use crate::base::{Cell, Error, Notes, Result};
 use crate::formats::package::Relationship;
 use crate::formats::xlsx::parts::strings;
 use crate::formats::xml::{Element, Patch};
-use crate::formula::{Column, Table, Trail};
+use crate::formula::{Column, MoveList, Table};
 
-/// Returns the ids of the links to the tables that are deleted.
+/// Patches the sheet's tables. Returns the ids of the links to the tables that were deleted.
 pub(super) fn patch_all(
     job: &mut SheetJob,
     parts: &mut NewPackage,
@@ -38,7 +38,7 @@ pub(super) fn patch_all(
             .filter(|column| column.origin.is_some())
             .count();
         if kept_count < original.columns.len() {
-            check_unsliced(&name, &link, parts)?;
+            check_has_no_slicer(&name, &link, parts)?;
         }
 
         match table {
@@ -68,8 +68,9 @@ pub(super) fn patch_all(
     Ok(removed)
 }
 
-/// A slicer names a column of its table.
-fn check_unsliced(name: &str, link: &Relationship, parts: &NewPackage) -> Result<()> {
+/// Refuses to delete columns from a table that has a slicer, because a slicer names one of the
+/// columns.
+fn check_has_no_slicer(name: &str, link: &Relationship, parts: &NewPackage) -> Result<()> {
     let id = parts.package.read(&link.part, |root| root.text("id"))?;
 
     for cache in parts
@@ -149,7 +150,7 @@ fn patch_columns<'a>(
             write_header(table, header, &column.name, job, notes);
         }
 
-        move_formulas(element, column, table, job.trail, patch);
+        move_formulas(element, column, table, job.move_list, patch);
         if table.has_totals {
             let total = Cell::new(table.range.last.row, line);
             totals::patch_total(element, table, &column.name, total, job, patch);
@@ -166,7 +167,7 @@ fn move_formulas(
     element: &Element,
     column: &Column,
     table: &Table,
-    trail: Trail,
+    move_list: MoveList,
     patch: &mut Patch,
 ) {
     if let Some(stored) = element.child("calculatedColumnFormula")
@@ -179,7 +180,7 @@ fn move_formulas(
     if let Some(stored) = element.child("totalsRowFormula") {
         patch.set_content(
             stored,
-            &trail.formula_in_table(&stored.content, &table.name),
+            &move_list.formula_in_table(&stored.content, &table.name),
         );
     }
 }

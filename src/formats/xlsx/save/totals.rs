@@ -66,7 +66,7 @@ fn is_new_formula(formula: &Formula, table: &Table, cell: Cell, job: &SheetJob) 
     let old_cell = job.lines.source(cell);
 
     match old_cell.and_then(|old_cell| job.before.sheet.formula(old_cell)) {
-        Some(old) => job.trail.formula_in_table(&old.text, &table.name) != formula.text,
+        Some(old) => job.move_list.formula_in_table(&old.text, &table.name) != formula.text,
         None => true,
     }
 }

@@ -1,4 +1,5 @@
-//! The workbook's own part: its list of sheets, its names, and how it is to be calculated.
+//! Patches the workbook's own part: its list of sheets, its defined names and its calculation
+//! settings.
 
 use super::job::SheetJob;
 use super::new_package::{CONTENT_TYPES, NewPackage};
@@ -8,9 +9,9 @@ use crate::formats::package::normalised;
 use crate::formats::xlsx::parts::{Outline, strings};
 use crate::formats::xlsx::shapes::{GROUP_NAME_PREFIX, shape_formulas};
 use crate::formats::xml::{Element, Patch, escape_attribute, escape_text};
-use crate::formula::{Move, Trail};
+use crate::formula::{Move, MoveList};
 
-/// The children of a workbook that the schema puts between its sheets and its names.
+/// The schema puts these children of a workbook before its defined names.
 const BEFORE_NAMES: &[&str] = &["sheets", "functionGroups", "externalReferences"];
 const BEFORE_CALCULATION: &[&str] = &[
     "sheets",
@@ -23,7 +24,7 @@ const PLAIN_TYPE: &str =
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml";
 const MACRO_TYPE: &str = "application/vnd.ms-excel.sheet.macroEnabled.main+xml";
 
-/// What a file's extension says.
+/// Says whether the file's extension allows macros.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Macros {
     Allowed,
@@ -40,7 +41,7 @@ pub(super) fn patch(
     let entries = outline.sheets.iter();
     let names: Vec<Option<&str>> = entries
         .map(|entry| {
-            Trail {
+            MoveList {
                 moves,
                 home: &entry.name,
             }
@@ -60,7 +61,8 @@ pub(super) fn patch(
         Ok(())
     })?;
 
-    // The order of calculation names cells by their addresses. Excel makes it anew if it is missing.
+    // The calculation chain names cells by their addresses, so it is removed when formulas move.
+    // Excel rebuilds a missing chain.
     let is_chain_void = names.contains(&None) || jobs.iter().any(SheetJob::rewrites_every_row);
     for link in &outline.links {
         let mut entries = outline.sheets.iter().zip(&names);
@@ -68,7 +70,7 @@ pub(super) fn patch(
             entries.any(|(entry, name)| name.is_none() && entry.part.as_ref() == Some(&link.part));
 
         if is_deleted {
-            check_unsliced(&link.part, parts)?;
+            check_has_no_slicer(&link.part, parts)?;
         }
         if is_deleted || (link.kind == "calcChain" && is_chain_void) {
             parts.cut(&outline.part, link)?;
@@ -77,8 +79,9 @@ pub(super) fn patch(
     Ok(())
 }
 
-/// A slicer's cache belongs to the workbook, but needs its slicer and what that filters.
-fn check_unsliced(sheet_part: &str, parts: &NewPackage) -> Result<()> {
+/// Refuses to delete a sheet that a slicer may need. A slicer's cache belongs to the workbook, but
+/// needs both the slicer and the table that it filters.
+fn check_has_no_slicer(sheet_part: &str, parts: &NewPackage) -> Result<()> {
     let has_caches = parts
         .outline
         .links
@@ -99,7 +102,7 @@ fn check_unsliced(sheet_part: &str, parts: &NewPackage) -> Result<()> {
     Ok(())
 }
 
-/// `names` has the new name of each sheet in the list, or `None` if that is deleted.
+/// `names` holds the new name of each sheet in the list, or `None` for a deleted sheet.
 fn patch_sheets(list: &Element, names: &[Option<&str>], jobs: &[SheetJob], patch: &mut Patch) {
     for (sheet, name) in list.children("sheet").zip(names) {
         match name {
@@ -109,7 +112,7 @@ fn patch_sheets(list: &Element, names: &[Option<&str>], jobs: &[SheetJob], patch
         }
     }
 
-    // A new entry is made from an old one, which knows the prefixes.
+    // A new entry is a copy of an old entry, so that it has the right namespace prefixes.
     let Some(model) = list.child("sheet") else {
         return;
     };
@@ -132,7 +135,7 @@ fn patch_sheets(list: &Element, names: &[Option<&str>], jobs: &[SheetJob], patch
     }
 }
 
-/// Where a sheet is in the list once the deleted ones are gone.
+/// Returns a sheet's position in the list once the deleted sheets are removed.
 fn new_position(old: u32, names: &[Option<&str>]) -> Option<usize> {
     let (before, rest) = names.split_at_checked(old as usize)?;
     rest.first()?.map(|_| before.iter().flatten().count())
@@ -164,7 +167,7 @@ fn patch_names(
     patch: &mut Patch,
 ) {
     for name in root.listed("definedNames", "definedName") {
-        let formula = Trail::without_home(moves).name(&name.text("name"), &name.content);
+        let formula = MoveList::without_home(moves).name(&name.text("name"), &name.content);
         patch.set_content(name, &formula);
         if let Some(position) = name
             .number("localSheetId")
@@ -202,16 +205,17 @@ fn patch_names(
     }
 }
 
-/// The formulas of the names that tie rectangles into groups, unless the file has them already.
+/// Returns the formulas of the names that join rectangles into groups, or `None` if the file
+/// already has them.
 fn changed_shapes(jobs: &[SheetJob]) -> Option<Vec<String>> {
     let mut old = Vec::new();
     let mut new = Vec::new();
     for job in jobs {
-        old.extend(shape_formulas(&job.before.sheet, job.trail.home));
+        old.extend(shape_formulas(&job.before.sheet, job.move_list.home));
         new.extend(shape_formulas(&job.tab.sheet, &job.tab.name));
     }
 
-    let has_moved = jobs.iter().any(|job| !job.trail.moves.is_empty());
+    let has_moved = jobs.iter().any(|job| !job.move_list.moves.is_empty());
     if old == new && !has_moved {
         None
     } else {
@@ -234,7 +238,8 @@ pub(super) fn has_macros(outline: &Outline) -> bool {
     kinds.any(|kind| matches!(kind, "vbaProject" | "xlMacrosheet" | "xlIntlMacrosheet"))
 }
 
-/// Excel does not open a file whose content type is not that of its extension.
+/// Sets the workbook's content type. Excel does not open a file whose content type does not match
+/// its extension.
 pub(super) fn fit_extension(macros: Macros, parts: &mut NewPackage) -> Result<()> {
     let content_type = match macros {
         Macros::Allowed => MACRO_TYPE,

@@ -1,4 +1,4 @@
-//! The tables of a web page, with their cells placed as a browser places them.
+//! Reads the tables of a web page, and places their cells as a browser does.
 
 mod page;
 mod placer;
@@ -18,13 +18,13 @@ use crate::formats::draft::{Draft, EDGE, Workbook};
 use crate::formats::table::web_page::{GROUP_ATTRIBUTE, MOST_COLSPAN};
 use crate::numbers::fields::Comma;
 
-/// The outermost tables, apart from those that only lay out others.
+/// Lists the outermost tables, except for those that only lay out other tables.
 #[derive(Default)]
 struct Tables<'a> {
-    /// In the order of the page.
+    /// The tables are in the order of the page.
     found: Vec<ElementRef<'a>>,
     layouts: usize,
-    /// How many of those found have tables in their cells.
+    /// Counts the found tables that have other tables in their cells.
     with_inner_tables: usize,
 }
 
@@ -182,7 +182,8 @@ impl<'a> TableReader<'a> {
         self.draft
             .put_field(area.first, &shown_text(cell, self.setting), self.comma)?;
 
-        // Excel also writes a span for a text that merely runs on into empty cells.
+        // Excel also writes a span for a text that only runs on into empty cells. That is not a
+        // merge.
         if !has_style(cell, "mso-ignore:colspan") {
             self.draft.merge(area, Cell::new(EDGE, EDGE))?;
         }
@@ -212,7 +213,8 @@ fn children<'a>(parent: ElementRef<'a>, names: &[&str]) -> impl Iterator<Item = 
         .filter(move |&child| names.contains(&name(child)))
 }
 
-/// The row groups from top to bottom: the first head and foot go there wherever they are written.
+/// Returns the row groups from top to bottom. The first head is at the top and the first foot is at
+/// the bottom, wherever they are written.
 fn sections(table: ElementRef<'_>) -> Vec<ElementRef<'_>> {
     let head = children(table, &["thead"]).next();
     let foot = children(table, &["tfoot"]).next();
@@ -222,7 +224,7 @@ fn sections(table: ElementRef<'_>) -> Vec<ElementRef<'_>> {
     head.into_iter().chain(others).chain(foot).collect()
 }
 
-/// Browsers read the leading digits and ignore the rest.
+/// Reads a span as browsers do. They read the leading digits and ignore the rest.
 fn span(cell: ElementRef, attribute: &str) -> u32 {
     let written = cell.attr(attribute).unwrap_or_default();
     let unsigned = written.trim_start().trim_start_matches('+');

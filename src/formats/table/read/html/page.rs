@@ -1,4 +1,4 @@
-//! A page's bytes as a tree, parsed piece by piece so that the work can be stopped.
+//! Parses a page into a tree. It works piece by piece, so that Ctrl-C and the limits can stop it.
 
 use encoding_rs::{Encoding, UTF_8};
 use html5ever::tendril::TendrilSink;
@@ -10,9 +10,9 @@ use crate::base::{Error, Notes, Result, memory, progress};
 use crate::formats::decoding;
 use crate::formats::{Input, encoding};
 
-/// How far into a page its encoding may be declared.
+/// A page's encoding must be declared within this many bytes.
 const HEAD_BYTES: usize = 16 << 10;
-/// One tag can make thousands of elements, so the limits are looked at often.
+/// One tag can make thousands of elements, so the limits are checked after each small piece.
 const PIECE_BYTES: usize = 256;
 /// The parser reopens every unclosed `<font>` or `<b>` in each new block. A page may make this
 /// many elements more than it has bytes.
@@ -33,7 +33,7 @@ fn new_parser() -> Parser<HtmlTreeSink> {
     html5ever::parse_document(sink, ParseOpts::default())
 }
 
-/// The parser stops at each `<meta>` that names an encoding.
+/// Returns the encoding that the page declares. The parser stops at each `<meta>` that names one.
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     // Pages are often converted to UTF-8 with their old declaration left in.
     if str::from_utf8(bytes).is_ok() {
@@ -41,7 +41,7 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     }
 
     let parser = new_parser();
-    let head = encoding::glimpse(bytes, HEAD_BYTES);
+    let head = encoding::decode_start(bytes, HEAD_BYTES);
     parser.input_buffer.push_back(head.as_ref().into());
 
     loop {
@@ -71,7 +71,7 @@ fn parse_text(text: &str) -> Result<Html> {
         elements += added;
         check_limits(&page, done)?;
 
-        // They are in one list, which needs room to double.
+        // The elements are in one list, which needs room to double in size.
         memory::count(added * ELEMENT_BYTES);
         if (elements - added).checked_ilog2() < elements.checked_ilog2() {
             memory::require(3 * elements * ELEMENT_BYTES)?;

@@ -1,4 +1,4 @@
-//! Finds each cell's place among those that reach down from above.
+//! Finds each cell's place, beside the cells that span down from the rows above.
 
 use crate::base::{Cell, Range};
 use crate::formats::table::web_page::{MOST_COLSPAN, MOST_ROWSPAN};
@@ -8,7 +8,7 @@ pub(super) struct Placer {
     next: Cell,
     /// No cell spans past the end of its row group.
     last_row_of_section: u32,
-    /// By column, the last row that is taken.
+    /// Holds, for each column, the last row that is taken.
     taken_until: Vec<u32>,
 }
 
@@ -17,7 +17,7 @@ impl Placer {
         self.last_row_of_section = self.next.row + row_count as u32;
     }
 
-    /// Returns its number.
+    /// Starts the next row, and returns its number.
     pub(super) fn start_row(&mut self) -> u32 {
         self.next = Cell::new(self.next.row + 1, 1);
         self.next.row

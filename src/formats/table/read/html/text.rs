@@ -1,4 +1,4 @@
-//! The text that a browser shows in an element.
+//! Finds the text that a browser shows in an element.
 
 use scraper::{ElementRef, Html, Node};
 
@@ -34,10 +34,11 @@ fn keeps_spaces(element: ElementRef) -> bool {
     name(element) == "pre" || has_style(element, "white-space:pre-wrap")
 }
 
-/// How a text is to be read, as the elements round it decide.
+/// Says how a text is read. The elements round the text decide that.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Setting {
-    /// Excel hides the part of a text that does not fit its column, which is still the value.
+    /// Excel's pages hide the part of a text that does not fit its column, but that part still
+    /// belongs to the value.
     pub(super) is_from_excel: bool,
     pub(super) leaves_out_tables: bool,
     keeps_spaces: bool,
@@ -70,7 +71,8 @@ impl Setting {
     }
 }
 
-/// A closed list shows its selected option, or else its first.
+/// Returns whether a closed drop-down list shows this option. It shows its selected option, or else
+/// its first.
 fn is_chosen(option: ElementRef) -> bool {
     if option.attr("selected").is_some() {
         return true;
@@ -81,7 +83,8 @@ fn is_chosen(option: ElementRef) -> bool {
     is_first && others.all(|other| other.attr("selected").is_none())
 }
 
-/// What is still to be read. It is kept on a stack, since a page may nest deeper than calls can.
+/// Describes what is still to be read. The tasks are kept on a stack, because a page may nest too
+/// deeply for recursion.
 enum Task<'a> {
     Text(&'a str, Setting),
     Element(ElementRef<'a>, Setting),
@@ -137,7 +140,7 @@ fn push_children<'a>(parent: ElementRef<'a>, outer: Setting, tasks: &mut Vec<Tas
 struct ShownText {
     text: RichText,
     is_within_line: bool,
-    /// A space or a break that shows only if more text follows on a line that has some.
+    /// Holds a space or a line break that is only shown if there is text both before and after it.
     gap: Option<char>,
 }
 

@@ -2,7 +2,8 @@
 
 use crate::formats::xml::Tag;
 
-/// An attribute that counts something, which is 1 unless it says more.
+/// Reads an attribute that counts something. The count is 1 unless the attribute gives a larger
+/// one.
 pub(super) fn count(attributes: Tag, name: &str) -> u32 {
     attributes.number(name).unwrap_or(1).max(1)
 }

@@ -1,4 +1,5 @@
-//! One cell of an OpenDocument spreadsheet: what it stores, and the paragraphs that it shows.
+//! Reads one cell of an OpenDocument spreadsheet: the value that it stores, and the paragraphs that
+//! it shows.
 
 use super::attributes::count;
 use super::styles::Styles;
@@ -9,19 +10,20 @@ use crate::formats::xml::{Tag, Xml};
 use crate::numbers::NumberFormat;
 use crate::sheet::{CellStyle, Content, Text, check_length};
 
-/// The text stops growing well past the longest value, which the draft then refuses.
+/// A text stops growing at this size. That is well past the longest allowed value, so the draft
+/// then refuses it.
 const MOST_TEXT_BYTES: usize = 1 << 18;
 const MOST_SPACES: u32 = 1 << 15;
 
 /// A cell whose paragraphs are still being read.
 pub(super) struct OpenCell {
     cell: ClosedCell,
-    /// The paragraphs so far, with line breaks between them.
+    /// Holds the paragraphs so far, with line breaks between them.
     shown: RichText,
     shown_bytes: usize,
     paragraph_count: usize,
     in_paragraph: bool,
-    /// For each span that is open, whether it is a superscript.
+    /// Says for each open span whether it is a superscript.
     spans: Vec<bool>,
 }
 
@@ -37,9 +39,9 @@ pub(super) struct ClosedCell {
 enum Stored {
     Text(Text),
     Number(f64),
-    /// In ISO form.
+    /// The date is in ISO form.
     Date(String),
-    /// In days.
+    /// The duration counts days.
     Duration(f64),
     Boolean(bool),
 }
@@ -68,7 +70,7 @@ impl OpenCell {
         }
     }
 
-    /// Whether an element that opens now adds nothing to the cell's text.
+    /// Returns whether an element that opens now adds nothing to the cell's text.
     pub(super) fn is_foreign(&self, name: &str) -> bool {
         if self.in_paragraph {
             matches!(name, "annotation" | "ruby-text")
@@ -119,7 +121,7 @@ impl OpenCell {
 }
 
 impl ClosedCell {
-    /// Whether it has neither a value nor a span.
+    /// Returns whether the cell has neither a value nor a span.
     pub(super) fn is_blank(&self) -> bool {
         let stores_nothing = matches!(&self.stored, Stored::Text(text) if text.is_empty());
         let is_single = self.rows_spanned == 1 && self.columns_spanned == 1;
@@ -150,8 +152,9 @@ impl ClosedCell {
         }
     }
 
-    /// The file's own text is exact, where our format is only a translation. But for a General
-    /// number it is rounded to the column's width.
+    /// Makes the content of a number. The file's own text is preferred, because our format code is
+    /// only a translation. A General number is the exception, because the file rounds its text to
+    /// the column's width.
     fn number(&self, number: f64, style: Option<&CellStyle>) -> Result<Content> {
         let written = self.shown.trim();
         if written.is_empty() || style.is_none_or(|style| style.format().is_general()) {
@@ -173,7 +176,7 @@ fn typed_value(cell: Tag) -> Option<Stored> {
     }
 }
 
-/// Reads `PT14H30M00S`.
+/// Reads a duration such as `PT14H30M00S`.
 fn days_of_duration(text: &str) -> Option<f64> {
     let parts = text
         .trim_start_matches('-')

@@ -1,26 +1,27 @@
-//! Turns one of OpenDocument's data styles into Excel's format code, as cellsh keeps formats.
+//! Turns one of OpenDocument's data styles into an Excel format code, which is how cellsh stores
+//! formats.
 
 use super::attributes::count;
 use crate::formats::xml::{Tag, Xml};
 use crate::numbers::NumberFormat;
 
-// These keep a damaged file from building a huge code.
+// These two limits keep a damaged file from building a huge code.
 const MOST_SECTION_BYTES: usize = 255;
 const MOST_DIGITS: u32 = 30;
 const MOST_SECTIONS: usize = 4;
 
-/// The conditions that Excel implies, for a code with one or two earlier sections.
+/// Excel implies these conditions for a code with one or two earlier sections.
 const IMPLIED: [&[&str]; 2] = [&[">=0"], &[">0", "<0"]];
 
 #[derive(Default)]
 pub(super) struct FormatCode {
-    /// Those that take the numbers that meet their conditions.
+    /// Holds the sections that apply to the numbers which meet their conditions.
     earlier_sections: Vec<Section>,
-    /// For all other values.
+    /// Holds the code for all other values.
     code: String,
     in_literal: bool,
     is_percentage: bool,
-    /// Whether the next unit of time goes on past its usual end.
+    /// True if the next unit of time counts on past its usual end, as hours do in `[h]`.
     is_elapsed: bool,
 }
 
@@ -38,7 +39,7 @@ impl FormatCode {
         }
     }
 
-    /// `condition` is written as in `value()>=0`.
+    /// Adds an earlier section. `condition` is written like `value()>=0`.
     pub(super) fn add_section(&mut self, condition: &str, code: &str) {
         if self.earlier_sections.len() + 1 < MOST_SECTIONS && code.len() <= MOST_SECTION_BYTES {
             let comparison = condition.replace(' ', "").replace("!=", "<>");
@@ -60,7 +61,7 @@ impl FormatCode {
     }
 
     pub(super) fn finish(self) -> String {
-        // Before a section for text, the last one for numbers takes all that are left.
+        // If a section for text follows, the last section for numbers takes all remaining numbers.
         let mut conditions: Vec<&str> = Vec::new();
         for section in &self.earlier_sections {
             conditions.push(&section.condition);
@@ -161,7 +162,7 @@ fn fraction_code(part: Tag) -> String {
     format!("{whole}{numerator}/{denominator}")
 }
 
-/// `.0#`, or nothing.
+/// Returns the code for the decimals, such as `.0#`. The code is empty if there are no decimals.
 fn decimals(part: Tag) -> String {
     let most = digits(part, "decimal-places", 0);
     if most == 0 {

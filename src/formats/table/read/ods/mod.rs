@@ -1,5 +1,5 @@
-//! OpenDocument spreadsheets. Rows and cells carry repeat counts, which cost nothing while they
-//! are empty.
+//! Reads OpenDocument spreadsheets. Rows and cells have repeat counts, and repeating an empty one
+//! costs nothing.
 
 mod attributes;
 mod cell;
@@ -20,7 +20,7 @@ use crate::formats::xml::{Scanner, Tag, Xml};
 
 pub(super) const CONTENT: &str = "content.xml";
 
-/// These hold tables and cells that are not the sheet's own.
+/// These elements hold tables and cells that do not belong to the sheet.
 const FOREIGN: &[&str] = &["dde-links", "shapes", "tracked-changes"];
 
 pub(super) fn read(package: &Package) -> Result<Workbook> {
@@ -42,7 +42,7 @@ pub(super) fn read(package: &Package) -> Result<Workbook> {
     Ok(reader.workbook)
 }
 
-/// Gives `visit` each event of a part, if the package has that.
+/// Calls `visit` with each event of a part, if the package has that part.
 fn walk(package: &Package, part: &str, mut visit: impl FnMut(Xml) -> Result<()>) -> Result<()> {
     if !package.has(part) {
         return Ok(());
@@ -63,7 +63,8 @@ struct Reader {
     workbook: Workbook,
     table: Option<OpenTable>,
     cell: Option<OpenCell>,
-    /// How deep the walk is inside something that is no part of the table, such as a comment.
+    /// Counts how deep the reader is inside something that is not part of the table, such as a
+    /// comment.
     skipped_depth: usize,
 }
 
@@ -75,7 +76,7 @@ struct OpenTable {
     row_style: String,
 }
 
-/// The style of the cells that name none, in a stretch of columns.
+/// Holds the style of the cells that name no style, for a run of columns.
 struct ColumnStyle {
     last_column: u32,
     name: String,
@@ -187,7 +188,8 @@ impl OpenTable {
         }
     }
 
-    /// That of the next cell's row, or else of its column; empty if neither has one.
+    /// Returns the style of the next cell's row, or else of its column. The name is empty if
+    /// neither has a style.
     fn default_style(&self) -> &str {
         if !self.row_style.is_empty() {
             return &self.row_style;

@@ -1,4 +1,5 @@
-//! What OpenDocument's styles say about values: number formats, superscripts and hidden sheets.
+//! Reads what OpenDocument's styles say about values: number formats, superscripts and hidden
+//! sheets.
 
 use foldhash::{HashMap, HashSet};
 
@@ -16,29 +17,30 @@ const DATA_STYLES: &[&str] = &[
     "time-style",
 ];
 
-/// This keeps a damaged file from looping.
+/// This limit keeps the styles of a damaged file from inheriting in a circle.
 const MOST_ANCESTORS: usize = 16;
 
-/// Each is by the style's name.
+/// Each map is keyed by the style's name.
 #[derive(Default)]
 pub(super) struct Styles {
     formats: HashMap<String, CellStyle>,
     cell_styles: HashMap<String, NamedStyle>,
     pub(super) of_superscripts: HashSet<String>,
     pub(super) of_hidden_tables: HashSet<String>,
-    /// The style that is being read, with its code so far if it is a data style.
+    /// The name of the style that is being read. The next field holds its code so far, if it is a
+    /// data style.
     open_name: String,
     open_code: Option<FormatCode>,
 }
 
-/// A cell style. A name is empty if it has no such thing.
+/// A cell style. A name is empty if the style has no such property.
 struct NamedStyle {
     data_style: String,
     parent: String,
 }
 
 impl Styles {
-    /// What the cell style of this name has or inherits.
+    /// Returns what the cell style with this name has or inherits.
     pub(super) fn of_cell_style(&self, name: &str) -> Option<&CellStyle> {
         let mut style = self.cell_styles.get(name)?;
 
@@ -101,7 +103,8 @@ impl Styles {
     }
 }
 
-/// The position is `super 58%`, or a height as in `33% 58%`.
+/// Returns whether a text position is raised. A position is written as `super 58%`, or with a
+/// height as in `33% 58%`.
 fn is_raised(position: &str) -> bool {
     let height = position.split(['%', ' ']).next().unwrap_or_default();
     height == "super" || height.parse::<f64>().is_ok_and(|percent| percent > 0.0)

@@ -1,4 +1,4 @@
-//! What the records before the first sheet say.
+//! Reads the records that come before the first sheet.
 
 use super::records::{self, Record};
 use super::strings::Strings;
@@ -9,7 +9,7 @@ use crate::formats::table::read::binary::SUPERSCRIPT;
 use crate::numbers::number_format::Epoch;
 use crate::sheet::Text;
 
-// The kinds of record.
+// These are the kinds of record.
 const EPOCH: u32 = 0x22;
 const PASSWORD: u32 = 0x2f;
 const FONT: u32 = 0x31;
@@ -19,9 +19,9 @@ const CELL_STYLE: u32 = 0xe0;
 const SHARED_TEXTS: u32 = 0xfc;
 const FORMAT: u32 = 0x41e;
 
-/// That of Excel 5 and 95.
+/// The version number of Excel 5 and Excel 95.
 const OLD_VERSION: u32 = 0x500;
-/// What early versions call Windows-1252 and Mac Roman.
+/// Early versions use these numbers for Windows-1252 and Mac Roman.
 const OLD_CODE_PAGES: [(u16, u16); 3] = [(367, 1252), (0x8001, 1252), (0x8000, 10_000)];
 
 pub(super) struct Globals {
@@ -32,7 +32,7 @@ pub(super) struct Globals {
 }
 
 pub(super) struct SheetEntry {
-    /// Where its records start in the stream.
+    /// The position in the stream at which the sheet's records start.
     pub(super) offset: usize,
     pub(super) is_hidden: bool,
     pub(super) has_cells: bool,
@@ -109,7 +109,8 @@ fn sheet_entry(record: &mut Record, strings: &Strings) -> SheetEntry {
     }
 }
 
-/// Some writers get the counts at the start wrong, so the texts are read until none is left.
+/// Reads the shared texts. Some programs get the counts at the start wrong, so texts are read until
+/// none is left.
 fn shared_texts(record: &mut Record, strings: &Strings) -> Vec<Text> {
     record.fields.skip(8);
 

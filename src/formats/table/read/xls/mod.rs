@@ -1,4 +1,4 @@
-//! Workbooks of Excel 5 to 2003, as Microsoft's MS-XLS describes them.
+//! Reads the workbooks of Excel 5 to 2003, as Microsoft's MS-XLS describes them.
 
 mod globals;
 mod records;
@@ -18,7 +18,7 @@ use crate::sheet::Content;
 pub(super) const SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 const LAST_CELL: Cell = Cell::new(65_536, 256);
 
-// The kinds of record in a sheet.
+// These are the kinds of record in a sheet.
 const FORMULA: u32 = 0x06;
 const COLUMNS: u32 = 0x7d;
 const PACKED_NUMBERS: u32 = 0xbd;
@@ -73,7 +73,7 @@ fn workbook_stream(bytes: &[u8]) -> Result<Vec<u8>> {
     };
     let stream = container.open_stream(name).map_err(damaged)?;
 
-    // A damaged container may lead round in a circle.
+    // A damaged container may lead round in a circle, so the length is limited.
     let mut content = Vec::new();
     stream
         .take(bytes.len() as u64)
@@ -85,7 +85,8 @@ fn workbook_stream(bytes: &[u8]) -> Result<Vec<u8>> {
 struct SheetReader<'a> {
     globals: &'a Globals,
     draft: Draft,
-    /// A formula's text result follows it in a record of its own.
+    /// Holds the cell of the last formula, because a formula's text result follows in a record of
+    /// its own.
     last_formula: Option<Cell>,
 }
 
@@ -129,7 +130,8 @@ impl SheetReader<'_> {
         Ok(())
     }
 
-    /// After the first cell's address, each has its style and its number.
+    /// Reads several numbers in one row. The record has the first cell's address, and then a style
+    /// and a number for each cell.
     fn put_packed_numbers(&mut self, fields: &mut Fields) -> Result<()> {
         let mut cell = cell_at(fields.short(), fields.short());
 
@@ -142,7 +144,7 @@ impl SheetReader<'_> {
         Ok(())
     }
 
-    /// Passes over any record that is no single cell with a value.
+    /// Stores the cell in a record. A record that is not a single cell with a value is skipped.
     fn put(&mut self, record: &mut Record) -> Result<()> {
         let fields = &mut record.fields;
         let cell = cell_at(fields.short(), fields.short());
@@ -165,7 +167,7 @@ impl SheetReader<'_> {
             FORMULA => {
                 self.last_formula = Some(cell);
 
-                // A result that is no number ends as no finite number does.
+                // A result that is not a number ends in two bytes with which no finite number ends.
                 match fields.array::<8>() {
                     [1, _, truth, .., 0xff, 0xff] => {
                         draft.put(cell, Content::Boolean(truth != 0), None)

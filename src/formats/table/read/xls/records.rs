@@ -1,4 +1,5 @@
-//! A workbook's stream is substreams of records: one for the whole, and one for each sheet.
+//! Splits a workbook's stream into records. The stream has one substream for the whole workbook,
+//! and one for each sheet.
 
 use std::collections::VecDeque;
 
@@ -13,12 +14,13 @@ const CONTINUATION: u32 = 0x3c;
 pub(super) struct Record<'a> {
     pub(super) kind: u32,
     pub(super) fields: Fields<'a>,
-    /// A long record goes on in others.
+    /// A long record continues in these further records.
     continuations: VecDeque<&'a [u8]>,
 }
 
 impl Record<'_> {
-    /// Goes on to the next continuation if this part is used up. False if there is nothing left.
+    /// Moves to the next continuation if the current piece is used up. Returns false if nothing is
+    /// left.
     pub(super) fn has_more(&mut self) -> bool {
         while self.fields.rest.is_empty() {
             let Some(next) = self.continuations.pop_front() else {
@@ -29,7 +31,7 @@ impl Record<'_> {
         true
     }
 
-    /// So many bytes, from as many parts as it takes.
+    /// Takes `count` bytes, from as many continuations as it needs.
     pub(super) fn gather(&mut self, count: usize) -> Vec<u8> {
         let mut bytes = Vec::new();
         while bytes.len() < count && self.has_more() {
@@ -39,7 +41,8 @@ impl Record<'_> {
     }
 }
 
-/// Visits the records of the substream at the start, but not those of the charts within it.
+/// Visits the records of the substream at the start of `stream`. It skips the records of any charts
+/// inside it.
 pub(super) fn for_each(
     stream: &[u8],
     mut visit: impl FnMut(&mut Record) -> Result<()>,

@@ -1,4 +1,5 @@
-//! Texts in records: UTF-16 from Excel 97 on, and before that in the workbook's code page.
+//! Reads the texts in records. They are UTF-16 from Excel 97 on, and in the workbook's code page
+//! before that.
 
 use encoding_rs::{Encoding, WINDOWS_1252};
 
@@ -7,7 +8,7 @@ use crate::formats::draft::rich_text::{self, Run};
 use crate::formats::encoding;
 use crate::formats::table::read::binary::Fields;
 
-// What a text's first byte says.
+// These are the flags in a text's first byte.
 const IS_WIDE: u8 = 1;
 const HAS_PHONETICS: u8 = 1 << 2;
 const HAS_RUNS: u8 = 1 << 3;
@@ -15,7 +16,7 @@ const HAS_RUNS: u8 = 1 << 3;
 /// Runs never name font 4, and the list of fonts leaves it out.
 const MISSING_FONT: u32 = 4;
 
-/// What it takes to read a workbook's texts.
+/// Holds what is needed to read a workbook's texts.
 pub(super) struct Strings {
     pub(super) is_unicode: bool,
     pub(super) code_page: &'static Encoding,
@@ -31,19 +32,19 @@ impl Strings {
         }
     }
 
-    /// One whose length takes a byte.
+    /// Reads a text whose length is stored in one byte.
     pub(super) fn short_text(&self, record: &mut Record) -> String {
         let length = record.fields.byte();
         self.text(record, length.into())
     }
 
-    /// One whose length takes two.
+    /// Reads a text whose length is stored in two bytes.
     pub(super) fn long_text(&self, record: &mut Record) -> String {
         let length = record.fields.short();
         self.text(record, length as usize)
     }
 
-    /// The text of an old kind of cell, whose runs follow it.
+    /// Reads the text of an old kind of cell, in which the runs follow the text.
     pub(super) fn text_then_runs(&self, record: &mut Record) -> String {
         let units: Vec<u16> = self.long_text(record).encode_utf16().collect();
         if self.is_unicode {
@@ -94,7 +95,8 @@ impl Strings {
     }
 }
 
-/// Where characters go on in a continuation, that says anew whether they are wide.
+/// Takes a text's characters. If they go on in a continuation, its first byte says again whether
+/// they are wide.
 fn take_units(record: &mut Record, length: usize, mut flags: u8) -> Vec<u16> {
     let mut units = Vec::new();
 

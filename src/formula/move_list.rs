@@ -6,14 +6,14 @@ use crate::base::{Cell, Range, Shift};
 
 /// Many moves, as they look from one sheet.
 #[derive(Clone, Copy)]
-pub(crate) struct Trail<'a> {
+pub(crate) struct MoveList<'a> {
     pub(crate) moves: &'a [Move],
     /// What the sheet was called before them; empty for what belongs to no sheet.
     pub(crate) home: &'a str,
 }
 
-impl<'a> Trail<'a> {
-    /// Returns the trail for the references that belong to no sheet, such as a chart's.
+impl<'a> MoveList<'a> {
+    /// Returns the list for the references that belong to no sheet, such as a chart's.
     pub(crate) fn without_home(moves: &'a [Move]) -> Self {
         Self { moves, home: "" }
     }
