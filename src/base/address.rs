@@ -1,4 +1,4 @@
-//! Cells, ranges and sheet sizes, and how people write them.
+//! Defines cells, ranges and sheet sizes.
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -7,35 +7,36 @@ use std::str::FromStr;
 use super::phrase::{excerpt, grouped};
 use super::{Error, Result, bail};
 
-/// A position, counted from 1. Cells sort in reading order.
+/// The address of a cell. Rows and columns count from 1, and cells sort in reading order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cell {
     pub(crate) row: u32,
     pub(crate) column: u32,
 }
 
-/// A rectangle of cells, both corners included.
+/// A rectangle of cells that includes both its corners.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Range {
     pub(crate) first: Cell,
     pub(crate) last: Cell,
 }
 
-/// How far down and to the right one cell is from another.
+/// Says how far down and to the right one cell is from another.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Offset {
     pub(crate) rows: i32,
     pub(crate) columns: i32,
 }
 
-/// The rows and columns of a sheet, always within the limits.
+/// The numbers of rows and columns of a sheet. A size is always within the limits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Size {
     rows: u32,
     columns: u32,
 }
 
-/// Reads digits alone. A number too large for any sheet becomes `u32::MAX`, which is outside all.
+/// Reads a text that has only digits. A number that is too large becomes `u32::MAX`, which lies
+/// outside every sheet.
 pub(crate) fn whole_number(text: &str) -> Option<u32> {
     if text.is_empty() {
         return None;
@@ -49,7 +50,7 @@ pub(crate) fn whole_number(text: &str) -> Option<u32> {
     Some(number)
 }
 
-/// `AB` as 28, in any letter case.
+/// Converts letters such as `AB` into a number such as 28. Letter case does not matter.
 pub(crate) fn column_number(letters: &str) -> Option<u32> {
     if letters.is_empty() {
         return None;
@@ -66,7 +67,7 @@ pub(crate) fn column_number(letters: &str) -> Option<u32> {
     Some(number)
 }
 
-/// 28 as `AB`.
+/// Converts a number such as 28 into letters such as `AB`.
 pub(crate) fn column_letters(mut column: u32) -> String {
     let mut letters = String::new();
     while column > 0 {
@@ -79,14 +80,14 @@ pub(crate) fn column_letters(mut column: u32) -> String {
 
 impl Cell {
     pub(crate) const A1: Self = Self::new(1, 1);
-    /// The last row with the last column that any sheet may have.
+    /// The cell in the last row and the last column that any sheet may have.
     pub(crate) const LAST: Self = Self::new(Size::MAX_ROWS, Size::MAX_COLUMNS);
 
     pub(crate) const fn new(row: u32, column: u32) -> Self {
         Self { row, column }
     }
 
-    /// In row 0 for a cell of the first row, and so outside every sheet.
+    /// For a cell of the first row, this gives row 0, which lies outside every sheet.
     pub(crate) fn above(self) -> Self {
         Self::new(self.row - 1, self.column)
     }
@@ -95,7 +96,7 @@ impl Cell {
         Self::new(self.row + 1, self.column)
     }
 
-    /// In column 0 for a cell of the first column.
+    /// For a cell of the first column, this gives column 0.
     pub(crate) fn left(self) -> Self {
         Self::new(self.row, self.column - 1)
     }
@@ -104,17 +105,17 @@ impl Cell {
         Self::new(self.row, self.column + 1)
     }
 
-    /// Above, below, left and right.
+    /// Returns the cells above, below, to the left and to the right.
     pub(crate) fn neighbours(self) -> [Self; 4] {
         [self.above(), self.below(), self.left(), self.right()]
     }
 
-    /// As `2 3`, which is how the cells of a grid are named.
+    /// Returns the address as two numbers, such as `2 3`. The cells of a grid are named that way.
     pub(crate) fn numbers(self) -> String {
         format!("{} {}", self.row, self.column)
     }
 
-    /// `None` if no sheet could have that cell.
+    /// Returns `None` if no sheet could have the moved cell.
     pub(crate) fn moved_by(self, offset: Offset) -> Option<Self> {
         let row = self.row.checked_add_signed(offset.rows)?;
         let column = self.column.checked_add_signed(offset.columns)?;
@@ -122,12 +123,12 @@ impl Cell {
         Some(Self::new(row, column)).filter(|&cell| Range::up_to(Self::LAST).contains(cell))
     }
 
-    /// The greater row with the greater column.
+    /// Returns the cell with the greater of the two rows and the greater of the two columns.
     pub(crate) fn farthest(self, other: Self) -> Self {
         Self::new(self.row.max(other.row), self.column.max(other.column))
     }
 
-    /// The lesser row with the lesser column.
+    /// Returns the cell with the smaller of the two rows and the smaller of the two columns.
     pub(crate) fn nearest(self, other: Self) -> Self {
         Self::new(self.row.min(other.row), self.column.min(other.column))
     }
@@ -143,7 +144,7 @@ impl Offset {
 }
 
 impl Range {
-    /// The range with these opposite corners, in either order.
+    /// Returns the range with these opposite corners, which may come in either order.
     pub(crate) fn spanning(a: Cell, b: Cell) -> Self {
         Self {
             first: a.nearest(b),
@@ -151,7 +152,7 @@ impl Range {
         }
     }
 
-    /// The range from A1 to this cell.
+    /// Returns the range from A1 to this cell.
     pub(crate) fn up_to(last: Cell) -> Self {
         Self {
             first: Cell::A1,
@@ -187,7 +188,7 @@ impl Range {
         self.contains(other.first) && self.contains(other.last)
     }
 
-    /// Grown just enough to contain a cell.
+    /// Returns the smallest range that contains both this range and the cell.
     pub(crate) fn including(self, cell: Cell) -> Self {
         Self {
             first: self.first.nearest(cell),
@@ -195,7 +196,7 @@ impl Range {
         }
     }
 
-    /// The cells that are in both.
+    /// Returns the cells that are in both ranges.
     pub(crate) fn overlap(self, other: Self) -> Option<Self> {
         let first = self.first.farthest(other.first);
         let last = self.last.nearest(other.last);
@@ -206,7 +207,7 @@ impl Range {
         Some(Self { first, last })
     }
 
-    /// `None` if no sheet could have that range.
+    /// Returns `None` if no sheet could have the moved range.
     pub(crate) fn moved_by(self, offset: Offset) -> Option<Self> {
         Some(Self {
             first: self.first.moved_by(offset)?,
@@ -214,17 +215,17 @@ impl Range {
         })
     }
 
-    /// From its first cell to its last.
+    /// Returns the offset from the range's first cell to its last.
     pub(crate) fn diagonal(self) -> Offset {
         Offset::between(self.first, self.last)
     }
 
-    /// Its cells in one row.
+    /// Returns the range's cells in one row.
     pub(crate) fn cells_in_row(self, row: u32) -> impl Iterator<Item = Cell> {
         self.columns().map(move |column| Cell::new(row, column))
     }
 
-    /// Its cells in reading order.
+    /// Returns the range's cells in reading order.
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
         self.rows().flat_map(move |row| self.cells_in_row(row))
     }
@@ -274,12 +275,12 @@ impl Size {
         Ok(Self { rows, columns })
     }
 
-    /// The size whose last cell this is.
+    /// Returns the size that has this cell as its last cell.
     pub(crate) fn ending_at(last: Cell) -> Result<Self> {
         Self::new(last.row, last.column)
     }
 
-    /// Grown to the default size, as far as the cell limit allows.
+    /// Grows the size to at least the default size, as far as the limit on cells allows.
     pub(crate) fn at_least_default(self) -> Self {
         let rows = self.rows.max(Self::DEFAULT.rows);
         let least_columns = Self::DEFAULT.columns.min(Self::MAX_CELLS / rows);
@@ -314,7 +315,8 @@ impl Size {
         self.range().contains_range(range)
     }
 
-    /// The error for an address, as it was written, that this size does not hold.
+    /// Returns the error for an address that lies outside this size. `written` is the address as
+    /// the user wrote it.
     pub(crate) fn outside(self, written: impl Display) -> Error {
         Error::new(format!("{written} is outside the {self} sheet"))
     }

@@ -1,4 +1,5 @@
-//! The one error type: what is wrong, where, and what to try instead.
+//! Defines the one error type. An error says what is wrong, where it is wrong, and what to try
+//! instead.
 
 use std::fmt::{self, Display};
 use std::io;
@@ -7,10 +8,11 @@ use super::spelling::likeliest;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A stretch of a command line, in bytes.
+/// A range of bytes in a command.
 pub(crate) type Span = std::ops::Range<usize>;
 
-/// Why a command or an operation failed. Its text is meant for people and may improve.
+/// Says why a command or an operation failed. The text is meant for people, and may be reworded in
+/// later releases.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -27,7 +29,8 @@ pub(crate) enum ErrorKind {
     Failed,
     Interrupted,
     ClosedPipe,
-    /// A line typed at the prompt reads `-`, and is to run again once that has been typed too.
+    /// A command at the prompt reads `-`. The prompt collects that input, and then runs the command
+    /// again.
     NeedsPaste,
 }
 
@@ -58,7 +61,8 @@ impl Error {
         self
     }
 
-    /// Hints at the candidate that `typed` is most likely a slip for, if any is close.
+    /// Adds a hint that names the candidate which the user most likely meant, if any candidate is
+    /// close to `typed`.
     pub(crate) fn suggesting<'a>(
         self,
         typed: &str,
@@ -70,13 +74,14 @@ impl Error {
         }
     }
 
-    /// Points at this part of the command line, unless it already points somewhere.
+    /// Makes the error point at this part of the command, unless it already points somewhere.
     pub(crate) fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);
         self
     }
 
-    /// For an error that points into a piece of the line, which starts here.
+    /// Adjusts an error that points into a piece of the command. `start` says where that piece
+    /// starts.
     pub(crate) fn in_piece_at(mut self, start: usize) -> Self {
         self.0.span = self.0.span.map(|span| start + span.start..start + span.end);
         self

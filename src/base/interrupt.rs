@@ -1,4 +1,4 @@
-//! Ctrl-C, and the other reasons to stop, as one check that long loops poll.
+//! Lets long loops notice Ctrl-C, and the other reasons to stop, through one check.
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -22,18 +22,19 @@ pub(crate) fn install() -> io::Result<()> {
     {
         use signal_hook::consts::{SIGHUP, SIGXFSZ};
 
-        // Under nohup, which takes the terminal away, this signal must stay ignored.
+        // A program under nohup has no terminal, and must keep ignoring this signal.
         if io::stdout().is_terminal() {
             termination::install(SIGHUP)?;
         }
 
-        // With a handler, passing the file size limit is a failed write that cleans up.
+        // With a handler for this signal, passing the limit on file size is an ordinary failed
+        // write, which cleans up.
         flag::register(SIGXFSZ, Arc::default())?;
     }
     Ok(())
 }
 
-/// Fails once Ctrl-C has been pressed, the program is to end, or memory has run short.
+/// Fails if Ctrl-C was pressed, if a signal asks the program to end, or if memory has run short.
 pub(crate) fn check() -> Result<()> {
     if PRESSED.load(Relaxed) || termination::is_pending() {
         return Err(Error::of_kind(ErrorKind::Interrupted, "interrupted"));

@@ -1,14 +1,14 @@
-//! The lines of a text that may end them with LF, CRLF or CR.
+//! Splits a text into lines, which may end with LF, CRLF or CR.
 
 /// A line without its ending.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct NumberedLine<'a> {
-    /// Counted from 1.
+    /// Lines count from 1.
     pub(crate) number: usize,
     pub(crate) text: &'a str,
 }
 
-/// The first line and the text after its ending; `None` if there is no line ending.
+/// Returns the first line and the text after its ending, or `None` if the text has no line ending.
 pub(crate) fn split_first(text: &str) -> Option<(&str, &str)> {
     let end = memchr::memchr2(b'\n', b'\r', text.as_bytes())?;
     let (line, rest) = text.split_at(end);
@@ -44,7 +44,7 @@ pub(crate) fn count_endings(mut text: &str) -> usize {
     count
 }
 
-/// The number of the line that holds a byte.
+/// Returns the number of the line that holds the byte at `offset`.
 pub(crate) fn number_at(text: &str, offset: usize) -> usize {
     let before = &text[..text.floor_char_boundary(offset)];
     count_endings(before) + 1

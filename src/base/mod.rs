@@ -23,5 +23,5 @@ pub(crate) use error::{ErrorKind, Result, Span, bail};
 pub(crate) use shift::{Axis, Shift, ShiftKind};
 pub(crate) use stamp::Stamp;
 
-/// Things worth telling the user that are no errors.
+/// Messages for the user that are not errors.
 pub(crate) type Notes = Vec<String>;

@@ -2,7 +2,7 @@
 
 const EXCERPT_CHARACTERS: usize = 40;
 
-/// `1234567` as `1,234,567`.
+/// Writes `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl TryInto<u64>) -> String {
     let digits = number.try_into().unwrap_or(u64::MAX).to_string();
 
@@ -17,7 +17,7 @@ pub(crate) fn grouped(number: impl TryInto<u64>) -> String {
     text
 }
 
-/// `1 row`, `2 rows`.
+/// Returns a count with its noun, such as `1 row` or `2 rows`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     match count.try_into().unwrap_or(u64::MAX) {
         1 => format!("1 {noun}"),
@@ -25,7 +25,7 @@ pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
-/// The start of a text in quotes, on one line.
+/// Returns the start of a text, in quotes and on one line.
 pub(crate) fn excerpt(text: &str) -> String {
     let start = match text.char_indices().nth(EXCERPT_CHARACTERS) {
         Some((cut, _)) => format!("{}…", &text[..cut]),
@@ -35,7 +35,7 @@ pub(crate) fn excerpt(text: &str) -> String {
     format!("\"{}\"", start.replace('\n', "\\n").replace('\t', "\\t"))
 }
 
-/// `a, b and c`.
+/// Joins items as in `a, b and c`.
 pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items = Vec::from_iter(items);
     let last = items.pop().unwrap_or_default();
@@ -46,7 +46,7 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
     format!("{} and {last}", items.join(", "))
 }
 
-/// The first few items, and how many more there are.
+/// Lists the first `most` items, and says how many more there are.
 pub(crate) fn some_of(items: impl IntoIterator<Item = String>, most: usize) -> String {
     let mut items = items.into_iter();
     let shown: Vec<String> = items.by_ref().take(most).collect();

@@ -1,11 +1,12 @@
-//! Work that must be done in order, on two cores.
+//! Spreads work that must be done in order over two cores.
 
 use std::sync::{Mutex, mpsc};
 use std::{iter, mem, panic, thread};
 
 use super::{Error, Result};
 
-/// Gives `consume` the items, which another thread makes meanwhile, at most `lead` of them ahead.
+/// Passes the items to `consume` while another thread makes them. That thread stays at most `lead`
+/// items ahead.
 pub(crate) fn ahead<T: Send, R>(
     items: impl Iterator<Item = T> + Send,
     lead: usize,
@@ -16,7 +17,7 @@ pub(crate) fn ahead<T: Send, R>(
     thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, move || {
             for item in items {
-                // Sending fails once the consumer has stopped, and then nothing more is wanted.
+                // Sending fails once the consumer has stopped, and then no more items are needed.
                 if sender.send(item).is_err() {
                     break;
                 }
@@ -27,26 +28,28 @@ pub(crate) fn ahead<T: Send, R>(
     })
 }
 
-/// The right to use a state, once the work on all earlier items has.
+/// The right to use a shared state after the work on all earlier items has used it.
 pub(crate) struct Turn<'a, S> {
     from_previous: mpsc::Receiver<&'a mut S>,
     to_next: mpsc::Sender<&'a mut S>,
 }
 
 impl<S> Turn<'_, S> {
-    /// Waits for the state, and passes it on if all goes well. So one failure fails all later turns.
+    /// Waits for the state and runs `work`. The state is only passed on if `work` succeeds, so one
+    /// failure fails all later turns.
     pub(crate) fn take(self, work: impl FnOnce(&mut S) -> Result<()>) -> Result<()> {
         let state = self.from_previous.recv().map_err(Error::new)?;
         work(state)?;
 
-        // Nobody waits for it if the next item has already failed.
+        // If the next item has already failed, nobody waits for the state.
         let _ = self.to_next.send(state);
         Ok(())
     }
 }
 
-/// Has two threads each make an item and work on it, so that an item stays in one core's cache.
-/// The work must take its turn or fail. The error is that of the earliest item that failed.
+/// Lets two threads each make an item and work on it, so that an item stays in one core's cache.
+/// `work` must either take its turn or fail. If several items fail, the error of the earliest is
+/// returned.
 pub(crate) fn in_turns<T: Send, S: Send>(
     mut items: impl Iterator<Item = T> + Send,
     state: &mut S,
@@ -84,7 +87,7 @@ fn work_until_failure<'a, T, S: 'a>(
         // The lock is only held while the item is made.
         let job = match jobs.lock() {
             Ok(mut jobs) => jobs.next(),
-            // The other thread has panicked, and that is passed on.
+            // The other thread has panicked, and its panic will be passed on.
             Err(_) => None,
         };
         let (item_number, (item, turn)) = job?;
@@ -95,7 +98,7 @@ fn work_until_failure<'a, T, S: 'a>(
     }
 }
 
-/// An endless chain, whose first turn has the state.
+/// Returns an endless chain of turns. The first turn already has the state.
 fn turns<S>(state: &mut S) -> impl Iterator<Item = Turn<'_, S>> {
     let (to_first, mut receiver) = mpsc::channel();
     to_first.send(state).expect("the receiver is right here");
@@ -149,7 +152,7 @@ mod tests {
         for first_bad in 0..50 {
             let mut done = 0;
 
-            // The item after it fails sooner, since it does not wait.
+            // The next item fails sooner, because it does not wait for its turn.
             let result = in_turns(0.., &mut done, |item, turn| {
                 if item == first_bad + 1 {
                     bail!("before its turn");

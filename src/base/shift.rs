@@ -1,4 +1,5 @@
-//! Inserting or deleting rows or columns, as a value that says where everything goes.
+//! Describes inserting or deleting rows or columns as a value, which says where every cell goes. In
+//! cellsh, a "line" of a sheet is a row or a column.
 
 use std::ops::RangeInclusive;
 
@@ -48,7 +49,7 @@ impl Axis {
         }
     }
 
-    /// The cell's row or column.
+    /// Returns the cell's row or column.
     pub(crate) fn of(self, cell: Cell) -> u32 {
         match self {
             Self::Row => cell.row,
@@ -56,7 +57,7 @@ impl Axis {
         }
     }
 
-    /// The cell in another row or column.
+    /// Returns the cell with its row, or its column, changed to `to`.
     pub(crate) fn moved(self, cell: Cell, to: u32) -> Cell {
         match self {
             Self::Row => Cell::new(to, cell.column),
@@ -71,7 +72,7 @@ pub(crate) enum ShiftKind {
     Delete,
 }
 
-/// `count` rows or columns come or go, of which the first has the number `at`.
+/// Inserts or deletes `count` rows or columns. The first of them has the number `at`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Shift {
     pub(crate) kind: ShiftKind,
@@ -86,7 +87,7 @@ impl Shift {
         self.at..=self.at + self.count - 1
     }
 
-    /// The shift that puts every remaining cell back.
+    /// Returns the shift that puts every remaining cell back.
     pub(crate) fn inverse(self) -> Self {
         let kind = match self.kind {
             ShiftKind::Insert => ShiftKind::Delete,
@@ -95,7 +96,7 @@ impl Shift {
         Self { kind, ..self }
     }
 
-    /// Where a row or column goes; `None` if it is deleted.
+    /// Returns the new number of a row or a column, or `None` if it is deleted.
     pub(crate) fn map_line(self, line: u32) -> Option<u32> {
         match self.kind {
             _ if line < self.at => Some(line),
@@ -105,7 +106,8 @@ impl Shift {
         }
     }
 
-    /// Where rows or columns go. They grow round an insertion, and shrink to what is not deleted.
+    /// Returns the new numbers of a run of lines. The run grows round an insertion, and shrinks to
+    /// the lines that are not deleted.
     pub(crate) fn map_lines(self, lines: RangeInclusive<u32>) -> Option<RangeInclusive<u32>> {
         let first = self.map_line(*lines.start()).unwrap_or(self.at);
         let last = self.map_line(*lines.end()).unwrap_or(self.at - 1);

@@ -1,6 +1,6 @@
-//! Which name someone meant.
+//! Guesses which name the user meant.
 
-/// Fewer letters are part of too many names.
+/// A shorter text is part of too many names to be a useful clue.
 const SHORTEST_PART: usize = 4;
 
 pub(crate) fn likeliest<'a>(
@@ -10,7 +10,8 @@ pub(crate) fn likeliest<'a>(
     closest(typed, candidates.clone()).or_else(|| shortest_containing(typed, candidates))
 }
 
-/// The first of the candidates that are the fewest slips away from `typed`.
+/// Returns the candidate that is the fewest typing mistakes away from `typed`. If several are
+/// equally close, the first wins.
 fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
     let length = typed.chars().count();
@@ -33,7 +34,8 @@ fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Op
     closest
 }
 
-/// Going by letters and digits alone, so that `Kings Cross` finds `King's Cross St. Pancras`.
+/// Returns the shortest candidate that contains `typed`. Only letters and digits count, so `Kings
+/// Cross` finds `King's Cross St. Pancras`.
 fn shortest_containing<'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a str>,

@@ -1,4 +1,4 @@
-//! Lets work that would leave a mess put off being terminated until it has cleaned up.
+//! Delays a signal to terminate until the running work has cleaned up.
 
 use std::ffi::c_int;
 use std::io;
@@ -9,11 +9,11 @@ use signal_hook::consts::SIGTERM;
 use signal_hook::{flag, low_level};
 
 static IS_IMMEDIATE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
-/// The signal that is waiting; 0 for none.
+/// Holds the signal that is waiting, or 0 if there is none.
 static PENDING: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static DELAYS: AtomicUsize = AtomicUsize::new(0);
 
-/// Makes a signal wait for any [`Delay`]. At other times it acts as usual.
+/// Makes a signal wait while a [`Delay`] exists. At other times the signal acts as usual.
 pub(super) fn install(signal: c_int) -> io::Result<()> {
     flag::register_conditional_default(signal, IS_IMMEDIATE.clone())?;
     flag::register_usize(signal, PENDING.clone(), signal as usize)?;
@@ -30,7 +30,8 @@ pub(crate) fn request() {
     let _ = low_level::raise(SIGTERM);
 }
 
-/// While one lives, a signal stops work as Ctrl-C does. The program ends when the last is dropped.
+/// While a delay exists, a signal stops the work as Ctrl-C does. The program then ends when the
+/// last delay is dropped.
 pub(crate) struct Delay(());
 
 impl Delay {

@@ -1,4 +1,4 @@
-//! Text as a terminal sees it: widths, wrapping by grapheme, and harmless control characters.
+//! Measures, wraps and cuts text for a terminal, and makes control characters harmless.
 
 use std::borrow::Cow;
 
@@ -12,12 +12,13 @@ pub(crate) fn width(text: &str) -> usize {
     text.graphemes(true).map(UnicodeWidthStr::width).sum()
 }
 
-/// Control characters, and the marks that would reorder or break the rest of a line.
+/// Returns true for control characters, and for the marks that would reorder or break the rest of a
+/// line.
 pub(crate) fn is_unsafe(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// With control characters spelt out, except those in `kept`.
+/// Spells out the control characters in a text, except those in `kept`.
 pub(crate) fn escaped<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
     if !text.contains(is_unsafe) {
         return text.into();
@@ -39,7 +40,7 @@ pub(crate) fn escaped<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
     safe.into()
 }
 
-/// The superscript form of a digit or a sign.
+/// Returns the superscript form of a digit or a sign.
 pub(crate) fn raised(character: char) -> Option<char> {
     const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
@@ -50,19 +51,19 @@ pub(crate) fn raised(character: char) -> Option<char> {
     }
 }
 
-/// Safe to print, line breaks kept.
+/// Makes a text safe to print, and keeps its line breaks.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     escaped(text, &['\n'])
 }
 
-/// Safe to print, on one line.
+/// Makes a text safe to print on one line.
 pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
     escaped(text, &[])
 }
 
-/// The longest start of `text`, in whole graphemes, that is no wider than `room`.
+/// Returns the longest start of `text` that is no wider than `room`. It never splits a grapheme.
 pub(crate) fn fitting_prefix(text: &str, room: usize) -> &str {
-    // No text is wider than it has bytes.
+    // A text is never wider than its number of bytes.
     if text.len() <= room {
         return text;
     }
@@ -77,7 +78,7 @@ pub(crate) fn fitting_prefix(text: &str, room: usize) -> &str {
     text
 }
 
-/// The longest end of `text`, in whole graphemes, that is no wider than `room`.
+/// Returns the longest end of `text` that is no wider than `room`. It never splits a grapheme.
 pub(crate) fn fitting_suffix(text: &str, room: usize) -> &str {
     let mut used = 0;
     for (start, grapheme) in text.grapheme_indices(true).rev() {
@@ -89,7 +90,7 @@ pub(crate) fn fitting_suffix(text: &str, room: usize) -> &str {
     text
 }
 
-/// No wider than `room`, ending in an ellipsis if it was.
+/// Cuts a text to the width `room`. A text that was cut ends in an ellipsis.
 pub(crate) fn cut(text: &str, room: usize) -> Cow<'_, str> {
     if fitting_prefix(text, room).len() == text.len() {
         return text.into();
@@ -99,7 +100,7 @@ pub(crate) fn cut(text: &str, room: usize) -> Cow<'_, str> {
     format!("{kept}…").into()
 }
 
-/// Lines no wider than `room`, broken at spaces where there are any.
+/// Breaks a text into lines that are no wider than `room`. It breaks at spaces where it can.
 pub(crate) fn wrap(text: &str, room: usize) -> Vec<&str> {
     let mut lines = Vec::new();
     for paragraph in text.split('\n') {
@@ -117,7 +118,7 @@ pub(crate) fn wrap(text: &str, room: usize) -> Vec<&str> {
     lines
 }
 
-/// The first line of a paragraph, and what is left for the others.
+/// Returns the first line of a paragraph, and the text that is left for the other lines.
 pub(crate) fn break_line(paragraph: &str, room: usize) -> (&str, &str) {
     let fitting = fitting_prefix(paragraph, room);
     let overflow = &paragraph[fitting.len()..];

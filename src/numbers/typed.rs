@@ -1,22 +1,23 @@
-//! The number that a spreadsheet makes of what someone types.
+//! Reads typed text as a number, in the way that a spreadsheet does.
 
 use super::NumberFormat;
 use super::number_format::{Epoch, reads_back, serial_of_iso};
 use crate::base::whole_number;
 
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₩'];
-/// A spreadsheet would round any further ones away.
+/// A spreadsheet would round any further digits away.
 const MOST_DIGITS: usize = 15;
 const DAY_SECONDS: f64 = 86_400.0;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Typed {
     pub(crate) number: f64,
-    /// The code that shows it as it was typed; empty for General.
+    /// The format code that shows the number as it was typed. It is empty for General.
     pub(crate) implied_code: String,
 }
 
-/// `None` for anything that stays text. The format supplies its own unit, such as `원`.
+/// Returns `None` for anything that stays text. A number may also have the format's own unit, such
+/// as `원`.
 pub(crate) fn parse(text: &str, format: &NumberFormat, epoch: Epoch) -> Option<Typed> {
     if !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
@@ -38,7 +39,7 @@ pub(crate) fn any_amount(text: &str) -> Option<f64> {
     Amount::read(text)?.number()
 }
 
-/// The number that a stored text stands for in formulas, in sorting and in xlsx files.
+/// Returns the number that a stored text counts as in formulas, in sorting and in xlsx files.
 pub(crate) fn counts_as(text: &str, format: &NumberFormat) -> Option<f64> {
     if format.is_for_text() {
         None
@@ -49,7 +50,8 @@ pub(crate) fn counts_as(text: &str, format: &NumberFormat) -> Option<f64> {
     }
 }
 
-/// Whether a text that is no number was most likely meant as one, as `1,5` and `3/4/26` are.
+/// Returns whether a text that is not a number was most likely meant as one, such as `1,5` or
+/// `3/4/26`.
 pub(crate) fn is_ambiguous(text: &str) -> bool {
     let rest = text.replace(|c: char| c.is_ascii_digit(), "");
     let is_mark = |c: char| ",./-+:%' \u{a0}".contains(c) || CURRENCIES.contains(&c);
@@ -156,7 +158,7 @@ fn split_sign(text: &str) -> (bool, &str) {
     }
 }
 
-/// Digits with their commas, point and exponent.
+/// The digits of a number, with their commas, point and exponent.
 struct Figure<'a> {
     whole: &'a str,
     fraction: &'a str,
@@ -185,7 +187,8 @@ impl<'a> Figure<'a> {
         })
     }
 
-    /// Whether making a number of the figure would lose leading zeros or digits after the 15th.
+    /// Returns whether turning the figure into a number would lose leading zeros, or digits after
+    /// the 15th.
     fn is_code(&self) -> bool {
         let has_leading_zero = self.whole.len() > 1 && self.whole.starts_with('0');
         let all_digits = self.whole.replace(',', "") + self.fraction.trim_end_matches('0');
@@ -231,7 +234,7 @@ fn is_grouped_by_thousands(whole: &str) -> bool {
     first.len() <= 3 && is_digits(first) && groups.all(|group| group.len() == 3 && is_digits(group))
 }
 
-/// An ISO date, a time, or both.
+/// Reads an ISO date, a time, or both.
 fn moment(text: &str, epoch: Epoch) -> Option<Typed> {
     let (number, code) = if let Some((date, time)) = text.split_once([' ', 'T']) {
         let time = clock(time).filter(|&days| days < 1.0)?;
@@ -255,7 +258,7 @@ fn day(text: &str, epoch: Epoch) -> Option<f64> {
     Some(serial_of_iso(text)? - epoch.offset()).filter(|&days| days >= 0.0)
 }
 
-/// In days.
+/// Reads a time, and returns it as a number of days.
 fn clock(text: &str) -> Option<f64> {
     let (hours, rest) = text.split_once(':')?;
     let (minutes, seconds) = rest.split_once(':').unwrap_or((rest, "00"));
@@ -274,7 +277,7 @@ fn clock(text: &str) -> Option<f64> {
     Some((f64::from(minutes * 60) + seconds.parse::<f64>().ok()?) / DAY_SECONDS)
 }
 
-/// Without the words that the format writes round a number.
+/// Removes the words that the format writes round a number.
 fn without_unit(text: &str, format: &NumberFormat) -> Option<String> {
     if format.is_general() {
         return None;
@@ -284,7 +287,8 @@ fn without_unit(text: &str, format: &NumberFormat) -> Option<String> {
     let start = shown.find(|c: char| c.is_ascii_digit())?;
     let end = shown.rfind(|c: char| c.is_ascii_digit())? + 1;
 
-    // Under a format that scales, as one for thousands does, the number is not what is shown.
+    // If the format scales its numbers, as a format for thousands does, the shown digits are not
+    // the stored number.
     if shown[start..end].parse() != Ok(1.0) {
         return None;
     }

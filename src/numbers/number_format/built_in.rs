@@ -1,6 +1,6 @@
-//! The formats that Excel's files know by number alone.
+//! Lists the formats that Excel's files refer to by number alone.
 
-/// Empty for a number that stands for none.
+/// Returns the empty text for an id that stands for no format.
 pub(crate) fn built_in_code(id: u32) -> &'static str {
     match id {
         1 | 59 => "0",
@@ -36,11 +36,11 @@ pub(crate) fn built_in_code(id: u32) -> &'static str {
         47 | 80 => "mm:ss.0",
         48 => "##0.0E+0",
         49 => "@",
-        // These belong to Korean, Japanese, Chinese and Thai Excel.
+        // These ids belong to Korean, Japanese, Chinese and Thai Excel.
         32 | 33 | 75 | 76 => "h:mm:ss",
         27..=31 | 36 | 50..=54 | 57 | 58 | 71..=74 | 81 => "yyyy-mm-dd",
-        // These are dates in Korean and Japanese but times in Chinese, and a file does not say
-        // which it is in. So the number decides.
+        // These ids are dates in Korean and Japanese Excel, but times in Chinese Excel. A file does
+        // not say which it is, so the size of the number decides.
         34 | 35 | 55 | 56 => "[<1]h:mm:ss;yyyy-mm-dd",
         _ => "",
     }

@@ -1,4 +1,4 @@
-//! Which numbers a section of a format is for, such as `[<=100]`.
+//! Reads the condition that says which numbers a section of a format is for, such as `[<=100]`.
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Condition {
@@ -11,7 +11,7 @@ pub(super) enum Condition {
 }
 
 impl Condition {
-    /// Reads what stands between the brackets.
+    /// Reads the text between the brackets.
     pub(super) fn parse(text: &str) -> Option<Self> {
         let operator_length = text
             .bytes()

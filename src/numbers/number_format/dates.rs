@@ -1,4 +1,4 @@
-//! Dates and times, which are stored as days and shown in ISO form.
+//! Shows dates and times. They are stored as numbers of days, and shown in ISO form.
 
 use chrono::{Datelike, NaiveDate};
 
@@ -6,7 +6,7 @@ use super::calendar::Date;
 use super::tokens::{DateUnit, Token};
 
 const DAY_MILLISECONDS: i64 = 86_400_000;
-/// Well past the year 9999.
+/// This many days lead well past the year 9999.
 const MOST_DAYS: f64 = 1e7;
 
 /// The year from which a workbook counts days.
@@ -18,7 +18,7 @@ pub(crate) enum Epoch {
 }
 
 impl Epoch {
-    /// What the 1900 system calls this one's day 0.
+    /// Returns the number that this epoch's day 0 has in the 1900 system.
     pub(crate) fn offset(self) -> f64 {
         match self {
             Self::From1900 => 0.0,
@@ -27,18 +27,18 @@ impl Epoch {
     }
 }
 
-/// The parts of a point or span of time that a format shows.
+/// Says which parts of a date, a time or a duration a format shows.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct DateParts {
     day: bool,
     time: bool,
-    /// Hours go on past 24.
+    /// True if the hours count on past 24.
     elapsed: bool,
     milliseconds: bool,
 }
 
 impl DateParts {
-    /// `None` if the tokens are not for a date or a time.
+    /// Returns `None` if the tokens do not describe a date or a time.
     pub(super) fn among(tokens: &[Token]) -> Option<Self> {
         let mut parts = Self::default();
         let mut units = Vec::new();
@@ -67,12 +67,12 @@ impl DateParts {
         if units.is_empty() { None } else { Some(parts) }
     }
 
-    /// Whether a number in this format lies on some day of the calendar.
+    /// Returns whether a number in this format lies on some day of the calendar.
     pub(super) fn is_moment(self, number: f64) -> bool {
         self.day || (!self.elapsed && number >= 1.0)
     }
 
-    /// With every other part that this number has.
+    /// Adds every other part that this number has.
     pub(super) fn widened_for(self, number: f64) -> Self {
         let milliseconds = (number * DAY_MILLISECONDS as f64).round() as i64;
 
@@ -84,14 +84,14 @@ impl DateParts {
         }
     }
 
-    /// Days count from 1900. `None` for a number that is no date.
+    /// Shows a number of days since 1900. Returns `None` if no date has that number.
     pub(super) fn show(self, number: f64) -> Option<String> {
         let earliest = if self.elapsed { -MOST_DAYS } else { 0.0 };
         if !(earliest..MOST_DAYS).contains(&number) {
             return None;
         }
 
-        // A shown time is rounded, even into the next day. A day alone is not.
+        // A time is rounded, even into the next day. A date without a time is not rounded.
         let mut milliseconds = (number.abs() * DAY_MILLISECONDS as f64).round() as i64;
         if (self.time || self.elapsed) && !self.milliseconds {
             milliseconds = (milliseconds + 500) / 1000 * 1000;
@@ -128,7 +128,8 @@ impl DateParts {
     }
 }
 
-/// An `m` is minutes after hours or before seconds, and otherwise the month.
+/// Returns whether an `m` means minutes. It does after hours or before seconds, and otherwise it
+/// means the month.
 pub(super) fn is_minute(units: &[DateUnit], position: usize) -> bool {
     let follows_hours = matches!(
         units[..position].last(),
@@ -146,8 +147,8 @@ fn calendar_day(days: i64) -> Option<String> {
     Some(format!("{year}-{month:02}-{day:02}"))
 }
 
-/// The number that the 1900 system stores for `2026-01-09` or `2026-01-09T14:30:00`.
-/// `None` before 1900.
+/// Returns the number that the 1900 system stores for `2026-01-09` or `2026-01-09T14:30:00`.
+/// Returns `None` for a date before 1900.
 pub(crate) fn serial_of_iso(text: &str) -> Option<f64> {
     let (date, time) = match text.split_once('T') {
         Some((date, time)) => (date, time.trim_end_matches('Z')),

@@ -1,19 +1,20 @@
-//! A number as a spreadsheet sees it when it shows it: 15 decimal digits.
+//! Holds a number as 15 decimal digits, which is how a spreadsheet sees a number when it shows it.
 //!
-//! In binary, 1.005 is a little less than that and would round down. In decimal it is a half.
+//! In binary, 1.005 is slightly less than 1.005, and would round down. In decimal it is exactly a
+//! half, and rounds up.
 
 const SIGNIFICANT_DIGITS: i32 = 15;
 /// No binary number has a digit this far from the point.
 const MOST_DECIMALS: i32 = 400;
 
-/// `digits` times ten to the `exponent`. It has no sign.
+/// The value is `digits` times ten to the power of `exponent`. It has no sign.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Decimal {
     digits: u64,
     exponent: i32,
 }
 
-/// The digits on each side of the point, without the zeros at either end.
+/// Holds the digits on each side of the point, without leading and trailing zeros.
 pub(super) struct Digits {
     pub(super) whole: String,
     pub(super) fraction: String,
@@ -75,7 +76,7 @@ impl Decimal {
         self.digits == 0
     }
 
-    /// The power of ten of its first digit; 0 for zero.
+    /// Returns the power of ten of the first digit. Zero gives 0.
     pub(super) fn magnitude(self) -> i32 {
         match self.digits.checked_ilog10() {
             Some(power) => power as i32 + self.exponent,

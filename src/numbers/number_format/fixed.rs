@@ -1,9 +1,9 @@
-//! Numbers in digit placeholders: `#,##0.00`, `000-0000`, `0.0,,"M"` and `0.00E+00`.
+//! Fills digit placeholders with a number, as in `#,##0.00`, `000-0000`, `0.0,,"M"` and `0.00E+00`.
 
 use super::decimal::{Decimal, Digits, Rounding};
 use super::tokens::{Placeholder, Token};
 
-/// The tokens of a whole number, whose digits fill them from the right.
+/// Holds the tokens for a whole number. The number's digits fill them from the right.
 #[derive(Debug)]
 pub(super) struct Whole {
     tokens: Vec<Token>,
@@ -13,9 +13,9 @@ pub(super) struct Whole {
 #[derive(Debug)]
 pub(super) struct Fixed {
     whole: Whole,
-    /// What follows the point, if there is one.
+    /// Holds the tokens after the point, if there is a point.
     fraction: Option<Vec<Token>>,
-    /// The power of ten that percent signs and trailing commas apply.
+    /// Percent signs and trailing commas multiply the number by this power of ten.
     scale: i32,
 }
 
@@ -56,7 +56,7 @@ impl Whole {
     pub(super) fn write(&self, digits: &str, text: &mut String) {
         let mut places_left = digit_count(&self.tokens);
 
-        // The first placeholder takes all the digits for which there are no others.
+        // The first placeholder also takes all the digits for which there is no placeholder.
         let mut next_place = places_left.max(digits.len());
         for token in &self.tokens {
             let Token::Digit(placeholder) = token else {
@@ -71,11 +71,11 @@ impl Whole {
             }
         }
 
-        // In `.00`, nothing has taken them.
+        // In a code such as `.00`, no placeholder has taken the whole digits.
         *text += &digits[digits.len() - next_place..];
     }
 
-    /// Place 0 is the units.
+    /// Writes one digit. Place 0 is the units.
     fn write_place(&self, place: usize, digits: &str, placeholder: Placeholder, text: &mut String) {
         let digit = digits.chars().nth_back(place);
         let Some(shown) = digit.or(placeholder.padding()) else {
@@ -113,7 +113,7 @@ impl Fixed {
         }
     }
 
-    /// The number as it will be shown.
+    /// Rounds a number as it will be shown.
     pub(super) fn round(&self, number: Decimal) -> Decimal {
         let decimals = digit_count(self.fraction.as_deref().unwrap_or_default());
         let scaled = number.times_ten_to(self.scale);
@@ -131,7 +131,8 @@ impl Fixed {
     }
 }
 
-/// A comma does so if it ends the digits on its side of the point.
+/// Returns whether a comma divides the number by a thousand. It does if no digit follows it on its
+/// side of the point.
 fn divides_by_thousand(before: &[Token], from_comma: &[Token]) -> bool {
     let mut same_side = from_comma
         .iter()
@@ -162,7 +163,7 @@ fn write_fraction(tokens: &[Token], digits: &str, bare_point: &str, text: &mut S
 }
 
 impl Scientific {
-    /// `None` if there is no exponent among the tokens.
+    /// Returns `None` if there is no exponent among the tokens.
     pub(super) fn new(tokens: &[Token]) -> Option<Self> {
         tokens.iter().enumerate().find_map(|(position, token)| {
             let Token::Exponent { letter, shows_plus } = *token else {
@@ -209,7 +210,8 @@ impl Scientific {
         self.write(Decimal::new(0.0), ".", text);
     }
 
-    /// With three places before the point, as in `##0.0E+0`, it is a multiple of three.
+    /// Returns the exponent to show. With three places before the point, as in `##0.0E+0`, the
+    /// exponent is a multiple of three.
     fn exponent_for(&self, number: Decimal) -> i32 {
         let magnitude = number.magnitude();
 

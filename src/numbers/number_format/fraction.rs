@@ -1,17 +1,18 @@
-//! Numbers as fractions: `# ?/?`, `??/??` and `# ?/8`.
+//! Shows numbers as fractions, as in `# ?/?`, `??/??` and `# ?/8`.
 
 use super::decimal::Decimal;
 use super::fixed::{Whole, digit_count};
 use super::tokens::{Placeholder, Token};
 
-/// More digits than this make no fraction any closer to a number of 15.
+/// A number has only 15 digits, so a longer denominator gets no closer to it.
 const MOST_DENOMINATOR_DIGITS: usize = 7;
 
 #[derive(Debug)]
 pub(super) struct Fraction {
-    /// Without it, the numerator may exceed the denominator.
+    /// Holds the tokens for the whole number. If there are none, the numerator may exceed the
+    /// denominator.
     whole: Option<Whole>,
-    /// What stands between the whole number, if any, and the numerator.
+    /// The text between the whole number, if there is one, and the numerator.
     gap: String,
     numerator: Whole,
     denominator: Denominator,
@@ -25,7 +26,7 @@ enum Denominator {
     OfDigits(usize),
 }
 
-/// Both are whole numbers.
+/// The numerator and the denominator are both whole numbers.
 #[derive(Clone, Copy)]
 struct Ratio {
     numerator: f64,
@@ -33,7 +34,7 @@ struct Ratio {
 }
 
 impl Fraction {
-    /// `None` unless the tokens have a slash between digits.
+    /// Returns `None` unless the tokens have a slash between digits.
     pub(super) fn new(tokens: &[Token]) -> Option<Self> {
         let slash = tokens.iter().position(|token| *token == Token::Slash)?;
         let (before, after) = (&tokens[..slash], &tokens[slash + 1..]);
@@ -130,7 +131,7 @@ fn digits_of(units: f64) -> String {
     Decimal::new(units).digits().whole
 }
 
-/// A placeholder, or one of the digits 1 to 9.
+/// Returns true for a placeholder, and for the digits 1 to 9.
 fn is_numeral(token: &Token) -> bool {
     token.is_digit() || matches!(token.as_literal().as_bytes(), [b'1'..=b'9'])
 }
@@ -141,7 +142,7 @@ impl Denominator {
             return Self::OfDigits(tokens.len().min(MOST_DENOMINATOR_DIGITS));
         }
 
-        // The zeros of `/100` were taken for placeholders.
+        // The zeros of `/100` were read as placeholders.
         let mut given = 0.0;
         for token in tokens.iter().take(MOST_DENOMINATOR_DIGITS) {
             given = given * 10.0 + token.as_literal().parse().unwrap_or(0.0);
@@ -149,7 +150,7 @@ impl Denominator {
         Self::Given(given)
     }
 
-    /// For a number from 0 to 1.
+    /// Returns the closest fraction to a number from 0 to 1.
     fn closest_to(self, number: f64) -> Ratio {
         match self {
             Self::Given(denominator) => Ratio {
@@ -176,7 +177,7 @@ fn closest_ratio(number: f64, largest_denominator: f64) -> Ratio {
             previous.denominator + steps * current.denominator,
         );
 
-        // A term that is cut short may or may not get closer.
+        // A term that had to be shortened may or may not get closer to the number.
         if steps < term {
             let is_closer = next.distance_to(number) < current.distance_to(number);
             return if is_closer { next } else { current };

@@ -1,6 +1,7 @@
-//! The text that a spreadsheet shows for a stored number, with dates and times in ISO form.
+//! Makes the text that a spreadsheet shows for a stored number. Dates and times are shown in ISO
+//! form.
 //!
-//! The digits are written here because no crate that we know of rounds in decimal.
+//! This module writes the digits itself, because no crate that we know of rounds in decimal.
 
 mod built_in;
 mod calendar;
@@ -27,12 +28,13 @@ pub(crate) use exact::{FormatFault, format_number, format_text};
 use section::Section;
 
 const GENERAL: &str = "General";
-/// The most characters that Excel shows for a General number.
+/// Excel shows at most this many characters for a General number.
 const WIDEST_GENERAL: usize = 11;
-/// Four times what spreadsheets allow, and short enough for its text to be a legal value.
+/// This is four times what spreadsheets allow, and still short enough that a shown number is a
+/// legal value.
 const LONGEST_CODE: usize = 1024;
 
-/// One of Excel's format codes, such as `0.0%`, ready for use.
+/// One of Excel's format codes, such as `0.0%`, in parsed form.
 #[derive(Debug)]
 pub(crate) struct NumberFormat {
     code: String,
@@ -41,7 +43,7 @@ pub(crate) struct NumberFormat {
 }
 
 impl NumberFormat {
-    /// A code that makes no sense is kept, but shows numbers as General does.
+    /// Parses a code. A code that makes no sense is kept, but shows numbers as General does.
     pub(crate) fn new(code: &str) -> Self {
         let code = if code.is_empty() { GENERAL } else { code };
         let sections = match code.len() {
@@ -60,13 +62,13 @@ impl NumberFormat {
         Self { epoch, ..self }
     }
 
-    /// The format of a cell that has none.
+    /// Returns the format of a cell that has no format of its own.
     pub(crate) fn standard() -> &'static Self {
         static STANDARD: LazyLock<NumberFormat> = LazyLock::new(|| NumberFormat::new(GENERAL));
         &STANDARD
     }
 
-    /// For a date or a time whose file gives no usable format.
+    /// Returns a format for a date or a time whose file gives no usable format.
     pub(crate) fn iso(number: f64) -> Self {
         if number.fract() == 0.0 {
             Self::new("yyyy-mm-dd")
@@ -89,22 +91,22 @@ impl NumberFormat {
         self.code == GENERAL
     }
 
-    /// Whether it shows every number as the standard format does.
+    /// Returns whether the format shows every number as the standard format does.
     pub(crate) fn is_general(&self) -> bool {
         self.sections.iter().all(Section::is_general)
     }
 
-    /// Whether whatever is typed into its cell stays text.
+    /// Returns whether everything that is typed into a cell with this format stays text.
     pub(crate) fn is_for_text(&self) -> bool {
         self.sections.is_empty() && self.code.contains('@')
     }
 
-    /// Whether it shows this number as a date, a time of day or a duration.
+    /// Returns whether the format shows this number as a date, a time of day or a duration.
     pub(crate) fn is_date_for(&self, number: f64) -> bool {
         self.date_parts(number).is_some()
     }
 
-    /// The number that means the same in a workbook that counts days from 1900.
+    /// Returns the number that means the same in a workbook that counts days from 1900.
     pub(crate) fn counted_from_1900(&self, number: f64) -> f64 {
         match self.date_parts(number) {
             Some(parts) if parts.is_moment(number) => number + self.epoch.offset(),
@@ -117,7 +119,8 @@ impl NumberFormat {
         number - (self.counted_from_1900(number) - number)
     }
 
-    /// Never empty: where the format shows nothing, or cannot, the number is shown as General.
+    /// Returns a number's text, which is never empty. If the format shows nothing or cannot show
+    /// the number, General is used.
     pub(crate) fn show(&self, number: f64) -> String {
         if self.is_standard() {
             return general(number);
@@ -130,7 +133,8 @@ impl NumberFormat {
         shown.unwrap_or_else(|| general(number))
     }
 
-    /// All of a number's digits, or all of a moment, whatever the format hides.
+    /// Returns all digits of a number, or all parts of a date and time, even those that the format
+    /// hides.
     pub(crate) fn show_raw(&self, number: f64) -> String {
         let shown = match self.date_parts(number) {
             Some(parts) => parts
@@ -156,11 +160,12 @@ impl PartialEq for NumberFormat {
     }
 }
 
-/// Every digit that the number has, and no more.
+/// Writes a number with every digit that it has, and no more.
 pub(crate) fn general(number: f64) -> String {
     match number.abs() {
         0.0 => "0".to_owned(),
-        // The library is several times quicker, and writes these without an exponent.
+        // The library is several times faster, and writes the numbers in this range without an
+        // exponent.
         1e-4..1e15 => {
             let mut buffer = zmij::Buffer::new();
             let digits = buffer.format_finite(number);
@@ -172,7 +177,8 @@ pub(crate) fn general(number: f64) -> String {
     }
 }
 
-/// The number that a typed text stands for, if General would show that very text for it.
+/// Returns the number that a text stands for, if General would show that number as exactly this
+/// text.
 pub(crate) fn reads_back(text: &str) -> Option<f64> {
     let number: f64 = text.parse().ok()?;
     let significant = text.trim_start_matches(['-', '0', '.']);
@@ -186,8 +192,8 @@ pub(crate) fn reads_back(text: &str) -> Option<f64> {
     }
 }
 
-/// The format that a typed number needs if it is too long for Excel's General, which would round
-/// it or give it an exponent.
+/// Returns the format that a typed number needs if it is too long for Excel's General, which would
+/// round it or give it an exponent.
 pub(crate) fn code_for_all_digits(text: &str) -> Option<String> {
     if text.trim_start_matches('-').len() <= WIDEST_GENERAL {
         return None;

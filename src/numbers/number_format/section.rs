@@ -1,4 +1,4 @@
-//! One section of a format: the numbers that it is for, and how it shows them.
+//! Holds one section of a format. A section says which numbers it is for, and how it shows them.
 
 use super::condition::Condition;
 use super::dates::DateParts;
@@ -8,21 +8,22 @@ use super::fraction::Fraction;
 use super::general;
 use super::tokens::{self, Token};
 
-/// For positive numbers, negative numbers and zero. A fourth is for text.
+/// The sections are for positive numbers, negative numbers and zero. A fourth section is for text.
 pub(super) const MOST_NUMBER_SECTIONS: usize = 3;
 
 #[derive(Debug)]
 pub(super) struct Section {
-    /// `None` takes every number that no earlier section does.
+    /// A section without a condition takes every number that no earlier section takes.
     condition: Option<Condition>,
-    /// A section that no positive number reaches writes its own sign, or none.
+    /// False for a section that is only for negative numbers. Such a section writes its own sign,
+    /// or none.
     pub(super) adds_sign: bool,
     pub(super) notation: Notation,
 }
 
 #[derive(Debug)]
 pub(super) enum Notation {
-    /// Literals, perhaps round the word General.
+    /// Literal text, which may stand round the word General.
     Plain(Vec<Token>),
     Fixed(Fixed),
     Scientific(Scientific),
@@ -30,7 +31,7 @@ pub(super) enum Notation {
     Date(DateParts, Vec<Token>),
 }
 
-/// The sections of a code that are for numbers.
+/// Returns those sections of a code that are for numbers.
 pub(super) fn parse(code: &str) -> Vec<Section> {
     let mut written = tokens::sections(code);
     written.pop_if(|last| last.tokens.contains(&Token::Text));
@@ -78,10 +79,11 @@ impl Section {
         is_bare && self.adds_sign
     }
 
-    /// `None` if it shows nothing, or the number is no date.
+    /// Returns `None` if the section shows nothing, or if it is for dates and the number is not a
+    /// date.
     pub(super) fn show(&self, number: f64) -> Option<String> {
         let mut text = String::new();
-        // Neither a rounded zero nor a mere word gets a sign.
+        // A number that rounds to zero gets no sign, and neither does a section with only words.
         let mut is_signless = number == 0.0;
 
         match &self.notation {

@@ -2,7 +2,7 @@
 
 use super::condition::Condition;
 
-/// What Excel calls the General format, here and in East Asia.
+/// Excel calls the General format by these names, in English and in East Asian languages.
 const GENERAL_NAMES: &[&str] = &["General", "G/표준", "G/標準", "G/通用格式"];
 const HALF_DAY_NAMES: &[&str] = &["AM/PM", "A/P", "上午/下午"];
 
@@ -20,20 +20,20 @@ pub(super) enum Token {
         shows_plus: bool,
     },
     General,
-    /// `@`, where a cell's text would go.
+    /// The `@` that stands for a cell's text.
     Text,
-    /// With the letters that stand for it.
+    /// A part of a date or a time, with the letters that stand for it.
     Date(DateUnit, String),
 }
 
-/// What stands in place of a digit that the number does not have.
+/// Says what is shown in place of a digit that the number does not have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Placeholder {
-    /// `0`
+    /// `0` shows a zero.
     Zero,
-    /// `?`
+    /// `?` shows a space.
     Space,
-    /// `#`
+    /// `#` shows nothing.
     Nothing,
 }
 
@@ -49,7 +49,7 @@ pub(super) enum DateUnit {
     Elapsed,
 }
 
-/// What stands between two semicolons.
+/// The part of a code between two semicolons.
 #[derive(Default)]
 pub(super) struct WrittenSection {
     pub(super) condition: Option<Condition>,
@@ -72,7 +72,7 @@ impl Token {
         }
     }
 
-    /// What it shows where it has no special meaning.
+    /// Returns the text that the token shows where it has no special meaning.
     pub(super) fn as_literal(&self) -> &str {
         match self {
             Self::Literal(text) | Self::Date(_, text) => text,
@@ -115,7 +115,8 @@ pub(super) fn sections(code: &str) -> Vec<WrittenSection> {
     sections
 }
 
-/// Brackets hold a currency, elapsed time or a condition. Colours and the like change no text.
+/// Reads the text in brackets, which may be a currency, elapsed time or a condition. Anything else,
+/// such as a colour, does not change the text.
 fn add_bracketed(inside: &str, section: &mut WrittenSection) {
     let is_elapsed = !inside.is_empty() && inside.chars().all(|letter| "hmsHMS".contains(letter));
 
@@ -137,7 +138,7 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    /// `None` for something that shows nothing.
+    /// Takes the next token. Returns `None` for a token that shows nothing.
     fn token(&mut self) -> Option<Token> {
         if GENERAL_NAMES.iter().any(|name| self.take(name)) {
             return Some(Token::General);
@@ -166,12 +167,13 @@ impl<'a> Scanner<'a> {
             '"' => Token::Literal(self.take_through('"').to_owned()),
             '\\' => Token::Literal(self.take_character()?.into()),
             '_' => {
-                // A gap as wide as the next character.
+                // This asks for a gap as wide as the next character.
                 self.take_character();
                 Token::Literal(" ".to_owned())
             }
             '*' => {
-                // The next character fills the column, which has no width here.
+                // This asks to fill the column with the next character, but there is no column
+                // width here.
                 self.take_character();
                 return None;
             }
@@ -184,7 +186,7 @@ impl<'a> Scanner<'a> {
         Some(token)
     }
 
-    /// A character that has been taken, with any repeats of it.
+    /// Returns a token for a character that was just taken, together with any repeats of it.
     fn run_of(&mut self, first: char) -> Token {
         let mut run = String::from(first);
         if first.is_ascii_alphabetic() {
@@ -204,7 +206,7 @@ impl<'a> Scanner<'a> {
         Token::Date(unit, run)
     }
 
-    /// Takes this word, in any letter case, if it comes next.
+    /// Takes this word if it comes next, in any letter case. Returns whether it did.
     fn take(&mut self, word: &str) -> bool {
         match self.rest.split_at_checked(word.len()) {
             Some((start, rest)) if start.eq_ignore_ascii_case(word) => {
@@ -222,7 +224,8 @@ impl<'a> Scanner<'a> {
         first
     }
 
-    /// Returns what comes before the closing mark.
+    /// Takes everything up to and including the closing mark, and returns the text before that
+    /// mark.
     fn take_through(&mut self, closing: char) -> &'a str {
         let (inside, rest) = self.rest.split_once(closing).unwrap_or((self.rest, ""));
         self.rest = rest;
