@@ -1,4 +1,5 @@
-//! The cells that a reference names, as it spells them: `B2`, `$A$1:C3`, `A:C` or `4:10`.
+//! Holds the cells that a reference names, together with its spelling: `B2`, `$A$1:C3`, `A:C` or
+//! `4:10`.
 
 use std::fmt::{self, Display};
 
@@ -9,7 +10,7 @@ const WRAPPED_LINES: u32 = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Area {
-    /// `None` is all of them.
+    /// `None` means all rows, as in `A:C`. The same goes for the columns.
     rows: Option<Ends>,
     columns: Option<Ends>,
     is_one_cell: bool,
@@ -104,13 +105,14 @@ impl Area {
         self.is_one_cell
     }
 
-    /// Whether a copy of its formula names the same cells.
+    /// Returns whether a copy of the formula names the same cells, because every end has a `$`.
     pub(super) fn is_fixed(self) -> bool {
         let mut ends = self.rows.iter().chain(&self.columns);
         ends.all(|ends| ends.first.is_fixed && ends.last.is_fixed)
     }
 
-    /// `None` if it is deleted. An area that reaches the format's edge stays there.
+    /// Returns the area after a shift, or `None` if it is deleted. An area that reaches the last
+    /// row or column of the format keeps reaching it.
     pub(super) fn shifted(mut self, shift: Shift) -> Option<Self> {
         let edge = shift.axis.of(Cell::LAST);
 
@@ -190,7 +192,8 @@ impl Area {
         Some(self)
     }
 
-    /// As a copy of its formula has it; `None` if that falls off the sheet.
+    /// Returns the area as a copy of its formula names it, or `None` if it would fall off the
+    /// sheet.
     pub(super) fn translated(mut self, offset: Offset) -> Option<Self> {
         for (axis, distance) in [(Axis::Row, offset.rows), (Axis::Column, offset.columns)] {
             if let Some(ends) = self.ends_mut(axis) {
@@ -202,7 +205,8 @@ impl Area {
         Some(self)
     }
 
-    /// Once these cells have moved; `None` if they replace all of it.
+    /// Returns the area after the cells in `moved` have moved, or `None` if they replace the whole
+    /// area.
     pub(super) fn after_move(mut self, moved: Range, offset: Offset) -> Option<Self> {
         if !moved.contains_range(self.range()) {
             let is_replaced = moved

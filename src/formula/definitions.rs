@@ -1,4 +1,4 @@
-//! What a workbook defines besides its cells: names, table objects and pivot tables.
+//! Holds what a workbook defines besides its cells: names, table objects and pivot tables.
 
 use std::sync::OnceLock;
 
@@ -24,7 +24,8 @@ pub(crate) struct Definitions {
 #[derive(Clone)]
 pub(crate) struct DefinedName {
     pub(crate) name: String,
-    /// Empty unless the name only holds on one sheet.
+    /// Names the sheet on which the name holds. It is empty for a name that holds in the whole
+    /// workbook.
     pub(crate) sheet: String,
     pub(crate) formula: String,
 }
@@ -33,9 +34,9 @@ pub(crate) struct DefinedName {
 pub(crate) struct Pivot {
     pub(crate) name: String,
     pub(crate) sheet: String,
-    /// `None` once all its cells are deleted.
+    /// This is `None` once all the table's cells are deleted.
     pub(crate) range: Option<Range>,
-    /// That of its range in the file.
+    /// The distance from the first to the last cell of the table's range in the file.
     pub(crate) diagonal: Offset,
 }
 
@@ -89,7 +90,8 @@ impl Definitions {
         });
     }
 
-    /// What a move would do to tables and their columns, which references must hear of first.
+    /// Returns the deletions of tables and of their columns that a move implies. References must
+    /// follow those before they follow the move itself.
     pub(crate) fn losses(&self, step: &Move) -> Vec<Move> {
         self.tables
             .iter()
@@ -98,7 +100,7 @@ impl Definitions {
     }
 }
 
-/// Returns whether the sheet is still there.
+/// Updates a sheet's name after a move. Returns false if the sheet is deleted.
 pub(super) fn follow_sheet(sheet: &mut String, step: &Move) -> bool {
     let Some(name) = step.name_after(sheet) else {
         return false;

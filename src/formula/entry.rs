@@ -170,7 +170,7 @@ impl StoredForm<'_> {
 
     fn is_variable(&self, name: &str) -> bool {
         let mut variables = self.variables.iter();
-        variables.any(|variable| is_same_name(variable, tokens::bare(name)))
+        variables.any(|variable| is_same_name(variable, tokens::without_prefixes(name)))
     }
 
     fn is_known_name(&self, qualifier: &Qualifier, name: &str) -> bool {
@@ -211,7 +211,10 @@ impl StoredForm<'_> {
 
     fn stored_name(&self, qualifier: &Qualifier, name: &str) -> Result<String> {
         if *qualifier == Qualifier::None && self.is_variable(name) {
-            return Ok(format!("{VARIABLE_PREFIX}{}", tokens::bare(name)));
+            return Ok(format!(
+                "{VARIABLE_PREFIX}{}",
+                tokens::without_prefixes(name)
+            ));
         }
         Ok(self.prefix(qualifier)? + name)
     }
@@ -279,7 +282,7 @@ impl StoredForm<'_> {
         let written = &self.typed[call.name_span.clone()];
 
         let stored = if self.is_variable(written) {
-            format!("{VARIABLE_PREFIX}{}", tokens::bare(written))
+            format!("{VARIABLE_PREFIX}{}", tokens::without_prefixes(written))
         } else if self.is_known_name(&Qualifier::None, written) {
             written.to_owned()
         } else {

@@ -1,14 +1,15 @@
-//! Where the references in a file point after many moves.
+//! Finds where the references in a file point after a list of moves.
 
-use super::tokens::GONE;
+use super::tokens::REF_ERROR;
 use super::{Location, Move, Rule};
 use crate::base::{Cell, Range, Shift};
 
-/// Many moves, as they look from one sheet.
+/// A list of moves, as they look from one sheet.
 #[derive(Clone, Copy)]
 pub(crate) struct MoveList<'a> {
     pub(crate) moves: &'a [Move],
-    /// What the sheet was called before them; empty for what belongs to no sheet.
+    /// The name that the sheet had before the moves. It is empty for references that belong to no
+    /// sheet.
     pub(crate) home: &'a str,
 }
 
@@ -18,14 +19,15 @@ impl<'a> MoveList<'a> {
         Self { moves, home: "" }
     }
 
-    /// What the sheet is called after them all; `None` if it is deleted.
+    /// Returns the sheet's name after all the moves, or `None` if the sheet is deleted.
     pub(crate) fn final_name(self) -> Option<&'a str> {
         self.moves
             .iter()
             .try_fold(self.home, |name, step| step.name_after(name))
     }
 
-    /// Each move with the sheet's name at that time, which is empty once the sheet is deleted.
+    /// Returns each move with the sheet's name at that time. The name is empty once the sheet is
+    /// deleted.
     fn steps(self) -> impl Iterator<Item = (&'a Move, &'a str)> {
         let mut home = self.home;
 
@@ -60,7 +62,7 @@ impl<'a> MoveList<'a> {
         formula
     }
 
-    /// Where what is in a cell ends up, if anywhere.
+    /// Returns where a cell's content ends up, or `None` if it is lost.
     pub(crate) fn cell(self, cell: Cell) -> Option<Cell> {
         self.steps()
             .try_fold(cell, |cell, (step, home)| step.cell_after(cell, home))
@@ -86,7 +88,7 @@ impl<'a> MoveList<'a> {
         places
     }
 
-    /// What is left of areas that are listed with spaces between them.
+    /// Moves a list of areas that are separated by spaces. Deleted areas are left out.
     pub(crate) fn areas(self, areas: &str) -> String {
         without_lost(&self.formula(areas))
     }
@@ -143,7 +145,7 @@ impl<'a> MoveList<'a> {
 fn without_lost(areas: &str) -> String {
     let left: Vec<&str> = areas
         .split_whitespace()
-        .filter(|&area| area != GONE)
+        .filter(|&area| area != REF_ERROR)
         .collect();
     left.join(" ")
 }

@@ -1,15 +1,16 @@
-//! The changes to a workbook that its references must follow.
+//! Describes the changes to a workbook that its references must follow. Such a change is called a
+//! move.
 
 use super::area::Area;
 use super::structured::{NewName, rename_columns};
-use super::tokens::{self, GONE, Sheets, Target, Token};
+use super::tokens::{self, REF_ERROR, Sheets, Target, Token};
 use super::{is_same_name, sheet_prefix};
 use crate::base::{Axis, Cell, Offset, Range, Shift};
 use crate::sheet::{Placement, RowOrder};
 
 const BUILT_IN_NAME_PREFIX: &str = "_xlnm.";
 
-/// Each names its sheet or table as that is called at the time.
+/// Each move uses the name that its sheet or table has at the time of the move.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Move {
     Shift {
@@ -18,7 +19,8 @@ pub(crate) enum Move {
         /// Holds the line that inserted lines are made like, by its number before the insertion.
         like: Option<u32>,
     },
-    /// References to these cells follow them, and those to the cells that they replace are lost.
+    /// References to the moved cells follow them. References to the cells that they replace become
+    /// `#REF!`.
     Block {
         sheet: String,
         range: Range,
@@ -30,7 +32,7 @@ pub(crate) enum Move {
         range: Range,
         offset: Offset,
     },
-    /// No formula follows this, but a cell's comment or link does.
+    /// No formula follows a sort, but each cell's comment and link do.
     Sort {
         sheet: String,
         order: RowOrder,
@@ -39,7 +41,7 @@ pub(crate) enum Move {
         sheet: String,
         name: String,
     },
-    /// A run of sheets that ends on this one shrinks to its neighbour.
+    /// A run of sheets that ends on the deleted sheet now ends on its neighbour.
     DeleteSheet {
         sheet: String,
         before: String,
@@ -88,7 +90,7 @@ impl<'a> Location<'a> {
     }
 }
 
-/// A formula as its copy, so far away, has it.
+/// Returns the text that a formula has when it is copied by this offset.
 pub(crate) fn translate(formula: &str, offset: Offset) -> String {
     let translated = tokens::rewrite(formula, |token| match token.target {
         Target::Area(area) => with_area(formula, token, area, area.translated(offset)),
@@ -117,7 +119,7 @@ pub(super) fn with_area(
     match new {
         Some(new) if new == old => None,
         Some(new) => Some(format!("{}{new}", token.prefix(formula))),
-        None => Some(format!("{}{GONE}", token.prefix(formula))),
+        None => Some(format!("{}{REF_ERROR}", token.prefix(formula))),
     }
 }
 
@@ -170,7 +172,7 @@ impl Move {
             ) => {
                 let sheets = token.sheets.as_ref()?;
                 if is_on(token, home, sheet) {
-                    return Some(GONE.to_owned());
+                    return Some(REF_ERROR.to_owned());
                 }
                 Some(replace_sheet(sheets, sheet, after, before)? + target)
             }
@@ -179,13 +181,13 @@ impl Move {
             {
                 Some(match rename_columns(brackets, names) {
                     Some(brackets) => format!("{}{name}{brackets}", token.prefix(formula)),
-                    None => GONE.to_owned(),
+                    None => REF_ERROR.to_owned(),
                 })
             }
             (Self::DeleteTable { table }, Target::Table { name, .. } | Target::Name(name))
                 if is_same_name(name, table) =>
             {
-                Some(GONE.to_owned())
+                Some(REF_ERROR.to_owned())
             }
             _ => None,
         }
@@ -230,7 +232,7 @@ impl Move {
         }
     }
 
-    /// Where what is in a cell of the sheet `home` goes; `None` if it is lost.
+    /// Returns where the content of a cell on the sheet `home` goes, or `None` if it is lost.
     pub(crate) fn cell_after(&self, cell: Cell, home: &str) -> Option<Cell> {
         match self {
             Self::Shift { sheet, shift, .. } if sheet == home => shift.map(cell),
@@ -293,7 +295,7 @@ impl Move {
         !matches!(self, Self::Copy { .. } | Self::Sort { .. })
     }
 
-    /// What a sheet is called afterwards; `None` if it is deleted.
+    /// Returns a sheet's name after this move, or `None` if the sheet is deleted.
     pub(crate) fn name_after<'a>(&'a self, old: &'a str) -> Option<&'a str> {
         match self {
             Self::RenameSheet { sheet, name } if sheet == old => Some(name),
@@ -328,7 +330,7 @@ pub(crate) fn areas_on(sheet: &str, formula: &str) -> Option<Vec<Range>> {
     areas.collect()
 }
 
-/// Whether a reference is to this sheet alone.
+/// Returns whether a reference names this sheet and no other.
 pub(super) fn is_on(token: &Token, home: &str, sheet: &str) -> bool {
     match &token.sheets {
         None => home == sheet,
@@ -339,7 +341,8 @@ pub(super) fn is_on(token: &Token, home: &str, sheet: &str) -> bool {
     }
 }
 
-/// The prefix with one new name for a sheet that starts it, and another for one that ends it.
+/// Returns a reference's prefix with the sheet `old` replaced. The sheet becomes `as_first` at the
+/// start of a run of sheets, and `as_last` at its end.
 fn replace_sheet(sheets: &Sheets, old: &str, as_first: &str, as_last: &str) -> Option<String> {
     let starts = is_same_name(&sheets.first, old);
     let first = if starts { as_first } else { &sheets.first };

@@ -46,9 +46,9 @@ enum Shape {
 enum Context {
     /// Only operators and arguments for one value lie between the expression and the result.
     Result,
-    /// A list argument.
+    /// The expression is an argument that takes a list.
     List,
-    /// A list argument that even a plain formula calculates as an array.
+    /// The expression is a list argument that even a plain formula calculates as an array.
     ArrayList,
 }
 

@@ -47,9 +47,11 @@ pub(crate) fn as_shown(stored: &str) -> String {
     let bare = tokens::rewrite(&with_operators, |token| match token.target {
         _ if token.sheets.is_some() => None,
         Target::Name(name) if name.starts_with(OPTIONAL_PARAMETER_PREFIX) => {
-            Some(format!("[{}]", tokens::bare(name)))
+            Some(format!("[{}]", tokens::without_prefixes(name)))
         }
-        Target::Function(name) | Target::Name(name) => Some(tokens::bare(name).to_owned()),
+        Target::Function(name) | Target::Name(name) => {
+            Some(tokens::without_prefixes(name).to_owned())
+        }
         _ => None,
     });
     format!("={}", bare.unwrap_or(with_operators))

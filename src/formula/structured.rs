@@ -24,8 +24,9 @@ pub(super) fn stored_brackets(typed: &str) -> Cow<'_, str> {
     }
 }
 
-/// The items in a structured reference's brackets: where each stands, and its plain text.
-/// Those that start with `#`, such as `#Totals`, name rows; the others name columns.
+/// Returns the items in a structured reference's brackets, each with its position and its plain
+/// text. An item that starts with `#`, such as `#Totals`, names rows. Any other item names a
+/// column.
 pub(super) fn items(brackets: &str) -> Vec<Item> {
     let mut items = Vec::new();
     let mut open: Option<Item> = None;

@@ -9,26 +9,26 @@ use crate::sheet::Formula;
 pub(crate) struct Table {
     pub(crate) name: String,
     pub(crate) sheet: String,
-    /// With its header and its totals.
+    /// The range includes the header row and the totals row.
     pub(crate) range: Range,
     pub(crate) has_header: bool,
     pub(crate) has_totals: bool,
     pub(crate) columns: Vec<Column>,
-    /// Its header row was deleted, which a spreadsheet does not allow.
+    /// True if the header row was deleted, which a spreadsheet does not allow.
     pub(crate) has_lost_header: bool,
 }
 
 #[derive(Clone)]
 pub(crate) struct Column {
     pub(crate) name: String,
-    /// Its position in the table as the file has it; `None` if it was inserted.
+    /// The column's position in the file's table, or `None` if the column was inserted.
     pub(crate) origin: Option<usize>,
     /// A calculated column gives this formula to new rows. It is written for the first row of data.
     pub(crate) formula: Option<Formula>,
 }
 
 impl Table {
-    /// Each column with the cell that heads it; none if there is no header.
+    /// Returns each column with its header cell. Returns nothing if the table has no header.
     pub(crate) fn header(&self) -> impl Iterator<Item = (Cell, &Column)> {
         let cells = self.range.cells_in_row(self.range.first.row);
         cells.zip(&self.columns).filter(|_| self.has_header)
@@ -85,7 +85,7 @@ impl Table {
         loses_column.then_some(Move::RenameColumns { table, names })
     }
 
-    /// Returns whether the table is still there.
+    /// Updates the table after a move. Returns false if the table is deleted.
     pub(super) fn follow(&mut self, step: &Move) -> bool {
         match step {
             Move::DeleteTable { table } => return *table != self.name,
@@ -142,7 +142,7 @@ impl Table {
         self.columns.retain(|column| !column.name.is_empty());
     }
 
-    /// Deleted columns have already gone, by a move of their own.
+    /// Follows a shift. Any deleted columns have already been removed, by a move of their own.
     fn shift(&mut self, shift: Shift, model: Option<u32>) {
         let old = self.range;
         self.range = shift.map_range(old).unwrap_or(old);

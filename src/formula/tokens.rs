@@ -1,5 +1,5 @@
-//! Finds the references and the function calls in a formula. It never fails: whatever else the
-//! text holds, even nonsense, is passed over and so stays exactly as it is written.
+//! Finds the references and the function calls in a formula. This never fails. Anything else in the
+//! text, even nonsense, is skipped and so stays exactly as it is written.
 
 use std::borrow::Cow;
 
@@ -8,18 +8,18 @@ use crate::base::Span;
 
 pub(super) struct Token<'a> {
     pub(super) span: Span,
-    /// What stands before its `!`, if it has one.
+    /// Holds the sheets that stand before the token's `!`, if it has one.
     pub(super) sheets: Option<Sheets<'a>>,
-    /// Where the rest starts.
+    /// The position at which the part after the `!` starts.
     pub(super) target_start: usize,
     pub(super) target: Target<'a>,
 }
 
 pub(super) struct Sheets<'a> {
     pub(super) first: Cow<'a, str>,
-    /// For a run of sheets, such as `Jan:Mar`.
+    /// Holds the last sheet of a run of sheets, such as `Jan:Mar`.
     pub(super) last: Option<Cow<'a, str>>,
-    /// They are in another workbook.
+    /// True if the sheets are in another workbook.
     pub(super) is_external: bool,
 }
 
@@ -27,7 +27,8 @@ pub(super) struct Sheets<'a> {
 pub(super) enum Target<'a> {
     Area(Area),
     Name(&'a str),
-    /// `Items` and `[[#This Row],[Price]]`. Inside the table, its name may be left out.
+    /// A structured reference, with a name such as `Items` and brackets such as `[[#This
+    /// Row],[Price]]`. Inside the table, the name may be left out.
     Table {
         name: &'a str,
         brackets: &'a str,
@@ -35,11 +36,11 @@ pub(super) enum Target<'a> {
     Function(&'a str),
     /// A colon that joins anything but two corners, as in `A1:INDEX(…)`.
     Join,
-    /// `#REF!`
-    Gone,
+    /// The error `#REF!`, which stands for a deleted reference.
+    RefError,
 }
 
-pub(super) const GONE: &str = "#REF!";
+pub(super) const REF_ERROR: &str = "#REF!";
 /// Files write this before a name that `LET` or `LAMBDA` declares.
 pub(super) const VARIABLE_PREFIX: &str = "_xlpm.";
 pub(super) const OPTIONAL_PARAMETER_PREFIX: &str = "_xlop.";
@@ -59,8 +60,8 @@ pub(super) fn tokens(formula: &str) -> impl Iterator<Item = Token<'_>> {
     Scanner::new(formula)
 }
 
-/// The formula with another text for each token for which `change` gives one. `None` if that
-/// changes nothing.
+/// Replaces each token for which `change` returns a new text. Returns `None` if that changes
+/// nothing.
 pub(super) fn rewrite(
     formula: &str,
     mut change: impl FnMut(&Token) -> Option<String>,
@@ -85,7 +86,7 @@ pub(super) fn rewrite(
 }
 
 impl Token<'_> {
-    /// Its sheets and their `!`, as written.
+    /// Returns the token's sheets and their `!`, as they are written.
     pub(super) fn prefix<'f>(&self, formula: &'f str) -> &'f str {
         &formula[self.span.start..self.target_start]
     }
@@ -97,8 +98,8 @@ impl Token<'_> {
     }
 }
 
-/// A function's name without the prefixes that files give the newer ones.
-pub(super) fn bare(mut name: &str) -> &str {
+/// Returns a function's name without the prefixes that files give to newer functions.
+pub(super) fn without_prefixes(mut name: &str) -> &str {
     while let Some(rest) = FILE_PREFIXES
         .iter()
         .find_map(|prefix| name.strip_prefix(prefix))
@@ -108,7 +109,7 @@ pub(super) fn bare(mut name: &str) -> &str {
     name
 }
 
-/// Sheets, tables and defined names are the same in any letter case.
+/// Compares the names of sheets, tables or defined names. Letter case does not matter.
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() {
         return a.eq_ignore_ascii_case(b);
@@ -118,7 +119,7 @@ pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
     a == b || lower_a.eq(b.chars().flat_map(char::to_lowercase))
 }
 
-/// `Order!`, or `'Bob''s order'!`.
+/// Returns a sheet's name as a reference starts with it, such as `Order!` or `'Bob''s order'!`.
 pub(crate) fn sheet_prefix(name: &str) -> String {
     let is_word = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || c == '_');
@@ -145,7 +146,8 @@ fn starts_like_r1c1(name: &str) -> bool {
 pub(super) struct Scanner<'a> {
     formula: &'a str,
     position: usize,
-    /// Few formulas do, and the others need not have each word read twice.
+    /// False if the formula cannot name any sheet. Most formulas name none, and their words then
+    /// need not be read twice.
     may_name_sheets: bool,
 }
 
@@ -222,7 +224,7 @@ impl<'a> Scanner<'a> {
         is_next
     }
 
-    /// Empty if none starts here.
+    /// Takes a word. The word is empty if none starts here.
     fn word(&mut self) -> &'a str {
         let is_in_word = |byte: &u8| {
             byte.is_ascii_alphanumeric()
@@ -231,7 +233,8 @@ impl<'a> Scanner<'a> {
         self.advance(self.rest().bytes().take_while(is_in_word).count())
     }
 
-    /// What stands between the quote that is here and its partner. Inside, a quote is doubled.
+    /// Takes a quoted text, and returns what stands between the quotes. A quote inside the text is
+    /// doubled.
     fn quoted(&mut self) -> &'a str {
         let quote = self.advance(1);
         let start = self.position;
@@ -245,7 +248,8 @@ impl<'a> Scanner<'a> {
         self.advance(self.rest().len())
     }
 
-    /// From the bracket that is here to its partner. An apostrophe escapes what follows it.
+    /// Takes everything from this bracket to its closing bracket. An apostrophe escapes the next
+    /// character.
     fn brackets(&mut self) -> &'a str {
         let mut depth = 0;
         let mut characters = self.rest().char_indices();
@@ -262,7 +266,7 @@ impl<'a> Scanner<'a> {
         self.advance(self.rest().len())
     }
 
-    /// Takes nothing unless it ends in a `!`.
+    /// Takes the names of sheets and their `!`. If no `!` follows, it takes nothing.
     fn sheets(&mut self) -> Option<Sheets<'a>> {
         if !self.may_name_sheets {
             return None;
@@ -296,13 +300,14 @@ impl<'a> Scanner<'a> {
         None
     }
 
-    /// `None` for a number, a truth value or an error, which it takes, and for anything else.
+    /// Takes the next target. It also takes a number, a boolean or an error, but returns `None` for
+    /// those, as it does for anything else.
     fn target(&mut self) -> Option<Target<'a>> {
-        if self.skip(GONE) {
-            // Excel leaves the cells of a deleted sheet standing.
+        if self.skip(REF_ERROR) {
+            // Excel keeps the address after the `#REF!` of a deleted sheet.
             let word = self.word();
             self.area(word);
-            return Some(Target::Gone);
+            return Some(Target::RefError);
         }
         if self.skip("#") {
             while !self.word().is_empty() && self.skip("/") {}
@@ -333,7 +338,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The area that starts with a word which has just been taken.
+    /// Returns the area that starts with the word which was just taken.
     fn area(&mut self, first: &str) -> Option<Area> {
         let after_first = self.position;
 
@@ -349,7 +354,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// The commonest of the characters with which no token starts.
+/// Returns true for the most common characters that cannot start a token.
 fn is_punctuation(character: char) -> bool {
     matches!(
         character,

@@ -29,7 +29,7 @@ pub(crate) fn range_left_behind(
 
     for token in tokens::tokens(formula) {
         match token.target {
-            Target::Function(name) => is_total |= is_total_function(tokens::bare(name)),
+            Target::Function(name) => is_total |= is_total_function(tokens::without_prefixes(name)),
             Target::Area(area) if is_total && is_on(&token, location.sheet, sheet) => {
                 let would_grow = [insertion.at.saturating_sub(1), insertion.at]
                     .into_iter()

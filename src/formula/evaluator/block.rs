@@ -15,7 +15,8 @@ pub(in crate::formula) struct Block {
     width: usize,
     rows: usize,
     entries: Vec<(usize, Scalar)>,
-    /// For the number of a first entry, the latest summary from there and the entry it ends before.
+    /// The key is the number of a first entry. The value is the latest summary that starts there,
+    /// with the entry before which it ends.
     summaries: HashMap<usize, (Summary, usize)>,
     /// The index gives the positions of each value among the first `indexed` entries.
     index: HashMap<Key, SmallVec<[usize; 2]>>,

@@ -45,7 +45,7 @@ impl Evaluator<'_> {
         name: &str,
     ) -> Calculated<Option<Operand>> {
         if *qualifier == Qualifier::None
-            && let Some(value) = self.variables.get(tokens::bare(name))
+            && let Some(value) = self.variables.get(tokens::without_prefixes(name))
         {
             return Ok(Some(value.clone()));
         }

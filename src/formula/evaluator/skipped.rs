@@ -30,7 +30,7 @@ impl Skipped {
     fn is_total(self, formula: &str) -> bool {
         tokens::tokens(formula).any(|token| match token.target {
             Target::Function(name) => {
-                let name = tokens::bare(name);
+                let name = tokens::without_prefixes(name);
                 self.totals
                     .iter()
                     .any(|total| total.eq_ignore_ascii_case(name))

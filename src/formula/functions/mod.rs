@@ -77,24 +77,25 @@ pub(super) enum Returns {
     Value,
     /// A value that counts days from the workbook's epoch.
     Date,
-    /// Possibly more than one value.
+    /// The function may return more than one value.
     Array,
-    /// One of the function's arguments, as `IF` does.
+    /// The function returns one of its arguments, as `IF` does.
     Argument,
     /// One value or several, depending on how the call is written, as with `INDEX`.
     AsWritten,
-    /// One value for each row, column or cell of its argument.
+    /// The function returns one value for each row, column or cell of its argument.
     Positions,
 }
 
-/// What a function's result depends on.
+/// Says what a function's result depends on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reads {
-    /// Only the values of its arguments.
+    /// The function reads only the values of its arguments.
     Arguments,
-    /// Also as many cells from the start of its third argument as its first argument has.
+    /// The function also reads as many cells from the start of its third argument as its first
+    /// argument has.
     StretchedRange,
-    /// Also where cells and sheets are.
+    /// The result also depends on where cells and sheets are.
     Layout,
     /// Cells that it only finds while it is calculated.
     AnyCell,

@@ -12,25 +12,25 @@ const MOST_LETTERS: usize = 9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::formula) enum Parameter {
-    /// `n`
+    /// The letter `n` stands for one number.
     Number,
     /// `d`: a number that counts days from the workbook's epoch.
     Date,
-    /// `t`
+    /// The letter `t` stands for one text.
     Text,
-    /// `b`
+    /// The letter `b` stands for one boolean.
     Boolean,
-    /// `v`: one value of any type.
+    /// The letter `v` stands for one value of any type.
     Value,
-    /// `N`: a list of which only the numbers count.
+    /// The letter `N` stands for a list in which only the numbers count.
     Numbers,
-    /// `D`
+    /// The letter `D` stands for a list of dates.
     Dates,
-    /// `T`
+    /// The letter `T` stands for a list of texts.
     Texts,
-    /// `K`: a list in which the function searches.
+    /// The letter `K` stands for a list in which the function searches.
     Keys,
-    /// `V`: any other list, a reference or a function.
+    /// The letter `V` stands for any other list, a reference or a function.
     Values,
 }
 

@@ -64,7 +64,7 @@ pub(super) struct Call {
     pub(super) arguments: Rc<[Expr]>,
 }
 
-/// What stands before the `!` of a reference.
+/// The sheet or the workbook that stands before the `!` of a reference.
 #[derive(Debug, PartialEq)]
 pub(super) enum Qualifier {
     None,
@@ -143,7 +143,7 @@ impl Expr {
     /// People write an optional parameter in brackets, which looks like a table's column.
     pub(super) fn as_parameter(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Name(Qualifier::None, name) => Some(super::tokens::bare(name)),
+            Kind::Name(Qualifier::None, name) => Some(super::tokens::without_prefixes(name)),
             Kind::Table { name, brackets } if name.is_empty() => {
                 brackets.strip_prefix('[')?.strip_suffix(']')
             }

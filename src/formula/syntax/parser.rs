@@ -261,12 +261,12 @@ impl<'a> Parser<'a> {
             Target::Function(name) => {
                 self.check_name(name, token.target_start)?;
                 Ok(Kind::Call(Call {
-                    name: tokens::bare(name).to_ascii_uppercase_smolstr(),
+                    name: tokens::without_prefixes(name).to_ascii_uppercase_smolstr(),
                     name_span: token.target_start..token.span.end,
                     arguments: self.arguments()?.into(),
                 }))
             }
-            Target::Gone => Ok(Kind::Constant(Scalar::Error(ErrorCode::Ref))),
+            Target::RefError => Ok(Kind::Constant(Scalar::Error(ErrorCode::Ref))),
             Target::Join => {
                 self.position = token.target_start;
                 Err(self.expected("a value, a reference or a function"))
