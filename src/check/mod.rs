@@ -10,7 +10,7 @@ pub(crate) use walls::{check_counts, sum};
 
 use crate::base::phrase::{counted, grouped};
 
-/// `2 of 9 cells are wrong`.
+/// Returns a text such as `2 of 9 cells are wrong`.
 fn tally(wrong: usize, all: usize, noun: &str) -> String {
     let verb = if wrong == 1 { "is" } else { "are" };
     format!("{} of {} {verb} wrong", grouped(wrong), counted(all, noun))

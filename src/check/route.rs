@@ -12,7 +12,8 @@ use crate::route::{Graph, HopTable, Mistake, Node, Nodes};
 
 const MOST_HOPS_LISTED: usize = 50;
 
-/// Succeeds if `text`, which came from `file`, is a table whose every hop starts a shortest path.
+/// Succeeds if `text` is a table in which every hop starts a shortest path. Errors name `file` as
+/// the text's origin.
 pub(crate) fn check_hops(graph: &Graph, file: &str, text: &str) -> Result<()> {
     let submission = Submission::new(graph.nodes(), file, text)?;
 
@@ -57,10 +58,10 @@ fn cost_of_hop(graph: &Graph, source: Node, hop: Node, target: Node) -> Result<S
 
 struct Submission<'a> {
     nodes: &'a Nodes,
-    /// Each node as a table writes it.
+    /// Holds each node's name as a table writes it.
     names: Vec<Cow<'a, str>>,
     file: &'a str,
-    /// One for each source.
+    /// Holds one row for each source.
     rows: Vec<NumberedLine<'a>>,
 }
 
@@ -79,7 +80,7 @@ impl<'a> Submission<'a> {
         }
 
         if rows.len() != nodes.len() {
-            // The first row too many, or else the last row there is.
+            // The error points at the first extra row, or else at the last row.
             let line = match rows.get(nodes.len()).or(rows.last()) {
                 Some(row) => row.number,
                 None => 1,
@@ -117,7 +118,8 @@ impl<'a> Submission<'a> {
                 };
 
                 if field != no_hop {
-                    // A node is never its own hop, so that stands for anything that is no node.
+                    // A node is never its own hop, so the source stands for any field that is not a
+                    // node.
                     let hop = node_named.get(field).copied().unwrap_or(source);
                     table.set(source, target, hop);
                 }
@@ -126,7 +128,7 @@ impl<'a> Submission<'a> {
         Ok(table)
     }
 
-    /// One field for each target.
+    /// Returns one field for each target.
     fn fields(&self, source: Node) -> Result<Vec<&'a str>> {
         let row = self.rows[source as usize].text;
         let mut fields: Vec<&str>;

@@ -1,4 +1,4 @@
-//! Compares a learner's answers with those of a script, as that runs.
+//! Compares a learner's answers with a script's answers while the script runs.
 
 use super::tally;
 use crate::base::phrase::{counted, excerpt};
@@ -8,7 +8,7 @@ pub(crate) struct ScriptJudge {
     file: String,
     claims: Vec<Claim>,
     commands_run: usize,
-    /// The latest of them.
+    /// The latest command of the script.
     command: String,
     answers_given: usize,
     wrong_count: usize,
@@ -21,7 +21,7 @@ struct Claim {
 }
 
 impl ScriptJudge {
-    /// `text` has an answer on each line, or is a JSON array of them.
+    /// `text` has an answer on each line, or is a JSON array of answers.
     pub(crate) fn new(file: &str, text: &str) -> Self {
         Self {
             file: file.to_owned(),
@@ -39,7 +39,7 @@ impl ScriptJudge {
         line.trim().clone_into(&mut self.command);
     }
 
-    /// Takes the right answer to the current command.
+    /// Compares the right answer to the current command with the learner's next answer.
     pub(crate) fn answer(&mut self, right: &str) {
         let claim = self.claims.get(self.answers_given);
         self.answers_given += 1;
@@ -104,7 +104,7 @@ fn claims(text: &str) -> Vec<Claim> {
             .collect();
     }
 
-    // No answer is empty.
+    // An answer is never empty, so blank lines are skipped.
     let filled = lines::numbered(text).filter(|line| !line.text.trim().is_empty());
     filled
         .map(|line| Claim {

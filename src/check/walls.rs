@@ -8,7 +8,7 @@ use crate::base::phrase::counted;
 use crate::base::{Cell, Error, Result, progress};
 use crate::walls::{Sides, Tile, Walls};
 
-/// Succeeds if `text`, which came from `file`, is the contest's answer.
+/// Succeeds if `text` is the contest's answer. Errors name `file` as the text's origin.
 pub(crate) fn check_counts(walls: &Walls, file: &str, text: &str) -> Result<()> {
     let grid = walls.grid();
     let rows: Vec<NumberedLine> = lines::numbered(text)
@@ -43,7 +43,7 @@ pub(crate) fn check_counts(walls: &Walls, file: &str, text: &str) -> Result<()> 
     }
 }
 
-/// A wall's count as `6 = 1 + 3 + 1 + 1`.
+/// Explains a wall's count, as in `6 = 1 + 3 + 1 + 1`.
 pub(crate) fn sum(walls: &Walls, wall: Cell) -> String {
     let sides = walls.sides(wall);
     let sizes = sides.distinct().map(|region| walls.size(region));

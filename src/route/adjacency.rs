@@ -1,11 +1,12 @@
-//! Each node's arcs, which are its edges in one direction, side by side in flat arrays.
+//! Stores each node's arcs side by side in flat arrays. An arc is an edge in one direction.
 
 use std::ops::Range;
 
 use super::{Edge, Node};
 
 pub(super) struct Adjacency<K> {
-    /// Where each node's arcs start in the other two arrays, and lastly where they all end.
+    /// Holds where each node's arcs start in the other two arrays. The last entry is where they all
+    /// end.
     starts: Vec<u32>,
     neighbours: Vec<Node>,
     keys: Vec<K>,
@@ -17,7 +18,8 @@ impl<K: Copy + Default> Adjacency<K> {
         arcs: impl Iterator<Item = Edge<K>> + Clone,
         both_ways: bool,
     ) -> Self {
-        // A counting sort: each entry begins as its node's end and counts down to its start.
+        // This is a counting sort. Each entry starts at the end of its node's arcs, and counts down
+        // to their start.
         let mut starts = vec![0; nodes + 1];
         for arc in arcs.clone() {
             starts[arc.from as usize] += 1;
@@ -52,7 +54,7 @@ impl<K: Copy + Default> Adjacency<K> {
         self.keys[*start as usize] = arc.weight;
     }
 
-    /// The same arcs with keys of another type, if all of them fit.
+    /// Returns the same arcs with keys of a narrower type, if all the keys fit.
     pub(super) fn narrowed<N>(&self, narrow: impl Fn(K) -> Option<N>) -> Option<Adjacency<N>> {
         let keys: Option<Vec<N>> = self.keys.iter().copied().map(narrow).collect();
 
@@ -76,7 +78,7 @@ impl<K: Copy + Default> Adjacency<K> {
         &self.neighbours[self.span(node)]
     }
 
-    /// Each neighbour with the key of the arc to it.
+    /// Returns each neighbour with the key of the arc to it.
     #[inline(always)]
     pub(super) fn arcs(&self, node: Node) -> impl Iterator<Item = (Node, K)> {
         let neighbours = self.neighbours(node).iter().copied();
@@ -84,7 +86,8 @@ impl<K: Copy + Default> Adjacency<K> {
         neighbours.zip(keys)
     }
 
-    /// All nodes, each search going breadth first from the first node not yet seen.
+    /// Returns all nodes in breadth-first order. Each search starts at the first node that has not
+    /// been seen yet.
     pub(super) fn breadth_first(&self) -> Vec<Node> {
         let mut seen = vec![false; self.node_count()];
         // The nodes from `expanded` on are the queue.

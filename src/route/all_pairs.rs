@@ -1,4 +1,5 @@
-//! Fills the whole table, each block of targets by the fastest method that can.
+//! Fills the whole table of hops. Each block of targets is solved by the fastest method that can
+//! handle it.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -13,9 +14,10 @@ use crate::base::phrase::counted;
 use crate::base::{Error, Result, progress};
 
 const MAX_NODES: usize = 20_000;
-/// Below this, starting threads costs more than it saves.
+/// For fewer nodes, starting threads costs more time than it saves.
 const PARALLEL_NODES: usize = 300;
-/// About the point at which Dijkstra's method, once for each lane, would have been faster.
+/// After about this many sweeps, running Dijkstra's method once for each lane would have been
+/// faster.
 pub(super) const MOST_SWEEPS: usize = 400;
 
 impl Graph {
@@ -30,7 +32,7 @@ impl Graph {
             .with_hint("load it with --quiet, then ask :path FROM TO or :route --from NODE"))
     }
 
-    /// After an edit it is the old table of the next.
+    /// Returns the table of hops, and keeps it. The next edit compares its new table with this one.
     pub(super) fn kept_hop_table(&self) -> Result<&HopTable> {
         if let Some(table) = self.kept_hops.get() {
             return Ok(table);
@@ -74,7 +76,8 @@ pub(super) fn solve(graph: &Graph, most_sweeps: usize) -> Result<HopTable> {
 struct Solver<'a> {
     graph: &'a Graph,
     most_sweeps: usize,
-    /// Each is `None` if some edge does not fit its lanes. Most graphs never need the wide one.
+    /// Each of the two is `None` if some edge does not fit its lanes. Most graphs never need the
+    /// wide one.
     narrow: Option<Relaxation<'a, u32>>,
     wide: OnceLock<Option<Relaxation<'a, u64>>>,
     targets_begun: AtomicUsize,

@@ -1,4 +1,4 @@
-//! How the routes of a graph differ from those of an earlier state of it.
+//! Finds how the routes of a graph differ from those of an earlier state of that graph.
 
 use std::sync::Arc;
 
@@ -12,12 +12,13 @@ use crate::base::Result;
 pub(crate) struct Comparison {
     pub(crate) old: Arc<Graph>,
     pub(crate) new: Arc<Graph>,
-    /// What each node was in the old graph, and what each of those is now.
+    /// Holds each node's number in the old graph. The next field holds each old node's present
+    /// number.
     old_node: Vec<Option<Node>>,
     new_node: Vec<Option<Node>>,
 }
 
-/// Each route is in the terms of its own graph.
+/// Each route uses the node numbers and the unit of its own graph.
 pub(crate) struct RouteChange {
     pub(crate) source: Node,
     pub(crate) target: Node,
@@ -35,7 +36,7 @@ impl Comparison {
         }
     }
 
-    /// The targets whose hop or distance differs, in order.
+    /// Returns the targets whose hop or distance differs, in order.
     pub(crate) fn changes_from(&self, source: Node) -> Result<Vec<RouteChange>> {
         let new_routes = self.new.routes_from(source)?;
         let old_routes = match self.old_node[source as usize] {
@@ -74,7 +75,7 @@ impl Comparison {
         Ok(self.renumbered(old).changes_to(new))
     }
 
-    /// The old graph's table, in the terms of the new.
+    /// Converts the old graph's table to the node numbers of the new graph.
     fn renumbered(&self, old: &HopTable) -> HopTable {
         let mut table = HopTable::blank(self.new.nodes().len());
         let kept = (0..)
@@ -105,7 +106,7 @@ impl Comparison {
     }
 }
 
-/// For each node of one graph, that of the same name in the other.
+/// Returns, for each node of one graph, the node with the same name in the other graph.
 fn counterparts(graph: &Graph, other: &Graph) -> Vec<Option<Node>> {
     if !graph.nodes().are_named() {
         return graph.nodes().all().map(Some).collect();

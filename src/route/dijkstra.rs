@@ -1,4 +1,5 @@
-//! Shortest paths between one node and all others, for any weights.
+//! Finds the shortest paths between one node and all others with Dijkstra's method. It works for
+//! any weights.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,7 +8,7 @@ use super::adjacency::Adjacency;
 use super::{Key, Node, Weight};
 use crate::base::{Result, interrupt};
 
-/// Half the range, so that two keys can be added.
+/// This is only half the range, so that adding two keys cannot overflow.
 const UNREACHED: Key = Key::MAX / 2;
 
 /// The shortest paths between a root and every node.
@@ -19,11 +20,11 @@ pub(crate) struct Tree {
 
 /// The shortest paths from a source to every node.
 pub(crate) struct Routes {
-    /// Its hops are those next to the root.
+    /// The tree's hops are the nodes next to the root.
     tree: Tree,
 }
 
-/// The start of a shortest path, and its length.
+/// The first hop of a shortest path, and the path's length.
 #[derive(Clone, Copy)]
 pub(crate) struct Route {
     pub(crate) hop: Node,
@@ -44,7 +45,7 @@ impl Routes {
         Ok(Self { tree })
     }
 
-    /// `None` for the source itself, and where there is no path.
+    /// Returns `None` for the source itself, and for a target that has no path.
     pub(crate) fn to(&self, target: Node) -> Option<Route> {
         Some(Route {
             hop: self.tree.hop(target)?,
@@ -58,7 +59,8 @@ impl Tree {
         Self::search(adjacency, root, |node, _, _| node)
     }
 
-    /// `hop_of` gives the hop for a path that goes on from one node to the next; the least wins.
+    /// Runs the search. `hop_of` gives the hop for a path that goes on from one node to the next.
+    /// If two paths tie, the smaller hop wins.
     fn search(
         adjacency: &Adjacency<Key>,
         root: Node,
@@ -70,7 +72,7 @@ impl Tree {
         keys[root as usize] = 0;
 
         while let Some(Reverse((key, node))) = frontier.pop() {
-            // A better way to this node was found after this one was queued.
+            // A better path to this node was found after this entry was queued.
             if key > keys[node as usize] {
                 continue;
             }
@@ -100,7 +102,7 @@ impl Tree {
         }
     }
 
-    /// The next node on the way to the root.
+    /// Returns the next node on the path to the root.
     pub(crate) fn hop(&self, node: Node) -> Option<Node> {
         if node == self.root || self.key(node) == UNREACHED {
             return None;
@@ -108,7 +110,8 @@ impl Tree {
         Some(self.hops[node as usize])
     }
 
-    /// The nodes from this one to the root, both included; none if there is no path.
+    /// Returns the nodes from this node to the root, including both. Returns nothing if there is no
+    /// path.
     pub(crate) fn path(&self, node: Node) -> impl Iterator<Item = Node> {
         let start = match self.key(node) {
             UNREACHED => None,

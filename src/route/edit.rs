@@ -1,4 +1,4 @@
-//! Adding, changing and removing an edge.
+//! Adds, changes and removes an edge.
 
 use std::mem;
 
@@ -7,9 +7,10 @@ use super::{Decimal, Edge, Graph, Node, Nodes, Weight};
 use crate::base::Result;
 
 pub(crate) enum GraphEdit {
-    /// Whatever joins two nodes gives way to an edge of this weight, or to none.
+    /// Replaces all edges between two nodes by one edge of this weight, or removes them.
     Set(Edge<Option<Weight>>),
-    /// For a new node, which moves the others, or a weight that needs another unit.
+    /// Replaces the whole graph. That is needed for a new node, which renumbers the others, and for
+    /// a weight that needs another unit.
     Replace(Box<Graph>),
 }
 
@@ -23,7 +24,7 @@ impl GraphEdit {
 }
 
 impl Graph {
-    /// That of the lightest edge from one node to another.
+    /// Returns the weight of the lightest edge from one node to another.
     pub(crate) fn weight(&self, from: Node, to: Node) -> Option<Weight> {
         let joining = self
             .edges()
@@ -32,7 +33,7 @@ impl Graph {
         joining.map(|edge| edge.weight).min()
     }
 
-    /// The edit that gives an edge this weight. Names that are no nodes yet become nodes.
+    /// Returns the edit that gives an edge this weight. A name that is not a node yet becomes one.
     pub(crate) fn edit_to_set(&self, from: &str, to: &str, weight: Decimal) -> Result<GraphEdit> {
         let exponent = self.unit.exponent;
         let scaled = weight.in_units_of(exponent);
@@ -50,7 +51,7 @@ impl Graph {
         }
     }
 
-    /// Returns the inverse.
+    /// Applies an edit, and returns its inverse.
     pub(crate) fn apply(&mut self, edit: GraphEdit) -> GraphEdit {
         let Edge { from, to, weight } = match edit {
             GraphEdit::Set(edge) => edge,
@@ -102,7 +103,8 @@ impl<W> Edge<W> {
 }
 
 impl Nodes {
-    /// With those of the names that are new, unless they are numbered; and what each node became.
+    /// Adds those of the names that are new, unless the nodes are numbered. Also returns each old
+    /// node's new number.
     fn with_names(&self, names: [&str; 2]) -> (Self, Vec<Node>) {
         if !self.are_named() {
             return (self.clone(), self.all().collect());

@@ -1,4 +1,4 @@
-//! A weighted graph, and the questions that one search answers.
+//! Holds a weighted graph, and answers the questions that need only one search.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -28,7 +28,7 @@ impl<W> Edge<W> {
     }
 }
 
-/// What a table says of each pair of nodes.
+/// Says what a table shows for each pair of nodes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Quantity {
     Hop,
@@ -93,12 +93,12 @@ impl Graph {
         self.directed
     }
 
-    /// Whether the weights were too far apart to be kept exactly.
+    /// Returns whether the weights were too far apart in size to be kept exactly.
     pub(crate) fn is_rounded(&self) -> bool {
         self.unit.rounds
     }
 
-    /// The lightest edge between each two nodes, sorted: equal graphs give equal lists.
+    /// Returns the lightest edge between each two nodes, sorted. Equal graphs give equal lists.
     pub(crate) fn canonical_edges(&self) -> Vec<Edge> {
         let mut edges = self.edges.clone();
         for edge in &mut edges {
@@ -112,7 +112,8 @@ impl Graph {
         edges
     }
 
-    /// The nodes to which a node's edges lead, in order, each with its lightest weight.
+    /// Returns the nodes that a node's edges lead to, in order, each with the weight of its
+    /// lightest edge.
     pub(crate) fn neighbours(&self, node: Node) -> Vec<(Node, Weight)> {
         let arcs = self.outgoing().arcs(node);
         let mut neighbours: Vec<(Node, Weight)> = arcs
@@ -124,27 +125,28 @@ impl Graph {
         neighbours
     }
 
-    /// A weight or a distance as the number that it stands for.
+    /// Converts a weight or a distance into the number that it stands for.
     pub(crate) fn decimal(&self, weight: Weight) -> Decimal {
         Decimal::new(weight, self.unit.exponent)
     }
 
-    /// The shortest paths from every node to `target`.
+    /// Returns the shortest paths from every node to `target`.
     pub(crate) fn tree_to(&self, target: Node) -> Result<Tree> {
         Tree::grow(self.incoming(), target)
     }
 
-    /// The shortest paths from `source` to every node; its hops lead back to `source`.
+    /// Returns the shortest paths from `source` to every node. The tree's hops lead back to
+    /// `source`.
     pub(crate) fn tree_from(&self, source: Node) -> Result<Tree> {
         Tree::grow(self.outgoing(), source)
     }
 
-    /// Likewise, with the first hop of each.
+    /// Works like [`Self::tree_from`], but gives the first hop of each path.
     pub(crate) fn routes_from(&self, source: Node) -> Result<Routes> {
         Routes::find(self.outgoing(), source)
     }
 
-    /// What a table says of the way from `source` to the root of `tree`.
+    /// Returns a table's entry for the path from `source` to the root of `tree`.
     pub(crate) fn entry(&self, quantity: Quantity, tree: &Tree, source: Node) -> Cow<'_, str> {
         let Some(distance) = tree.distance(source) else {
             return self.nodes.no_path().into();
@@ -157,7 +159,8 @@ impl Graph {
         }
     }
 
-    /// A rough figure that counts both adjacencies, whether or not they are built yet.
+    /// Estimates the graph's memory. It counts both lists of arcs, whether or not they are built
+    /// yet.
     pub(crate) fn heap_bytes(&self) -> usize {
         3 * size_of_val(self.edges()) + 32 * self.nodes.len()
     }
@@ -182,7 +185,7 @@ impl Graph {
         })
     }
 
-    /// As many nodes, without their names, and only these of the edges.
+    /// Returns a graph with as many nodes but no names, and with only these edges.
     pub(super) fn with_edges(&self, edges: Vec<Edge>) -> Self {
         Self {
             nodes: Nodes::Numbered {
@@ -198,7 +201,7 @@ impl Graph {
         }
     }
 
-    /// For when the edges have changed.
+    /// Drops everything that was computed from the edges. It must be called when the edges change.
     pub(super) fn forget_findings(&mut self) {
         self.outgoing.take();
         self.incoming.take();
@@ -214,7 +217,8 @@ impl Graph {
     }
 }
 
-/// A graph is only copied to be edited, so what was found out about it is left behind.
+/// A graph is only copied in order to be edited, so the copy leaves out what was computed from the
+/// edges.
 impl Clone for Graph {
     fn clone(&self) -> Self {
         Self {
@@ -224,7 +228,8 @@ impl Clone for Graph {
     }
 }
 
-/// The key of the longest walk that is ever added up must fit.
+/// Returns the largest weight that is allowed. The key of the longest walk that is ever added up
+/// must still fit.
 pub(super) fn heaviest(nodes: &Nodes) -> Weight {
     Key::MAX / 4 / (nodes.len() as Key + 1).pow(2)
 }

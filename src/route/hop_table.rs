@@ -1,25 +1,25 @@
-//! The whole table of first hops, in the shape in which it is computed.
+//! Holds the whole table of first hops, in the layout in which it is computed.
 
 use super::Node;
 
-/// A node of a graph that is small enough for a whole table.
+/// A node's number, in a graph that is small enough for a whole table.
 pub(super) type Hop = u16;
 pub(super) const NO_HOP: Hop = Hop::MAX;
 
-/// How many targets are solved at once, one in each lane of a vector.
+/// This many targets are solved at once, one in each lane of a vector.
 pub(super) const LANES: usize = 32;
 
-/// Every source's hops to [`LANES`] consecutive targets.
+/// Holds every source's hops to [`LANES`] consecutive targets.
 pub(super) type Block = Vec<[Hop; LANES]>;
 
 pub(crate) struct HopTable {
     pub(super) blocks: Vec<Block>,
 }
 
-/// Counts of ordered pairs.
+/// Counts ordered pairs of nodes.
 #[derive(Default)]
 pub(crate) struct HopChanges {
-    /// All whose hop differs, among them those that no longer have a path.
+    /// Counts all pairs whose hop differs, including those that no longer have a path.
     pub(crate) changed: usize,
     pub(crate) cut_off: usize,
 }
@@ -29,14 +29,14 @@ pub(super) fn blank_block(node_count: usize) -> Block {
 }
 
 impl HopTable {
-    /// A table with no hops yet. The count must be within the limit for a whole table.
+    /// Returns a table without any hops. The count must be within the limit for a whole table.
     pub(crate) fn blank(node_count: usize) -> Self {
         Self {
             blocks: vec![blank_block(node_count); node_count.div_ceil(LANES)],
         }
     }
 
-    /// How another table for the same nodes differs from this one.
+    /// Counts how another table for the same nodes differs from this one.
     pub(super) fn changes_to(&self, new: &Self) -> HopChanges {
         let mut counts = HopChanges::default();
 
@@ -49,7 +49,7 @@ impl HopTable {
         counts
     }
 
-    /// `None` on the diagonal and where there is no path.
+    /// Returns `None` on the diagonal, and where there is no path.
     pub(crate) fn get(&self, source: Node, target: Node) -> Option<Node> {
         let block = &self.blocks[target as usize / LANES];
 
@@ -64,14 +64,15 @@ impl HopTable {
         block[source as usize][target as usize % LANES] = hop as Hop;
     }
 
-    /// A source's hops in the order of their targets. A missing hop is beyond every node.
+    /// Returns a source's hops in the order of their targets. A missing hop is a number beyond
+    /// every node.
     pub(crate) fn row(&self, source: Node) -> Vec<Hop> {
         let mut row = Vec::with_capacity(self.blocks.len() * LANES);
         for block in &self.blocks {
             row.extend_from_slice(&block[source as usize]);
         }
 
-        // The last block may have lanes to spare.
+        // The last block may have unused lanes.
         let node_count = self.blocks[0].len();
         row.truncate(node_count);
         row

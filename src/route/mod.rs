@@ -1,8 +1,9 @@
-//! The route engine: the first hop of a shortest path between every two nodes.
+//! The route engine. It finds the first hop of a shortest path between every two nodes.
 //!
-//! Ties go to the path with the fewest edges, then to the smallest first hop. The first two rules
-//! are one shortest-path problem over a [`Key`]. Every edge has a positive key, even at weight 0,
-//! so following the hops never loops.
+//! If paths tie, the path with the fewest edges wins, and then the path with the smallest first
+//! hop. A [`Key`] combines the weight and the number of edges, so those two rules are one
+//! shortest-path problem. Every edge has a positive key, even at weight 0, so following the hops
+//! never loops.
 
 mod adjacency;
 mod all_pairs;
@@ -28,9 +29,10 @@ pub(crate) use nodes::Nodes;
 pub(crate) use verify::Mistake;
 pub(crate) use weight::{Decimal, Weight};
 
-/// A node's place in the order of [`Nodes`], from 0.
+/// A node's position in the order of [`Nodes`], counted from 0.
 pub(crate) type Node = u32;
 
-/// `weight * nodes + edges`: a path has fewer edges than there are nodes, so keys order paths by
-/// weight and then by edge count, and they add up.
+/// A key is `weight * nodes + edges`. A path has fewer edges than there are nodes, so keys order
+/// paths first by weight and then by number of edges. The key of a path is the sum of its edges'
+/// keys.
 type Key = u128;

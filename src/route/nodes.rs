@@ -1,4 +1,4 @@
-//! What the nodes are called, and their order.
+//! Holds the nodes' names, and their order.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -8,18 +8,18 @@ use super::Node;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Nodes {
-    /// Consecutive numbers from 0 or 1.
+    /// The nodes have consecutive numbers, which start at 0 or 1.
     Numbered { first: u32, count: usize },
-    /// Distinct names, in the order that [`Nodes::sorted`] gives them.
+    /// The nodes have distinct names, in the order that [`Nodes::sorted`] gives them.
     Named(Vec<String>),
 }
 
 impl Nodes {
-    /// What a table of hops says of the way from a node to itself.
+    /// A table of hops shows this for the path from a node to itself.
     pub(crate) const DIAGONAL: &str = "-";
 
-    /// Orders distinct names, as numbers if all are whole numbers and else by code point.
-    /// Also returns the node that each name became.
+    /// Sorts distinct names. They sort as numbers if all are whole numbers, and otherwise by code
+    /// point. Also returns the node that each name has become.
     pub(crate) fn sorted(names: Vec<String>) -> (Self, Vec<Node>) {
         let are_numbers = names.iter().all(|name| is_whole_number(name));
         let mut ranked: Vec<(String, usize)> = names.into_iter().zip(0..).collect();
@@ -54,7 +54,7 @@ impl Nodes {
         matches!(self, Self::Named(_))
     }
 
-    /// Empty if the nodes are merely numbered.
+    /// Returns the names. The list is empty if the nodes are only numbered.
     pub(crate) fn names(&self) -> &[String] {
         match self {
             Self::Numbered { .. } => &[],
@@ -69,7 +69,7 @@ impl Nodes {
         }
     }
 
-    /// The name as a field of a tab-separated line.
+    /// Returns a node's name as a field of a tab-separated line.
     pub(crate) fn escaped_name(&self, node: Node) -> Cow<'_, str> {
         let name = self.name(node);
         if !name.contains(['\t', '\n', '\r']) {
@@ -82,7 +82,8 @@ impl Nodes {
             .into()
     }
 
-    /// What a table says where there is no path: nothing among names, where `x` could be one.
+    /// Returns what a table shows where there is no path. Among names that is the empty text,
+    /// because `x` could be a name.
     pub(crate) fn no_path(&self) -> &'static str {
         if self.are_named() { "" } else { "x" }
     }

@@ -1,14 +1,15 @@
-//! Thins out a dense graph: an edge is useless when a detour through some landmark beats it.
+//! Thins out a dense graph. An edge is useless if a detour through some landmark is shorter.
 
 use super::{Edge, Graph, Node};
 use crate::base::Result;
 
-/// Below this many edges a node, looking for useless ones costs more than it saves.
+/// With fewer edges for each node, looking for useless edges costs more time than it saves.
 const DENSE: usize = 8;
 const MOST_LANDMARKS: usize = 8;
 
 impl Graph {
-    /// A graph with fewer edges and the same shortest paths, ties included, if worth finding.
+    /// Returns a graph with fewer edges and the same shortest paths, including ties. Returns `None`
+    /// if the graph is not dense enough for that to pay.
     pub(super) fn pruned(&self) -> Result<Option<Self>> {
         let node_count = self.nodes().len();
         let spacing = node_count.div_ceil(MOST_LANDMARKS);

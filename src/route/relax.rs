@@ -1,8 +1,10 @@
-//! First hops towards a block of targets at once, one target in each lane of a vector.
+//! Finds the first hops towards a block of targets at once, with one target in each lane of a
+//! vector.
 //!
-//! Nodes take the best of their neighbours' keys, in sweeps up and down a breadth-first order,
-//! until nothing changes. The method gives up when a key may not fit its lanes or the sweeps go on
-//! too long. The loops over lanes have no branches, so that they become vector instructions.
+//! Each node takes the best of its neighbours' keys. The nodes are swept forwards and backwards in
+//! breadth-first order until nothing changes. The method gives up if a key may not fit its lane, or
+//! if the sweeps go on for too long. The loops over lanes have no branches, so that they become
+//! vector instructions.
 
 use std::mem;
 use std::ops::{Add, Range};
@@ -16,7 +18,7 @@ use super::{Graph, Key, Node};
 pub(super) trait Lane:
     Copy + Default + Ord + Add<Output = Self> + From<Hop> + Into<Key> + TryFrom<Key>
 {
-    /// Half the type's range, so that adding an arc's key never overflows.
+    /// This is half the type's range, so that adding an arc's key never overflows.
     const UNREACHED: Self;
 
     fn narrowed(key: Key) -> Option<Self> {
@@ -42,7 +44,7 @@ pub(super) struct Relaxation<'a, L> {
     heaviest_arc: L,
 }
 
-/// One node's keys, kept within whole cache lines.
+/// Holds one node's keys, aligned to whole cache lines.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Keys<L> {
@@ -50,7 +52,7 @@ struct Keys<L> {
 }
 
 impl<'a, L: Lane> Relaxation<'a, L> {
-    /// `None` if an arc does not fit the lanes.
+    /// Returns `None` if an arc does not fit the lanes.
     pub(super) fn new(graph: &'a Graph) -> Option<Self> {
         let outgoing = graph.outgoing().narrowed(L::narrowed)?;
 
@@ -62,13 +64,13 @@ impl<'a, L: Lane> Relaxation<'a, L> {
         })
     }
 
-    /// Every node's hops to `targets`, unless the method gives up.
+    /// Returns every node's hops to `targets`, or `None` if the method gives up.
     pub(super) fn solve(&self, targets: Range<Node>, most_sweeps: usize) -> Option<Block> {
         let unreached = Keys {
             lanes: [L::UNREACHED; LANES],
         };
         let mut keys = vec![unreached; self.order.len()];
-        // A node is stale if a neighbour has improved since it last looked.
+        // A node is stale if one of its neighbours has improved since the node was last updated.
         let mut stale = vec![false; self.order.len()];
 
         for (lane, target) in targets.enumerate() {
@@ -94,7 +96,7 @@ impl<'a, L: Lane> Relaxation<'a, L> {
     }
 }
 
-/// Updates each stale node, and says whether any improved.
+/// Updates each stale node, and returns whether any node improved.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn sweep<L: Lane>(
     graph: &Relaxation<'_, L>,
@@ -139,8 +141,8 @@ fn sweep<L: Lane>(
     improved
 }
 
-/// Takes the smallest neighbour that lies on a best path. Gives up if a key came so close to
-/// `UNREACHED` that a longer path may have been mistaken for none.
+/// Gives each node the smallest neighbour that lies on a best path. Gives up if a key came so close
+/// to `UNREACHED` that a longer path may have been mistaken for no path.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
 fn pick_hops<L: Lane>(graph: &Relaxation<'_, L>, keys: &[Keys<L>]) -> Option<Block> {
     let no_hop = L::from(NO_HOP);

@@ -1,4 +1,4 @@
-//! Each method and integer width against Floyd-Warshall.
+//! Tests each method and each integer width against Floyd-Warshall.
 
 use proptest::prelude::*;
 use proptest::{collection, sample};
@@ -15,7 +15,7 @@ struct Case {
     directed: bool,
 }
 
-/// A path, whose fields are in the order of the tie rule.
+/// Describes a path. The fields are in the order of the tie rule.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Way {
     distance: Weight,
@@ -23,7 +23,7 @@ struct Way {
     hop: Node,
 }
 
-/// By source, then by target.
+/// The outer index is the source, and the inner index is the target.
 type Ways = Vec<Vec<Option<Way>>>;
 
 impl Case {
@@ -41,7 +41,7 @@ impl Case {
         Graph::new(nodes, edges.collect(), self.directed).unwrap()
     }
 
-    /// The weight of the lightest edge that leads from one node to another.
+    /// Returns the weight of the lightest edge from one node to another.
     fn direct(&self, from: Node, to: Node) -> Option<Weight> {
         let leading = self.edges.iter().filter(|edge| {
             let is_forward = edge.from == from && edge.to == to;
@@ -106,7 +106,8 @@ impl Case {
     }
 }
 
-/// From ties and zeros, through weights at the edge of each lane width, to those that fit neither.
+/// The cases range from ties and zero weights, through weights at the limit of each lane width, to
+/// weights that fit no lane.
 fn cases(most_nodes: usize) -> impl Strategy<Value = Case> {
     let heaviest = sample::select(vec![1_u128, 2, 1000, 1 << 25, 1 << 40, 1 << 57, 1 << 90]);
     let degree = sample::select(vec![1, 2, 14]);
@@ -135,13 +136,13 @@ fn assert_hops(table: &HopTable, best: &Ways) {
     }
 }
 
-/// The first block in lanes of one width, unless that width gives up.
+/// Solves the first block in lanes of one width, unless that width gives up.
 fn first_block<L: Lane>(graph: &Graph) -> Option<Block> {
     let targets = 0..graph.nodes().len().min(LANES) as Node;
     Relaxation::<L>::new(graph)?.solve(targets, MOST_SWEEPS)
 }
 
-/// Lanes may give up, but only on weights above `promised`, and never give a wrong hop.
+/// The lanes may give up, but only on weights above `promised`. They must never give a wrong hop.
 fn check_lanes<L: Lane>(case: &Case, best: &Ways, promised: Weight) {
     match first_block::<L>(&case.graph()) {
         Some(block) => assert_hops(
@@ -214,7 +215,8 @@ proptest! {
         let best = case.best_ways();
         assert_hops(&graph.hop_table().unwrap(), &best);
 
-        // Without pruning; with some blocks running out of sweeps; and by Dijkstra's method alone.
+        // The three runs are without pruning, with some blocks running out of sweeps, and by
+        // Dijkstra's method alone.
         for sweeps in [MOST_SWEEPS, 3, 0] {
             assert_hops(&all_pairs::solve(&graph, sweeps).unwrap(), &best);
         }

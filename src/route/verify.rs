@@ -1,4 +1,4 @@
-//! Finds the wrong hops in somebody else's table, which may break ties in any way.
+//! Finds the wrong hops in someone else's table, which may break ties in any way.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -13,11 +13,11 @@ use crate::base::{Result, progress};
 pub(crate) struct Mistake {
     pub(crate) source: Node,
     pub(crate) target: Node,
-    /// Every hop that starts a shortest path; none if there is no path.
+    /// Lists every hop that starts a shortest path. The list is empty if there is no path.
     pub(crate) right_hops: Vec<Node>,
 }
 
-/// The first mistake, and how many there are.
+/// Holds the first mistake, and the number of mistakes.
 pub(crate) struct Mistakes {
     pub(crate) first: Mistake,
     pub(crate) count: usize,
@@ -38,7 +38,7 @@ impl Graph {
         }))
     }
 
-    /// Every hop that starts a shortest path from `source` to the root of `tree`.
+    /// Returns every hop that starts a shortest path from `source` to the root of `tree`.
     pub(crate) fn right_hops(&self, source: Node, tree: &Tree) -> Vec<Node> {
         Column::new(self, tree).right_hops(source)
     }
@@ -66,7 +66,7 @@ impl Graph {
     }
 }
 
-/// Every node's distance to one target.
+/// Holds every node's distance to one target.
 struct Column<'a> {
     graph: &'a Graph,
     target: Node,
@@ -99,7 +99,7 @@ impl<'a> Column<'a> {
         self.tight_hops(source).any(|tight| tight == hop) && self.arrives_without(hop, source)
     }
 
-    /// The neighbours that can be visited without making the way longer.
+    /// Returns the neighbours that can be visited without making the path longer.
     fn tight_hops(&self, node: Node) -> impl Iterator<Item = Node> {
         let arcs = self.graph.outgoing().arcs(node);
         arcs.filter(move |&(hop, key)| self.is_tight(node, hop, key))
@@ -115,7 +115,8 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// Over zero weights a hop can be as near as `source` and still only lead back through it.
+    /// Returns whether a shortest path from `hop` avoids `source`. With zero weights, a hop can be
+    /// as near to the target as `source` and still only lead back through it.
     fn arrives_without(&self, hop: Node, source: Node) -> bool {
         let mut seen = HashSet::from_iter([source, hop]);
         let mut waiting = vec![hop];

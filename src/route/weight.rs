@@ -1,32 +1,34 @@
-//! Exact decimal weights, and how those of one graph become whole numbers of one unit.
+//! Holds exact decimal weights, and converts the weights of one graph into whole numbers of one
+//! unit.
 
 use std::fmt::{self, Display};
 
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Result, bail};
 
-/// A whole number of the graph's unit.
+/// A weight as a whole number of the graph's unit.
 pub(crate) type Weight = u128;
 
 const MAX_EXPONENT: i64 = 5000;
 
-/// `digits` times ten to the `exponent`.
-// Packed so that an edge is as large as its scaled form, which then reuses the memory.
+/// The value is `digits` times ten to the power of `exponent`.
+// The struct is packed so that an edge has the same size before and after scaling, and scaling can
+// reuse the memory.
 #[derive(Debug, Clone, Copy)]
 #[repr(Rust, packed(4))]
 pub(crate) struct Decimal {
     digits: u128,
     exponent: i16,
-    /// Whether the text had more digits than fit.
+    /// True if the text had more digits than fit.
     is_cut: bool,
 }
 
-/// What a weight of 1 stands for in some graph.
+/// Says what a weight of 1 stands for in a graph.
 #[derive(Clone, Copy)]
 pub(super) struct Unit {
-    /// A power of ten.
+    /// The unit is ten to this power.
     pub(super) exponent: i32,
-    /// Whether some weight is no whole number of this unit.
+    /// True if some weight is not a whole number of this unit.
     pub(super) rounds: bool,
 }
 
@@ -41,7 +43,7 @@ impl Decimal {
         }
     }
 
-    /// Reads `12`, `0.25` or `1e-9`.
+    /// Reads a number such as `12`, `0.25` or `1e-9`.
     #[inline]
     pub(crate) fn parse(text: &str) -> Result<Self> {
         match text.parse::<u64>() {
@@ -92,7 +94,8 @@ impl Decimal {
         })
     }
 
-    /// Rounded to a whole number of tens to the `exponent`; the largest number if it does not fit.
+    /// Rounds the number to a whole multiple of ten to the power of `exponent`. Returns the largest
+    /// weight if the result does not fit.
     #[inline]
     pub(super) fn in_units_of(self, exponent: i32) -> Weight {
         let digits = self.digits;
@@ -124,7 +127,7 @@ impl Decimal {
     }
 }
 
-/// By value, so that 0.50 equals 0.5.
+/// Decimals are compared by value, so 0.50 equals 0.5.
 impl PartialEq for Decimal {
     fn eq(&self, other: &Self) -> bool {
         let exponent = self.exponent.min(other.exponent).into();
@@ -137,7 +140,8 @@ fn not_a_number(text: &str) -> Error {
 }
 
 impl Unit {
-    /// The finest unit that the weights need, and in which none exceeds `heaviest`.
+    /// Returns the finest unit that the weights need, unless some weight would then exceed
+    /// `heaviest`.
     pub(super) fn fitting(
         weights: impl Iterator<Item = Decimal> + Clone,
         heaviest: Weight,
@@ -158,7 +162,7 @@ impl Unit {
 }
 
 impl Display for Decimal {
-    /// In full, without an exponent or needless zeros.
+    /// Writes the number in full, without an exponent or needless zeros.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = self.digits;
         let places = usize::from(self.exponent.unsigned_abs());

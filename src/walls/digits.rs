@@ -1,4 +1,5 @@
-//! The contest's answer: every wall's count modulo 10, as text, a whole row at a time.
+//! Writes the contest's answer, which is every wall's count modulo 10. It works on a whole row at a
+//! time.
 //!
 //! The inner loops have no branches, so that the compiler turns them into vector instructions.
 
@@ -10,15 +11,18 @@ use multiversion::multiversion;
 use super::regions::run_starts;
 use super::{Region, Walls};
 
-/// A cell's region (counted from 1) above that region's size modulo 10; 0 for a wall.
-/// Comparing two tags tells regions apart, and their low bits add up to the answer.
+/// A tag holds a cell's region in its high bits, counted from 1, and that region's size modulo 10
+/// in its low bits. A wall's tag is 0. So comparing two tags tells regions apart, and adding their
+/// low bits gives the answer.
 type Tag = u32;
 const DIGIT_BITS: u32 = 4;
 
-/// Eight cells meet at most five runs. With a power of two, a mask keeps an index in bounds.
+/// Eight cells touch at most five runs. The window is a power of two, so that a mask keeps an index
+/// in bounds.
 const WINDOW: usize = 8;
 
-/// For each byte of run starts, how many runs have started up to each of its cells.
+/// The index is a byte of run starts. The entry says how many runs have started up to each of that
+/// byte's cells.
 static STARTED: [[u8; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut entry = 0;
@@ -37,7 +41,7 @@ impl Walls {
         let columns = self.grid.columns();
         let open_cell = self.grid.notation().open_cell();
 
-        // One more wall on each side spares the edges a case of their own.
+        // An extra wall on each side means that the edges need no special case.
         let padded_width = self.grid.words_per_row() * 64 + 2;
         let mut above = vec![0; padded_width];
         let mut here = vec![0; padded_width];
@@ -55,13 +59,13 @@ impl Walls {
             let line = &mut text[start..start + columns];
             add_up(&above, &here, &below, open_cell, line);
 
-            // Everything moves up a row, and the spare buffer ends up below.
+            // Each buffer moves up a row, and the spare buffer becomes the row below.
             mem::swap(&mut above, &mut here);
             mem::swap(&mut here, &mut below);
         }
     }
 
-    /// Tags each cell of a row; one outside the grid is all wall. `run_tags` is scratch space.
+    /// Tags each cell of a row. A row outside the grid is all wall. `run_tags` is scratch space.
     fn tag_row(&self, row: usize, run_tags: &mut Vec<Tag>, tags: &mut [Tag]) {
         if row >= self.grid.rows() {
             tags.fill(0);
@@ -78,7 +82,7 @@ impl Walls {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn tag_runs(runs: &[Region], sizes: &[u32], tags: &mut [Tag]) {
-    // Two passes, so that the arithmetic is vectorised although the look-up is not.
+    // There are two passes, so that the arithmetic is vectorised although the look-up is not.
     for (tag, &region) in tags.iter_mut().zip(runs) {
         *tag = sizes[region as usize];
     }
@@ -143,7 +147,7 @@ fn add_up(above: &[Tag], here: &[Tag], below: &[Tag], open_cell: u8, line: &mut 
     }
 }
 
-/// What one side adds to a wall's count: nothing if its region was already counted.
+/// Returns what one side adds to a wall's count. A region that was already counted adds nothing.
 #[inline(always)]
 fn share(tag: Tag, is_new_region: bool) -> u32 {
     if is_new_region {

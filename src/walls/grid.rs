@@ -1,18 +1,19 @@
-//! A grid of walls and open cells, one bit each.
+//! Holds a grid of walls and open cells, with one bit for each cell.
 
 use crate::base::phrase::counted;
 use crate::base::{Cell, Range, Result, bail};
 
 const MAX_CELLS: usize = 400_000_000;
 
-/// How the grid's file wrote open cells, which is how the answer writes them too.
+/// Says how the grid's file wrote open cells. The answer writes them in the same way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Notation {
     Digits,
     Symbols,
 }
 
-/// The rest of how its file wrote a grid, so that it can be written back alike.
+/// Holds the other details of how a file wrote its grid, so that the grid can be written back in
+/// the same way.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Spelling {
     pub(crate) has_size_line: bool,
@@ -20,7 +21,7 @@ pub(crate) struct Spelling {
     pub(crate) separator: Option<char>,
 }
 
-/// Cells that turn from wall to open or back. Flipping them twice changes nothing.
+/// Lists cells that turn from wall to open, or back. Flipping them twice changes nothing.
 pub(crate) struct Flips {
     words: Vec<FlippedWord>,
 }
@@ -34,7 +35,8 @@ struct FlippedWord {
 pub(crate) struct Grid {
     rows: usize,
     columns: usize,
-    /// Row after row, each in whole words; a set bit is an open cell, and the padding is wall.
+    /// Holds the rows one after another, each in whole words. A set bit is an open cell, and the
+    /// padding counts as wall.
     open: Vec<u64>,
     notation: Notation,
     pub(crate) spelling: Spelling,
@@ -58,7 +60,7 @@ impl Notation {
 }
 
 impl Grid {
-    /// A grid without rows yet.
+    /// Returns a grid that has no rows yet.
     pub(crate) fn new(columns: usize, notation: Notation) -> Result<Self> {
         Self::check_size(1, columns)?;
 
@@ -110,7 +112,7 @@ impl Grid {
         self.notation
     }
 
-    /// As `9x11`.
+    /// Returns the size as a text such as `9x11`.
     pub(crate) fn size(&self) -> String {
         format!("{}x{}", self.rows(), self.columns)
     }
@@ -124,7 +126,7 @@ impl Grid {
         self.open[position] & bit == 0
     }
 
-    /// What it takes to make every cell of a range a wall, or every cell open.
+    /// Returns the flips that make every cell of a range a wall, or that open every cell.
     pub(crate) fn flips_to_make(&self, range: Range, wall: bool) -> Flips {
         let mut words: Vec<FlippedWord> = Vec::new();
 
@@ -147,7 +149,7 @@ impl Grid {
         }
     }
 
-    /// The position of a cell's word, and its bit in that.
+    /// Returns the position of a cell's word, and the cell's bit in that word.
     fn locate(&self, cell: Cell) -> (usize, u64) {
         let row = cell.row as usize - 1;
         let column = cell.column as usize - 1;
@@ -183,7 +185,7 @@ impl Flips {
     }
 }
 
-/// A bit for each of up to 64 cells, set if it equals `open`.
+/// Packs up to 64 cells into bits. A cell's bit is set if the cell equals `open`.
 fn pack(cells: &[u8], open: u8) -> u64 {
     /// Multiplying by this gathers the low bits of eight bytes in the product's top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;

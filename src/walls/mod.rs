@@ -1,4 +1,5 @@
-//! The walls engine: how many cells each wall of a grid would reach if it alone were open.
+//! The walls engine. For each wall of a grid, it counts the cells that could be reached from there
+//! if only that wall were open.
 
 mod digits;
 mod grid;
@@ -17,25 +18,25 @@ use regions::Regions;
 
 use crate::base::{Cell, Range, Result, progress};
 
-/// A grid with its open regions labelled.
+/// A grid whose open regions have been labelled.
 pub(crate) struct Walls {
     grid: Arc<Grid>,
     regions: Regions,
 }
 
-/// What stands at one cell.
+/// Says what stands at one cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tile {
     Wall { count: u32 },
     Open { region: Region, size: u32 },
 }
 
-/// The regions above, below, left and right of a cell; `None` for a wall or the outside.
+/// Holds the regions above, below, left and right of a cell. A wall or the outside is `None`.
 #[derive(Clone, Copy)]
 pub(crate) struct Sides(pub(crate) [Option<Region>; 4]);
 
 impl Sides {
-    /// Each region once, however many sides it is on.
+    /// Returns each region once, however many sides it is on.
     pub(crate) fn distinct(&self) -> impl Iterator<Item = Region> + Clone {
         let Self(sides) = self;
 
@@ -75,7 +76,7 @@ impl Walls {
         }
     }
 
-    /// `None` for a wall, and outside the grid.
+    /// Returns `None` for a wall, and for a cell outside the grid.
     pub(crate) fn region(&self, cell: Cell) -> Option<Region> {
         if !self.grid.range().contains(cell) || self.grid.is_wall(cell) {
             return None;
@@ -90,7 +91,8 @@ impl Walls {
         Sides(cell.neighbours().map(|neighbour| self.region(neighbour)))
     }
 
-    /// The count of a wall with these sides: itself, and each distinct region.
+    /// Returns the count of a wall with these sides. That is 1 for the wall itself, plus the size
+    /// of each distinct region.
     pub(crate) fn count(&self, sides: Sides) -> u32 {
         let sizes = sides.distinct().map(|region| self.size(region));
         1 + sizes.sum::<u32>()
@@ -102,7 +104,7 @@ impl Walls {
         area: Range,
         mut visit: impl FnMut(Cell, Sides),
     ) -> Result<()> {
-        // Each cell's region is looked up once, and not for every neighbour.
+        // Each cell's region is looked up once, instead of once for every neighbour.
         let regions_in = |row: u32| -> Vec<Option<Region>> {
             let columns = area.first.column - 1..area.last.column + 2;
             columns

@@ -1,4 +1,4 @@
-//! The best walls, and the largest regions.
+//! Finds the best walls and the largest regions.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
@@ -6,11 +6,12 @@ use std::collections::BinaryHeap;
 use super::{Region, Sides, Walls};
 use crate::base::{Cell, Result, progress};
 
-/// What makes a wall good.
+/// Says how walls are ranked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Measure {
     Count,
-    /// Its count less the largest region that it touches, which needs no wall broken.
+    /// The wall's count minus the largest region that it touches. Those are the cells that breaking
+    /// the wall adds to that region.
     Gain,
 }
 
@@ -21,7 +22,7 @@ pub(crate) struct Ranked {
     pub(crate) score: u32,
 }
 
-/// The better compares as less: a larger score, then reading order.
+/// A better entry compares as less. A larger score is better, and ties go in reading order.
 impl Ord for Ranked {
     fn cmp(&self, other: &Self) -> Ordering {
         (Reverse(self.score), self.cell).cmp(&(Reverse(other.score), other.cell))
@@ -34,9 +35,9 @@ impl PartialOrd for Ranked {
     }
 }
 
-/// The best few of those offered.
+/// Keeps the best few of the entries that it is offered.
 struct TopK {
-    /// The worst of them is on top.
+    /// The worst kept entry is on top.
     kept: BinaryHeap<Ranked>,
     limit: usize,
 }
@@ -61,7 +62,7 @@ impl TopK {
 }
 
 impl Walls {
-    /// Up to `most` walls, the best first.
+    /// Returns up to `most` walls, with the best first.
     pub(crate) fn best(&self, most: usize, measure: Measure) -> Result<Vec<Ranked>> {
         let mut top = TopK::new(most);
 
@@ -82,12 +83,12 @@ impl Walls {
         }
     }
 
-    /// Up to `most` regions, the largest first.
+    /// Returns up to `most` regions, with the largest first.
     pub(crate) fn largest_regions(&self, most: usize) -> Result<Vec<Ranked>> {
         let mut top = TopK::new(most);
         let whole = self.grid.range();
 
-        // Regions are numbered in the order in which they are met here.
+        // Regions are numbered in the order in which this loop meets them.
         let mut next_region: Region = 0;
         for row in whole.rows() {
             progress::report(row as usize, whole.height())?;

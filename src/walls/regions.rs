@@ -1,7 +1,8 @@
-//! Labels the open regions with a union-find over runs: stretches of open cells within a row.
+//! Labels the open regions with a union-find over runs. A run is a sequence of neighbouring open
+//! cells in one row.
 //!
-//! The small helpers are always inlined, so that each is compiled for the processor features
-//! of the function that calls it.
+//! The small helpers are always inlined, so that each is compiled for the processor features of the
+//! function that calls it.
 
 use std::mem;
 
@@ -14,7 +15,7 @@ use crate::base::{Result, progress};
 pub(crate) type Region = u32;
 
 pub(super) struct Regions {
-    /// For each word of the grid, how many runs start before it.
+    /// Holds, for each word of the grid, the number of runs that start before it.
     runs_before: Vec<u32>,
     region_of_run: Vec<Region>,
     pub(super) sizes: Vec<u32>,
@@ -47,7 +48,7 @@ impl Regions {
         })
     }
 
-    /// The region of an open cell.
+    /// Returns the region of an open cell.
     pub(super) fn at(&self, grid: &Grid, row: usize, column: usize) -> Region {
         let word = column / 64;
         let bit = column as u32 % 64;
@@ -57,7 +58,7 @@ impl Regions {
         self.region_of_run[run as usize]
     }
 
-    /// The region of each run of a row, from left to right.
+    /// Returns the region of each run in a row, from left to right.
     pub(super) fn of_runs_in_row(&self, grid: &Grid, row: usize) -> &[Region] {
         let first = self.runs_before[row * grid.words_per_row()] as usize;
 
@@ -68,7 +69,7 @@ impl Regions {
     }
 }
 
-/// The bits of a row's word at which a run starts.
+/// Returns the bits of a row's word at which a run starts.
 #[inline(always)]
 pub(super) fn run_starts(row: &[u64], word: usize) -> u64 {
     let carried = if word == 0 { 0 } else { row[word - 1] >> 63 };
@@ -77,13 +78,14 @@ pub(super) fn run_starts(row: &[u64], word: usize) -> u64 {
     row[word] & !has_open_cell_before
 }
 
-/// The number of the run that holds an open cell, given its word's run starts and its bit.
+/// Returns the number of the run that holds an open cell. It takes the run starts of the cell's
+/// word, and the cell's bit.
 #[inline(always)]
 fn run_at(runs_before: u32, starts: u64, bit: u32) -> u32 {
     runs_before + (starts << (63 - bit)).count_ones() - 1
 }
 
-/// Joins each pair of runs that touch, once for every stretch along which they do.
+/// Joins each pair of runs that touch. It does so once for each place at which they start to touch.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn join_rows(above: &[u64], below: &[u64], runs_before: &[u32], parents: &mut [u32]) {
     for word in 0..above.len() {
@@ -93,8 +95,9 @@ fn join_rows(above: &[u64], below: &[u64], runs_before: &[u32], parents: &mut [u
         let before_below = runs_before[above.len() + word];
         let touching = above[word] & below[word];
 
-        // The carry of this addition travels from each lower run's start to its first contact.
-        // That run is still alone, so it just adopts a parent.
+        // The carry of this addition travels from the start of each lower run to its first contact
+        // with the row above. That run is not joined to anything yet, so it only needs to take a
+        // parent.
         let first_contacts = (below[word] & !touching).wrapping_add(starts_below) & touching;
         for bit in SetBits(first_contacts) {
             let upper = run_at(before_above, starts_above, bit);
@@ -111,7 +114,7 @@ fn join_rows(above: &[u64], below: &[u64], runs_before: &[u32], parents: &mut [u
     }
 }
 
-/// The earlier root wins, so a parent never comes after its child.
+/// Joins two runs. The earlier root wins, so a parent never comes after its child.
 #[inline(always)]
 fn union(parents: &mut [u32], a: u32, b: u32) {
     let a = find(parents, a);
@@ -121,7 +124,8 @@ fn union(parents: &mut [u32], a: u32, b: u32) {
 
 #[inline(always)]
 fn find(parents: &mut [u32], run: u32) -> u32 {
-    // Nearly every path is this short, and two blind steps cost less than a mispredicted branch.
+    // Nearly every path is this short, and two unconditional steps cost less than a mispredicted
+    // branch.
     let mut root = parents[parents[run as usize] as usize];
 
     while parents[root as usize] != root {
@@ -156,7 +160,8 @@ fn number_and_measure(grid: &Grid, parents: &mut [u32]) -> Vec<u32> {
             }
 
             for (start, end) in SetBits(starts).zip(ends) {
-                // A root reads back the next number, and any other run its parent's: no branch.
+                // This needs no branch. A root reads back the next number, and any other run reads
+                // its parent's number.
                 let parent = mem::replace(&mut parents[run], next_region) as usize;
                 let region = parents[parent];
 
@@ -170,7 +175,7 @@ fn number_and_measure(grid: &Grid, parents: &mut [u32]) -> Vec<u32> {
     sizes
 }
 
-/// The positions of a word's set bits, the lowest first.
+/// Iterates over the positions of a word's set bits, lowest first.
 struct SetBits(u64);
 
 impl Iterator for SetBits {

@@ -1,4 +1,4 @@
-//! The engine against a flood fill from every cell.
+//! Tests the engine against a flood fill from every cell.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
@@ -9,10 +9,11 @@ use proptest::{bool, collection, sample};
 
 use super::*;
 
-/// True is a wall.
+/// True stands for a wall.
 type Cells = Vec<Vec<bool>>;
 
-/// How many cells one reaches from this one, if it is open or alone is opened.
+/// Counts the cells that can be reached from this cell. If the cell is a wall, only that wall is
+/// opened.
 fn flood_fill(cells: &Cells, start: (usize, usize)) -> u32 {
     let mut seen = vec![vec![false; cells[0].len()]; cells.len()];
     let mut waiting = vec![start];
@@ -43,7 +44,7 @@ fn grid_of(cells: &Cells) -> Grid {
     grid
 }
 
-/// Widths round the ends of words, and densities from all open to all wall.
+/// The widths lie round the ends of words, and the densities range from all open to all wall.
 fn grids() -> impl Strategy<Value = Cells> {
     let heights = 1..9_usize;
     let widths = prop_oneof![1..10_usize, 62..67_usize, 127..131_usize];
@@ -79,7 +80,7 @@ fn position(cell: Cell) -> (usize, usize) {
     (cell.row as usize - 1, cell.column as usize - 1)
 }
 
-/// The walls and the steps to every cell, improved until nothing improves.
+/// Returns the numbers of walls and steps to every cell. They are improved until nothing changes.
 fn cheapest_ways(grid: &Grid, start: Cell) -> HashMap<Cell, (usize, usize)> {
     let mut costs = HashMap::from([(start, (0, 0))]);
     let mut waiting = VecDeque::from([start]);

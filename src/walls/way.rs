@@ -1,4 +1,4 @@
-//! The way between two cells that breaks the fewest walls, by Dijkstra's method.
+//! Finds the path between two cells that breaks the fewest walls, with Dijkstra's method.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,18 +6,20 @@ use std::collections::BinaryHeap;
 use super::Grid;
 use crate::base::{Cell, Result, interrupt, memory};
 
-/// In the order in which ways are compared.
+/// The fields are in the order in which paths are compared.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Cost {
     walls: u32,
     steps: u32,
 }
 
-/// For a cell that the search has not reached. The others have the side on which the goal lies.
+/// Marks a cell that the search has not reached. Every other cell holds the side on which the goal
+/// lies.
 const UNREACHED: u8 = u8::MAX;
 
 impl Grid {
-    /// Of the ways through the fewest walls a shortest, with both its ends.
+    /// Returns the path that breaks the fewest walls, and the shortest such path if there are
+    /// several. It includes `start` and `goal`.
     pub(crate) fn way(&self, start: Cell, goal: Cell) -> Result<Vec<Cell>> {
         let sides = self.search(goal, start)?;
 
@@ -45,7 +47,8 @@ impl Grid {
             interrupt::check()?;
 
             for (side, next) in (0..).zip(cell.neighbours()) {
-                // A cell costs the same from every side, so the first offer is the best.
+                // A cell costs the same from every side, so the first path that reaches it is the
+                // best.
                 if !whole.contains(next) || sides[self.index(next)] != UNREACHED {
                     continue;
                 }
@@ -66,7 +69,7 @@ impl Grid {
     }
 }
 
-/// The neighbours come in pairs: above and below, left and right.
+/// The neighbours come in opposite pairs: above and below, then left and right.
 fn opposite(side: u8) -> u8 {
     side ^ 1
 }
