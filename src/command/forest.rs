@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Args, Command, Context, Parameter, Reply};
 use crate::base::phrase::{counted, excerpt, grouped};
 use crate::base::{Cell, Result, interrupt, text};
-use crate::render::{Line, Style};
+use crate::render::{Style, StyledLine};
 use crate::sheet::Sheet;
 
 pub(super) const FOREST: Command = Command {
@@ -50,7 +50,7 @@ fn forest(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if total > room {
         lines.truncate(room);
         let left_out = counted(total - room, "more cell");
-        lines.push(Line::styled(
+        lines.push(StyledLine::styled(
             format!("{left_out} not shown; name a range, or use --plain"),
             Style::DIM,
         ));
@@ -61,7 +61,7 @@ fn forest(context: &mut Context, args: &mut Args) -> Result<Reply> {
 /// The children of each member that has any, in reading order.
 type Children = std::collections::HashMap<Cell, Vec<Cell>>;
 
-fn draw_tree(sheet: &Sheet, member: Cell, lines: &mut Vec<Line>) {
+fn draw_tree(sheet: &Sheet, member: Cell, lines: &mut Vec<StyledLine>) {
     let (roots, others): (Vec<Cell>, Vec<Cell>) = sheet
         .group(member)
         .cells
@@ -81,7 +81,7 @@ fn draw_tree(sheet: &Sheet, member: Cell, lines: &mut Vec<Line>) {
         text::one_line(&value)
     );
 
-    lines.push(Line::styled(roots[0].to_string(), Style::BOLD).and(about, Style::PLAIN));
+    lines.push(StyledLine::styled(roots[0].to_string(), Style::BOLD).and(about, Style::PLAIN));
     draw_children(sheet, roots[0], &children, "", lines);
 }
 
@@ -91,7 +91,7 @@ fn draw_children(
     parent: Cell,
     children: &Children,
     indent: &str,
-    lines: &mut Vec<Line>,
+    lines: &mut Vec<StyledLine>,
 ) {
     let Some(own) = children.get(&parent) else {
         return;
@@ -105,7 +105,7 @@ fn draw_children(
             ("├─ ", "│  ")
         };
 
-        let mut line = Line::plain(format!("{indent}{branch}{child}"));
+        let mut line = StyledLine::plain(format!("{indent}{branch}{child}"));
         if children.contains_key(&child) {
             line.push(
                 &format!("  size {}", grouped(sheet.subtree_size(child))),

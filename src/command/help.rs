@@ -6,7 +6,7 @@ use super::catalogue::{self, TOPICS};
 use super::{Args, Command, Context, Parameter, ParameterKind, Reply};
 use crate::base::Result;
 use crate::formula::function_names;
-use crate::render::{Line, Screen, Style, list};
+use crate::render::{Screen, Style, StyledLine, list};
 
 /// Help for a pipe is still for people, so its prose is wrapped.
 const PAGE: Screen = Screen {
@@ -53,7 +53,7 @@ fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 /// Every command; or, where that would scroll away, the first few in short and all by name.
-fn overview(screen: Screen) -> Result<Vec<Line>> {
+fn overview(screen: Screen) -> Result<Vec<StyledLine>> {
     let legend = screen.wrapped(LEGEND, Style::PLAIN);
     let rows = catalogue::all()
         .map(|command| vec![command.usage().join("\n"), command.summary.to_owned()]);
@@ -68,7 +68,7 @@ fn overview(screen: Screen) -> Result<Vec<Line>> {
             lines.extend(entry(&command.usage()[0], command.summary, screen));
         }
 
-        lines.push(Line::default());
+        lines.push(StyledLine::default());
         for topic in TOPICS {
             let names = topic.commands.iter().map(|command| command.name).join(" ");
             lines.extend(entry(topic.name, &names, screen));
@@ -91,8 +91,9 @@ fn list_functions(screen: Screen) -> Reply {
     Reply::drawing(lines)
 }
 
-fn entry(name: &str, text: &str, screen: Screen) -> Vec<Line> {
-    let line = Line::styled(format!("{name:NAME_WIDTH$} "), Style::BOLD).and(text, Style::PLAIN);
+fn entry(name: &str, text: &str, screen: Screen) -> Vec<StyledLine> {
+    let line =
+        StyledLine::styled(format!("{name:NAME_WIDTH$} "), Style::BOLD).and(text, Style::PLAIN);
     line.wrapped(
         screen.width.max(2 * NAME_WIDTH),
         &" ".repeat(NAME_WIDTH + 1),

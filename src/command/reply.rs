@@ -6,7 +6,7 @@ use super::Tabular;
 use crate::base::{Cell, Notes, Result};
 use crate::check::ScriptJudge;
 use crate::formats::Input;
-use crate::render::{Line, Screen};
+use crate::render::{Screen, StyledLine};
 use crate::session::Session;
 use crate::sheet::{Sheet, Text};
 
@@ -17,7 +17,7 @@ pub(crate) enum Reply {
     Feedback(Feedback),
     Table(Box<dyn Tabular>),
     /// A picture, or anything else that is laid out already.
-    Drawing(Box<dyn Iterator<Item = Line>>),
+    Drawing(Box<dyn Iterator<Item = StyledLine>>),
     /// Plain output, written as it is made.
     Plain(Writer),
     /// Something for the caller to do.
@@ -88,7 +88,7 @@ impl Reply {
         Self::Table(Box::new(table))
     }
 
-    pub(super) fn drawing(lines: impl IntoIterator<Item = Line, IntoIter: 'static>) -> Self {
+    pub(super) fn drawing(lines: impl IntoIterator<Item = StyledLine, IntoIter: 'static>) -> Self {
         Self::Drawing(Box::new(lines.into_iter()))
     }
 

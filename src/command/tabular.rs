@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::words;
 use crate::base::{Cell, Result, Size, interrupt, progress};
-use crate::render::{Line, Screen, list};
+use crate::render::{Screen, StyledLine, list};
 use crate::sheet::Sheet;
 
 /// Most commands return [`Rows`]. Only the two huge tables, of walls and of routes, have their own.
@@ -13,7 +13,7 @@ pub(crate) trait Tabular {
     fn print(self: Box<Self>, out: &mut dyn Write) -> Result<()>;
 
     /// What fits a terminal.
-    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<Line>>;
+    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<StyledLine>>;
 
     /// Laid out as it is printed.
     fn into_sheet(self: Box<Self>) -> Result<Sheet>;
@@ -110,8 +110,8 @@ impl Tabular for Rows {
         Ok(())
     }
 
-    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<Line>> {
-        let footer = Vec::from_iter(self.footer.map(Line::plain));
+    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<StyledLine>> {
+        let footer = Vec::from_iter(self.footer.map(StyledLine::plain));
 
         let mut lines = if self.wraps {
             list::whole(&self.headings, self.rows, Some(screen))?

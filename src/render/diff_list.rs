@@ -1,8 +1,8 @@
-//! The differences between two books, for a person: in colour, and with each cell's headers.
+//! Lists the differences between two books for a person, in colour and with each cell's headers.
 
 use itertools::Itertools;
 
-use super::{Line, Screen, Style};
+use super::{Screen, Style, StyledLine};
 use crate::base::phrase::{counted, some_of};
 use crate::base::{Axis, Cell, Range, column_letters, text};
 use crate::book::Tab;
@@ -13,7 +13,7 @@ const OLD: Style = Style::foreground(1);
 const NEW: Style = Style::foreground(2);
 const WIDEST_VALUE: usize = 24;
 const WIDEST_HEADER: usize = 22;
-/// How far from the sheet's edge headers are looked for.
+/// Headers are looked for within this many rows or columns of the sheet's edge.
 const HEADER_REACH: u32 = 20;
 
 pub(crate) fn diff_list(
@@ -21,10 +21,10 @@ pub(crate) fn diff_list(
     old: &[Tab],
     new: &[Tab],
     screen: Screen,
-) -> Vec<Line> {
+) -> Vec<StyledLine> {
     let total: usize = diffs.iter().map(|diff| diff.differences.len()).sum();
     if total == 0 {
-        return vec![Line::plain("Nothing differs")];
+        return vec![StyledLine::plain("Nothing differs")];
     }
 
     let room = screen.less(2).height.max(2);
@@ -35,14 +35,14 @@ pub(crate) fn diff_list(
         if lines.len() + 1 >= room {
             break;
         }
-        lines.push(Line::styled(text::one_line(name), Style::BOLD));
+        lines.push(StyledLine::styled(text::one_line(name), Style::BOLD));
 
         let [old, new] = [old, new].map(|tabs| tabs.iter().find(|tab| tab.name == *name));
         for difference in differences.iter().take(room - lines.len()) {
             lines.push(match (old, new) {
                 (Some(old), Some(new)) => describe(difference, &old.sheet, &new.sheet),
-                (Some(_), None) => Line::styled("  - the sheet is removed", OLD),
-                (None, _) => Line::styled("  + the sheet is added", NEW),
+                (Some(_), None) => StyledLine::styled("  - the sheet is removed", OLD),
+                (None, _) => StyledLine::styled("  + the sheet is added", NEW),
             });
             shown += 1;
         }
@@ -50,7 +50,7 @@ pub(crate) fn diff_list(
 
     if shown < total {
         let left_out = counted(total - shown, "more difference");
-        lines.push(Line::styled(
+        lines.push(StyledLine::styled(
             format!("{left_out} not shown; --plain prints all"),
             Style::DIM,
         ));
@@ -58,30 +58,30 @@ pub(crate) fn diff_list(
     lines
 }
 
-fn describe(difference: &Difference, old: &Sheet, new: &Sheet) -> Line {
+fn describe(difference: &Difference, old: &Sheet, new: &Sheet) -> StyledLine {
     match difference {
         Difference::Deleted(axis, line) => {
-            Line::styled(format!("  - {}", whole_line(old, *axis, *line)), OLD)
+            StyledLine::styled(format!("  - {}", whole_line(old, *axis, *line)), OLD)
         }
         Difference::Inserted(axis, line) => {
-            Line::styled(format!("  + {}", whole_line(new, *axis, *line)), NEW)
+            StyledLine::styled(format!("  + {}", whole_line(new, *axis, *line)), NEW)
         }
         Difference::Unmerged(group) => {
-            Line::styled(format!("  - unmerged {}", whole_group(old, group)), OLD)
+            StyledLine::styled(format!("  - unmerged {}", whole_group(old, group)), OLD)
         }
         Difference::Merged(group) => {
-            Line::styled(format!("  + merged {}", whole_group(new, group)), NEW)
+            StyledLine::styled(format!("  + merged {}", whole_group(new, group)), NEW)
         }
         Difference::Changed {
             cell,
             old,
             new: now,
-        } => Line::plain(format!("    {cell}  "))
+        } => StyledLine::plain(format!("    {cell}  "))
             .and(value(old), OLD)
             .and(" -> ", Style::PLAIN)
             .and(value(now), NEW)
             .and(format!("  {}", headers(new, *cell)), Style::DIM),
-        Difference::Added | Difference::Removed => Line::default(),
+        Difference::Added | Difference::Removed => StyledLine::default(),
     }
 }
 
@@ -92,7 +92,7 @@ fn value(text: &str) -> String {
     text::cut(&text::one_line(text), WIDEST_VALUE).into_owned()
 }
 
-/// Its name and its first values.
+/// Describes a row or a column by its name and its first values.
 fn whole_line(sheet: &Sheet, axis: Axis, line: u32) -> String {
     let name = match axis {
         Axis::Row => format!("row {line}"),
@@ -123,7 +123,7 @@ fn whole_group(sheet: &Sheet, group: &Group) -> String {
     }
 }
 
-/// The row's header and the column's, as far as there are any.
+/// Returns the headers of the cell's row and column, as far as it has any.
 fn headers(sheet: &Sheet, cell: Cell) -> String {
     let headers = [row_header(sheet, cell), column_header(sheet, cell)]
         .into_iter()
@@ -136,7 +136,7 @@ fn headers(sheet: &Sheet, cell: Cell) -> String {
     short.collect::<Vec<_>>().join(" / ")
 }
 
-/// The first labels to its left.
+/// Returns the first labels to the left of a cell.
 fn row_header(sheet: &Sheet, cell: Cell) -> Option<String> {
     let columns = 1..cell.column.min(HEADER_REACH);
     let labels = columns.filter_map(|column| label(sheet, Cell::new(cell.row, column)));
@@ -149,8 +149,8 @@ fn row_header(sheet: &Sheet, cell: Cell) -> Option<String> {
     }
 }
 
-/// That of the first row above which has several labels, and so is no title. A label that is merged
-/// across columns has more below it.
+/// Returns the cell's label in the first row above that has several labels, because a row with one
+/// label is a title. If that label is merged across columns, the labels below it count too.
 fn column_header(sheet: &Sheet, cell: Cell) -> Option<String> {
     let mut rows = 1..cell.row.min(HEADER_REACH);
     let labels_in =

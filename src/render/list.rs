@@ -1,21 +1,21 @@
-//! Flat tables, drawn by comfy-table.
+//! Draws flat tables with comfy-table.
 
 use comfy_table::{ContentArrangement, Row, Table, presets};
 
-use super::{Line, Screen, Style};
+use super::{Screen, Style, StyledLine};
 use crate::base::phrase::counted;
 use crate::base::{Result, interrupt, text};
 
-/// The lines above the rows, and all those round them.
+/// The first constant counts the lines above the rows, and the second counts all lines round them.
 pub(super) const HEAD_LINES: usize = 3;
 pub(super) const FRAME_LINES: usize = HEAD_LINES + 1;
 
-/// Every row in full; on a screen, wrapped to its width.
+/// Draws every row in full. On a screen, the rows are wrapped to its width.
 pub(crate) fn whole(
     headings: &[impl AsRef<str>],
     rows: impl IntoIterator<Item = Vec<String>>,
     screen: Option<Screen>,
-) -> Result<Vec<Line>> {
+) -> Result<Vec<StyledLine>> {
     let mut table = new_table(headings);
     for cells in rows {
         interrupt::check()?;
@@ -25,17 +25,17 @@ pub(crate) fn whole(
     Ok(draw(table, screen))
 }
 
-/// With a line to spare for what is left out.
+/// Returns how many rows fit, with one line to spare for a count of the others.
 pub(crate) fn rows_fitting(screen: Screen) -> usize {
     screen.less(FRAME_LINES + 1).height.max(1)
 }
 
-/// As many rows as fit at a line each, and a count of the others.
+/// Draws as many rows as fit on one line each, and counts the others.
 pub(crate) fn fitted(
     headings: &[impl AsRef<str>],
     mut rows: impl ExactSizeIterator<Item = Vec<String>>,
     screen: Screen,
-) -> Vec<Line> {
+) -> Vec<StyledLine> {
     let room = rows_fitting(screen);
 
     let mut table = new_table(headings);
@@ -52,7 +52,7 @@ pub(crate) fn fitted(
     let mut lines = draw(table, Some(screen));
     if rows.len() > 0 {
         let left_out = counted(rows.len(), "more row");
-        lines.push(Line::styled(
+        lines.push(StyledLine::styled(
             format!("{left_out} not shown; --plain prints all"),
             Style::DIM,
         ));
@@ -74,11 +74,11 @@ fn new_row(cells: &[impl AsRef<str>]) -> Row {
     Row::from(cells.iter().map(|cell| text::printable(cell.as_ref())))
 }
 
-fn draw(mut table: Table, screen: Option<Screen>) -> Vec<Line> {
+fn draw(mut table: Table, screen: Option<Screen>) -> Vec<StyledLine> {
     if let Some(screen) = screen {
         table.set_content_arrangement(ContentArrangement::Dynamic);
         table.set_width(screen.width.try_into().unwrap_or(u16::MAX));
     }
 
-    table.lines().map(Line::plain).collect()
+    table.lines().map(StyledLine::plain).collect()
 }

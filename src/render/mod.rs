@@ -1,4 +1,4 @@
-//! Turns sheets, maps and lists into styled lines. Nothing here prints.
+//! Turns sheets, maps and lists into styled lines. Nothing in this module prints.
 
 mod diff_list;
 pub(crate) mod list;
@@ -8,10 +8,10 @@ mod styled;
 mod wall_map;
 
 pub(crate) use diff_list::diff_list;
-pub(crate) use picture::{Picture, Rules, SteadyLook};
+pub(crate) use picture::{Picture, Rules, ViewLayout};
 pub(crate) use route_matrix::{Pair, RouteMatrix};
-pub(crate) use styled::{Line, Style};
-pub(crate) use wall_map::{Lit, WallMap, region_letter};
+pub(crate) use styled::{Style, StyledLine};
+pub(crate) use wall_map::{Highlight, WallMap, region_letter};
 
 use crate::base::text;
 
@@ -24,7 +24,7 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    /// The same screen with some lines set aside.
+    /// Returns the same screen with some lines set aside.
     pub(crate) fn less(self, lines: usize) -> Self {
         Self {
             height: self.height.saturating_sub(lines),
@@ -32,9 +32,9 @@ impl Screen {
         }
     }
 
-    pub(crate) fn wrapped(self, prose: &str, style: Style) -> Vec<Line> {
+    pub(crate) fn wrapped(self, prose: &str, style: Style) -> Vec<StyledLine> {
         let prose = text::printable(prose);
         let lines = text::wrap(&prose, self.width).into_iter();
-        lines.map(|line| Line::styled(line, style)).collect()
+        lines.map(|line| StyledLine::styled(line, style)).collect()
     }
 }

@@ -1,17 +1,18 @@
-//! A window on the route table, labelled with the nodes. Only the columns shown are computed.
+//! Draws a window on the route table, labelled with the nodes. Only the columns that are shown are
+//! computed.
 
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{Line, Screen, Style, list};
+use super::{Screen, Style, StyledLine, list};
 use crate::base::phrase::counted;
 use crate::base::{Result, text};
 use crate::route::{Graph, Node, Quantity, Tree};
 
 const WIDEST_ENTRY: usize = 20;
-/// Beside a column's text: two spaces and a line.
+/// Beside a column's text stand two spaces and a line.
 const COLUMN_GAP: usize = 3;
 
 /// An entry of the table.
@@ -24,16 +25,16 @@ pub(crate) struct Pair {
 pub(crate) struct RouteMatrix<'a> {
     graph: &'a Graph,
     quantity: Quantity,
-    /// By target, for the columns in sight.
+    /// Holds the shortest paths for the columns in sight, by their targets.
     trees: HashMap<Node, Tree>,
 }
 
-/// The drawn lines, and the nodes that they cover.
+/// Holds the drawn lines, and the nodes that they cover.
 pub(crate) struct Window {
-    pub(crate) lines: Vec<Line>,
+    pub(crate) lines: Vec<StyledLine>,
     pub(crate) sources: Range<Node>,
     pub(crate) targets: Range<Node>,
-    /// With their gaps; the first is that of the sources' names.
+    /// The widths include their gaps. The first column holds the sources' names.
     column_widths: Vec<usize>,
 }
 
@@ -57,8 +58,8 @@ impl<'a> RouteMatrix<'a> {
         })
     }
 
-    /// The top left of the table, and a remark on what does not fit.
-    pub(crate) fn overview(&mut self, screen: Screen) -> Result<Vec<Line>> {
+    /// Draws the top left of the table, with a remark on what does not fit.
+    pub(crate) fn overview(&mut self, screen: Screen) -> Result<Vec<StyledLine>> {
         let mut window = self.window(Pair::default(), screen.less(2))?;
         let rows_left = self.graph.nodes().len() - window.sources.len();
         let columns_left = self.graph.nodes().len() - window.targets.len();
@@ -72,7 +73,7 @@ impl<'a> RouteMatrix<'a> {
         Ok(window.lines)
     }
 
-    /// As much as fits from `corner` on, and at least that one entry.
+    /// Draws as much as fits from `corner` on, and at least that one entry.
     pub(crate) fn window(&mut self, corner: Pair, screen: Screen) -> Result<Window> {
         let nodes = self.graph.nodes();
         let end = nodes.all().end;
@@ -99,7 +100,7 @@ impl<'a> RouteMatrix<'a> {
             targets.end += 1;
         }
 
-        // The column that did not fit is likely to be wanted next.
+        // The column that did not fit is kept, because it is likely to be needed next.
         self.trees
             .retain(|target, _| (targets.start..=targets.end).contains(target));
 
@@ -112,7 +113,7 @@ impl<'a> RouteMatrix<'a> {
         })
     }
 
-    /// The target's name, and its entries.
+    /// Returns the target's name followed by its entries.
     fn column(
         &mut self,
         target: Node,
@@ -132,7 +133,7 @@ impl<'a> RouteMatrix<'a> {
 }
 
 impl Window {
-    /// Lights up an entry, if it is in sight.
+    /// Highlights an entry, if it is in sight.
     pub(crate) fn highlight(&mut self, pair: Pair) {
         if !self.sources.contains(&pair.source) || !self.targets.contains(&pair.target) {
             return;
@@ -146,13 +147,13 @@ impl Window {
         let line = self.lines[row].text();
         let (before, rest) = line.split_at(text::fitting_prefix(line, left).len());
         let (entry, after) = rest.split_at(text::fitting_prefix(rest, width).len());
-        self.lines[row] = Line::plain(before)
+        self.lines[row] = StyledLine::plain(before)
             .and(entry, Style::REVERSE)
             .and(after, Style::PLAIN);
     }
 }
 
-/// Narrow enough for two columns to fit.
+/// Cuts an entry so that at least two columns fit the screen.
 fn shortened(entry: &str, screen: Screen) -> String {
     let room = screen.width.saturating_sub(2 * COLUMN_GAP + 1) / 2;
     text::cut(&text::one_line(entry), room.clamp(1, WIDEST_ENTRY)).into_owned()

@@ -1,4 +1,5 @@
-//! Styled text as data; it becomes escape sequences last, and only where colour is wanted.
+//! Holds styled text as data. The styles only become escape sequences at the end, and only where
+//! colour is wanted.
 
 use std::ops::Range;
 
@@ -34,7 +35,7 @@ impl Style {
         }
     }
 
-    /// With both colours set, it reads the same on light and dark terminals.
+    /// A style that sets both colours reads the same on light and dark terminals.
     pub(crate) const fn colours(foreground: u8, background: u8) -> Self {
         Self {
             foreground: Some(foreground),
@@ -51,7 +52,7 @@ impl Style {
         }
     }
 
-    /// The text with escape sequences round it.
+    /// Returns the text with escape sequences round it.
     pub(crate) fn paint(self, text: &str) -> String {
         let mut style = ContentStyle::new();
         style.foreground_color = self.foreground.map(Color::AnsiValue);
@@ -64,19 +65,19 @@ impl Style {
 
 /// One line of text that holds no control characters.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Line {
+pub(crate) struct StyledLine {
     text: String,
     runs: Vec<Run>,
 }
 
-/// A stretch in one style. It starts where the one before ends.
+/// A run of text in one style. It starts where the run before it ends.
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Run {
     end: usize,
     style: Style,
 }
 
-impl Line {
+impl StyledLine {
     pub(crate) fn styled(text: impl AsRef<str>, style: Style) -> Self {
         Self::default().and(text, style)
     }
@@ -113,7 +114,7 @@ impl Line {
         &self.text
     }
 
-    /// No wider than `width`, ending in an ellipsis if it was.
+    /// Cuts the line to `width`. A line that was cut ends in an ellipsis.
     pub(crate) fn cut(mut self, width: usize) -> Self {
         if text::width(&self.text) <= width {
             return self;
@@ -131,7 +132,7 @@ impl Line {
         self
     }
 
-    /// Broken between words, with all lines but the first indented.
+    /// Breaks the line between words. All lines but the first are indented.
     pub(crate) fn wrapped(&self, width: usize, indent: &str) -> Vec<Self> {
         let mut lines = Vec::new();
         let mut line = Self::default();
@@ -150,7 +151,7 @@ impl Line {
         }
     }
 
-    /// Adds some bytes of another line, in their styles.
+    /// Appends some bytes of another line, with their styles.
     pub(crate) fn append(&mut self, other: &Self, bytes: Range<usize>) {
         let mut start = bytes.start;
 
@@ -163,7 +164,7 @@ impl Line {
         }
     }
 
-    /// What is left under `NO_COLOR`: bold, dim, reverse and the like.
+    /// Removes the colours for `NO_COLOR`, and keeps attributes such as bold, dim and reverse.
     pub(crate) fn colourless(mut self) -> Self {
         for run in &mut self.runs {
             run.style.foreground = None;
@@ -176,7 +177,7 @@ impl Line {
         if in_colour { self.painted() } else { self.text }
     }
 
-    /// With escape sequences.
+    /// Returns the line with escape sequences.
     pub(crate) fn painted(&self) -> String {
         let mut painted = String::new();
         let mut start = 0;

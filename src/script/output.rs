@@ -6,7 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use super::report;
 use crate::base::{Error, Result, interrupt, text};
 use crate::command::{Context, ViewTarget};
-use crate::render::{Line, Screen};
+use crate::render::{Screen, StyledLine};
 
 const BUFFER_BYTES: usize = 32 << 10;
 
@@ -21,7 +21,7 @@ pub(crate) enum View {
 pub(crate) trait Console: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn write_results(&self, bytes: &[u8]) -> io::Result<()>;
 
-    fn write_messages(&self, lines: Vec<Line>);
+    fn write_messages(&self, lines: Vec<StyledLine>);
 
     fn colours_results(&self) -> bool;
 
@@ -72,7 +72,7 @@ impl Output {
     }
 
     /// A line of a picture or a list.
-    pub(super) fn draw(&mut self, line: Line) -> Result<()> {
+    pub(super) fn draw(&mut self, line: StyledLine) -> Result<()> {
         let in_colour = self
             .console
             .as_ref()
@@ -100,7 +100,7 @@ impl Output {
     }
 
     /// Messages go to standard error, after the results that came before them.
-    pub(crate) fn tell(&mut self, lines: impl IntoIterator<Item = Line>) {
+    pub(crate) fn tell(&mut self, lines: impl IntoIterator<Item = StyledLine>) {
         // A failure of standard output shows again at the next flush.
         let _ = self.flush();
 
@@ -110,7 +110,7 @@ impl Output {
     }
 
     /// Likewise, broken between words to fit a screen.
-    pub(crate) fn tell_wrapped(&mut self, lines: impl IntoIterator<Item = Line>) {
+    pub(crate) fn tell_wrapped(&mut self, lines: impl IntoIterator<Item = StyledLine>) {
         let screen = self.screen();
         self.tell(
             lines

@@ -3,7 +3,7 @@
 use super::{Output, Place, Script, report};
 use crate::base::{Cell, Notes, Result, interrupt, text};
 use crate::command::{Context, Feedback, Mode, Presenter, Reply};
-use crate::render::{Line, Picture, Screen, Style};
+use crate::render::{Picture, Screen, Style, StyledLine};
 
 /// The most lines that the redraw after an edit takes, so that what was typed stays in sight.
 const REDRAW_LINES: usize = 20;
@@ -102,7 +102,7 @@ impl Printer {
         self.is_typed = *script.place() == Place::Prompt;
 
         if self.traces && !self.is_typed && !script.line().trim().is_empty() {
-            let echo = Line::styled("cellsh> ", Style::DIM);
+            let echo = StyledLine::styled("cellsh> ", Style::DIM);
             self.output
                 .draw(echo.and(text::one_line(script.line().trim()), Style::BOLD))?;
         }
@@ -116,7 +116,7 @@ impl Printer {
     }
 
     /// A terminal must never get to wrap a line of a picture.
-    fn draw(&mut self, lines: impl IntoIterator<Item = Line>) -> Result<()> {
+    fn draw(&mut self, lines: impl IntoIterator<Item = StyledLine>) -> Result<()> {
         for line in lines {
             interrupt::check()?;
 
@@ -140,7 +140,7 @@ impl Printer {
         if self.traces {
             return self.output.write_line(&message);
         }
-        self.output.tell_wrapped([Line::plain(message)]);
+        self.output.tell_wrapped([StyledLine::plain(message)]);
         Ok(())
     }
 

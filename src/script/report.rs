@@ -2,24 +2,24 @@
 
 use super::{Place, Script};
 use crate::base::{Error, Span, text};
-use crate::render::{Line, Screen, Style};
+use crate::render::{Screen, Style, StyledLine};
 
 const NARROWEST_MESSAGE: usize = 20;
 const INDENT: &str = "  ";
 /// How much of a long line is shown where there is no screen to fit.
 const PLAIN_WIDTH: usize = 120;
 
-pub(super) fn note(note: &str, screen: Option<Screen>) -> Vec<Line> {
+pub(super) fn note(note: &str, screen: Option<Screen>) -> Vec<StyledLine> {
     remark("note: ", note, screen)
 }
 
-fn remark(label: &str, remark: &str, screen: Option<Screen>) -> Vec<Line> {
-    let line = Line::styled(label, Style::NOTE).and(text::one_line(remark), Style::PLAIN);
+fn remark(label: &str, remark: &str, screen: Option<Screen>) -> Vec<StyledLine> {
+    let line = StyledLine::styled(label, Style::NOTE).and(text::one_line(remark), Style::PLAIN);
     wrapped(line, screen)
 }
 
 /// On a screen a message is broken between words.
-pub(super) fn wrapped(message: Line, screen: Option<Screen>) -> Vec<Line> {
+pub(super) fn wrapped(message: StyledLine, screen: Option<Screen>) -> Vec<StyledLine> {
     match screen {
         Some(screen) => message.wrapped(screen.width.max(NARROWEST_MESSAGE), INDENT),
         None => vec![message],
@@ -27,8 +27,12 @@ pub(super) fn wrapped(message: Line, screen: Option<Screen>) -> Vec<Line> {
 }
 
 /// The message, the script's current line with a caret under the cause, and any hint.
-pub(super) fn error(error: &Error, script: Option<&Script>, screen: Option<Screen>) -> Vec<Line> {
-    let mut message = Line::default();
+pub(super) fn error(
+    error: &Error,
+    script: Option<&Script>,
+    screen: Option<Screen>,
+) -> Vec<StyledLine> {
+    let mut message = StyledLine::default();
     let mut pointer = Vec::new();
 
     if let Some(script) = script {
@@ -66,7 +70,7 @@ pub(super) fn error(error: &Error, script: Option<&Script>, screen: Option<Scree
 }
 
 /// The line, and carets under a part of it. A long line is cut so that this part stays in sight.
-fn point_at(line: &str, span: Span, screen: Option<Screen>) -> Vec<Line> {
+fn point_at(line: &str, span: Span, screen: Option<Screen>) -> Vec<StyledLine> {
     let full_width = match screen {
         Some(screen) => screen.width,
         None => PLAIN_WIDTH,
@@ -85,11 +89,11 @@ fn point_at(line: &str, span: Span, screen: Option<Screen>) -> Vec<Line> {
     let caret_count = text::width(&cause).min(width.saturating_sub(indent)).max(1);
 
     let whole = format!("{before}{cause}{after}");
-    let mut carets = Line::plain(INDENT);
+    let mut carets = StyledLine::plain(INDENT);
     carets.repeat(' ', indent, Style::PLAIN);
     carets.repeat('^', caret_count, Style::ERROR);
     vec![
-        Line::plain(format!("{INDENT}{}", text::cut(&whole, width))),
+        StyledLine::plain(format!("{INDENT}{}", text::cut(&whole, width))),
         carets,
     ]
 }

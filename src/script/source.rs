@@ -112,7 +112,7 @@ impl Script {
         self.number += 1;
         loop {
             match stream.advance() {
-                Ok(Next::Line) => break,
+                Ok(Next::StyledLine) => break,
                 Ok(Next::End) => return Ok(false),
                 Ok(Next::Pending) => {
                     before_waiting()?;

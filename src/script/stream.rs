@@ -31,7 +31,7 @@ enum State {
 }
 
 pub(super) enum Next {
-    Line,
+    StyledLine,
     /// There is no whole line until [`LineStream::read_more`], which may have to wait.
     Pending,
     End,
@@ -102,7 +102,7 @@ impl LineStream {
 
         self.take_line(length, used - length);
         self.awaits_line_feed = used == length_left && self.text.ends_with('\r');
-        Ok(Next::Line)
+        Ok(Next::StyledLine)
     }
 
     pub(super) fn take_line(&mut self, length: usize, ending_length: usize) {

@@ -23,7 +23,7 @@ use trial::Failure;
 use crate::base::phrase::{counted, grouped};
 use crate::base::{Result, progress, text};
 use crate::command::words::quote;
-use crate::render::Line;
+use crate::render::StyledLine;
 use crate::script::Output;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -136,6 +136,6 @@ fn tell(output: &mut Output, message: &str) {
     output.tell_wrapped(
         message
             .lines()
-            .map(|line| Line::plain(text::one_line(line))),
+            .map(|line| StyledLine::plain(text::one_line(line))),
     );
 }

@@ -11,7 +11,7 @@ use crate::base::{Error, Result, interrupt, progress, text};
 use crate::book::Book;
 use crate::command::{self, Context};
 use crate::formats::Input;
-use crate::render::{Line, Style};
+use crate::render::{Style, StyledLine};
 use crate::script::{Flow, Place, Runner, Script, Stop};
 use crate::store::{Journal, StateFolder};
 
@@ -54,7 +54,7 @@ fn greet(runner: &mut Runner, opened: Option<&Path>) {
         runner
             .printer
             .output
-            .tell(GREETING.lines().map(Line::plain));
+            .tell(GREETING.lines().map(StyledLine::plain));
     }
 }
 
@@ -90,9 +90,9 @@ fn say_goodbye(runner: &mut Runner) {
     }
 
     let message = if is_recorded {
-        Line::styled(WORK_IS_KEPT, Style::DIM)
+        StyledLine::styled(WORK_IS_KEPT, Style::DIM)
     } else {
-        Line::styled(WORK_IS_NOT_KEPT, Style::ERROR)
+        StyledLine::styled(WORK_IS_NOT_KEPT, Style::ERROR)
     };
     runner.printer.output.tell([message]);
 }
@@ -108,7 +108,7 @@ fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<
 
         let prompt = prompt_text(runner.borrow().context.session.book());
         let flow = match keyboard.command(&prompt)? {
-            Typed::Line(line) => run_with_pastes(runner, &mut keyboard, &line)?,
+            Typed::StyledLine(line) => run_with_pastes(runner, &mut keyboard, &line)?,
             Typed::Dropped => continue,
             Typed::End => return Ok(()),
         };
@@ -145,7 +145,7 @@ fn run_with_pastes(runner: &SharedRunner, keyboard: &mut Keyboard, mut line: &st
 
         progress_bar::hide();
         if !keyboard.is_within_paste() {
-            let request = Line::styled(PASTE_REQUEST, Style::DIM);
+            let request = StyledLine::styled(PASTE_REQUEST, Style::DIM);
             runner.borrow_mut().printer.output.tell([request]);
         }
         match keyboard.text(String::new(), |_| false)? {
@@ -172,7 +172,10 @@ fn run_line(runner: &mut Runner, line: &str, pastes: &[Input]) -> Flow {
 
 fn explain_stop(runner: &mut Runner, stop: Stop, skipped_lines: usize) {
     if stop == Stop::Interrupted {
-        runner.printer.output.tell([Line::plain("\rInterrupted.")]);
+        runner
+            .printer
+            .output
+            .tell([StyledLine::plain("\rInterrupted.")]);
     } else if skipped_lines > 0 {
         let skipped = counted(skipped_lines, "line");
         runner

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use super::{progress_bar, view};
 use crate::base::Result;
 use crate::command::Context;
-use crate::render::{Line, Screen};
+use crate::render::{Screen, StyledLine};
 use crate::script::{Console, View};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -59,7 +59,7 @@ impl Console for StandardStreams {
         })
     }
 
-    fn write_messages(&self, lines: Vec<Line>) {
+    fn write_messages(&self, lines: Vec<StyledLine>) {
         let mut text = String::new();
         for line in lines {
             text += &line.into_string(self.colours_messages);

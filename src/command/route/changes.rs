@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::base::phrase::counted;
 use crate::base::{Result, Size, progress};
 use crate::command::{Context, Reply, Rows, Tabular, Word};
-use crate::render::{Line, Screen, list};
+use crate::render::{Screen, StyledLine, list};
 use crate::route::{Comparison, Graph, Node, Route, RouteChange};
 use crate::sheet::Sheet;
 
@@ -118,10 +118,10 @@ impl Tabular for Changes {
         self.for_each_batch(|batch| self.rows(&batch).print(out))
     }
 
-    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<Line>> {
+    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<StyledLine>> {
         let (first, count) = self.first(list::rows_fitting(screen.less(1)))?;
         if count == 0 {
-            return Ok(vec![Line::plain(
+            return Ok(vec![StyledLine::plain(
                 "No route differs from the graph as it was loaded",
             )]);
         }

@@ -22,7 +22,7 @@ use crate::book::Loaded;
 use crate::check::check_hops;
 use crate::formats::extension;
 use crate::formats::graph::{self, Format, Options, Target};
-use crate::render::{Line, RouteMatrix, Screen};
+use crate::render::{RouteMatrix, Screen, StyledLine};
 use crate::route::{Graph, Node, Quantity};
 use crate::session::Change;
 use crate::sheet::Sheet;
@@ -302,7 +302,7 @@ impl Tabular for RouteTable {
         }
     }
 
-    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<Line>> {
+    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<StyledLine>> {
         self.graph.check_table_size()?;
         RouteMatrix::new(&self.graph, self.quantity).overview(screen)
     }

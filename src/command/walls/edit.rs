@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::base::phrase::{counted, grouped, listed};
 use crate::base::{Range, Result, interrupt};
 use crate::command::{Args, Bounds, Command, Context, Parameter, Reply};
-use crate::render::{Lit, Screen, Style, WallMap};
+use crate::render::{Highlight, Screen, Style, WallMap};
 use crate::walls::Walls;
 
 const FORM: &[Parameter] = &[Parameter::RANGE.called("CELL|RANGE")];
@@ -71,11 +71,11 @@ fn redraw(walls: Walls, range: Range, message: &str, screen: Screen) -> Result<R
         ..screen
     };
 
-    let mut lit = Lit::default();
+    let mut lit = Highlight::default();
     if range.cell_count() <= MOST_CELLS_LIT {
         lit.cells.extend(range.cells());
     }
-    let map = WallMap::new(walls)?.lighting(lit).around(range, room)?;
+    let map = WallMap::new(walls)?.highlighting(lit).around(range, room)?;
     Ok(Reply::drawing(map.into_iter().chain(message)))
 }
 

@@ -16,7 +16,7 @@ use crate::book::Loaded;
 use crate::check::check_counts;
 use crate::formats::extension;
 use crate::formats::grid::{self, Format, Options};
-use crate::render::{Line, Screen, WallMap};
+use crate::render::{Screen, StyledLine, WallMap};
 use crate::session::Change;
 use crate::sheet::Sheet;
 use crate::walls::{Grid, Measure, Tile, Walls};
@@ -267,7 +267,7 @@ impl Tabular for WallCounts {
         grid::write_digits(&Walls::new(self.grid)?, out)
     }
 
-    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<Line>> {
+    fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<StyledLine>> {
         WallMap::new(Walls::new(self.grid)?)?.overview(screen)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::phrase::{counted, some_of};
 use crate::base::{Cell, Range, Result};
 use crate::command::{Args, Bounds, Context, Reply};
-use crate::render::{Line, Lit, Screen, Style, WallMap};
+use crate::render::{Highlight, Screen, Style, StyledLine, WallMap};
 use crate::walls::{Grid, Walls};
 
 const MOST_WALLS_NAMED: usize = 12;
@@ -44,7 +44,7 @@ fn open_cell(grid: &Grid, ends: &mut Args) -> Result<Cell> {
     Ok(cell)
 }
 
-fn draw(grid: Arc<Grid>, way: &[Cell], walls: &[Cell], screen: Screen) -> Result<Vec<Line>> {
+fn draw(grid: Arc<Grid>, way: &[Cell], walls: &[Cell], screen: Screen) -> Result<Vec<StyledLine>> {
     let steps = counted(way.len() - 1, "step");
     let summary = match walls {
         [] => format!("{steps} (o), and no wall in the way"),
@@ -57,11 +57,11 @@ fn draw(grid: Arc<Grid>, way: &[Cell], walls: &[Cell], screen: Screen) -> Result
     let summary = screen.wrapped(&summary, Style::PLAIN);
 
     let area = way.iter().copied().fold(way[0].into(), Range::including);
-    let lit = Lit {
+    let lit = Highlight {
         cells: way.iter().copied().collect(),
-        ..Lit::default()
+        ..Highlight::default()
     };
-    let map = WallMap::new(Walls::new(grid)?)?.lighting(lit);
+    let map = WallMap::new(Walls::new(grid)?)?.highlighting(lit);
 
     let mut lines = map.around(area, screen.less(summary.len()))?;
     lines.extend(summary);

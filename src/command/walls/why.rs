@@ -6,7 +6,7 @@ use crate::base::phrase::{counted, listed};
 use crate::base::{Cell, Result};
 use crate::check::sum;
 use crate::command::{Context, Reply};
-use crate::render::{Line, Lit, WallMap, region_letter};
+use crate::render::{Highlight, StyledLine, WallMap, region_letter};
 use crate::walls::{Grid, Region, Sides, Tile, Walls};
 
 const SIDE_NAMES: [&str; 4] = ["above", "below", "left", "right"];
@@ -29,11 +29,11 @@ pub(super) fn explain(context: &Context, cell: Cell, grid: Arc<Grid>) -> Result<
     let mut lines = Vec::new();
     if let Some(screen) = context.mode.screen {
         let cells = [cell].into_iter().collect();
-        let map = WallMap::new(walls)?.lighting(Lit { cells, regions });
+        let map = WallMap::new(walls)?.highlighting(Highlight { cells, regions });
         lines = map.around(cell.into(), screen.less(text.len() + 1))?;
     }
 
-    lines.extend(text.into_iter().map(Line::plain));
+    lines.extend(text.into_iter().map(StyledLine::plain));
     Ok(Reply::drawing(lines))
 }
 

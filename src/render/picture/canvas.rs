@@ -1,4 +1,5 @@
-//! Draws a picture line by line. Each corner's character follows from the four cells round it.
+//! Draws a picture line by line. The character at each corner depends on the four cells round that
+//! corner.
 
 use std::collections::VecDeque;
 
@@ -6,11 +7,11 @@ use foldhash::HashMap;
 
 use super::label::Label;
 use super::layout::{COLUMN_GAP, Layout};
-use super::{Cursor, Lit};
+use super::{Cursor, Highlight};
 use crate::base::{Cell, Range, text};
-use crate::render::{Line, Style};
+use crate::render::{Style, StyledLine};
 
-// A junction's arms, which add up to its place in `JUNCTIONS`.
+// These are the arms of a junction. The sum of its arms is its position in `JUNCTIONS`.
 const UP: usize = 1;
 const RIGHT: usize = 2;
 const DOWN: usize = 4;
@@ -19,27 +20,28 @@ const JUNCTIONS: [char; 16] = [
     ' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼',
 ];
 
-// Pale backgrounds under black text: one for groups in one piece, and others to pair up split ones.
+// These pale backgrounds go under black text. A group in one piece gets the first, and the pieces
+// of a split group share one of the others.
 const WHOLE_TINT: u8 = 153;
 const SPLIT_TINTS: [u8; 6] = [223, 157, 218, 229, 183, 123];
 const BLACK: u8 = 16;
 
-/// Tells a text that has spilled from a merge, also without colour.
+/// This mark tells a text that has spilled into its neighbours from a merge, even without colour.
 const SPILL_MARK: &str = "‹";
 
 pub(super) struct Canvas {
     layout: Layout,
     cursor: Option<Cursor>,
-    lit: Lit,
+    lit: Highlight,
     next_row: u32,
-    /// Drawn, and not yet handed out.
-    lines: VecDeque<Line>,
+    /// Holds the lines that are drawn but have not been handed out yet.
+    lines: VecDeque<StyledLine>,
     labels_opened: usize,
-    /// By the column at which each starts.
+    /// Holds the open labels by the columns at which they start.
     open_labels: HashMap<u32, OpenLabel>,
 }
 
-/// Which of a row's lines is being drawn.
+/// Says which of a row's screen lines is being drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Band {
     RuleAbove,
@@ -47,7 +49,7 @@ enum Band {
     LaterLine,
 }
 
-/// A label that may still have lines to show. They run on across the rules inside its area.
+/// A label that may have more lines to show. Its lines continue across the rules inside its area.
 struct OpenLabel {
     lines: std::vec::IntoIter<String>,
     area: Range,
@@ -56,9 +58,9 @@ struct OpenLabel {
 }
 
 impl Iterator for Canvas {
-    type Item = Line;
+    type Item = StyledLine;
 
-    fn next(&mut self) -> Option<Line> {
+    fn next(&mut self) -> Option<StyledLine> {
         // The bottom of the frame is the rule above the row after the last.
         if self.lines.is_empty() && self.next_row <= self.layout.window().last.row + 1 {
             self.draw_row(self.next_row);
@@ -69,7 +71,7 @@ impl Iterator for Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(layout: Layout, cursor: Option<Cursor>, lit: Lit) -> Self {
+    pub(super) fn new(layout: Layout, cursor: Option<Cursor>, lit: Highlight) -> Self {
         let mut canvas = Self {
             next_row: layout.window().first.row,
             layout,
@@ -84,9 +86,9 @@ impl Canvas {
         canvas
     }
 
-    fn column_labels(&self) -> Line {
+    fn column_labels(&self) -> StyledLine {
         let window = self.layout.window();
-        let mut line = Line::default();
+        let mut line = StyledLine::default();
         let mut indent = self.layout.margin + 2;
 
         for cell in window.cells_in_row(window.first.row) {
@@ -138,7 +140,7 @@ impl Canvas {
         }
     }
 
-    /// A text does not spill over the cursor.
+    /// Shortens a text's area so that the text does not spill over the cursor.
     fn clear_of_cursor(&self, mut area: Range, label: &Label) -> Range {
         if let Some(Cursor { cell, .. }) = self.cursor
             && area.contains(cell)
@@ -162,22 +164,22 @@ impl Canvas {
         self.lines.push_back(line);
     }
 
-    fn row_label(&self, row: u32, band: Band) -> Line {
+    fn row_label(&self, row: u32, band: Band) -> StyledLine {
         let number = match band {
             Band::FirstLine => self.layout.row_heading(row),
             _ => "",
         };
         let has_cursor = self.cursor.is_some_and(|cursor| cursor.cell.row == row);
 
-        let mut line = Line::default();
+        let mut line = StyledLine::default();
         line.repeat(' ', self.layout.margin - 1 - number.len(), Style::PLAIN);
         line.push(number, heading_style(has_cursor));
         line.push(" ", Style::PLAIN);
         line
     }
 
-    /// The character to the left of a cell.
-    fn draw_junction(&self, cell: Cell, band: Band, line: &mut Line) {
+    /// Draws the character to the left of a cell.
+    fn draw_junction(&self, cell: Cell, band: Band, line: &mut StyledLine) {
         let pieces = &self.layout.pieces;
 
         let mut arms = 0;
@@ -209,8 +211,8 @@ impl Canvas {
         line.repeat(JUNCTIONS[arms], 1, style);
     }
 
-    /// Draws from a cell up to the next junction, and returns how many columns that was.
-    fn draw_inside(&mut self, cell: Cell, band: Band, line: &mut Line) -> u32 {
+    /// Draws from a cell up to the next junction, and returns how many columns it has covered.
+    fn draw_inside(&mut self, cell: Cell, band: Band, line: &mut StyledLine) -> u32 {
         let top = Cell::new(self.layout.window().first.row, cell.column);
         let padded_width = self.layout.width_of(top.into()) + 2;
         if band == Band::RuleAbove && self.layout.pieces.divides(cell.above(), cell) {

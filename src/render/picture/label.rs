@@ -1,32 +1,33 @@
-//! What one piece of a group shows, and how that is wrapped into its box.
+//! Holds the text that one piece of a group shows, and wraps that text into its box.
 
 use itertools::Itertools;
 
 use crate::base::{Cell, Range, text};
 use crate::sheet::{Sheet, Text, Value, ValueType};
 
-/// It comes first, so that cutting the text never loses it.
+/// The mark comes before the text, so cutting the text never loses it.
 const STALE_MARK: &str = "⚠ ";
 
 pub(super) struct Label {
-    /// The rectangle of the piece's cells in which it stands.
+    /// The rectangle of the piece's cells in which the label stands.
     pub(super) area: Range,
-    /// Safe to print.
+    /// The text is safe to print.
     text: Text,
     pub(super) is_number: bool,
     /// As in a spreadsheet, only the text of a single cell may run on into its neighbours.
     pub(super) can_spill: bool,
-    /// Shared by the pieces of a split group.
+    /// All pieces of a split group have the same tag.
     pub(super) tag: Option<usize>,
 }
 
-/// Whether a text may spill into a cell. Many workbooks have a space where they mean nothing.
+/// Returns whether a text may spill into a cell. Many workbooks have a space in cells that are
+/// meant to be empty.
 pub(super) fn is_vacant(sheet: &Sheet, cell: Cell) -> bool {
     !sheet.is_merged(cell) && sheet.text(cell).is_none_or(|text| text.trim().is_empty())
 }
 
 impl Label {
-    /// That of a cell of the sheet, for an area of the window.
+    /// Makes the label of a cell of the sheet, for an area of the window.
     pub(super) fn new(sheet: &Sheet, cell: Cell, area: Range) -> Self {
         let value_type = sheet.value(cell).map(Value::value_type);
         let mut text = sheet.screen_text(cell).unwrap_or_default();
@@ -54,13 +55,13 @@ impl Label {
         }
     }
 
-    /// The width at which no line needs wrapping.
+    /// Returns the width at which no line needs wrapping.
     pub(super) fn natural_width(&self) -> usize {
         let widest = self.text.split('\n').map(text::width).max();
         widest.unwrap_or(0) + text::width(&self.suffix())
     }
 
-    /// How many lines all of it takes at this width.
+    /// Returns how many lines the whole label takes at this width.
     pub(super) fn height_at(&self, width: usize) -> usize {
         if self.natural_width() <= width {
             self.text.split('\n').count()
@@ -69,7 +70,7 @@ impl Label {
         }
     }
 
-    /// The text wrapped into a box. What does not fit is cut, but never the tag.
+    /// Wraps the text into a box. Text that does not fit is cut, but the tag never is.
     pub(super) fn lines(&self, width: usize, height: usize) -> Vec<String> {
         let suffix = self.suffix();
         let whole = format!("{}{suffix}", self.text);
@@ -99,7 +100,7 @@ impl Label {
         lines
     }
 
-    /// The tag as it follows the text.
+    /// Returns the tag as it follows the text.
     fn suffix(&self) -> String {
         let mut suffix = String::new();
         let Some(tag) = self.tag else {

@@ -3,33 +3,33 @@
 use super::label::{Label, is_vacant};
 use super::panes::Panes;
 use super::pieces::Pieces;
-use super::steady::SteadyLook;
 use super::track::{Need, Span, Track};
+use super::view_layout::ViewLayout;
 use crate::base::{Axis, Cell, Range, Result, column_letters};
 use crate::render::Screen;
 use crate::sheet::Sheet;
 
-/// Between two columns' texts: a space, the line, a space.
+/// Between the texts of two columns stand a space, a line and a space.
 pub(super) const COLUMN_GAP: usize = 3;
-/// With its gap, for the label `1 A`.
+/// The narrowest column has room for the heading `1 A`, and includes its gap.
 pub(super) const NARROWEST_COLUMN: usize = 3 + COLUMN_GAP;
-/// Above the rows: the column labels and the top of the frame.
+/// Above the rows stand the column headings and the top of the frame.
 pub(super) const HEAD_LINES: usize = 2;
 
-// The widths at which values wrap. On a screen, the first at which all columns fit is used.
+// Values wrap at these widths. On a screen, the first width at which all columns fit is used.
 const WRAP_UNBOUNDED: usize = 60;
 const WRAP_TO_FIT: [usize; 5] = [40, 28, 20, 14, 10];
 const WRAP_WHEN_NONE_FITS: usize = 16;
 
-/// How a window is to be laid out.
+/// Says how a window is laid out.
 #[derive(Clone, Copy)]
 pub(super) struct Plan<'a> {
-    /// Rules only run where tall groups start or end, and text spills into empty cells.
+    /// If true, rules only run where tall groups start or end, and text spills into empty cells.
     pub(super) is_compact: bool,
-    /// The most lines that a row takes.
+    /// A row takes at most this many lines.
     pub(super) row_lines: usize,
-    /// Without it, the columns are as wide as the cells in the window need.
-    pub(super) steady: Option<&'a SteadyLook>,
+    /// If this is `None`, the columns are as wide as the cells in the window need.
+    pub(super) view: Option<&'a ViewLayout>,
 }
 
 pub(super) struct Layout {
@@ -39,7 +39,7 @@ pub(super) struct Layout {
     column_headings: Vec<String>,
     /// The width of the row numbers, with a space on each side.
     pub(super) margin: usize,
-    /// For each label, how many empty cells it may spill into.
+    /// Holds, for each label, the number of empty cells that it may spill into.
     spills: Vec<u32>,
     columns: Track,
     rows: Track,
@@ -50,7 +50,7 @@ impl Layout {
         let plan = Plan {
             is_compact: false,
             row_lines: usize::MAX,
-            steady: None,
+            view: None,
         };
 
         let mut layout = Self::measure(sheet, range, plan, WRAP_UNBOUNDED)?;
@@ -58,7 +58,7 @@ impl Layout {
         Ok(layout)
     }
 
-    /// The top left of `range` that fits, but at least a cell.
+    /// Lays out as much of the top left of `range` as fits, and at least one cell.
     pub(super) fn fitted(sheet: &Sheet, range: Range, screen: Screen, plan: Plan) -> Result<Self> {
         let body_height = screen.less(HEAD_LINES).height;
         let row_lines = plan.row_lines.min(body_height.saturating_sub(1)).max(1);
@@ -71,12 +71,13 @@ impl Layout {
         let most_columns = screen.width / NARROWEST_COLUMN;
         let mut window = cropped(range, most_rows, most_columns);
         let mut layout = Self::measure(sheet, window, plan, WRAP_WHEN_NONE_FITS)?;
-        let wrap_at = match plan.steady {
+        let wrap_at = match plan.view {
             Some(_) => WRAP_WHEN_NONE_FITS,
             None => layout.wrap_to_fit(range.width(), screen),
         };
 
-        // Cropping cuts groups, whose values then need other room; so measure until it settles.
+        // Cropping cuts groups, whose values then need different room. So measuring is repeated
+        // until the window no longer shrinks.
         loop {
             let room = layout.room(screen);
             if let [only] = layout.columns.sizes.as_mut_slice() {
@@ -113,17 +114,18 @@ impl Layout {
         self.rows.gaps.get(position) != Some(&0)
     }
 
-    /// The width of the text that an area has room for.
+    /// Returns the width of the text that an area has room for.
     pub(super) fn width_of(&self, area: Range) -> usize {
         self.columns.spanned(self.column_span(area))
     }
 
-    /// How many lines of text an area has room for.
+    /// Returns how many lines of text an area has room for.
     pub(super) fn height_of(&self, area: Range) -> usize {
         self.rows.spanned(self.row_span(area))
     }
 
-    /// Where the label with this position is written: with the cells that it needs to spill into.
+    /// Returns the area in which a label is written, including the cells that it needs to spill
+    /// into. `position` is the label's position in the list.
     pub(super) fn text_area(&self, position: usize) -> Range {
         let label = &self.pieces.labels[position];
         let mut area = label.area;
@@ -151,39 +153,32 @@ impl Layout {
     }
 
     fn measure(sheet: &Sheet, window: Range, plan: Plan, wrap_at: usize) -> Result<Self> {
-        let panes = plan.steady.map_or(Panes::default(), |steady| steady.panes);
+        let panes = plan.view.map_or(Panes::default(), |view| view.panes);
         let pieces = Pieces::find(sheet, window, panes)?;
 
-        let rows = window
-            .rows()
-            .map(|row| pieces.cell_at(Cell::new(row, window.first.column)).row);
-        let columns: Vec<u32> = window
-            .cells_in_row(window.first.row)
-            .map(|cell| pieces.cell_at(cell).column)
-            .collect();
-        let row_headings: Vec<String> = rows.map(|row| row_heading(sheet, row)).collect();
-        let column_headings: Vec<String> = columns
-            .iter()
-            .map(|&column| column_heading(sheet, column))
+        // Frozen lines take the window's first places, so a place may show another row or column.
+        let first_cells = window.rows().map(|row| Cell::new(row, window.first.column));
+        let rows: Vec<u32> = first_cells.map(|place| pieces.cell_at(place).row).collect();
+        let top_cells = window.cells_in_row(window.first.row);
+        let columns: Vec<u32> = top_cells
+            .map(|place| pieces.cell_at(place).column)
             .collect();
 
-        let last_row = plan.steady.map_or(0, |steady| steady.last.row);
-        let margin = row_headings
+        let hidden = sheet.hidden();
+        let has_hidden_row = rows.iter().any(|&row| hidden.contains(Axis::Row, row));
+        let has_hidden_column = columns
             .iter()
-            .map(String::len)
-            .fold(last_row.to_string().len(), usize::max)
-            + 2;
+            .any(|&column| hidden.contains(Axis::Column, column));
+
+        let row_headings: Vec<String> = rows.iter().map(|&row| row_heading(sheet, row)).collect();
+        let column_headings = columns.iter().map(|&column| column_heading(sheet, column));
 
         let mut layout = Self {
-            has_hidden_lines: row_headings
-                .iter()
-                .chain(&column_headings)
-                .any(|heading| heading.starts_with('(')),
-            spills: if plan.is_compact {
-                spills(sheet, &pieces)
-            } else {
-                Vec::new()
-            },
+            has_hidden_lines: has_hidden_row || has_hidden_column,
+            margin: margin_for(&row_headings, plan),
+            row_headings,
+            column_headings: column_headings.collect(),
+            spills: Vec::new(),
             columns: Track {
                 sizes: Vec::new(),
                 gaps: vec![COLUMN_GAP; window.width()],
@@ -193,24 +188,23 @@ impl Layout {
                 gaps: rules(&pieces, plan.is_compact),
             },
             pieces,
-            row_headings,
-            column_headings,
-            margin,
         };
+        if plan.is_compact {
+            layout.spills = spills(sheet, &layout.pieces);
+        }
 
-        match plan.steady {
-            Some(steady) => {
-                layout.columns.sizes = columns
-                    .iter()
-                    .map(|&column| steady.width(sheet, column))
-                    .collect()
+        match plan.view {
+            Some(view) => {
+                let widths = columns.iter().map(|&column| view.width(sheet, column));
+                layout.columns.sizes = widths.collect();
             }
             None => layout.set_widths(wrap_at),
         }
         Ok(layout)
     }
 
-    /// Sets the widths so that this many columns fit, if any can, and returns where values wrap.
+    /// Sets the widths so that this many columns fit, if that is possible. Returns the width at
+    /// which values wrap.
     fn wrap_to_fit(&mut self, columns: usize, screen: Screen) -> usize {
         for wrap_at in WRAP_TO_FIT {
             self.set_widths(wrap_at);
@@ -239,7 +233,8 @@ impl Layout {
                 }),
         );
 
-        // A text that spills widens only its own column, and only by what the others lack.
+        // A text that spills only widens its own column, and only by the width that the other
+        // columns lack.
         for (label, spill) in labels.filter(|&(_, spill)| spill > 0) {
             let own = self.column_span(label.area).start;
             let lacking = label
@@ -275,7 +270,8 @@ impl Layout {
         }
     }
 
-    /// The width left for the columns after the row numbers and the frame's left side.
+    /// Returns the width that is left for the columns after the row numbers and the frame's left
+    /// side.
     fn room(&self, screen: Screen) -> usize {
         screen.width.saturating_sub(self.margin + 1)
     }
@@ -285,7 +281,15 @@ impl Layout {
     }
 }
 
-/// For each row, 1 if a rule runs above it.
+/// The view leaves room for the sheet's last row number, so that the margin stays the same.
+fn margin_for(row_headings: &[String], plan: Plan) -> usize {
+    let last_row = plan.view.map_or(0, |view| view.last.row);
+    let widths = row_headings.iter().map(String::len);
+
+    widths.fold(last_row.to_string().len(), usize::max) + 2
+}
+
+/// Returns 1 for each row that has a rule above it, and 0 for any other row.
 fn rules(pieces: &Pieces, is_compact: bool) -> Vec<usize> {
     let top = pieces.window.first.row;
     let below_frozen = pieces.panes.rows.end(top);
@@ -336,7 +340,7 @@ fn marked(heading: String, is_hidden: bool) -> String {
     }
 }
 
-/// The top left of a range, but at least one cell.
+/// Returns the top left part of a range, which is at least one cell.
 fn cropped(range: Range, rows: usize, columns: usize) -> Range {
     let rows = rows.clamp(1, range.height()) as u32;
     let columns = columns.clamp(1, range.width()) as u32;

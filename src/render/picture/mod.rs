@@ -1,40 +1,52 @@
-//! The picture of a sheet, with groups of any shape drawn as merged.
-//! `:show`, the redraw after an edit and the view all draw a window of the sheet through it.
+//! Draws a sheet, with groups of any shape shown as merged. `:show`, the redraw after an edit and
+//! the view all draw their window of the sheet through this module.
+//!
+//! A picture is made in three steps:
+//!
+//! 1. `pieces` finds the connected pieces of each group in the window, and gives each piece a
+//!    `label`.
+//! 2. `layout` chooses the column widths and row heights that the labels need, and shrinks the
+//!    window until it fits the screen.
+//! 3. `canvas` draws the lines one at a time, so even a huge picture needs little memory.
+//!
+//! A line runs between two neighbouring cells unless they are in the same group, and every junction
+//! follows from that. The view adds `view_layout`, which fixes the widths for the whole sheet so
+//! that nothing jumps while it scrolls, and `panes`, which keeps frozen rows and columns in sight.
 
 mod canvas;
 mod label;
 mod layout;
 mod panes;
 mod pieces;
-mod steady;
 mod track;
+mod view_layout;
 
 use canvas::Canvas;
 use foldhash::HashSet;
 use layout::{HEAD_LINES, Layout, NARROWEST_COLUMN, Plan};
-pub(crate) use steady::SteadyLook;
+pub(crate) use view_layout::ViewLayout;
 
-use super::{Line, Screen, Style};
+use super::{Screen, Style, StyledLine};
 use crate::base::{Cell, Range, Result, column_letters};
 use crate::sheet::{GroupId, Sheet};
 
-/// The most lines that a row takes in `:show` on a screen.
+/// In `:show` on a screen, a row takes at most this many lines.
 const ROW_LINES: usize = 4;
 const COMPACT_ROW_LINES: usize = 2;
 
-// The redraw after an edit starts at the sheet's edge if that is near, or else a little before
-// the edit, and looks no further than this.
+// The redraw after an edit starts at the sheet's edge if that is near, and otherwise a little
+// before the edit. These constants also limit how far it looks.
 const NEAR_EDGE: u32 = 10;
 const CONTEXT_BEFORE: u32 = 2;
 const NEIGHBOURHOOD: u32 = 20;
 
-/// Where a screen gets a rule between two rows.
+/// Says where a picture on a screen has a rule between two rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Rules {
     All,
-    /// Only where a merged group of several rows starts or ends.
+    /// Rules only run where a merged group of several rows starts or ends.
     Merges,
-    /// All, unless the table is too tall for that.
+    /// Every row has a rule, unless the table is too tall for that.
     Auto,
 }
 
@@ -44,7 +56,8 @@ impl Rules {
     }
 }
 
-/// Even at a line a row, with every rule.
+/// Returns whether a range is too tall for the screen with all its rules, even at one line for each
+/// row.
 fn is_too_tall(range: Range, screen: Screen) -> bool {
     HEAD_LINES + 2 * range.height() > screen.height
 }
@@ -52,12 +65,12 @@ fn is_too_tall(range: Range, screen: Screen) -> bool {
 pub(crate) struct Picture {
     layout: Layout,
     cursor: Option<Cursor>,
-    lit: Lit,
-    /// Lines below the frame.
-    remark: Vec<Line>,
+    lit: Highlight,
+    /// Holds the lines below the frame.
+    remark: Vec<StyledLine>,
 }
 
-/// A cell, lit up with the rest of its group.
+/// A cell that is highlighted together with the rest of its group.
 #[derive(Clone, Copy)]
 struct Cursor {
     cell: Cell,
@@ -65,15 +78,16 @@ struct Cursor {
     marked: Option<Range>,
 }
 
-/// What an edit has changed.
+/// The cells that an edit has changed, which are highlighted.
 #[derive(Default)]
-struct Lit {
+struct Highlight {
     cells: HashSet<Cell>,
     groups: HashSet<GroupId>,
 }
 
 impl Picture {
-    /// All of `range`; or on a screen, as much of its top left as fits and a remark on the rest.
+    /// Draws all of `range`. On a screen, it draws as much of the top left as fits, with a remark
+    /// on the rest.
     pub(crate) fn new(
         sheet: &Sheet,
         range: Range,
@@ -83,7 +97,7 @@ impl Picture {
         let Some(screen) = screen else {
             let layout = Layout::whole(sheet, range)?;
             return Ok(Self {
-                remark: Vec::from_iter(hidden_remark(&layout).map(Line::plain)),
+                remark: Vec::from_iter(hidden_remark(&layout).map(StyledLine::plain)),
                 ..Self::of(layout)
             });
         };
@@ -91,7 +105,7 @@ impl Picture {
         let mut plan = Plan {
             is_compact: false,
             row_lines: ROW_LINES,
-            steady: None,
+            view: None,
         };
         let mut layout = Layout::fitted(sheet, range, screen, plan)?;
         let room = screen.less(remark(&layout, range, screen).len());
@@ -114,10 +128,10 @@ impl Picture {
         })
     }
 
-    /// The view's window from `first` on, scrolled just far enough to show `focus`.
+    /// Draws the view's window. It starts at `first`, and scrolls just far enough to show `focus`.
     pub(crate) fn scrolled(
         sheet: &Sheet,
-        look: &SteadyLook,
+        look: &ViewLayout,
         first: Cell,
         focus: Cell,
         screen: Screen,
@@ -129,7 +143,7 @@ impl Picture {
         let plan = Plan {
             is_compact: look.is_compact,
             row_lines: 1,
-            steady: Some(look),
+            view: Some(look),
         };
 
         Self::showing(sheet, range, focus, screen, plan)
@@ -149,7 +163,8 @@ impl Picture {
                 return Ok(Self::of(layout));
             }
 
-            // Rows and columns differ in size, so they go one by one once the focus may be in reach.
+            // Rows and columns differ in size, so the window scrolls one at a time once the focus
+            // may be in reach.
             if focus.row > last.row {
                 let in_reach = focus.row.saturating_sub(screen.height as u32);
                 range.first.row = in_reach.max(range.first.row + 1);
@@ -162,7 +177,8 @@ impl Picture {
         }
     }
 
-    /// The used cells round an edit. Only those near it are looked at, whatever the sheet's size.
+    /// Draws the used cells round an edit. Only the cells near the edit are examined, whatever the
+    /// sheet's size.
     pub(crate) fn near(sheet: &Sheet, edited: Cell, screen: Screen, rules: Rules) -> Result<Self> {
         let corner = sheet.size().last_cell();
         let focus = edited.nearest(corner);
@@ -180,7 +196,7 @@ impl Picture {
         let plan = Plan {
             is_compact: rules.are_compact(is_too_tall(range, screen)),
             row_lines: 1,
-            steady: None,
+            view: None,
         };
         Self::showing(sheet, range, focus, screen, plan)
     }
@@ -189,12 +205,12 @@ impl Picture {
         Self {
             layout,
             cursor: None,
-            lit: Lit::default(),
+            lit: Highlight::default(),
             remark: Vec::new(),
         }
     }
 
-    /// With a cursor, and the range from a mark to it.
+    /// Adds a cursor, and highlights the range from the mark to the cursor.
     pub(crate) fn with_cursor(mut self, sheet: &Sheet, cell: Cell, mark: Option<Cell>) -> Self {
         self.cursor = Some(Cursor {
             cell,
@@ -204,8 +220,8 @@ impl Picture {
         self
     }
 
-    /// With these cells lit up, and the rest of their groups.
-    pub(crate) fn lighting(mut self, sheet: &Sheet, cells: impl Iterator<Item = Cell>) -> Self {
+    /// Highlights these cells and the rest of their groups.
+    pub(crate) fn highlighting(mut self, sheet: &Sheet, cells: impl Iterator<Item = Cell>) -> Self {
         for cell in cells.filter(|&cell| sheet.size().contains(cell)) {
             self.lit.cells.insert(cell);
             self.lit.groups.extend(sheet.group_id(cell));
@@ -217,8 +233,9 @@ impl Picture {
         self.layout.window()
     }
 
-    /// Drawn one at a time, since a picture for a pipe can have millions.
-    pub(crate) fn lines(self) -> impl Iterator<Item = Line> {
+    /// Returns the lines. They are drawn one at a time, because a picture for a pipe can have
+    /// millions.
+    pub(crate) fn lines(self) -> impl Iterator<Item = StyledLine> {
         Canvas::new(self.layout, self.cursor, self.lit).chain(self.remark)
     }
 }
@@ -231,7 +248,7 @@ fn start_before(line: u32) -> u32 {
     }
 }
 
-fn remark(layout: &Layout, range: Range, screen: Screen) -> Vec<Line> {
+fn remark(layout: &Layout, range: Range, screen: Screen) -> Vec<StyledLine> {
     let sentences = [hidden_remark(layout), cut_remark(layout.window(), range)];
     let sentences: Vec<String> = sentences.into_iter().flatten().collect();
 
@@ -248,13 +265,13 @@ fn hidden_remark(layout: &Layout) -> Option<String> {
     Some("Rows and columns in brackets are hidden in the workbook.".to_owned())
 }
 
-/// Names the rows and columns of `range` that lie beyond the window, if any do.
+/// Names the rows and columns of `range` that lie beyond the window, if there are any.
 fn cut_remark(window: Range, range: Range) -> Option<String> {
     let next = Cell::new(window.last.row + 1, window.last.column + 1);
 
     let mut left_out = Vec::new();
     if next.row <= range.last.row {
-        left_out.push(stretch(
+        left_out.push(run_of_lines(
             "row",
             next.row.to_string(),
             range.last.row.to_string(),
@@ -262,7 +279,11 @@ fn cut_remark(window: Range, range: Range) -> Option<String> {
     }
     if next.column <= range.last.column {
         let first = column_letters(next.column);
-        left_out.push(stretch("column", first, column_letters(range.last.column)));
+        left_out.push(run_of_lines(
+            "column",
+            first,
+            column_letters(range.last.column),
+        ));
     }
 
     if left_out.is_empty() {
@@ -274,8 +295,8 @@ fn cut_remark(window: Range, range: Range) -> Option<String> {
     ))
 }
 
-/// `row 3`, or `rows 3-9`.
-fn stretch(noun: &str, first: String, last: String) -> String {
+/// Returns a text such as `row 3` or `rows 3-9`.
+fn run_of_lines(noun: &str, first: String, last: String) -> String {
     if first == last {
         format!("{noun} {last}")
     } else {

@@ -1,5 +1,5 @@
-//! Frozen rows and columns. They are drawn in place of the first ones of a scrolled window, so all
-//! else is laid out as if nothing were frozen.
+//! Keeps frozen rows and columns in sight. They are drawn in place of the first lines of a scrolled
+//! window, so the rest of the layout works as if nothing were frozen.
 
 use crate::base::{Axis, Cell};
 
@@ -9,7 +9,8 @@ pub(crate) struct Panes {
     pub(super) columns: Frozen,
 }
 
-/// So many lines, after some that there is no room for.
+/// The frozen rows, or columns, that are shown. The first ones may be skipped because there is no
+/// room for them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Frozen {
     pub(super) skipped: u32,
@@ -24,7 +25,8 @@ impl Panes {
         }
     }
 
-    /// The sheet's cell that is drawn at a place of the window with this first cell.
+    /// Returns the sheet's cell that is drawn at a place in a window which starts at
+    /// `window_start`.
     pub(super) fn cell_at(self, place: Cell, window_start: Cell) -> Cell {
         Cell::new(
             self.rows.line_at(place.row, window_start.row),
@@ -32,7 +34,8 @@ impl Panes {
         )
     }
 
-    /// The last start of a window that does not have the cell behind it or under the frozen lines.
+    /// Returns the last start of a window that still shows the cell, and does not hide it under the
+    /// frozen lines.
     pub(super) fn last_start_for(self, cell: Cell) -> Cell {
         Cell::new(
             self.rows.last_start_for(cell.row),
@@ -42,7 +45,8 @@ impl Panes {
 }
 
 impl Frozen {
-    /// The last `room` of the lines before this one.
+    /// Freezes the lines before `line`. If there are more than `room`, only the last of them are
+    /// shown.
     pub(super) fn before(line: u32, room: u32) -> Self {
         let count = room.min(line - 1);
 
@@ -60,7 +64,7 @@ impl Frozen {
         }
     }
 
-    /// The first place that scrolls, in a window with this start.
+    /// Returns the first place that scrolls, in a window with this start.
     pub(super) fn end(self, start: u32) -> u32 {
         start.max(self.skipped + 1) + self.count
     }

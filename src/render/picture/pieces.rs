@@ -1,4 +1,5 @@
-//! Finds the connected pieces of each group within a window, and where each can show its value.
+//! Finds the connected pieces of each group within a window, and the place where each piece can
+//! show its value.
 
 use foldhash::{HashMap, HashSet};
 
@@ -7,27 +8,28 @@ use super::panes::Panes;
 use crate::base::{Cell, Range, Result, memory, progress};
 use crate::sheet::{GroupId, Sheet};
 
-/// About what finding the pieces takes at its peak.
+/// Finding the pieces takes about this much memory for each cell at its peak.
 const BYTES_PER_CELL: usize = 8;
 const BYTES_PER_LABEL: usize = 3 * size_of::<Label>();
 
 pub(super) struct Pieces {
     pub(super) window: Range,
     pub(super) panes: Panes,
-    /// For each cell of the window, in reading order.
+    /// Holds the group of each cell of the window, in reading order.
     groups: Vec<Option<GroupId>>,
-    /// The rows above which a piece of several rows starts or ends.
+    /// Holds each row above which a piece of several rows starts or ends.
     pub(super) tall_edges: HashSet<u32>,
-    /// In the reading order of their top left cells.
+    /// The labels are in the reading order of their top left cells.
     pub(super) labels: Vec<Label>,
-    /// The tag of each split group.
+    /// Holds the tag of each split group.
     pub(super) tags: HashMap<GroupId, usize>,
 }
 
-/// Cells of one merged group that touch.
+/// A piece is a set of cells of one merged group that touch each other.
 struct Piece {
     group: GroupId,
-    /// Whether the group has other members that this piece does not reach, even out of sight.
+    /// True if the group has other members that this piece is not connected to, even outside the
+    /// window.
     is_island: bool,
     label: Label,
 }
@@ -73,12 +75,12 @@ impl Pieces {
         Ok(pieces)
     }
 
-    /// The sheet's cell that is drawn at a place of the window.
+    /// Returns the sheet's cell that is drawn at a place of the window.
     pub(super) fn cell_at(&self, place: Cell) -> Cell {
         self.panes.cell_at(place, self.window.first)
     }
 
-    /// `None` for a cell that is not merged, or not in the window.
+    /// Returns `None` for a cell that is not merged, or not in the window.
     pub(super) fn group(&self, cell: Cell) -> Option<GroupId> {
         if !self.window.contains(cell) {
             return None;
@@ -86,7 +88,8 @@ impl Pieces {
         self.groups[self.index(cell)]
     }
 
-    /// Whether a line runs between two neighbours. Either may lie just outside the window.
+    /// Returns whether a line runs between two neighbours. Either cell may lie just outside the
+    /// window.
     pub(super) fn divides(&self, a: Cell, b: Cell) -> bool {
         let is_in_sight = self.window.contains(a) || self.window.contains(b);
         let are_joined = self.group(a).is_some() && self.group(a) == self.group(b);
@@ -152,7 +155,8 @@ impl Pieces {
         }
     }
 
-    /// The piece's first widest run, with the rows below that hold all of that run.
+    /// Picks the area for a piece's label. It is the piece's first widest run, with the rows below
+    /// that have all of that run.
     fn label_area(&self, cells: &[Cell], group: GroupId) -> Range {
         let mut widest = &cells[..1];
         for run in cells.chunk_by(|left, right| left.right() == *right) {
@@ -171,7 +175,8 @@ impl Pieces {
         area
     }
 
-    /// Numbers the groups that show in several pieces, or whose other pieces are out of sight.
+    /// Adds the pieces, and numbers the groups that are shown in several pieces or that have other
+    /// pieces outside the window.
     fn add_with_tags(&mut self, merged: Vec<Piece>) {
         let mut piece_counts: HashMap<GroupId, usize> = HashMap::default();
         for piece in &merged {

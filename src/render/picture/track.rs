@@ -1,4 +1,4 @@
-//! The sizes of a picture's rows or columns, and the gaps between them.
+//! Holds the sizes of a picture's rows or columns, and the gaps between them.
 
 /// Positions among the window's rows or columns, counted from 0.
 pub(super) type Span = std::ops::Range<usize>;
@@ -12,12 +12,12 @@ pub(super) struct Need {
 #[derive(Default)]
 pub(super) struct Track {
     pub(super) sizes: Vec<usize>,
-    /// Before each. The first is that of the frame.
+    /// Holds the gap before each row or column. The first gap is the frame.
     pub(super) gaps: Vec<usize>,
 }
 
 impl Track {
-    /// How many fit into this room, which includes one side of the frame.
+    /// Returns how many rows or columns fit into this room, which includes one side of the frame.
     pub(super) fn count_fitting(&self, room: usize) -> usize {
         let mut used = 0;
 
@@ -30,7 +30,7 @@ impl Track {
         self.sizes.len()
     }
 
-    /// The sizes of a span, with the gaps within it.
+    /// Adds up the sizes of a span and the gaps within it.
     pub(super) fn spanned(&self, span: Span) -> usize {
         self.gaps_within(span.clone()) + self.sizes[span].iter().sum::<usize>()
     }
@@ -39,7 +39,8 @@ impl Track {
         self.gaps[span.start + 1..span.end].iter().sum()
     }
 
-    /// Grows the sizes until each need is met: short spans first, since longer ones may then fit.
+    /// Grows the sizes until every need is met. Short spans come first, because the longer ones may
+    /// then already fit.
     pub(super) fn grow(&mut self, needs: impl Iterator<Item = Need>) {
         let mut longer = Vec::new();
         for need in needs {

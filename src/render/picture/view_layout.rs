@@ -1,4 +1,4 @@
-//! What the view decides for a whole sheet, so that nothing jumps while it scrolls.
+//! Holds what the view decides once for a whole sheet, so that nothing jumps while it scrolls.
 
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
@@ -13,27 +13,28 @@ use crate::base::{Axis, Cell, Range};
 use crate::render::Screen;
 use crate::sheet::Sheet;
 
-/// Of a longer sheet, only the first so many rows and as many others are measured.
+/// In a longer sheet, only this many first rows and as many other rows are measured.
 const SAMPLE_ROWS: u32 = 2000;
 /// Texts are cut at the largest of these widths at which all columns fit.
 const WIDEST_TO_FIT: RangeInclusive<usize> = 10..=40;
 const WIDEST_WHEN_NONE_FITS: usize = 20;
-/// How far a label is followed to the right, over its merge or the cells that it spills into.
+/// A label is followed this far to the right, over its merge or the cells that it spills into.
 const REACH: u32 = 30;
-/// For the piece of a split group.
+/// The tag of a split group's piece takes this much room.
 const TAG_WIDTH: usize = 3;
 
-pub(crate) struct SteadyLook {
+pub(crate) struct ViewLayout {
     pub(super) is_compact: bool,
     pub(super) panes: Panes,
-    /// Of the cells in use.
+    /// The last row and column of the cells in use.
     pub(super) last: Cell,
     widest: usize,
-    /// For the columns measured so far.
+    /// Holds the needs of the columns that have been measured so far.
     needs: RefCell<HashMap<u32, Needs>>,
 }
 
-/// The widths at which a column cuts none of its texts, and none of its numbers.
+/// Holds the width at which a column cuts none of its texts, and the width at which it cuts none of
+/// its numbers.
 #[derive(Clone, Copy)]
 struct Needs {
     of_texts: usize,
@@ -41,7 +42,8 @@ struct Needs {
 }
 
 impl Needs {
-    /// The start of a text still says something, but not that of a number.
+    /// Returns the column's width. Texts may be cut but numbers are not, because the start of a
+    /// number is misleading.
     fn width(self, widest_text: usize) -> usize {
         self.of_texts
             .min(widest_text)
@@ -49,7 +51,7 @@ impl Needs {
     }
 }
 
-impl SteadyLook {
+impl ViewLayout {
     pub(crate) fn new(sheet: &Sheet, rules: Rules, screen: Screen) -> Self {
         let used = sheet.used_range().unwrap_or(Cell::A1.into());
         let mut look = Self {
@@ -69,7 +71,7 @@ impl SteadyLook {
         look
     }
 
-    /// How many rows and columns stay in sight.
+    /// Returns how many rows or columns always stay in sight.
     pub(crate) fn frozen_lines(&self, axis: Axis) -> u32 {
         self.panes.on(axis).count
     }
@@ -94,7 +96,7 @@ impl SteadyLook {
             .unwrap_or(WIDEST_WHEN_NONE_FITS)
     }
 
-    /// They take at most half of the screen each way.
+    /// Picks the frozen lines to show. They take at most half of the screen in each direction.
     fn panes_that_fit(&self, sheet: &Sheet, corner: Cell, screen: Screen) -> Panes {
         let lines_per_row = if self.is_compact { 3 } else { 5 };
 
@@ -138,7 +140,7 @@ impl SteadyLook {
         })
     }
 
-    /// What the label of one cell needs of that cell's column.
+    /// Returns how much of a label's width its own cell's column must provide.
     fn share_of(&self, sheet: &Sheet, label: &Label) -> usize {
         let cell = label.area.first;
         let nearby = Range::spanning(

@@ -1,4 +1,4 @@
-//! The map of a grid, at full size or scaled down.
+//! Draws the map of a grid, at full size or scaled down.
 
 mod palette;
 mod rulers;
@@ -9,14 +9,14 @@ use foldhash::HashSet;
 use palette::{Heat, Paint, RegionColours};
 use scaled::ScaledMap;
 
-use super::{Line, Screen, Style};
+use super::{Screen, Style, StyledLine};
 use crate::base::phrase::{counted, grouped};
 use crate::base::{Cell, Range, Result};
 use crate::walls::{Measure, Ranked, Region, Tile, Walls};
 
-/// Two characters make a cell about square.
+/// A cell is two characters wide, which makes it about square.
 const SQUARE_WIDTH: usize = 2;
-/// Reversed, so that it stands out without colour too.
+/// The cursor is reversed, so that it also stands out without colour.
 const CURSOR: Style = Style::colours(21, 231).with(Attribute::Reverse);
 const COLUMNS_PER_NUMBER: u32 = 5;
 
@@ -24,18 +24,18 @@ pub(crate) struct WallMap {
     walls: Walls,
     best: Option<Ranked>,
     most_gain: Option<Ranked>,
-    lit: Lit,
+    lit: Highlight,
 }
 
-/// What an answer points at.
+/// The cells and regions that an answer highlights.
 #[derive(Default)]
-pub(crate) struct Lit {
+pub(crate) struct Highlight {
     pub(crate) cells: HashSet<Cell>,
-    /// They are lettered from `a` on.
+    /// The regions get letters, starting with `a`.
     pub(crate) regions: Vec<Region>,
 }
 
-/// What a lit region's cells show.
+/// Returns the letter that a highlighted region's cells show.
 pub(crate) fn region_letter(position: usize) -> char {
     char::from(b'a' + position as u8)
 }
@@ -51,11 +51,11 @@ impl WallMap {
             best: best?.pop(),
             most_gain: most_gain?.pop(),
             walls,
-            lit: Lit::default(),
+            lit: Highlight::default(),
         })
     }
 
-    pub(crate) fn lighting(self, lit: Lit) -> Self {
+    pub(crate) fn highlighting(self, lit: Highlight) -> Self {
         Self { lit, ..self }
     }
 
@@ -70,8 +70,8 @@ impl WallMap {
         }
     }
 
-    /// The whole grid in as much detail as fits, with a legend and a summary.
-    pub(crate) fn overview(&self, screen: Screen) -> Result<Vec<Line>> {
+    /// Draws the whole grid in as much detail as fits, with a legend and a summary.
+    pub(crate) fn overview(&self, screen: Screen) -> Result<Vec<StyledLine>> {
         let summary = screen.wrapped(&self.summary()?, Style::PLAIN);
 
         let whole = self.walls.grid().range();
@@ -80,8 +80,9 @@ impl WallMap {
         Ok(lines)
     }
 
-    /// An area with as much of its surroundings as fits at full size, or else scaled down.
-    pub(crate) fn around(&self, area: Range, screen: Screen) -> Result<Vec<Line>> {
+    /// Draws an area at full size with as much of its surroundings as fits. An area that is too
+    /// large is scaled down.
+    pub(crate) fn around(&self, area: Range, screen: Screen) -> Result<Vec<StyledLine>> {
         let whole = self.walls.grid().range();
         let last = self.last_fitting(Cell::A1, self.cell_width(screen), screen.less(2));
 
@@ -98,7 +99,8 @@ impl WallMap {
         self.explained(Range::spanning(first, last.farthest(area.last)), screen)
     }
 
-    /// Wide enough for whole counts if they are short or all columns fit; else for one digit.
+    /// Returns a cell's width. Whole counts get room if they are short or if all columns fit.
+    /// Otherwise a cell shows one digit.
     pub(crate) fn cell_width(&self, screen: Screen) -> usize {
         let whole = self.walls.grid().range();
         let width = self.whole_count_width();
@@ -114,7 +116,7 @@ impl WallMap {
         self.heat().best_count.ilog10() as usize + 2
     }
 
-    /// The last cell of what [`Self::full_size`] can draw from `first` on.
+    /// Returns the last cell that [`Self::full_size`] can draw from `first` on.
     pub(crate) fn last_fitting(&self, first: Cell, cell_width: usize, screen: Screen) -> Cell {
         let whole = self.walls.grid().range();
         let rows = screen.less(1).height.max(1);
@@ -127,13 +129,13 @@ impl WallMap {
         last.nearest(whole.last)
     }
 
-    /// The column numbers, and a line for each row.
+    /// Draws the column numbers, and a line for each row.
     pub(crate) fn full_size(
         &self,
         area: Range,
         cell_width: usize,
         cursor: Option<Cell>,
-    ) -> Result<Vec<Line>> {
+    ) -> Result<Vec<StyledLine>> {
         let in_sight = area.cells().filter_map(|cell| self.walls.region(cell));
         let colours = RegionColours::new(&self.walls, area, in_sight.collect())?;
         let margin = rulers::margin(self.walls.grid().range());
@@ -159,12 +161,12 @@ impl WallMap {
         Ok(lines)
     }
 
-    pub(crate) fn legend(&self) -> Line {
+    pub(crate) fn legend(&self) -> StyledLine {
         self.heat().legend("walls")
     }
 
-    /// An area in as much detail as fits, and how to read it.
-    fn explained(&self, area: Range, screen: Screen) -> Result<Vec<Line>> {
+    /// Draws an area in as much detail as fits, and explains how to read it.
+    fn explained(&self, area: Range, screen: Screen) -> Result<Vec<StyledLine>> {
         let room = screen.less(2);
         let widths = [self.whole_count_width(), SQUARE_WIDTH, 1];
         let fitting = widths
@@ -193,7 +195,7 @@ impl WallMap {
             explanation = format!("A character is {scale} cells{meaning}; :view walls shows each.");
         }
 
-        lines.push(Line::styled(explanation, Style::DIM));
+        lines.push(StyledLine::styled(explanation, Style::DIM));
         Ok(lines)
     }
 
@@ -304,14 +306,21 @@ fn fits_across(whole: Range, cell_width: usize, screen: Screen) -> bool {
     rulers::margin(whole) + whole.width() * cell_width <= screen.width
 }
 
-/// Where a window of this length starts, to have a stretch in its middle and stay within `last`.
-fn centred(start: u32, stretch: usize, window: u32, last: u32) -> u32 {
-    let spare = window.saturating_sub(stretch as u32);
+/// Returns where a window must start to have a run of cells in its middle, without going past
+/// `last`.
+fn centred(start: u32, length: usize, window: u32, last: u32) -> u32 {
+    let spare = window.saturating_sub(length as u32);
     start.saturating_sub(spare / 2).clamp(1, last + 1 - window)
 }
 
-/// Every column where there is room, else every fifth and the cursor's.
-fn column_numbers(area: Range, margin: usize, cell_width: usize, cursor: Option<Cell>) -> Line {
+/// Numbers every column if there is room. Otherwise it numbers every fifth column and the cursor's
+/// column.
+fn column_numbers(
+    area: Range,
+    margin: usize,
+    cell_width: usize,
+    cursor: Option<Cell>,
+) -> StyledLine {
     let current = cursor.map(|cursor| cursor.column);
     let digits = area.last.column.to_string().len();
 

@@ -1,4 +1,5 @@
-//! The map's colours: regions in cool ones, walls warmer the more they would open.
+//! Picks the map's colours. Regions get cool colours, and a wall gets a warmer colour the more
+//! cells it would open up.
 
 use std::cmp::Reverse;
 
@@ -7,12 +8,12 @@ use itertools::Itertools;
 
 use crate::base::phrase::grouped;
 use crate::base::{Range, Result};
-use crate::render::{Line, Style};
+use crate::render::{Style, StyledLine};
 use crate::walls::{Region, Walls};
 
 const REGION_COLOURS: [u8; 9] = [153, 157, 183, 123, 111, 114, 195, 147, 79];
 const DOT_COLOUR: u8 = 240;
-/// For each quarter of the best count.
+/// There is one colour for each quarter of the highest count.
 const HEAT: [Paint; 4] = [
     Paint::new(255, 238),
     Paint::new(255, 94),
@@ -23,7 +24,7 @@ pub(super) const BEST: Paint = Paint::new(16, 201);
 pub(super) const LIT: Paint = Paint::new(16, 226);
 pub(super) const LIT_WALL: Paint = Paint::new(231, 21);
 
-/// A cell's colour, and one in which text can be read on it.
+/// Holds a cell's colour, and a text colour that can be read on it.
 #[derive(Clone, Copy)]
 pub(super) struct Paint {
     text: u8,
@@ -51,8 +52,8 @@ impl Heat {
         HEAT[quarter as usize - 1]
     }
 
-    pub(super) fn legend(self, subject: &str) -> Line {
-        let mut line = Line::styled(format!("{subject} up to"), Style::DIM);
+    pub(super) fn legend(self, subject: &str) -> StyledLine {
+        let mut line = StyledLine::styled(format!("{subject} up to"), Style::DIM);
 
         let bounds = (1..=4).map(|quarter| self.best_count * quarter / 4);
         for bound in bounds.dedup().filter(|&bound| bound > 0) {
@@ -70,7 +71,7 @@ impl Heat {
     }
 }
 
-/// Colours for the regions in sight, such that those which touch one wall differ.
+/// Gives colours to the regions in sight, so that the regions which touch one wall differ.
 pub(super) struct RegionColours {
     chosen: HashMap<Region, u8>,
 }
@@ -109,7 +110,7 @@ impl RegionColours {
     }
 }
 
-/// The region's own colour, or else the next that is not taken.
+/// Returns the region's own colour, or else the next colour that is not taken.
 fn free_colour(region: Region, taken: &[u8]) -> u8 {
     let mut colours = REGION_COLOURS;
     colours.rotate_left(region as usize % REGION_COLOURS.len());

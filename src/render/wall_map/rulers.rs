@@ -1,28 +1,28 @@
-//! The row and column numbers round a map.
+//! Draws the row and column numbers round a map.
 
 use crate::base::Range;
-use crate::render::{Line, Style};
+use crate::render::{Style, StyledLine};
 
-/// The width of the row numbers, with the space after them.
+/// Returns the width of the row numbers, with the space after them.
 pub(super) fn margin(area: Range) -> usize {
     area.last.row.to_string().len() + 1
 }
 
-/// The start of a line.
-pub(super) fn row_number(row: u32, margin: usize, is_current: bool) -> Line {
+/// Starts a line with its row's number.
+pub(super) fn row_number(row: u32, margin: usize, is_current: bool) -> StyledLine {
     let number = format!("{row:>width$} ", width = margin - 1);
-    Line::styled(number, style(is_current))
+    StyledLine::styled(number, style(is_current))
 }
 
-/// The numbers of these columns, each ending above its own.
+/// Draws the numbers of these columns. Each number ends above its own column.
 pub(super) fn column_numbers(
     columns: impl Iterator<Item = u32>,
     margin: usize,
     column_width: usize,
     is_wanted: impl Fn(u32) -> bool,
     current: Option<u32>,
-) -> Line {
-    let mut line = Line::default();
+) -> StyledLine {
+    let mut line = StyledLine::default();
 
     for (position, column) in (1..).zip(columns) {
         let room = margin + position * column_width - line.text().len();

@@ -1,18 +1,19 @@
-//! A map too large for the screen. A character is two squares of cells, one above the other.
+//! Draws a map that is too large for the screen. Each character shows two squares of cells, one
+//! above the other.
 
 use foldhash::HashSet;
 
 use super::palette::{self, Paint, RegionColours};
 use super::{WallMap, rulers};
 use crate::base::{Cell, Range, Result, progress};
-use crate::render::{Line, Screen, Style};
+use crate::render::{Screen, Style, StyledLine};
 use crate::walls::Region;
 
-/// Without colour, a character shows the share of walls.
+/// Without colour, a character's shade shows the share of walls.
 const SHADES: [char; 5] = [' ', '░', '▒', '▓', '█'];
 const CHARACTERS_PER_NUMBER: u32 = 10;
 
-/// What a square of cells is drawn as.
+/// Says how a square of cells is drawn.
 #[derive(Clone, Copy)]
 enum Square {
     Painted(Paint),
@@ -22,7 +23,7 @@ enum Square {
 pub(super) struct ScaledMap<'a> {
     map: &'a WallMap,
     area: Range,
-    /// Of a square, in cells.
+    /// The length of a square's side, in cells.
     side: u32,
 }
 
@@ -42,12 +43,12 @@ impl<'a> ScaledMap<'a> {
         }
     }
 
-    /// The rows and columns that a character stands for.
+    /// Says how many rows and columns a character stands for.
     pub(super) fn scale(&self) -> String {
         format!("{}x{}", 2 * self.side, self.side)
     }
 
-    pub(super) fn in_colour(&self) -> Result<Vec<Line>> {
+    pub(super) fn in_colour(&self) -> Result<Vec<StyledLine>> {
         let mut squares: Vec<Vec<Square>> = Vec::new();
         for top in self.area.rows().step_by(self.side as usize) {
             progress::report(top as usize, self.area.last.row as usize)?;
@@ -81,7 +82,7 @@ impl<'a> ScaledMap<'a> {
         Ok(lines)
     }
 
-    pub(super) fn in_shades(&self) -> Result<Vec<Line>> {
+    pub(super) fn in_shades(&self) -> Result<Vec<StyledLine>> {
         let mut lines = self.rulers();
 
         for (line, top) in lines[1..].iter_mut().zip(self.tops()) {
@@ -94,8 +95,8 @@ impl<'a> ScaledMap<'a> {
         Ok(lines)
     }
 
-    /// The line of column numbers, and the start of each other line.
-    fn rulers(&self) -> Vec<Line> {
+    /// Returns the line of column numbers, and the start of each other line.
+    fn rulers(&self) -> Vec<StyledLine> {
         let margin = rulers::margin(self.area);
         let spacing = CHARACTERS_PER_NUMBER * self.side;
         let is_numbered = |column: u32| (column - self.area.first.column).is_multiple_of(spacing);
@@ -122,7 +123,7 @@ impl<'a> ScaledMap<'a> {
         self.area.columns().step_by(self.side as usize)
     }
 
-    /// From left to right, cut off at the area's edges.
+    /// Returns the blocks of one band from left to right. They are cut off at the area's edges.
     fn blocks(&self, top: u32, height: u32) -> impl Iterator<Item = Range> {
         self.lefts().map(move |left| {
             let last = Cell::new(top + height - 1, left + self.side - 1);
@@ -136,7 +137,7 @@ impl<'a> ScaledMap<'a> {
     }
 
     fn shade(&self, block: Range) -> char {
-        if let Some(cell) = self.lit_cell(block) {
+        if let Some(cell) = self.highlighted_cell(block) {
             return self.map.lit_symbol(cell);
         }
 
@@ -145,8 +146,8 @@ impl<'a> ScaledMap<'a> {
         SHADES[nearest_quarter]
     }
 
-    /// A wall, if any is lit.
-    fn lit_cell(&self, block: Range) -> Option<Cell> {
+    /// Returns a highlighted cell of the block. It prefers a wall.
+    fn highlighted_cell(&self, block: Range) -> Option<Cell> {
         if self.map.lit.cells.is_empty() {
             return None;
         }
@@ -157,11 +158,12 @@ impl<'a> ScaledMap<'a> {
         lit.max_by_key(|&cell| self.map.walls.grid().is_wall(cell))
     }
 
-    /// Its best wall if walls are half the cells or more, else its largest region.
+    /// Shows a block as its best wall if at least half of its cells are walls, and otherwise as its
+    /// largest region.
     fn square(&self, block: Range) -> Square {
         let walls = &self.map.walls;
 
-        if let Some(cell) = self.lit_cell(block) {
+        if let Some(cell) = self.highlighted_cell(block) {
             return Square::Painted(self.map.lit_paint(cell));
         }
         if self

@@ -9,7 +9,7 @@ use super::keys::KeyHelp;
 use super::scene::{Controls, Scene};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Range, Result, text};
-use crate::render::{Line, Screen, Style};
+use crate::render::{Screen, Style, StyledLine};
 
 const MOVEMENT_KEYS: &[KeyHelp] = &[
     KeyHelp::new("arrows hjkl", "move"),
@@ -54,7 +54,7 @@ impl<'a> Browser<'a> {
                 drawing.lines
             }
         };
-        lines.resize(body.height, Line::default());
+        lines.resize(body.height, StyledLine::default());
         lines.extend(status);
 
         let mut caret = None;
@@ -69,7 +69,7 @@ impl<'a> Browser<'a> {
     }
 
     /// A long status wraps, but takes at most a quarter of the screen.
-    fn status_lines(&mut self, screen: Screen) -> Result<Vec<Line>> {
+    fn status_lines(&mut self, screen: Screen) -> Result<Vec<StyledLine>> {
         let status = self.scene.status(self.controls.viewport.cursor)?;
         let status = text::one_line(&status);
         let most_lines = (screen.height / 4).max(1);
@@ -79,7 +79,7 @@ impl<'a> Browser<'a> {
             .into_iter()
             .take(most_lines)
         {
-            let mut line = Line::styled(part, Style::REVERSE);
+            let mut line = StyledLine::styled(part, Style::REVERSE);
             line.repeat(
                 ' ',
                 screen.width.saturating_sub(text::width(part)),
@@ -90,10 +90,10 @@ impl<'a> Browser<'a> {
         Ok(lines)
     }
 
-    fn help_lines(&mut self, first: usize, screen: Screen) -> Vec<Line> {
+    fn help_lines(&mut self, first: usize, screen: Screen) -> Vec<StyledLine> {
         let mut lines = Vec::new();
         for help in MOVEMENT_KEYS.iter().chain(self.scene.keys()) {
-            let keys = Line::styled(format!(" {:12}", help.keys), Style::BOLD);
+            let keys = StyledLine::styled(format!(" {:12}", help.keys), Style::BOLD);
             lines.push(keys.and(help.effect, Style::PLAIN));
         }
 
@@ -102,14 +102,14 @@ impl<'a> Browser<'a> {
         lines.split_off(first)
     }
 
-    fn message_line(&self) -> Line {
+    fn message_line(&self) -> StyledLine {
         if let Some(message) = &self.controls.message {
             return message.clone();
         }
 
         match self.help_from {
-            Some(_) => Line::styled("arrows scroll, other keys return", Style::DIM),
-            None => Line::styled("? keys  q leave", Style::DIM),
+            Some(_) => StyledLine::styled("arrows scroll, other keys return", Style::DIM),
+            None => StyledLine::styled("? keys  q leave", Style::DIM),
         }
     }
 

@@ -9,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::keys::Key::{self, AltEnter, Control, Plain};
 use crate::base::text;
-use crate::render::{Line, Style};
+use crate::render::{Style, StyledLine};
 
 pub(super) struct Entry {
     purpose: Purpose,
@@ -79,11 +79,11 @@ impl Entry {
     }
 
     /// The line, scrolled to keep the caret in sight, and the caret's column.
-    pub(super) fn line(&self, width: usize) -> (Line, usize) {
+    pub(super) fn line(&self, width: usize) -> (StyledLine, usize) {
         let (before, after) = self.text.split_at(self.caret);
         let room = width.saturating_sub(text::width(&self.label) + 2);
 
-        let mut line = Line::styled(&self.label, Style::BOLD);
+        let mut line = StyledLine::styled(&self.label, Style::BOLD);
         line.push(
             text::fitting_suffix(&text::one_line(before), room),
             Style::PLAIN,

@@ -13,7 +13,7 @@ use crossterm::{execute, queue};
 
 use super::terminal_watch::TerminalWatch;
 use crate::base::{Result, interrupt};
-use crate::render::{Line, Screen};
+use crate::render::{Screen, StyledLine};
 
 /// How often a wait for a key looks for signals.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -47,7 +47,7 @@ pub(crate) fn restore() {
 
 /// Every line of the screen.
 pub(super) struct Frame {
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Vec<StyledLine>,
     /// A column of the last line, while text is being typed.
     pub(super) caret: Option<usize>,
 }
@@ -55,7 +55,7 @@ pub(super) struct Frame {
 pub(super) struct FullScreen {
     colour: bool,
     /// What is on the screen, so that only changed lines are sent.
-    lines: Vec<Line>,
+    lines: Vec<StyledLine>,
     /// It is dropped after the terminal has been restored.
     _watch: TerminalWatch,
 }

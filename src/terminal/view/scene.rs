@@ -4,7 +4,7 @@ use super::entry::{Entry, Purpose};
 use super::keys::{Key, KeyHelp};
 use super::viewport::Viewport;
 use crate::base::{Cell, Error, Range, Result, text};
-use crate::render::{Line, Screen, Style};
+use crate::render::{Screen, Style, StyledLine};
 
 /// Something with rows and columns to move over. Cells count from 1.
 pub(super) trait Scene {
@@ -72,7 +72,7 @@ pub(super) fn typed_cell(text: &str) -> Option<Cell> {
 }
 
 pub(super) struct Drawing {
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Vec<StyledLine>,
     /// The cells that the lines show.
     pub(super) shown: Range,
 }
@@ -83,7 +83,7 @@ pub(super) struct Controls {
     pub(super) viewport: Viewport,
     pub(super) entry: Option<Entry>,
     /// Stands on the bottom line until the next key.
-    pub(super) message: Option<Line>,
+    pub(super) message: Option<StyledLine>,
 }
 
 impl Controls {
@@ -93,11 +93,11 @@ impl Controls {
     }
 
     pub(super) fn say(&mut self, message: &str) {
-        self.message = Some(Line::plain(text::one_line(message)));
+        self.message = Some(StyledLine::plain(text::one_line(message)));
     }
 
     pub(super) fn complain(&mut self, error: &Error) {
-        let label = Line::styled("error: ", Style::ERROR);
+        let label = StyledLine::styled("error: ", Style::ERROR);
         self.message = Some(label.and(text::one_line(&error.to_string()), Style::PLAIN));
     }
 }

@@ -17,7 +17,7 @@ use crate::command::words::quote;
 use crate::command::{self, Context};
 use crate::formats::Input;
 use crate::numbers::NumberFormat;
-use crate::render::{Picture, Screen, SteadyLook};
+use crate::render::{Picture, Screen, ViewLayout};
 use crate::sheet::{Formula, Sheet};
 
 const KEYS: &[KeyHelp] = &[
@@ -43,7 +43,7 @@ pub(super) struct SheetScene<'a> {
     /// What `y` took, and on which sheet.
     copied: Option<(SheetId, Range)>,
     /// For the screen that it was made for, until a command runs.
-    look: Option<(Screen, SteadyLook)>,
+    look: Option<(Screen, ViewLayout)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -280,7 +280,7 @@ impl Scene for SheetScene<'_> {
         self.look.take_if(|(made_for, _)| *made_for != screen);
         let (_, look) = self
             .look
-            .get_or_insert_with(|| (screen, SteadyLook::new(sheet, self.context.rules, screen)));
+            .get_or_insert_with(|| (screen, ViewLayout::new(sheet, self.context.rules, screen)));
 
         // The viewport is about the part that scrolls, which starts after the frozen lines.
         let frozen = Cell::new(

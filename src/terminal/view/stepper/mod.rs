@@ -15,7 +15,7 @@ use super::viewport::Viewport;
 use crate::base::phrase::{excerpt, grouped};
 use crate::base::{Cell, Error, Range, Result, text};
 use crate::command::Context;
-use crate::render::{Line, Picture, Screen, Style};
+use crate::render::{Picture, Screen, Style, StyledLine};
 use crate::sheet::{Sheet, Text};
 
 const KEYS: &[KeyHelp] = &[
@@ -103,7 +103,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// The line for a position: the start, or the command that leads there.
-    fn script_line(&self, position: usize, width: usize) -> Line {
+    fn script_line(&self, position: usize, width: usize) -> StyledLine {
         let digits = self.playback.commands.len().to_string().len();
         let text = match position {
             0 => format!("{:digits$} (start)", ""),
@@ -118,10 +118,10 @@ impl<'a> Stepper<'a> {
             Ordering::Equal => ('▸', Style::REVERSE),
             Ordering::Greater => (' ', Style::DIM),
         };
-        Line::styled(format!("{mark}{text}"), style).cut(width)
+        StyledLine::styled(format!("{mark}{text}"), style).cut(width)
     }
 
-    fn picture(&self, screen: Screen) -> Result<Vec<Line>> {
+    fn picture(&self, screen: Screen) -> Result<Vec<StyledLine>> {
         let sheet = self.sheet();
         let focus = self
             .playback
@@ -136,7 +136,8 @@ impl<'a> Stepper<'a> {
         )?;
 
         if self.playback.has_just_edited() {
-            picture = picture.lighting(sheet, self.playback.context.session.last_edited_cells());
+            picture =
+                picture.highlighting(sheet, self.playback.context.session.last_edited_cells());
         } else if let Some(focus) = focus {
             picture = picture.with_cursor(sheet, focus, None);
         }
@@ -171,7 +172,7 @@ impl Scene for Stepper<'_> {
 
         let mut lines = Vec::new();
         for row in first.row..first.row + height as u32 {
-            let mut line = Line::default();
+            let mut line = StyledLine::default();
             if row <= last.row {
                 line = self.script_line(row as usize - 1, script_width);
             }
