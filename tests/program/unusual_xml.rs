@@ -111,3 +111,12 @@ fn a_new_number_format_avoids_the_ids_of_conditional_formats() {
 
     assert_contains(&parts[STYLES], r#"numFmtId="165" formatCode="0.0%""#);
 }
+
+#[test]
+fn row_0_is_refused() {
+    let in_address = Package::of_rows("<row r='1'><c r='A0'><v>1</v></c></row>");
+    let in_row = Package::of_rows("<row r='0'><c><v>1</v></c></row>");
+
+    in_address.run("PRINT A1").refused("\"A0\" is not a cell");
+    in_row.run("PRINT A1").refused("a row has the number 0");
+}

@@ -69,6 +69,10 @@ impl<'a> RowScanner<'a> {
         };
 
         let number = row.number("r").unwrap_or(self.place.row.saturating_add(1));
+        if number == 0 {
+            return Err(damaged("a row has the number 0"));
+        }
+
         self.place = Cell::new(number, 0);
         Ok(Some(row))
     }
@@ -150,7 +154,10 @@ impl<'a> RowScanner<'a> {
 }
 
 fn parse_address(written: &str) -> Result<Cell> {
-    Cell::parse(written).ok_or_else(|| damaged(format!("{} is no cell", excerpt(written))))
+    match Cell::parse(written) {
+        Some(cell) if cell.row > 0 => Ok(cell),
+        _ => Err(damaged(format!("{} is not a cell", excerpt(written)))),
+    }
 }
 
 impl CellElement<'_> {
