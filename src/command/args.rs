@@ -1,4 +1,4 @@
-//! A command's arguments, taken one by one. Each error points at the word that caused it.
+//! Reads a command's arguments one by one. Each error points at the word that caused it.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -15,7 +15,7 @@ use crate::store::Writing;
 pub(crate) struct Args<'a> {
     command: &'static Command,
     line: &'a str,
-    /// Those still to take.
+    /// The arguments that have not been taken yet.
     words: &'a [Word<'a>],
     options: &'a [GivenOption<'a>],
 }
@@ -43,7 +43,7 @@ impl<'a> Args<'a> {
         self.words.split_off_first()
     }
 
-    /// `what` names the argument if it is missing.
+    /// Takes the next argument. `what` names the argument in the error if it is missing.
     pub(super) fn word(&mut self, what: &str) -> Result<&'a Word<'a>> {
         self.optional().ok_or_else(|| {
             let end = self.line.len();
@@ -51,14 +51,14 @@ impl<'a> Args<'a> {
         })
     }
 
-    /// `-` if there is none.
+    /// Takes the next argument as a file name, or returns `-` if no argument is left.
     pub(super) fn file_or_dash(&mut self) -> Word<'a> {
         self.optional()
             .cloned()
             .unwrap_or(Word::dash(self.line.len()))
     }
 
-    /// The command's last argument, as a value for a cell.
+    /// Takes the command's last argument as a value for a cell.
     pub(super) fn last_value(&mut self) -> Result<&'a str> {
         let value = self.word("a value")?;
         check_length(&value.text).map_err(|error| error.at(value.span()))?;
@@ -74,7 +74,7 @@ impl<'a> Args<'a> {
         Ok(&value.text)
     }
 
-    /// `r c` or `B2`.
+    /// Takes a cell, which is written as `2 3` or as `C2`.
     pub(super) fn cell(&mut self, bounds: Bounds) -> Result<Cell> {
         let first = self.word("a cell")?;
         let mut span = first.span();
@@ -95,14 +95,14 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// Whether the next argument is written as `A1:C3`.
+    /// Returns whether the next argument is written like `A1:C3`.
     pub(super) fn is_at_range(&self) -> bool {
         self.words
             .first()
             .is_some_and(|word| word.text.contains(':'))
     }
 
-    /// `A1:C3`, or a cell.
+    /// Takes a range such as `A1:C3`, or a single cell.
     pub(super) fn range(&mut self, bounds: Bounds) -> Result<Range> {
         if self.is_at_range() {
             self.word("a range")?.range(bounds)
@@ -118,7 +118,7 @@ impl<'a> Args<'a> {
         Ok(Some(self.range(bounds)?))
     }
 
-    /// An optional count; 1 if there is none.
+    /// Takes a count, or returns 1 if no argument is left.
     pub(super) fn count(&mut self) -> Result<u32> {
         let Some(word) = self.optional() else {
             return Ok(1);
@@ -147,7 +147,7 @@ impl<'a> Args<'a> {
         self.given(option).is_some()
     }
 
-    /// This kind of writing, unless `--force` is given.
+    /// Returns the usual rule for overwriting a file, or the forced one if `--force` is given.
     pub(super) fn writing(&self, usual: Writing) -> Writing {
         if self.has(&Opt::FORCE) {
             Writing::Forced
@@ -156,7 +156,7 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// The value of an option that takes one.
+    /// Returns the value of an option that takes one value.
     pub(super) fn option(&self, option: &Opt) -> Option<&'a Word<'a>> {
         self.given(option)?.values.first()
     }
@@ -165,7 +165,7 @@ impl<'a> Args<'a> {
         Some(&self.option(option)?.text)
     }
 
-    /// The meaning of an option that takes one of these choices.
+    /// Returns the meaning of an option's value, which must be one of these choices.
     pub(super) fn option_choice<T: Copy>(
         &self,
         option: &Opt,
@@ -177,7 +177,7 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// An option's values, to be taken like arguments.
+    /// Returns an option's values, so that they can be taken like arguments.
     pub(super) fn values(&self, option: &Opt) -> Option<Self> {
         let given = self.given(option)?;
         Some(Self::new(self.command, self.line, &given.values, &[]))
@@ -197,7 +197,7 @@ impl<'a> Args<'a> {
         Err(Error::new(message).at(second.name_span.clone()))
     }
 
-    /// Fails if any of these options is given, since they only apply in another case.
+    /// Fails if any of these options is given. The error says that they only apply in `case`.
     pub(super) fn none_of(&self, options: &[Opt], case: &str) -> Result<()> {
         let Some(given) = options.iter().find_map(|option| self.given(option)) else {
             return Ok(());
@@ -214,7 +214,7 @@ impl<'a> Args<'a> {
     }
 }
 
-/// An error whose hint is the command's usage.
+/// Returns an error whose hint shows the command's usage.
 pub(super) fn misuse(command: &Command, message: String) -> Error {
     Error::new(message).with_hint(format!("usage: {}", command.usage().join("  or  ")))
 }

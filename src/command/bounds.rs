@@ -1,4 +1,4 @@
-//! What the cells on a line must lie in.
+//! The limits that the cells and ranges in a command must stay within.
 
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Range};
@@ -19,7 +19,7 @@ impl Bounds<'_> {
         }
     }
 
-    /// Where an open range ends.
+    /// Returns the cell at which an open range such as `A2:A` ends.
     pub(super) fn last_used(self) -> Cell {
         match self {
             Self::Sheet(sheet) => sheet.far_corner().unwrap_or(Cell::A1),

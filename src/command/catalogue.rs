@@ -1,4 +1,4 @@
-//! Every command, by topic.
+//! The list of all commands, by topic.
 
 use super::{
     Command, contest, diff, enter, export, formulas, help, insert, keep, look, open, rearrange,
@@ -13,7 +13,7 @@ pub(super) struct Topic {
     pub(super) commands: &'static [Command],
 }
 
-/// The contest's commands come first, since scripts look them up most.
+/// The contest's commands come first, because scripts look them up most often.
 pub(super) const TOPICS: &[Topic] = &[
     Topic {
         name: "Edit",
@@ -103,7 +103,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Command> + Clone {
     TOPICS.iter().flat_map(|topic| topic.commands)
 }
 
-/// By its name in any letter case.
+/// Finds a command by its name, in any letter case.
 pub(crate) fn find(name: &str) -> Option<&'static Command> {
     if let Some(command) = all().find(|command| command.name.eq_ignore_ascii_case(name)) {
         return Some(command);

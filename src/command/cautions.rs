@@ -1,4 +1,4 @@
-//! What someone who edits a workbook should hear at once, and only once.
+//! Warnings that someone who edits a workbook should get right after the edit, and only once.
 
 use foldhash::HashSet;
 
@@ -7,8 +7,9 @@ use crate::book::Book;
 
 #[derive(Default)]
 pub(super) struct Cautions {
+    /// The notes that have been given, and must not be repeated.
     given: HashSet<String>,
-    /// What kept the workbook from being saved after the last edit, or when it was opened.
+    /// The reasons why the workbook could not be saved after the last edit, or when it was opened.
     known_faults: HashSet<String>,
 }
 
@@ -32,40 +33,62 @@ impl Cautions {
     pub(super) fn mark_given(&mut self, key: String) {
         self.given.insert(key);
     }
+
+    /// Returns a note for each reason against saving that the last edit has added.
+    fn notes_on_new_obstacles(&mut self, book: &Book) -> Vec<String> {
+        let mut notes = Vec::new();
+        let mut faults = HashSet::default();
+
+        for obstacle in book.obstacles() {
+            if !self.known_faults.contains(&obstacle.fault) {
+                notes.push(obstacle.to_note());
+            }
+            faults.insert(obstacle.fault);
+        }
+
+        self.known_faults = faults;
+        notes
+    }
 }
 
-/// For a command that has just edited the sheets.
-pub(super) fn give(context: &mut Context) {
+/// Gives the warnings that apply after a command has edited the sheets.
+pub(super) fn warn_after_edit(context: &mut Context) {
     let book = context.session.book();
-    let Some(provenance) = &book.provenance else {
-        return;
-    };
-    let cautions = &mut context.cautions;
 
+    for note in notes_on_file(book) {
+        if !context.cautions.was_given(&note) {
+            context.cautions.mark_given(note.clone());
+            context.notes.push(note);
+        }
+    }
+
+    // A script's next line may well remove an obstacle, so a script only hears of it when it saves.
+    if book.source.is_some() && context.mode.wants_feedback {
+        let notes = context.cautions.notes_on_new_obstacles(book);
+        context.notes.extend(notes);
+    }
+}
+
+/// Returns the facts about the opened file that someone who edits it may not expect.
+fn notes_on_file(book: &Book) -> Vec<String> {
+    let Some(provenance) = &book.provenance else {
+        return Vec::new();
+    };
     let mut notes = Vec::new();
+
     if provenance.has_lost_formulas {
-        let name = &provenance.file_name;
-        notes.push(format!("the formulas of {name} are not kept, so no total follows an edit; those of xlsx files are"));
+        notes.push(format!(
+            "the formulas of {} are not kept, so its totals do not change after an edit; cellsh \
+             keeps formulas only from xlsx files",
+            provenance.file_name
+        ));
     }
     if book.current().is_protected {
         notes.push(format!(
-            "{} is protected in its workbook, and stays so",
+            "the sheet {} is protected in its workbook; cellsh edits it anyway, and keeps the \
+             protection",
             book.current().name
         ));
     }
-    notes.retain(|note| cautions.given.insert(note.clone()));
-
-    // A script hears of these when it saves, since its next line may well mend them.
-    if book.source.is_some() && context.mode.wants_feedback {
-        let obstacles = book.obstacles();
-        let new = obstacles
-            .iter()
-            .filter(|obstacle| !cautions.known_faults.contains(&obstacle.fault));
-        notes.extend(new.map(|obstacle| obstacle.to_note()));
-        cautions.known_faults = obstacles
-            .into_iter()
-            .map(|obstacle| obstacle.fault)
-            .collect();
-    }
-    context.notes.extend(notes);
+    notes
 }

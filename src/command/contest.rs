@@ -1,4 +1,4 @@
-//! UPDATE, MERGE, UNMERGE and PRINT as the contest has them, with SET and ranges.
+//! The contest's commands UPDATE, MERGE, UNMERGE and PRINT, with ranges, and the related SET.
 
 use std::io::Write;
 
@@ -63,7 +63,8 @@ fn describe_replace(old: &str, new: &str, count: usize) -> String {
     }
 }
 
-/// The contest's values may look like cells too, but they are in lower case.
+/// Only upper case counts, because the contest's lower-case values, such as `a1`, are never meant
+/// as cells.
 fn looks_like_cell(value: &str) -> bool {
     value.starts_with(|first: char| first.is_ascii_uppercase()) && Range::parse(value).is_some()
 }

@@ -1,4 +1,4 @@
-//! What a command may see and change.
+//! The state that a command may read and change.
 
 use std::collections::VecDeque;
 use std::io::Write;
@@ -21,21 +21,21 @@ use crate::walls::Grid;
 pub(crate) struct Context {
     pub(crate) session: Session,
     pub(crate) notes: Notes,
-    /// Only a prompt keeps one.
+    /// Only the prompt keeps a journal.
     pub(crate) journal: Option<Journal>,
     /// Holds the revision that the journal last failed to record, or `None` while recording works.
     pub(super) unrecorded: Option<Revision>,
-    /// Standard input has one reader.
+    /// True once something reads standard input, which cannot be read twice.
     pub(crate) stdin_is_taken: bool,
-    /// What the running line gets for each `-`, instead of standard input.
+    /// The pasted texts that the running command gets for each `-`, instead of standard input.
     pub(crate) pasted: VecDeque<Input>,
-    /// For the text files whose commands name none.
+    /// The encoding of text files, unless a command names another one.
     pub(crate) encoding: Option<&'static Encoding>,
-    /// What `:live` says.
+    /// The setting of `:live`.
     pub(crate) is_live: bool,
-    /// What `:rules` says.
+    /// The setting of `:rules`.
     pub(crate) rules: Rules,
-    /// That of the running command's presenter.
+    /// Says who gets the reply of the running command.
     pub(super) mode: Mode,
     own_files: OwnFiles,
     pub(super) cautions: Cautions,
@@ -80,22 +80,24 @@ impl Context {
         graph.ok_or_else(|| Error::new("no graph is loaded").with_hint("load one with :route FILE"))
     }
 
-    /// Of the current sheet.
+    /// Returns the size of the current sheet.
     pub(super) fn size(&self) -> Size {
         self.session.sheet().size()
     }
 
-    /// Of the current sheet.
+    /// Returns the bounds of the current sheet.
     pub(super) fn bounds(&self) -> Bounds<'_> {
         Bounds::Sheet(self.session.sheet())
     }
 
-    /// Says what a command did. The message is only made if someone is watching.
+    /// Returns a reply that says what a command did. The message is only built if someone will see
+    /// it.
     pub(super) fn feedback(&self, message: impl FnOnce() -> String) -> Reply {
         self.feedback_near(None, message)
     }
 
-    /// Likewise, and has the sheet redrawn round a cell, unless nothing changed.
+    /// Works like [`Self::feedback`]. If the command changed something, the sheet is also redrawn
+    /// around `near`.
     pub(super) fn edit_feedback(&self, near: Cell, message: impl FnOnce() -> String) -> Reply {
         if self.session.has_uncommitted_changes() {
             self.feedback_near(Some(near), message)
@@ -119,7 +121,7 @@ impl Context {
         })
     }
 
-    /// A file that the running command reads.
+    /// Opens a file that the running command reads.
     pub(super) fn input(&mut self, file: &Word, args: &Args) -> Result<Input> {
         let encoding = match args.option(&Opt::ENCODING) {
             Some(name) => Some(encoding::named(&name.text).map_err(|error| name.blame(error))?),
@@ -150,7 +152,7 @@ impl Context {
         Ok(input)
     }
 
-    /// Likewise, read at once.
+    /// Reads a whole text file for the running command.
     pub(super) fn read_text(&mut self, file: &Word, args: &Args) -> Result<TextFile> {
         let input = self.input(file, args)?;
         let text = input
@@ -163,14 +165,14 @@ impl Context {
         })
     }
 
-    /// Fails if a sheet has this name already.
+    /// Fails if a sheet already has this name.
     pub(super) fn check_new_sheet_name(&self, name: &Word) -> Result<()> {
         let book = self.session.book();
         book.check_new_name(&name.text)
             .map_err(|error| name.blame(error))
     }
 
-    /// Replies with a table or, given a new sheet's name, adds the table as that sheet.
+    /// Replies with a table. If `into` names a new sheet, the table is added as that sheet instead.
     pub(super) fn table_or_sheet(
         &mut self,
         table: impl Tabular + 'static,
@@ -190,7 +192,7 @@ impl Context {
         }))
     }
 
-    /// Writes a file that holds something other than all the work.
+    /// Writes an export or an answer. Unlike a save, this does not mark the work as saved.
     pub(super) fn write_file(
         &mut self,
         file: &Word,
@@ -203,7 +205,7 @@ impl Context {
             .map_err(|error| file.blame(error))
     }
 
-    /// Writes a file, if the rule for overwriting allows that.
+    /// Writes a file, unless the rule for overwriting forbids it.
     pub(super) fn write_path(
         &mut self,
         path: &Path,
@@ -219,7 +221,7 @@ impl Context {
         Ok(())
     }
 
-    /// Makes the file that the sheets were just read from the one that a bare `:save` writes.
+    /// Remembers the file that the sheets were just read from, so that a bare `:save` writes to it.
     pub(super) fn adopt_file(&mut self, path: &Path, stamp: Stamp, allows: Writing) {
         self.own_files.adopt(path, stamp, allows);
         self.note_file_version(path, stamp);
@@ -227,7 +229,7 @@ impl Context {
     }
 
     fn note_file_version(&mut self, path: &Path, stamp: Stamp) {
-        // A path that does not resolve cannot be written to either.
+        // If the path cannot be resolved, it cannot be written to either.
         if let Ok(resolved) = store::resolve(path) {
             self.session.note_file_version(resolved, stamp);
         }

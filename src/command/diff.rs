@@ -1,4 +1,4 @@
-//! `:diff`, to review edits and to compare two versions of a workbook.
+//! `:diff`, which reviews edits or compares two versions of a workbook.
 
 use itertools::Itertools;
 
@@ -26,7 +26,8 @@ fn diff(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let mut compares_types = true;
     let old = match file {
         Some(file) => {
-            // Against a CSV file, every formula of a workbook would count as a change.
+            // A CSV file has no types, so every formula of a workbook would otherwise count as a
+            // change.
             let book = open::read_book(context, file, args)?;
             compares_types = !book.has_only_values && !context.session.book().has_only_values;
             book.into_tabs()

@@ -74,7 +74,8 @@ fn enter_value(context: &mut Context, range: Range, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// Whether a cell that is meant for numbers got a text which was meant as one.
+/// Returns whether a cell that is meant for numbers got a text which looks like an attempt at a
+/// number.
 fn is_ambiguous(sheet: &Sheet, cell: Cell, text: &str) -> bool {
     let is_text = sheet
         .value(cell)
@@ -114,7 +115,7 @@ fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
     }
 }
 
-/// Says where a result of several values has gone. Returns `None` for any other result.
+/// Says where a formula's several results were put. Returns `None` if the formula has one result.
 fn describe_spill(sheet: &Sheet, cell: Cell) -> Option<String> {
     let formula = sheet
         .formula(cell)

@@ -1,18 +1,18 @@
-//! Runs a line, whoever sent it.
+//! Runs one command line, whether it comes from the prompt, a script or the view.
 
 use super::{Args, Command, Context, Mode, Opt, Outcome, Reply};
 use super::{catalogue, cautions, formulas, help, options, words};
 use crate::base::{Result, interrupt};
 
-/// Shows replies: on a terminal, in a pipe, on the view's bottom line, or not at all.
+/// A presenter shows replies on a terminal, in a pipe or on the view's bottom line, or drops them.
 pub(crate) trait Presenter {
     fn mode(&self) -> Mode;
 
     fn present(&mut self, reply: Reply, context: &mut Context) -> Result<()>;
 }
 
-/// Runs a line and has its reply presented. If both succeed, its changes become one undo step;
-/// otherwise they are rolled back. So stopping a long reply changes nothing either.
+/// Runs a line and presents its reply. If both succeed, the line's changes become one undo step.
+/// Otherwise they are rolled back, so interrupting a long reply also leaves everything unchanged.
 pub(crate) fn execute(
     line: &str,
     context: &mut Context,
@@ -37,10 +37,10 @@ fn run_and_present(
 ) -> Result<Outcome> {
     let mut reply = run(line, context)?;
     if context.session.has_edited_a_workbook() {
-        // The reply reports what has happened to the totals, so they are needed before the commit.
+        // The reply reports how the totals changed, so they must be calculated before the commit.
         context.session.recalculate()?;
         formulas::report_consequences(context, &mut reply);
-        cautions::give(context);
+        cautions::warn_after_edit(context);
     }
 
     match reply {
@@ -70,7 +70,8 @@ fn run(line: &str, context: &mut Context) -> Result<Reply> {
         return Err(catalogue::unknown(&name.text).at(name.span()));
     };
 
-    // To the contest's commands, `--x` is a value like any other. None takes a value alone.
+    // The contest's commands treat `--x` as an ordinary value. None of them takes a single value,
+    // so a lone `--help` can still ask for help.
     if !command.name.starts_with(':') {
         if matches!(arguments, [only] if only.text == Opt::HELP.name) {
             return help::explain(context, command);

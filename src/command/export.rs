@@ -1,4 +1,4 @@
-//! `:export`, for other programs.
+//! `:export`, which writes the sheet in formats for other programs.
 
 use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Word, formulas};
 use crate::base::{Cell, Range, Result};
@@ -130,7 +130,8 @@ fn note_stale(context: &mut Context, export: Export) {
     }
 }
 
-/// Whoever exports an empty sheet beside a grid or a graph most likely means that.
+/// Someone who exports an empty sheet while a grid or a graph is loaded probably wants to export
+/// the grid or the graph.
 fn note_if_empty(context: &mut Context) {
     if !context.session.sheet().is_empty() {
         return;

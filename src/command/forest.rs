@@ -1,4 +1,4 @@
-//! `:forest`: the union-find itself.
+//! `:forest`, which draws the trees of the union-find structure.
 
 use itertools::Itertools;
 
@@ -58,7 +58,7 @@ fn forest(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(Reply::drawing(lines))
 }
 
-/// The children of each member that has any, in reading order.
+/// Maps each member of a group to its children, which are in reading order.
 type Children = std::collections::HashMap<Cell, Vec<Cell>>;
 
 fn draw_tree(sheet: &Sheet, member: Cell, lines: &mut Vec<StyledLine>) {
@@ -85,7 +85,8 @@ fn draw_tree(sheet: &Sheet, member: Cell, lines: &mut Vec<StyledLine>) {
     draw_children(sheet, roots[0], &children, "", lines);
 }
 
-/// Unions go by size, so this recurses no deeper than the logarithm of the size.
+/// Groups are joined by size, so the depth of this recursion is at most the logarithm of the
+/// group's size.
 fn draw_children(
     sheet: &Sheet,
     parent: Cell,

@@ -1,4 +1,4 @@
-//! `:formulas`, and what is said about results that have moved or gone stale.
+//! `:formulas`, and the messages about results that have changed or become stale.
 
 use itertools::Itertools;
 
@@ -53,7 +53,7 @@ fn formulas(context: &mut Context, args: &mut Args) -> Result<Reply> {
     ))
 }
 
-/// The formula that fills a cell, as a spreadsheet shows it.
+/// Returns the formula that gives a cell its value, written as a spreadsheet shows it.
 pub(crate) fn formula_shown_in(sheet: &Sheet, cell: Cell) -> Option<String> {
     let formula = sheet.formula(cell)?;
 
@@ -66,7 +66,7 @@ pub(crate) fn formula_shown_in(sheet: &Sheet, cell: Cell) -> Option<String> {
     }
 }
 
-/// Tells what the running command has done to formulas, in its feedback and in notes.
+/// Adds to the feedback and to the notes what the running command has done to formulas.
 pub(super) fn report_consequences(context: &mut Context, reply: &mut Reply) {
     let all = context.session.take_consequences();
     let (overwritten, recalculated): (Vec<_>, Vec<_>) =
@@ -101,7 +101,7 @@ fn describe_moved(book: &Book, recalculated: &[Consequence]) -> Option<String> {
         }
     }
 
-    // The last on this sheet is most often its total.
+    // The last changed formula on this sheet is usually its total.
     let &(place, old) = moved
         .iter()
         .max_by_key(|(place, _)| (place.sheet == book.current_position(), *place))?;
@@ -141,14 +141,14 @@ fn describe_overwritten(book: &Book, overwritten: &[Consequence]) -> Option<Stri
     }
 }
 
-/// For cells of one sheet that are about to be printed or exported.
+/// Gives a note about the stale cells in a range that is about to be printed or exported.
 pub(super) fn note_stale_in(context: &mut Context, sheet: usize, range: Range) {
     let cells = &context.session.book().tabs()[sheet].sheet;
     if !cells.has_formulas() {
         return;
     }
 
-    // Either is quick, where the other would go through a million cells.
+    // Searching the smaller of the two avoids going through a million cells.
     let firsts: Vec<_> = if range.cell_count() <= cells.cells_in_use() {
         range.cells().map(|cell| cells.first(cell)).collect()
     } else {
@@ -164,7 +164,7 @@ pub(super) fn note_stale_in(context: &mut Context, sheet: usize, range: Range) {
     );
 }
 
-/// Names the first few that are stale. A script hears of each cell only once.
+/// Gives a note that names the first few stale cells. In a script, each cell is named only once.
 fn note_stale(context: &mut Context, places: impl IntoIterator<Item = Place>) {
     let book = context.session.book();
     let mut named = 0;

@@ -1,4 +1,4 @@
-//! `:help`, read off the catalogue.
+//! `:help`, which is generated from the catalogue of commands.
 
 use itertools::Itertools;
 
@@ -8,14 +8,14 @@ use crate::base::Result;
 use crate::formula::function_names;
 use crate::render::{Screen, Style, StyledLine, list};
 
-/// Help for a pipe is still for people, so its prose is wrapped.
+/// People also read help through a pipe, so its text is wrapped to this width.
 const PAGE: Screen = Screen {
     width: 100,
     height: usize::MAX,
     colour: false,
 };
 const LEGEND: &str = "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help COMMAND explains one.";
-/// Those with which a newcomer starts.
+/// The commands that a newcomer needs first.
 const FIRST_COMMANDS: &[&str] = &[
     "UPDATE", "MERGE", "UNMERGE", "PRINT", ":open", ":view", ":save", ":walls", ":route",
 ];
@@ -52,7 +52,8 @@ fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
 }
 
-/// Every command; or, where that would scroll away, the first few in short and all by name.
+/// Lists every command. If that list is taller than the screen, only the first commands get a
+/// summary and the others are listed by name.
 fn overview(screen: Screen) -> Result<Vec<StyledLine>> {
     let legend = screen.wrapped(LEGEND, Style::PLAIN);
     let rows = catalogue::all()

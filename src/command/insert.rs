@@ -123,7 +123,7 @@ fn delete(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(feedback(context, "Deleted", shift))
 }
 
-/// Returns the shift with the word that says where it starts.
+/// Reads the rows or columns to shift. Also returns the word that names the first of them.
 fn read_shift<'a>(args: &mut Args<'a>, kind: ShiftKind) -> Result<(Shift, &'a Word<'a>)> {
     let axis = args.word("row or column")?.choice(&AXES)?;
     let place = args.word(&format!("a {}'s number", axis.name()))?;

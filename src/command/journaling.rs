@@ -25,8 +25,8 @@ impl Context {
         }
     }
 
-    /// Leaves unsaved sheets for `:recover`, before other sheets replace them.
-    /// Returns whether `:recover --list` has gained a set.
+    /// Keeps the unsaved sheets for `:recover`, before other sheets replace them. Returns whether
+    /// `:recover --list` now has one more set of sheets.
     pub(super) fn set_work_aside(&mut self) -> bool {
         let Some(journal) = &mut self.journal else {
             return false;
@@ -46,14 +46,15 @@ impl Context {
         }
     }
 
-    /// Sets the work aside for good, and keeps only the newest sets. Returns whether `:recover`
-    /// can bring back all the work.
+    /// Closes the journal when the prompt ends, and deletes all but the newest sets of sheets.
+    /// Returns whether `:recover` can bring back all the work.
     pub(crate) fn close_journal(&mut self) -> bool {
         let Some(mut journal) = self.journal.take() else {
             return false;
         };
 
-        // If the first tidying drops the very set that is open, that set is recorded anew.
+        // If tidying deletes the journal of the sheets that are open, closing records those sheets
+        // again.
         journal.tidy();
         let result = journal.close(&self.session);
         journal.tidy();
@@ -69,7 +70,8 @@ impl Context {
         }
     }
 
-    /// Gives a note only for the first of several failures in a row. Ctrl-C does not count.
+    /// Gives a note for the first of several failures in a row. An interruption by Ctrl-C is not a
+    /// failure.
     fn report_journal_failure(&mut self, error: &Error) {
         if error.kind() == ErrorKind::Interrupted {
             return;

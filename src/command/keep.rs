@@ -1,4 +1,4 @@
-//! Undo, redo, and the history as a script.
+//! `:undo`, `:redo` and `:history`.
 
 use super::{Args, Command, Context, Opt, Parameter, Reply, words};
 use crate::base::phrase::counted;
@@ -98,7 +98,8 @@ fn as_script(session: &mut Session) -> Result<String> {
     Ok(script)
 }
 
-/// The steps are undone for a moment, to see what a sheet was called when it was switched to.
+/// Returns the lines of the history. The steps are undone temporarily, to find the name that a
+/// sheet had when the user switched to it.
 fn lines_newest_first(session: &mut Session) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     let mut next_position = session.book().current_position();

@@ -1,5 +1,7 @@
-//! The commands. One catalogue drives dispatch, help, completion and hints; each command's entry
-//! stands beside its code. Commands return a [`Reply`] and never print.
+//! The commands.
+//!
+//! One catalogue drives dispatch, help, completion and hints. Each command's entry for the
+//! catalogue stands in the same file as its code. A command returns a [`Reply`] and never prints.
 
 mod args;
 mod bounds;

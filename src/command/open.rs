@@ -1,4 +1,4 @@
-//! `:open`, for saved work and other programs' tables.
+//! `:open`, which reads saved work and tables from other programs.
 
 use std::path::Path;
 
@@ -20,7 +20,7 @@ enum FileFormat {
     Table(ImportFormat),
 }
 
-/// The names are also the extensions.
+/// The names of the formats are also their file extensions.
 const FORMATS: Choices<FileFormat> = Choices(&[
     ("cells", FileFormat::Cells),
     ("xlsx", FileFormat::Table(ImportFormat::Workbook)),
@@ -83,7 +83,7 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
     introduction(context, &format!("Opened {}", input.name))
 }
 
-/// A file's sheets, without opening it.
+/// Reads a file's sheets without replacing the sheets of the session.
 pub(super) fn read_book(context: &mut Context, file: &Word, args: &Args) -> Result<Book> {
     let format = choose_format(file, args)?;
     let input = context.input(file, args)?;
@@ -146,7 +146,7 @@ fn delimiter(word: &Word) -> Result<u8> {
 }
 
 fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
-    // Taken before reading, so that a change made meanwhile is noticed when saving.
+    // The stamp is taken before reading, so that saving notices a change made during the reading.
     let stamp = input.path().and_then(Stamp::of);
     let mut document = cells::read(input)?;
     document.book.file_name = Some(input.name.clone());
@@ -204,7 +204,7 @@ pub(super) fn replace_document(context: &mut Context, document: Document) {
         .apply(Change::ReplaceGraph(document.graph.map(Box::new)));
 }
 
-/// Presents a file that was opened before anyone was watching.
+/// Describes a file that was opened from the command line, before the prompt started.
 pub(crate) fn introduce(
     file: &Path,
     context: &mut Context,
@@ -215,7 +215,7 @@ pub(crate) fn introduce(
     presenter.present(reply, context)
 }
 
-/// Tells whoever is watching what has come in, and draws its top.
+/// Returns the feedback that describes the opened sheets and draws the top of the current one.
 pub(super) fn introduction(context: &Context, done: &str) -> Result<Reply> {
     let sheet = context.session.sheet();
 

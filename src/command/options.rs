@@ -1,4 +1,4 @@
-//! Tells a command's options from its other arguments.
+//! Separates a command's options from its other arguments.
 
 use itertools::Itertools;
 
@@ -6,14 +6,14 @@ use super::args::misuse;
 use super::{Command, Opt, Word};
 use crate::base::{Error, Result, Span};
 
-/// An option as it stands on the line.
+/// An option and its values, as they were typed.
 pub(super) struct GivenOption<'a> {
     pub(super) option: &'static Opt,
     pub(super) name_span: Span,
     pub(super) values: Vec<Word<'a>>,
 }
 
-/// The words that belong to no option, and the options.
+/// Returns the words that belong to no option, and the options.
 pub(super) fn separate<'a>(
     command: &'static Command,
     words: &[Word<'a>],

@@ -62,7 +62,8 @@ fn block_and_place(context: &Context, args: &mut Args) -> Result<(Range, Range)>
     Ok((range, area_from(first, range.height(), range.width())?))
 }
 
-/// Fails if no sheet could hold it.
+/// Returns the range of this size that starts at `first`. Fails if the range is beyond the limits
+/// of a sheet.
 fn area_from(first: Cell, height: usize, width: usize) -> Result<Range> {
     let size = Size::new(
         first.row as usize + height - 1,
@@ -89,7 +90,7 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let pasted = context.read_text(&file, args)?;
     let rows = clipboard::rows(&pasted.name, &pasted.text).map_err(|error| file.blame(error))?;
-    let Some(width) = rows.iter().map(Vec::len).max() else {
+    let Some(widest_row) = rows.iter().map(Vec::len).max() else {
         return Err(file.error("there is nothing to paste"));
     };
 
@@ -100,7 +101,7 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
         ));
     }
 
-    let range = area_from(first, rows.len(), width.max(1))?;
+    let range = area_from(first, rows.len(), widest_row.max(1))?;
 
     let book = context.session.book();
     let epoch = if book.types_values() {
@@ -194,7 +195,7 @@ fn sorting_notes(sheet: &Sheet, range: Range, column: u32) -> Vec<String> {
     notes
 }
 
-/// An ISO date or a time is in the right order as text too.
+/// ISO dates and times do not count, because they also sort correctly as text.
 fn looks_like_amount(text: &str) -> bool {
     let format = NumberFormat::standard();
 

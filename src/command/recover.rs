@@ -1,4 +1,4 @@
-//! `:recover`, for the sheets that a prompt left unsaved.
+//! `:recover`, which brings back the sheets that a prompt left unsaved.
 
 use std::time::Duration;
 
@@ -90,7 +90,7 @@ fn list(context: &mut Context) -> Reply {
     Reply::table(Rows::new(["N", "Last edit", "Contents"], rows).wrapped())
 }
 
-/// Nobody watches a journal being replayed.
+/// Drops the replies while a journal is replayed.
 struct Unseen {
     uses_first_meanings: bool,
 }
@@ -109,7 +109,8 @@ impl Presenter for Unseen {
     }
 }
 
-/// Replays a journal's steps on its snapshot, and lists those that it had to leave out.
+/// Replays a journal's steps on its snapshot. Also returns an error for each step that had to be
+/// skipped.
 fn restore(journal: &LeftJournal) -> Result<(Document, Vec<Error>)> {
     let Recording { snapshot, records } = Recording::read(&journal.path)?;
     let mut faults = records.faults;

@@ -1,4 +1,4 @@
-//! What a command hands back.
+//! The reply that a command returns.
 
 use std::io::Write;
 
@@ -12,31 +12,32 @@ use crate::sheet::{Sheet, Text};
 
 pub(crate) enum Reply {
     Nothing,
-    /// One value, on a line of its own.
+    /// One value, which is printed on a line of its own.
     Value(Text),
     Feedback(Feedback),
     Table(Box<dyn Tabular>),
-    /// A picture, or anything else that is laid out already.
+    /// A picture, or other text that is already laid out.
     Drawing(Box<dyn Iterator<Item = StyledLine>>),
-    /// Plain output, written as it is made.
+    /// Plain output, which is written while it is being produced.
     Plain(Writer),
-    /// Something for the caller to do.
+    /// A request to the caller, such as running a script or quitting.
     Request(Outcome),
 }
 
 pub(crate) type Writer = Box<dyn FnOnce(&Session, &mut dyn Write, &mut Notes) -> Result<()>>;
 
-/// What a command did, for someone who is watching.
+/// A message about what a command did. Only the prompt, the view and a trace show it.
 pub(crate) struct Feedback {
     pub(crate) message: String,
-    /// Where to redraw the sheet, if it changed.
+    /// The cell around which to redraw the sheet, if the sheet changed.
     pub(crate) near: Option<Cell>,
 }
 
-/// What is left to do after a line has run.
+/// Says what the caller has to do after a line has run.
 pub(crate) enum Outcome {
     Done,
-    /// With a judge, the script's answers go to that.
+    /// Run a script. If there is a judge, the script's answers go to the judge instead of the
+    /// output.
     Run(Box<Input>, Option<Box<ScriptJudge>>),
     Step(Box<Input>),
     View(ViewTarget),
@@ -50,17 +51,18 @@ pub(crate) enum ViewTarget {
     Route,
 }
 
-/// Who the reply is for, so that a command does not make what nobody will see.
+/// Describes who gets the reply, so that a command does not build output that nobody will see.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Mode {
-    /// `None` for plain output.
+    /// The size of the terminal, or `None` for plain output.
     pub(crate) screen: Option<Screen>,
     pub(crate) wants_feedback: bool,
-    /// Whether someone at the prompt can give the data for a `-`.
+    /// True if someone at the prompt can paste the data for a `-`.
     pub(crate) can_paste: bool,
-    /// The line comes from a journal, where an earlier release may have written it.
+    /// True if the line comes from a journal, which an earlier release may have written.
     pub(crate) is_replay: bool,
-    /// The line comes from a journal of a release in which `:copy` and `:insert` did less.
+    /// True if the line comes from the journal of a release in which `:copy` and `:insert` did
+    /// less.
     pub(crate) uses_first_meanings: bool,
 }
 
@@ -73,7 +75,7 @@ impl Mode {
         }
     }
 
-    /// For the full screen, which has room for one line about a command.
+    /// The mode of the full-screen view, which has room for only one line about a command.
     pub(crate) const FEEDBACK_ONLY: Self = Self {
         screen: None,
         wants_feedback: true,
@@ -98,7 +100,7 @@ impl Reply {
         Self::Plain(Box::new(write))
     }
 
-    /// What a check says of right answers.
+    /// Returns the reply of a check whose answers are all right.
     pub(crate) fn ok() -> Self {
         Self::Value(Text::new_static("ok"))
     }

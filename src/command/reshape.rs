@@ -1,4 +1,4 @@
-//! Commands that change a sheet's shape, or many merges at once.
+//! Commands that change a sheet's shape, or that change many merges at once.
 
 use super::{Args, Command, Context, Opt, Parameter, Reply, formulas};
 use crate::base::phrase::counted;

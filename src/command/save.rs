@@ -1,4 +1,4 @@
-//! `:save`, as a `.cells` file, into a workbook, or back into a text file.
+//! `:save`, which writes a `.cells` file, a workbook, or the text file that was opened.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ enum SaveFormat {
     Workbook(Macros),
 }
 
-/// By extension.
+/// The format is chosen by the file's extension.
 const FORMATS: Choices<SaveFormat> = Choices(&[
     ("cells", SaveFormat::Cells),
     ("xlsx", SaveFormat::Workbook(Macros::Barred)),
@@ -51,7 +51,7 @@ fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let format = FORMATS.find(&extension(&path));
     match (format, text_file_like(context.session.book(), &path)) {
         (None, Some(original)) => save_text(context, &path, original, args)?,
-        // Only `:open --format cells` gives a home with another extension.
+        // A `.cells` file can have another extension if it was opened with `:open --format cells`.
         _ => save_whole(context, &path, format.unwrap_or(SaveFormat::Cells), args)?,
     }
 
@@ -59,7 +59,8 @@ fn save(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(context.feedback(|| format!("Saved {}", path.display())))
 }
 
-/// Returns the text file that the sheet came from, if its name ends like this path.
+/// Returns the text file that the sheet came from, if that file has the same extension as this
+/// path.
 fn text_file_like(book: &Book, path: &Path) -> Option<TextFile> {
     let original = book.text_file.clone();
     original.filter(|original| extension(&original.path) == extension(path))

@@ -136,7 +136,7 @@ pub(super) fn find_sheet(book: &Book, wanted: &Word) -> Result<usize> {
         .suggesting(&wanted.text, names))
 }
 
-// Each of these three returns the start of its feedback.
+// `add`, `rename` and `delete` each return the start of the feedback.
 
 fn add(context: &mut Context, name: &Word) -> Result<String> {
     context.check_new_sheet_name(name)?;

@@ -1,4 +1,4 @@
-//! Commands that steer the shell itself.
+//! Commands that control the shell itself.
 
 use super::{Args, Command, Context, Opt, Outcome, Parameter, Reply};
 use crate::base::Result;

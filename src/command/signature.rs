@@ -1,4 +1,4 @@
-//! What a command is called and takes, as data that help and completion read.
+//! A command's name, arguments and options, as data for help and completion.
 
 use std::fmt::{self, Display};
 
@@ -9,7 +9,7 @@ use crate::base::{Result, whole_number};
 
 pub(crate) struct Command {
     pub(crate) name: &'static str,
-    /// Each way to call it.
+    /// The parameters of each way to call the command.
     pub(crate) forms: &'static [&'static [Parameter]],
     pub(crate) options: &'static [Opt],
     pub(super) summary: &'static str,
@@ -21,14 +21,14 @@ pub(crate) struct Command {
 /// An option, such as `--best N`.
 pub(crate) struct Opt {
     pub(crate) name: &'static str,
-    /// None for a flag.
+    /// The option's values. A flag has none.
     pub(crate) values: &'static [Parameter],
     pub(super) help: &'static str,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Parameter {
-    /// What usage lines call it; a choice is called by its names instead.
+    /// The parameter's name in usage lines. For a choice, the usage lists the choices instead.
     label: &'static str,
     pub(crate) kind: ParameterKind,
     is_optional: bool,
@@ -36,35 +36,35 @@ pub(crate) struct Parameter {
 
 #[derive(Clone, Copy)]
 pub(crate) enum ParameterKind {
-    /// An address, or a row and a column.
+    /// An address such as `B2`, or a row number and a column number.
     Cell,
     Range,
     Number,
-    /// A number, or a column's letters.
+    /// A row number, a column number or a column's letters.
     RowOrColumn,
-    /// A cell's text.
+    /// The text for a cell.
     Value,
-    /// Likewise, or a formula that runs to the end of the line.
+    /// The text for a cell, or a formula that runs to the end of the line.
     Entry,
     File,
     Sheet,
     Node,
     Command,
     Choice(&'static dyn Names),
-    /// Something about which completion knows nothing.
+    /// An argument that cannot be completed.
     Other,
 }
 
-/// Some words, each with what it means.
+/// The words that an argument accepts, each with its meaning.
 pub(super) struct Choices<T: 'static>(pub(super) &'static [(&'static str, T)]);
 
-/// The words of any [`Choices`].
+/// Gives the words of a [`Choices`] without depending on the type of their meanings.
 pub(crate) trait Names {
     fn names(&self) -> Vec<&'static str>;
 }
 
 impl Command {
-    /// A line for each form.
+    /// Returns one usage line for each form of the command.
     pub(super) fn usage(&self) -> Vec<String> {
         self.forms
             .iter()
@@ -86,7 +86,7 @@ impl Opt {
     pub(super) const FORCE: Self = Self::flag("--force", "replace a file that is already there");
     pub(super) const ALLOW_FORMULAS: Self =
         Self::flag("--allow-formulas", "put no ' before values such as =1+1");
-    /// Every command has it.
+    /// Every command has this option.
     pub(super) const HELP: Self = Self::flag("--help", "explain the command");
     pub(super) const ENCODING: Self = Self {
         name: "--encoding",
@@ -102,7 +102,8 @@ impl Opt {
         }
     }
 
-    /// How many words its values take, judging by those so far: a cell may be one or two.
+    /// Returns how many words the option's values take. This depends on the words so far, because a
+    /// cell is written as one word or as two.
     pub(crate) fn words_needed<'a>(&self, mut so_far: impl Iterator<Item = &'a str>) -> usize {
         let mut needed = self.values.len();
 
@@ -184,7 +185,7 @@ impl Display for Parameter {
 }
 
 impl<T: Copy> Choices<T> {
-    /// The meaning of a word in any letter case.
+    /// Returns the meaning of a word, in any letter case.
     pub(super) fn find(&self, word: &str) -> Option<T> {
         let Self(pairs) = self;
         let (_, meaning) = pairs

@@ -1,4 +1,4 @@
-//! `:status`: what is loaded, and what is unsaved.
+//! `:status`, which shows what is loaded and what is unsaved.
 
 use super::{Args, Command, Context, Reply, Rows, route};
 use crate::base::Result;

@@ -26,8 +26,8 @@ pub(super) fn notes_for(book: &Book, range: Range, formula: &TypedFormula) -> Ve
     notes
 }
 
-/// The copies of a formula in a range read the cells between those that its first and its last
-/// copy read.
+/// Returns what a formula reads when it fills a range. The copies read everything from what the
+/// first copy reads to what the last copy reads.
 fn uses_over(book: &Book, range: Range) -> Vec<Use> {
     let uses_in = |cell| {
         book.uses_in(Place {

@@ -1,4 +1,4 @@
-//! Answers in rows and columns, which can be printed, drawn or made into a sheet.
+//! Answers in rows and columns, which can be printed, drawn or turned into a sheet.
 
 use std::io::Write;
 
@@ -7,23 +7,25 @@ use crate::base::{Cell, Result, Size, interrupt, progress};
 use crate::render::{Screen, StyledLine, list};
 use crate::sheet::Sheet;
 
-/// Most commands return [`Rows`]. Only the two huge tables, of walls and of routes, have their own.
+/// Most commands return [`Rows`]. Only the wall counts and the route table, which can be huge, have
+/// their own implementations.
 pub(crate) trait Tabular {
-    /// All of it, for a pipe.
+    /// Prints the whole table as plain output.
     fn print(self: Box<Self>, out: &mut dyn Write) -> Result<()>;
 
-    /// What fits a terminal.
+    /// Draws as much of the table as fits the terminal.
     fn draw(self: Box<Self>, screen: Screen) -> Result<Vec<StyledLine>>;
 
-    /// Laid out as it is printed.
+    /// Turns the table into a sheet with the same rows and columns as the plain output.
     fn into_sheet(self: Box<Self>) -> Result<Sheet>;
 }
 
-/// A list under headings. A row is only made if it is shown.
+/// A list with headings. A row is only built if it is shown.
 pub(super) struct Rows {
     headings: Vec<String>,
     rows: Box<dyn ExactSizeIterator<Item = Vec<String>>>,
-    /// `None` gives a pipe the frame and the headings too.
+    /// The separator of the fields in plain output. With `None`, plain output has the frame and the
+    /// headings too.
     separator: Option<&'static str>,
     escapes: bool,
     wraps: bool,
@@ -45,7 +47,7 @@ impl Rows {
         }
     }
 
-    /// For rows that may leave out their last fields.
+    /// Makes a list whose rows may leave out their last fields.
     pub(super) fn ragged(headings: &[&str], rows: Vec<Vec<String>>) -> Self {
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
 
@@ -60,7 +62,7 @@ impl Rows {
         }
     }
 
-    /// A pipe gets the fields as `PRINT` writes those of a range.
+    /// Makes plain output separate the fields by tabs and escape them, as `PRINT` does for a range.
     pub(super) fn separated_by_tabs(self) -> Self {
         Self {
             escapes: true,
@@ -68,19 +70,20 @@ impl Rows {
         }
     }
 
-    /// A pipe gets the bare fields, which scripts may rely on.
+    /// Makes plain output hold only the fields and this separator, so that scripts can read it.
     pub(super) fn separated_by(mut self, separator: &'static str) -> Self {
         self.separator = Some(separator);
         self
     }
 
-    /// A terminal gets every row in full, instead of those that fit at a line each.
+    /// Makes a terminal show every row in full. By default it shows only the rows that fit, each on
+    /// one line.
     pub(super) fn wrapped(mut self) -> Self {
         self.wraps = true;
         self
     }
 
-    /// A terminal gets this line below the rows.
+    /// Adds a line below the rows on a terminal.
     pub(super) fn with_footer(mut self, footer: String) -> Self {
         self.footer = Some(footer);
         self
@@ -135,7 +138,7 @@ impl Tabular for Rows {
     }
 }
 
-/// The rows must fit the size.
+/// Makes a sheet from rows of text. The rows must fit within `size`.
 pub(super) fn sheet_of_rows(
     size: Size,
     rows: impl Iterator<Item = Result<Vec<String>>>,

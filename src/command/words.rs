@@ -1,21 +1,22 @@
-//! Splits a line into words, each with the span that it came from.
+//! Splits a line into words. Each word keeps its position in the line.
 
 use std::borrow::Cow;
 
 use crate::base::{Error, Result, Span};
 
-/// Enough for every form of the contest's commands.
+/// This is enough for every form of the contest's commands.
 const USUAL_WORD_COUNT: usize = 6;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Word<'a> {
-    /// Without its quotes and escapes.
+    /// The word's text, without its quotes and escapes.
     pub(crate) text: Cow<'a, str>,
     span: Span,
 }
 
 impl Word<'_> {
-    /// The `-` that a command takes if it is given no file. It stands at this place of the line.
+    /// Returns the `-` that a command uses when it is given no file. Errors about the word point at
+    /// `position`.
     pub(super) fn dash(position: usize) -> Self {
         Self {
             text: "-".into(),
@@ -31,7 +32,7 @@ impl Word<'_> {
         self.text.len() != self.span.len()
     }
 
-    /// Splits a bare word such as `--name=value`.
+    /// Splits an unquoted word such as `--name=value` at the first `mark`.
     pub(super) fn split_once(&self, mark: char) -> Option<(Self, Self)> {
         let (before, after) = self.text.split_once(mark)?;
 
@@ -51,7 +52,7 @@ pub(crate) fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\t' | '\u{a0}' | '\u{3000}')
 }
 
-/// Whether a line is neither blank nor a comment.
+/// Returns whether a line is neither blank nor a comment.
 pub(crate) fn is_command(line: &str) -> bool {
     !matches!(
         line.trim_start_matches(is_space).chars().next(),
@@ -59,7 +60,8 @@ pub(crate) fn is_command(line: &str) -> bool {
     )
 }
 
-/// A comment has no words. A word with a fault runs to the end of the line.
+/// Returns a line's words and its first mistake. A comment has no words. A word with a mistake,
+/// such as an unclosed quote, runs to the end of the line.
 pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
     let mut words = Vec::with_capacity(USUAL_WORD_COUNT);
     let mut fault = None;
@@ -72,7 +74,7 @@ pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
             _ => bare_word(line, position),
         };
 
-        // After a word comes a space, which is nearly always one byte long.
+        // A word is followed by a space character, which may be longer than one byte.
         position = line.ceil_char_boundary(word.span.end + 1);
         if !word.span.is_empty() {
             words.push(word);
@@ -81,7 +83,8 @@ pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
     (words, fault)
 }
 
-/// Makes one word of all from a bare `=` to the end of the line. Its quotes are no faults.
+/// Joins everything from an unquoted `=` to the end of the line into one word. Quotes in that word
+/// belong to the formula, so they cannot be mistakes.
 pub(super) fn join_formula<'a>(
     line: &'a str,
     words: &mut Vec<Word<'a>>,
@@ -94,7 +97,7 @@ pub(super) fn join_formula<'a>(
         return;
     };
 
-    // A word with a fault runs to the end of the line, so any fault lies in the formula.
+    // A word with a mistake runs to the end of the line, so any mistake lies within the formula.
     *fault = None;
     let span = words[position].span.start..line.trim_end_matches(is_space).len();
     words.truncate(position);
@@ -104,12 +107,13 @@ pub(super) fn join_formula<'a>(
     });
 }
 
-/// Empty if a space is at `start`.
+/// Returns the unquoted word at `start`. The word is empty if a space is there.
 #[inline]
 fn bare_word(line: &str, start: usize) -> Word<'_> {
     let rest = &line[start..];
 
-    // Long scripts spend much of their time here, so characters are only decoded if need be.
+    // Long scripts spend much of their time here, so characters are only decoded after a byte that
+    // is not plain ASCII.
     let length = match rest.bytes().position(|byte| !byte.is_ascii_graphic()) {
         None => rest.len(),
         Some(length) if rest.as_bytes()[length] == b' ' => length,
@@ -138,7 +142,7 @@ fn quoted_word<'a>(line: &str, start: usize, fault: &mut Option<Error>) -> Word<
     }
 }
 
-/// Appends what stands between the quotes to `text`, and returns where the word ends.
+/// Appends the text between the quotes to `text`, and returns where the word ends.
 fn unquote(line: &str, start: usize, text: &mut String) -> Result<usize> {
     let quote = char::from(line.as_bytes()[start]);
     let inside = start + 1;
@@ -172,7 +176,8 @@ fn check_word_ends(line: &str, end: usize) -> Result<()> {
         .at(stray.span))
 }
 
-/// What a character means after the backslash at this position.
+/// Returns the character that an escape stands for. `backslash` is the escape's position, for the
+/// error.
 fn unescape(escaped: char, backslash: usize) -> Result<char> {
     match escaped {
         'n' => Ok('\n'),
@@ -185,7 +190,7 @@ fn unescape(escaped: char, backslash: usize) -> Result<char> {
     }
 }
 
-/// The word that splits back into exactly this text.
+/// Returns a word that gives exactly this text when the line is split again.
 pub(crate) fn quote(text: &str) -> String {
     let needs_quotes = text.is_empty()
         || text.starts_with(['"', '\''])
@@ -199,7 +204,7 @@ pub(crate) fn quote(text: &str) -> String {
     format!("\"{}\"", escape(text).replace('"', "\\\""))
 }
 
-/// With `\\ \t \n \r` in place of those characters.
+/// Replaces backslashes, tabs and line breaks with `\\`, `\t`, `\n` and `\r`.
 pub(super) fn escape(text: &str) -> Cow<'_, str> {
     if !text.contains(['\\', '\t', '\n', '\r']) {
         return text.into();

@@ -32,27 +32,22 @@ impl<L: Log> Editor<'_, L> {
         })
     }
 
-    /// Writes rows of fields from a cell on. With an epoch, a field that does not count as a number
-    /// by itself is typed as by [`Self::enter`]. The cells keep their styles, and keep their merges
-    /// where the fields allow that.
+    /// Writes pasted rows of fields into a range. The cells keep their styles, and they keep their
+    /// merges where the fields allow that.
+    ///
+    /// `epoch` is given if the book has typed values. A field is then read as [`Self::enter`] reads
+    /// it, unless the field counts as a number anyway.
     pub(crate) fn paste(
         &mut self,
         range: Range,
         rows: &[Vec<Text>],
         epoch: Option<Epoch>,
     ) -> Result<()> {
-        // A single pasted value goes to the cell's whole group, as a typed value does.
-        if let [row] = rows
-            && let [text] = &row[..]
+        if let [only_row] = rows
+            && let [only_field] = &only_row[..]
             && self.sheet.is_merged(range.first)
         {
-            let first = self.sheet.first(range.first);
-            let (content, style) = pasted(text, self.sheet.style(first), epoch);
-
-            if let Some(style) = style {
-                self.set_format(first, style.format());
-            }
-            self.set_content(first, content);
+            self.paste_into_group(range.first, only_field, epoch);
             return Ok(());
         }
 
@@ -60,10 +55,11 @@ impl<L: Log> Editor<'_, L> {
         let mut block = self.sheet.block(range)?;
 
         for_each_cell(range, |cell| {
-            let row = &rows[(cell.row - range.first.row) as usize];
-            let text = row
-                .get((cell.column - range.first.column) as usize)
-                .map_or("", Text::as_str);
+            let row_index = (cell.row - range.first.row) as usize;
+            let column_index = (cell.column - range.first.column) as usize;
+
+            // A short row clears the rest of its cells.
+            let text = rows[row_index].get(column_index).map_or("", Text::as_str);
 
             let (content, style) = pasted(text, self.sheet.style(cell), epoch);
             block.set(cell, content, style);
@@ -72,6 +68,17 @@ impl<L: Log> Editor<'_, L> {
 
         block.resolve_groups();
         self.put_block(&block, &Offset::default())
+    }
+
+    /// A single pasted value goes to the cell's whole group, as a typed value does.
+    fn paste_into_group(&mut self, member: Cell, text: &str, epoch: Option<Epoch>) {
+        let first = self.sheet.first(member);
+        let (content, style) = pasted(text, self.sheet.style(first), epoch);
+
+        if let Some(style) = style {
+            self.set_format(first, style.format());
+        }
+        self.set_content(first, content);
     }
 
     /// Returns the cells for which a formula that is typed over a range must be written. A group

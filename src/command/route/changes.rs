@@ -1,4 +1,4 @@
-//! `:route --changes`: the routes that edits have moved.
+//! `:route --changes`, which lists the routes that edits have changed.
 
 use std::io::Write;
 use std::ops::Range;
@@ -46,7 +46,8 @@ pub(super) fn list(
     )
 }
 
-/// There may be hundreds of millions, so they are found a few sources at a time.
+/// There may be hundreds of millions of changes, so they are found for a few source nodes at a
+/// time.
 struct Changes {
     comparison: Comparison,
     sources: Range<Node>,
@@ -89,7 +90,7 @@ impl Changes {
         ]
     }
 
-    /// The first so many, and the count of all.
+    /// Returns up to `most` changes, and the number of all changes.
     fn first(&self, most: usize) -> Result<(Vec<RouteChange>, usize)> {
         let mut first = Vec::new();
         let mut count = 0;

@@ -1,4 +1,4 @@
-//! `:edge`, which says how many routes it moves.
+//! `:edge`, which edits the graph and says how many routes changed.
 
 use std::sync::Arc;
 
@@ -10,7 +10,8 @@ use crate::route::{Comparison, Decimal, Edge, Graph, GraphEdit};
 use crate::sheet::check_length;
 
 const MOST_NEIGHBOURS_NAMED: usize = 8;
-/// Up to so many nodes, and nodes times edges, the whole table is quick enough for feedback.
+/// The feedback counts the changed routes only for a graph within these two limits, because the
+/// count needs the whole route table.
 const MOST_NODES_TO_COUNT: usize = 2500;
 const MOST_WORK_TO_COUNT: usize = 60_000_000;
 
@@ -91,7 +92,8 @@ fn removal(graph: &Graph, from_name: &Word, to_name: &Word) -> Result<GraphEdit>
     }))
 }
 
-/// Fails unless the name is a node or can become one. That may be a slip, so it gets a note.
+/// Fails unless the name is a node or is a valid name for a new node. A new node gets a note,
+/// because its name may be a typing mistake.
 fn check_node(context: &mut Context, graph: &Graph, name: &Word) -> Result<()> {
     let Err(unknown) = find_node(graph, name) else {
         return Ok(());
@@ -120,7 +122,7 @@ fn apply(context: &mut Context, old: Arc<Graph>, edit: GraphEdit, done: &str) ->
     let nodes = old.nodes().len();
     let is_quick = nodes <= MOST_NODES_TO_COUNT && nodes * old.edges().len() <= MOST_WORK_TO_COUNT;
     if !is_quick || !context.mode.wants_feedback {
-        // While the graph is held here, editing would have to copy it.
+        // While this reference to the graph exists, editing would have to copy the graph.
         drop(old);
         context.session.edit_graph(edit);
         return Ok(

@@ -1,4 +1,4 @@
-//! `:route`: shortest paths in a graph.
+//! `:route`, which finds shortest paths in a graph.
 
 mod changes;
 mod edge;
@@ -197,7 +197,7 @@ pub(super) fn describe_size(graph: &Graph) -> String {
     format!("{nodes} and {}", counted(graph.edges().len(), edge))
 }
 
-/// Loads the file or the sheet, if the line names one.
+/// Loads a graph if the command names a file or asks for the sheet.
 fn load(context: &mut Context, file: Option<&Word>, args: &Args) -> Result<()> {
     let options = Options {
         format: args.option_choice(&FORMAT, &FORMATS)?,
@@ -269,7 +269,7 @@ fn routes_from(graph: Arc<Graph>, source: Node) -> Result<Rows> {
     Ok(Rows::new(["To", "First hop", "Distance"], rows).separated_by_tabs())
 }
 
-/// `None` if neither flag is given.
+/// Returns which of two opposite flags is given, or `None` if neither is.
 fn yes_or_no(args: &Args, yes: &Opt, no: &Opt) -> Option<bool> {
     if args.has(yes) {
         Some(true)
@@ -288,7 +288,7 @@ fn check(context: &mut Context, graph: &Graph, file: &Word, args: &Args) -> Resu
     Ok(Reply::ok())
 }
 
-/// The hop or the distance for every pair of nodes.
+/// A table with the first hop or the distance for every pair of nodes.
 struct RouteTable {
     graph: Arc<Graph>,
     quantity: Quantity,

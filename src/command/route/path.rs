@@ -1,4 +1,4 @@
-//! `:path`: one shortest path.
+//! `:path`, which shows one shortest path.
 
 use itertools::Itertools;
 

@@ -1,4 +1,4 @@
-//! `:route --why`: what each first hop would cost.
+//! `:route --why`, which shows what each possible first hop would cost.
 
 use super::find_node;
 use crate::base::Result;
@@ -17,7 +17,7 @@ pub(super) fn explain(graph: &Graph, mut ends: Args) -> Result<Reply> {
     let tree = graph.tree_to(target)?;
     let right_hops = graph.right_hops(source, &tree);
 
-    // The cheapest first, and last those that lead nowhere.
+    // The cheapest hop comes first. Hops from which the target cannot be reached come last.
     let mut neighbours = graph.neighbours(source);
     neighbours.sort_by_key(|&(hop, edge)| match tree.distance(hop) {
         Some(onward) => (edge + onward, tree.hop(source) != Some(hop)),
@@ -57,7 +57,7 @@ pub(super) fn explain(graph: &Graph, mut ends: Args) -> Result<Reply> {
     )))
 }
 
-/// For a hop that starts a shortest path.
+/// Explains why a hop that starts a shortest path was or was not chosen.
 fn tie_verdict(tree: &Tree, source: Node, hop: Node) -> String {
     let fewest_edges = tree.path(source).count() - 1;
     let edges = tree.path(hop).count();

@@ -1,4 +1,4 @@
-//! `:break` and `:build`, which say what they do to the regions.
+//! `:break` and `:build`, which edit the grid and say how its regions changed.
 
 use std::cmp::Reverse;
 
@@ -14,7 +14,7 @@ use crate::walls::Walls;
 const FORM: &[Parameter] = &[Parameter::RANGE.called("CELL|RANGE")];
 const MOST_CELLS_LIT: usize = 10_000;
 const MOST_SIZES_NAMED: usize = 4;
-/// Of the map that is drawn round an edit.
+/// The height of the map that is drawn around an edit.
 const REDRAW_LINES: usize = 14;
 
 pub(in crate::command) const BREAK: Command = Command {
@@ -48,7 +48,7 @@ fn edit(context: &mut Context, args: &mut Args, builds: bool) -> Result<Reply> {
         return Ok(context.feedback(|| format!("That is {state} already")));
     }
     if !context.mode.wants_feedback {
-        // While the grid is held here, editing would have to copy it.
+        // While this reference to the grid exists, editing would have to copy the grid.
         drop(grid);
         context.session.edit_grid(flips);
         return Ok(Reply::Nothing);
@@ -104,7 +104,8 @@ fn describe(before: &Walls, after: &Walls, range: Range) -> Result<String> {
     Ok(format!("{change}; {} {ending}", counted(count, "region")))
 }
 
-/// The sizes of the regions in and beside the cells in which two grids differ, the largest first.
+/// Returns the sizes of the regions in and beside the cells where two grids differ. The largest
+/// size comes first.
 fn sizes_at_edit(walls: &Walls, other: &Walls, range: Range) -> Result<Vec<u32>> {
     let mut regions = HashSet::default();
 

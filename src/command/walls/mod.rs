@@ -1,4 +1,4 @@
-//! `:walls`: what each wall of a grid would open up.
+//! `:walls`, which counts the cells that breaking each wall of a grid would connect.
 
 mod edit;
 mod way;
@@ -157,7 +157,7 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
 }
 
-/// Loads the file or the sheet, if the line names one.
+/// Loads a grid if the command names a file or asks for the sheet.
 fn load(context: &mut Context, file: Option<&Word>, args: &Args) -> Result<()> {
     let loaded = match (file, args.option(&SHEET)) {
         (Some(file), _) => {
@@ -257,7 +257,7 @@ fn regions(grid: Arc<Grid>) -> Result<Reply> {
     ))
 }
 
-/// Every wall's count.
+/// A table with the count of every wall.
 struct WallCounts {
     grid: Arc<Grid>,
 }
@@ -271,14 +271,15 @@ impl Tabular for WallCounts {
         WallMap::new(Walls::new(self.grid)?)?.overview(screen)
     }
 
-    /// Each wall holds its count, and each region is a group that holds its size in brackets.
+    /// In the sheet, each wall holds its count. Each region becomes a merged group that holds its
+    /// size in brackets.
     fn into_sheet(self: Box<Self>) -> Result<Sheet> {
         let size = Size::new(self.grid.rows(), self.grid.columns())?;
         let walls = Walls::new(self.grid)?;
         let mut sheet = Sheet::new(size);
         let mut builder = sheet.builder();
 
-        // Regions are numbered in the order in which they are met here.
+        // The regions are numbered in reading order, which is the order of this loop.
         let mut first_cells: Vec<Cell> = Vec::new();
         for cell in size.range().cells() {
             progress::report(cell.row as usize, size.rows() as usize)?;

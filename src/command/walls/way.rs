@@ -1,4 +1,4 @@
-//! `:walls --path`: the way through the fewest walls.
+//! `:walls --path`, which finds the path that breaks the fewest walls.
 
 use std::sync::Arc;
 

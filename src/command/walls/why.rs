@@ -1,4 +1,4 @@
-//! `:walls --why`: a wall's count as a sum.
+//! `:walls --why`, which explains a wall's count as a sum.
 
 use std::sync::Arc;
 
@@ -37,7 +37,7 @@ pub(super) fn explain(context: &Context, cell: Cell, grid: Arc<Grid>) -> Result<
     Ok(Reply::drawing(lines))
 }
 
-/// The sum, and a line for each of its terms.
+/// Returns a line with the sum, and then a line for each of its terms.
 fn terms(walls: &Walls, wall: Cell) -> Vec<String> {
     let sides = walls.sides(wall);
     let width = walls.count(sides).to_string().len() + 2;

@@ -1,4 +1,4 @@
-//! `:why`: the commands behind a cell.
+//! `:why`, which lists the commands that gave a cell its value and its group.
 
 mod trace;
 
@@ -41,7 +41,8 @@ fn why(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(Reply::table(Rows::new(["Cause", "Effect"], rows).wrapped()))
 }
 
-/// A row for each area that the cell's formula reads, if it has one.
+/// Returns a row for each area that the cell's formula reads. A cell without a formula gives no
+/// rows.
 fn inputs(book: &Book, cell: Cell) -> Vec<[String; 2]> {
     let sheet = &book.current().sheet;
     let Some(formula) = sheet.formula(cell) else {

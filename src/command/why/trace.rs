@@ -9,29 +9,31 @@ use crate::command::{formula_shown_in, words};
 use crate::session::{Change, Rewind};
 use crate::sheet::{Edit, Sheet, Text};
 
-/// What is still to be explained, in the addresses of the moment to which it has gone back.
+/// Holds what still has to be explained. Its addresses are those of the moment that the trace has
+/// gone back to.
 pub(super) struct Trace {
     sheet: SheetId,
     cell: Option<Cell>,
-    /// Those of the cell's group, as far back as each has not been unmerged.
+    /// The members of the cell's group whose merging has not been explained yet.
     members: HashSet<Cell>,
-    /// A cell that has the value from which the cell's came.
+    /// The cell that held the traced value at this moment, or `None` once the value's origin is
+    /// found.
     holder: Option<Cell>,
 }
 
-/// What a step did to the traced sheet.
+/// The changes that one step made to the traced sheet.
 #[derive(Default)]
 struct StepChanges {
     edited: Vec<Cell>,
-    /// It moves the cells back.
+    /// The shift that moves cells back to where they were before the step.
     shift: Option<Shift>,
     makes_sheet: bool,
 }
 
-/// A cell's group at one moment.
+/// The state of a cell's group at one moment.
 #[derive(PartialEq)]
 struct State {
-    /// Its formula, or else its value.
+    /// The group's formula, or its value if it has no formula.
     entry: Option<Text>,
     size: usize,
 }
@@ -48,12 +50,12 @@ impl Trace {
         }
     }
 
-    /// Whether the value's origin has not been found.
+    /// Returns whether the value's origin has not been found yet.
     pub(super) fn is_open(&self) -> bool {
         self.holder.is_some()
     }
 
-    /// The steps that matter and their effects, oldest first.
+    /// Returns the steps that affected the cell, each with its effect. The oldest step comes first.
     pub(super) fn follow(&mut self, past: &mut Rewind) -> Result<Vec<[String; 2]>> {
         let mut rows = Vec::new();
 
@@ -72,7 +74,7 @@ impl Trace {
         Ok(rows)
     }
 
-    /// Goes back over one step, and returns its effect if it matters.
+    /// Goes back over one step, and returns the step's effect if it affected the cell.
     fn go_back(&mut self, past: &mut Rewind, is_replace: bool) -> Option<String> {
         let changes = self.changes(past);
         let sheet = self.sheet_in(past.book());
@@ -84,7 +86,7 @@ impl Trace {
         }
         if let Some(shift) = changes.shift {
             past.back();
-            return self.move_back(shift);
+            return self.go_back_over_shift(shift);
         }
 
         let touched = changes
@@ -106,7 +108,8 @@ impl Trace {
             .map(|cell| after[&cell].describe(cell))
     }
 
-    /// Returns a member that the step merged, or the cell itself if it unmerged that.
+    /// Returns a member that the step merged into the group, or the cell itself if the step
+    /// unmerged it.
     fn follow_members(&mut self, before: &Sheet, after: &HashMap<Cell, State>) -> Option<Cell> {
         let mut witnesses = Vec::new();
 
@@ -122,7 +125,8 @@ impl Trace {
         witnesses.into_iter().min()
     }
 
-    /// Returns the holder if the step changed it, and finds the holder before.
+    /// Returns the holder of the value if the step changed that cell. Also finds the cell that held
+    /// the value before the step.
     fn follow_value(
         &mut self,
         before: &Sheet,
@@ -137,8 +141,8 @@ impl Trace {
             return None;
         }
 
-        // A replace needs the old value explained too. Any other new value may have come from
-        // another cell that the step touched.
+        // After a replacement, the old value needs an explanation too. Any other new value may have
+        // come from another cell that the step touched.
         if old.entry != new.entry && !is_replace {
             let mut sources = changes.edited.iter().copied();
             self.holder =
@@ -147,19 +151,19 @@ impl Trace {
         Some(holder)
     }
 
-    fn move_back(&mut self, shift: Shift) -> Option<String> {
-        let after = self.holder.or(self.cell);
+    /// Goes back over an insertion or a deletion, and says how that step moved the traced cell.
+    /// `undoing_shift` maps the addresses after the step to the addresses before it.
+    fn go_back_over_shift(&mut self, undoing_shift: Shift) -> Option<String> {
+        let address_before = |cell: Cell| undoing_shift.map(cell);
+        let traced_cell = self.holder.or(self.cell);
 
-        self.members = self
-            .members
-            .iter()
-            .filter_map(|&cell| shift.map(cell))
-            .collect();
-        self.holder = self.holder.and_then(|cell| shift.map(cell));
-        self.cell = self.cell.and_then(|cell| shift.map(cell));
+        // A cell that the step inserted has no earlier address, so its trace ends here.
+        self.members = self.members.drain().filter_map(address_before).collect();
+        self.holder = self.holder.and_then(address_before);
+        self.cell = self.cell.and_then(address_before);
 
-        let after = after?;
-        match shift.map(after) {
+        let after = traced_cell?;
+        match address_before(after) {
             Some(before) if before == after => None,
             Some(before) => Some(format!("{before} becomes {after}")),
             None => Some(format!("{after} is new")),
