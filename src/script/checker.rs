@@ -1,4 +1,4 @@
-//! Hands a script's answers to a judge instead of showing them.
+//! Passes a script's answers to a judge instead of showing them.
 
 use crate::base::{Result, lines};
 use crate::check::ScriptJudge;

@@ -1,4 +1,4 @@
-//! A script in the form in which the contest prints its samples: one JSON array of commands.
+//! Reads a script in the form of the contest's samples, which is one JSON array of commands.
 
 use serde_json::value::RawValue;
 
@@ -35,7 +35,7 @@ fn parse(text: &str, file: &str) -> Result<Vec<ListedLine>> {
     let mut number = 1;
     let mut counted_up_to = 0;
     for item in items {
-        // Each item borrows from the text, so its address tells its line.
+        // Each item is a slice of the text, so its memory address gives its line number.
         let offset = item.get().as_ptr().addr() - text.as_ptr().addr();
         number += lines::count_endings(&text[counted_up_to..offset]);
         counted_up_to = offset;

@@ -1,4 +1,4 @@
-//! Where lines come from, and how their replies are shown.
+//! Reads command lines from scripts, runs them, and shows their replies.
 
 mod checker;
 mod json;

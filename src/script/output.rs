@@ -1,4 +1,5 @@
-//! Results and messages on their way out: buffered, in order, and unable to drive a terminal.
+//! Writes results and messages. The output is buffered and stays in order. Control characters in
+//! users' text never reach a terminal.
 
 use std::io::{self, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -10,14 +11,14 @@ use crate::render::{Screen, StyledLine};
 
 const BUFFER_BYTES: usize = 32 << 10;
 
-/// What the full screen is to show.
+/// Says what the full-screen view should show.
 pub(crate) enum View {
     Of(ViewTarget),
     Steps(Vec<String>),
 }
 
-/// The program's standard streams, which the layer above lends. The bounds are those that the
-/// public `Shell` must keep.
+/// The program's standard streams, which the terminal layer implements. The public `Shell` has
+/// promised these trait bounds, so a console needs them too.
 pub(crate) trait Console: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn write_results(&self, bytes: &[u8]) -> io::Result<()>;
 
@@ -25,12 +26,13 @@ pub(crate) trait Console: Send + Sync + UnwindSafe + RefUnwindSafe {
 
     fn colours_results(&self) -> bool;
 
-    /// The terminal's present size, less a line for the prompt; `None` for plain output.
+    /// Returns the terminal's current size without one line for the prompt, or `None` for plain
+    /// output.
     fn screen(&self) -> Option<Screen>;
 
     fn can_view(&self) -> bool;
 
-    /// Returns when the user leaves the full-screen view.
+    /// Opens the full-screen view, and returns when the user leaves it.
     fn view(&self, view: View, context: &mut Context) -> Result<()>;
 }
 
@@ -55,7 +57,7 @@ impl Output {
         self.console.as_ref()?.screen()
     }
 
-    /// A line of plain output.
+    /// Writes a line of plain output.
     pub(super) fn write_line(&mut self, line: &str) -> Result<()> {
         if self.is_terminal {
             self.buffer
@@ -71,7 +73,7 @@ impl Output {
         Ok(())
     }
 
-    /// A line of a picture or a list.
+    /// Writes a line of a picture or of a list.
     pub(super) fn draw(&mut self, line: StyledLine) -> Result<()> {
         let in_colour = self
             .console
@@ -81,7 +83,7 @@ impl Output {
         Ok(())
     }
 
-    /// Plain output of any length.
+    /// Writes plain output of any length.
     pub(super) fn stream(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> Result<()>,
@@ -99,9 +101,9 @@ impl Output {
         Ok(())
     }
 
-    /// Messages go to standard error, after the results that came before them.
+    /// Writes messages to standard error, after the results that came before them.
     pub(crate) fn tell(&mut self, lines: impl IntoIterator<Item = StyledLine>) {
-        // A failure of standard output shows again at the next flush.
+        // If standard output fails here, the next flush reports the failure.
         let _ = self.flush();
 
         if let Some(console) = &self.console {
@@ -109,7 +111,7 @@ impl Output {
         }
     }
 
-    /// Likewise, broken between words to fit a screen.
+    /// Works like [`Self::tell`], and wraps the messages between words to fit the screen.
     pub(crate) fn tell_wrapped(&mut self, lines: impl IntoIterator<Item = StyledLine>) {
         let screen = self.screen();
         self.tell(
@@ -139,7 +141,7 @@ impl Output {
             .map_err(|error| Error::from(error).within("cannot write to standard output"))
     }
 
-    /// The results so far, of an output without a console.
+    /// Takes the results that an output without a console has collected.
     pub(crate) fn take(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.buffer)
     }

@@ -2,12 +2,12 @@
 
 use crate::base::{Cell, Size};
 
-/// Far below the limit for a value, which only the commands check.
+/// A longer value is left to the commands, which check the real limit for a value.
 const LONGEST_VALUE: usize = 32;
 
 pub(super) struct PlainLine<'a> {
     pub(super) operation: Operation<'a>,
-    /// Without its ending.
+    /// The line without its line ending.
     pub(super) text: &'a str,
     pub(super) ending_length: usize,
 }
@@ -22,7 +22,8 @@ pub(super) enum Operation<'a> {
 }
 
 impl<'a> PlainLine<'a> {
-    /// The first line of a text, if it is plain, has its ending, and stays within this size.
+    /// Returns the first line of a text, if that line is plain, has a line ending, and names only
+    /// cells within `size`.
     #[inline(always)]
     pub(super) fn first_of(text: &'a str, size: Size) -> Option<Self> {
         let mut cursor = Cursor {
@@ -45,7 +46,7 @@ impl<'a> PlainLine<'a> {
     }
 }
 
-/// Takes each argument with the one space before it.
+/// Reads a line's arguments. Each argument must follow exactly one space.
 struct Cursor<'a> {
     text: &'a str,
     position: usize,
@@ -92,7 +93,7 @@ impl<'a> Cursor<'a> {
         Some(cell)
     }
 
-    /// One or two digits.
+    /// Takes a number of one or two digits.
     #[inline(always)]
     fn number(&mut self) -> Option<u32> {
         let [b' ', first @ b'0'..=b'9', second, ..] = *self.rest() else {
@@ -109,7 +110,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Digits and small letters.
+    /// Takes a value made of digits and lower-case letters.
     #[inline(always)]
     fn value(&mut self) -> Option<&'a str> {
         if !self.take(" ") {
@@ -127,7 +128,7 @@ impl<'a> Cursor<'a> {
         Some(&self.text[start..self.position])
     }
 
-    /// Says whether this text came next.
+    /// Takes this text if it comes next, and returns whether it did.
     #[inline(always)]
     fn take(&mut self, expected: &str) -> bool {
         let is_next = self.rest().starts_with(expected.as_bytes());

@@ -5,17 +5,17 @@ use crate::base::{Cell, Notes, Result, interrupt, text};
 use crate::command::{Context, Feedback, Mode, Presenter, Reply};
 use crate::render::{Picture, Screen, Style, StyledLine};
 
-/// The most lines that the redraw after an edit takes, so that what was typed stays in sight.
+/// The redraw after an edit takes at most this many lines, so that the typed command stays visible.
 const REDRAW_LINES: usize = 20;
-/// About what a note takes on a screen.
+/// The number of screen lines that a note usually takes.
 const NOTE_LINES: usize = 2;
 
 pub(crate) struct Printer {
     pub(crate) output: Output,
-    /// `None` for plain output.
+    /// The size of the terminal, or `None` for plain output.
     screen: Option<Screen>,
     traces: bool,
-    /// Whether the current line was typed at the prompt.
+    /// True if the current line was typed at the prompt.
     is_typed: bool,
 }
 
@@ -66,7 +66,7 @@ impl Printer {
         }
     }
 
-    /// From now on, echoes each line and draws the table after each change.
+    /// Makes the printer echo each line and draw the table after each change.
     pub(crate) fn start_tracing(&mut self) {
         self.traces = true;
     }
@@ -75,12 +75,13 @@ impl Printer {
         self.traces
     }
 
-    /// Whether a script's values are all that it shows, and not on a screen.
+    /// Returns whether the printer writes only a script's values, as plain output.
     pub(super) fn is_plain(&self) -> bool {
         self.screen.is_none() && !self.traces
     }
 
-    /// From now on, until a script's line runs, someone at the prompt is watching.
+    /// Makes the printer give feedback, as the prompt needs. A script's line turns the feedback off
+    /// again.
     pub(crate) fn start_prompt(&mut self) {
         self.is_typed = true;
     }
@@ -89,12 +90,12 @@ impl Printer {
         self.screen
     }
 
-    /// The window may have been resized.
+    /// Measures the screen again, because the window may have been resized.
     pub(crate) fn measure_screen(&mut self) {
         self.screen = self.output.screen();
     }
 
-    /// Gets ready for the line that a script is at.
+    /// Prepares for the script's current line.
     pub(super) fn start_line(&mut self, script: &Script, notes: &mut Notes) -> Result<()> {
         if !notes.is_empty() {
             self.show_notes(notes);
@@ -115,7 +116,7 @@ impl Printer {
         }
     }
 
-    /// A terminal must never get to wrap a line of a picture.
+    /// Cuts each line to the screen's width, because a wrapped line would ruin a picture.
     fn draw(&mut self, lines: impl IntoIterator<Item = StyledLine>) -> Result<()> {
         for line in lines {
             interrupt::check()?;
@@ -135,7 +136,7 @@ impl Printer {
             self.redraw(context, near)?;
         }
 
-        // A trace is a result; at the prompt, feedback is only a message.
+        // In a trace, feedback is part of the results. At the prompt, feedback is a message.
         let message = text::one_line(&feedback.message);
         if self.traces {
             return self.output.write_line(&message);

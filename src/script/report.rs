@@ -1,4 +1,4 @@
-//! How errors and notes look.
+//! Formats errors and notes.
 
 use super::{Place, Script};
 use crate::base::{Error, Span, text};
@@ -6,7 +6,7 @@ use crate::render::{Screen, Style, StyledLine};
 
 const NARROWEST_MESSAGE: usize = 20;
 const INDENT: &str = "  ";
-/// How much of a long line is shown where there is no screen to fit.
+/// The number of characters of a long line that an error shows in plain output.
 const PLAIN_WIDTH: usize = 120;
 
 pub(super) fn note(note: &str, screen: Option<Screen>) -> Vec<StyledLine> {
@@ -18,7 +18,7 @@ fn remark(label: &str, remark: &str, screen: Option<Screen>) -> Vec<StyledLine> 
     wrapped(line, screen)
 }
 
-/// On a screen a message is broken between words.
+/// Wraps a message between words if there is a screen.
 pub(super) fn wrapped(message: StyledLine, screen: Option<Screen>) -> Vec<StyledLine> {
     match screen {
         Some(screen) => message.wrapped(screen.width.max(NARROWEST_MESSAGE), INDENT),
@@ -26,7 +26,8 @@ pub(super) fn wrapped(message: StyledLine, screen: Option<Screen>) -> Vec<Styled
     }
 }
 
-/// The message, the script's current line with a caret under the cause, and any hint.
+/// Returns the lines of an error: the message, the script's current line with carets under the
+/// cause, and the hint if there is one.
 pub(super) fn error(
     error: &Error,
     script: Option<&Script>,
@@ -47,7 +48,8 @@ pub(super) fn error(
             message.push(&place, Style::BOLD);
         }
 
-        // At the prompt the line is in sight already, so it is only repeated to point into it.
+        // At the prompt the line is already visible, so it is only repeated to point at a part of
+        // it.
         let shows_line = match script.place() {
             Place::File(_) => true,
             Place::Prompt => error.span().is_some(),
@@ -69,7 +71,8 @@ pub(super) fn error(
     lines
 }
 
-/// The line, and carets under a part of it. A long line is cut so that this part stays in sight.
+/// Returns the line, and a second line with carets under `span`. A long line is cut so that the
+/// marked part stays visible.
 fn point_at(line: &str, span: Span, screen: Option<Screen>) -> Vec<StyledLine> {
     let full_width = match screen {
         Some(screen) => screen.width,

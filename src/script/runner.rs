@@ -1,4 +1,5 @@
-//! Runs scripts. `:run` puts one on a stack, and the top one's lines are pulled one at a time.
+//! Runs scripts. `:run` pushes a script onto a stack, and the runner takes its next line from the
+//! script on top.
 
 use super::printer::Printer;
 use super::{Output, Place, Script, View, report, shortcut};
@@ -11,7 +12,7 @@ use crate::session::Revision;
 
 const DEEPEST_RUN: usize = 32;
 
-/// Why no more lines are run. Whatever the user needed to hear has been said.
+/// The reason why no more lines are run. Any message about it has already been shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stop {
     Quit,
@@ -26,9 +27,9 @@ pub(crate) type Flow = Result<(), Stop>;
 pub(crate) struct Runner {
     pub(crate) context: Context,
     pub(crate) printer: Printer,
-    /// Each is at the `:run` line that started the next.
+    /// The running scripts. Each one is stopped at the `:run` line that started the next one.
     stack: Vec<Frame>,
-    /// While a script runs with `--check`.
+    /// Present while a script runs with `--check`.
     check: Option<Check>,
     keeps_going: bool,
     /// The latest error that was reported.
@@ -42,7 +43,7 @@ struct Frame {
 
 struct Check {
     judge: Box<ScriptJudge>,
-    /// That of the stack below the script.
+    /// The number of scripts on the stack below the checked script.
     depth: usize,
 }
 
@@ -58,7 +59,7 @@ impl Runner {
         }
     }
 
-    /// Whether a script goes on after an error.
+    /// Sets whether a script continues after an error.
     pub(crate) fn set_keep_going(&mut self, keeps_going: bool) {
         self.keeps_going = keeps_going;
     }
@@ -67,7 +68,7 @@ impl Runner {
         self.failure.take()
     }
 
-    /// Runs a script to its end, with all those that it starts.
+    /// Runs a script to its end, including all the scripts that it starts.
     pub(crate) fn run(&mut self, script: Script) -> Flow {
         self.push(script);
 
@@ -90,7 +91,7 @@ impl Runner {
         }
     }
 
-    /// Writes out whatever is waiting.
+    /// Writes the buffered output.
     pub(crate) fn flush(&mut self) -> Flow {
         self.printer.show_notes(&mut self.context.notes);
 
@@ -100,7 +101,7 @@ impl Runner {
         }
     }
 
-    /// Runs the next line, and does what that asks for.
+    /// Runs the next line, and then does what the line's outcome asks for.
     fn step(&mut self) -> Flow {
         let result = match self.run_next_line() {
             Ok(Outcome::Done) => Ok(()),
@@ -142,7 +143,8 @@ impl Runner {
                 Ok(Outcome::Done)
             }
             Err(error) => {
-                // A script that cannot be read is the fault of the line that started it.
+                // If a script cannot be read, the error is reported on the line that started the
+                // script.
                 self.stack.pop();
                 self.take_finished_check();
                 Err(error)
@@ -168,7 +170,7 @@ impl Runner {
         Ok(())
     }
 
-    /// The check whose script has just been taken off the stack, if it had one.
+    /// Returns the check of the script that was just taken off the stack, if that script had one.
     fn take_finished_check(&mut self) -> Option<Check> {
         self.check.take_if(|check| check.depth == self.stack.len())
     }
@@ -180,7 +182,8 @@ impl Runner {
         });
     }
 
-    /// The script at the bottom was not started by a `:run`.
+    /// Returns whether `:run` is nested as deeply as allowed. The script at the bottom does not
+    /// count, because no `:run` started it.
     fn is_at_deepest_run(&self) -> bool {
         self.stack.len() > DEEPEST_RUN
     }
@@ -202,7 +205,8 @@ impl Runner {
             return self.printer.present(Reply::ok(), &mut self.context);
         }
 
-        // Its own lines gave no feedback, so whoever typed the `:run` gets some now.
+        // The script's own lines gave no feedback, so the person who typed `:run` gets feedback
+        // now.
         let was_typed = self
             .current_script()
             .is_some_and(|caller| *caller.place() == Place::Prompt);
@@ -230,7 +234,7 @@ impl Runner {
         Ok(())
     }
 
-    /// Tells of an error in the current line, and decides whether to go on.
+    /// Reports an error in the current line, and decides whether to continue.
     pub(crate) fn report(&mut self, error: Error) -> Flow {
         match error.kind() {
             ErrorKind::ClosedPipe => return Err(Stop::ClosedPipe),
@@ -244,7 +248,8 @@ impl Runner {
         self.printer.output.tell(lines);
         self.failure = Some(error);
 
-        // Going on down there could mean billions of errors from a script that runs itself twice.
+        // At the deepest level, continuing could give billions of errors from a script that runs
+        // itself twice.
         if self.keeps_going && !self.is_at_deepest_run() {
             Ok(())
         } else {

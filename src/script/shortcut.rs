@@ -1,7 +1,7 @@
 //! Runs a script's plain lines without the splitting, lookup and replies of `command::execute`.
 //!
-//! Long scripts are made of such lines. Any other line, and so every mistake, is left to the
-//! commands.
+//! Long contest scripts consist of such lines. Every other line, including every line with a
+//! mistake, is left to the commands.
 
 use super::plain_line::{Operation, PlainLine};
 use super::{Output, Script};
@@ -9,13 +9,15 @@ use crate::base::{Result, interrupt};
 use crate::session::Session;
 use crate::sheet::{Editor, Log};
 
-/// Stops at the first line that is not plain, or has not been read yet. Nobody may be watching.
+/// Runs lines until one is not plain or has not been read yet. This gives no feedback, so the
+/// caller must only use it for plain output.
 pub(super) fn run_plain_lines(
     script: &mut Script,
     session: &mut Session,
     output: &mut Output,
 ) -> Result<()> {
-    // There an edit has consequences, and a value may need a note.
+    // In a workbook, an edit may change formulas and a value may need a note. Only the commands
+    // handle that.
     if session.book().types_values() {
         return Ok(());
     }
@@ -27,7 +29,7 @@ pub(super) fn run_plain_lines(
         let result = run(line.operation, &mut session.editor(), output);
         session.commit(line.text)?;
 
-        // An error is then reported on this line.
+        // The line is passed first, so that an error is reported on this line.
         script.pass_line(line.text.len(), line.ending_length);
         result?;
     }

@@ -1,4 +1,4 @@
-//! A source of lines, pulled one at a time.
+//! A script, which hands out its lines one at a time.
 
 use std::vec;
 
@@ -10,20 +10,21 @@ use crate::formats::Input;
 
 const MOST_COMMANDS_TO_STEP: usize = 1_000_000;
 
-/// Where lines come from, which decides how their errors and feedback are shown.
+/// Says where lines come from. This decides how their errors and feedback are shown.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Place {
     Prompt,
     /// A script with this name.
     File(String),
-    /// Something that the program's arguments or a library call asked for: no line is shown.
+    /// The lines come from the program's arguments or from a library call. Errors do not show the
+    /// line.
     Caller,
 }
 
 pub(crate) struct Script {
     place: Place,
     lines: Lines,
-    /// That of the line last pulled.
+    /// The number of the current line.
     number: usize,
     has_comments: bool,
     has_commands: bool,
@@ -43,7 +44,8 @@ pub(super) struct ListedLine {
 }
 
 impl Script {
-    /// The lines of these texts, numbered right through.
+    /// Makes one script from the lines of these texts. The line numbers continue from one text to
+    /// the next.
     pub(crate) fn of_texts(texts: &[impl AsRef<str>], place: Place) -> Self {
         let lines = texts.iter().flat_map(|text| lines::split(text.as_ref()));
         let listed = (1..).zip(lines).map(|(number, text)| ListedLine {
@@ -79,7 +81,7 @@ impl Script {
         &self.place
     }
 
-    /// The one last pulled.
+    /// Returns the current line.
     pub(super) fn line(&self) -> &str {
         match &self.lines {
             Lines::Listed { current, .. } => current,
@@ -91,7 +93,8 @@ impl Script {
         self.number
     }
 
-    /// Moves to the next line; false at the end. `before_waiting` runs before each read.
+    /// Moves to the next line, or returns false at the end. `before_waiting` is called before each
+    /// read from the file.
     pub(super) fn advance(
         &mut self,
         notes: &mut Notes,
@@ -128,7 +131,7 @@ impl Script {
         Ok(true)
     }
 
-    /// What has been read of a file beyond the current line.
+    /// Returns the text that has been read from the file beyond the current line.
     pub(super) fn unread(&self) -> &str {
         match &self.lines {
             Lines::Listed { .. } => "",
@@ -145,7 +148,7 @@ impl Script {
         }
     }
 
-    /// All its lines but the blank ones and the comments, to be stepped through.
+    /// Returns all lines except blank lines and comments, for `:step`.
     pub(super) fn into_commands(mut self, notes: &mut Notes) -> Result<Vec<String>> {
         let mut commands = Vec::new();
 
@@ -168,7 +171,8 @@ impl Script {
         }
     }
 
-    /// A maze's rows start with `#`, so as a script it silently does nothing.
+    /// Returns whether the file looks like a maze. A maze's rows start with `#`, so as a script it
+    /// would do nothing and say nothing.
     pub(super) fn may_be_maze(&self) -> bool {
         self.has_comments && !self.has_commands
     }
@@ -184,7 +188,7 @@ impl Lines {
 }
 
 impl Place {
-    /// Empty unless it is a file.
+    /// Returns the file's name, or an empty name if the script is not a file.
     pub(super) fn name(&self) -> &str {
         match self {
             Self::File(name) => name,

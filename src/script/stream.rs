@@ -1,4 +1,5 @@
-//! A file's lines, streamed: memory does not grow with them, and a pipe's lines run as they come.
+//! Reads a file line by line. Memory does not grow with the file, and lines from a pipe run as soon
+//! as they arrive.
 
 use crate::base::{Error, Notes, Result, Span, bail, lines, progress};
 use crate::formats::decoding::TextDecoder;
@@ -12,12 +13,13 @@ pub(super) struct LineStream {
     reader: Reader,
     decoder: TextDecoder,
     state: State,
-    /// What has been decoded, of which the first `taken` bytes were handed out.
+    /// The decoded text. Its first `taken` bytes have been handed out.
     text: String,
     taken: usize,
-    /// Where the current line is in that text.
+    /// The position of the current line in `text`.
     line: Span,
-    /// Whether the last line ended the text with a CR, whose LF may yet come.
+    /// True if the text ended with a CR, so that an LF in the next read belongs to the same line
+    /// ending.
     awaits_line_feed: bool,
     bytes_read: usize,
     bytes_in_file: usize,
@@ -26,13 +28,14 @@ pub(super) struct LineStream {
 enum State {
     Open,
     Ended,
-    /// The error waits here until the lines before it have run.
+    /// The error is kept here until the lines before it have run.
     Failed(Error),
 }
 
 pub(super) enum Next {
     StyledLine,
-    /// There is no whole line until [`LineStream::read_more`], which may have to wait.
+    /// No whole line is available. The caller must call [`LineStream::read_more`], which may have
+    /// to wait.
     Pending,
     End,
 }
@@ -57,7 +60,7 @@ impl LineStream {
         &self.input.name
     }
 
-    /// What has been read and not yet handed out.
+    /// Returns the text that has been read but not yet handed out.
     pub(super) fn rest(&self) -> &str {
         &self.text[self.taken..]
     }
@@ -77,7 +80,7 @@ impl LineStream {
         }
     }
 
-    /// The one that [`Self::advance`] has just found.
+    /// Returns the line that [`Self::advance`] has just found.
     pub(super) fn line(&self) -> &str {
         &self.text[self.line.clone()]
     }
@@ -142,7 +145,7 @@ impl LineStream {
             .feed(&chunk[..count], &self.input, &mut self.text, notes)
     }
 
-    /// Reads on until there is more than white space, and returns the first other character.
+    /// Returns the first character that is not white space, and reads as far as needed to find it.
     pub(super) fn first_character(&mut self, notes: &mut Notes) -> Option<char> {
         while self.is_open()
             && self.rest().trim_start().is_empty()

@@ -1,27 +1,29 @@
-//! What the three problems' inputs have in common.
+//! The trait and the helpers that the inputs of all three problems share.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 
-/// An input that is legal in its contest.
+/// An input that keeps the rules of its contest.
 pub(super) trait Case: Sized {
-    /// One way to make it smaller.
+    /// One way to make the input smaller.
     type Cut;
 
-    /// The command that loads it and prints a right answer. With `--check`, it judges another.
+    /// The command that loads the input and prints a right answer. With `--check`, the command
+    /// judges another answer.
     const LOADER: &'static str;
 
-    /// `turn` counts the cases of this scale, so that even a few of them have different shapes.
+    /// Makes a random input. `turn` counts the inputs of this scale, so that even a few inputs have
+    /// different shapes.
     fn generate(random: &mut Rng, scale: Scale, turn: usize) -> Self;
 
-    /// In the contest's own form.
+    /// Returns the input in the contest's own format.
     fn text(&self) -> String;
 
-    /// The boldest first.
+    /// Returns the ways to make the input smaller. The cut that removes the most comes first.
     fn cuts(&self) -> Vec<Self::Cut>;
 
-    /// `None` if that would be illegal.
+    /// Returns the smaller input, or `None` if that input would break the contest's rules.
     fn cut(&self, cut: &Self::Cut) -> Option<Self>;
 }
 
@@ -31,12 +33,13 @@ pub(super) enum Scale {
     Small,
     Medium,
     Large,
-    /// At the contest's limits.
+    /// The input is as large as the contest allows.
     Largest,
 }
 
 impl Scale {
-    /// How many runs each gets. Most bugs show on small inputs, which are also quick to shrink.
+    /// Returns how many runs each scale gets. Most bugs show on small inputs, which are also quick
+    /// to shrink.
     pub(super) fn schedule(runs: usize) -> Vec<(Self, usize)> {
         let largest = if runs < 2 { 0 } else { runs.div_ceil(25) };
         let large = runs / 25;
@@ -66,24 +69,25 @@ impl Scale {
     }
 }
 
-/// The halves of a list, then its quarters, and so on down to each item. Later ones come first.
-pub(super) fn stretches(length: usize) -> Vec<Range<usize>> {
-    let mut stretches = Vec::new();
+/// Returns the halves of a list, then its quarters, and so on down to single items. Among slices of
+/// the same size, the later ones come first.
+pub(super) fn slices(length: usize) -> Vec<Range<usize>> {
+    let mut slices = Vec::new();
     let mut size = length;
 
     while size > 1 {
         size = size.div_ceil(2);
         let starts = (0..length).step_by(size).rev();
-        stretches.extend(starts.map(|start| start..length.min(start + size)));
+        slices.extend(starts.map(|start| start..length.min(start + size)));
     }
-    stretches
+    slices
 }
 
-pub(super) fn without<T: Clone>(items: &[T], stretch: &Range<usize>) -> Vec<T> {
-    [&items[..stretch.start], &items[stretch.end..]].concat()
+pub(super) fn without<T: Clone>(items: &[T], slice: &Range<usize>) -> Vec<T> {
+    [&items[..slice.start], &items[slice.end..]].concat()
 }
 
-/// The items must not be empty.
+/// Picks a random item. The list must not be empty.
 pub(super) fn pick<T: Clone>(random: &mut Rng, items: &[T]) -> T {
     items[random.usize(..items.len())].clone()
 }

@@ -1,4 +1,5 @@
-//! `--stress`: runs someone's own solution on many inputs, and shrinks the first that it fails.
+//! `--stress`, which runs the user's own solution on many inputs and shrinks the first input on
+//! which it fails.
 
 mod case;
 mod process_group;
@@ -43,12 +44,13 @@ pub(crate) struct Stress {
 /// An input on which the program fails.
 pub(crate) struct Finding {
     input: String,
-    /// The command that loads it.
+    /// The command that loads the input.
     loader: &'static str,
 }
 
 impl Stress {
-    /// Tells of its progress and of what it finds. `None` if the program passes every run.
+    /// Runs the test and reports its progress and result. Returns `None` if the program passes
+    /// every run.
     pub(crate) fn run(&self, output: &mut Output) -> Result<Option<Finding>> {
         match self.problem {
             Problem::Table => self.search::<table::Script>(output),
@@ -122,7 +124,7 @@ impl Stress {
 }
 
 impl Finding {
-    /// Puts the input into a file for as long as that is kept, and gives the line that loads it.
+    /// Writes the input into a temporary file. Returns the file and the command line that loads it.
     pub(crate) fn to_file(&self) -> Result<(NamedTempFile, String)> {
         let mut file = NamedTempFile::with_prefix("case-")?;
         file.write_all(self.input.as_bytes())?;

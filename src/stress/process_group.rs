@@ -1,7 +1,7 @@
-//! Processes that end together, and with cellsh even if that is killed.
+//! A group of processes that end together. They also end with cellsh, even if cellsh is killed.
 //!
-//! The group's leader is a second cellsh, the keeper. It waits for the end of a pipe that only
-//! the first holds open, and then kills the group.
+//! The group's leader is a second cellsh process, called the keeper. The keeper reads from a pipe
+//! that only the first cellsh holds open. When the pipe closes, the keeper kills the group.
 
 use std::env;
 use std::io;
@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 use crate::base::{Error, Result};
 
-/// Makes cellsh a keeper. It is no option for users.
+/// This hidden option makes cellsh run as a keeper.
 pub(crate) const KEEPER_FLAG: &str = "keep-process-group";
 
 pub(super) struct ProcessGroup {
@@ -40,20 +40,20 @@ impl ProcessGroup {
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        // The program may have stopped or killed the keeper, so this does not count on it.
+        // The program may have stopped or killed the keeper, so the group is killed directly.
         kill_group_of(self.keeper.id());
         let _ = self.keeper.wait();
     }
 }
 
-/// All that a keeper does.
+/// Runs as the keeper: waits for the pipe to close, and then kills the group.
 pub(crate) fn keep() {
-    // However the pipe ends, the first cellsh is gone.
+    // Whether the pipe ends normally or with an error, the first cellsh is gone.
     let _ = io::copy(&mut io::stdin(), &mut io::sink());
     kill_group_of(std::process::id());
 }
 
-/// The leader 0 starts a new group.
+/// Makes the command's process join the group of `leader`. A leader of 0 starts a new group.
 #[cfg(unix)]
 fn join(command: &mut Command, leader: u32) {
     std::os::unix::process::CommandExt::process_group(command, leader.cast_signed());
@@ -63,13 +63,13 @@ fn join(command: &mut Command, leader: u32) {
 fn kill_group_of(leader: u32) {
     use rustix::process::{Pid, Signal, kill_process_group};
 
-    // It fails only if no such group is left.
+    // Killing fails only if the group no longer exists.
     if let Some(leader) = Pid::from_raw(leader.cast_signed()) {
         let _ = kill_process_group(leader, Signal::KILL);
     }
 }
 
-// Elsewhere there are no such groups, and only the program itself is ended.
+// Other systems have no process groups, so only the program itself is ended there.
 
 #[cfg(not(unix))]
 fn join(_: &mut Command, _: u32) {}

@@ -1,4 +1,5 @@
-//! Someone's program. Its streams are files, so it can neither block on them nor make us block.
+//! Runs the user's program. Its standard streams are files, so that neither the program nor cellsh
+//! can block on a full pipe.
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
@@ -10,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::process_group::ProcessGroup;
 use crate::base::{Error, Result};
 
-/// The longest right answer has one.
+/// The longest right answer is about one megabyte.
 pub(super) const MOST_OUTPUT_MEGABYTES: u64 = 16;
 const MOST_OUTPUT_BYTES: u64 = MOST_OUTPUT_MEGABYTES << 20;
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
@@ -24,7 +25,7 @@ pub(crate) struct Program {
 pub(super) struct Run {
     pub(super) ending: Ending,
     pub(super) printed: String,
-    /// From standard error.
+    /// What the program wrote to standard error.
     pub(super) complaints: String,
 }
 
@@ -35,7 +36,8 @@ pub(super) enum Ending {
 }
 
 impl Program {
-    /// When this returns, neither the program nor anything that it started is left running.
+    /// Runs the program on one input. When this returns, the program and everything that it started
+    /// have ended.
     pub(super) fn run(&self, input: &str, report: impl Fn() -> Result<()>) -> Result<Run> {
         let mut stdin = tempfile::tempfile()?;
         stdin.write_all(input.as_bytes())?;
@@ -56,7 +58,7 @@ impl Program {
         })?;
         let ending = self.wait(&mut child, [&stdout, &stderr], report);
 
-        // These fail only if it has ended already.
+        // Killing and waiting fail only if the program has already ended.
         drop(group);
         let _ = child.kill();
         let _ = child.wait();

@@ -1,18 +1,20 @@
-//! Connected graphs for the route problem, with ties, long chains and dear shortcuts.
-//! None has a loop or parallel edges, on which the contest is silent.
+//! Generates connected graphs for the route problem, with ties, long chains and expensive
+//! shortcuts. The graphs have no loops or parallel edges, because the contest's statement does not
+//! say whether they can occur.
 
 use std::ops::{Range, RangeInclusive};
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::case::{Case, Scale, pick, stretches, without};
+use super::case::{Case, Scale, pick, slices, without};
 
 const MOST_NODES: usize = 200;
 const MOST_EDGES: usize = 10_000;
 const HEAVIEST: u32 = 1000;
 
-/// Few different weights make ties, and the heaviest make sums that pass a small infinity.
+/// A narrow range of weights makes ties. The largest weights make sums that exceed a value of
+/// "infinity" that was chosen too small.
 const WEIGHTS: [RangeInclusive<u32>; 5] =
     [1..=HEAVIEST, HEAVIEST - 2..=HEAVIEST, 1..=3, 1..=9, 1..=1];
 
@@ -22,7 +24,7 @@ pub(super) struct Network {
     edges: Vec<Edge>,
 }
 
-/// Its ends count from 0.
+/// An edge whose nodes are numbered from 0.
 #[derive(Clone, Copy)]
 struct Edge {
     ends: [usize; 2],
@@ -32,7 +34,7 @@ struct Edge {
 pub(super) enum Cut {
     DropNodes(Range<usize>),
     DropEdges(Range<usize>),
-    /// Makes one node of the two ends of each edge.
+    /// Joins the two ends of each of these edges into one node.
     Contract(Range<usize>),
     DivideWeights(u32),
     SetWeight {
@@ -104,10 +106,10 @@ impl Case for Network {
     }
 
     fn cuts(&self) -> Vec<Cut> {
-        let mut cuts = Vec::from_iter(stretches(self.node_count).into_iter().map(Cut::DropNodes));
-        for stretch in stretches(self.edges.len()) {
-            cuts.push(Cut::DropEdges(stretch.clone()));
-            cuts.push(Cut::Contract(stretch));
+        let mut cuts = Vec::from_iter(slices(self.node_count).into_iter().map(Cut::DropNodes));
+        for slice in slices(self.edges.len()) {
+            cuts.push(Cut::DropEdges(slice.clone()));
+            cuts.push(Cut::Contract(slice));
         }
 
         cuts.extend([HEAVIEST, 100, 10, 2].map(Cut::DivideWeights));
@@ -127,9 +129,9 @@ impl Case for Network {
             Cut::DropNodes(nodes) => {
                 edges.retain(|edge| !edge.ends.iter().any(|end| nodes.contains(end)))
             }
-            Cut::DropEdges(stretch) => edges = without(&edges, stretch),
-            Cut::Contract(stretch) => {
-                let parts = parts(self.node_count, &self.edges[stretch.clone()]);
+            Cut::DropEdges(slice) => edges = without(&edges, slice),
+            Cut::Contract(slice) => {
+                let parts = parts(self.node_count, &self.edges[slice.clone()]);
                 edges
                     .iter_mut()
                     .for_each(|edge| edge.ends = edge.ends.map(|end| parts[end]));
@@ -146,7 +148,8 @@ impl Case for Network {
 }
 
 impl Network {
-    /// Without loops, parallel edges and lone nodes. `None` unless it is connected.
+    /// Makes a graph without loops, parallel edges and unconnected nodes. Returns `None` unless the
+    /// graph is connected.
     fn of_edges(edges: Vec<Edge>) -> Option<Self> {
         let proper = edges
             .into_iter()
@@ -190,7 +193,7 @@ fn spanning_tree(random: &mut Rng, node_count: usize, is_chain: bool) -> Vec<[us
     pairs.collect()
 }
 
-/// For each node, the least of those to which these edges connect it.
+/// Returns for each node the lowest node that these edges connect it to.
 fn parts(node_count: usize, edges: &[Edge]) -> Vec<usize> {
     let mut parts = Vec::from_iter(0..node_count);
 

@@ -1,4 +1,4 @@
-//! Makes a failing input smaller for as long as it fails in the same way.
+//! Makes a failing input smaller for as long as the program fails on it in the same way.
 
 use foldhash::HashSet;
 
@@ -6,17 +6,23 @@ use super::case::Case;
 use super::trial::{Failure, Fault};
 use crate::base::{ErrorKind, Result, interrupt, progress};
 
-// Effort is counted and not timed, so that a seed gives the same result on any machine.
+// Effort is counted instead of timed, so that a seed gives the same result on every machine.
 const MOST_EFFORT: usize = 1500;
 const EFFORT_OF_TIME_OUT: usize = 150;
-/// A run that does not help counts by the square root of its input's size, over this.
+/// A run that does not help costs the square root of its input's size, divided by this number.
 const SIZE_ROOT_PER_EFFORT: usize = 5;
 
-/// Ctrl-C ends it with the smallest so far. `try_case` is to keep calling the report it is given.
+/// Shows the progress. It fails when the user presses Ctrl-C.
+type Report<'a> = &'a dyn Fn() -> Result<()>;
+
+/// Returns the smallest input that was found, and the program's failure on that input.
+///
+/// `try_case` runs the program, and must keep calling its report while it waits. Ctrl-C ends the
+/// search early, with the smallest input so far.
 pub(super) fn shrink<C: Case>(
     case: C,
     failure: Failure,
-    try_case: impl Fn(&C, &dyn Fn() -> Result<()>) -> Result<Option<Failure>>,
+    try_case: impl Fn(&C, Report) -> Result<Option<Failure>>,
 ) -> Result<(C, Failure)> {
     let mut shrinker = Shrinker {
         tried: HashSet::from_iter([case.text()]),
@@ -25,29 +31,37 @@ pub(super) fn shrink<C: Case>(
         effort: 0,
     };
 
-    loop {
-        match shrinker.pass(&try_case) {
-            Ok(true) => {}
-            Ok(false) => break,
-            Err(error) if error.kind() == ErrorKind::Interrupted => break interrupt::reset(),
-            Err(error) => return Err(error),
-        }
+    match shrinker.shrink_fully(&try_case) {
+        Ok(()) => {}
+        Err(error) if error.kind() == ErrorKind::Interrupted => interrupt::reset(),
+        Err(error) => return Err(error),
     }
     Ok((shrinker.case, shrinker.failure))
 }
 
 struct Shrinker<C> {
+    /// The smallest failing input so far.
     case: C,
     failure: Failure,
+    /// The texts of all inputs that have been run.
     tried: HashSet<String>,
     effort: usize,
 }
 
 impl<C: Case> Shrinker<C> {
-    /// Tries each cut once. Returns whether any of them worked.
-    fn pass(
+    /// Goes through the cuts again and again, because one cut can make an earlier cut possible.
+    fn shrink_fully(
         &mut self,
-        try_case: impl Fn(&C, &dyn Fn() -> Result<()>) -> Result<Option<Failure>>,
+        try_case: &impl Fn(&C, Report) -> Result<Option<Failure>>,
+    ) -> Result<()> {
+        while self.try_each_cut(try_case)? {}
+        Ok(())
+    }
+
+    /// Returns whether any cut made the input smaller.
+    fn try_each_cut(
+        &mut self,
+        try_case: &impl Fn(&C, Report) -> Result<Option<Failure>>,
     ) -> Result<bool> {
         let mut has_shrunk = false;
         let mut cuts = self.case.cuts();
@@ -59,22 +73,18 @@ impl<C: Case> Shrinker<C> {
                 continue;
             };
 
-            let failure = try_case(&smaller, &|| progress::report(self.effort, MOST_EFFORT))?;
-            self.effort += 1;
-            if failure
-                .as_ref()
-                .is_some_and(|failure| failure.fault == Fault::TimeOut)
-            {
-                self.effort += EFFORT_OF_TIME_OUT;
-            }
+            let report = || progress::report(self.effort, MOST_EFFORT);
+            let failure = try_case(&smaller, &report)?;
+            self.effort += effort_of_run(failure.as_ref());
 
             match failure {
-                // The bolder cuts have just failed, so it goes on from the same place.
                 Some(failure) if failure.fault == self.failure.fault => {
                     self.case = smaller;
                     self.failure = failure;
-                    cuts = self.case.cuts();
                     has_shrunk = true;
+
+                    // The position stays, because the larger cuts before it have just failed.
+                    cuts = self.case.cuts();
                 }
                 _ => {
                     self.effort += smaller.text().len().isqrt() / SIZE_ROOT_PER_EFFORT;
@@ -85,10 +95,18 @@ impl<C: Case> Shrinker<C> {
         Ok(has_shrunk)
     }
 
+    /// Returns the input that a cut gives, unless that input is illegal or has already been run.
     fn untried(&mut self, cut: &C::Cut) -> Option<C> {
         let smaller = self.case.cut(cut)?;
         let is_new = self.tried.insert(smaller.text());
 
         if is_new { Some(smaller) } else { None }
+    }
+}
+
+fn effort_of_run(failure: Option<&Failure>) -> usize {
+    match failure {
+        Some(failure) if failure.fault == Fault::TimeOut => 1 + EFFORT_OF_TIME_OUT,
+        _ => 1,
     }
 }

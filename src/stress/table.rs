@@ -1,20 +1,22 @@
-//! Scripts for the table problem. A few cells and values are used again and again, so that groups
-//! are merged with themselves, valued groups meet, and inner members are unmerged.
+//! Generates scripts for the table problem. A script reuses a few cells and values. As a result, it
+//! merges groups with themselves, merges groups that both have values, and unmerges at members
+//! other than the first.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::case::{Case, Scale, pick, stretches, without};
+use super::case::{Case, Scale, pick, slices, without};
 use crate::base::Cell;
 
 const SIDE: u32 = 50;
 const MOST_COMMANDS: usize = 1000;
 
-/// The edges, and numbers whose digits run together alike, as in 1 11 and 11 1.
+/// The rows and columns at the edges, and numbers that are confused when their digits are joined,
+/// such as `1 11` and `11 1`.
 const AWKWARD_LINES: [u32; 8] = [1, 1, 2, 11, 12, 49, 50, 50];
-/// Some are part of others, look like a row, or come close to the word for no value.
+/// Some of these values are part of others, look like a row number, or resemble the word EMPTY.
 const AWKWARD_VALUES: [&str; 10] = [
     "a",
     "ab",
@@ -69,7 +71,7 @@ impl Case for Script {
             .collect();
         let values: Vec<String> = (0..value_count).map(|_| random_value(random)).collect();
 
-        // A wrong state only counts once it is printed.
+        // A wrong state is only noticed when it is printed.
         let last_prints = cells
             .iter()
             .unique()
@@ -93,9 +95,9 @@ impl Case for Script {
     }
 
     fn cuts(&self) -> Vec<Cut> {
-        let mut cuts = Vec::from_iter(stretches(self.commands.len()).into_iter().map(Cut::Drop));
+        let mut cuts = Vec::from_iter(slices(self.commands.len()).into_iter().map(Cut::Drop));
 
-        // Giving a cell the place of an earlier one may make some merges needless.
+        // Moving a cell to the position of an earlier cell may make some merges unnecessary.
         let mut copy = self.clone();
         let cells: Vec<Cell> = copy
             .cells_mut()
@@ -126,7 +128,7 @@ impl Case for Script {
         let mut smaller = self.clone();
 
         match cut {
-            Cut::Drop(stretch) => smaller.commands = without(&self.commands, stretch),
+            Cut::Drop(slice) => smaller.commands = without(&self.commands, slice),
             Cut::MoveCell { from, to } => {
                 smaller
                     .cells_mut()
@@ -150,7 +152,8 @@ impl Case for Script {
 }
 
 impl Script {
-    /// One group of nearly a thousand cells, which is a deep tree unless unions go by size.
+    /// Makes one group of nearly a thousand cells. That is a deep tree unless the program joins
+    /// groups by size.
     fn chain(random: &mut Rng, grows_at_first: bool) -> Self {
         let mut cells: Vec<Cell> = crate::base::Range::up_to(Cell::new(SIDE, SIDE))
             .cells()

@@ -1,4 +1,5 @@
-//! Whatever is generated, and whatever is cut from it, is legal in its contest.
+//! Checks that every generated input, and every smaller input cut from it, keeps its contest's
+//! rules.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -66,7 +67,7 @@ fn check_graph(text: &str, answer: &str) {
     assert!(!answer.contains('x'), "{text}");
 }
 
-/// `check` gets each input, with a right answer to it.
+/// Calls `check` with each input and a right answer to it.
 fn for_many_cases<C: Case>(check: fn(&str, &str)) {
     let mut random = Rng::with_seed(1);
 

@@ -1,4 +1,4 @@
-//! One run of the program, judged by the commands that a user would type.
+//! Runs the program once, and judges its answer with the commands that a user would type.
 
 use super::case::Case;
 use super::program::{Ending, MOST_OUTPUT_MEGABYTES, Program};
@@ -25,7 +25,8 @@ pub(super) struct Failure {
     pub(super) complaints: String,
 }
 
-/// `None` if the program is right. `report` is called while it runs, and may stop it.
+/// Returns `None` if the program's answer is right. `report` is called while the program runs, and
+/// an error from `report` stops the program.
 pub(super) fn run<C: Case>(
     case: &C,
     program: &Program,
@@ -63,7 +64,7 @@ pub(super) fn run<C: Case>(
     }))
 }
 
-/// What is wrong with an answer, if anything.
+/// Returns what is wrong with an answer, or `None` if the answer is right.
 pub(super) fn judge<C: Case>(input: &str, printed: &str) -> Result<Option<String>> {
     let line = format!("{} - --check -", C::LOADER);
     let files = [
@@ -102,12 +103,14 @@ pub(super) fn explain<C: Case>(case: &C, failure: &Failure) -> Result<String> {
     Ok(explanation)
 }
 
-/// Runs a line in a session of its own, which gets these files for its `-`.
+/// Runs a line in a new session and returns its output. The line gets these files for its `-`
+/// arguments.
 fn ask(line: &str, files: &[Input]) -> Result<String> {
     let mut runner = Runner::new(Size::DEFAULT, Output::default());
     runner.context.pasted.extend(files.iter().cloned());
 
-    // Any other reason to stop is kept as the runner's failure.
+    // If the line stops for another reason than an interruption, the runner keeps that reason as
+    // its failure.
     let _ = runner.run(Script::of_texts(&[line], Place::Caller));
     interrupt::check()?;
 
@@ -117,7 +120,8 @@ fn ask(line: &str, files: &[Input]) -> Result<String> {
     }
 }
 
-/// A long text keeps its start and its end, where a crash names its cause.
+/// Returns the text under a heading. Of a long text, only the start and the end are kept, because a
+/// crash names its cause there.
 fn quoted(heading: &str, text: &str) -> String {
     let mut lines: Vec<String> = text
         .lines()

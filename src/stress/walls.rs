@@ -1,18 +1,19 @@
-//! Grids for the walls problem: regions on several sides of a wall, counts past ten, long corridors.
+//! Generates grids for the walls problem, with a region on several sides of a wall, counts above
+//! ten and long corridors.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::case::{Case, Scale, pick, stretches, without};
+use super::case::{Case, Scale, pick, slices, without};
 
 const LONGEST_SIDE: usize = 1000;
-/// In a larger grid, changing single cells would take too many runs.
+/// In a larger grid, trying to open single cells would take too many runs.
 const MOST_CELLS_TO_OPEN: usize = 150;
 
 #[derive(Clone)]
 pub(super) struct Map {
-    /// True is a wall.
+    /// A wall is `true`.
     rows: Vec<Vec<bool>>,
 }
 
@@ -24,13 +25,14 @@ pub(super) enum Cut {
 
 #[derive(Clone, Copy)]
 enum Shape {
-    /// With this share of walls.
+    /// Random walls, which make up this share of the cells.
     Scattered(f64),
-    /// One corridor through the whole grid, as deep as a search can get.
+    /// One corridor through the whole grid, which makes a recursive search as deep as possible.
     Snake,
-    /// As many regions as there can be.
+    /// As many regions as possible.
     Checkerboard,
-    /// Lone walls in one huge region, which is slow to measure anew for each.
+    /// Single walls in one huge region. A program that measures the region again for each wall is
+    /// slow on this grid.
     Pillars,
 }
 
@@ -60,7 +62,7 @@ impl Case for Map {
         let mut height = random.usize(sides.clone());
         let mut width = random.usize(sides);
 
-        // A strip reaches one limit at little cost.
+        // A narrow strip tests one of the two size limits, and is quick to run.
         match (scale, turn % 10) {
             (Scale::Medium, 8) => (height, width) = (random.usize(1..=3), LONGEST_SIDE),
             (Scale::Medium, 9) => (height, width) = (LONGEST_SIDE, random.usize(1..=3)),
@@ -95,8 +97,8 @@ impl Case for Map {
     }
 
     fn cuts(&self) -> Vec<Cut> {
-        let of_rows = stretches(self.rows.len()).into_iter().map(Cut::DropRows);
-        let of_columns = stretches(self.width()).into_iter().map(Cut::DropColumns);
+        let of_rows = slices(self.rows.len()).into_iter().map(Cut::DropRows);
+        let of_columns = slices(self.width()).into_iter().map(Cut::DropColumns);
         let mut cuts: Vec<Cut> = itertools::interleave(of_rows, of_columns).collect();
 
         if self.rows.len() * self.width() <= MOST_CELLS_TO_OPEN {
@@ -110,10 +112,8 @@ impl Case for Map {
 
     fn cut(&self, cut: &Cut) -> Option<Self> {
         let rows = match cut {
-            Cut::DropRows(stretch) => without(&self.rows, stretch),
-            Cut::DropColumns(stretch) => {
-                self.rows.iter().map(|row| without(row, stretch)).collect()
-            }
+            Cut::DropRows(slice) => without(&self.rows, slice),
+            Cut::DropColumns(slice) => self.rows.iter().map(|row| without(row, slice)).collect(),
             Cut::Open { row, column } => {
                 let mut rows = self.rows.clone();
                 rows[*row][*column] = false;
