@@ -1,4 +1,5 @@
-//! The library's public face. Everything here must keep working, so it is small and plain.
+//! The library's public interface. Everything here must keep working in later releases, so it is
+//! kept small.
 
 use crate::base::{Cell, Error, Result, Size, bail};
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
@@ -12,19 +13,20 @@ pub struct Shell {
 }
 
 impl Shell {
-    /// A new session. It never reads standard input and never prints.
+    /// Makes a new session. The session never reads standard input and never prints.
     pub fn new() -> Self {
         let mut runner = Runner::new(Size::DEFAULT, Output::default());
         runner.context.stdin_is_taken = true;
         Self { runner }
     }
 
-    /// Runs one or more lines, and returns what a pipe would get from them. Notes are left out.
+    /// Runs one or more lines, and returns their plain output. Notes are left out.
     ///
     /// # Errors
-    /// Stops at the first command that fails. That command changes nothing; those before it stand.
+    /// Stops at the first command that fails. That command changes nothing, and the changes of the
+    /// earlier commands are kept.
     pub fn run(&mut self, lines: &str) -> Result<String, Error> {
-        // The one stop that is no failure is `:quit`, which just ends these lines.
+        // Only `:quit` stops without a failure, and it just skips the remaining lines.
         let _ = self.runner.run(Script::of_texts(&[lines], Place::Caller));
         let printed = self.runner.printer.output.take();
 
@@ -42,7 +44,7 @@ impl Default for Shell {
 }
 
 /// A table whose cells can be merged into groups that share one value.
-/// A cell is `(row, column)`, counted from 1; one outside the table is an error.
+/// A cell is `(row, column)`, counted from 1. A cell outside the table is an error.
 ///
 /// ```
 /// let mut table = cellsh::Table::new(50, 50)?;
@@ -59,24 +61,25 @@ pub struct Table {
 }
 
 impl Table {
-    /// An empty table, of at most 1,048,576 rows, 16,384 columns and 50 million cells.
+    /// Makes an empty table of at most 1,048,576 rows, 16,384 columns and 50 million cells.
     pub fn new(rows: usize, columns: usize) -> Result<Self, Error> {
         let sheet = Sheet::new(Size::new(rows, columns)?);
         Ok(Self { sheet })
     }
 
-    /// The value of the cell's group.
+    /// Returns the value of the cell's group.
     pub fn value(&self, cell: (usize, usize)) -> Result<Option<&str>, Error> {
         let value = self.sheet.value(self.cell(cell)?);
 
-        // Nothing but text ever gets into a `Table`.
+        // A `Table` only ever holds text.
         match value.map(|value| value.content) {
             Some(Content::Text(text)) => Ok(Some(text)),
             _ => Ok(None),
         }
     }
 
-    /// Sets the value of the cell's group, to at most 32,767 characters. The empty value clears it.
+    /// Sets the value of the cell's group. A value has at most 32,767 characters, and the empty
+    /// value clears the group.
     pub fn set(&mut self, cell: (usize, usize), value: &str) -> Result<(), Error> {
         check_length(value)?;
         let cell = self.cell(cell)?;
@@ -85,13 +88,15 @@ impl Table {
         Ok(())
     }
 
-    /// Gives `new` to every group whose value is `old`, and counts them.
+    /// Gives the value `new` to every group whose value is `old`, and returns the number of those
+    /// groups.
     pub fn replace(&mut self, old: &str, new: &str) -> Result<usize, Error> {
         check_length(new)?;
         Ok(self.sheet.builder().replace(old, new)?.count)
     }
 
-    /// Joins two cells' groups. The first's value wins; if it has none, the second's.
+    /// Joins the groups of two cells. The joined group keeps the first group's value, or the second
+    /// group's value if the first has none.
     pub fn merge(&mut self, first: (usize, usize), second: (usize, usize)) -> Result<(), Error> {
         let first = self.cell(first)?;
         let second = self.cell(second)?;
@@ -100,7 +105,8 @@ impl Table {
         Ok(())
     }
 
-    /// Makes every member of the cell's group a single empty cell; this one keeps the value.
+    /// Splits the cell's group into single cells. This cell keeps the value, and the others become
+    /// empty.
     pub fn unmerge(&mut self, cell: (usize, usize)) -> Result<(), Error> {
         let cell = self.cell(cell)?;
 
@@ -119,8 +125,8 @@ impl Table {
     }
 }
 
-/// For each wall (`true`), how many cells one could reach from it if it alone were open.
-/// Open cells get 0.
+/// Returns for each wall (`true`) the number of cells that would be connected to it if only that
+/// wall were broken, including the wall's own cell. Open cells get 0.
 ///
 /// ```
 /// let counts = cellsh::wall_counts(&[[true, false, true], [false, true, false]])?;
@@ -129,7 +135,7 @@ impl Table {
 /// ```
 ///
 /// # Errors
-/// The grid is empty, ragged, or has over 400 million cells.
+/// Fails if the grid is empty, has rows of different lengths, or has over 400 million cells.
 pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> {
     let columns = match rows.first() {
         Some(row) => row.as_ref().len(),
@@ -151,9 +157,11 @@ pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> 
     Ok(counts)
 }
 
-/// For each source and target, the first node on a shortest path; `None` on the diagonal and where
-/// there is no path. Nodes count from 0, and each edge `(a, b, weight)` goes both ways.
-/// Ties go to the path with the fewest edges, then to the smallest first hop.
+/// Returns for each source and target the first node to go to on a shortest path. The result is
+/// `None` on the diagonal and where there is no path.
+///
+/// Nodes count from 0, and each edge `(a, b, weight)` goes both ways. If several paths are shortest,
+/// the path with the fewest edges is chosen, and then the path with the smallest first hop.
 ///
 /// ```
 /// let hops = cellsh::first_hops(4, &[(0, 1, 2), (1, 2, 2), (0, 2, 5)])?;
@@ -162,7 +170,7 @@ pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> 
 /// ```
 ///
 /// # Errors
-/// There are no nodes or over 20,000, or an edge names a node that is not there.
+/// Fails if there are no nodes or over 20,000 nodes, or if an edge names a node that does not exist.
 pub fn first_hops(
     nodes: usize,
     edges: &[(usize, usize, u64)],

@@ -1,7 +1,7 @@
 //! The `cellsh` program.
 
-// It takes memory in huge pages. On large grids and graphs, page faults would otherwise be half
-// the time.
+// This allocator takes memory in huge pages. With the default allocator, page faults take half the
+// time on large grids and graphs.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

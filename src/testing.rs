@@ -1,8 +1,9 @@
-//! What the unit tests share.
+//! Helpers that the unit tests share.
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.
+/// Returns settings that give the same cases on every run, unless `PROPTEST_RNG_SEED` sets another
+/// seed.
 pub(crate) fn seeded(cases: u32) -> Config {
     let rng_seed = match Config::default().rng_seed {
         RngSeed::Random => RngSeed::Fixed(1),

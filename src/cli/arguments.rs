@@ -111,7 +111,8 @@ impl Arguments {
         files.filter(|file| is_table_file(file))
     }
 
-    /// With `--stress`, the files are a program and its arguments.
+    /// Returns the stress test if `--stress` is given. The file arguments are then a program and
+    /// its arguments.
     pub(super) fn take_stress(&mut self) -> Option<Stress> {
         let problem = self.stress.problem?;
         let mut words = std::mem::take(&mut self.files).into_iter();
@@ -131,7 +132,7 @@ impl Arguments {
         })
     }
 
-    /// Whether commands come from standard input once the files and lines are done.
+    /// Returns whether commands are read from standard input after the files and the `-c` lines.
     pub(super) fn reads_commands(&self) -> bool {
         let has_script = !self.lines.is_empty() || self.tables().count() < self.files.len();
         self.interactive || !has_script

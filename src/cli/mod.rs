@@ -1,4 +1,4 @@
-//! The program's choice of mode, and its one exit point.
+//! Chooses the program's mode from its arguments, and turns the result into an exit status.
 
 mod arguments;
 
@@ -36,7 +36,7 @@ pub fn main() -> ExitCode {
             .exit();
     }
 
-    // Without the handler Ctrl-C still ends the program, only less tidily.
+    // Without the handler, Ctrl-C still ends the program but does not clean up.
     let _ = interrupt::install();
     install_panic_hook();
     if !arguments.plain && io::stderr().is_terminal() {
@@ -62,7 +62,7 @@ pub fn main() -> ExitCode {
 }
 
 fn print_completions(shell: clap_complete::Shell) -> ExitCode {
-    // Through a buffer, because the library panics if it cannot write.
+    // The script goes through a buffer, because the library panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "cellsh", &mut script);
 
@@ -72,7 +72,8 @@ fn print_completions(shell: clap_complete::Shell) -> ExitCode {
     }
 }
 
-/// A panic that a reader turns into an error says nothing, and any other can be read.
+/// A panic that a file reader turns into an error prints nothing. Any other panic restores the
+/// terminal first, so that its message can be read.
 fn install_panic_hook() {
     let report = panic::take_hook();
 
@@ -126,7 +127,7 @@ fn run_stress(stress: &Stress, arguments: &Arguments, runner: &mut Runner) -> Fl
         return Err(Stop::Failed);
     }
 
-    // The file is there until the prompt ends, so that :step can read it too.
+    // The file exists until the prompt ends, so that `:step` can read it too.
     let (_file, line) = match finding.to_file() {
         Ok(saved) => saved,
         Err(error) => return runner.report(error),
@@ -144,7 +145,8 @@ fn run_stress(stress: &Stress, arguments: &Arguments, runner: &mut Runner) -> Fl
 fn run_files_and_lines(arguments: &Arguments, runner: &mut Runner) -> Flow {
     for file in &arguments.files {
         if is_table_file(file) {
-            // As a line, so that it is a step for :undo and :history like any other :open.
+            // The file is opened by a command line, so that `:undo` and `:history` treat it like
+            // any other `:open`.
             let line = format!(":open {}", words::quote(&file.to_string_lossy()));
             runner.run(Script::of_texts(&[line], Place::Caller))?;
         } else {

@@ -1,4 +1,4 @@
-//! What may come next on a half-typed line, read off the commands' parameters.
+//! Completes a half-typed line, using the parameters of the commands.
 
 use std::path::{self, Path};
 
@@ -14,22 +14,22 @@ use crate::sheet::Value;
 const MOST_CANDIDATES: usize = 500;
 const MOST_LISTED_LINES: usize = 8;
 const WIDEST_LABEL: usize = 36;
-/// What the line editor leaves between the columns of a list.
+/// The number of spaces that the line editor puts between the columns of a list.
 const LABEL_GAP: usize = 2;
 
-/// A line up to the cursor.
+/// The part of a line before the cursor.
 pub(super) struct PartialLine<'a> {
     line: &'a str,
-    /// The words before the one at the cursor.
+    /// The words before the word at the cursor.
     finished: Vec<String>,
-    /// The word at the cursor so far, and where it starts.
+    /// The typed part of the word at the cursor, and where that word starts.
     word: String,
     word_start: usize,
     /// In a formula, the word at the cursor is only the name that is being typed.
     is_in_formula: bool,
 }
 
-/// What a Tab would insert, and how it is listed.
+/// The text that Tab would insert, and its label in the list.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Candidate {
     pub(super) label: String,
@@ -91,9 +91,9 @@ impl<'a> PartialLine<'a> {
         candidates
     }
 
-    /// The arguments still to type, once a word is finished.
+    /// Returns the arguments that remain to be typed. There is a hint only after a finished word.
     pub(super) fn hint(&self) -> Option<String> {
-        // A whole command name counts as finished even before its space.
+        // A whole command name counts as finished even before the space after it is typed.
         if self.finished.is_empty() && command::find(&self.word).is_some() {
             let hint = PartialLine::new(&format!("{} ", self.line)).hint()?;
             return Some(format!(" {hint}"));
@@ -115,7 +115,7 @@ impl<'a> PartialLine<'a> {
         command::find(self.finished.first()?)
     }
 
-    /// For each form that the finished words fit, the parameters that are left.
+    /// Returns the remaining parameters of each form that the finished words fit.
     fn parameters_left(&self, command: &Command) -> Vec<Vec<Parameter>> {
         let mut arguments = Vec::new();
 
@@ -141,7 +141,8 @@ impl<'a> PartialLine<'a> {
     }
 }
 
-/// As many as fit a few lines of the screen, the last of which may stand for all the others.
+/// Returns as many candidates as fit a few lines of the screen. The last candidate may stand for
+/// all the others.
 pub(super) fn shortened(
     mut candidates: Vec<Candidate>,
     width: usize,
@@ -161,7 +162,8 @@ pub(super) fn shortened(
         return candidates;
     }
 
-    // Tab inserts what all have in common, so the unlisted ones must still have their say.
+    // Tab inserts the prefix that all candidates share, so the unlisted candidates must still
+    // count.
     let others = candidates.split_off(room - 1);
     let replacements = others.iter().map(|other| other.replacement.as_str());
     candidates.push(Candidate {
@@ -187,14 +189,15 @@ fn starts_with_in_any_case(candidate: &str, start: &str) -> bool {
         .all(|letter| letters.next() == Some(letter))
 }
 
-/// The parameters of a form that are left after these arguments, if they fit it.
+/// Returns the parameters of a form that remain after these arguments, or `None` if the arguments
+/// do not fit the form.
 fn left_after(form: &[Parameter], arguments: &[&str]) -> Option<Vec<Parameter>> {
     let mut left = form.to_vec();
 
     for argument in arguments {
         let kind = left.first()?.kind;
         if matches!(kind, ParameterKind::Cell) && whole_number(argument).is_some() {
-            // That was only the cell's row.
+            // The argument was only the cell's row, so its column is still missing.
             left[0] = Parameter::COLUMN;
         } else if fits(argument, kind) {
             left.remove(0);
@@ -239,7 +242,7 @@ fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candi
 }
 
 /// Returns where the name at the end of the line starts, if the line ends inside a formula. Inside
-/// quotes there is no name, so that is the end of the line.
+/// quotes there is no name, so the result is then the end of the line.
 fn start_of_name_in_formula(line: &str) -> Option<usize> {
     let (words, _) = words::split_leniently(line);
     let command = command::find(&words.first()?.text)?;
@@ -269,7 +272,8 @@ fn functions(start: &str) -> Vec<Candidate> {
     candidates.collect()
 }
 
-/// `sh` finds `:show` too, unless it starts one of the commands that have no colon.
+/// Returns the commands that start with this text. The colon may be left out, so `sh` finds
+/// `:show`, unless the text also starts a command that has no colon.
 fn command_names(start: &str) -> Vec<Candidate> {
     let names: Vec<&str> = command::all().map(|command| command.name).collect();
 
@@ -339,7 +343,7 @@ fn path_candidate(folder: &str, name: String, is_folder: bool) -> Candidate {
         };
     }
 
-    // A folder's quote stays open for the rest of the path.
+    // The quote after a folder stays open, so that the rest of the path can be typed.
     let quoted = quote(&format!("{folder}{name}/"));
     Candidate {
         replacement: quoted.trim_end_matches('"').to_owned(),
@@ -347,7 +351,8 @@ fn path_candidate(folder: &str, name: String, is_folder: bool) -> Candidate {
     }
 }
 
-/// The line editor would print control characters as they are.
+/// Returns whether a candidate has no control characters, which the line editor would print
+/// unchanged.
 fn is_harmless(candidate: &str) -> bool {
     !candidate.contains(text::is_unsafe)
 }

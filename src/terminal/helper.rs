@@ -24,7 +24,7 @@ const ADDRESS: Style = Style::foreground(6);
 pub(super) struct Helper<'a, 'runner> {
     runner: &'a SharedRunner<'runner>,
     pub(super) colour: bool,
-    /// Then a line is no command, and gets no help.
+    /// True while data is pasted. Such lines are not commands, so they get no completion or hints.
     pub(super) is_for_data: bool,
 }
 
@@ -40,7 +40,7 @@ impl<'a, 'runner> Helper<'a, 'runner> {
     }
 }
 
-/// The arguments still to type, which no key must insert into the line.
+/// A hint with the arguments that remain to be typed. No key inserts this hint into the line.
 pub(super) struct Placeholders {
     text: String,
 }
@@ -103,7 +103,7 @@ impl Hinter for Helper<'_, '_> {
         }
         let mut text = PartialLine::new(last_line(text)).hint()?;
 
-        // Without colour, only brackets tell it from what was typed.
+        // Without colour, only the brackets distinguish the hint from the typed text.
         if !self.colour {
             text = format!("  ({})", text.trim_start());
         }

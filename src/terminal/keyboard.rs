@@ -1,4 +1,4 @@
-//! Lines as someone types or pastes them.
+//! Reads the lines that someone types or pastes at the prompt.
 
 use std::collections::VecDeque;
 use std::io;
@@ -16,17 +16,17 @@ const HISTORY_LINES: usize = 5000;
 
 pub(super) struct Keyboard<'a, 'runner> {
     editor: Editor<Helper<'a, 'runner>, FileHistory>,
-    /// History is a convenience: a file that cannot be read or written must not get in the way.
+    /// The history is only a convenience, so errors in reading or writing this file are ignored.
     history_file: Option<PathBuf>,
-    /// The rest of a paste.
+    /// The lines of a paste that have not been used yet.
     waiting: VecDeque<String>,
 }
 
 pub(super) enum Typed {
     StyledLine(String),
-    /// By Ctrl-C.
+    /// The user pressed Ctrl-C.
     Dropped,
-    /// By Ctrl-D.
+    /// The user pressed Ctrl-D.
     End,
 }
 
@@ -51,7 +51,7 @@ impl<'a, 'runner> Keyboard<'a, 'runner> {
         self.waiting.iter().any(|line| !line.trim().is_empty())
     }
 
-    /// Drops the rest of a paste, and counts its lines.
+    /// Drops the rest of a paste, and returns the number of dropped lines.
     pub(super) fn drop_paste(&mut self) -> usize {
         self.save_history();
 
@@ -73,13 +73,15 @@ impl<'a, 'runner> Keyboard<'a, 'runner> {
         Ok(typed)
     }
 
-    /// Adds lines to a text until it is whole, or up to an empty line or Ctrl-D. `None` after Ctrl-C.
+    /// Adds lines to a text until the text is complete, or until an empty line or Ctrl-D. Returns
+    /// `None` after Ctrl-C.
     pub(super) fn text(
         &mut self,
         mut text: String,
         is_whole: fn(&str) -> bool,
     ) -> Result<Option<String>> {
-        // A command that was pasted with its line ending does not mean that there is no data.
+        // A command that was pasted with its line ending leaves an empty line, which must not end
+        // the data.
         if text.is_empty() {
             while self.waiting.pop_front_if(|line| line.is_empty()).is_some() {}
         }
@@ -108,7 +110,7 @@ impl<'a, 'runner> Keyboard<'a, 'runner> {
             }
 
             match self.editor.readline(prompt) {
-                // The Enter that sent it ends its last line, even if that is empty.
+                // The Enter key that sent the text ends its last line, even if that line is empty.
                 Ok(typed) => self
                     .waiting
                     .extend(lines::split(&format!("{typed}\r")).map(str::to_owned)),
@@ -137,7 +139,8 @@ fn config(colour: bool) -> rustyline::Result<Config> {
         .max_history_size(HISTORY_LINES)?
         .completion_type(CompletionType::List)
         .completion_show_all_if_ambiguous(true)
-        // Its question before a long list would ignore Ctrl-C. The helper keeps lists short.
+        // The editor's question before a long list would ignore Ctrl-C. The helper keeps lists
+        // short instead.
         .completion_prompt_limit(usize::MAX)
         .color_mode(colour_mode)
         .behavior(Behavior::PreferTerm);

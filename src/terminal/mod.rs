@@ -1,4 +1,4 @@
-//! The parts that need a real terminal: the only users of rustyline and of raw mode.
+//! The parts that need a real terminal. Only this layer uses rustyline and raw mode.
 
 mod completion;
 mod helper;

@@ -1,4 +1,4 @@
-//! A progress bar for work that keeps a terminal silent for over half a second.
+//! A progress bar for work that prints nothing on the terminal for more than half a second.
 
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -14,7 +14,8 @@ use crate::base::progress;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
-/// Far from the window's edge, where the `^C` that a terminal echoes would start a new line.
+/// The bar stays far from the window's edge, where the `^C` that a terminal echoes would start a
+/// new line.
 const BAR_WIDTH: usize = 16;
 
 static STATE: Mutex<State> = Mutex::new(State {
@@ -23,14 +24,14 @@ static STATE: Mutex<State> = Mutex::new(State {
 });
 
 struct State {
-    /// `None` if something was written since the last tick, or nobody is waiting.
+    /// `None` if something was written since the last tick, or if no command is running.
     silent_since: Option<Instant>,
     is_drawn: bool,
 }
 
 /// Starts the thread that draws the bar. Standard error must be a terminal.
 pub(crate) fn enable() {
-    // Without the thread there is no bar, which is no reason to stop the work.
+    // Without the thread there is no bar, but the work can still go on.
     let _ = thread::Builder::new().spawn(|| {
         loop {
             state().tick();
@@ -39,7 +40,7 @@ pub(crate) fn enable() {
     });
 }
 
-/// Ends the wait, and takes the bar off the screen before anything else is drawn there.
+/// Takes the bar off the screen, before anything else is drawn there.
 pub(crate) fn hide() {
     progress::end();
     state().erase();
@@ -87,7 +88,7 @@ fn bar(position: u32) -> String {
 }
 
 fn replace_line(text: &str) {
-    // A bar that cannot be drawn is no reason to stop the work.
+    // The work goes on even if the bar cannot be drawn.
     let _ = execute!(
         io::stderr(),
         MoveToColumn(0),

@@ -1,4 +1,5 @@
-//! The line-editing prompt. An error never ends it, and each edit is on disk before the next one.
+//! The line-editing prompt. An error never ends the prompt, and each edit is recorded on disk
+//! before the next line is read.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -26,7 +27,8 @@ const LONGEST_SHEET_NAME: usize = 16;
 /// The line editor's helper reads the session while a line is typed, so the runner is shared.
 pub(super) type SharedRunner<'a> = RefCell<&'a mut Runner>;
 
-/// `opened` is the table that the program was started with, if any.
+/// Runs the prompt until the user leaves. `opened` is the table that was named on the command line,
+/// if any.
 pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>) -> Flow {
     progress_bar::hide();
     runner.set_keep_going(false);
@@ -44,7 +46,7 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>) -> Flow {
 }
 
 fn greet(runner: &mut Runner, opened: Option<&Path>) {
-    // If standard output is closed, that shows again before the first prompt.
+    // If standard output is closed, the next flush reports that before the first prompt.
     let _ = runner.flush();
 
     let is_introduced = opened.is_some_and(|file| {
@@ -101,7 +103,8 @@ fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<
     let mut keyboard = Keyboard::new(Helper::new(runner), history_file)?;
 
     loop {
-        if !keyboard.is_within_paste() && settle(&mut runner.borrow_mut()) == Err(Stop::ClosedPipe)
+        if !keyboard.is_within_paste()
+            && record_and_flush(&mut runner.borrow_mut()) == Err(Stop::ClosedPipe)
         {
             return Ok(());
         }
@@ -113,7 +116,7 @@ fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<
             Typed::End => return Ok(()),
         };
 
-        // Like a script, a paste stops at its first error.
+        // A paste stops at its first error, as a script does.
         if let Err(stop) = flow {
             let skipped = keyboard.drop_paste();
             if matches!(stop, Stop::Quit | Stop::ClosedPipe) {
@@ -124,7 +127,7 @@ fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<
     }
 }
 
-/// Runs a line, and again with what is typed next whenever it needs that.
+/// Runs a line. If the line needs pasted data, this reads the data and runs the line again.
 fn run_with_pastes(runner: &SharedRunner, keyboard: &mut Keyboard, mut line: &str) -> Result<Flow> {
     let mut pastes = Vec::new();
 
@@ -163,7 +166,7 @@ fn run_line(runner: &mut Runner, line: &str, pastes: &[Input]) -> Flow {
     let flow = runner.run(Script::of_texts(&[line], Place::Prompt));
     runner.context.pasted.clear();
 
-    // The next try would give the same notes again.
+    // Running the line again would repeat these notes.
     if flow == Err(Stop::NeedsPaste) {
         runner.context.notes.clear();
     }
@@ -185,8 +188,8 @@ fn explain_stop(runner: &mut Runner, stop: Stop, skipped_lines: usize) {
     }
 }
 
-/// Puts the last command's work on disk and its output on the screen.
-fn settle(runner: &mut Runner) -> Flow {
+/// Records the last command in the journal, and writes its output to the screen.
+fn record_and_flush(runner: &mut Runner) -> Flow {
     interrupt::reset();
     runner.context.record();
 
@@ -194,7 +197,7 @@ fn settle(runner: &mut Runner) -> Flow {
     runner.flush()
 }
 
-/// Names the sheet once there are several.
+/// Returns the text of the prompt, which names the current sheet if there are several.
 fn prompt_text(book: &Book) -> String {
     if book.tabs().len() == 1 {
         return "cellsh> ".to_owned();

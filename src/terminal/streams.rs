@@ -37,9 +37,9 @@ impl ColourChoice {
 }
 
 impl StandardStreams {
-    /// `plain` treats a terminal as a pipe.
+    /// With `plain`, a terminal is treated like a pipe.
     pub(crate) fn new(plain: bool, colour: ColourChoice) -> Self {
-        // Whether to colour is decided here, so crossterm must not have a second opinion.
+        // cellsh decides itself whether to use colour, so crossterm's own check is turned off.
         crossterm::style::force_color_output(true);
 
         let is_terminal = !plain && io::stdout().is_terminal();
@@ -66,7 +66,7 @@ impl Console for StandardStreams {
             text += "\n";
         }
 
-        // A failure of standard error has nowhere to go.
+        // A failure of standard error cannot be reported anywhere.
         let _ = progress_bar::suspend(|| io::stderr().write_all(text.as_bytes()));
     }
 

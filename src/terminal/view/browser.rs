@@ -1,4 +1,4 @@
-//! What every scene shares: the movement keys, the help, and the lines below the drawing.
+//! The parts that every scene shares: the movement keys, the help, and the lines below the drawing.
 
 use crossterm::event::KeyCode::{Char, Down, End, Esc, Home, Left, PageDown, PageUp, Right, Up};
 
@@ -23,7 +23,7 @@ const MOVEMENT_KEYS: &[KeyHelp] = &[
 pub(super) struct Browser<'a> {
     scene: &'a mut dyn Scene,
     controls: Controls,
-    /// The first line of the help that is shown, while it is.
+    /// The first visible line of the help, or `None` if the help is not shown.
     help_from: Option<usize>,
     is_open: bool,
 }
@@ -116,7 +116,7 @@ impl<'a> Browser<'a> {
     pub(super) fn paste(&mut self, pasted: &str) {
         let text = pasted.trim_end_matches(['\r', '\n']);
 
-        // A table is not meant for one cell, even if that is being edited.
+        // A pasted table goes to the scene, even while one cell is being edited.
         self.controls
             .entry
             .take_if(|entry| entry.purpose() == Purpose::Value && text.contains('\t'));

@@ -1,4 +1,4 @@
-//! Runs commands from within the view, which has room for one line about each.
+//! Runs commands from within the view, which has room for one line about each command.
 
 use super::scene::Controls;
 use crate::base::{Error, Result};
@@ -29,7 +29,7 @@ fn needs_prompt() -> Error {
     Error::new("that command needs the prompt; q leaves the view")
 }
 
-/// Runs a line, records it for recovery, and says on the bottom line how it went.
+/// Runs a line, records it for recovery, and shows its result on the bottom line.
 pub(super) fn run(line: &str, context: &mut Context, controls: &mut Controls) {
     let mut presenter = OneLine::default();
     let result = command::execute(line, context, &mut presenter);

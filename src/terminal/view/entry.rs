@@ -15,11 +15,11 @@ pub(super) struct Entry {
     purpose: Purpose,
     label: String,
     text: String,
-    /// A byte offset between two characters.
+    /// The position of the caret, as a byte offset between two characters.
     caret: usize,
 }
 
-/// Why the text is being typed.
+/// Says what the typed text is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
     GoTo,
@@ -78,7 +78,7 @@ impl Entry {
         Progress::Editing
     }
 
-    /// The line, scrolled to keep the caret in sight, and the caret's column.
+    /// Returns the line, scrolled so that the caret is visible, and the caret's column.
     pub(super) fn line(&self, width: usize) -> (StyledLine, usize) {
         let (before, after) = self.text.split_at(self.caret);
         let room = width.saturating_sub(text::width(&self.label) + 2);

@@ -1,5 +1,5 @@
-//! The alternate screen in raw mode. It is given back however the view ends: by a key, an error,
-//! a panic or a signal.
+//! The alternate screen in raw mode. The terminal is restored however the view ends: by a key, an
+//! error, a panic or a signal.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -15,7 +15,7 @@ use super::terminal_watch::TerminalWatch;
 use crate::base::{Result, interrupt};
 use crate::render::{Screen, StyledLine};
 
-/// How often a wait for a key looks for signals.
+/// While waiting for a key, the view checks for signals this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 static IS_RESTORED: AtomicBool = AtomicBool::new(true);
@@ -28,13 +28,13 @@ fn take_over() -> Result<()> {
     Ok(())
 }
 
-/// Gives the terminal back, if the view has it.
+/// Restores the terminal if the view is using it.
 pub(crate) fn restore() {
     if IS_RESTORED.swap(true, Relaxed) {
         return;
     }
 
-    // A terminal that refuses this is gone, and needs no restoring.
+    // If this fails, the terminal has closed and does not need to be restored.
     let _ = execute!(
         io::stdout(),
         DisableBracketedPaste,
@@ -45,24 +45,25 @@ pub(crate) fn restore() {
     let _ = terminal::disable_raw_mode();
 }
 
-/// Every line of the screen.
+/// The contents of the whole screen.
 pub(super) struct Frame {
     pub(super) lines: Vec<StyledLine>,
-    /// A column of the last line, while text is being typed.
+    /// The caret's column in the last line, while text is being typed.
     pub(super) caret: Option<usize>,
 }
 
 pub(super) struct FullScreen {
     colour: bool,
-    /// What is on the screen, so that only changed lines are sent.
+    /// The lines that are on the screen, so that only changed lines are sent.
     lines: Vec<StyledLine>,
-    /// It is dropped after the terminal has been restored.
+    /// The watch is dropped after the terminal has been restored.
     _watch: TerminalWatch,
 }
 
 impl FullScreen {
     pub(super) fn enter(colour: bool) -> Result<Self> {
-        // Made first, so that it restores the terminal even if entering fails halfway.
+        // The value is created first, so that dropping it restores the terminal if a later step
+        // fails.
         let screen = Self {
             colour,
             lines: Vec::new(),
@@ -72,7 +73,8 @@ impl FullScreen {
         Ok(screen)
     }
 
-    /// Stops the program as Ctrl-Z does at any other time, and returns once it is continued.
+    /// Suspends the program, as Ctrl-Z does outside the view. Returns when the program is
+    /// continued.
     #[cfg(unix)]
     pub(super) fn suspend(&mut self) -> Result<()> {
         use rustix::process::{Signal, kill_current_process_group};

@@ -1,4 +1,4 @@
-//! Keys, in the few forms that the view tells apart.
+//! Turns key events into the few kinds of keys that the view distinguishes.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 

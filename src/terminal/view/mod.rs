@@ -1,4 +1,5 @@
-//! The full-screen view: one cursor, one set of movement keys and one status line for every scene.
+//! The full-screen view. It shows a scene, such as the sheet or the wall map. All scenes share the
+//! cursor, the movement keys and the status line.
 
 mod browser;
 mod commands;
@@ -29,7 +30,7 @@ use crate::base::{Result, interrupt};
 use crate::command::{Context, ViewTarget};
 use crate::script::View;
 
-/// Returns when the user leaves.
+/// Opens the view, and returns when the user leaves it.
 pub(super) fn open(view: View, context: &mut Context, colour: bool) -> Result<()> {
     match view {
         View::Steps(commands) => browse(&mut Stepper::new(context, commands), colour),
@@ -48,7 +49,8 @@ fn browse(scene: &mut dyn Scene, colour: bool) -> Result<()> {
     let mut browser = Browser::new(scene);
 
     while browser.is_open() {
-        // Keys that are already waiting come first, so that holding one down never lags.
+        // Waiting keys are handled before drawing, so that the view does not lag when a key is held
+        // down.
         if !terminal.has_event()? {
             let frame = browser.frame(terminal.screen()?)?;
             terminal.draw(frame)?;

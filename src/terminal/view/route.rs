@@ -1,4 +1,5 @@
-//! The route table in the view. Only the columns in sight are computed, so any graph will do.
+//! The route table in the view. Only the visible columns are computed, so the graph can be of any
+//! size.
 
 use itertools::Itertools;
 
@@ -9,9 +10,9 @@ use crate::command::words;
 use crate::render::{Pair, RouteMatrix, Screen};
 use crate::route::{Graph, Quantity};
 
-/// More stops than a status line could show.
+/// A path is cut after this many nodes, which is more than a status line can show.
 const MOST_STOPS: usize = 500;
-/// One character, with its gap.
+/// The width of a column with one character, including the gap.
 const NARROWEST_COLUMN: usize = 4;
 
 pub(super) struct RouteScene<'a> {
@@ -46,7 +47,7 @@ impl Scene for RouteScene<'_> {
             screen.width / NARROWEST_COLUMN,
         );
 
-        // How many columns fit is only known once they are measured.
+        // The number of columns that fit is only known after measuring them.
         let mut window = self.matrix.window(pair_at(first), screen)?;
         while cursor.column > window.targets.end {
             first.column += cursor.column - window.targets.end;
@@ -82,7 +83,7 @@ impl Scene for RouteScene<'_> {
         ))
     }
 
-    /// Two nodes, or one for the start of its row.
+    /// Accepts two nodes, or one node for the start of that node's row.
     fn locate(&self, text: &str) -> Option<Cell> {
         let nodes = self.graph.nodes();
         if let Some(source) = nodes.find(text) {

@@ -6,47 +6,49 @@ use super::viewport::Viewport;
 use crate::base::{Cell, Error, Range, Result, text};
 use crate::render::{Screen, Style, StyledLine};
 
-/// Something with rows and columns to move over. Cells count from 1.
+/// Something with rows and columns that the cursor moves over. Cells count from 1.
 pub(super) trait Scene {
     fn last_cell(&self) -> Cell;
 
-    /// Where End and G lead.
+    /// Returns the cell that End and `G` go to.
     fn last_used(&self) -> Cell {
         self.last_cell()
     }
 
-    /// Draws from the viewport's corner on, scrolled as far as needed to show its cursor.
+    /// Draws the scene from the viewport's first cell, and scrolls as far as needed to show the
+    /// cursor.
     fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing>;
 
     fn status(&mut self, cursor: Cell) -> Result<String>;
 
-    /// The cell that someone means by `B2`, `2 3` or a row's number.
+    /// Returns the cell that someone means by `B2`, by `2 3` or by a row number.
     fn locate(&self, text: &str) -> Option<Cell> {
         typed_cell(text)
     }
 
-    /// Whether a step from one cell to the next stays within one thing, and so goes on.
+    /// Returns whether two neighbouring cells belong together, so that the cursor crosses both in
+    /// one step.
     fn is_joined(&self, _from: Cell, _to: Cell) -> bool {
         false
     }
 
-    /// The scene's own keys, for the help.
+    /// Returns the scene's own keys, for the help.
     fn keys(&self) -> &'static [KeyHelp] {
         &[]
     }
 
-    /// Gets each key first; true if it was one of the scene's own.
+    /// Gets each key before the shared movement keys do. Returns true if the scene used the key.
     fn press(&mut self, _key: Key, _controls: &mut Controls) -> Result<bool> {
         Ok(false)
     }
 
-    /// Gets the text that one of the scene's own keys asked for, and the key that ended it.
+    /// Gets the text that the scene asked for, and the key that ended the typing.
     fn submit(&mut self, _entry: &Entry, _ended_by: Key, _controls: &mut Controls) {}
 
-    /// Gets what is pasted, unless that is for the bottom line.
+    /// Gets pasted text, unless the text is for the bottom line.
     fn paste(&mut self, _pasted: &str, _controls: &mut Controls) {}
 
-    /// Comes after each key, for a scene that has to act on where the cursor now is.
+    /// Is called after each key, for a scene that has to act on the cursor's new position.
     fn follow_cursor(&mut self, _controls: &mut Controls) {}
 
     /// Moves the cursor to the next cell, or across a merged area as a spreadsheet does.
@@ -77,17 +79,17 @@ pub(super) struct Drawing {
     pub(super) shown: Range,
 }
 
-/// What a key may change: the cursor, and the bottom line.
+/// The state that a key may change: the cursor and the bottom line.
 #[derive(Default)]
 pub(super) struct Controls {
     pub(super) viewport: Viewport,
     pub(super) entry: Option<Entry>,
-    /// Stands on the bottom line until the next key.
+    /// A message that stays on the bottom line until the next key.
     pub(super) message: Option<StyledLine>,
 }
 
 impl Controls {
-    /// Starts the typing of a text on the bottom line.
+    /// Opens the editor on the bottom line, with this label and this initial text.
     pub(super) fn ask(&mut self, purpose: Purpose, label: &str, text: &str) {
         self.entry = Some(Entry::new(purpose, label, text));
     }

@@ -38,11 +38,11 @@ const KEYS: &[KeyHelp] = &[
 pub(super) struct SheetScene<'a> {
     context: &'a mut Context,
     mark: Option<Cell>,
-    /// The text last searched for.
+    /// The text of the last search.
     query: String,
-    /// What `y` took, and on which sheet.
+    /// The sheet and the range that `y` copied.
     copied: Option<(SheetId, Range)>,
-    /// For the screen that it was made for, until a command runs.
+    /// The layout and the screen size that it was made for. Running a command clears the layout.
     look: Option<(Screen, ViewLayout)>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> SheetScene<'a> {
         self.context.session.sheet()
     }
 
-    /// The marked range, or the cursor's cell.
+    /// Returns the marked range, or the cursor's cell if nothing is marked.
     fn selection(&self, cursor: Cell) -> Range {
         Range::spanning(self.mark.unwrap_or(cursor), cursor)
     }
@@ -78,7 +78,8 @@ impl<'a> SheetScene<'a> {
         commands::run(line, self.context, controls);
     }
 
-    /// The colon that opened the line belongs to the command, unless that has none.
+    /// Runs a typed command. The colon that opened the line is part of the command, except for
+    /// commands without a colon such as UPDATE.
     fn run_typed(&mut self, typed: &str, controls: &mut Controls) {
         let line = typed.trim().replace('\n', " ");
         let Some(name) = line.split_whitespace().next() else {
@@ -115,7 +116,7 @@ impl<'a> SheetScene<'a> {
     }
 
     fn set_value(&mut self, value: &str, ended_by: Key, controls: &mut Controls) {
-        // Leaving a value as it was must not change its type.
+        // If the text was not changed, no command runs, so that the value keeps its type.
         let cursor = controls.viewport.cursor;
         if self.mark.is_some() || self.text_to_edit(cursor) != value {
             let range = self.selection(cursor);
@@ -137,7 +138,8 @@ impl<'a> SheetScene<'a> {
         self.edit_value(controls);
     }
 
-    /// `m` merges the marked range and `M` its two corners. Without a mark, either sets one.
+    /// `m` merges the marked range, and `M` merges only its two corners. If nothing is marked, both
+    /// keys set the mark.
     fn merge(&mut self, key: char, controls: &mut Controls) {
         let cursor = controls.viewport.cursor;
 
@@ -151,7 +153,8 @@ impl<'a> SheetScene<'a> {
         }
     }
 
-    /// Without a mark, it takes the whole of the cursor's group.
+    /// Remembers a range for pasting. If nothing is marked, the range covers the cursor's whole
+    /// group.
     fn copy(&mut self, mut range: Range, controls: &mut Controls) {
         if self.mark.take().is_none() {
             range = self
@@ -194,7 +197,7 @@ impl<'a> SheetScene<'a> {
         controls.viewport.cursor = Cell::A1;
     }
 
-    /// Goes to the next or the previous match, round the end of the sheet.
+    /// Goes to the next or the previous match. The search wraps around at the ends of the sheet.
     fn search(&self, direction: Direction, controls: &mut Controls) {
         let matches: Vec<Cell> = self
             .sheet()
@@ -222,7 +225,7 @@ impl<'a> SheetScene<'a> {
     }
 }
 
-/// The count of the values in a range, and the sum of its numbers. A group counts once.
+/// Returns the number of values in a range and the sum of its numbers. A group counts once.
 fn totals(sheet: &Sheet, range: Range) -> String {
     let in_use = sheet.used_range().and_then(|used| used.overlap(range));
     let mut seen_groups = HashSet::default();
@@ -256,7 +259,7 @@ fn totals(sheet: &Sheet, range: Range) -> String {
     }
 }
 
-/// A capital in the query makes letter case count.
+/// The search ignores letter case unless the query has a capital letter.
 fn is_match(text: &str, query: &str) -> bool {
     let ignores_case = !query.contains(char::is_uppercase);
     text.contains(query) || (ignores_case && text.to_lowercase().contains(query))
@@ -282,7 +285,8 @@ impl Scene for SheetScene<'_> {
             .look
             .get_or_insert_with(|| (screen, ViewLayout::new(sheet, self.context.rules, screen)));
 
-        // The viewport is about the part that scrolls, which starts after the frozen lines.
+        // The viewport covers only the part that scrolls, which starts after the frozen rows and
+        // columns.
         let frozen = Cell::new(
             look.frozen_lines(Axis::Row),
             look.frozen_lines(Axis::Column),
@@ -381,7 +385,8 @@ impl Scene for SheetScene<'_> {
     }
 
     fn paste(&mut self, pasted: &str, controls: &mut Controls) {
-        // Terminals send a carriage return for each line break, also for one within a value.
+        // Terminals send a carriage return for each line break, also for a line break within a
+        // value.
         let text = lines::split(pasted).join("\n") + "\n";
 
         self.context

@@ -1,10 +1,10 @@
-//! The cursor, and the part of a scene that is in sight.
+//! The cursor, and the visible part of a scene.
 
 use crate::base::{Cell, Range};
 
 pub(super) struct Viewport {
     pub(super) cursor: Cell,
-    /// As it was last drawn. The next drawing starts from its first cell.
+    /// The range that was drawn last. The next drawing starts from its first cell.
     pub(super) shown: Range,
 }
 
@@ -18,7 +18,7 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    /// `last` is the scene's last cell.
+    /// Moves the cursor, but not beyond `last`, which is the scene's last cell.
     pub(super) fn move_cursor(&mut self, rows: i32, columns: i32, last: Cell) {
         self.cursor = moved(self.cursor, rows, columns, last);
     }
@@ -35,7 +35,8 @@ impl Viewport {
         self.shown = Range::spanning(corner, moved(corner, height - 1, width - 1, last));
     }
 
-    /// A cell that is out of sight comes to the middle of the screen.
+    /// Moves the cursor to a cell. If the cell is not visible, it is scrolled to the middle of the
+    /// screen.
     pub(super) fn jump(&mut self, cell: Cell) {
         if !self.shown.contains(cell) {
             let half_height = self.shown.height() as i32 / 2;
@@ -45,7 +46,8 @@ impl Viewport {
         self.cursor = cell;
     }
 
-    /// The corner, moved just far enough for a window of this size to include the cursor.
+    /// Returns the window's first cell, moved just far enough for a window of this size to include
+    /// the cursor.
     pub(super) fn corner_for(&self, rows: usize, columns: usize) -> Cell {
         Cell::new(
             scrolled(self.shown.first.row, self.cursor.row, rows),
@@ -54,7 +56,7 @@ impl Viewport {
     }
 }
 
-/// It stays between A1 and `last`.
+/// Returns the moved cell, kept between A1 and `last`.
 fn moved(cell: Cell, rows: i32, columns: i32, last: Cell) -> Cell {
     let row = cell.row.saturating_add_signed(rows);
     let column = cell.column.saturating_add_signed(columns);

@@ -24,7 +24,7 @@ const KEYS: &[KeyHelp] = &[
 pub(super) struct WallsScene<'a> {
     context: &'a mut Context,
     map: WallMap,
-    /// Even if few columns then fit.
+    /// True to show whole counts instead of their last digits, even if only a few columns then fit.
     wants_whole_counts: bool,
 }
 

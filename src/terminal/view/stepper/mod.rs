@@ -1,4 +1,5 @@
-//! `:step`: a script beside its table. The cursor's row is how far the script has run.
+//! `:step`, which shows a script beside its table. The cursor's row says how far the script has
+//! run.
 
 mod playback;
 
@@ -25,7 +26,7 @@ const KEYS: &[KeyHelp] = &[
     KeyHelp::new("n N", "go to its next, previous change"),
 ];
 const WIDEST_SCRIPT: usize = 34;
-/// How many of the commands still to run stay in sight.
+/// The number of upcoming commands that stay visible.
 const LOOK_AHEAD: usize = 4;
 
 pub(super) struct Stepper<'a> {
@@ -45,7 +46,8 @@ impl<'a> Stepper<'a> {
         self.playback.context.session.sheet()
     }
 
-    /// What counts as a change of a cell: its value, or the size of its group.
+    /// Returns a cell's value and the size of its group. A change of either counts as a change of
+    /// the cell.
     fn state_of(&self, cell: Cell) -> Option<(Option<Text>, usize)> {
         let sheet = self.sheet();
         if !sheet.size().contains(cell) {
@@ -54,7 +56,7 @@ impl<'a> Stepper<'a> {
         Some((sheet.text(cell), sheet.group_size(cell)))
     }
 
-    /// Runs on to the next command that changes the cell. Returns false if there is none.
+    /// Runs forward to the next command that changes the cell. Returns false if there is none.
     fn seek_forward(&mut self, cell: Cell) -> Result<bool> {
         let state = self.state_of(cell);
 
@@ -67,7 +69,7 @@ impl<'a> Stepper<'a> {
         Ok(false)
     }
 
-    /// Likewise for the last one before the current command.
+    /// Goes back to the last earlier command that changed the cell. Returns false if there is none.
     fn seek_back(&mut self, cell: Cell) -> Result<bool> {
         let start = self.playback.position().saturating_sub(1);
         self.playback.go_to(start)?;
@@ -93,7 +95,8 @@ impl<'a> Stepper<'a> {
             return Ok(());
         };
 
-        // If there is no such change, the cursor stays and the script follows it back.
+        // If there is no such change, the cursor stays, and the script returns to the cursor's
+        // position.
         if search(self, cell)? {
             controls.viewport.cursor = row_of(self.playback.position());
         } else {
@@ -102,7 +105,8 @@ impl<'a> Stepper<'a> {
         Ok(())
     }
 
-    /// The line for a position: the start, or the command that leads there.
+    /// Returns the line that stands for a position: the start, or the command that leads to the
+    /// position.
     fn script_line(&self, position: usize, width: usize) -> StyledLine {
         let digits = self.playback.commands.len().to_string().len();
         let text = match position {
@@ -202,7 +206,7 @@ impl Scene for Stepper<'_> {
         })
     }
 
-    /// A command's number.
+    /// Accepts the number of a command.
     fn locate(&self, text: &str) -> Option<Cell> {
         let number: u32 = text.parse().ok()?;
         Some(Cell::new(number.saturating_add(1), 1))

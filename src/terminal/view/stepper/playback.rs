@@ -1,4 +1,4 @@
-//! A script that runs forward by executing its lines, and back by undoing them.
+//! A script that runs forward by executing its lines, and backward by undoing them.
 
 use crate::base::{Cell, Error, ErrorKind, Result, bail};
 use crate::command::{self, Context, Mode, Outcome, Presenter, Reply, words};
@@ -8,22 +8,23 @@ use crate::terminal::view::scene::typed_cell;
 pub(super) struct Playback<'a> {
     pub(super) context: &'a mut Context,
     pub(super) commands: Vec<String>,
-    /// The start, and one more for each command that has run.
+    /// The state at the start, and the state after each command that has run.
     stops: Vec<Stop>,
-    /// If its lines move through the history themselves, going back means starting again.
+    /// True if the script itself uses `:undo` or `:redo`. Going back then runs the script again
+    /// from the start.
     undoes: bool,
 }
 
-/// How things stood after a command.
+/// The state after a command.
 pub(super) struct Stop {
     revision: Revision,
     sheet_position: usize,
     pub(super) message: String,
-    /// What the command was about.
+    /// The cell that the command was about.
     pub(super) focus: Option<Cell>,
 }
 
-/// Keeps what a command says in a line, and passes over pictures and lists.
+/// Keeps a command's one-line result, and ignores pictures and lists.
 #[derive(Default)]
 struct Listener {
     message: String,
@@ -64,7 +65,7 @@ impl<'a> Playback<'a> {
         playback
     }
 
-    /// How many commands have run.
+    /// Returns the number of commands that have run.
     pub(super) fn position(&self) -> usize {
         self.stops.len() - 1
     }
@@ -73,7 +74,7 @@ impl<'a> Playback<'a> {
         &self.stops[self.position()]
     }
 
-    /// Whether the last command that ran made the newest step of the history.
+    /// Returns whether the last command that ran made the newest step of the history.
     pub(super) fn has_just_edited(&self) -> bool {
         match &self.stops[..] {
             [.., before, after] => after.revision > before.revision,
@@ -107,7 +108,8 @@ impl<'a> Playback<'a> {
         Ok(())
     }
 
-    /// A line that fails says so, and is passed like any other.
+    /// Runs the next line. If the line fails, its error is kept as its result and the script goes
+    /// on.
     fn run_next(&mut self) -> Result<()> {
         let line = &self.commands[self.position()];
         let mut listener = Listener::default();
