@@ -21,7 +21,10 @@ static IS_SHORT: AtomicBool = AtomicBool::new(false);
 /// Fails unless the system would grant this much more memory.
 pub(crate) fn require(bytes: usize) -> Result<()> {
     if bytes >= STEP_BYTES && !is_available(bytes) {
-        bail!("there is not enough memory: this takes {} MB", bytes >> 20);
+        bail!(
+            "there is not enough memory for the {} MB that this needs",
+            bytes >> 20
+        );
     }
     Ok(())
 }

@@ -54,7 +54,7 @@ impl Book {
         }
 
         if self.tabs().iter().all(|tab| tab.is_hidden) {
-            let fault = "every sheet that is left is hidden".to_owned();
+            let fault = "all remaining sheets are hidden".to_owned();
             found.push(Obstacle::at(
                 &self.current().name,
                 Cell::A1,
@@ -91,7 +91,7 @@ pub(crate) fn obstacles(name: &str, sheet: &Sheet, definitions: &Definitions) ->
             name,
             cell,
             fault,
-            ":undo that, or clear the whole array",
+            "use :undo, or clear the whole array",
         ));
     }
     found
@@ -105,9 +105,9 @@ fn bad_name(name: &str) -> Option<Obstacle> {
     let fault = if name.encode_utf16().count() > LONGEST_SHEET_NAME {
         "a sheet's name has more than 31 characters"
     } else if name.contains(is_barred_from_sheet_names) || name.trim_matches('\'') != name {
-        "a sheet's name has one of []:*?/\\, or an apostrophe at an end"
+        "a sheet's name contains one of []:*?/\\, or starts or ends with an apostrophe"
     } else if name.eq_ignore_ascii_case(RESERVED_SHEET_NAME) {
-        "Excel keeps this name for a sheet of its own"
+        "Excel reserves this sheet name"
     } else {
         return None;
     };
@@ -130,7 +130,7 @@ fn bad_shape(table: &Table) -> Option<Obstacle> {
     };
 
     let fault = format!("the table {} has lost {lost}", table.name);
-    let way_out = ":undo that, and clear the row instead or delete the whole table";
+    let way_out = "use :undo, and then clear the row or delete the whole table";
     Some(Obstacle::at(
         &table.sheet,
         table.range.first,
@@ -158,7 +158,7 @@ pub(crate) fn bad_header(table: &Table, sheet: &Sheet) -> Option<Obstacle> {
 
     for ((cell, _), name) in table.header().zip(&names) {
         let flaw = if repeated == Some(name) {
-            "repeats another"
+            "repeats another header"
         } else if name.chars().count() > LONGEST_COLUMN_NAME {
             "has more than 255 characters"
         } else if sheet.formula(cell).is_some() {
@@ -172,7 +172,7 @@ pub(crate) fn bad_header(table: &Table, sheet: &Sheet) -> Option<Obstacle> {
             &table.sheet,
             cell,
             fault,
-            "give it a short text of its own",
+            "give the header a short text that no other header has",
         ));
     }
     None
@@ -188,7 +188,7 @@ fn merge_inside(table: &Table, sheet: &Sheet) -> Option<Obstacle> {
         &table.sheet,
         cell,
         fault,
-        "part them with UNMERGE or :fill",
+        "split the merged cells with UNMERGE or :fill",
     ))
 }
 
@@ -207,7 +207,7 @@ fn cut_pivot(pivot: &Pivot) -> Option<Obstacle> {
         &pivot.sheet,
         cell,
         fault,
-        ":undo that; only a spreadsheet program can change it",
+        "use :undo; only a spreadsheet program can change a pivot table",
     ))
 }
 

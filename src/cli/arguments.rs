@@ -101,7 +101,7 @@ pub(super) struct StressArguments {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     match text.parse().map(Duration::try_from_secs_f64) {
         Ok(Ok(duration)) if !duration.is_zero() => Ok(duration),
-        _ => Err("this must be a number above 0"),
+        _ => Err("this must be a number greater than 0"),
     }
 }
 

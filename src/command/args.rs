@@ -66,7 +66,7 @@ impl<'a> Args<'a> {
         if let Err(error) = self.end() {
             let meant = quote(self.line[value.span().start..].trim_end());
             let hint = format!(
-                "a value with spaces goes in quotes: {}",
+                "put a value with spaces in quotes: {}",
                 text::cut(&meant, 60)
             );
             return Err(error.with_hint(hint));
@@ -138,7 +138,7 @@ impl<'a> Args<'a> {
 
         let mut message = format!("unexpected {}", excerpt(&extra.text));
         if self.command.takes_file() {
-            message += "; a file name with spaces goes in quotes";
+            message += "; put a file name with spaces in quotes";
         }
         Err(misuse(self.command, message).at(extra.span()))
     }
@@ -191,7 +191,7 @@ impl<'a> Args<'a> {
         };
 
         let message = format!(
-            "{} and {} do not go together",
+            "{} and {} cannot be used together",
             first.option.name, second.option.name
         );
         Err(Error::new(message).at(second.name_span.clone()))

@@ -119,7 +119,7 @@ pub(crate) fn find(name: &str) -> Option<&'static Command> {
 pub(super) fn unknown(name: &str) -> Error {
     let looks_like_data = name.starts_with(|first| matches!(first, '0'..='9' | '*' | '.'));
     let hint = if looks_like_data {
-        "a grid is loaded with :walls FILE, and a graph with :route FILE; - pastes one"
+        "load a grid with :walls FILE and a graph with :route FILE; to paste one, write - for FILE"
     } else {
         ":help lists the commands"
     };

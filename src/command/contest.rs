@@ -18,9 +18,7 @@ pub(super) const UPDATE: Command = Command {
     ],
     options: &[],
     summary: "set a value, or replace one everywhere",
-    details: "With a row and a column, sets the value of that cell's group. With two arguments, \
-              every group of this sheet whose whole value is OLD gets NEW. The empty value \"\" \
-              clears.",
+    details: "With a row and a column, UPDATE sets the value of that cell's group. With two arguments, UPDATE replaces the value OLD with NEW in every group of this sheet. The empty value \"\" clears a cell.",
     example: "UPDATE 1 2 \"fried rice\"",
     run: update,
 };
@@ -85,7 +83,7 @@ pub(super) const SET: Command = Command {
     ],
     options: &[],
     summary: "set the value of a cell or a range",
-    details: "Like UPDATE r c VALUE, for each cell.",
+    details: "SET stores the text in each cell, as UPDATE r c VALUE does. To store a number, a date or a formula, use :enter.",
     example: "SET A1:A3 lunch",
     run: set,
 };
@@ -127,10 +125,8 @@ pub(super) const MERGE: Command = Command {
     name: "MERGE",
     forms: &[&[Parameter::CELL, Parameter::CELL], &[Parameter::RANGE]],
     options: &[],
-    summary: "join two groups, or a whole range",
-    details: "Joins the two cells' groups, and nothing between them. The first's value wins; if it \
-              has none, the second's. A range merges its top left cell with each other cell, in \
-              reading order.",
+    summary: "merge two cells, or a whole range",
+    details: "MERGE joins the groups of the two cells, but not the cells between them. The new group keeps the first group's value, or the second group's value if the first has none. With a range, the top left cell is merged with every other cell in reading order.",
     example: "MERGE 1 2 1 3",
     run: merge,
 };
@@ -190,9 +186,8 @@ pub(super) const UNMERGE: Command = Command {
     name: "UNMERGE",
     forms: &[&[Parameter::CELL], &[Parameter::RANGE]],
     options: &[],
-    summary: "part a group into single cells",
-    details: "Every member becomes a single empty cell; the named cell keeps the value. A range \
-              unmerges each of its cells, in reading order.",
+    summary: "split a merged group into single cells",
+    details: "The named cell keeps the group's value, and the other cells become empty. With a range, UNMERGE acts on each cell of the range in reading order.",
     example: "UNMERGE B1",
     run: unmerge,
 };
@@ -231,7 +226,7 @@ pub(super) const PRINT: Command = Command {
     forms: &[&[Parameter::CELL], &[Parameter::RANGE]],
     options: &[],
     summary: "print a value, or EMPTY",
-    details: r"A range prints a line for each row, separated by tabs, with \\ \t \n \r escaped.",
+    details: r"For a range, each row is one line of tab-separated values, with \\ \t \n \r escaped.",
     example: "PRINT 1 3",
     run: print,
 };

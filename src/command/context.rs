@@ -145,7 +145,7 @@ impl Context {
         }
 
         if self.stdin_is_taken {
-            let error = file.error("standard input already has a reader");
+            let error = file.error("standard input is already being read");
             return Err(error.with_hint("give the commands with -c, or the data in a file"));
         }
         self.stdin_is_taken = true;
@@ -186,7 +186,7 @@ impl Context {
             .add_sheet(&name.text, Box::new(table).into_sheet()?)?;
         Ok(self.edit_feedback(Cell::A1, || {
             format!(
-                "Added the sheet {}, a snapshot that later edits leave as it is",
+                "Added the sheet {}, which is a copy that later edits do not update",
                 name.text
             )
         }))

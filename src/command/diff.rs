@@ -12,9 +12,10 @@ pub(super) const DIFF: Command = Command {
     name: ":diff",
     forms: &[&[Parameter::FILE.optional()]],
     options: open::READING_OPTIONS,
-    summary: "what has changed, or differs from a file",
-    details: "Compares the sheets with themselves as they were opened or last saved, or with FILE. \
-              Rows and columns are aligned first, so an inserted row is one line.",
+    summary: "list your changes, or compare with a file",
+    details: "Without FILE, :diff lists what has changed since the sheets were opened or last \
+              saved. With FILE, it compares the sheets with that file. Rows and columns are \
+              matched first, so an inserted row counts as one change.",
     example: ":diff report.xlsx",
     run: diff,
 };
@@ -36,7 +37,7 @@ fn diff(context: &mut Context, args: &mut Args) -> Result<Reply> {
             args.none_of(open::READING_OPTIONS, "to a FILE")?;
             if context.session.book().baseline.is_in_no_file {
                 let note =
-                    "compared with the sheets as they came in; :diff FILE compares with a file";
+                    "compared with the sheets as they were opened; :diff FILE compares with a file";
                 context.notes.push(note.to_owned());
             }
             context.session.baseline_sheets()?

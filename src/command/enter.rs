@@ -14,10 +14,11 @@ pub(super) const ENTER: Command = Command {
     forms: &[&[Parameter::RANGE.called("CELL|RANGE"), Parameter::ENTRY]],
     options: &[],
     summary: "type a number, a date or a =formula",
-    details: "What typing does in a spreadsheet: 1,500, 12.5%, $9, 2026-03-04, 14:30 and TRUE become \
-              typed values, shown in the cell's format. A formula runs to the end of the line, and \
-              over a range its relative references follow each cell. A result with several values \
-              fills the cells beside and below it. :help functions lists the functions.",
+    details: ":enter works like typing in a spreadsheet. 1,500, 12.5%, $9, 2026-03-04, 14:30 and \
+              TRUE become typed values, which are shown in the cell's format. A formula runs to \
+              the end of the line. In a range, its relative references are adjusted for each \
+              cell. A result with several values fills the cells beside and below it. :help \
+              functions lists the functions.",
     example: ":enter B2 12.5%",
     run: enter,
 };
@@ -67,7 +68,8 @@ fn enter_value(context: &mut Context, range: Range, text: &str) -> Result<()> {
     let sheet = context.session.sheet();
     if is_ambiguous(sheet, range.first, text) {
         context.notes.push(format!(
-            "{} stays text, since it could be read in more than one way; write 1.5, 1,500 or 2026-03-04",
+            "{} stays text, since it could be read in more than one way; write 1.5, 1,500 or \
+             2026-03-04",
             excerpt(text)
         ));
     }

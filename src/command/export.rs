@@ -22,28 +22,28 @@ const SHOWN_OR_RAW: Choices<Values> = Choices(&[("shown", Values::Shown), ("raw"
 const FORMAT: Opt = Opt {
     name: "--format",
     values: &[Parameter::choice(&FORMATS)],
-    help: "the format, instead of the extension's",
+    help: "the file's format, if its extension does not tell",
 };
 const VISIBLE: Opt = Opt::flag("--visible", "leave out hidden sheets, rows and columns");
 const RANGE: Opt = Opt {
     name: "--range",
     values: &[Parameter::RANGE],
-    help: "only this part of the sheet",
+    help: "export only this part of the sheet",
 };
 const MERGED: Opt = Opt {
     name: "--merged",
     values: &[Parameter::choice(&MERGED_VALUES)],
-    help: "write a group's value in every member (default), or the first alone",
+    help: "write a group's value in all its cells (default), or only in the first",
 };
 const HEADER_ROWS: Opt = Opt {
     name: "--header-rows",
     values: &[Parameter::NUMBER],
-    help: "fold the first N rows into one header",
+    help: "join the first N rows into one header row",
 };
 const LONG: Opt = Opt {
     name: "--long",
     values: &[Parameter::NUMBER],
-    help: "a row for each value; the first N columns are its labels",
+    help: "write one row for each value, with the first N columns as its labels",
 };
 const VALUES: Opt = Opt {
     name: "--values",
@@ -77,8 +77,9 @@ pub(super) const EXPORT: Command = Command {
         Opt::ALLOW_FORMULAS,
     ],
     summary: "write xlsx, HTML, CSV, TSV, md or JSON",
-    details: "xlsx, html and json hold every sheet with its merges. csv, tsv and md hold this \
-              sheet, and take the options from --range on. - is standard output.",
+    details: "An xlsx, html or json file holds every sheet with its merges. A csv, tsv or md file \
+              holds only this sheet, and takes --range and the options after it. To write to \
+              standard output, give - as FILE.",
     example: ":export tidy.csv --header-rows 2",
     run: export,
 };
@@ -102,7 +103,7 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     if file.text == "-" {
         if format == ExportFormat::Xlsx && context.mode.screen.is_some() {
-            return Err(file.error("xlsx is not text, so it cannot go to a terminal"));
+            return Err(file.error("xlsx is not text, so it cannot be written to a terminal"));
         }
         return Ok(Reply::plain(move |session, out, notes| {
             table::write(session.book(), export, out, notes)

@@ -12,10 +12,10 @@ pub(super) const FOREST: Command = Command {
     name: ":forest",
     forms: &[&[Parameter::RANGE.optional()]],
     options: &[],
-    summary: "the merged groups as union-find trees",
-    details: "A merge hangs the smaller tree under the root of the larger, and on a tie the second \
-              under the first. Paths are never compressed. A range picks the groups that have a \
-              cell in it.",
+    summary: "draw the groups as union-find trees",
+    details: "A merge puts the smaller tree under the root of the larger tree. If both have the \
+              same size, the second tree goes under the first. Paths are never compressed. With a \
+              range, only the groups that have a cell in the range are drawn.",
     example: ":forest",
     run: forest,
 };

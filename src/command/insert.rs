@@ -16,7 +16,7 @@ const SHIFT_FORM: &[Parameter] = &[
 const LIKE: Opt = Opt {
     name: "--like",
     values: &[Parameter::new("M", ParameterKind::RowOrColumn)],
-    help: "give them the styles, merges, formulas and rules of row or column M, but not its values",
+    help: "copy the styles, merges, formulas and rules of row or column M, but not its values",
 };
 
 pub(super) const INSERT: Command = Command {
@@ -80,7 +80,8 @@ fn note_on_totals(book: &Book, shift: Shift) -> Option<String> {
     }
 
     Some(format!(
-        "the total in {} covers {}, but not the new {}; to include new {2}s, :undo and insert them with --like {}",
+        "the total in {} covers {}, but not the new {}; to include new {2}s, :undo and insert \
+         them with --like {}",
         book.address(place),
         shift.map_range(range)?,
         axis.name(),
@@ -107,8 +108,9 @@ pub(super) const DELETE: Command = Command {
     name: ":delete",
     forms: &[SHIFT_FORM],
     options: &[],
-    summary: "delete rows or columns from N on",
-    details: "The sheet shrinks. A merged group keeps its value as long as one of its cells is left.",
+    summary: "delete rows or columns, starting at N",
+    details: "The sheet shrinks. A merged group keeps its value as long as one of its cells is \
+              left.",
     example: ":delete column 3 2",
     run: delete,
 };

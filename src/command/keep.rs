@@ -9,9 +9,9 @@ pub(super) const UNDO: Command = Command {
     name: ":undo",
     forms: &[&[Parameter::NUMBER.optional()]],
     options: &[],
-    summary: "take back the last change, or N",
-    details: "One step is one command that changed something, :open, :walls FILE and :route FILE \
-              included.",
+    summary: "undo the last change, or the last N",
+    details: "Each command that changed something is one step. This includes :open, :walls FILE \
+              and :route FILE.",
     example: ":undo",
     run: |context, args| undo_or_redo(context, args, Session::undo, "Undid"),
 };
@@ -20,8 +20,8 @@ pub(super) const REDO: Command = Command {
     name: ":redo",
     forms: &[&[Parameter::NUMBER.optional()]],
     options: &[],
-    summary: "make undone changes again",
-    details: "Only a new change clears what can be redone.",
+    summary: "redo changes that were undone",
+    details: "Undone changes can be redone until you make a new change.",
     example: ":redo",
     run: |context, args| undo_or_redo(context, args, Session::redo, "Redid"),
 };
@@ -47,9 +47,9 @@ pub(super) const HISTORY: Command = Command {
     name: ":history",
     forms: &[&[Parameter::FILE.optional()]],
     options: &[Opt::FORCE],
-    summary: "the changes in effect, as a script",
-    details: "Prints or writes the edits, loads and sheet switches that are still in effect. \
-              Replayed while their input files are unchanged, they give the same sheets.",
+    summary: "print your changes as a script",
+    details: "The script has the edits, loads and sheet switches that have not been undone. \
+              Running it gives the same sheets, as long as its input files have not changed.",
     example: ":history edits.txt",
     run: history,
 };
@@ -77,7 +77,7 @@ fn history(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
 fn as_script(session: &mut Session) -> Result<String> {
     if session.oldest_revision() != 0 {
-        bail!("the oldest steps have been dropped, so the history is not whole");
+        bail!("the oldest steps have been dropped, so the history is incomplete");
     }
     if let Some((_, line)) = session
         .steps()

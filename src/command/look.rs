@@ -18,8 +18,9 @@ pub(super) const SHOW: Command = Command {
     forms: &[&[Parameter::RANGE.optional()]],
     options: &[],
     summary: "draw the table",
-    details: "Draws the range; by default from A1 to the last cell that has a value or is merged. \
-              The pieces of a group whose cells do not touch share a small number.",
+    details: "Without a range, :show draws everything from A1 to the last cell that has a value \
+              or is merged. If a group's cells do not touch each other, its pieces are marked \
+              with the same small number.",
     example: ":show A1:E9",
     run: show,
 };
@@ -53,8 +54,8 @@ pub(super) const VIEW: Command = Command {
     forms: &[&[Parameter::choice(&RESULTS).optional()]],
     options: &[],
     summary: "browse and edit on the full screen",
-    details: "Arrows move, ? lists the keys and q leaves. With walls or route, scrolls through \
-              that result.",
+    details: "The arrow keys move, ? lists the keys, and q leaves. :view walls shows the wall \
+              map, and :view route shows the table of first hops.",
     example: ":view",
     run: view,
 };
@@ -75,8 +76,9 @@ pub(super) const LIVE: Command = Command {
     name: ":live",
     forms: &[&[Parameter::choice(&ON_OR_OFF)]],
     options: &[],
-    summary: "redraw after each edit, or not",
-    details: "At the prompt, the part of the table round each edit is redrawn unless this is off.",
+    summary: "turn the redraw after edits on or off",
+    details: "At the prompt, cellsh redraws the part of the table around each edit, unless this \
+              setting is off.",
     example: ":live off",
     run: live,
 };
@@ -100,9 +102,10 @@ pub(super) const RULES: Command = Command {
     name: ":rules",
     forms: &[&[Parameter::choice(&RULE_CHOICES)]],
     options: &[],
-    summary: "where lines run between rows",
-    details: "With merges, a terminal gets a line only where a merged group of several rows starts \
-              or ends, and text spills into empty cells. auto does that if the table is too tall.",
+    summary: "choose which rows have lines between them",
+    details: "With all, every row has a line. With merges, a terminal shows a line only where a \
+              merged group of several rows starts or ends, and long text continues into empty \
+              cells. With auto, cellsh uses merges if the table is too tall for the screen.",
     example: ":rules all",
     run: rules,
 };
@@ -123,9 +126,10 @@ pub(super) const FREEZE: Command = Command {
         &[Parameter::choice(&Choices(&[("off", ())]))],
     ],
     options: &[],
-    summary: "keep headers in sight in the view",
-    details: "Keeps the rows above CELL and the columns left of it. A workbook starts with its own \
-              frozen panes, and this does not change those.",
+    summary: "keep header rows and columns visible",
+    details: "In the view, the rows above CELL and the columns to its left do not scroll. A \
+              workbook starts with its own frozen panes, and :freeze does not change the panes in \
+              the file.",
     example: ":freeze B2",
     run: freeze,
 };
@@ -143,7 +147,7 @@ fn freeze(context: &mut Context, args: &mut Args) -> Result<Reply> {
     context.session.freeze(corner);
     let rows = counted(corner.row - 1, "row");
     let columns = counted(corner.column - 1, "column");
-    Ok(context.feedback(|| format!("The view keeps {rows} and {columns} in sight")))
+    Ok(context.feedback(|| format!("The view keeps {rows} and {columns} visible")))
 }
 
 pub(super) const GROUPS: Command = Command {
@@ -171,14 +175,15 @@ fn groups(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(Reply::table(Rows::new(GROUP_HEADINGS, rows)))
 }
 
-const ALL: Opt = Opt::flag("--all", "on every sheet");
+const ALL: Opt = Opt::flag("--all", "search every sheet");
 
 pub(super) const FIND: Command = Command {
     name: ":find",
     forms: &[&[Parameter::VALUE.called("TEXT")]],
     options: &[ALL],
     summary: "list the groups that contain a text",
-    details: "Letter case counts. A number is also found by the start of its stored digits.",
+    details: "The search is case-sensitive. A number is also found by the start of its stored \
+              digits.",
     example: ":find rice",
     run: find,
 };
@@ -258,7 +263,7 @@ pub(super) const CELL: Command = Command {
     name: ":cell",
     forms: &[&[Parameter::CELL]],
     options: &[],
-    summary: "one cell's value, type and group",
+    summary: "show a cell's value, type and group",
     details: "",
     example: ":cell B2",
     run: cell,

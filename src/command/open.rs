@@ -37,12 +37,12 @@ const FORMATS: Choices<FileFormat> = Choices(&[
 const FORMAT: Opt = Opt {
     name: "--format",
     values: &[Parameter::choice(&FORMATS)],
-    help: "the format, instead of the extension's",
+    help: "the file's format, if its extension does not tell",
 };
 const DELIMITER: Opt = Opt {
     name: "--delimiter",
     values: &[Parameter::other("CHAR")],
-    help: "what separates the fields of a CSV file; tab for tabs",
+    help: "the character between the fields of a CSV file, or the word tab",
 };
 
 const DECIMAL_COMMA: Opt = Opt::flag(
@@ -57,9 +57,9 @@ pub(super) const OPEN: Command = Command {
     forms: &[&[Parameter::FILE]],
     options: READING_OPTIONS,
     summary: "open a workbook, page, CSV or saved file",
-    details: "Replaces the sheets with the file's, merges included, as one step for :undo. A \
-              .cells file also replaces the grid and the graph. - reads standard input and needs \
-              --format.",
+    details: "The file's sheets replace the current sheets, as one step for :undo. A .cells file \
+              also replaces the grid and the graph. To read standard input, give - as FILE and \
+              add --format.",
     example: ":open report.xlsx",
     run: open,
 };

@@ -16,9 +16,9 @@ pub(super) const COPY: Command = Command {
     forms: &[BLOCK_AND_PLACE],
     options: &[],
     summary: "copy a range, with its merges",
-    details: "Puts its top left at CELL, replacing what is there. Types, styles, formulas, \
-              validations, conditional formats, comments and links come along. Relative \
-              references follow the copy.",
+    details: "The copy starts at CELL and replaces what is there. Types, styles, formulas, \
+              validations, conditional formats, comments and links are copied too. Relative \
+              references are adjusted for the new position.",
     example: ":copy A1:C2 A5",
     run: copy,
 };
@@ -39,8 +39,8 @@ pub(super) const MOVE: Command = Command {
     forms: &[BLOCK_AND_PLACE],
     options: &[],
     summary: "move a range, with its merges",
-    details: "Puts its top left at CELL, replacing what is there. References to the moved cells \
-              follow them.",
+    details: "The moved range starts at CELL and replaces what is there. Formulas that refer to \
+              the moved cells are updated.",
     example: ":move 1:2 A4",
     run: move_block,
 };
@@ -76,9 +76,10 @@ pub(super) const PASTE: Command = Command {
     name: ":paste",
     forms: &[&[Parameter::CELL, Parameter::FILE.optional()]],
     options: &[Opt::ENCODING],
-    summary: "write tab-separated rows from a cell on",
-    details: "Takes them from FILE, or from what you paste next, as a spreadsheet copies them. The \
-              sheet grows, and the cells keep their styles.",
+    summary: "paste tab-separated rows at a cell",
+    details: "The rows come from FILE, or from what you paste next. Cells that you copy in a \
+              spreadsheet have this form. The sheet grows if needed, and the cells keep their \
+              styles.",
     example: ":paste B2 edits.txt",
     run: paste,
 };
@@ -118,18 +119,21 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
 const BY: Opt = Opt {
     name: "--by",
     values: &[Parameter::new("COLUMN", ParameterKind::RowOrColumn)],
-    help: "the column with the keys, by its letters or number",
+    help: "the column to sort by, as letters or a number",
 };
-const DESCENDING: Opt = Opt::flag("--descending", "the other way round; blanks are still last");
+const DESCENDING: Opt = Opt::flag(
+    "--descending",
+    "sort from largest to smallest; blank cells still come last",
+);
 
 pub(super) const SORT: Command = Command {
     name: ":sort",
     forms: &[&[Parameter::RANGE]],
     options: &[BY, DESCENDING],
     summary: "sort rows, keeping merged ones together",
-    details: "Rows that merges tie together move as one, by the key in their first row. Numbers and \
-              dates come before text, letter case does not count, and equal keys keep their order. \
-              Leave the header out of the range.",
+    details: "Rows that share a merged cell move together, and are sorted by the key in their \
+              first row. Numbers and dates come before text, and letter case is ignored. Rows \
+              with equal keys keep their order. Leave the header out of the range.",
     example: ":sort A2:C --by B",
     run: sort,
 };
@@ -184,7 +188,7 @@ fn sorting_notes(sheet: &Sheet, range: Range, column: u32) -> Vec<String> {
         .map(|key| key.text());
     if let Some(text) = texts.find(|text| looks_like_amount(text)) {
         notes.push(format!(
-            "{} is text, and is sorted as that; :enter makes it a number",
+            "{} is text, so it is sorted as text; :enter makes it a number",
             excerpt(&text)
         ));
     }

@@ -11,16 +11,16 @@ use crate::book::{Document, Loaded};
 use crate::session::Replay;
 use crate::store::{LeftJournal, MEANINGS, Recording, StateFolder, Summary};
 
-const LIST: Opt = Opt::flag("--list", "list the sets, newest first");
+const LIST: Opt = Opt::flag("--list", "list the sets of unsaved sheets, newest first");
 
 pub(super) const RECOVER: Command = Command {
     name: ":recover",
     forms: &[&[Parameter::NUMBER.optional()]],
     options: &[LIST],
     summary: "bring back unsaved work",
-    details: "Brings back, as one step for :undo, the newest or Nth set of sheets that a prompt \
-              left unsaved: by quitting, by a crash, or by an :open over them. The newest 20 sets \
-              are kept.",
+    details: "cellsh keeps your unsaved sheets when you quit, when it crashes, and when :open \
+              replaces them. :recover brings back the newest set of sheets, or set number N, as \
+              one step for :undo. The newest 20 sets are kept.",
     example: ":recover --list",
     run: recover,
 };

@@ -6,7 +6,7 @@ use crate::base::{Axis, Cell, Result, Size};
 
 const DOWN: Opt = Opt::flag(
     "--down",
-    "instead, give each blank the nearest value above it; merges stay",
+    "give each blank cell the nearest value above it, and keep the merges",
 );
 
 pub(super) const FILL: Command = Command {
@@ -14,8 +14,9 @@ pub(super) const FILL: Command = Command {
     forms: &[&[Parameter::RANGE.optional()]],
     options: &[DOWN],
     summary: "unmerge, copying the value to each cell",
-    details: "Dissolves each group that has a cell in the range (default: all) and writes its \
-              value into every former member. Real blanks stay blank.",
+    details: ":fill splits each group that has a cell in the range, and writes the group's value \
+              into all its cells. Without a range, it acts on the whole sheet. Blank cells that \
+              were not merged stay blank.",
     example: ":fill A1:A9",
     run: fill,
 };
@@ -56,8 +57,8 @@ pub(super) const MERGE_EQUAL: Command = Command {
     forms: &[&[Parameter::RANGE]],
     options: &[ACROSS, NESTED],
     summary: "merge neighbours that hold equal values",
-    details: "Merges each cell with the one below when both are in the range and hold the same \
-              value.",
+    details: "Each cell is merged with the cell below it, if both are in the range and hold the \
+              same value.",
     example: ":merge-equal A1:A9",
     run: merge_equal,
 };
@@ -85,7 +86,7 @@ pub(super) const RESIZE: Command = Command {
     forms: &[&[Parameter::other("RxC")]],
     options: &[],
     summary: "change the sheet's size",
-    details: "Refuses to cut off a value or a merge.",
+    details: "A size that would cut off a value or a merge is refused.",
     example: ":resize 200x10",
     run: resize,
 };
@@ -108,7 +109,7 @@ pub(super) const CLEAR: Command = Command {
     forms: &[&[]],
     options: &[],
     summary: "empty the sheet",
-    details: "Values and merges go; the cells' styles stay.",
+    details: ":clear removes all values and merges. The cells keep their styles.",
     example: ":clear",
     run: clear,
 };

@@ -27,9 +27,9 @@ pub(super) const SAVE: Command = Command {
     forms: &[&[Parameter::FILE.optional()]],
     options: &[Opt::FORCE, Opt::ALLOW_FORMULAS],
     summary: "save as .xlsx, .cells or the opened CSV",
-    details: "The default is the file that these sheets came from or last went to. An xlsx or xlsm \
-              file is the opened workbook with the edits made in it, and nothing else disturbed. So is \
-              an opened CSV or TSV file. A .cells file holds everything, also the grid and the graph.",
+    details: "Without FILE, :save writes the file that the sheets were opened from or last saved \
+              to. In an opened xlsx, xlsm, CSV or TSV file, only your edits change. A .cells file \
+              holds everything, including the grid and the graph.",
     example: ":save work.cells",
     run: save,
 };

@@ -80,8 +80,8 @@ pub(super) const SHEET: Command = Command {
     forms: &[&[Parameter::SHEET.optional()]],
     options: &[NEW, RENAME, DELETE],
     summary: "switch, add, rename or delete a sheet",
-    details: "SHEET is a name or a number; an exact name beats a number. Switching is not a step \
-              for :undo.",
+    details: "SHEET is a name or a number. If a sheet has a number as its name, the name is used. \
+              Switching sheets is not a step for :undo.",
     example: ":sheet --new Week2",
     run: sheet,
 };

@@ -7,7 +7,7 @@ use crate::check::ScriptJudge;
 const CHECK: Opt = Opt {
     name: "--check",
     values: &[Parameter::FILE],
-    help: "judge your own program's answers: lines, or a JSON array",
+    help: "check your program's answers, given as lines or as a JSON array",
 };
 
 pub(super) const RUN: Command = Command {
@@ -15,7 +15,8 @@ pub(super) const RUN: Command = Command {
     forms: &[&[Parameter::FILE]],
     options: &[CHECK, Opt::ENCODING],
     summary: "replay a script in this shell",
-    details: "Each line is a command of its own, so after an error the lines before it stand.",
+    details: "Each line is a separate command. If a line fails, the changes of the earlier lines \
+              are kept.",
     example: ":run edits.txt",
     run,
 };
@@ -37,9 +38,9 @@ pub(super) const STEP: Command = Command {
     name: ":step",
     forms: &[&[Parameter::FILE.called("SCRIPT")]],
     options: &[Opt::ENCODING],
-    summary: "watch a script, forward and back",
-    details: "Shows the script beside the table on the full screen; ? lists the keys. Leaving keeps \
-              the table as it is shown.",
+    summary: "step through a script, forward and back",
+    details: ":step shows the script beside the table on the full screen, where ? lists the keys. \
+              When you leave, the table stays as it was last shown.",
     example: ":step edits.txt",
     run: step,
 };
@@ -57,7 +58,7 @@ pub(super) const QUIT: Command = Command {
     forms: &[&[]],
     options: &[],
     summary: "leave (also exit, quit or Ctrl-D)",
-    details: "It never asks: unsaved work stays for :recover.",
+    details: "cellsh does not ask before leaving, because :recover can bring back unsaved work.",
     example: ":quit",
     run: quit,
 };

@@ -84,8 +84,10 @@ impl Command {
 
 impl Opt {
     pub(super) const FORCE: Self = Self::flag("--force", "replace a file that is already there");
-    pub(super) const ALLOW_FORMULAS: Self =
-        Self::flag("--allow-formulas", "put no ' before values such as =1+1");
+    pub(super) const ALLOW_FORMULAS: Self = Self::flag(
+        "--allow-formulas",
+        "do not put ' before values such as =1+1",
+    );
     /// Every command has this option.
     pub(super) const HELP: Self = Self::flag("--help", "explain the command");
     pub(super) const ENCODING: Self = Self {

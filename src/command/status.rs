@@ -12,7 +12,7 @@ pub(super) const STATUS: Command = Command {
     name: ":status",
     forms: &[&[]],
     options: &[],
-    summary: "what is loaded, and what is unsaved",
+    summary: "show what is loaded and what is unsaved",
     details: "",
     example: ":status",
     run: status,

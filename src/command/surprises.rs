@@ -71,9 +71,10 @@ fn skipped_number(book: &Book, used: &Use) -> Option<String> {
     });
 
     let way_out = if sheet.formula(cell).is_some() {
-        "VALUE(…) round its formula makes it a number"
+        "put VALUE(…) around its formula to make it a number"
     } else if typed::has_decimal_comma(&text) {
-        "if its comma is a decimal comma, :open the file with --decimal-comma, or :enter the number with a point"
+        "if its comma is a decimal comma, :open the file with --decimal-comma, or :enter the \
+         number with a point"
     } else if typed::parse(&text, NumberFormat::standard(), book.epoch()).is_some() {
         ":enter makes it a number"
     } else {
@@ -116,7 +117,8 @@ fn merged_label(book: &Book, used: &Use) -> Option<String> {
     let cell = sheet.first(sheet.used_cells_in(range).find(continues_a_label)?);
 
     Some(format!(
-        "{} at {} is a merged label, and {} counts only the merge's first {}; :fill writes the label into every cell",
+        "{} at {} is a merged label, and {} counts only the merge's first {}; :fill writes the \
+         label into every cell",
         excerpt(&sheet.text(cell)?),
         book.address(Place {
             sheet: position,

@@ -234,7 +234,7 @@ impl<'a> Records<'a> {
     fn unclosed_quote(&mut self) -> Error {
         self.line = self.next_line;
 
-        Error::new("a quote opens a field here and is never closed")
+        Error::new("a quoted field starts here, but has no closing quote")
             .with_hint("inside a quoted field, write a quote as \"\"")
     }
 }

@@ -38,8 +38,8 @@ impl FormulaGuard {
         if let Some(example) = self.example {
             let values = counted(self.count, "value");
             notes.push(format!(
-                "put ' before {values} that a spreadsheet would run, such as {example} \
-                 (--allow-formulas does not)"
+                "put ' before {values} that a spreadsheet would run as a formula, such as \
+                 {example}; --allow-formulas turns this off"
             ));
         }
     }

@@ -157,10 +157,7 @@ impl StoredForm<'_> {
         }
 
         match functions::find(&name.to_ascii_uppercase()) {
-            Some(function) => bail!(
-                "no space may stand between {} and its bracket",
-                function.name
-            ),
+            Some(function) => bail!("remove the space between {} and its bracket", function.name),
             None => bail!(
                 "an operator or a comma is missing next to {}",
                 excerpt(name)

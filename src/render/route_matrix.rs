@@ -67,7 +67,7 @@ impl<'a> RouteMatrix<'a> {
         if rows_left > 0 || columns_left > 0 {
             let rows = counted(rows_left, "row");
             let columns = counted(columns_left, "column");
-            let remark = format!("Not shown: {rows} and {columns}. :view route scrolls.");
+            let remark = format!("Not shown: {rows} and {columns}. :view route shows all.");
             window.lines.extend(screen.wrapped(&remark, Style::DIM));
         }
         Ok(window.lines)

@@ -157,9 +157,9 @@ impl Session {
 
         match all.find(|(_, own)| own.is_some_and(|own| range.contains_range(own))) {
             Some((name, _)) => Err(Error::new(format!(
-                "{range} holds the table {name}, which :move cannot carry"
+                "{range} holds the table {name}, which :move cannot move"
             ))
-            .with_hint(":insert and :delete move it")),
+            .with_hint("use :insert and :delete to move a table")),
             None => Ok(()),
         }
     }

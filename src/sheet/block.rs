@@ -119,9 +119,10 @@ impl Sheet {
             if !group.cells.iter().all(|&cell| range.contains(cell)) {
                 let name = some_of(group.rectangles().iter().map(Range::to_string), 4);
                 let error = Error::new(format!("{range} cuts through the merged group {name}"));
-                return Err(
-                    error.with_hint("take in the whole group, or part it with :fill or UNMERGE")
-                );
+                return Err(error.with_hint(
+                    "include the whole group in the range, or split the group with :fill or \
+                         UNMERGE",
+                ));
             }
             groups.push(group);
         }

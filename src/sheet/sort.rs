@@ -105,7 +105,7 @@ impl Sheet {
         let mut arrays = inside.filter_map(|(cell, formula)| self.array_at(cell, formula));
 
         match arrays.find(|array| array.height() > 1 || !range.contains(array.first)) {
-            Some(array) => bail!("sorting would tear the array formula in {array} apart"),
+            Some(array) => bail!("sorting would split the array formula in {array}"),
             None => Ok(()),
         }
     }

@@ -18,7 +18,7 @@ use crate::store::{Journal, StateFolder};
 
 const GREETING: &str = "cellsh: try SET A1 hello, then MERGE A1 B2. :help lists the commands.\n\
                         :walls FILE counts a grid's walls, and :route FILE finds a graph's routes.";
-const PASTE_REQUEST: &str = "Type or paste it. An empty line or Ctrl-D ends it.";
+const PASTE_REQUEST: &str = "Type or paste the data. End it with an empty line or Ctrl-D.";
 const WORK_IS_KEPT: &str = "Unsaved work is kept; :recover brings it back.";
 const WORK_IS_NOT_KEPT: &str = "Warning: cellsh could not record some unsaved edits for :recover.";
 const PASTE_NAME: &str = "<pasted>";
@@ -184,7 +184,7 @@ fn explain_stop(runner: &mut Runner, stop: Stop, skipped_lines: usize) {
         runner
             .context
             .notes
-            .push(format!("skipped the {skipped} pasted after it"));
+            .push(format!("skipped the rest of the paste ({skipped})"));
     }
 }
 

@@ -36,7 +36,10 @@ fn grid_edits_say_what_becomes_of_the_regions() {
             ":build B2:F6",
             "Filled a region of 17 cells; 2 regions left",
         ),
-        (":break 2 2", "That is open already"),
+        (
+            ":break 2 2",
+            "Nothing changed, because that is already open",
+        ),
     ];
 
     for (edit, said) in cases {

@@ -68,7 +68,7 @@ fn a_dropped_line_and_the_rest_of_a_failed_paste_do_not_run() {
     shell.ctrl_c().awaits_prompt();
 
     let screen = shell.enter(&pasted("oops\nSET A1 never"));
-    assert_contains(&screen, "skipped the 1 line ");
+    assert_contains(&screen, "the rest of the paste (1 line)");
 
     shell.answers("PRINT A1", "EMPTY");
 }
@@ -242,7 +242,7 @@ fn samples_are_pasted_as_their_pages_print_them() {
 
     shell
         .keys(":route - --check -\r")
-        .shows("An empty line or Ctrl-D ends it");
+        .shows("End it with an empty line or Ctrl-D");
 
     // The terminal would swallow a Ctrl-D that arrives before the line editor has taken over.
     shell.until(|terminal| terminal.screen().bracketed_paste());

@@ -289,7 +289,7 @@ fn what_would_break_a_table_is_refused_with_its_place() {
         ),
         (
             "SET B1 item",
-            "Data!B1: a header of the table Items repeats another",
+            "Data!B1: a header of the table Items repeats another header",
         ),
         (":delete row 1", "its header row"),
         (":delete row 2", "its last row of data"),

@@ -110,7 +110,10 @@ fn errors_say_what_to_do() {
     let cases = [
         ("MERG 1 1 2 2", "did you mean MERGE?"),
         ("show", "did you mean :show?"),
-        ("UPDATE 1 1 hello world", "goes in quotes: \"hello world\""),
+        (
+            "UPDATE 1 1 hello world",
+            "spaces in quotes: \"hello world\"",
+        ),
         ("PRINT 51 1", "51 1 is outside the 50x50 sheet"),
         ("PRINT 99999999999999999999 1", "outside"),
         ("MERGE 1 1", "usage: MERGE CELL CELL"),

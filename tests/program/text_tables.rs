@@ -34,7 +34,7 @@ fn a_doubtful_delimiter_gets_a_note_and_can_be_named() {
     let file = "1,5;2\n3,5;4\n";
 
     let guessed = first_cell_of_csv(file, "");
-    assert_eq!(guessed.noting("commas fit as well").ok(), "1,5\n");
+    assert_eq!(guessed.noting("commas would also fit").ok(), "1,5\n");
 
     assert_eq!(first_cell_of_csv(file, "--delimiter ,").silent(), "1\n");
 }
@@ -170,7 +170,7 @@ fn a_title_or_a_menu_does_not_make_a_layout_table_data() {
         format!("<table><tr><td colspan=2>Prices<tr><td>Home<td>{inner}</table>"),
     ];
     for page in layouts {
-        let outcome = open("t.html", page, "PRINT B2").noting("without the text round them");
+        let outcome = open("t.html", page, "PRINT B2").noting("without the text around them");
         assert_eq!(outcome.ok(), "4\n");
     }
 

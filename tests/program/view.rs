@@ -115,7 +115,9 @@ fn space_breaks_and_builds_walls_but_undo_keeps_the_grid() {
     shell
         .keys("l ")
         .shows("Split a region of 4 cells into 2 and 1");
-    shell.keys("uuu").shows("That would take the grid away");
+    shell
+        .keys("uuu")
+        .shows("That step would unload the grid, so it is not done here");
     shell.keys("r").shows("Redid :break 1 2");
     leave(&mut shell);
 

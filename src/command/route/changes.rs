@@ -129,7 +129,8 @@ impl Tabular for Changes {
 
         let mut footer = format!("{} changed", counted(count, "route"));
         if first.len() < count {
-            footer += "; --from NODE narrows the list, and --into NAME holds it all";
+            footer +=
+                "; --from NODE narrows the list, and --into NAME puts the whole list in a sheet";
         }
         Box::new(self.rows(&first).with_footer(footer)).draw(screen)
     }

@@ -24,8 +24,8 @@ pub(in crate::command) const EDGE: Command = Command {
     ]],
     options: &[],
     summary: "add, change or remove an edge",
-    details: "In a graph with names, a new name adds a node. :route --changes lists the routes that \
-              the edits have moved.",
+    details: "In a graph with names, a new name adds a node. :route --changes lists the routes \
+              that your edits have changed.",
     example: ":edge Market \"Old Town\" off",
     run: edge,
 };
@@ -35,7 +35,7 @@ fn edge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let to = args.word("a second node")?;
     let weight = args.word("a weight, or off")?;
     args.end()
-        .map_err(|error| error.with_hint("a name with spaces goes in quotes"))?;
+        .map_err(|error| error.with_hint("put a name with spaces in quotes"))?;
 
     let graph = context.graph()?;
     let ends = [from, to].map(|name| graph.nodes().find(&name.text));
@@ -106,7 +106,7 @@ fn check_node(context: &mut Context, graph: &Graph, name: &Word) -> Result<()> {
     let mut note = format!("{} is a new node", excerpt(&name.text));
     let names = graph.nodes().names().iter().map(String::as_str);
     if let Some(similar) = spelling::likeliest(&name.text, names) {
-        note += &format!("; if you meant {}, :undo", excerpt(similar));
+        note += &format!("; if you meant {}, use :undo", excerpt(similar));
     }
     context.notes.push(note);
     Ok(())
@@ -114,8 +114,8 @@ fn check_node(context: &mut Context, graph: &Graph, name: &Word) -> Result<()> {
 
 fn apply(context: &mut Context, old: Arc<Graph>, edit: GraphEdit, done: &str) -> Result<Reply> {
     if matches!(&edit, GraphEdit::Replace(new) if new.is_rounded()) {
-        let note =
-            "the weights are too far apart to add up exactly, so the finest digits are rounded";
+        let note = "the weights differ too much in size to be added exactly, so their last digits are \
+             rounded";
         context.notes.push(note.to_owned());
     }
 
@@ -125,9 +125,9 @@ fn apply(context: &mut Context, old: Arc<Graph>, edit: GraphEdit, done: &str) ->
         // While this reference to the graph exists, editing would have to copy the graph.
         drop(old);
         context.session.edit_graph(edit);
-        return Ok(
-            context.feedback(|| format!("{done}; :route --changes --from NODE lists what moves"))
-        );
+        return Ok(context.feedback(|| {
+            format!("{done}; :route --changes --from NODE lists the changed routes")
+        }));
     }
 
     context.session.edit_graph(edit);

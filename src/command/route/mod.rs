@@ -35,15 +35,15 @@ const FORMATS: Choices<Format> = Choices(&[
 const NODE: Parameter = Parameter::new("NODE", ParameterKind::Node);
 const COLUMN: Parameter = Parameter::other("COLUMN");
 
-const DISTANCES: Opt = Opt::flag("--distances", "the distances instead of the hops");
+const DISTANCES: Opt = Opt::flag("--distances", "print the distances instead of the hops");
 const FROM: Opt = Opt {
     name: "--from",
     values: &[NODE],
-    help: "the hop and the distance from one node to each other",
+    help: "print the hop and the distance from this node to every other node",
 };
 const CHANGES: Opt = Opt::flag(
     "--changes",
-    "the routes that differ since the graph was loaded",
+    "list the routes that have changed since the graph was loaded",
 );
 const WRITE: Opt = Opt {
     name: "--write",
@@ -58,12 +58,12 @@ const SHEET: Opt = Opt {
 const WHY: Opt = Opt {
     name: "--why",
     values: &[NODE.called("A"), NODE.called("B")],
-    help: "what each hop from A would cost on the way to B",
+    help: "show what each first hop from A would cost on the way to B",
 };
 const CHECK: Opt = Opt {
     name: "--check",
     values: &[Parameter::FILE],
-    help: "judge a table of hops, however it breaks ties",
+    help: "check your program's table of hops; any shortest path counts as right",
 };
 const INTO: Opt = Opt {
     name: "--into",
@@ -74,7 +74,7 @@ const QUIET: Opt = Opt::flag("--quiet", "only load the graph, for :path");
 const FORMAT: Opt = Opt {
     name: "--format",
     values: &[Parameter::choice(&FORMATS)],
-    help: "the format, instead of recognising it",
+    help: "the file's format, if cellsh does not recognise it",
 };
 const DIRECTED: Opt = Opt::flag("--directed", "edges go one way (the default for DIMACS)");
 const UNDIRECTED: Opt = Opt::flag("--undirected", "edges go both ways");
@@ -83,17 +83,17 @@ const NO_HEADER: Opt = Opt::flag("--no-header", "an edge list's first row is an 
 const FROM_COLUMN: Opt = Opt {
     name: "--from-column",
     values: &[COLUMN],
-    help: "where edges start, by name or number",
+    help: "the column where edges start, by name or number",
 };
 const TO_COLUMN: Opt = Opt {
     name: "--to-column",
     values: &[COLUMN],
-    help: "where edges end",
+    help: "the column where edges end",
 };
 const WEIGHT_COLUMN: Opt = Opt {
     name: "--weight-column",
     values: &[COLUMN],
-    help: "the weights; none makes them all 1",
+    help: "the column of the weights; with none, every weight is 1",
 };
 const FOR_LOADING: &[Opt] = &[
     FORMAT,
@@ -131,10 +131,11 @@ pub(super) const ROUTE: Command = Command {
         WEIGHT_COLUMN,
         Opt::ENCODING,
     ],
-    summary: "first hops of all shortest paths",
-    details: "Loads a weighted graph and gives, for each pair of nodes, the first node to go to. \
-              Ties go to the path with the fewest edges, then to the smallest hop. With no FILE it \
-              uses the loaded graph, which :edge edits. At the prompt, - reads what you paste next.",
+    summary: "find the first hop of every shortest path",
+    details: ":route loads a weighted graph, and prints for each pair of nodes the first node to \
+              go to. If several paths are shortest, the path with the fewest edges is chosen, and \
+              then the smallest hop. Without FILE, :route uses the loaded graph, which :edge \
+              edits. At the prompt, - as FILE reads what you paste next.",
     example: ":route metro.csv --distances",
     run: route,
 };

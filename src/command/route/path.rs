@@ -12,9 +12,9 @@ pub(in crate::command) const PATH: Command = Command {
     name: ":path",
     forms: &[&[NODE.called("FROM"), NODE.called("TO")]],
     options: &[],
-    summary: "one shortest path in the loaded graph",
-    details: "Prints the distance and the nodes on the way, or unreachable. It never builds the \
-              whole table.",
+    summary: "show one shortest path in the graph",
+    details: ":path prints the distance and the nodes on the path, or the word unreachable. It \
+              also works for graphs that are too large for the whole table.",
     example: ":path Harbour \"Old Town\"",
     run: path,
 };
@@ -23,7 +23,7 @@ fn path(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let from = args.word("two nodes")?;
     let to = args.word("a second node")?;
     args.end()
-        .map_err(|error| error.with_hint("a name with spaces goes in quotes"))?;
+        .map_err(|error| error.with_hint("put a name with spaces in quotes"))?;
 
     let graph = context.graph()?;
     let from = find_node(&graph, from)?;

@@ -11,7 +11,7 @@ pub(super) fn explain(graph: &Graph, mut ends: Args) -> Result<Reply> {
     let target_name = ends.word("a second node")?;
     let target = find_node(graph, target_name)?;
     if source == target {
-        return Err(target_name.error("a node needs no hop to itself"));
+        return Err(target_name.error("the two nodes are the same, so there is no hop"));
     }
 
     let tree = graph.tree_to(target)?;

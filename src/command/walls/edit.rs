@@ -22,7 +22,7 @@ pub(in crate::command) const BREAK: Command = Command {
     forms: &[FORM],
     options: &[],
     summary: "remove walls from the grid",
-    details: "In :view walls, Space does this.",
+    details: "In :view walls, Space does the same for the cell at the cursor.",
     example: ":break 2 7",
     run: |context, args| edit(context, args, false),
 };
@@ -32,7 +32,7 @@ pub(in crate::command) const BUILD: Command = Command {
     forms: &[FORM],
     options: &[],
     summary: "add walls to the grid",
-    details: "In :view walls, Space does this.",
+    details: "In :view walls, Space does the same for the cell at the cursor.",
     example: ":build B2:D2",
     run: |context, args| edit(context, args, true),
 };
@@ -45,7 +45,7 @@ fn edit(context: &mut Context, args: &mut Args, builds: bool) -> Result<Reply> {
     let flips = grid.flips_to_make(range, builds);
     if flips.is_empty() {
         let state = if builds { "all wall" } else { "open" };
-        return Ok(context.feedback(|| format!("That is {state} already")));
+        return Ok(context.feedback(|| format!("Nothing changed, because that is already {state}")));
     }
     if !context.mode.wants_feedback {
         // While this reference to the grid exists, editing would have to copy the grid.

@@ -42,23 +42,23 @@ const BEST: Opt = Opt {
 const BY: Opt = Opt {
     name: "--by",
     values: &[Parameter::choice(&MEASURES)],
-    help: "gain ranks --best by what a wall adds to its largest region",
+    help: "with gain, rank --best by the cells that a wall adds to its largest region",
 };
 const REGIONS: Opt = Opt::flag("--regions", "print each region's size and first cell");
 const PATH: Opt = Opt {
     name: "--path",
     values: &[Parameter::CELL, Parameter::CELL],
-    help: "the way that breaks the fewest walls",
+    help: "find the path that breaks the fewest walls",
 };
 const WHY: Opt = Opt {
     name: "--why",
     values: &[Parameter::CELL],
-    help: "a wall's count as the sum of its regions",
+    help: "explain a wall's count as the sum of its regions",
 };
 const CHECK: Opt = Opt {
     name: "--check",
     values: &[Parameter::FILE],
-    help: "judge your own program's answer",
+    help: "check your program's answer",
 };
 const INTO: Opt = Opt {
     name: "--into",
@@ -84,7 +84,7 @@ const WALL: Opt = Opt {
 const FORMAT: Opt = Opt {
     name: "--format",
     values: &[Parameter::choice(&FORMATS)],
-    help: "the format, instead of recognising it",
+    help: "the file's format, if cellsh does not recognise it",
 };
 
 pub(super) const WALLS: Command = Command {
@@ -107,11 +107,11 @@ pub(super) const WALLS: Command = Command {
         FORMAT,
         Opt::ENCODING,
     ],
-    summary: "what each wall of a grid would open up",
-    details: "Loads a grid and counts, for each wall, the cells that one could reach from it if it \
-              alone were open. Plain output is the count modulo 10; a terminal gets a map. With no \
-              FILE it uses the loaded grid, which :break and :build edit. At the prompt, - reads \
-              what you paste next.",
+    summary: "count what each wall would open up",
+    details: ":walls loads a grid, and counts for each wall the cells that breaking only that \
+              wall would connect. Plain output gives each count modulo 10, and a terminal shows a \
+              map. Without FILE, :walls uses the loaded grid, which :break and :build edit. At \
+              the prompt, - as FILE reads what you paste next.",
     example: ":walls maze.txt --best 3",
     run: walls,
 };

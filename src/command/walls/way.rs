@@ -39,7 +39,9 @@ fn open_cell(grid: &Grid, ends: &mut Args) -> Result<Cell> {
 
     if grid.is_wall(cell) {
         let error = words[0].error(format!("{} is a wall", cell.numbers()));
-        return Err(error.with_hint("a way runs between open cells; :walls --regions lists some"));
+        return Err(
+            error.with_hint("a path must start and end at open cells; :walls --regions lists some")
+        );
     }
     Ok(cell)
 }

@@ -16,9 +16,9 @@ pub(super) const WHY: Command = Command {
     name: ":why",
     forms: &[&[Parameter::CELL]],
     options: &[],
-    summary: "the commands behind a cell",
-    details: "Lists the commands in the history that gave this cell its group and its value, in \
-              order. For a formula, it also lists the inputs.",
+    summary: "list the commands that changed a cell",
+    details: ":why lists the commands in the history that gave this cell its group and its value, \
+              oldest first. For a formula, it also lists the cells that the formula reads.",
     example: ":why B2",
     run: why,
 };

@@ -162,7 +162,7 @@ pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
             }
             Move::RenameColumns { table, names }
         }
-        _ => bail!("this is no kind of move"),
+        _ => bail!("this is not a known kind of move"),
     };
 
     source.push_move(step);

@@ -79,7 +79,7 @@ impl Headings<'_> {
         }
 
         let message = format!(
-            "which columns are the ends and the weight? They are {}",
+            "it is not clear which columns hold the two nodes and the weight; the columns are {}",
             self.list()
         );
         Err(Error::new(message)
@@ -111,7 +111,7 @@ impl Headings<'_> {
 
         match self.find(name) {
             None => bail!(
-                "there is no column {}; they are {}",
+                "there is no column {}; the columns are {}",
                 excerpt(name),
                 self.list()
             ),

@@ -54,7 +54,9 @@ pub(super) fn read(
     }
     if builder.edges.is_empty() {
         let error = Error::new("there are no edges below the header");
-        return Err(input.blame(error.with_hint("--no-header makes it an edge")));
+        return Err(
+            input.blame(error.with_hint("with --no-header, the first row is read as an edge"))
+        );
     }
 
     let edge = match options.directed {

@@ -27,12 +27,7 @@ pub(super) fn note(names: &[String]) -> Option<String> {
     );
     match pairs.count() {
         0 => {}
-        more => {
-            note += &format!(
-                "; there is the same doubt about {}",
-                counted(more, "more name")
-            )
-        }
+        more => note += &format!("; the same applies to {}", counted(more, "more name")),
     }
     Some(note)
 }

@@ -96,7 +96,8 @@ fn build(parsed: Parsed, directed: bool, input: &Input, notes: &mut Notes) -> Re
         Graph::new(parsed.nodes, parsed.edges, directed).map_err(|error| input.blame(error))?;
     if graph.is_rounded() {
         notes.push(format!(
-            "{}: the weights are too far apart to add up exactly, so the finest digits are rounded",
+            "{}: the weights differ too much in size to be added exactly, so their last digits \
+             are rounded",
             input.name
         ));
     }

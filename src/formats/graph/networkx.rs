@@ -36,7 +36,10 @@ pub(super) fn with_plain_weights(
     let name = &input.name;
     notes.push(match key {
         Some(key) if has_weights => format!("{name}: the weights are NetworkX's attribute {key}"),
-        _ => format!("{name}: every weight is 1; --weight-column names an attribute of NetworkX's"),
+        _ => format!(
+            "{name}: every weight is 1; to use a NetworkX attribute as the weight, name it with \
+             --weight-column"
+        ),
     });
     Some(plain)
 }

@@ -32,7 +32,8 @@ pub(super) fn is_contest(start: &Rows, notes: &mut Notes) -> bool {
     let fits = read_contest(start.clone()).is_ok();
     if fits {
         notes.push(format!(
-            "{}: read the first line as N M, with weights of 1 (--format edges makes it an edge)",
+            "{}: read the first line as N M, with weights of 1 (with --format edges, that line is \
+             an edge)",
             rows.input.name
         ));
     }
@@ -194,7 +195,7 @@ impl Builder {
         if self.edges.len() == self.announced_edges {
             let announced = counted(self.announced_edges, "edge");
             bail!(
-                "line {} announces {announced}, but here is one more",
+                "line {} announces {announced}, but this line is one too many",
                 self.announcing_line
             );
         }

@@ -42,7 +42,9 @@ pub(crate) fn write(
     notes: &mut Notes,
 ) -> Result<()> {
     if graph.is_directed() && target != Target::Dimacs {
-        notes.push("only .gr says that edges go one way; load this file with --directed".into());
+        notes.push(
+            "only a .gr file records that edges go one way; load this file with --directed".into(),
+        );
     }
 
     let keeps_names = matches!(

@@ -38,7 +38,7 @@ pub(crate) struct Relationship {
 impl<'a> Package<'a> {
     pub(crate) fn open(bytes: &'a [u8]) -> Result<Self> {
         let archive = ZipArchive::new(Cursor::new(bytes))
-            .map_err(|_| damaged("its zip archive is cut short or broken"))?;
+            .map_err(|_| damaged("the zip archive is incomplete or broken"))?;
 
         let mut parts = HashMap::default();
         let mut unpacked_bytes: u64 = 0;
@@ -74,7 +74,7 @@ impl<'a> Package<'a> {
         read: impl FnOnce(&mut (dyn Read + Send), usize) -> Result<T>,
     ) -> Result<T> {
         let Some(&index) = self.parts.get(&normalised(part)) else {
-            return Err(damaged(format!("it lacks its part {part}")));
+            return Err(damaged(format!("the part {part} is missing")));
         };
 
         // The limit was checked against the stated size, so no more than that is read.

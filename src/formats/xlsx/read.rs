@@ -211,7 +211,7 @@ impl SheetReader<'_> {
             let written = merge.text("ref");
             let Some(range) = Range::parse_stored(&written) else {
                 let written = excerpt(&written);
-                return Err(damaged(format!("the merge {written} is no range")));
+                return Err(damaged(format!("the merge {written} is not a range")));
             };
             self.draft.merge(range, Cell::LAST)?;
         }

@@ -205,7 +205,7 @@ fn resolve_entity(name: &BytesRef) -> Result<Cow<'static, str>> {
 
     match name.resolve_char_ref().map_err(damaged)? {
         Some(character) => Ok(character.to_string().into()),
-        None => Err(damaged(format!("&{}; is no entity", &**name))),
+        None => Err(damaged(format!("&{}; is not an XML entity", &**name))),
     }
 }
 

@@ -31,7 +31,7 @@ impl<'a> Element<'a> {
 
         match scanner.next_child()? {
             Some(tag) => Self::read(tag, &mut scanner, 1),
-            None => Err(damaged("it has no XML")),
+            None => Err(damaged("a part has no XML in it")),
         }
     }
 

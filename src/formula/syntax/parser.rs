@@ -136,7 +136,8 @@ impl<'a> Parser<'a> {
     fn go_deeper(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > MOST_NESTING_LEVELS {
-            let message = format!("it is nested more than {MOST_NESTING_LEVELS} levels deep");
+            let message =
+                format!("the formula is nested more than {MOST_NESTING_LEVELS} levels deep");
             return Err(self.error(&message));
         }
         Ok(())
@@ -357,7 +358,7 @@ impl<'a> Parser<'a> {
     pub(super) fn expected(&mut self, what: &str) -> Error {
         self.skip_spaces();
         let Some(found) = self.rest().chars().next() else {
-            return self.error(&format!("it ends where {what} is expected"));
+            return self.error(&format!("the formula ends where {what} is expected"));
         };
 
         let error = self.error(&format!("found {found} where {what} is expected"));

@@ -67,7 +67,7 @@ fn operators_bind_as_they_do_in_excel() {
 fn an_error_names_its_cause_and_its_place() {
     let too_deep = format!("{}1", "(".repeat(200));
     let cases = [
-        ("SUM(1,", 6, "it ends where a value"),
+        ("SUM(1,", 6, "the formula ends where a value"),
         ("SUM(A1;A2)", 6, "found ; where a comma"),
         ("IF(A1,“a”)", 6, "found “"),
         ("SUM({A1,B1})", 5, "only constants"),

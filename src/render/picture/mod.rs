@@ -290,7 +290,7 @@ fn cut_remark(window: Range, range: Range) -> Option<String> {
         return None;
     }
     Some(format!(
-        "Not shown: {}. :view scrolls.",
+        "Not shown: {}. :view shows all.",
         left_out.join(" and ")
     ))
 }

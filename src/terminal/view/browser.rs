@@ -13,10 +13,11 @@ use crate::render::{Screen, Style, StyledLine};
 
 const MOVEMENT_KEYS: &[KeyHelp] = &[
     KeyHelp::new("arrows hjkl", "move"),
-    KeyHelp::new("PgUp PgDn", "a screen up, down"),
-    KeyHelp::new("H L", "a screen left, right"),
-    KeyHelp::new("Home End", "row's start, end"),
-    KeyHelp::new("g G", "go to; go to the end"),
+    KeyHelp::new("PgUp PgDn", "one screen up or down"),
+    KeyHelp::new("H L", "one screen left or right"),
+    KeyHelp::new("Home End", "start or end of the row"),
+    KeyHelp::new("g", "go to a position"),
+    KeyHelp::new("G", "go to the end"),
     KeyHelp::new("q", "leave"),
 ];
 
@@ -108,7 +109,10 @@ impl<'a> Browser<'a> {
         }
 
         match self.help_from {
-            Some(_) => StyledLine::styled("arrows scroll, other keys return", Style::DIM),
+            Some(_) => StyledLine::styled(
+                "The arrows scroll. Any other key closes the help.",
+                Style::DIM,
+            ),
             None => StyledLine::styled("? keys  q leave", Style::DIM),
         }
     }

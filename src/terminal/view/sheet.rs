@@ -21,16 +21,19 @@ use crate::render::{Picture, Screen, ViewLayout};
 use crate::sheet::{Formula, Sheet};
 
 const KEYS: &[KeyHelp] = &[
-    KeyHelp::new("Enter c", "edit, replace the value"),
+    KeyHelp::new("Enter", "edit the value"),
+    KeyHelp::new("c", "replace the value"),
     KeyHelp::new("  Tab Down", "then edit the next cell"),
     KeyHelp::new("x Delete", "clear the value"),
     KeyHelp::new("v Space", "mark this cell"),
-    KeyHelp::new("m", "merge from mark to here"),
-    KeyHelp::new("M", "merge mark and here only"),
-    KeyHelp::new("y p", "copy, put it here"),
+    KeyHelp::new("m", "merge the marked range"),
+    KeyHelp::new("M", "merge only its two corners"),
+    KeyHelp::new("y", "copy"),
+    KeyHelp::new("p", "paste the copy here"),
     KeyHelp::new("U", "unmerge"),
-    KeyHelp::new("u r", "undo, redo"),
-    KeyHelp::new("/ n N", "search, next, previous"),
+    KeyHelp::new("u r", "undo or redo"),
+    KeyHelp::new("/", "search"),
+    KeyHelp::new("n N", "next or previous match"),
     KeyHelp::new("Tab", "next sheet"),
     KeyHelp::new(":", "run a command"),
 ];
@@ -178,7 +181,7 @@ impl<'a> SheetScene<'a> {
                 );
             }
             Some(_) => controls.say("p only copies within one sheet"),
-            None => controls.say("Mark a range with v, and take it with y first"),
+            None => controls.say("First mark a range with v and copy it with y"),
         }
     }
 

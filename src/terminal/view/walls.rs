@@ -15,10 +15,11 @@ use crate::walls::{Measure, Tile, Walls};
 
 const KEYS: &[KeyHelp] = &[
     KeyHelp::new("Space", "break or build a wall"),
-    KeyHelp::new("u r", "undo, redo"),
-    KeyHelp::new("b B", "go to the wall that gains most, opens most"),
-    KeyHelp::new("n", "go to the next region, by size"),
-    KeyHelp::new("z", "whole counts, or not"),
+    KeyHelp::new("u r", "undo or redo"),
+    KeyHelp::new("B", "go to the wall with the highest count"),
+    KeyHelp::new("b", "go to the wall that adds the most cells to a region"),
+    KeyHelp::new("n", "go to the next smaller region"),
+    KeyHelp::new("z", "switch between whole counts and last digits"),
 ];
 
 pub(super) struct WallsScene<'a> {
@@ -61,7 +62,7 @@ impl<'a> WallsScene<'a> {
 
         if self.context.grid().is_err() {
             commands::run(way_back, self.context, controls);
-            controls.say("That would take the grid away");
+            controls.say("That step would unload the grid, so it is not done here");
         }
         self.map = map_of(self.context)?;
         Ok(())

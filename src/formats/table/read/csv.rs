@@ -90,7 +90,7 @@ pub(super) fn read_misnamed(
     };
 
     notes.push(format!(
-        "{} is really text separated by {}, and was read as that",
+        "{} is really text separated by {}, and was read as such text",
         input.name,
         separator.name()
     ));
@@ -121,7 +121,8 @@ fn read_text(
         && let Some((cell, field)) = draft.find_text(may_group_thousands_by_point)
     {
         notes.push(format!(
-            "{}: the point in {field} at {cell} counts as a decimal point; if it separates thousands, add --decimal-comma to :open",
+            "{}: the point in {field} at {cell} counts as a decimal point; if it separates \
+             thousands, add --decimal-comma to :open",
             input.name
         ));
     }
@@ -187,7 +188,7 @@ fn find_separator(input: &Input, text: &str, notes: &mut Notes) -> Option<Separa
     }
     if best_fit == next_fit {
         notes.push(format!(
-            "{}: split at {}, but {} fit as well (--delimiter overrides)",
+            "{}: split at {}, but {} would also fit (--delimiter overrides)",
             input.name,
             best.name(),
             next.name()

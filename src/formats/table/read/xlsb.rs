@@ -185,7 +185,7 @@ impl SheetReader<'_> {
             PACKED_NUMBER => draft.put_number(cell, fields.packed_number(), style),
             SHARED_TEXT => match self.globals.strings.get(fields.long() as usize) {
                 Some(text) => draft.put_text(cell, text.clone()),
-                None => Err(damaged("it lacks a shared text").within(cell)),
+                None => Err(damaged("a shared text is missing").within(cell)),
             },
             RICH_TEXT_CELL => draft.put_text(cell, rich_text(fields, &self.globals.is_font_raised)),
             _ if NUMBERS.contains(&kind) => draft.put_number(cell, fields.double(), style),

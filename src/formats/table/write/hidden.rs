@@ -25,7 +25,7 @@ pub(super) fn note(tabs: &[Tab], range: Option<Range>) -> Option<String> {
         return None;
     }
     Some(format!(
-        "the export includes {} (--visible does not)",
+        "the export includes {} (--visible leaves them out)",
         included.join(" and ")
     ))
 }

@@ -112,5 +112,5 @@ fn left_behind(book: &Book) -> Option<String> {
         None if book.has_formulas() => FORMULAS.to_owned(),
         None => return None,
     };
-    Some(format!("the export does not carry {lost}"))
+    Some(format!("the export does not include {lost}"))
 }

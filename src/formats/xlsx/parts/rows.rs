@@ -202,7 +202,7 @@ fn shared_string<'a>(written: &str, shared: &'a [SharedText]) -> Result<Stored<'
     match shared.get(index as usize) {
         Some(text) => Ok(Stored::Shared(index, text)),
         None => Err(damaged(format!(
-            "it has no shared text {}",
+            "the shared text {} is missing",
             excerpt(written)
         ))),
     }

@@ -166,7 +166,9 @@ fn check_needs_no_repair(
             "the workbook has another sheet or chart named {}",
             excerpt(name)
         ))
-        .with_hint("letter case does not count there; change it with :sheet --rename")),
+        .with_hint(
+            "sheet names in a workbook ignore letter case; change the name with :sheet --rename",
+        )),
         None => Ok(()),
     }
 }
@@ -178,10 +180,10 @@ fn warn(source: &Source, parts: &NewPackage, notes: &mut Notes) -> Result<()> {
         .iter()
         .any(|link| link.kind == "origin")
     {
-        notes.push("the edits void the workbook's digital signature".to_owned());
+        notes.push("the edits make the workbook's digital signature invalid".to_owned());
     }
     if workbook::has_macros(parts.outline) && source.moves().iter().any(Move::changes_references) {
-        notes.push("addresses and sheet names inside the macros have not been moved".to_owned());
+        notes.push("addresses and sheet names inside the macros have not been updated".to_owned());
     }
     Ok(())
 }

@@ -86,7 +86,7 @@ fn check_has_no_slicer(name: &str, link: &Relationship, parts: &NewPackage) -> R
             let error = Error::new(format!(
                 "columns were deleted from the table {name}, which has a slicer"
             ));
-            return Err(error.with_hint(":undo that, and clear them instead"));
+            return Err(error.with_hint("use :undo, and clear the columns instead"));
         }
     }
     Ok(())

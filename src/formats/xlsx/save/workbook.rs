@@ -96,8 +96,8 @@ fn check_has_no_slicer(sheet_part: &str, parts: &NewPackage) -> Result<()> {
     });
 
     if has_caches && is_involved {
-        let error = Error::new("a deleted sheet has a slicer, or a table that one may need");
-        return Err(error.with_hint(":undo that, and use :clear instead"));
+        let error = Error::new("a deleted sheet has a slicer, or a table that a slicer may need");
+        return Err(error.with_hint("use :undo, and empty the sheet with :clear instead"));
     }
     Ok(())
 }

@@ -21,9 +21,9 @@ use crate::sheet::{Sheet, Text};
 
 const KEYS: &[KeyHelp] = &[
     KeyHelp::new("Down Space", "run the next command"),
-    KeyHelp::new("Up", "take the last one back"),
+    KeyHelp::new("Up", "undo the last command"),
     KeyHelp::new("c", "go to the next change of a cell"),
-    KeyHelp::new("n N", "go to its next, previous change"),
+    KeyHelp::new("n N", "go to that cell's next or previous change"),
 ];
 const WIDEST_SCRIPT: usize = 34;
 /// The number of upcoming commands that stay visible.
@@ -100,7 +100,7 @@ impl<'a> Stepper<'a> {
         if search(self, cell)? {
             controls.viewport.cursor = row_of(self.playback.position());
         } else {
-            controls.say(&format!("{cell} has no more changes that way"));
+            controls.say(&format!("{cell} has no more changes in that direction"));
         }
         Ok(())
     }
@@ -197,7 +197,7 @@ impl Scene for Stepper<'_> {
         let total = grouped(self.playback.commands.len());
 
         Ok(match self.playback.position() {
-            0 => format!(" 0 of {total}  Down runs a command, and Up takes it back"),
+            0 => format!(" 0 of {total}  Down runs a command, and Up undoes it"),
             position => format!(
                 " {} of {total}  {}",
                 grouped(position),

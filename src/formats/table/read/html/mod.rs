@@ -75,7 +75,7 @@ impl<'a> Tables<'a> {
         if self.layouts > 0 {
             let layouts = counted(self.layouts, "layout table");
             notes.push(format!(
-                "{file}: read the tables inside {layouts}, without the text round them"
+                "{file}: read the tables inside {layouts}, without the text around them"
             ));
         }
         if self.with_inner_tables > 0 {

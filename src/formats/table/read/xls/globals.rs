@@ -88,7 +88,7 @@ fn code_page(record: &mut Record) -> Result<&'static encoding_rs::Encoding> {
 
     match codepage::to_encoding(number) {
         Some(encoding) => Ok(encoding),
-        None => bail!("its texts are in code page {number}, which cellsh does not know"),
+        None => bail!("the workbook's texts are in code page {number}, which cellsh does not know"),
     }
 }
 

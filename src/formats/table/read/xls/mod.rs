@@ -158,7 +158,7 @@ impl SheetReader<'_> {
             RICH_TEXT => draft.put_text(cell, self.globals.strings.text_then_runs(record)),
             SHARED_TEXT => match self.globals.shared.get(fields.long() as usize) {
                 Some(text) => draft.put_text(cell, text.clone()),
-                None => Err(damaged("it lacks a shared text").within(cell)),
+                None => Err(damaged("a shared text is missing").within(cell)),
             },
             BOOLEAN_OR_ERROR => match fields.array() {
                 [truth, 0] => draft.put(cell, Content::Boolean(truth != 0), None),

@@ -52,7 +52,7 @@ pub(super) fn for_each(
 
     loop {
         let Some(mut record) = take_record(&mut stream) else {
-            return Err(damaged("its records are cut short"));
+            return Err(damaged("the records are incomplete"));
         };
 
         match record.kind {
@@ -62,7 +62,7 @@ pub(super) fn for_each(
             _ => {}
         }
         match depth {
-            ..=0 => return Err(damaged("its records do not start where it says")),
+            ..=0 => return Err(damaged("the records do not start at the stated position")),
             1 => visit(&mut record)?,
             _ => {}
         }
