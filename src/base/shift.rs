@@ -33,7 +33,7 @@ impl Axis {
         self.with_lines(Range::up_to(Cell::LAST), lines)
     }
 
-    /// Returns the range with other rows but the same columns, or the other way round.
+    /// Returns the range with other rows but the same columns, or the other way around.
     pub(crate) fn with_lines(self, range: Range, lines: RangeInclusive<u32>) -> Range {
         Range {
             first: self.moved(range.first, *lines.start()),
@@ -106,7 +106,7 @@ impl Shift {
         }
     }
 
-    /// Returns the new numbers of a run of lines. The run grows round an insertion, and shrinks to
+    /// Returns the new numbers of a run of lines. The run grows around an insertion, and shrinks to
     /// the lines that are not deleted.
     pub(crate) fn map_lines(self, lines: RangeInclusive<u32>) -> Option<RangeInclusive<u32>> {
         let first = self.map_line(*lines.start()).unwrap_or(self.at);

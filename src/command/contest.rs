@@ -18,7 +18,9 @@ pub(super) const UPDATE: Command = Command {
     ],
     options: &[],
     summary: "set a value, or replace one everywhere",
-    details: "With a row and a column, UPDATE sets the value of that cell's group. With two arguments, UPDATE replaces the value OLD with NEW in every group of this sheet. The empty value \"\" clears a cell.",
+    details: "With a row and a column, UPDATE sets the value of that cell's group. With two \
+              arguments, UPDATE replaces the value OLD with NEW in every group of this sheet. The \
+              empty value \"\" clears a cell.",
     example: "UPDATE 1 2 \"fried rice\"",
     run: update,
 };
@@ -83,7 +85,8 @@ pub(super) const SET: Command = Command {
     ],
     options: &[],
     summary: "set the value of a cell or a range",
-    details: "SET stores the text in each cell, as UPDATE r c VALUE does. To store a number, a date or a formula, use :enter.",
+    details: "SET stores the text in each cell, as UPDATE r c VALUE does. To store a number, a \
+              date or a formula, use :enter.",
     example: "SET A1:A3 lunch",
     run: set,
 };
@@ -126,7 +129,10 @@ pub(super) const MERGE: Command = Command {
     forms: &[&[Parameter::CELL, Parameter::CELL], &[Parameter::RANGE]],
     options: &[],
     summary: "merge two cells, or a whole range",
-    details: "MERGE joins the groups of the two cells, but not the cells between them. The new group keeps the first group's value, or the second group's value if the first has none. With a range, the top left cell is merged with every other cell in reading order.",
+    details: "MERGE joins the groups of the two cells, but not the cells between them. The new \
+              group keeps the first group's value, or the second group's value if the first has \
+              none. With a range, the top left cell is merged with every other cell in reading \
+              order.",
     example: "MERGE 1 2 1 3",
     run: merge,
 };
@@ -187,7 +193,8 @@ pub(super) const UNMERGE: Command = Command {
     forms: &[&[Parameter::CELL], &[Parameter::RANGE]],
     options: &[],
     summary: "split a merged group into single cells",
-    details: "The named cell keeps the group's value, and the other cells become empty. With a range, UNMERGE acts on each cell of the range in reading order.",
+    details: "The named cell keeps the group's value, and the other cells become empty. With a \
+              range, UNMERGE acts on each cell of the range in reading order.",
     example: "UNMERGE B1",
     run: unmerge,
 };

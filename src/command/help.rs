@@ -85,8 +85,8 @@ fn list_functions(screen: Screen) -> Reply {
     let mut lines = screen.wrapped(&function_names().join(" "), Style::PLAIN);
 
     let legend = format!(
-        "cellsh calculates these {count} functions as Excel does. A formula with any other function \
-         is marked as stale. Tab completes the names, as in :enter A1 =SUMP"
+        "cellsh calculates these {count} functions as Excel does. A formula with any other \
+         function is marked as stale. Tab completes the names, as in :enter A1 =SUMP"
     );
     lines.extend(screen.wrapped(&legend, Style::BOLD));
     Reply::drawing(lines)

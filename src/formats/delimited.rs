@@ -53,7 +53,7 @@ impl Separator {
 pub(super) struct Records<'a> {
     rest: &'a str,
     separator: Separator,
-    /// True if spaces round a field are ignored, as in an edge list.
+    /// True if spaces around a field are ignored, as in an edge list.
     trims: bool,
     next_line: usize,
     line: usize,

@@ -65,7 +65,7 @@ impl Area {
         range
     }
 
-    /// Moves the relative rows and columns by an offset. They wrap round the sheet's edge, which is
+    /// Moves the relative rows and columns by an offset. They wrap around the sheet's edge, which is
     /// how a defined name or a rule in row 1 says "the cell above".
     pub(super) fn wrapped(mut self, offset: Offset) -> Self {
         for (axis, distance) in [(Axis::Row, offset.rows), (Axis::Column, offset.columns)] {
@@ -78,7 +78,7 @@ impl Area {
         self
     }
 
-    /// Returns whether the area lies so near the far edge that it must have wrapped round.
+    /// Returns whether the area lies so near the far edge that it must have wrapped around.
     pub(super) fn has_wrapped(self) -> bool {
         Axis::BOTH.into_iter().any(|axis| {
             let nearest = axis.of(Cell::LAST) - WRAPPED_LINES;

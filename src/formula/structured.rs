@@ -9,7 +9,7 @@ use crate::base::Span;
 /// Pairs a column's old name with its new one. The new name of a deleted column is empty.
 pub(super) type NewName = (String, String);
 
-/// Returns a reference's brackets as Excel stores them: without `@`, and with brackets round each
+/// Returns a reference's brackets as Excel stores them: without `@`, and with brackets around each
 /// column of a list.
 pub(super) fn stored_brackets(typed: &str) -> Cow<'_, str> {
     let columns = typed
@@ -61,7 +61,7 @@ pub(super) struct Item {
     pub(super) is_column: bool,
 }
 
-/// Puts brackets round each column that a list names without them. XlsxWriter writes
+/// Puts brackets around each column that a list names without them. XlsxWriter writes
 /// `[[#This Row],Qty]`, which Excel reads as `[[#This Row],[Qty]]`.
 fn with_inner_brackets(brackets: &str) -> Cow<'_, str> {
     let mut edited = Cow::Borrowed(brackets);

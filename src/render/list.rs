@@ -6,7 +6,7 @@ use super::{Screen, Style, StyledLine};
 use crate::base::phrase::counted;
 use crate::base::{Result, interrupt, text};
 
-/// The first constant counts the lines above the rows, and the second counts all lines round them.
+/// The first constant counts the lines above the rows, and the second counts all lines around them.
 pub(super) const HEAD_LINES: usize = 3;
 pub(super) const FRAME_LINES: usize = HEAD_LINES + 1;
 

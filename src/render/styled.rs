@@ -52,7 +52,7 @@ impl Style {
         }
     }
 
-    /// Returns the text with escape sequences round it.
+    /// Returns the text with escape sequences around it.
     pub(crate) fn paint(self, text: &str) -> String {
         let mut style = ContentStyle::new();
         style.foreground_color = self.foreground.map(Color::AnsiValue);

@@ -115,7 +115,7 @@ impl Script {
         self.number += 1;
         loop {
             match stream.advance() {
-                Ok(Next::StyledLine) => break,
+                Ok(Next::Line) => break,
                 Ok(Next::End) => return Ok(false),
                 Ok(Next::Pending) => {
                     before_waiting()?;

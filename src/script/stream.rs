@@ -33,7 +33,7 @@ enum State {
 }
 
 pub(super) enum Next {
-    StyledLine,
+    Line,
     /// No whole line is available. The caller must call [`LineStream::read_more`], which may have
     /// to wait.
     Pending,
@@ -105,7 +105,7 @@ impl LineStream {
 
         self.take_line(length, used - length);
         self.awaits_line_feed = used == length_left && self.text.ends_with('\r');
-        Ok(Next::StyledLine)
+        Ok(Next::Line)
     }
 
     pub(super) fn take_line(&mut self, length: usize, ending_length: usize) {

@@ -23,7 +23,7 @@ pub(super) struct Keyboard<'a, 'runner> {
 }
 
 pub(super) enum Typed {
-    StyledLine(String),
+    Line(String),
     /// The user pressed Ctrl-C.
     Dropped,
     /// The user pressed Ctrl-D.
@@ -62,7 +62,7 @@ impl<'a, 'runner> Keyboard<'a, 'runner> {
     pub(super) fn command(&mut self, prompt: &str) -> Result<Typed> {
         let typed = self.line(prompt, false)?;
 
-        if let Typed::StyledLine(line) = &typed
+        if let Typed::Line(line) = &typed
             && !line.trim().is_empty()
         {
             let _ = self.editor.add_history_entry(line);
@@ -90,10 +90,10 @@ impl<'a, 'runner> Keyboard<'a, 'runner> {
             match self.line("", true)? {
                 Typed::Dropped => return Ok(None),
                 Typed::End => break,
-                Typed::StyledLine(line)
+                Typed::Line(line)
                     if line.is_empty() && text.is_empty() && self.is_within_paste() => {}
-                Typed::StyledLine(line) if line.is_empty() => break,
-                Typed::StyledLine(line) => text += &format!("{line}\n"),
+                Typed::Line(line) if line.is_empty() => break,
+                Typed::Line(line) => text += &format!("{line}\n"),
             }
         }
         Ok(Some(text))
@@ -106,7 +106,7 @@ impl<'a, 'runner> Keyboard<'a, 'runner> {
 
         loop {
             if let Some(line) = self.waiting.pop_front() {
-                return Ok(Typed::StyledLine(line));
+                return Ok(Typed::Line(line));
             }
 
             match self.editor.readline(prompt) {

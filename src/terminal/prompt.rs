@@ -111,7 +111,7 @@ fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<
 
         let prompt = prompt_text(runner.borrow().context.session.book());
         let flow = match keyboard.command(&prompt)? {
-            Typed::StyledLine(line) => run_with_pastes(runner, &mut keyboard, &line)?,
+            Typed::Line(line) => run_with_pastes(runner, &mut keyboard, &line)?,
             Typed::Dropped => continue,
             Typed::End => return Ok(()),
         };

@@ -44,7 +44,7 @@ fn grid_of(cells: &Cells) -> Grid {
     grid
 }
 
-/// The widths lie round the ends of words, and the densities range from all open to all wall.
+/// The widths lie around the ends of words, and the densities range from all open to all wall.
 fn grids() -> impl Strategy<Value = Cells> {
     let heights = 1..9_usize;
     let widths = prop_oneof![1..10_usize, 62..67_usize, 127..131_usize];

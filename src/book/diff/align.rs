@@ -119,7 +119,7 @@ struct Sections {
 
 impl Sections {
     /// Returns the numbers of new lines that are worth linking to this many old lines. Only this
-    /// band round the table's diagonal is filled in.
+    /// band around the table's diagonal is filled in.
     fn band(&self, old_count: usize) -> RangeInclusive<usize> {
         let deleted = self.old.len().saturating_sub(self.new.len());
         let inserted = self.new.len().saturating_sub(self.old.len());

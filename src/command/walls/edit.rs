@@ -12,7 +12,7 @@ use crate::render::{Highlight, Screen, Style, WallMap};
 use crate::walls::Walls;
 
 const FORM: &[Parameter] = &[Parameter::RANGE.called("CELL|RANGE")];
-const MOST_CELLS_LIT: usize = 10_000;
+const MOST_CELLS_HIGHLIGHTED: usize = 10_000;
 const MOST_SIZES_NAMED: usize = 4;
 /// The height of the map that is drawn around an edit.
 const REDRAW_LINES: usize = 14;
@@ -71,11 +71,13 @@ fn redraw(walls: Walls, range: Range, message: &str, screen: Screen) -> Result<R
         ..screen
     };
 
-    let mut lit = Highlight::default();
-    if range.cell_count() <= MOST_CELLS_LIT {
-        lit.cells.extend(range.cells());
+    let mut highlight = Highlight::default();
+    if range.cell_count() <= MOST_CELLS_HIGHLIGHTED {
+        highlight.cells.extend(range.cells());
     }
-    let map = WallMap::new(walls)?.highlighting(lit).around(range, room)?;
+    let map = WallMap::new(walls)?
+        .highlighting(highlight)
+        .around(range, room)?;
     Ok(Reply::drawing(map.into_iter().chain(message)))
 }
 

@@ -59,11 +59,11 @@ fn draw(grid: Arc<Grid>, way: &[Cell], walls: &[Cell], screen: Screen) -> Result
     let summary = screen.wrapped(&summary, Style::PLAIN);
 
     let area = way.iter().copied().fold(way[0].into(), Range::including);
-    let lit = Highlight {
+    let highlight = Highlight {
         cells: way.iter().copied().collect(),
         ..Highlight::default()
     };
-    let map = WallMap::new(Walls::new(grid)?)?.highlighting(lit);
+    let map = WallMap::new(Walls::new(grid)?)?.highlighting(highlight);
 
     let mut lines = map.around(area, screen.less(summary.len()))?;
     lines.extend(summary);

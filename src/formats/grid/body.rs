@@ -25,7 +25,7 @@ pub(super) struct StatedSize {
 }
 
 impl<'a> Body<'a> {
-    /// Finds the grid's rows. It leaves out the blank lines round the grid, and the size line if
+    /// Finds the grid's rows. It leaves out the blank lines around the grid, and the size line if
     /// there is one.
     pub(super) fn find(input: &'a Input, lines: &'a [NumberedLine<'a>]) -> Self {
         let filled = without_blank_ends(lines);

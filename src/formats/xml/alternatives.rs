@@ -1,4 +1,4 @@
-//! The `mc:AlternateContent` wrapper, which may stand round any element of a workbook.
+//! The `mc:AlternateContent` wrapper, which may stand around any element of a workbook.
 //!
 //! The wrapper holds one or more `Choice` elements and then perhaps a `Fallback`. A program reads
 //! the first choice whose extensions it knows, or else the fallback. cellsh reads the branch that

@@ -114,7 +114,7 @@ impl Part {
         }
 
         for area in self.areas_on(sheet, home) {
-            // A reference that has wrapped round the edge is treated differently too.
+            // A reference that has wrapped around the edge is treated differently too.
             let mut targets = [borders.as_slice(), &[1]].concat();
 
             // An end of a range stops at the same line wherever it was among the deleted lines.

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::*;
 
-/// Writes a tree with brackets round every operation.
+/// Writes a tree with brackets around every operation.
 fn outline(expression: &Expr) -> String {
     let children = || expression.children().map(outline).join(" ");
 

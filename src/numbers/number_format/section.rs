@@ -23,7 +23,7 @@ pub(super) struct Section {
 
 #[derive(Debug)]
 pub(super) enum Notation {
-    /// Literal text, which may stand round the word General.
+    /// Literal text, which may stand around the word General.
     Plain(Vec<Token>),
     Fixed(Fixed),
     Scientific(Scientific),

@@ -1,4 +1,4 @@
-//! Draws a picture line by line. The character at each corner depends on the four cells round that
+//! Draws a picture line by line. The character at each corner depends on the four cells around that
 //! corner.
 
 use std::collections::VecDeque;

@@ -177,7 +177,7 @@ impl Picture {
         }
     }
 
-    /// Draws the used cells round an edit. Only the cells near the edit are examined, whatever the
+    /// Draws the used cells around an edit. Only the cells near the edit are examined, whatever the
     /// sheet's size.
     pub(crate) fn near(sheet: &Sheet, edited: Cell, screen: Screen, rules: Rules) -> Result<Self> {
         let corner = sheet.size().last_cell();

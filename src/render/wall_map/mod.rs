@@ -24,7 +24,7 @@ pub(crate) struct WallMap {
     walls: Walls,
     best: Option<Ranked>,
     most_gain: Option<Ranked>,
-    lit: Highlight,
+    highlight: Highlight,
 }
 
 /// The cells and regions that an answer highlights.
@@ -51,12 +51,12 @@ impl WallMap {
             best: best?.pop(),
             most_gain: most_gain?.pop(),
             walls,
-            lit: Highlight::default(),
+            highlight: Highlight::default(),
         })
     }
 
-    pub(crate) fn highlighting(self, lit: Highlight) -> Self {
-        Self { lit, ..self }
+    pub(crate) fn highlighting(self, highlight: Highlight) -> Self {
+        Self { highlight, ..self }
     }
 
     pub(crate) fn walls(&self) -> &Walls {
@@ -214,34 +214,40 @@ impl WallMap {
     }
 
     fn text(&self, cell: Cell, cell_width: usize) -> String {
-        if self.lit.cells.contains(&cell) {
-            return self.lit_symbol(cell).into();
+        if self.highlight.cells.contains(&cell) {
+            return self.highlight_symbol(cell).into();
         }
 
         match self.walls.tile(cell) {
             Tile::Wall { count } if self.whole_count_width() <= cell_width => count.to_string(),
             Tile::Wall { count } => (count % 10).to_string(),
             Tile::Open { region, .. } => {
-                let position = self.lit.regions.iter().position(|&lit| lit == region);
+                let position = self
+                    .highlight
+                    .regions
+                    .iter()
+                    .position(|&highlight| highlight == region);
                 position.map_or('·', region_letter).into()
             }
         }
     }
 
     fn paint(&self, cell: Cell, colours: &RegionColours) -> Paint {
-        if self.lit.cells.contains(&cell) {
-            return self.lit_paint(cell);
+        if self.highlight.cells.contains(&cell) {
+            return self.highlight_paint(cell);
         }
 
         match self.walls.tile(cell) {
-            Tile::Open { region, .. } if self.lit.regions.contains(&region) => palette::LIT,
+            Tile::Open { region, .. } if self.highlight.regions.contains(&region) => {
+                palette::HIGHLIGHTED
+            }
             Tile::Open { region, .. } => colours.paint(region),
             _ if self.most_gain.is_some_and(|wall| wall.cell == cell) => palette::BEST,
             Tile::Wall { count } => self.heat().paint(count),
         }
     }
 
-    fn lit_symbol(&self, cell: Cell) -> char {
+    fn highlight_symbol(&self, cell: Cell) -> char {
         if self.walls.grid().is_wall(cell) {
             'X'
         } else {
@@ -249,11 +255,11 @@ impl WallMap {
         }
     }
 
-    fn lit_paint(&self, cell: Cell) -> Paint {
+    fn highlight_paint(&self, cell: Cell) -> Paint {
         if self.walls.grid().is_wall(cell) {
-            palette::LIT_WALL
+            palette::HIGHLIGHTED_WALL
         } else {
-            palette::LIT
+            palette::HIGHLIGHTED
         }
     }
 

@@ -21,8 +21,8 @@ const HEAT: [Paint; 4] = [
     Paint::new(255, 160),
 ];
 pub(super) const BEST: Paint = Paint::new(16, 201);
-pub(super) const LIT: Paint = Paint::new(16, 226);
-pub(super) const LIT_WALL: Paint = Paint::new(231, 21);
+pub(super) const HIGHLIGHTED: Paint = Paint::new(16, 226);
+pub(super) const HIGHLIGHTED_WALL: Paint = Paint::new(231, 21);
 
 /// Holds a cell's colour, and a text colour that can be read on it.
 #[derive(Clone, Copy)]

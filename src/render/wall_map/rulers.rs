@@ -1,4 +1,4 @@
-//! Draws the row and column numbers round a map.
+//! Draws the row and column numbers around a map.
 
 use crate::base::Range;
 use crate::render::{Style, StyledLine};

@@ -138,7 +138,7 @@ impl<'a> ScaledMap<'a> {
 
     fn shade(&self, block: Range) -> char {
         if let Some(cell) = self.highlighted_cell(block) {
-            return self.map.lit_symbol(cell);
+            return self.map.highlight_symbol(cell);
         }
 
         let area = block.cell_count();
@@ -148,14 +148,14 @@ impl<'a> ScaledMap<'a> {
 
     /// Returns a highlighted cell of the block. It prefers a wall.
     fn highlighted_cell(&self, block: Range) -> Option<Cell> {
-        if self.map.lit.cells.is_empty() {
+        if self.map.highlight.cells.is_empty() {
             return None;
         }
 
-        let lit = block
+        let highlight = block
             .cells()
-            .filter(|cell| self.map.lit.cells.contains(cell));
-        lit.max_by_key(|&cell| self.map.walls.grid().is_wall(cell))
+            .filter(|cell| self.map.highlight.cells.contains(cell));
+        highlight.max_by_key(|&cell| self.map.walls.grid().is_wall(cell))
     }
 
     /// Shows a block as its best wall if at least half of its cells are walls, and otherwise as its
@@ -164,7 +164,7 @@ impl<'a> ScaledMap<'a> {
         let walls = &self.map.walls;
 
         if let Some(cell) = self.highlighted_cell(block) {
-            return Square::Painted(self.map.lit_paint(cell));
+            return Square::Painted(self.map.highlight_paint(cell));
         }
         if self
             .map

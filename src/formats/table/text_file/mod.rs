@@ -61,6 +61,10 @@ fn check_fits(book: &Book) -> Result<()> {
         return Ok(());
     };
 
-    Err(Error::new(format!("a CSV or TSV file cannot hold {misfit}"))
-        .with_hint("to keep everything, :save a file named .xlsx; to write only this sheet's values, use :export"))
+    Err(
+        Error::new(format!("a CSV or TSV file cannot hold {misfit}")).with_hint(
+            "to keep everything, :save a file named .xlsx; to write only this sheet's values, use \
+             :export",
+        ),
+    )
 }

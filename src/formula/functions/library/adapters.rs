@@ -1,4 +1,4 @@
-//! Works round the faults that the library is known to have.
+//! Works around the faults that the library is known to have.
 //!
 //! An adapter changes the arguments of a call so that the library gets the call right. If that is
 //! not possible, the adapter makes the formula stale.

@@ -34,7 +34,7 @@ fn keeps_spaces(element: ElementRef) -> bool {
     name(element) == "pre" || has_style(element, "white-space:pre-wrap")
 }
 
-/// Says how a text is read. The elements round the text decide that.
+/// Says how a text is read. The elements around the text decide that.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Setting {
     /// Excel's pages hide the part of a text that does not fit its column, but that part still

@@ -73,7 +73,7 @@ fn workbook_stream(bytes: &[u8]) -> Result<Vec<u8>> {
     };
     let stream = container.open_stream(name).map_err(damaged)?;
 
-    // A damaged container may lead round in a circle, so the length is limited.
+    // A damaged container may lead around in a circle, so the length is limited.
     let mut content = Vec::new();
     stream
         .take(bytes.len() as u64)
