@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::tally;
+use super::{contrast, contrast_counts, tally};
 use crate::base::lines::{self, NumberedLine};
-use crate::base::phrase::{counted, excerpt, some_of};
+use crate::base::phrase::{excerpt, some_of};
 use crate::base::{Error, Result, bail, interrupt};
 use crate::route::{Graph, HopTable, Mistake, Node, Nodes};
 
@@ -43,13 +43,13 @@ fn cost_of_hop(graph: &Graph, source: Node, hop: Node, target: Node) -> Result<S
     let shortest = tree.distance(source).unwrap_or(0);
 
     Ok(match (graph.weight(source, hop), tree.distance(hop)) {
-        (None, _) => format!("no edge leads to {name} from there"),
-        (_, None) => format!("no path goes on from {name}"),
+        (None, _) => format!("no edge leads from the start to {name}"),
+        (_, None) => format!("no path leads from {name} to the target"),
         (Some(edge), Some(onward)) if edge + onward == shortest => {
-            format!("{name} only leads back")
+            format!("the path through {name} only leads back to the start")
         }
         (Some(edge), Some(onward)) => format!(
-            "through {name} it costs {}, not {}",
+            "the path through {name} costs {}, but the shortest path costs {}",
             graph.decimal(edge + onward),
             graph.decimal(shortest)
         ),
@@ -85,9 +85,7 @@ impl<'a> Submission<'a> {
                 Some(row) => row.number,
                 None => 1,
             };
-            let expected = counted(nodes.len(), "node");
-            let found = counted(rows.len(), "row");
-            let message = format!("the graph has {expected}, but the table has {found}");
+            let message = contrast_counts(rows.len(), nodes.len(), "row");
             return Err(Error::new(message).on_line(file, line));
         }
 
@@ -145,9 +143,8 @@ impl<'a> Submission<'a> {
         }
 
         if fields.len() != self.nodes.len() {
-            let expected = counted(self.nodes.len(), "node");
-            let found = counted(fields.len(), "field");
-            bail!("the graph has {expected}, but this row has {found}");
+            let message = contrast_counts(fields.len(), self.nodes.len(), "field");
+            return Err(Error::new(message));
         }
         Ok(fields)
     }
@@ -157,23 +154,23 @@ impl<'a> Submission<'a> {
         let to = self.name(mistake.target);
         let found = excerpt(self.fields(mistake.source)?[mistake.target as usize]);
 
-        let truth = match mistake.right_hops[..] {
-            [] if mistake.source == mistake.target => "the diagonal holds -".to_owned(),
-            [] => {
-                let written = excerpt(self.nodes.no_path());
-                format!("there is no path, which is written {written}")
-            }
-            [only] => format!("the right hop is {}", self.name(only)),
+        let right = match mistake.right_hops[..] {
+            [] if mistake.source == mistake.target => excerpt(Nodes::DIAGONAL),
+            [] => format!(
+                "{}, because there is no path",
+                excerpt(self.nodes.no_path())
+            ),
+            [only] => excerpt(self.name(only)),
             _ => {
                 let names = mistake
                     .right_hops
                     .iter()
-                    .map(|&hop| self.name(hop).to_owned());
-                format!("the right hops are {}", some_of(names, MOST_HOPS_LISTED))
+                    .map(|&hop| excerpt(self.name(hop)));
+                format!("any of {}", some_of(names, MOST_HOPS_LISTED))
             }
         };
 
-        let message = format!("from {from} to {to} the table says {found}, but {truth}");
+        let message = format!("from {from} to {to}: {}", contrast(found, right));
         let row = self.rows[mistake.source as usize];
         Ok(Error::new(message).on_line(self.file, row.number))
     }

@@ -1,7 +1,7 @@
 //! Compares a learner's answers with a script's answers while the script runs.
 
-use super::tally;
-use crate::base::phrase::{counted, excerpt};
+use super::{contrast, contrast_counts, tally};
+use crate::base::phrase::excerpt;
 use crate::base::{Error, Result, lines, text};
 
 pub(crate) struct ScriptJudge {
@@ -62,37 +62,35 @@ impl ScriptJudge {
         let Some(extra) = self.claims.get(self.answers_given) else {
             return Ok(());
         };
-        let answers = counted(self.answers_given, "answer");
         let message = format!(
-            "the script gives {answers}, but here is one more: {}",
+            "{}; the first extra answer is {}",
+            contrast_counts(self.claims.len(), self.answers_given, "answer"),
             excerpt(&extra.text)
         );
         Err(Error::new(message).on_line(&self.file, extra.line))
     }
 
     fn describe(&self, claim: Option<&Claim>, right: &str) -> Error {
-        let truth = format!(
-            "command {}, {}, gives {}",
+        let place = format!(
+            "command {}, {}",
             self.commands_run,
-            text::cut(&self.command, 40),
-            excerpt(right)
+            text::cut(&self.command, 40)
         );
         let Some(claim) = claim else {
-            return Error::new(format!("{truth}, but the answers end before that"))
+            return Error::new(contrast("nothing", excerpt(right)))
+                .within(place)
                 .within(&self.file);
         };
 
         let hint = if claim.text.starts_with('[') {
             "as a JSON array, the answers need double quotes: [\"EMPTY\", \"a\"]"
         } else {
-            ":step shows the script line by line, and :why CELL how a cell got its value"
+            ":step shows the script line by line, and :why CELL shows how a cell got its value"
         };
-        Error::new(format!(
-            "{truth}, but the answer is {}",
-            excerpt(&claim.text)
-        ))
-        .on_line(&self.file, claim.line)
-        .with_hint(hint)
+        Error::new(contrast(excerpt(&claim.text), excerpt(right)))
+            .within(place)
+            .on_line(&self.file, claim.line)
+            .with_hint(hint)
     }
 }
 

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::tally;
+use super::{contrast, contrast_counts, tally};
 use crate::base::lines::{self, NumberedLine};
-use crate::base::phrase::counted;
 use crate::base::{Cell, Error, Result, progress};
 use crate::walls::{Sides, Tile, Walls};
 
@@ -59,42 +58,33 @@ fn check_shape(walls: &Walls, file: &str, rows: &[NumberedLine]) -> Result<()> {
     let grid = walls.grid();
 
     if rows.len() != grid.rows() {
-        let message = format!(
-            "the grid has {}, but the answer has {}",
-            counted(grid.rows(), "row"),
-            rows.len()
-        );
+        let message = contrast_counts(rows.len(), grid.rows(), "row");
         return Err(Error::new(message).within(file));
     }
 
     for row in rows {
         let length = row.text.trim().chars().count();
         if length != grid.columns() {
-            let found = counted(length, "character");
-            let message = format!(
-                "the grid is {} wide, but this row has {found}",
-                grid.columns()
-            );
-            return Err(Error::new(message)
-                .on_line(file, row.number)
-                .with_hint("each cell is one digit, the count modulo 10, with no space between"));
+            let message = contrast_counts(length, grid.columns(), "character");
+            return Err(Error::new(message).on_line(file, row.number).with_hint(
+                "each cell is one digit, the count modulo 10, with no spaces between the digits",
+            ));
         }
     }
     Ok(())
 }
 
 fn describe(walls: &Walls, cell: Cell, claimed: char) -> Error {
-    let claim = format!("row {}, column {} says {claimed}", cell.row, cell.column);
+    let place = format!("row {}, column {}", cell.row, cell.column);
     let Tile::Wall { count } = walls.tile(cell) else {
         let open = char::from(walls.grid().notation().open_cell());
-        return Error::new(format!(
-            "{claim}, but that cell is open, which is written {open}"
-        ));
+        let right = format!("{open}, because the cell is open");
+        return Error::new(contrast(claimed, right)).within(place);
     };
 
-    let mut message = format!("{claim}, but the count is {}", sum(walls, cell));
+    let mut right = sum(walls, cell);
     if count >= 10 {
-        message += &format!(", written {}", count % 10);
+        right = format!("{}, the last digit of {right}", count % 10);
     }
 
     let Sides(sides) = walls.sides(cell);
@@ -108,5 +98,7 @@ fn describe(walls: &Walls, cell: Cell, claimed: char) -> Error {
     } else {
         format!(":walls --why {} shows the regions", cell.numbers())
     };
-    Error::new(message).with_hint(hint)
+    Error::new(contrast(claimed, right))
+        .within(place)
+        .with_hint(hint)
 }

@@ -18,10 +18,14 @@ fn a_script_is_checked_against_lines_or_an_array() {
     assert_eq!(check("[\"a\", \"a\", \"EMPTY\"]").ok(), "ok\na\n");
     assert_eq!(
         check("a\nEMPTY\nempty\n").error(),
-        "a:2: command 4, PRINT 1 2, gives \"a\", but the answer is \"EMPTY\"; 2 of 3 answers are wrong"
+        "a:2: command 4, PRINT 1 2: your program printed \"EMPTY\"; the right answer is \"a\"; \
+         2 of 3 answers are wrong"
     );
-    check("a\na\n").refused("command 5, PRINT 9 9, gives \"EMPTY\", but the answers end");
-    check("a\na\nEMPTY\nb\n").refused("a:4: the script gives 3 answers");
+    check("a\na\n").refused(
+        "command 5, PRINT 9 9: your program printed nothing; the right answer is \"EMPTY\"",
+    );
+    check("a\na\nEMPTY\nb\n")
+        .refused("a:4: your program printed 4 answers; the right answer has 3");
     check("['a', 'a', 'EMPTY']").refused("double quotes");
 }
 
@@ -36,10 +40,10 @@ fn counts_are_checked_with_their_sums() {
     assert_eq!(check("46003\n00732\n06040\n50403").ok(), "ok\n");
     check("46003\n00732\n09040\n50403\n")
         .noting("counts only once")
-        .refused("a:3: row 3, column 2 says 9, but the count is 6 = 1 + 3 + 1 + 1; 1 of 20 cells");
-    check("46103\n00732\n06040\n50403\n").refused("that cell is open");
-    check("4 6 0 0 3\n00732\n06040\n50403\n").refused("a:1: the grid is 5 wide");
-    check("46003\n").refused("the answer has 1");
+        .refused("a:3: row 3, column 2: your program printed 9; the right answer is 6 = 1 + 3");
+    check("46103\n00732\n06040\n50403\n").refused("is 0, because the cell is open");
+    check("4 6 0 0 3\n00732\n06040\n50403\n").refused("a:1: your program printed 9 characters");
+    check("46003\n").refused("printed 1 row; the right answer has 4");
 }
 
 #[test]

@@ -156,8 +156,9 @@ fn a_table_that_breaks_ties_otherwise_is_right() {
 
 #[test]
 fn a_wrong_table_is_refused_at_its_first_fault() {
-    check(TIED, "- 2 3 x\n1 - 3 x\n4 1 - x\nx x x -\n")
-        .refused("t:3: from 3 to 1 the table says \"4\", but the right hops are 1, 2");
+    check(TIED, "- 2 3 x\n1 - 3 x\n4 1 - x\nx x x -\n").refused(
+        r#"t:3: from 3 to 1: your program printed "4"; the right answer is any of "1", "2""#,
+    );
     check(TIED, "- 2 3 2\n1 - 3 x\n1 2 - x\nx x x -\n").refused("there is no path");
     check(TIED, "- 2 3 x\n").refused("1 row");
 }

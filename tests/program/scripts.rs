@@ -119,7 +119,7 @@ fn errors_say_what_to_do() {
         ("MERGE 1 1", "usage: MERGE CELL CELL"),
         ("UPDATE \"\" x", "cannot be empty"),
         (":walls x --bset 1", "did you mean --best?"),
-        (":walls --at 1 1 --quiet", "do not go together"),
+        (":walls --at 1 1 --quiet", "cannot be used together"),
         (":route", "load one with :route FILE"),
         (":sheet --delete", "only sheet"),
         (":delete row 50 2", "row 51 is outside"),

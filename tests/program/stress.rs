@@ -50,7 +50,7 @@ fn a_failure_is_shrunk_and_a_seed_repeats_it() {
         r#"sed -E '2,$s/[0-9]+$/1/' | "$0" -c ':route -'"#,
     );
     assert!(no_weights.out.starts_with("3 3\n"), "{no_weights:?}");
-    assert_contains(&no_weights.err, "it costs");
+    assert_contains(&no_weights.err, "but the shortest path costs");
 }
 
 #[test]
