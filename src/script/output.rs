@@ -53,7 +53,7 @@ impl Output {
         }
     }
 
-    pub(super) fn screen(&self) -> Option<Screen> {
+    pub(crate) fn screen(&self) -> Option<Screen> {
         self.console.as_ref()?.screen()
     }
 
@@ -119,6 +119,10 @@ impl Output {
                 .into_iter()
                 .flat_map(|line| report::wrapped(line, screen)),
         );
+    }
+
+    pub(crate) fn note(&mut self, note: &str) {
+        self.tell(report::note(note, self.screen()));
     }
 
     pub(super) fn view(&mut self, view: View, context: &mut Context) -> Result<()> {

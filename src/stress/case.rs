@@ -20,6 +20,9 @@ pub(super) trait Case: Sized {
     /// Returns the input in the contest's own format.
     fn text(&self) -> String;
 
+    /// Says how large the input is, as in `a grid of 3x4 cells`.
+    fn describe_size(&self) -> String;
+
     /// Returns the ways to make the input smaller. The cut that removes the most comes first.
     fn cuts(&self) -> Vec<Self::Cut>;
 

@@ -2,8 +2,10 @@
 //! which it fails.
 
 mod case;
+mod cpu_time;
 mod process_group;
 mod program;
+mod report;
 mod route;
 mod shrink;
 mod table;
@@ -11,6 +13,7 @@ mod table;
 mod tests;
 mod trial;
 mod walls;
+mod wrapper;
 
 use std::io::Write;
 
@@ -18,14 +21,16 @@ use case::{Case, Scale};
 use fastrand::Rng;
 pub(crate) use process_group::{KEEPER_FLAG, keep};
 pub(crate) use program::Program;
+use report::{SlowestRun, tell};
 use tempfile::NamedTempFile;
-use trial::Failure;
+use trial::{Failure, Fault};
 
-use crate::base::phrase::{counted, grouped};
-use crate::base::{Result, progress, text};
+use crate::base::phrase::counted;
+use crate::base::{Result, progress};
 use crate::command::words::quote;
-use crate::render::StyledLine;
 use crate::script::Output;
+
+const RUNS_WITH_PARALLEL_EDGES: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Problem {
@@ -43,7 +48,9 @@ pub(crate) struct Stress {
 
 /// An input on which the program fails.
 pub(crate) struct Finding {
-    input: String,
+    pub(crate) input: String,
+    /// What the program printed for this input.
+    pub(crate) printed: String,
     /// The command that loads the input.
     loader: &'static str,
 }
@@ -52,72 +59,107 @@ impl Stress {
     /// Runs the test and reports its progress and result. Returns `None` if the program passes
     /// every run.
     pub(crate) fn run(&self, output: &mut Output) -> Result<Option<Finding>> {
-        match self.problem {
-            Problem::Table => self.search::<table::Script>(output),
-            Problem::Walls => self.search::<walls::Map>(output),
-            Problem::Route => self.search::<route::Network>(output),
+        let finding = match self.problem {
+            Problem::Table => self.search::<table::Script>(output)?,
+            Problem::Walls => self.search::<walls::Map>(output)?,
+            Problem::Route => self.search::<route::Network>(output)?,
+        };
+
+        if finding.is_none() && self.problem == Problem::Route {
+            self.try_parallel_edges(output)?;
         }
+        Ok(finding)
     }
 
     fn search<C: Case>(&self, output: &mut Output) -> Result<Option<Finding>> {
-        let mut random = Rng::with_seed(self.seed);
+        let seed = self.seed;
+        let mut random = Rng::with_seed(seed);
+        let mut slowest: Option<SlowestRun> = None;
         let mut done = 0;
 
         for (scale, count) in Scale::schedule(self.runs) {
-            tell(
-                output,
-                &format!(
-                    "Trying {}",
-                    counted(count, &format!("{} input", scale.name()))
-                ),
-            );
+            let inputs = counted(count, &format!("{} input", scale.name()));
+            tell(output, &format!("Trying {inputs}"));
 
             for turn in 0..count {
                 let case = C::generate(&mut random, scale, turn);
-                let report = || progress::report(done, self.runs);
+                let trial = trial::run(&case, &self.program, || progress::report(done, self.runs))?;
+                done += 1;
 
-                if let Some(failure) = trial::run(&case, &self.program, report)? {
+                if let Some(failure) = trial.failure {
                     tell(
                         output,
-                        &format!(
-                            "Run {} of --seed {} fails; shrinking it",
-                            done + 1,
-                            self.seed
-                        ),
+                        &format!("Run {done} of --seed {seed} fails; shrinking its input"),
                     );
                     return self.present(case, failure, output).map(Some);
                 }
-                done += 1;
+
+                let time = trial.times.for_comparing();
+                if slowest
+                    .as_ref()
+                    .is_none_or(|run| run.times.for_comparing() < time)
+                {
+                    slowest = Some(SlowestRun {
+                        times: trial.times,
+                        input_size: case.describe_size(),
+                    });
+                }
             }
         }
 
         tell(
             output,
-            &format!("All {} passed (--seed {})", counted(done, "run"), self.seed),
+            &format!("All {} passed (--seed {seed})", counted(done, "run")),
         );
+        if let Some(slowest) = slowest {
+            report::slowest_run(&slowest, output);
+        }
         Ok(None)
+    }
+
+    fn try_parallel_edges(&self, output: &mut Output) -> Result<()> {
+        let mut random = Rng::with_seed(self.seed);
+
+        for turn in 0..RUNS_WITH_PARALLEL_EDGES {
+            let case = route::Network::with_parallel_edges(&mut random, turn);
+            let report = || progress::report(turn, RUNS_WITH_PARALLEL_EDGES);
+
+            if let Some(failure) = trial::run(&case, &self.program, report)?.failure {
+                let (case, failure) = self.shrink(case, failure)?;
+                report::parallel_edges(&case.text(), &failure, output);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn shrink<C: Case>(&self, case: C, failure: Failure) -> Result<(C, Failure)> {
+        // With the usual limit, shrinking would end at an input that only just takes too long. The
+        // user's next run on that input might then pass.
+        let mut program = self.program.clone();
+        if failure.fault == Fault::TimeOut {
+            program.timeout = program.timeout.saturating_mul(2);
+        }
+
+        shrink::shrink(case, failure, |smaller, report| {
+            Ok(trial::run(smaller, &program, report)?.failure)
+        })
     }
 
     fn present<C: Case>(&self, case: C, failure: Failure, output: &mut Output) -> Result<Finding> {
         let lines_at_first = case.text().lines().count();
-        let (case, failure) = shrink::shrink(case, failure, |smaller, report| {
-            trial::run(smaller, &self.program, report)
-        })?;
+        let (case, failure) = self.shrink(case, failure)?;
 
         let input = case.text();
-        let lines = counted(input.lines().count(), "line");
-        tell(
-            output,
-            &format!(
-                "This input of {lines} (at first {}) fails:",
-                grouped(lines_at_first)
-            ),
-        );
-        output.write_all(input.as_bytes())?;
-        tell(output, &trial::explain(&case, &failure)?);
+        report::failing_input(&input, lines_at_first, output)?;
+        report::verdict(&case, &failure, output)?;
+        if self.problem == Problem::Table {
+            report::wrapper_advice(&self.program, &failure, output);
+        }
 
         Ok(Finding {
             input,
+            printed: failure.printed,
             loader: C::LOADER,
         })
     }
@@ -132,12 +174,4 @@ impl Finding {
         let line = format!("{} {}", self.loader, quote(&file.path().to_string_lossy()));
         Ok((file, line))
     }
-}
-
-fn tell(output: &mut Output, message: &str) {
-    output.tell_wrapped(
-        message
-            .lines()
-            .map(|line| StyledLine::plain(text::one_line(line))),
-    );
 }

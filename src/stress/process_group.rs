@@ -18,6 +18,8 @@ pub(super) struct ProcessGroup {
 
 impl ProcessGroup {
     pub(super) fn new() -> Result<Self> {
+        adopt_orphans();
+
         let mut command = Command::new(env::current_exe()?);
         command
             .arg(format!("--{KEEPER_FLAG}"))
@@ -43,6 +45,7 @@ impl Drop for ProcessGroup {
         // The program may have stopped or killed the keeper, so the group is killed directly.
         kill_group_of(self.keeper.id());
         let _ = self.keeper.wait();
+        wait_for_group_of(self.keeper.id());
     }
 }
 
@@ -69,6 +72,23 @@ fn kill_group_of(leader: u32) {
     }
 }
 
+/// Makes cellsh the parent of any process whose own parent is killed. cellsh can then wait for such
+/// a process, which adds its CPU time to that of the run. Only Linux offers this.
+fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
+#[cfg(unix)]
+fn wait_for_group_of(leader: u32) {
+    use rustix::process::{Pid, WaitOptions, waitpgid};
+
+    // Waiting fails as soon as no child of cellsh is left in the group.
+    if let Some(leader) = Pid::from_raw(leader.cast_signed()) {
+        while waitpgid(leader, WaitOptions::empty()).is_ok() {}
+    }
+}
+
 // Other systems have no process groups, so only the program itself is ended there.
 
 #[cfg(not(unix))]
@@ -76,3 +96,6 @@ fn join(_: &mut Command, _: u32) {}
 
 #[cfg(not(unix))]
 fn kill_group_of(_: u32) {}
+
+#[cfg(not(unix))]
+fn wait_for_group_of(_: u32) {}

@@ -8,6 +8,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::cpu_time;
 use super::process_group::ProcessGroup;
 use crate::base::{Error, Result};
 
@@ -16,6 +17,7 @@ pub(super) const MOST_OUTPUT_MEGABYTES: u64 = 16;
 const MOST_OUTPUT_BYTES: u64 = MOST_OUTPUT_MEGABYTES << 20;
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
+#[derive(Clone)]
 pub(crate) struct Program {
     pub(crate) path: PathBuf,
     pub(crate) arguments: Vec<PathBuf>,
@@ -27,6 +29,22 @@ pub(super) struct Run {
     pub(super) printed: String,
     /// What the program wrote to standard error.
     pub(super) complaints: String,
+    pub(super) times: Times,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Times {
+    pub(super) wall: Duration,
+    /// `None` on a system that cannot measure it.
+    pub(super) cpu: Option<Duration>,
+}
+
+impl Times {
+    /// Returns the time by which runs are compared. CPU time does not depend on how busy the machine
+    /// is.
+    pub(super) fn for_comparing(self) -> Duration {
+        self.cpu.unwrap_or(self.wall)
+    }
 }
 
 pub(super) enum Ending {
@@ -53,20 +71,28 @@ impl Program {
             .stderr(stderr.try_clone()?);
 
         let group = ProcessGroup::new()?;
+        let cpu_before = cpu_time::of_ended_children();
+        let start = Instant::now();
         let mut child = group.spawn(&mut command).map_err(|error| {
             Error::from(error).within(format!("cannot start {}", self.path.display()))
         })?;
         let ending = self.wait(&mut child, [&stdout, &stderr], report);
+        let wall = start.elapsed();
 
         // Killing and waiting fail only if the program has already ended.
-        drop(group);
         let _ = child.kill();
         let _ = child.wait();
+        drop(group);
 
+        let cpu_after = cpu_time::of_ended_children();
+        let cpu = cpu_after
+            .zip(cpu_before)
+            .map(|(after, before)| after.saturating_sub(before));
         Ok(Run {
             ending: ending?,
             printed: read_back(stdout)?,
             complaints: read_back(stderr)?,
+            times: Times { wall, cpu },
         })
     }
 

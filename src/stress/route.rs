@@ -1,6 +1,6 @@
 //! Generates connected graphs for the route problem, with ties, long chains and expensive
-//! shortcuts. The graphs have no loops or parallel edges, because the contest's statement does not
-//! say whether they can occur.
+//! shortcuts. The contest's statement does not say whether loops and parallel edges can occur. So
+//! the graphs have no loops, and only those of a separate last test have parallel edges.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -8,6 +8,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::case::{Case, Scale, pick, slices, without};
+use crate::base::phrase::counted;
 
 const MOST_NODES: usize = 200;
 const MOST_EDGES: usize = 10_000;
@@ -105,6 +106,14 @@ impl Case for Network {
         text
     }
 
+    fn describe_size(&self) -> String {
+        let nodes = counted(self.node_count, "node");
+        format!(
+            "a graph of {nodes} and {}",
+            counted(self.edges.len(), "edge")
+        )
+    }
+
     fn cuts(&self) -> Vec<Cut> {
         let mut cuts = Vec::from_iter(slices(self.node_count).into_iter().map(Cut::DropNodes));
         for slice in slices(self.edges.len()) {
@@ -143,18 +152,41 @@ impl Case for Network {
             }
             Cut::SetWeight { edge, weight } => edges[*edge].weight = *weight,
         }
-        Self::of_edges(edges)
+
+        // A smaller graph must be of the same kind, so that its failure has the same meaning.
+        if !self.has_parallel_edges() {
+            edges = edges
+                .into_iter()
+                .unique_by(|edge| sorted(edge.ends))
+                .collect();
+        }
+        let smaller = Self::of_edges(edges)?;
+        (smaller.has_parallel_edges() == self.has_parallel_edges()).then_some(smaller)
     }
 }
 
 impl Network {
-    /// Makes a graph without loops, parallel edges and unconnected nodes. Returns `None` unless the
+    /// Makes a small graph in which each edge has a parallel edge with a weight of its own.
+    pub(super) fn with_parallel_edges(random: &mut Rng, turn: usize) -> Self {
+        let mut network = Self::generate(random, Scale::Small, turn);
+        network.edges.extend_from_within(..);
+
+        for edge in &mut network.edges {
+            edge.weight = random.u32(1..=HEAVIEST);
+            random.shuffle(&mut edge.ends);
+        }
+        random.shuffle(&mut network.edges);
+        network
+    }
+
+    fn has_parallel_edges(&self) -> bool {
+        !self.edges.iter().map(|edge| sorted(edge.ends)).all_unique()
+    }
+
+    /// Makes a graph without loops and without nodes that have no edge. Returns `None` unless the
     /// graph is connected.
-    fn of_edges(edges: Vec<Edge>) -> Option<Self> {
-        let proper = edges
-            .into_iter()
-            .filter(|edge| edge.ends[0] != edge.ends[1]);
-        let mut edges: Vec<Edge> = proper.unique_by(|edge| sorted(edge.ends)).collect();
+    fn of_edges(mut edges: Vec<Edge>) -> Option<Self> {
+        edges.retain(|edge| edge.ends[0] != edge.ends[1]);
 
         let nodes: Vec<usize> = edges
             .iter()

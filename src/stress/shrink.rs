@@ -8,7 +8,7 @@ use crate::base::{ErrorKind, Result, interrupt, progress};
 
 // Effort is counted instead of timed, so that a seed gives the same result on every machine.
 const MOST_EFFORT: usize = 1500;
-const EFFORT_OF_TIME_OUT: usize = 150;
+const EFFORT_OF_TIME_OUT: usize = 300;
 /// A run that does not help costs the square root of its input's size, divided by this number.
 const SIZE_ROOT_PER_EFFORT: usize = 5;
 

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::case::{Case, Scale, pick, slices, without};
 use crate::base::Cell;
+use crate::base::phrase::counted;
 
 const SIDE: u32 = 50;
 const MOST_COMMANDS: usize = 1000;
@@ -92,6 +93,10 @@ impl Case for Script {
             .iter()
             .map(|command| command.line() + "\n")
             .collect()
+    }
+
+    fn describe_size(&self) -> String {
+        format!("a script of {}", counted(self.commands.len(), "command"))
     }
 
     fn cuts(&self) -> Vec<Cut> {

@@ -1,14 +1,10 @@
 //! Runs the program once, and judges its answer with the commands that a user would type.
 
 use super::case::Case;
-use super::program::{Ending, MOST_OUTPUT_MEGABYTES, Program};
-use crate::base::phrase::counted;
-use crate::base::{ErrorKind, Result, Size, interrupt, text};
+use super::program::{Ending, MOST_OUTPUT_MEGABYTES, Program, Times};
+use crate::base::{ErrorKind, Result, Size, interrupt};
 use crate::formats::Input;
 use crate::script::{Output, Place, Runner, Script};
-
-const MOST_LINES_QUOTED: usize = 8;
-const WIDEST_QUOTE: usize = 76;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fault {
@@ -25,43 +21,61 @@ pub(super) struct Failure {
     pub(super) complaints: String,
 }
 
-/// Returns `None` if the program's answer is right. `report` is called while the program runs, and
-/// an error from `report` stops the program.
+pub(super) struct Trial {
+    /// `None` if the program's answer is right.
+    pub(super) failure: Option<Failure>,
+    pub(super) times: Times,
+}
+
+/// Runs the program on a case. `report` is called while the program runs, and an error from
+/// `report` stops the program.
 pub(super) fn run<C: Case>(
     case: &C,
     program: &Program,
     report: impl Fn() -> Result<()>,
-) -> Result<Option<Failure>> {
+) -> Result<Trial> {
     let input = case.text();
     let run = program.run(&input, report)?;
 
-    let (fault, message) = match run.ending {
-        Ending::Exited(status) if status.success() => match judge::<C>(&input, &run.printed)? {
-            Some(mistake) => (Fault::WrongAnswer, format!("Wrong answer: {mistake}")),
-            None => return Ok(None),
-        },
-        Ending::Exited(status) => (Fault::Crash, format!("The program crashed, with {status}")),
-        Ending::TimedOut => {
-            let seconds = program.timeout.as_secs_f64();
-            (
-                Fault::TimeOut,
-                format!("Time limit: the program did not end within {seconds} s (--timeout)"),
-            )
+    let finding = match run.ending {
+        Ending::Exited(status) if status.success() => {
+            let mistake = judge::<C>(&input, &run.printed)?;
+            mistake.map(|mistake| (Fault::WrongAnswer, format!("Wrong answer: {mistake}")))
         }
-        Ending::Flooded => {
-            let message = format!(
-                "The program printed more than {MOST_OUTPUT_MEGABYTES} MB, and was stopped"
-            );
-            (Fault::EndlessOutput, message)
+        Ending::Exited(status) => {
+            Some((Fault::Crash, format!("Your program crashed, with {status}")))
         }
+        Ending::TimedOut => Some((Fault::TimeOut, describe_time_out(program, run.times))),
+        Ending::Flooded => Some((
+            Fault::EndlessOutput,
+            format!("Your program printed more than {MOST_OUTPUT_MEGABYTES} MB, and was stopped"),
+        )),
     };
 
-    Ok(Some(Failure {
+    let failure = finding.map(|(fault, message)| Failure {
         fault,
         message,
         printed: run.printed,
         complaints: run.complaints,
-    }))
+    });
+    Ok(Trial {
+        failure,
+        times: run.times,
+    })
+}
+
+fn describe_time_out(program: &Program, times: Times) -> String {
+    let limit = program.timeout.as_secs_f64();
+    let mut message = format!("Time limit: your program did not end within {limit} s.");
+
+    if let Some(cpu) = times.cpu {
+        message += &format!(" It used {:.2} s of CPU time.", cpu.as_secs_f64());
+        if cpu < times.wall / 2 {
+            message += " So it was mostly waiting, perhaps because the machine is busy.";
+        }
+    }
+    message
+        + "\nhint: --timeout sets the limit; a shrunk input has to fail even with twice the time"
 }
 
 /// Returns what is wrong with an answer, or `None` if the answer is right.
@@ -90,19 +104,6 @@ pub(super) fn right_answer<C: Case>(case: &C) -> Result<String> {
     )
 }
 
-pub(super) fn explain<C: Case>(case: &C, failure: &Failure) -> Result<String> {
-    let mut explanation = format!("{}\n", failure.message);
-
-    if failure.fault == Fault::WrongAnswer {
-        explanation += &quoted("The program printed", &failure.printed);
-        explanation += &quoted("A right answer is", &right_answer(case)?);
-    }
-    if !failure.complaints.trim().is_empty() {
-        explanation += &quoted("On standard error it printed", &failure.complaints);
-    }
-    Ok(explanation)
-}
-
 /// Runs a line in a new session and returns its output. The line gets these files for its `-`
 /// arguments.
 fn ask(line: &str, files: &[Input]) -> Result<String> {
@@ -118,23 +119,4 @@ fn ask(line: &str, files: &[Input]) -> Result<String> {
         Some(error) => Err(error),
         None => Ok(String::from_utf8_lossy(&runner.printer.output.take()).into_owned()),
     }
-}
-
-/// Returns the text under a heading. Of a long text, only the start and the end are kept, because a
-/// crash names its cause there.
-fn quoted(heading: &str, text: &str) -> String {
-    let mut lines: Vec<String> = text
-        .lines()
-        .map(|line| text::cut(line, WIDEST_QUOTE).into_owned())
-        .collect();
-    if lines.is_empty() {
-        return format!("{heading} nothing\n");
-    }
-
-    if lines.len() > MOST_LINES_QUOTED {
-        let left_out = MOST_LINES_QUOTED / 2..lines.len() - MOST_LINES_QUOTED / 2;
-        let remark = format!("({})", counted(left_out.len(), "more line"));
-        lines.splice(left_out, [remark]);
-    }
-    format!("{heading}:\n  {}\n", lines.join("\n  "))
 }

@@ -96,6 +96,10 @@ impl Case for Map {
         text
     }
 
+    fn describe_size(&self) -> String {
+        format!("a {}x{} grid", self.rows.len(), self.rows[0].len())
+    }
+
     fn cuts(&self) -> Vec<Cut> {
         let of_rows = slices(self.rows.len()).into_iter().map(Cut::DropRows);
         let of_columns = slices(self.width()).into_iter().map(Cut::DropColumns);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::support::{Folder, Outcome, PROGRAM, Terminal, assert_contains};
+use crate::support::{Folder, Outcome, PROGRAM, Terminal, assert_contains, assert_lacks};
 
 /// In `script`, `$0` is cellsh.
 fn stress(problem: &str, options: &[&str], script: &str) -> Outcome {
@@ -20,7 +20,11 @@ fn right_solutions_pass() {
     ] {
         let outcome = stress(problem, &["--runs", "10"], &format!("\"$0\" -c '{line}'"));
 
-        assert_eq!(outcome.noting("All 10 runs passed").ok(), "");
+        assert_lacks(&outcome.err, "note:");
+        let outcome = outcome
+            .noting("All 10 runs passed")
+            .noting("The slowest run took");
+        assert_eq!(outcome.noting("s of CPU time").ok(), "");
     }
 }
 
@@ -58,10 +62,10 @@ fn programs_that_misbehave_are_named_for_it() {
     let cases = [
         (
             "echo broken >&2; exit 3",
-            "crashed, with exit status: 3\nOn standard error it printed:\n  broken",
+            "crashed, with exit status: 3\nOn standard error, your program printed:\n  broken",
         ),
-        ("sleep 1000", "did not end within 0.5 s"),
-        ("true", "The program printed nothing"),
+        ("sleep 1000", "So it was mostly waiting"),
+        ("true", "Your program printed nothing"),
     ];
     for (script, said) in cases {
         let outcome = stress("route", &["--timeout", "0.5"], script).noting(said);
@@ -73,6 +77,66 @@ fn programs_that_misbehave_are_named_for_it() {
         .call(&["--stress", "walls", "--", "./missing"])
         .refused("cannot start ./missing");
     assert_eq!(Folder::new().call(&["--stress", "walls"]).status, Some(2));
+}
+
+#[test]
+fn a_failure_on_parallel_edges_is_only_a_note() {
+    let last_edge_wins = r#"awk 'NR > 1 { edge[$1 < $2 ? $1 " " $2 : $2 " " $1] = $3; next }
+        { nodes = $1 }
+        END { for (ends in edge) count++; print nodes, count; for (ends in edge) print ends, edge[ends] }' |
+        "$0" -c ':route -'"#;
+
+    let outcome = stress("route", &["--runs", "4"], last_edge_wins)
+        .noting("note: your program fails on a graph with parallel edges")
+        .noting("The graph is:\n  3 4\n");
+    assert_eq!(outcome.ok(), "");
+}
+
+#[test]
+fn a_silent_table_program_is_shown_the_wrapper_for_its_language() {
+    let folder = Folder::new();
+    let advice_for = |file: &str| folder.call(&["--stress", "table", "--", "true", file]).err;
+
+    assert_contains(&advice_for("mine.py"), "sys.stdin");
+    assert_lacks(&advice_for("mine.py"), "readFileSync");
+    assert_contains(&advice_for("mine.js"), "readFileSync");
+    assert_contains(&advice_for("Solution.java"), "System.in");
+    assert_contains(
+        &folder.call(&["--stress", "table", "--", "true"]).err,
+        "std::cin",
+    );
+    assert_lacks(
+        &stress("table", &[], "echo wrong").err,
+        "solution(commands)",
+    );
+}
+
+#[test]
+fn a_case_that_is_too_large_for_the_terminal_goes_to_a_file() {
+    let folder = Folder::new();
+    let fails_from_30_lines = r#"cat > in; [ "$(wc -l < in)" -lt 30 ] && "$0" in"#;
+    let arguments = [
+        "--stress",
+        "table",
+        "--seed",
+        "1",
+        "--",
+        "sh",
+        "-c",
+        fails_from_30_lines,
+        PROGRAM,
+    ];
+
+    let mut terminal = Terminal::open(&folder, &arguments);
+    let screen = terminal.shows("crashed").screen().contents();
+    let path = screen.lines().find(|line| line.ends_with(".txt")).unwrap();
+
+    assert_eq!(
+        fs::read_to_string(path).unwrap(),
+        folder.call(&arguments).out
+    );
+    assert_lacks(&screen, "PRINT");
+    fs::remove_file(path).unwrap();
 }
 
 fn wait_until(holds: impl Fn() -> bool) {
