@@ -6,6 +6,7 @@ mod error;
 pub(crate) mod interrupt;
 pub(crate) mod lines;
 pub(crate) mod memory;
+mod naming;
 pub(crate) mod panics;
 pub(crate) mod phrase;
 pub(crate) mod pipeline;
@@ -20,6 +21,7 @@ pub(crate) use address::{Cell, Offset, Range, Size, column_letters, column_numbe
 pub(crate) use corner::{Coordinate, Corner};
 pub use error::Error;
 pub(crate) use error::{ErrorKind, Result, Span, bail};
+pub(crate) use naming::Naming;
 pub(crate) use shift::{Axis, Shift, ShiftKind};
 pub(crate) use stamp::Stamp;
 

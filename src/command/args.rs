@@ -8,7 +8,7 @@ use super::signature::Names;
 use super::words::quote;
 use super::{Bounds, Choices, Command, Opt, Word};
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error, Range, Result, text, whole_number};
+use crate::base::{Cell, Error, Naming, Range, Result, text, whole_number};
 use crate::sheet::check_length;
 use crate::store::Writing;
 
@@ -18,6 +18,7 @@ pub(crate) struct Args<'a> {
     /// The arguments that have not been taken yet.
     words: &'a [Word<'a>],
     options: &'a [GivenOption<'a>],
+    naming: Naming,
 }
 
 impl<'a> Args<'a> {
@@ -32,7 +33,13 @@ impl<'a> Args<'a> {
             line,
             words,
             options,
+            naming: Naming::Address,
         }
+    }
+
+    /// Returns how messages should name cells, which depends on how the cells so far were typed.
+    pub(super) fn naming(&self) -> Naming {
+        self.naming
     }
 
     pub(super) fn remaining(&self) -> &'a [Word<'a>] {
@@ -82,6 +89,7 @@ impl<'a> Args<'a> {
         let cell = match whole_number(&first.text) {
             Some(row) => {
                 let second = self.word("a column after the row")?;
+                self.naming = Naming::NumbersAndAddress;
                 span.end = second.span().end;
                 whole_number(&second.text).map(|column| Cell::new(row, column))
             }

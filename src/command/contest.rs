@@ -108,9 +108,10 @@ fn set_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     context.session.editor().set(cell, value);
     Ok(context.edit_feedback(cell, || {
+        let name = args.naming().cell(cell);
         let target = match context.session.sheet().group_size(cell) {
-            1 => cell.to_string(),
-            size => format!("{cell}'s group of {}", counted(size, "cell")),
+            1 => name,
+            size => format!("{name}'s group of {}", counted(size, "cell")),
         };
         describe_set(&target, value)
     }))
@@ -153,7 +154,8 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     context.session.editor().merge(first, second);
     Ok(context.edit_feedback(second, || {
-        let cells = format!("{first} and {second}");
+        let naming = args.naming();
+        let cells = format!("{} and {}", naming.cell(first), naming.cell(second));
         describe_merge(context, &cells, first, discarded.as_slice())
     }))
 }
@@ -210,10 +212,11 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     context.session.editor().unmerge(cell)?;
     Ok(context.edit_feedback(cell, || {
         let cells = counted(size, "cell");
+        let name = args.naming().cell(cell);
         match context.session.sheet().screen_text(cell) {
-            _ if size == 1 => format!("{cell} is not merged"),
-            Some(text) => format!("Unmerged {cells}; {cell} keeps {}", excerpt(&text)),
-            None => format!("Unmerged {cells}"),
+            _ if size == 1 => format!("{name} is not merged"),
+            Some(text) => format!("Unmerged {cells}; {name} keeps {}", excerpt(&text)),
+            None => format!("Unmerged {cells} at {name}"),
         }
     }))
 }

@@ -34,7 +34,11 @@ fn enter(context: &mut Context, args: &mut Args) -> Result<Reply> {
         _ => enter_value(context, range, text)?,
     }
     Ok(context.edit_feedback(range.first, || {
-        describe(context.session.sheet(), range.first, &range.to_string())
+        describe(
+            context.session.sheet(),
+            range.first,
+            &args.naming().range(range),
+        )
     }))
 }
 

@@ -31,7 +31,7 @@ fn copy(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if !context.mode.uses_first_meanings {
         context.session.copy_attachments(range, offset);
     }
-    Ok(context.edit_feedback(target.first, || format!("Copied {range} to {target}")))
+    Ok(context.edit_feedback(target.first, || describe("Copied", range, target, args)))
 }
 
 pub(super) const MOVE: Command = Command {
@@ -51,7 +51,12 @@ fn move_block(context: &mut Context, args: &mut Args) -> Result<Reply> {
     context
         .session
         .move_block(range, Offset::between(range.first, target.first))?;
-    Ok(context.edit_feedback(target.first, || format!("Moved {range} to {target}")))
+    Ok(context.edit_feedback(target.first, || describe("Moved", range, target, args)))
+}
+
+fn describe(done: &str, range: Range, target: Range, args: &Args) -> String {
+    let naming = args.naming();
+    format!("{done} {} to {}", naming.range(range), naming.range(target))
 }
 
 fn block_and_place(context: &Context, args: &mut Args) -> Result<(Range, Range)> {
@@ -112,7 +117,11 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
     };
     context.session.editor().paste(range, &rows, epoch)?;
     Ok(context.edit_feedback(first, || {
-        format!("Pasted {} into {range}", counted(rows.len(), "row"))
+        format!(
+            "Pasted {} into {}",
+            counted(rows.len(), "row"),
+            args.naming().range(range)
+        )
     }))
 }
 

@@ -1,6 +1,7 @@
 //! Turns sheets, maps and lists into styled lines. Nothing in this module prints.
 
 mod diff_list;
+mod forest;
 pub(crate) mod list;
 mod picture;
 mod route_matrix;
@@ -8,6 +9,7 @@ mod styled;
 mod wall_map;
 
 pub(crate) use diff_list::diff_list;
+pub(crate) use forest::Forest;
 pub(crate) use picture::{Picture, Rules, ViewLayout};
 pub(crate) use route_matrix::{Pair, RouteMatrix};
 pub(crate) use styled::{Style, StyledLine};

@@ -120,3 +120,16 @@ fn the_forest_shows_each_tree_with_its_sizes() {
     );
     assert_lacks(&forest, "F1");
 }
+
+#[test]
+fn a_cell_that_is_typed_as_numbers_is_named_by_them() {
+    let lines = "UPDATE 1 11 a\nMERGE 1 11 2 1\nUNMERGE 2 1\n:enter 3 3 5\nSET K1 b";
+
+    let trace = Folder::new().call(&["--trace", "-c", lines]).ok();
+
+    assert_contains(&trace, "Set 1 11 (K1) to \"a\"");
+    assert_contains(&trace, "Merged 1 11 (K1) and 2 1 (A2)");
+    assert_contains(&trace, "2 1 (A2) keeps \"a\"");
+    assert_contains(&trace, "Set 3 3 (C3) to the number 5");
+    assert_contains(&trace, "Set K1 to \"b\"");
+}

@@ -7,7 +7,7 @@ use trace::Trace;
 
 use super::{Args, Command, Context, Parameter, Reply, Rows};
 use crate::base::phrase::some_of;
-use crate::base::{Cell, Range, Result};
+use crate::base::{Cell, Naming, Range, Result};
 use crate::book::Book;
 use crate::formula::{Inputs, Place, Reference};
 use crate::sheet::Sheet;
@@ -27,7 +27,12 @@ fn why(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let cell = args.cell(context.bounds())?;
     args.end()?;
 
-    let mut trace = Trace::new(context.session.book(), cell);
+    // Scripts may read the plain output, so it always names cells by their addresses.
+    let naming = match context.mode.screen {
+        Some(_) => args.naming(),
+        None => Naming::Address,
+    };
+    let mut trace = Trace::new(context.session.book(), cell, naming);
     let mut rows = trace.follow(&mut context.session.rewind())?;
     if trace.is_open() && context.session.oldest_revision() != 0 {
         let note = "the oldest steps have been dropped from the history";
@@ -36,7 +41,8 @@ fn why(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     rows.extend(inputs(context.session.book(), cell));
     if rows.is_empty() {
-        return Ok(Reply::text(format!("No command has changed {cell}\n")));
+        let name = naming.cell(cell);
+        return Ok(Reply::text(format!("No command has changed {name}\n")));
     }
     Ok(Reply::table(Rows::new(["Cause", "Effect"], rows).wrapped()))
 }

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::base::phrase::{counted, excerpt};
-use crate::base::{Cell, Result, Shift, interrupt};
+use crate::base::{Cell, Naming, Result, Shift, interrupt};
 use crate::book::{Book, SheetId};
 use crate::command::{formula_shown_in, words};
 use crate::session::{Change, Rewind};
@@ -19,6 +19,7 @@ pub(super) struct Trace {
     /// The cell that held the traced value at this moment, or `None` once the value's origin is
     /// found.
     holder: Option<Cell>,
+    naming: Naming,
 }
 
 /// The changes that one step made to the traced sheet.
@@ -39,7 +40,7 @@ struct State {
 }
 
 impl Trace {
-    pub(super) fn new(book: &Book, cell: Cell) -> Self {
+    pub(super) fn new(book: &Book, cell: Cell, naming: Naming) -> Self {
         let tab = book.current();
 
         Self {
@@ -47,6 +48,7 @@ impl Trace {
             cell: Some(cell),
             members: tab.sheet.group(cell).cells.into_iter().collect(),
             holder: Some(cell),
+            naming,
         }
     }
 
@@ -82,7 +84,7 @@ impl Trace {
         if changes.makes_sheet {
             self.members.clear();
             let cell = self.holder.take().or(self.cell)?;
-            return Some(State::of(sheet, cell).describe(cell));
+            return Some(State::of(sheet, cell).describe(self.naming.cell(cell)));
         }
         if let Some(shift) = changes.shift {
             past.back();
@@ -105,7 +107,7 @@ impl Trace {
         let revalued = self.follow_value(sheet, &after, &changes, is_replace);
         revalued
             .or(regrouped)
-            .map(|cell| after[&cell].describe(cell))
+            .map(|cell| after[&cell].describe(self.naming.cell(cell)))
     }
 
     /// Returns a member that the step merged into the group, or the cell itself if the step
@@ -163,10 +165,11 @@ impl Trace {
         self.cell = self.cell.and_then(address_before);
 
         let after = traced_cell?;
+        let name = self.naming.cell(after);
         match address_before(after) {
             Some(before) if before == after => None,
-            Some(before) => Some(format!("{before} becomes {after}")),
-            None => Some(format!("{after} is new")),
+            Some(before) => Some(format!("{} becomes {name}", self.naming.cell(before))),
+            None => Some(format!("{name} is new")),
         }
     }
 
@@ -198,9 +201,9 @@ impl State {
         }
     }
 
-    fn describe(&self, cell: Cell) -> String {
+    fn describe(&self, cell: String) -> String {
         let subject = match self.size {
-            1 => cell.to_string(),
+            1 => cell,
             size => format!("{cell}'s group of {}", counted(size, "cell")),
         };
 
