@@ -7,7 +7,7 @@ mod walls;
 use std::fmt::Display;
 
 pub(crate) use route::check_hops;
-pub(crate) use script::ScriptJudge;
+pub(crate) use script::{ScriptJudge, answers_in};
 pub(crate) use walls::{check_counts, sum};
 
 use crate::base::phrase::{counted, grouped};

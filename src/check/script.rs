@@ -94,6 +94,12 @@ impl ScriptJudge {
     }
 }
 
+/// Returns the answers in a program's output.
+pub(crate) fn answers_in(printed: &str) -> Vec<String> {
+    let claims = claims(printed).into_iter();
+    claims.map(|claim| claim.text.trim().to_owned()).collect()
+}
+
 fn claims(text: &str) -> Vec<Claim> {
     if let Ok(items) = serde_json::from_str::<Vec<String>>(text) {
         return items

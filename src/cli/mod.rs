@@ -11,10 +11,10 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use crate::base::{Size, interrupt, panics, progress};
-use crate::command::{is_table_file, words};
+use crate::command::{FailingCase, is_table_file, words};
 use crate::formats::Input;
 use crate::script::{Flow, Output, Place, Runner, Script, Stop};
-use crate::stress::{self, Stress};
+use crate::stress::{self, Problem, Stress};
 use crate::terminal::{self, StandardStreams, progress_bar};
 
 /// Runs the `cellsh` program with this process's arguments, and returns its exit status.
@@ -132,10 +132,15 @@ fn run_stress(stress: &Stress, arguments: &Arguments, runner: &mut Runner) -> Fl
         Ok(saved) => saved,
         Err(error) => return runner.report(error),
     };
-    runner
-        .context
-        .notes
-        .push(format!("loaded the case with {line}"));
+    let mut note = format!("loaded the case with {line}");
+    if stress.problem == Problem::Table {
+        note += "; :step replays it and marks your program's wrong answer";
+        runner.context.failing_case = Some(FailingCase {
+            script: finding.input,
+            printed: finding.printed,
+        });
+    }
+    runner.context.notes.push(note);
     runner.run(Script::of_texts(&[line], Place::Caller))?;
 
     run(arguments, runner)?;

@@ -39,6 +39,14 @@ pub(crate) struct Context {
     pub(super) mode: Mode,
     own_files: OwnFiles,
     pub(super) cautions: Cautions,
+    /// The script that `:step` replays if it is given no file.
+    pub(crate) failing_case: Option<FailingCase>,
+}
+
+/// A script on which `--stress` saw a program fail.
+pub(crate) struct FailingCase {
+    pub(crate) script: String,
+    pub(crate) printed: String,
 }
 
 pub(super) struct TextFile {
@@ -61,6 +69,7 @@ impl Context {
             mode: Mode::default(),
             own_files: OwnFiles::default(),
             cautions: Cautions::default(),
+            failing_case: None,
         }
     }
 

@@ -43,7 +43,7 @@ use args::Args;
 pub(crate) use args::expand_home;
 use bounds::Bounds;
 pub(crate) use catalogue::{all, find};
-pub(crate) use context::Context;
+pub(crate) use context::{Context, FailingCase};
 pub(crate) use execute::{Presenter, execute};
 pub(crate) use formulas::formula_shown_in;
 pub(crate) use help::FUNCTIONS_TOPIC;

@@ -188,7 +188,7 @@ fn open_table(
     Ok(())
 }
 
-fn replace_book(context: &mut Context, book: Book) {
+pub(super) fn replace_book(context: &mut Context, book: Book) {
     context.cautions = Cautions::for_book(&book);
     context.session.apply(Change::ReplaceBook(Box::new(book)));
     context.session.mark_brought_in();

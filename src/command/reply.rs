@@ -39,7 +39,8 @@ pub(crate) enum Outcome {
     /// Run a script. If there is a judge, the script's answers go to the judge instead of the
     /// output.
     Run(Box<Input>, Option<Box<ScriptJudge>>),
-    Step(Box<Input>),
+    /// Step through a script. If a program's answers are given, the wrong ones are marked.
+    Step(Box<Input>, Option<Vec<String>>),
     View(ViewTarget),
     Quit,
 }

@@ -1,8 +1,11 @@
 //! Commands that control the shell itself.
 
-use super::{Args, Command, Context, Opt, Outcome, Parameter, Reply};
-use crate::base::Result;
-use crate::check::ScriptJudge;
+use super::{Args, Command, Context, Opt, Outcome, Parameter, Reply, open};
+use crate::base::{Result, Size};
+use crate::book::Document;
+use crate::check::{ScriptJudge, answers_in};
+use crate::formats::Input;
+use crate::session::Replay;
 
 const CHECK: Opt = Opt {
     name: "--check",
@@ -36,21 +39,45 @@ fn run(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
 pub(super) const STEP: Command = Command {
     name: ":step",
-    forms: &[&[Parameter::FILE.called("SCRIPT")]],
+    forms: &[&[Parameter::FILE.called("SCRIPT").optional()]],
     options: &[Opt::ENCODING],
     summary: "step through a script, forward and back",
     details: ":step shows the script beside the table on the full screen, where ? lists the keys. \
-              When you leave, the table stays as it was last shown.",
+              When you leave, the table stays as it was last shown. After cellsh --stress table -i, :step without a SCRIPT replays the failing case.",
     example: ":step edits.txt",
     run: step,
 };
 
 fn step(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    if args.remaining().is_empty()
+        && let Some(case) = &context.failing_case
+    {
+        let script = Input::of_text("the failing case", &case.script);
+        let answers = answers_in(&case.printed);
+
+        start_from_empty_table(context);
+        return Ok(Reply::Request(Outcome::Step(
+            Box::new(script),
+            Some(answers),
+        )));
+    }
+
     let file = args.word("a script")?;
     args.end()?;
 
     let input = context.input(file, args)?;
-    Ok(Reply::Request(Outcome::Step(Box::new(input))))
+    Ok(Reply::Request(Outcome::Step(Box::new(input), None)))
+}
+
+/// Replaces the sheets with the contest's empty table, as one step for `:undo`.
+fn start_from_empty_table(context: &mut Context) {
+    if context.session.book().file_name.is_some() {
+        context.set_work_aside();
+    }
+
+    // A later session does not know the failing case, so it cannot replay this command.
+    context.session.restrict_replay(Replay::Impossible);
+    open::replace_book(context, Document::blank(Size::DEFAULT).book);
 }
 
 pub(super) const QUIT: Command = Command {

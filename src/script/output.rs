@@ -14,7 +14,11 @@ const BUFFER_BYTES: usize = 32 << 10;
 /// Says what the full-screen view should show.
 pub(crate) enum View {
     Of(ViewTarget),
-    Steps(Vec<String>),
+    Steps {
+        commands: Vec<String>,
+        /// What a program printed for these commands, if the user is looking for its bug.
+        answers: Option<Vec<String>>,
+    },
 }
 
 /// The program's standard streams, which the terminal layer implements. The public `Shell` has
@@ -134,7 +138,7 @@ impl Output {
                 View::Of(_) => {
                     Error::new(":view needs a terminal").with_hint(":show draws the table anywhere")
                 }
-                View::Steps(_) => Error::new(":step needs a terminal")
+                View::Steps { .. } => Error::new(":step needs a terminal")
                     .with_hint("--trace shows each step anywhere"),
             }),
         }

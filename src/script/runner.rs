@@ -106,7 +106,7 @@ impl Runner {
         let result = match self.run_next_line() {
             Ok(Outcome::Done) => Ok(()),
             Ok(Outcome::Run(input, judge)) => self.start(*input, judge),
-            Ok(Outcome::Step(input)) => self.step_through(*input),
+            Ok(Outcome::Step(input, answers)) => self.step_through(*input, answers),
             Ok(Outcome::View(target)) => self.view(View::Of(target)),
             Ok(Outcome::Quit) => return Err(Stop::Quit),
             Err(error) => Err(error),
@@ -222,10 +222,10 @@ impl Runner {
         Ok(())
     }
 
-    fn step_through(&mut self, input: Input) -> Result<()> {
+    fn step_through(&mut self, input: Input, answers: Option<Vec<String>>) -> Result<()> {
         let commands =
             Script::open(input, &mut self.context.notes)?.into_commands(&mut self.context.notes)?;
-        self.view(View::Steps(commands))
+        self.view(View::Steps { commands, answers })
     }
 
     fn view(&mut self, view: View) -> Result<()> {

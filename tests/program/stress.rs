@@ -180,6 +180,40 @@ fn nothing_outlives_cellsh_even_if_that_is_killed() {
 }
 
 #[test]
+fn a_bare_step_replays_the_failing_case_and_marks_the_wrong_answer() {
+    let folder = Folder::new();
+    let second_value_wins =
+        r#"sed -E 's/MERGE ([0-9]+ [0-9]+) ([0-9]+ [0-9]+)/MERGE \2 \1/' | "$0""#;
+    let arguments = [
+        "--stress",
+        "table",
+        "--seed",
+        "1",
+        "-i",
+        "--",
+        "sh",
+        "-c",
+        second_value_wins,
+        PROGRAM,
+    ];
+    let mut shell = Terminal::at_prompt(&folder, &arguments);
+
+    shell.keys(":step\r").shows("0 of 4");
+    shell.keys("f").shows("No cells are merged.");
+    shell.keys("G").shows("✗4 PRINT").shows("root, size 2");
+    shell.shows("Wrong: your program printed");
+
+    shell
+        .keys("\x1b[H")
+        .shows("0 of 4")
+        .keys("q")
+        .awaits_prompt();
+    assert_contains(&shell.enter(":groups"), "no cells are merged");
+    shell.enter(":undo");
+    assert_contains(&shell.enter(":groups"), "Size");
+}
+
+#[test]
 fn the_prompt_opens_with_the_case() {
     let folder = Folder::new();
     let mut shell = Terminal::at_prompt(&folder, &["--stress", "route", "-i", "--", "true"]);

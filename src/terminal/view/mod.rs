@@ -33,7 +33,9 @@ use crate::script::View;
 /// Opens the view, and returns when the user leaves it.
 pub(super) fn open(view: View, context: &mut Context, colour: bool) -> Result<()> {
     match view {
-        View::Steps(commands) => browse(&mut Stepper::new(context, commands), colour),
+        View::Steps { commands, answers } => {
+            browse(&mut Stepper::new(context, commands, answers), colour)
+        }
         View::Of(ViewTarget::Sheet) => browse(&mut SheetScene::new(context), colour),
         View::Of(ViewTarget::Walls) => browse(&mut WallsScene::new(context)?, colour),
         View::Of(ViewTarget::Route) => {

@@ -6,6 +6,8 @@ mod playback;
 use std::cmp::Ordering;
 
 use crossterm::event::KeyCode::{Backspace, Char, End, Enter, Home, Left, Right};
+use crossterm::style::Attribute;
+use itertools::{EitherOrBoth, Itertools};
 use playback::Playback;
 
 use super::entry::{Entry, Purpose};
@@ -13,32 +15,49 @@ use super::keys::Key::{self, Plain};
 use super::keys::KeyHelp;
 use super::scene::{Controls, Drawing, Scene, typed_cell};
 use super::viewport::Viewport;
-use crate::base::phrase::{excerpt, grouped};
-use crate::base::{Cell, Error, Range, Result, text};
+use crate::base::phrase::{counted, excerpt, grouped};
+use crate::base::{Cell, Error, Naming, Range, Result, text};
 use crate::command::Context;
-use crate::render::{Picture, Screen, Style, StyledLine};
+use crate::render::{Forest, Picture, Screen, Style, StyledLine};
 use crate::sheet::{Sheet, Text};
 
 const KEYS: &[KeyHelp] = &[
     KeyHelp::new("Down Space", "run the next command"),
     KeyHelp::new("Up", "undo the last command"),
+    KeyHelp::new("f", "show or hide the union-find forest"),
     KeyHelp::new("c", "go to the next change of a cell"),
     KeyHelp::new("n N", "go to that cell's next or previous change"),
 ];
+const START: &str = "(start)";
 const WIDEST_SCRIPT: usize = 34;
+const WIDEST_FOREST: usize = 40;
 /// The number of upcoming commands that stay visible.
 const LOOK_AHEAD: usize = 4;
 
 pub(super) struct Stepper<'a> {
     playback: Playback<'a>,
-    watched: Option<Cell>,
+    /// The cell whose changes `n` and `N` go to, with the way in which the user typed it.
+    watched: Option<(Cell, String)>,
+    shows_forest: bool,
+    /// The width of the script's longest line, with its number and its mark.
+    script_width: usize,
 }
 
 impl<'a> Stepper<'a> {
-    pub(super) fn new(context: &'a mut Context, commands: Vec<String>) -> Self {
+    pub(super) fn new(
+        context: &'a mut Context,
+        commands: Vec<String>,
+        answers: Option<Vec<String>>,
+    ) -> Self {
+        let digits = commands.len().to_string().len();
+        let widths = commands.iter().map(|line| text::width(line.trim()));
+        let longest = widths.fold(START.len(), usize::max);
+
         Self {
-            playback: Playback::new(context, commands),
+            playback: Playback::new(context, commands, answers),
             watched: None,
+            shows_forest: false,
+            script_width: digits + longest + 2,
         }
     }
 
@@ -90,7 +109,7 @@ impl<'a> Stepper<'a> {
         search: fn(&mut Self, Cell) -> Result<bool>,
         controls: &mut Controls,
     ) -> Result<()> {
-        let Some(cell) = self.watched else {
+        let Some((cell, typed)) = self.watched.clone() else {
             ask_for_cell(controls);
             return Ok(());
         };
@@ -100,29 +119,32 @@ impl<'a> Stepper<'a> {
         if search(self, cell)? {
             controls.viewport.cursor = row_of(self.playback.position());
         } else {
-            controls.say(&format!("{cell} has no more changes in that direction"));
+            controls.say(&format!("{typed} has no more changes in that direction"));
         }
         Ok(())
     }
 
     /// Returns the line that stands for a position: the start, or the command that leads to the
     /// position.
-    fn script_line(&self, position: usize, width: usize) -> StyledLine {
+    fn script_line(&self, position: usize) -> StyledLine {
         let digits = self.playback.commands.len().to_string().len();
         let text = match position {
-            0 => format!("{:digits$} (start)", ""),
+            0 => format!("{:digits$} {START}", ""),
             _ => format!(
                 "{position:digits$} {}",
                 text::one_line(self.playback.commands[position - 1].trim())
             ),
         };
 
+        let is_wrong = self.playback.is_wrong_at(position);
         let (mark, style) = match position.cmp(&self.playback.position()) {
+            Ordering::Less if is_wrong => ('✗', Style::ERROR),
+            Ordering::Equal if is_wrong => ('✗', Style::ERROR.with(Attribute::Reverse)),
             Ordering::Less => (' ', Style::PLAIN),
             Ordering::Equal => ('▸', Style::REVERSE),
             Ordering::Greater => (' ', Style::DIM),
         };
-        StyledLine::styled(format!("{mark}{text}"), style).cut(width)
+        StyledLine::styled(format!("{mark}{text}"), style)
     }
 
     fn picture(&self, screen: Screen) -> Result<Vec<StyledLine>> {
@@ -147,6 +169,47 @@ impl<'a> Stepper<'a> {
         }
         Ok(picture.lines().collect())
     }
+
+    /// Draws the forest. The group that the current command was about comes first, so that it is
+    /// always visible.
+    fn forest(&self, height: usize) -> Result<Vec<StyledLine>> {
+        let sheet = self.sheet();
+        let focus = self.playback.stop().focus;
+        let merged_focus =
+            focus.filter(|&cell| sheet.size().contains(cell) && sheet.is_merged(cell));
+
+        let members = merged_focus.into_iter().chain(sheet.merged_cells());
+        let room = height.saturating_sub(1);
+        let Forest {
+            mut lines,
+            left_out,
+        } = Forest::new(sheet, members, Naming::NumbersAndAddress, room)?;
+
+        if left_out > 0 {
+            let remark = format!("and {}", counted(left_out, "more cell"));
+            lines.push(StyledLine::styled(remark, Style::DIM));
+        } else if lines.is_empty() {
+            lines.push(StyledLine::styled("No cells are merged.", Style::DIM));
+        }
+        Ok(lines)
+    }
+}
+
+/// Puts two blocks of lines side by side. The left block gets this width, and then a gap.
+fn beside(left: Vec<StyledLine>, width: usize, right: Vec<StyledLine>) -> Vec<StyledLine> {
+    let pairs = left
+        .into_iter()
+        .zip_longest(right)
+        .map(EitherOrBoth::or_default);
+
+    let mut lines = Vec::new();
+    for (left_part, right_part) in pairs {
+        let mut line = left_part.cut(width);
+        line.repeat(' ', width + 1 - text::width(line.text()), Style::PLAIN);
+        line.append(&right_part, 0..right_part.text().len());
+        lines.push(line);
+    }
+    lines
 }
 
 fn row_of(position: usize) -> Cell {
@@ -167,27 +230,22 @@ impl Scene for Stepper<'_> {
         let first = viewport.corner_for(height.saturating_sub(LOOK_AHEAD), 1);
         let last = Cell::new(first.row + height as u32 - 1, 1).nearest(self.last_cell());
 
-        let script_width = WIDEST_SCRIPT.min(screen.width * 2 / 5);
-        let room = Screen {
-            width: screen.width.saturating_sub(script_width + 1),
-            ..screen
-        };
-        let mut picture = self.picture(room)?.into_iter();
+        let script_width = self
+            .script_width
+            .min(WIDEST_SCRIPT)
+            .min(screen.width * 2 / 5);
+        let script = (first.row..=last.row).map(|row| self.script_line(row as usize - 1));
+        let mut width = screen.width.saturating_sub(script_width + 1);
 
-        let mut lines = Vec::new();
-        for row in first.row..first.row + height as u32 {
-            let mut line = StyledLine::default();
-            if row <= last.row {
-                line = self.script_line(row as usize - 1, script_width);
-            }
-
-            if let Some(part) = picture.next() {
-                let gap = (script_width + 1).saturating_sub(text::width(line.text()));
-                line.repeat(' ', gap, Style::PLAIN);
-                line.append(&part, 0..part.text().len());
-            }
-            lines.push(line);
+        let mut forest = Vec::new();
+        if self.shows_forest {
+            forest = self.forest(height)?;
+            width = width.saturating_sub(WIDEST_FOREST.min(width * 3 / 5) + 1);
         }
+
+        let table = self.picture(Screen { width, ..screen })?;
+        let mut lines = beside(script.collect(), script_width, beside(table, width, forest));
+        lines.truncate(height);
 
         let shown = Range::spanning(first, last);
         Ok(Drawing { lines, shown })
@@ -197,7 +255,9 @@ impl Scene for Stepper<'_> {
         let total = grouped(self.playback.commands.len());
 
         Ok(match self.playback.position() {
-            0 => format!(" 0 of {total}  Down runs a command, and Up undoes it"),
+            0 => {
+                format!(" 0 of {total}  Down runs a command, Up undoes it, and f shows the forest")
+            }
             position => format!(
                 " {} of {total}  {}",
                 grouped(position),
@@ -223,6 +283,7 @@ impl Scene for Stepper<'_> {
             Plain(Home) => controls.viewport.cursor = row_of(0),
             Plain(End) => controls.viewport.cursor = self.last_cell(),
             Plain(Char('c' | '/')) => ask_for_cell(controls),
+            Plain(Char('f')) => self.shows_forest = !self.shows_forest,
             Plain(Char('n')) => self.seek(Self::seek_forward, controls)?,
             Plain(Char('N')) => self.seek(Self::seek_back, controls)?,
             _ => return Ok(false),
@@ -231,7 +292,8 @@ impl Scene for Stepper<'_> {
     }
 
     fn submit(&mut self, entry: &Entry, _: Key, controls: &mut Controls) {
-        self.watched = typed_cell(entry.text().trim());
+        let typed = entry.text().trim();
+        self.watched = typed_cell(typed).map(|cell| (cell, typed.to_owned()));
 
         let result = match self.watched {
             Some(_) => self.seek(Self::seek_forward, controls),

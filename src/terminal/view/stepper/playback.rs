@@ -1,13 +1,18 @@
 //! A script that runs forward by executing its lines, and backward by undoing them.
 
+use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, ErrorKind, Result, bail};
+use crate::check::contrast;
 use crate::command::{self, Context, Mode, Outcome, Presenter, Reply, words};
 use crate::session::Revision;
+use crate::sheet::Text;
 use crate::terminal::view::scene::typed_cell;
 
 pub(super) struct Playback<'a> {
     pub(super) context: &'a mut Context,
     pub(super) commands: Vec<String>,
+    /// What a program printed for these commands, if the user is looking for its bug.
+    answers: Option<Vec<String>>,
     /// The state at the start, and the state after each command that has run.
     stops: Vec<Stop>,
     /// True if the script itself uses `:undo` or `:redo`. Going back then runs the script again
@@ -22,6 +27,10 @@ pub(super) struct Stop {
     pub(super) message: String,
     /// The cell that the command was about.
     pub(super) focus: Option<Cell>,
+    /// The number of values that the commands have printed so far.
+    printed_count: usize,
+    /// True if the program's answer to this command is wrong.
+    is_wrong: bool,
 }
 
 /// Keeps a command's one-line result, and ignores pictures and lists.
@@ -29,6 +38,7 @@ pub(super) struct Stop {
 struct Listener {
     message: String,
     focus: Option<Cell>,
+    printed: Option<Text>,
 }
 
 impl Presenter for Listener {
@@ -42,7 +52,10 @@ impl Presenter for Listener {
                 self.message = feedback.message;
                 self.focus = feedback.near;
             }
-            Reply::Value(text) => self.message = format!("Prints {text}"),
+            Reply::Value(text) => {
+                self.message = format!("Prints {text}");
+                self.printed = Some(text);
+            }
             _ => {}
         }
         Ok(())
@@ -50,7 +63,11 @@ impl Presenter for Listener {
 }
 
 impl<'a> Playback<'a> {
-    pub(super) fn new(context: &'a mut Context, commands: Vec<String>) -> Self {
+    pub(super) fn new(
+        context: &'a mut Context,
+        commands: Vec<String>,
+        answers: Option<Vec<String>>,
+    ) -> Self {
         let undoes = commands
             .iter()
             .any(|line| matches!(name_of(line), Some(":undo" | ":redo")));
@@ -58,6 +75,7 @@ impl<'a> Playback<'a> {
         let mut playback = Self {
             context,
             commands,
+            answers,
             stops: Vec::new(),
             undoes,
         };
@@ -72,6 +90,12 @@ impl<'a> Playback<'a> {
 
     pub(super) fn stop(&self) -> &Stop {
         &self.stops[self.position()]
+    }
+
+    /// Returns whether the command that leads to this position has run, and the program's answer to
+    /// it is wrong.
+    pub(super) fn is_wrong_at(&self, position: usize) -> bool {
+        self.stops.get(position).is_some_and(|stop| stop.is_wrong)
     }
 
     /// Returns whether the last command that ran made the newest step of the history.
@@ -136,13 +160,30 @@ impl<'a> Playback<'a> {
     fn add_stop(&mut self, listener: Listener) {
         let session = &self.context.session;
         let earlier_focus = self.stops.last().and_then(|stop| stop.focus);
+        let printed_before = self.stops.last().map_or(0, |stop| stop.printed_count);
 
+        let mistake = match &listener.printed {
+            Some(right) => self.mistake_in_answer(printed_before, right),
+            None => None,
+        };
         self.stops.push(Stop {
             revision: session.revision(),
             sheet_position: session.book().current_position(),
-            message: listener.message,
             focus: listener.focus.or(earlier_focus),
+            printed_count: printed_before + usize::from(listener.printed.is_some()),
+            is_wrong: mistake.is_some(),
+            message: mistake.unwrap_or(listener.message),
         });
+    }
+
+    /// Compares the program's answer at this index with the right answer.
+    fn mistake_in_answer(&self, index: usize, right: &str) -> Option<String> {
+        let printed = match self.answers.as_ref()?.get(index) {
+            Some(answer) if answer == right => return None,
+            Some(answer) => excerpt(answer),
+            None => "nothing".to_owned(),
+        };
+        Some(format!("Wrong: {}", contrast(printed, excerpt(right))))
     }
 }
 
