@@ -200,26 +200,33 @@ impl Runner {
         }
         self.printer.show_notes(&mut self.context.notes);
 
-        if let Some(check) = self.take_finished_check() {
-            check.judge.verdict()?;
-            return self.printer.present(Reply::ok(), &mut self.context);
-        }
+        let check = self.take_finished_check();
+        self.give_feedback_on_run(name, finished.revision_at_start)?;
 
-        // The script's own lines gave no feedback, so the person who typed `:run` gets feedback
-        // now.
+        if let Some(check) = check {
+            check.judge.verdict()?;
+            self.printer.present(Reply::ok(), &mut self.context)?;
+        }
+        Ok(())
+    }
+
+    /// A script's own lines give no feedback, so the person who typed `:run` gets feedback at its
+    /// end.
+    fn give_feedback_on_run(&mut self, name: &str, revision_at_start: Revision) -> Result<()> {
         let was_typed = self
             .current_script()
             .is_some_and(|caller| *caller.place() == Place::Prompt);
-        let has_changed = self.context.session.revision() != finished.revision_at_start;
-        if was_typed && has_changed && !self.printer.traces() {
-            let feedback = Feedback {
-                message: format!("Ran {name}"),
-                near: Some(Cell::A1),
-            };
-            self.printer
-                .present(Reply::Feedback(feedback), &mut self.context)?;
+        let has_changed = self.context.session.revision() != revision_at_start;
+        if !was_typed || !has_changed || self.printer.traces() {
+            return Ok(());
         }
-        Ok(())
+
+        let feedback = Feedback {
+            message: format!("Ran {name}"),
+            near: Some(Cell::A1),
+        };
+        self.printer
+            .present(Reply::Feedback(feedback), &mut self.context)
     }
 
     fn step_through(&mut self, input: Input, answers: Option<Vec<String>>) -> Result<()> {

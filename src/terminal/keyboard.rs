@@ -51,6 +51,15 @@ impl<'a, 'runner> Keyboard<'a, 'runner> {
         self.waiting.iter().any(|line| !line.trim().is_empty())
     }
 
+    pub(super) fn rest_of_paste(&self) -> impl Iterator<Item = &str> {
+        self.waiting.iter().map(String::as_str)
+    }
+
+    /// Takes the next line of a paste, if that line is wanted.
+    pub(super) fn take_pasted_line(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+        self.waiting.pop_front_if(|line| is_wanted(line))
+    }
+
     /// Drops the rest of a paste, and returns the number of dropped lines.
     pub(super) fn drop_paste(&mut self) -> usize {
         self.save_history();
@@ -78,7 +87,7 @@ impl<'a, 'runner> Keyboard<'a, 'runner> {
     pub(super) fn text(
         &mut self,
         mut text: String,
-        is_whole: fn(&str) -> bool,
+        is_whole: impl Fn(&str) -> bool,
     ) -> Result<Option<String>> {
         // A command that was pasted with its line ending leaves an empty line, which must not end
         // the data.

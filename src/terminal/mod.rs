@@ -5,6 +5,7 @@ mod helper;
 mod keyboard;
 pub(crate) mod progress_bar;
 mod prompt;
+mod sample;
 mod streams;
 mod view;
 

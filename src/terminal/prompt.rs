@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::helper::Helper;
 use super::keyboard::{Keyboard, Typed};
 use super::progress_bar;
+use super::sample::{self, Kind};
 use crate::base::phrase::counted;
 use crate::base::{Error, Result, interrupt, progress, text};
 use crate::book::Book;
@@ -17,8 +18,12 @@ use crate::script::{Flow, Place, Runner, Script, Stop};
 use crate::store::{Journal, StateFolder};
 
 const GREETING: &str = "cellsh: try SET A1 hello, then MERGE A1 B2. :help lists the commands.\n\
-                        :walls FILE counts a grid's walls, and :route FILE finds a graph's routes.";
+                        You can also paste a contest's sample, or :open a workbook.";
 const PASTE_REQUEST: &str = "Type or paste the data. End it with an empty line or Ctrl-D.";
+const SAMPLE_REQUEST: &str =
+    "Reading a grid or a graph. An empty line ends it, and Ctrl-C cancels.";
+const TABLE_IS_NOT_EMPTY: &str = "these commands run on a table that is not empty; to start from an \
+                                  empty table, type :clear and paste them again";
 const WORK_IS_KEPT: &str = "Unsaved work is kept; :recover brings it back.";
 const WORK_IS_NOT_KEPT: &str = "Warning: cellsh could not record some unsaved edits for :recover.";
 const PASTE_NAME: &str = "<pasted>";
@@ -111,7 +116,11 @@ fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<
 
         let prompt = prompt_text(runner.borrow().context.session.book());
         let flow = match keyboard.command(&prompt)? {
-            Typed::Line(line) => run_with_pastes(runner, &mut keyboard, &line)?,
+            Typed::Line(line) if sample::is_heading(&line) => continue,
+            Typed::Line(line) => match Kind::of(&line, keyboard.rest_of_paste()) {
+                Some(kind) => run_sample(runner, &mut keyboard, kind, &line)?,
+                None => run_with_pastes(runner, &mut keyboard, &line)?,
+            },
             Typed::Dropped => continue,
             Typed::End => return Ok(()),
         };
@@ -127,18 +136,42 @@ fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<
     }
 }
 
-/// Runs a line. If the line needs pasted data, this reads the data and runs the line again.
-fn run_with_pastes(runner: &SharedRunner, keyboard: &mut Keyboard, mut line: &str) -> Result<Flow> {
-    let mut pastes = Vec::new();
-
-    if line.trim_start().starts_with('[') {
-        let is_whole = |array: &str| array.trim_end().ends_with(']');
-        let Some(array) = keyboard.text(format!("{line}\n"), is_whole)? else {
-            return Ok(Ok(()));
-        };
-        pastes.push(Input::of_text(PASTE_NAME, &array));
-        line = ":run -";
+/// Reads the rest of a sample that starts with this line, and then runs or loads the sample.
+fn run_sample(
+    runner: &SharedRunner,
+    keyboard: &mut Keyboard,
+    kind: Kind,
+    first_line: &str,
+) -> Result<Flow> {
+    if kind == Kind::Counted && !keyboard.is_within_paste() {
+        let request = StyledLine::styled(SAMPLE_REQUEST, Style::DIM);
+        runner.borrow_mut().printer.output.tell([request]);
     }
+
+    let start = format!("{first_line}\n");
+    let Some(mut text) = keyboard.text(start, |text| kind.is_complete(text))? else {
+        return Ok(Ok(()));
+    };
+    while let Some(line) = keyboard.take_pasted_line(|line| kind.continues_with(line)) {
+        text += &format!("{line}\n");
+    }
+
+    let mut runner = runner.borrow_mut();
+    if kind == Kind::Commands && runner.context.session.sheet().used_range().is_some() {
+        runner.context.notes.push(TABLE_IS_NOT_EMPTY.to_owned());
+    }
+
+    let loading = kind.loading(&text);
+    let pastes = loading
+        .texts
+        .iter()
+        .map(|text| Input::of_text(PASTE_NAME, text));
+    Ok(run_line(&mut runner, loading.line, &Vec::from_iter(pastes)))
+}
+
+/// Runs a line. If the line needs pasted data, this reads the data and runs the line again.
+fn run_with_pastes(runner: &SharedRunner, keyboard: &mut Keyboard, line: &str) -> Result<Flow> {
+    let mut pastes = Vec::new();
 
     loop {
         let flow = run_line(&mut runner.borrow_mut(), line, &pastes);

@@ -261,3 +261,43 @@ fn help_fits_the_screen_and_long_messages_break_between_words() {
     }
     assert_contains(&shell.enter("SET 0x0 a"), "or an address, as in\n  C2");
 }
+
+#[test]
+fn a_pasted_grid_or_graph_is_loaded_and_shown() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+
+    for grid in [
+        "3 3\n101\n010\n101\n",
+        "3 3\n1 0 1\n0 1 0\n1 0 1",
+        "101\n010\n101\n",
+        "#.#\n.#.\n#.#",
+    ] {
+        assert_contains(&shell.enter(&pasted(grid)), "4 regions");
+        shell.answers(":walls --at 2 2", "5");
+        shell.enter(":undo");
+    }
+    assert_contains(
+        &shell.enter(&pasted("3 3\n1 2 1\n2 3 1\n1 3 5\n:path 1 3")),
+        "Distance 2",
+    );
+    assert_contains(&shell.enter(&pasted("2 2\n10\n01\n11")), "one too many");
+    assert_lacks(&shell.enter(&pasted("# a\n# b\nSET A1 x")), "region");
+
+    // Without bracketed paste, the lines arrive one by one.
+    shell.keys("\x0c1 2\r").shows("Reading a grid or a graph");
+    shell.keys("10\r").shows("1 region");
+}
+
+#[test]
+fn a_pasted_sample_row_is_checked() {
+    let folder = Folder::new();
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+    let row = "[\"PRINT 1 1\", \"UPDATE 1 1 a\"]\t[\"EMPTY\"]";
+
+    shell.answers(&pasted(&format!("commands\tresult\n{row}")), "ok");
+
+    let again = shell.enter(&pasted(row));
+    assert_contains(&again, ":clear");
+    assert_contains(&again, "command 1, PRINT 1 1");
+}

@@ -103,7 +103,7 @@ impl<'a> Body<'a> {
 
             if grid.rows() == size.rows {
                 let stated = counted(size.rows, "row");
-                bail!("the size says {stated}, but here is one more");
+                bail!("the size says {stated}, but this line is one too many");
             }
         }
 
