@@ -1,7 +1,28 @@
 //! Guesses which name the user meant.
 
+use itertools::Itertools;
+
 /// A shorter text is part of too many names to be a useful clue.
 const SHORTEST_PART: usize = 4;
+const MOST_NEAR_NAMES: usize = 3;
+
+/// Returns a few candidates that `typed` may stand for. Candidates that start with `typed` are
+/// preferred, because in a short name such as `강남`, one changed letter makes a different name.
+pub(crate) fn near_names<'a>(
+    typed: &str,
+    candidates: impl Iterator<Item = &'a str> + Clone,
+) -> Vec<&'a str> {
+    let start = letters_of(typed);
+    let longer = candidates
+        .clone()
+        .filter(|name| letters_of(name).starts_with(&start));
+    let shortest = longer.k_smallest_by_key(MOST_NEAR_NAMES, |&name| (name.len(), name));
+
+    match Vec::from_iter(shortest) {
+        names if !names.is_empty() && !start.is_empty() => names,
+        _ => Vec::from_iter(likeliest(typed, candidates)),
+    }
+}
 
 pub(crate) fn likeliest<'a>(
     typed: &str,

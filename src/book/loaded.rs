@@ -11,6 +11,9 @@ pub(crate) struct Loaded<T> {
     pub(crate) original: Arc<T>,
     pub(crate) current: Arc<T>,
     pub(crate) edition: Edition,
+    /// The session's revision at which a command loaded this. It is 0 for the contents of a
+    /// `.cells` file.
+    pub(crate) loaded_at: u64,
     /// This is `None` if no file holds any edition.
     saved_edition: Option<Edition>,
 }
@@ -24,6 +27,7 @@ impl<T> Loaded<T> {
             original: content.clone(),
             current: content,
             edition: 0,
+            loaded_at: 0,
             saved_edition: Some(0),
         }
     }

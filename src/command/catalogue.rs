@@ -5,8 +5,6 @@ use super::{
     recover, reshape, route,
 };
 use super::{forest, save, sheets, shell, status, walls, why};
-use crate::base::Error;
-use crate::base::phrase::excerpt;
 
 pub(super) struct Topic {
     pub(super) name: &'static str,
@@ -114,17 +112,4 @@ pub(crate) fn find(name: &str) -> Option<&'static Command> {
         "help" | "?" | ":?" | ":h" => Some(&help::HELP),
         _ => None,
     }
-}
-
-pub(super) fn unknown(name: &str) -> Error {
-    let looks_like_data = name.starts_with(|first| matches!(first, '0'..='9' | '*' | '.'));
-    let hint = if looks_like_data {
-        "load a grid with :walls FILE and a graph with :route FILE; to paste one, write - for FILE"
-    } else {
-        ":help lists the commands"
-    };
-
-    Error::new(format!("unknown command {}", excerpt(name)))
-        .with_hint(hint)
-        .suggesting(name, all().map(|command| command.name))
 }

@@ -74,10 +74,12 @@ impl Context {
     }
 
     pub(crate) fn grid(&self) -> Result<Arc<Grid>> {
-        match &self.session.document().grid {
-            Some(grid) => Ok(grid.current.clone()),
-            None => Err(Error::new("no grid is loaded").with_hint("load one with :walls FILE")),
-        }
+        Ok(self.loaded_grid()?.current.clone())
+    }
+
+    pub(super) fn loaded_grid(&self) -> Result<&Loaded<Grid>> {
+        let grid = self.session.document().grid.as_ref();
+        grid.ok_or_else(|| Error::new("no grid is loaded").with_hint("load one with :walls FILE"))
     }
 
     pub(crate) fn graph(&self) -> Result<Arc<Graph>> {

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Args, Command, Context, Parameter, Reply, Rows, open};
+use super::{Args, Command, Context, Parameter, Reply, Rows, Subject, open, route, walls};
 use crate::base::Result;
+use crate::book::Loaded;
 use crate::book::diff::{self, Difference, SheetDiff};
 use crate::render::diff_list;
 use crate::sheet::Group;
@@ -24,6 +25,19 @@ fn diff(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
 
+    if file.is_none() {
+        args.none_of(open::READING_OPTIONS, "to a FILE")?;
+
+        // Sheets that were emptied are a change that the user must be able to see.
+        let subject = context.subject_instead_of_sheet();
+        match (subject, context.mode.screen) {
+            _ if context.session.has_unsaved_sheets() => point_to_other_edits(context),
+            (Some(Subject::Grid), Some(screen)) => return walls::draw_changes(context, screen),
+            (Some(Subject::Graph), _) => return route::list_changes(context, None, None),
+            _ => point_to_other_edits(context),
+        }
+    }
+
     let mut compares_types = true;
     let old = match file {
         Some(file) => {
@@ -34,7 +48,6 @@ fn diff(context: &mut Context, args: &mut Args) -> Result<Reply> {
             book.into_tabs()
         }
         None => {
-            args.none_of(open::READING_OPTIONS, "to a FILE")?;
             if context.session.book().baseline.is_in_no_file {
                 let note =
                     "compared with the sheets as they were opened; :diff FILE compares with a file";
@@ -59,6 +72,19 @@ fn diff(context: &mut Context, args: &mut Args) -> Result<Reply> {
         );
     }
     Ok(Reply::table(Rows::ragged(&[], rows).separated_by_tabs()))
+}
+
+fn point_to_other_edits(context: &mut Context) {
+    let document = context.session.document();
+
+    if document.grid.as_ref().is_some_and(Loaded::is_edited) {
+        let note = ":diff compares the sheets; :history lists the edits of the grid";
+        context.notes.push(note.to_owned());
+    }
+    if document.graph.as_ref().is_some_and(Loaded::is_edited) {
+        let note = ":diff compares the sheets; :route --changes lists the graph's changed routes";
+        context.notes.push(note.to_owned());
+    }
 }
 
 fn fields(difference: &Difference) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Runs one command line, whether it comes from the prompt, a script or the view.
 
 use super::{Args, Command, Context, Mode, Opt, Outcome, Reply};
-use super::{catalogue, cautions, formulas, help, options, words};
+use super::{catalogue, cautions, formulas, help, options, unknown, words};
 use crate::base::{Result, interrupt};
 
 /// A presenter shows replies on a terminal, in a pipe or on the view's bottom line, or drops them.
@@ -67,7 +67,7 @@ fn run(line: &str, context: &mut Context) -> Result<Reply> {
         return Ok(Reply::Nothing);
     };
     let Some(command) = command else {
-        return Err(catalogue::unknown(&name.text).at(name.span()));
+        return Err(unknown::error(&name.text).at(name.span()));
     };
 
     // The contest's commands treat `--x` as an ordinary value. None of them takes a single value,

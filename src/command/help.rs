@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::catalogue::{self, TOPICS};
-use super::{Args, Command, Context, Parameter, ParameterKind, Reply};
+use super::{Args, Command, Context, Parameter, ParameterKind, Reply, unknown};
 use crate::base::Result;
 use crate::formula::function_names;
 use crate::render::{Screen, Style, StyledLine, list};
@@ -48,7 +48,7 @@ fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let with_colon = format!(":{}", name.text);
     match catalogue::find(&name.text).or(catalogue::find(&with_colon)) {
         Some(command) => explain(context, command),
-        None => Err(name.blame(catalogue::unknown(&name.text))),
+        None => Err(name.blame(unknown::error(&name.text))),
     }
 }
 

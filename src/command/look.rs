@@ -1,8 +1,8 @@
 //! Commands that show the sheet without changing it.
 
 use super::{
-    Args, Choices, Command, Context, Mode, Opt, Outcome, Parameter, Reply, Rows, ViewTarget,
-    formula_shown_in,
+    Args, Choices, Command, Context, Mode, Opt, Outcome, Parameter, Reply, Rows, Subject,
+    ViewTarget, formula_shown_in, route, walls,
 };
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
 use crate::base::{Cell, Range, Result, interrupt};
@@ -20,21 +20,29 @@ pub(super) const SHOW: Command = Command {
     summary: "draw the table",
     details: "Without a range, :show draws everything from A1 to the last cell that has a value \
               or is merged. If a group's cells do not touch each other, its pieces are marked \
-              with the same small number.",
+              with the same small number. While the sheet is empty, :show draws the grid or the graph that was loaded last.",
     example: ":show A1:E9",
     run: show,
 };
 
 fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    match (context.subject_instead_of_sheet(), context.mode.screen) {
+        (Some(Subject::Grid), Some(screen)) => return walls::show(context, args, screen),
+        (Some(Subject::Graph), _) if args.remaining().is_empty() => return route::show(context),
+        _ => {}
+    }
+
     let chosen = args.optional_range(context.bounds())?;
     args.end()?;
 
     let tab = context.session.book().current();
     let range = chosen.or_else(|| tab.sheet.used_range());
     if range.is_none() {
+        let advice = context.advice_on_loaded(":walls shows the grid", ":route shows the graph");
+        let advice = advice.unwrap_or("try SET A1 hello");
         context
             .notes
-            .push(format!("{} is empty; try SET A1 hello", tab.name));
+            .push(format!("{} is empty; {advice}", tab.name));
     }
 
     let picture = Picture::new(
@@ -46,8 +54,11 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(Reply::drawing(picture.lines()))
 }
 
-const RESULTS: Choices<ViewTarget> =
-    Choices(&[("walls", ViewTarget::Walls), ("route", ViewTarget::Route)]);
+const RESULTS: Choices<ViewTarget> = Choices(&[
+    ("sheet", ViewTarget::Sheet),
+    ("walls", ViewTarget::Walls),
+    ("route", ViewTarget::Route),
+]);
 
 pub(super) const VIEW: Command = Command {
     name: ":view",
@@ -55,15 +66,17 @@ pub(super) const VIEW: Command = Command {
     options: &[],
     summary: "browse and edit on the full screen",
     details: "The arrow keys move, ? lists the keys, and q leaves. :view walls shows the wall \
-              map, and :view route shows the table of first hops.",
+              map, and :view route shows the table of first hops. While the sheet is empty, :view alone shows the one that was loaded last.",
     example: ":view",
     run: view,
 };
 
-fn view(_: &mut Context, args: &mut Args) -> Result<Reply> {
-    let target = match args.optional() {
-        Some(word) => word.choice(&RESULTS)?,
-        None => ViewTarget::Sheet,
+fn view(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let target = match (args.optional(), context.subject_instead_of_sheet()) {
+        (Some(word), _) => word.choice(&RESULTS)?,
+        (None, Some(Subject::Grid)) => ViewTarget::Walls,
+        (None, Some(Subject::Graph)) => ViewTarget::Route,
+        (None, None) => ViewTarget::Sheet,
     };
     args.end()?;
 

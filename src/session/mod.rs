@@ -32,11 +32,11 @@ pub(crate) use rewind::Rewind;
 
 use crate::base::phrase::counted;
 use crate::base::{Cell, Result, Size, bail};
-use crate::book::{Book, Document, SheetId};
+use crate::book::{Book, Document, Loaded, SheetId};
 use crate::formula::Place;
-use crate::route::GraphEdit;
+use crate::route::{Graph, GraphEdit};
 use crate::sheet::{Edit, Editor, Log, Sheet, Text};
-use crate::walls::Flips;
+use crate::walls::{Flips, Grid};
 
 pub(crate) struct Session {
     document: Document,
@@ -186,6 +186,16 @@ impl Session {
 
         let inverse = change.apply(&mut self.document);
         self.past.push(inverse);
+    }
+
+    pub(crate) fn load_grid(&mut self, mut grid: Loaded<Grid>) {
+        grid.loaded_at = self.next_revision;
+        self.apply(Change::ReplaceGrid(Some(Box::new(grid))));
+    }
+
+    pub(crate) fn load_graph(&mut self, mut graph: Loaded<Graph>) {
+        graph.loaded_at = self.next_revision;
+        self.apply(Change::ReplaceGraph(Some(Box::new(graph))));
     }
 
     /// Flips cells of the grid, which must be loaded.

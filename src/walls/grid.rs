@@ -143,6 +143,15 @@ impl Grid {
         Flips { words }
     }
 
+    /// Returns the cells that are a wall in only one of two grids of the same size.
+    pub(crate) fn cells_that_differ_from(&self, other: &Self) -> impl Iterator<Item = Cell> {
+        let rows = (1..).zip(self.all_rows().zip(other.all_rows()));
+        let changed_rows = rows.filter(|(_, (own, others))| own != others);
+
+        let cells = changed_rows.flat_map(|(row, _)| self.range().cells_in_row(row));
+        cells.filter(|&cell| self.is_wall(cell) != other.is_wall(cell))
+    }
+
     pub(crate) fn flip(&mut self, flips: &Flips) {
         for word in &flips.words {
             self.open[word.position] ^= word.bits;

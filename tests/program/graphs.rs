@@ -136,6 +136,8 @@ fn a_bad_graph_is_refused_with_its_line() {
 #[test]
 fn a_misspelt_node_gets_a_hint() {
     path("Harbour,Airport\n", "", "harbor Airport").refused("did you mean Harbour?");
+    path("강남(2),강동\n강남(신분당),강동\n", "", "강남 강동")
+        .refused("did you mean 강남(2) or 강남(신분당)?");
 }
 
 fn check(graph: &str, table: &str) -> Outcome {

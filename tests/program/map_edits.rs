@@ -1,6 +1,6 @@
 //! Editing the grid and the graph, and taking them from and to sheets and files.
 
-use crate::support::{Folder, assert_contains, assert_lacks};
+use crate::support::{Folder, Terminal, assert_contains, assert_lacks};
 
 const MAZE: &str = include_str!("../../scripts/maze.txt");
 const METRO: &str = include_str!("../../scripts/metro.csv");
@@ -258,4 +258,48 @@ fn likely_slips_get_pointers() {
     assert_eq!(folder.run(":walls --help\n:q\nPRINT A1").ok(), help);
     assert_eq!(folder.run("? walls").ok(), help);
     assert_contains(&folder.run("MERGE --help").ok(), "Example: MERGE");
+}
+
+#[test]
+fn commands_for_the_sheet_act_on_the_last_grid_or_graph_while_the_sheet_is_empty() {
+    let folder = Folder::with("w", "1 3\n010\n");
+    folder.write("g", "3 3\n1 2 1\n2 3 1\n1 3 5\n");
+    let mut shell =
+        Terminal::at_prompt(&folder, &["-i", "-c", ":walls w --quiet\n:route g --quiet"]);
+
+    assert_contains(&shell.enter(":why 1 3"), "1 + 1 = 2");
+    shell.enter(":edge 2 3 off");
+    assert_contains(&shell.enter(":diff"), "4 routes changed");
+
+    shell.enter(":undo 2");
+    assert_contains(&shell.enter(":show"), "2 regions");
+    assert_contains(&shell.enter(":why 1 2"), "3 = 1 + 1 + 1");
+    shell.enter(":break 1 2");
+    assert_contains(&shell.enter(":diff"), "You have broken 1 wall (o), at 1 2.");
+    shell
+        .keys(":view\r")
+        .shows("in a region of 3")
+        .keys("q")
+        .awaits_prompt();
+
+    shell.enter("SET A1 hello");
+    assert_contains(&shell.enter(":show"), "hello");
+    assert_contains(&shell.enter(":why 1 2"), ":walls --why");
+    assert_contains(
+        &shell.enter(":diff"),
+        ":history lists the edits of the grid",
+    );
+}
+
+#[test]
+fn plain_output_stays_about_the_sheet() {
+    let folder = Folder::with("w", "1 3\n010\n");
+    let lines = ":show\n:why 1 2\n:diff";
+
+    let outcome = folder.run(&format!(":walls w --quiet\n{lines}"));
+
+    assert_eq!(
+        outcome.noting(":walls shows the grid").ok(),
+        folder.run(lines).ok()
+    );
 }

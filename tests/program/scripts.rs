@@ -109,6 +109,8 @@ fn an_error_in_a_json_script_names_its_line() {
 fn errors_say_what_to_do() {
     let cases = [
         ("MERG 1 1 2 2", "did you mean MERGE?"),
+        (":stress walls", "--stress walls --"),
+        ("clear", "Ctrl-L clears the screen"),
         ("show", "did you mean :show?"),
         (
             "UPDATE 1 1 hello world",

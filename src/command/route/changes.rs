@@ -22,7 +22,7 @@ const HEADINGS: [&str; 6] = [
 ];
 const SOURCES_AT_ONCE: usize = 64;
 
-pub(super) fn list(
+pub(in crate::command) fn list(
     context: &mut Context,
     source: Option<Node>,
     into: Option<&Word>,

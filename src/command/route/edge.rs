@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{NODE, find_node};
+use super::{NODE, find_node, near_names};
+use crate::base::Result;
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
-use crate::base::{Result, spelling};
 use crate::command::{Args, Command, Context, Parameter, Reply, Word};
 use crate::route::{Comparison, Decimal, Edge, Graph, GraphEdit};
 use crate::sheet::check_length;
@@ -104,9 +104,8 @@ fn check_node(context: &mut Context, graph: &Graph, name: &Word) -> Result<()> {
     check_length(&name.text).map_err(|error| name.blame(error))?;
 
     let mut note = format!("{} is a new node", excerpt(&name.text));
-    let names = graph.nodes().names().iter().map(String::as_str);
-    if let Some(similar) = spelling::likeliest(&name.text, names) {
-        note += &format!("; if you meant {}, use :undo", excerpt(similar));
+    if let Some(names) = near_names(graph, &name.text) {
+        note += &format!("; if you meant {names}, use :undo");
     }
     context.notes.push(note);
     Ok(())

@@ -8,23 +8,26 @@ mod why;
 use std::io::Write;
 use std::sync::Arc;
 
+pub(super) use changes::list as list_changes;
 pub(super) use edge::EDGE;
+use itertools::Itertools;
 pub(super) use path::PATH;
+pub(super) use why::explain;
 
 use super::sheets::find_sheet;
 use super::tabular::sheet_of_rows;
+use super::words::quote;
 use super::{
     Args, Choices, Command, Context, Opt, Parameter, ParameterKind, Reply, Rows, Tabular, Word,
 };
 use crate::base::phrase::{counted, excerpt};
-use crate::base::{Result, Size};
+use crate::base::{Result, Size, spelling};
 use crate::book::Loaded;
 use crate::check::check_hops;
 use crate::formats::extension;
 use crate::formats::graph::{self, Format, Options, Target};
 use crate::render::{RouteMatrix, Screen, StyledLine};
 use crate::route::{Graph, Node, Quantity};
-use crate::session::Change;
 use crate::sheet::Sheet;
 
 const FORMATS: Choices<Format> = Choices(&[
@@ -165,8 +168,8 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if let Some(file) = args.option(&CHECK) {
         return check(context, &graph, file, args);
     }
-    if let Some(ends) = args.values(&WHY) {
-        return why::explain(&graph, ends);
+    if let Some(mut ends) = args.values(&WHY) {
+        return why::explain(&graph, &mut ends);
     }
 
     let source = match args.option(&FROM) {
@@ -186,6 +189,14 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
         Quantity::Hop
     };
     context.table_or_sheet(RouteTable { graph, quantity }, into)
+}
+
+/// Returns the table of first hops.
+pub(super) fn show(context: &Context) -> Result<Reply> {
+    Ok(Reply::table(RouteTable {
+        graph: context.graph()?,
+        quantity: Quantity::Hop,
+    }))
 }
 
 pub(super) fn describe_size(graph: &Graph) -> String {
@@ -229,9 +240,7 @@ fn load(context: &mut Context, file: Option<&Word>, args: &Args) -> Result<()> {
     if context.session.document().has_unsaved_graph() {
         context.set_work_aside();
     }
-    context
-        .session
-        .apply(Change::ReplaceGraph(Some(Box::new(loaded))));
+    context.session.load_graph(loaded);
     Ok(())
 }
 
@@ -325,7 +334,10 @@ fn find_node(graph: &Graph, name: &Word) -> Result<Node> {
 
     let error = name.error(format!("there is no node {}", excerpt(&name.text)));
     if nodes.are_named() {
-        return Err(error.suggesting(&name.text, nodes.names().iter().map(String::as_str)));
+        return Err(match near_names(graph, &name.text) {
+            Some(names) => error.with_hint(format!("did you mean {names}?")),
+            None => error,
+        });
     }
 
     let last = nodes.all().end - 1;
@@ -334,4 +346,12 @@ fn find_node(graph: &Graph, name: &Word) -> Result<Node> {
         nodes.name(0),
         nodes.name(last)
     )))
+}
+
+/// Lists the nodes that an unknown name may stand for, as they must be typed.
+fn near_names(graph: &Graph, typed: &str) -> Option<String> {
+    let names = graph.nodes().names().iter().map(String::as_str);
+    let near = spelling::near_names(typed, names);
+
+    (!near.is_empty()).then(|| near.into_iter().map(quote).join(" or "))
 }

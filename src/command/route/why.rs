@@ -6,10 +6,11 @@ use crate::base::phrase::counted;
 use crate::command::{Args, Reply, Rows};
 use crate::route::{Graph, Node, Tree};
 
-pub(super) fn explain(graph: &Graph, mut ends: Args) -> Result<Reply> {
+pub(in crate::command) fn explain(graph: &Graph, ends: &mut Args) -> Result<Reply> {
     let source = find_node(graph, ends.word("two nodes")?)?;
     let target_name = ends.word("a second node")?;
     let target = find_node(graph, target_name)?;
+    ends.end()?;
     if source == target {
         return Err(target_name.error("the two nodes are the same, so there is no hop"));
     }

@@ -1,5 +1,6 @@
 //! `:walls`, which counts the cells that breaking each wall of a grid would connect.
 
+mod changes;
 mod edit;
 mod way;
 mod why;
@@ -7,7 +8,9 @@ mod why;
 use std::io::Write;
 use std::sync::Arc;
 
+pub(super) use changes::draw_changes;
 pub(super) use edit::{BREAK, BUILD};
+pub(super) use why::explain;
 
 use super::sheets::find_sheet;
 use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Rows, Tabular, Word};
@@ -17,7 +20,6 @@ use crate::check::check_counts;
 use crate::formats::extension;
 use crate::formats::grid::{self, Format, Options};
 use crate::render::{Screen, StyledLine, WallMap};
-use crate::session::Change;
 use crate::sheet::Sheet;
 use crate::walls::{Grid, Measure, Tile, Walls};
 
@@ -157,6 +159,19 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
 }
 
+/// Draws the map, or the part of it around the range that the arguments name.
+pub(super) fn show(context: &Context, args: &mut Args, screen: Screen) -> Result<Reply> {
+    let grid = context.grid()?;
+    let range = args.optional_range(Bounds::Grid(&grid))?;
+    args.end()?;
+
+    let map = WallMap::new(Walls::new(grid)?)?;
+    Ok(Reply::drawing(match range {
+        Some(range) => map.around(range, screen)?,
+        None => map.overview(screen)?,
+    }))
+}
+
 /// Loads a grid if the command names a file or asks for the sheet.
 fn load(context: &mut Context, file: Option<&Word>, args: &Args) -> Result<()> {
     let loaded = match (file, args.option(&SHEET)) {
@@ -176,9 +191,7 @@ fn load(context: &mut Context, file: Option<&Word>, args: &Args) -> Result<()> {
     if context.session.document().has_unsaved_grid() {
         context.set_work_aside();
     }
-    context
-        .session
-        .apply(Change::ReplaceGrid(Some(Box::new(loaded))));
+    context.session.load_grid(loaded);
     Ok(())
 }
 

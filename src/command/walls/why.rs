@@ -11,7 +11,7 @@ use crate::walls::{Grid, Region, Sides, Tile, Walls};
 
 const SIDE_NAMES: [&str; 4] = ["above", "below", "left", "right"];
 
-pub(super) fn explain(context: &Context, cell: Cell, grid: Arc<Grid>) -> Result<Reply> {
+pub(in crate::command) fn explain(context: &Context, cell: Cell, grid: Arc<Grid>) -> Result<Reply> {
     let walls = Walls::new(grid)?;
 
     let (regions, text) = match walls.tile(cell) {

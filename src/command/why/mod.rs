@@ -5,7 +5,7 @@ mod trace;
 use itertools::Itertools;
 use trace::Trace;
 
-use super::{Args, Command, Context, Parameter, Reply, Rows};
+use super::{Args, Bounds, Command, Context, Parameter, Reply, Rows, Subject, route, walls};
 use crate::base::phrase::some_of;
 use crate::base::{Cell, Naming, Range, Result};
 use crate::book::Book;
@@ -18,13 +18,36 @@ pub(super) const WHY: Command = Command {
     options: &[],
     summary: "list the commands that changed a cell",
     details: ":why lists the commands in the history that gave this cell its group and its value, \
-              oldest first. For a formula, it also lists the cells that the formula reads.",
+              oldest first. For a formula, it also lists the cells that the formula reads. While the sheet is empty, :why explains a wall of the loaded grid, or the hop between two nodes of the loaded graph.",
     example: ":why B2",
     run: why,
 };
 
 fn why(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let cell = args.cell(context.bounds())?;
+    match context.subject_instead_of_sheet() {
+        Some(Subject::Grid) => why_of_wall(context, args),
+        Some(Subject::Graph) => route::explain(&*context.graph()?, args),
+        None => why_of_cell(context, args),
+    }
+}
+
+fn why_of_wall(context: &Context, args: &mut Args) -> Result<Reply> {
+    let grid = context.grid()?;
+    let cell = args.cell(Bounds::Grid(&grid))?;
+    args.end()?;
+
+    walls::explain(context, cell, grid)
+}
+
+fn why_of_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let advice = context.advice_on_loaded(
+        ":walls --why CELL explains a wall of the grid",
+        ":route --why A B explains a first hop in the graph",
+    );
+    let cell = args.cell(context.bounds()).map_err(|error| match advice {
+        Some(advice) => error.with_hint(advice),
+        None => error,
+    })?;
     args.end()?;
 
     // Scripts may read the plain output, so it always names cells by their addresses.
@@ -41,6 +64,8 @@ fn why(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     rows.extend(inputs(context.session.book(), cell));
     if rows.is_empty() {
+        context.notes.extend(advice.map(str::to_owned));
+
         let name = naming.cell(cell);
         return Ok(Reply::text(format!("No command has changed {name}\n")));
     }

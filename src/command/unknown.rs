@@ -1,0 +1,54 @@
+//! The error for an unknown command, with a hint that leads to what the user probably wants.
+
+use super::catalogue;
+use crate::base::Error;
+use crate::base::phrase::excerpt;
+
+/// Words that people try as commands, with or without a colon, and how to do what they mean.
+const USUAL_IDEAS: &[(&[&str], &str)] = &[
+    (
+        &["stress", "--stress", "test", "fuzz"],
+        "to test your own program, start cellsh with --stress, as in cellsh --stress walls -- \
+         python3 mine.py",
+    ),
+    (
+        &["clear", "cls"],
+        "Ctrl-L clears the screen; to empty the sheet instead, type :clear with its colon",
+    ),
+    (
+        &["load", "read", "import"],
+        ":open FILE opens a table, :walls FILE loads a grid, and :route FILE loads a graph",
+    ),
+    (&["write", "w", "wq"], ":save FILE saves your work"),
+    (
+        &["dijkstra"],
+        ":route --from NODE --steps shows Dijkstra's method",
+    ),
+    (
+        &["sum", "average", "count"],
+        "enter a formula, as in :enter B9 =SUM(B2:B8)",
+    ),
+    (
+        &["search", "grep"],
+        ":find TEXT lists the cells with a text",
+    ),
+];
+
+pub(super) fn error(name: &str) -> Error {
+    let error = Error::new(format!("unknown command {}", excerpt(name)));
+
+    let word = name.trim_start_matches(':').to_lowercase();
+    let mut ideas = USUAL_IDEAS.iter();
+    if let Some((_, hint)) = ideas.find(|(words, _)| words.contains(&word.as_str())) {
+        return error.with_hint(hint);
+    }
+
+    let looks_like_data = name.starts_with(|first| matches!(first, '0'..='9' | '*' | '.'));
+    let hint = if looks_like_data {
+        "load a grid with :walls FILE and a graph with :route FILE; to paste one, write - for FILE"
+    } else {
+        ":help lists the commands"
+    };
+    let names = catalogue::all().map(|command| command.name);
+    error.with_hint(hint).suggesting(name, names)
+}
