@@ -8,97 +8,96 @@ use super::{forest, save, sheets, shell, status, walls, why};
 
 pub(super) struct Topic {
     pub(super) name: &'static str,
-    pub(super) commands: &'static [Command],
+    /// The commands that a newcomer needs first. The short help explains each of them.
+    pub(super) main_commands: &'static [Command],
+    pub(super) other_commands: &'static [Command],
+    /// The usage and the summary of each option of the program that belongs to this topic.
+    pub(super) program_options: &'static [(&'static str, &'static str)],
 }
 
 /// The contest's commands come first, because scripts look them up most often.
 pub(super) const TOPICS: &[Topic] = &[
     Topic {
-        name: "Edit",
-        commands: &[
+        name: "The table",
+        main_commands: &[
             contest::UPDATE,
             contest::MERGE,
-            contest::PRINT,
             contest::UNMERGE,
-            contest::SET,
-            enter::ENTER,
+            contest::PRINT,
         ],
+        other_commands: &[
+            contest::SET,
+            look::SHOW,
+            look::GROUPS,
+            look::CELL,
+            look::FIND,
+            keep::UNDO,
+            keep::REDO,
+            keep::HISTORY,
+            reshape::CLEAR,
+            reshape::RESIZE,
+            look::LIVE,
+            look::RULES,
+        ],
+        program_options: &[],
     },
     Topic {
-        name: "Reshape",
-        commands: &[
-            reshape::FILL,
-            reshape::MERGE_EQUAL,
+        name: "The contest problems",
+        main_commands: &[walls::WALLS, route::ROUTE],
+        other_commands: &[
+            shell::RUN,
+            shell::STEP,
+            why::WHY,
+            forest::FOREST,
+            walls::BREAK,
+            walls::BUILD,
+            route::PATH,
+            route::EDGE,
+        ],
+        program_options: &[(
+            "cellsh --stress",
+            "find an input on which your own program fails",
+        )],
+    },
+    Topic {
+        name: "Workbooks",
+        main_commands: &[open::OPEN, look::VIEW, save::SAVE],
+        other_commands: &[
+            enter::ENTER,
+            formulas::FORMULAS,
+            sheets::SHEETS,
+            sheets::SHEET,
+            look::FREEZE,
             insert::INSERT,
             insert::DELETE,
-            reshape::RESIZE,
-            reshape::CLEAR,
-        ],
-    },
-    Topic {
-        name: "Rearrange",
-        commands: &[
             rearrange::COPY,
             rearrange::MOVE,
             rearrange::PASTE,
             rearrange::SORT,
-        ],
-    },
-    Topic {
-        name: "Look",
-        commands: &[
-            look::SHOW,
-            look::VIEW,
-            look::LIVE,
-            look::RULES,
-            look::FREEZE,
-            look::GROUPS,
-            look::CELL,
-            look::FIND,
-            formulas::FORMULAS,
-        ],
-    },
-    Topic {
-        name: "Sheets",
-        commands: &[sheets::SHEETS, sheets::SHEET],
-    },
-    Topic {
-        name: "Workbooks",
-        commands: &[open::OPEN, export::EXPORT, diff::DIFF],
-    },
-    Topic {
-        name: "Keep work",
-        commands: &[
-            keep::UNDO,
-            keep::REDO,
-            keep::HISTORY,
-            save::SAVE,
+            reshape::FILL,
+            reshape::MERGE_EQUAL,
+            diff::DIFF,
+            export::EXPORT,
             recover::RECOVER,
         ],
+        program_options: &[],
     },
     Topic {
-        name: "Grids and graphs",
-        commands: &[
-            walls::WALLS,
-            walls::BREAK,
-            walls::BUILD,
-            route::ROUTE,
-            route::PATH,
-            route::EDGE,
-        ],
-    },
-    Topic {
-        name: "Find a bug",
-        commands: &[why::WHY, forest::FOREST, shell::STEP],
-    },
-    Topic {
-        name: "Shell",
-        commands: &[help::HELP, status::STATUS, shell::RUN, shell::QUIT],
+        name: "The shell",
+        main_commands: &[],
+        other_commands: &[help::HELP, status::STATUS, shell::QUIT],
+        program_options: &[],
     },
 ];
 
+impl Topic {
+    pub(super) fn commands(&self) -> impl Iterator<Item = &'static Command> + Clone + use<> {
+        self.main_commands.iter().chain(self.other_commands)
+    }
+}
+
 pub(crate) fn all() -> impl Iterator<Item = &'static Command> + Clone {
-    TOPICS.iter().flat_map(|topic| topic.commands)
+    TOPICS.iter().flat_map(Topic::commands)
 }
 
 /// Finds a command by its name, in any letter case.

@@ -19,37 +19,37 @@ const MERGED_VALUES: Choices<MergedValue> = Choices(&[
 ]);
 const SHOWN_OR_RAW: Choices<Values> = Choices(&[("shown", Values::Shown), ("raw", Values::Raw)]);
 
-const FORMAT: Opt = Opt {
-    name: "--format",
-    values: &[Parameter::choice(&FORMATS)],
-    help: "the file's format, if its extension does not tell",
-};
+const FORMAT: Opt = Opt::new(
+    "--format",
+    &[Parameter::choice(&FORMATS)],
+    "the file's format, if its extension does not tell",
+);
 const VISIBLE: Opt = Opt::flag("--visible", "leave out hidden sheets, rows and columns");
-const RANGE: Opt = Opt {
-    name: "--range",
-    values: &[Parameter::RANGE],
-    help: "export only this part of the sheet",
-};
-const MERGED: Opt = Opt {
-    name: "--merged",
-    values: &[Parameter::choice(&MERGED_VALUES)],
-    help: "write a group's value in all its cells (default), or only in the first",
-};
-const HEADER_ROWS: Opt = Opt {
-    name: "--header-rows",
-    values: &[Parameter::NUMBER],
-    help: "join the first N rows into one header row",
-};
-const LONG: Opt = Opt {
-    name: "--long",
-    values: &[Parameter::NUMBER],
-    help: "write one row for each value, with the first N columns as its labels",
-};
-const VALUES: Opt = Opt {
-    name: "--values",
-    values: &[Parameter::choice(&SHOWN_OR_RAW)],
-    help: "write 12.5% (default), or 0.125",
-};
+const RANGE: Opt = Opt::new(
+    "--range",
+    &[Parameter::RANGE],
+    "export only this part of the sheet",
+);
+const MERGED: Opt = Opt::new(
+    "--merged",
+    &[Parameter::choice(&MERGED_VALUES)],
+    "write a group's value in all its cells (default), or only in the first",
+);
+const HEADER_ROWS: Opt = Opt::new(
+    "--header-rows",
+    &[Parameter::NUMBER],
+    "join the first N rows into one header row",
+);
+const LONG: Opt = Opt::new(
+    "--long",
+    &[Parameter::NUMBER],
+    "write one row for each value, with the first N columns as its labels",
+);
+const VALUES: Opt = Opt::new(
+    "--values",
+    &[Parameter::choice(&SHOWN_OR_RAW)],
+    "write 12.5% (default), or 0.125",
+);
 const BOM: Opt = Opt::flag("--bom", "start with a byte order mark, for Excel");
 const FLAT_ONLY: &[Opt] = &[
     RANGE,

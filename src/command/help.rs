@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::catalogue::{self, TOPICS};
+use super::catalogue::{self, TOPICS, Topic};
 use super::{Args, Command, Context, Parameter, ParameterKind, Reply, unknown};
 use crate::base::Result;
 use crate::formula::function_names;
@@ -14,14 +14,10 @@ const PAGE: Screen = Screen {
     height: usize::MAX,
     colour: false,
 };
-const LEGEND: &str = "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help COMMAND explains one.";
-/// The commands that a newcomer needs first.
-const FIRST_COMMANDS: &[&str] = &[
-    "UPDATE", "MERGE", "UNMERGE", "PRINT", ":open", ":view", ":save", ":walls", ":route",
-];
+const LEGEND: &str = "A CELL is 2 3 or C2, and a RANGE is A1:C3. :help COMMAND says more.";
 /// `:help` takes this word besides the names of the commands.
 pub(crate) const FUNCTIONS_TOPIC: &str = "functions";
-const NAME_WIDTH: usize = 20;
+const NAME_WIDTH: usize = 18;
 
 pub(super) const HELP: Command = Command {
     name: ":help",
@@ -52,32 +48,67 @@ fn help(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
 }
 
-/// Lists every command. If that list is taller than the screen, only the first commands get a
-/// summary and the others are listed by name.
+/// Lists every command with its summary. If that list is taller than the screen, only the main
+/// commands get a summary, and the others are listed by name.
 fn overview(screen: Screen) -> Result<Vec<StyledLine>> {
     let legend = screen.wrapped(LEGEND, Style::PLAIN);
-    let rows = catalogue::all()
-        .map(|command| vec![command.usage().join("\n"), command.summary.to_owned()]);
-    let mut lines = list::whole(&["Command", "What it does"], rows, Some(screen))?;
 
+    let mut lines = Vec::new();
+    for topic in TOPICS {
+        lines.extend(full_list(topic, screen)?);
+    }
     if lines.len() + legend.len() > screen.height {
-        lines.clear();
-        for command in FIRST_COMMANDS
+        lines = TOPICS
             .iter()
-            .filter_map(|name| catalogue::find(name))
-        {
-            lines.extend(entry(&command.usage()[0], command.summary, screen));
-        }
-
-        lines.push(StyledLine::default());
-        for topic in TOPICS {
-            let names = topic.commands.iter().map(|command| command.name).join(" ");
-            lines.extend(entry(topic.name, &names, screen));
-        }
+            .flat_map(|topic| short_list(topic, screen))
+            .collect();
     }
 
     lines.extend(legend);
     Ok(lines)
+}
+
+fn full_list(topic: &Topic, screen: Screen) -> Result<Vec<StyledLine>> {
+    let mut rows = Vec::new();
+    for command in topic.commands() {
+        rows.push(vec![command.usage().join("\n"), command.summary.to_owned()]);
+    }
+    for &(usage, summary) in topic.program_options {
+        rows.push(vec![usage.to_owned(), summary.to_owned()]);
+    }
+
+    list::whole(
+        &[topic.name, "What it does"],
+        rows.into_iter(),
+        Some(screen),
+    )
+}
+
+fn short_list(topic: &Topic, screen: Screen) -> Vec<StyledLine> {
+    let mut lines = vec![StyledLine::styled(format!("{}:", topic.name), Style::NOTE)];
+
+    for command in topic.main_commands {
+        let usage = &command.usage()[0];
+        let name = if usage.len() <= NAME_WIDTH {
+            usage
+        } else {
+            command.name
+        };
+        lines.extend(entry(name, command.summary, screen));
+    }
+    for (usage, summary) in topic.program_options {
+        lines.extend(entry(usage, summary, screen));
+    }
+
+    let names = topic
+        .other_commands
+        .iter()
+        .map(|command| command.name)
+        .join(" ");
+    lines.extend(
+        StyledLine::plain(format!("  {names}")).wrapped(screen.width.max(NAME_WIDTH), "  "),
+    );
+    lines
 }
 
 fn list_functions(screen: Screen) -> Reply {
@@ -92,13 +123,20 @@ fn list_functions(screen: Screen) -> Reply {
     Reply::drawing(lines)
 }
 
+/// Returns a name with its text beside it. The text of a long name starts on the next line.
 fn entry(name: &str, text: &str, screen: Screen) -> Vec<StyledLine> {
-    let line =
-        StyledLine::styled(format!("{name:NAME_WIDTH$} "), Style::BOLD).and(text, Style::PLAIN);
-    line.wrapped(
-        screen.width.max(2 * NAME_WIDTH),
-        &" ".repeat(NAME_WIDTH + 1),
-    )
+    let indent = " ".repeat(NAME_WIDTH + 3);
+    let mut lines = Vec::new();
+
+    let mut start = StyledLine::styled(format!("  {name:NAME_WIDTH$} "), Style::BOLD);
+    if name.len() > NAME_WIDTH {
+        lines.push(start);
+        start = StyledLine::plain(&indent);
+    }
+
+    let line = start.and(text, Style::PLAIN);
+    lines.extend(line.wrapped(screen.width.max(2 * NAME_WIDTH), &indent));
+    lines
 }
 
 pub(super) fn explain(context: &Context, command: &Command) -> Result<Reply> {
@@ -110,7 +148,10 @@ pub(super) fn explain(context: &Context, command: &Command) -> Result<Reply> {
     lines.extend(screen.wrapped(prose.trim_end(), Style::PLAIN));
 
     for option in command.options {
-        lines.extend(entry(&format!("  {}", option.usage()), option.help, screen));
+        if let Some(heading) = option.heading {
+            lines.push(StyledLine::styled(format!("{heading}:"), Style::NOTE));
+        }
+        lines.extend(entry(&option.usage(), option.help, screen));
     }
 
     lines.extend(screen.wrapped(&format!("Example: {}", command.example), Style::PLAIN));

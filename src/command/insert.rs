@@ -13,11 +13,11 @@ const SHIFT_FORM: &[Parameter] = &[
     Parameter::NUMBER.called("COUNT").optional(),
 ];
 
-const LIKE: Opt = Opt {
-    name: "--like",
-    values: &[Parameter::new("M", ParameterKind::RowOrColumn)],
-    help: "copy the styles, merges, formulas and rules of row or column M, but not its values",
-};
+const LIKE: Opt = Opt::new(
+    "--like",
+    &[Parameter::new("M", ParameterKind::RowOrColumn)],
+    "copy the styles, merges, formulas and rules of row or column M, but not its values",
+);
 
 pub(super) const INSERT: Command = Command {
     name: ":insert",

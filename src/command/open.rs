@@ -34,16 +34,16 @@ const FORMATS: Choices<FileFormat> = Choices(&[
     ("htm", FileFormat::Table(ImportFormat::Html)),
 ]);
 
-const FORMAT: Opt = Opt {
-    name: "--format",
-    values: &[Parameter::choice(&FORMATS)],
-    help: "the file's format, if its extension does not tell",
-};
-const DELIMITER: Opt = Opt {
-    name: "--delimiter",
-    values: &[Parameter::other("CHAR")],
-    help: "the character between the fields of a CSV file, or the word tab",
-};
+const FORMAT: Opt = Opt::new(
+    "--format",
+    &[Parameter::choice(&FORMATS)],
+    "the file's format, if its extension does not tell",
+);
+const DELIMITER: Opt = Opt::new(
+    "--delimiter",
+    &[Parameter::other("CHAR")],
+    "the character between the fields of a CSV file, or the word tab",
+);
 
 const DECIMAL_COMMA: Opt = Opt::flag(
     "--decimal-comma",

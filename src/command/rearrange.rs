@@ -125,11 +125,11 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }))
 }
 
-const BY: Opt = Opt {
-    name: "--by",
-    values: &[Parameter::new("COLUMN", ParameterKind::RowOrColumn)],
-    help: "the column to sort by, as letters or a number",
-};
+const BY: Opt = Opt::new(
+    "--by",
+    &[Parameter::new("COLUMN", ParameterKind::RowOrColumn)],
+    "the column to sort by, as letters or a number",
+);
 const DESCENDING: Opt = Opt::flag(
     "--descending",
     "sort from largest to smallest; blank cells still come last",

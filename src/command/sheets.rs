@@ -63,16 +63,8 @@ fn describe_hidden(tab: &Tab) -> String {
     hidden.join(", ")
 }
 
-const NEW: Opt = Opt {
-    name: "--new",
-    values: &[Parameter::NAME],
-    help: "add a sheet and switch to it",
-};
-const RENAME: Opt = Opt {
-    name: "--rename",
-    values: &[Parameter::NAME],
-    help: "rename this sheet",
-};
+const NEW: Opt = Opt::new("--new", &[Parameter::NAME], "add a sheet and switch to it");
+const RENAME: Opt = Opt::new("--rename", &[Parameter::NAME], "rename this sheet");
 const DELETE: Opt = Opt::flag("--delete", "delete this sheet");
 
 pub(super) const SHEET: Command = Command {

@@ -7,11 +7,11 @@ use crate::check::{ScriptJudge, answers_in};
 use crate::formats::Input;
 use crate::session::Replay;
 
-const CHECK: Opt = Opt {
-    name: "--check",
-    values: &[Parameter::FILE],
-    help: "check your program's answers, given as lines or as a JSON array",
-};
+const CHECK: Opt = Opt::new(
+    "--check",
+    &[Parameter::FILE],
+    "check your program's answers, given as lines or as a JSON array",
+);
 
 pub(super) const RUN: Command = Command {
     name: ":run",

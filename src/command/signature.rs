@@ -24,6 +24,8 @@ pub(crate) struct Opt {
     /// The option's values. A flag has none.
     pub(crate) values: &'static [Parameter],
     pub(super) help: &'static str,
+    /// The heading of the group that this option starts in a long list of options.
+    pub(super) heading: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -90,17 +92,34 @@ impl Opt {
     );
     /// Every command has this option.
     pub(super) const HELP: Self = Self::flag("--help", "explain the command");
-    pub(super) const ENCODING: Self = Self {
-        name: "--encoding",
-        values: &[Parameter::other("ENCODING")],
-        help: "the text's encoding, such as cp949, instead of a guess",
-    };
+    pub(super) const ENCODING: Self = Self::new(
+        "--encoding",
+        &[Parameter::other("ENCODING")],
+        "the text's encoding, such as cp949, instead of a guess",
+    );
 
     pub(super) const fn flag(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, &[], help)
+    }
+
+    pub(super) const fn new(
+        name: &'static str,
+        values: &'static [Parameter],
+        help: &'static str,
+    ) -> Self {
         Self {
             name,
-            values: &[],
+            values,
             help,
+            heading: None,
+        }
+    }
+
+    /// Makes this option the first of a group with this heading.
+    pub(super) const fn under(self, heading: &'static str) -> Self {
+        Self {
+            heading: Some(heading),
+            ..self
         }
     }
 

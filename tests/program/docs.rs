@@ -13,13 +13,14 @@ fn transcripts_are_true() {
         .case("docs/*.md");
 }
 
-/// The first word of each row of `:help`, below its headings.
+/// Returns the commands that `:help` lists.
 fn command_names() -> Vec<String> {
     let overview = Folder::new().run(":help").ok();
     let rows = overview.lines().filter_map(|line| line.strip_prefix("│ "));
 
-    let first_words = rows.skip(1).filter_map(|row| row.split(' ').next());
-    let names: Vec<String> = first_words.map(str::to_owned).collect();
+    let first_words = rows.filter_map(|row| row.split(' ').next());
+    let is_command = |word: &&str| word.starts_with(':') || **word == word.to_uppercase();
+    let names: Vec<String> = first_words.filter(is_command).map(str::to_owned).collect();
     assert!(names.len() > 30, "{overview}");
     names
 }

@@ -248,7 +248,7 @@ fn likely_slips_get_pointers() {
 
     folder
         .run(":route g --quiet\n:path Bank \"Kings Cross\"")
-        .refused("did you mean King's Cross St.");
+        .refused("did you mean \"King's Cross St.");
     folder
         .run(":route g --quiet\n:export a.csv")
         .noting(":route --write")

@@ -256,7 +256,13 @@ fn help_fits_the_screen_and_long_messages_break_between_words() {
     let mut shell = Terminal::at_prompt(&folder, &[]);
 
     let screen = shell.enter("help");
-    for part in ["cellsh> help", "what each wall", ":recover", "explains one"] {
+    for part in [
+        "cellsh> help",
+        "what each wall",
+        "--stress",
+        ":recover",
+        "says more",
+    ] {
         assert_contains(&screen, part);
     }
     assert_contains(&shell.enter("SET 0x0 a"), "or an address, as in\n  C2");

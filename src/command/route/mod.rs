@@ -39,65 +39,57 @@ const NODE: Parameter = Parameter::new("NODE", ParameterKind::Node);
 const COLUMN: Parameter = Parameter::other("COLUMN");
 
 const DISTANCES: Opt = Opt::flag("--distances", "print the distances instead of the hops");
-const FROM: Opt = Opt {
-    name: "--from",
-    values: &[NODE],
-    help: "print the hop and the distance from this node to every other node",
-};
+const FROM: Opt = Opt::new(
+    "--from",
+    &[NODE],
+    "print the hop and the distance from this node to every other node",
+);
 const CHANGES: Opt = Opt::flag(
     "--changes",
     "list the routes that have changed since the graph was loaded",
 );
-const WRITE: Opt = Opt {
-    name: "--write",
-    values: &[Parameter::FILE],
-    help: "write the graph as .gr, .csv, .tsv or the contest's text",
-};
-const SHEET: Opt = Opt {
-    name: "--sheet",
-    values: &[Parameter::SHEET],
-    help: "load a sheet's rows as edges, instead of a FILE",
-};
-const WHY: Opt = Opt {
-    name: "--why",
-    values: &[NODE.called("A"), NODE.called("B")],
-    help: "show what each first hop from A would cost on the way to B",
-};
-const CHECK: Opt = Opt {
-    name: "--check",
-    values: &[Parameter::FILE],
-    help: "check your program's table of hops; any shortest path counts as right",
-};
-const INTO: Opt = Opt {
-    name: "--into",
-    values: &[Parameter::NAME],
-    help: "add the table as a sheet",
-};
+const WRITE: Opt = Opt::new(
+    "--write",
+    &[Parameter::FILE],
+    "write the graph as .gr, .csv, .tsv or the contest's text",
+);
+const SHEET: Opt = Opt::new(
+    "--sheet",
+    &[Parameter::SHEET],
+    "load a sheet's rows as edges, instead of a FILE",
+);
+const WHY: Opt = Opt::new(
+    "--why",
+    &[NODE.called("A"), NODE.called("B")],
+    "show what each first hop from A would cost on the way to B",
+);
+const CHECK: Opt = Opt::new(
+    "--check",
+    &[Parameter::FILE],
+    "check your program's table of hops; any shortest path counts as right",
+);
+const INTO: Opt = Opt::new("--into", &[Parameter::NAME], "add the table as a sheet");
 const QUIET: Opt = Opt::flag("--quiet", "only load the graph, for :path");
-const FORMAT: Opt = Opt {
-    name: "--format",
-    values: &[Parameter::choice(&FORMATS)],
-    help: "the file's format, if cellsh does not recognise it",
-};
+const FORMAT: Opt = Opt::new(
+    "--format",
+    &[Parameter::choice(&FORMATS)],
+    "the file's format, if cellsh does not recognise it",
+);
 const DIRECTED: Opt = Opt::flag("--directed", "edges go one way (the default for DIMACS)");
 const UNDIRECTED: Opt = Opt::flag("--undirected", "edges go both ways");
 const HEADER: Opt = Opt::flag("--header", "an edge list's first row is a header");
 const NO_HEADER: Opt = Opt::flag("--no-header", "an edge list's first row is an edge");
-const FROM_COLUMN: Opt = Opt {
-    name: "--from-column",
-    values: &[COLUMN],
-    help: "the column where edges start, by name or number",
-};
-const TO_COLUMN: Opt = Opt {
-    name: "--to-column",
-    values: &[COLUMN],
-    help: "the column where edges end",
-};
-const WEIGHT_COLUMN: Opt = Opt {
-    name: "--weight-column",
-    values: &[COLUMN],
-    help: "the column of the weights; with none, every weight is 1",
-};
+const FROM_COLUMN: Opt = Opt::new(
+    "--from-column",
+    &[COLUMN],
+    "the column where edges start, by name or number",
+);
+const TO_COLUMN: Opt = Opt::new("--to-column", &[COLUMN], "the column where edges end");
+const WEIGHT_COLUMN: Opt = Opt::new(
+    "--weight-column",
+    &[COLUMN],
+    "the column of the weights; with none, every weight is 1",
+);
 const FOR_LOADING: &[Opt] = &[
     FORMAT,
     DIRECTED,
@@ -113,16 +105,16 @@ pub(super) const ROUTE: Command = Command {
     name: ":route",
     forms: &[&[Parameter::FILE.optional()]],
     options: &[
-        DISTANCES,
+        DISTANCES.under("Questions"),
         FROM,
         CHANGES,
         WHY,
         CHECK,
-        INTO,
+        INTO.under("Writing"),
         WRITE,
         Opt::FORCE,
         Opt::ALLOW_FORMULAS,
-        QUIET,
+        QUIET.under("Reading"),
         SHEET,
         FORMAT,
         DIRECTED,

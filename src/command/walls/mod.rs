@@ -31,79 +31,75 @@ const FORMATS: Choices<Format> = Choices(&[
 ]);
 const MEASURES: Choices<Measure> = Choices(&[("count", Measure::Count), ("gain", Measure::Gain)]);
 
-const AT: Opt = Opt {
-    name: "--at",
-    values: &[Parameter::CELL],
-    help: "print a wall's full count, or the size of an open cell's region",
-};
-const BEST: Opt = Opt {
-    name: "--best",
-    values: &[Parameter::NUMBER],
-    help: "print the N best walls as row, column and count",
-};
-const BY: Opt = Opt {
-    name: "--by",
-    values: &[Parameter::choice(&MEASURES)],
-    help: "with gain, rank --best by the cells that a wall adds to its largest region",
-};
+const AT: Opt = Opt::new(
+    "--at",
+    &[Parameter::CELL],
+    "print a wall's full count, or the size of an open cell's region",
+);
+const BEST: Opt = Opt::new(
+    "--best",
+    &[Parameter::NUMBER],
+    "print the N best walls as row, column and count",
+);
+const BY: Opt = Opt::new(
+    "--by",
+    &[Parameter::choice(&MEASURES)],
+    "with gain, rank --best by the cells that a wall adds to its largest region",
+);
 const REGIONS: Opt = Opt::flag("--regions", "print each region's size and first cell");
-const PATH: Opt = Opt {
-    name: "--path",
-    values: &[Parameter::CELL, Parameter::CELL],
-    help: "find the path that breaks the fewest walls",
-};
-const WHY: Opt = Opt {
-    name: "--why",
-    values: &[Parameter::CELL],
-    help: "explain a wall's count as the sum of its regions",
-};
-const CHECK: Opt = Opt {
-    name: "--check",
-    values: &[Parameter::FILE],
-    help: "check your program's answer",
-};
-const INTO: Opt = Opt {
-    name: "--into",
-    values: &[Parameter::NAME],
-    help: "add the result as a sheet, with each region as a group",
-};
-const WRITE: Opt = Opt {
-    name: "--write",
-    values: &[Parameter::FILE],
-    help: "write the grid as .map, .pbm or text",
-};
-const SHEET: Opt = Opt {
-    name: "--sheet",
-    values: &[Parameter::SHEET],
-    help: "load a sheet instead of a FILE; 1, # and * are walls",
-};
+const PATH: Opt = Opt::new(
+    "--path",
+    &[Parameter::CELL, Parameter::CELL],
+    "find the path that breaks the fewest walls",
+);
+const WHY: Opt = Opt::new(
+    "--why",
+    &[Parameter::CELL],
+    "explain a wall's count as the sum of its regions",
+);
+const CHECK: Opt = Opt::new("--check", &[Parameter::FILE], "check your program's answer");
+const INTO: Opt = Opt::new(
+    "--into",
+    &[Parameter::NAME],
+    "add the result as a sheet, with each region as a group",
+);
+const WRITE: Opt = Opt::new(
+    "--write",
+    &[Parameter::FILE],
+    "write the grid as .map, .pbm or text",
+);
+const SHEET: Opt = Opt::new(
+    "--sheet",
+    &[Parameter::SHEET],
+    "load a sheet instead of a FILE; 1, # and * are walls",
+);
 const QUIET: Opt = Opt::flag("--quiet", "only load the grid");
-const WALL: Opt = Opt {
-    name: "--wall",
-    values: &[Parameter::other("CHARS")],
-    help: "the characters that are walls",
-};
-const FORMAT: Opt = Opt {
-    name: "--format",
-    values: &[Parameter::choice(&FORMATS)],
-    help: "the file's format, if cellsh does not recognise it",
-};
+const WALL: Opt = Opt::new(
+    "--wall",
+    &[Parameter::other("CHARS")],
+    "the characters that are walls",
+);
+const FORMAT: Opt = Opt::new(
+    "--format",
+    &[Parameter::choice(&FORMATS)],
+    "the file's format, if cellsh does not recognise it",
+);
 
 pub(super) const WALLS: Command = Command {
     name: ":walls",
     forms: &[&[Parameter::FILE.optional()]],
     options: &[
-        AT,
+        AT.under("Questions"),
         BEST,
         BY,
         REGIONS,
         PATH,
         WHY,
         CHECK,
-        INTO,
+        INTO.under("Writing"),
         WRITE,
         Opt::FORCE,
-        QUIET,
+        QUIET.under("Reading"),
         SHEET,
         WALL,
         FORMAT,
