@@ -84,6 +84,13 @@ impl<'a> Args<'a> {
     /// Takes a cell, which is written as `2 3` or as `C2`.
     pub(super) fn cell(&mut self, bounds: Bounds) -> Result<Cell> {
         let first = self.word("a cell")?;
+        if let Some(cell) = bounds
+            .cell_of_letter(&first.text)
+            .map_err(|error| first.blame(error))?
+        {
+            return Ok(cell);
+        }
+
         let mut span = first.span();
 
         let cell = match whole_number(&first.text) {

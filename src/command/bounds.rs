@@ -1,9 +1,12 @@
 //! The limits that the cells and ranges in a command must stay within.
 
-use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error, Range};
+use crate::base::phrase::{counted, excerpt};
+use crate::base::{Cell, Error, Range, Result};
 use crate::sheet::Sheet;
 use crate::walls::Grid;
+
+const HOW_TO_WRITE_A_CELL: &str =
+    "write a row and a column counted from 1, as in 2 3, or an address, as in C2";
 
 #[derive(Clone, Copy)]
 pub(super) enum Bounds<'a> {
@@ -27,6 +30,35 @@ impl Bounds<'_> {
         }
     }
 
+    /// Returns the cell in which a maze has this letter. Returns `None` if the text is not a single
+    /// letter, or if these are not the bounds of a grid.
+    pub(super) fn cell_of_letter(self, text: &str) -> Result<Option<Cell>> {
+        let Self::Grid(grid) = self else {
+            return Ok(None);
+        };
+        let Some(letter) = text
+            .parse()
+            .ok()
+            .filter(|letter: &char| letter.is_alphabetic())
+        else {
+            return Ok(None);
+        };
+
+        let mut cells = grid
+            .drawing
+            .iter()
+            .flat_map(|drawing| drawing.cells_with(letter, grid));
+        let message = match (cells.next(), cells.count()) {
+            (Some(cell), 0) => return Ok(Some(cell)),
+            (Some(_), others) => format!(
+                "the grid has the letter {letter} in {}",
+                counted(others + 1, "cell")
+            ),
+            (None, _) => format!("the grid has no letter {letter}"),
+        };
+        Err(Error::new(message).with_hint(HOW_TO_WRITE_A_CELL))
+    }
+
     pub(super) fn outside(self, written: &str) -> Error {
         Error::new(format!("{written} is outside the {}", self.name()))
     }
@@ -37,7 +69,7 @@ impl Bounds<'_> {
             excerpt(written),
             self.name()
         ))
-        .with_hint("write a row and a column counted from 1, as in 2 3, or an address, as in C2")
+        .with_hint(HOW_TO_WRITE_A_CELL)
     }
 
     fn name(self) -> String {

@@ -1,5 +1,8 @@
 //! Holds a grid of walls and open cells, with one bit for each cell.
 
+use std::sync::Arc;
+
+use super::Drawing;
 use crate::base::phrase::counted;
 use crate::base::{Cell, Range, Result, bail};
 
@@ -12,12 +15,11 @@ pub(crate) enum Notation {
     Symbols,
 }
 
-/// Holds the other details of how a file wrote its grid, so that the grid can be written back in
+/// Holds the other details of how a file wrote a grid of digits, so that the grid can be written back in
 /// the same way.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Spelling {
     pub(crate) has_size_line: bool,
-    pub(crate) wall: char,
     pub(crate) separator: Option<char>,
 }
 
@@ -40,14 +42,23 @@ pub(crate) struct Grid {
     open: Vec<u64>,
     notation: Notation,
     pub(crate) spelling: Spelling,
+    /// The text that a maze was read from. A grid of digits has none, and neither has a maze that
+    /// is only rows of `#` and `.`.
+    pub(crate) drawing: Option<Arc<Drawing>>,
 }
 
 impl Notation {
     fn usual_spelling(self) -> Spelling {
         Spelling {
             has_size_line: self == Self::Digits,
-            wall: if self == Self::Digits { '1' } else { '#' },
             separator: None,
+        }
+    }
+
+    pub(crate) fn wall_cell(self) -> u8 {
+        match self {
+            Self::Digits => b'1',
+            Self::Symbols => b'#',
         }
     }
 
@@ -70,6 +81,7 @@ impl Grid {
             open: Vec::new(),
             notation,
             spelling: notation.usual_spelling(),
+            drawing: None,
         })
     }
 
@@ -126,6 +138,11 @@ impl Grid {
         self.open[position] & bit == 0
     }
 
+    /// Returns the letter, such as `S` for a start, that the maze has in an open cell.
+    pub(crate) fn letter_at(&self, cell: Cell) -> Option<char> {
+        self.drawing.as_ref()?.letter_at(cell)
+    }
+
     /// Returns the flips that make every cell of a range a wall, or that open every cell.
     pub(crate) fn flips_to_make(&self, range: Range, wall: bool) -> Flips {
         let mut words: Vec<FlippedWord> = Vec::new();
@@ -167,7 +184,8 @@ impl Grid {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        size_of_val(self.open.as_slice())
+        let drawing = self.drawing.as_deref().map_or(0, Drawing::heap_bytes);
+        size_of_val(self.open.as_slice()) + drawing
     }
 
     pub(super) fn words_per_row(&self) -> usize {

@@ -2,6 +2,7 @@
 //! if only that wall were open.
 
 mod digits;
+mod drawing;
 mod grid;
 mod ranking;
 mod regions;
@@ -11,6 +12,7 @@ mod way;
 
 use std::sync::Arc;
 
+pub(crate) use drawing::{Drawing, Layout};
 pub(crate) use grid::{Flips, Grid, Notation, Spelling};
 pub(crate) use ranking::{Measure, Ranked};
 pub(crate) use regions::Region;

@@ -303,3 +303,60 @@ fn plain_output_stays_about_the_sheet() {
         folder.run(lines).ok()
     );
 }
+
+#[test]
+fn writing_a_maze_changes_only_the_edited_cells() {
+    let mazes = [
+        ("#####\n#S#E#\n#  ##\n", "#####\n#S E#\n## ##\n"),
+        ("3 4\r\n****\r\n*é*#\r\n*..*", "3 4\r\n****\r\n*é.#\r\n**.*"),
+        (
+            "\n  # # #\n  . S #\n  # . .\n\n",
+            "\n  # # #\n  . S .\n  # # .\n\n",
+        ),
+        ("+---+\n|S|E|\n|   |\n", "+---+\n|S E|\n||  |\n"),
+        (
+            "type octile\nheight 3\nwidth 3\nmap\nTTW\nG.@\nS.T\n",
+            "type octile\nheight 3\nwidth 3\nmap\nTTW\nG..\nSTT\n",
+        ),
+    ];
+
+    for (maze, edited) in mazes {
+        let folder = Folder::with("m", maze);
+        let name = if maze.starts_with("type") {
+            "out.map"
+        } else {
+            "out.txt"
+        };
+
+        folder
+            .run(":walls m --quiet\n:break 2 3\n:save m.cells")
+            .ok();
+        folder
+            .run(&format!(":open m.cells\n:build 3 2\n:walls --write {name}"))
+            .silent();
+        assert_eq!(folder.read(name), edited);
+    }
+}
+
+#[test]
+fn a_maze_that_would_be_misread_is_written_with_dots() {
+    let folder = Folder::with("m", "###\n#S \n###\n");
+
+    let outcome = folder.run(":walls m --quiet\n:break A1:C1\n:walls --write -");
+
+    assert_eq!(outcome.noting("only # and .").ok(), "...\n#..\n###\n");
+}
+
+#[test]
+fn a_letter_that_occurs_once_stands_for_its_cell() {
+    let folder = Folder::with("m", "S#E\nk#k\n");
+
+    assert_eq!(
+        folder.run(":walls m --path S E").ok(),
+        "2 1\n1 1\n1 2\n1 3\n"
+    );
+    folder
+        .run(":walls m --path S k")
+        .refused("the letter k in 2 cells");
+    folder.run(":walls m --at Q").refused("no letter Q");
+}

@@ -50,7 +50,7 @@ const REGIONS: Opt = Opt::flag("--regions", "print each region's size and first 
 const PATH: Opt = Opt::new(
     "--path",
     &[Parameter::CELL, Parameter::CELL],
-    "find the path that breaks the fewest walls",
+    "find the path that breaks the fewest walls; a maze's letter, such as S, can stand for its cell",
 );
 const WHY: Opt = Opt::new(
     "--why",
@@ -214,11 +214,13 @@ fn read_sheet(context: &Context, name: &Word, args: &Args) -> Result<Loaded<Grid
 
 fn write(context: &mut Context, grid: Arc<Grid>, file: &Word, args: &Args) -> Result<Reply> {
     if file.text == "-" {
-        return Ok(Reply::plain(move |_, out, _| grid::write(&grid, "", out)));
+        return Ok(Reply::plain(move |_, out, notes| {
+            grid::write(&grid, "", out, notes)
+        }));
     }
 
-    context.write_file(file, args, |_, out, _| {
-        grid::write(&grid, &extension(&file.path()), out)
+    context.write_file(file, args, |_, out, notes| {
+        grid::write(&grid, &extension(&file.path()), out, notes)
     })?;
     context.session.mark_grid_saved();
     Ok(context.feedback(|| format!("Wrote the {} grid to {}", grid.size(), file.text)))

@@ -2,6 +2,7 @@
 //! version stays readable.
 
 mod formulas;
+mod grid;
 mod markup;
 mod migration;
 mod read;

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::version::{FIRST_VERSION, SIGNATURE, VERSION};
-use super::{Tokens, formulas, markup, migration, source, styles};
+use super::{Tokens, formulas, grid, markup, migration, source, styles};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Notes, Range, Result, bail, interrupt};
@@ -17,7 +17,6 @@ use crate::formats::Input;
 use crate::numbers::NumberFormat;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
 use crate::sheet::{CellStyle, Content, Field, Sheet, check_length};
-use crate::walls::{Grid, Notation};
 
 pub(crate) fn read(input: &Input) -> Result<Document> {
     // The encoding is not guessed, because a guess would hide damage.
@@ -102,7 +101,7 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
                 None => {}
                 Some("sheet") => self.add_sheet(&mut tokens, &mut document.book)?,
                 Some("grid") if document.grid.is_none() => {
-                    let grid = self.grid(&mut tokens)?;
+                    let grid = grid::read(&mut tokens, || self.next_line())?;
                     document.grid = Some(Loaded::new(&self.file_name, grid));
                 }
                 Some("graph") if document.graph.is_none() => {
@@ -193,27 +192,6 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
             .entry(code)
             .or_insert_with_key(|code| CellStyle::with_format(NumberFormat::new(code)))
             .clone()
-    }
-
-    fn grid(&mut self, tokens: &mut Tokens) -> Result<Grid> {
-        let rows = tokens.number("the rows")?;
-        let columns = tokens.number("the columns")?;
-        Grid::check_size(rows, columns)?;
-        let notation = match tokens.word() {
-            Some("digits") => Notation::Digits,
-            Some("symbols") => Notation::Symbols,
-            _ => bail!("expected digits or symbols"),
-        };
-
-        let mut grid = Grid::new(columns, notation)?;
-        for _ in 0..rows {
-            let row = self.next_line()?.as_bytes();
-            if !row.iter().all(|cell| matches!(cell, b'#' | b'.')) {
-                bail!("expected a row of # and .");
-            }
-            grid.push_row(row, b'.')?;
-        }
-        Ok(grid)
     }
 
     fn graph(&mut self, tokens: &mut Tokens) -> Result<Graph> {

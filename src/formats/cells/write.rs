@@ -5,14 +5,12 @@ use std::io::Write;
 use itertools::Itertools;
 
 use super::version::{FIRST_VERSION, SECOND_VERSION, SIGNATURE, VERSION};
-use super::{formulas, markup, quoted, source, styles};
+use super::{formulas, grid, markup, quoted, source, styles};
 use crate::base::{Axis, Cell, Result, progress};
 use crate::book::{Book, Document, Source, Tab};
-use crate::formats::grid;
 use crate::numbers::NumberFormat;
 use crate::route::{Graph, Nodes};
 use crate::sheet::{Content, Hidden, Sheet, SheetState, Value, ValueType};
-use crate::walls::{Grid, Notation};
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     write_document(document, None, out)
@@ -34,6 +32,13 @@ fn write_document(
     if loaded_graph.is_some() {
         version = version.max(SECOND_VERSION);
     }
+    if document
+        .grid
+        .as_ref()
+        .is_some_and(|grid| grid.current.drawing.is_some())
+    {
+        version = VERSION;
+    }
     writeln!(out, "{SIGNATURE} {version}")?;
 
     for tab in document.book.tabs() {
@@ -41,7 +46,7 @@ fn write_document(
     }
 
     if let Some(grid) = &document.grid {
-        write_grid(&grid.current, out)?;
+        grid::write(&grid.current, out)?;
     }
     if let Some(graph) = &document.graph {
         write_graph("graph", &graph.current, out)?;
@@ -201,16 +206,6 @@ fn write_type_and_format(value: Value, out: &mut dyn Write) -> Result<()> {
         quoted(format.code())
     )?;
     Ok(())
-}
-
-fn write_grid(grid: &Grid, out: &mut dyn Write) -> Result<()> {
-    let notation = match grid.notation() {
-        Notation::Digits => "digits",
-        Notation::Symbols => "symbols",
-    };
-    writeln!(out, "grid {} {} {notation}", grid.rows(), grid.columns())?;
-
-    grid::write_rows(grid, ['.', '#'], None, out)
 }
 
 fn write_graph(keyword: &str, graph: &Graph, out: &mut dyn Write) -> Result<()> {

@@ -3,6 +3,7 @@
 
 mod body;
 mod digits;
+mod maze_text;
 mod moving_ai;
 mod pbm;
 mod sheet;
@@ -12,6 +13,7 @@ mod write;
 use std::io::Write;
 
 use body::{Body, is_separator, without_blank_ends};
+use maze_text::MazeText;
 pub(crate) use sheet::of_sheet;
 pub(crate) use write::{write, write_rows};
 
@@ -19,7 +21,7 @@ use super::{Input, batches};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::{Error, Notes, Result};
 use crate::formats::decoding;
-use crate::walls::{Grid, Notation, Spelling, Walls};
+use crate::walls::{Grid, Spelling, Walls};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -68,29 +70,33 @@ pub(crate) fn read(input: &Input, options: &Options, notes: &mut Notes) -> Resul
         return pbm::read(input, text.as_bytes());
     }
 
-    let mut lines: Vec<NumberedLine> = lines::numbered(&text).collect();
+    let (mut grid, maze) = read_text(input, &text, options, notes)?;
+    grid.drawing = maze.and_then(|maze| maze.into_drawing(text, &grid));
+    Ok(grid)
+}
+
+fn read_text(
+    input: &Input,
+    text: &str,
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<(Grid, Option<MazeText>)> {
+    let mut lines: Vec<NumberedLine> = lines::numbered(text).collect();
     if text.starts_with("sep=") {
         lines.remove(0);
     }
-    read_lines(input, &lines, options, notes)
-}
 
-fn read_lines(
-    input: &Input,
-    lines: &[NumberedLine],
-    options: &Options,
-    notes: &mut Notes,
-) -> Result<Grid> {
-    let filled = without_blank_ends(lines);
+    let filled = without_blank_ends(&lines);
     let Some(first) = filled.first() else {
         return Err(input.blame(Error::new("there is no grid in this file")));
     };
     if options.is(Format::MovingAi, moving_ai::is_recognised(first.text)) {
-        return moving_ai::read(input, filled, options.walls);
+        let (grid, maze) = moving_ai::read(input, text, filled, options.walls)?;
+        return Ok((grid, Some(maze)));
     }
 
     // The last row is examined too, so that a title above digits is reported as the fault.
-    let body = Body::find(input, lines);
+    let body = Body::find(input, &lines);
     let looks_like_digits = match body.rows {
         [] => true,
         [only] => starts_with_digit(only.text),
@@ -100,34 +106,21 @@ fn read_lines(
     // If the user has named the walls, letters for a start and a goal may stand among the digits.
     let has_marks = options.walls.is_some() && body.rows.iter().any(|row| has_mark(row.text));
 
-    let mut grid = if options.is(Format::Digits, looks_like_digits && !has_marks) {
-        digits::read(&body, options.walls)?
-    } else {
-        symbols::read(&body, options.walls, notes)?
-    };
-    grid.spelling = spelling(&body, &grid);
-    Ok(grid)
-}
-
-/// Returns as much of the file's spelling as is certain to be read back in the same way.
-fn spelling(body: &Body, grid: &Grid) -> Spelling {
-    let mut spelling = Spelling {
-        has_size_line: body.stated.is_some(),
-        ..grid.spelling
-    };
-
-    match grid.notation() {
-        Notation::Digits => {
-            let first_row = body.rows[0].text.trim();
-            spelling.separator = first_row.chars().find(|&character| is_separator(character));
-        }
-        Notation::Symbols => {
-            let mut characters = body.rows.iter().flat_map(|row| row.text.chars());
-            let wall = characters.find(|&character| symbols::USUAL_WALLS.contains(character));
-            spelling.wall = wall.unwrap_or(spelling.wall);
-        }
+    if !options.is(Format::Digits, looks_like_digits && !has_marks) {
+        let (grid, maze) = symbols::read(text, &body, options.walls, notes)?;
+        return Ok((grid, Some(maze)));
     }
-    spelling
+
+    let mut grid = digits::read(&body, options.walls)?;
+    grid.spelling = Spelling {
+        has_size_line: body.stated.is_some(),
+        separator: body.rows[0]
+            .text
+            .trim()
+            .chars()
+            .find(|&character| is_separator(character)),
+    };
+    Ok((grid, None))
 }
 
 /// Returns whether a row has a character that belongs to no number and no separator.

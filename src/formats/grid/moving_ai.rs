@@ -1,10 +1,11 @@
 //! Reads the `.map` files of the MovingAI pathfinding benchmarks.
 
+use super::MazeText;
 use super::body::{Body, OPEN, StatedSize, WALL, unknown_character, without_blank_ends};
 use crate::base::lines::NumberedLine;
 use crate::base::{Error, Result, whole_number};
 use crate::formats::Input;
-use crate::walls::{Grid, Notation};
+use crate::walls::{Grid, Layout, Notation};
 
 const TERRAIN: &str = ".GS@OTW";
 const USUAL_WALLS: &str = "@OTW";
@@ -14,10 +15,15 @@ pub(super) fn is_recognised(first_line: &str) -> bool {
     first_word.is_some_and(|word| word.eq_ignore_ascii_case("type"))
 }
 
-pub(super) fn read(input: &Input, lines: &[NumberedLine], walls: Option<&str>) -> Result<Grid> {
+pub(super) fn read(
+    input: &Input,
+    text: &str,
+    lines: &[NumberedLine],
+    walls: Option<&str>,
+) -> Result<(Grid, MazeText)> {
     let body = read_header(input, lines)?;
 
-    body.build(Notation::Symbols, |row, cells| {
+    let grid = body.build(Notation::Symbols, |row, cells| {
         for character in row.trim().chars() {
             if walls.unwrap_or(USUAL_WALLS).contains(character) {
                 cells.push(WALL);
@@ -28,7 +34,15 @@ pub(super) fn read(input: &Input, lines: &[NumberedLine], walls: Option<&str>) -
             }
         }
         Ok(())
-    })
+    })?;
+
+    let layout = Layout {
+        walls: walls.unwrap_or(USUAL_WALLS).to_owned(),
+        is_separated: false,
+        is_moving_ai: true,
+    };
+    let rows = body.rows.iter().map(|row| row.text.trim_start());
+    Ok((grid, MazeText::new(text, rows, layout)))
 }
 
 fn read_header<'a>(input: &'a Input, lines: &'a [NumberedLine<'a>]) -> Result<Body<'a>> {

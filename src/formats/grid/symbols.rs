@@ -1,11 +1,12 @@
 //! Reads mazes that are drawn with `#`, `*`, `█` or lines. Dots, spaces and letters are open cells.
 
+use super::MazeText;
 use super::body::{Body, OPEN, WALL, unknown_character};
 use crate::base::lines::NumberedLine;
 use crate::base::{Error, Notes, Result};
-use crate::walls::{Grid, Notation};
+use crate::walls::{Grid, Layout, Notation};
 
-pub(super) const USUAL_WALLS: &str = "#*█";
+const USUAL_WALLS: &str = "#*█";
 /// These characters are walls too in a maze that has no `#` or `*`.
 const LINE_WALLS: &str = "█+-|";
 
@@ -20,7 +21,12 @@ struct Maze<'a> {
     width: usize,
 }
 
-pub(super) fn read(body: &Body, chosen: Option<&str>, notes: &mut Notes) -> Result<Grid> {
+pub(super) fn read(
+    text: &str,
+    body: &Body,
+    chosen: Option<&str>,
+    notes: &mut Notes,
+) -> Result<(Grid, MazeText)> {
     let rows = without_indent(body);
     let body = &Body {
         rows: &rows,
@@ -54,7 +60,17 @@ pub(super) fn read(body: &Body, chosen: Option<&str>, notes: &mut Notes) -> Resu
             "{name}: read the spaces at the end of every row as open cells"
         ));
     }
-    Ok(grid)
+
+    let layout = Layout {
+        walls: maze.walls.to_owned(),
+        is_separated: maze.is_separated,
+        is_moving_ai: false,
+    };
+    let rows = body
+        .rows
+        .iter()
+        .map(|row| maze.starting_at_first_cell(row.text));
+    Ok((grid, MazeText::new(text, rows, layout)))
 }
 
 impl Maze<'_> {
@@ -70,12 +86,16 @@ impl Maze<'_> {
         if is_open { Some(OPEN) } else { None }
     }
 
-    fn read_row(&self, row: &str, ascii: &[Option<u8>], cells: &mut Vec<u8>) -> Result<()> {
-        let content = if self.is_separated {
-            row.trim()
+    fn starting_at_first_cell<'a>(&self, row: &'a str) -> &'a str {
+        if self.is_separated {
+            row.trim_start()
         } else {
-            row.trim_end()
-        };
+            row
+        }
+    }
+
+    fn read_row(&self, row: &str, ascii: &[Option<u8>], cells: &mut Vec<u8>) -> Result<()> {
+        let content = self.starting_at_first_cell(row).trim_end();
         let step = if self.is_separated { 2 } else { 1 };
 
         for character in content.chars().step_by(step) {

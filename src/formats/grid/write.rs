@@ -2,34 +2,67 @@
 
 use std::io::Write;
 
-use crate::base::{Result, progress};
-use crate::walls::Grid;
+use super::{Options, read_text};
+use crate::base::{Notes, Result, progress};
+use crate::formats::Input;
+use crate::walls::{Drawing, Grid};
 
 /// Writes the format that the extension names. For any other extension, it writes text in the style
 /// of the grid's own file.
-pub(crate) fn write(grid: &Grid, extension: &str, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(
+    grid: &Grid,
+    extension: &str,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
+    if extension == "pbm" {
+        return write_bitmap(grid, out);
+    }
+    let wants_moving_ai = extension == "map";
+
+    if let Some(drawing) = &grid.drawing
+        && drawing.layout.is_moving_ai == wants_moving_ai
+    {
+        let text = drawing.with_edits_of(grid)?;
+        if reads_back(&text, drawing, grid) {
+            return Ok(out.write_all(text.as_bytes())?);
+        }
+
+        notes.push(
+            "wrote the maze with only # and ., because after these edits its own characters would \
+             be read as a different grid"
+                .to_owned(),
+        );
+    }
+
     let rows = grid.rows();
     let columns = grid.columns();
+    if wants_moving_ai {
+        writeln!(out, "type octile\nheight {rows}\nwidth {columns}\nmap")?;
+        return write_rows(grid, ['.', '@'], None, out);
+    }
 
-    match extension {
-        "map" => {
-            writeln!(out, "type octile\nheight {rows}\nwidth {columns}\nmap")?;
-            write_rows(grid, ['.', '@'], None, out)
-        }
-        "pbm" => write_bitmap(grid, out),
-        _ => {
-            if grid.spelling.has_size_line {
-                writeln!(out, "{rows} {columns}")?;
-            }
+    if grid.spelling.has_size_line {
+        writeln!(out, "{rows} {columns}")?;
+    }
+    let notation = grid.notation();
+    let characters = [notation.open_cell(), notation.wall_cell()].map(char::from);
+    write_rows(grid, characters, grid.spelling.separator, out)
+}
 
-            let open = char::from(grid.notation().open_cell());
-            write_rows(
-                grid,
-                [open, grid.spelling.wall],
-                grid.spelling.separator,
-                out,
-            )
+/// Returns whether a text gives this grid. An edit can change how a text is read. For example, a
+/// top row that has become all spaces is taken for a blank line.
+fn reads_back(text: &str, drawing: &Drawing, grid: &Grid) -> bool {
+    let options = Options {
+        format: None,
+        walls: Some(&drawing.layout.walls),
+    };
+
+    match read_text(&Input::of_text("", ""), text, &options, &mut Notes::new()) {
+        Ok((read, _)) => {
+            read.range() == grid.range() && read.cells_that_differ_from(grid).next().is_none()
         }
+        Err(_) => false,
     }
 }
 
