@@ -8,6 +8,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use super::cautions::Cautions;
+use super::route::LastPath;
 use super::{Args, Bounds, Feedback, Mode, Opt, Reply, Tabular, Word};
 use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size, Stamp};
 use crate::book::{Document, Loaded};
@@ -39,6 +40,8 @@ pub(crate) struct Context {
     pub(super) mode: Mode,
     own_files: OwnFiles,
     pub(super) cautions: Cautions,
+    /// The ends of the last `:path`, which a picture of the graph highlights.
+    pub(super) last_path: Option<LastPath>,
     /// The script that `:step` replays if it is given no file.
     pub(crate) failing_case: Option<FailingCase>,
 }
@@ -69,6 +72,7 @@ impl Context {
             mode: Mode::default(),
             own_files: OwnFiles::default(),
             cautions: Cautions::default(),
+            last_path: None,
             failing_case: None,
         }
     }

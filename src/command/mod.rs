@@ -11,6 +11,7 @@ mod context;
 mod execute;
 mod instead_of_sheet;
 mod options;
+mod pictures;
 mod reply;
 mod signature;
 mod surprises;

@@ -6,6 +6,7 @@ pub(crate) mod list;
 mod picture;
 mod route_matrix;
 mod styled;
+mod svg;
 mod wall_map;
 
 pub(crate) use diff_list::diff_list;
@@ -13,6 +14,7 @@ pub(crate) use forest::Forest;
 pub(crate) use picture::{Picture, Rules, ViewLayout};
 pub(crate) use route_matrix::{Pair, RouteMatrix};
 pub(crate) use styled::{Style, StyledLine};
+pub(crate) use svg::graph_to_svg;
 pub(crate) use wall_map::{Highlight, WallMap, region_letter};
 
 use crate::base::text;

@@ -13,8 +13,10 @@ mod edit;
 mod graph;
 mod hop_table;
 mod nodes;
+mod path_parts;
 mod prune;
 mod relax;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -26,6 +28,8 @@ pub(crate) use edit::GraphEdit;
 pub(crate) use graph::{Edge, Graph, Quantity};
 pub(crate) use hop_table::HopTable;
 pub(crate) use nodes::Nodes;
+pub(crate) use path_parts::PathParts;
+pub(crate) use steps::Improvement;
 pub(crate) use verify::Mistake;
 pub(crate) use weight::{Decimal, Weight};
 

@@ -3,7 +3,9 @@
 mod changes;
 mod edge;
 mod path;
+mod steps;
 mod why;
+mod write;
 
 use std::io::Write;
 use std::sync::Arc;
@@ -11,7 +13,7 @@ use std::sync::Arc;
 pub(super) use changes::list as list_changes;
 pub(super) use edge::EDGE;
 use itertools::Itertools;
-pub(super) use path::PATH;
+pub(super) use path::{LastPath, PATH};
 pub(super) use why::explain;
 
 use super::sheets::find_sheet;
@@ -24,8 +26,7 @@ use crate::base::phrase::{counted, excerpt};
 use crate::base::{Result, Size, spelling};
 use crate::book::Loaded;
 use crate::check::check_hops;
-use crate::formats::extension;
-use crate::formats::graph::{self, Format, Options, Target};
+use crate::formats::graph::{self, Format, Options};
 use crate::render::{RouteMatrix, Screen, StyledLine};
 use crate::route::{Graph, Node, Quantity};
 use crate::sheet::Sheet;
@@ -44,6 +45,10 @@ const FROM: Opt = Opt::new(
     &[NODE],
     "print the hop and the distance from this node to every other node",
 );
+const STEPS: Opt = Opt::flag(
+    "--steps",
+    "with --from, show each step of Dijkstra's method",
+);
 const CHANGES: Opt = Opt::flag(
     "--changes",
     "list the routes that have changed since the graph was loaded",
@@ -51,7 +56,7 @@ const CHANGES: Opt = Opt::flag(
 const WRITE: Opt = Opt::new(
     "--write",
     &[Parameter::FILE],
-    "write the graph as .gr, .csv, .tsv or the contest's text",
+    "draw the graph as .svg, or write it as .dot, .gr, .csv, .tsv or the contest's text",
 );
 const SHEET: Opt = Opt::new(
     "--sheet",
@@ -107,6 +112,7 @@ pub(super) const ROUTE: Command = Command {
     options: &[
         DISTANCES.under("Questions"),
         FROM,
+        STEPS,
         CHANGES,
         WHY,
         CHECK,
@@ -141,6 +147,10 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.at_most_one(&[INTO, WHY, CHECK, WRITE, QUIET])?;
     args.at_most_one(&[DISTANCES, FROM, WHY, CHECK, WRITE, QUIET])?;
     args.at_most_one(&[DISTANCES, CHANGES, WHY, CHECK, WRITE, QUIET])?;
+    args.at_most_one(&[STEPS, CHANGES])?;
+    if !args.has(&FROM) {
+        args.none_of(&[STEPS], "together with --from NODE")?;
+    }
     args.at_most_one(&[DIRECTED, UNDIRECTED])?;
     args.at_most_one(&[HEADER, NO_HEADER])?;
 
@@ -155,7 +165,7 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
         return Ok(context.feedback(|| format!("The graph has {}", describe_size(&graph))));
     }
     if let Some(file) = args.option(&WRITE) {
-        return write(context, graph, file, args);
+        return write::write(context, file, args);
     }
     if let Some(file) = args.option(&CHECK) {
         return check(context, &graph, file, args);
@@ -172,7 +182,12 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
         return changes::list(context, source, into);
     }
     if let Some(source) = source {
-        return context.table_or_sheet(routes_from(graph, source)?, into);
+        let rows = if args.has(&STEPS) {
+            steps::rows(graph, source)?
+        } else {
+            routes_from(graph, source)?
+        };
+        return context.table_or_sheet(rows, into);
     }
 
     let quantity = if args.has(&DISTANCES) {
@@ -234,22 +249,6 @@ fn load(context: &mut Context, file: Option<&Word>, args: &Args) -> Result<()> {
     }
     context.session.load_graph(loaded);
     Ok(())
-}
-
-fn write(context: &mut Context, graph: Arc<Graph>, file: &Word, args: &Args) -> Result<Reply> {
-    let allows_formulas = args.has(&Opt::ALLOW_FORMULAS);
-    let target = Target::for_extension(&extension(&file.path()), allows_formulas);
-    if file.text == "-" {
-        return Ok(Reply::plain(move |_, out, notes| {
-            graph::write(&graph, target, out, notes)
-        }));
-    }
-
-    context.write_file(file, args, |_, out, notes| {
-        graph::write(&graph, target, out, notes)
-    })?;
-    context.session.mark_graph_saved();
-    Ok(context.feedback(|| format!("Wrote the graph to {}", file.text)))
 }
 
 fn routes_from(graph: Arc<Graph>, source: Node) -> Result<Rows> {

@@ -1,12 +1,14 @@
 //! `:path`, which shows one shortest path.
 
+use std::sync::{Arc, Weak};
+
 use itertools::Itertools;
 
 use super::{NODE, find_node};
 use crate::base::Result;
 use crate::base::phrase::counted;
 use crate::command::{Args, Command, Context, Reply, Rows};
-use crate::route::{Graph, Node, Tree};
+use crate::route::{Graph, Node, PathParts, Tree};
 
 pub(in crate::command) const PATH: Command = Command {
     name: ":path",
@@ -19,15 +21,46 @@ pub(in crate::command) const PATH: Command = Command {
     run: path,
 };
 
+/// The ends of a path are kept by name, because adding a node renumbers the others.
+pub(in crate::command) struct LastPath {
+    /// The graph as it was loaded. A path does not apply to a graph from another file.
+    graph: Weak<Graph>,
+    from: String,
+    to: String,
+}
+
+/// Returns the shortest path between the ends of the last `:path`, in the graph as it is now.
+pub(super) fn last_path(context: &Context) -> Result<PathParts> {
+    let loaded = context.loaded_graph()?;
+    let graph = &loaded.current;
+
+    if let Some(last) = &context.last_path
+        && last.graph.ptr_eq(&Arc::downgrade(&loaded.original))
+        && let Some(from) = graph.nodes().find(&last.from)
+        && let Some(to) = graph.nodes().find(&last.to)
+    {
+        let nodes = Vec::from_iter(graph.tree_to(to)?.path(from));
+        return Ok(PathParts::new(graph, &nodes));
+    }
+    Ok(PathParts::default())
+}
+
 fn path(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let from = args.word("two nodes")?;
-    let to = args.word("a second node")?;
+    let from_name = args.word("two nodes")?;
+    let to_name = args.word("a second node")?;
     args.end()
         .map_err(|error| error.with_hint("put a name with spaces in quotes"))?;
 
     let graph = context.graph()?;
-    let from = find_node(&graph, from)?;
-    let tree = graph.tree_to(find_node(&graph, to)?)?;
+    let from = find_node(&graph, from_name)?;
+    let tree = graph.tree_to(find_node(&graph, to_name)?)?;
+
+    context.last_path = Some(LastPath {
+        graph: Arc::downgrade(&context.loaded_graph()?.original),
+        from: from_name.text.to_string(),
+        to: to_name.text.to_string(),
+    });
+
     let Some(distance) = tree.distance(from) else {
         return Ok(Reply::text("unreachable\n".to_owned()));
     };

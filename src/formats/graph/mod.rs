@@ -3,6 +3,7 @@
 
 mod answer;
 mod columns;
+mod dot;
 mod edge_list;
 mod header;
 mod lookalikes;
@@ -13,6 +14,7 @@ mod rows;
 mod write;
 
 pub(crate) use answer::{table_rows, write_distances, write_hops};
+pub(crate) use dot::write_dot;
 use itertools::Itertools;
 use options::Parsed;
 pub(crate) use options::{Format, Options};
