@@ -1,6 +1,7 @@
 //! cellsh from outside: as a program, on a pseudo-terminal, and through its public library.
 
 mod binary_workbooks;
+mod contest_pictures;
 mod diff;
 mod docs;
 mod explaining;

@@ -101,7 +101,9 @@ fn the_walls_view_jumps_to_the_best_wall() {
     let folder = Folder::with("w", ".".repeat(200) + "#.\n");
     let mut shell = viewing(&folder, ":walls w --quiet", "walls");
 
-    shell.keys("b").shows("1 201  wall, opens 202 cells");
+    shell
+        .keys("b")
+        .shows("1 201  Breaking this wall would connect 202 cells");
 }
 
 #[test]

@@ -7,7 +7,6 @@ use crate::render::{Highlight, Screen, Style, WallMap};
 use crate::walls::Walls;
 
 const MOST_CELLS_NAMED: usize = 8;
-const MOST_CELLS_HIGHLIGHTED: usize = 10_000;
 
 pub(in crate::command) fn draw_changes(context: &Context, screen: Screen) -> Result<Reply> {
     let loaded = context.loaded_grid()?;
@@ -32,7 +31,7 @@ pub(in crate::command) fn draw_changes(context: &Context, screen: Screen) -> Res
 
     let area = changed().fold(first.into(), Range::including);
     let highlight = Highlight {
-        cells: changed().take(MOST_CELLS_HIGHLIGHTED).collect(),
+        cells: changed().take(Highlight::MOST_CELLS).collect(),
         ..Highlight::default()
     };
     let map = WallMap::new(Walls::new(grid.clone())?)?.highlighting(highlight);

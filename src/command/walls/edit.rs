@@ -12,7 +12,6 @@ use crate::render::{Highlight, Screen, Style, WallMap};
 use crate::walls::Walls;
 
 const FORM: &[Parameter] = &[Parameter::RANGE.called("CELL|RANGE")];
-const MOST_CELLS_HIGHLIGHTED: usize = 10_000;
 const MOST_SIZES_NAMED: usize = 4;
 /// The height of the map that is drawn around an edit.
 const REDRAW_LINES: usize = 14;
@@ -72,7 +71,7 @@ fn redraw(walls: Walls, range: Range, message: &str, screen: Screen) -> Result<R
     };
 
     let mut highlight = Highlight::default();
-    if range.cell_count() <= MOST_CELLS_HIGHLIGHTED {
+    if range.cell_count() <= Highlight::MOST_CELLS {
         highlight.cells.extend(range.cells());
     }
     let map = WallMap::new(walls)?

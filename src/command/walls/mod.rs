@@ -12,6 +12,7 @@ pub(super) use changes::draw_changes;
 pub(super) use edit::{BREAK, BUILD};
 pub(super) use why::explain;
 
+use super::pictures::refuse_other_pictures;
 use super::sheets::find_sheet;
 use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Rows, Tabular, Word};
 use crate::base::{Cell, Result, Size, progress};
@@ -46,7 +47,7 @@ const BY: Opt = Opt::new(
     &[Parameter::choice(&MEASURES)],
     "with gain, rank --best by the cells that a wall adds to its largest region",
 );
-const REGIONS: Opt = Opt::flag("--regions", "print each region's size and first cell");
+const REGIONS: Opt = Opt::flag("--regions", "show the regions and their sizes");
 const PATH: Opt = Opt::new(
     "--path",
     &[Parameter::CELL, Parameter::CELL],
@@ -66,7 +67,7 @@ const INTO: Opt = Opt::new(
 const WRITE: Opt = Opt::new(
     "--write",
     &[Parameter::FILE],
-    "write the grid as .map, .pbm or text",
+    "draw the map as .svg, or write the grid as .map, .pbm or text",
 );
 const SHEET: Opt = Opt::new(
     "--sheet",
@@ -141,7 +142,7 @@ fn walls(context: &mut Context, args: &mut Args) -> Result<Reply> {
             measure.unwrap_or(Measure::Count),
         )
     } else if args.has(&REGIONS) {
-        regions(grid)
+        regions(grid, context.mode.screen)
     } else if let Some(ends) = args.values(&PATH) {
         way::find(context, grid, ends)
     } else if let Some(mut wall) = args.values(&WHY) {
@@ -219,10 +220,22 @@ fn write(context: &mut Context, grid: Arc<Grid>, file: &Word, args: &Args) -> Re
         }));
     }
 
-    context.write_file(file, args, |_, out, notes| {
-        grid::write(&grid, &extension(&file.path()), out, notes)
-    })?;
-    context.session.mark_grid_saved();
+    refuse_other_pictures(file, &["svg", "pbm"])?;
+    let extension = extension(&file.path());
+
+    // cellsh cannot load an SVG picture again, so writing one does not count as saving the grid.
+    if extension == "svg" {
+        let map = WallMap::new(Walls::new(grid.clone())?)?;
+        let picture = map.to_svg().map_err(|error| file.blame(error))?;
+        context.write_file(file, args, |_, out, _| {
+            Ok(out.write_all(picture.as_bytes())?)
+        })?;
+    } else {
+        context.write_file(file, args, |_, out, notes| {
+            grid::write(&grid, &extension, out, notes)
+        })?;
+        context.session.mark_grid_saved();
+    }
     Ok(context.feedback(|| format!("Wrote the {} grid to {}", grid.size(), file.text)))
 }
 
@@ -257,7 +270,14 @@ fn best_walls(grid: Arc<Grid>, most: usize, measure: Measure) -> Result<Reply> {
     ))
 }
 
-fn regions(grid: Arc<Grid>) -> Result<Reply> {
+/// A terminal gets a map with letters if the grid fits. Otherwise the regions are listed.
+fn regions(grid: Arc<Grid>, screen: Option<Screen>) -> Result<Reply> {
+    if let Some(screen) = screen
+        && let Some(lines) = WallMap::new(Walls::new(grid.clone())?)?.with_region_letters(screen)?
+    {
+        return Ok(Reply::drawing(lines));
+    }
+
     let regions = Walls::new(grid)?.largest_regions(usize::MAX)?;
 
     let rows = regions.into_iter().map(|region| {

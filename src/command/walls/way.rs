@@ -49,9 +49,9 @@ fn open_cell(grid: &Grid, ends: &mut Args) -> Result<Cell> {
 fn draw(grid: Arc<Grid>, way: &[Cell], walls: &[Cell], screen: Screen) -> Result<Vec<StyledLine>> {
     let steps = counted(way.len() - 1, "step");
     let summary = match walls {
-        [] => format!("{steps} (o), and no wall in the way"),
+        [] => format!("The path (o) takes {steps}, and breaks no wall."),
         _ => format!(
-            "{steps} (o) through {} (X): {}",
+            "The path (o) takes {steps}, and breaks {} (X), at {}.",
             counted(walls.len(), "wall"),
             some_of(walls.iter().map(|wall| wall.numbers()), MOST_WALLS_NAMED)
         ),

@@ -3,14 +3,16 @@
 mod palette;
 mod rulers;
 mod scaled;
+mod summary;
+mod svg;
 
 use crossterm::style::Attribute;
 use foldhash::HashSet;
 use palette::{Heat, Paint, RegionColours};
 use scaled::ScaledMap;
+use unicode_width::UnicodeWidthChar;
 
 use super::{Screen, Style, StyledLine};
-use crate::base::phrase::{counted, grouped};
 use crate::base::{Cell, Range, Result};
 use crate::walls::{Measure, Ranked, Region, Tile, Walls};
 
@@ -18,13 +20,15 @@ use crate::walls::{Measure, Ranked, Region, Tile, Walls};
 const SQUARE_WIDTH: usize = 2;
 /// The cursor is reversed, so that it also stands out without colour.
 const CURSOR: Style = Style::colours(21, 231).with(Attribute::Reverse);
+const REGION_LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const COLUMNS_PER_NUMBER: u32 = 5;
 
 pub(crate) struct WallMap {
     walls: Walls,
     best: Option<Ranked>,
-    most_gain: Option<Ranked>,
     highlight: Highlight,
+    /// True if walls are drawn plainly and every region has its own colour, for `--regions`.
+    shows_only_regions: bool,
 }
 
 /// The cells and regions that an answer highlights.
@@ -35,23 +39,23 @@ pub(crate) struct Highlight {
     pub(crate) regions: Vec<Region>,
 }
 
+impl Highlight {
+    /// An edit of more cells is not worth highlighting cell by cell.
+    pub(crate) const MOST_CELLS: usize = 10_000;
+}
+
 /// Returns the letter that a highlighted region's cells show.
 pub(crate) fn region_letter(position: usize) -> char {
-    char::from(b'a' + position as u8)
+    char::from(REGION_LETTERS[position])
 }
 
 impl WallMap {
     pub(crate) fn new(walls: Walls) -> Result<Self> {
-        let (best, most_gain) = rayon::join(
-            || walls.best(1, Measure::Count),
-            || walls.best(1, Measure::Gain),
-        );
-
         Ok(Self {
-            best: best?.pop(),
-            most_gain: most_gain?.pop(),
+            best: walls.best(1, Measure::Count)?.pop(),
             walls,
             highlight: Highlight::default(),
+            shows_only_regions: false,
         })
     }
 
@@ -63,13 +67,6 @@ impl WallMap {
         &self.walls
     }
 
-    pub(crate) fn best(&self, measure: Measure) -> Option<Ranked> {
-        match measure {
-            Measure::Count => self.best,
-            Measure::Gain => self.most_gain,
-        }
-    }
-
     /// Draws the whole grid in as much detail as fits, with a legend and a summary.
     pub(crate) fn overview(&self, screen: Screen) -> Result<Vec<StyledLine>> {
         let summary = screen.wrapped(&self.summary()?, Style::PLAIN);
@@ -78,6 +75,31 @@ impl WallMap {
         let mut lines = self.explained(whole, screen.less(summary.len()))?;
         lines.extend(summary);
         Ok(lines)
+    }
+
+    /// Draws the whole grid with a letter for each of the largest regions, and a legend of their
+    /// sizes. Returns `None` if the grid does not fit the screen.
+    pub(crate) fn with_region_letters(mut self, screen: Screen) -> Result<Option<Vec<StyledLine>>> {
+        let largest = self.walls.largest_regions(REGION_LETTERS.len())?;
+        let regions = largest
+            .iter()
+            .filter_map(|ranked| self.walls.region(ranked.cell));
+        self.highlight.regions = regions.collect();
+        self.shows_only_regions = true;
+
+        let legend = screen.wrapped(&self.region_legend(), Style::PLAIN);
+        let whole = self.walls.grid().range();
+        let room = screen.less(legend.len());
+        let Some(width) = [SQUARE_WIDTH, 1]
+            .into_iter()
+            .find(|&width| self.fits(whole, width, room))
+        else {
+            return Ok(None);
+        };
+
+        let mut lines = self.full_size(whole, width, None)?;
+        lines.extend(legend);
+        Ok(Some(lines))
     }
 
     /// Draws an area at full size with as much of its surroundings as fits. An area that is too
@@ -162,7 +184,7 @@ impl WallMap {
     }
 
     pub(crate) fn legend(&self) -> StyledLine {
-        self.heat().legend("walls")
+        self.heat().legend("Walls by count, up to")
     }
 
     /// Draws an area in as much detail as fits, and explains how to read it.
@@ -186,13 +208,14 @@ impl WallMap {
             let mut meaning = "";
             if screen.colour {
                 lines = scaled.in_colour()?;
-                lines.push(self.heat().legend("hottest wall"));
+                lines.push(self.heat().legend("Highest count there, up to"));
             } else {
                 lines = scaled.in_shades()?;
-                meaning = ", denser for more walls";
+                meaning = ", and is darker for more walls";
             }
             let scale = scaled.scale();
-            explanation = format!("A character is {scale} cells{meaning}; :view walls shows each.");
+            explanation =
+                format!("Each character is {scale} cells{meaning}. :view walls shows all.");
         }
 
         lines.push(StyledLine::styled(explanation, Style::DIM));
@@ -206,19 +229,32 @@ impl WallMap {
 
     fn explain_cells(&self, cell_width: usize) -> String {
         let shown = if self.whole_count_width() <= cell_width.max(SQUARE_WIDTH) {
-            "count"
+            "how many cells breaking it would connect"
         } else {
-            "count's last digit"
+            "the last digit of how many cells breaking it would connect"
         };
-        format!("Each wall shows its {shown}; dots are open.")
+        format!("Each wall shows {shown}.")
+    }
+
+    /// Returns the maze's own letter in an open cell, unless it could be mistaken for the letter of a
+    /// region or is too wide for a cell.
+    fn maze_letter(&self, cell: Cell) -> Option<char> {
+        let grid = self.walls.grid();
+        if self.shows_only_regions || grid.is_wall(cell) {
+            return None;
+        }
+        grid.letter_at(cell)
+            .filter(|letter| letter.width() == Some(1))
     }
 
     fn text(&self, cell: Cell, cell_width: usize) -> String {
+        let letter = self.maze_letter(cell);
         if self.highlight.cells.contains(&cell) {
-            return self.highlight_symbol(cell).into();
+            return letter.unwrap_or(self.highlight_symbol(cell)).into();
         }
 
         match self.walls.tile(cell) {
+            Tile::Wall { .. } if self.shows_only_regions => "#".to_owned(),
             Tile::Wall { count } if self.whole_count_width() <= cell_width => count.to_string(),
             Tile::Wall { count } => (count % 10).to_string(),
             Tile::Open { region, .. } => {
@@ -227,7 +263,7 @@ impl WallMap {
                     .regions
                     .iter()
                     .position(|&highlight| highlight == region);
-                position.map_or('·', region_letter).into()
+                letter.or(position.map(region_letter)).unwrap_or('·').into()
             }
         }
     }
@@ -238,11 +274,13 @@ impl WallMap {
         }
 
         match self.walls.tile(cell) {
+            Tile::Open { region, .. } if self.shows_only_regions => colours.paint(region),
+            Tile::Wall { .. } if self.shows_only_regions => palette::PLAIN_WALL,
             Tile::Open { region, .. } if self.highlight.regions.contains(&region) => {
                 palette::HIGHLIGHTED
             }
             Tile::Open { region, .. } => colours.paint(region),
-            _ if self.most_gain.is_some_and(|wall| wall.cell == cell) => palette::BEST,
+            _ if self.best.is_some_and(|wall| wall.cell == cell) => palette::BEST,
             Tile::Wall { count } => self.heat().paint(count),
         }
     }
@@ -270,41 +308,6 @@ impl WallMap {
             },
             None => Heat { best_count: 1 },
         }
-    }
-
-    fn summary(&self) -> Result<String> {
-        let regions = counted(self.walls.region_count(), "region");
-        let mut summary = format!("{}: {regions}", self.walls.grid().size());
-
-        let largest = self.walls.largest_regions(2)?;
-        if let Some(first) = largest.first() {
-            summary += &format!(", largest {}", counted(first.score, "cell"));
-        }
-        if let Some(second) = largest.get(1) {
-            summary += &format!(
-                ", next {} at {}",
-                grouped(second.score),
-                second.cell.numbers()
-            );
-        }
-
-        let (Some(best), Some(most_gain)) = (self.best, self.most_gain) else {
-            return Ok(summary + "; no walls");
-        };
-        summary += &format!(
-            "; best wall {} opens {}",
-            best.cell.numbers(),
-            grouped(best.score)
-        );
-
-        if most_gain.score == 1 {
-            return Ok(summary + "; no one wall joins two regions");
-        }
-        Ok(format!(
-            "{summary}; wall {} gains most, {}",
-            most_gain.cell.numbers(),
-            counted(most_gain.score, "cell")
-        ))
     }
 }
 

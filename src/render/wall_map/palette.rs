@@ -12,7 +12,7 @@ use crate::render::{Style, StyledLine};
 use crate::walls::{Region, Walls};
 
 const REGION_COLOURS: [u8; 9] = [153, 157, 183, 123, 111, 114, 195, 147, 79];
-const DOT_COLOUR: u8 = 240;
+const DOT_COLOUR: u8 = 236;
 /// There is one colour for each quarter of the highest count.
 const HEAT: [Paint; 4] = [
     Paint::new(255, 238),
@@ -20,6 +20,7 @@ const HEAT: [Paint; 4] = [
     Paint::new(16, 166),
     Paint::new(255, 160),
 ];
+pub(super) const PLAIN_WALL: Paint = Paint::new(244, 238);
 pub(super) const BEST: Paint = Paint::new(16, 201);
 pub(super) const HIGHLIGHTED: Paint = Paint::new(16, 226);
 pub(super) const HIGHLIGHTED_WALL: Paint = Paint::new(231, 21);
@@ -27,7 +28,7 @@ pub(super) const HIGHLIGHTED_WALL: Paint = Paint::new(231, 21);
 /// Holds a cell's colour, and a text colour that can be read on it.
 #[derive(Clone, Copy)]
 pub(super) struct Paint {
-    text: u8,
+    pub(super) text: u8,
     pub(super) background: u8,
 }
 
@@ -52,18 +53,24 @@ impl Heat {
         HEAT[quarter as usize - 1]
     }
 
-    pub(super) fn legend(self, subject: &str) -> StyledLine {
-        let mut line = StyledLine::styled(format!("{subject} up to"), Style::DIM);
+    /// Returns each colour that is in use, with the highest count that gets that colour.
+    pub(super) fn samples(self) -> impl Iterator<Item = (u32, Paint)> {
+        let bounds = (1..=4).map(move |quarter| self.best_count * quarter / 4);
+        let distinct = bounds.dedup().filter(|&bound| bound > 0);
+        distinct.map(move |bound| (bound, self.paint(bound)))
+    }
 
-        let bounds = (1..=4).map(|quarter| self.best_count * quarter / 4);
-        for bound in bounds.dedup().filter(|&bound| bound > 0) {
+    pub(super) fn legend(self, heading: &str) -> StyledLine {
+        let mut line = StyledLine::styled(heading, Style::DIM);
+
+        for (bound, paint) in self.samples() {
             line.push(" ", Style::PLAIN);
-            line.push(&format!(" {} ", grouped(bound)), self.paint(bound).style());
+            line.push(&format!(" {} ", grouped(bound)), paint.style());
         }
         line.push(" ", Style::PLAIN);
-        line.push(" most gain ", BEST.style());
+        line.push(" best ", BEST.style());
 
-        line.push(" regions ", Style::DIM);
+        line.push("  Open regions ", Style::DIM);
         for colour in &REGION_COLOURS[..4] {
             line.push(" ", Style::colours(*colour, *colour));
         }

@@ -166,11 +166,7 @@ impl<'a> ScaledMap<'a> {
         if let Some(cell) = self.highlighted_cell(block) {
             return Square::Painted(self.map.highlight_paint(cell));
         }
-        if self
-            .map
-            .most_gain
-            .is_some_and(|wall| block.contains(wall.cell))
-        {
+        if self.map.best.is_some_and(|wall| block.contains(wall.cell)) {
             return Square::Painted(palette::BEST);
         }
 

@@ -68,10 +68,11 @@ impl<'a> WallsScene<'a> {
         Ok(())
     }
 
-    fn go_to_best(&self, measure: Measure, controls: &mut Controls) {
-        if let Some(best) = self.map.best(measure) {
+    fn go_to_best(&self, measure: Measure, controls: &mut Controls) -> Result<()> {
+        if let Some(best) = self.map.walls().best(1, measure)?.first() {
             controls.viewport.jump(best.cell);
         }
+        Ok(())
     }
 
     fn go_to_next_region(&self, controls: &mut Controls) -> Result<()> {
@@ -128,14 +129,14 @@ impl Scene for WallsScene<'_> {
         let walls = self.map.walls();
 
         let about = match walls.tile(cursor) {
-            Tile::Wall { count } => {
-                let gain = grouped(walls.measure(walls.sides(cursor), Measure::Gain));
-                format!(
-                    "wall, opens {}, gains {gain}  (Space breaks it)",
-                    counted(count, "cell")
-                )
-            }
-            Tile::Open { size, .. } => format!("open, in a region of {}", grouped(size)),
+            Tile::Wall { count } => format!(
+                "Breaking this wall would connect {}. Space breaks it.",
+                counted(count, "cell")
+            ),
+            Tile::Open { size, .. } => format!(
+                "This cell is open, in a region of {}.",
+                counted(size, "cell")
+            ),
         };
         Ok(format!(" {}  {about}", cursor.numbers()))
     }
@@ -149,8 +150,8 @@ impl Scene for WallsScene<'_> {
             Plain(Char(' ') | Enter) => self.toggle(controls)?,
             Plain(Char('u')) => self.travel(":undo", ":redo", controls)?,
             Plain(Char('r')) => self.travel(":redo", ":undo", controls)?,
-            Plain(Char('b')) => self.go_to_best(Measure::Gain, controls),
-            Plain(Char('B')) => self.go_to_best(Measure::Count, controls),
+            Plain(Char('b')) => self.go_to_best(Measure::Gain, controls)?,
+            Plain(Char('B')) => self.go_to_best(Measure::Count, controls)?,
             Plain(Char('n')) => self.go_to_next_region(controls)?,
             Plain(Char('z')) => self.wants_whole_counts = !self.wants_whole_counts,
             _ => return Ok(false),
