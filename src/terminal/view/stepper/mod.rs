@@ -205,8 +205,10 @@ fn beside(left: Vec<StyledLine>, width: usize, right: Vec<StyledLine>) -> Vec<St
     let mut lines = Vec::new();
     for (left_part, right_part) in pairs {
         let mut line = left_part.cut(width);
-        line.repeat(' ', width + 1 - text::width(line.text()), Style::PLAIN);
-        line.append(&right_part, 0..right_part.text().len());
+        if !right_part.text().is_empty() {
+            line.repeat(' ', width + 1 - text::width(line.text()), Style::PLAIN);
+            line.append(&right_part, 0..right_part.text().len());
+        }
         lines.push(line);
     }
     lines
