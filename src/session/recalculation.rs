@@ -12,7 +12,7 @@ use std::mem;
 use super::{Change, Replay, Session};
 use crate::base::Result;
 use crate::formula::Place;
-use crate::sheet::{Content, Edit, Formula};
+use crate::sheet::{Content, Edit, Formula, Sheet, format_of};
 
 /// Records that the running command has recalculated or overwritten a formula.
 pub(crate) struct Consequence {
@@ -89,7 +89,10 @@ impl Session {
         for change in self.past.open_since(self.running.followed_changes) {
             if let Change::Edit(id, edit) = change {
                 let sheet = self.book().position_of(*id);
-                edited.extend(edit.cells().iter().map(|&cell| Place { sheet, cell }));
+
+                if !changes_only_look(edit, &self.book().tabs()[sheet].sheet) {
+                    edited.extend(edit.cells().iter().map(|&cell| Place { sheet, cell }));
+                }
             }
         }
         edited
@@ -202,4 +205,19 @@ impl Session {
         }
         self.editor_of(id).store_result(place.cell, formula)
     }
+}
+
+/// Returns whether an edit cannot affect any formula. A style only matters for a text, whose number
+/// format decides whether the text counts as a number. `inverse` holds the cell's old style.
+fn changes_only_look(inverse: &Edit, sheet: &Sheet) -> bool {
+    let Edit::Style(cell, old_style) = inverse else {
+        return false;
+    };
+    if !sheet.size().contains(*cell) {
+        return true;
+    }
+
+    let old_format = format_of(old_style.as_ref().or(sheet.line_styles().at(*cell)));
+    let holds_text = matches!(sheet.content(*cell), Some(Content::Text(_)));
+    !holds_text || old_format.code() == format_of(sheet.style(*cell)).code()
 }

@@ -196,12 +196,30 @@ impl<'a> Value<'a> {
     /// Returns the text that a spreadsheet shows, which is never empty. A number is formatted again
     /// on each call.
     pub(crate) fn text(self) -> Text {
+        match self.number_in_chosen_format() {
+            Some(number) => self.format.show(number).into(),
+            None => self.stored_text(),
+        }
+    }
+
+    /// A number format that `:format` has set applies to everything that counts as a number, even to
+    /// a text or a field.
+    pub(crate) fn number_in_chosen_format(self) -> Option<f64> {
+        if !self.format.is_chosen() || self.format.is_for_text() {
+            return None;
+        }
+        self.counted_number()
+    }
+
+    /// Works like [`Self::text`], but gives a text or a field as it was typed or read, whatever
+    /// number format `:format` has set.
+    pub(crate) fn stored_text(self) -> Text {
         match self.content {
             Content::Text(text) => text.clone(),
             Content::Field(field) => field.text.clone(),
             Content::Number { number, written } => match written {
-                Some(text) => Text::clone(text),
-                None => self.format.show(*number).into(),
+                Some(text) if !self.format.is_chosen() => Text::clone(text),
+                _ => self.format.show(*number).into(),
             },
             Content::Boolean(true) => Text::new_static("TRUE"),
             Content::Boolean(false) => Text::new_static("FALSE"),
@@ -248,7 +266,9 @@ impl<'a> Value<'a> {
     /// Returns the format code that the value has in an xlsx file.
     pub(crate) fn saved_code(self) -> &'a str {
         match self.content {
-            Content::Field(field) if self.format.is_general() => &field.code,
+            Content::Field(field) if self.format.is_general() && !self.format.is_chosen() => {
+                &field.code
+            }
             _ => self.format.code(),
         }
     }
@@ -258,7 +278,7 @@ impl<'a> Value<'a> {
     pub(crate) fn raw_text(self) -> Text {
         match *self.content {
             Content::Number { number, .. } => self.format.show_raw(number).into(),
-            _ => self.text(),
+            _ => self.stored_text(),
         }
     }
 

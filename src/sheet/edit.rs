@@ -4,7 +4,7 @@
 use std::{mem, slice};
 
 use super::forest::Links;
-use super::{CellStyle, Content, Hidden, LineStyles, Sheet, Text};
+use super::{CellStyle, Content, Hidden, LineStyles, Sheet, Text, Widths};
 use crate::base::{Cell, Shift, Size};
 
 /// An inverse may only be applied to the sheet that returned it, while that sheet is still in the
@@ -21,6 +21,7 @@ pub(crate) enum Edit {
     Size(Size),
     Hidden(Box<Hidden>),
     LineStyles(Box<LineStyles>),
+    Widths(Box<Widths>),
 }
 
 /// Replaces one text by another in a list of cells. All those cells must hold the same text.
@@ -69,7 +70,11 @@ impl Edit {
                 slice::from_ref(cell)
             }
             Self::Retext(retext) => &retext.cells,
-            Self::Shift(_) | Self::Size(_) | Self::Hidden(_) | Self::LineStyles(_) => &[],
+            Self::Shift(_)
+            | Self::Size(_)
+            | Self::Hidden(_)
+            | Self::LineStyles(_)
+            | Self::Widths(_) => &[],
         }
     }
 
@@ -99,6 +104,7 @@ impl Sheet {
                 self.index = None;
                 Edit::LineStyles(mem::replace(&mut self.line_styles, *styles).into())
             }
+            Edit::Widths(widths) => Edit::Widths(mem::replace(&mut self.widths, *widths).into()),
         }
     }
 

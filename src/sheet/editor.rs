@@ -4,10 +4,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::forest::{Forest, Links};
 use super::hidden::IsHidden;
 use super::text_index::TextIndex;
-use super::{CellStyle, Content, Edit, Log, Sheet, Unlogged, format_of};
+use super::{CellStyle, Content, Edit, Log, Look, Sheet, Unlogged, Width, format_of};
 use crate::base::{Axis, Cell, Result, memory};
 use crate::numbers::NumberFormat;
 
@@ -149,8 +151,7 @@ impl<'a, L: Log> Editor<'a, L> {
         let old = self.sheet.style(cell);
 
         if format_of(old).code() != format.code() {
-            let index = old.map_or(0, CellStyle::index);
-            self.restyle(cell, CellStyle::new(index, format.clone()));
+            self.restyle(cell, CellStyle::reformatted(old, format.clone()));
         }
     }
 
@@ -196,6 +197,32 @@ impl Editor<'_, Unlogged> {
 
     pub(crate) fn style_lines(&mut self, axis: Axis, lines: RangeInclusive<u32>, style: CellStyle) {
         self.sheet.line_styles.set(axis, lines, style);
+    }
+
+    pub(crate) fn put_width(&mut self, columns: RangeInclusive<u32>, width: Width) {
+        self.sheet.widths.set(Axis::Column, columns, width);
+    }
+
+    /// Gives each style the look that its index has in the source workbook.
+    pub(crate) fn restore_looks(&mut self, looks: &[Look]) {
+        let mut restored: HashMap<CellStyle, CellStyle> = HashMap::default();
+        let mut restore = |style: &CellStyle| {
+            let look = looks
+                .get(style.index() as usize)
+                .copied()
+                .unwrap_or_default();
+            let entry = restored.entry(style.clone());
+            entry
+                .or_insert_with(|| style.with_original_look(look))
+                .clone()
+        };
+
+        self.sheet.line_styles.update(&mut restore);
+        for cell in Vec::from_iter(self.sheet.styles.cells()) {
+            if let Some(style) = self.sheet.styles.get_mut(cell) {
+                *style = restore(style);
+            }
+        }
     }
 
     /// Gives the cell's group a value and a style that were read from a file.

@@ -158,10 +158,7 @@ fn style_for(text: &str, style: Option<&CellStyle>, epoch: Epoch) -> Option<Cell
         && !format.is_for_text()
         && let Some(implied) = implied_format(text, epoch)
     {
-        return Some(CellStyle::new(
-            style.map_or(0, CellStyle::index),
-            implied.into(),
-        ));
+        return Some(CellStyle::reformatted(style, implied.into()));
     }
     style.cloned()
 }
@@ -185,7 +182,7 @@ impl Sheet {
             return String::new();
         };
 
-        let text = value.text();
+        let text = value.stored_text();
         match *value.content {
             Content::Number { number, .. } => value.format.show_raw(number),
             // A field with a decimal comma would not be typed back as the same number.

@@ -11,10 +11,12 @@ mod edit;
 mod editor;
 mod entry;
 mod forest;
+mod formatting;
 mod formula;
 mod groups;
 mod hidden;
 mod line_pattern;
+mod look;
 mod ranges;
 mod reshape;
 mod runs;
@@ -34,19 +36,21 @@ pub(crate) use block::{Block, Placement};
 pub(crate) use content::{Content, Field, Markup, Text, Value, ValueType, check_length, format_of};
 pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
+pub(crate) use formatting::Restyling;
 pub(crate) use formula::{ArrayKind, Formula, Role, State};
 pub(crate) use groups::Group;
 pub(crate) use hidden::Hidden;
 use itertools::Itertools;
+pub(crate) use look::{Alignment, Look, LookChanges, Rgb};
 pub(crate) use sort::RowOrder;
 pub(crate) use state::SheetState;
-pub(crate) use style::{CellStyle, LineStyles};
+pub(crate) use style::{CellStyle, LineStyles, Width, Widths};
 
 use cell_map::CellMap;
 use forest::Forest;
 use text_index::TextIndex;
 
-use crate::base::{Cell, Range, Size};
+use crate::base::{Axis, Cell, Range, Size};
 use crate::numbers::NumberFormat;
 
 /// Identifies a merged group. An id is only valid until the sheet next changes.
@@ -59,6 +63,7 @@ pub(crate) struct Sheet {
     /// Unlike contents, styles may lie beyond the sheet's size.
     styles: CellMap<CellStyle>,
     line_styles: LineStyles,
+    widths: Widths,
     forest: Forest,
     hidden: Hidden,
     /// The view always shows the rows above this cell and the columns to its left.
@@ -78,6 +83,7 @@ impl Sheet {
             contents: CellMap::new(),
             styles: CellMap::new(),
             line_styles: LineStyles::default(),
+            widths: Widths::default(),
             forest: Forest::new(),
             hidden: Hidden::default(),
             frozen: Cell::A1,
@@ -97,6 +103,30 @@ impl Sheet {
 
     pub(crate) fn line_styles(&self) -> &LineStyles {
         &self.line_styles
+    }
+
+    pub(crate) fn widths(&self) -> &Widths {
+        &self.widths
+    }
+
+    pub(crate) fn width(&self, column: u32) -> Option<Width> {
+        self.widths.of_line(Axis::Column, column).copied()
+    }
+
+    /// Returns the look in which the cell's group is shown.
+    pub(crate) fn look(&self, cell: Cell) -> Look {
+        self.style(self.first(cell))
+            .map(CellStyle::look)
+            .unwrap_or_default()
+    }
+
+    /// Returns the styles of all cells, rows and columns. A style may come many times.
+    pub(crate) fn all_styles(&self) -> impl Iterator<Item = &CellStyle> {
+        let runs = Axis::BOTH
+            .into_iter()
+            .flat_map(|axis| self.line_styles.along(axis));
+        runs.map(|run| &run.value)
+            .chain(self.styles().map(|(_, style)| style))
     }
 
     /// Returns the cell's own style, or else the style of its row or column.
@@ -189,6 +219,11 @@ impl Sheet {
     /// Returns the text that the cell's group shows.
     pub(crate) fn text(&self, cell: Cell) -> Option<Text> {
         self.value(cell).map(Value::text)
+    }
+
+    /// Returns the text of the cell's group as [`Value::stored_text`] gives it.
+    pub(crate) fn stored_text(&self, cell: Cell) -> Option<Text> {
+        self.value(cell).map(Value::stored_text)
     }
 
     /// Returns the text of the cell's group as it is shown to people, with at most 15 digits.

@@ -24,6 +24,11 @@ impl<L: Log> Editor<'_, L> {
             let line_styles = self.sheet.line_styles.shifted(shift, Some(model));
             self.edit(Edit::LineStyles(line_styles.into()));
         }
+        if !self.sheet.widths.is_empty() {
+            self.edit(Edit::Widths(
+                self.sheet.widths.shifted(shift, Some(model)).into(),
+            ));
+        }
         if shift.kind == ShiftKind::Insert {
             self.style_new_cells(shift, model)?;
         }

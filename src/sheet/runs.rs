@@ -59,10 +59,7 @@ impl<T: Clone + PartialEq> Runs<T> {
 
     /// Gives rows or columns a value. Lines that no sheet can have are ignored.
     pub(super) fn set(&mut self, axis: Axis, lines: RangeInclusive<u32>, value: T) {
-        let runs = match axis {
-            Axis::Row => &mut self.rows,
-            Axis::Column => &mut self.columns,
-        };
+        let runs = self.along_mut(axis);
         let first = 1.max(*lines.start());
         let last = axis.of(Cell::LAST).min(*lines.end());
         if first > last {
@@ -91,6 +88,25 @@ impl<T: Clone + PartialEq> Runs<T> {
             is_same
         });
         runs.splice(start..end, new);
+    }
+
+    /// Takes the value away from the lines whose value is not wanted.
+    pub(super) fn retain(&mut self, axis: Axis, is_wanted: impl Fn(&T) -> bool) {
+        self.along_mut(axis).retain(|run| is_wanted(&run.value));
+    }
+
+    /// Replaces each value by an equal one.
+    pub(super) fn update(&mut self, mut equal_value: impl FnMut(&T) -> T) {
+        for run in self.rows.iter_mut().chain(&mut self.columns) {
+            run.value = equal_value(&run.value);
+        }
+    }
+
+    fn along_mut(&mut self, axis: Axis) -> &mut Vec<Run<T>> {
+        match axis {
+            Axis::Row => &mut self.rows,
+            Axis::Column => &mut self.columns,
+        }
     }
 
     /// Inserted lines get the value of the line `model`, or no value if there is no model.

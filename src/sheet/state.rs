@@ -1,6 +1,6 @@
 //! Lists everything that a sheet holds, for the code that saves sheets.
 
-use super::{Hidden, LineStyles, Sheet};
+use super::{Hidden, LineStyles, Sheet, Widths};
 use crate::base::{Cell, Size};
 
 /// A saver takes this apart with a pattern that names every field. When sheets get a new kind of
@@ -10,6 +10,7 @@ pub(crate) struct SheetState<'a> {
     /// Gives access to the contents, the styles and the merges of single cells.
     pub(crate) cells: &'a Sheet,
     pub(crate) line_styles: &'a LineStyles,
+    pub(crate) widths: &'a Widths,
     pub(crate) hidden: &'a Hidden,
     pub(crate) frozen: Cell,
 }
@@ -19,6 +20,7 @@ impl Sheet {
         let Self {
             size,
             line_styles,
+            widths,
             hidden,
             frozen,
             // These three are reached through `cells`.
@@ -35,6 +37,7 @@ impl Sheet {
             size: *size,
             cells: self,
             line_styles,
+            widths,
             hidden,
             frozen: *frozen,
         }

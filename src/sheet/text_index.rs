@@ -93,6 +93,7 @@ impl TextIndex {
     /// Lists the cell under whatever it shows now.
     fn add_shown(&mut self, cell: Cell, sheet: &Sheet) {
         self.has_only_texts &= matches!(sheet.contents.get(cell), None | Some(Content::Text(_)));
+        self.has_only_texts &= !sheet.has_chosen_format(cell);
 
         if let Some(value) = sheet.value_in(cell) {
             self.add(&value.text(), cell);
@@ -141,16 +142,22 @@ fn prune_list(list: &mut Vec<Cell>, text: &str, sheet: &Sheet) {
 impl Sheet {
     /// Updates the index, if there is one, after a cell's content or style has changed.
     pub(super) fn reindex(&mut self, cell: Cell) {
-        let Some(index) = &mut self.index else {
+        if self.index.is_none() {
             return;
-        };
+        }
+        let is_shown_as_stored = !self.has_chosen_format(cell);
 
-        match self.contents.get(cell) {
-            None => return,
-            Some(Content::Text(text)) => index.add(text, cell),
-            Some(_) => self.with_index(|index, sheet| index.add_shown(cell, sheet)),
+        match (self.contents.get(cell), &mut self.index) {
+            (None, _) => return,
+            (Some(Content::Text(text)), Some(index)) if is_shown_as_stored => index.add(text, cell),
+            (Some(_), _) => self.with_index(|index, sheet| index.add_shown(cell, sheet)),
         }
         self.prune_overgrown_index();
+    }
+
+    fn has_chosen_format(&self, cell: Cell) -> bool {
+        self.style(cell)
+            .is_some_and(|style| style.format().is_chosen())
     }
 
     pub(super) fn prune_overgrown_index(&mut self) {

@@ -3,6 +3,7 @@
 
 mod formulas;
 mod grid;
+mod look_changes;
 mod markup;
 mod migration;
 mod read;

@@ -124,6 +124,7 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
                         "hidden" => hide(&mut tokens, &mut tab.sheet)?,
                         "frozen" => tab.sheet.frozen = frozen_corner(&mut tokens)?,
                         "style" => styles::read(&mut tokens, &mut tab.sheet)?,
+                        "width" => styles::read_width(&mut tokens, &mut tab.sheet)?,
                         "markup" => markup::read(&mut tokens, &mut tab.sheet)?,
                         "formula" => {
                             formulas::read(&mut tokens, &mut tab.sheet)?;

@@ -107,7 +107,12 @@ pub(super) fn read<'a>(
         decoded.map_err(|_| Error::new("expected Base64"))?;
     }
 
-    book.source = Some(table::source_of(bytes)?);
+    let (source, looks) = table::source_of(bytes)?;
+    for id in Vec::from_iter(book.tabs().iter().map(|tab| tab.id)) {
+        book.tab_mut(id).sheet.builder().restore_looks(&looks);
+    }
+
+    book.source = Some(source);
     book.provenance = Some(Provenance {
         file_name,
         has_lost_formulas: false,

@@ -1,16 +1,17 @@
-//! Reads and writes the `style` lines, which came with version 2.
+//! Reads and writes the `style` lines, which came with version 2, and the `width` lines of version
+//! 3.
 
 use std::io::Write;
 
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::{Tokens, quoted};
+use super::{Tokens, look_changes, quoted};
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Range, Result, bail, interrupt, memory};
 use crate::numbers::NumberFormat;
 use crate::numbers::number_format::Epoch;
-use crate::sheet::{CellStyle, Group, LineStyles, Sheet};
+use crate::sheet::{CellStyle, Group, LineStyles, Sheet, Width, Widths};
 
 pub(super) fn write(line_styles: &LineStyles, sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     for axis in Axis::BOTH {
@@ -38,24 +39,20 @@ pub(super) fn write(line_styles: &LineStyles, sheet: &Sheet, out: &mut dyn Write
 }
 
 fn heading(style: &CellStyle) -> String {
-    let epoch = match style.format().epoch() {
-        Epoch::From1900 => "",
-        Epoch::From1904 => " from-1904",
-    };
-    format!(
-        "style {} {}{epoch}",
-        style.index(),
-        quoted(style.format().code())
-    )
+    let format = style.format();
+    let mut heading = format!("style {} {}", style.index(), quoted(format.code()));
+
+    if format.epoch() == Epoch::From1904 {
+        heading += " from-1904";
+    }
+    if format.is_chosen() {
+        heading += " chosen";
+    }
+    heading + &look_changes::words(style.changes())
 }
 
 pub(super) fn read(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
-    let index = tokens.number("the style's index")?;
-    let mut format = NumberFormat::new(&tokens.text("a number format")?);
-    if tokens.take("from-1904") {
-        format = format.in_epoch(Epoch::From1904);
-    }
-    let style = CellStyle::new(index, format.into());
+    let style = read_style(tokens)?;
 
     if let Some(axis) = tokens.axis() {
         sheet.builder().style_lines(axis, tokens.lines()?, style);
@@ -77,5 +74,45 @@ pub(super) fn read(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
             sheet.builder().restyle(cell, style.clone());
         }
     }
+    Ok(())
+}
+
+fn read_style(tokens: &mut Tokens) -> Result<CellStyle> {
+    let index = tokens.number("the style's index")?;
+    let code = tokens.text("a number format")?;
+
+    let epoch = if tokens.take("from-1904") {
+        Epoch::From1904
+    } else {
+        Epoch::From1900
+    };
+    let format = if tokens.take("chosen") {
+        NumberFormat::chosen(&code)
+    } else {
+        NumberFormat::new(&code)
+    };
+
+    let style = CellStyle::new(index, format.in_epoch(epoch).into());
+    Ok(style.with_changes(look_changes::read(tokens)?))
+}
+
+pub(super) fn write_widths(widths: &Widths, out: &mut dyn Write) -> Result<()> {
+    for run in widths.along(Axis::Column) {
+        let (first, last) = run.lines.clone().into_inner();
+        let chosen = if run.value.is_chosen { " chosen" } else { "" };
+
+        writeln!(out, "width {first} {last} {}{chosen}", run.value.characters)?;
+    }
+    Ok(())
+}
+
+pub(super) fn read_width(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
+    let columns = tokens.lines()?;
+    let width = Width {
+        characters: tokens.number("a width of up to 255 characters")?,
+        is_chosen: tokens.take("chosen"),
+    };
+
+    sheet.builder().put_width(columns, width);
     Ok(())
 }

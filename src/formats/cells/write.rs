@@ -10,7 +10,7 @@ use crate::base::{Axis, Cell, Result, progress};
 use crate::book::{Book, Document, Source, Tab};
 use crate::numbers::NumberFormat;
 use crate::route::{Graph, Nodes};
-use crate::sheet::{Content, Hidden, Sheet, SheetState, Value, ValueType};
+use crate::sheet::{CellStyle, Content, Hidden, Sheet, SheetState, Value, ValueType};
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     write_document(document, None, out)
@@ -72,6 +72,7 @@ fn write_sheet(tab: &Tab, is_current: bool, version: u32, out: &mut dyn Write) -
         size,
         cells,
         line_styles,
+        widths,
         hidden,
         frozen,
     } = sheet.state();
@@ -98,6 +99,7 @@ fn write_sheet(tab: &Tab, is_current: bool, version: u32, out: &mut dyn Write) -
         writeln!(out, "frozen {frozen}")?;
     }
     styles::write(line_styles, cells, out)?;
+    styles::write_widths(widths, out)?;
     formulas::write(cells, out)?;
     markup::write(cells, out)
 }
@@ -124,8 +126,9 @@ fn fits_second_version(tab: &Tab) -> bool {
         .values()
         .any(|value| matches!(value.content, Content::Field(_)));
     let has_markup = tab.sheet.markups().next().is_some();
+    let is_formatted = tab.sheet.all_styles().any(CellStyle::is_formatted_by_user);
 
-    !has_spill && !has_field && !has_markup
+    !has_spill && !has_field && !has_markup && !is_formatted && tab.sheet.widths().is_empty()
 }
 
 /// Version 1 can hold texts, booleans, and numbers with their formats.
@@ -163,7 +166,7 @@ fn write_groups(sheet: &Sheet, version: u32, out: &mut dyn Write) -> Result<()> 
 
         write!(out, "{}", group.rectangles().iter().format(" "))?;
         if let Some(value) = sheet.value(group.first()) {
-            write!(out, " {}", quoted(&value.text()))?;
+            write!(out, " {}", quoted(&value.stored_text()))?;
             match version {
                 FIRST_VERSION => write_type_and_format(value, out)?,
                 _ => write_type(value, out)?,

@@ -10,7 +10,9 @@ use crate::base::{Axis, Cell, Notes, Range, Result, Size, bail, interrupt, memor
 use crate::numbers::NumberFormat;
 use crate::numbers::fields::Comma;
 use crate::numbers::number_format::serial_of_iso;
-use crate::sheet::{CellStyle, Content, Formula, Role, Sheet, Text, check_length, format_of};
+use crate::sheet::{
+    CellStyle, Content, Formula, Role, Sheet, Text, Width, check_length, format_of,
+};
 
 /// A merge that ends at this row or column runs to the edge of the sheet, whatever size the sheet
 /// gets.
@@ -130,6 +132,10 @@ impl Draft {
 
     pub(crate) fn style_lines(&mut self, axis: Axis, lines: RangeInclusive<u32>, style: CellStyle) {
         self.sheet.builder().style_lines(axis, lines, style);
+    }
+
+    pub(crate) fn put_width(&mut self, columns: RangeInclusive<u32>, width: Width) {
+        self.sheet.builder().put_width(columns, width);
     }
 
     /// Makes the values in a block the results of the array formula in its first cell.
@@ -284,9 +290,8 @@ pub(crate) fn iso_date(text: &str, style: &mut Option<CellStyle>) -> Option<Cont
     let format = format_of(style.as_ref());
     let epoch = format.epoch();
     if !format.is_date_for(number) {
-        let index = style.as_ref().map_or(0, CellStyle::index);
-        *style = Some(CellStyle::new(
-            index,
+        *style = Some(CellStyle::reformatted(
+            style.as_ref(),
             NumberFormat::iso(number).in_epoch(epoch).into(),
         ));
     }

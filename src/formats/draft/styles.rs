@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use crate::numbers::NumberFormat;
 use crate::numbers::number_format::{Epoch, built_in_code};
-use crate::sheet::CellStyle;
+use crate::sheet::{CellStyle, Look};
 
 /// The number formats as the workbook lists them.
 #[derive(Default)]
@@ -55,10 +55,13 @@ impl Styles {
         }
     }
 
-    /// Makes styles that also remember their index. A workbook that can be saved into needs that.
-    pub(crate) fn indexed(list: &FormatList, epoch: Epoch) -> Self {
-        let formats = (0..).zip(list.formats(epoch));
-        let styles = formats.map(|(index, format)| Some(CellStyle::new(index, format)));
+    /// Makes styles that also have a look, and that remember their index. A workbook that can be saved
+    /// into needs the index.
+    pub(crate) fn indexed(list: &FormatList, looks: &[Look], epoch: Epoch) -> Self {
+        let formats = (0..).zip(list.formats(epoch)).zip(looks);
+        let styles = formats.map(|((index, format), &look)| {
+            Some(CellStyle::new(index, format).with_original_look(look))
+        });
         Self {
             styles: styles.collect(),
         }

@@ -1,7 +1,8 @@
 //! Opens an xlsx or xlsm file.
 
 use super::parts::{
-    CellElement, Item, Outline, Piece, Prescan, Shared, SharedFormulas, SheetSplitter, Stored,
+    COLUMN_PADDING, CellElement, Item, Outline, Piece, Prescan, Shared, SharedFormulas,
+    SheetSplitter, Stored,
 };
 use super::shapes::GROUP_NAME_PREFIX;
 use crate::base::phrase::excerpt;
@@ -11,7 +12,7 @@ use crate::formats::package::Package;
 use crate::formats::refusals::damaged;
 use crate::formats::xml::{Element, Scanner, Tag, Xml};
 use crate::formula::areas_on;
-use crate::sheet::{CellStyle, Content, Role, Text, format_of};
+use crate::sheet::{CellStyle, Content, Role, Text, Width, format_of};
 
 pub(crate) fn read(package: &Package, outline: &Outline, notes: &mut Notes) -> Result<Workbook> {
     let shared = outline.read_shared(package)?;
@@ -129,6 +130,9 @@ impl SheetReader<'_> {
                 if tag.is_true("hidden") {
                     self.draft.hide(Axis::Column, first..=last);
                 }
+                if let Some(width) = width_of(tag) {
+                    self.draft.put_width(first..=last, width);
+                }
                 if let Some(style) = self
                     .style_named(tag, "style")
                     .filter(|style| !style.is_plain())
@@ -228,6 +232,15 @@ impl SheetReader<'_> {
         }
         Ok(())
     }
+}
+
+fn width_of(column: Tag) -> Option<Width> {
+    let with_padding: f64 = column.text("width").parse().ok()?;
+
+    Some(Width {
+        characters: (with_padding - COLUMN_PADDING).round().max(1.0) as u8,
+        is_chosen: false,
+    })
 }
 
 /// Converts a stored value. A date that is stored as text may get another style, so that it is

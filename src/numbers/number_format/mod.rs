@@ -40,6 +40,8 @@ pub(crate) struct NumberFormat {
     code: String,
     sections: Vec<Section>,
     epoch: Epoch,
+    /// True if `:format` has set this format. It then also applies to texts that count as numbers.
+    is_chosen: bool,
 }
 
 impl NumberFormat {
@@ -55,7 +57,19 @@ impl NumberFormat {
             code: code.to_owned(),
             sections,
             epoch: Epoch::default(),
+            is_chosen: false,
         }
+    }
+
+    pub(crate) fn chosen(code: &str) -> Self {
+        Self {
+            is_chosen: true,
+            ..Self::new(code)
+        }
+    }
+
+    pub(crate) fn is_chosen(&self) -> bool {
+        self.is_chosen
     }
 
     pub(crate) fn in_epoch(self, epoch: Epoch) -> Self {
@@ -156,7 +170,7 @@ impl NumberFormat {
 
 impl PartialEq for NumberFormat {
     fn eq(&self, other: &Self) -> bool {
-        self.code == other.code && self.epoch == other.epoch
+        self.code == other.code && self.epoch == other.epoch && self.is_chosen == other.is_chosen
     }
 }
 

@@ -109,7 +109,7 @@ impl<'a> SheetScene<'a> {
         } else if self.types_values() {
             self.sheet().text_to_enter(cell)
         } else {
-            self.sheet().text(cell).unwrap_or_default().into()
+            self.sheet().stored_text(cell).unwrap_or_default().into()
         }
     }
 

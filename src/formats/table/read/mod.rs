@@ -18,6 +18,7 @@ use crate::formats::refusals::not_a_workbook;
 use crate::formats::xlsx::{self, Outline};
 use crate::formats::{Input, decoding, encoding, foreign};
 use crate::numbers::fields::Comma;
+use crate::sheet::Look;
 
 /// A web page's first table must start within this many bytes.
 const PAGE_SAMPLE_BYTES: usize = 64 << 10;
@@ -155,9 +156,16 @@ fn read_workbook(bytes: &[u8], notes: &mut Notes) -> Result<(Workbook, Option<Ou
 }
 
 /// Makes the source of an xlsx file without reading its sheets, which the caller already has.
-pub(crate) fn source_of(bytes: Vec<u8>) -> Result<Source> {
-    let outline = Outline::read(&Package::open(&bytes)?)?;
-    Ok(Source::new(bytes, outline.epoch, outline.definitions))
+/// Also returns the look of each of the workbook's styles.
+pub(crate) fn source_of(bytes: Vec<u8>) -> Result<(Source, Vec<Look>)> {
+    let package = Package::open(&bytes)?;
+    let outline = Outline::read(&package)?;
+    let (_, looks) = outline.read_styles(&package)?;
+
+    Ok((
+        Source::new(bytes, outline.epoch, outline.definitions),
+        looks,
+    ))
 }
 
 /// Reads the sheets as the source has them, before any edit.

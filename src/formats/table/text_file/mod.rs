@@ -21,6 +21,7 @@ use crate::base::{Error, Notes, Result};
 use crate::book::{Book, TextFile};
 use crate::formats::encoding;
 use crate::formats::formula_guard::FormulaGuard;
+use crate::sheet::CellStyle;
 
 pub(crate) fn save_as_text(
     book: &Book,
@@ -45,6 +46,11 @@ pub(crate) fn save_as_text(
 
     out.write_all(&encoding::encode(&text, file.dialect.encoding))?;
     guard.finish(notes);
+
+    if sheet.all_styles().any(CellStyle::is_formatted_by_user) || !sheet.widths().is_empty() {
+        let note = "a CSV or TSV file cannot hold formats; to keep them, :save a file named .xlsx";
+        notes.push(note.to_owned());
+    }
     Ok(())
 }
 

@@ -95,6 +95,6 @@ fn match_rows(
 
 fn values_in(sheet: &Sheet, row: u32, columns: impl Iterator<Item = u32>) -> Vec<Option<Text>> {
     columns
-        .map(|column| sheet.text(Cell::new(row, column)))
+        .map(|column| sheet.stored_text(Cell::new(row, column)))
         .collect()
 }

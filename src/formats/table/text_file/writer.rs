@@ -101,7 +101,7 @@ impl<'a> RecordWriter<'a> {
     /// Returns the old cell behind a cell, if both hold the same value.
     fn unchanged_origin(&self, cell: Cell, old_row: Option<u32>) -> Option<Cell> {
         let old = Cell::new(old_row?, self.origins.old_column(cell.column)?);
-        (self.original.sheet.text(old) == self.sheet.text(cell)).then_some(old)
+        (self.original.sheet.text(old) == self.sheet.stored_text(cell)).then_some(old)
     }
 
     pub(super) fn write_all(mut self, text: &mut String) -> Result<()> {
@@ -169,7 +169,7 @@ impl<'a> RecordWriter<'a> {
         };
 
         if written.is_none() {
-            written = self.moved.get_mut(&value.text()).and_then(Vec::pop);
+            written = self.moved.get_mut(&value.stored_text()).and_then(Vec::pop);
         }
         match written {
             // A lone opening quote only counted as text because of what followed it.
@@ -210,7 +210,7 @@ fn quoted(text: &str) -> String {
 /// Returns the text that the value shows, unless the file would read that as another number. That
 /// happens if the cell's format rounds the number, or if the file's commas mean something else.
 fn text_for_file(value: Value, comma: Comma) -> Text {
-    let shown = value.text();
+    let shown = value.stored_text();
     let number = match value.content {
         Content::Number { number, .. } if value.value_type() == ValueType::Number => *number,
         Content::Field(field) => field.number,

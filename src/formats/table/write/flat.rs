@@ -234,9 +234,10 @@ impl Flattener<'_> {
         }
 
         let text = value.text();
-        if let Some(number) = value.number()
+        if let Some(number) = value.number().or(value.number_in_chosen_format())
             && !value.format.is_standard()
-            && value.value_type() == ValueType::Number
+            && value.value_type() != ValueType::Boolean
+            && !value.format.is_date_for(number)
             && lacks_digits(&text, number)
         {
             self.rounded

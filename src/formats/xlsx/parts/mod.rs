@@ -1,5 +1,6 @@
 //! Reads the parts of an xlsx file. Opening a workbook and saving into it both use these readers.
 
+mod colours;
 mod definitions;
 mod formulas;
 mod outline;
@@ -8,6 +9,7 @@ mod rows;
 mod sheet_list;
 mod splitter;
 pub(super) mod strings;
+mod styles;
 
 pub(super) use formulas::{DATA_TABLE, SharedFormulas};
 pub(crate) use outline::{Outline, Shared};
@@ -15,3 +17,6 @@ pub(super) use prescan::{Item, Prescan};
 pub(super) use rows::{CellElement, FormulaElement, RowScanner, Stored};
 pub(crate) use sheet_list::SheetEntry;
 pub(super) use splitter::{Piece, SheetSplitter};
+
+/// A column's width in a file is this much more than the number of characters that fit.
+pub(super) const COLUMN_PADDING: f64 = 0.7109375;

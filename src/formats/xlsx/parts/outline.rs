@@ -1,14 +1,16 @@
 //! Reads the workbook's own part, and the styles and texts that all its sheets share.
 
-use super::definitions;
+use super::colours::Colours;
 use super::sheet_list::{SheetEntry, sheet_entries};
 use super::strings::{self, SharedText};
+use super::{definitions, styles};
 use crate::base::{Result, bail};
 use crate::formats::draft::styles::{FormatList, Styles};
 use crate::formats::package::{Package, Relationship};
 use crate::formats::xml::Element;
 use crate::formula::Definitions;
 use crate::numbers::number_format::Epoch;
+use crate::sheet::Look;
 
 pub(crate) struct Outline {
     /// The name of the workbook's own part.
@@ -56,18 +58,33 @@ impl Outline {
         package.find(&self.links, "styles", "xl/styles.xml")
     }
 
-    pub(crate) fn read_shared(&self, package: &Package) -> Result<Shared> {
-        let formats = match self.styles_part(package) {
-            Some(part) => package.read(&part, formats)?,
-            None => FormatList::default(),
+    /// Returns the number formats and the looks of the workbook's cell styles.
+    pub(crate) fn read_styles(&self, package: &Package) -> Result<(FormatList, Vec<Look>)> {
+        let Some(part) = self.styles_part(package) else {
+            return Ok(Default::default());
         };
+
+        // A damaged theme is no reason to refuse the workbook. Its colours are then the default ones.
+        let mut colours = Colours::default();
+        if let Some(theme) = package.find(&self.links, "theme", "xl/theme/theme1.xml") {
+            let _ = package.read(&theme, |root| colours.read_theme(root));
+        }
+
+        package.read(&part, |root| {
+            colours.read_indexed(root);
+            (styles::formats(root), styles::looks(root, &colours))
+        })
+    }
+
+    pub(crate) fn read_shared(&self, package: &Package) -> Result<Shared> {
+        let (formats, looks) = self.read_styles(package)?;
         let strings = match package.find(&self.links, "sharedStrings", "xl/sharedStrings.xml") {
             Some(part) => strings::read_shared(package, &part)?,
             None => Vec::new(),
         };
 
         Ok(Shared {
-            styles: Styles::indexed(&formats, self.epoch),
+            styles: Styles::indexed(&formats, &looks, self.epoch),
             formats,
             strings,
         })
@@ -79,18 +96,4 @@ fn epoch(workbook: &Element) -> Epoch {
         Some(properties) if properties.is_true("date1904") => Epoch::From1904,
         _ => Epoch::From1900,
     }
-}
-
-fn formats(styles: &Element) -> FormatList {
-    let mut formats = FormatList::default();
-
-    for format in styles.listed("numFmts", "numFmt") {
-        if let Some(id) = format.number("numFmtId") {
-            formats.codes.insert(id, format.text("formatCode"));
-        }
-    }
-    for style in styles.listed("cellXfs", "xf") {
-        formats.of_style.push(style.number("numFmtId").unwrap_or(0));
-    }
-    formats
 }

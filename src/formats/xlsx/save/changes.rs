@@ -38,6 +38,7 @@ impl Changes {
             // Only shifts change these two, and the source's rows and columns follow the same shifts.
             line_styles: _,
             hidden: _,
+            widths: _,
             // A workbook has no size, and `:freeze` only concerns the view.
             size: _,
             frozen: _,
