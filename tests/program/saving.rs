@@ -53,7 +53,7 @@ fn an_implied_format_is_appended_to_the_cells_own_style() {
 
     assert_contains(
         styles,
-        r#"<numFmt numFmtId="164" formatCode="0.0%"/></numFmts><cellXfs count="6">"#,
+        r#"<numFmt numFmtId="164" formatCode="0.0%"/></numFmts>"#,
     );
     assert_contains(
         styles,

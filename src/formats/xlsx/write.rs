@@ -6,13 +6,14 @@ use std::iter;
 use foldhash::HashSet;
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
+use super::new_styles::{from_zero, overriding_format, with_look, write_blank_styles};
 use super::shapes::{GROUP_NAME_PREFIX, shape_formulas};
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Notes, Range, Result, bail, memory, panics, progress, text};
 use crate::book::Book;
 use crate::book::soundness::{LONGEST_SHEET_NAME, RESERVED_SHEET_NAME, is_barred_from_sheet_names};
 use crate::numbers::number_format::{code_for_all_digits, reads_back};
-use crate::sheet::{Content, Sheet, Value};
+use crate::sheet::{Alignment, Content, Sheet, Value};
 
 /// Both widths count characters. The first is Excel's default, and a text that is wider than the
 /// second is wrapped.
@@ -69,6 +70,7 @@ pub(crate) fn write(
         worksheet.set_active(tab.id == active.id);
         worksheet.set_hidden(tab.is_hidden && tab.id != active.id);
         hide_lines(&tab.sheet, worksheet).map_err(Error::new)?;
+        write_blank_styles(&tab.sheet, worksheet).map_err(Error::new)?;
         write_sheet(&tab.sheet, worksheet).map_err(|error| error.within(&name))?;
         shapes.extend(shape_formulas(&tab.sheet, &name));
     }
@@ -141,7 +143,8 @@ fn write_sheet(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<()> {
 
         for area in group.rectangles() {
             let wraps = text_width > GREATEST_WIDTH * area.width() || text.contains('\n');
-            write_area(worksheet, area, value, wraps)
+            let format = format_for(sheet, area, wraps);
+            write_area(worksheet, area, value, &format)
                 .map_err(|error| Error::new(error).within(area.first))?;
 
             if area.width() == 1 {
@@ -157,12 +160,15 @@ fn write_sheet(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<()> {
         widen(&mut widths, area, text_width);
     }
 
-    for (column, width) in (0..).zip(widths) {
-        if width > DEFAULT_WIDTH {
-            worksheet
-                .set_column_width(column, width as f64)
-                .map_err(Error::new)?;
-        }
+    for (column, needed) in (1..).zip(widths) {
+        let width = match sheet.width(column) {
+            Some(width) => width.characters.into(),
+            None if needed > DEFAULT_WIDTH => needed,
+            None => continue,
+        };
+        worksheet
+            .set_column_width(column as u16 - 1, width as f64)
+            .map_err(Error::new)?;
     }
     Ok(())
 }
@@ -178,32 +184,44 @@ fn widen(widths: &mut [usize], area: Range, text_width: usize) {
     }
 }
 
+/// A merge is centred unless its look has an alignment.
+fn format_for(sheet: &Sheet, area: Range, is_long: bool) -> Format {
+    let mut look = sheet.look(area.first);
+    look.wraps |= is_long;
+
+    let mut format = Format::new();
+    if area.first != area.last {
+        format = format.set_align(FormatAlign::VerticalCenter);
+        if look.alignment == Alignment::General {
+            look.alignment = Alignment::Centre;
+        }
+    }
+    if let Some(code) = sheet.value(area.first).and_then(format_code) {
+        format = format.set_num_format(code);
+    }
+
+    match with_look(format, look) {
+        plain if plain == Format::new() && sheet.line_styles().at(area.first).is_some() => {
+            overriding_format()
+        }
+        format => format,
+    }
+}
+
 fn write_area(
     worksheet: &mut Worksheet,
     area: Range,
     value: Option<Value>,
-    wraps: bool,
+    format: &Format,
 ) -> Result<(), XlsxError> {
-    let mut format = Format::new();
-    if let Some(code) = value.and_then(format_code) {
-        format = format.set_num_format(code);
-    }
-    if wraps {
-        format = format.set_text_wrap();
-    }
-
     if area.first != area.last {
-        format = format
-            .set_align(FormatAlign::Center)
-            .set_align(FormatAlign::VerticalCenter);
-
         let (top, left) = from_zero(area.first);
         let (bottom, right) = from_zero(area.last);
-        worksheet.merge_range(top, left, bottom, right, "", &format)?;
+        worksheet.merge_range(top, left, bottom, right, "", format)?;
     }
 
     match value {
-        Some(value) => write_content(worksheet, area.first, value, &format),
+        Some(value) => write_content(worksheet, area.first, value, format),
         None => Ok(()),
     }
 }
@@ -211,6 +229,7 @@ fn write_area(
 /// Returns `None` for General.
 fn format_code(value: Value) -> Option<String> {
     match value.content {
+        _ if value.format.is_chosen() => Some(value.format.code().to_owned()),
         Content::Field(_) => Some(value.saved_code().to_owned()),
         _ if value.counted_number().is_some() && !value.format.is_standard() => {
             Some(value.format.code().to_owned())
@@ -237,8 +256,4 @@ fn write_content(
         worksheet.write_with_format(row, column, value.text().as_str(), format)?;
     }
     Ok(())
-}
-
-fn from_zero(cell: Cell) -> (u32, u16) {
-    (cell.row - 1, cell.column as u16 - 1)
 }

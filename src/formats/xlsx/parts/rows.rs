@@ -161,6 +161,14 @@ fn parse_address(written: &str) -> Result<Cell> {
 }
 
 impl CellElement<'_> {
+    /// Returns whether the element has no value, no formula and no style.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.style == 0
+            && self.value.is_none()
+            && self.inline_text.is_none()
+            && self.formula.is_none()
+    }
+
     /// Returns the cell's value. An empty value counts as nothing, unless it is the result of a
     /// text formula.
     pub(crate) fn stored<'a>(&'a self, shared: &'a [SharedText]) -> Result<Stored<'a>> {

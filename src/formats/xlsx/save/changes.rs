@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::baseline::Baseline;
+use super::line_changes::LineChanges;
 use super::lines::Lines;
 use crate::base::{Cell, Range, Result, interrupt};
 use crate::book::Tab;
@@ -20,6 +21,7 @@ pub(super) struct Changes {
     pub(super) touches_formulas: bool,
     /// Holds all merged rectangles, or `None` if they are the same as in the source.
     pub(super) merges: Option<Vec<Range>>,
+    pub(super) lines: LineChanges,
 }
 
 impl Changes {
@@ -35,16 +37,19 @@ impl Changes {
         } = tab;
         let SheetState {
             cells: now,
-            // Only shifts change these two, and the source's rows and columns follow the same shifts.
-            line_styles: _,
+            line_styles,
+            widths,
+            // Only shifts change this, and the source's rows and columns follow the same shifts.
             hidden: _,
-            widths: _,
             // A workbook has no size, and `:freeze` only concerns the view.
             size: _,
             frozen: _,
         } = sheet.state();
 
-        let mut changes = Self::default();
+        let mut changes = Self {
+            lines: LineChanges::between(before.sheet.line_styles(), line_styles, widths, lines),
+            ..Self::default()
+        };
 
         for from in before.sheet.occupied_cells() {
             interrupt::check()?;

@@ -45,10 +45,8 @@ pub(super) fn patch(job: &SheetJob, removed_tables: &[String]) -> Result<Frame> 
     for view in root.listed("sheetViews", "sheetView") {
         patch_panes(view, &job.lines, &mut patch);
     }
-    if !job.lines.columns.is_unmoved() {
-        for list in root.children("cols") {
-            patch_columns(list, &job.lines.columns, &mut patch);
-        }
+    if !job.lines.columns.is_unmoved() || job.changes.lines.changes_columns() {
+        patch_columns(job, &root, &mut patch)?;
     }
     if let Some(list) = root.child("tableParts") {
         patch.retain(

@@ -1,5 +1,7 @@
 //! Holds what saving knows about one sheet: how it was, how it is, and how the two differ.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use super::baseline::Baseline;
@@ -35,6 +37,9 @@ pub(super) struct SheetJob<'a> {
     pub(super) headers: HashMap<Cell, &'a str>,
     /// Holds the index of each changed cell's style.
     pub(super) style_indices: HashMap<Cell, u32>,
+    /// This map and the next hold the index of each changed row's or column's style.
+    pub(super) row_style_indices: BTreeMap<u32, u32>,
+    pub(super) column_style_indices: BTreeMap<u32, u32>,
     /// The number of the cell metadata that marks a formula as spilling. It is 0 until it is needed.
     pub(super) spill_metadata: usize,
     pub(super) is_for_new_workbook: bool,
@@ -118,6 +123,8 @@ impl<'a> SheetJob<'a> {
             new_link_id: None,
             headers: HashMap::default(),
             style_indices: HashMap::default(),
+            row_style_indices: BTreeMap::new(),
+            column_style_indices: BTreeMap::new(),
             spill_metadata: 0,
             is_for_new_workbook: false,
         })
@@ -154,11 +161,16 @@ impl<'a> SheetJob<'a> {
     pub(super) fn is_edited(&self) -> bool {
         let is_regrouped = self.changes.merges.is_some()
             || shape_formulas(&self.before.sheet, "") != shape_formulas(&self.tab.sheet, "");
-        self.is_new() || is_regrouped || self.has_changed_rows()
+        self.is_new()
+            || is_regrouped
+            || self.has_changed_rows()
+            || self.changes.lines.changes_columns()
     }
 
     pub(super) fn has_changed_rows(&self) -> bool {
-        !self.changes.cells.is_empty() || self.rewrites_every_row()
+        !self.changes.cells.is_empty()
+            || self.changes.lines.restyles_lines()
+            || self.rewrites_every_row()
     }
 
     /// Returns whether every row must be scanned. That is so when rows have moved, and when any

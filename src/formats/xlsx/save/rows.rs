@@ -9,7 +9,7 @@ use super::job::SheetJob;
 use super::row_looks::RowLooks;
 use crate::base::{Cell, Result};
 use crate::formats::xlsx::parts::{CellElement, RowScanner, SharedFormulas};
-use crate::formats::xml::{Patch, Tag};
+use crate::formats::xml::{Element, Patch, Tag};
 
 pub(super) struct RowWriter<'a> {
     job: &'a SheetJob<'a>,
@@ -19,6 +19,8 @@ pub(super) struct RowWriter<'a> {
     /// Holds the inserted rows that have not been written yet, each with the row that it looks
     /// like.
     inserted: BTreeMap<u32, u32>,
+    /// Holds the formatted rows that have not been written yet, each with the index of its style.
+    restyled: BTreeMap<u32, u32>,
     looks: RowLooks,
     formulas: SharedFormulas,
     /// The number that the last row so far has in the source.
@@ -34,6 +36,7 @@ impl<'a> RowWriter<'a> {
             cells: job.changes.cells.iter().peekable(),
             looks,
             inserted: job.lines.rows.inserted().collect(),
+            restyled: job.row_style_indices.clone(),
             formulas: SharedFormulas::default(),
             last_row: 0,
             xml: String::new(),
@@ -45,7 +48,7 @@ impl<'a> RowWriter<'a> {
     pub(super) fn pass(&mut self, rows: &str, last_row: u32, out: &mut dyn Write) -> Result<()> {
         let has_change = self.cells.peek().is_some_and(|cell| cell.row <= last_row);
 
-        if has_change || self.job.rewrites_every_row() {
+        if has_change || self.job.changes.lines.restyles_lines() || self.job.rewrites_every_row() {
             let mut scanner = RowScanner::new(rows, self.last_row);
             while let Some(row) = scanner.next_row()? {
                 self.pass_row(row, &mut scanner)?;
@@ -61,7 +64,7 @@ impl<'a> RowWriter<'a> {
     }
 
     pub(super) fn finish(mut self, out: &mut dyn Write) -> Result<()> {
-        self.add_rows_before(u32::MAX);
+        self.add_rows_before(u32::MAX)?;
         Ok(out.write_all(self.xml.as_bytes())?)
     }
 
@@ -74,7 +77,7 @@ impl<'a> RowWriter<'a> {
             return Ok(());
         };
 
-        self.add_rows_before(row);
+        self.add_rows_before(row)?;
         self.open_row(tag, row);
         while let Some(element) = scanner.next_cell()? {
             self.pass_cell(&element, scanner.outer(&element), row);
@@ -86,6 +89,18 @@ impl<'a> RowWriter<'a> {
     fn open_row(&mut self, tag: Tag, row: u32) {
         let mut patch = Patch::new(tag.written());
         patch.set(&tag, "r", row);
+
+        match self.restyled.remove(&row) {
+            Some(0) if self.job.changes.lines.row_styles[&row].is_none() => {
+                patch.unset(&tag, "s");
+                patch.unset(&tag, "customFormat");
+            }
+            Some(index) => {
+                patch.set(&tag, "s", index);
+                patch.set(&tag, "customFormat", 1);
+            }
+            None => {}
+        }
 
         // `spans` is only a hint at the row's columns, so it is dropped where it might be wrong.
         let has_change = self.cells.peek().is_some_and(|cell| cell.row == row);
@@ -120,6 +135,10 @@ impl<'a> RowWriter<'a> {
             return;
         }
 
+        if self.hides_line_style(element, cell) {
+            return;
+        }
+
         if element.has_address && !self.job.rewrites_every_row() {
             self.xml += outer;
             return;
@@ -131,6 +150,17 @@ impl<'a> RowWriter<'a> {
             cell::patch_formula(self.job, cell, written, &old, &mut patch);
         }
         self.xml += &patch.finish();
+    }
+
+    /// Returns whether an element is empty, and would only keep its cell from getting the new style of
+    /// its row or column.
+    fn hides_line_style(&self, element: &CellElement, cell: Cell) -> bool {
+        let sheet = &self.job.tab.sheet;
+
+        self.job.changes.lines.restyles_lines()
+            && element.is_empty()
+            && !sheet.is_occupied(cell)
+            && sheet.style(cell).is_some()
     }
 
     fn close_row(&mut self, row: u32) {
@@ -145,13 +175,18 @@ impl<'a> RowWriter<'a> {
     }
 
     /// Writes the rows before `end` that the source does not have.
-    fn add_rows_before(&mut self, end: u32) {
+    fn add_rows_before(&mut self, end: u32) -> Result<()> {
         loop {
             let next_filled = self.cells.peek().map(|cell| cell.row);
+            let next_restyled = self.restyled.keys().next().copied();
             let next_inserted = self.inserted.keys().next().copied();
-            let next = next_filled.into_iter().chain(next_inserted).min();
+
+            let next = [next_filled, next_restyled, next_inserted]
+                .into_iter()
+                .flatten()
+                .min();
             let Some(row) = next.filter(|&row| row < end) else {
-                return;
+                return Ok(());
             };
 
             let look = self
@@ -159,8 +194,9 @@ impl<'a> RowWriter<'a> {
                 .remove(&row)
                 .and_then(|like| self.looks.get(&like));
             let look = look.map(String::as_str).unwrap_or_default();
-            if !look.is_empty() || next_filled == Some(row) {
-                self.xml += &format!("<{}row r=\"{row}\"{look}>", self.prefix);
+            if !look.is_empty() || next_filled == Some(row) || next_restyled == Some(row) {
+                let empty_row = format!("<{}row r=\"{row}\"{look}/>", self.prefix);
+                self.open_row(*Element::parse(&empty_row)?, row);
                 self.close_row(row);
             }
         }

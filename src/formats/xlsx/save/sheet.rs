@@ -77,6 +77,9 @@ fn prepare(
         let index = styles.index_for(sheet, cell, model);
         job.style_indices.insert(cell, index);
     }
+    job.row_style_indices = styles.indices_for_lines(&job.changes.lines.row_styles);
+    job.column_style_indices = styles.indices_for_lines(&job.changes.lines.column_styles);
+
     frame::patch(job, &removed_tables)
 }
 

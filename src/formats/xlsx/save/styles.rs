@@ -1,45 +1,71 @@
-//! Adds styles for the cells whose number format has changed. New styles are only ever appended, so
-//! the existing indexes stay valid.
+//! Adds styles for the cells whose number format or look has changed. New styles are only ever
+//! appended, so the existing indexes stay valid.
+
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 
+use super::line_changes::NewLineStyles;
+use super::look_parts::LookParts;
 use super::new_package::NewPackage;
 use crate::base::{Cell, Result};
 use crate::formats::draft::styles::FormatList;
 use crate::formats::xml::{Element, Patch, escape_attribute};
 use crate::numbers::NumberFormat;
-use crate::sheet::{CellStyle, Content, Sheet, Value, format_of};
+use crate::sheet::{CellStyle, Content, LookChanges, Sheet, Value, format_of};
 
 /// Lower ids stand for built-in formats.
 const FIRST_CUSTOM_ID: u32 = 164;
-const PLAIN_STYLE: &str = r#"numFmtId="0" fontId="0" fillId="0" borderId="0""#;
-/// Excel needs at least these styles, so a workbook without styles gets them.
-const MINIMAL_STYLES: &str = concat!(
-    r#"<fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>"#,
-    r#"<fills count="2"><fill><patternFill patternType="none"/></fill>"#,
-    r#"<fill><patternFill patternType="gray125"/></fill></fills>"#,
-    r#"<borders count="1"><border/></borders>"#,
-);
+/// The schema puts the lists of a workbook's styles in this order.
+const LISTS: [&str; 6] = [
+    "numFmts",
+    "fonts",
+    "fills",
+    "borders",
+    "cellStyleXfs",
+    "cellXfs",
+];
+/// Excel expects these first items in each list, so a workbook that lacks them gets them. `~` stands
+/// for the namespace prefix.
+const FIRST_ITEMS: [(&str, &[&str]); 4] = [
+    (
+        "fonts",
+        &[r#"<~font><~sz val="11"/><~name val="Calibri"/></~font>"#],
+    ),
+    (
+        "fills",
+        &[
+            r#"<~fill><~patternFill patternType="none"/></~fill>"#,
+            r#"<~fill><~patternFill patternType="gray125"/></~fill>"#,
+        ],
+    ),
+    ("borders", &["<~border/>"]),
+    (
+        "cellXfs",
+        &[r#"<~xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>"#],
+    ),
+];
 
 pub(super) struct NewStyles<'a> {
     known: &'a FormatList,
-    styles: Vec<NewStyle>,
-    indices: HashMap<NewStyle, u32>,
+    styles: IndexSet<NewStyle>,
 }
 
-/// One of the workbook's styles with another number format.
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// One of the workbook's styles, with another number format or with changes to its look.
+#[derive(PartialEq, Eq, Hash)]
 struct NewStyle {
     like: u32,
-    code: String,
+    /// This is `None` if the number format stays.
+    code: Option<String>,
+    changes: LookChanges,
 }
 
 impl<'a> NewStyles<'a> {
     pub(super) fn new(known: &'a FormatList) -> Self {
         Self {
             known,
-            styles: Vec::new(),
-            indices: HashMap::default(),
+            styles: IndexSet::new(),
         }
     }
 
@@ -50,36 +76,51 @@ impl<'a> NewStyles<'a> {
         cell: Cell,
         model: Option<&CellStyle>,
     ) -> u32 {
-        let known_count = self.known.of_style.len() as u32;
-        let style = sheet.style(cell);
-        let like = model
-            .map(CellStyle::index)
-            .filter(|&index| index < known_count)
-            .unwrap_or(0);
-
         // Each rectangle of a group shows its number in the format of the group's first cell.
         let code = match sheet.saved_content(cell).and_then(Content::resolved) {
             Some(content @ (Content::Number { .. } | Content::Field(_))) => {
                 let format = sheet.format(cell);
                 Value { content, format }.saved_code()
             }
-            _ => format_of(style).code(),
+            _ => format_of(sheet.style(cell)).code(),
         };
+        self.index_with_code(model, code)
+    }
+
+    pub(super) fn indices_for_lines(&mut self, styles: &NewLineStyles) -> BTreeMap<u32, u32> {
+        let mut indices = BTreeMap::new();
+
+        for (&line, style) in styles {
+            let style = style.as_ref();
+            indices.insert(line, self.index_with_code(style, format_of(style).code()));
+        }
+        indices
+    }
+
+    fn index_with_code(&mut self, model: Option<&CellStyle>, code: &str) -> u32 {
+        let known_count = self.known.of_style.len() as u32;
+        let like = model
+            .map(CellStyle::index)
+            .filter(|&index| index < known_count)
+            .unwrap_or(0);
+        let changes = model.map(CellStyle::changes).unwrap_or_default();
+
         let known_id = self.known.of_style.get(like as usize).copied().unwrap_or(0);
-        let is_unstyled = like == 0 && code == NumberFormat::standard().code();
-        if is_unstyled || code == self.known.code(known_id) {
+        let is_unformatted = like == 0 && code == NumberFormat::standard().code();
+        let keeps_code = is_unformatted || code == self.known.code(known_id);
+        if keeps_code && changes.is_empty() {
             return like;
         }
 
-        let code = code.to_owned();
-        *self
-            .indices
-            .entry(NewStyle { like, code })
-            .or_insert_with_key(|new| {
-                self.styles.push(new.clone());
-                // A workbook without styles first gets a plain style at index 0.
-                known_count.max(1) + self.styles.len() as u32 - 1
-            })
+        let code = (!keeps_code).then(|| code.to_owned());
+        let (position, _) = self.styles.insert_full(NewStyle {
+            like,
+            code,
+            changes,
+        });
+
+        // A workbook without styles first gets a plain style at index 0.
+        known_count.max(1) + position as u32
     }
 
     pub(super) fn add_to(self, parts: &mut NewPackage) -> Result<()> {
@@ -89,25 +130,19 @@ impl<'a> NewStyles<'a> {
 
         let part = match parts.outline.styles_part(parts.package) {
             Some(part) => part,
-            None => {
-                parts
-                    .add("styles", "styles", "styleSheet", MINIMAL_STYLES)?
-                    .name
-            }
+            None => parts.add("styles", "styles", "styleSheet", "")?.name,
         };
-        if self.known.of_style.is_empty() {
-            parts.patch(&part, |root, patch| {
-                add_plain_style(root, patch);
-                Ok(())
-            })?;
-        }
+        parts.patch(&part, |root, patch| {
+            add_first_items(root, patch);
+            Ok(())
+        })?;
 
         parts.patch(&part, |root, patch| {
             let ids = self.add_formats(root, patch);
-            if let Some(list) = root.child("cellXfs") {
-                self.add_styles(list, &ids, patch);
+            match root.child("cellXfs") {
+                Some(list) => self.add_styles(root, list, &ids, patch),
+                None => Ok(()),
             }
-            Ok(())
         })
     }
 
@@ -119,8 +154,8 @@ impl<'a> NewStyles<'a> {
         let mut ids = HashMap::default();
         let mut added = Vec::new();
 
-        for NewStyle { code, .. } in &self.styles {
-            ids.entry(code.as_str()).or_insert_with(|| {
+        for code in self.styles.iter().filter_map(|style| style.code.as_deref()) {
+            ids.entry(code).or_insert_with(|| {
                 self.known_id(code).unwrap_or_else(|| {
                     let code = escape_attribute(code);
                     added.push(format!(
@@ -156,17 +191,36 @@ impl<'a> NewStyles<'a> {
         used.find(|&id| self.known.code(id) == code)
     }
 
-    fn add_styles(&self, list: &Element, ids: &HashMap<&str, u32>, patch: &mut Patch) {
+    fn add_styles(
+        &self,
+        root: &Element,
+        list: &Element,
+        ids: &HashMap<&str, u32>,
+        patch: &mut Patch,
+    ) -> Result<()> {
         let known: Vec<&Element> = list.children("xf").collect();
+        let mut look_parts = LookParts::new(root);
         patch.set(list, "count", known.len() + self.styles.len());
 
-        for NewStyle { like, code } in &self.styles {
+        for NewStyle {
+            like,
+            code,
+            changes,
+        } in &self.styles
+        {
             let model = known[*like as usize];
             let mut copy = Patch::new(model.outer);
-            copy.set(model, "numFmtId", ids[code.as_str()]);
-            copy.set(model, "applyNumberFormat", 1);
+
+            if let Some(code) = code {
+                copy.set(model, "numFmtId", ids[code.as_str()]);
+                copy.set(model, "applyNumberFormat", 1);
+            }
+            look_parts.change(model, *changes, &mut copy)?;
             patch.append(list, copy.finish());
         }
+
+        look_parts.add_to(patch);
+        Ok(())
     }
 }
 
@@ -180,19 +234,32 @@ fn first_unused_id(root: &Element) -> u32 {
         .fold(FIRST_CUSTOM_ID, u32::max)
 }
 
-fn add_plain_style(root: &Element, patch: &mut Patch) {
+fn add_first_items(root: &Element, patch: &mut Patch) {
     let prefix = root.prefix();
-    let style = format!("<{prefix}xf {PLAIN_STYLE}/>");
 
-    match root.child("cellXfs") {
-        Some(list) => patch.append(list, style),
-        None => {
-            let earlier = ["numFmts", "fonts", "fills", "borders", "cellStyleXfs"];
-            patch.insert_child(
-                root,
-                &earlier,
-                format!("<{prefix}cellXfs>{style}</{prefix}cellXfs>"),
-            );
+    for (name, items) in FIRST_ITEMS {
+        let list = root.child(name);
+        let count = list.map_or(0, |list| list.chosen_children().count());
+        let missing: Vec<String> = items
+            .iter()
+            .skip(count)
+            .map(|item| item.replace('~', prefix))
+            .collect();
+
+        match list {
+            Some(list) => patch.retain(list, |_| true, &missing),
+            None => {
+                let earlier = LISTS
+                    .split(|&other| other == name)
+                    .next()
+                    .unwrap_or_default();
+                let xml = format!(
+                    "<{prefix}{name} count=\"{}\">{}</{prefix}{name}>",
+                    missing.len(),
+                    missing.concat()
+                );
+                patch.insert_child(root, earlier, xml);
+            }
         }
     }
 }

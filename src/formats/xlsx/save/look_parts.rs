@@ -1,0 +1,209 @@
+//! Adds the fonts, fills and borders that formatted cells need to a workbook's styles.
+
+use indexmap::IndexSet;
+
+use crate::base::Result;
+use crate::formats::xml::{Element, Patch};
+use crate::sheet::{Alignment, LookChanges, Rgb};
+
+/// The schema puts a font's children in this order. Only the start of that order is needed here.
+const FONT_ORDER: [&str; 11] = [
+    "b",
+    "i",
+    "strike",
+    "condense",
+    "extend",
+    "outline",
+    "shadow",
+    "u",
+    "vertAlign",
+    "sz",
+    "color",
+];
+const SIDES: [&str; 4] = ["left", "right", "top", "bottom"];
+
+/// The lists of fonts, fills and borders, which must exist in the workbook.
+pub(super) struct LookParts<'a> {
+    prefix: &'a str,
+    fonts: PartList<'a>,
+    fills: PartList<'a>,
+    borders: PartList<'a>,
+}
+
+struct PartList<'a> {
+    element: Option<&'a Element<'a>>,
+    known: Vec<&'a Element<'a>>,
+    added: IndexSet<String>,
+}
+
+impl<'a> LookParts<'a> {
+    pub(super) fn new(styles: &'a Element<'a>) -> Self {
+        Self {
+            prefix: styles.prefix(),
+            fonts: PartList::new(styles, "fonts", "font"),
+            fills: PartList::new(styles, "fills", "fill"),
+            borders: PartList::new(styles, "borders", "border"),
+        }
+    }
+
+    /// Makes the changes in a copy of a cell style.
+    pub(super) fn change(
+        &mut self,
+        style: &Element,
+        changes: LookChanges,
+        copy: &mut Patch,
+    ) -> Result<()> {
+        let LookChanges {
+            is_bold,
+            is_italic,
+            colour,
+            fill,
+            alignment,
+            wraps,
+            has_border,
+        } = changes;
+
+        if is_bold.is_some() || is_italic.is_some() || colour.is_some() {
+            let font = self.changed_font(style.number("fontId").unwrap_or(0), changes)?;
+            copy.set(style, "fontId", self.fonts.position_of(font));
+            copy.set(style, "applyFont", 1);
+        }
+        if let Some(fill) = fill {
+            let xml = self.fill(fill);
+            copy.set(style, "fillId", self.fills.position_of(xml));
+            copy.set(style, "applyFill", 1);
+        }
+        if let Some(has_border) = has_border {
+            let xml = self.border(has_border);
+            copy.set(style, "borderId", self.borders.position_of(xml));
+            copy.set(style, "applyBorder", 1);
+        }
+        if alignment.is_some() || wraps.is_some() {
+            copy.set(style, "applyAlignment", 1);
+            change_alignment(style, alignment, wraps, copy)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_to(self, patch: &mut Patch) {
+        for list in [self.fonts, self.fills, self.borders] {
+            if let Some(element) = list.element {
+                patch.retain(element, |_| true, &Vec::from_iter(list.added));
+            }
+        }
+    }
+
+    fn changed_font(&self, position: u32, changes: LookChanges) -> Result<String> {
+        let prefix = self.prefix;
+        let mut xml = match self.fonts.known.get(position as usize) {
+            Some(font) => font.outer.to_owned(),
+            None => format!("<{prefix}font/>"),
+        };
+
+        for (name, flag) in [("b", changes.is_bold), ("i", changes.is_italic)] {
+            if let Some(is_on) = flag {
+                xml = with_font_child(&xml, name, is_on.then(|| format!("<{prefix}{name}/>")))?;
+            }
+        }
+        if let Some(colour) = changes.colour {
+            let element = colour.map(|colour| format!("<{prefix}color rgb=\"FF{colour}\"/>"));
+            xml = with_font_child(&xml, "color", element)?;
+        }
+        Ok(xml)
+    }
+
+    fn fill(&self, colour: Option<Rgb>) -> String {
+        let prefix = self.prefix;
+        let pattern = match colour {
+            Some(colour) => format!(
+                "<{prefix}patternFill patternType=\"solid\"><{prefix}fgColor rgb=\"FF{colour}\"/>\
+                 <{prefix}bgColor indexed=\"64\"/></{prefix}patternFill>"
+            ),
+            None => format!("<{prefix}patternFill patternType=\"none\"/>"),
+        };
+        format!("<{prefix}fill>{pattern}</{prefix}fill>")
+    }
+
+    fn border(&self, has_lines: bool) -> String {
+        let prefix = self.prefix;
+        let sides = SIDES.map(|side| {
+            if has_lines {
+                format!(
+                    "<{prefix}{side} style=\"thin\"><{prefix}color auto=\"1\"/></{prefix}{side}>"
+                )
+            } else {
+                format!("<{prefix}{side}/>")
+            }
+        });
+        format!(
+            "<{prefix}border>{}<{prefix}diagonal/></{prefix}border>",
+            sides.concat()
+        )
+    }
+}
+
+impl<'a> PartList<'a> {
+    fn new(styles: &'a Element<'a>, list: &'static str, item: &'static str) -> Self {
+        Self {
+            element: styles.child(list),
+            known: styles.listed(list, item).collect(),
+            added: IndexSet::new(),
+        }
+    }
+
+    /// Returns the position of an item with this XML, and adds the item if the list lacks it.
+    fn position_of(&mut self, xml: String) -> usize {
+        match self.known.iter().position(|item| item.outer == xml) {
+            Some(position) => position,
+            None => self.known.len() + self.added.insert_full(xml).0,
+        }
+    }
+}
+
+/// Returns a font in which the child with this name is replaced, added or removed.
+fn with_font_child(xml: &str, name: &str, new: Option<String>) -> Result<String> {
+    let font = Element::parse(xml)?;
+    let mut patch = Patch::new(xml);
+
+    match (font.child(name), new) {
+        (Some(old), new) => patch.replace(old.outer, new.unwrap_or_default()),
+        (None, Some(new)) => {
+            let earlier = FONT_ORDER
+                .split(|&other| other == name)
+                .next()
+                .unwrap_or_default();
+            patch.insert_child(&font, earlier, new);
+        }
+        (None, None) => {}
+    }
+    Ok(patch.finish())
+}
+
+fn change_alignment(
+    style: &Element,
+    horizontal: Option<Alignment>,
+    wraps: Option<bool>,
+    copy: &mut Patch,
+) -> Result<()> {
+    let empty = format!("<{}alignment/>", style.prefix());
+    let old = style.child("alignment");
+    let xml = old.map_or(empty.as_str(), |old| old.outer);
+
+    let alignment = Element::parse(xml)?;
+    let mut patch = Patch::new(xml);
+    if let Some(horizontal) = horizontal {
+        patch.set(&alignment, "horizontal", horizontal.name());
+    }
+    if let Some(Alignment::General | Alignment::Centre) = horizontal {
+        patch.unset(&alignment, "indent");
+    }
+    if let Some(wraps) = wraps {
+        patch.set(&alignment, "wrapText", u8::from(wraps));
+    }
+
+    match old {
+        Some(old) => copy.replace(old.outer, patch.finish()),
+        None => copy.insert_child(style, &[], patch.finish()),
+    }
+    Ok(())
+}
