@@ -52,10 +52,13 @@ impl<'a> Args<'a> {
 
     /// Takes the next argument. `what` names the argument in the error if it is missing.
     pub(super) fn word(&mut self, what: &str) -> Result<&'a Word<'a>> {
-        self.optional().ok_or_else(|| {
-            let end = self.line.len();
-            misuse(self.command, format!("{} needs {what}", self.command.name)).at(end..end)
-        })
+        self.optional().ok_or_else(|| self.missing(what))
+    }
+
+    /// Returns the error for something that the line lacks.
+    pub(super) fn missing(&self, what: &str) -> Error {
+        let end = self.line.len();
+        misuse(self.command, format!("{} needs {what}", self.command.name)).at(end..end)
     }
 
     /// Takes the next argument as a file name, or returns `-` if no argument is left.
@@ -160,6 +163,12 @@ impl<'a> Args<'a> {
 
     pub(super) fn has(&self, option: &Opt) -> bool {
         self.given(option).is_some()
+    }
+
+    /// Returns which of two opposite flags is given, or `None` if neither is.
+    pub(super) fn yes_or_no(&self, yes: &Opt, no: &Opt) -> Result<Option<bool>> {
+        self.at_most_one(&[*yes, *no])?;
+        Ok((self.has(yes) || self.has(no)).then(|| self.has(yes)))
     }
 
     /// Returns the usual rule for overwriting a file, or the forced one if `--force` is given.

@@ -1,8 +1,8 @@
 //! The list of all commands, by topic.
 
 use super::{
-    Command, contest, diff, enter, export, formulas, help, insert, keep, look, open, rearrange,
-    recover, reshape, route,
+    Command, contest, diff, enter, export, format, formulas, help, insert, keep, look, open,
+    rearrange, recover, reshape, route,
 };
 use super::{forest, save, sheets, shell, status, walls, why};
 
@@ -64,6 +64,7 @@ pub(super) const TOPICS: &[Topic] = &[
         main_commands: &[open::OPEN, look::VIEW, save::SAVE],
         other_commands: &[
             enter::ENTER,
+            format::FORMAT,
             formulas::FORMULAS,
             sheets::SHEETS,
             sheets::SHEET,

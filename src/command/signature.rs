@@ -19,6 +19,7 @@ pub(crate) struct Command {
 }
 
 /// An option, such as `--best N`.
+#[derive(Clone, Copy)]
 pub(crate) struct Opt {
     pub(crate) name: &'static str,
     /// The option's values. A flag has none.
@@ -51,6 +52,7 @@ pub(crate) enum ParameterKind {
     File,
     Sheet,
     Node,
+    Colour,
     Command,
     Choice(&'static dyn Names),
     /// An argument that cannot be completed.

@@ -19,6 +19,12 @@ const USUAL_IDEAS: &[(&[&str], &str)] = &[
         &["load", "read", "import"],
         ":open FILE opens a table, :walls FILE loads a grid, and :route FILE loads a graph",
     ),
+    (
+        &[
+            "bold", "italic", "color", "colour", "width", "style", "align", "border",
+        ],
+        ":format changes how cells look, as in :format A1:C1 --bold",
+    ),
     (&["write", "w", "wq"], ":save FILE saves your work"),
     (
         &["dijkstra"],

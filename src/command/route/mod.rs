@@ -151,8 +151,6 @@ fn route(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if !args.has(&FROM) {
         args.none_of(&[STEPS], "together with --from NODE")?;
     }
-    args.at_most_one(&[DIRECTED, UNDIRECTED])?;
-    args.at_most_one(&[HEADER, NO_HEADER])?;
 
     let into = args.option(&INTO);
     if let Some(name) = into {
@@ -220,8 +218,8 @@ pub(super) fn describe_size(graph: &Graph) -> String {
 fn load(context: &mut Context, file: Option<&Word>, args: &Args) -> Result<()> {
     let options = Options {
         format: args.option_choice(&FORMAT, &FORMATS)?,
-        directed: yes_or_no(args, &DIRECTED, &UNDIRECTED),
-        header: yes_or_no(args, &HEADER, &NO_HEADER),
+        directed: args.yes_or_no(&DIRECTED, &UNDIRECTED)?,
+        header: args.yes_or_no(&HEADER, &NO_HEADER)?,
         from_column: args.option_text(&FROM_COLUMN),
         to_column: args.option_text(&TO_COLUMN),
         weight_column: args.option_text(&WEIGHT_COLUMN),
@@ -268,17 +266,6 @@ fn routes_from(graph: Arc<Graph>, source: Node) -> Result<Rows> {
             ]
         });
     Ok(Rows::new(["To", "First hop", "Distance"], rows).separated_by_tabs())
-}
-
-/// Returns which of two opposite flags is given, or `None` if neither is.
-fn yes_or_no(args: &Args, yes: &Opt, no: &Opt) -> Option<bool> {
-    if args.has(yes) {
-        Some(true)
-    } else if args.has(no) {
-        Some(false)
-    } else {
-        None
-    }
 }
 
 fn check(context: &mut Context, graph: &Graph, file: &Word, args: &Args) -> Result<Reply> {

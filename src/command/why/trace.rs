@@ -221,7 +221,13 @@ fn entry(sheet: &Sheet, cell: Cell) -> Option<Text> {
     }
 }
 
+/// Returns whether a command makes a cell's new value from its old value.
 fn is_replace(line: &str) -> bool {
     let (words, _) = words::split_leniently(line);
-    matches!(&words[..], [name, _, _] if name.text.eq_ignore_ascii_case("UPDATE"))
+
+    match &words[..] {
+        [name, _, _] if name.text.eq_ignore_ascii_case("UPDATE") => true,
+        [name, ..] => name.text.eq_ignore_ascii_case(":format"),
+        [] => false,
+    }
 }

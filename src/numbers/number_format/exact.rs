@@ -54,7 +54,7 @@ pub(crate) fn format_text(code: &str, text: &str) -> Result<String, FormatFault>
     Ok(pieces.collect())
 }
 
-fn check_code(code: &str) -> Result<(), FormatFault> {
+pub(super) fn check_code(code: &str) -> Result<(), FormatFault> {
     let sections = tokens::sections(code);
     if code.len() > LONGEST_CODE || sections.len() > section::MOST_NUMBER_SECTIONS + 1 {
         return Err(FormatFault::Invalid);

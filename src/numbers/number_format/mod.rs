@@ -15,6 +15,7 @@ mod section;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod typed_code;
 mod written_dates;
 
 use std::sync::LazyLock;
@@ -26,6 +27,7 @@ pub(crate) use dates::{Epoch, serial_of_iso};
 pub(crate) use decimal::{Rounding, in_scientific_notation, round, to_significant_digits};
 pub(crate) use exact::{FormatFault, format_number, format_text};
 use section::Section;
+pub(crate) use typed_code::check_typed_code;
 
 const GENERAL: &str = "General";
 /// Excel shows at most this many characters for a General number.
