@@ -1,6 +1,7 @@
 //! `:export`, which writes the sheet in formats for other programs.
 
-use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Word, formulas};
+use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, Word, formulas};
+use crate::base::phrase::counted;
 use crate::base::{Cell, Range, Result};
 use crate::formats::extension;
 use crate::formats::table::{self, Export, ExportFormat, FlatOptions, MergedValue, Values};
@@ -38,7 +39,7 @@ const MERGED: Opt = Opt::new(
 const HEADER_ROWS: Opt = Opt::new(
     "--header-rows",
     &[Parameter::NUMBER],
-    "join the first N rows into one header row",
+    "the first N rows are the header; csv, tsv and md join them into one row",
 );
 const LONG: Opt = Opt::new(
     "--long",
@@ -51,15 +52,9 @@ const VALUES: Opt = Opt::new(
     "write 12.5% (default), or 0.125",
 );
 const BOM: Opt = Opt::flag("--bom", "start with a byte order mark, for Excel");
-const FLAT_ONLY: &[Opt] = &[
-    RANGE,
-    MERGED,
-    HEADER_ROWS,
-    LONG,
-    VALUES,
-    BOM,
-    Opt::ALLOW_FORMULAS,
-];
+/// With any of these options, a web page holds only one sheet.
+const FOR_ONE_SHEET: &[Opt] = &[RANGE, HEADER_ROWS];
+const FLAT_ONLY: &[Opt] = &[MERGED, LONG, VALUES, BOM, Opt::ALLOW_FORMULAS];
 
 pub(super) const EXPORT: Command = Command {
     name: ":export",
@@ -68,9 +63,9 @@ pub(super) const EXPORT: Command = Command {
         FORMAT,
         Opt::FORCE,
         VISIBLE,
-        RANGE,
-        MERGED,
+        RANGE.under("For csv, tsv, md and html"),
         HEADER_ROWS,
+        MERGED.under("For csv, tsv and md"),
         LONG,
         VALUES,
         BOM,
@@ -78,7 +73,7 @@ pub(super) const EXPORT: Command = Command {
     ],
     summary: "write xlsx, HTML, CSV, TSV, md or JSON",
     details: "An xlsx, html or json file holds every sheet with its merges. A csv, tsv or md file \
-              holds only this sheet, and takes --range and the options after it. To write to \
+              holds only this sheet, and so does an html file with --range or --header-rows. To write to \
               standard output, give - as FILE.",
     example: ":export tidy.csv --header-rows 2",
     run: export,
@@ -92,13 +87,24 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if !format.is_flat() {
         args.none_of(FLAT_ONLY, "to csv, tsv and md")?;
     }
+    if matches!(format, ExportFormat::Xlsx | ExportFormat::Json) {
+        args.none_of(FOR_ONE_SHEET, "to csv, tsv, md and html")?;
+    }
+
+    let is_one_sheet = format.is_flat() || FOR_ONE_SHEET.iter().any(|option| args.has(option));
     let export = Export {
         format,
+        sheet: is_one_sheet.then(|| context.session.book().current_position()),
+        range: args
+            .option(&RANGE)
+            .map(|word| word.range(context.bounds()))
+            .transpose()?,
         leaves_out_hidden: args.has(&VISIBLE),
-        flat: flat_options(args, context.bounds())?,
+        flat: flat_options(args)?,
     };
 
-    note_stale(context, export);
+    note_stale(context, &export);
+    note_other_sheets(context, &export);
     note_if_empty(context);
 
     if file.text == "-" {
@@ -106,27 +112,38 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
             return Err(file.error("xlsx is not text, so it cannot be written to a terminal"));
         }
         return Ok(Reply::plain(move |session, out, notes| {
-            table::write(session.book(), export, out, notes)
+            table::write(session.book(), &export, out, notes)
         }));
     }
 
     context.write_file(file, args, |session, out, notes| {
-        table::write(session.book(), export, out, notes)
+        table::write(session.book(), &export, out, notes)
     })?;
     Ok(context.feedback(|| format!("Exported {}", file.path().display())))
 }
 
-fn note_stale(context: &mut Context, export: Export) {
-    let book = context.session.book();
-    let current = book.current_position();
-    let sheets = if export.format.is_flat() {
-        current..current + 1
-    } else {
-        0..book.tabs().len()
+fn note_other_sheets(context: &mut Context, export: &Export) {
+    let tabs = context.session.book().tabs();
+
+    if let Some(position) = export.sheet
+        && tabs.len() > 1
+    {
+        let others = counted(tabs.len() - 1, "other sheet");
+        context.notes.push(format!(
+            "exported only {}, not the {others}",
+            tabs[position].name
+        ));
+    }
+}
+
+fn note_stale(context: &mut Context, export: &Export) {
+    let sheets = match export.sheet {
+        Some(position) => position..position + 1,
+        None => 0..context.session.book().tabs().len(),
     };
 
     for sheet in sheets {
-        let range = export.flat.range.unwrap_or(Range::up_to(Cell::LAST));
+        let range = export.range.unwrap_or(Range::up_to(Cell::LAST));
         formulas::note_stale_in(context, sheet, range);
     }
 }
@@ -164,11 +181,7 @@ fn choose_format(file: &Word, args: &Args) -> Result<ExportFormat> {
     }
 }
 
-fn flat_options(args: &Args, bounds: Bounds) -> Result<FlatOptions> {
-    let range = match args.option(&RANGE) {
-        Some(word) => Some(word.range(bounds)?),
-        None => None,
-    };
+fn flat_options(args: &Args) -> Result<FlatOptions> {
     let merged = args.option_choice(&MERGED, &MERGED_VALUES)?;
     let header_rows = match args.option(&HEADER_ROWS) {
         Some(word) => word.number()? as usize,
@@ -183,7 +196,6 @@ fn flat_options(args: &Args, bounds: Bounds) -> Result<FlatOptions> {
     let values = args.option_choice(&VALUES, &SHOWN_OR_RAW)?;
 
     Ok(FlatOptions {
-        range,
         merged: merged.unwrap_or(MergedValue::Repeat),
         header_rows,
         long,

@@ -161,7 +161,7 @@ fn an_export_needs_a_format_that_fits_its_options() {
     folder.run(":export t.txt").refused("--format");
     folder
         .run(":export t.xlsx --header-rows 1")
-        .refused("only applies to csv, tsv and md");
+        .refused("only applies to csv, tsv, md and html");
 }
 
 #[test]

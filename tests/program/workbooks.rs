@@ -46,7 +46,7 @@ fn a_number_remembers_its_type_until_it_is_overwritten() {
         let lines = format!("{edits}\n:export - --format csv --values raw --range C3:C4");
 
         let outcome = open("b.xlsx", Xlsx::with_rows(TYPED_ROW).bytes(), &lines);
-        assert_eq!(outcome.noting("formulas").ok(), raw_values, "{edits}");
+        assert_eq!(outcome.ok(), raw_values, "{edits}");
     }
 }
 

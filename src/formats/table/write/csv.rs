@@ -2,25 +2,23 @@
 
 use std::io::Write;
 
-use super::flat::{self, FlatOptions};
+use super::flat::{self, FlatTable};
 use crate::base::{Error, Notes, Result};
 use crate::formats::formula_guard::FormulaGuard;
-use crate::sheet::Sheet;
 
 pub(super) fn write(
-    sheet: &Sheet,
+    table: FlatTable,
     delimiter: u8,
-    options: &FlatOptions,
     out: &mut dyn Write,
     notes: &mut Notes,
 ) -> Result<()> {
     let mut writer = csv::WriterBuilder::new()
         .delimiter(delimiter)
         .from_writer(out);
-    let mut guard = FormulaGuard::new(options.allow_formulas);
+    let mut guard = FormulaGuard::new(table.options.allow_formulas);
     let mut record = csv::ByteRecord::new();
 
-    flat::for_each_row(sheet, options, notes, |fields| {
+    flat::for_each_row(table, notes, |fields| {
         record.clear();
         for field in fields {
             record.push_field(guard.guarded(field).as_bytes());

@@ -13,8 +13,6 @@ const WAITING_BATCHES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct FlatOptions {
-    /// If this is `None`, the range goes from A1 to the last used cell.
-    pub(crate) range: Option<Range>,
     pub(crate) merged: MergedValue,
     pub(crate) header_rows: usize,
     /// If this is set, each value gets a row of its own. The number says how many columns hold
@@ -23,6 +21,14 @@ pub(crate) struct FlatOptions {
     pub(crate) values: Values,
     pub(crate) byte_order_mark: bool,
     pub(crate) allow_formulas: bool,
+}
+
+/// The cells to export.
+#[derive(Clone, Copy)]
+pub(super) struct FlatTable<'a> {
+    pub(super) sheet: &'a Sheet,
+    pub(super) range: Range,
+    pub(super) options: &'a FlatOptions,
 }
 
 /// Says which members of a group get the group's value.
@@ -55,22 +61,14 @@ impl Tally {
 
 /// Calls `write` with the fields of each row to export.
 pub(super) fn for_each_row(
-    sheet: &Sheet,
-    options: &FlatOptions,
+    FlatTable {
+        sheet,
+        range,
+        options,
+    }: FlatTable,
     notes: &mut Notes,
     write: impl FnMut(&[Text]) -> Result<()>,
 ) -> Result<()> {
-    let Some(range) = options.range.or_else(|| sheet.used_range()) else {
-        return Ok(());
-    };
-    if options.header_rows > range.height() {
-        let rows = counted(range.height(), "row");
-        bail!(
-            "--header-rows {} is more than the {rows} to export",
-            options.header_rows
-        );
-    }
-
     let mut flattener = Flattener {
         sheet,
         options,

@@ -1,11 +1,11 @@
 //! Makes sure that an export never publishes hidden rows, columns or sheets without a note.
 
 use crate::base::phrase::counted;
-use crate::base::{Axis, Range, Result, bail};
-use crate::book::{Book, Tab};
+use crate::base::{Axis, Range};
+use crate::book::Tab;
 
 /// Returns a note on the hidden sheets, rows and columns among these sheets, if there are any.
-pub(super) fn note(tabs: &[Tab], range: Option<Range>) -> Option<String> {
+pub(super) fn note(tabs: &[&Tab], range: Option<Range>) -> Option<String> {
     let mut counts = vec![("sheet", tabs.iter().filter(|tab| tab.is_hidden).count())];
 
     for axis in Axis::BOTH {
@@ -28,33 +28,4 @@ pub(super) fn note(tabs: &[Tab], range: Option<Range>) -> Option<String> {
         "the export includes {} (--visible leaves them out)",
         included.join(" and ")
     ))
-}
-
-/// Returns a copy of these sheets without anything that is hidden.
-pub(super) fn visible_part(tabs: &[Tab], current: &Tab) -> Result<Book> {
-    let mut visible = Book::default();
-
-    for tab in tabs.iter().filter(|tab| !tab.is_hidden) {
-        visible.push(&tab.name, tab.sheet.without_hidden()?);
-        if tab.id == current.id {
-            visible.switch_to(visible.tabs().len() - 1);
-        }
-    }
-
-    if visible.tabs().is_empty() {
-        bail!("{} is hidden, so --visible leaves nothing", current.name);
-    }
-    Ok(visible)
-}
-
-/// Returns where a range lies once the sheet's hidden rows and columns are removed.
-pub(super) fn visible_range(tab: &Tab, range: Range) -> Result<Range> {
-    let hidden = tab.sheet.hidden();
-    let first = hidden.close_up(range.first);
-    let past_end = hidden.close_up(range.last.below().right());
-
-    if past_end.row == first.row || past_end.column == first.column {
-        bail!("{range} is hidden, so --visible leaves nothing");
-    }
-    Ok(Range::spanning(first, past_end.above().left()))
 }

@@ -2,19 +2,13 @@
 
 use std::io::Write;
 
-use super::flat::{self, FlatOptions};
+use super::flat::{self, FlatTable};
 use crate::base::{Notes, Result};
-use crate::sheet::Sheet;
 
-pub(super) fn write(
-    sheet: &Sheet,
-    options: &FlatOptions,
-    out: &mut dyn Write,
-    notes: &mut Notes,
-) -> Result<()> {
+pub(super) fn write(table: FlatTable, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
     let mut is_header = true;
 
-    flat::for_each_row(sheet, options, notes, |fields| {
+    flat::for_each_row(table, notes, |fields| {
         for field in fields {
             write!(out, "| {} ", escaped(field))?;
         }

@@ -6,15 +6,15 @@ mod hidden;
 mod html;
 mod json;
 mod markdown;
+mod selection;
 
 use std::io::Write;
-use std::slice;
 
+use flat::FlatTable;
 pub(crate) use flat::{FlatOptions, MergedValue, Values};
 
-use crate::base::phrase::counted;
-use crate::base::{Notes, Result};
-use crate::book::Book;
+use crate::base::{Notes, Range, Result};
+use crate::book::{Book, Tab};
 use crate::formats::xlsx::{self, Formulas};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,82 +35,131 @@ impl ExportFormat {
 }
 
 /// Says what an export holds, and in which form.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Export {
     pub(crate) format: ExportFormat,
+    /// The position of the one sheet to export, or `None` for all sheets.
+    pub(crate) sheet: Option<usize>,
+    /// If this is `None`, the range goes from A1 to the last used cell.
+    pub(crate) range: Option<Range>,
     pub(crate) leaves_out_hidden: bool,
     pub(crate) flat: FlatOptions,
 }
 
 pub(crate) fn write(
     book: &Book,
-    export: Export,
+    export: &Export,
     out: &mut dyn Write,
     notes: &mut Notes,
 ) -> Result<()> {
-    let tabs = if export.format.is_flat() {
-        slice::from_ref(book.current())
-    } else {
-        book.tabs()
-    };
-
-    if export.leaves_out_hidden {
-        let mut flat = export.flat;
-        if let Some(range) = flat.range {
-            flat.range = Some(hidden::visible_range(book.current(), range)?);
-        }
-        let visible = hidden::visible_part(tabs, book.current())?;
-        write_format(&visible, export.format, &flat, out, notes)?;
-    } else {
-        write_format(book, export.format, &export.flat, out, notes)?;
-        if export.format != ExportFormat::Xlsx {
-            notes.extend(hidden::note(tabs, export.flat.range));
-        }
-    }
-
-    if tabs.len() < book.tabs().len() {
-        let others = counted(book.tabs().len() - 1, "other sheet");
-        notes.push(format!(
-            "exported only {}, not the {others}",
-            book.current().name
-        ));
-    }
-    notes.extend(left_behind(book));
-    Ok(())
-}
-
-fn write_format(
-    book: &Book,
-    format: ExportFormat,
-    options: &FlatOptions,
-    out: &mut dyn Write,
-    notes: &mut Notes,
-) -> Result<()> {
-    if options.byte_order_mark {
+    let tabs = export.tabs_of(book)?;
+    if export.flat.byte_order_mark {
         out.write_all("\u{feff}".as_bytes())?;
     }
 
-    let sheet = &book.current().sheet;
-    match format {
-        ExportFormat::Xlsx => xlsx::write(book, Formulas::AsValues, out, notes),
-        ExportFormat::Html => html::write(book, out),
-        ExportFormat::Json => json::write(book, out),
-        ExportFormat::Csv => csv::write(sheet, b',', options, out, notes),
-        ExportFormat::Tsv => csv::write(sheet, b'\t', options, out, notes),
-        ExportFormat::Markdown => markdown::write(sheet, options, out, notes),
+    match export.format {
+        ExportFormat::Xlsx | ExportFormat::Json if export.leaves_out_hidden => {
+            write_book(
+                &selection::visible_book(&tabs, book.current())?,
+                export.format,
+                out,
+                notes,
+            )?;
+        }
+        ExportFormat::Xlsx | ExportFormat::Json => write_book(book, export.format, out, notes)?,
+        ExportFormat::Html => write_page(book, &tabs, export, out)?,
+        ExportFormat::Csv | ExportFormat::Tsv | ExportFormat::Markdown => {
+            write_flat(tabs[0], export, out, notes)?
+        }
+    }
+
+    if export.format == ExportFormat::Xlsx {
+        notes.extend(note_on_new_workbook(book));
+    } else if !export.leaves_out_hidden {
+        notes.extend(hidden::note(&tabs, export.range));
+    }
+    Ok(())
+}
+
+fn write_book(
+    book: &Book,
+    format: ExportFormat,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
+    if format == ExportFormat::Xlsx {
+        xlsx::write(book, Formulas::AsValues, out, notes)
+    } else {
+        json::write(book, out)
     }
 }
 
-fn left_behind(book: &Book) -> Option<String> {
-    const FORMULAS: &str = "the formulas (only their results)";
+fn write_page(book: &Book, tabs: &[&Tab], export: &Export, out: &mut dyn Write) -> Result<()> {
+    let mut tables = Vec::new();
 
-    let lost = match &book.provenance {
-        Some(file) if file.has_lost_formulas || book.has_formulas() => {
-            format!("{FORMULAS} or the styles of {}", file.file_name)
+    for tab in tabs {
+        let (excerpt, range) = export.excerpt_of(tab)?;
+        tables.push(html::Table {
+            name: &tab.name,
+            excerpt,
+            range,
+            header_rows: export.flat.header_rows as u32,
+            annotations: book.annotations_of(tab),
+        });
+    }
+    html::write(&tables, out)
+}
+
+fn write_flat(tab: &Tab, export: &Export, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
+    export.with_flat_table(tab, |table| match export.format {
+        ExportFormat::Markdown => markdown::write(table, out, notes),
+        ExportFormat::Tsv => csv::write(table, b'\t', out, notes),
+        _ => csv::write(table, b',', out, notes),
+    })
+}
+
+impl Export {
+    /// Calls `write` with the cells to export, unless there are none. The cells are only copied if
+    /// some rows or columns are left out.
+    fn with_flat_table(
+        &self,
+        tab: &Tab,
+        write: impl FnOnce(FlatTable) -> Result<()>,
+    ) -> Result<()> {
+        let excerpt;
+        let (sheet, range) = if self.has_gaps() {
+            excerpt = self.excerpt_of(tab)?;
+            (&excerpt.0.sheet, excerpt.1)
+        } else {
+            (&tab.sheet, self.range_in(tab)?)
+        };
+
+        match range {
+            Some(range) => write(FlatTable {
+                sheet,
+                range,
+                options: &self.flat,
+            }),
+            None => Ok(()),
         }
-        Some(file) => format!("the styles of {}", file.file_name),
-        None if book.has_formulas() => FORMULAS.to_owned(),
-        None => return None,
-    };
-    Some(format!("the export does not include {lost}"))
+    }
+}
+
+/// Someone who exports a workbook as a workbook may expect a faithful copy, which only `:save` makes.
+fn note_on_new_workbook(book: &Book) -> Option<String> {
+    match &book.provenance {
+        Some(file) if book.source.is_some() => Some(format!(
+            "the export is a new workbook with only the values and the simple styles of {}; :save \
+             keeps everything",
+            file.file_name
+        )),
+        Some(file) => Some(format!(
+            "the export does not include the styles and formulas of {}",
+            file.file_name
+        )),
+        None if book.has_formulas() => {
+            Some("the export has only the results of the formulas; :save keeps them".to_owned())
+        }
+        None => None,
+    }
 }

@@ -1,0 +1,88 @@
+//! Works out which cells of a sheet an export holds.
+
+use super::Export;
+use crate::base::phrase::counted;
+use crate::base::{Axis, Range, Result, bail};
+use crate::book::{Book, Tab};
+use crate::sheet::Excerpt;
+
+impl Export {
+    /// Returns the exported range of a sheet, before any row or column is left out.
+    pub(super) fn range_in(&self, tab: &Tab) -> Result<Option<Range>> {
+        let range = self.range.or_else(|| tab.sheet.used_range());
+        self.check_header_fits(range)?;
+        Ok(range)
+    }
+
+    /// Returns whether the export leaves out some rows or columns inside its range.
+    pub(super) fn has_gaps(&self) -> bool {
+        self.leaves_out_hidden
+    }
+
+    /// Returns a copy of the exported cells without gaps, and the range of that copy to write.
+    pub(super) fn excerpt_of(&self, tab: &Tab) -> Result<(Excerpt, Option<Range>)> {
+        let sheet = &tab.sheet;
+        let Some(range) = self.range_in(tab)? else {
+            return Ok((Excerpt::new(sheet, Vec::new(), Vec::new())?, None));
+        };
+
+        let [rows, columns] = Axis::BOTH.map(|axis| {
+            if self.leaves_out_hidden {
+                sheet.hidden().visible(axis, range)
+            } else {
+                (axis.of(range.first)..=axis.of(range.last)).collect()
+            }
+        });
+        let excerpt = Excerpt::new(sheet, rows, columns)?;
+
+        let range_to_write = match (self.range, excerpt.range()) {
+            (Some(range), None) => bail!("{range} is hidden, so --visible leaves nothing"),
+            (None, _) if self.leaves_out_hidden => excerpt.sheet.used_range(),
+            (_, whole) => whole,
+        };
+        self.check_header_fits(range_to_write)?;
+        Ok((excerpt, range_to_write))
+    }
+
+    /// Returns the sheets that the export holds. There is at least one.
+    pub(super) fn tabs_of<'a>(&self, book: &'a Book) -> Result<Vec<&'a Tab>> {
+        let mut tabs = match self.sheet {
+            Some(position) => vec![&book.tabs()[position]],
+            None => book.tabs().iter().collect(),
+        };
+
+        let first_name = &tabs[0].name;
+        tabs.retain(|tab| !(self.leaves_out_hidden && tab.is_hidden));
+        if tabs.is_empty() {
+            bail!("{first_name} is hidden, so --visible leaves nothing");
+        }
+        Ok(tabs)
+    }
+
+    fn check_header_fits(&self, range: Option<Range>) -> Result<()> {
+        let header_rows = self.flat.header_rows;
+
+        match range {
+            Some(range) if header_rows > range.height() => {
+                let rows = counted(range.height(), "row");
+                bail!("--header-rows {header_rows} is more than the {rows} to export")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Returns a book of these sheets, without their hidden rows and columns.
+pub(super) fn visible_book(tabs: &[&Tab], current: &Tab) -> Result<Book> {
+    let mut visible = Book::default();
+
+    for tab in tabs {
+        let excerpt = Excerpt::of_visible(&tab.sheet, tab.sheet.size().range())?;
+        visible.push(&tab.name, excerpt.sheet);
+
+        if tab.id == current.id {
+            visible.switch_to(visible.tabs().len() - 1);
+        }
+    }
+    Ok(visible)
+}
