@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Args, Command, Context, Parameter, Reply, formulas, words};
+use super::{Args, Command, Context, Parameter, Reply, formulas, note_unlisted_value, words};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Cell, Range, Result, progress};
 use crate::sheet::{Sheet, Text};
@@ -99,6 +99,7 @@ fn set(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let value = args.last_value()?;
 
     context.session.editor().set_range(range, value)?;
+    note_unlisted_value(context, range);
     Ok(context.edit_feedback(range.first, || describe_set(&range.to_string(), value)))
 }
 
@@ -107,6 +108,7 @@ fn set_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let value = args.last_value()?;
 
     context.session.editor().set(cell, value);
+    note_unlisted_value(context, cell.into());
     Ok(context.edit_feedback(cell, || {
         let name = args.naming().cell(cell);
         let target = match context.session.sheet().group_size(cell) {

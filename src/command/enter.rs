@@ -1,7 +1,8 @@
 //! `:enter`, which types into cells as a spreadsheet does.
 
 use super::{
-    Args, Command, Context, Parameter, Reply, Word, formula_shown_in, formulas, surprises,
+    Args, Command, Context, Parameter, Reply, Word, formula_shown_in, formulas,
+    note_unlisted_value, surprises,
 };
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Range, Result, text};
@@ -68,6 +69,7 @@ fn enter_formula(context: &mut Context, range: Range, typed: &str, word: &Word) 
 fn enter_value(context: &mut Context, range: Range, text: &str) -> Result<()> {
     let epoch = context.session.book().epoch();
     context.session.editor().enter(range, text, epoch)?;
+    note_unlisted_value(context, range);
 
     let sheet = context.session.sheet();
     if is_ambiguous(sheet, range.first, text) {

@@ -2,7 +2,7 @@
 
 use super::{
     Args, Choices, Command, Context, Mode, Opt, Outcome, Parameter, Reply, Rows, Subject,
-    ViewTarget, formula_shown_in, route, walls,
+    ViewTarget, describe_annotations, formula_shown_in, route, walls,
 };
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
 use crate::base::{Cell, Range, Result, interrupt};
@@ -277,7 +277,7 @@ pub(super) const CELL: Command = Command {
     forms: &[&[Parameter::CELL]],
     options: &[],
     summary: "show a cell's value, type and group",
-    details: "",
+    details: "In a workbook, :cell also shows the formula, the comment, the link and the choices of a drop-down list.",
     example: ":cell B2",
     run: cell,
 };
@@ -310,6 +310,7 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if let Some(cause) = sheet.formula(cell).and_then(Formula::stale_cause) {
         rows.insert(2, ["State".into(), format!("stale: it has {cause}")]);
     }
+    rows.extend(describe_annotations(context.session.book(), cell));
     Ok(Reply::table(Rows::new(["Cell", &title], rows).wrapped()))
 }
 

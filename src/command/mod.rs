@@ -3,6 +3,7 @@
 //! One catalogue drives dispatch, help, completion and hints. Each command's entry for the
 //! catalogue stands in the same file as its code. A command returns a [`Reply`] and never prints.
 
+mod annotations;
 mod args;
 mod bounds;
 mod catalogue;
@@ -24,6 +25,7 @@ mod diff;
 mod enter;
 mod export;
 mod forest;
+mod format;
 mod formulas;
 mod help;
 mod insert;
@@ -42,12 +44,15 @@ mod status;
 mod walls;
 mod why;
 
+pub(crate) use annotations::describe_annotations;
+use annotations::note_unlisted_value;
 use args::Args;
 pub(crate) use args::expand_home;
 use bounds::Bounds;
 pub(crate) use catalogue::{all, find};
 pub(crate) use context::{Context, FailingCase};
 pub(crate) use execute::{Presenter, execute};
+pub(crate) use format::colour_names;
 pub(crate) use formulas::formula_shown_in;
 pub(crate) use help::FUNCTIONS_TOPIC;
 use instead_of_sheet::Subject;

@@ -1,6 +1,8 @@
 //! Copying, moving, pasting and sorting blocks of cells.
 
-use super::{Args, Command, Context, Opt, Parameter, ParameterKind, Reply, Word};
+use super::{
+    Args, Command, Context, Opt, Parameter, ParameterKind, Reply, Word, note_unlisted_value,
+};
 use crate::base::phrase::{counted, excerpt};
 use crate::base::{
     Axis, Cell, Error, Offset, Range, Result, Size, column_letters, column_number, whole_number,
@@ -116,6 +118,7 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
         None
     };
     context.session.editor().paste(range, &rows, epoch)?;
+    note_unlisted_value(context, range);
     Ok(context.edit_feedback(first, || {
         format!(
             "Pasted {} into {}",

@@ -9,7 +9,7 @@ use crate::command::words::{self, Word, is_space, quote};
 use crate::command::{self, Command, Parameter, ParameterKind, expand_home};
 use crate::formula::function_names;
 use crate::session::Session;
-use crate::sheet::Value;
+use crate::sheet::{Text, Value};
 
 const MOST_CANDIDATES: usize = 500;
 const MOST_LISTED_LINES: usize = 8;
@@ -78,6 +78,9 @@ impl<'a> PartialLine<'a> {
             Some(command) if self.word.starts_with('-') && !command.options.is_empty() => {
                 keywords(&self.word, command.options.iter().map(|option| option.name))
             }
+            Some(_) if let Some(choices) = self.choices_of_named_cell(session) => {
+                texts(&self.word, choices)
+            }
             Some(command) => {
                 let forms = self.parameters_left(command);
                 let next = forms.iter().filter_map(|form| form.first());
@@ -109,6 +112,23 @@ impl<'a> PartialLine<'a> {
             .dedup()
             .join("  or  ");
         if hint.is_empty() { None } else { Some(hint) }
+    }
+
+    /// Returns the drop-down list of the cell, if the line so far sets one cell.
+    fn choices_of_named_cell(&self, session: &Session) -> Option<Vec<Text>> {
+        let cell = match (self.command()?.name, &self.finished[1..]) {
+            ("SET" | ":enter", [address]) => Range::parse(address)?.first,
+            ("SET" | ":enter" | "UPDATE", [row, column]) => {
+                Cell::new(whole_number(row)?, whole_number(column)?)
+            }
+            _ => return None,
+        };
+
+        session
+            .sheet()
+            .size()
+            .contains(cell)
+            .then(|| session.book().choices(cell))?
     }
 
     fn command(&self) -> Option<&'static Command> {
@@ -229,6 +249,7 @@ fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candi
             found
         }
         ParameterKind::Choice(choices) => keywords(start, choices.names()),
+        ParameterKind::Colour => keywords(start, command::colour_names()),
         ParameterKind::Sheet => texts(start, session.book().tabs().iter().map(|tab| &tab.name)),
         ParameterKind::Value | ParameterKind::Entry => {
             texts(start, session.sheet().values().map(Value::text))

@@ -1,5 +1,6 @@
 //! cellsh from outside: as a program, on a pseudo-terminal, and through its public library.
 
+mod annotations;
 mod binary_workbooks;
 mod contest_pictures;
 mod diff;
@@ -7,6 +8,7 @@ mod docs;
 mod explaining;
 mod exports;
 mod fields;
+mod formatting;
 mod formulas;
 mod functions;
 mod graphs;

@@ -103,9 +103,14 @@ impl Book {
             return Vec::new();
         };
 
+        self.with_evaluator(|evaluator| evaluator.uses_in(formula, place))
+    }
+
+    /// Calls `work` with an evaluator that sees the cells as they are now.
+    pub(super) fn with_evaluator<T>(&self, work: impl FnOnce(&mut Evaluator) -> T) -> T {
         let scope = self.scope();
         let reading = Reading::new(self);
-        Evaluator::new(&scope, &reading, self.epoch()).uses_in(formula, place)
+        work(&mut Evaluator::new(&scope, &reading, self.epoch()))
     }
 }
 

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Draft;
 use crate::base::{Notes, Result, bail};
-use crate::book::{Book, TextFile};
+use crate::book::{Annotations, Book, TextFile};
 
 /// A few bytes of a file can fill or merge any number of cells, so the total is limited.
 const MOST_CELLS: usize = 100_000_000;
@@ -16,6 +16,8 @@ pub(crate) struct Workbook {
     /// True if the file has formulas, but cellsh does not read the formulas of its format.
     pub(crate) has_formulas: bool,
     pub(crate) text_file: Option<TextFile>,
+    /// Holds the comments, links and drop-down lists of an xlsx file, by the names of its sheets.
+    pub(crate) annotations: HashMap<String, Annotations>,
 }
 
 impl Workbook {

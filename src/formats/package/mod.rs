@@ -33,6 +33,8 @@ pub(crate) struct Relationship {
     /// The last word of the link's type, such as `styles`.
     pub(crate) kind: String,
     pub(crate) part: String,
+    /// The target as it is written. For a hyperlink it is an address, and not a part.
+    pub(crate) target: String,
 }
 
 impl<'a> Package<'a> {
@@ -151,6 +153,7 @@ impl<'a> Package<'a> {
                 id: link.text("Id"),
                 kind: link.text("Type").rsplit('/').take(1).collect(),
                 part: resolve(folder, &link.text("Target")),
+                target: link.text("Target"),
             });
             links.collect()
         })

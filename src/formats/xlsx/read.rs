@@ -1,12 +1,15 @@
 //! Opens an xlsx or xlsm file.
 
+use foldhash::HashMap;
+
 use super::parts::{
     COLUMN_PADDING, CellElement, Item, Outline, Piece, Prescan, Shared, SharedFormulas,
-    SheetSplitter, Stored,
+    SheetSplitter, Stored, annotations,
 };
 use super::shapes::GROUP_NAME_PREFIX;
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Notes, Range, Result, pipeline};
+use crate::book::Annotations;
 use crate::formats::draft::{Draft, Workbook, iso_date, left_out};
 use crate::formats::package::Package;
 use crate::formats::refusals::damaged;
@@ -27,8 +30,26 @@ pub(crate) fn read(package: &Package, outline: &Outline, notes: &mut Notes) -> R
         let mut file = SheetFile::read(package, part, &entry.name, outline, &shared)?;
         file.draft.is_hidden = entry.is_hidden;
         workbook.add(file.draft)?;
+
+        let annotations = annotations::read(package, part, Some(&file.frame))?;
+        workbook.annotations.insert(entry.name.clone(), annotations);
     }
     Ok(workbook)
+}
+
+/// Reads only the annotations of each sheet.
+pub(crate) fn read_annotations(
+    package: &Package,
+    outline: &Outline,
+) -> Result<HashMap<String, Annotations>> {
+    let mut by_sheet = HashMap::default();
+
+    for entry in &outline.sheets {
+        if let Some(part) = &entry.part {
+            by_sheet.insert(entry.name.clone(), annotations::read(package, part, None)?);
+        }
+    }
+    Ok(by_sheet)
 }
 
 /// Holds what has been read from a sheet's part.

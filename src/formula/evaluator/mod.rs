@@ -162,11 +162,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Calculates a formula only to find out how its functions use ranges.
-    pub(crate) fn uses_in(mut self, formula: &Formula, place: Place) -> Vec<Use> {
+    pub(crate) fn uses_in(&mut self, formula: &Formula, place: Place) -> Vec<Use> {
         self.uses = Some(Vec::new());
 
         match self.calculate(formula, place) {
-            Ok(_) => self.uses.unwrap_or_default(),
+            Ok(_) => self.uses.take().unwrap_or_default(),
             Err(_) => Vec::new(),
         }
     }

@@ -120,6 +120,11 @@ impl Array {
         self.stored_rows
     }
 
+    /// Returns the values in reading order. Repeats of the last stored row are left out.
+    pub(crate) fn stored_values(&self) -> &[Scalar] {
+        &self.values
+    }
+
     pub(crate) fn is_single(&self) -> bool {
         self.rows == 1 && self.columns == 1
     }

@@ -8,6 +8,8 @@ mod ods;
 mod xls;
 mod xlsb;
 
+use std::mem;
+
 pub(super) use csv::stated_delimiter;
 
 use crate::base::{Error, Notes, Result, panics};
@@ -117,7 +119,7 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
     let in_file = |error: Error| error.within(file_name);
 
     // A library may panic on a damaged file. The user then gets an error, and keeps their work.
-    let (workbook, outline) = panics::catch(|| read_workbook(&bytes, notes))
+    let (mut workbook, outline) = panics::catch(|| read_workbook(&bytes, notes))
         .unwrap_or_else(|| {
             Err(Error::new(
                 "an internal error stopped the reading; the file may be damaged",
@@ -129,10 +131,13 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
         file_name: file_name.to_owned(),
         has_lost_formulas: workbook.has_formulas,
     };
+    let annotations = mem::take(&mut workbook.annotations);
     let mut book = workbook.into_book(notes).map_err(in_file)?;
     book.provenance = Some(provenance);
     book.has_only_values = outline.is_none();
-    book.source = outline.map(|outline| Source::new(bytes, outline.epoch, outline.definitions));
+    book.source = outline.map(|outline| {
+        Source::new(bytes, outline.epoch, outline.definitions).with_annotations(annotations)
+    });
 
     book.calculate_missing().map_err(in_file)?;
     Ok(book)
@@ -161,9 +166,10 @@ pub(crate) fn source_of(bytes: Vec<u8>) -> Result<(Source, Vec<Look>)> {
     let package = Package::open(&bytes)?;
     let outline = Outline::read(&package)?;
     let (_, looks) = outline.read_styles(&package)?;
+    let annotations = xlsx::read_annotations(&package, &outline)?;
 
     Ok((
-        Source::new(bytes, outline.epoch, outline.definitions),
+        Source::new(bytes, outline.epoch, outline.definitions).with_annotations(annotations),
         looks,
     ))
 }

@@ -1,11 +1,13 @@
 //! Reads the parts of an xlsx file. Opening a workbook and saving into it both use these readers.
 
+pub(super) mod annotations;
 mod colours;
 mod definitions;
 mod formulas;
 mod outline;
 mod prescan;
 mod rows;
+pub(super) mod rules;
 mod sheet_list;
 mod splitter;
 pub(super) mod strings;

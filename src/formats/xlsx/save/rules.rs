@@ -3,13 +3,12 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::base::{Cell, Range};
+use crate::base::Range;
+use crate::formats::xlsx::parts::rules::{areas_of, formula_elements};
 use crate::formats::xml::{Element, Patch};
 use crate::formula::{MoveList, Rule};
 
 pub(super) const ELEMENTS: &[&str] = &["conditionalFormatting", "dataValidation", "sparkline"];
-/// The text of these elements is a formula, unless they have children.
-const FORMULAS: &[&str] = &["f", "formula", "formula1", "formula2"];
 
 /// Holds the new formulas of each test that still applies to some areas, by the test's position.
 type FormulasByTest = IndexMap<usize, Vec<String>>;
@@ -69,19 +68,6 @@ pub(super) fn moved(element: &Element, move_list: MoveList) -> Vec<String> {
     elements
 }
 
-/// Returns `None` unless the element lists some areas, and all of them lie on a sheet.
-fn areas_of(element: &Element) -> Option<Vec<Range>> {
-    // Extensions have an element where the first schema has an attribute.
-    let written = match element.child("sqref") {
-        Some(list) => list.content.to_string(),
-        None => element.text("sqref"),
-    };
-
-    let on_sheet = |area: &str| Range::parse_stored(area)?.overlap(Range::up_to(Cell::LAST));
-    let areas: Option<Vec<Range>> = written.split_whitespace().map(on_sheet).collect();
-    areas.filter(|areas| !areas.is_empty())
-}
-
 fn set_areas(element: &Element, areas: &[Range], patch: &mut Patch) {
     let written = areas.iter().join(" ");
 
@@ -89,11 +75,6 @@ fn set_areas(element: &Element, areas: &[Range], patch: &mut Patch) {
         Some(list) => patch.set_content(list, &written),
         None => patch.set(element, "sqref", written),
     }
-}
-
-fn formula_elements<'a, 'b>(test: &'a Element<'b>) -> impl Iterator<Item = &'a Element<'b>> {
-    let elements = test.descendants().into_iter();
-    elements.filter(|inner| FORMULAS.contains(&inner.name()) && inner.all_children().is_empty())
 }
 
 fn patch_test(

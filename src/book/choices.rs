@@ -1,0 +1,55 @@
+//! Finds the choices of a cell's drop-down list.
+
+use itertools::Itertools;
+
+use super::Book;
+use crate::base::Cell;
+use crate::formula::{Place, Scalar};
+use crate::sheet::{Formula, Role, Text, Value};
+
+impl Book {
+    /// Returns the choices of a cell on the current sheet, as that cell would show them. Returns
+    /// `None` if the cell has no list, or if cellsh cannot calculate the list.
+    pub(crate) fn choices(&self, cell: Cell) -> Option<Vec<Text>> {
+        let sheet = &self.current().sheet;
+        let first = sheet.first(cell);
+        let formula = self.annotations().list_formula(first)?;
+
+        let place = Place {
+            sheet: self.current_position(),
+            cell: first,
+        };
+        let calculated = self.with_evaluator(|evaluator| {
+            evaluator.calculate(&Formula::new(&formula, Role::UNSPILLED), place)
+        });
+        let values = calculated.ok()?;
+
+        // A list that is typed into the rule is one text with commas between the choices.
+        if let (true, Some(Scalar::Text(list))) =
+            (formula.starts_with('"'), values.stored_values().first())
+        {
+            let choices = list
+                .split(',')
+                .map(str::trim)
+                .filter(|choice| !choice.is_empty());
+            return Some(choices.map(Text::new).collect());
+        }
+
+        let format = sheet.format(first);
+        let mut choices = Vec::new();
+        for value in values.stored_values() {
+            match value {
+                Scalar::Blank => {}
+                Scalar::Error(_) => return None,
+                _ => choices.extend(value.to_result(format).map(|content| {
+                    Value {
+                        content: &content,
+                        format,
+                    }
+                    .text()
+                })),
+            }
+        }
+        Some(choices.into_iter().unique().collect())
+    }
+}

@@ -1,0 +1,70 @@
+//! Tells the user about a cell's comment, link and drop-down list.
+
+use itertools::Itertools;
+
+use super::Context;
+use crate::base::phrase::{excerpt, some_of};
+use crate::base::{Cell, Range};
+use crate::book::Book;
+use crate::sheet::{Text, Value};
+
+const MOST_CHOICES_LISTED: usize = 50;
+const MOST_CHOICES_IN_NOTE: usize = 8;
+/// After a larger edit, only this many of the first cells are compared with their lists.
+const MOST_CELLS_CHECKED: usize = 1000;
+
+/// Returns a heading and a text for each annotation of a cell on the current sheet.
+pub(crate) fn describe_annotations(book: &Book, cell: Cell) -> Vec<[String; 2]> {
+    let first = book.current().sheet.first(cell);
+    let annotations = book.annotations();
+    let mut rows = Vec::new();
+
+    if let Some(comment) = annotations.comment(first) {
+        rows.push(["Comment".to_owned(), comment.to_string()]);
+    }
+    if let Some(link) = annotations.link(first) {
+        rows.push(["Link".to_owned(), link.target().to_owned()]);
+    }
+    if let Some(choices) = book.choices(first) {
+        let choices = choices.into_iter().map(String::from);
+        rows.push(["Choices".to_owned(), some_of(choices, MOST_CHOICES_LISTED)]);
+    }
+    rows
+}
+
+/// Gives a note about the first cell of an edited range whose value is not in its drop-down list.
+pub(super) fn note_unlisted_value(context: &mut Context, range: Range) {
+    let book = context.session.book();
+    if !book.annotations().has_lists() {
+        return;
+    }
+
+    let sheet = &book.current().sheet;
+    let firsts = sheet
+        .used_cells_in(range)
+        .map(|cell| sheet.first(cell))
+        .dedup();
+    for cell in firsts.take(MOST_CELLS_CHECKED) {
+        if sheet.formula(cell).is_none()
+            && let Some(value) = sheet.value(cell)
+            && let Some(choices) = book.choices(cell)
+            && !is_among(value, &choices)
+        {
+            let text = value.text();
+            let choices = some_of(choices.into_iter().map(String::from), MOST_CHOICES_IN_NOTE);
+            context.notes.push(format!(
+                "{} is not in the list of {cell}, which has {choices}",
+                excerpt(&text)
+            ));
+            return;
+        }
+    }
+}
+
+/// A list may spell a number without the cell's format. Letter case does not matter.
+fn is_among(value: Value, choices: &[Text]) -> bool {
+    let spellings = [value.text(), value.raw_text()].map(|text| text.to_lowercase());
+    choices
+        .iter()
+        .any(|choice| spellings.contains(&choice.to_lowercase()))
+}
