@@ -2,6 +2,7 @@
 
 mod diff_list;
 mod forest;
+mod hit_map;
 pub(crate) mod list;
 mod picture;
 mod route_matrix;
@@ -11,9 +12,10 @@ mod wall_map;
 
 pub(crate) use diff_list::diff_list;
 pub(crate) use forest::Forest;
+pub(crate) use hit_map::HitMap;
 pub(crate) use picture::{Picture, Rules, ViewLayout};
 pub(crate) use route_matrix::{Pair, RouteMatrix};
-pub(crate) use styled::{Style, StyledLine};
+pub(crate) use styled::{Colour, Painting, Style, StyledLine};
 pub(crate) use svg::graph_to_svg;
 pub(crate) use wall_map::{Highlight, WallMap, region_letter};
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{Screen, Style, StyledLine, list};
+use super::{HitMap, Screen, Style, StyledLine, list};
 use crate::base::phrase::counted;
 use crate::base::{Result, text};
 use crate::route::{Graph, Node, Quantity, Tree};
@@ -133,6 +133,19 @@ impl<'a> RouteMatrix<'a> {
 }
 
 impl Window {
+    pub(crate) fn hit_map(&self) -> HitMap {
+        let rows = self.sources.clone().map(|source| (source + 1, 1));
+        let columns = self.targets.clone().map(|target| target + 1);
+        let widths = self.column_widths[1..].iter().copied();
+
+        HitMap::new(
+            list::HEAD_LINES,
+            rows,
+            1 + self.column_widths[0],
+            columns.zip(widths),
+        )
+    }
+
     /// Highlights an entry, if it is in sight.
     pub(crate) fn highlight(&mut self, pair: Pair) {
         if !self.sources.contains(&pair.source) || !self.targets.contains(&pair.target) {

@@ -3,15 +3,54 @@
 
 use std::ops::Range;
 
+use anstyle::RgbColor;
+use anstyle_lossy::rgb_to_xterm;
 use crossterm::style::{Attribute, Attributes, Color, ContentStyle};
 
 use crate::base::text;
+use crate::sheet::Rgb;
 
-/// Colours are entries of the 256-colour palette.
+/// Says how much of a style a terminal gets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Painting {
+    Nothing,
+    /// Only attributes such as bold and reverse, as `NO_COLOR` asks.
+    Attributes,
+    /// Each colour becomes the nearest of the 256 colours of the palette.
+    Palette,
+    TrueColour,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Colour {
+    /// An entry of the 256-colour palette.
+    Palette(u8),
+    Exact(Rgb),
+}
+
+impl Painting {
+    pub(crate) fn has_colour(self) -> bool {
+        self >= Self::Palette
+    }
+
+    fn terminal_colour(self, colour: Colour) -> Option<Color> {
+        match colour {
+            _ if !self.has_colour() => None,
+            Colour::Palette(index) => Some(Color::AnsiValue(index)),
+            Colour::Exact(Rgb([r, g, b])) if self == Self::TrueColour => {
+                Some(Color::Rgb { r, g, b })
+            }
+            Colour::Exact(Rgb([red, green, blue])) => {
+                Some(Color::AnsiValue(rgb_to_xterm(RgbColor(red, green, blue)).0))
+            }
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Style {
-    foreground: Option<u8>,
-    background: Option<u8>,
+    foreground: Option<Colour>,
+    background: Option<Colour>,
     attributes: Attributes,
 }
 
@@ -30,18 +69,29 @@ impl Style {
 
     pub(crate) const fn foreground(colour: u8) -> Self {
         Self {
-            foreground: Some(colour),
+            foreground: Some(Colour::Palette(colour)),
             ..Self::PLAIN
         }
     }
 
     /// A style that sets both colours reads the same on light and dark terminals.
     pub(crate) const fn colours(foreground: u8, background: u8) -> Self {
+        Self::coloured(
+            Colour::Palette(foreground),
+            Some(Colour::Palette(background)),
+        )
+    }
+
+    pub(crate) const fn coloured(foreground: Colour, background: Option<Colour>) -> Self {
         Self {
             foreground: Some(foreground),
-            background: Some(background),
+            background,
             ..Self::PLAIN
         }
+    }
+
+    pub(crate) fn background(self) -> Option<Colour> {
+        self.background
     }
 
     /// Adds an attribute, and keeps those that the style already has.
@@ -53,10 +103,14 @@ impl Style {
     }
 
     /// Returns the text with escape sequences around it.
-    pub(crate) fn paint(self, text: &str) -> String {
+    pub(crate) fn paint(self, text: &str, painting: Painting) -> String {
         let mut style = ContentStyle::new();
-        style.foreground_color = self.foreground.map(Color::AnsiValue);
-        style.background_color = self.background.map(Color::AnsiValue);
+        style.foreground_color = self
+            .foreground
+            .and_then(|colour| painting.terminal_colour(colour));
+        style.background_color = self
+            .background
+            .and_then(|colour| painting.terminal_colour(colour));
         style.attributes = self.attributes;
 
         style.apply(text).to_string()
@@ -164,26 +218,17 @@ impl StyledLine {
         }
     }
 
-    /// Removes the colours for `NO_COLOR`, and keeps attributes such as bold, dim and reverse.
-    pub(crate) fn colourless(mut self) -> Self {
-        for run in &mut self.runs {
-            run.style.foreground = None;
-            run.style.background = None;
+    /// Returns the line with the escape sequences that this painting allows.
+    pub(crate) fn painted(self, painting: Painting) -> String {
+        if painting == Painting::Nothing {
+            return self.text;
         }
-        self
-    }
 
-    pub(crate) fn into_string(self, in_colour: bool) -> String {
-        if in_colour { self.painted() } else { self.text }
-    }
-
-    /// Returns the line with escape sequences.
-    pub(crate) fn painted(&self) -> String {
         let mut painted = String::new();
         let mut start = 0;
 
         for run in &self.runs {
-            painted += &run.style.paint(&self.text[start..run.end]);
+            painted += &run.style.paint(&self.text[start..run.end], painting);
             start = run.end;
         }
         painted

@@ -7,7 +7,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use super::report;
 use crate::base::{Error, Result, interrupt, text};
 use crate::command::{Context, ViewTarget};
-use crate::render::{Screen, StyledLine};
+use crate::render::{Painting, Screen, StyledLine};
 
 const BUFFER_BYTES: usize = 32 << 10;
 
@@ -28,7 +28,7 @@ pub(crate) trait Console: Send + Sync + UnwindSafe + RefUnwindSafe {
 
     fn write_messages(&self, lines: Vec<StyledLine>);
 
-    fn colours_results(&self) -> bool;
+    fn painting(&self) -> Painting;
 
     /// Returns the terminal's current size without one line for the prompt, or `None` for plain
     /// output.
@@ -79,11 +79,11 @@ impl Output {
 
     /// Writes a line of a picture or of a list.
     pub(super) fn draw(&mut self, line: StyledLine) -> Result<()> {
-        let in_colour = self
+        let painting = self
             .console
             .as_ref()
-            .is_some_and(|console| console.colours_results());
-        writeln!(self, "{}", line.into_string(in_colour))?;
+            .map_or(Painting::Nothing, |console| console.painting());
+        writeln!(self, "{}", line.painted(painting))?;
         Ok(())
     }
 

@@ -151,6 +151,7 @@ impl Printer {
             Some(screen) => {
                 let height = screen.less(2).height.min(REDRAW_LINES);
                 Picture::near(sheet, near, Screen { height, ..screen }, context.rules)?
+                    .with_marks(sheet, context.session.book().annotations())
             }
             None => Picture::new(
                 sheet,

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use super::{progress_bar, view};
 use crate::base::Result;
 use crate::command::Context;
-use crate::render::{Screen, StyledLine};
+use crate::render::{Painting, Screen, StyledLine};
 use crate::script::{Console, View};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -18,22 +18,29 @@ pub(crate) enum ColourChoice {
 
 pub(crate) struct StandardStreams {
     is_terminal: bool,
-    colours_results: bool,
-    colours_messages: bool,
+    of_results: Painting,
+    of_messages: Painting,
 }
 
 impl ColourChoice {
-    fn applies(self, is_terminal: bool) -> bool {
+    fn painting(self, is_terminal: bool) -> Painting {
+        let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
+
         match self {
-            Self::Always => true,
-            Self::Never => false,
-            Self::Auto => {
-                let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-                let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
-                is_terminal && !is_unwanted && !is_dumb
-            }
+            Self::Never => Painting::Nothing,
+            Self::Auto if !is_terminal || is_dumb => Painting::Nothing,
+            Self::Auto if is_unwanted => Painting::Attributes,
+            _ if announces_true_colour() => Painting::TrueColour,
+            _ => Painting::Palette,
         }
     }
+}
+
+/// Windows Terminal has true colour, but announces itself only by a variable of its own.
+fn announces_true_colour() -> bool {
+    let announced = env::var("COLORTERM").unwrap_or_default();
+    matches!(announced.as_str(), "truecolor" | "24bit") || env::var_os("WT_SESSION").is_some()
 }
 
 impl StandardStreams {
@@ -45,8 +52,8 @@ impl StandardStreams {
         let is_terminal = !plain && io::stdout().is_terminal();
         Self {
             is_terminal,
-            colours_results: colour.applies(is_terminal),
-            colours_messages: colour.applies(!plain && io::stderr().is_terminal()),
+            of_results: colour.painting(is_terminal),
+            of_messages: colour.painting(!plain && io::stderr().is_terminal()),
         }
     }
 }
@@ -62,7 +69,7 @@ impl Console for StandardStreams {
     fn write_messages(&self, lines: Vec<StyledLine>) {
         let mut text = String::new();
         for line in lines {
-            text += &line.into_string(self.colours_messages);
+            text += &line.painted(self.of_messages);
             text += "\n";
         }
 
@@ -70,8 +77,8 @@ impl Console for StandardStreams {
         let _ = progress_bar::suspend(|| io::stderr().write_all(text.as_bytes()));
     }
 
-    fn colours_results(&self) -> bool {
-        self.colours_results
+    fn painting(&self) -> Painting {
+        self.of_results
     }
 
     fn screen(&self) -> Option<Screen> {
@@ -87,7 +94,7 @@ impl Console for StandardStreams {
         Some(Screen {
             width: columns.into(),
             height: usize::from(rows) - 1,
-            colour: self.colours_results,
+            colour: self.of_results.has_colour(),
         })
     }
 
@@ -96,6 +103,7 @@ impl Console for StandardStreams {
     }
 
     fn view(&self, view: View, context: &mut Context) -> Result<()> {
-        view::open(view, context, self.colours_results)
+        // The view cannot show its cursor without reverse video.
+        view::open(view, context, self.of_results.max(Painting::Attributes))
     }
 }

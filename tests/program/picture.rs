@@ -65,14 +65,14 @@ fn each_piece_shows_the_value_once_with_a_shared_tag() {
          :show",
     );
 
-    let expected = "     1 A      2 B   3 C
-   ┌──────────────┬────────┐
- 1 │ 메뉴         │ rice ¹ │
-   │        ┌─────┼────────┤
- 2 │        │     │        │
-   ├────────┼─────┴────────┤
- 3 │ rice ¹ │ open all day │
-   └────────┴──────────────┘
+    let expected = "     1 A       2 B   3 C
+   ┌───────────────┬─────────┐
+ 1 │ 메뉴          │ rice ◆1 │
+   │         ┌─────┼─────────┤
+ 2 │         │     │         │
+   ├─────────┼─────┴─────────┤
+ 3 │ rice ◆1 │ open all day  │
+   └─────────┴───────────────┘
 ";
     assert_eq!(outcome.ok(), expected);
 }
@@ -81,7 +81,7 @@ fn each_piece_shows_the_value_once_with_a_shared_tag() {
 fn a_piece_is_tagged_even_if_the_others_are_out_of_sight() {
     let picture = Folder::new().run("SET A1 far\nMERGE A1 Z9\n:show A1").ok();
 
-    assert_contains(&picture, "far ¹");
+    assert_contains(&picture, "far ◆1");
 }
 
 #[test]

@@ -7,9 +7,10 @@ use foldhash::HashMap;
 
 use super::label::Label;
 use super::layout::{COLUMN_GAP, Layout};
-use super::{Cursor, Highlight};
-use crate::base::{Cell, Range, text};
+use super::{Cursor, Highlight, looks};
+use crate::base::{Axis, Cell, Range, text};
 use crate::render::{Style, StyledLine};
+use crate::sheet::Alignment;
 
 // These are the arms of a junction. The sum of its arms is its position in `JUNCTIONS`.
 const UP: usize = 1;
@@ -26,13 +27,14 @@ const WHOLE_TINT: u8 = 153;
 const SPLIT_TINTS: [u8; 6] = [223, 157, 218, 229, 183, 123];
 const BLACK: u8 = 16;
 
-/// This mark tells a text that has spilled into its neighbours from a merge, even without colour.
-const SPILL_MARK: &str = "‹";
+/// Reverse video alone is easily missed among dark fills, so the cursor also has this mark.
+const CURSOR_MARK: char = '▸';
 
 pub(super) struct Canvas {
     layout: Layout,
     cursor: Option<Cursor>,
-    lit: Highlight,
+    highlight: Highlight,
+    marks: HashMap<Cell, char>,
     next_row: u32,
     /// Holds the lines that are drawn but have not been handed out yet.
     lines: VecDeque<StyledLine>,
@@ -53,8 +55,8 @@ enum Band {
 struct OpenLabel {
     lines: std::vec::IntoIter<String>,
     area: Range,
-    right_aligned: bool,
-    is_spilled: bool,
+    alignment: Alignment,
+    indent: usize,
 }
 
 impl Iterator for Canvas {
@@ -71,12 +73,18 @@ impl Iterator for Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(layout: Layout, cursor: Option<Cursor>, lit: Highlight) -> Self {
+    pub(super) fn new(
+        layout: Layout,
+        cursor: Option<Cursor>,
+        highlight: Highlight,
+        marks: HashMap<Cell, char>,
+    ) -> Self {
         let mut canvas = Self {
             next_row: layout.window().first.row,
             layout,
             cursor,
-            lit,
+            highlight,
+            marks,
             lines: VecDeque::new(),
             labels_opened: 0,
             open_labels: HashMap::default(),
@@ -93,11 +101,8 @@ impl Canvas {
 
         for cell in window.cells_in_row(window.first.row) {
             let label = self.layout.column_heading(cell.column);
-            let has_cursor = self
-                .cursor
-                .is_some_and(|cursor| cursor.cell.column == cell.column);
             line.repeat(' ', indent, Style::PLAIN);
-            line.push(label, heading_style(has_cursor));
+            line.push(label, self.heading_style(Axis::Column, cell.column));
 
             indent = (self.layout.width_of(cell.into()) + COLUMN_GAP).saturating_sub(label.len());
         }
@@ -131,8 +136,8 @@ impl Canvas {
             let open = OpenLabel {
                 lines: label.lines(width, height).into_iter(),
                 area,
-                right_aligned: label.is_number,
-                is_spilled: area != label.area,
+                alignment: label.alignment,
+                indent: label.indent_at(width),
             };
 
             self.open_labels.insert(label.area.first.column, open);
@@ -169,11 +174,10 @@ impl Canvas {
             Band::FirstLine => self.layout.row_heading(row),
             _ => "",
         };
-        let has_cursor = self.cursor.is_some_and(|cursor| cursor.cell.row == row);
 
         let mut line = StyledLine::default();
         line.repeat(' ', self.layout.margin - 1 - number.len(), Style::PLAIN);
-        line.push(number, heading_style(has_cursor));
+        line.push(number, self.heading_style(Axis::Row, row));
         line.push(" ", Style::PLAIN);
         line
     }
@@ -203,10 +207,10 @@ impl Canvas {
             }
         }
 
-        let style = if arms == 0 {
-            self.fill(cell)
-        } else {
-            Style::PLAIN
+        let style = match arms {
+            0 => self.background(cell),
+            _ if band == Band::RuleAbove => Style::PLAIN,
+            _ => self.style_between(cell.left(), cell),
         };
         line.repeat(JUNCTIONS[arms], 1, style);
     }
@@ -220,7 +224,11 @@ impl Canvas {
             return 1;
         }
 
-        let fill = self.fill(cell);
+        let background = self.background(cell);
+        let [left_edge, right_edge] = self.edges(cell, band);
+        line.repeat(left_edge, 1, background);
+
+        let mut columns_covered = 1;
         if let Some(label) = self.open_labels.get_mut(&cell.column)
             && label.area.last.row >= cell.row
             && let Some(text) = label.lines.next()
@@ -229,52 +237,109 @@ impl Canvas {
                 .layout
                 .width_of(label.area)
                 .saturating_sub(text::width(&text));
-            let before = if label.right_aligned { padding } else { 0 };
+            let before = label.padding_before(padding);
+            let look = self.layout.pieces.look(cell);
 
-            line.repeat(' ', 1 + before, fill);
-            line.push(&text, fill);
-            line.repeat(' ', padding - before, fill);
-            if label.is_spilled {
-                line.push(SPILL_MARK, Style::DIM);
-            } else {
-                line.push(" ", fill);
-            }
-            return label.area.width() as u32;
+            line.repeat(' ', before, background);
+            line.push(&text, looks::emphasised(background, look));
+            line.repeat(' ', padding - before, background);
+            columns_covered = label.area.width() as u32;
+        } else {
+            line.repeat(' ', padded_width - 2, background);
         }
 
-        line.repeat(' ', padded_width, fill);
-        1
+        line.repeat(right_edge, 1, background);
+        columns_covered
     }
 
-    fn fill(&self, cell: Cell) -> Style {
-        let group = self.layout.pieces.group(cell);
-
-        if let Some(cursor) = self.cursor {
-            if cursor.cell == cell || (group.is_some() && cursor.group == group) {
-                return Style::REVERSE;
-            }
-            if cursor.marked.is_some_and(|marked| marked.contains(cell)) {
-                return Style::MARKED;
-            }
+    /// Returns the characters at the two sides of a cell's text. They are spaces unless the cell has
+    /// a mark.
+    fn edges(&self, cell: Cell, band: Band) -> [char; 2] {
+        if band != Band::FirstLine {
+            return [' ', ' '];
         }
 
-        if self.lit.cells.contains(&cell)
-            || group.is_some_and(|group| self.lit.groups.contains(&group))
-        {
+        let starts_label = self
+            .open_labels
+            .get(&cell.column)
+            .is_some_and(|label| label.area.first == cell);
+        let is_single = self.layout.pieces.group(cell).is_none();
+        let has_cursor_mark = self.has_cursor(cell) && (is_single || starts_label);
+
+        let left = if has_cursor_mark { CURSOR_MARK } else { ' ' };
+        [left, self.marks.get(&cell).copied().unwrap_or(' ')]
+    }
+
+    fn has_cursor(&self, cell: Cell) -> bool {
+        let group = self.layout.pieces.group(cell);
+        self.cursor
+            .is_some_and(|cursor| cursor.cell == cell || (group.is_some() && cursor.group == group))
+    }
+
+    /// The cursor, the marked range and the tints of split groups all go before a cell's own fill.
+    fn background(&self, cell: Cell) -> Style {
+        let pieces = &self.layout.pieces;
+        let group = pieces.group(cell);
+
+        let marked = self.cursor.and_then(|cursor| cursor.marked);
+        let is_highlighted = self.highlight.cells.contains(&cell)
+            || group.is_some_and(|group| self.highlight.groups.contains(&group));
+
+        if self.has_cursor(cell) {
+            return Style::REVERSE;
+        }
+        if is_highlighted || marked.is_some_and(|marked| marked.contains(cell)) {
             return Style::MARKED;
         }
 
-        let Some(group) = group else {
-            return Style::PLAIN;
+        match group {
+            Some(group) if let Some(tag) = pieces.tags.get(&group) => {
+                Style::colours(BLACK, SPLIT_TINTS[(tag - 1) % SPLIT_TINTS.len()])
+            }
+            Some(group) if !pieces.styled_groups.contains(&group) => {
+                Style::colours(BLACK, WHOLE_TINT)
+            }
+            _ => looks::background(pieces.look(cell)),
+        }
+    }
+
+    /// The line between two cells with the same fill gets that fill too, so that a band has no gaps.
+    fn style_between(&self, left: Cell, right: Cell) -> Style {
+        let [left, right] =
+            [left, right].map(|cell| looks::background(self.layout.pieces.look(cell)));
+
+        if left.background().is_some() && left.background() == right.background() {
+            left
+        } else {
+            Style::PLAIN
+        }
+    }
+
+    /// The headings of the marked range stand out, because its colour may resemble a fill.
+    fn heading_style(&self, axis: Axis, line: u32) -> Style {
+        let Some(cursor) = self.cursor else {
+            return Style::DIM;
         };
-        let tint = match self.layout.pieces.tags.get(&group) {
-            Some(tag) => SPLIT_TINTS[(tag - 1) % SPLIT_TINTS.len()],
-            None => WHOLE_TINT,
-        };
-        Style::colours(BLACK, tint)
+
+        match cursor.marked {
+            Some(marked) if (axis.of(marked.first)..=axis.of(marked.last)).contains(&line) => {
+                Style::MARKED
+            }
+            _ if axis.of(cursor.cell) == line => Style::BOLD,
+            _ => Style::DIM,
+        }
     }
 }
 
-fn heading_style(has_cursor: bool) -> Style {
-    if has_cursor { Style::BOLD } else { Style::DIM }
+impl OpenLabel {
+    /// Returns how many of a line's spare spaces go before its text.
+    fn padding_before(&self, padding: usize) -> usize {
+        let indent = self.indent.min(padding);
+
+        match self.alignment {
+            Alignment::General | Alignment::Left => indent,
+            Alignment::Centre => padding / 2,
+            Alignment::Right => padding - indent,
+        }
+    }
 }

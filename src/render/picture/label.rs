@@ -3,10 +3,14 @@
 use itertools::Itertools;
 
 use crate::base::{Cell, Range, text};
-use crate::sheet::{Sheet, Text, Value, ValueType};
+use crate::sheet::{Alignment, Look, Sheet, Text, Value, ValueType};
 
 /// The mark comes before the text, so cutting the text never loses it.
 const STALE_MARK: &str = "⚠ ";
+/// This mark comes before the number that the pieces of a split group share.
+const TAG_MARK: char = '◆';
+const SPACES_PER_INDENT: usize = 2;
+const DEEPEST_INDENT: usize = 12;
 
 pub(super) struct Label {
     /// The rectangle of the piece's cells in which the label stands.
@@ -18,6 +22,11 @@ pub(super) struct Label {
     pub(super) can_spill: bool,
     /// All pieces of a split group have the same tag.
     pub(super) tag: Option<usize>,
+    /// This is never `General`.
+    pub(super) alignment: Alignment,
+    pub(super) wraps: bool,
+    /// The number of spaces between the text and the side to which it is aligned.
+    indent: u8,
 }
 
 /// Returns whether a text may spill into a cell. Many workbooks have a space in cells that are
@@ -28,7 +37,7 @@ pub(super) fn is_vacant(sheet: &Sheet, cell: Cell) -> bool {
 
 impl Label {
     /// Makes the label of a cell of the sheet, for an area of the window.
-    pub(super) fn new(sheet: &Sheet, cell: Cell, area: Range) -> Self {
+    pub(super) fn new(sheet: &Sheet, cell: Cell, area: Range, look: Look) -> Self {
         let value_type = sheet.value(cell).map(Value::value_type);
         let mut text = sheet.screen_text(cell).unwrap_or_default();
         if text.contains(text::is_unsafe) {
@@ -45,20 +54,45 @@ impl Label {
         // A text that formulas count as a number is aligned like a number.
         let is_counted = sheet.value(cell).and_then(Value::counted_number).is_some();
         let is_text = value_type == Some(ValueType::Text);
+        let is_number = value_type == Some(ValueType::Number) || (is_text && is_counted);
+
+        let alignment = match look.alignment {
+            Alignment::General if is_number => Alignment::Right,
+            Alignment::General => Alignment::Left,
+            chosen => chosen,
+        };
+        let indent = match look.alignment {
+            Alignment::Left | Alignment::Right => {
+                DEEPEST_INDENT.min(SPACES_PER_INDENT * usize::from(look.indent))
+            }
+            Alignment::General | Alignment::Centre => 0,
+        };
 
         Self {
             area,
             text,
-            is_number: value_type == Some(ValueType::Number) || (is_text && is_counted),
-            can_spill: is_text && !is_counted && !sheet.is_merged(cell),
+            is_number,
+            can_spill: is_text
+                && !is_counted
+                && !sheet.is_merged(cell)
+                && alignment == Alignment::Left,
             tag: None,
+            alignment,
+            wraps: look.wraps,
+            indent: indent as u8,
         }
     }
 
     /// Returns the width at which no line needs wrapping.
     pub(super) fn natural_width(&self) -> usize {
         let widest = self.text.split('\n').map(text::width).max();
-        widest.unwrap_or(0) + text::width(&self.suffix())
+        widest.unwrap_or(0) + text::width(&self.suffix()) + usize::from(self.indent)
+    }
+
+    /// Returns the indent in a box of this width. The indent gives way before the text is cut.
+    pub(super) fn indent_at(&self, width: usize) -> usize {
+        let indent = usize::from(self.indent);
+        indent.min((width + indent).saturating_sub(self.natural_width()))
     }
 
     /// Returns how many lines the whole label takes at this width.
@@ -102,15 +136,10 @@ impl Label {
 
     /// Returns the tag as it follows the text.
     fn suffix(&self) -> String {
-        let mut suffix = String::new();
-        let Some(tag) = self.tag else {
-            return suffix;
-        };
-
-        if !self.text.is_empty() {
-            suffix.push(' ');
+        match self.tag {
+            None => String::new(),
+            Some(tag) if self.text.is_empty() => format!("{TAG_MARK}{tag}"),
+            Some(tag) => format!(" {TAG_MARK}{tag}"),
         }
-        suffix.extend(tag.to_string().chars().filter_map(text::raised));
-        suffix
     }
 }

@@ -5,9 +5,10 @@ use super::panes::Panes;
 use super::pieces::Pieces;
 use super::track::{Need, Span, Track};
 use super::view_layout::ViewLayout;
-use crate::base::{Axis, Cell, Range, Result, column_letters};
-use crate::render::Screen;
-use crate::sheet::Sheet;
+use super::widths::{WIDEST_START, column_heading, in_brackets_if, is_chosen, starting_width};
+use crate::base::{Axis, Cell, Range, Result};
+use crate::render::{HitMap, Screen};
+use crate::sheet::{Sheet, Width};
 
 /// Between the texts of two columns stand a space, a line and a space.
 pub(super) const COLUMN_GAP: usize = 3;
@@ -16,16 +17,46 @@ pub(super) const NARROWEST_COLUMN: usize = 3 + COLUMN_GAP;
 /// Above the rows stand the column headings and the top of the frame.
 pub(super) const HEAD_LINES: usize = 2;
 
-// Values wrap at these widths. On a screen, the first width at which all columns fit is used.
-const WRAP_UNBOUNDED: usize = 60;
-const WRAP_TO_FIT: [usize; 5] = [40, 28, 20, 14, 10];
-const WRAP_WHEN_NONE_FITS: usize = 16;
+/// The limits that decide the widths of the columns.
+#[derive(Clone, Copy)]
+struct Limits {
+    /// Values wrap at this width.
+    wrap_at: usize,
+    /// A workbook's widths count only up to this width.
+    widest_start: usize,
+}
+
+const UNBOUNDED: Limits = Limits::new(60, 0);
+/// On a screen, the first limits at which all columns fit are used.
+const TO_FIT: [Limits; 9] = [
+    Limits::new(40, WIDEST_START),
+    Limits::new(40, 20),
+    Limits::new(40, 12),
+    Limits::new(40, 6),
+    Limits::new(40, 0),
+    Limits::new(28, 0),
+    Limits::new(20, 0),
+    Limits::new(14, 0),
+    Limits::new(10, 0),
+];
+const WHEN_NONE_FITS: Limits = Limits::new(16, 0);
+
+impl Limits {
+    const fn new(wrap_at: usize, widest_start: usize) -> Self {
+        Self {
+            wrap_at,
+            widest_start,
+        }
+    }
+}
 
 /// Says how a window is laid out.
 #[derive(Clone, Copy)]
 pub(super) struct Plan<'a> {
     /// If true, rules only run where tall groups start or end, and text spills into empty cells.
     pub(super) is_compact: bool,
+    /// False for plain output, which ignores the cells' looks and the columns' widths.
+    pub(super) shows_looks: bool,
     /// A row takes at most this many lines.
     pub(super) row_lines: usize,
     /// If this is `None`, the columns are as wide as the cells in the window need.
@@ -37,6 +68,8 @@ pub(super) struct Layout {
     pub(super) has_hidden_lines: bool,
     row_headings: Vec<String>,
     column_headings: Vec<String>,
+    /// Holds the width that the sheet has for each column.
+    sheet_widths: Vec<Option<Width>>,
     /// The width of the row numbers, with a space on each side.
     pub(super) margin: usize,
     /// Holds, for each label, the number of empty cells that it may spill into.
@@ -49,11 +82,12 @@ impl Layout {
     pub(super) fn whole(sheet: &Sheet, range: Range) -> Result<Self> {
         let plan = Plan {
             is_compact: false,
+            shows_looks: false,
             row_lines: usize::MAX,
             view: None,
         };
 
-        let mut layout = Self::measure(sheet, range, plan, WRAP_UNBOUNDED)?;
+        let mut layout = Self::measure(sheet, range, plan, UNBOUNDED)?;
         layout.set_heights(plan.row_lines);
         Ok(layout)
     }
@@ -70,10 +104,10 @@ impl Layout {
         };
         let most_columns = screen.width / NARROWEST_COLUMN;
         let mut window = cropped(range, most_rows, most_columns);
-        let mut layout = Self::measure(sheet, window, plan, WRAP_WHEN_NONE_FITS)?;
-        let wrap_at = match plan.view {
-            Some(_) => WRAP_WHEN_NONE_FITS,
-            None => layout.wrap_to_fit(range.width(), screen),
+        let mut layout = Self::measure(sheet, window, plan, WHEN_NONE_FITS)?;
+        let limits = match plan.view {
+            Some(_) => WHEN_NONE_FITS,
+            None => layout.limits_to_fit(range.width(), screen),
         };
 
         // Cropping cuts groups, whose values then need different room. So measuring is repeated
@@ -92,7 +126,7 @@ impl Layout {
             }
 
             window = smaller;
-            layout = Self::measure(sheet, window, plan, wrap_at)?;
+            layout = Self::measure(sheet, window, plan, limits)?;
         }
     }
 
@@ -134,12 +168,31 @@ impl Layout {
         }
 
         for _ in 0..self.spills.get(position).copied().unwrap_or(0) {
-            if label.natural_width() < self.width_of(area) {
+            if label.natural_width() <= self.width_of(area) {
                 break;
             }
             area.last.column += 1;
         }
         area
+    }
+
+    /// A rule or a vertical line counts as part of the cell after it.
+    pub(super) fn hit_map(&self) -> HitMap {
+        let first = self.window().first;
+        let row_at = |row| self.pieces.cell_at(Cell::new(row, first.column)).row;
+        let column_at = |column| self.pieces.cell_at(Cell::new(first.row, column)).column;
+
+        let rows = self
+            .window()
+            .rows()
+            .map(row_at)
+            .zip(self.rows.sizes_with_gaps());
+        let columns = self
+            .window()
+            .columns()
+            .map(column_at)
+            .zip(self.columns.sizes_with_gaps());
+        HitMap::new(HEAD_LINES - 1, rows, self.margin, columns)
     }
 
     fn column_span(&self, area: Range) -> Span {
@@ -152,9 +205,9 @@ impl Layout {
         start..start + area.height()
     }
 
-    fn measure(sheet: &Sheet, window: Range, plan: Plan, wrap_at: usize) -> Result<Self> {
+    fn measure(sheet: &Sheet, window: Range, plan: Plan, limits: Limits) -> Result<Self> {
         let panes = plan.view.map_or(Panes::default(), |view| view.panes);
-        let pieces = Pieces::find(sheet, window, panes)?;
+        let pieces = Pieces::find(sheet, window, panes, plan.shows_looks)?;
 
         // Frozen lines take the window's first places, so a place may show another row or column.
         let first_cells = window.rows().map(|row| Cell::new(row, window.first.column));
@@ -171,13 +224,17 @@ impl Layout {
             .any(|&column| hidden.contains(Axis::Column, column));
 
         let row_headings: Vec<String> = rows.iter().map(|&row| row_heading(sheet, row)).collect();
-        let column_headings = columns.iter().map(|&column| column_heading(sheet, column));
+        let width_of = |column: u32| sheet.width(column).filter(|_| plan.shows_looks);
+        let column_headings = columns
+            .iter()
+            .map(|&column| column_heading(sheet, column, width_of(column)));
 
         let mut layout = Self {
             has_hidden_lines: has_hidden_row || has_hidden_column,
             margin: margin_for(&row_headings, plan),
             row_headings,
             column_headings: column_headings.collect(),
+            sheet_widths: columns.iter().map(|&column| width_of(column)).collect(),
             spills: Vec::new(),
             columns: Track {
                 sizes: Vec::new(),
@@ -189,8 +246,8 @@ impl Layout {
             },
             pieces,
         };
-        if plan.is_compact {
-            layout.spills = spills(sheet, &layout.pieces);
+        if plan.is_compact || (plan.shows_looks && !sheet.widths().is_empty()) {
+            layout.spills = spills(sheet, &layout.pieces, plan.row_lines > 1);
         }
 
         match plan.view {
@@ -198,31 +255,41 @@ impl Layout {
                 let widths = columns.iter().map(|&column| view.width(sheet, column));
                 layout.columns.sizes = widths.collect();
             }
-            None => layout.set_widths(wrap_at),
+            None => layout.set_widths(limits),
         }
         Ok(layout)
     }
 
-    /// Sets the widths so that this many columns fit, if that is possible. Returns the width at
-    /// which values wrap.
-    fn wrap_to_fit(&mut self, columns: usize, screen: Screen) -> usize {
-        for wrap_at in WRAP_TO_FIT {
-            self.set_widths(wrap_at);
+    /// Sets the widths so that this many columns fit, if that is possible. Returns the limits that
+    /// were used.
+    fn limits_to_fit(&mut self, columns: usize, screen: Screen) -> Limits {
+        for limits in TO_FIT {
+            self.set_widths(limits);
             if self.fitting_columns(screen) == columns {
-                return wrap_at;
+                return limits;
             }
         }
 
-        self.set_widths(WRAP_WHEN_NONE_FITS);
-        WRAP_WHEN_NONE_FITS
+        self.set_widths(WHEN_NONE_FITS);
+        WHEN_NONE_FITS
     }
 
-    fn set_widths(&mut self, wrap_at: usize) {
+    fn set_widths(
+        &mut self,
+        Limits {
+            wrap_at,
+            widest_start,
+        }: Limits,
+    ) {
         let mut columns = std::mem::take(&mut self.columns);
-        columns.sizes = self.column_headings.iter().map(String::len).collect();
+        let starts = self.column_headings.iter().zip(&self.sheet_widths);
+        columns.sizes = starts
+            .map(|(heading, &width)| heading.len().max(starting_width(width, widest_start)))
+            .collect();
 
         let spills = self.spills.iter().copied().chain(std::iter::repeat(0));
         let labels = self.pieces.labels.iter().zip(spills);
+        let labels = labels.filter(|(label, _)| self.may_widen_columns(label));
         columns.grow(
             labels
                 .clone()
@@ -245,6 +312,12 @@ impl Layout {
             *width = (*width + lacking).min(wrap_at).max(*width);
         }
         self.columns = columns;
+    }
+
+    /// Only a number widens a column whose width the user has chosen.
+    fn may_widen_columns(&self, label: &Label) -> bool {
+        let widths = &self.sheet_widths[self.column_span(label.area)];
+        label.is_number || !widths.iter().all(|&width| is_chosen(width))
     }
 
     fn set_heights(&mut self, row_lines: usize) {
@@ -308,8 +381,11 @@ fn rules(pieces: &Pieces, is_compact: bool) -> Vec<usize> {
         .collect()
 }
 
-fn spills(sheet: &Sheet, pieces: &Pieces) -> Vec<u32> {
+/// Returns for each label the number of empty cells that it may spill into. A cell that is formatted
+/// to wrap does not spill if its row can have several lines.
+fn spills(sheet: &Sheet, pieces: &Pieces, can_wrap: bool) -> Vec<u32> {
     let vacancies = |label: &Label| {
+        let may_spill = label.can_spill && !(label.wraps && can_wrap);
         let start = label.area.first;
         let to_right = pieces
             .window
@@ -317,27 +393,14 @@ fn spills(sheet: &Sheet, pieces: &Pieces) -> Vec<u32> {
             .skip_while(|&cell| cell <= start);
 
         let vacant =
-            to_right.take_while(|&cell| label.can_spill && is_vacant(sheet, pieces.cell_at(cell)));
+            to_right.take_while(|&cell| may_spill && is_vacant(sheet, pieces.cell_at(cell)));
         vacant.count() as u32
     };
     pieces.labels.iter().map(vacancies).collect()
 }
 
 fn row_heading(sheet: &Sheet, row: u32) -> String {
-    marked(row.to_string(), sheet.hidden().contains(Axis::Row, row))
-}
-
-pub(super) fn column_heading(sheet: &Sheet, column: u32) -> String {
-    let heading = format!("{column} {}", column_letters(column));
-    marked(heading, sheet.hidden().contains(Axis::Column, column))
-}
-
-fn marked(heading: String, is_hidden: bool) -> String {
-    if is_hidden {
-        format!("({heading})")
-    } else {
-        heading
-    }
+    in_brackets_if(sheet.hidden().contains(Axis::Row, row), row.to_string())
 }
 
 /// Returns the top left part of a range, which is at least one cell.

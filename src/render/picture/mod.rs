@@ -9,6 +9,9 @@
 //!    window until it fits the screen.
 //! 3. `canvas` draws the lines one at a time, so even a huge picture needs little memory.
 //!
+//! On a screen, `looks` gives the cells their fonts and fills, and `widths` applies the widths that
+//! the sheet has for its columns. Plain output ignores both.
+//!
 //! A line runs between two neighbouring cells unless they are in the same group, and every junction
 //! follows from that. The view adds `view_layout`, which fixes the widths for the whole sheet so
 //! that nothing jumps while it scrolls, and `panes`, which keeps frozen rows and columns in sight.
@@ -16,18 +19,21 @@
 mod canvas;
 mod label;
 mod layout;
+mod looks;
 mod panes;
 mod pieces;
 mod track;
 mod view_layout;
+mod widths;
 
 use canvas::Canvas;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use layout::{HEAD_LINES, Layout, NARROWEST_COLUMN, Plan};
 pub(crate) use view_layout::ViewLayout;
 
-use super::{Screen, Style, StyledLine};
+use super::{HitMap, Screen, Style, StyledLine};
 use crate::base::{Cell, Range, Result, column_letters};
+use crate::book::Annotations;
 use crate::sheet::{GroupId, Sheet};
 
 /// In `:show` on a screen, a row takes at most this many lines.
@@ -39,6 +45,9 @@ const COMPACT_ROW_LINES: usize = 2;
 const NEAR_EDGE: u32 = 10;
 const CONTEXT_BEFORE: u32 = 2;
 const NEIGHBOURHOOD: u32 = 20;
+
+const COMMENT_MARK: char = '◥';
+const LINK_MARK: char = '↗';
 
 /// Says where a picture on a screen has a rule between two rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,7 +74,9 @@ fn is_too_tall(range: Range, screen: Screen) -> bool {
 pub(crate) struct Picture {
     layout: Layout,
     cursor: Option<Cursor>,
-    lit: Highlight,
+    highlight: Highlight,
+    /// Holds the mark of each place whose cell has a comment or a link.
+    marks: HashMap<Cell, char>,
     /// Holds the lines below the frame.
     remark: Vec<StyledLine>,
 }
@@ -104,6 +115,7 @@ impl Picture {
 
         let mut plan = Plan {
             is_compact: false,
+            shows_looks: true,
             row_lines: ROW_LINES,
             view: None,
         };
@@ -131,19 +143,20 @@ impl Picture {
     /// Draws the view's window. It starts at `first`, and scrolls just far enough to show `focus`.
     pub(crate) fn scrolled(
         sheet: &Sheet,
-        look: &ViewLayout,
+        view: &ViewLayout,
         first: Cell,
         focus: Cell,
         screen: Screen,
     ) -> Result<Self> {
         let range = Range::spanning(
-            first.nearest(look.panes.last_start_for(focus)),
+            first.nearest(view.panes.last_start_for(focus)),
             sheet.size().last_cell(),
         );
         let plan = Plan {
-            is_compact: look.is_compact,
+            is_compact: view.is_compact,
+            shows_looks: true,
             row_lines: 1,
-            view: Some(look),
+            view: Some(view),
         };
 
         Self::showing(sheet, range, focus, screen, plan)
@@ -195,6 +208,7 @@ impl Picture {
         let range = Range { first, last };
         let plan = Plan {
             is_compact: rules.are_compact(is_too_tall(range, screen)),
+            shows_looks: true,
             row_lines: 1,
             view: None,
         };
@@ -205,7 +219,8 @@ impl Picture {
         Self {
             layout,
             cursor: None,
-            lit: Highlight::default(),
+            highlight: Highlight::default(),
+            marks: HashMap::default(),
             remark: Vec::new(),
         }
     }
@@ -223,10 +238,35 @@ impl Picture {
     /// Highlights these cells and the rest of their groups.
     pub(crate) fn highlighting(mut self, sheet: &Sheet, cells: impl Iterator<Item = Cell>) -> Self {
         for cell in cells.filter(|&cell| sheet.size().contains(cell)) {
-            self.lit.cells.insert(cell);
-            self.lit.groups.extend(sheet.group_id(cell));
+            self.highlight.cells.insert(cell);
+            self.highlight.groups.extend(sheet.group_id(cell));
         }
         self
+    }
+
+    /// Marks the cells that have a comment or a link.
+    pub(crate) fn with_marks(mut self, sheet: &Sheet, annotations: &Annotations) -> Self {
+        let pieces = &self.layout.pieces;
+        let single_cells = pieces
+            .window
+            .cells()
+            .filter(|&place| pieces.group(place).is_none());
+        let labelled = pieces.labels.iter().map(|label| label.area.first);
+
+        for place in single_cells.chain(labelled) {
+            let cell = sheet.first(pieces.cell_at(place));
+
+            if annotations.comment(cell).is_some() {
+                self.marks.insert(place, COMMENT_MARK);
+            } else if annotations.link(cell).is_some() {
+                self.marks.insert(place, LINK_MARK);
+            }
+        }
+        self
+    }
+
+    pub(crate) fn hit_map(&self) -> HitMap {
+        self.layout.hit_map()
     }
 
     pub(crate) fn window(&self) -> Range {
@@ -236,7 +276,7 @@ impl Picture {
     /// Returns the lines. They are drawn one at a time, because a picture for a pipe can have
     /// millions.
     pub(crate) fn lines(self) -> impl Iterator<Item = StyledLine> {
-        Canvas::new(self.layout, self.cursor, self.lit).chain(self.remark)
+        Canvas::new(self.layout, self.cursor, self.highlight, self.marks).chain(self.remark)
     }
 }
 

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use super::label::Label;
 use super::panes::Panes;
 use crate::base::{Cell, Range, Result, memory, progress};
-use crate::sheet::{GroupId, Sheet};
+use crate::sheet::{CellStyle, GroupId, Look, Sheet};
 
 /// Finding the pieces takes about this much memory for each cell at its peak.
 const BYTES_PER_CELL: usize = 8;
@@ -17,6 +17,10 @@ pub(super) struct Pieces {
     pub(super) panes: Panes,
     /// Holds the group of each cell of the window, in reading order.
     groups: Vec<Option<GroupId>>,
+    /// Holds the look of each cell of the window, in reading order. It is empty for plain output.
+    looks: Vec<Look>,
+    /// Holds the groups whose first cell has a style from a workbook or from `:format`.
+    pub(super) styled_groups: HashSet<GroupId>,
     /// Holds each row above which a piece of several rows starts or ends.
     pub(super) tall_edges: HashSet<u32>,
     /// The labels are in the reading order of their top left cells.
@@ -35,7 +39,12 @@ struct Piece {
 }
 
 impl Pieces {
-    pub(super) fn find(sheet: &Sheet, window: Range, panes: Panes) -> Result<Self> {
+    pub(super) fn find(
+        sheet: &Sheet,
+        window: Range,
+        panes: Panes,
+        shows_looks: bool,
+    ) -> Result<Self> {
         let labels = sheet.cells_in_use().min(window.cell_count());
         memory::require(window.cell_count() * BYTES_PER_CELL + labels * BYTES_PER_LABEL)?;
 
@@ -46,10 +55,16 @@ impl Pieces {
                 .cells()
                 .map(|place| sheet.group_id(panes.cell_at(place, window.first)))
                 .collect(),
+            looks: Vec::new(),
+            styled_groups: HashSet::default(),
             tall_edges: HashSet::default(),
             labels: Vec::new(),
             tags: HashMap::default(),
         };
+
+        if shows_looks {
+            pieces.find_looks(sheet);
+        }
 
         let mut seen = vec![false; window.cell_count()];
         let mut merged = Vec::new();
@@ -61,9 +76,9 @@ impl Pieces {
                     Some(_) if seen[pieces.index(cell)] => {}
                     Some(group) => merged.push(pieces.piece_at(sheet, cell, group, &mut seen)),
                     None if sheet.is_used(pieces.cell_at(cell)) => {
-                        pieces
-                            .labels
-                            .push(Label::new(sheet, pieces.cell_at(cell), cell.into()))
+                        let label =
+                            Label::new(sheet, pieces.cell_at(cell), cell.into(), pieces.look(cell));
+                        pieces.labels.push(label);
                     }
                     None => {}
                 }
@@ -73,6 +88,27 @@ impl Pieces {
         pieces.add_with_tags(merged);
         pieces.labels.sort_by_key(|label| label.area.first);
         Ok(pieces)
+    }
+
+    fn find_looks(&mut self, sheet: &Sheet) {
+        for place in self.window.cells() {
+            let first = sheet.first(self.cell_at(place));
+            let style = sheet.style(first);
+            self.looks
+                .push(style.map(CellStyle::look).unwrap_or_default());
+
+            if style.is_some_and(|style| style.index() != 0 || !style.changes().is_empty()) {
+                self.styled_groups.extend(self.group(place));
+            }
+        }
+    }
+
+    /// Returns the plain look for a place outside the window.
+    pub(super) fn look(&self, place: Cell) -> Look {
+        if self.looks.is_empty() || !self.window.contains(place) {
+            return Look::default();
+        }
+        self.looks[self.index(place)]
     }
 
     /// Returns the sheet's cell that is drawn at a place of the window.
@@ -141,7 +177,12 @@ impl Pieces {
         Piece {
             group,
             is_island: cells.len() < sheet.group_size(in_sheet) && !leaves_window,
-            label: Label::new(sheet, in_sheet, self.label_area(&cells, group)),
+            label: Label::new(
+                sheet,
+                in_sheet,
+                self.label_area(&cells, group),
+                self.look(start),
+            ),
         }
     }
 

@@ -30,6 +30,13 @@ impl Track {
         self.sizes.len()
     }
 
+    pub(super) fn sizes_with_gaps(&self) -> impl Iterator<Item = usize> {
+        self.sizes
+            .iter()
+            .zip(&self.gaps)
+            .map(|(size, gap)| size + gap)
+    }
+
     /// Adds up the sizes of a span and the gaps within it.
     pub(super) fn spanned(&self, span: Span) -> usize {
         self.gaps_within(span.clone()) + self.sizes[span].iter().sum::<usize>()

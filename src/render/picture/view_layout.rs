@@ -6,18 +6,25 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 
 use super::label::{Label, is_vacant};
-use super::layout::{COLUMN_GAP, NARROWEST_COLUMN, column_heading};
+use super::layout::{COLUMN_GAP, NARROWEST_COLUMN};
 use super::panes::{Frozen, Panes};
+use super::widths::{WIDEST_START, column_heading, is_chosen, starting_width};
 use super::{Rules, is_too_tall};
 use crate::base::{Axis, Cell, Range};
 use crate::render::Screen;
-use crate::sheet::Sheet;
+use crate::sheet::{Sheet, Width};
 
 /// In a longer sheet, only this many first rows and as many other rows are measured.
 const SAMPLE_ROWS: u32 = 2000;
 /// Texts are cut at the largest of these widths at which all columns fit.
 const WIDEST_TO_FIT: RangeInclusive<usize> = 10..=40;
-const WIDEST_WHEN_NONE_FITS: usize = 20;
+const WHEN_NONE_FITS: Limits = Limits {
+    widest_text: 20,
+    widest_start: 0,
+};
+const WIDEST_NUMBER: usize = 20;
+/// This stands in for the width of a column that has none, when a merged text is shared out.
+const USUAL_WIDTH: usize = 8;
 /// A label is followed this far to the right, over its merge or the cells that it spills into.
 const REACH: u32 = 30;
 /// The tag of a split group's piece takes this much room.
@@ -28,9 +35,17 @@ pub(crate) struct ViewLayout {
     pub(super) panes: Panes,
     /// The last row and column of the cells in use.
     pub(super) last: Cell,
-    widest: usize,
+    limits: Limits,
     /// Holds the needs of the columns that have been measured so far.
     needs: RefCell<HashMap<u32, Needs>>,
+}
+
+#[derive(Clone, Copy)]
+struct Limits {
+    /// Texts are cut at this width.
+    widest_text: usize,
+    /// A workbook's widths count only up to this width.
+    widest_start: usize,
 }
 
 /// Holds the width at which a column cuts none of its texts, and the width at which it cuts none of
@@ -39,36 +54,44 @@ pub(crate) struct ViewLayout {
 struct Needs {
     of_texts: usize,
     of_numbers: usize,
+    of_sheet: Option<Width>,
 }
 
 impl Needs {
     /// Returns the column's width. Texts may be cut but numbers are not, because the start of a
     /// number is misleading.
-    fn width(self, widest_text: usize) -> usize {
-        self.of_texts
-            .min(widest_text)
-            .max(self.of_numbers.min(WIDEST_WHEN_NONE_FITS))
+    fn width(self, limits: Limits) -> usize {
+        let for_texts = if is_chosen(self.of_sheet) {
+            0
+        } else {
+            self.of_texts.min(limits.widest_text)
+        };
+        let for_numbers = self.of_numbers.min(WIDEST_NUMBER);
+
+        starting_width(self.of_sheet, limits.widest_start)
+            .max(for_texts)
+            .max(for_numbers)
     }
 }
 
 impl ViewLayout {
     pub(crate) fn new(sheet: &Sheet, rules: Rules, screen: Screen) -> Self {
         let used = sheet.used_range().unwrap_or(Cell::A1.into());
-        let mut look = Self {
+        let mut layout = Self {
             is_compact: rules.are_compact(is_too_tall(used, screen)),
             panes: Panes::default(),
             last: used.last,
-            widest: WIDEST_WHEN_NONE_FITS,
+            limits: WHEN_NONE_FITS,
             needs: RefCell::default(),
         };
 
-        look.widest = look.widest_that_fits(sheet, screen);
-        look.panes = look.panes_that_fit(
+        layout.limits = layout.limits_that_fit(sheet, screen);
+        layout.panes = layout.panes_that_fit(
             sheet,
             sheet.frozen.nearest(sheet.size().last_cell()),
             screen,
         );
-        look
+        layout
     }
 
     /// Returns how many rows or columns always stay in sight.
@@ -76,24 +99,34 @@ impl ViewLayout {
         self.panes.on(axis).count
     }
 
-    pub(super) fn width(&self, sheet: &Sheet, column: u32) -> usize {
-        self.needs(sheet, column).width(self.widest)
+    pub(crate) fn width(&self, sheet: &Sheet, column: u32) -> usize {
+        self.needs(sheet, column).width(self.limits)
     }
 
-    fn widest_that_fits(&self, sheet: &Sheet, screen: Screen) -> usize {
+    /// The columns first give up their spare room, and only then are texts cut.
+    fn limits_that_fit(&self, sheet: &Sheet, screen: Screen) -> Limits {
         let room = screen
             .width
             .saturating_sub(self.last.row.to_string().len() + 3);
-        let fits = |&widest: &usize| {
+        let fits = |&limits: &Limits| {
             let widths = (1..=self.last.column)
-                .map(|column| self.needs(sheet, column).width(widest) + COLUMN_GAP);
-            self.last.column as usize * NARROWEST_COLUMN <= room && widths.sum::<usize>() <= room
+                .map(|column| self.needs(sheet, column).width(limits) + COLUMN_GAP);
+            self.last.column as usize * (1 + COLUMN_GAP) <= room && widths.sum::<usize>() <= room
         };
 
-        WIDEST_TO_FIT
-            .rev()
+        let widest_text = *WIDEST_TO_FIT.end();
+        let narrower_starts = (1..=WIDEST_START).rev().map(|widest_start| Limits {
+            widest_text,
+            widest_start,
+        });
+        let shorter_texts = WIDEST_TO_FIT.rev().map(|widest_text| Limits {
+            widest_text,
+            widest_start: 0,
+        });
+        narrower_starts
+            .chain(shorter_texts)
             .find(fits)
-            .unwrap_or(WIDEST_WHEN_NONE_FITS)
+            .unwrap_or(WHEN_NONE_FITS)
     }
 
     /// Picks the frozen lines to show. They take at most half of the screen in each direction.
@@ -122,13 +155,14 @@ impl ViewLayout {
 
             let mut needs = Needs {
                 of_texts: 0,
-                of_numbers: column_heading(sheet, column).len(),
+                of_numbers: column_heading(sheet, column, sheet.width(column)).len(),
+                of_sheet: sheet.width(column),
             };
             for cell in rows
                 .map(|row| Cell::new(row, column))
                 .filter(|&cell| sheet.is_used(cell))
             {
-                let label = Label::new(sheet, cell, cell.into());
+                let label = Label::new(sheet, cell, cell.into(), sheet.look(cell));
                 let need = if label.is_number {
                     &mut needs.of_numbers
                 } else {
@@ -150,10 +184,12 @@ impl ViewLayout {
 
         if sheet.is_merged(cell) {
             let group = sheet.group_id(cell);
-            let columns = nearby
+            let members = nearby
                 .cells()
-                .filter(|&other| sheet.group_id(other) == group)
-                .count();
+                .filter(|&other| sheet.group_id(other) == group);
+            let weights: Vec<usize> = members
+                .map(|member| weight_of(sheet, member.column))
+                .collect();
             let is_apart = cell
                 .neighbours()
                 .into_iter()
@@ -161,17 +197,26 @@ impl ViewLayout {
             if is_apart {
                 return label.natural_width() + TAG_WIDTH;
             }
-            return label
+
+            // The text is shared out in proportion to the columns' widths, so a spacer stays narrow.
+            let shared = label
                 .natural_width()
-                .saturating_sub(COLUMN_GAP * (columns - 1))
-                .div_ceil(columns);
+                .saturating_sub(COLUMN_GAP * (weights.len() - 1));
+            return (shared * weight_of(sheet, cell.column)).div_ceil(weights.iter().sum());
         }
 
         let to_right = nearby.cells().skip_while(|&other| other <= cell);
-        let vacant = to_right
-            .take_while(|&other| self.is_compact && label.can_spill && is_vacant(sheet, other));
-        label
-            .natural_width()
-            .saturating_sub(vacant.count() * NARROWEST_COLUMN)
+        let may_spill = label.can_spill && (self.is_compact || !sheet.widths().is_empty());
+        let vacant = to_right.take_while(|&other| may_spill && is_vacant(sheet, other));
+
+        let room =
+            vacant.map(|other| NARROWEST_COLUMN.min(weight_of(sheet, other.column) + COLUMN_GAP));
+        label.natural_width().saturating_sub(room.sum())
     }
+}
+
+fn weight_of(sheet: &Sheet, column: u32) -> usize {
+    sheet
+        .width(column)
+        .map_or(USUAL_WIDTH, |width| usize::from(width.characters).max(1))
 }

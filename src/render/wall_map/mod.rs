@@ -12,7 +12,7 @@ use palette::{Heat, Paint, RegionColours};
 use scaled::ScaledMap;
 use unicode_width::UnicodeWidthChar;
 
-use super::{Screen, Style, StyledLine};
+use super::{HitMap, Screen, Style, StyledLine};
 use crate::base::{Cell, Range, Result};
 use crate::walls::{Measure, Ranked, Region, Tile, Walls};
 
@@ -181,6 +181,19 @@ impl WallMap {
             lines.push(line);
         }
         Ok(lines)
+    }
+
+    /// Says where [`Self::full_size`] draws the cells of an area.
+    pub(crate) fn hit_map(&self, area: Range, cell_width: usize) -> HitMap {
+        let margin = rulers::margin(self.walls.grid().range());
+
+        let rows = area.rows().map(|row| (row, 1));
+        HitMap::new(
+            1,
+            rows,
+            margin,
+            area.columns().map(|column| (column, cell_width)),
+        )
     }
 
     pub(crate) fn legend(&self) -> StyledLine {
