@@ -54,6 +54,10 @@ pub(super) struct Arguments {
     #[arg(long)]
     pub(super) plain: bool,
 
+    /// Leave the mouse to the terminal in the full-screen view
+    #[arg(long)]
+    pub(super) no_mouse: bool,
+
     /// When to use colour; auto honours NO_COLOR and TERM=dumb
     #[arg(long, value_name = "WHEN", value_enum, default_value_t = ColourChoice::Auto)]
     pub(super) color: ColourChoice,

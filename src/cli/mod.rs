@@ -96,6 +96,7 @@ fn new_runner(arguments: &Arguments) -> Runner {
 
     let runs_stdin = arguments.files.iter().any(|file| file.as_os_str() == "-");
     runner.context.stdin_is_taken = runs_stdin || arguments.reads_commands();
+    runner.context.uses_mouse = !arguments.no_mouse;
     runner.context.encoding = arguments.encoding;
     runner
 }

@@ -13,7 +13,7 @@ use super::{Args, Bounds, Feedback, Mode, Opt, Reply, Tabular, Word};
 use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size, Stamp};
 use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
-use crate::render::Rules;
+use crate::render::{Rules, Screen};
 use crate::route::Graph;
 use crate::session::{Replay, Revision, Session};
 use crate::store::{self, Journal, OwnFiles, Writing};
@@ -34,6 +34,8 @@ pub(crate) struct Context {
     pub(crate) encoding: Option<&'static Encoding>,
     /// The setting of `:live`.
     pub(crate) is_live: bool,
+    /// False if the view leaves the mouse to the terminal, so that text can be selected.
+    pub(crate) uses_mouse: bool,
     /// The setting of `:rules`.
     pub(crate) rules: Rules,
     /// Says who gets the reply of the running command.
@@ -68,6 +70,7 @@ impl Context {
             pasted: VecDeque::new(),
             encoding: None,
             is_live: true,
+            uses_mouse: true,
             rules: Rules::Auto,
             mode: Mode::default(),
             own_files: OwnFiles::default(),
@@ -93,6 +96,12 @@ impl Context {
     pub(super) fn loaded_graph(&self) -> Result<&Loaded<Graph>> {
         let graph = self.session.document().graph.as_ref();
         graph.ok_or_else(|| Error::new("no graph is loaded").with_hint("load one with :route FILE"))
+    }
+
+    /// Returns the screen on which a command should draw the result of its edit, if there is one.
+    pub(super) fn screen_for_redraw(&self) -> Option<Screen> {
+        let is_wanted = self.mode.wants_feedback && self.is_live && !self.mode.is_in_view;
+        self.mode.screen.filter(|_| is_wanted)
     }
 
     /// Returns the size of the current sheet.

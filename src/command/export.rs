@@ -73,8 +73,8 @@ pub(super) const EXPORT: Command = Command {
     ],
     summary: "write xlsx, HTML, CSV, TSV, md or JSON",
     details: "An xlsx, html or json file holds every sheet with its merges. A csv, tsv or md file \
-              holds only this sheet, and so does an html file with --range or --header-rows. To write to \
-              standard output, give - as FILE.",
+              holds only this sheet, and so does an html file with --range or --header-rows. To \
+              write to standard output, give - as FILE.",
     example: ":export tidy.csv --header-rows 2",
     run: export,
 };

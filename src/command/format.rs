@@ -67,7 +67,9 @@ pub(super) const FORMAT: Command = Command {
         NO_BORDER,
     ],
     summary: "set number formats, bold, colours, widths",
-    details: ":format changes only what you name. A:C formats whole columns, and 1:2 formats whole rows. A terminal does not draw borders, but saved workbooks and HTML have them.",
+    details: ":format changes only what you name. A:C formats whole columns, and 1:2 formats \
+              whole rows. A terminal does not draw borders, but saved workbooks and HTML have \
+              them.",
     example: ":format A1:C1 --bold --fill gold",
     run: format,
 };

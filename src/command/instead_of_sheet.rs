@@ -28,7 +28,7 @@ impl Context {
     pub(super) fn subject_instead_of_sheet(&self) -> Option<Subject> {
         let is_empty = self.session.sheet().used_range().is_none();
 
-        if is_empty && self.mode.screen.is_some() {
+        if is_empty && self.mode.screen.is_some() && !self.mode.is_in_view {
             self.last_loaded()
         } else {
             None

@@ -20,7 +20,8 @@ pub(super) const SHOW: Command = Command {
     summary: "draw the table",
     details: "Without a range, :show draws everything from A1 to the last cell that has a value \
               or is merged. If a group's cells do not touch each other, its pieces are marked \
-              with the same small number. While the sheet is empty, :show draws the grid or the graph that was loaded last.",
+              with the same number, as in ◆1. While the sheet is empty, :show draws the grid or \
+              the graph that was loaded last.",
     example: ":show A1:E9",
     run: show,
 };
@@ -45,12 +46,15 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
             .push(format!("{} is empty; {advice}", tab.name));
     }
 
-    let picture = Picture::new(
+    let mut picture = Picture::new(
         &tab.sheet,
         range.unwrap_or(Cell::A1.into()),
         context.mode.screen,
         context.rules,
     )?;
+    if context.mode.screen.is_some() {
+        picture = picture.with_marks(&tab.sheet, context.session.book().annotations());
+    }
     Ok(Reply::drawing(picture.lines()))
 }
 
@@ -66,7 +70,8 @@ pub(super) const VIEW: Command = Command {
     options: &[],
     summary: "browse and edit on the full screen",
     details: "The arrow keys move, ? lists the keys, and q leaves. :view walls shows the wall \
-              map, and :view route shows the table of first hops. While the sheet is empty, :view alone shows the one that was loaded last.",
+              map, and :view route shows the table of first hops. While the sheet is empty, :view \
+              alone shows the one that was loaded last.",
     example: ":view",
     run: view,
 };
@@ -277,7 +282,8 @@ pub(super) const CELL: Command = Command {
     forms: &[&[Parameter::CELL]],
     options: &[],
     summary: "show a cell's value, type and group",
-    details: "In a workbook, :cell also shows the formula, the comment, the link and the choices of a drop-down list.",
+    details: "In a workbook, :cell also shows the formula, the comment, the link and the choices \
+              of a drop-down list.",
     example: ":cell B2",
     run: cell,
 };

@@ -219,14 +219,13 @@ pub(crate) fn introduce(
 pub(super) fn introduction(context: &Context, done: &str) -> Result<Reply> {
     let sheet = context.session.sheet();
 
-    if context.mode.wants_feedback
-        && context.is_live
-        && let Some(screen) = context.mode.screen
+    if let Some(screen) = context.screen_for_redraw()
         && let Some(used) = sheet.used_range()
     {
         let heading = screen.wrapped(&describe(context.session.book(), done), Style::PLAIN);
         let room = screen.less(heading.len() + context.notes.len() + 1);
-        let picture = Picture::new(sheet, used, Some(room), context.rules)?;
+        let picture = Picture::new(sheet, used, Some(room), context.rules)?
+            .with_marks(sheet, context.session.book().annotations());
         return Ok(Reply::drawing(heading.into_iter().chain(picture.lines())));
     }
 

@@ -58,6 +58,8 @@ pub(crate) struct Mode {
     /// The size of the terminal, or `None` for plain output.
     pub(crate) screen: Option<Screen>,
     pub(crate) wants_feedback: bool,
+    /// True in the full-screen view, which redraws itself after each edit.
+    pub(crate) is_in_view: bool,
     /// True if someone at the prompt can paste the data for a `-`.
     pub(crate) can_paste: bool,
     /// True if the line comes from a journal, which an earlier release may have written.
@@ -76,10 +78,11 @@ impl Mode {
         }
     }
 
-    /// The mode of the full-screen view, which has room for only one line about a command.
+    /// The mode of a caller that has room for only one line about a command.
     pub(crate) const FEEDBACK_ONLY: Self = Self {
         screen: None,
         wants_feedback: true,
+        is_in_view: false,
         can_paste: false,
         is_replay: false,
         uses_first_meanings: false,

@@ -43,7 +43,8 @@ pub(super) const STEP: Command = Command {
     options: &[Opt::ENCODING],
     summary: "step through a script, forward and back",
     details: ":step shows the script beside the table on the full screen, where ? lists the keys. \
-              When you leave, the table stays as it was last shown. After cellsh --stress table -i, :step without a SCRIPT replays the failing case.",
+              When you leave, the table stays as it was last shown. After cellsh --stress table \
+              -i, :step without a SCRIPT replays the failing case.",
     example: ":step edits.txt",
     run: step,
 };

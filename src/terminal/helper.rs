@@ -13,7 +13,7 @@ use super::prompt::SharedRunner;
 use crate::base::{Range, whole_number};
 use crate::command;
 use crate::command::words::{self, Word};
-use crate::render::Style;
+use crate::render::{Painting, Style};
 
 const COMMAND: Style = Style::foreground(33).with(Attribute::Bold);
 const UNKNOWN: Style = Style::foreground(1);
@@ -122,7 +122,7 @@ impl Highlighter for Helper<'_, '_> {
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        Style::DIM.paint(hint).into()
+        Style::DIM.paint(hint, Painting::Palette).into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
@@ -143,7 +143,7 @@ fn paint_line(line: &str) -> String {
 
         if let Some(style) = style {
             painted += &line[done..word.span().start];
-            painted += &style.paint(&line[word.span()]);
+            painted += &style.paint(&line[word.span()], Painting::Palette);
             done = word.span().end;
         }
     }

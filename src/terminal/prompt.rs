@@ -22,8 +22,8 @@ const GREETING: &str = "cellsh: try SET A1 hello, then MERGE A1 B2. :help lists 
 const PASTE_REQUEST: &str = "Type or paste the data. End it with an empty line or Ctrl-D.";
 const SAMPLE_REQUEST: &str =
     "Reading a grid or a graph. An empty line ends it, and Ctrl-C cancels.";
-const TABLE_IS_NOT_EMPTY: &str = "these commands run on a table that is not empty; to start from an \
-                                  empty table, type :clear and paste them again";
+const TABLE_IS_NOT_EMPTY: &str = "these commands run on a table that is not empty; to start from an empty table, type :clear \
+     and paste them again";
 const WORK_IS_KEPT: &str = "Unsaved work is kept; :recover brings it back.";
 const WORK_IS_NOT_KEPT: &str = "Warning: cellsh could not record some unsaved edits for :recover.";
 const PASTE_NAME: &str = "<pasted>";

@@ -57,9 +57,9 @@ fn edit(context: &mut Context, args: &mut Args, builds: bool) -> Result<Reply> {
     let after = Walls::new(context.grid()?)?;
     let message = describe(&Walls::new(grid)?, &after, range)?;
 
-    match context.mode.screen {
-        Some(screen) if context.is_live => redraw(after, range, &message, screen),
-        _ => Ok(context.feedback(|| message)),
+    match context.screen_for_redraw() {
+        Some(screen) => redraw(after, range, &message, screen),
+        None => Ok(context.feedback(|| message)),
     }
 }
 

@@ -51,7 +51,8 @@ const REGIONS: Opt = Opt::flag("--regions", "show the regions and their sizes");
 const PATH: Opt = Opt::new(
     "--path",
     &[Parameter::CELL, Parameter::CELL],
-    "find the path that breaks the fewest walls; a maze's letter, such as S, can stand for its cell",
+    "find the path that breaks the fewest walls; a maze's letter, such as S, can stand for its \
+     cell",
 );
 const WHY: Opt = Opt::new(
     "--why",

@@ -18,7 +18,9 @@ pub(super) const WHY: Command = Command {
     options: &[],
     summary: "list the commands that changed a cell",
     details: ":why lists the commands in the history that gave this cell its group and its value, \
-              oldest first. For a formula, it also lists the cells that the formula reads. While the sheet is empty, :why explains a wall of the loaded grid, or the hop between two nodes of the loaded graph.",
+              oldest first. For a formula, it also lists the cells that the formula reads. While \
+              the sheet is empty, :why explains a wall of the loaded grid, or the hop between two \
+              nodes of the loaded graph.",
     example: ":why B2",
     run: why,
 };

@@ -1,15 +1,20 @@
 //! The parts that every scene shares: the movement keys, the help, and the lines below the drawing.
 
-use crossterm::event::KeyCode::{Char, Down, End, Esc, Home, Left, PageDown, PageUp, Right, Up};
+use crossterm::event::KeyCode::{
+    Backspace, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Up,
+};
+
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 
 use super::entry::{Entry, Progress, Purpose};
 use super::full_screen::Frame;
 use super::keys::Key::{self, Control, Plain};
 use super::keys::KeyHelp;
+use super::page::{self, Page};
 use super::scene::{Controls, Scene};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Range, Result, text};
-use crate::render::{Screen, Style, StyledLine};
+use crate::render::{HitMap, Screen, Style, StyledLine};
 
 const MOVEMENT_KEYS: &[KeyHelp] = &[
     KeyHelp::new("arrows hjkl", "move"),
@@ -18,23 +23,28 @@ const MOVEMENT_KEYS: &[KeyHelp] = &[
     KeyHelp::new("Home End", "start or end of the row"),
     KeyHelp::new("g", "go to a position"),
     KeyHelp::new("G", "go to the end"),
+    KeyHelp::new("o", "turn the mouse off or on"),
     KeyHelp::new("q", "leave"),
 ];
+/// One notch of the mouse wheel scrolls this far.
+const WHEEL_ROWS: i32 = 3;
 
 pub(super) struct Browser<'a> {
     scene: &'a mut dyn Scene,
     controls: Controls,
-    /// The first visible line of the help, or `None` if the help is not shown.
-    help_from: Option<usize>,
+    /// Says where the cells were when the scene was last drawn.
+    hit_map: HitMap,
+    uses_mouse: bool,
     is_open: bool,
 }
 
 impl<'a> Browser<'a> {
-    pub(super) fn new(scene: &'a mut dyn Scene) -> Self {
+    pub(super) fn new(scene: &'a mut dyn Scene, uses_mouse: bool) -> Self {
         Self {
             scene,
             controls: Controls::default(),
-            help_from: None,
+            hit_map: HitMap::default(),
+            uses_mouse,
             is_open: true,
         }
     }
@@ -43,15 +53,35 @@ impl<'a> Browser<'a> {
         self.is_open
     }
 
+    pub(super) fn uses_mouse(&self) -> bool {
+        self.uses_mouse
+    }
+
+    pub(super) fn set_screen(&mut self, screen: Screen) {
+        if self.controls.screen.replace(screen) != Some(screen) {
+            self.scene.adapt_to_resized_terminal();
+        }
+    }
+
+    pub(super) fn take_copied_text(&mut self) -> Option<String> {
+        self.controls.copied_text.take()
+    }
+
     pub(super) fn frame(&mut self, screen: Screen) -> Result<Frame> {
-        let status = self.status_lines(screen)?;
+        let mut status = self.status_lines(screen)?;
+
+        // While the editor has the bottom line, a message stands above it.
+        if self.controls.entry.is_some() {
+            status.extend(self.controls.message.clone());
+        }
         let body = screen.less(status.len() + 1);
 
-        let mut lines = match self.help_from {
-            Some(first) => self.help_lines(first, body),
+        let mut lines = match &mut self.controls.page {
+            Some(page) => page.draw(body.height),
             None => {
                 let drawing = self.scene.draw(&self.controls.viewport, body)?;
                 self.controls.viewport.shown = drawing.shown;
+                self.hit_map = drawing.hit_map;
                 drawing.lines
             }
         };
@@ -91,16 +121,13 @@ impl<'a> Browser<'a> {
         Ok(lines)
     }
 
-    fn help_lines(&mut self, first: usize, screen: Screen) -> Vec<StyledLine> {
+    fn help(&self) -> Page {
         let mut lines = Vec::new();
         for help in MOVEMENT_KEYS.iter().chain(self.scene.keys()) {
             let keys = StyledLine::styled(format!(" {:12}", help.keys), Style::BOLD);
             lines.push(keys.and(help.effect, Style::PLAIN));
         }
-
-        let first = first.min(lines.len().saturating_sub(screen.height));
-        self.help_from = Some(first);
-        lines.split_off(first)
+        Page::new(lines)
     }
 
     fn message_line(&self) -> StyledLine {
@@ -108,13 +135,10 @@ impl<'a> Browser<'a> {
             return message.clone();
         }
 
-        match self.help_from {
-            Some(_) => StyledLine::styled(
-                "The arrows scroll. Any other key closes the help.",
-                Style::DIM,
-            ),
-            None => StyledLine::styled("? keys  q leave", Style::DIM),
+        if self.controls.page.is_some() {
+            return StyledLine::styled(page::HOW_TO_CLOSE, Style::DIM);
         }
+        StyledLine::styled("? keys  q leave", Style::DIM)
     }
 
     pub(super) fn paste(&mut self, pasted: &str) {
@@ -124,6 +148,7 @@ impl<'a> Browser<'a> {
         self.controls
             .entry
             .take_if(|entry| entry.purpose() == Purpose::Value && text.contains('\t'));
+        self.controls.page = None;
         match &mut self.controls.entry {
             Some(entry) => entry.insert(text),
             None => self.scene.paste(pasted, &mut self.controls),
@@ -133,8 +158,10 @@ impl<'a> Browser<'a> {
     pub(super) fn press(&mut self, key: Key) {
         self.controls.message = None;
 
-        if let Some(first) = self.help_from {
-            self.scroll_help(first, key);
+        if let Some(page) = &mut self.controls.page {
+            if !page.press(key) {
+                self.controls.page = None;
+            }
         } else if let Some(entry) = self.controls.entry.take() {
             self.type_into(entry, key);
         } else {
@@ -145,18 +172,62 @@ impl<'a> Browser<'a> {
             }
         }
 
+        self.finish_event();
+    }
+
+    pub(super) fn use_mouse(&mut self, event: MouseEvent) {
+        let place = self.hit_map.cell_at(event.row.into(), event.column.into());
+
+        match event.kind {
+            MouseEventKind::ScrollDown => self.scroll(WHEEL_ROWS, 0),
+            MouseEventKind::ScrollUp => self.scroll(-WHEEL_ROWS, 0),
+            MouseEventKind::ScrollRight => self.scroll(0, 1),
+            MouseEventKind::ScrollLeft => self.scroll(0, -1),
+            MouseEventKind::Down(MouseButton::Left) => self.point_at(place, false),
+            MouseEventKind::Drag(MouseButton::Left) => self.point_at(place, true),
+            _ => return,
+        }
+        self.finish_event();
+    }
+
+    fn scroll(&mut self, rows: i32, columns: i32) {
+        // The typed text is meant for the cursor's cell, so the cursor must stay there.
+        match &mut self.controls.page {
+            Some(page) => page.scroll(rows as isize),
+            None if self.controls.entry.is_some() => {}
+            None => self
+                .controls
+                .viewport
+                .scroll(rows, columns, self.scene.last_cell()),
+        }
+    }
+
+    /// As in a spreadsheet, a click on another cell ends the typing of a value and keeps that value.
+    fn point_at(&mut self, place: Option<Cell>, is_dragged: bool) {
+        if self.controls.page.take().is_some() {
+            return;
+        }
+        let Some(cell) = place else {
+            return;
+        };
+
+        self.controls.message = None;
+        if let Some(entry) = self
+            .controls
+            .entry
+            .take()
+            .filter(|entry| entry.purpose() == Purpose::Value)
+        {
+            self.scene.submit(&entry, Plain(Enter), &mut self.controls);
+        }
+        self.scene.point_at(cell, is_dragged, &mut self.controls);
+    }
+
+    fn finish_event(&mut self) {
         // An edit may have made the scene smaller.
         let viewport = &mut self.controls.viewport;
         viewport.cursor = viewport.cursor.nearest(self.scene.last_cell());
         self.scene.follow_cursor(&mut self.controls);
-    }
-
-    fn scroll_help(&mut self, first: usize, key: Key) {
-        self.help_from = match key {
-            Plain(Down | Char('j')) => Some(first + 1),
-            Plain(Up | Char('k')) => Some(first.saturating_sub(1)),
-            _ => None,
-        };
     }
 
     fn type_into(&mut self, mut entry: Entry, key: Key) {
@@ -187,9 +258,21 @@ impl<'a> Browser<'a> {
             Control(Home) => viewport.cursor = Cell::A1,
             Control(End) | Plain(Char('G')) => viewport.cursor = self.scene.last_used(),
             Plain(Char('g')) => self.controls.ask(Purpose::GoTo, "Go to: ", ""),
-            Plain(Char('?')) => self.help_from = Some(0),
+            Plain(Char('?')) => self.controls.page = Some(self.help()),
+            Plain(Char('o')) => self.toggle_mouse(),
+            Plain(Char(_) | Backspace) => self.controls.say(self.scene.advice_on_unused_key()),
             _ => {}
         }
+    }
+
+    fn toggle_mouse(&mut self) {
+        self.uses_mouse = !self.uses_mouse;
+
+        self.controls.say(if self.uses_mouse {
+            "The mouse now picks cells."
+        } else {
+            "The mouse now selects the terminal's text. o makes it pick cells again."
+        });
     }
 
     fn go_to(&mut self, text: &str) {

@@ -5,15 +5,19 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use crossterm::clipboard::CopyToClipboard;
 use crossterm::cursor::{Hide, MoveTo, Show};
-use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste, Event};
+use crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    Event,
+};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
 
 use super::terminal_watch::TerminalWatch;
 use crate::base::{Result, interrupt};
-use crate::render::{Screen, StyledLine};
+use crate::render::{Painting, Screen, StyledLine};
 
 /// While waiting for a key, the view checks for signals this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -37,6 +41,7 @@ pub(crate) fn restore() {
     // If this fails, the terminal has closed and does not need to be restored.
     let _ = execute!(
         io::stdout(),
+        DisableMouseCapture,
         DisableBracketedPaste,
         Show,
         Clear(ClearType::All),
@@ -53,7 +58,9 @@ pub(super) struct Frame {
 }
 
 pub(super) struct FullScreen {
-    colour: bool,
+    painting: Painting,
+    /// True while the terminal reports the mouse to the view.
+    has_mouse: bool,
     /// The lines that are on the screen, so that only changed lines are sent.
     lines: Vec<StyledLine>,
     /// The watch is dropped after the terminal has been restored.
@@ -61,11 +68,12 @@ pub(super) struct FullScreen {
 }
 
 impl FullScreen {
-    pub(super) fn enter(colour: bool) -> Result<Self> {
+    pub(super) fn enter(painting: Painting) -> Result<Self> {
         // The value is created first, so that dropping it restores the terminal if a later step
         // fails.
         let screen = Self {
-            colour,
+            painting,
+            has_mouse: false,
             lines: Vec::new(),
             _watch: TerminalWatch::start()?,
         };
@@ -83,7 +91,27 @@ impl FullScreen {
         kill_current_process_group(Signal::TSTP).map_err(io::Error::from)?;
 
         self.lines.clear();
+        self.has_mouse = false;
         take_over()
+    }
+
+    pub(super) fn use_mouse(&mut self, is_wanted: bool) -> Result<()> {
+        match (self.has_mouse, is_wanted) {
+            (false, true) => execute!(io::stdout(), EnableMouseCapture)?,
+            (true, false) => execute!(io::stdout(), DisableMouseCapture)?,
+            _ => {}
+        }
+
+        self.has_mouse = is_wanted;
+        Ok(())
+    }
+
+    /// Asks the terminal to put a text on the system's clipboard. Some terminals ignore the request.
+    pub(super) fn copy_to_clipboard(&self, text: &str) -> Result<()> {
+        Ok(execute!(
+            io::stdout(),
+            CopyToClipboard::to_clipboard_from(text)
+        )?)
     }
 
     pub(super) fn screen(&self) -> Result<Screen> {
@@ -92,7 +120,7 @@ impl FullScreen {
         Ok(Screen {
             width: columns.into(),
             height: rows.into(),
-            colour: self.colour,
+            colour: self.painting.has_colour(),
         })
     }
 
@@ -119,14 +147,11 @@ impl FullScreen {
 
         let mut lines = Vec::new();
         for (row, line) in frame.lines.into_iter().take(screen.height).enumerate() {
-            let mut line = line.cut(screen.width);
-            if !self.colour {
-                line = line.colourless();
-            }
+            let line = line.cut(screen.width);
 
             if self.lines.get(row) != Some(&line) {
                 queue!(bytes, MoveTo(0, row as u16), Clear(ClearType::CurrentLine))?;
-                queue!(bytes, Print(line.painted()))?;
+                queue!(bytes, Print(line.clone().painted(self.painting)))?;
             }
             lines.push(line);
         }

@@ -57,6 +57,7 @@ impl Scene for RouteScene<'_> {
         window.highlight(pair_at(cursor));
         Ok(Drawing {
             shown: Range::spanning(first, Cell::new(window.sources.end, window.targets.end)),
+            hit_map: window.hit_map(),
             lines: window.lines,
         })
     }

@@ -2,9 +2,10 @@
 
 use super::entry::{Entry, Purpose};
 use super::keys::{Key, KeyHelp};
+use super::page::Page;
 use super::viewport::Viewport;
 use crate::base::{Cell, Error, Range, Result, text};
-use crate::render::{Screen, Style, StyledLine};
+use crate::render::{HitMap, Screen, Style, StyledLine};
 
 /// Something with rows and columns that the cursor moves over. Cells count from 1.
 pub(super) trait Scene {
@@ -18,6 +19,8 @@ pub(super) trait Scene {
     /// Draws the scene from the viewport's first cell, and scrolls as far as needed to show the
     /// cursor.
     fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing>;
+
+    fn adapt_to_resized_terminal(&mut self) {}
 
     fn status(&mut self, cursor: Cell) -> Result<String>;
 
@@ -40,6 +43,16 @@ pub(super) trait Scene {
     /// Gets each key before the shared movement keys do. Returns true if the scene used the key.
     fn press(&mut self, _key: Key, _controls: &mut Controls) -> Result<bool> {
         Ok(false)
+    }
+
+    /// Returns what to tell someone who presses a key that does nothing.
+    fn advice_on_unused_key(&self) -> &'static str {
+        "That key does nothing here. ? lists the keys."
+    }
+
+    /// Moves the cursor to a cell that the mouse has clicked on, or has been dragged to.
+    fn point_at(&mut self, cell: Cell, _is_dragged: bool, controls: &mut Controls) {
+        controls.viewport.cursor = cell;
     }
 
     /// Gets the text that the scene asked for, and the key that ended the typing.
@@ -77,6 +90,7 @@ pub(super) struct Drawing {
     pub(super) lines: Vec<StyledLine>,
     /// The cells that the lines show.
     pub(super) shown: Range,
+    pub(super) hit_map: HitMap,
 }
 
 /// The state that a key may change: the cursor and the bottom line.
@@ -86,6 +100,11 @@ pub(super) struct Controls {
     pub(super) entry: Option<Entry>,
     /// A message that stays on the bottom line until the next key.
     pub(super) message: Option<StyledLine>,
+    pub(super) page: Option<Page>,
+    /// A text that is waiting to be put on the system's clipboard.
+    pub(super) copied_text: Option<String>,
+    /// The size of the terminal, once it is known.
+    pub(super) screen: Option<Screen>,
 }
 
 impl Controls {
@@ -95,7 +114,7 @@ impl Controls {
     }
 
     pub(super) fn say(&mut self, message: &str) {
-        self.message = Some(StyledLine::plain(text::one_line(message)));
+        self.message = (!message.is_empty()).then(|| StyledLine::plain(text::one_line(message)));
     }
 
     pub(super) fn complain(&mut self, error: &Error) {

@@ -27,11 +27,18 @@ impl Viewport {
     pub(super) fn turn_pages(&mut self, down: i32, right: i32, last: Cell) {
         let height = self.shown.height() as i32;
         let width = self.shown.width() as i32;
-        self.move_cursor(down * height, right * width, last);
+        self.scroll(down * height, right * width, last);
+    }
+
+    /// Moves both the cursor and the window by some rows and columns.
+    pub(super) fn scroll(&mut self, rows: i32, columns: i32, last: Cell) {
+        let height = self.shown.height() as i32;
+        let width = self.shown.width() as i32;
+        self.move_cursor(rows, columns, last);
 
         // The last page stays full.
         let last_corner = moved(last, 1 - height, 1 - width, last).farthest(self.shown.first);
-        let corner = moved(self.shown.first, down * height, right * width, last_corner);
+        let corner = moved(self.shown.first, rows, columns, last_corner);
         self.shown = Range::spanning(corner, moved(corner, height - 1, width - 1, last));
     }
 

@@ -122,7 +122,11 @@ impl Scene for WallsScene<'_> {
         if screen.colour {
             lines.push(self.map.legend());
         }
-        Ok(Drawing { lines, shown })
+        Ok(Drawing {
+            lines,
+            shown,
+            hit_map: self.map.hit_map(shown, cell_width),
+        })
     }
 
     fn status(&mut self, cursor: Cell) -> Result<String> {

@@ -18,7 +18,7 @@ use super::viewport::Viewport;
 use crate::base::phrase::{counted, excerpt, grouped};
 use crate::base::{Cell, Error, Naming, Range, Result, text};
 use crate::command::Context;
-use crate::render::{Forest, Picture, Screen, Style, StyledLine};
+use crate::render::{Forest, HitMap, Picture, Screen, Style, StyledLine};
 use crate::sheet::{Sheet, Text};
 
 const KEYS: &[KeyHelp] = &[
@@ -250,7 +250,13 @@ impl Scene for Stepper<'_> {
         lines.truncate(height);
 
         let shown = Range::spanning(first, last);
-        Ok(Drawing { lines, shown })
+        let rows = shown.rows().map(|row| (row, 1));
+        let hit_map = HitMap::new(0, rows, 0, [(1, script_width)].into_iter());
+        Ok(Drawing {
+            lines,
+            shown,
+            hit_map,
+        })
     }
 
     fn status(&mut self, _: Cell) -> Result<String> {
