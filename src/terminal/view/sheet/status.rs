@@ -1,0 +1,76 @@
+//! The status line of the sheet.
+
+use foldhash::HashSet;
+
+use super::SheetScene;
+use crate::base::phrase::{counted, grouped};
+use crate::base::{Cell, Range};
+use crate::command;
+use crate::numbers::NumberFormat;
+use crate::sheet::{Formula, Sheet};
+
+impl SheetScene<'_> {
+    pub(super) fn status_text(&self, cursor: Cell) -> String {
+        let book = self.context.session.book();
+        let sheet = self.sheet();
+
+        let mut address = cursor.to_string();
+        if book.tabs().len() > 1 || book.provenance.is_some() {
+            address = format!("{}!{address}", book.current().name);
+        }
+        if self.mark.is_some() {
+            let range = self.selection(cursor);
+            return format!(" {address} (m merges {range})  {}", totals(sheet, range));
+        }
+        if sheet.is_merged(cursor) {
+            address += &format!(" ({})", counted(sheet.group_size(cursor), "cell"));
+        }
+
+        let mut parts = vec![
+            address,
+            sheet.screen_text(cursor).unwrap_or_default().into(),
+        ];
+        parts.extend(command::formula_shown_in(sheet, cursor));
+        if let Some(cause) = sheet.formula(cursor).and_then(Formula::stale_cause) {
+            parts.push(format!("stale: it has {cause}"));
+        }
+        for [heading, text] in command::describe_annotations(book, cursor) {
+            parts.push(format!("{heading}: {}", text.replace('\n', " ")));
+        }
+        format!(" {}", parts.join("  "))
+    }
+}
+
+/// Returns the number of values in a range and the sum of its numbers. A group counts once.
+fn totals(sheet: &Sheet, range: Range) -> String {
+    let in_use = sheet.used_range().and_then(|used| used.overlap(range));
+    let mut seen_groups = HashSet::default();
+
+    let cells = in_use.into_iter().flat_map(Range::cells);
+    let firsts = cells.filter(|&cell| {
+        sheet
+            .group_id(cell)
+            .is_none_or(|group| seen_groups.insert(group))
+    });
+
+    let mut count = 0;
+    let mut sum = None;
+    for value in firsts.filter_map(|cell| sheet.value(cell)) {
+        count += 1;
+        if let Some(number) = value.counted_number() {
+            *sum.get_or_insert(0.0) += number;
+        }
+    }
+
+    match sum.filter(|sum: &f64| sum.is_finite()) {
+        Some(sum) => {
+            let sum = NumberFormat::new("#,##0.##########").show(sum);
+            format!(
+                "count {}, sum {}",
+                grouped(count),
+                sum.trim_end_matches('.')
+            )
+        }
+        None => format!("count {}", grouped(count)),
+    }
+}
