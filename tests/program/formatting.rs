@@ -255,3 +255,16 @@ fn formats_are_recovered() {
         ]
     );
 }
+
+#[test]
+fn the_sample_of_version_3_keeps_its_formats() {
+    let sample = include_str!("../data/version-3-formats.cells");
+    let folder = Folder::with("old.cells", sample);
+
+    let printed = folder
+        .run(":open old.cells\nPRINT C4:D4\n:save new.cells")
+        .ok();
+
+    assert_eq!(printed, "$38,700.00\t-4.0%\n");
+    assert_eq!(folder.read("new.cells"), sample);
+}

@@ -46,4 +46,6 @@ mod threads;
 mod unusual_xml;
 #[cfg(unix)]
 mod view;
+mod view_editing;
+mod view_looks;
 mod workbooks;

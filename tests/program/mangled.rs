@@ -55,11 +55,12 @@ const XLSX_ROW: &str = "<row r='2'><c r='B2' s='1'><f>1</f><v>45000.5</v></c>\
                         <c t='d' s='2'><v>2026-01-09T10:00</v></c></row>";
 const ODS_ROW: &str = "<t:table-row><t:table-cell t:number-rows-spanned='2' o:value-type='time' \
                        o:time-value='PT1H'><x:p>a<x:s x:c='2'/></x:p></t:table-cell></t:table-row>";
-const SAVED_FILES: [&str; 5] = [
+const SAVED_FILES: [&str; 6] = [
     include_str!("../data/version-1.cells"),
     include_str!("../data/version-2.cells"),
     include_str!("../data/version-2-formulas.cells"),
     include_str!("../data/version-3.cells"),
+    include_str!("../data/version-3-formats.cells"),
     include_str!("../data/version-3-workbook.cells"),
 ];
 const EDITABLE_SHEET: &str = r#"<sheetViews><sheetView><pane ySplit="1" topLeftCell="A2" state="frozen"/></sheetView></sheetViews><cols><col min="1" max="2" style="1"/></cols><sheetData><row r="1"><c r="A1" t="str"><v>Qty</v></c></row><row r="2" ht="9"><c r="A2"><v>1</v></c><c r="C2"><f t="shared" si="0">A2*2</f><v>2</v></c></row></sheetData><mergeCells><mergeCell ref="E1:F2"/></mergeCells><conditionalFormatting sqref="A2:A9"><cfRule><formula>A2=A1</formula></cfRule></conditionalFormatting><hyperlinks><hyperlink ref="C2" location="Data!A2"/></hyperlinks><rowBreaks><brk id="2"/></rowBreaks>"#;

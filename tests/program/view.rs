@@ -6,7 +6,7 @@ const HOME: &str = "\x1b[H";
 const PAGE_UP: &str = "\x1b[5~";
 
 /// Runs some lines, then `:view` with this argument.
-fn viewing(folder: &Folder, lines: &str, target: &str) -> Terminal {
+pub(crate) fn viewing(folder: &Folder, lines: &str, target: &str) -> Terminal {
     let mut shell = Terminal::at_prompt(folder, &["-i", "-c", lines]);
 
     shell.keys(&format!(":view {target}\r")).shows("q leave");
@@ -15,10 +15,13 @@ fn viewing(folder: &Folder, lines: &str, target: &str) -> Terminal {
 }
 
 fn is_given_back(shell: &Terminal) -> bool {
-    !shell.screen().alternate_screen() && !shell.screen().hide_cursor()
+    let screen = shell.screen();
+    let reports_mouse = screen.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
+
+    !screen.alternate_screen() && !screen.hide_cursor() && !reports_mouse
 }
 
-fn leave(shell: &mut Terminal) {
+pub(crate) fn leave(shell: &mut Terminal) {
     shell.keys("q").until(is_given_back).awaits_prompt();
 }
 

@@ -29,14 +29,24 @@ pub(crate) struct Terminal {
 
 impl Terminal {
     pub(crate) fn open(folder: &Folder, arguments: &[&str]) -> Self {
+        Self::with_variables(folder, arguments, &[])
+    }
+
+    pub(crate) fn with_variables(
+        folder: &Folder,
+        arguments: &[&str],
+        variables: &[[&str; 2]],
+    ) -> Self {
         let size = PtySize::default();
         let pair = portable_pty::native_pty_system().openpty(size).unwrap();
 
+        let mut command = command(folder, arguments);
+        for [name, value] in variables {
+            command.env(name, value);
+        }
+
         Self {
-            child: pair
-                .slave
-                .spawn_command(command(folder, arguments))
-                .unwrap(),
+            child: pair.slave.spawn_command(command).unwrap(),
             keyboard: pair.master.take_writer().unwrap(),
             output: read_in_background(pair.master.try_clone_reader().unwrap()),
             master: pair.master,
@@ -86,6 +96,18 @@ impl Terminal {
 
     pub(crate) fn screen(&self) -> &vt100::Screen {
         self.parser.screen()
+    }
+
+    /// Returns the row and the column at which a text first stands. No wide character may come
+    /// before the text in its line.
+    #[track_caller]
+    pub(crate) fn place_of(&self, text: &str) -> (u16, u16) {
+        for (row, line) in self.screen().rows(0, u16::MAX).enumerate() {
+            if let Some((before, _)) = line.split_once(text) {
+                return (row as u16, before.chars().count() as u16);
+            }
+        }
+        panic!("{text:?} is not in\n{}", self.screen().contents());
     }
 
     pub(crate) fn keys(&mut self, keys: &str) -> &mut Self {
@@ -188,6 +210,7 @@ fn command(folder: &Folder, arguments: &[&str]) -> CommandBuilder {
     command.env("XDG_STATE_HOME", folder.path("state"));
     command.env("TERM", "xterm-256color");
     command.env_remove("NO_COLOR");
+    command.env_remove("COLORTERM");
     command
 }
 
