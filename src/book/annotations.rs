@@ -67,6 +67,25 @@ impl Annotations {
         })
     }
 
+    /// Returns whether any cell of a range has a comment, a link or a drop-down list.
+    pub(crate) fn are_in(&self, range: Range) -> bool {
+        let cells = self
+            .comments
+            .keys()
+            .chain(self.links.keys())
+            .map(|&cell| Range::from(cell));
+        let wide_links = self.wide_links.iter().map(|&(cells, _)| cells);
+        let lists = self
+            .lists
+            .iter()
+            .flat_map(|rule| rule.areas.iter().copied());
+
+        cells
+            .chain(wide_links)
+            .chain(lists)
+            .any(|cells| cells.overlap(range).is_some())
+    }
+
     pub(crate) fn has_lists(&self) -> bool {
         !self.lists.is_empty()
     }

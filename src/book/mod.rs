@@ -4,6 +4,7 @@ mod annotations;
 mod choices;
 pub(crate) mod diff;
 mod loaded;
+mod names;
 mod recalculation;
 mod sheet_index;
 pub(crate) mod soundness;
@@ -26,7 +27,7 @@ use sheet_index::SheetIndex;
 
 use crate::base::phrase::excerpt;
 use crate::base::{Result, Size, Stamp, bail};
-use crate::formula::{Definitions, Move, Place, Scope};
+use crate::formula::{Definitions, Move, Place, Reference, Scope};
 use crate::numbers::number_format::Epoch;
 use crate::route::Graph;
 use crate::sheet::{Formula, Sheet, Text};
@@ -61,6 +62,8 @@ pub(crate) struct Book {
     tabs: Vec<Tab>,
     index: SheetIndex,
     current_position: usize,
+    /// While a command visits another sheet, this holds the position of the sheet that the user is on.
+    position_to_return_to: Option<usize>,
     ids_given: u32,
     /// The file that these sheets came from or last went to, if `:save` can write it.
     pub(crate) home: Option<PathBuf>,
@@ -142,6 +145,27 @@ impl Book {
         self.current_position = position.min(self.tabs.len() - 1);
     }
 
+    /// Makes a sheet current until [`Self::end_visit`].
+    pub(crate) fn visit(&mut self, position: usize) {
+        self.position_to_return_to = Some(self.users_position());
+        self.switch_to(position);
+    }
+
+    pub(crate) fn end_visit(&mut self) {
+        if let Some(position) = self.position_to_return_to.take() {
+            self.switch_to(position);
+        }
+    }
+
+    /// Returns the position of the sheet that the user is on, even while a command visits another.
+    pub(crate) fn users_position(&self) -> usize {
+        self.position_to_return_to.unwrap_or(self.current_position)
+    }
+
+    pub(crate) fn is_visiting(&self) -> bool {
+        self.users_position() != self.current_position
+    }
+
     pub(crate) fn position_named(&self, name: &str) -> Option<usize> {
         // The index ignores letter case, so the sheet with this exact name may come later.
         let first = self.position_referred_to(name)?;
@@ -202,13 +226,14 @@ impl Book {
         self.tabs[place.sheet].sheet.formula_in(place.cell)
     }
 
-    /// Returns a place's address. It includes the sheet's name unless the place is on the current
-    /// sheet.
-    pub(crate) fn address(&self, place: Place) -> String {
-        if place.sheet == self.current_position {
-            return place.cell.to_string();
+    /// Returns a place's address. It includes the sheet's name unless the user is on that sheet.
+    pub(crate) fn address(&self, cells: impl Into<Reference>) -> String {
+        let Reference { sheet, range } = cells.into();
+
+        if sheet == self.users_position() {
+            return range.to_string();
         }
-        format!("{}!{}", self.tabs[place.sheet].name, place.cell)
+        format!("{}!{range}", self.tabs[sheet].name)
     }
 
     /// Returns the epoch from which a newly entered date counts.

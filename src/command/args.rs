@@ -50,6 +50,14 @@ impl<'a> Args<'a> {
         self.words.split_off_first()
     }
 
+    /// Returns the next `count` arguments as one word, without taking them.
+    pub(super) fn joined(&self, count: usize) -> Word<'static> {
+        Word::spanning(
+            self.line,
+            self.words[0].span().start..self.words[count - 1].span().end,
+        )
+    }
+
     /// Takes the next argument. `what` names the argument in the error if it is missing.
     pub(super) fn word(&mut self, what: &str) -> Result<&'a Word<'a>> {
         self.optional().ok_or_else(|| self.missing(what))
@@ -114,7 +122,7 @@ impl<'a> Args<'a> {
     }
 
     /// Returns whether the next argument is written like `A1:C3`.
-    pub(super) fn is_at_range(&self) -> bool {
+    fn is_at_range(&self) -> bool {
         self.words
             .first()
             .is_some_and(|word| word.text.contains(':'))
@@ -259,14 +267,9 @@ impl Word<'_> {
     }
 
     pub(super) fn range(&self, bounds: Bounds) -> Result<Range> {
-        match Range::parse_open(&self.text, || bounds.last_used()) {
-            Some(range) if bounds.range().contains_range(range) => Ok(range),
-            Some(_) => Err(self.blame(bounds.outside(&self.text))),
-            None => Err(self.error(format!(
-                "{} is not a range such as A1:C3, A:C or 4:10",
-                excerpt(&self.text)
-            ))),
-        }
+        bounds
+            .range_of(&self.text)
+            .map_err(|error| self.blame(error))
     }
 
     pub(super) fn choice<T: Copy>(&self, choices: &Choices<T>) -> Result<T> {

@@ -1,7 +1,7 @@
 //! The limits that the cells and ranges in a command must stay within.
 
 use crate::base::phrase::{counted, excerpt};
-use crate::base::{Cell, Error, Range, Result};
+use crate::base::{Cell, Error, Range, Result, bail};
 use crate::sheet::Sheet;
 use crate::walls::Grid;
 
@@ -27,6 +27,18 @@ impl Bounds<'_> {
         match self {
             Self::Sheet(sheet) => sheet.far_corner().unwrap_or(Cell::A1),
             Self::Grid(grid) => grid.range().last,
+        }
+    }
+
+    /// Reads a range such as `A1:C3` or `A2:C`, or one cell.
+    pub(super) fn range_of(self, written: &str) -> Result<Range> {
+        match Range::parse_open(written, || self.last_used()) {
+            Some(range) if self.range().contains_range(range) => Ok(range),
+            Some(_) => Err(self.outside(written)),
+            None => bail!(
+                "{} is not a range such as A1:C3, A:C or 4:10",
+                excerpt(written)
+            ),
         }
     }
 

@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
-use super::{Args, Command, Context, Parameter, Reply, formulas, note_unlisted_value, words};
+use super::{
+    Address, Args, Command, Context, Form, Parameter, Reply, formulas, note_unlisted_value, words,
+};
 use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::{Cell, Range, Result, progress};
+use crate::base::{Cell, Range, Result, bail, progress};
 use crate::sheet::{Sheet, Text};
 
 pub(super) const UPDATE: Command = Command {
@@ -27,7 +29,8 @@ pub(super) const UPDATE: Command = Command {
 
 fn update(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if args.remaining().len() > 2 {
-        return set_cell(context, args);
+        let cell = context.cell(args)?;
+        return set_cell(context, cell, args);
     }
 
     let old = args.word("a row, a column and a value, or an old and a new value")?;
@@ -92,10 +95,10 @@ pub(super) const SET: Command = Command {
 };
 
 fn set(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    if !args.is_at_range() {
-        return set_cell(context, args);
+    let Address { range, form, .. } = context.address(args)?;
+    if form == Form::Cell {
+        return set_cell(context, range.first, args);
     }
-    let range = args.range(context.bounds())?;
     let value = args.last_value()?;
 
     context.session.editor().set_range(range, value)?;
@@ -103,8 +106,7 @@ fn set(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(context.edit_feedback(range.first, || describe_set(&range.to_string(), value)))
 }
 
-fn set_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let cell = args.cell(context.bounds())?;
+fn set_cell(context: &mut Context, cell: Cell, args: &mut Args) -> Result<Reply> {
     let value = args.last_value()?;
 
     context.session.editor().set(cell, value);
@@ -141,13 +143,20 @@ pub(super) const MERGE: Command = Command {
 };
 
 fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let is_one_address = matches!(args.remaining(), [only] if Cell::parse(&only.text).is_some());
-    if is_one_address || args.is_at_range() {
-        return merge_range(context, args);
+    let is_one_word = args.remaining().len() == 1;
+    let address = context.address(args)?;
+    if is_one_word || address.form != Form::Cell {
+        args.end()?;
+        return merge_range(context, address.range);
     }
-    let first = args.cell(context.bounds())?;
-    let second = args.cell(context.bounds())?;
+
+    let other = args.cell_address(context.session.book())?;
     args.end()?;
+    if other.sheet != address.sheet {
+        bail!("the two cells are on different sheets, so they cannot be merged");
+    }
+    let first = address.range.first;
+    let second = other.range.first;
 
     let mut discarded = None;
     if context.mode.wants_feedback {
@@ -162,10 +171,7 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }))
 }
 
-fn merge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args.range(context.bounds())?;
-    args.end()?;
-
+fn merge_range(context: &mut Context, range: Range) -> Result<Reply> {
     let discarded = context.session.editor().merge_range(range)?;
     Ok(context.edit_feedback(range.first, || {
         let texts: Vec<Text> = discarded.into_iter().map(|lost| lost.text).collect();
@@ -204,12 +210,13 @@ pub(super) const UNMERGE: Command = Command {
 };
 
 fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    if args.is_at_range() {
-        return unmerge_range(context, args);
-    }
-    let cell = args.cell(context.bounds())?;
+    let Address { range, form, .. } = context.address(args)?;
     args.end()?;
+    if form != Form::Cell {
+        return unmerge_range(context, range);
+    }
 
+    let cell = range.first;
     let size = context.session.sheet().group_size(cell);
     context.session.editor().unmerge(cell)?;
     Ok(context.edit_feedback(cell, || {
@@ -223,10 +230,7 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }))
 }
 
-fn unmerge_range(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args.range(context.bounds())?;
-    args.end()?;
-
+fn unmerge_range(context: &mut Context, range: Range) -> Result<Reply> {
     let count = context.session.editor().unmerge_range(range)?;
     Ok(context.edit_feedback(range.first, || {
         format!("Unmerged {} in {range}", counted(count, "group"))
@@ -244,12 +248,11 @@ pub(super) const PRINT: Command = Command {
 };
 
 fn print(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let is_range = args.is_at_range();
-    let range = args.range(context.bounds())?;
+    let Address { range, form, .. } = context.address(args)?;
     args.end()?;
 
     formulas::note_stale_in(context, context.session.book().current_position(), range);
-    if !is_range {
+    if form == Form::Cell {
         return Ok(Reply::Value(answer(context.session.sheet(), range.first)));
     }
     Ok(Reply::plain(move |session, out, _| {

@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 
 use super::cautions::Cautions;
 use super::route::LastPath;
-use super::{Args, Bounds, Feedback, Mode, Opt, Reply, Tabular, Word};
+use super::{Args, Feedback, Mode, Opt, Reply, Tabular, Word};
 use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size, Stamp};
 use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
@@ -107,11 +107,6 @@ impl Context {
     /// Returns the size of the current sheet.
     pub(super) fn size(&self) -> Size {
         self.session.sheet().size()
-    }
-
-    /// Returns the bounds of the current sheet.
-    pub(super) fn bounds(&self) -> Bounds<'_> {
-        Bounds::Sheet(self.session.sheet())
     }
 
     /// Returns a reply that says what a command did. The message is only built if someone will see

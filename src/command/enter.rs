@@ -25,7 +25,7 @@ pub(super) const ENTER: Command = Command {
 };
 
 fn enter(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args.range(context.bounds())?;
+    let range = context.range(args)?;
     let word = args.remaining().first();
     let text = args.last_value()?;
 

@@ -23,6 +23,7 @@ pub(crate) fn execute(
     context.session.begin();
 
     let result = run_and_present(line, context, presenter);
+    context.session.end_visit();
     match result {
         Ok(_) => context.session.commit(line)?,
         Err(_) => context.session.roll_back(),
@@ -41,6 +42,13 @@ fn run_and_present(
         context.session.recalculate()?;
         formulas::report_consequences(context, &mut reply);
         cautions::warn_after_edit(context);
+    }
+
+    if let Reply::Feedback(feedback) = &mut reply
+        && context.session.book().is_visiting()
+    {
+        let sheet = &context.session.book().current().name;
+        feedback.message = format!("On {sheet}: {}", feedback.message);
     }
 
     match reply {

@@ -91,14 +91,15 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         args.none_of(FOR_ONE_SHEET, "to csv, tsv, md and html")?;
     }
 
+    let range = args
+        .values(&RANGE)
+        .map(|mut value| context.range(&mut value))
+        .transpose()?;
     let is_one_sheet = format.is_flat() || FOR_ONE_SHEET.iter().any(|option| args.has(option));
     let export = Export {
         format,
         sheet: is_one_sheet.then(|| context.session.book().current_position()),
-        range: args
-            .option(&RANGE)
-            .map(|word| word.range(context.bounds()))
-            .transpose()?,
+        range,
         leaves_out_hidden: args.has(&VISIBLE),
         flat: flat_options(args)?,
     };

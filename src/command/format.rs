@@ -2,9 +2,11 @@
 
 use csscolorparser::NAMED_COLORS;
 
-use super::{Args, Choices, Command, Context, Opt, Parameter, ParameterKind, Reply, Word};
+use super::{
+    Address, Args, Choices, Command, Context, Form, Opt, Parameter, ParameterKind, Reply, Word,
+};
 use crate::base::phrase::excerpt;
-use crate::base::{Axis, Range, Result, column_number, whole_number};
+use crate::base::{Axis, Range, Result, whole_number};
 use crate::numbers::number_format::check_typed_code;
 use crate::sheet::{Alignment, LookChanges, Restyling, Rgb};
 
@@ -75,11 +77,7 @@ pub(super) const FORMAT: Command = Command {
 };
 
 fn format(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let whole_axis = args
-        .remaining()
-        .first()
-        .and_then(|word| whole_lines_in(&word.text));
-    let range = args.range(context.bounds())?;
+    let Address { range, form, .. } = context.address(args)?;
     args.end()?;
 
     let mut restyling = read_restyling(context, args)?;
@@ -89,14 +87,14 @@ fn format(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
 
     let mut editor = context.session.editor();
-    match whole_axis {
+    match form {
         _ if restyling.is_empty() => {}
-        Some(axis) => editor.format_lines(
+        Form::WholeLines(axis) => editor.format_lines(
             axis,
             axis.of(range.first)..=axis.of(range.last),
             &mut restyling,
         )?,
-        None => editor.format_range(range, &mut restyling)?,
+        Form::Cell | Form::Range => editor.format_range(range, &mut restyling)?,
     }
 
     // The width comes last, because fitting it depends on the new number format.
@@ -104,9 +102,9 @@ fn format(context: &mut Context, args: &mut Args) -> Result<Reply> {
         editor.set_widths(range, characters)?;
     }
 
-    let target = match whole_axis {
-        Some(axis) => describe_lines(axis, range),
-        None => args.naming().range(range),
+    let target = match form {
+        Form::WholeLines(axis) => describe_lines(axis, range),
+        Form::Cell | Form::Range => args.naming().range(range),
     };
     let is_changed = context.session.has_uncommitted_changes();
     Ok(context.edit_feedback(range.first, || {
@@ -116,20 +114,6 @@ fn format(context: &mut Context, args: &mut Args) -> Result<Reply> {
             format!("The format of {target} has not changed")
         }
     }))
-}
-
-/// Returns the axis if a range is written as whole rows or whole columns, such as `1:2` or `A:C`.
-fn whole_lines_in(written: &str) -> Option<Axis> {
-    let cells = written.rsplit('!').next()?;
-    let (first, last) = cells.split_once(':')?;
-
-    if column_number(first).and(column_number(last)).is_some() {
-        Some(Axis::Column)
-    } else if whole_number(first).and(whole_number(last)).is_some() {
-        Some(Axis::Row)
-    } else {
-        None
-    }
 }
 
 fn describe_lines(axis: Axis, range: Range) -> String {

@@ -24,8 +24,8 @@ pub(super) const FORMULAS: Command = Command {
 };
 
 fn formulas(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args
-        .optional_range(context.bounds())?
+    let range = context
+        .optional_range(args)?
         .unwrap_or(context.size().range());
     args.end()?;
 

@@ -33,7 +33,7 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
         _ => {}
     }
 
-    let chosen = args.optional_range(context.bounds())?;
+    let chosen = context.optional_range(args)?;
     args.end()?;
 
     let tab = context.session.book().current();
@@ -156,7 +156,7 @@ fn freeze(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let corner = match args.remaining() {
         [only] if only.text.eq_ignore_ascii_case("off") => Cell::A1,
         _ => {
-            let cell = args.cell(context.bounds())?;
+            let cell = context.cell(args)?;
             args.end()?;
             cell
         }
@@ -289,7 +289,7 @@ pub(super) const CELL: Command = Command {
 };
 
 fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let cell = args.cell(context.bounds())?;
+    let cell = context.cell(args)?;
     args.end()?;
 
     let sheet = context.session.sheet();

@@ -3,6 +3,7 @@
 //! One catalogue drives dispatch, help, completion and hints. Each command's entry for the
 //! catalogue stands in the same file as its code. A command returns a [`Reply`] and never prints.
 
+mod address;
 mod annotations;
 mod args;
 mod bounds;
@@ -44,6 +45,7 @@ mod status;
 mod walls;
 mod why;
 
+use address::{Address, Form};
 pub(crate) use annotations::describe_annotations;
 use annotations::note_unlisted_value;
 use args::Args;

@@ -8,6 +8,7 @@ use crate::base::{
     Axis, Cell, Error, Offset, Range, Result, Size, column_letters, column_number, whole_number,
 };
 use crate::formats::clipboard;
+use crate::formula::{Place, Reference};
 use crate::numbers::{NumberFormat, typed};
 use crate::sheet::Sheet;
 
@@ -26,14 +27,23 @@ pub(super) const COPY: Command = Command {
 };
 
 fn copy(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (range, target) = block_and_place(context, args)?;
-    let offset = Offset::between(range.first, target.first);
+    let (source, target) = block_and_place(context, args)?;
+    let offset = Offset::between(source.range.first, target.range.first);
 
-    context.session.copy(range, offset)?;
-    if !context.mode.uses_first_meanings {
-        context.session.copy_attachments(range, offset);
+    if source.sheet == target.sheet {
+        context.session.copy(source.range, offset)?;
+        if !context.mode.uses_first_meanings {
+            context.session.copy_attachments(source.range, offset);
+        }
+    } else {
+        context
+            .session
+            .copy_to_sheet(source.range, target.sheet, offset)?;
+        note_annotations_left_behind(context, source);
     }
-    Ok(context.edit_feedback(target.first, || describe("Copied", range, target, args)))
+
+    note_overwritten(context, target.range, None);
+    Ok(feedback(context, "Copied", source, target.range, args))
 }
 
 pub(super) const MOVE: Command = Command {
@@ -48,25 +58,92 @@ pub(super) const MOVE: Command = Command {
 };
 
 fn move_block(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (range, target) = block_and_place(context, args)?;
+    let (source, target) = block_and_place(context, args)?;
+    let offset = Offset::between(source.range.first, target.range.first);
 
-    context
-        .session
-        .move_block(range, Offset::between(range.first, target.first))?;
-    Ok(context.edit_feedback(target.first, || describe("Moved", range, target, args)))
+    if source.sheet == target.sheet {
+        context.session.move_block(source.range, offset)?;
+        note_overwritten(context, target.range, Some(source.range));
+    } else {
+        context
+            .session
+            .move_to_sheet(source.range, target.sheet, offset)?;
+        note_annotations_left_behind(context, source);
+        note_overwritten(context, target.range, None);
+    }
+    Ok(feedback(context, "Moved", source, target.range, args))
 }
 
-fn describe(done: &str, range: Range, target: Range, args: &Args) -> String {
+fn feedback(context: &Context, done: &str, source: Reference, target: Range, args: &Args) -> Reply {
+    let book = context.session.book();
     let naming = args.naming();
-    format!("{done} {} to {}", naming.range(range), naming.range(target))
+
+    context.edit_feedback(target.first, || {
+        let mut cells = naming.range(source.range);
+        if source.sheet != book.current_position() {
+            cells += &format!(" of {}", book.tabs()[source.sheet].name);
+        }
+        format!("{done} {cells} to {}", naming.range(target))
+    })
 }
 
-fn block_and_place(context: &Context, args: &mut Args) -> Result<(Range, Range)> {
-    let range = args.range(context.bounds())?;
-    let first = args.cell(context.bounds())?;
+/// Reads the cells to take and the cells to replace, and visits the sheet of the cells to take.
+fn block_and_place(context: &mut Context, args: &mut Args) -> Result<(Reference, Reference)> {
+    let source = context.address(args)?;
+    let place = args.cell_address(context.session.book())?;
     args.end()?;
 
-    Ok((range, area_from(first, range.height(), range.width())?))
+    let target = area_from(
+        place.range.first,
+        source.range.height(),
+        source.range.width(),
+    )?;
+    Ok((
+        Reference::new(source.sheet, source.range),
+        Reference::new(place.sheet, target),
+    ))
+}
+
+fn note_annotations_left_behind(context: &mut Context, source: Reference) {
+    let book = context.session.book();
+
+    if book
+        .annotations_of(&book.tabs()[source.sheet])
+        .are_in(source.range)
+    {
+        context.notes.push(format!(
+            "the comments, links and drop-down lists of {} stay on their sheet",
+            book.address(source)
+        ));
+    }
+}
+
+/// Gives a note about the values that the running command has replaced in a range of the current
+/// sheet. The values in `moved` are not lost, so they do not count.
+fn note_overwritten(context: &mut Context, target: Range, moved: Option<Range>) {
+    let is_lost =
+        |cell: Cell| target.contains(cell) && moved.is_none_or(|moved| !moved.contains(cell));
+    let session = &context.session;
+
+    let lost: Vec<_> = session
+        .overwritten_values()
+        .filter(|&(cell, _)| is_lost(cell))
+        .collect();
+    let Some(&(cell, value)) = lost.iter().min_by_key(|&&(cell, _)| cell) else {
+        return;
+    };
+
+    let sheet = session.book().current_position();
+    let mut note = format!(
+        "overwrote {} in {}",
+        excerpt(&value.text()),
+        session.book().address(Place { sheet, cell })
+    );
+    let others = lost.len() - 1;
+    if others > 0 {
+        note += &format!(", and {}", counted(others, "more value"));
+    }
+    context.notes.push(note);
 }
 
 /// Returns the range of this size that starts at `first`. Fails if the range is beyond the limits
@@ -92,7 +169,7 @@ pub(super) const PASTE: Command = Command {
 };
 
 fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let first = args.cell(context.bounds())?;
+    let first = context.cell(args)?;
     let file = args.file_or_dash();
     args.end()?;
 
@@ -118,6 +195,7 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
         None
     };
     context.session.editor().paste(range, &rows, epoch)?;
+    note_overwritten(context, range, None);
     note_unlisted_value(context, range);
     Ok(context.edit_feedback(first, || {
         format!(
@@ -151,7 +229,7 @@ pub(super) const SORT: Command = Command {
 };
 
 fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args.range(context.bounds())?;
+    let range = context.range(args)?;
     args.end()?;
     let Some(by) = args.option(&BY) else {
         let hint = format!(

@@ -22,7 +22,7 @@ pub(super) const FILL: Command = Command {
 };
 
 fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = match args.optional_range(context.bounds())? {
+    let range = match context.optional_range(args)? {
         Some(range) => range,
         None => context
             .session
@@ -64,7 +64,7 @@ pub(super) const MERGE_EQUAL: Command = Command {
 };
 
 fn merge_equal(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = args.range(context.bounds())?;
+    let range = context.range(args)?;
     args.end()?;
     let axis = if args.has(&ACROSS) {
         Axis::Column

@@ -7,6 +7,7 @@ use crate::book::{Book, Loaded};
 use crate::session::Session;
 
 const MOST_SHEETS_NAMED: usize = 8;
+const MOST_NAMES_LISTED: usize = 40;
 
 pub(super) const STATUS: Command = Command {
     name: ":status",
@@ -31,12 +32,20 @@ fn status(context: &mut Context, args: &mut Args) -> Result<Reply> {
         None => "none; :route FILE loads one".to_owned(),
     };
 
-    let rows = [
+    let mut rows = vec![
         ["Sheets".to_owned(), sheets(&document.book)],
         ["Grid".to_owned(), grid],
         ["Graph".to_owned(), graph],
         ["Unsaved".to_owned(), unsaved(&context.session)],
     ];
+
+    let names = some_of(
+        document.book.usable_names().map(str::to_owned),
+        MOST_NAMES_LISTED,
+    );
+    if !names.is_empty() {
+        rows.insert(1, ["Names".to_owned(), names]);
+    }
     Ok(Reply::table(
         Rows::new(["File", &file(&document.book)], rows).wrapped(),
     ))

@@ -24,6 +24,14 @@ impl Word<'_> {
         }
     }
 
+    /// Returns a part of a line as it is written.
+    pub(super) fn spanning(line: &str, span: Span) -> Word<'static> {
+        Word {
+            text: line[span.clone()].to_owned().into(),
+            span,
+        }
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.span.clone()
     }
@@ -70,6 +78,7 @@ pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
     while let Some(&first) = line.as_bytes().get(position) {
         let word = match first {
             b'#' if words.is_empty() => break,
+            b'\'' if let Some(word) = address_with_quoted_sheet(line, position) => word,
             b'"' | b'\'' => quoted_word(line, position, &mut fault),
             _ => bare_word(line, position),
         };
@@ -124,6 +133,21 @@ fn bare_word(line: &str, start: usize) -> Word<'_> {
         text: rest[..length].into(),
         span: start..start + length,
     }
+}
+
+/// Returns a word such as `'My data'!A1`, which keeps its quotes. As in a formula, an apostrophe in
+/// the sheet's name is doubled.
+fn address_with_quoted_sheet(line: &str, start: usize) -> Option<Word<'static>> {
+    let mut end = start;
+    while line[end..].starts_with('\'') {
+        end += line[end + 1..].find('\'')? + 2;
+    }
+
+    let cells = bare_word(line, end);
+    cells
+        .text
+        .starts_with('!')
+        .then(|| Word::spanning(line, start..cells.span.end))
 }
 
 fn quoted_word<'a>(line: &str, start: usize, fault: &mut Option<Error>) -> Word<'a> {
@@ -244,6 +268,14 @@ mod tests {
         assert_eq!(
             texts(r#"it's C:\data "a \"b\"\n" 'x\n' "" #1"#),
             ["it's", r"C:\data", "a \"b\"\n", r"x\n", "", "#1"]
+        );
+    }
+
+    #[test]
+    fn a_quoted_sheet_stays_with_its_cells() {
+        assert_eq!(
+            texts("'Bob''s data'!A1:B2 'a b' !"),
+            ["'Bob''s data'!A1:B2", "a b", "!"]
         );
     }
 

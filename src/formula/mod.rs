@@ -38,7 +38,7 @@ pub(crate) use evaluator::{Cells, Evaluator, Use, UseKind};
 pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
 pub(crate) use move_list::MoveList;
-pub(crate) use moves::{Location, Move, areas_on, translate, translate_on_sheet};
+pub(crate) use moves::{Location, Move, areas_on, translate, translate_on_sheet, with_new_home};
 pub(crate) use reference::{Place, Reference};
 pub(crate) use rule::Rule;
 pub(crate) use scope::{Scope, SheetNames};

@@ -26,6 +26,14 @@ pub(crate) enum Move {
         range: Range,
         offset: Offset,
     },
+    /// Works like `Block`, but the cells go to the sheet `to_sheet`. Their rules, comments and links
+    /// stay behind.
+    Transfer {
+        sheet: String,
+        range: Range,
+        to_sheet: String,
+        offset: Offset,
+    },
     /// No formula follows this, but the cells' rules, comments and links are copied too.
     Copy {
         sheet: String,
@@ -110,6 +118,19 @@ pub(crate) fn translate_on_sheet(formula: &str, offset: Offset, home: &str) -> S
     translated.unwrap_or_else(|| formula.to_owned())
 }
 
+/// Prepares a formula for moving from the sheet `old_home` to the sheet `new_home`, so that every
+/// reference still means the same cells.
+pub(crate) fn with_new_home(formula: &str, old_home: &str, new_home: &str) -> String {
+    let moved = tokens::rewrite(formula, |token| match token.target {
+        Target::Area(area) if token.sheets.is_none() => {
+            Some(format!("{}{area}", sheet_prefix(old_home)))
+        }
+        Target::Area(area) if is_on(token, old_home, new_home) => Some(area.to_string()),
+        _ => None,
+    });
+    moved.unwrap_or_else(|| formula.to_owned())
+}
+
 pub(super) fn with_area(
     formula: &str,
     token: &Token,
@@ -158,6 +179,9 @@ impl Move {
             ) if is_on(token, home, sheet) => {
                 with_area(formula, token, area, area.after_move(*range, *offset))
             }
+            (Self::Transfer { .. }, &Target::Area(area)) => {
+                self.transferred(formula, token, area, location)
+            }
             (Self::RenameSheet { sheet, name }, _) => {
                 let prefix = replace_sheet(token.sheets.as_ref()?, sheet, name, name)?;
                 Some(prefix + target)
@@ -193,6 +217,41 @@ impl Move {
         }
     }
 
+    /// Rewrites a reference for a move between sheets.
+    fn transferred(
+        &self,
+        formula: &str,
+        token: &Token,
+        area: Area,
+        location: Location,
+    ) -> Option<String> {
+        let Self::Transfer {
+            sheet,
+            range,
+            to_sheet,
+            offset,
+        } = self
+        else {
+            return None;
+        };
+
+        // An area that stands in no cell, such as a filter's range, cannot name another sheet.
+        if token.sheets.is_none() && location.cell.is_none() {
+            return None;
+        }
+
+        if is_on(token, location.sheet, sheet) && range.contains_range(area.range()) {
+            let moved = area.after_move(*range, *offset)?;
+            return Some(format!("{}{moved}", sheet_prefix(to_sheet)));
+        }
+        if is_on(token, location.sheet, to_sheet)
+            && offset.target(*range).contains_range(area.range())
+        {
+            return with_area(formula, token, area, None);
+        }
+        None
+    }
+
     /// Returns what a shift makes of an area on its sheet, or `None` if the area is deleted.
     fn shifted(&self, area: Area, location: Location) -> Option<Area> {
         let Self::Shift { sheet, shift, like } = self else {
@@ -217,18 +276,26 @@ impl Move {
                 let moved = area.with_fixed_ends_of(self.shifted(area, location), shift.axis);
                 with_area(formula, token, area, moved)
             }
-            (Self::Block { .. }, Target::Area(area)) if !area.is_fixed() => None,
+            (Self::Block { .. } | Self::Transfer { .. }, Target::Area(area))
+                if !area.is_fixed() =>
+            {
+                None
+            }
             _ => self.rewrite_token(formula, token, location),
         })
     }
 
     /// Rewrites the formula of the defined name `name`, which belongs to the sheet `home` or to none.
     pub(super) fn rewrite_name(&self, name: &str, formula: &str, home: &str) -> Option<String> {
-        // Print areas and the like are never relative, although some programs leave out their `$`.
-        if name.starts_with(BUILT_IN_NAME_PREFIX) {
-            self.rewrite(formula, Location::on(home))
-        } else {
-            self.rewrite_fixed(formula, Location::on(home))
+        if !name.starts_with(BUILT_IN_NAME_PREFIX) {
+            return self.rewrite_fixed(formula, Location::on(home));
+        }
+
+        // Print areas and the like must stay on their sheet. They are never relative, although some
+        // programs leave out their `$`.
+        match self {
+            Self::Transfer { .. } => None,
+            _ => self.rewrite(formula, Location::on(home)),
         }
     }
 

@@ -28,6 +28,10 @@ impl Reference {
         }
     }
 
+    pub(crate) fn contains(self, place: Place) -> bool {
+        place.sheet == self.sheet && self.range.contains(place.cell)
+    }
+
     pub(super) fn is_one_cell(self) -> bool {
         self.range.first == self.range.last
     }

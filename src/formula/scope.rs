@@ -118,6 +118,17 @@ impl<'a> Scope<'a> {
         find(sheet).or_else(|| find(""))
     }
 
+    /// Returns whether a text is a defined name or a table, perhaps followed by brackets.
+    pub(crate) fn defines(&self, text: &str, sheet: usize) -> bool {
+        let name = text.split('[').next().unwrap_or_default();
+        let site = Site::in_cell(Place {
+            sheet,
+            cell: Cell::A1,
+        });
+
+        self.definitions.table(name).is_some() || self.name(&Qualifier::None, name, site).is_some()
+    }
+
     /// Returns `None` if the name's formula cannot be parsed.
     pub(super) fn name_formula(&self, position: usize) -> Option<Rc<Expr>> {
         let mut parsed_names = self.parsed_names.borrow_mut();

@@ -111,7 +111,8 @@ impl Table {
         );
         let location = Location {
             table: &self.name,
-            ..Location::on(&self.sheet)
+            cell: matches!(step, Move::Transfer { .. }).then_some(self.range.first),
+            sheet: &self.sheet,
         };
         let shifts_own_rows = step
             .shift_on(&self.sheet)
@@ -122,11 +123,12 @@ impl Table {
             .iter_mut()
             .flat_map(|column| &mut column.formula)
         {
-            let moved = if shifts_own_rows || matches!(step, Move::Block { .. }) {
-                step.rewrite_fixed(&formula.text, location)
-            } else {
-                step.rewrite(&formula.text, location)
-            };
+            let moved =
+                if shifts_own_rows || matches!(step, Move::Block { .. } | Move::Transfer { .. }) {
+                    step.rewrite_fixed(&formula.text, location)
+                } else {
+                    step.rewrite(&formula.text, location)
+                };
 
             let text = moved.as_deref().unwrap_or(&formula.text);
             formula.text = translate_on_sheet(text, distance, &self.sheet).into();

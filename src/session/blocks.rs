@@ -32,7 +32,7 @@ impl Session {
         let mut block = self.verified_block(range)?;
 
         block.rewrite_formulas(|text, _| translate(text, offset));
-        self.name_tables_left_behind(&mut block, offset);
+        self.name_tables_left_behind(&mut block, Some(offset));
         self.editor().put_block(&block, &offset)
     }
 
@@ -52,7 +52,7 @@ impl Session {
 
     /// Takes a copy of a range. A copied formula is trusted as far as its original is, so the
     /// originals are checked against their stored results first.
-    fn verified_block(&self, range: Range) -> Result<Block> {
+    pub(super) fn verified_block(&self, range: Range) -> Result<Block> {
         let block = self.sheet().block(range)?;
 
         let sheet = self.book().current_position();
@@ -116,7 +116,7 @@ impl Session {
             },
             |session| {
                 let mut block = session.sheet().block(range)?;
-                session.name_tables_left_behind(&mut block, offset);
+                session.name_tables_left_behind(&mut block, Some(offset));
 
                 let mut editor = session.editor();
                 editor.put_block(&Block::blank(range), &Offset::default())?;
@@ -126,13 +126,15 @@ impl Session {
         )
     }
 
-    /// A formula that leaves its table object must name that table in each bare `[Column]`.
-    fn name_tables_left_behind(&self, block: &mut Block, offset: Offset) {
+    /// A formula that leaves its table object must name that table in each bare `[Column]`. `offset` is `None` if the block goes to another sheet.
+    pub(super) fn name_tables_left_behind(&self, block: &mut Block, offset: Option<Offset>) {
         let book = self.book();
 
         block.rewrite_formulas(|text, cell| {
             match book.definitions().table_at(&book.current().name, cell) {
-                Some(table) if !table.range.contains(offset.place(cell)) => {
+                Some(table)
+                    if offset.is_none_or(|offset| !table.range.contains(offset.place(cell))) =>
+                {
                     with_table_name(text, &table.name)
                 }
                 _ => text.to_owned(),
@@ -142,7 +144,7 @@ impl Session {
 
     /// Refuses a range that holds a whole table object or pivot table. The table would stay behind
     /// without its cells.
-    fn check_holds_no_table(&self, range: Range) -> Result<()> {
+    pub(super) fn check_holds_no_table(&self, range: Range) -> Result<()> {
         let definitions = self.book().definitions();
         let sheet = self.book().current().name.as_str();
 

@@ -7,7 +7,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `change`, `history` | the changes, and the steps that undo and redo them |
-//! | `blocks`, `insertion`, `references`, `tables` | the edits that formulas and tables must follow |
+//! | `blocks`, `insertion`, `references`, `tables`, `transfers` | the edits that formulas and tables must follow |
 //! | `recalculation` | brings the formulas up to date before a step is committed |
 //! | `rewind`, `saved` | look at the past; know which state is in a file |
 
@@ -23,6 +23,7 @@ mod saved;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod transfers;
 
 pub(crate) use change::Change;
 use history::History;
@@ -142,6 +143,15 @@ impl Session {
     /// Makes another sheet current. This does not change the document, so it is not an undo step.
     pub(crate) fn switch_to(&mut self, position: usize) {
         self.document.book.switch_to(position);
+    }
+
+    /// Makes a sheet current for the rest of the running command.
+    pub(crate) fn visit(&mut self, position: usize) {
+        self.document.book.visit(position);
+    }
+
+    pub(crate) fn end_visit(&mut self) {
+        self.document.book.end_visit();
     }
 
     /// Freezes the rows above a cell and the columns to its left. This only affects the view, so it

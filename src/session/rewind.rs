@@ -1,9 +1,11 @@
 //! Looks at the past by undoing steps for a while.
 
+use itertools::Itertools;
+
 use super::{Change, Revision, Session, Step};
 use crate::base::Cell;
 use crate::book::Book;
-use crate::sheet::Edit;
+use crate::sheet::{Edit, Value};
 
 /// Undoes steps one by one, and redoes them all when it is dropped. The running command must not
 /// have changed anything.
@@ -34,6 +36,32 @@ impl Session {
         revisions
             .chain([self.oldest_revision()])
             .position(|held| held == revision)
+    }
+
+    /// Returns the values on the current sheet that the running command has replaced by something
+    /// else. Formulas that a value has replaced are left out, because they are a [`Consequence`].
+    ///
+    /// [`Consequence`]: super::Consequence
+    pub(crate) fn overwritten_values(&self) -> impl Iterator<Item = (Cell, Value<'_>)> {
+        let tab = self.book().current();
+
+        let old_contents = self.past.open_since(0).filter_map(|change| match change {
+            Change::Edit(id, Edit::Content(cell, Some(old))) if *id == tab.id => Some((*cell, old)),
+            _ => None,
+        });
+        old_contents
+            .unique_by(|&(cell, _)| cell)
+            .filter_map(|(cell, old)| {
+                let old_value = Value::new(old, tab.sheet.style(cell))?;
+                let is_lost = match (old.as_formula(), tab.sheet.content(cell)) {
+                    (_, None) => true,
+                    (Some(old), Some(new)) => {
+                        new.as_formula().is_some_and(|new| new.text != old.text)
+                    }
+                    (None, Some(_)) => tab.sheet.text(cell) != Some(old_value.text()),
+                };
+                is_lost.then_some((cell, old_value))
+            })
     }
 
     /// Returns the cells of the current sheet that the newest step edited.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::base::{Cell, Range, column_number, text, whole_number};
 use crate::command::words::{self, Word, is_space, quote};
 use crate::command::{self, Command, Parameter, ParameterKind, expand_home};
-use crate::formula::function_names;
+use crate::formula::{function_names, sheet_prefix};
 use crate::session::Session;
 use crate::sheet::{Text, Value};
 
@@ -229,11 +229,11 @@ fn left_after(form: &[Parameter], arguments: &[&str]) -> Option<Vec<Parameter>> 
 }
 
 fn fits(argument: &str, kind: ParameterKind) -> bool {
+    let cells = argument.rsplit('!').next().unwrap_or_default();
+
     match kind {
-        ParameterKind::Cell => Cell::parse(argument).is_some(),
-        ParameterKind::Range => {
-            argument.contains(':') && Range::parse_open(argument, || Cell::A1).is_some()
-        }
+        ParameterKind::Cell => !cells.contains(':'),
+        ParameterKind::Range => whole_number(argument).is_none(),
         ParameterKind::Number => whole_number(argument).is_some(),
         ParameterKind::RowOrColumn => whole_number(argument).or(column_number(argument)).is_some(),
         _ => true,
@@ -242,6 +242,7 @@ fn fits(argument: &str, kind: ParameterKind) -> bool {
 
 fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candidate> {
     match kind {
+        ParameterKind::Cell | ParameterKind::Range => addresses(start, session),
         ParameterKind::File => paths(start),
         ParameterKind::Command => {
             let mut found = command_names(start);
@@ -260,6 +261,22 @@ fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candi
         },
         _ => Vec::new(),
     }
+}
+
+/// Returns the defined names, the tables, and the start of an address on each other sheet.
+fn addresses(start: &str, session: &Session) -> Vec<Candidate> {
+    let book = session.book();
+    let mut candidates = texts(start, book.usable_names());
+
+    for tab in book.tabs().iter().filter(|tab| tab.id != book.current().id) {
+        if starts_with_in_any_case(&tab.name, start) && is_harmless(&tab.name) {
+            candidates.push(Candidate {
+                label: format!("{}!", tab.name),
+                replacement: sheet_prefix(&tab.name),
+            });
+        }
+    }
+    candidates
 }
 
 /// Returns where the name at the end of the line starts, if the line ends inside a formula. Inside
@@ -383,12 +400,18 @@ mod tests {
     use super::*;
     use crate::base::Size;
     use crate::book::Document;
+    use crate::sheet::Sheet;
 
     fn replacements(line: &str) -> Vec<String> {
         let mut session = Session::new(Document::blank(Size::DEFAULT));
         session.editor().set(Cell::new(1, 1), "fried rice");
         session.editor().set(Cell::new(1, 2), "fried rice");
         session.editor().set(Cell::new(2, 2), "fr\x1b[2J");
+
+        session
+            .add_sheet("My data", Sheet::new(Size::DEFAULT))
+            .unwrap();
+        session.switch_to(0);
 
         let candidates = PartialLine::new(line).candidates(&session);
         candidates
@@ -413,6 +436,7 @@ mod tests {
             ("UPDATE \"fr", "\"fried rice\" "),
             ("SET 1 2 f", "\"fried rice\" "),
             ("SET A1 FRIED", "\"fried rice\" "),
+            (":copy A1 m", "'My data'!"),
             (":run SR", "src/"),
             (":run src/li", "src/lib.rs "),
         ];

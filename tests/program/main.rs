@@ -1,5 +1,6 @@
 //! cellsh from outside: as a program, on a pseudo-terminal, and through its public library.
 
+mod addresses;
 mod annotations;
 mod binary_workbooks;
 mod contest_pictures;

@@ -19,7 +19,7 @@ fn table(name: &str) -> String {
 }
 
 /// Both sheets have the same table in A1:C4. It is called Sales on Data, and Costs on Other.
-fn two_tables() -> Package {
+pub(crate) fn two_tables() -> Package {
     Package::of_rows(ROWS)
         .with_other_rows(ROWS)
         .linking("data", "table", "table", &table("Sales"))

@@ -134,3 +134,11 @@ fn annotations_are_marked_and_tab_completes_the_choices() {
     shell.keys("ca\t\t\r").shows("B1  asked");
     shell.keys("cmaybe\r").shows("not in");
 }
+
+#[test]
+fn a_copy_can_be_put_on_another_sheet() {
+    let folder = Folder::new();
+    let mut shell = viewing(&folder, ":sheet --new 'Sheet two'\nSET A1 x", "");
+
+    shell.keys("y\tp").shows("Sheet1!A1  x");
+}

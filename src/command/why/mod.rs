@@ -46,7 +46,7 @@ fn why_of_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
         ":walls --why CELL explains a wall of the grid",
         ":route --why A B explains a first hop in the graph",
     );
-    let cell = args.cell(context.bounds()).map_err(|error| match advice {
+    let cell = context.cell(args).map_err(|error| match advice {
         Some(advice) => error.with_hint(advice),
         None => error,
     })?;

@@ -67,6 +67,15 @@ fn describe(step: &Move) -> String {
             format!("copy {range} {}", offset.place(range.first)),
             vec![sheet],
         ),
+        Move::Transfer {
+            sheet,
+            range,
+            to_sheet,
+            offset,
+        } => (
+            format!("transfer {range} {}", offset.place(range.first)),
+            vec![sheet, to_sheet],
+        ),
         Move::Sort { sheet, order } => (
             format!("sort {} {}", order.range, order.new_rows.iter().join(" ")),
             vec![sheet],
@@ -146,6 +155,15 @@ pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
                 offset,
             }
         }
+        Some("transfer") => {
+            let (range, offset) = range_and_offset(tokens)?;
+            Move::Transfer {
+                sheet: name(tokens)?,
+                range,
+                to_sheet: name(tokens)?,
+                offset,
+            }
+        }
         Some("sort") => sort(tokens)?,
         Some("rename-sheet") => Move::RenameSheet {
             sheet: name(tokens)?,
@@ -194,7 +212,7 @@ fn range_and_offset(tokens: &mut Tokens) -> Result<(Range, Offset)> {
 
 /// Returns whether version 2 has a line for this move.
 pub(super) fn fits_second_version(step: &Move) -> bool {
-    !matches!(step, Move::Copy { .. }) && step.model().is_none()
+    !matches!(step, Move::Copy { .. } | Move::Transfer { .. }) && step.model().is_none()
 }
 
 fn sort(tokens: &mut Tokens) -> Result<Move> {

@@ -138,18 +138,36 @@ impl<'a> Evaluator<'a> {
 
     /// Returns a formula's result. The result of a plain formula is an array of one value.
     pub(crate) fn calculate(&mut self, formula: &Formula, place: Place) -> Calculated<Rc<Array>> {
+        self.start(place, formula.role);
+        self.result_of(&parse(&formula.text)?)
+    }
+
+    /// Returns the cells that a formula stands for, or `None` if it gives anything but one range.
+    pub(crate) fn reference(
+        &mut self,
+        formula: &str,
+        place: Place,
+    ) -> Calculated<Option<Reference>> {
+        self.start(place, Role::UNSPILLED);
+
+        match self.evaluate(&parse(formula)?)? {
+            Operand::Reference(reference) => Ok(Some(reference)),
+            _ => Ok(None),
+        }
+    }
+
+    fn start(&mut self, place: Place, role: Role) {
         self.site = Site::in_cell(place);
-        self.mode = match formula.role {
+        self.mode = match role {
             Role::Single => Mode::Plain,
             _ => Mode::Array,
         };
         self.name_values.clear();
         self.is_volatile = false;
+    }
 
-        let Ok(expression) = syntax::parse(&formula.text) else {
-            return Err(Halt::stale("a formula that cellsh cannot read"));
-        };
-        let result = match self.evaluate_values(&expression)? {
+    fn result_of(&mut self, expression: &Expr) -> Calculated<Rc<Array>> {
+        let result = match self.evaluate_values(expression)? {
             Operand::Array(array) if self.mode == Mode::Array => return Ok(array),
             other => self.first_value(&other)?,
         };
@@ -297,4 +315,8 @@ impl<'a> Evaluator<'a> {
         self.depth -= 1;
         result
     }
+}
+
+fn parse(formula: &str) -> Calculated<Expr> {
+    syntax::parse(formula).map_err(|_| Halt::stale("a formula that cellsh cannot read"))
 }

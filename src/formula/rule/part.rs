@@ -169,6 +169,10 @@ impl Part {
                 Target::Area(area) if area.has_wrapped() => {
                     with_area(formula, token, area, Some(area.wrapped(own_offset)))
                 }
+                // The rule stays on its sheet, so it keeps testing the neighbours of its own cells.
+                Target::Area(area) if matches!(step, Move::Transfer { .. }) && !area.is_fixed() => {
+                    None
+                }
                 _ => step.rewrite_token(formula, token, Location::in_cell(home, old_first)),
             });
             if let Some(moved) = moved {

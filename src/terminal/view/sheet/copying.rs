@@ -2,6 +2,7 @@
 
 use super::SheetScene;
 use crate::base::Range;
+use crate::formula::sheet_prefix;
 use crate::terminal::view::commands;
 use crate::terminal::view::scene::Controls;
 
@@ -48,14 +49,22 @@ impl SheetScene<'_> {
     }
 
     pub(super) fn put(&mut self, controls: &mut Controls) {
-        match self.copied {
-            Some((sheet, range)) if sheet == self.context.session.book().current().id => {
-                self.run(
-                    &format!(":copy {range} {}", controls.viewport.cursor),
-                    controls,
-                );
-            }
-            Some(_) => controls.say("p only copies within one sheet"),
+        let book = self.context.session.book();
+        let source = self.copied.and_then(|(id, range)| {
+            let tab = book.tabs().iter().find(|tab| tab.id == id)?;
+            let prefix = if id == book.current().id {
+                String::new()
+            } else {
+                sheet_prefix(&tab.name)
+            };
+            Some(format!("{prefix}{range}"))
+        });
+
+        match source {
+            Some(source) => self.run(
+                &format!(":copy {source} {}", controls.viewport.cursor),
+                controls,
+            ),
             None => controls.say("First mark a range with v and copy it with y"),
         }
     }

@@ -1,0 +1,201 @@
+//! Reads the addresses in a command. An address may name another sheet, a defined name or a table.
+//!
+//! A command with such an address visits that sheet: the sheet is the current one until the
+//! command's reply has been shown. So the commands themselves only ever act on the current sheet.
+
+use super::{Args, Bounds, Context, Word};
+use crate::base::phrase::excerpt;
+use crate::base::{Axis, Cell, Error, Range, Result, column_number, whole_number};
+use crate::book::Book;
+use crate::formula::Reference;
+
+/// The cells that an argument names.
+#[derive(Clone, Copy)]
+pub(super) struct Address {
+    /// The position of the sheet.
+    pub(super) sheet: usize,
+    pub(super) range: Range,
+    pub(super) form: Form,
+}
+
+/// Says how an address was written, which some commands care about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Cell,
+    Range,
+    /// The address is like `1:2` or `A:C`.
+    WholeLines(Axis),
+}
+
+impl Context {
+    /// Takes a cell or a range, and visits its sheet.
+    pub(super) fn address(&mut self, args: &mut Args) -> Result<Address> {
+        let address = args.address(self.session.book())?;
+
+        self.session.visit(address.sheet);
+        Ok(address)
+    }
+
+    /// Takes a cell, and visits its sheet.
+    pub(super) fn cell(&mut self, args: &mut Args) -> Result<Cell> {
+        let address = args.cell_address(self.session.book())?;
+
+        self.session.visit(address.sheet);
+        Ok(address.range.first)
+    }
+
+    /// Takes a range or a single cell, and visits its sheet.
+    pub(super) fn range(&mut self, args: &mut Args) -> Result<Range> {
+        Ok(self.address(args)?.range)
+    }
+
+    pub(super) fn optional_range(&mut self, args: &mut Args) -> Result<Option<Range>> {
+        if args.remaining().is_empty() {
+            return Ok(None);
+        }
+        self.range(args).map(Some)
+    }
+}
+
+impl Args<'_> {
+    /// Takes a cell or a range. An address without a sheet is on the sheet that the user is on.
+    pub(super) fn address(&mut self, book: &Book) -> Result<Address> {
+        if let Some(word) = self.take_address_with_spaces(book) {
+            return with_sheet(book, &word);
+        }
+
+        if let Some(word) = self.remaining().first()
+            && let Some(address) = beyond_own_sheet(book, word)?
+        {
+            self.optional();
+            return Ok(address);
+        }
+
+        let sheet = book.users_position();
+        let form = match self.remaining().first() {
+            Some(word) => form_of(&word.text),
+            None => Form::Cell,
+        };
+        let range = self.range(Bounds::Sheet(&book.tabs()[sheet].sheet))?;
+        Ok(Address { sheet, range, form })
+    }
+
+    /// Works like [`Self::address`], but refuses a range.
+    pub(super) fn cell_address(&mut self, book: &Book) -> Result<Address> {
+        let first_word = self.remaining().first();
+        let address = self.address(book)?;
+
+        match first_word {
+            Some(word) if address.form != Form::Cell => {
+                let bounds = Bounds::Sheet(&book.tabs()[address.sheet].sheet);
+                Err(word.blame(bounds.not_a_cell(&word.text)))
+            }
+            _ => Ok(address),
+        }
+    }
+
+    /// Takes several words such as `My data!A1`, which is how messages and lists write an address.
+    fn take_address_with_spaces(&mut self, book: &Book) -> Option<Word<'static>> {
+        let last = self
+            .remaining()
+            .iter()
+            .position(|word| word.text.contains('!'))?;
+        let joined = self.joined(last + 1);
+
+        let (name, _) = joined.text.rsplit_once('!')?;
+        book.position_referred_to(name)?;
+        for _ in 0..=last {
+            self.optional();
+        }
+        Some(joined)
+    }
+}
+
+/// Returns `None` if the word has no sheet and is no name.
+fn beyond_own_sheet(book: &Book, word: &Word) -> Result<Option<Address>> {
+    if word.text.contains('!') {
+        return with_sheet(book, word).map(Some);
+    }
+    named(book, book.users_position(), &word.text).map_err(|error| word.blame(error))
+}
+
+/// Reads an address such as `Data!A1:C3`, `'My data'!A1` or `Data!Total`.
+fn with_sheet(book: &Book, word: &Word) -> Result<Address> {
+    let (written_name, cells) = word.text.rsplit_once('!').unwrap_or_default();
+    let sheet = sheet_named(book, written_name).map_err(|error| word.blame(error))?;
+
+    if let Some(address) = named(book, sheet, cells).map_err(|error| word.blame(error))? {
+        return Ok(address);
+    }
+
+    // An address that is copied from a formula may have dollar signs.
+    let cells = cells.replace('$', "");
+    let bounds = Bounds::Sheet(&book.tabs()[sheet].sheet);
+    let range = bounds.range_of(&cells).map_err(|error| word.blame(error))?;
+    Ok(Address {
+        sheet,
+        range,
+        form: form_of(&cells),
+    })
+}
+
+fn sheet_named(book: &Book, written: &str) -> Result<usize> {
+    let name = match written
+        .strip_prefix('\'')
+        .and_then(|rest| rest.strip_suffix('\''))
+    {
+        Some(quoted) => quoted.replace("''", "'"),
+        None => written.to_owned(),
+    };
+
+    let found = book
+        .position_named(&name)
+        .or_else(|| book.position_referred_to(&name));
+    found.ok_or_else(|| {
+        Error::new(format!("there is no sheet {}", excerpt(&name)))
+            .with_hint(":sheets lists the sheets")
+            .suggesting(&name, book.tabs().iter().map(|tab| tab.name.as_str()))
+    })
+}
+
+/// Returns the cells of a defined name or a table, or `None` if the text is neither.
+fn named(book: &Book, from_sheet: usize, name: &str) -> Result<Option<Address>> {
+    let Some(Reference { sheet, range }) = book.cells_named(name, from_sheet)? else {
+        return Ok(None);
+    };
+    let bounds = Bounds::Sheet(&book.tabs()[sheet].sheet);
+
+    // A name often covers whole columns, or more rows than the sheet has here.
+    let mut range = range;
+    let mut form = if range.first == range.last {
+        Form::Cell
+    } else {
+        Form::Range
+    };
+    for axis in Axis::BOTH {
+        if axis.of(range.last) == axis.of(Cell::LAST) {
+            let end = axis.of(bounds.last_used()).max(axis.of(range.first));
+            range.last = axis.moved(range.last, end);
+            form = Form::Range;
+        }
+    }
+
+    match range.overlap(bounds.range()) {
+        Some(range) => Ok(Some(Address { sheet, range, form })),
+        None => Err(bounds.outside(&format!("{name}, which is {range},"))),
+    }
+}
+
+fn form_of(cells: &str) -> Form {
+    let Some((first, last)) = cells.split_once(':') else {
+        return Form::Cell;
+    };
+
+    if column_number(first).and(column_number(last)).is_some() {
+        Form::WholeLines(Axis::Column)
+    } else if whole_number(first).and(whole_number(last)).is_some() {
+        Form::WholeLines(Axis::Row)
+    } else {
+        Form::Range
+    }
+}

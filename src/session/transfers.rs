@@ -1,0 +1,84 @@
+//! Copies and moves cells from the current sheet to another sheet. Both visit that other sheet, so
+//! it is the current one when they return.
+
+use super::Session;
+use crate::base::{Offset, Range, Result};
+use crate::formula::{Move, Place, Reference, translate, with_new_home};
+use crate::sheet::{Block, Placement};
+
+impl Session {
+    /// As in a spreadsheet, a reference without a sheet means the new sheet in the copy.
+    pub(crate) fn copy_to_sheet(
+        &mut self,
+        range: Range,
+        to_sheet: usize,
+        offset: Offset,
+    ) -> Result<()> {
+        let mut block = self.verified_block(range)?;
+        block.rewrite_formulas(|text, _| translate(text, offset));
+        self.name_tables_left_behind(&mut block, None);
+
+        self.visit(to_sheet);
+        self.editor().put_block(&block, &offset)
+    }
+
+    /// Every reference to the moved cells follows them, and the moved formulas keep their meaning.
+    pub(crate) fn move_to_sheet(
+        &mut self,
+        range: Range,
+        to_sheet: usize,
+        offset: Offset,
+    ) -> Result<()> {
+        let source = Reference::new(self.book().current_position(), range);
+        let target = Reference::new(to_sheet, offset.target(range));
+        let old_home = self.book().current().name.to_string();
+        let new_home = self.book().tabs()[to_sheet].name.to_string();
+
+        // Formulas are checked against their stored results before any reference changes.
+        self.verified_block(range)?;
+        let mut readers = self.readers_of_moved_cells(target)?;
+        readers.extend(self.readers_of_moved_cells(source)?);
+
+        self.follow(&Move::Transfer {
+            sheet: old_home.clone(),
+            range,
+            to_sheet: new_home.clone(),
+            offset,
+        })?;
+
+        let mut block = self.sheet().block(range)?;
+        block.rewrite_formulas(|text, _| with_new_home(text, &old_home, &new_home));
+        self.name_tables_left_behind(&mut block, None);
+        self.editor()
+            .put_block(&Block::blank(range), &Offset::default())?;
+
+        self.visit(to_sheet);
+        self.editor().put_block(&block, &offset)?;
+
+        // The formulas in both ranges have been edited, so they are recalculated anyway.
+        let is_elsewhere = |place: &Place| !source.contains(*place) && !target.contains(*place);
+        self.running
+            .consequences
+            .retain(|consequence| is_elsewhere(&consequence.place));
+        self.running
+            .scheduled
+            .extend(readers.into_iter().filter(is_elsewhere));
+        Ok(())
+    }
+
+    /// Visits the sheet of some cells that are about to be moved or replaced, and returns the
+    /// formulas that depend on those cells.
+    fn readers_of_moved_cells(&mut self, cells: Reference) -> Result<Vec<Place>> {
+        self.visit(cells.sheet);
+        self.check_holds_no_table(cells.range)?;
+
+        let step = Move::Block {
+            sheet: self.book().current().name.to_string(),
+            range: cells.range,
+            offset: Offset::default(),
+        };
+        let readers = self.document.book.reached_by_move(&step, cells.sheet)?;
+        self.book().verify(&readers)?;
+        Ok(readers)
+    }
+}
