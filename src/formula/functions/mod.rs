@@ -24,6 +24,7 @@ mod sorting;
 mod subtotals;
 mod table;
 mod text;
+mod text_parts;
 mod wildcards;
 
 use std::rc::Rc;

@@ -7,7 +7,7 @@ use super::library::{adapters, limits};
 use super::{
     Adapter, Calculator, Function, LazyFunction, OwnFunction, aggregates, calendar, choices,
     conditional, database, delimiters, information, joining, lookups, mapping, references,
-    rounding, sorting, subtotals, text,
+    rounding, sorting, subtotals, text, text_parts,
 };
 use crate::formula::evaluator::{evaluate_lambda, evaluate_let};
 
@@ -114,7 +114,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     adapted("CHOOSEROWS", "VV(V)", adapters::positions)
         .newer()
         .spills(),
-    library("CLEAN", "t"),
+    own("CLEAN", "t", text_parts::clean),
     library("CODE", "t"),
     own("COLUMN", "[V]", references::column)
         .returns(Positions)
@@ -233,7 +233,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         .with_prefix(WORKSHEET)
         .spills(),
     not_calculated("FILTERXML", "vv").newer().returns(Array),
-    library("FIND", "tt[n]"),
+    own("FIND", "tt[n]", text_parts::find),
     adapted("FINDB", "tt[n]", adapters::ascii_only),
     adapted("FINV", "nnn", limits::small_numbers),
     library("FISHER", "n"),
@@ -349,9 +349,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
         .returns(Array),
     library("LARGE", "Nn"),
     library("LCM", "N(N)").toolpak().on_arrays(),
-    library("LEFT", "t[n]"),
+    own("LEFT", "t[n]", text_parts::left),
     adapted("LEFTB", "t[n]", adapters::ascii_only),
-    library("LEN", "t"),
+    own("LEN", "t", text_parts::len),
     adapted("LENB", "t", adapters::ascii_only),
     lazy("LET", "VVV(VV)", evaluate_let).newer().returns(Array),
     adapted("LINEST", "N[Nbb]", adapters::regression).spills(),
@@ -364,7 +364,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("LOGNORM.INV", "nnn").newer(),
     library("LOGNORMDIST", "nnn"),
     own("LOOKUP", "vK[V]", lookups::lookup).on_arrays(),
-    adapted("LOWER", "t", adapters::letter_case),
+    own("LOWER", "t", text_parts::lower),
     own("MAKEARRAY", "nnV", mapping::makearray).newer().maps(),
     own("MAP", "VV(V)", mapping::map).newer().maps(),
     own("MATCH", "vK[n]", lookups::match_),
@@ -374,7 +374,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("MDETERM", "N").on_arrays(),
     library("MDURATION", "ddnnn[n]").toolpak(),
     library("MEDIAN", "N(N)"),
-    library("MID", "tnn"),
+    own("MID", "tnn", text_parts::mid),
     adapted("MIDB", "tnn", adapters::ascii_only),
     own("MIN", "N(N)", aggregates::min),
     library("MINA", "N(N)"),
@@ -475,7 +475,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("REPLACE", "tnnt"),
     adapted("REPLACEB", "tnnt", adapters::ascii_only),
     adapted("REPT", "tn", limits::small_numbers),
-    library("RIGHT", "t[n]"),
+    own("RIGHT", "t[n]", text_parts::right),
     adapted("RIGHTB", "t[n]", adapters::ascii_only),
     library("ROMAN", "n[v]"),
     own("ROUND", "nn", rounding::round),
@@ -528,7 +528,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     not_calculated("STOCKHISTORY", "vv(v)")
         .newer()
         .returns(Array),
-    adapted("SUBSTITUTE", "ttt[n]", limits::replacement),
+    own("SUBSTITUTE", "ttt[n]", text_parts::substitute),
     own("SUBTOTAL", "nN(N)", subtotals::subtotal),
     own("SUM", "N(N)", aggregates::sum),
     own("SUMIF", "Kv[N]", conditional::sumif).reads(StretchedRange),
@@ -574,7 +574,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     not_calculated("TRANSLATE", "v[vv]").newer(),
     library("TRANSPOSE", "V").spills(),
     adapted("TREND", "N[NNb]", adapters::trend).spills(),
-    library("TRIM", "t"),
+    own("TRIM", "t", text_parts::trim),
     library("TRIMMEAN", "Nn"),
     library("TRIMRANGE", "V[nn]").newer().spills(),
     library("TRUE", ""),
@@ -584,7 +584,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("UNICHAR", "n").newer(),
     library("UNICODE", "t").newer(),
     own("UNIQUE", "V[vv]", sorting::unique).newer().spills(),
-    adapted("UPPER", "t", adapters::letter_case),
+    own("UPPER", "t", text_parts::upper),
     own("VALUE", "v", text::value),
     adapted("VALUETOTEXT", "v[n]", adapters::fifteen_digits).newer(),
     library("VAR", "N(N)"),
