@@ -11,6 +11,7 @@ pub(crate) mod panics;
 pub(crate) mod phrase;
 pub(crate) mod pipeline;
 pub(crate) mod progress;
+mod row_set;
 mod shift;
 pub(crate) mod spelling;
 mod stamp;
@@ -22,6 +23,7 @@ pub(crate) use corner::{Coordinate, Corner};
 pub use error::Error;
 pub(crate) use error::{ErrorKind, Result, Span, bail};
 pub(crate) use naming::Naming;
+pub(crate) use row_set::{Renumbering, RowSet};
 pub(crate) use shift::{Axis, Shift, ShiftKind};
 pub(crate) use stamp::Stamp;
 

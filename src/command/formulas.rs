@@ -3,14 +3,15 @@
 use itertools::Itertools;
 
 use super::{Args, Command, Context, Parameter, Reply, Rows};
-use crate::base::phrase::{counted, grouped};
+use crate::base::phrase::{counted, grouped, some_of};
 use crate::base::{Cell, Range, Result, text};
 use crate::book::Book;
-use crate::formula::{Place, as_shown, as_shown_with_braces};
-use crate::session::Consequence;
+use crate::formula::{ErrorCode, Place, as_shown, as_shown_with_braces};
+use crate::session::{Consequence, Effect};
 use crate::sheet::{Content, Role, Sheet, State, Value};
 
 const MOST_STALE_NAMED: usize = 3;
+const MOST_BROKEN_NAMED: usize = 3;
 pub(super) const LONGEST_RESULT: usize = 24;
 
 pub(super) const FORMULAS: Command = Command {
@@ -69,8 +70,9 @@ pub(crate) fn formula_shown_in(sheet: &Sheet, cell: Cell) -> Option<String> {
 /// Adds to the feedback and to the notes what the running command has done to formulas.
 pub(super) fn report_consequences(context: &mut Context, reply: &mut Reply) {
     let all = context.session.take_consequences();
-    let (overwritten, recalculated): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|one| one.is_overwritten);
+    let with_effect = |effect| all.iter().filter(move |one| one.effect == effect);
+    let overwritten: Vec<&Consequence> = with_effect(Effect::Overwritten).collect();
+    let recalculated: Vec<&Consequence> = with_effect(Effect::Recalculated).collect();
     let book = context.session.book();
 
     if let Reply::Feedback(feedback) = reply
@@ -81,12 +83,13 @@ pub(super) fn report_consequences(context: &mut Context, reply: &mut Reply) {
     context
         .notes
         .extend(describe_overwritten(book, &overwritten));
+    context.notes.extend(describe_lost_references(book, &all));
 
     let places: Vec<Place> = recalculated.iter().map(|one| one.place).collect();
     note_stale(context, places);
 }
 
-fn describe_moved(book: &Book, recalculated: &[Consequence]) -> Option<String> {
+fn describe_moved(book: &Book, recalculated: &[&Consequence]) -> Option<String> {
     let mut moved = Vec::new();
     for Consequence { place, old, .. } in recalculated.iter().unique_by(|one| one.place) {
         let is_new = old
@@ -123,7 +126,7 @@ fn describe_moved(book: &Book, recalculated: &[Consequence]) -> Option<String> {
     }
 }
 
-fn describe_overwritten(book: &Book, overwritten: &[Consequence]) -> Option<String> {
+fn describe_overwritten(book: &Book, overwritten: &[&Consequence]) -> Option<String> {
     let first = overwritten.iter().min_by_key(|one| one.place)?;
     let formula = as_shown(&Content::as_formula(&first.old)?.text);
 
@@ -139,6 +142,31 @@ fn describe_overwritten(book: &Book, overwritten: &[Consequence]) -> Option<Stri
             counted(count - 1, "more formula")
         )),
     }
+}
+
+/// A formula also counts if only its result has become `#REF!`, because it may use a defined name
+/// whose cells are gone.
+fn describe_lost_references(book: &Book, all: &[Consequence]) -> Option<String> {
+    let is_ref_error = |content: Option<&Content>| matches!(content, Some(Content::Error(code)) if **code == *ErrorCode::Ref.text());
+    let is_broken = |one: &&Consequence| match (one.effect, book.formula_in(one.place)) {
+        (Effect::LostReference, Some(_)) => true,
+        (Effect::Recalculated, Some(new)) => {
+            let old = one.old.resolved();
+            is_ref_error(new.result.as_ref()) && old.is_some() && !is_ref_error(old)
+        }
+        _ => false,
+    };
+
+    let places = all
+        .iter()
+        .filter(is_broken)
+        .map(|one| one.place)
+        .sorted()
+        .dedup();
+    let addresses = some_of(places.map(|place| book.address(place)), MOST_BROKEN_NAMED);
+    (!addresses.is_empty()).then(|| {
+        format!("this edit removed cells that formulas read, so there is now #REF! in {addresses}")
+    })
 }
 
 /// Gives a note about the stale cells in a range that is about to be printed or exported.

@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::base::{Axis, Cell, Coordinate, Corner, Offset, Range, Shift};
+use crate::base::{Axis, Cell, Coordinate, Corner, Offset, Range, Renumbering, Shift};
 
 /// A rule looks at most this far above or to the left of its own cell.
 const WRAPPED_LINES: u32 = 100;
@@ -113,16 +113,17 @@ impl Area {
 
     /// Returns the area after a shift, or `None` if it is deleted. An area that reaches the last
     /// row or column of the format keeps reaching it.
-    pub(super) fn shifted(mut self, shift: Shift) -> Option<Self> {
-        let edge = shift.axis.of(Cell::LAST);
+    pub(super) fn renumbered(mut self, renumbering: &Renumbering) -> Option<Self> {
+        let axis = renumbering.axis();
+        let edge = axis.of(Cell::LAST);
 
-        if let Some(Ends { first, last }) = self.ends_mut(shift.axis) {
+        if let Some(Ends { first, last }) = self.ends_mut(axis) {
             let reaches_edge = first.number < edge && last.number == edge;
             if reaches_edge && first.number == 1 {
                 return Some(self);
             }
 
-            let lines = shift.map_lines(first.number..=last.number)?;
+            let lines = renumbering.map_lines(first.number..=last.number)?;
             if *lines.start() > edge {
                 return None;
             }

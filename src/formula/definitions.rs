@@ -78,13 +78,16 @@ impl Definitions {
 
         self.name_positions.take();
 
-        self.tables.retain_mut(|table| table.follow(step));
+        self.tables.retain_mut(|table| {
+            step.simple_steps()
+                .all(|simple_step| table.follow(&simple_step))
+        });
         self.filtered_sheets
             .retain_mut(|sheet| follow_sheet(sheet, step));
 
         self.pivots.retain_mut(|pivot| {
-            if let Some(shift) = step.shift_on(&pivot.sheet) {
-                pivot.range = pivot.range.and_then(|range| shift.map_range(range));
+            if let Some(renumbering) = step.renumbering_on(&pivot.sheet) {
+                pivot.range = pivot.range.and_then(|range| renumbering.map_range(range));
             }
             follow_sheet(&mut pivot.sheet, step)
         });

@@ -1,8 +1,9 @@
 //! Finds where the references in a file point after a list of moves.
 
-use super::tokens::REF_ERROR;
+use super::moves::with_area;
+use super::tokens::{self, REF_ERROR, Target};
 use super::{Location, Move, Rule};
-use crate::base::{Cell, Range, Shift};
+use crate::base::{Cell, Range, Renumbering};
 
 /// A list of moves, as they look from one sheet.
 #[derive(Clone, Copy)]
@@ -38,10 +39,10 @@ impl<'a> MoveList<'a> {
         })
     }
 
-    /// Returns each shift on the sheet, with the line that its new lines are made like.
-    pub(crate) fn shifts(self) -> impl Iterator<Item = (Shift, Option<u32>)> {
+    /// Returns each insertion and deletion on the sheet, with the line that new lines are made like.
+    pub(crate) fn renumberings(self) -> impl Iterator<Item = (Renumbering, Option<u32>)> {
         self.steps()
-            .filter_map(|(step, home)| Some((step.shift_on(home)?, step.model())))
+            .filter_map(|(step, home)| Some((step.renumbering_on(home)?, step.model())))
     }
 
     pub(crate) fn formula(self, formula: &str) -> String {
@@ -98,13 +99,14 @@ impl<'a> MoveList<'a> {
     pub(crate) fn places(self, areas: &str) -> String {
         let mut areas = areas.to_owned();
 
-        for (shift, _) in self.shifts() {
-            let step = Move::Shift {
-                sheet: String::new(),
-                shift,
-                like: None,
-            };
-            areas = step.rewrite(&areas, Location::default()).unwrap_or(areas);
+        for (renumbering, _) in self.renumberings() {
+            let moved = tokens::rewrite(&areas, |token| match token.target {
+                Target::Area(area) if token.sheets.is_none() => {
+                    with_area(&areas, token, area, area.renumbered(&renumbering))
+                }
+                _ => None,
+            });
+            areas = moved.unwrap_or(areas);
         }
         without_lost(&areas)
     }

@@ -1,11 +1,16 @@
 //! Describes the changes to a workbook that its references must follow. Such a change is called a
 //! move.
 
+use std::borrow::Cow;
+use std::iter;
+
+use itertools::Either;
+
 use super::area::Area;
 use super::structured::{NewName, rename_columns};
 use super::tokens::{self, REF_ERROR, Sheets, Target, Token};
 use super::{is_same_name, sheet_prefix};
-use crate::base::{Axis, Cell, Offset, Range, Shift};
+use crate::base::{Axis, Cell, Offset, Range, Renumbering, RowSet, Shift};
 use crate::sheet::{Placement, RowOrder};
 
 const BUILT_IN_NAME_PREFIX: &str = "_xlnm.";
@@ -18,6 +23,11 @@ pub(crate) enum Move {
         shift: Shift,
         /// Holds the line that inserted lines are made like, by its number before the insertion.
         like: Option<u32>,
+    },
+    /// Deletes scattered rows. This is a quick form of one `Shift` for each run of those rows.
+    RemoveRows {
+        sheet: String,
+        rows: RowSet,
     },
     /// References to the moved cells follow them. References to the cells that they replace become
     /// `#REF!`.
@@ -166,7 +176,9 @@ impl Move {
         let target = &formula[token.target_start..token.span.end];
 
         match (self, &token.target) {
-            (Self::Shift { sheet, .. }, &Target::Area(area)) if is_on(token, home, sheet) => {
+            (Self::Shift { sheet, .. } | Self::RemoveRows { sheet, .. }, &Target::Area(area))
+                if is_on(token, home, sheet) =>
+            {
                 with_area(formula, token, area, self.shifted(area, location))
             }
             (
@@ -254,13 +266,21 @@ impl Move {
 
     /// Returns what a shift makes of an area on its sheet, or `None` if the area is deleted.
     fn shifted(&self, area: Area, location: Location) -> Option<Area> {
-        let Self::Shift { sheet, shift, like } = self else {
+        let Some((sheet, renumbering)) = self.renumbering() else {
             return Some(area);
+        };
+        let shifted = area.renumbered(&renumbering)?;
+        let Self::Shift {
+            shift,
+            like: Some(model),
+            ..
+        } = self
+        else {
+            return Some(shifted);
         };
 
         let own_line = location.line_on(sheet, shift.axis);
-        let shifted = area.shifted(*shift)?;
-        match like.and_then(|model| area.growing_end(*shift, model, own_line)) {
+        match area.growing_end(*shift, *model, own_line) {
             Some(end) => Some(shifted.grown(end, *shift)),
             None => Some(shifted),
         }
@@ -270,10 +290,12 @@ impl Move {
     /// a defined name, those are distances from whichever cell uses the name.
     pub(crate) fn rewrite_fixed(&self, formula: &str, location: Location) -> Option<String> {
         tokens::rewrite(formula, |token| match (self, &token.target) {
-            (Self::Shift { sheet, shift, .. }, &Target::Area(area))
-                if is_on(token, location.sheet, sheet) =>
+            (_, &Target::Area(area))
+                if let Some((sheet, renumbering)) = self.renumbering()
+                    && is_on(token, location.sheet, sheet) =>
             {
-                let moved = area.with_fixed_ends_of(self.shifted(area, location), shift.axis);
+                let moved =
+                    area.with_fixed_ends_of(self.shifted(area, location), renumbering.axis());
                 with_area(formula, token, area, moved)
             }
             (Self::Block { .. } | Self::Transfer { .. }, Target::Area(area))
@@ -303,6 +325,9 @@ impl Move {
     pub(crate) fn cell_after(&self, cell: Cell, home: &str) -> Option<Cell> {
         match self {
             Self::Shift { sheet, shift, .. } if sheet == home => shift.map(cell),
+            Self::RemoveRows { sheet, rows } if sheet == home => {
+                Some(Cell::new(rows.map_row(cell.row)?, cell.column))
+            }
             Self::Sort { sheet, order } if sheet == home => Some(order.place(cell)),
             Self::Block {
                 sheet,
@@ -329,8 +354,10 @@ impl Move {
     /// Returns where a comment or a link on these cells goes, or `None` if it is lost. A link on
     /// several cells stays in place unless all of them go the same way.
     pub(super) fn attached_after(&self, cells: Range, home: &str) -> Option<Range> {
-        if let Some(shift) = self.shift_on(home) {
-            return shift.map_range(cells)?.overlap(Range::up_to(Cell::LAST));
+        if let Some(renumbering) = self.renumbering_on(home) {
+            return renumbering
+                .map_range(cells)?
+                .overlap(Range::up_to(Cell::LAST));
         }
 
         match (
@@ -371,7 +398,36 @@ impl Move {
         }
     }
 
-    pub(crate) fn shift_on(&self, name: &str) -> Option<Shift> {
+    /// Returns the sheet and the new numbers of its lines, if this move inserts or deletes any.
+    fn renumbering(&self) -> Option<(&str, Renumbering)> {
+        match self {
+            Self::Shift { sheet, shift, .. } => Some((sheet, Renumbering::Shift(*shift))),
+            Self::RemoveRows { sheet, rows } => Some((sheet, Renumbering::Remove(rows.clone()))),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn renumbering_on(&self, name: &str) -> Option<Renumbering> {
+        let (sheet, renumbering) = self.renumbering()?;
+        (sheet == name).then_some(renumbering)
+    }
+
+    /// Returns this move, or the shifts that it stands for if it removes scattered rows.
+    pub(super) fn simple_steps(&self) -> impl Iterator<Item = Cow<'_, Self>> {
+        let Self::RemoveRows { sheet, rows } = self else {
+            return Either::Left(iter::once(Cow::Borrowed(self)));
+        };
+
+        Either::Right(rows.shifts().map(|shift| {
+            Cow::Owned(Self::Shift {
+                sheet: sheet.clone(),
+                shift,
+                like: None,
+            })
+        }))
+    }
+
+    pub(super) fn shift_on(&self, name: &str) -> Option<Shift> {
         match self {
             Self::Shift { sheet, shift, .. } if sheet == name => Some(*shift),
             _ => None,

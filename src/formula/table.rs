@@ -69,14 +69,15 @@ impl Table {
             return Some(Move::DeleteTable { table });
         }
 
-        let shift = step.shift_on(&self.sheet)?;
-        if shift.map_range(self.range).is_none() {
+        let renumbering = step.renumbering_on(&self.sheet)?;
+        if renumbering.map_range(self.range).is_none() {
             return Some(Move::DeleteTable { table });
         }
 
         let mut names = Vec::new();
         for (line, column) in self.range.columns().zip(&self.columns) {
-            let is_deleted = shift.axis == Axis::Column && shift.map_line(line).is_none();
+            let is_deleted =
+                renumbering.axis() == Axis::Column && renumbering.map_line(line).is_none();
             let new_name = if is_deleted { "" } else { &column.name };
             names.push((column.name.clone(), new_name.to_owned()));
         }

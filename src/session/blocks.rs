@@ -1,6 +1,6 @@
 //! Entering formulas over a range, copying, moving and sorting. All four rewrite references.
 
-use super::{Change, Session};
+use super::{Change, Effect, Session};
 use crate::base::{Error, Offset, Range, Result, interrupt};
 use crate::formula::{Move, Place, TypedFormula, translate, translate_on_sheet, with_table_name};
 use crate::sheet::{Block, Placement, RowOrder};
@@ -87,7 +87,7 @@ impl Session {
         self.recalculate()?;
         self.running
             .consequences
-            .retain(|consequence| !consequence.is_overwritten);
+            .retain(|consequence| consequence.effect != Effect::Overwritten);
 
         self.apply(Change::RecordMove(Some(Box::new(Move::Sort {
             sheet,

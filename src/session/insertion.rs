@@ -1,7 +1,7 @@
 //! Inserting and deleting rows and columns, and filling the new ones.
 
 use super::Session;
-use crate::base::{Axis, Result, Shift, interrupt};
+use crate::base::{Axis, Renumbering, Result, RowSet, Shift, interrupt};
 use crate::formula::{Location, Move, Place, translate};
 
 impl Session {
@@ -12,6 +12,18 @@ impl Session {
         self.restructure(&self.shift_move(shift, None), |session| {
             session.editor().shift(shift, None)
         })
+    }
+
+    /// Deletes scattered rows of the current sheet.
+    pub(crate) fn remove_rows(&mut self, rows: &RowSet) -> Result<()> {
+        self.editor()
+            .blank_cells_lost_by(&Renumbering::Remove(rows.clone()))?;
+
+        let step = Move::RemoveRows {
+            sheet: self.book().current().name.to_string(),
+            rows: rows.clone(),
+        };
+        self.restructure(&step, |session| session.editor().remove_rows(rows))
     }
 
     /// Inserts rows or columns with the styles, merges, formulas and rules of the line `model`.

@@ -28,7 +28,7 @@ mod transfers;
 pub(crate) use change::Change;
 use history::History;
 pub(crate) use history::{Replay, Revision, Step};
-pub(crate) use recalculation::Consequence;
+pub(crate) use recalculation::{Consequence, Effect};
 pub(crate) use rewind::Rewind;
 
 use crate::base::phrase::counted;

@@ -14,12 +14,21 @@ use crate::base::Result;
 use crate::formula::Place;
 use crate::sheet::{Content, Edit, Formula, Sheet, format_of};
 
-/// Records that the running command has recalculated or overwritten a formula.
+/// Records what the running command has done to a formula.
 pub(crate) struct Consequence {
     pub(crate) place: Place,
     /// What the cell held before.
     pub(crate) old: Content,
-    pub(crate) is_overwritten: bool,
+    pub(crate) effect: Effect,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Recalculated,
+    /// A plain value has replaced the formula.
+    Overwritten,
+    /// One of the formula's references has become `#REF!`.
+    LostReference,
 }
 
 impl Session {
@@ -141,7 +150,7 @@ impl Session {
                     self.running.consequences.push(Consequence {
                         place: Place { sheet, cell: *cell },
                         old: old.clone(),
-                        is_overwritten: true,
+                        effect: Effect::Overwritten,
                     });
                 }
             }
@@ -200,7 +209,7 @@ impl Session {
             self.running.consequences.push(Consequence {
                 place,
                 old: old.clone(),
-                is_overwritten: false,
+                effect: Effect::Recalculated,
             });
         }
         self.editor_of(id).store_result(place.cell, formula)

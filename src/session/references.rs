@@ -1,10 +1,10 @@
 //! Makes references follow the changes to a workbook's structure: inserting, deleting, moving and
 //! renaming.
 
-use super::{Change, Session};
+use super::{Change, Consequence, Effect, Session};
 use crate::base::{Cell, Result, interrupt};
 use crate::book::SheetId;
-use crate::formula::{Location, Move, Place};
+use crate::formula::{ErrorCode, Location, Move, Place};
 use crate::sheet::Formula;
 
 impl Session {
@@ -70,7 +70,10 @@ impl Session {
         self.follow(step)?;
         act(self)?;
 
-        if matches!(step, Move::Shift { .. } | Move::Block { .. }) {
+        if matches!(
+            step,
+            Move::Shift { .. } | Move::RemoveRows { .. } | Move::Block { .. }
+        ) {
             let cells: Vec<Cell> = self.sheet().formulas().map(|(cell, _)| cell).collect();
             self.editor().clear_orphans(cells);
         }
@@ -87,7 +90,8 @@ impl Session {
     /// only the source has.
     pub(super) fn follow(&mut self, step: &Move) -> Result<()> {
         let mut rewritten: Vec<(SheetId, Cell, Formula)> = Vec::new();
-        for tab in self.book().tabs() {
+        let mut broken = Vec::new();
+        for (sheet, tab) in self.book().tabs().iter().enumerate() {
             for (cell, formula) in tab.sheet.formulas() {
                 interrupt::check()?;
                 let table = self.book().definitions().table_at(&tab.name, cell);
@@ -97,11 +101,19 @@ impl Session {
                 };
 
                 if let Some(text) = step.rewrite(&formula.text, location) {
+                    if count_of_lost_references(&text) > count_of_lost_references(&formula.text) {
+                        broken.push(Consequence {
+                            place: Place { sheet, cell },
+                            old: formula.clone().into(),
+                            effect: Effect::LostReference,
+                        });
+                    }
                     rewritten.push((tab.id, cell, formula.with_text(text)));
                 }
             }
         }
 
+        self.running.consequences.extend(broken);
         for (id, cell, formula) in rewritten {
             self.editor_of(id).set_content(cell, Some(formula.into()));
         }
@@ -110,10 +122,16 @@ impl Session {
     }
 }
 
+fn count_of_lost_references(formula: &str) -> usize {
+    formula.matches(ErrorCode::Ref.text()).count()
+}
+
 /// Updates a place after a move on the sheet `sheet`. Returns false if the place no longer exists.
 fn relocate(place: &mut Place, step: &Move, sheet: usize) -> bool {
     match step {
-        Move::Shift { sheet: name, .. } | Move::Block { sheet: name, .. }
+        Move::Shift { sheet: name, .. }
+        | Move::RemoveRows { sheet: name, .. }
+        | Move::Block { sheet: name, .. }
             if place.sheet == sheet =>
         {
             match step.cell_after(place.cell, name) {

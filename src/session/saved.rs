@@ -6,7 +6,25 @@ use std::path::PathBuf;
 
 use super::{Change, Revision, Session};
 use crate::base::{Error, Result, Stamp, memory};
+use crate::book::diff::Renumberings;
 use crate::book::{Baseline, Document, Loaded, Tab, TextFile};
+use crate::sheet::Edit;
+
+/// An earlier version of the sheets.
+pub(crate) struct PastSheets {
+    pub(crate) tabs: Vec<Tab>,
+    /// This is empty if the history does not reach back to that version.
+    pub(crate) undoing: Renumberings,
+}
+
+impl PastSheets {
+    fn without_history(tabs: Vec<Tab>) -> Self {
+        Self {
+            tabs,
+            undoing: Renumberings::default(),
+        }
+    }
+}
 
 impl Session {
     /// Returns the revision of the last step that changed the sheets, counting the running command.
@@ -51,16 +69,18 @@ impl Session {
     }
 
     /// Returns a copy of the sheets as they were opened or last saved.
-    pub(crate) fn baseline_sheets(&mut self) -> Result<Vec<Tab>> {
+    pub(crate) fn baseline_sheets(&mut self) -> Result<PastSheets> {
         let baseline = &self.book().baseline;
         let revision = baseline.revision;
         if revision == 0 {
-            return Ok(Document::blank(self.first_size).book.tabs().to_vec());
+            return Ok(PastSheets::without_history(
+                Document::blank(self.first_size).book.into_tabs(),
+            ));
         }
 
         memory::require(self.book().heap_bytes())?;
         if let Some(copy) = &baseline.copy {
-            return Ok(copy.clone());
+            return Ok(PastSheets::without_history(copy.clone()));
         }
 
         let Some(count) = self.steps_since(revision) else {
@@ -69,10 +89,19 @@ impl Session {
             return Err(error.with_hint(":diff FILE compares them with a file"));
         };
         let mut past = self.rewind();
+        let mut undoing = Renumberings::default();
         for _ in 0..count {
+            for change in past.changes() {
+                if let Change::Edit(id, Edit::Renumber(renumbering)) = change {
+                    undoing.entry(*id).or_default().push(renumbering.clone());
+                }
+            }
             past.back();
         }
-        Ok(past.book().tabs().to_vec())
+        Ok(PastSheets {
+            tabs: past.book().tabs().to_vec(),
+            undoing,
+        })
     }
 
     /// Copies the baseline if it is among these revisions, which the history is about to lose.
@@ -81,7 +110,7 @@ impl Session {
 
         if baseline.copy.is_none() && lost.contains(&baseline.revision) {
             // If copying fails, the only harm is that a later `:diff` fails.
-            self.document.book.baseline.copy = self.baseline_sheets().ok();
+            self.document.book.baseline.copy = self.baseline_sheets().ok().map(|past| past.tabs);
         }
     }
 

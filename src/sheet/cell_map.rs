@@ -4,7 +4,7 @@
 use std::{iter, mem};
 
 use super::sparse_list::SparseList;
-use crate::base::{Cell, Range, Shift, memory};
+use crate::base::{Cell, Range, Renumbering, memory};
 
 /// A page is a piece of one column. Tables are usually tall, so such pages fill up well.
 const PAGE_ROWS: usize = 16;
@@ -185,7 +185,7 @@ impl<T> CellMap<T> {
     }
 
     /// Moves each entry to its cell's new address. `update` may change the entry first.
-    pub(super) fn shift(&mut self, shift: Shift, update: impl Fn(&mut T)) {
+    pub(super) fn renumber(&mut self, renumbering: &Renumbering, update: impl Fn(&mut T)) {
         // Each old page is freed as it is emptied, so this needs little more memory.
         let old = mem::replace(self, Self::new());
 
@@ -198,7 +198,7 @@ impl<T> CellMap<T> {
                         offset,
                     };
                     if let Some(mut entry) = entry
-                        && let Some(cell) = shift.map(slot.cell())
+                        && let Some(cell) = renumbering.map(slot.cell())
                     {
                         update(&mut entry);
                         self.replace(cell, Some(entry));

@@ -5,7 +5,7 @@ use std::{mem, slice};
 
 use super::forest::Links;
 use super::{CellStyle, Content, Hidden, LineStyles, Sheet, Text, Widths};
-use crate::base::{Cell, Shift, Size};
+use crate::base::{Cell, Renumbering, Size};
 
 /// An inverse may only be applied to the sheet that returned it, while that sheet is still in the
 /// same state.
@@ -15,9 +15,8 @@ pub(crate) enum Edit {
     Style(Cell, Option<CellStyle>),
     Links(Cell, Option<Links>),
     Retext(Box<Retext>),
-    /// Moves the cells, but leaves the size as it is. The cells that a shift deletes must already
-    /// be blank.
-    Shift(Shift),
+    /// Moves the cells, but leaves the size as it is. The cells that are deleted must already be blank.
+    Renumber(Renumbering),
     Size(Size),
     Hidden(Box<Hidden>),
     LineStyles(Box<LineStyles>),
@@ -70,7 +69,7 @@ impl Edit {
                 slice::from_ref(cell)
             }
             Self::Retext(retext) => &retext.cells,
-            Self::Shift(_)
+            Self::Renumber(_)
             | Self::Size(_)
             | Self::Hidden(_)
             | Self::LineStyles(_)
@@ -97,7 +96,7 @@ impl Sheet {
             Edit::Style(cell, style) => Edit::Style(cell, self.replace_style(cell, style)),
             Edit::Links(cell, links) => Edit::Links(cell, self.forest.relink(cell, links)),
             Edit::Retext(retext) => Edit::Retext(self.retext(retext)),
-            Edit::Shift(shift) => Edit::Shift(self.shift(shift)),
+            Edit::Renumber(renumbering) => Edit::Renumber(self.renumber(renumbering)),
             Edit::Size(size) => Edit::Size(mem::replace(&mut self.size, size)),
             Edit::Hidden(hidden) => Edit::Hidden(mem::replace(&mut self.hidden, *hidden).into()),
             Edit::LineStyles(styles) => {
@@ -155,18 +154,17 @@ impl Sheet {
         retext
     }
 
-    fn shift(&mut self, shift: Shift) -> Shift {
-        self.contents.shift(shift, |_| {});
-        self.styles.shift(shift, |_| {});
-        self.forest.shift(shift);
+    fn renumber(&mut self, renumbering: Renumbering) -> Renumbering {
+        self.contents.renumber(&renumbering, |_| {});
+        self.styles.renumber(&renumbering, |_| {});
+        self.forest.renumber(&renumbering);
         self.index = None;
 
         // Lines that are inserted just after the frozen lines are not frozen.
-        let frozen_lines = shift.map_lines(1..=shift.axis.of(self.frozen) - 1);
-        self.frozen = shift
-            .axis
-            .moved(self.frozen, frozen_lines.map_or(1, |lines| lines.end() + 1));
+        let axis = renumbering.axis();
+        let frozen_lines = renumbering.map_lines(1..=axis.of(self.frozen) - 1);
+        self.frozen = axis.moved(self.frozen, frozen_lines.map_or(1, |lines| lines.end() + 1));
 
-        shift.inverse()
+        renumbering.inverse()
     }
 }

@@ -114,14 +114,10 @@ fn pasted(
     let format = format_of(style);
     let is_general = format.is_general() && !format.is_for_text();
 
-    // The dates of fields count from 1900, so they cannot stand in a book that counts otherwise.
-    let is_date =
-        || implied_format(text, Epoch::From1900).is_some_and(|implied| implied.is_date_for(1.0));
-
     // A plain number such as 42 has no spelling to keep.
     let has_spelling =
         typed::parse(text, format, Epoch::From1900).is_some() && reads_back(text).is_none();
-    if is_general && has_spelling && !(epoch == Some(Epoch::From1904) && is_date()) {
+    if is_general && has_spelling && can_be_field(text, epoch.unwrap_or_default()) {
         return (Content::field(text, Comma::Thousands), style.cloned());
     }
 
@@ -132,6 +128,12 @@ fn pasted(
         ),
         _ => (Content::text(text), style.cloned()),
     }
+}
+
+/// The dates of fields count from 1900, so they cannot stand in a book that counts otherwise.
+fn can_be_field(text: &str, epoch: Epoch) -> bool {
+    epoch == Epoch::From1900
+        || !implied_format(text, Epoch::From1900).is_some_and(|implied| implied.is_date_for(1.0))
 }
 
 fn typed_content(text: &str, format: &NumberFormat, epoch: Epoch) -> Option<Content> {
@@ -175,6 +177,30 @@ fn implied_format(text: &str, epoch: Epoch) -> Option<NumberFormat> {
 }
 
 impl Sheet {
+    /// Returns what a cell holds when a part of its text is replaced. Like a field of a text file,
+    /// the new text may count as a number, unless the cell is meant to hold text.
+    pub(crate) fn cleaned_text(
+        &self,
+        cell: Cell,
+        text: &str,
+        comma: Comma,
+        epoch: Epoch,
+    ) -> Option<Content> {
+        let format = self.format(cell);
+        let was_label = matches!(
+            self.content(cell).and_then(Content::resolved),
+            Some(Content::Label(_))
+        );
+
+        if was_label || format.is_for_text() {
+            Content::strictly_text(text.into(), format)
+        } else if format.is_general() && can_be_field(text, epoch) {
+            Content::field(text, comma)
+        } else {
+            Content::text(text)
+        }
+    }
+
     /// Returns the text that gives the cell its present value when it is typed in. Nothing is
     /// rounded.
     pub(crate) fn text_to_enter(&self, cell: Cell) -> String {

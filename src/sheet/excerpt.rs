@@ -29,16 +29,14 @@ impl Excerpt {
         Ok(excerpt)
     }
 
-    /// Takes the cells of a range that are not in hidden rows or columns.
-    pub(crate) fn of_visible(original: &Sheet, range: Range) -> Result<Self> {
-        let [rows, columns] = Axis::BOTH.map(|axis| original.hidden().visible(axis, range));
-        Self::new(original, rows, columns)
-    }
-
     /// Returns the range of all the chosen cells, or `None` if no cell was chosen.
     pub(crate) fn range(&self) -> Option<Range> {
         let is_empty = self.rows.is_empty() || self.columns.is_empty();
         (!is_empty).then(|| self.sheet.size().range())
+    }
+
+    pub(crate) fn original_rows(&self) -> &[u32] {
+        &self.rows
     }
 
     /// Returns where a cell of the excerpt is in the original sheet.

@@ -7,7 +7,7 @@
 use std::iter;
 
 use super::cell_map::CellMap;
-use crate::base::{Cell, Range, Shift};
+use crate::base::{Cell, Range, Renumbering};
 
 #[derive(Clone)]
 pub(super) struct Forest {
@@ -122,11 +122,11 @@ impl Forest {
         self.links.replace(cell, links)
     }
 
-    /// Moves all links. The shift must not delete any merged cell.
-    pub(super) fn shift(&mut self, shift: Shift) {
-        self.links.shift(shift, |links| {
+    /// Moves all links. No merged cell may be deleted.
+    pub(super) fn renumber(&mut self, renumbering: &Renumbering) {
+        self.links.renumber(renumbering, |links| {
             for cell in [&mut links.parent, &mut links.next_member, &mut links.first] {
-                *cell = shift.map(*cell).unwrap_or(*cell);
+                *cell = renumbering.map(*cell).unwrap_or(*cell);
             }
         });
     }

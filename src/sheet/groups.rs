@@ -2,6 +2,7 @@
 //! were merged.
 
 use foldhash::HashMap;
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::{Content, Sheet};
@@ -14,6 +15,15 @@ pub(crate) struct Group {
 }
 
 impl Sheet {
+    /// Returns the first cell of each group in use that has a cell in the range.
+    pub(crate) fn groups_with_a_cell_in(&self, range: Range) -> impl Iterator<Item = Cell> {
+        let mut seen = HashSet::default();
+
+        self.used_cells_in(range)
+            .filter(move |&cell| self.group_id(cell).is_none_or(|group| seen.insert(group)))
+            .map(|cell| self.first(cell))
+    }
+
     /// Returns each group that is merged or has a value, in the reading order of their first cells.
     pub(crate) fn groups(&self) -> impl Iterator<Item = Group> {
         let groups = self.groups_in_use();

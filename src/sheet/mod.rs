@@ -44,7 +44,7 @@ pub(crate) use groups::Group;
 pub(crate) use hidden::Hidden;
 use itertools::Itertools;
 pub(crate) use look::{Alignment, Look, LookChanges, Rgb};
-pub(crate) use sort::RowOrder;
+pub(crate) use sort::{RowOrder, SortColumn};
 pub(crate) use state::SheetState;
 pub(crate) use style::{CellStyle, LineStyles, Width, Widths};
 

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::cell_map::CellMap;
 use super::forest::Forest;
 use super::{Content, Editor, Log, Text};
-use crate::base::{Axis, Cell, Range, Result, memory, progress};
+use crate::base::{Axis, Cell, Range, Result, interrupt, memory, progress};
 
 /// A text that a merge discarded, with the cell that held it.
 pub(crate) struct Discarded {
@@ -27,6 +27,17 @@ impl<L: Log> Editor<'_, L> {
             self.set_content(first, content.clone());
             Ok(())
         })
+    }
+
+    /// Each cell must be the first of its group.
+    pub(crate) fn set_contents(&mut self, contents: Vec<(Cell, Option<Content>)>) -> Result<()> {
+        Self::require_values(contents.len())?;
+
+        for (cell, content) in contents {
+            interrupt::check()?;
+            self.set_content(cell, content);
+        }
+        Ok(())
     }
 
     /// Merges the range's first cell with each of its other cells. Returns the texts that were
@@ -80,15 +91,17 @@ impl<L: Log> Editor<'_, L> {
         Ok(count)
     }
 
-    /// Gives each blank group the nearest value above it in the range, and counts those groups.
-    pub(crate) fn fill_down(&mut self, range: Range) -> Result<usize> {
+    /// Gives each blank group the nearest value in an earlier row or column of the range, and counts those groups.
+    pub(crate) fn fill_blanks(&mut self, range: Range, from_earlier: Axis) -> Result<usize> {
         self.sheet.whole_groups_in(range)?;
-        let mut above: Vec<Option<Cell>> = vec![None; range.width()];
+        let across = from_earlier.other();
+        let line_count = across.of(range.last) - across.of(range.first) + 1;
+        let mut nearest: Vec<Option<Cell>> = vec![None; line_count as usize];
         let mut count = 0;
 
         for_each_cell(range, |cell| {
             let first = self.sheet.first(cell);
-            let source = &mut above[(cell.column - range.first.column) as usize];
+            let source = &mut nearest[(across.of(cell) - across.of(range.first)) as usize];
 
             if let Some(source) = *source
                 && self.sheet.content(first).is_none()

@@ -1,7 +1,9 @@
 //! Inserting, deleting and resizing.
 
 use super::{Edit, Editor, Log, Sheet};
-use crate::base::{Cell, Range, Result, Shift, ShiftKind, Size, bail, interrupt, memory};
+use crate::base::{
+    Cell, Range, Renumbering, Result, RowSet, Shift, ShiftKind, Size, bail, interrupt, memory,
+};
 
 impl<L: Log> Editor<'_, L> {
     /// Inserts or deletes rows or columns. An insertion may be one past the end. New lines get
@@ -14,7 +16,7 @@ impl<L: Log> Editor<'_, L> {
         let across_gap = self.sheet.joined_across(shift);
         Self::require_merges(across_gap.len() * shift.count as usize)?;
 
-        self.edit(Edit::Shift(shift));
+        self.edit(Edit::Renumber(Renumbering::Shift(shift)));
         self.edit(Edit::Size(size));
         if !self.sheet.hidden.is_empty() {
             // New rows and columns are never hidden, so they have no model here.
@@ -39,6 +41,24 @@ impl<L: Log> Editor<'_, L> {
                 self.merge_range(stretched)?;
             }
         }
+        Ok(())
+    }
+
+    /// Deletes scattered rows of the sheet. At least one row of the sheet stays, even if it is empty.
+    pub(crate) fn remove_rows(&mut self, rows: &RowSet) -> Result<()> {
+        let last = self.sheet.size.last_cell();
+        let rows_left = (last.row - rows.rows().len() as u32).max(1);
+
+        self.blank_cells_lost_by(&Renumbering::Remove(rows.clone()))?;
+        self.edit(Edit::Renumber(Renumbering::Remove(rows.clone())));
+        self.edit(Edit::Size(Size::ending_at(Cell::new(
+            rows_left,
+            last.column,
+        ))?));
+        self.edit(Edit::Hidden(self.sheet.hidden.without_rows(rows).into()));
+        self.edit(Edit::LineStyles(
+            self.sheet.line_styles.without_rows(rows).into(),
+        ));
         Ok(())
     }
 
@@ -88,30 +108,34 @@ impl<L: Log> Editor<'_, L> {
     /// brings everything back.
     pub(crate) fn blank_deleted_cells(&mut self, shift: Shift) -> Result<()> {
         size_after(self.sheet.size, shift)?;
-        if shift.kind == ShiftKind::Insert {
-            return Ok(());
-        }
 
-        for cell in deleted(self.sheet.forest.merged_cells(), shift) {
+        match shift.kind {
+            ShiftKind::Insert => Ok(()),
+            ShiftKind::Delete => self.blank_cells_lost_by(&Renumbering::Shift(shift)),
+        }
+    }
+
+    pub(crate) fn blank_cells_lost_by(&mut self, deletion: &Renumbering) -> Result<()> {
+        for cell in deleted(self.sheet.forest.merged_cells(), deletion) {
             interrupt::check()?;
             if self.sheet.is_merged(cell) {
-                self.shrink_group(cell, shift)?;
+                self.shrink_group(cell, deletion)?;
             }
         }
 
-        for cell in deleted(self.sheet.contents.cells(), shift) {
+        for cell in deleted(self.sheet.contents.cells(), deletion) {
             self.set_content(cell, None);
         }
-        for cell in deleted(self.sheet.styles.cells(), shift) {
+        for cell in deleted(self.sheet.styles.cells(), deletion) {
             self.set_style(cell, None);
         }
         Ok(())
     }
 
     /// Removes the deleted members from a group. The remaining members keep the value.
-    fn shrink_group(&mut self, member: Cell, shift: Shift) -> Result<()> {
+    fn shrink_group(&mut self, member: Cell, deletion: &Renumbering) -> Result<()> {
         let mut survivors = self.sheet.forest.members(member);
-        survivors.retain(|&cell| shift.map(cell).is_some());
+        survivors.retain(|&cell| deletion.map(cell).is_some());
         let first = survivors.iter().copied().min().unwrap_or(member);
 
         self.unmerge(first)?;
@@ -174,6 +198,6 @@ fn size_after(size: Size, shift: Shift) -> Result<Size> {
     Size::ending_at(axis.moved(size.last_cell(), new_length))
 }
 
-fn deleted(cells: impl Iterator<Item = Cell>, shift: Shift) -> Vec<Cell> {
-    cells.filter(|&cell| shift.map(cell).is_none()).collect()
+fn deleted(cells: impl Iterator<Item = Cell>, deletion: &Renumbering) -> Vec<Cell> {
+    cells.filter(|&cell| deletion.map(cell).is_none()).collect()
 }

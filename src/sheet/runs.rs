@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::base::{Axis, Cell, Shift, ShiftKind};
+use crate::base::{Axis, Cell, RowSet, Shift, ShiftKind};
 
 /// Each list is in order. Runs never overlap, and two runs that touch have different values.
 #[derive(Debug, Clone, PartialEq)]
@@ -107,6 +107,20 @@ impl<T: Clone + PartialEq> Runs<T> {
             Axis::Row => &mut self.rows,
             Axis::Column => &mut self.columns,
         }
+    }
+
+    pub(super) fn without_rows(&self, rows: &RowSet) -> Self {
+        let mut left = Self {
+            rows: Vec::new(),
+            columns: self.columns.clone(),
+        };
+
+        for run in &self.rows {
+            if let Some(lines) = rows.map_rows(run.lines.clone()) {
+                left.set(Axis::Row, lines, run.value.clone());
+            }
+        }
+        left
     }
 
     /// Inserted lines get the value of the line `model`, or no value if there is no model.

@@ -3,6 +3,9 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
+use itertools::izip;
+use smallvec::SmallVec;
+
 use super::block::Placement;
 use super::{Sheet, Value};
 use crate::base::{Cell, Range, Result, bail, interrupt};
@@ -18,8 +21,14 @@ pub(crate) struct RowOrder {
 /// A single row, or several rows that merges tie together.
 struct Record {
     rows: RangeInclusive<u32>,
-    /// This is `None` for a blank cell.
-    key: Option<Key>,
+    /// Holds a key for each column to sort by. A blank cell gives `None`.
+    keys: SmallVec<[Option<Key>; 1]>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SortColumn {
+    pub(crate) column: u32,
+    pub(crate) is_descending: bool,
 }
 
 #[derive(PartialEq, PartialOrd)]
@@ -52,18 +61,16 @@ impl Placement for RowOrder {
 }
 
 impl Sheet {
-    pub(crate) fn sorted_order(
-        &self,
-        range: Range,
-        column: u32,
-        descending: bool,
-    ) -> Result<RowOrder> {
-        let mut records = self.records(range, column)?;
+    /// Sorts by the first column, and by each further column where the earlier ones are equal.
+    pub(crate) fn sorted_order(&self, range: Range, columns: &[SortColumn]) -> Result<RowOrder> {
+        let mut records = self.records(range, columns)?;
 
-        records.sort_by(|a, b| match (&a.key, &b.key) {
-            (Some(a), Some(b)) if descending => b.partial_cmp(a).unwrap_or(Ordering::Equal),
-            (Some(a), Some(b)) => a.partial_cmp(b).unwrap_or(Ordering::Equal),
-            (a, b) => a.is_none().cmp(&b.is_none()),
+        records.sort_by(|a, b| {
+            let mut orderings =
+                izip!(&a.keys, &b.keys, columns).map(|(a, b, by)| compare(a, b, by.is_descending));
+            orderings
+                .find(|ordering| ordering.is_ne())
+                .unwrap_or(Ordering::Equal)
         });
 
         let mut new_rows = vec![0; range.height()];
@@ -74,7 +81,7 @@ impl Sheet {
         Ok(RowOrder { range, new_rows })
     }
 
-    fn records(&self, range: Range, column: u32) -> Result<Vec<Record>> {
+    fn records(&self, range: Range, columns: &[SortColumn]) -> Result<Vec<Record>> {
         // For each row, this holds the last row of any group that starts in that row.
         let mut reaches: Vec<u32> = range.rows().collect();
         for group in self.whole_groups_in(range)? {
@@ -93,7 +100,10 @@ impl Sheet {
                 }
                 _ => records.push(Record {
                     rows: row..=reach,
-                    key: self.value(Cell::new(row, column)).and_then(key_of),
+                    keys: columns
+                        .iter()
+                        .map(|by| self.value(Cell::new(row, by.column)).and_then(key_of))
+                        .collect(),
                 }),
             }
         }
@@ -108,6 +118,15 @@ impl Sheet {
             Some(array) => bail!("sorting would split the array formula in {array}"),
             None => Ok(()),
         }
+    }
+}
+
+/// Blank cells come last in either direction.
+fn compare(a: &Option<Key>, b: &Option<Key>, is_descending: bool) -> Ordering {
+    match (a, b) {
+        (Some(a), Some(b)) if is_descending => b.partial_cmp(a).unwrap_or(Ordering::Equal),
+        (Some(a), Some(b)) => a.partial_cmp(b).unwrap_or(Ordering::Equal),
+        _ => a.is_none().cmp(&b.is_none()),
     }
 }
 

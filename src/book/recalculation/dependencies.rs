@@ -244,6 +244,9 @@ fn is_disturbed(range: Range, step: &Move) -> bool {
             offset,
             ..
         } => moved.overlap(range).is_some() || offset.target(*moved).overlap(range).is_some(),
+        Move::RemoveRows { rows, .. } => {
+            range.last.row == Cell::LAST.row || rows.has_row_in(range.first.row..=range.last.row)
+        }
         Move::DeleteSheet { .. } => true,
         _ => false,
     }

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::base::phrase::{counted, excerpt};
-use crate::base::{Cell, Naming, Result, Shift, interrupt};
+use crate::base::{Cell, Naming, Renumbering, Result, interrupt};
 use crate::book::{Book, SheetId};
 use crate::command::{formula_shown_in, words};
 use crate::session::{Change, Rewind};
@@ -26,8 +26,8 @@ pub(super) struct Trace {
 #[derive(Default)]
 struct StepChanges {
     edited: Vec<Cell>,
-    /// The shift that moves cells back to where they were before the step.
-    shift: Option<Shift>,
+    /// Moves the cells back to where they were before the step.
+    shift: Option<Renumbering>,
     makes_sheet: bool,
 }
 
@@ -88,7 +88,7 @@ impl Trace {
         }
         if let Some(shift) = changes.shift {
             past.back();
-            return self.go_back_over_shift(shift);
+            return self.go_back_over_shift(&shift);
         }
 
         let touched = changes
@@ -155,7 +155,7 @@ impl Trace {
 
     /// Goes back over an insertion or a deletion, and says how that step moved the traced cell.
     /// `undoing_shift` maps the addresses after the step to the addresses before it.
-    fn go_back_over_shift(&mut self, undoing_shift: Shift) -> Option<String> {
+    fn go_back_over_shift(&mut self, undoing_shift: &Renumbering) -> Option<String> {
         let address_before = |cell: Cell| undoing_shift.map(cell);
         let traced_cell = self.holder.or(self.cell);
 
@@ -179,7 +179,7 @@ impl Trace {
         for change in past.changes() {
             match change {
                 Change::Edit(id, _) | Change::RemoveSheet(id) if *id != self.sheet => {}
-                Change::Edit(_, Edit::Shift(shift)) => changes.shift = Some(*shift),
+                Change::Edit(_, Edit::Renumber(shift)) => changes.shift = Some(shift.clone()),
                 Change::Edit(_, edit) => changes.edited.extend(edit.cells()),
                 Change::RemoveSheet(_) | Change::ReplaceBook(_) => changes.makes_sheet = true,
                 _ => {}
@@ -227,7 +227,9 @@ fn is_replace(line: &str) -> bool {
 
     match &words[..] {
         [name, _, _] if name.text.eq_ignore_ascii_case("UPDATE") => true,
-        [name, ..] => name.text.eq_ignore_ascii_case(":format"),
+        [name, ..] => [":format", ":apply", ":replace"]
+            .iter()
+            .any(|command| name.text.eq_ignore_ascii_case(command)),
         [] => false,
     }
 }

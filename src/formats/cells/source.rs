@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use itertools::Itertools;
 
 use super::{Tokens, quoted};
-use crate::base::{Cell, Error, Offset, Range, Result, Shift, ShiftKind, bail, interrupt};
+use crate::base::{Cell, Error, Offset, Range, Result, RowSet, Shift, ShiftKind, bail, interrupt};
 use crate::book::{Book, Provenance};
 use crate::formats::table;
 use crate::formula::Move;
@@ -75,6 +75,14 @@ fn describe(step: &Move) -> String {
         } => (
             format!("transfer {range} {}", offset.place(range.first)),
             vec![sheet, to_sheet],
+        ),
+        Move::RemoveRows { sheet, rows } => (
+            format!(
+                "remove-rows {} {}",
+                rows.rows().len(),
+                rows.rows().iter().join(" ")
+            ),
+            vec![sheet],
         ),
         Move::Sort { sheet, order } => (
             format!("sort {} {}", order.range, order.new_rows.iter().join(" ")),
@@ -164,6 +172,7 @@ pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
                 offset,
             }
         }
+        Some("remove-rows") => remove_rows(tokens)?,
         Some("sort") => sort(tokens)?,
         Some("rename-sheet") => Move::RenameSheet {
             sheet: name(tokens)?,
@@ -212,7 +221,31 @@ fn range_and_offset(tokens: &mut Tokens) -> Result<(Range, Offset)> {
 
 /// Returns whether version 2 has a line for this move.
 pub(super) fn fits_second_version(step: &Move) -> bool {
-    !matches!(step, Move::Copy { .. } | Move::Transfer { .. }) && step.model().is_none()
+    !matches!(
+        step,
+        Move::Copy { .. } | Move::Transfer { .. } | Move::RemoveRows { .. }
+    ) && step.model().is_none()
+}
+
+fn remove_rows(tokens: &mut Tokens) -> Result<Move> {
+    let count: usize = tokens.number("a count")?;
+
+    let mut rows = Vec::new();
+    for _ in 0..count {
+        let row = tokens.number("a row")?;
+        if !(1..=Cell::LAST.row).contains(&row) {
+            bail!("no sheet has a row {row}");
+        }
+        rows.push(row);
+    }
+
+    match RowSet::new(rows) {
+        Some(rows) => Ok(Move::RemoveRows {
+            rows,
+            sheet: name(tokens)?,
+        }),
+        None => bail!("expected at least one row"),
+    }
 }
 
 fn sort(tokens: &mut Tokens) -> Result<Move> {

@@ -38,7 +38,9 @@ impl Rule {
         let mut parts = self.parts();
 
         for (step, home) in steps {
-            parts = follow(parts, step, home);
+            for simple_step in step.simple_steps() {
+                parts = follow(parts, &simple_step, home);
+            }
         }
         gather(parts, self.starts_at_top_left())
     }

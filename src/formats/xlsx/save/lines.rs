@@ -3,7 +3,7 @@
 
 use std::iter;
 
-use crate::base::{Axis, Cell, Range, Shift, ShiftKind};
+use crate::base::{Axis, Cell, Range, Renumbering, ShiftKind};
 use crate::formula::MoveList;
 
 pub(super) struct Lines {
@@ -14,7 +14,7 @@ pub(super) struct Lines {
 pub(super) struct LineMap {
     /// Holds the number of the last row or column that a file can have.
     edge: u32,
-    shifts: Vec<Shift>,
+    renumberings: Vec<Renumbering>,
     /// This list and the next are indexed by a line's number. They are empty if nothing has moved.
     origins: Vec<Origin>,
     /// Holds 0 for a line that was deleted.
@@ -40,8 +40,8 @@ impl Origin {
 impl Lines {
     pub(super) fn along(move_list: MoveList) -> Self {
         Self {
-            rows: LineMap::new(Axis::Row, move_list.shifts()),
-            columns: LineMap::new(Axis::Column, move_list.shifts()),
+            rows: LineMap::new(Axis::Row, move_list.renumberings()),
+            columns: LineMap::new(Axis::Column, move_list.renumberings()),
         }
     }
 
@@ -89,21 +89,23 @@ impl Lines {
 }
 
 impl LineMap {
-    fn new(axis: Axis, shifts: impl Iterator<Item = (Shift, Option<u32>)>) -> Self {
+    fn new(axis: Axis, renumberings: impl Iterator<Item = (Renumbering, Option<u32>)>) -> Self {
         let length = axis.of(Cell::LAST) as usize + 1;
         let mut map = Self {
             edge: axis.of(Cell::LAST),
-            shifts: Vec::new(),
+            renumberings: Vec::new(),
             origins: Vec::new(),
             targets: Vec::new(),
         };
 
-        for (shift, like) in shifts.filter(|(shift, _)| shift.axis == axis) {
+        for (renumbering, like) in
+            renumberings.filter(|(renumbering, _)| renumbering.axis() == axis)
+        {
             if map.origins.is_empty() {
                 map.origins = (0..length as u32).map(Origin::Kept).collect();
             }
-            apply(shift, like, &mut map.origins, length);
-            map.shifts.push(shift);
+            apply(&renumbering, like, &mut map.origins, length);
+            map.renumberings.push(renumbering);
         }
 
         map.origins.truncate(length);
@@ -145,21 +147,24 @@ impl LineMap {
 
     /// Works like [`Self::target`], but gives the line that has taken a deleted line's place.
     pub(super) fn nearest_target(&self, line: u32) -> u32 {
-        let follow =
-            |line: u32, shift: &Shift| self.edge.min(shift.map_line(line).unwrap_or(shift.at));
+        let follow = |line: u32, renumbering: &Renumbering| {
+            let from_here = renumbering.map_lines(line..=u32::MAX / 2);
+            from_here.map_or(line, |lines| self.edge.min(*lines.start()))
+        };
 
-        self.shifts.iter().fold(line.min(self.edge), follow)
+        self.renumberings.iter().fold(line.min(self.edge), follow)
     }
 
     /// Returns how many lines the first `count` lines have become. Lines that are inserted among
     /// them count, and lines that are inserted just after them do not.
     pub(super) fn leading_count(&self, count: u32) -> u32 {
-        let follow = |count: u32, shift: &Shift| match shift.map_lines(1..=count) {
+        let follow = |count: u32, renumbering: &Renumbering| match renumbering.map_lines(1..=count)
+        {
             Some(lines) => self.edge.min(*lines.end()),
             None => 0,
         };
 
-        self.shifts.iter().fold(count.min(self.edge), follow)
+        self.renumberings.iter().fold(count.min(self.edge), follow)
     }
 
     /// Returns each inserted line in order, with the line of the source that it looks like.
@@ -173,19 +178,33 @@ impl LineMap {
     }
 }
 
-fn apply(shift: Shift, like: Option<u32>, origins: &mut Vec<Origin>, length: usize) {
-    let at = origins.len().min(shift.at as usize);
-    let count = length.min(shift.count as usize);
+fn apply(renumbering: &Renumbering, like: Option<u32>, origins: &mut Vec<Origin>, length: usize) {
+    if let Renumbering::Shift(shift) = renumbering
+        && shift.kind == ShiftKind::Insert
+    {
+        let at = origins.len().min(shift.at as usize);
+        let count = length.min(shift.count as usize);
 
-    if shift.kind == ShiftKind::Insert {
         let model = like.map_or(at - 1, |line| line as usize);
         let like = origins[model].line();
         origins.splice(at..at, iter::repeat_n(Origin::Inserted { like }, count));
         return;
     }
 
-    // After a deletion, new lines come in from beyond the edge.
     let like = origins[origins.len() - 1].line();
-    origins.drain(at..origins.len().min(at + count));
+    if let Renumbering::Shift(shift) = renumbering {
+        let at = origins.len().min(shift.at as usize);
+        origins.drain(at..origins.len().min(at + shift.count as usize));
+    } else {
+        let mut lines = 0..;
+        origins.retain(|_| {
+            lines
+                .next()
+                .and_then(|line| renumbering.map_line(line))
+                .is_some()
+        });
+    }
+
+    // After a deletion, new lines come in from beyond the edge.
     origins.resize(length.max(origins.len()), Origin::Inserted { like });
 }
