@@ -6,6 +6,7 @@ pub(crate) mod diff;
 mod loaded;
 mod names;
 mod recalculation;
+mod row_results;
 mod sheet_index;
 pub(crate) mod soundness;
 mod source;
@@ -19,6 +20,7 @@ use foldhash::HashMap;
 pub(crate) use annotations::{Annotations, Link};
 pub(crate) use loaded::{Edition, Loaded};
 pub(crate) use recalculation::NOT_REPRODUCED;
+pub(crate) use row_results::RowFindings;
 pub(crate) use source::{Provenance, Source};
 pub(crate) use text_file::{Dialect, TextFile};
 

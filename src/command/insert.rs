@@ -1,10 +1,13 @@
 //! `:insert` and `:delete`, for rows and columns.
 
-use super::{Args, Choices, Command, Context, Opt, Parameter, ParameterKind, Reply, Word};
+use super::{
+    Address, Args, Choices, Command, Context, Form, Opt, Parameter, ParameterKind, Reply, WHERE,
+    Word,
+};
 use crate::base::phrase::counted;
-use crate::base::{Axis, Cell, Range, Result, Shift, ShiftKind, column_number};
+use crate::base::{Axis, Cell, Range, Result, RowSet, Shift, ShiftKind, bail, column_number};
 use crate::book::Book;
-use crate::formula::{Location, Place, range_left_behind};
+use crate::formula::{Location, Place, is_same_name, range_left_behind};
 
 const AXES: Choices<Axis> = Choices(&[("row", Axis::Row), ("column", Axis::Column)]);
 const SHIFT_FORM: &[Parameter] = &[
@@ -32,7 +35,8 @@ pub(super) const INSERT: Command = Command {
 };
 
 fn insert(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (shift, place) = read_shift(args, ShiftKind::Insert)?;
+    let axis = args.word("row or column")?.choice(&AXES)?;
+    let (shift, place) = read_shift(args, axis, ShiftKind::Insert)?;
 
     let inserted = match args.option(&LIKE) {
         Some(word) => {
@@ -106,17 +110,29 @@ fn total_beside(book: &Book, shift: Shift) -> Option<(Place, Range)> {
 
 pub(super) const DELETE: Command = Command {
     name: ":delete",
-    forms: &[SHIFT_FORM],
-    options: &[],
-    summary: "delete rows or columns, starting at N",
+    forms: &[SHIFT_FORM, &[Parameter::choice(&AXES), Parameter::RANGE]],
+    options: &[WHERE],
+    summary: "delete rows or columns",
     details: "The sheet shrinks. A merged group keeps its value as long as one of its cells is \
-              left.",
-    example: ":delete column 3 2",
+              left. A RANGE such as 2:9 or B:D names several rows or columns. With --where, only \
+              those of the rows are deleted for which the condition is true.",
+    example: ":delete row 2:9 --where 'B=\"Subtotal\"'",
     run: delete,
 };
 
 fn delete(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (shift, place) = read_shift(args, ShiftKind::Delete)?;
+    let axis = args.word("row or column")?.choice(&AXES)?;
+    if axis == Axis::Column {
+        args.none_of(&[WHERE], "to rows")?;
+    }
+
+    let (shift, place) = match args.remaining().first() {
+        Some(word) if is_range(context, word) => (read_lines(context, args, axis)?, word),
+        _ => read_shift(args, axis, ShiftKind::Delete)?,
+    };
+    if args.has(&WHERE) {
+        return delete_picked_rows(context, args, shift, place);
+    }
 
     context
         .session
@@ -125,9 +141,69 @@ fn delete(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(feedback(context, "Deleted", shift))
 }
 
+/// Returns whether a word is a range or a name, and not one row or column.
+fn is_range(context: &Context, word: &Word) -> bool {
+    let is_column =
+        column_number(&word.text).is_some_and(|column| column <= context.size().last_cell().column);
+    let mut names = context.session.book().usable_names();
+
+    word.text.contains([':', '!'])
+        || (!is_column && names.any(|name| is_same_name(name, &word.text)))
+}
+
+/// Reads a range, and returns the deletion of its rows or columns.
+fn read_lines(context: &mut Context, args: &mut Args, axis: Axis) -> Result<Shift> {
+    let Address { range, form, .. } = context.address(args)?;
+    args.end()?;
+
+    if form == Form::WholeLines(axis.other()) {
+        bail!(
+            "this range names whole {}s, not {}s",
+            axis.other().name(),
+            axis.name()
+        );
+    }
+    Ok(Shift {
+        kind: ShiftKind::Delete,
+        axis,
+        at: axis.of(range.first),
+        count: axis.of(range.last) - axis.of(range.first) + 1,
+    })
+}
+
+fn delete_picked_rows(
+    context: &mut Context,
+    args: &Args,
+    among: Shift,
+    place: &Word,
+) -> Result<Reply> {
+    let size = context.size();
+    if among.at == 0 || among.at.saturating_add(among.count - 1) > size.last_cell().row {
+        return Err(place.blame(size.outside("one of these rows".to_owned())));
+    }
+
+    let picked = context.picked_rows(args, among.lines())?;
+    let Some(rows) = picked.and_then(RowSet::new) else {
+        return Ok(context
+            .feedback(|| "Deleted 0 rows, because the condition is true for none".to_owned()));
+    };
+
+    context.session.remove_rows(&rows)?;
+    Ok(context.edit_feedback(Cell::new(rows.rows()[0], 1), || {
+        format!(
+            "Deleted {}; the sheet is {}",
+            counted(rows.rows().len(), "row"),
+            context.size()
+        )
+    }))
+}
+
 /// Reads the rows or columns to shift. Also returns the word that names the first of them.
-fn read_shift<'a>(args: &mut Args<'a>, kind: ShiftKind) -> Result<(Shift, &'a Word<'a>)> {
-    let axis = args.word("row or column")?.choice(&AXES)?;
+fn read_shift<'a>(
+    args: &mut Args<'a>,
+    axis: Axis,
+    kind: ShiftKind,
+) -> Result<(Shift, &'a Word<'a>)> {
     let place = args.word(&format!("a {}'s number", axis.name()))?;
     let at = line_number(place, axis)?;
     let count = args.count()?;

@@ -2,13 +2,13 @@
 
 use super::{
     Args, Choices, Command, Context, Mode, Opt, Outcome, Parameter, Reply, Rows, Subject,
-    ViewTarget, describe_annotations, formula_shown_in, route, walls,
+    ViewTarget, WHERE, describe_annotations, formula_shown_in, route, walls,
 };
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
 use crate::base::{Cell, Range, Result, interrupt};
 use crate::numbers::number_format::general;
 use crate::render::{Picture, Rules, Screen};
-use crate::sheet::{Content, Formula, Group, Sheet, Value};
+use crate::sheet::{Content, Excerpt, Formula, Group, Sheet, Value};
 
 const MOST_RECTANGLES_ON_SCREEN: usize = 6;
 const GROUP_HEADINGS: [&str; 3] = ["Cells", "Size", "Value"];
@@ -16,7 +16,7 @@ const GROUP_HEADINGS: [&str; 3] = ["Cells", "Size", "Value"];
 pub(super) const SHOW: Command = Command {
     name: ":show",
     forms: &[&[Parameter::RANGE.optional()]],
-    options: &[],
+    options: &[WHERE],
     summary: "draw the table",
     details: "Without a range, :show draws everything from A1 to the last cell that has a value \
               or is merged. If a group's cells do not touch each other, its pieces are marked \
@@ -36,8 +36,14 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let chosen = context.optional_range(args)?;
     args.end()?;
 
+    let range = chosen.or_else(|| context.session.sheet().used_range());
+    if let Some(range) = range
+        && let Some(rows) = context.picked_rows(args, range.rows())?
+    {
+        return show_rows(context, range, rows);
+    }
+
     let tab = context.session.book().current();
-    let range = chosen.or_else(|| tab.sheet.used_range());
     if range.is_none() {
         let advice = context.advice_on_loaded(":walls shows the grid", ":route shows the graph");
         let advice = advice.unwrap_or("try SET A1 hello");
@@ -55,6 +61,29 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if context.mode.screen.is_some() {
         picture = picture.with_marks(&tab.sheet, context.session.book().annotations());
     }
+    Ok(Reply::drawing(picture.lines()))
+}
+
+fn show_rows(context: &mut Context, range: Range, rows: Vec<u32>) -> Result<Reply> {
+    if rows.is_empty() {
+        context
+            .notes
+            .push(format!("the condition is true for no row of {range}"));
+        return Ok(Reply::Nothing);
+    }
+
+    // The excerpt starts at column A, so that the columns keep their letters.
+    let excerpt = Excerpt::new(
+        context.session.sheet(),
+        rows,
+        (1..=range.last.column).collect(),
+    )?;
+    let picture = Picture::of_excerpt(
+        &excerpt,
+        range.first.column,
+        context.mode.screen,
+        context.rules,
+    )?;
     Ok(Reply::drawing(picture.lines()))
 }
 

@@ -25,6 +25,10 @@ const USUAL_IDEAS: &[(&[&str], &str)] = &[
         ],
         ":format changes how cells look, as in :format A1:C1 --bold",
     ),
+    (
+        &["filter", "where", "select"],
+        "--where picks rows in :show, :export and :delete row, as in :show --where 'C>1000'",
+    ),
     (&["write", "w", "wq"], ":save FILE saves your work"),
     (
         &["dijkstra"],

@@ -7,6 +7,7 @@
 //! | `syntax` | parse a text into a tree |
 //! | `scope`, `definitions`, `table` | tell which cells the sheet names, defined names and tables stand for |
 //! | `entry`, `shape` | check a typed formula, and decide whether it is an array formula |
+//! | `row_formula` | a formula that a command calculates for each row |
 //! | `inputs` | list the cells that a formula may read |
 //! | `evaluator`, `values`, `functions` | calculate one formula |
 //!
@@ -21,6 +22,7 @@ mod inputs;
 mod move_list;
 mod moves;
 mod reference;
+mod row_formula;
 mod rule;
 mod scope;
 mod shape;
@@ -34,12 +36,13 @@ mod values;
 
 pub(crate) use definitions::{DefinedName, Definitions, Pivot};
 pub(crate) use entry::TypedFormula;
-pub(crate) use evaluator::{Cells, Evaluator, Use, UseKind};
+pub(crate) use evaluator::{Cells, Evaluator, RowRemarks, Use, UseKind};
 pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
 pub(crate) use move_list::MoveList;
 pub(crate) use moves::{Location, Move, areas_on, translate, translate_on_sheet, with_new_home};
 pub(crate) use reference::{Place, Reference};
+pub(crate) use row_formula::{References, RowFormula};
 pub(crate) use rule::Rule;
 pub(crate) use scope::{Scope, SheetNames};
 pub(crate) use shape::needs_arrays;

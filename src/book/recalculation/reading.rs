@@ -241,6 +241,11 @@ impl Cells for Reading<'_> {
         sheet.saved_content(place.cell)?.as_formula()
     }
 
+    fn first_of_group(&self, place: Place) -> Place {
+        let cell = self.book.tabs[place.sheet].sheet.first(place.cell);
+        Place { cell, ..place }
+    }
+
     fn is_row_hidden(&self, place: Place) -> bool {
         let hidden = self.book.tabs[place.sheet].sheet.hidden();
         hidden.contains(Axis::Row, place.cell.row)

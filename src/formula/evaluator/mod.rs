@@ -17,6 +17,7 @@ mod operand;
 mod operators;
 mod range_cache;
 mod references;
+mod rows;
 mod skipped;
 
 use std::rc::Rc;
@@ -28,10 +29,12 @@ pub(super) use lambdas::{evaluate_lambda, evaluate_let};
 pub(super) use operand::Operand;
 pub(super) use operators::divide;
 pub(super) use range_cache::Candidates;
+pub(crate) use rows::RowRemarks;
 pub(super) use skipped::Skipped;
 
 use lambdas::Variables;
 use range_cache::RangeCache;
+use rows::RowState;
 
 use super::functions::Library;
 use super::scope::Site;
@@ -67,6 +70,9 @@ pub(crate) trait Cells {
     fn formula(&self, place: Place) -> Option<&Formula>;
 
     fn is_row_hidden(&self, place: Place) -> bool;
+
+    /// Returns the cell that holds the value of this cell's merged group.
+    fn first_of_group(&self, place: Place) -> Place;
 }
 
 /// Decides what a range means where one value is wanted.
@@ -113,6 +119,8 @@ pub(crate) struct Evaluator<'a> {
     is_volatile: bool,
     /// `None` unless someone has asked for the uses.
     uses: Option<Vec<Use>>,
+    /// `None` unless a row formula is being calculated.
+    row: Option<RowState>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -133,6 +141,7 @@ impl<'a> Evaluator<'a> {
             library: Library::default(),
             is_volatile: false,
             uses: None,
+            row: None,
         }
     }
 

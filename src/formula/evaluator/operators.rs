@@ -39,6 +39,10 @@ impl Evaluator<'_> {
     ) -> Calculated<Operand> {
         let epoch = self.epoch;
         if let (Operand::Scalar(left), Operand::Scalar(right)) = (left, right) {
+            if let Some(row) = &mut self.row {
+                row.remarks.has_ordered_text_and_number |=
+                    orders_text_and_number(operator, left, right);
+            }
             return catch_error(apply(operator, left, right, epoch)).map(Operand::Scalar);
         }
 
@@ -47,6 +51,21 @@ impl Evaluator<'_> {
         let element = |pair: &[&Scalar]| apply(operator, pair[0], pair[1], epoch);
         Array::combine(&[&left, &right], element).map(Operand::from)
     }
+}
+
+fn orders_text_and_number(operator: Operator, left: &Scalar, right: &Scalar) -> bool {
+    let is_ordering = match operator {
+        Operator::Compare(comparison) => {
+            !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+        }
+        _ => false,
+    };
+
+    is_ordering
+        && matches!(
+            (left, right),
+            (Scalar::Text(_), Scalar::Number(_)) | (Scalar::Number(_), Scalar::Text(_))
+        )
 }
 
 fn apply(operator: Operator, left: &Scalar, right: &Scalar, epoch: Epoch) -> Calculated<Scalar> {

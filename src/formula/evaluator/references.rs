@@ -15,6 +15,13 @@ impl Evaluator<'_> {
             return Err(Halt::stale("a reference to a sheet that does not exist"));
         };
 
+        let area = match &self.row {
+            Some(row) if self.site.name.is_none() => {
+                area.translated(row.offset).ok_or(ErrorCode::Ref)?
+            }
+            _ => area,
+        };
+
         let range = self.site.range(area);
         if sheets.len() == 1 {
             return Ok(Operand::Reference(Reference::new(sheets.start, range)));
@@ -24,6 +31,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn name(&mut self, qualifier: &Qualifier, name: &str) -> Calculated<Operand> {
+        if let Some(place) = self.cell_of_column_letter(qualifier, name) {
+            return Ok(Operand::Reference(place.into()));
+        }
         if let Some(value) = self.variable_or_defined_name(qualifier, name)? {
             return Ok(value);
         }

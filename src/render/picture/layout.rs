@@ -61,6 +61,15 @@ pub(super) struct Plan<'a> {
     pub(super) row_lines: usize,
     /// If this is `None`, the columns are as wide as the cells in the window need.
     pub(super) view: Option<&'a ViewLayout>,
+    /// If the sheet is an excerpt, this holds the number that each of its rows is shown with.
+    pub(super) row_numbers: Option<&'a [u32]>,
+}
+
+impl Plan<'_> {
+    pub(super) fn number_of(self, row: u32) -> u32 {
+        self.row_numbers
+            .map_or(row, |numbers| numbers[row as usize - 1])
+    }
 }
 
 pub(super) struct Layout {
@@ -79,12 +88,13 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn whole(sheet: &Sheet, range: Range) -> Result<Self> {
+    pub(super) fn whole(sheet: &Sheet, range: Range, row_numbers: Option<&[u32]>) -> Result<Self> {
         let plan = Plan {
             is_compact: false,
             shows_looks: false,
             row_lines: usize::MAX,
             view: None,
+            row_numbers,
         };
 
         let mut layout = Self::measure(sheet, range, plan, UNBOUNDED)?;
@@ -223,7 +233,10 @@ impl Layout {
             .iter()
             .any(|&column| hidden.contains(Axis::Column, column));
 
-        let row_headings: Vec<String> = rows.iter().map(|&row| row_heading(sheet, row)).collect();
+        let row_headings: Vec<String> = rows
+            .iter()
+            .map(|&row| row_heading(sheet, row, plan))
+            .collect();
         let width_of = |column: u32| sheet.width(column).filter(|_| plan.shows_looks);
         let column_headings = columns
             .iter()
@@ -399,8 +412,11 @@ fn spills(sheet: &Sheet, pieces: &Pieces, can_wrap: bool) -> Vec<u32> {
     pieces.labels.iter().map(vacancies).collect()
 }
 
-fn row_heading(sheet: &Sheet, row: u32) -> String {
-    in_brackets_if(sheet.hidden().contains(Axis::Row, row), row.to_string())
+fn row_heading(sheet: &Sheet, row: u32, plan: Plan) -> String {
+    in_brackets_if(
+        sheet.hidden().contains(Axis::Row, row),
+        plan.number_of(row).to_string(),
+    )
 }
 
 /// Returns the top left part of a range, which is at least one cell.

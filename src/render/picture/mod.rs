@@ -34,7 +34,7 @@ pub(crate) use view_layout::ViewLayout;
 use super::{HitMap, Screen, Style, StyledLine};
 use crate::base::{Cell, Range, Result, column_letters};
 use crate::book::Annotations;
-use crate::sheet::{GroupId, Sheet};
+use crate::sheet::{Excerpt, GroupId, Sheet};
 
 /// In `:show` on a screen, a row takes at most this many lines.
 const ROW_LINES: usize = 4;
@@ -105,8 +105,35 @@ impl Picture {
         screen: Option<Screen>,
         rules: Rules,
     ) -> Result<Self> {
+        Self::numbered(sheet, range, screen, rules, None)
+    }
+
+    /// Draws some rows of a sheet from `first_column` on. The rows keep their original numbers.
+    pub(crate) fn of_excerpt(
+        excerpt: &Excerpt,
+        first_column: u32,
+        screen: Option<Screen>,
+        rules: Rules,
+    ) -> Result<Self> {
+        let range = Range::spanning(Cell::new(1, first_column), excerpt.sheet.size().last_cell());
+        Self::numbered(
+            &excerpt.sheet,
+            range,
+            screen,
+            rules,
+            Some(excerpt.original_rows()),
+        )
+    }
+
+    fn numbered(
+        sheet: &Sheet,
+        range: Range,
+        screen: Option<Screen>,
+        rules: Rules,
+        row_numbers: Option<&[u32]>,
+    ) -> Result<Self> {
         let Some(screen) = screen else {
-            let layout = Layout::whole(sheet, range)?;
+            let layout = Layout::whole(sheet, range, row_numbers)?;
             return Ok(Self {
                 remark: Vec::from_iter(hidden_remark(&layout).map(StyledLine::plain)),
                 ..Self::of(layout)
@@ -118,9 +145,10 @@ impl Picture {
             shows_looks: true,
             row_lines: ROW_LINES,
             view: None,
+            row_numbers,
         };
         let mut layout = Layout::fitted(sheet, range, screen, plan)?;
-        let room = screen.less(remark(&layout, range, screen).len());
+        let room = screen.less(remark(&layout, range, screen, plan).len());
 
         let rows_shown = Layout::fitted(sheet, range, room, plan)?.window().height();
         if rules.are_compact(rows_shown < range.height()) {
@@ -129,13 +157,13 @@ impl Picture {
             layout = Layout::fitted(sheet, range, screen, plan)?;
         }
 
-        let remark_lines = remark(&layout, range, screen).len();
+        let remark_lines = remark(&layout, range, screen, plan).len();
         if remark_lines > 0 {
             layout = Layout::fitted(sheet, range, screen.less(remark_lines), plan)?;
         }
 
         Ok(Self {
-            remark: remark(&layout, range, screen),
+            remark: remark(&layout, range, screen, plan),
             ..Self::of(layout)
         })
     }
@@ -157,6 +185,7 @@ impl Picture {
             shows_looks: true,
             row_lines: 1,
             view: Some(view),
+            row_numbers: None,
         };
 
         Self::showing(sheet, range, focus, screen, plan)
@@ -211,6 +240,7 @@ impl Picture {
             shows_looks: true,
             row_lines: 1,
             view: None,
+            row_numbers: None,
         };
         Self::showing(sheet, range, focus, screen, plan)
     }
@@ -288,8 +318,11 @@ fn start_before(line: u32) -> u32 {
     }
 }
 
-fn remark(layout: &Layout, range: Range, screen: Screen) -> Vec<StyledLine> {
-    let sentences = [hidden_remark(layout), cut_remark(layout.window(), range)];
+fn remark(layout: &Layout, range: Range, screen: Screen, plan: Plan) -> Vec<StyledLine> {
+    let sentences = [
+        hidden_remark(layout),
+        cut_remark(layout.window(), range, plan),
+    ];
     let sentences: Vec<String> = sentences.into_iter().flatten().collect();
 
     if sentences.is_empty() {
@@ -306,15 +339,15 @@ fn hidden_remark(layout: &Layout) -> Option<String> {
 }
 
 /// Names the rows and columns of `range` that lie beyond the window, if there are any.
-fn cut_remark(window: Range, range: Range) -> Option<String> {
+fn cut_remark(window: Range, range: Range, plan: Plan) -> Option<String> {
     let next = Cell::new(window.last.row + 1, window.last.column + 1);
 
     let mut left_out = Vec::new();
     if next.row <= range.last.row {
         left_out.push(run_of_lines(
             "row",
-            next.row.to_string(),
-            range.last.row.to_string(),
+            plan.number_of(next.row).to_string(),
+            plan.number_of(range.last.row).to_string(),
         ));
     }
     if next.column <= range.last.column {
@@ -329,10 +362,11 @@ fn cut_remark(window: Range, range: Range) -> Option<String> {
     if left_out.is_empty() {
         return None;
     }
-    Some(format!(
-        "Not shown: {}. :view shows all.",
-        left_out.join(" and ")
-    ))
+    let way_out = match plan.row_numbers {
+        Some(_) => ":export writes all",
+        None => ":view shows all",
+    };
+    Some(format!("Not shown: {}. {way_out}.", left_out.join(" and ")))
 }
 
 /// Returns a text such as `row 3` or `rows 3-9`.

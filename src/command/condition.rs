@@ -1,0 +1,114 @@
+//! `--where`, which picks the rows for which a formula is true.
+
+use super::{Args, Context, Opt, Parameter, Word};
+use crate::base::phrase::excerpt;
+use crate::base::{Cell, Error, Result};
+use crate::book::RowFindings;
+use crate::formula::{Place, References, RowFormula, Scalar};
+use crate::session::Replay;
+
+pub(super) const WHERE: Opt = Opt::new(
+    "--where",
+    &[Parameter::other("CONDITION")],
+    "only the rows for which a formula is true, as in 'AND(A=\"Seoul\", C>1000)'",
+);
+
+impl Context {
+    /// Returns those rows of the current sheet that `--where` picks, or `None` if it is not given.
+    pub(super) fn picked_rows(
+        &mut self,
+        args: &Args,
+        rows: impl IntoIterator<Item = u32>,
+    ) -> Result<Option<Vec<u32>>> {
+        let Some(word) = args.option(&WHERE) else {
+            return Ok(None);
+        };
+        let cells: Vec<Cell> = rows.into_iter().map(|row| Cell::new(row, 1)).collect();
+        let first = cells.first().copied().unwrap_or(Cell::A1);
+        let formula = self.row_formula(word, first, References::Stay)?;
+
+        let book = self.session.book();
+        let name_of = |cell: Cell| {
+            if book.is_visiting() {
+                format!("row {} of {}", cell.row, book.current().name)
+            } else {
+                format!("row {}", cell.row)
+            }
+        };
+
+        let mut picked = Vec::new();
+        let calculated = book.calculate_for_each(&formula, &cells, name_of, |cell, value| {
+            if is_true(&value).map_err(|error| error.within(name_of(cell)))? {
+                picked.push(cell.row);
+            }
+            Ok(())
+        });
+        let findings = calculated.map_err(|error| word.blame(error))?;
+
+        let treats_all_alike =
+            cells.len() > 1 && (picked.is_empty() || picked.len() == cells.len());
+        if treats_all_alike && !findings.has_read_column_letter {
+            let note = "the condition gives the same result for every row; to test each row's cell, \
+                 write the column's letter alone, as in C>1000";
+            self.notes.push(note.to_owned());
+        }
+        self.report_findings(&findings);
+        Ok(Some(picked))
+    }
+
+    /// Reads a formula, with or without its `=`, that has been typed for a cell of the current sheet.
+    pub(super) fn row_formula(
+        &self,
+        word: &Word,
+        cell: Cell,
+        references: References,
+    ) -> Result<RowFormula> {
+        let book = self.session.book();
+        let place = Place {
+            sheet: book.current_position(),
+            cell,
+        };
+
+        let typed = word.text.strip_prefix('=').unwrap_or(&word.text);
+        let start =
+            word.span().start + usize::from(word.is_quoted()) + word.text.len() - typed.len();
+        RowFormula::read(
+            typed,
+            place,
+            &book.scope(),
+            self.session.sheet(),
+            references,
+        )
+        .map_err(|error| word.blame(error.in_piece_at(start)))
+    }
+
+    pub(super) fn report_findings(&mut self, findings: &RowFindings) {
+        if findings.is_volatile {
+            self.session.restrict_replay(Replay::FromFiles);
+        }
+
+        if let Some(cell) = findings.text_beside_number {
+            self.notes.push(format!(
+                "in row {}, the formula compares a text with a number, and a text counts as \
+                 larger than any number",
+                cell.row
+            ));
+        }
+    }
+}
+
+/// As in `IF`, zero and a blank cell are false, and any other number is true.
+fn is_true(value: &Scalar) -> Result<bool> {
+    match value {
+        Scalar::Boolean(truth) => Ok(*truth),
+        Scalar::Number(number) => Ok(*number != 0.0),
+        Scalar::Text(text) => {
+            let error = Error::new(format!(
+                "the condition gives the text {}, not TRUE or FALSE",
+                excerpt(text)
+            ));
+            Err(error.with_hint("to pick the rows that have a value in column A, write A<>\"\""))
+        }
+        Scalar::Blank | Scalar::Error(_) => Ok(false),
+    }
+}

@@ -1,0 +1,163 @@
+//! `--where` on `:show`, `:export` and `:delete row`.
+
+use std::fmt::Write;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use crate::support::package::{Package, parts_of};
+use crate::support::{Folder, Outcome, assert_contains, assert_lacks};
+use crate::table_objects::two_tables;
+
+const ROSTER: &str = "Team,Name,Hours\nSales,Kim,9\n,Lee,30\n,Cho,12\nOps,Park,10\n";
+const CSV: &str = ":export - --format csv";
+
+/// Sales is merged over the rows 2 to 4.
+fn run(lines: &str) -> Outcome {
+    Folder::with("r.csv", ROSTER).run(&format!(":open r.csv\nMERGE A2:A4\n{lines}"))
+}
+
+#[test]
+fn a_merged_label_counts_in_each_of_its_rows() {
+    let exported = run(&format!(
+        "{CSV} --header-rows 1 --where 'AND(a=\"Sales\", C>9)'"
+    ));
+
+    assert_eq!(
+        exported.silent(),
+        "Team,Name,Hours\nSales,Lee,30\nSales,Cho,12\n"
+    );
+}
+
+#[test]
+fn a_reference_with_a_row_number_stays_on_its_cell() {
+    let exported = run(&format!("{CSV} --range B2:B --where =C>AVERAGE(C2:C5)"));
+    assert_eq!(exported.silent(), "Lee\n");
+
+    run(&format!("{CSV} --range B2:B --where C2>10"))
+        .noting("the column's letter alone")
+        .ok();
+}
+
+#[test]
+fn the_header_is_exported_even_if_no_row_is_picked() {
+    assert_eq!(
+        run(&format!("{CSV} --header-rows 1 --where C>99")).ok(),
+        "Team,Name,Hours\n"
+    );
+    assert_eq!(run(&format!("{CSV} --range A2:C --where C>99")).ok(), "");
+}
+
+#[test]
+fn a_page_merges_the_rows_that_are_left() {
+    let page = run(":export - --format html --header-rows 1 --where C<>30").ok();
+
+    assert_contains(&page, r#"rowspan="2""#);
+    assert_lacks(&page, "Lee");
+}
+
+#[test]
+fn a_picture_keeps_the_numbers_of_its_rows() {
+    let expected = "     1 A     2 B
+   ┌───────┬──────┐
+ 2 │ Sales │ Kim  │
+   │       ├──────┤
+ 4 │       │ Cho  │
+   ├───────┼──────┤
+ 5 │ Ops   │ Park │
+   └───────┴──────┘
+";
+    assert_eq!(run(":show A2:B --where C<20").ok(), expected);
+}
+
+#[test]
+fn a_condition_that_fails_names_the_row() {
+    let cases = [
+        ("C*2>1", "#VALUE! for row 1"),
+        ("A=Sales", "double quotes"),
+        ("B", "row 1: the condition gives the text \"Name\""),
+        ("SUMM(C)", "did you mean SUM"),
+        ("C>", "error"),
+        ("SEQUENCE(2)", "several results"),
+    ];
+
+    for (condition, message) in cases {
+        run(&format!(":show --where {condition}")).refused(message);
+    }
+    run(":filter").refused("--where");
+}
+
+#[test]
+fn comparing_a_text_with_a_number_gets_a_note() {
+    run(":show --where C>9")
+        .noting("in row 1, the formula compares a text with a number")
+        .ok();
+}
+
+#[test]
+fn a_range_of_rows_or_columns_is_deleted() {
+    assert_eq!(
+        run(&format!(":delete row 1:3\n:delete column B:C\n{CSV}")).ok(),
+        "Sales\nOps\n"
+    );
+
+    run(":delete row A:B").refused("whole columns");
+    run(":delete column A:B --where TRUE").refused("only applies to rows");
+    run(":delete row 50 9 --where TRUE").refused("outside");
+}
+
+#[test]
+fn deleting_picked_rows_is_one_step() {
+    let edit = ":delete row 2:5 --where C<11";
+
+    assert_eq!(
+        run(&format!("{edit}\n{CSV}")).ok(),
+        "Team,Name,Hours\nSales,Lee,30\nSales,Cho,12\n"
+    );
+    assert_eq!(run(&format!("{edit}\n:undo\n{CSV}")).ok(), run(CSV).ok());
+    assert_contains(&run(&format!("{edit}\n:why B3")).ok(), "B4 becomes B3");
+}
+
+#[test]
+fn a_table_object_shrinks() {
+    let parts = two_tables().saved(":delete row 2:3 --where A=1");
+
+    assert_contains(&parts["xl/table.xml"], r#"ref="A1:C3""#);
+    assert_contains(&parts["xl/data.xml"], "SUBTOTAL(109,[Jan])</f><v>2</v>");
+}
+
+/// Has numbers in column A, running totals, a merge, a hidden row, rules, a link and a name.
+fn ledger() -> Package {
+    let mut rows = String::new();
+    for row in 1..=8 {
+        let hidden = if row == 5 { r#" hidden="1""# } else { "" };
+        let total = row * (row + 1) / 2;
+        let cells = format!(
+            r#"<c r="A{row}"><v>{row}</v></c><c r="B{row}"><f>SUM(A$1:A{row})</f><v>{total}</v></c>"#
+        );
+        write!(rows, r#"<row r="{row}"{hidden}>{cells}</row>"#).unwrap();
+    }
+
+    let rest = r#"<mergeCells><mergeCell ref="C2:C6"/></mergeCells><conditionalFormatting sqref="A2:A8"><cfRule type="expression" priority="1"><formula>A2&gt;A1</formula></cfRule></conditionalFormatting><hyperlinks><hyperlink ref="A7" location="Data!A4"/></hyperlinks>"#;
+    Package::new(&format!("<sheetData>{rows}</sheetData>{rest}"))
+        .with_other_rows(r#"<row r="1"><c r="A1"><f>SUM(Middle)+Data!A7</f><v>25</v></c></row>"#)
+        .with_names(r#"<definedName name="Middle">Data!$A$3:$A$6</definedName>"#)
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(30))]
+
+    #[test]
+    fn deleting_picked_rows_is_like_deleting_them_one_by_one(is_picked in vec(any::<bool>(), 8)) {
+        let rows: Vec<usize> = (1..=8).rev().filter(|row| is_picked[row - 1]).collect();
+        let one_by_one: Vec<String> = rows.iter().map(|row| format!(":delete row {row}")).collect();
+        let tests: Vec<String> = rows.iter().map(|row| format!(",A={row}")).collect();
+
+        // The workbook also goes through a .cells file, which must keep the deletion.
+        let folder = ledger().folder();
+        let edit = format!(":delete row 1:8 --where OR(FALSE{})", tests.concat());
+        folder.run(&format!(":open b.xlsx\n{edit}\n:save w.cells\n:open w.cells\n:save c.xlsx")).ok();
+
+        prop_assert_eq!(parts_of(&folder, "c.xlsx"), ledger().saved(&one_by_one.join("\n")));
+    }
+}
