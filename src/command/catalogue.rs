@@ -4,7 +4,7 @@ use super::{
     Command, contest, diff, enter, export, format, formulas, help, insert, keep, look, open,
     rearrange, recover, reshape, route,
 };
-use super::{forest, save, sheets, shell, status, walls, why};
+use super::{apply, forest, replace, save, sheets, shell, sort, status, walls, why};
 
 pub(super) struct Topic {
     pub(super) name: &'static str,
@@ -74,7 +74,9 @@ pub(super) const TOPICS: &[Topic] = &[
             rearrange::COPY,
             rearrange::MOVE,
             rearrange::PASTE,
-            rearrange::SORT,
+            sort::SORT,
+            replace::REPLACE,
+            apply::APPLY,
             reshape::FILL,
             reshape::MERGE_EQUAL,
             diff::DIFF,

@@ -5,12 +5,16 @@ use foldhash::HashSet;
 use super::Context;
 use crate::book::Book;
 
+/// Each search reads the whole sheet, so a long script only gets this many.
+const MOST_SEARCHES_FOR_PARTS: usize = 10;
+
 #[derive(Default)]
 pub(super) struct Cautions {
     /// The notes that have been given, and must not be repeated.
     given: HashSet<String>,
     /// The reasons why the workbook could not be saved after the last edit, or when it was opened.
     known_faults: HashSet<String>,
+    searches_for_parts: usize,
 }
 
 impl Cautions {
@@ -24,6 +28,12 @@ impl Cautions {
                 .collect();
         }
         cautions
+    }
+
+    /// Returns whether a script's UPDATE may still search for its value among the parts of texts.
+    pub(super) fn may_search_for_part(&mut self) -> bool {
+        self.searches_for_parts += 1;
+        self.searches_for_parts <= MOST_SEARCHES_FOR_PARTS
     }
 
     pub(super) fn was_given(&self, key: &str) -> bool {

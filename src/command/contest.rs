@@ -47,8 +47,40 @@ fn update(context: &mut Context, args: &mut Args) -> Result<Reply> {
             .push(format!("no value is {}", advice_to_set(&old.text, new)));
     }
 
+    if matches.count == 0 {
+        point_to_replace(context, &old.text, new);
+    }
+
     let near = matches.example.unwrap_or(Cell::A1);
     Ok(context.edit_feedback(near, || describe_replace(&old.text, new, matches.count)))
+}
+
+/// Gives a note if OLD is only a part of some value. A contest's script replaces many values that
+/// no cell has, so a script's plain lower-case words get no note unless a file is open.
+fn point_to_replace(context: &mut Context, old: &str, new: &str) {
+    let is_contest_value = old
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    let is_contest_script = is_contest_value && context.session.book().file_name.is_none();
+    if !context.mode.wants_feedback
+        && (is_contest_script || !context.cautions.may_search_for_part())
+    {
+        return;
+    }
+
+    let sheet = context.session.sheet();
+    if let Some(cell) = sheet
+        .find(|value| value.counted_number().is_none() && value.text().contains(old))
+        .next()
+    {
+        context.notes.push(format!(
+            "UPDATE replaces only whole values, and {} is a part of {cell}; to replace parts: \
+             :replace {} {}",
+            excerpt(old),
+            words::quote(old),
+            words::quote(new)
+        ));
+    }
 }
 
 fn describe_replace(old: &str, new: &str, count: usize) -> String {

@@ -1,16 +1,10 @@
-//! Copying, moving, pasting and sorting blocks of cells.
+//! Copying, moving and pasting blocks of cells.
 
-use super::{
-    Args, Command, Context, Opt, Parameter, ParameterKind, Reply, Word, note_unlisted_value,
-};
+use super::{Args, Command, Context, Opt, Parameter, Reply, note_unlisted_value};
 use crate::base::phrase::{counted, excerpt};
-use crate::base::{
-    Axis, Cell, Error, Offset, Range, Result, Size, column_letters, column_number, whole_number,
-};
+use crate::base::{Cell, Offset, Range, Result, Size};
 use crate::formats::clipboard;
 use crate::formula::{Place, Reference};
-use crate::numbers::{NumberFormat, typed};
-use crate::sheet::Sheet;
 
 const BLOCK_AND_PLACE: &[Parameter] = &[Parameter::RANGE, Parameter::CELL];
 
@@ -162,8 +156,8 @@ pub(super) const PASTE: Command = Command {
     options: &[Opt::ENCODING],
     summary: "paste tab-separated rows at a cell",
     details: "The rows come from FILE, or from what you paste next. Cells that you copy in a \
-              spreadsheet have this form. The sheet grows if needed, and the cells keep their \
-              styles.",
+              spreadsheet have this form, and a Markdown table is read too. The sheet grows if \
+              needed, and the cells keep their styles.",
     example: ":paste B2 edits.txt",
     run: paste,
 };
@@ -204,95 +198,4 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
             args.naming().range(range)
         )
     }))
-}
-
-const BY: Opt = Opt::new(
-    "--by",
-    &[Parameter::new("COLUMN", ParameterKind::RowOrColumn)],
-    "the column to sort by, as letters or a number",
-);
-const DESCENDING: Opt = Opt::flag(
-    "--descending",
-    "sort from largest to smallest; blank cells still come last",
-);
-
-pub(super) const SORT: Command = Command {
-    name: ":sort",
-    forms: &[&[Parameter::RANGE]],
-    options: &[BY, DESCENDING],
-    summary: "sort rows, keeping merged ones together",
-    details: "Rows that share a merged cell move together, and are sorted by the key in their \
-              first row. Numbers and dates come before text, and letter case is ignored. Rows \
-              with equal keys keep their order. Leave the header out of the range.",
-    example: ":sort A2:C --by B",
-    run: sort,
-};
-
-fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = context.range(args)?;
-    args.end()?;
-    let Some(by) = args.option(&BY) else {
-        let hint = format!(
-            "as in :sort {range} --by {}",
-            column_letters(range.first.column)
-        );
-        return Err(Error::new(":sort needs --by COLUMN").with_hint(hint));
-    };
-    let column = key_column(by, range)?;
-
-    let sheet = context.session.sheet();
-    let order = sheet.sorted_order(range, column, args.has(&DESCENDING))?;
-    context.notes.extend(sorting_notes(sheet, range, column));
-    context.session.sort(order)?;
-
-    let done = if context.session.has_uncommitted_changes() {
-        "Sorted"
-    } else {
-        "Already in order:"
-    };
-    Ok(context.edit_feedback(range.first, || {
-        format!("{done} {range} by column {}", column_letters(column))
-    }))
-}
-
-fn key_column(word: &Word, range: Range) -> Result<u32> {
-    match column_number(&word.text).or(whole_number(&word.text)) {
-        Some(column) if range.columns().contains(&column) => Ok(column),
-        _ => Err(word.error(format!(
-            "{} is not one of the columns {} to {}",
-            excerpt(&word.text),
-            column_letters(range.first.column),
-            column_letters(range.last.column)
-        ))),
-    }
-}
-
-fn sorting_notes(sheet: &Sheet, range: Range, column: u32) -> Vec<String> {
-    let mut notes = Vec::new();
-
-    let keys = range
-        .rows()
-        .filter_map(|row| sheet.value(Cell::new(row, column)));
-    let mut texts = keys
-        .filter(|key| key.counted_number().is_none())
-        .map(|key| key.text());
-    if let Some(text) = texts.find(|text| looks_like_amount(text)) {
-        notes.push(format!(
-            "{} is text, so it is sorted as text; :enter makes it a number",
-            excerpt(&text)
-        ));
-    }
-
-    if sheet.hidden().within(Axis::Row, range).next().is_some() {
-        notes.push("hidden rows are sorted too, and the same row numbers stay hidden".to_owned());
-    }
-    notes
-}
-
-/// ISO dates and times do not count, because they also sort correctly as text.
-fn looks_like_amount(text: &str) -> bool {
-    let format = NumberFormat::standard();
-
-    typed::parse(text, format, format.epoch())
-        .is_some_and(|typed| !NumberFormat::new(&typed.implied_code).is_date_for(typed.number))
 }

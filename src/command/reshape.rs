@@ -9,10 +9,15 @@ const DOWN: Opt = Opt::flag(
     "give each blank cell the nearest value above it, and keep the merges",
 );
 
+const RIGHT: Opt = Opt::flag(
+    "--right",
+    "give each blank cell the nearest value to its left, and keep the merges",
+);
+
 pub(super) const FILL: Command = Command {
     name: ":fill",
     forms: &[&[Parameter::RANGE.optional()]],
-    options: &[DOWN],
+    options: &[DOWN, RIGHT],
     summary: "unmerge, copying the value to each cell",
     details: ":fill splits each group that has a cell in the range, and writes the group's value \
               into all its cells. Without a range, it acts on the whole sheet. Blank cells that \
@@ -32,9 +37,10 @@ fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
     };
     args.end()?;
 
-    if args.has(&DOWN) {
+    if let Some(is_down) = args.yes_or_no(&DOWN, &RIGHT)? {
+        let axis = if is_down { Axis::Row } else { Axis::Column };
         formulas::note_stale_in(context, context.session.book().current_position(), range);
-        let count = context.session.editor().fill_down(range)?;
+        let count = context.session.editor().fill_blanks(range, axis)?;
         return Ok(context.edit_feedback(range.first, || {
             format!("Filled {} in {range}", counted(count, "blank"))
         }));

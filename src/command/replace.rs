@@ -1,0 +1,237 @@
+//! `:replace`, which replaces parts of texts.
+
+use std::borrow::Cow;
+
+use regex::{Captures, Regex};
+
+use super::{Args, Command, Context, Opt, Parameter, Reply, Word};
+use crate::base::phrase::{counted, excerpt, some_of};
+use crate::base::{Cell, Range, Result, interrupt};
+use crate::formula::Place;
+use crate::numbers::fields::Comma;
+use crate::sheet::{Content, Sheet, check_length};
+
+const ALL: Opt = Opt::flag("--all", "replace on every sheet");
+const REGEX: Opt = Opt::flag(
+    "--regex",
+    "OLD is a regular expression, and $1 in NEW is its first group",
+);
+
+pub(super) const REPLACE: Command = Command {
+    name: ":replace",
+    forms: &[&[
+        Parameter::VALUE.called("OLD"),
+        Parameter::VALUE.called("NEW"),
+        Parameter::RANGE.optional(),
+    ]],
+    options: &[ALL, REGEX],
+    summary: "replace a part of each text",
+    details: "Letter case matters. Numbers, dates and formulas are left alone. To remove OLD, \
+              give \"\" as NEW. A text that becomes a number, such as 1,200, then counts as that \
+              number.",
+    example: ":replace Ltd Limited A:A",
+    run: replace,
+};
+
+enum Replacement {
+    Literal { old: String, new: String },
+    Pattern { old: Regex, new: String },
+}
+
+/// Describes the cells that have been changed.
+#[derive(Default)]
+struct Tally {
+    count: usize,
+    first: Option<Place>,
+    /// The changed cells whose texts had several fonts.
+    rich: Vec<Place>,
+}
+
+fn replace(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let old = args.word("the text to find and its replacement")?;
+    let new = args.word("a replacement, which may be \"\"")?;
+    let replacement = Replacement::read(old, new, args.has(&REGEX))?;
+
+    let range_word = args.remaining().first();
+    let range = context.optional_range(args)?;
+    args.end()?;
+
+    let book = context.session.book();
+    let sheets = match range_word {
+        Some(word) if args.has(&ALL) && Range::parse_open(&word.text, || Cell::A1).is_none() => {
+            return Err(word.error("with --all, the range cannot belong to one sheet"));
+        }
+        _ if args.has(&ALL) => 0..book.tabs().len(),
+        _ => book.current_position()..book.current_position() + 1,
+    };
+
+    let mut tally = Tally::default();
+    for sheet in sheets {
+        context.session.visit(sheet);
+
+        // An open range such as A:A ends in another row on each sheet.
+        let on_this_sheet =
+            range_word.and_then(|word| Range::parse_open(&word.text, || Cell::LAST));
+        replace_on_sheet(context, &replacement, on_this_sheet.or(range), &mut tally)?;
+    }
+    if args.has(&ALL) {
+        context.session.end_visit();
+    }
+    Ok(report(context, &tally, &old.text))
+}
+
+fn replace_on_sheet(
+    context: &mut Context,
+    replacement: &Replacement,
+    range: Option<Range>,
+    tally: &mut Tally,
+) -> Result<()> {
+    let book = context.session.book();
+    let sheet = context.session.sheet();
+    let comma = book
+        .text_file
+        .as_ref()
+        .map_or(Comma::Thousands, |file| file.dialect.comma);
+
+    let epoch = book.epoch();
+
+    let mut changes = Vec::new();
+    let mut numbers = Vec::new();
+    for cell in sheet.groups_with_a_cell_in(range.unwrap_or(sheet.size().range())) {
+        interrupt::check()?;
+        let Some(old) = replaceable_text(sheet, cell) else {
+            continue;
+        };
+        let new = replacement.apply_to(old);
+        if new == old {
+            continue;
+        }
+
+        let place = Place {
+            sheet: book.current_position(),
+            cell,
+        };
+        check_length(&new).map_err(|error| error.within(book.address(place)))?;
+        tally.add(
+            place,
+            sheet.content(cell).and_then(Content::markup).is_some(),
+        );
+
+        // A workbook holds real numbers, whereas a text file's field keeps its spelling.
+        match sheet.cleaned_text(cell, &new, comma, epoch) {
+            Some(Content::Field(field)) if book.provenance.is_some() => numbers.push((cell, field)),
+            content => changes.push((cell, content)),
+        }
+    }
+
+    let mut editor = context.session.editor();
+    for (cell, field) in numbers {
+        editor.enter(cell.into(), &field.text, epoch)?;
+    }
+    editor.set_contents(changes)
+}
+
+/// Returns `None` unless the cell holds a text that is no formula's result and counts as no number.
+fn replaceable_text(sheet: &Sheet, cell: Cell) -> Option<&str> {
+    let value = sheet
+        .value(cell)
+        .filter(|_| sheet.formula_in(cell).is_none())?;
+
+    match value.content {
+        Content::Label(text) => Some(text),
+        Content::Text(text) if value.counted_number().is_none() => Some(text),
+        _ => None,
+    }
+}
+
+fn report(context: &mut Context, tally: &Tally, old: &str) -> Reply {
+    let book = context.session.book();
+
+    if !tally.rich.is_empty() {
+        let addresses = some_of(tally.rich.iter().map(|&place| book.address(place)), 3);
+        context.notes.push(format!(
+            "a changed text has one font throughout, so the mixed fonts in {addresses} are gone"
+        ));
+    }
+
+    let near = tally
+        .first
+        .filter(|place| place.sheet == book.current_position());
+    context.feedback_near(near.map(|place| place.cell), || match tally.count {
+        0 => format!("Changed 0 cells, because no text has {}", excerpt(old)),
+        count => format!("Changed {}", counted(count, "cell")),
+    })
+}
+
+impl Tally {
+    fn add(&mut self, place: Place, is_rich: bool) {
+        self.count += 1;
+        self.first.get_or_insert(place);
+
+        if is_rich {
+            self.rich.push(place);
+        }
+    }
+}
+
+impl Replacement {
+    fn read(old: &Word, new: &Word, is_regex: bool) -> Result<Self> {
+        if old.text.is_empty() {
+            return Err(old.error("the text to find cannot be empty"));
+        }
+        if !is_regex {
+            return Ok(Self::Literal {
+                old: old.text.to_string(),
+                new: new.text.to_string(),
+            });
+        }
+
+        // The library's message draws the pattern on several lines, and ends with the cause.
+        let pattern = Regex::new(&old.text).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.rsplit("error: ").next().unwrap_or_default();
+            old.error(format!("this is not a regular expression: {cause}"))
+        })?;
+        Ok(Self::Pattern {
+            new: template(new, &pattern)?,
+            old: pattern,
+        })
+    }
+
+    fn apply_to<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self {
+            Self::Literal { old, new } if text.contains(old) => text.replace(old, new).into(),
+            Self::Literal { .. } => text.into(),
+            Self::Pattern { old, new } => old.replace_all(text, new),
+        }
+    }
+}
+
+/// Writes NEW as the regex library needs it. That library would silently drop `$1st` and `$USD`,
+/// because it takes them for the names of groups that do not exist.
+fn template(new: &Word, pattern: &Regex) -> Result<String> {
+    let dollar = Regex::new(r"\$(?:\$|([0-9]+)|\{([^}]*)\})?").expect("the pattern is valid");
+    let exists = |group: &str| match group.parse::<usize>() {
+        Ok(number) => number < pattern.captures_len(),
+        Err(_) => pattern.capture_names().any(|name| name == Some(group)),
+    };
+
+    let mut unknown = None;
+    let template = dollar.replace_all(&new.text, |found: &Captures| {
+        let Some(group) = found.get(1).or(found.get(2)) else {
+            return "$$".to_owned();
+        };
+
+        if !exists(group.as_str()) {
+            unknown.get_or_insert(found[0].to_owned());
+        }
+        format!("${{{}}}", group.as_str())
+    });
+
+    match unknown {
+        Some(group) => Err(new
+            .error(format!("the regular expression has no group for {group}"))
+            .with_hint("write a dollar sign as $$")),
+        None => Ok(template.into_owned()),
+    }
+}

@@ -1,0 +1,229 @@
+//! `:apply`, `:replace`, and the smaller tools for cleaning a table.
+
+use crate::support::files::as_people_save;
+use crate::support::package::Package;
+use crate::support::{Folder, Outcome, Terminal, assert_contains};
+
+const CSV: &str = ":export - --format csv";
+
+fn on_csv(content: &str, lines: &str) -> Outcome {
+    Folder::with("t.csv", content).run(&format!(":open t.csv\n{lines}"))
+}
+
+fn csv_after(content: &str, lines: &str) -> String {
+    on_csv(content, &format!("{lines}\n{CSV}")).ok()
+}
+
+#[test]
+fn a_formula_is_applied_to_the_old_values() {
+    assert_eq!(csv_after("1\n2\n4\n", ":apply A2:A3 =A2+A1"), "1\n3\n6\n");
+    assert_eq!(
+        csv_after("1,10\n2,20\n", ":apply A:A =A*$B$1+B"),
+        "20,10\n40,20\n"
+    );
+    assert_eq!(
+        csv_after("1\n2\n", ":apply A:A =A/SUM(A:A)*3\n:formulas"),
+        "1\n2\n"
+    );
+}
+
+#[test]
+fn a_merged_group_is_calculated_once() {
+    assert_eq!(
+        csv_after("1\n\n\n5\n", "MERGE A1:A3\n:apply A2:A4 =A+1"),
+        "2\n2\n2\n6\n"
+    );
+}
+
+#[test]
+fn a_value_that_does_not_change_keeps_its_spelling_and_a_blank_stays_blank() {
+    assert_eq!(
+        csv_after("4.50,x\n,y\n-2.0,z\n", ":apply A:A =IF(A<0,0,A)"),
+        "4.50,x\n,y\n0,z\n"
+    );
+}
+
+#[test]
+fn one_bad_result_changes_nothing() {
+    let folder = Folder::with("t.csv", "1\nx\n");
+    let outcome = folder.call(&["t.csv", "--keep-going", "-c", ":apply A:A =A*2", "-c", CSV]);
+
+    assert_contains(&outcome.err, "#VALUE! for A2");
+    assert_eq!(outcome.out, "1\nx\n");
+    on_csv("1\n", ":enter B1 =NO_SUCH(A1)\n:apply A1 =B").refused("cannot be calculated for A1");
+    on_csv("1\n", ":apply A1 5").refused("starts with =");
+}
+
+#[test]
+fn a_date_that_becomes_a_number_gets_a_note() {
+    on_csv("2026-03-04\n", ":apply A1 =A+1")
+        .noting("--number yyyy-mm-dd")
+        .ok();
+}
+
+#[test]
+fn only_texts_are_replaced() {
+    let printed = on_csv(
+        "a1,12,2021-01-01\n",
+        ":enter D1 =\"1\"\n:replace 1 X\nPRINT A1:D1",
+    );
+
+    assert_eq!(printed.ok(), "aX\t12\t2021-01-01\t1\n");
+}
+
+#[test]
+fn a_cleaned_number_counts_unless_its_cell_is_meant_for_text() {
+    let total = ":replace * ''\n:enter A3 =SUM(A1:A2)\nPRINT A3";
+    assert_eq!(on_csv("\"1,200*\"\n5\n", total).ok(), "1205\n");
+
+    let for_text = Package::of_rows(r#"<row r="1"><c r="A1" s="3" t="str"><v>12*</v></c></row>"#);
+    assert_eq!(for_text.run(total).ok(), "0\n");
+
+    let decimal_comma = Folder::with("t.csv", "1,200*;x\n5;x\n");
+    assert_eq!(
+        decimal_comma
+            .run(&format!(
+                ":open t.csv --decimal-comma --delimiter ;\n{total}"
+            ))
+            .ok(),
+        "6.2\n"
+    );
+}
+
+#[test]
+fn a_regular_expression_gives_its_groups() {
+    assert_eq!(
+        csv_after("no 1\n", r":replace '(\d)' '$1st, $USD $$' --regex"),
+        "\"no 1st, $USD $\"\n"
+    );
+    assert_eq!(csv_after("a.b\n", ":replace . $1"), "a$1b\n");
+
+    on_csv("a\n", ":replace a $1 --regex").refused("no group for $1");
+    on_csv("a\n", ":replace ( x --regex").refused("unclosed group");
+    on_csv("a\n", ":replace '' x").refused("cannot be empty");
+}
+
+#[test]
+fn replacing_reaches_a_range_or_every_sheet() {
+    let setting = "SET A1:B1 a\n:sheet --new Two\nSET A1:B2 a\n:sheet 1";
+    let after = |line: &str| {
+        Folder::new()
+            .run(&format!("{setting}\n{line}\nPRINT A1:B1\nPRINT Two!A2:B2"))
+            .ok()
+    };
+
+    assert_eq!(after(":replace a b"), "b\tb\na\ta\n");
+    assert_eq!(after(":replace a b Two!B:B"), "a\ta\na\tb\n");
+    assert_eq!(after(":replace a b A:A --all"), "b\ta\nb\ta\n");
+    assert_eq!(after(":replace a b --all\n:undo"), "a\ta\na\ta\n");
+}
+
+#[test]
+fn update_points_to_replace_but_not_in_a_contest_script() {
+    on_csv("acme ltd\n", "UPDATE acme zenith")
+        .noting(":replace acme zenith")
+        .ok();
+    Folder::new().run("UPDATE 1 1 ab\nUPDATE a c").silent();
+}
+
+#[test]
+fn the_prompt_counts_the_changes_and_they_are_recovered() {
+    let folder = Folder::with("t.csv", "a b,1\na c,2\nd,3\n");
+    let mut shell = Terminal::at_prompt(&folder, &["t.csv", "-i"]);
+
+    shell.answers(":replace a x", "Changed 2 cells");
+    shell.answers(":apply B:B =B*2", "Changed 3 cells in B1:B3");
+    shell.enter(":delete row 1:3 --where B=4");
+    shell.keys("\x04").exit_status();
+
+    assert_eq!(folder.run(&format!(":recover\n{CSV}")).ok(), "x b,2\nd,6\n");
+}
+
+#[test]
+fn several_columns_decide_the_order() {
+    let rows = "b,1\na,1\nb,3\na,\na,2\n";
+
+    assert_eq!(
+        csv_after(rows, ":sort A:B --by A,-B"),
+        "a,2\na,1\na,\nb,3\nb,1\n"
+    );
+    assert_eq!(
+        csv_after(rows, ":sort A:B --by 2,1 --descending"),
+        "b,3\na,2\nb,1\na,1\na,\n"
+    );
+    on_csv(rows, ":sort A:B --by A,-C").refused("\"C\" is not one of the columns A to B");
+}
+
+#[test]
+fn blanks_are_filled_from_the_left() {
+    assert_eq!(
+        csv_after("Q1,,Q2,\n,a,,z\n", ":fill A1:D2 --right"),
+        "Q1,Q1,Q2,Q2\n,a,a,z\n"
+    );
+}
+
+#[test]
+fn a_trimmed_export_has_each_value_on_one_line() {
+    let content = "\"Murder and \nmanslaughter \"\n\u{a0}\n 7 \n";
+
+    assert_eq!(
+        on_csv(content, &format!("{CSV} --header-rows 2 --trim")).ok(),
+        "Murder and manslaughter\n7\n"
+    );
+}
+
+const MARKDOWN: &str = "# Prices\n\nSome *text*.\n\n| Item | Price |\n|:--|--:|\n| a\\|b<br>c | 4.50 |\n| **rice** [x](http://e) `a*b` | 2 |\n";
+
+#[test]
+fn a_markdown_table_is_opened_and_pasted() {
+    for content in as_people_save(MARKDOWN) {
+        for line in [":open t.md", ":paste A1 t.md"] {
+            let printed = Folder::with("t.md", &content)
+                .run(&format!("{line}\n:enter B4 =SUM(B2:B3)\nPRINT A1:B4"));
+
+            assert_eq!(
+                printed.ok(),
+                "Item\tPrice\na|b\\nc\t4.50\nrice x a*b\t2\nEMPTY\t6.5\n"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_exported_markdown_table_reads_back() {
+    let content = "*a*,<b>,a_b_ & c\n\"x\ny\",[1](2) \\ `,www.e.com/~a|b\n";
+
+    assert_eq!(csv_after(content, ":export t.md\n:open t.md"), content);
+}
+
+#[test]
+fn markdown_that_would_lose_cells_is_refused_and_a_file_on_the_command_line_is_a_script() {
+    Folder::with("t.md", "| a |\n|---|\n| 1 | 2 |\n")
+        .run(":open t.md")
+        .refused("t.md:3");
+    Folder::with("t.md", "no table")
+        .run(":open t.md")
+        .refused("no table");
+
+    assert_eq!(
+        Folder::with("s.md", "# Notes\nPRINT A1")
+            .call(&["s.md"])
+            .ok(),
+        "EMPTY\n"
+    );
+}
+
+#[test]
+fn a_script_hears_of_lost_references_and_of_edits_that_go_nowhere() {
+    on_csv("1\n2\n", ":enter B3 =IFERROR(A1,0)\n:delete row 1")
+        .noting("#REF! in B2")
+        .ok();
+
+    on_csv("1\n", "SET A1 2")
+        .noting("t.csv was edited, but nothing was written")
+        .ok();
+    for ending in ["PRINT A1", ":save", ":export u.tsv", ":undo"] {
+        on_csv("1\n", &format!("SET A1 2\n{ending}")).silent();
+    }
+    Folder::new().run("SET A1 2").silent();
+}
