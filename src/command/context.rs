@@ -40,7 +40,10 @@ pub(crate) struct Context {
     pub(crate) rules: Rules,
     /// Says who gets the reply of the running command.
     pub(super) mode: Mode,
+    /// An error that the running command ends with once its reply has been shown.
+    pub(super) failure_after_reply: Option<Error>,
     own_files: OwnFiles,
+    pub(crate) has_written_a_file: bool,
     pub(super) cautions: Cautions,
     /// The ends of the last `:path`, which a picture of the graph highlights.
     pub(super) last_path: Option<LastPath>,
@@ -73,7 +76,9 @@ impl Context {
             uses_mouse: true,
             rules: Rules::Auto,
             mode: Mode::default(),
+            failure_after_reply: None,
             own_files: OwnFiles::default(),
+            has_written_a_file: false,
             cautions: Cautions::default(),
             last_path: None,
             failing_case: None,
@@ -224,6 +229,16 @@ impl Context {
             .map_err(|error| file.blame(error))
     }
 
+    pub(super) fn check_may_write(&self, path: &Path, writing: Writing) -> Result<()> {
+        self.own_files
+            .check_may_replace(path, writing, &self.session.book().file_versions)
+    }
+
+    /// Lets the next write replace this version of a file, whose content that write keeps.
+    pub(super) fn allow_replacing(&mut self, path: &Path, stamp: Stamp) {
+        self.own_files.adopt(path, stamp, Writing::Other);
+    }
+
     /// Writes a file, unless the rule for overwriting forbids it.
     pub(super) fn write_path(
         &mut self,
@@ -236,6 +251,7 @@ impl Context {
             write(&self.session, out, &mut self.notes)
         })?;
 
+        self.has_written_a_file = true;
         self.note_file_version(path, stamp);
         Ok(())
     }

@@ -32,20 +32,22 @@ const FORMATS: Choices<FileFormat> = Choices(&[
     ("tsv", FileFormat::Table(ImportFormat::DelimitedBy(b'\t'))),
     ("html", FileFormat::Table(ImportFormat::Html)),
     ("htm", FileFormat::Table(ImportFormat::Html)),
+    ("md", FileFormat::Table(ImportFormat::Markdown)),
+    ("markdown", FileFormat::Table(ImportFormat::Markdown)),
 ]);
 
-const FORMAT: Opt = Opt::new(
+pub(super) const FORMAT: Opt = Opt::new(
     "--format",
     &[Parameter::choice(&FORMATS)],
     "the file's format, if its extension does not tell",
 );
-const DELIMITER: Opt = Opt::new(
+pub(super) const DELIMITER: Opt = Opt::new(
     "--delimiter",
     &[Parameter::other("CHAR")],
     "the character between the fields of a CSV file, or the word tab",
 );
 
-const DECIMAL_COMMA: Opt = Opt::flag(
+pub(super) const DECIMAL_COMMA: Opt = Opt::flag(
     "--decimal-comma",
     "read 2,5 and 1.200,50 in a CSV, TSV or HTML file as numbers",
 );
@@ -64,8 +66,14 @@ pub(super) const OPEN: Command = Command {
     run: open,
 };
 
+/// Returns whether a file on the command line is opened. Earlier releases ran a Markdown file as a
+/// script, so that stays so.
 pub(crate) fn is_table_file(path: &Path) -> bool {
-    FORMATS.find(&extension(path)).is_some()
+    let format = FORMATS.find(&extension(path));
+    !matches!(
+        format,
+        None | Some(FileFormat::Table(ImportFormat::Markdown))
+    )
 }
 
 fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {

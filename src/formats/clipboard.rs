@@ -1,13 +1,25 @@
 //! Reads cells as spreadsheets copy them. The rows are separated by tabs, and a value is quoted
-//! where it needs to be.
+//! where it needs to be. A Markdown table is read too.
 
 use super::delimited::{Records, Separator};
-use crate::base::{Result, interrupt};
+use super::markdown;
+use crate::base::{Error, Result, interrupt};
 use crate::numbers::typed;
 use crate::sheet::{Text, check_length};
 
 /// Splits pasted text into rows of fields. Errors name `file` as the text's origin.
 pub(crate) fn rows(file: &str, text: &str) -> Result<Vec<Vec<Text>>> {
+    if !text.contains('\t') || file.to_ascii_lowercase().ends_with(".md") {
+        let mut tables = markdown::tables(file, text)?;
+        if tables.len() > 1 {
+            return Err(Error::new(format!("{file} has {} tables", tables.len()))
+                .with_hint(":open reads each table as a sheet"));
+        }
+        if let Some(table) = tables.pop() {
+            return Ok(table.rows);
+        }
+    }
+
     let mut records = Records::new(text, Separator::TAB);
     let mut rows = Vec::new();
 

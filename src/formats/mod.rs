@@ -23,6 +23,7 @@ mod formula_guard;
 pub(crate) mod graph;
 pub(crate) mod grid;
 mod input;
+pub(crate) mod markdown;
 mod package;
 mod reader;
 mod refusals;

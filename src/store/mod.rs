@@ -2,6 +2,7 @@
 //! recovery journal.
 
 mod atomic;
+mod file_names;
 mod home;
 mod journal;
 mod own_files;
@@ -9,6 +10,7 @@ mod recording;
 mod state_folder;
 
 pub(crate) use atomic::resolve;
+pub(crate) use file_names::FileNames;
 pub(crate) use journal::Journal;
 pub(crate) use own_files::{OwnFiles, Writing};
 pub(crate) use recording::{MEANINGS, Recording, Summary};

@@ -68,7 +68,7 @@ impl OwnFiles {
         Ok(stamp)
     }
 
-    fn check_may_replace(
+    pub(crate) fn check_may_replace(
         &self,
         path: &Path,
         writing: Writing,

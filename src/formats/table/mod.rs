@@ -7,4 +7,4 @@ mod write;
 
 pub(crate) use read::{ImportFormat, original_sheets, read, source_of};
 pub(crate) use text_file::save_as_text;
-pub(crate) use write::{Export, ExportFormat, FlatOptions, MergedValue, Values, write};
+pub(crate) use write::{Export, ExportFormat, FlatOptions, MergedValue, Stack, Values, write};

@@ -4,6 +4,7 @@
 mod binary;
 mod csv;
 mod html;
+mod markdown;
 mod ods;
 mod xls;
 mod xlsb;
@@ -29,6 +30,7 @@ const PAGE_SAMPLE_BYTES: usize = 64 << 10;
 pub(crate) enum ImportFormat {
     Workbook,
     Html,
+    Markdown,
     /// A CSV file whose separator must still be found.
     Csv,
     DelimitedBy(u8),
@@ -46,6 +48,7 @@ pub(crate) fn read(
     let workbook = match format {
         ImportFormat::Workbook => return read_book(&input.name, bytes, notes),
         ImportFormat::Html => html::read(input, bytes, comma, notes)?,
+        ImportFormat::Markdown => markdown::read(input, bytes, comma, notes)?,
         ImportFormat::DelimitedBy(byte) => csv::read(input, bytes, Some(byte), comma, notes)?,
         ImportFormat::Csv if named == ImportFormat::Workbook => {
             csv::read_misnamed(input, bytes, comma, notes)?
@@ -111,7 +114,7 @@ fn is_web_page(bytes: &[u8], named: ImportFormat) -> bool {
         ImportFormat::Html => true,
         ImportFormat::Workbook => starts_as_page || sample.contains("<table"),
         ImportFormat::Csv => starts_as_page && sample.contains("<table"),
-        ImportFormat::DelimitedBy(_) => false,
+        ImportFormat::DelimitedBy(_) | ImportFormat::Markdown => false,
     }
 }
 

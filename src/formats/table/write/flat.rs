@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::base::phrase::counted;
 use crate::base::{Cell, Notes, Range, Result, bail, lines, pipeline, progress};
 use crate::numbers::number_format::general;
-use crate::sheet::{GroupId, Sheet, Text, ValueType};
+use crate::sheet::{Excerpt, GroupId, Sheet, Text, ValueType};
 
 const FIELDS_PER_BATCH: usize = 4096;
 const WAITING_BATCHES: usize = 8;
@@ -19,6 +19,8 @@ pub(crate) struct FlatOptions {
     /// labels.
     pub(crate) long: Option<usize>,
     pub(crate) values: Values,
+    /// If true, each value is put on one line, without outer spaces.
+    pub(crate) trims: bool,
     pub(crate) byte_order_mark: bool,
     pub(crate) allow_formulas: bool,
 }
@@ -27,6 +29,8 @@ pub(crate) struct FlatOptions {
 #[derive(Clone, Copy)]
 pub(super) struct FlatTable<'a> {
     pub(super) sheet: &'a Sheet,
+    /// This is the excerpt that the sheet belongs to, if some lines are left out.
+    pub(super) excerpt: Option<&'a Excerpt>,
     pub(super) range: Range,
     pub(super) options: &'a FlatOptions,
 }
@@ -63,6 +67,7 @@ impl Tally {
 pub(super) fn for_each_row(
     FlatTable {
         sheet,
+        excerpt,
         range,
         options,
     }: FlatTable,
@@ -71,6 +76,7 @@ pub(super) fn for_each_row(
 ) -> Result<()> {
     let mut flattener = Flattener {
         sheet,
+        excerpt,
         options,
         written_groups: HashSet::default(),
         rounded: Tally::default(),
@@ -91,6 +97,7 @@ pub(super) fn for_each_row(
 
 struct Flattener<'a> {
     sheet: &'a Sheet,
+    excerpt: Option<&'a Excerpt>,
     options: &'a FlatOptions,
     written_groups: HashSet<GroupId>,
     rounded: Tally,
@@ -186,9 +193,7 @@ impl Flattener<'_> {
     fn label(&mut self, cell: Cell) -> Text {
         self.written_groups.extend(self.sheet.group_id(cell));
 
-        let text = self.text(cell);
-        let lines = lines::split(&text).map(str::trim);
-        lines.filter(|line| !line.is_empty()).join(" ").into()
+        trimmed(self.text(cell))
     }
 
     /// Joins a column's header rows into one text. Empty and repeated headers are left out.
@@ -224,6 +229,15 @@ impl Flattener<'_> {
     }
 
     fn text(&mut self, cell: Cell) -> Text {
+        let text = self.whole_text(cell);
+        if self.options.trims {
+            trimmed(text)
+        } else {
+            text
+        }
+    }
+
+    fn whole_text(&mut self, cell: Cell) -> Text {
         let Some(value) = self.sheet.value(cell) else {
             return Text::default();
         };
@@ -238,11 +252,24 @@ impl Flattener<'_> {
             && !value.format.is_date_for(number)
             && lacks_digits(&text, number)
         {
+            let cell = self
+                .excerpt
+                .map_or(cell, |excerpt| excerpt.original_cell(cell));
             self.rounded
                 .add(|| format!("{text} for {} in {cell}", general(number)));
         }
         text
     }
+}
+
+/// Puts a text on one line, without outer spaces.
+fn trimmed(text: Text) -> Text {
+    if text.trim().len() == text.len() && !text.contains(['\n', '\r']) {
+        return text;
+    }
+
+    let lines = lines::split(&text).map(str::trim);
+    lines.filter(|line| !line.is_empty()).join(" ").into()
 }
 
 /// Returns whether the shown text lacks some of a number's first 15 digits.

@@ -7,11 +7,13 @@ mod html;
 mod json;
 mod markdown;
 mod selection;
+mod stack;
 
 use std::io::Write;
 
 use flat::FlatTable;
 pub(crate) use flat::{FlatOptions, MergedValue, Values};
+pub(crate) use stack::Stack;
 
 use crate::base::{Notes, Range, Result};
 use crate::book::{Book, Tab};
@@ -42,6 +44,8 @@ pub(crate) struct Export {
     pub(crate) sheet: Option<usize>,
     /// If this is `None`, the range goes from A1 to the last used cell.
     pub(crate) range: Option<Range>,
+    /// Holds the rows that a condition has picked, after the header rows.
+    pub(crate) rows: Option<Vec<u32>>,
     pub(crate) leaves_out_hidden: bool,
     pub(crate) flat: FlatOptions,
 }
@@ -58,9 +62,11 @@ pub(crate) fn write(
     }
 
     match export.format {
-        ExportFormat::Xlsx | ExportFormat::Json if export.leaves_out_hidden => {
+        ExportFormat::Xlsx | ExportFormat::Json
+            if export.leaves_out_hidden || export.sheet.is_some() =>
+        {
             write_book(
-                &selection::visible_book(&tabs, book.current())?,
+                &export.partial_book(&tabs, book.current())?,
                 export.format,
                 out,
                 notes,
@@ -74,9 +80,9 @@ pub(crate) fn write(
     }
 
     if export.format == ExportFormat::Xlsx {
-        notes.extend(note_on_new_workbook(book));
-    } else if !export.leaves_out_hidden {
-        notes.extend(hidden::note(&tabs, export.range));
+        notes.extend(note_on_new_workbook(book).filter(|note| !notes.contains(note)));
+    } else {
+        notes.extend(export.note_on_hidden(&tabs));
     }
     Ok(())
 }
@@ -126,17 +132,19 @@ impl Export {
         tab: &Tab,
         write: impl FnOnce(FlatTable) -> Result<()>,
     ) -> Result<()> {
-        let excerpt;
-        let (sheet, range) = if self.has_gaps() {
-            excerpt = self.excerpt_of(tab)?;
-            (&excerpt.0.sheet, excerpt.1)
+        let (excerpt, range) = if self.has_gaps() {
+            let (excerpt, range) = self.excerpt_of(tab)?;
+            (Some(excerpt), range)
         } else {
-            (&tab.sheet, self.range_in(tab)?)
+            (None, self.range_in(tab)?)
         };
 
         match range {
             Some(range) => write(FlatTable {
-                sheet,
+                sheet: excerpt
+                    .as_ref()
+                    .map_or(&tab.sheet, |excerpt| &excerpt.sheet),
+                excerpt: excerpt.as_ref(),
                 range,
                 options: &self.flat,
             }),

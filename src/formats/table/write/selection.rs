@@ -4,7 +4,7 @@ use super::Export;
 use crate::base::phrase::counted;
 use crate::base::{Axis, Range, Result, bail};
 use crate::book::{Book, Tab};
-use crate::sheet::Excerpt;
+use crate::sheet::{Excerpt, Sheet};
 
 impl Export {
     /// Returns the exported range of a sheet, before any row or column is left out.
@@ -16,7 +16,31 @@ impl Export {
 
     /// Returns whether the export leaves out some rows or columns inside its range.
     pub(super) fn has_gaps(&self) -> bool {
-        self.leaves_out_hidden
+        self.leaves_out_hidden || self.rows.is_some()
+    }
+
+    /// Fails if the options do not fit one of the sheets.
+    pub(crate) fn check(&self, book: &Book) -> Result<()> {
+        for tab in self.tabs_of(book)? {
+            self.range_in(tab)?;
+        }
+        Ok(())
+    }
+
+    /// Returns the rows of a sheet that the export holds if it has no condition.
+    pub(crate) fn all_rows(&self, tab: &Tab) -> Result<Vec<u32>> {
+        let range = self.range_in(tab)?;
+        Ok(range.map_or(Vec::new(), |range| {
+            self.lines_of(&tab.sheet, Axis::Row, range)
+        }))
+    }
+
+    fn lines_of(&self, sheet: &Sheet, axis: Axis, range: Range) -> Vec<u32> {
+        if self.leaves_out_hidden {
+            sheet.hidden().visible(axis, range)
+        } else {
+            (axis.of(range.first)..=axis.of(range.last)).collect()
+        }
     }
 
     /// Returns a copy of the exported cells without gaps, and the range of that copy to write.
@@ -26,17 +50,17 @@ impl Export {
             return Ok((Excerpt::new(sheet, Vec::new(), Vec::new())?, None));
         };
 
-        let [rows, columns] = Axis::BOTH.map(|axis| {
-            if self.leaves_out_hidden {
-                sheet.hidden().visible(axis, range)
-            } else {
-                (axis.of(range.first)..=axis.of(range.last)).collect()
-            }
-        });
+        let rows = self
+            .rows
+            .clone()
+            .unwrap_or_else(|| self.lines_of(sheet, Axis::Row, range));
+        let columns = self.lines_of(sheet, Axis::Column, range);
         let excerpt = Excerpt::new(sheet, rows, columns)?;
 
         let range_to_write = match (self.range, excerpt.range()) {
-            (Some(range), None) => bail!("{range} is hidden, so --visible leaves nothing"),
+            (Some(range), None) if self.rows.is_none() => {
+                bail!("{range} is hidden, so --visible leaves nothing")
+            }
             (None, _) if self.leaves_out_hidden => excerpt.sheet.used_range(),
             (_, whole) => whole,
         };
@@ -70,19 +94,20 @@ impl Export {
             _ => Ok(()),
         }
     }
-}
 
-/// Returns a book of these sheets, without their hidden rows and columns.
-pub(super) fn visible_book(tabs: &[&Tab], current: &Tab) -> Result<Book> {
-    let mut visible = Book::default();
+    /// Returns a book of only these sheets. It lacks their hidden rows and columns if the export leaves those out.
+    pub(super) fn partial_book(&self, tabs: &[&Tab], current: &Tab) -> Result<Book> {
+        let mut book = Book::default();
 
-    for tab in tabs {
-        let excerpt = Excerpt::of_visible(&tab.sheet, tab.sheet.size().range())?;
-        visible.push(&tab.name, excerpt.sheet);
+        for tab in tabs {
+            let whole = tab.sheet.size().range();
+            let [rows, columns] = Axis::BOTH.map(|axis| self.lines_of(&tab.sheet, axis, whole));
+            book.push(&tab.name, Excerpt::new(&tab.sheet, rows, columns)?.sheet);
 
-        if tab.id == current.id {
-            visible.switch_to(visible.tabs().len() - 1);
+            if tab.id == current.id {
+                book.switch_to(book.tabs().len() - 1);
+            }
         }
+        Ok(book)
     }
-    Ok(visible)
 }

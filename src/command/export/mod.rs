@@ -1,0 +1,254 @@
+//! `:export`, which writes the sheet in formats for other programs.
+
+mod many;
+
+use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, WHERE, Word, formulas};
+use crate::base::phrase::counted;
+use crate::base::{Cell, Range, Result};
+use crate::formats::extension;
+use crate::formats::table::{self, Export, ExportFormat, FlatOptions, MergedValue, Values};
+
+const FORMATS: Choices<ExportFormat> = Choices(&[
+    ("xlsx", ExportFormat::Xlsx),
+    ("html", ExportFormat::Html),
+    ("csv", ExportFormat::Csv),
+    ("tsv", ExportFormat::Tsv),
+    ("md", ExportFormat::Markdown),
+    ("json", ExportFormat::Json),
+]);
+const MERGED_VALUES: Choices<MergedValue> = Choices(&[
+    ("repeat", MergedValue::Repeat),
+    ("first", MergedValue::First),
+]);
+const SHOWN_OR_RAW: Choices<Values> = Choices(&[("shown", Values::Shown), ("raw", Values::Raw)]);
+
+const FORMAT: Opt = Opt::new(
+    "--format",
+    &[Parameter::choice(&FORMATS)],
+    "the file's format, if its extension does not tell",
+);
+const VISIBLE: Opt = Opt::flag("--visible", "leave out hidden sheets, rows and columns");
+const RANGE: Opt = Opt::new(
+    "--range",
+    &[Parameter::RANGE],
+    "export only this part of the sheet",
+);
+const MERGED: Opt = Opt::new(
+    "--merged",
+    &[Parameter::choice(&MERGED_VALUES)],
+    "write a group's value in all its cells (default), or only in the first",
+);
+const HEADER_ROWS: Opt = Opt::new(
+    "--header-rows",
+    &[Parameter::NUMBER],
+    "the first N rows are the header; csv, tsv and md join them into one row",
+);
+const LONG: Opt = Opt::new(
+    "--long",
+    &[Parameter::NUMBER],
+    "write one row for each value, with the first N columns as its labels",
+);
+const VALUES: Opt = Opt::new(
+    "--values",
+    &[Parameter::choice(&SHOWN_OR_RAW)],
+    "write 12.5% (default), or 0.125",
+);
+const BOM: Opt = Opt::flag("--bom", "start with a byte order mark, for Excel");
+const TRIM: Opt = Opt::flag(
+    "--trim",
+    "remove outer spaces, and join the lines of each value",
+);
+const ALL_SHEETS: Opt = Opt::flag(
+    "--all-sheets",
+    "write a file for each sheet; {sheet} in FILE stands for the sheet's name",
+);
+const STACK: Opt = Opt::flag(
+    "--stack",
+    "add the rows to a csv or tsv FILE, under one header, with their file and sheet",
+);
+/// With any of these options, a web page holds only one sheet.
+const FOR_ONE_SHEET: &[Opt] = &[RANGE, HEADER_ROWS, WHERE];
+const FLAT_ONLY: &[Opt] = &[MERGED, LONG, VALUES, TRIM, BOM, Opt::ALLOW_FORMULAS];
+
+pub(super) const EXPORT: Command = Command {
+    name: ":export",
+    forms: &[&[Parameter::FILE]],
+    options: &[
+        FORMAT,
+        Opt::FORCE,
+        VISIBLE,
+        ALL_SHEETS,
+        STACK,
+        RANGE.under("For csv, tsv, md and html"),
+        HEADER_ROWS,
+        WHERE,
+        MERGED.under("For csv, tsv and md"),
+        LONG,
+        VALUES,
+        TRIM,
+        BOM,
+        Opt::ALLOW_FORMULAS,
+    ],
+    summary: "write xlsx, HTML, CSV, TSV, md or JSON",
+    details: "An xlsx, html or json file holds every sheet with its merges. A csv, tsv or md file \
+              holds only this sheet, and so does an html file with --range, --header-rows or \
+              --where. To write to standard output, give - as FILE.",
+    example: ":export tidy.csv --header-rows 2",
+    run: export,
+};
+
+fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let file = args.word("a file")?;
+    args.end()?;
+
+    let format = choose_format(file, args)?;
+    if !format.is_flat() {
+        args.none_of(FLAT_ONLY, "to csv, tsv and md")?;
+    }
+    if matches!(format, ExportFormat::Xlsx | ExportFormat::Json) {
+        args.none_of(FOR_ONE_SHEET, "to csv, tsv, md and html")?;
+    }
+
+    if !matches!(format, ExportFormat::Csv | ExportFormat::Tsv) {
+        args.none_of(&[STACK], "to csv and tsv")?;
+    }
+
+    let range = args
+        .values(&RANGE)
+        .map(|mut value| context.range(&mut value))
+        .transpose()?;
+    let is_one_sheet = format.is_flat() || FOR_ONE_SHEET.iter().any(|option| args.has(option));
+    let mut export = Export {
+        format,
+        sheet: is_one_sheet.then(|| context.session.book().current_position()),
+        range,
+        rows: None,
+        leaves_out_hidden: args.has(&VISIBLE),
+        flat: flat_options(args)?,
+    };
+
+    if args.has(&ALL_SHEETS) || args.has(&STACK) {
+        return many::export(context, args, file, &export);
+    }
+
+    pick_rows(context, args, &mut export)?;
+    note_stale(context, &export);
+    note_other_sheets(context, &export);
+    note_if_empty(context);
+
+    if file.text == "-" {
+        if format == ExportFormat::Xlsx && context.mode.screen.is_some() {
+            return Err(file.error("xlsx is not text, so it cannot be written to a terminal"));
+        }
+        return Ok(Reply::plain(move |session, out, notes| {
+            table::write(session.book(), &export, out, notes)
+        }));
+    }
+
+    context.write_file(file, args, |session, out, notes| {
+        table::write(session.book(), &export, out, notes)
+    })?;
+    Ok(context.feedback(|| format!("Exported {}", file.path().display())))
+}
+
+/// Keeps the header rows, and those other rows of the current sheet that `--where` picks.
+fn pick_rows(context: &mut Context, args: &Args, export: &mut Export) -> Result<()> {
+    if !args.has(&WHERE) {
+        return Ok(());
+    }
+
+    let mut rows = export.all_rows(context.session.book().current())?;
+    let body = rows.split_off(export.flat.header_rows.min(rows.len()));
+    rows.extend(context.picked_rows(args, body)?.unwrap_or_default());
+
+    export.rows = Some(rows);
+    Ok(())
+}
+
+fn note_other_sheets(context: &mut Context, export: &Export) {
+    let tabs = context.session.book().tabs();
+
+    if let Some(position) = export.sheet
+        && tabs.len() > 1
+        && !context.session.book().is_visiting()
+    {
+        let others = counted(tabs.len() - 1, "other sheet");
+        context.notes.push(format!(
+            "exported only {}, not the {others}; --all-sheets exports every sheet",
+            tabs[position].name
+        ));
+    }
+}
+
+fn note_stale(context: &mut Context, export: &Export) {
+    let sheets = match export.sheet {
+        Some(position) => position..position + 1,
+        None => 0..context.session.book().tabs().len(),
+    };
+
+    for sheet in sheets {
+        let range = export.range.unwrap_or(Range::up_to(Cell::LAST));
+        formulas::note_stale_in(context, sheet, range);
+    }
+}
+
+/// Someone who exports an empty sheet while a grid or a graph is loaded probably wants to export
+/// the grid or the graph.
+fn note_if_empty(context: &mut Context) {
+    if !context.session.sheet().is_empty() {
+        return;
+    }
+
+    let document = context.session.document();
+    if document.grid.is_some() {
+        let note = "the sheet is empty; :walls --write FILE writes the grid";
+        context.notes.push(note.to_owned());
+    }
+    if document.graph.is_some() {
+        let note = "the sheet is empty; :route --write FILE writes the graph";
+        context.notes.push(note.to_owned());
+    }
+}
+
+fn choose_format(file: &Word, args: &Args) -> Result<ExportFormat> {
+    if let Some(format) = args.option_choice(&FORMAT, &FORMATS)? {
+        return Ok(format);
+    }
+
+    match extension(&file.path()).as_str() {
+        "htm" => Ok(ExportFormat::Html),
+        "markdown" => Ok(ExportFormat::Markdown),
+        other => FORMATS.find(other).ok_or_else(|| {
+            file.error("the format is not clear from the name")
+                .with_hint(format!("add {}, or :save a .cells file", FORMAT.usage()))
+        }),
+    }
+}
+
+fn flat_options(args: &Args) -> Result<FlatOptions> {
+    let merged = args.option_choice(&MERGED, &MERGED_VALUES)?;
+    let header_rows = match args.option(&HEADER_ROWS) {
+        Some(word) if args.has(&STACK) && word.number()? == 0 => {
+            return Err(word.error("--stack needs a header"));
+        }
+        Some(word) => word.number()? as usize,
+        None => usize::from(args.has(&STACK)),
+    };
+    let long = match args.option(&LONG) {
+        Some(word) if header_rows == 0 => return Err(word.error("--long needs --header-rows N")),
+        Some(word) => Some(word.number()? as usize),
+        None => None,
+    };
+    args.at_most_one(&[LONG, MERGED])?;
+    let values = args.option_choice(&VALUES, &SHOWN_OR_RAW)?;
+
+    Ok(FlatOptions {
+        merged: merged.unwrap_or(MergedValue::Repeat),
+        header_rows,
+        long,
+        values: values.unwrap_or(Values::Shown),
+        trims: args.has(&TRIM),
+        byte_order_mark: args.has(&BOM),
+        allow_formulas: args.has(&Opt::ALLOW_FORMULAS),
+    })
+}
