@@ -104,18 +104,38 @@ fn new_runner(arguments: &Arguments) -> Runner {
 fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
     let flow = run_files_and_lines(arguments, runner);
     if !arguments.reads_commands() {
-        return flow;
+        return note_unused_edits(flow, runner);
     }
 
     let has_keyboard = io::stdin().is_terminal();
     match flow {
         Ok(()) if has_keyboard => terminal::prompt(runner, arguments.tables().next()),
-        Ok(()) => runner.run_file(Input::new("-".into(), arguments.encoding)),
+        Ok(()) => {
+            let flow = runner.run_file(Input::new("-".into(), arguments.encoding));
+            note_unused_edits(flow, runner)
+        }
         Err(Stop::Failed) if has_keyboard && arguments.interactive => {
             terminal::prompt(runner, None)
         }
         Err(stop) => Err(stop),
     }
+}
+
+/// Someone whose script edits a file and has no other effect has probably forgotten to save.
+fn note_unused_edits(flow: Flow, runner: &mut Runner) -> Flow {
+    let context = &mut runner.context;
+    let has_result = context.has_written_a_file || runner.printer.output.has_printed();
+
+    if matches!(flow, Ok(()) | Err(Stop::Quit))
+        && !has_result
+        && context.session.has_unsaved_sheets()
+        && let Some(name) = &context.session.book().file_name
+    {
+        context.notes.push(format!(
+            "{name} was edited, but nothing was written or printed; add :save to keep the edits"
+        ));
+    }
+    flow
 }
 
 fn run_stress(stress: &Stress, arguments: &Arguments, runner: &mut Runner) -> Flow {

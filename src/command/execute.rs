@@ -55,8 +55,9 @@ fn run_and_present(
         Reply::Request(outcome) => Ok(outcome),
         Reply::Nothing if context.notes.is_empty() => Ok(Outcome::Done),
         reply => {
+            let failure = context.failure_after_reply.take();
             presenter.present(reply, context)?;
-            Ok(Outcome::Done)
+            failure.map_or(Ok(Outcome::Done), Err)
         }
     }
 }

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::{Screen, Style, StyledLine};
 use crate::base::phrase::{counted, some_of};
 use crate::base::{Axis, Cell, Range, column_letters, text};
-use crate::book::Tab;
 use crate::book::diff::{Difference, SheetDiff};
 use crate::sheet::{Group, Sheet, Text, ValueType};
 
@@ -16,12 +15,7 @@ const WIDEST_HEADER: usize = 22;
 /// Headers are looked for within this many rows or columns of the sheet's edge.
 const HEADER_REACH: u32 = 20;
 
-pub(crate) fn diff_list(
-    diffs: &[SheetDiff],
-    old: &[Tab],
-    new: &[Tab],
-    screen: Screen,
-) -> Vec<StyledLine> {
+pub(crate) fn diff_list(diffs: &[SheetDiff], screen: Screen) -> Vec<StyledLine> {
     let total: usize = diffs.iter().map(|diff| diff.differences.len()).sum();
     if total == 0 {
         return vec![StyledLine::plain("Nothing differs")];
@@ -30,20 +24,17 @@ pub(crate) fn diff_list(
     let room = screen.less(2).height.max(2);
     let mut lines = Vec::new();
     let mut shown = 0;
-    for SheetDiff { name, differences } in diffs.iter().filter(|diff| !diff.differences.is_empty())
-    {
+    for diff in diffs.iter().filter(|diff| !diff.differences.is_empty()) {
         if lines.len() + 1 >= room {
             break;
         }
-        lines.push(StyledLine::styled(text::one_line(name), Style::BOLD));
+        lines.push(StyledLine::styled(text::one_line(diff.name()), Style::BOLD));
 
-        let [old, new] = [old, new].map(|tabs| tabs.iter().find(|tab| tab.name == *name));
-        for difference in differences.iter().take(room - lines.len()) {
-            lines.push(match (old, new) {
-                (Some(old), Some(new)) => describe(difference, &old.sheet, &new.sheet),
-                (Some(_), None) => StyledLine::styled("  - the sheet is removed", OLD),
-                (None, _) => StyledLine::styled("  + the sheet is added", NEW),
-            });
+        for difference in diff.differences.iter().take(room - lines.len()) {
+            lines.extend(
+                diff.sheet_of(difference)
+                    .map(|sheet| describe(difference, sheet)),
+            );
             shown += 1;
         }
     }
@@ -58,19 +49,19 @@ pub(crate) fn diff_list(
     lines
 }
 
-fn describe(difference: &Difference, old: &Sheet, new: &Sheet) -> StyledLine {
+fn describe(difference: &Difference, sheet: &Sheet) -> StyledLine {
     match difference {
         Difference::Deleted(axis, line) => {
-            StyledLine::styled(format!("  - {}", whole_line(old, *axis, *line)), OLD)
+            StyledLine::styled(format!("  - {}", whole_line(sheet, *axis, *line)), OLD)
         }
         Difference::Inserted(axis, line) => {
-            StyledLine::styled(format!("  + {}", whole_line(new, *axis, *line)), NEW)
+            StyledLine::styled(format!("  + {}", whole_line(sheet, *axis, *line)), NEW)
         }
         Difference::Unmerged(group) => {
-            StyledLine::styled(format!("  - unmerged {}", whole_group(old, group)), OLD)
+            StyledLine::styled(format!("  - unmerged {}", whole_group(sheet, group)), OLD)
         }
         Difference::Merged(group) => {
-            StyledLine::styled(format!("  + merged {}", whole_group(new, group)), NEW)
+            StyledLine::styled(format!("  + merged {}", whole_group(sheet, group)), NEW)
         }
         Difference::Changed {
             cell,
@@ -80,8 +71,12 @@ fn describe(difference: &Difference, old: &Sheet, new: &Sheet) -> StyledLine {
             .and(value(old), OLD)
             .and(" -> ", Style::PLAIN)
             .and(value(now), NEW)
-            .and(format!("  {}", headers(new, *cell)), Style::DIM),
-        Difference::Added | Difference::Removed => StyledLine::default(),
+            .and(format!("  {}", headers(sheet, *cell)), Style::DIM),
+        Difference::Added => StyledLine::styled("  + the sheet is added", NEW),
+        Difference::Removed => StyledLine::styled("  - the sheet is removed", OLD),
+        Difference::Renamed { old_name } => {
+            StyledLine::plain(format!("    the sheet is renamed from {}", value(old_name)))
+        }
     }
 }
 

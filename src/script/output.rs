@@ -46,6 +46,7 @@ pub(crate) struct Output {
     console: Option<Box<dyn Console>>,
     is_terminal: bool,
     buffer: Vec<u8>,
+    has_sent_results: bool,
 }
 
 impl Output {
@@ -54,11 +55,16 @@ impl Output {
             is_terminal: console.screen().is_some(),
             console: Some(Box::new(console)),
             buffer: Vec::new(),
+            has_sent_results: false,
         }
     }
 
     pub(crate) fn screen(&self) -> Option<Screen> {
         self.console.as_ref()?.screen()
+    }
+
+    pub(crate) fn has_printed(&self) -> bool {
+        self.has_sent_results || !self.buffer.is_empty()
     }
 
     /// Writes a line of plain output.
@@ -162,7 +168,10 @@ impl Write for Output {
         }
 
         match &self.console {
-            Some(console) if bytes.len() > BUFFER_BYTES => console.write_results(bytes)?,
+            Some(console) if bytes.len() > BUFFER_BYTES => {
+                console.write_results(bytes)?;
+                self.has_sent_results = true;
+            }
             _ => self.buffer.extend_from_slice(bytes),
         }
         Ok(bytes.len())
@@ -174,6 +183,7 @@ impl Write for Output {
         {
             console.write_results(&self.buffer)?;
             self.buffer.clear();
+            self.has_sent_results = true;
         }
         Ok(())
     }

@@ -43,7 +43,7 @@ fn each_kind_of_edit_is_one_line() {
         ("MERGE A4:A5\nMERGE A4 C5", &["merged A4:A5 C5"]),
         (
             "MERGE A4:A5\n:save a.cells\n:insert row 5\n:insert row 1",
-            &["inserted row 1", "inserted row 7"],
+            &["inserted row 1", "inserted row 6"],
         ),
         (
             "MERGE A4:A5\n:save a.cells\n:insert row 1\n:fill",
@@ -176,4 +176,98 @@ proptest! {
             prop_assert!(patched == "?" || patched == new, "{}", diff);
         }
     }
+}
+
+const ORDER: &str = "Paper,2,4\nToner,3,6\nTotal,,10\n";
+
+#[test]
+fn a_total_below_copied_rows_is_still_the_total() {
+    for count in [2, 7] {
+        let folder = Folder::with("old.csv", ORDER);
+        let copies = "Toner,3,6\n".repeat(count);
+        folder.write(
+            "new.csv",
+            format!("Paper,2,4\nToner,3,6\n{copies}Total,,22\n"),
+        );
+
+        let listed = folder.run(":open new.csv\n:diff old.csv").ok();
+
+        assert_eq!(listed.matches("inserted row").count(), count, "{listed}");
+        assert!(
+            listed.ends_with(&format!("changed\tC{}\t10\t22\n", count + 3)),
+            "{listed}"
+        );
+    }
+}
+
+#[test]
+fn known_insertions_and_deletions_decide_which_rows_correspond() {
+    let folder = Folder::with("t.csv", "a\na\na\nb\n");
+
+    let listed = folder
+        .run(":open t.csv\n:delete row 1\n:insert row 3\nSET A3 b\n:diff")
+        .ok();
+
+    assert_eq!(listed, "Sheet1\tdeleted row\t1\nSheet1\tinserted row\t3\n");
+}
+
+#[test]
+fn the_full_list_has_the_values_of_rows_and_pairs_a_renamed_sheet() {
+    let folder = Folder::with("t.csv", ORDER);
+    let edits = ":open t.csv\n:sheet --rename New\n:delete row 2\nSET A1 Card";
+    let expected =
+        "New\trenamed\tSheet1\nNew\tdeleted row\t2\tToner\t3\t6\nNew\tchanged\tA1\tPaper\tCard\n";
+
+    for against in ["", "t.csv"] {
+        assert_eq!(
+            folder.run(&format!("{edits}\n:diff {against} --full")).ok(),
+            expected
+        );
+    }
+    assert_eq!(
+        folder.run(&format!("{edits}\n:diff")).ok(),
+        "Sheet1\tremoved\nNew\tadded\n"
+    );
+}
+
+#[test]
+fn a_check_lists_the_differences_and_then_fails() {
+    let folder = Folder::with("t.csv", ORDER);
+    folder.run(":open t.csv\n:diff --check").silent();
+
+    let outcome = folder.run(":open t.csv\nSET A1 x\n:diff --check");
+    assert_eq!(outcome.out, "Sheet1\tchanged\tA1\tPaper\tx\n");
+    outcome.refused("found 1 difference");
+}
+
+/// The recipe is a shell script. The test plays git's part, so that it needs no git.
+#[cfg(unix)]
+#[test]
+fn the_recipe_for_git_copes_with_changed_added_and_removed_files() {
+    let folder = Folder::new();
+    folder
+        .run("SET A1 tea\n:save 'old one.xlsx'\nSET A1 rice\n:save new.xlsx")
+        .ok();
+
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/git-diff-workbook");
+    let programs = std::path::Path::new(crate::support::PROGRAM)
+        .parent()
+        .unwrap();
+    let diff = |old: &str, new: &str| {
+        let mut command = folder.command("/bin/sh");
+        command
+            .args([script, "b.xlsx", old, ".", ".", new, ".", "."])
+            .env("PATH", programs);
+
+        let output = command.output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stdout).unwrap()
+    };
+
+    assert_eq!(
+        diff("old one.xlsx", "new.xlsx"),
+        "workbook b.xlsx\nSheet1\tchanged\tA1\ttea\trice\n"
+    );
+    assert!(diff("/dev/null", "new.xlsx").contains("added file"));
+    assert!(diff("new.xlsx", "/dev/null").contains("removed file"));
 }

@@ -3,6 +3,7 @@
 mod addresses;
 mod annotations;
 mod binary_workbooks;
+mod cleaning;
 mod contest_pictures;
 mod diff;
 mod docs;
@@ -23,7 +24,9 @@ mod library;
 mod limits;
 mod line_items;
 mod mangled;
+mod many_exports;
 mod map_edits;
+mod picking_rows;
 mod picture;
 #[cfg(unix)]
 mod prompt;

@@ -5,6 +5,7 @@
 //! paired so that the edit distance is smallest.
 
 use std::hash::BuildHasher;
+use std::mem;
 use std::ops::{Range, RangeInclusive};
 
 use foldhash::fast::FixedState;
@@ -18,6 +19,9 @@ use crate::base::{Result, interrupt};
 const DRIFT: usize = 8;
 /// If pairing a section would take more steps than this, its lines are simply paired in order.
 const MOST_WORK: usize = 200_000_000;
+
+/// This is less than the cost of two gaps, so a single rewritten line still counts as changed.
+const UNRELATED_COST: usize = 3;
 
 /// Holds the sorted hashes of one line's values.
 pub(super) type Keys = Vec<u64>;
@@ -104,7 +108,7 @@ struct Way {
     last_step: Step,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
     Pair,
     Delete,
@@ -205,8 +209,9 @@ impl Versions<'_> {
     /// possible.
     fn cheapest(self, sources: [(Step, Option<&Way>); 3], end: Linked) -> Way {
         let ways = sources.into_iter().filter_map(|(step, source)| {
+            let source = source?;
             Some(Way {
-                cost: source?.cost + self.cost(&step.link(end), end),
+                cost: source.cost + self.cost(&step.link(end), end, source.last_step == step),
                 last_step: step,
             })
         });
@@ -222,25 +227,29 @@ impl Versions<'_> {
         let mut end = Linked { old: 0, new: 0 };
         let mut total = 0;
 
-        for link in links {
+        for (position, link) in links.iter().enumerate() {
+            let previous = position.checked_sub(1).map(|previous| &links[previous]);
+            let is_like_previous = previous
+                .is_some_and(|previous| mem::discriminant(previous) == mem::discriminant(link));
+
             end.old += usize::from(link.has_left());
             end.new += usize::from(link.has_right());
-            total += self.cost(link, end);
+            total += self.cost(link, end, is_like_previous);
         }
         total
     }
 
     /// Returns the cost of one link. A changed cell costs 2.
-    fn cost(self, link: &Link, end: Linked) -> usize {
+    fn cost(self, link: &Link, end: Linked, is_like_previous: bool) -> usize {
         let (keys, is_left_over) = match *link {
-            Link::Both(old, new) => return 2 * distance(&self.old[old], &self.new[new]),
+            Link::Both(old, new) => return cost_of_pairing(&self.old[old], &self.new[new]),
             Link::Left(old) => (&self.old[old], end.new == self.new.len()),
             Link::Right(new) => (&self.new[new], end.old == self.old.len()),
         };
 
         // A gap costs a little more than half of rewriting the line. A gap at the very end is
-        // cheaper, because it moves no other line.
-        if is_left_over {
+        // cheaper, because it moves no other line. So is a further line of the same gap.
+        if is_left_over || is_like_previous {
             keys.len()
         } else {
             keys.len() + 2
@@ -258,11 +267,16 @@ impl Step {
     }
 }
 
-/// Estimates how many cells differ between two lines.
-fn distance(a: &Keys, b: &Keys) -> usize {
-    let shared = a
-        .iter()
-        .merge_join_by(b, Ord::cmp)
-        .filter(EitherOrBoth::is_both);
-    a.len().max(b.len()) - shared.count()
+/// Estimates the cost of the cells that differ between two lines.
+fn cost_of_pairing(a: &Keys, b: &Keys) -> usize {
+    let merged = a.iter().merge_join_by(b, Ord::cmp);
+    let shared = merged.filter(EitherOrBoth::is_both).count();
+    let changed = a.len().max(b.len()) - shared;
+
+    // Two lines that have nothing in common are probably not the same line.
+    if shared == 0 && a.len().min(b.len()) > 1 {
+        2 * changed + UNRELATED_COST
+    } else {
+        2 * changed
+    }
 }

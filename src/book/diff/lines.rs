@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use super::align::{Keys, Link, align};
-use crate::base::{Axis, Cell, Result, interrupt};
+use crate::base::{Axis, Cell, Renumbering, Result, interrupt};
 use crate::sheet::Sheet;
 
 /// Describes how the rows, or the columns, of two versions correspond. Lines count from 1.
@@ -23,6 +23,17 @@ type Entry = (Cell, u64);
 
 /// Returns the alignment of the rows, and then that of the columns.
 pub(crate) fn align_lines(old: &Sheet, new: &Sheet) -> Result<[Lines; 2]> {
+    align_with_history(old, new, &[])
+}
+
+/// Works like [`align_lines`]. `undoing` lists the known insertions and deletions that lead from the
+/// new sheet back to the old one. An axis on which there were none is aligned by its values.
+pub(super) fn align_with_history(
+    old: &Sheet,
+    new: &Sheet,
+    undoing: &[Renumbering],
+) -> Result<[Lines; 2]> {
+    let known = |axis| Lines::from_history(old, new, axis, undoing);
     let (old_entries, new_entries) = rayon::join(|| entries(old), || entries(new));
     let old_entries = old_entries?;
     let new_entries = new_entries?;
@@ -31,7 +42,13 @@ pub(crate) fn align_lines(old: &Sheet, new: &Sheet) -> Result<[Lines; 2]> {
     let by_value = |&(cell, hash): &Entry| (cell.column, hash);
     let old_columns = keys(old, Axis::Column, old_entries.iter().map(by_value));
     let new_columns = keys(new, Axis::Column, new_entries.iter().map(by_value));
-    let columns = Lines::of(align(&old_columns, &new_columns)?, old, new, Axis::Column);
+    let columns = match known(Axis::Column) {
+        Some(columns) => columns,
+        None => Lines::of(align(&old_columns, &new_columns)?, old, new, Axis::Column),
+    };
+    if let Some(rows) = known(Axis::Row) {
+        return Ok([rows, columns]);
+    }
 
     let in_column = |cell: Cell, hash: u64, column: u32| {
         (cell.row, FixedState::default().hash_one((hash, column)))
@@ -78,6 +95,40 @@ fn keys(sheet: &Sheet, axis: Axis, hashes: impl Iterator<Item = (u32, u64)>) -> 
 }
 
 impl Lines {
+    /// Returns `None` if the known insertions and deletions have moved no line that is in use.
+    fn from_history(old: &Sheet, new: &Sheet, axis: Axis, undoing: &[Renumbering]) -> Option<Self> {
+        let steps: Vec<&Renumbering> = undoing.iter().filter(|step| step.axis() == axis).collect();
+        if steps.is_empty() {
+            return None;
+        }
+        let [old_end, new_end] =
+            [old, new].map(|sheet| sheet.far_corner().map_or(0, |corner| axis.of(corner)));
+
+        let mut lines = Self::default();
+        let mut last_old = 0;
+        let mut line = 0;
+        while line < new_end || last_old < old_end {
+            line += 1;
+
+            match steps
+                .iter()
+                .try_fold(line, |line, step| step.map_line(line))
+            {
+                Some(old_line) => {
+                    lines.deleted.extend(last_old + 1..old_line);
+                    lines.kept.push((old_line, line));
+                    last_old = old_line;
+                }
+                None => lines.inserted.push(line),
+            }
+        }
+
+        // Blank lines after the last used line make no difference.
+        lines.deleted.retain(|&line| line <= old_end);
+        lines.inserted.retain(|&line| line <= new_end);
+        (!lines.are_unmoved()).then_some(lines)
+    }
+
     /// Lines without a partner at the end count as filled in or cleared. They only count as
     /// inserted or deleted if the sheet's size has changed by their number.
     fn of(links: Vec<Link>, old: &Sheet, new: &Sheet, axis: Axis) -> Self {

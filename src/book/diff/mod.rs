@@ -2,24 +2,59 @@
 
 mod align;
 mod lines;
+mod sheets;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use lines::align_with_history;
 pub(crate) use lines::{Lines, align_lines};
 
-use super::Tab;
-use crate::base::{Axis, Cell, Result, progress};
+use super::{SheetId, Tab};
+use crate::base::{Axis, Cell, Renumbering, Result, progress};
 use crate::formula::as_shown;
 use crate::sheet::{Content, Group, Sheet, Text, Value, ValueType};
 
-pub(crate) struct SheetDiff {
-    pub(crate) name: Text,
+pub(crate) struct SheetDiff<'a> {
+    /// At least one of the two versions exists.
+    pub(crate) old: Option<&'a Tab>,
+    pub(crate) new: Option<&'a Tab>,
     pub(crate) differences: Vec<Difference>,
+}
+
+/// Says how two versions of a book are compared.
+pub(crate) struct Comparison {
+    /// If true, a formula differs from its value, and a number differs from a text that looks the
+    /// same.
+    pub(crate) compares_types: bool,
+    /// If false, a renamed sheet counts as removed and added.
+    pub(crate) pairs_renamed_sheets: bool,
+    /// This is given if the old version is the book's own past.
+    pub(crate) history: Option<Renumberings>,
+}
+
+/// Holds, for each sheet, the insertions and deletions that lead back to an earlier version.
+pub(crate) type Renumberings = HashMap<SheetId, Vec<Renumbering>>;
+
+impl SheetDiff<'_> {
+    /// Returns the sheet's new name, or its old name if the sheet is removed.
+    pub(crate) fn name(&self) -> &str {
+        self.new.or(self.old).map_or("", |tab| &tab.name)
+    }
+
+    /// Returns the version of the sheet whose addresses a difference uses.
+    pub(crate) fn sheet_of(&self, difference: &Difference) -> Option<&Sheet> {
+        let tab = match difference {
+            Difference::Removed | Difference::Deleted(..) | Difference::Unmerged(_) => self.old,
+            _ => self.new,
+        };
+        Some(&tab?.sheet)
+    }
 }
 
 /// A difference uses the new addresses, unless it describes something that was deleted or unmerged.
 pub(crate) enum Difference {
     Added,
     Removed,
+    Renamed { old_name: Text },
     Deleted(Axis, u32),
     Inserted(Axis, u32),
     Unmerged(Group),
@@ -34,45 +69,44 @@ struct Strictness {
     compares_types: bool,
 }
 
-/// Pairs the sheets by name and lists their differences. With `compares_types`, a formula differs
-/// from its value, and a number differs from a text that looks the same.
-pub(crate) fn compare(old: &[Tab], new: &[Tab], compares_types: bool) -> Result<Vec<SheetDiff>> {
+/// Lists the differences of each sheet. The removed sheets come first.
+pub(crate) fn compare<'a>(
+    old: &'a [Tab],
+    new: &'a [Tab],
+    comparison: &Comparison,
+) -> Result<Vec<SheetDiff<'a>>> {
+    let mut diffs = sheets::paired(old, new, comparison);
+
     let mut pairs = Vec::new();
-    for tab in new {
-        let pair = match old.iter().find(|old| old.name == tab.name) {
-            Some(old) => Some(Pair::new(&old.sheet, &tab.sheet)?),
-            None => None,
+    for diff in &diffs {
+        let Some((old, new)) = diff.old.zip(diff.new) else {
+            pairs.push(None);
+            continue;
         };
-        pairs.push(pair);
+
+        let history = comparison.history.as_ref().filter(|_| old.id == new.id);
+        let undoing = history.and_then(|history| history.get(&new.id));
+        pairs.push(Some(Pair::new(
+            &old.sheet,
+            &new.sheet,
+            undoing.map_or(&[], Vec::as_slice),
+        )?));
     }
 
-    // Moving lines or removing a sheet rewrites formulas all over the book. The user has not edited
-    // those formulas, so their texts are then not compared.
-    let removed: Vec<&Tab> = old
+    // Moving lines, or renaming or removing a sheet, rewrites formulas all over the book. The user has
+    // not edited those formulas, so their texts are then not compared.
+    let keeps_sheets = old
         .iter()
-        .filter(|old| new.iter().all(|tab| tab.name != old.name))
-        .collect();
+        .all(|old| new.iter().any(|tab| tab.name == old.name));
     let strictness = Strictness {
-        compares_formula_texts: removed.is_empty() && pairs.iter().flatten().all(Pair::is_unmoved),
-        compares_types,
+        compares_formula_texts: keeps_sheets && pairs.iter().flatten().all(Pair::is_unmoved),
+        compares_types: comparison.compares_types,
     };
 
-    let mut diffs = Vec::new();
-    for tab in removed {
-        diffs.push(SheetDiff {
-            name: tab.name.clone(),
-            differences: vec![Difference::Removed],
-        });
-    }
-    for (tab, pair) in new.iter().zip(pairs) {
-        let differences = match pair {
-            Some(pair) => pair.differences(strictness)?,
-            None => vec![Difference::Added],
-        };
-        diffs.push(SheetDiff {
-            name: tab.name.clone(),
-            differences,
-        });
+    for (diff, pair) in diffs.iter_mut().zip(pairs) {
+        if let Some(pair) = pair {
+            diff.differences.extend(pair.differences(strictness)?);
+        }
     }
     Ok(diffs)
 }
@@ -85,8 +119,8 @@ struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    fn new(old: &'a Sheet, new: &'a Sheet) -> Result<Self> {
-        let [rows, columns] = align_lines(old, new)?;
+    fn new(old: &'a Sheet, new: &'a Sheet, undoing: &[Renumbering]) -> Result<Self> {
+        let [rows, columns] = align_with_history(old, new, undoing)?;
         Ok(Self {
             old,
             new,
