@@ -140,6 +140,23 @@ def columns() -> None:
         print(f"| {shape.name} | {ours:.0f} | {peer_ms:.0f} | {ratio:.0f}x | {growth:.1f}x |", flush=True)
 
 
+def cleaning() -> None:
+    """Each time includes opening the workbook."""
+    book = inputs.long_workbook(200_000)
+    opening_ms = process_ms(CELLSH, book, "-c", "PRINT A1")
+    commands = [
+        ":export - --format csv --where F>50000",
+        ":delete row 1:200000 --where F>50000",
+        ":apply A:A =UPPER(TRIM(A))",
+        ":replace part item",
+    ]
+
+    print("\n| On 200,000 rows | ms | Against opening alone |\n|---|--:|--:|")
+    for command in commands:
+        ours = process_ms(CELLSH, book, "-c", command)
+        print(f"| `{command}` | {ours:.0f} | {ours / opening_ms:.1f}x |", flush=True)
+
+
 def edit_ms(arguments: list[str], *edits: str) -> float:
     """From Enter to the next prompt, for edits that take turns."""
     prompt = Prompt(CELLSH, "-i", *arguments)
@@ -220,13 +237,13 @@ def scaling() -> None:
 
 
 def main() -> None:
-    in_order = (scripts, walls, routes, workbooks, saving, columns, edits, scaling)
+    in_order = (scripts, walls, routes, workbooks, saving, columns, cleaning, edits, scaling)
     parts = {part.__name__: part for part in in_order}
     chosen = sys.argv[1:] or list(parts)
     if not set(chosen) <= set(parts):
         sys.exit(f"the parts are: {' '.join(parts)}")
 
-    if not set(chosen) <= {"columns", "edits", "scaling"}:
+    if not set(chosen) <= {"columns", "cleaning", "edits", "scaling"}:
         print("| Job | cellsh, ms | Peer | Peer, ms | Ratio |\n|---|--:|---|--:|--:|")
 
     with tempfile.TemporaryDirectory() as folder:
