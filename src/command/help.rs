@@ -77,11 +77,7 @@ fn full_list(topic: &Topic, screen: Screen) -> Result<Vec<StyledLine>> {
         rows.push(vec![usage.to_owned(), summary.to_owned()]);
     }
 
-    list::whole(
-        &[topic.name, "What it does"],
-        rows.into_iter(),
-        Some(screen),
-    )
+    list::whole(&[topic.name, "What it does"], rows, Some(screen))
 }
 
 fn short_list(topic: &Topic, screen: Screen) -> Vec<StyledLine> {
