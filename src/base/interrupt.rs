@@ -1,11 +1,10 @@
 //! Lets long loops notice Ctrl-C, and the other reasons to stop, through one check.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::consts::SIGTERM;
 
 use super::{Error, ErrorKind, Result, memory, termination};
 
@@ -15,12 +14,20 @@ static PRESSED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Makes Ctrl-C raise a flag instead of ending the process.
 pub(crate) fn install() -> io::Result<()> {
-    flag::register(SIGINT, PRESSED.clone())?;
     termination::install(SIGTERM)?;
+
+    // Windows has a handler of its own for Ctrl-C. The C library's imitation of signals crashes under Wine.
+    #[cfg(windows)]
+    ctrlc::set_handler(|| PRESSED.store(true, Relaxed)).map_err(io::Error::other)?;
 
     #[cfg(unix)]
     {
-        use signal_hook::consts::{SIGHUP, SIGXFSZ};
+        use std::io::IsTerminal;
+
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGXFSZ};
+        use signal_hook::flag;
+
+        flag::register(SIGINT, PRESSED.clone())?;
 
         // A program under nohup has no terminal, and must keep ignoring this signal.
         if io::stdout().is_terminal() {

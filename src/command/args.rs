@@ -1,7 +1,7 @@
 //! Reads a command's arguments one by one. Each error points at the word that caused it.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 
 use super::options::GivenOption;
 use super::signature::Names;
@@ -286,7 +286,9 @@ impl Word<'_> {
 }
 
 pub(crate) fn expand_home(path: &str) -> PathBuf {
-    if let Some(rest) = path.strip_prefix("~/")
+    if let Some(rest) = path
+        .strip_prefix('~')
+        .and_then(|rest| rest.strip_prefix(path::is_separator))
         && let Some(home) = dirs::home_dir()
     {
         return home.join(rest);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::catalogue;
 use crate::base::{Error, Result, Span};
 
 /// This is enough for every form of the contest's commands.
@@ -79,6 +80,7 @@ pub(crate) fn split_leniently(line: &str) -> (Vec<Word<'_>>, Option<Error>) {
         let word = match first {
             b'#' if words.is_empty() => break,
             b'\'' if let Some(word) = address_with_quoted_sheet(line, position) => word,
+            b'"' if let Some(word) = windows_path(line, position, &words) => word,
             b'"' | b'\'' => quoted_word(line, position, &mut fault),
             _ => bare_word(line, position),
         };
@@ -148,6 +150,23 @@ fn address_with_quoted_sheet(line: &str, start: usize) -> Option<Word<'static>> 
         .text
         .starts_with('!')
         .then(|| Word::spanning(line, start..cells.span.end))
+}
+
+/// Returns a file's name such as `"C:\new\table.csv"`, in the form that Windows copies a path in. Its
+/// backslashes are not escapes. `earlier` holds the words before it.
+fn windows_path(line: &str, start: usize, earlier: &[Word]) -> Option<Word<'static>> {
+    let (path, _) = line[start + 1..].split_once('"')?;
+    let has_drive = matches!(path.as_bytes(), [letter, b':', b'\\', next, ..] if letter.is_ascii_alphabetic() && *next != b'\\');
+    if !has_drive || !catalogue::find(&earlier.first()?.text)?.takes_file() {
+        return None;
+    }
+
+    let end = start + path.len() + 2;
+    check_word_ends(line, end).ok()?;
+    Some(Word {
+        text: path.to_owned().into(),
+        span: start..end,
+    })
 }
 
 fn quoted_word<'a>(line: &str, start: usize, fault: &mut Option<Error>) -> Word<'a> {
@@ -277,6 +296,16 @@ mod tests {
             texts("'Bob''s data'!A1:B2 'a b' !"),
             ["'Bob''s data'!A1:B2", "a b", "!"]
         );
+    }
+
+    #[test]
+    fn a_windows_path_has_no_escapes_where_a_file_is_wanted() {
+        assert_eq!(
+            texts(r#":open "C:\new data\t.csv""#)[1],
+            r"C:\new data\t.csv"
+        );
+        assert_eq!(texts(r#":open "C:\\new""#)[1], r"C:\new");
+        assert_eq!(texts(r#"SET A1 "Q:\nanswer""#)[2], "Q:\nanswer");
     }
 
     #[test]

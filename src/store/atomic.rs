@@ -1,7 +1,7 @@
 //! Writes a file so that a failure never leaves half of it. Every file is written this way.
 
 use std::fs::{self, File, Metadata, TryLockError};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -65,7 +65,7 @@ pub(super) fn write(
     check_before_rename()?;
     let file = temporary
         .persist(&target)
-        .map_err(|failure| failure.error)?;
+        .map_err(|failure| failure_to_replace(failure.error, &target))?;
     drop(lock);
 
     // This makes the rename itself durable, where folders can be flushed.
@@ -73,6 +73,23 @@ pub(super) fn write(
         let _ = folder.sync_all();
     }
     Ok(file)
+}
+
+/// Windows cannot replace a file that another program holds open, as Excel does with a workbook. The
+/// system's own message then only says that access is denied.
+fn failure_to_replace(error: io::Error, target: &Path) -> Error {
+    const SHARING_VIOLATION: i32 = 32;
+
+    let is_denied = error.kind() == ErrorKind::PermissionDenied
+        || error.raw_os_error() == Some(SHARING_VIOLATION);
+    let is_read_only = fs::metadata(target).is_ok_and(|file| file.permissions().readonly());
+    if !cfg!(windows) || !is_denied || is_read_only {
+        return error.into();
+    }
+
+    Error::new("another program, such as Excel, has the file open").with_hint(
+        "close the file there and try again, or use another name; your edits are still here",
+    )
 }
 
 /// Locks the folder instead of the file, because the file may not exist yet.

@@ -2,7 +2,6 @@
 //! which it fails.
 
 mod case;
-mod cpu_time;
 mod process_group;
 mod program;
 mod report;

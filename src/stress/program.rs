@@ -8,7 +8,6 @@ use std::process::{Child, Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::cpu_time;
 use super::process_group::ProcessGroup;
 use crate::base::{Error, Result};
 
@@ -71,7 +70,6 @@ impl Program {
             .stderr(stderr.try_clone()?);
 
         let group = ProcessGroup::new()?;
-        let cpu_before = cpu_time::of_ended_children();
         let start = Instant::now();
         let mut child = group.spawn(&mut command).map_err(|error| {
             Error::from(error).within(format!("cannot start {}", self.path.display()))
@@ -82,12 +80,8 @@ impl Program {
         // Killing and waiting fail only if the program has already ended.
         let _ = child.kill();
         let _ = child.wait();
-        drop(group);
+        let cpu = group.end();
 
-        let cpu_after = cpu_time::of_ended_children();
-        let cpu = cpu_after
-            .zip(cpu_before)
-            .map(|(after, before)| after.saturating_sub(before));
         Ok(Run {
             ending: ending?,
             printed: read_back(stdout)?,

@@ -31,6 +31,10 @@ struct State {
 
 /// Starts the thread that draws the bar. Standard error must be a terminal.
 pub(crate) fn enable() {
+    if !super::streams::enable_escape_sequences() {
+        return;
+    }
+
     // Without the thread there is no bar, but the work can still go on.
     let _ = thread::Builder::new().spawn(|| {
         loop {

@@ -25,7 +25,8 @@ pub(crate) struct StandardStreams {
 impl ColourChoice {
     fn painting(self, is_terminal: bool) -> Painting {
         let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
+        let is_dumb =
+            env::var_os("TERM").is_some_and(|term| term == "dumb") || !enable_escape_sequences();
 
         match self {
             Self::Never => Painting::Nothing,
@@ -35,6 +36,15 @@ impl ColourChoice {
             _ => Painting::Palette,
         }
     }
+}
+
+/// Returns whether the terminal understands escape sequences. A Windows console only does after a
+/// program has asked for that, and this call asks.
+pub(super) fn enable_escape_sequences() -> bool {
+    #[cfg(windows)]
+    return crossterm::ansi_support::supports_ansi();
+    #[cfg(not(windows))]
+    true
 }
 
 /// Windows Terminal has true colour, but announces itself only by a variable of its own.
@@ -99,7 +109,7 @@ impl Console for StandardStreams {
     }
 
     fn can_view(&self) -> bool {
-        self.is_terminal && io::stdin().is_terminal()
+        self.is_terminal && io::stdin().is_terminal() && enable_escape_sequences()
     }
 
     fn view(&self, view: View, context: &mut Context) -> Result<()> {

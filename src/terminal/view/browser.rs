@@ -53,6 +53,10 @@ impl<'a> Browser<'a> {
         self.is_open
     }
 
+    pub(super) fn is_editing(&self) -> bool {
+        self.controls.entry.is_some()
+    }
+
     pub(super) fn uses_mouse(&self) -> bool {
         self.uses_mouse
     }

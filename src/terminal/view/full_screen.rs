@@ -15,6 +15,7 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
 
+use super::pasted_keys;
 use super::terminal_watch::TerminalWatch;
 use crate::base::{Result, interrupt};
 use crate::render::{Painting, Screen, StyledLine};
@@ -22,13 +23,24 @@ use crate::render::{Painting, Screen, StyledLine};
 /// While waiting for a key, the view checks for signals this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
+/// crossterm only reports a paste as such on Unix.
+const PASTES_AS_KEYS: bool = cfg!(windows);
+/// A second key that comes this soon after the first may be part of a paste.
+const PASTE_START: Duration = Duration::from_millis(5);
+/// A long paste arrives in pieces, and it has ended after a pause of this length.
+const PASTE_PAUSE: Duration = Duration::from_millis(60);
+
 static IS_RESTORED: AtomicBool = AtomicBool::new(true);
 
 fn take_over() -> Result<()> {
     IS_RESTORED.store(false, Relaxed);
 
     terminal::enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, EnableBracketedPaste)?;
+    execute!(io::stdout(), EnterAlternateScreen)?;
+
+    if !PASTES_AS_KEYS {
+        execute!(io::stdout(), EnableBracketedPaste)?;
+    }
     Ok(())
 }
 
@@ -38,10 +50,12 @@ pub(crate) fn restore() {
         return;
     }
 
+    // On Windows, this fails if the mouse was never captured, so it must not stop the other steps.
+    let _ = execute!(io::stdout(), DisableMouseCapture);
+
     // If this fails, the terminal has closed and does not need to be restored.
     let _ = execute!(
         io::stdout(),
-        DisableMouseCapture,
         DisableBracketedPaste,
         Show,
         Clear(ClearType::All),
@@ -128,7 +142,27 @@ impl FullScreen {
         Ok(event::poll(Duration::ZERO)?)
     }
 
-    pub(super) fn next_event(&mut self) -> Result<Event> {
+    /// Waits for an event, and returns it together with any events that belong to it. `is_editing`
+    /// says whether a line of text is being typed.
+    pub(super) fn next_events(&mut self, is_editing: bool) -> Result<Vec<Event>> {
+        let mut events = vec![self.next_event()?];
+        if !PASTES_AS_KEYS || pasted_keys::character_of(&events[0]).is_none() {
+            return Ok(events);
+        }
+
+        let mut longest_pause = PASTE_START;
+        while event::poll(longest_pause)? {
+            events.push(self.next_event()?);
+
+            // A held key repeats within the longer pause, so it must not start that longer wait.
+            if longest_pause == PASTE_START && pasted_keys::is_paste(&events, is_editing) {
+                longest_pause = PASTE_PAUSE;
+            }
+        }
+        Ok(pasted_keys::as_paste_or_keys(events, is_editing))
+    }
+
+    fn next_event(&mut self) -> Result<Event> {
         while !event::poll(POLL_INTERVAL)? {
             interrupt::check()?;
         }

@@ -7,6 +7,7 @@ mod entry;
 mod full_screen;
 mod keys;
 mod page;
+mod pasted_keys;
 mod route;
 mod scene;
 mod sheet;
@@ -66,10 +67,11 @@ fn browse(scene: &mut dyn Scene, painting: Painting, uses_mouse: &mut bool) -> R
             needs_drawing = false;
         }
 
-        let event = terminal.next_event()?;
-        needs_drawing |=
-            !matches!(event, Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved);
-        handle(event, &mut browser, &mut terminal)?;
+        for event in terminal.next_events(browser.is_editing())? {
+            needs_drawing |=
+                !matches!(event, Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved);
+            handle(event, &mut browser, &mut terminal)?;
+        }
         interrupt::check()?;
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! A group of processes that end together. They also end with cellsh, even if cellsh is killed.
+//! A group of processes on Unix.
 //!
 //! The group's leader is a second cellsh process, called the keeper. The keeper reads from a pipe
 //! that only the first cellsh holds open. When the pipe closes, the keeper kills the group.
@@ -6,18 +6,22 @@
 use std::env;
 use std::io;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
+
+use super::KEEPER_FLAG;
 use crate::base::{Error, Result};
 
-/// This hidden option makes cellsh run as a keeper.
-pub(crate) const KEEPER_FLAG: &str = "keep-process-group";
-
-pub(super) struct ProcessGroup {
+pub(in crate::stress) struct ProcessGroup {
     keeper: Child,
+    cpu_time_at_start: Option<Duration>,
 }
 
 impl ProcessGroup {
-    pub(super) fn new() -> Result<Self> {
+    pub(in crate::stress) fn new() -> Result<Self> {
         adopt_orphans();
 
         let mut command = Command::new(env::current_exe()?);
@@ -29,14 +33,26 @@ impl ProcessGroup {
         join(&mut command, 0);
 
         match command.spawn() {
-            Ok(keeper) => Ok(Self { keeper }),
+            Ok(keeper) => Ok(Self {
+                keeper,
+                cpu_time_at_start: cpu_time_of_ended_children(),
+            }),
             Err(error) => Err(Error::from(error).within("cannot start a second cellsh")),
         }
     }
 
-    pub(super) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+    pub(in crate::stress) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
         join(command, self.keeper.id());
         command.spawn()
+    }
+
+    /// Ends the processes, and returns the CPU time that they have used. The caller must have waited
+    /// for the process that it spawned.
+    pub(in crate::stress) fn end(self) -> Option<Duration> {
+        let at_start = self.cpu_time_at_start;
+        drop(self);
+
+        Some(cpu_time_of_ended_children()?.saturating_sub(at_start?))
     }
 }
 
@@ -57,15 +73,11 @@ pub(crate) fn keep() {
 }
 
 /// Makes the command's process join the group of `leader`. A leader of 0 starts a new group.
-#[cfg(unix)]
 fn join(command: &mut Command, leader: u32) {
     std::os::unix::process::CommandExt::process_group(command, leader.cast_signed());
 }
 
-#[cfg(unix)]
 fn kill_group_of(leader: u32) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-
     // Killing fails only if the group no longer exists.
     if let Some(leader) = Pid::from_raw(leader.cast_signed()) {
         let _ = kill_process_group(leader, Signal::KILL);
@@ -79,23 +91,19 @@ fn adopt_orphans() {
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
 }
 
-#[cfg(unix)]
 fn wait_for_group_of(leader: u32) {
-    use rustix::process::{Pid, WaitOptions, waitpgid};
-
     // Waiting fails as soon as no child of cellsh is left in the group.
     if let Some(leader) = Pid::from_raw(leader.cast_signed()) {
         while waitpgid(leader, WaitOptions::empty()).is_ok() {}
     }
 }
 
-// Other systems have no process groups, so only the program itself is ended there.
+/// Returns the CPU time of all child processes that have ended and have been waited for.
+fn cpu_time_of_ended_children() -> Option<Duration> {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).ok()?;
+    let total = usage.user_time() + usage.system_time();
 
-#[cfg(not(unix))]
-fn join(_: &mut Command, _: u32) {}
-
-#[cfg(not(unix))]
-fn kill_group_of(_: u32) {}
-
-#[cfg(not(unix))]
-fn wait_for_group_of(_: u32) {}
+    Some(Duration::from_micros(
+        total.num_microseconds().try_into().ok()?,
+    ))
+}

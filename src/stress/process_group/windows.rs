@@ -1,0 +1,59 @@
+//! A group of processes on Windows, which is a job object. Windows ends a job's processes when the
+//! last handle to the job is closed.
+
+use std::io;
+use std::os::windows::io::AsRawHandle;
+use std::process::{Child, Command};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use win32job::{ExtendedLimitInfo, Job};
+
+use crate::base::Result;
+
+pub(in crate::stress) struct ProcessGroup {
+    job: Job,
+}
+
+impl ProcessGroup {
+    pub(in crate::stress) fn new() -> Result<Self> {
+        join_outer_job();
+        Ok(Self { job: new_job()? })
+    }
+
+    pub(in crate::stress) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+        let child = command.spawn()?;
+
+        // Assigning fails if the program has already ended.
+        let _ = self.job.assign_process(child.as_raw_handle() as isize);
+        Ok(child)
+    }
+
+    /// Ends the processes, and returns the CPU time that they have used.
+    pub(in crate::stress) fn end(self) -> Option<Duration> {
+        let usage = self.job.query_basic_and_io_accounting_info().ok()?;
+        let total = usage.total_user_time + usage.total_kernel_time;
+
+        // Wine does not keep these times, and Windows counts them in steps of 16 ms.
+        (!total.is_zero()).then_some(total)
+    }
+}
+
+fn new_job() -> io::Result<Job> {
+    let mut limits = ExtendedLimitInfo::new();
+    Ok(Job::create_with_limit_info(
+        limits.limit_kill_on_job_close(),
+    )?)
+}
+
+/// A program can start another one in the moment before it joins its job. cellsh therefore joins a
+/// job itself, which all its descendants inherit, and which is closed when cellsh ends.
+fn join_outer_job() {
+    static OUTER_JOB: OnceLock<Option<Job>> = OnceLock::new();
+
+    OUTER_JOB.get_or_init(|| {
+        new_job()
+            .ok()
+            .filter(|job| job.assign_current_process().is_ok())
+    });
+}
