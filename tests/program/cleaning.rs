@@ -2,7 +2,7 @@
 
 use crate::support::files::as_people_save;
 use crate::support::package::Package;
-use crate::support::{Folder, Outcome, Terminal, assert_contains};
+use crate::support::{Folder, Outcome, assert_contains};
 
 const CSV: &str = ":export - --format csv";
 
@@ -126,10 +126,11 @@ fn update_points_to_replace_but_not_in_a_contest_script() {
     Folder::new().run("UPDATE 1 1 ab\nUPDATE a c").silent();
 }
 
+#[cfg(unix)]
 #[test]
 fn the_prompt_counts_the_changes_and_they_are_recovered() {
     let folder = Folder::with("t.csv", "a b,1\na c,2\nd,3\n");
-    let mut shell = Terminal::at_prompt(&folder, &["t.csv", "-i"]);
+    let mut shell = crate::support::Terminal::at_prompt(&folder, &["t.csv", "-i"]);
 
     shell.answers(":replace a x", "Changed 2 cells");
     shell.answers(":apply B:B =B*2", "Changed 3 cells in B1:B3");

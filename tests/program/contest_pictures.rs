@@ -4,7 +4,7 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 
-use crate::support::{Folder, Terminal, assert_contains, assert_lacks};
+use crate::support::{Folder, assert_contains, assert_lacks};
 
 const GRAPH: &str = include_str!("../data/samples/route-1.in");
 const MAZE: &str = include_str!("../../scripts/maze.txt");
@@ -134,10 +134,11 @@ fn a_picture_does_not_count_as_saving() {
     assert_contains(&status, "the grid");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_terminal_shows_the_letters_of_the_maze_and_of_its_regions() {
     let folder = Folder::with("m", MAZE);
-    let mut shell = Terminal::at_prompt(&folder, &[]);
+    let mut shell = crate::support::Terminal::at_prompt(&folder, &[]);
 
     let map = shell.enter(":walls m");
     assert_contains(&map, "18  S  ·");

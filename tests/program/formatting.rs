@@ -1,7 +1,7 @@
 //! `:format`, and how its formats are saved.
 
 use crate::support::package::{Package, parts_of};
-use crate::support::{Folder, Terminal, assert_contains, assert_lacks};
+use crate::support::{Folder, assert_contains, assert_lacks};
 
 const DATA: &str = "xl/data.xml";
 const STYLES: &str = "xl/styles.xml";
@@ -238,10 +238,11 @@ fn a_new_workbook_has_the_formats() {
     assert_lacks(&page, "<b>item</b>");
 }
 
+#[cfg(unix)]
 #[test]
 fn formats_are_recovered() {
     let folder = Folder::new();
-    let mut shell = Terminal::at_prompt(&folder, &[]);
+    let mut shell = crate::support::Terminal::at_prompt(&folder, &[]);
     shell.enter("SET A1 5");
     shell.enter(":format A:A --number 0.0 --bold --width auto");
     shell.signal("KILL");

@@ -1,6 +1,6 @@
 //! Editing the grid and the graph, and taking them from and to sheets and files.
 
-use crate::support::{Folder, Terminal, assert_contains, assert_lacks};
+use crate::support::{Folder, assert_contains, assert_lacks};
 
 const MAZE: &str = include_str!("../../scripts/maze.txt");
 const METRO: &str = include_str!("../../scripts/metro.csv");
@@ -260,12 +260,15 @@ fn likely_slips_get_pointers() {
     assert_contains(&folder.run("MERGE --help").ok(), "Example: MERGE");
 }
 
+#[cfg(unix)]
 #[test]
 fn commands_for_the_sheet_act_on_the_last_grid_or_graph_while_the_sheet_is_empty() {
     let folder = Folder::with("w", "1 3\n010\n");
     folder.write("g", "3 3\n1 2 1\n2 3 1\n1 3 5\n");
-    let mut shell =
-        Terminal::at_prompt(&folder, &["-i", "-c", ":walls w --quiet\n:route g --quiet"]);
+    let mut shell = crate::support::Terminal::at_prompt(
+        &folder,
+        &["-i", "-c", ":walls w --quiet\n:route g --quiet"],
+    );
 
     assert_contains(&shell.enter(":why 1 3"), "1 + 1 = 2");
     shell.enter(":edge 2 3 off");

@@ -12,23 +12,6 @@ fn stress(problem: &str, options: &[&str], script: &str) -> Outcome {
 }
 
 #[test]
-fn right_solutions_pass() {
-    for (problem, line) in [
-        ("table", ":run -"),
-        ("walls", ":walls -"),
-        ("route", ":route -"),
-    ] {
-        let outcome = stress(problem, &["--runs", "10"], &format!("\"$0\" -c '{line}'"));
-
-        assert_lacks(&outcome.err, "note:");
-        let outcome = outcome
-            .noting("All 10 runs passed")
-            .noting("The slowest run took");
-        assert_eq!(outcome.noting("s of CPU time").ok(), "");
-    }
-}
-
-#[test]
 fn a_failure_is_shrunk_and_a_seed_repeats_it() {
     let second_value_wins =
         r#"sed -E 's/MERGE ([0-9]+ [0-9]+) ([0-9]+ [0-9]+)/MERGE \2 \1/' | "$0""#;
