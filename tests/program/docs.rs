@@ -1,16 +1,49 @@
 //! The manual's transcripts, and the help's examples, by running them.
 
-use std::path::Path;
-
 use crate::support::{Folder, assert_contains};
 
 #[test]
 fn transcripts_are_true() {
     trycmd::TestCases::new()
         .default_bin_name("cellsh")
-        .register_bin("cat", Path::new("/bin/cat"))
         .case("README.md")
         .case("docs/*.md");
+}
+
+#[test]
+fn the_files_that_the_manual_quotes_are_current() {
+    let routes = include_str!("../../docs/routes.md");
+
+    assert_contains(routes, include_str!("../data/samples/route-1.in"));
+    assert_contains(routes, include_str!("../../scripts/metro.csv"));
+    assert_contains(
+        include_str!("../../README.md"),
+        include_str!("../../scripts/sample-grid.txt"),
+    );
+    assert_contains(
+        include_str!("../../docs/walls.md"),
+        include_str!("../../scripts/maze.txt"),
+    );
+}
+
+/// The README's command writes a file, so it cannot be a transcript.
+#[test]
+fn the_edit_in_the_readme_saves_a_copy() {
+    let lines = [":enter B3 20", "PRINT D5", ":save my-order.xlsx"];
+    let written = format!("cellsh scripts/order.xlsx -c '{}'", lines.join("' -c '"));
+    assert_contains(include_str!("../../README.md"), &written);
+
+    let folder = Folder::with("order.xlsx", include_bytes!("../../scripts/order.xlsx"));
+    assert_eq!(
+        folder
+            .call(&["order.xlsx", "-c", &lines.join("\n")])
+            .silent(),
+        "33,000\n"
+    );
+    assert_eq!(
+        folder.call(&["my-order.xlsx", "-c", "PRINT D5"]).ok(),
+        "33,000\n"
+    );
 }
 
 /// Returns the commands that `:help` lists.

@@ -1,4 +1,8 @@
 //! cellsh from outside: as a program, on a pseudo-terminal, and through its public library.
+//!
+//! A test that is marked for Unix needs one of three things: a Unix pseudo-terminal, `sh` with its
+//! tools and its `ulimit`, or Unix's owners, permissions and symbolic links. `limits` also needs
+//! Linux's limit on memory. Every other test runs on Windows too.
 
 mod addresses;
 mod annotations;
@@ -24,6 +28,8 @@ mod library;
 mod limits;
 mod line_items;
 mod mangled;
+#[cfg(unix)]
+mod manual_pictures;
 mod many_exports;
 mod map_edits;
 mod picking_rows;
@@ -37,9 +43,10 @@ mod references;
 mod saving;
 mod saving_text;
 mod scripts;
-#[cfg(target_os = "linux")]
 mod spilling;
+#[cfg(unix)]
 mod stress;
+mod stress_anywhere;
 mod support;
 mod table;
 mod table_objects;
@@ -50,6 +57,10 @@ mod threads;
 mod unusual_xml;
 #[cfg(unix)]
 mod view;
+#[cfg(unix)]
 mod view_editing;
+#[cfg(unix)]
 mod view_looks;
+#[cfg(windows)]
+mod windows;
 mod workbooks;

@@ -32,7 +32,8 @@ const TELLING: &[&str] = &[
     "\0",
 ];
 
-const SCRIPTS: [&str; 2] = [
+const SCRIPTS: [&str; 3] = [
+    "SET A1:B3 a1\n:replace (a) $1b --regex\n:apply B1:B =LEN(A)\n:delete row 1:3 --where ROW()=2\n:sheet --new S\n:move 'Sheet1'!A1:B2 S!B2",
     "SET A1:B2 \"a b\"\nMERGE 1 1 C3\n:insert row 2\n:merge-equal A1:B3 --across\n\
      :undo 2\n:find -- 'a'\n:cell B2",
     "[\"UPDATE 1 1 a\",\n \"PRINT 1 1\"]",
@@ -40,6 +41,7 @@ const SCRIPTS: [&str; 2] = [
 const CSV: &str = "sep=;\na;\"b\n\"\"c\"\r\n1,5;2\n";
 const HTML: &str = "<table><tr><td rowspan=2 colspan=2 data-cellsh-group=1>a<td>b<br>\
                     <tr><td rowspan=0>c</table>";
+const MARKDOWN: &str = "# T\n\n| a | *b* |\n|:-|-:|\n| 1\\| | <br>`c` |\n";
 const GRIDS: [&[u8]; 4] = [
     b"2 3\n0 1 0\n1 1 0\n",
     b"# . #\n# S .\n",
@@ -55,11 +57,12 @@ const XLSX_ROW: &str = "<row r='2'><c r='B2' s='1'><f>1</f><v>45000.5</v></c>\
                         <c t='d' s='2'><v>2026-01-09T10:00</v></c></row>";
 const ODS_ROW: &str = "<t:table-row><t:table-cell t:number-rows-spanned='2' o:value-type='time' \
                        o:time-value='PT1H'><x:p>a<x:s x:c='2'/></x:p></t:table-cell></t:table-row>";
-const SAVED_FILES: [&str; 6] = [
+const SAVED_FILES: [&str; 7] = [
     include_str!("../data/version-1.cells"),
     include_str!("../data/version-2.cells"),
     include_str!("../data/version-2-formulas.cells"),
     include_str!("../data/version-3.cells"),
+    include_str!("../data/version-3-moves.cells"),
     include_str!("../data/version-3-formats.cells"),
     include_str!("../data/version-3-workbook.cells"),
 ];
@@ -162,7 +165,7 @@ proptest! {
             assert_survives(":run", "s", mangle(script, &wounds));
         }
 
-        for (name, table) in [("t.csv", CSV), ("t.html", HTML)] {
+        for (name, table) in [("t.csv", CSV), ("t.html", HTML), ("t.md", MARKDOWN)] {
             assert_survives(":open", name, mangle(table, &wounds));
         }
     }

@@ -161,3 +161,14 @@ proptest! {
         prop_assert_eq!(parts_of(&folder, "c.xlsx"), ledger().saved(&one_by_one.join("\n")));
     }
 }
+
+#[test]
+fn the_sample_of_version_3_keeps_its_moves() {
+    let folder = Folder::with("old.cells", include_str!("../data/version-3-moves.cells"));
+
+    let listed = folder
+        .run(":open old.cells\n:save new.xlsx\n:open new.xlsx\n:formulas Order!A:D")
+        .ok();
+
+    assert_eq!(listed, "D3\t=Notes!A1*C3\t9,000\nD4\t=SUM(D3:D3)\t9,000\n");
+}

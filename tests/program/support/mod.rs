@@ -8,6 +8,8 @@ mod folder;
 pub(crate) mod model;
 pub(crate) mod package;
 mod repairs;
+#[cfg(unix)]
+pub(crate) mod screenshot;
 mod second_reader;
 #[cfg(unix)]
 mod terminal;
