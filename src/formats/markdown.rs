@@ -4,7 +4,7 @@ use std::mem;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::base::{Error, Result, interrupt};
+use crate::base::{Error, Result, interrupt, lines};
 use crate::sheet::{Text, check_length};
 
 pub(crate) struct Table {
@@ -15,9 +15,8 @@ pub(crate) struct Table {
 
 /// Errors name `file` as the text's origin.
 pub(crate) fn tables(file: &str, markdown: &str) -> Result<Vec<Table>> {
-    let blame = |error: Error, offset: usize| {
-        error.on_line(file, markdown[..offset].matches('\n').count() + 1)
-    };
+    let blame =
+        |error: Error, offset: usize| error.on_line(file, lines::number_at(markdown, offset));
 
     let mut tables = Vec::new();
     let mut heading = String::new();
@@ -35,6 +34,12 @@ pub(crate) fn tables(file: &str, markdown: &str) -> Result<Vec<Table>> {
 
         match event {
             Event::Start(Tag::Heading { .. } | Tag::TableCell) => text.clear(),
+            Event::Start(Tag::Paragraph) => {
+                if let Some(index) = find_line_of_dashes(&markdown[span.clone()]) {
+                    let first_line = lines::number_at(markdown, span.start);
+                    return Err(mistyped_table().on_line(file, first_line + index));
+                }
+            }
             Event::Text(part) | Event::Code(part) => text += &part,
             Event::InlineHtml(tag) => text += text_of_tag(&tag),
             Event::End(TagEnd::Heading(_)) => heading = mem::take(&mut text),
@@ -56,6 +61,29 @@ pub(crate) fn tables(file: &str, markdown: &str) -> Result<Vec<Table>> {
         }
     }
     Ok(tables)
+}
+
+/// Markdown reads a mistyped table as a paragraph, so the table would be left out silently. Such a
+/// paragraph has a line like `|---|---|` under a line with bars. Returns that line's index.
+fn find_line_of_dashes(paragraph: &str) -> Option<usize> {
+    let mut follows_header = false;
+
+    for (index, line) in lines::split(paragraph).enumerate() {
+        let has_bar = line.contains('|');
+        let has_only_marks = line.trim().chars().all(|mark| "|-: ".contains(mark));
+        if follows_header && has_bar && has_only_marks && line.contains('-') {
+            return Some(index);
+        }
+
+        follows_header = has_bar;
+    }
+    None
+}
+
+fn mistyped_table() -> Error {
+    Error::new("this line of dashes does not form a table with the header above it").with_hint(
+        "give both lines the same number of cells, and leave a blank line before the header",
+    )
 }
 
 /// A tag that only styles the text is dropped. Any other text in angle brackets is kept, because

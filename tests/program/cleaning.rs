@@ -215,6 +215,27 @@ fn markdown_that_would_lose_cells_is_refused_and_a_file_on_the_command_line_is_a
 }
 
 #[test]
+fn a_mistyped_markdown_table_is_refused_instead_of_left_out() {
+    let good_table = "| a |\n|---|\n| 1 |\n\n";
+    let mistyped_tables = [
+        "| a | b | c |\n|---|--:|\n| 1 | 2 | 3 |\n",
+        "a | b\n--- | --- | ---\n1 | 2\n",
+    ];
+
+    for mistyped_table in mistyped_tables {
+        for content in as_people_save(&format!("{good_table}{mistyped_table}")) {
+            Folder::with("t.md", &content)
+                .run(":open t.md")
+                .refused("t.md:6: this line of dashes");
+        }
+    }
+
+    let quoted = format!("{good_table}```\n{}```\n", mistyped_tables[0]);
+    let printed = Folder::with("t.md", quoted).run(":open t.md\nPRINT A2");
+    assert_eq!(printed.ok(), "1\n");
+}
+
+#[test]
 fn a_script_hears_of_lost_references_and_of_edits_that_go_nowhere() {
     on_csv("1\n2\n", ":enter B3 =IFERROR(A1,0)\n:delete row 1")
         .noting("#REF! in B2")
