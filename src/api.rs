@@ -160,8 +160,9 @@ pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> 
 /// Returns for each source and target the first node to go to on a shortest path. The result is
 /// `None` on the diagonal and where there is no path.
 ///
-/// Nodes count from 0, and each edge `(a, b, weight)` goes both ways. If several paths are shortest,
-/// the path with the fewest edges is chosen, and then the path with the smallest first hop.
+/// Nodes count from 0, and each edge `(a, b, weight)` goes both ways. If several paths are
+/// shortest, the path with the fewest edges is chosen, and then the path with the smallest first
+/// hop.
 ///
 /// ```
 /// let hops = cellsh::first_hops(4, &[(0, 1, 2), (1, 2, 2), (0, 2, 5)])?;
@@ -170,7 +171,8 @@ pub fn wall_counts(rows: &[impl AsRef<[bool]>]) -> Result<Vec<Vec<u32>>, Error> 
 /// ```
 ///
 /// # Errors
-/// Fails if there are no nodes or over 20,000 nodes, or if an edge names a node that does not exist.
+/// Fails if there are no nodes or over 20,000 nodes, or if an edge names a node that does not
+/// exist.
 pub fn first_hops(
     nodes: usize,
     edges: &[(usize, usize, u64)],

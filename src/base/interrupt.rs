@@ -16,7 +16,8 @@ static PRESSED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 pub(crate) fn install() -> io::Result<()> {
     termination::install(SIGTERM)?;
 
-    // Windows has a handler of its own for Ctrl-C. The C library's imitation of signals crashes under Wine.
+    // Windows has a handler of its own for Ctrl-C. The C library's imitation of signals crashes
+    // under Wine.
     #[cfg(windows)]
     ctrlc::set_handler(|| PRESSED.store(true, Relaxed)).map_err(io::Error::other)?;
 

@@ -36,8 +36,8 @@ impl RowSet {
         &self.rows
     }
 
-    /// Returns deletions that have the same effect. They go upwards, so that no deletion changes the
-    /// numbers in a later one.
+    /// Returns deletions that have the same effect. They go upwards, so that no deletion changes
+    /// the numbers in a later one.
     pub(crate) fn shifts(&self) -> impl Iterator<Item = Shift> {
         let runs = self.rows.chunk_by(|row, next| row + 1 == *next);
 

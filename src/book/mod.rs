@@ -64,7 +64,8 @@ pub(crate) struct Book {
     tabs: Vec<Tab>,
     index: SheetIndex,
     current_position: usize,
-    /// While a command visits another sheet, this holds the position of the sheet that the user is on.
+    /// While a command visits another sheet, this holds the position of the sheet that the user is
+    /// on.
     position_to_return_to: Option<usize>,
     ids_given: u32,
     /// The file that these sheets came from or last went to, if `:save` can write it.

@@ -56,7 +56,8 @@ impl Context {
         Ok(Some(picked))
     }
 
-    /// Reads a formula, with or without its `=`, that has been typed for a cell of the current sheet.
+    /// Reads a formula, with or without its `=`, that has been typed for a cell of the current
+    /// sheet.
     pub(super) fn row_formula(
         &self,
         word: &Word,

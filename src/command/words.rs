@@ -152,8 +152,8 @@ fn address_with_quoted_sheet(line: &str, start: usize) -> Option<Word<'static>> 
         .then(|| Word::spanning(line, start..cells.span.end))
 }
 
-/// Returns a file's name such as `"C:\new\table.csv"`, in the form that Windows copies a path in. Its
-/// backslashes are not escapes. `earlier` holds the words before it.
+/// Returns a file's name such as `"C:\new\table.csv"`, in the form that Windows copies a path in.
+/// Its backslashes are not escapes. `earlier` holds the words before it.
 fn windows_path(line: &str, start: usize, earlier: &[Word]) -> Option<Word<'static>> {
     let (path, _) = line[start + 1..].split_once('"')?;
     let has_drive = matches!(path.as_bytes(), [letter, b':', b'\\', next, ..] if letter.is_ascii_alphabetic() && *next != b'\\');

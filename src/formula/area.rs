@@ -65,8 +65,8 @@ impl Area {
         range
     }
 
-    /// Moves the relative rows and columns by an offset. They wrap around the sheet's edge, which is
-    /// how a defined name or a rule in row 1 says "the cell above".
+    /// Moves the relative rows and columns by an offset. They wrap around the sheet's edge, which
+    /// is how a defined name or a rule in row 1 says "the cell above".
     pub(super) fn wrapped(mut self, offset: Offset) -> Self {
         for (axis, distance) in [(Axis::Row, offset.rows), (Axis::Column, offset.columns)] {
             if let Some(ends) = self.ends_mut(axis) {
@@ -137,8 +137,8 @@ impl Area {
         Some(self)
     }
 
-    /// Returns the end at which the area grows when lines like `model` are inserted next to `model`.
-    /// `own_line` is the line of the formula that names the area.
+    /// Returns the end at which the area grows when lines like `model` are inserted next to
+    /// `model`. `own_line` is the line of the formula that names the area.
     pub(super) fn growing_end(
         self,
         insertion: Shift,
@@ -179,7 +179,8 @@ impl Area {
         self
     }
 
-    /// Takes what a shift has made of the area, and puts the ends without a `$` back where they were.
+    /// Takes what a shift has made of the area, and puts the ends without a `$` back where they
+    /// were.
     pub(super) fn with_fixed_ends_of(mut self, shifted: Option<Self>, axis: Axis) -> Option<Self> {
         if self.relative_ends(axis).next().is_none() {
             return shifted;

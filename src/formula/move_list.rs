@@ -39,7 +39,8 @@ impl<'a> MoveList<'a> {
         })
     }
 
-    /// Returns each insertion and deletion on the sheet, with the line that new lines are made like.
+    /// Returns each insertion and deletion on the sheet, with the line that new lines are made
+    /// like.
     pub(crate) fn renumberings(self) -> impl Iterator<Item = (Renumbering, Option<u32>)> {
         self.steps()
             .filter_map(|(step, home)| Some((step.renumbering_on(home)?, step.model())))
@@ -94,8 +95,9 @@ impl<'a> MoveList<'a> {
         without_lost(&self.formula(areas))
     }
 
-    /// Works like [`Self::areas`] for the areas that mark a place on the sheet, such as merges. They
-    /// stay when cells are moved, and they do not grow over lines that are inserted beside them.
+    /// Works like [`Self::areas`] for the areas that mark a place on the sheet, such as merges.
+    /// They stay when cells are moved, and they do not grow over lines that are inserted beside
+    /// them.
     pub(crate) fn places(self, areas: &str) -> String {
         let mut areas = areas.to_owned();
 

@@ -36,8 +36,8 @@ pub(crate) enum Move {
         range: Range,
         offset: Offset,
     },
-    /// Works like `Block`, but the cells go to the sheet `to_sheet`. Their rules, comments and links
-    /// stay behind.
+    /// Works like `Block`, but the cells go to the sheet `to_sheet`. Their rules, comments and
+    /// links stay behind.
     Transfer {
         sheet: String,
         range: Range,
@@ -307,7 +307,8 @@ impl Move {
         })
     }
 
-    /// Rewrites the formula of the defined name `name`, which belongs to the sheet `home` or to none.
+    /// Rewrites the formula of the defined name `name`, which belongs to the sheet `home` or to
+    /// none.
     pub(super) fn rewrite_name(&self, name: &str, formula: &str, home: &str) -> Option<String> {
         if !name.starts_with(BUILT_IN_NAME_PREFIX) {
             return self.rewrite_fixed(formula, Location::on(home));

@@ -58,7 +58,8 @@ impl Reference {
     }
 
     /// Returns the cell that a plain formula in `own` takes from this range. That is the cell in
-    /// the formula's row if the range has several rows, and in its column if it has several columns.
+    /// the formula's row if the range has several rows, and in its column if it has several
+    /// columns.
     pub(super) fn intersection_with(self, own: Cell) -> Option<Place> {
         let mut place = self.first();
 

@@ -1,4 +1,5 @@
-//! Reads and rewrites structured references, such as `Items[Price]`, which name the columns of table objects.
+//! Reads and rewrites structured references, such as `Items[Price]`, which name the columns of
+//! table objects.
 
 use std::borrow::Cow;
 

@@ -13,8 +13,8 @@ pub(crate) struct HitMap {
 }
 
 impl HitMap {
-    /// Makes a map whose first `top` lines and first `left` positions show no cell. Each row and each
-    /// column comes with the number of lines or positions that it takes.
+    /// Makes a map whose first `top` lines and first `left` positions show no cell. Each row and
+    /// each column comes with the number of lines or positions that it takes.
     pub(crate) fn new(
         top: usize,
         rows: impl Iterator<Item = (u32, usize)>,

@@ -16,7 +16,8 @@ pub(super) fn run_plain_lines(
     session: &mut Session,
     output: &mut Output,
 ) -> Result<()> {
-    // In an opened file, an edit may change formulas and a value may need a note. Only the commands handle that.
+    // In an opened file, an edit may change formulas and a value may need a note. Only the commands
+    // handle that.
     if session.book().types_values() || session.book().file_name.is_some() {
         return Ok(());
     }

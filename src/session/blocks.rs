@@ -126,7 +126,8 @@ impl Session {
         )
     }
 
-    /// A formula that leaves its table object must name that table in each bare `[Column]`. `offset` is `None` if the block goes to another sheet.
+    /// A formula that leaves its table object must name that table in each bare `[Column]`.
+    /// `offset` is `None` if the block goes to another sheet.
     pub(super) fn name_tables_left_behind(&self, block: &mut Block, offset: Option<Offset>) {
         let book = self.book();
 

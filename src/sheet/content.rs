@@ -163,7 +163,8 @@ impl Content {
         }
     }
 
-    /// Returns the plain value: a formula's result, a value without its markup, or the content itself.
+    /// Returns the plain value: a formula's result, a value without its markup, or the content
+    /// itself.
     pub(crate) fn resolved(&self) -> Option<&Self> {
         match self {
             Self::Formula(formula) => formula.result.as_ref(),
@@ -202,8 +203,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A number format that `:format` has set applies to everything that counts as a number, even to
-    /// a text or a field.
+    /// A number format that `:format` has set applies to everything that counts as a number, even
+    /// to a text or a field.
     pub(crate) fn number_in_chosen_format(self) -> Option<f64> {
         if !self.format.is_chosen() || self.format.is_for_text() {
             return None;

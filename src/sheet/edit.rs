@@ -15,7 +15,8 @@ pub(crate) enum Edit {
     Style(Cell, Option<CellStyle>),
     Links(Cell, Option<Links>),
     Retext(Box<Retext>),
-    /// Moves the cells, but leaves the size as it is. The cells that are deleted must already be blank.
+    /// Moves the cells, but leaves the size as it is. The cells that are deleted must already be
+    /// blank.
     Renumber(Renumbering),
     Size(Size),
     Hidden(Box<Hidden>),

@@ -85,8 +85,9 @@ impl LookChanges {
         }
     }
 
-    /// Leaves out the changes that a look already has. A look does not know about patterned fills or
-    /// about borders on only some sides, so taking those away is only left out for a plain style.
+    /// Leaves out the changes that a look already has. A look does not know about patterned fills
+    /// or about borders on only some sides, so taking those away is only left out for a plain
+    /// style.
     pub(super) fn needed_for(self, look: Look, is_plain: bool) -> Self {
         let is_fill_needed =
             |&fill: &Option<Rgb>| fill != look.fill || (fill.is_none() && !is_plain);

@@ -91,7 +91,8 @@ impl<L: Log> Editor<'_, L> {
         Ok(count)
     }
 
-    /// Gives each blank group the nearest value in an earlier row or column of the range, and counts those groups.
+    /// Gives each blank group the nearest value in an earlier row or column of the range, and
+    /// counts those groups.
     pub(crate) fn fill_blanks(&mut self, range: Range, from_earlier: Axis) -> Result<usize> {
         self.sheet.whole_groups_in(range)?;
         let across = from_earlier.other();

@@ -44,7 +44,8 @@ impl<L: Log> Editor<'_, L> {
         Ok(())
     }
 
-    /// Deletes scattered rows of the sheet. At least one row of the sheet stays, even if it is empty.
+    /// Deletes scattered rows of the sheet. At least one row of the sheet stays, even if it is
+    /// empty.
     pub(crate) fn remove_rows(&mut self, rows: &RowSet) -> Result<()> {
         let last = self.sheet.size.last_cell();
         let rows_left = (last.row - rows.rows().len() as u32).max(1);

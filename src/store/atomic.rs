@@ -75,8 +75,8 @@ pub(super) fn write(
     Ok(file)
 }
 
-/// Windows cannot replace a file that another program holds open, as Excel does with a workbook. The
-/// system's own message then only says that access is denied.
+/// Windows cannot replace a file that another program holds open, as Excel does with a workbook.
+/// The system's own message then only says that access is denied.
 fn failure_to_replace(error: io::Error, target: &Path) -> Error {
     const SHARING_VIOLATION: i32 = 32;
 

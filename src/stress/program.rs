@@ -39,8 +39,8 @@ pub(super) struct Times {
 }
 
 impl Times {
-    /// Returns the time by which runs are compared. CPU time does not depend on how busy the machine
-    /// is.
+    /// Returns the time by which runs are compared. CPU time does not depend on how busy the
+    /// machine is.
     pub(super) fn for_comparing(self) -> Duration {
         self.cpu.unwrap_or(self.wall)
     }

@@ -93,8 +93,8 @@ fn width(row: &str) -> usize {
     row.trim().chars().count()
 }
 
-/// An edge is three numbers. Three cells of a grid can look like that too, but no graph has only the
-/// numbers 0 and 1.
+/// An edge is three numbers. Three cells of a grid can look like that too, but no graph has only
+/// the numbers 0 and 1.
 fn is_graph(text: &str) -> bool {
     let mut rows = text.lines().skip(1).map(str::split_whitespace);
     let is_cell = |word: &str| matches!(word, "0" | "1" | "#" | "*" | ".");

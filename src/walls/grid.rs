@@ -15,8 +15,8 @@ pub(crate) enum Notation {
     Symbols,
 }
 
-/// Holds the other details of how a file wrote a grid of digits, so that the grid can be written back in
-/// the same way.
+/// Holds the other details of how a file wrote a grid of digits, so that the grid can be written
+/// back in the same way.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Spelling {
     pub(crate) has_size_line: bool,

@@ -4,7 +4,8 @@ use crate::support::files::RELATIONSHIPS;
 use crate::support::package::Package;
 use crate::support::{Folder, assert_contains, assert_lacks};
 
-/// A1 has a comment, A2 to A4 have links, B1 has a typed list, and C1:C2 list the other sheet's A1:A2.
+/// A1 has a comment, A2 to A4 have links, B1 has a typed list, and C1:C2 list the other sheet's
+/// A1:A2.
 pub(crate) fn annotated() -> Package {
     let text = |text: &str| format!(r#"<row><c t="str"><v>{text}</v></c></row>"#);
     let rows = ["note", "page", "script", "inside"].map(text).concat();

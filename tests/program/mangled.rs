@@ -115,7 +115,8 @@ fn mangle_text(sample: &str, wounds: &[Wound]) -> String {
     String::from_utf8_lossy(&mangle(sample, wounds)).into_owned()
 }
 
-/// Runs a line that may fail, but not by a panic that cellsh has caught. Returns whether it succeeded.
+/// Runs a line that may fail, but not by a panic that cellsh has caught. Returns whether it
+/// succeeded.
 fn try_line(shell: &mut Shell, line: &str) -> bool {
     match shell.run(line) {
         Ok(_) => true,

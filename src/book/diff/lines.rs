@@ -26,8 +26,8 @@ pub(crate) fn align_lines(old: &Sheet, new: &Sheet) -> Result<[Lines; 2]> {
     align_with_history(old, new, &[])
 }
 
-/// Works like [`align_lines`]. `undoing` lists the known insertions and deletions that lead from the
-/// new sheet back to the old one. An axis on which there were none is aligned by its values.
+/// Works like [`align_lines`]. `undoing` lists the known insertions and deletions that lead from
+/// the new sheet back to the old one. An axis on which there were none is aligned by its values.
 pub(super) fn align_with_history(
     old: &Sheet,
     new: &Sheet,

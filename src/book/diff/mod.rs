@@ -93,8 +93,8 @@ pub(crate) fn compare<'a>(
         )?));
     }
 
-    // Moving lines, or renaming or removing a sheet, rewrites formulas all over the book. The user has
-    // not edited those formulas, so their texts are then not compared.
+    // Moving lines, or renaming or removing a sheet, rewrites formulas all over the book. The user
+    // has not edited those formulas, so their texts are then not compared.
     let keeps_sheets = old
         .iter()
         .all(|old| new.iter().any(|tab| tab.name == old.name));

@@ -155,7 +155,8 @@ fn add_to_stacks(
 ) -> Result<()> {
     let mut contents = Vec::new();
     for (path, exports) in files {
-        // The stamp is taken before reading, so that rows which someone adds meanwhile are not lost.
+        // The stamp is taken before reading, so that rows which someone adds meanwhile are not
+        // lost.
         let stamp = Stamp::of(path);
         let name = path.display().to_string();
 

@@ -1,4 +1,5 @@
-//! The `formula` lines, which came with version 2. Each makes its cell's value the result of a formula.
+//! The `formula` lines, which came with version 2. Each makes its cell's value the result of a
+//! formula.
 
 use std::io::Write;
 use std::sync::{Arc, OnceLock};

@@ -55,8 +55,8 @@ impl Styles {
         }
     }
 
-    /// Makes styles that also have a look, and that remember their index. A workbook that can be saved
-    /// into needs the index.
+    /// Makes styles that also have a look, and that remember their index. A workbook that can be
+    /// saved into needs the index.
     pub(crate) fn indexed(list: &FormatList, looks: &[Look], epoch: Epoch) -> Self {
         let formats = (0..).zip(list.formats(epoch)).zip(looks);
         let styles = formats.map(|((index, format), &look)| {

@@ -82,7 +82,8 @@ fn write_contest(graph: &Graph, out: &mut dyn Write) -> Result<()> {
     let counts_from_zero = matches!(graph.nodes(), Nodes::Numbered { first: 0, .. });
     let first = if counts_from_zero { 0 } else { 1 };
 
-    // A reader only counts the nodes from 0 if node 0 occurs. If node 0 has no edge, a loop names it.
+    // A reader only counts the nodes from 0 if node 0 occurs. If node 0 has no edge, a loop names
+    // it.
     if counts_from_zero {
         let loops = loops_at_lone_nodes(graph).into_iter();
         edges.extend(loops.filter(|edge| edge.from == 0));

@@ -252,8 +252,8 @@ impl Canvas {
         columns_covered
     }
 
-    /// Returns the characters at the two sides of a cell's text. They are spaces unless the cell has
-    /// a mark.
+    /// Returns the characters at the two sides of a cell's text. They are spaces unless the cell
+    /// has a mark.
     fn edges(&self, cell: Cell, band: Band) -> [char; 2] {
         if band != Band::FirstLine {
             return [' ', ' '];
@@ -303,7 +303,8 @@ impl Canvas {
         }
     }
 
-    /// The line between two cells with the same fill gets that fill too, so that a band has no gaps.
+    /// The line between two cells with the same fill gets that fill too, so that a band has no
+    /// gaps.
     fn style_between(&self, left: Cell, right: Cell) -> Style {
         let [left, right] =
             [left, right].map(|cell| looks::background(self.layout.pieces.look(cell)));

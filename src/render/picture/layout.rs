@@ -394,8 +394,8 @@ fn rules(pieces: &Pieces, is_compact: bool) -> Vec<usize> {
         .collect()
 }
 
-/// Returns for each label the number of empty cells that it may spill into. A cell that is formatted
-/// to wrap does not spill if its row can have several lines.
+/// Returns for each label the number of empty cells that it may spill into. A cell that is
+/// formatted to wrap does not spill if its row can have several lines.
 fn spills(sheet: &Sheet, pieces: &Pieces, can_wrap: bool) -> Vec<u32> {
     let vacancies = |label: &Label| {
         let may_spill = label.can_spill && !(label.wraps && can_wrap);

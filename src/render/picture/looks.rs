@@ -1,8 +1,8 @@
 //! Turns a cell's look into a style that can be read on both dark and light terminals.
 //!
-//! cellsh cannot know the terminal's background. So text on a fill gets a colour that contrasts with
-//! that fill, and text without a fill either keeps the terminal's own colour or gets a colour of
-//! medium brightness.
+//! cellsh cannot know the terminal's background. So text on a fill gets a colour that contrasts
+//! with that fill, and text without a fill either keeps the terminal's own colour or gets a colour
+//! of medium brightness.
 
 use std::ops::RangeInclusive;
 

@@ -198,7 +198,8 @@ impl ViewLayout {
                 return label.natural_width() + TAG_WIDTH;
             }
 
-            // The text is shared out in proportion to the columns' widths, so a spacer stays narrow.
+            // The text is shared out in proportion to the columns' widths, so a spacer stays
+            // narrow.
             let shared = label
                 .natural_width()
                 .saturating_sub(COLUMN_GAP * (weights.len() - 1));

@@ -1,8 +1,8 @@
 //! Decides how the widths that a sheet has for its columns apply on a screen.
 //!
-//! A workbook's width is only the starting point. A column grows if its texts need more room, and it
-//! gives up its spare room if the sheet would not fit otherwise. A width that the user has chosen is
-//! kept exactly, unless a number needs more.
+//! A workbook's width is only the starting point. A column grows if its texts need more room, and
+//! it gives up its spare room if the sheet would not fit otherwise. A width that the user has
+//! chosen is kept exactly, unless a number needs more.
 
 use crate::base::{Axis, column_letters};
 use crate::sheet::{Sheet, Width};
@@ -10,7 +10,8 @@ use crate::sheet::{Sheet, Width};
 /// No workbook's width counts for more than this on a screen.
 pub(super) const WIDEST_START: usize = 60;
 
-/// Returns a column's heading. A column that is narrower than the whole heading gets only its letters.
+/// Returns a column's heading. A column that is narrower than the whole heading gets only its
+/// letters.
 pub(super) fn column_heading(sheet: &Sheet, column: u32, width: Option<Width>) -> String {
     let letters = column_letters(column);
     let mut heading = format!("{column} {letters}");

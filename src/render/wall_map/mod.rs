@@ -249,8 +249,8 @@ impl WallMap {
         format!("Each wall shows {shown}.")
     }
 
-    /// Returns the maze's own letter in an open cell, unless it could be mistaken for the letter of a
-    /// region or is too wide for a cell.
+    /// Returns the maze's own letter in an open cell, unless it could be mistaken for the letter of
+    /// a region or is too wide for a cell.
     fn maze_letter(&self, cell: Cell) -> Option<char> {
         let grid = self.walls.grid();
         if self.shows_only_regions || grid.is_wall(cell) {

@@ -46,8 +46,8 @@ impl ProcessGroup {
         command.spawn()
     }
 
-    /// Ends the processes, and returns the CPU time that they have used. The caller must have waited
-    /// for the process that it spawned.
+    /// Ends the processes, and returns the CPU time that they have used. The caller must have
+    /// waited for the process that it spawned.
     pub(in crate::stress) fn end(self) -> Option<Duration> {
         let at_start = self.cpu_time_at_start;
         drop(self);

@@ -206,7 +206,8 @@ impl<'a> Browser<'a> {
         }
     }
 
-    /// As in a spreadsheet, a click on another cell ends the typing of a value and keeps that value.
+    /// As in a spreadsheet, a click on another cell ends the typing of a value and keeps that
+    /// value.
     fn point_at(&mut self, place: Option<Cell>, is_dragged: bool) {
         if self.controls.page.take().is_some() {
             return;

@@ -76,7 +76,8 @@ impl Presenter for Collector {
     }
 }
 
-/// Runs a line, records it for recovery, and shows its result. Returns false if the line has failed.
+/// Runs a line, records it for recovery, and shows its result. Returns false if the line has
+/// failed.
 pub(super) fn run(line: &str, context: &mut Context, controls: &mut Controls) -> bool {
     let screen = controls.screen.map(|screen| Screen {
         height: PAGE_LINES,

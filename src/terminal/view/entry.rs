@@ -111,8 +111,8 @@ impl Entry {
         Progress::Editing
     }
 
-    /// Replaces the text with the next choice that starts like the typed text. Returns false if there
-    /// is nothing to complete, so that Tab goes on to the next cell instead.
+    /// Replaces the text with the next choice that starts like the typed text. Returns false if
+    /// there is nothing to complete, so that Tab goes on to the next cell instead.
     fn complete(&mut self) -> bool {
         if self.completions.len() < 2 {
             let start = self.text.to_lowercase();

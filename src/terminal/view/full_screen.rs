@@ -120,7 +120,8 @@ impl FullScreen {
         Ok(())
     }
 
-    /// Asks the terminal to put a text on the system's clipboard. Some terminals ignore the request.
+    /// Asks the terminal to put a text on the system's clipboard. Some terminals ignore the
+    /// request.
     pub(super) fn copy_to_clipboard(&self, text: &str) -> Result<()> {
         Ok(execute!(
             io::stdout(),

@@ -41,7 +41,8 @@ pub(super) fn is_paste(events: &[Event], is_editing: bool) -> bool {
     // A key that is held down repeats faster than a slow command runs.
     let is_held_movement = text.chars().all_equal() && text.starts_with(['h', 'j', 'k', 'l']);
 
-    // An input method, as for Korean, sends its last syllables together with the key that ends them.
+    // An input method, as for Korean, sends its last syllables together with the key that ends
+    // them.
     let before_last = text.chars().rev().skip(1);
     let is_composed = is_editing && before_last.clone().all(|character| !character.is_ascii());
 

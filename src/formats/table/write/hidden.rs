@@ -6,7 +6,8 @@ use crate::base::phrase::counted;
 use crate::book::Tab;
 
 impl Export {
-    /// Returns a note on the hidden sheets, rows and columns that the export holds, if there are any.
+    /// Returns a note on the hidden sheets, rows and columns that the export holds, if there are
+    /// any.
     pub(super) fn note_on_hidden(&self, tabs: &[&Tab]) -> Option<String> {
         if self.leaves_out_hidden {
             return None;

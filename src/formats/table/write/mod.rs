@@ -153,7 +153,8 @@ impl Export {
     }
 }
 
-/// Someone who exports a workbook as a workbook may expect a faithful copy, which only `:save` makes.
+/// Someone who exports a workbook as a workbook may expect a faithful copy, which only `:save`
+/// makes.
 fn note_on_new_workbook(book: &Book) -> Option<String> {
     match &book.provenance {
         Some(file) if book.source.is_some() => Some(format!(

@@ -95,7 +95,8 @@ impl Export {
         }
     }
 
-    /// Returns a book of only these sheets. It lacks their hidden rows and columns if the export leaves those out.
+    /// Returns a book of only these sheets. It lacks their hidden rows and columns if the export
+    /// leaves those out.
     pub(super) fn partial_book(&self, tabs: &[&Tab], current: &Tab) -> Result<Book> {
         let mut book = Book::default();
 

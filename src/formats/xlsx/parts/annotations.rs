@@ -12,8 +12,9 @@ use crate::formats::package::{Package, Relationship};
 use crate::formats::xml::{Element, Scanner};
 use crate::formula::Rule;
 
-/// Reads the annotations of the sheet in `part`. If the caller has not read the sheet's frame, it is
-/// read here. Annotations are only shown, so a damaged part does not keep a workbook from opening.
+/// Reads the annotations of the sheet in `part`. If the caller has not read the sheet's frame, it
+/// is read here. Annotations are only shown, so a damaged part does not keep a workbook from
+/// opening.
 pub(crate) fn read(package: &Package, part: &str, frame: Option<&str>) -> Result<Annotations> {
     let mut annotations = Annotations::default();
 

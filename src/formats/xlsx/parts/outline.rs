@@ -64,7 +64,8 @@ impl Outline {
             return Ok(Default::default());
         };
 
-        // A damaged theme is no reason to refuse the workbook. Its colours are then the default ones.
+        // A damaged theme is no reason to refuse the workbook. Its colours are then the default
+        // ones.
         let mut colours = Colours::default();
         if let Some(theme) = package.find(&self.links, "theme", "xl/theme/theme1.xml") {
             let _ = package.read(&theme, |root| colours.read_theme(root));

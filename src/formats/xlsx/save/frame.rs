@@ -126,7 +126,8 @@ fn patch_merges(job: &SheetJob, root: &Element, patch: &mut Patch) {
     }
 }
 
-/// Returns the new area of one of the file's merges, or `None` if the sheet no longer has that merge.
+/// Returns the new area of one of the file's merges, or `None` if the sheet no longer has that
+/// merge.
 fn moved_merge(old: &str, job: &SheetJob, missing: &mut HashSet<Range>) -> Option<String> {
     let new = job.move_list.places(old);
 

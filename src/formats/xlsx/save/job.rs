@@ -40,7 +40,8 @@ pub(super) struct SheetJob<'a> {
     /// This map and the next hold the index of each changed row's or column's style.
     pub(super) row_style_indices: BTreeMap<u32, u32>,
     pub(super) column_style_indices: BTreeMap<u32, u32>,
-    /// The number of the cell metadata that marks a formula as spilling. It is 0 until it is needed.
+    /// The number of the cell metadata that marks a formula as spilling. It is 0 until it is
+    /// needed.
     pub(super) spill_metadata: usize,
     pub(super) is_for_new_workbook: bool,
 }

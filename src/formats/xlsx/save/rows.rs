@@ -152,8 +152,8 @@ impl<'a> RowWriter<'a> {
         self.xml += &patch.finish();
     }
 
-    /// Returns whether an element is empty, and would only keep its cell from getting the new style of
-    /// its row or column.
+    /// Returns whether an element is empty, and would only keep its cell from getting the new style
+    /// of its row or column.
     fn hides_line_style(&self, element: &CellElement, cell: Cell) -> bool {
         let sheet = &self.job.tab.sheet;
 

@@ -26,8 +26,8 @@ const LISTS: [&str; 6] = [
     "cellStyleXfs",
     "cellXfs",
 ];
-/// Excel expects these first items in each list, so a workbook that lacks them gets them. `~` stands
-/// for the namespace prefix.
+/// Excel expects these first items in each list, so a workbook that lacks them gets them. `~`
+/// stands for the namespace prefix.
 const FIRST_ITEMS: [(&str, &[&str]); 4] = [
     (
         "fonts",

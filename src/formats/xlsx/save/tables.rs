@@ -128,7 +128,8 @@ fn match_columns(table: &Table, root: &Element, patch: &mut Patch) {
     }
 }
 
-/// Brings the name, the formula and the total of each column up to date. The elements must match the columns.
+/// Brings the name, the formula and the total of each column up to date. The elements must match
+/// the columns.
 fn patch_columns<'a>(
     table: &'a Table,
     root: &Element,
