@@ -10,7 +10,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 
 use super::helper::Helper;
-use crate::base::{Error, Result, lines};
+use crate::base::{Error, Result, interrupt, lines};
 
 const HISTORY_LINES: usize = 5000;
 
@@ -118,7 +118,13 @@ impl<'a, 'runner> Keyboard<'a, 'runner> {
                 return Ok(Typed::Line(line));
             }
 
-            match self.editor.readline(prompt) {
+            let outcome = self.editor.readline(prompt);
+
+            // On Windows, Ctrl-C or Ctrl-Break can reach the program's handler while the editor
+            // waits. No command was running then, so the next command must not be stopped.
+            interrupt::reset();
+
+            match outcome {
                 // The Enter key that sent the text ends its last line, even if that line is empty.
                 Ok(typed) => self
                     .waiting
