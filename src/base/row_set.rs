@@ -126,7 +126,7 @@ impl Renumbering {
 
     pub(crate) fn map_range(&self, range: Range) -> Option<Range> {
         let axis = self.axis();
-        let lines = self.map_lines(axis.of(range.first)..=axis.of(range.last))?;
+        let lines = self.map_lines(axis.lines_of(range))?;
         Some(axis.with_lines(range, lines))
     }
 

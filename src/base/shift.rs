@@ -57,6 +57,11 @@ impl Axis {
         }
     }
 
+    /// Returns the range's rows or columns.
+    pub(crate) fn lines_of(self, range: Range) -> RangeInclusive<u32> {
+        self.of(range.first)..=self.of(range.last)
+    }
+
     /// Returns the cell with its row, or its column, changed to `to`.
     pub(crate) fn moved(self, cell: Cell, to: u32) -> Cell {
         match self {
@@ -124,7 +129,7 @@ impl Shift {
     }
 
     pub(crate) fn map_range(self, range: Range) -> Option<Range> {
-        let lines = self.map_lines(self.axis.of(range.first)..=self.axis.of(range.last))?;
+        let lines = self.map_lines(self.axis.lines_of(range))?;
         Some(self.axis.with_lines(range, lines))
     }
 }

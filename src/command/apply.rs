@@ -1,7 +1,5 @@
 //! `:apply`, which replaces values by the results of a formula.
 
-use foldhash::HashSet;
-
 use super::{Args, Command, Context, Parameter, Reply, note_unlisted_value};
 use crate::base::phrase::counted;
 use crate::base::{Cell, Range, Result};
@@ -33,10 +31,13 @@ fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
 
     let formula = context.row_formula(word, range.first, References::Follow)?;
-    let cells = context.session.editor().formula_targets(range)?;
+    let targets = context.session.editor().formula_targets(range)?;
 
     let book = context.session.book();
     let sheet = context.session.sheet();
+
+    // A merged group is calculated only once.
+    let cells: Vec<Cell> = sheet.one_of_each_group(targets).collect();
     let name_of = |cell| {
         book.address(Place {
             cell,
@@ -44,18 +45,13 @@ fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
         })
     };
     let mut changes = Vec::new();
-    let calculated = book.calculate_for_each(
-        &formula,
-        &first_of_each_group(sheet, cells),
-        name_of,
-        |cell, result| {
-            let first = sheet.first(cell);
-            if !holds_already(sheet, first, &result) {
-                changes.push((first, content_of(&result, sheet.format(first))));
-            }
-            Ok(())
-        },
-    );
+    let calculated = book.calculate_for_each(&formula, &cells, name_of, |cell, result| {
+        let first = sheet.first(cell);
+        if !holds_already(sheet, first, &result) {
+            changes.push((first, content_of(&result, sheet.format(first))));
+        }
+        Ok(())
+    });
     let findings = calculated.map_err(|error| word.blame(error))?;
 
     context.notes.extend(note_on_dates(sheet, &changes, range));
@@ -67,14 +63,6 @@ fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(context.edit_feedback(range.first, || {
         format!("Changed {} in {range}", counted(count, "cell"))
     }))
-}
-
-/// Keeps one cell of each merged group, so that the group is calculated once.
-fn first_of_each_group(sheet: &Sheet, mut cells: Vec<Cell>) -> Vec<Cell> {
-    let mut seen = HashSet::default();
-
-    cells.retain(|&cell| sheet.group_id(cell).is_none_or(|group| seen.insert(group)));
-    cells
 }
 
 /// A value that would not change is left alone, so that it keeps its spelling and its fonts.

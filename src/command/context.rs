@@ -10,7 +10,7 @@ use encoding_rs::Encoding;
 use super::cautions::Cautions;
 use super::route::LastPath;
 use super::{Args, Feedback, Mode, Opt, Reply, Tabular, Word};
-use crate::base::{Cell, Error, ErrorKind, Notes, Result, Size, Stamp};
+use crate::base::{Cell, Error, ErrorKind, Naming, Notes, Result, Size, Stamp};
 use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
 use crate::render::{Rules, Screen};
@@ -107,6 +107,15 @@ impl Context {
     pub(super) fn screen_for_redraw(&self) -> Option<Screen> {
         let is_wanted = self.mode.wants_feedback && self.is_live && !self.mode.is_in_view;
         self.mode.screen.filter(|_| is_wanted)
+    }
+
+    /// Returns how a command's results name cells. Scripts may read plain output, so that always
+    /// has addresses.
+    pub(super) fn naming_in_results(&self, args: &Args) -> Naming {
+        match self.mode.screen {
+            Some(_) => args.naming(),
+            None => Naming::Address,
+        }
     }
 
     /// Returns the size of the current sheet.

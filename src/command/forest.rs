@@ -1,8 +1,8 @@
 //! `:forest`, which draws the trees of the union-find structure.
 
 use super::{Args, Command, Context, Parameter, Reply};
+use crate::base::Result;
 use crate::base::phrase::counted;
-use crate::base::{Naming, Result};
 use crate::render::{Forest, Style, StyledLine};
 
 pub(super) const FOREST: Command = Command {
@@ -23,10 +23,12 @@ fn forest(context: &mut Context, args: &mut Args) -> Result<Reply> {
         .unwrap_or(context.size().range());
     args.end()?;
 
-    let (room, naming) = match context.mode.screen {
-        Some(screen) => (screen.less(2).height.max(1), args.naming()),
-        None => (usize::MAX, Naming::Address),
+    let naming = context.naming_in_results(args);
+    let room = match context.mode.screen {
+        Some(screen) => screen.less(2).height.max(1),
+        None => usize::MAX,
     };
+
     let sheet = context.session.sheet();
     let members = sheet.merged_cells().filter(|&cell| range.contains(cell));
     let Forest {

@@ -8,7 +8,7 @@ use super::{
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Range, Result, whole_number};
 use crate::numbers::number_format::check_typed_code;
-use crate::sheet::{Alignment, LookChanges, Restyling, Rgb};
+use crate::sheet::{Alignment, LookChanges, Restyling, Rgb, Width};
 
 const ALIGNMENTS: Choices<Alignment> = Choices(&[
     ("left", Alignment::Left),
@@ -89,11 +89,9 @@ fn format(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let mut editor = context.session.editor();
     match form {
         _ if restyling.is_empty() => {}
-        Form::WholeLines(axis) => editor.format_lines(
-            axis,
-            axis.of(range.first)..=axis.of(range.last),
-            &mut restyling,
-        )?,
+        Form::WholeLines(axis) => {
+            editor.format_lines(axis, axis.lines_of(range), &mut restyling)?
+        }
         Form::Cell | Form::Range => editor.format_range(range, &mut restyling)?,
     }
 
@@ -185,10 +183,11 @@ fn read_width(word: &Word) -> Result<Option<u8>> {
     }
 
     match whole_number(&word.text).map(u8::try_from) {
-        Some(Ok(characters @ 1..=254)) => Ok(Some(characters)),
+        Some(Ok(characters @ 1..=Width::MOST_CHARACTERS)) => Ok(Some(characters)),
         _ => Err(word.error(format!(
-            "{} is not a width; write a number from 1 to 254, or auto",
-            excerpt(&word.text)
+            "{} is not a width; write a number from 1 to {}, or auto",
+            excerpt(&word.text),
+            Width::MOST_CHARACTERS
         ))),
     }
 }

@@ -17,11 +17,23 @@ pub(crate) struct Group {
 impl Sheet {
     /// Returns the first cell of each group in use that has a cell in the range.
     pub(crate) fn groups_with_a_cell_in(&self, range: Range) -> impl Iterator<Item = Cell> {
+        self.one_of_each_group(self.used_cells_in(range))
+            .map(|cell| self.first(cell))
+    }
+
+    /// Leaves out each cell that is in the same group as an earlier one of these cells.
+    pub(crate) fn one_of_each_group(
+        &self,
+        cells: impl IntoIterator<Item = Cell>,
+    ) -> impl Iterator<Item = Cell> {
         let mut seen = HashSet::default();
 
-        self.used_cells_in(range)
-            .filter(move |&cell| self.group_id(cell).is_none_or(|group| seen.insert(group)))
-            .map(|cell| self.first(cell))
+        cells
+            .into_iter()
+            .filter(move |&cell| match self.group_id(cell) {
+                Some(group) => seen.insert(group),
+                None => true,
+            })
     }
 
     /// Returns each group that is merged or has a value, in the reading order of their first cells.

@@ -24,7 +24,7 @@ impl Hidden {
 
     /// Returns the rows or columns of a range that are not hidden.
     pub(crate) fn visible(&self, axis: Axis, range: Range) -> Vec<u32> {
-        let lines = axis.of(range.first)..=axis.of(range.last);
+        let lines = axis.lines_of(range);
         lines.filter(|&line| !self.contains(axis, line)).collect()
     }
 }

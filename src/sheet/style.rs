@@ -25,6 +25,11 @@ pub(crate) struct Width {
     pub(crate) is_chosen: bool,
 }
 
+impl Width {
+    /// The widest column that a user can choose. With its padding, it stays within Excel's 255.
+    pub(crate) const MOST_CHARACTERS: u8 = 254;
+}
+
 /// A style is only a pointer, because millions of cells may have one.
 #[derive(Debug, Clone)]
 pub(crate) struct CellStyle(Arc<Parts>);

@@ -12,3 +12,6 @@ mod view;
 pub(crate) use prompt::prompt;
 pub(crate) use streams::{ColourChoice, StandardStreams};
 pub(crate) use view::restore;
+
+/// Messages use this in place of a file's name for text that the user has pasted.
+const PASTE_NAME: &str = "<pasted>";

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::helper::Helper;
 use super::keyboard::{Keyboard, Typed};
-use super::progress_bar;
 use super::sample::{self, Kind};
+use super::{PASTE_NAME, progress_bar};
 use crate::base::phrase::counted;
 use crate::base::{Error, Result, interrupt, progress, text};
 use crate::book::Book;
@@ -26,7 +26,6 @@ const TABLE_IS_NOT_EMPTY: &str = "these commands run on a table that is not empt
      and paste them again";
 const WORK_IS_KEPT: &str = "Unsaved work is kept; :recover brings it back.";
 const WORK_IS_NOT_KEPT: &str = "Warning: cellsh could not record some unsaved edits for :recover.";
-const PASTE_NAME: &str = "<pasted>";
 const LONGEST_SHEET_NAME: usize = 16;
 
 /// The line editor's helper reads the session while a line is typed, so the runner is shared.

@@ -7,7 +7,7 @@ use trace::Trace;
 
 use super::{Args, Bounds, Command, Context, Parameter, Reply, Rows, Subject, route, walls};
 use crate::base::phrase::some_of;
-use crate::base::{Cell, Naming, Range, Result};
+use crate::base::{Cell, Range, Result};
 use crate::book::Book;
 use crate::formula::{Inputs, Place, Reference};
 use crate::sheet::Sheet;
@@ -52,11 +52,7 @@ fn why_of_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     })?;
     args.end()?;
 
-    // Scripts may read the plain output, so it always names cells by their addresses.
-    let naming = match context.mode.screen {
-        Some(_) => args.naming(),
-        None => Naming::Address,
-    };
+    let naming = context.naming_in_results(args);
     let mut trace = Trace::new(context.session.book(), cell, naming);
     let mut rows = trace.follow(&mut context.session.rewind())?;
     if trace.is_open() && context.session.oldest_revision() != 0 {

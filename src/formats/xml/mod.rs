@@ -9,7 +9,7 @@ mod tag;
 mod tree;
 
 pub(super) use alternatives::ends_inside_wrapper;
-pub(super) use patch::{Patch, escape_attribute, escape_text};
+pub(super) use patch::{Patch, escape_attribute, escape_text, names_before};
 pub(super) use scanner::{Scanner, Xml};
 pub(super) use tag::Tag;
 pub(super) use tree::Element;

@@ -22,6 +22,14 @@ struct Edit {
     closing: Option<String>,
 }
 
+/// Returns the names that come before `name` in a schema's order, for [`Patch::insert_child`].
+pub(crate) fn names_before<'a>(name: &str, order: &'a [&'a str]) -> &'a [&'a str] {
+    match order.iter().position(|&other| other == name) {
+        Some(position) => &order[..position],
+        None => order,
+    }
+}
+
 pub(crate) fn escape_text(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")

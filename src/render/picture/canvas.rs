@@ -323,9 +323,7 @@ impl Canvas {
         };
 
         match cursor.marked {
-            Some(marked) if (axis.of(marked.first)..=axis.of(marked.last)).contains(&line) => {
-                Style::MARKED
-            }
+            Some(marked) if axis.lines_of(marked).contains(&line) => Style::MARKED,
             _ if axis.of(cursor.cell) == line => Style::BOLD,
             _ => Style::DIM,
         }

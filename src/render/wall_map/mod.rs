@@ -20,6 +20,7 @@ use crate::walls::{Measure, Ranked, Region, Tile, Walls};
 const SQUARE_WIDTH: usize = 2;
 /// The cursor is reversed, so that it also stands out without colour.
 const CURSOR: Style = Style::colours(21, 231).with(Attribute::Reverse);
+const LEGEND_HEADING: &str = "Walls by count, up to";
 const REGION_LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const COLUMNS_PER_NUMBER: u32 = 5;
 
@@ -197,7 +198,7 @@ impl WallMap {
     }
 
     pub(crate) fn legend(&self) -> StyledLine {
-        self.heat().legend("Walls by count, up to")
+        self.heat().legend(LEGEND_HEADING)
     }
 
     /// Draws an area in as much detail as fits, and explains how to read it.

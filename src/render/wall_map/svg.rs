@@ -1,7 +1,7 @@
 //! Draws the map as an SVG picture, in the colours that it has on a terminal.
 
-use super::WallMap;
 use super::palette::{self, Paint, RegionColours};
+use super::{LEGEND_HEADING, WallMap};
 use crate::base::phrase::grouped;
 use crate::base::{Cell, Result, bail, interrupt};
 use crate::render::svg::{Anchor, Canvas, Font, INK, Point, Rectangle, palette_colour};
@@ -69,15 +69,14 @@ impl WallMap {
     }
 
     fn draw_legend(&self, top: f64, side: f64, canvas: &mut Canvas) -> Result<()> {
-        let heading = "Walls by count, up to";
-        canvas.text(heading, Point::new(MARGIN, top), Anchor::Start, FONT);
+        canvas.text(LEGEND_HEADING, Point::new(MARGIN, top), Anchor::Start, FONT);
 
         let samples = self
             .heat()
             .samples()
             .map(|(bound, paint)| (grouped(bound), paint));
         let width = side + 12.0;
-        let mut x = MARGIN + FONT.width_of(heading) + width / 2.0;
+        let mut x = MARGIN + FONT.width_of(LEGEND_HEADING) + width / 2.0;
         for (text, paint) in samples.chain([("best".to_owned(), palette::BEST)]) {
             let square = Rectangle::around(Point::new(x, top), width, LINE_HEIGHT - 6.0);
             draw_square(square, &text, paint, canvas);

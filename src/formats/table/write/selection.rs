@@ -39,7 +39,7 @@ impl Export {
         if self.leaves_out_hidden {
             sheet.hidden().visible(axis, range)
         } else {
-            (axis.of(range.first)..=axis.of(range.last)).collect()
+            axis.lines_of(range).collect()
         }
     }
 

@@ -22,3 +22,5 @@ pub(super) use splitter::{Piece, SheetSplitter};
 
 /// A column's width in a file is this much more than the number of characters that fit.
 pub(super) const COLUMN_PADDING: f64 = 0.7109375;
+/// The children of a `border` element that stand for the four sides, in the schema's order.
+pub(super) const BORDER_SIDES: [&str; 4] = ["left", "right", "top", "bottom"];

@@ -1,11 +1,10 @@
 //! Reads the number format and the look of each of a workbook's cell styles.
 
+use super::BORDER_SIDES;
 use super::colours::Colours;
 use crate::formats::draft::styles::FormatList;
 use crate::formats::xml::Element;
 use crate::sheet::{Alignment, Look, Rgb};
-
-const SIDES: [&str; 4] = ["left", "right", "top", "bottom"];
 
 pub(super) fn formats(styles: &Element) -> FormatList {
     let mut formats = FormatList::default();
@@ -94,7 +93,7 @@ fn fill_colour(fill: &Element, colours: &Colours) -> Option<Rgb> {
 }
 
 fn has_all_sides(border: &Element) -> bool {
-    SIDES.iter().all(|name| {
+    BORDER_SIDES.iter().all(|name| {
         let style = border.child(name).and_then(|side| side.get("style"));
         style.is_some_and(|style| style != "none")
     })

@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 
 use crate::base::Result;
-use crate::formats::xml::{Element, Patch};
+use crate::formats::xlsx::parts::BORDER_SIDES;
+use crate::formats::xml::{Element, Patch, names_before};
 use crate::sheet::{Alignment, LookChanges, Rgb};
 
 /// The schema puts a font's children in this order. Only the start of that order is needed here.
@@ -20,7 +21,6 @@ const FONT_ORDER: [&str; 11] = [
     "sz",
     "color",
 ];
-const SIDES: [&str; 4] = ["left", "right", "top", "bottom"];
 
 /// The lists of fonts, fills and borders, which must exist in the workbook.
 pub(super) struct LookParts<'a> {
@@ -126,7 +126,7 @@ impl<'a> LookParts<'a> {
 
     fn border(&self, has_lines: bool) -> String {
         let prefix = self.prefix;
-        let sides = SIDES.map(|side| {
+        let sides = BORDER_SIDES.map(|side| {
             if has_lines {
                 format!(
                     "<{prefix}{side} style=\"thin\"><{prefix}color auto=\"1\"/></{prefix}{side}>"
@@ -168,11 +168,7 @@ fn with_font_child(xml: &str, name: &str, new: Option<String>) -> Result<String>
     match (font.child(name), new) {
         (Some(old), new) => patch.replace(old.outer, new.unwrap_or_default()),
         (None, Some(new)) => {
-            let earlier = FONT_ORDER
-                .split(|&other| other == name)
-                .next()
-                .unwrap_or_default();
-            patch.insert_child(&font, earlier, new);
+            patch.insert_child(&font, names_before(name, &FONT_ORDER), new);
         }
         (None, None) => {}
     }

@@ -11,7 +11,7 @@ use super::look_parts::LookParts;
 use super::new_package::NewPackage;
 use crate::base::{Cell, Result};
 use crate::formats::draft::styles::FormatList;
-use crate::formats::xml::{Element, Patch, escape_attribute};
+use crate::formats::xml::{Element, Patch, escape_attribute, names_before};
 use crate::numbers::NumberFormat;
 use crate::sheet::{CellStyle, Content, LookChanges, Sheet, Value, format_of};
 
@@ -249,10 +249,7 @@ fn add_first_items(root: &Element, patch: &mut Patch) {
         match list {
             Some(list) => patch.retain(list, |_| true, &missing),
             None => {
-                let earlier = LISTS
-                    .split(|&other| other == name)
-                    .next()
-                    .unwrap_or_default();
+                let earlier = names_before(name, &LISTS);
                 let xml = format!(
                     "<{prefix}{name} count=\"{}\">{}</{prefix}{name}>",
                     missing.len(),

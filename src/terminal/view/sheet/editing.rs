@@ -6,11 +6,10 @@ use super::SheetScene;
 use crate::base::{Cell, column_letters};
 use crate::command::{self, words::quote};
 use crate::render::ViewLayout;
+use crate::sheet::Width;
 use crate::terminal::view::entry::{Entry, Purpose};
 use crate::terminal::view::keys::Key::{self, Plain};
 use crate::terminal::view::scene::{Controls, Scene};
-
-const WIDEST_COLUMN: usize = 254;
 
 impl SheetScene<'_> {
     pub(super) fn edit_value(&self, controls: &mut Controls) {
@@ -105,7 +104,7 @@ impl SheetScene<'_> {
         let letters = column_letters(column);
         let line = format!(
             ":format {letters}:{letters} --width {}",
-            width.clamp(1, WIDEST_COLUMN)
+            width.clamp(1, Width::MOST_CHARACTERS.into())
         );
         self.run(&line, controls);
     }

@@ -21,6 +21,7 @@ use crate::command::{self, Context};
 use crate::formats::Input;
 use crate::render::{Picture, Screen, ViewLayout};
 use crate::sheet::Sheet;
+use crate::terminal::PASTE_NAME;
 
 /// Each press of `<` or `>` changes a column's width by this many characters.
 const WIDTH_STEP: isize = 2;
@@ -268,7 +269,7 @@ impl Scene for SheetScene<'_> {
 
         self.context
             .pasted
-            .push_back(Input::of_text("<pasted>", &text));
+            .push_back(Input::of_text(PASTE_NAME, &text));
         self.run(&format!(":paste {}", controls.viewport.cursor), controls);
         self.context.pasted.clear();
     }

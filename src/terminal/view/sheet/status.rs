@@ -1,7 +1,5 @@
 //! The status line of the sheet.
 
-use foldhash::HashSet;
-
 use super::SheetScene;
 use crate::base::phrase::{counted, grouped};
 use crate::base::{Cell, Range};
@@ -43,15 +41,7 @@ impl SheetScene<'_> {
 
 /// Returns the number of values in a range and the sum of its numbers. A group counts once.
 fn totals(sheet: &Sheet, range: Range) -> String {
-    let in_use = sheet.used_range().and_then(|used| used.overlap(range));
-    let mut seen_groups = HashSet::default();
-
-    let cells = in_use.into_iter().flat_map(Range::cells);
-    let firsts = cells.filter(|&cell| {
-        sheet
-            .group_id(cell)
-            .is_none_or(|group| seen_groups.insert(group))
-    });
+    let firsts = sheet.groups_with_a_cell_in(range);
 
     let mut count = 0;
     let mut sum = None;
