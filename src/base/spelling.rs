@@ -17,11 +17,12 @@ pub(crate) fn near_names<'a>(
         .clone()
         .filter(|name| letters_of(name).starts_with(&start));
     let shortest = longer.k_smallest_by_key(MOST_NEAR_NAMES, |&name| (name.len(), name));
+    let names = Vec::from_iter(shortest);
 
-    match Vec::from_iter(shortest) {
-        names if !names.is_empty() && !start.is_empty() => names,
-        _ => Vec::from_iter(likeliest(typed, candidates)),
+    if names.is_empty() || start.is_empty() {
+        return Vec::from_iter(likeliest(typed, candidates));
     }
+    names
 }
 
 pub(crate) fn likeliest<'a>(

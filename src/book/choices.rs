@@ -25,8 +25,8 @@ impl Book {
         let values = calculated.ok()?;
 
         // A list that is typed into the rule is one text with commas between the choices.
-        if let (true, Some(Scalar::Text(list))) =
-            (formula.starts_with('"'), values.stored_values().first())
+        if formula.starts_with('"')
+            && let Some(Scalar::Text(list)) = values.stored_values().first()
         {
             let choices = list
                 .split(',')

@@ -20,6 +20,7 @@ impl Book {
             return Ok(Some(Reference::new(position, table.range)));
         }
 
+        // A name with relative references gives different cells from two different places.
         let from_first_cell = self.cells_seen_from(
             name,
             Place {

@@ -103,7 +103,11 @@ impl Args<'_> {
         let joined = self.joined(last + 1);
 
         let (name, _) = joined.text.rsplit_once('!')?;
-        book.position_referred_to(name)?;
+        let names_a_sheet = book.position_referred_to(name).is_some();
+        if !names_a_sheet {
+            return None;
+        }
+
         for _ in 0..=last {
             self.optional();
         }
@@ -160,13 +164,12 @@ fn sheet_named(book: &Book, written: &str) -> Result<usize> {
 
 /// Returns the cells of a defined name or a table, or `None` if the text is neither.
 fn named(book: &Book, from_sheet: usize, name: &str) -> Result<Option<Address>> {
-    let Some(Reference { sheet, range }) = book.cells_named(name, from_sheet)? else {
+    let Some(Reference { sheet, mut range }) = book.cells_named(name, from_sheet)? else {
         return Ok(None);
     };
     let bounds = Bounds::Sheet(&book.tabs()[sheet].sheet);
 
     // A name often covers whole columns, or more rows than the sheet has here.
-    let mut range = range;
     let mut form = if range.first == range.last {
         Form::Cell
     } else {
@@ -191,9 +194,9 @@ fn form_of(cells: &str) -> Form {
         return Form::Cell;
     };
 
-    if column_number(first).and(column_number(last)).is_some() {
+    if column_number(first).is_some() && column_number(last).is_some() {
         Form::WholeLines(Axis::Column)
-    } else if whole_number(first).and(whole_number(last)).is_some() {
+    } else if whole_number(first).is_some() && whole_number(last).is_some() {
         Form::WholeLines(Axis::Row)
     } else {
         Form::Range

@@ -176,7 +176,14 @@ impl<'a> Args<'a> {
     /// Returns which of two opposite flags is given, or `None` if neither is.
     pub(super) fn yes_or_no(&self, yes: &Opt, no: &Opt) -> Result<Option<bool>> {
         self.at_most_one(&[*yes, *no])?;
-        Ok((self.has(yes) || self.has(no)).then(|| self.has(yes)))
+
+        if self.has(yes) {
+            Ok(Some(true))
+        } else if self.has(no) {
+            Ok(Some(false))
+        } else {
+            Ok(None)
+        }
     }
 
     /// Returns the usual rule for overwriting a file, or the forced one if `--force` is given.

@@ -48,12 +48,9 @@ impl Bounds<'_> {
         let Self::Grid(grid) = self else {
             return Ok(None);
         };
-        let Some(letter) = text
-            .parse()
-            .ok()
-            .filter(|letter: &char| letter.is_alphabetic())
-        else {
-            return Ok(None);
+        let letter = match text.parse::<char>() {
+            Ok(letter) if letter.is_alphabetic() => letter,
+            _ => return Ok(None),
         };
 
         let mut cells = grid

@@ -46,11 +46,14 @@ fn diff(context: &mut Context, args: &mut Args) -> Result<Reply> {
         args.none_of(open::READING_OPTIONS, "to a FILE")?;
 
         // Sheets that were emptied are a change that the user must be able to see.
-        let subject = context.subject_instead_of_sheet();
+        let is_about_sheets = context.session.has_unsaved_sheets() || args.has(&CHECK);
+        let subject = if is_about_sheets {
+            None
+        } else {
+            context.subject_instead_of_sheet()
+        };
+
         match (subject, context.mode.screen) {
-            _ if context.session.has_unsaved_sheets() || args.has(&CHECK) => {
-                point_to_other_edits(context)
-            }
             (Some(Subject::Grid), Some(screen)) => return walls::draw_changes(context, screen),
             (Some(Subject::Graph), _) => return route::list_changes(context, None, None),
             _ => point_to_other_edits(context),

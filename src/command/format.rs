@@ -87,12 +87,13 @@ fn format(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
 
     let mut editor = context.session.editor();
-    match form {
-        _ if restyling.is_empty() => {}
-        Form::WholeLines(axis) => {
-            editor.format_lines(axis, axis.lines_of(range), &mut restyling)?
+    if !restyling.is_empty() {
+        match form {
+            Form::WholeLines(axis) => {
+                editor.format_lines(axis, axis.lines_of(range), &mut restyling)?
+            }
+            Form::Cell | Form::Range => editor.format_range(range, &mut restyling)?,
         }
-        Form::Cell | Form::Range => editor.format_range(range, &mut restyling)?,
     }
 
     // The width comes last, because fitting it depends on the new number format.

@@ -147,7 +147,6 @@ fn describe_overwritten(book: &Book, overwritten: &[&Consequence]) -> Option<Str
 /// A formula also counts if only its result has become `#REF!`, because it may use a defined name
 /// whose cells are gone.
 fn describe_lost_references(book: &Book, all: &[Consequence]) -> Option<String> {
-    let is_ref_error = |content: Option<&Content>| matches!(content, Some(Content::Error(code)) if **code == *ErrorCode::Ref.text());
     let is_broken = |one: &&Consequence| match (one.effect, book.formula_in(one.place)) {
         (Effect::LostReference, Some(_)) => true,
         (Effect::Recalculated, Some(new)) => {
@@ -167,6 +166,13 @@ fn describe_lost_references(book: &Book, all: &[Consequence]) -> Option<String> 
     (!addresses.is_empty()).then(|| {
         format!("this edit removed cells that formulas read, so there is now #REF! in {addresses}")
     })
+}
+
+fn is_ref_error(content: Option<&Content>) -> bool {
+    match content {
+        Some(Content::Error(code)) => **code == *ErrorCode::Ref.text(),
+        _ => false,
+    }
 }
 
 /// Gives a note about the stale cells in a range that is about to be printed or exported.

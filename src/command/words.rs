@@ -156,7 +156,12 @@ fn address_with_quoted_sheet(line: &str, start: usize) -> Option<Word<'static>> 
 /// Its backslashes are not escapes. `earlier` holds the words before it.
 fn windows_path(line: &str, start: usize, earlier: &[Word]) -> Option<Word<'static>> {
     let (path, _) = line[start + 1..].split_once('"')?;
-    let has_drive = matches!(path.as_bytes(), [letter, b':', b'\\', next, ..] if letter.is_ascii_alphabetic() && *next != b'\\');
+
+    // A second backslash shows that the user has escaped the path's backslashes.
+    let has_drive = match path.as_bytes() {
+        [letter, b':', b'\\', next, ..] => letter.is_ascii_alphabetic() && *next != b'\\',
+        _ => false,
+    };
     if !has_drive || !catalogue::find(&earlier.first()?.text)?.takes_file() {
         return None;
     }

@@ -28,10 +28,9 @@ impl HitMap {
     }
 
     pub(crate) fn cell_at(&self, line: usize, position: usize) -> Option<Cell> {
-        Some(Cell::new(
-            (*self.rows.get(line)?)?,
-            (*self.columns.get(position)?)?,
-        ))
+        let row = self.rows.get(line).copied().flatten()?;
+        let column = self.columns.get(position).copied().flatten()?;
+        Some(Cell::new(row, column))
     }
 }
 

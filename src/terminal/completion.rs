@@ -124,11 +124,10 @@ impl<'a> PartialLine<'a> {
             _ => return None,
         };
 
-        session
-            .sheet()
-            .size()
-            .contains(cell)
-            .then(|| session.book().choices(cell))?
+        if !session.sheet().size().contains(cell) {
+            return None;
+        }
+        session.book().choices(cell)
     }
 
     fn command(&self) -> Option<&'static Command> {

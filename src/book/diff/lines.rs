@@ -101,8 +101,10 @@ impl Lines {
         if steps.is_empty() {
             return None;
         }
-        let [old_end, new_end] =
-            [old, new].map(|sheet| sheet.far_corner().map_or(0, |corner| axis.of(corner)));
+
+        let last_used_line = |sheet: &Sheet| sheet.far_corner().map_or(0, |corner| axis.of(corner));
+        let old_end = last_used_line(old);
+        let new_end = last_used_line(new);
 
         let mut lines = Self::default();
         let mut last_old = 0;
@@ -110,10 +112,10 @@ impl Lines {
         while line < new_end || last_old < old_end {
             line += 1;
 
-            match steps
+            let origin = steps
                 .iter()
-                .try_fold(line, |line, step| step.map_line(line))
-            {
+                .try_fold(line, |line, step| step.map_line(line));
+            match origin {
                 Some(old_line) => {
                     lines.deleted.extend(last_old + 1..old_line);
                     lines.kept.push((old_line, line));

@@ -22,22 +22,29 @@ const BLENDING_STEPS: u8 = 50;
 
 /// Returns the style of the empty space in a cell.
 pub(super) fn background(look: Look) -> Style {
-    let Some(fill) = look
-        .fill
-        .filter(|&Rgb(parts)| parts.iter().any(|&part| part < PAPER_LEVEL))
-    else {
-        return match look.colour.filter(|&colour| is_colourful(colour)) {
-            Some(colour) => Style::coloured(Colour::Exact(with_medium_brightness(colour)), None),
-            None => Style::PLAIN,
-        };
-    };
+    match (look.fill, look.colour) {
+        (Some(fill), wanted) if !is_paper(fill) => {
+            let text = text_colour_on(fill, wanted);
+            Style::coloured(Colour::Exact(text), Some(Colour::Exact(fill)))
+        }
+        (_, Some(colour)) if is_colourful(colour) => {
+            Style::coloured(Colour::Exact(with_medium_brightness(colour)), None)
+        }
+        _ => Style::PLAIN,
+    }
+}
 
-    let text = match look.colour {
+/// Returns the wanted colour if it can be read on the fill, and otherwise black or white.
+fn text_colour_on(fill: Rgb, wanted: Option<Rgb>) -> Rgb {
+    match wanted {
         Some(colour) if contrast(colour, fill) >= LEAST_CONTRAST => colour,
         _ if contrast(Rgb::BLACK, fill) >= contrast(Rgb::WHITE, fill) => Rgb::BLACK,
         _ => Rgb::WHITE,
-    };
-    Style::coloured(Colour::Exact(text), Some(Colour::Exact(fill)))
+    }
+}
+
+fn is_paper(Rgb(parts): Rgb) -> bool {
+    parts.iter().all(|&part| part >= PAPER_LEVEL)
 }
 
 /// Adds the look's bold, italic, underline and strike-through to a style.

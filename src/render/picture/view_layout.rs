@@ -134,16 +134,19 @@ impl ViewLayout {
         let lines_per_row = if self.is_compact { 3 } else { 5 };
 
         let mut room = screen.width / 2;
-        let columns = (1..corner.column).rev().take_while(|&column| {
+        let mut column_count = 0;
+        for column in (1..corner.column).rev() {
             let width = self.width(sheet, column) + COLUMN_GAP;
-            let fits = width <= room;
-            room = room.saturating_sub(width);
-            fits
-        });
+            if width > room {
+                break;
+            }
+            room -= width;
+            column_count += 1;
+        }
 
         Panes {
             rows: Frozen::before(corner.row, (screen.less(3).height / lines_per_row) as u32),
-            columns: Frozen::before(corner.column, columns.count() as u32),
+            columns: Frozen::before(corner.column, column_count),
         }
     }
 

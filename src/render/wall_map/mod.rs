@@ -276,7 +276,7 @@ impl WallMap {
                     .highlight
                     .regions
                     .iter()
-                    .position(|&highlight| highlight == region);
+                    .position(|&other| other == region);
                 letter.or(position.map(region_letter)).unwrap_or('·').into()
             }
         }

@@ -152,10 +152,10 @@ impl<'a> ScaledMap<'a> {
             return None;
         }
 
-        let highlight = block
+        let highlighted = block
             .cells()
             .filter(|cell| self.map.highlight.cells.contains(cell));
-        highlight.max_by_key(|&cell| self.map.walls.grid().is_wall(cell))
+        highlighted.max_by_key(|&cell| self.map.walls.grid().is_wall(cell))
     }
 
     /// Shows a block as its best wall if at least half of its cells are walls, and otherwise as its

@@ -52,8 +52,8 @@ fn join_outer_job() {
     static OUTER_JOB: OnceLock<Option<Job>> = OnceLock::new();
 
     OUTER_JOB.get_or_init(|| {
-        new_job()
-            .ok()
-            .filter(|job| job.assign_current_process().is_ok())
+        let job = new_job().ok()?;
+        job.assign_current_process().ok()?;
+        Some(job)
     });
 }

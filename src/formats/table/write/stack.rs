@@ -1,6 +1,6 @@
 //! Gathers the rows of several sheets and files under one header, in one CSV or TSV file.
 
-use std::{mem, str};
+use std::str;
 
 use csv::Terminator;
 use itertools::Itertools;
@@ -84,9 +84,10 @@ impl Stack {
         let mut is_header = true;
         export.with_flat_table(tab, |table| {
             flat::for_each_row(table, notes, |fields| {
-                if !mem::take(&mut is_header) {
+                if !is_header {
                     return writer.write(origin.iter().chain(fields).map(Text::as_str));
                 }
+                is_header = false;
 
                 let headings = ORIGIN_HEADINGS
                     .into_iter()

@@ -196,12 +196,12 @@ fn apply(renumbering: &Renumbering, like: Option<u32>, origins: &mut Vec<Origin>
         let at = origins.len().min(shift.at as usize);
         origins.drain(at..origins.len().min(at + shift.count as usize));
     } else {
-        let mut lines = 0..;
+        // An origin's position in the list is the number of its line.
+        let mut line = 0;
         origins.retain(|_| {
-            lines
-                .next()
-                .and_then(|line| renumbering.map_line(line))
-                .is_some()
+            let is_kept = renumbering.map_line(line).is_some();
+            line += 1;
+            is_kept
         });
     }
 
