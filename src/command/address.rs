@@ -115,7 +115,7 @@ impl Args<'_> {
     }
 }
 
-/// Returns `None` if the word has no sheet and is no name.
+/// Reads a word that names a sheet, a defined name or a table. Returns `None` for any other word.
 fn beyond_own_sheet(book: &Book, word: &Word) -> Result<Option<Address>> {
     if word.text.contains('!') {
         return with_sheet(book, word).map(Some);

@@ -61,7 +61,8 @@ pub(super) fn note_unlisted_value(context: &mut Context, range: Range) {
     }
 }
 
-/// A list may spell a number without the cell's format. Letter case does not matter.
+/// Returns whether a value is one of the choices, in any letter case. A list may spell a number
+/// without the cell's format.
 fn is_among(value: Value, choices: &[Text]) -> bool {
     let spellings = [value.text(), value.raw_text()].map(|text| text.to_lowercase());
     choices

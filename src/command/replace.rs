@@ -131,7 +131,7 @@ fn replace_on_sheet(
     editor.set_contents(changes)
 }
 
-/// Returns `None` unless the cell holds a text that is no formula's result and counts as no number.
+/// Returns the cell's text. Returns `None` for a formula, and for a value that counts as a number.
 fn replaceable_text(sheet: &Sheet, cell: Cell) -> Option<&str> {
     let value = sheet
         .value(cell)

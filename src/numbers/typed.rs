@@ -277,7 +277,7 @@ fn clock(text: &str) -> Option<f64> {
     Some((f64::from(minutes * 60) + seconds.parse::<f64>().ok()?) / DAY_SECONDS)
 }
 
-/// Removes the words that the format writes round a number.
+/// Removes the words that the format writes around a number.
 fn without_unit(text: &str, format: &NumberFormat) -> Option<String> {
     if format.is_general() {
         return None;

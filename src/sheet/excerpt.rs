@@ -15,8 +15,8 @@ pub(crate) struct Excerpt {
 }
 
 impl Excerpt {
-    /// Both lists must be in order. Either may be empty, and the sheet then has one empty line
-    /// there.
+    /// Both lists must be in order. If a list is empty, the new sheet gets one empty row or column,
+    /// because a sheet must have at least one.
     pub(crate) fn new(original: &Sheet, rows: Vec<u32>, columns: Vec<u32>) -> Result<Self> {
         let size = Size::new(rows.len().max(1), columns.len().max(1))?;
         let mut excerpt = Self {

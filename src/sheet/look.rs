@@ -85,9 +85,11 @@ impl LookChanges {
         }
     }
 
-    /// Leaves out the changes that a look already has. A look does not know about patterned fills
-    /// or about borders on only some sides, so taking those away is only left out for a plain
-    /// style.
+    /// Leaves out the changes that would make no difference to a look.
+    ///
+    /// A workbook's style may have a patterned fill, or a border on only some sides, which a look
+    /// does not record. So a change that removes a fill or a border is kept, unless the style is
+    /// the plain one.
     pub(super) fn needed_for(self, look: Look, is_plain: bool) -> Self {
         let is_fill_needed =
             |&fill: &Option<Rgb>| fill != look.fill || (fill.is_none() && !is_plain);

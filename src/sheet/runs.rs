@@ -95,7 +95,8 @@ impl<T: Clone + PartialEq> Runs<T> {
         self.along_mut(axis).retain(|run| is_wanted(&run.value));
     }
 
-    /// Replaces each value by an equal one.
+    /// Replaces the value of each run. The new value must compare as equal to the old value,
+    /// because the runs are not joined or split again.
     pub(super) fn update(&mut self, mut equal_value: impl FnMut(&T) -> T) {
         for run in self.rows.iter_mut().chain(&mut self.columns) {
             run.value = equal_value(&run.value);

@@ -47,8 +47,9 @@ pub(super) fn paired<'a>(
     removed.chain(diffs).collect()
 }
 
-/// Finds the sheet that has been renamed to `tab`. In the book's own past, the sheet's id tells. In
-/// another file, it is the sheet that shares the most values, if that is more than half of them.
+/// Finds the sheet that has been renamed to `tab`. In the book's own past, that sheet has the same
+/// id. In another file, it is the sheet that shares the most values with `tab`, provided that they
+/// share more than half of the smaller sheet's values.
 fn take_earlier_version<'a>(
     tab: &Tab,
     unpaired: &mut Vec<&'a Tab>,

@@ -61,8 +61,8 @@ impl Evaluator<'_> {
         Ok((value, remarks))
     }
 
-    /// Returns the cell that a bare column letter stands for, or `None` if the name is no such
-    /// letter. A merged cell stands for its group's value.
+    /// Returns the cell that a bare column letter stands for, or `None` if the name is not a
+    /// column letter. A merged cell stands for its group's value.
     pub(super) fn cell_of_column_letter(
         &mut self,
         qualifier: &Qualifier,

@@ -103,7 +103,7 @@ fn count_in(arguments: &Arguments, position: usize) -> Calculated<usize> {
     Ok(usize::try_from(arguments.integer(position)).unwrap_or(usize::MAX))
 }
 
-/// Returns how many things come before the one that an argument names by its number.
+/// Reads an argument that numbers a character or a match from 1, and returns that number minus 1.
 fn count_before(arguments: &Arguments, position: usize) -> Calculated<usize> {
     let number = count_in(arguments, position)?;
     Ok(number.checked_sub(1).ok_or(ErrorCode::Value)?)

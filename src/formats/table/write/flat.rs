@@ -29,7 +29,7 @@ pub(crate) struct FlatOptions {
 #[derive(Clone, Copy)]
 pub(super) struct FlatTable<'a> {
     pub(super) sheet: &'a Sheet,
-    /// This is the excerpt that the sheet belongs to, if some lines are left out.
+    /// If the export leaves out some rows or columns, `sheet` is the sheet of this excerpt.
     pub(super) excerpt: Option<&'a Excerpt>,
     pub(super) range: Range,
     pub(super) options: &'a FlatOptions,

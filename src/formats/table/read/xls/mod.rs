@@ -167,7 +167,8 @@ impl SheetReader<'_> {
             FORMULA => {
                 self.last_formula = Some(cell);
 
-                // A result that is not a number ends in two bytes with which no finite number ends.
+                // A result that is not a number has a mark in its last two bytes. No finite
+                // number ends with those bytes.
                 match fields.array::<8>() {
                     [1, _, truth, .., 0xff, 0xff] => {
                         draft.put(cell, Content::Boolean(truth != 0), None)
