@@ -1,7 +1,7 @@
 //! `:format`, and how its formats are saved.
 
 use crate::support::package::{Package, parts_of};
-use crate::support::{Folder, assert_contains, assert_lacks};
+use crate::support::{Folder, assert_contains, assert_lacks, assert_same_items};
 
 const DATA: &str = "xl/data.xml";
 const STYLES: &str = "xl/styles.xml";
@@ -127,13 +127,13 @@ fn formats_travel_with_their_cells() {
             .replace(r#"style 0 "General" bold "#, "")
     };
 
-    assert_eq!(places_after(":copy A1 C3"), "A1 C3 width 1 1 20 chosen");
-    assert_eq!(places_after(":move A1 C3"), "C3 width 1 1 20 chosen");
-    assert_eq!(places_after(":sort A1:A2 --by A"), "A2 width 1 1 20 chosen");
-    assert_eq!(places_after(":insert column 1"), "B1 width 2 2 20 chosen");
+    assert_eq!(places_after(":copy A1 C3"), "width 1 1 20 chosen A1 C3");
+    assert_eq!(places_after(":move A1 C3"), "width 1 1 20 chosen C3");
+    assert_eq!(places_after(":sort A1:A2 --by A"), "width 1 1 20 chosen A2");
+    assert_eq!(places_after(":insert column 1"), "width 2 2 20 chosen B1");
     assert_eq!(
         places_after("MERGE C1:D2\n:format D2 --bold"),
-        "A1 C1:D2 width 1 1 20 chosen"
+        "width 1 1 20 chosen A1 C1:D2"
     );
 }
 
@@ -267,5 +267,5 @@ fn the_sample_of_version_3_keeps_its_formats() {
         .ok();
 
     assert_eq!(printed, "$38,700.00\t-4.0%\n");
-    assert_eq!(folder.read("new.cells"), sample);
+    assert_same_items(&folder.read("new.cells"), sample);
 }

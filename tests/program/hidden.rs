@@ -1,6 +1,6 @@
 //! What a workbook hides is remembered, and never published without a word.
 
-use crate::support::{Folder, assert_contains, assert_lacks};
+use crate::support::{Folder, assert_contains, assert_lacks, assert_same_items};
 
 /// Row 2, column B and the second sheet are hidden.
 const STAFF: &str = r#"cellsh 2
@@ -55,7 +55,7 @@ fn they_stay_hidden_through_xlsx_and_saving() {
         &folder.call(&["o.xlsx", "-c", ":sheets"]).ok(),
         "hidden sheet",
     );
-    assert_eq!(folder.read("again.cells"), STAFF);
+    assert_same_items(&folder.read("again.cells"), STAFF);
 }
 
 #[test]

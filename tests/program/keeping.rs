@@ -27,12 +27,18 @@ fn version_1_opens_whole() {
 }
 
 #[test]
-fn version_1_is_saved_unchanged() {
+fn version_1_is_saved_whole_in_the_newest_version() {
     let folder = Folder::with("old.cells", VERSION_1);
 
     folder.run(":open old.cells\n:save new.cells").ok();
 
-    assert_eq!(folder.read("new.cells"), VERSION_1);
+    let saved = folder.read("new.cells");
+    assert_contains(&saved, "style 0 \"0.0%\" C1\nstyle 0 \"m/d/yy\" C2\n");
+    assert_contains(&saved, "C2 \"2026-01-09\" date 46031.0\n");
+    assert_eq!(folder.run(":open new.cells\n:diff old.cells").ok(), "");
+
+    let maps = |file: &str| file[file.find("\ngrid ").unwrap()..].to_owned();
+    assert_eq!(maps(&saved), maps(VERSION_1));
 }
 
 #[test]
@@ -55,7 +61,7 @@ fn a_file_cut_anywhere_is_refused_and_the_sheets_stay() {
 #[test]
 fn a_newer_or_contradictory_file_is_refused() {
     let cases = [
-        ("cellsh 4\n", "format version 4"),
+        ("cellsh 5\n", "format version 5"),
         (
             "cellsh 1\nsheet \"a\" 2x2\nA1:B1\nB1 \"x\"\nend\n",
             "f.cells:4: B1 is in two groups",

@@ -64,7 +64,6 @@ fn grid_edits_are_undone_and_saved() {
     );
     folder.run(&format!("{edits}\n:save w.cells")).ok();
     assert_eq!(folder.run(":open w.cells\n:walls").ok(), "050\n005\n");
-    assert!(folder.read("w.cells").starts_with("cellsh 1\n"));
 }
 
 #[test]

@@ -224,7 +224,7 @@ fn a_new_value_replaces_the_markup_of_the_old_one() {
 fn a_cells_file_without_markup_leaves_the_workbooks_markup_in_place() {
     let folder = rich_row().folder();
     folder.run(":open b.xlsx\n:save w.cells").ok();
-    let saved = folder.read("w.cells").replace("cellsh 3", "cellsh 2");
+    let saved = folder.read("w.cells").replace("cellsh 4", "cellsh 2");
     let mut lines = saved.lines().filter(|line| !line.starts_with("markup "));
     folder.write("w.cells", lines.join("\n"));
 

@@ -1,7 +1,7 @@
 //! A result with several values fills a block, and is saved as what it showed.
 
 use crate::support::package::{Package, parts_of};
-use crate::support::{Folder, assert_contains, assert_lacks};
+use crate::support::{Folder, assert_contains, assert_lacks, assert_same_items};
 
 const NEW_SHEET: &str = "xl/worksheets/sheet1.xml";
 
@@ -180,5 +180,5 @@ fn version_3_opens_whole() {
         printed,
         "4.50\t4.5\t1204.5\n1,200\t1200\tEMPTY\n1\t5.5\n4.5\tEMPTY\n"
     );
-    assert_eq!(folder.read("new.cells"), folder.read("old.cells"));
+    assert_same_items(&folder.read("new.cells"), &folder.read("old.cells"));
 }

@@ -9,8 +9,11 @@ use crate::base::{Cell, Offset, Result, bail, interrupt};
 use crate::book::NOT_REPRODUCED;
 use crate::sheet::{ArrayKind, Content, Formula, Role, Sheet, State};
 
-pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
-    for (cell, formula) in sheet.formulas() {
+pub(super) fn write<'a>(
+    formulas: impl Iterator<Item = (Cell, &'a Formula)>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    for (cell, formula) in formulas {
         interrupt::check()?;
         write!(out, "formula {cell} {}", quoted(&formula.text))?;
 

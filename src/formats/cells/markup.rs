@@ -7,8 +7,11 @@ use super::{Tokens, quoted};
 use crate::base::{Cell, Result, bail, interrupt};
 use crate::sheet::{Content, Markup, Sheet};
 
-pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
-    for (cell, markup) in sheet.markups() {
+pub(super) fn write<'a>(
+    markups: impl Iterator<Item = (Cell, &'a Markup)>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    for (cell, markup) in markups {
         interrupt::check()?;
 
         match markup {

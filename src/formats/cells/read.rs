@@ -7,7 +7,7 @@ use encoding_rs::UTF_8;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::version::{FIRST_VERSION, SIGNATURE, VERSION};
+use super::version::{FIRST_VERSION, FOURTH_VERSION, SIGNATURE, VERSION};
 use super::{Tokens, formulas, grid, markup, migration, source, styles};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::excerpt;
@@ -177,7 +177,15 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
             return Ok(());
         };
 
-        let content = typed_content(&text, type_name, tokens)?;
+        let mut content = typed_content(&text, type_name, tokens)?;
+        if self.version >= FOURTH_VERSION
+            && let Content::Number { number, .. } = content
+            && sheet.format(anchor).show(number) == text
+        {
+            // The text only came from the format, so the text must change when the format does.
+            content = Content::number(number);
+        }
+
         let mut style = None;
         if self.version == FIRST_VERSION {
             style = self.style(tokens.text("a number format")?);
@@ -283,8 +291,7 @@ fn add_rectangle(written: &str, sheet: &mut Sheet) -> Result<Range> {
     Ok(range)
 }
 
-/// Reads a value with its type. A number keeps the text that was saved with it, because a journal's
-/// commands may name that text.
+/// Reads a value with its type. A number keeps the text that was saved with it.
 fn typed_content(text: &str, type_name: &str, tokens: &mut Tokens) -> Result<Content> {
     match type_name {
         "text" => return Ok(Content::Label(text.into())),

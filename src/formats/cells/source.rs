@@ -219,14 +219,6 @@ fn range_and_offset(tokens: &mut Tokens) -> Result<(Range, Offset)> {
     Ok((cells, Offset::between(cells.first, target.first)))
 }
 
-/// Returns whether version 2 has a line for this move.
-pub(super) fn fits_second_version(step: &Move) -> bool {
-    !matches!(
-        step,
-        Move::Copy { .. } | Move::Transfer { .. } | Move::RemoveRows { .. }
-    ) && step.model().is_none()
-}
-
 fn remove_rows(tokens: &mut Tokens) -> Result<Move> {
     let count: usize = tokens.number("a count")?;
 

@@ -13,7 +13,7 @@ use crate::numbers::NumberFormat;
 use crate::numbers::number_format::Epoch;
 use crate::sheet::{CellStyle, Group, LineStyles, Sheet, Width, Widths};
 
-pub(super) fn write(line_styles: &LineStyles, sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write_lines(line_styles: &LineStyles, out: &mut dyn Write) -> Result<()> {
     for axis in Axis::BOTH {
         for run in line_styles.along(axis) {
             let (first, last) = run.lines.clone().into_inner();
@@ -25,9 +25,16 @@ pub(super) fn write(line_styles: &LineStyles, sheet: &Sheet, out: &mut dyn Write
             )?;
         }
     }
+    Ok(())
+}
 
+/// The cells must be in reading order.
+pub(super) fn write<'a>(
+    styles: impl Iterator<Item = (Cell, &'a CellStyle)>,
+    out: &mut dyn Write,
+) -> Result<()> {
     let mut by_style: HashMap<&CellStyle, Vec<Cell>> = HashMap::default();
-    for (cell, style) in sheet.styles() {
+    for (cell, style) in styles {
         by_style.entry(style).or_default().push(cell);
     }
     for (style, cells) in by_style.into_iter().sorted_by_key(|(_, cells)| cells[0]) {

@@ -4,13 +4,12 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::version::{FIRST_VERSION, SECOND_VERSION, SIGNATURE, VERSION};
+use super::version::{SIGNATURE, VERSION};
 use super::{formulas, grid, markup, quoted, source, styles};
 use crate::base::{Axis, Cell, Result, progress};
-use crate::book::{Book, Document, Source, Tab};
-use crate::numbers::NumberFormat;
+use crate::book::{Document, Tab};
 use crate::route::{Graph, Nodes};
-use crate::sheet::{CellStyle, Content, Hidden, Sheet, SheetState, Value, ValueType};
+use crate::sheet::{Content, Group, Hidden, Sheet, SheetState, Value};
 
 pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     write_document(document, None, out)
@@ -28,21 +27,10 @@ fn write_document(
     loaded_graph: Option<&Graph>,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let mut version = version_for(&document.book);
-    if loaded_graph.is_some() {
-        version = version.max(SECOND_VERSION);
-    }
-    if document
-        .grid
-        .as_ref()
-        .is_some_and(|grid| grid.current.drawing.is_some())
-    {
-        version = VERSION;
-    }
-    writeln!(out, "{SIGNATURE} {version}")?;
+    writeln!(out, "{SIGNATURE} {VERSION}")?;
 
     for tab in document.book.tabs() {
-        write_sheet(tab, tab.id == document.book.current().id, version, out)?;
+        write_sheet(tab, tab.id == document.book.current().id, out)?;
     }
 
     if let Some(grid) = &document.grid {
@@ -60,7 +48,7 @@ fn write_document(
     Ok(())
 }
 
-fn write_sheet(tab: &Tab, is_current: bool, version: u32, out: &mut dyn Write) -> Result<()> {
+fn write_sheet(tab: &Tab, is_current: bool, out: &mut dyn Write) -> Result<()> {
     let Tab {
         id: _,
         name,
@@ -89,60 +77,18 @@ fn write_sheet(tab: &Tab, is_current: bool, version: u32, out: &mut dyn Write) -
     }
     writeln!(out)?;
 
-    write_hidden(hidden, out)?;
-    write_groups(cells, version, out)?;
-    if version == FIRST_VERSION {
-        return Ok(());
-    }
-
     if frozen != Cell::A1 {
         writeln!(out, "frozen {frozen}")?;
     }
-    styles::write(line_styles, cells, out)?;
+    write_hidden(hidden, out)?;
+    styles::write_lines(line_styles, out)?;
     styles::write_widths(widths, out)?;
-    formulas::write(cells, out)?;
-    markup::write(cells, out)
-}
 
-fn version_for(book: &Book) -> u32 {
-    let mut moves = book.source.iter().flat_map(Source::moves);
-
-    if !book.tabs().iter().all(fits_second_version) || !moves.all(source::fits_second_version) {
-        VERSION
-    } else if book.source.is_none() && book.tabs().iter().all(fits_first_version) {
-        FIRST_VERSION
-    } else {
-        SECOND_VERSION
-    }
-}
-
-fn fits_second_version(tab: &Tab) -> bool {
-    let has_spill = tab
-        .sheet
-        .formulas()
-        .any(|(_, formula)| formula.role.spills());
-    let has_field = tab
-        .sheet
-        .values()
-        .any(|value| matches!(value.content, Content::Field(_)));
-    let has_markup = tab.sheet.markups().next().is_some();
-    let is_formatted = tab.sheet.all_styles().any(CellStyle::is_formatted_by_user);
-
-    !has_spill && !has_field && !has_markup && !is_formatted && tab.sheet.widths().is_empty()
-}
-
-/// Version 1 can hold texts, booleans, and numbers with their formats.
-fn fits_first_version(tab: &Tab) -> bool {
-    let sheet = &tab.sheet;
-    let is_marked = tab.is_hidden || tab.is_protected || !sheet.hidden().is_empty();
-    let has_label = sheet
-        .values()
-        .any(|value| matches!(value.content, Content::Label(_)));
-    let has_bare_style = sheet.styles().any(|(cell, _)| {
-        sheet.first(cell) == cell && !matches!(sheet.content(cell), Some(Content::Number { .. }))
-    });
-
-    !(is_marked || has_label || has_bare_style || sheet.has_formulas())
+    // The styles come before the values, so that a reader knows each value's number format.
+    styles::write(cells.styles(), out)?;
+    write_groups(cells, cells.groups(), out)?;
+    formulas::write(cells.formulas(), out)?;
+    markup::write(cells.markups(), out)
 }
 
 fn write_hidden(hidden: &Hidden, out: &mut dyn Write) -> Result<()> {
@@ -160,17 +106,18 @@ fn write_hidden(hidden: &Hidden, out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
-fn write_groups(sheet: &Sheet, version: u32, out: &mut dyn Write) -> Result<()> {
-    for group in sheet.groups() {
+fn write_groups(
+    sheet: &Sheet,
+    groups: impl Iterator<Item = Group>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    for group in groups {
         progress::report(group.first().row as usize, sheet.size().rows() as usize)?;
 
         write!(out, "{}", group.rectangles().iter().format(" "))?;
         if let Some(value) = sheet.value(group.first()) {
             write!(out, " {}", quoted(&value.stored_text()))?;
-            match version {
-                FIRST_VERSION => write_type_and_format(value, out)?,
-                _ => write_type(value, out)?,
-            }
+            write_type(value, out)?;
         }
         writeln!(out)?;
     }
@@ -188,26 +135,6 @@ fn write_type(value: Value, out: &mut dyn Write) -> Result<()> {
         (_, Some(number)) => write!(out, " {name} {number:?}")?,
         (_, None) => write!(out, " {name}")?,
     }
-    Ok(())
-}
-
-fn write_type_and_format(value: Value, out: &mut dyn Write) -> Result<()> {
-    let Some(number) = value.number() else {
-        return Ok(());
-    };
-
-    let value_type = value.value_type();
-    let format = match value_type {
-        ValueType::Boolean => NumberFormat::standard(),
-        _ => value.format,
-    };
-    let number = format.counted_from_1900(number);
-    write!(
-        out,
-        " {} {number:?} {}",
-        value_type.name(),
-        quoted(format.code())
-    )?;
     Ok(())
 }
 

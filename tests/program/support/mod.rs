@@ -17,6 +17,8 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 pub(crate) use folder::{Folder, Outcome};
 #[cfg(unix)]
 pub(crate) use terminal::Terminal;
@@ -40,4 +42,15 @@ pub(crate) fn assert_contains(text: &str, part: &str) {
 #[track_caller]
 pub(crate) fn assert_lacks(text: &str, part: &str) {
     assert!(!text.contains(part), "{part:?} is in:\n{text}");
+}
+
+/// Checks that a `.cells` file of an older version has been saved again with all its lines and no
+/// others. The versions differ in their first line and in the order of the lines.
+#[track_caller]
+pub(crate) fn assert_same_items(saved: &str, old: &str) {
+    let items =
+        |file: &str| -> Vec<String> { file.lines().skip(1).map(String::from).sorted().collect() };
+
+    assert!(saved.starts_with("cellsh 4\n"), "{saved}");
+    assert_eq!(items(saved), items(old));
 }
