@@ -3,6 +3,7 @@
 mod annotations;
 mod choices;
 pub(crate) mod diff;
+mod footprint;
 mod loaded;
 mod names;
 mod recalculation;
@@ -18,6 +19,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 pub(crate) use annotations::{Annotations, Link};
+pub(crate) use footprint::{Footprint, SheetFootprint, SheetListChange};
 pub(crate) use loaded::{Edition, Loaded};
 pub(crate) use recalculation::NOT_REPRODUCED;
 pub(crate) use row_results::RowFindings;

@@ -10,8 +10,6 @@ pub(crate) struct RowFindings {
     pub(crate) has_read_column_letter: bool,
     /// The first cell for which a text was compared with a number by `<` or `>`.
     pub(crate) text_beside_number: Option<Cell>,
-    /// True if the results depend on the clock or on random numbers.
-    pub(crate) is_volatile: bool,
 }
 
 impl Book {
@@ -44,7 +42,6 @@ impl Book {
 impl RowFindings {
     fn add(&mut self, cell: Cell, remarks: RowRemarks) {
         self.has_read_column_letter |= remarks.has_read_column_letter;
-        self.is_volatile |= remarks.is_volatile;
 
         if remarks.has_ordered_text_and_number {
             self.text_beside_number.get_or_insert(cell);

@@ -5,7 +5,6 @@ use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Result};
 use crate::book::RowFindings;
 use crate::formula::{Place, References, RowFormula, Scalar};
-use crate::session::Replay;
 
 pub(super) const WHERE: Opt = Opt::new(
     "--where",
@@ -84,10 +83,6 @@ impl Context {
     }
 
     pub(super) fn report_findings(&mut self, findings: &RowFindings) {
-        if findings.is_volatile {
-            self.session.restrict_replay(Replay::FromFiles);
-        }
-
         if let Some(cell) = findings.text_beside_number {
             self.notes.push(format!(
                 "in row {}, the formula compares a text with a number, and a text counts as \

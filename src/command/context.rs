@@ -15,7 +15,7 @@ use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
 use crate::render::{Rules, Screen};
 use crate::route::Graph;
-use crate::session::{Replay, Revision, Session};
+use crate::session::{Revision, Session};
 use crate::store::{self, Journal, OwnFiles, Writing};
 use crate::walls::Grid;
 
@@ -162,11 +162,10 @@ impl Context {
         };
         let input = Input::new(file.path(), encoding);
         if input.path().is_some() {
-            self.session.restrict_replay(Replay::FromFiles);
             return Ok(input);
         }
 
-        self.session.restrict_replay(Replay::Impossible);
+        self.session.mark_unrepeatable();
         if let Some(pasted) = self.pasted.pop_front() {
             return Ok(pasted);
         }

@@ -21,17 +21,27 @@ pub(super) const ENTER: Command = Command {
               cell. A result with several values fills the cells beside and below it. :help \
               functions lists the functions.",
     example: ":enter B2 12.5%",
-    run: enter,
+    run: |context, args| enter(context, args, FormulaCheck::Refuse),
 };
 
-fn enter(context: &mut Context, args: &mut Args) -> Result<Reply> {
+/// Says what happens to a formula that Excel would reject.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum FormulaCheck {
+    Refuse,
+    /// An earlier release may have accepted the formula, and recovery must not lose it.
+    KeepAsStale,
+}
+
+pub(super) fn enter(context: &mut Context, args: &mut Args, check: FormulaCheck) -> Result<Reply> {
     let range = context.range(args)?;
     let word = args.remaining().first();
     let text = args.last_value()?;
 
     let is_for_text = context.session.sheet().format(range.first).is_for_text();
     match (word, text.strip_prefix('=')) {
-        (Some(word), Some(typed)) if !is_for_text => enter_formula(context, range, typed, word)?,
+        (Some(word), Some(typed)) if !is_for_text => {
+            enter_formula(context, range, typed, word, check)?
+        }
         _ => enter_value(context, range, text)?,
     }
     Ok(context.edit_feedback(range.first, || {
@@ -43,7 +53,13 @@ fn enter(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }))
 }
 
-fn enter_formula(context: &mut Context, range: Range, typed: &str, word: &Word) -> Result<()> {
+fn enter_formula(
+    context: &mut Context,
+    range: Range,
+    typed: &str,
+    word: &Word,
+    check: FormulaCheck,
+) -> Result<()> {
     let book = context.session.book();
     let place = Place {
         sheet: book.current_position(),
@@ -53,8 +69,9 @@ fn enter_formula(context: &mut Context, range: Range, typed: &str, word: &Word) 
     let start = word.span().start + usize::from(word.is_quoted()) + "=".len();
     let formula = match TypedFormula::read(typed, place, &book.scope()) {
         Ok(formula) => formula,
-        // An earlier release may have accepted the formula, and recovery must not lose it.
-        Err(_) if context.mode.is_replay => TypedFormula::unchecked(typed, place, &book.scope()),
+        Err(_) if check == FormulaCheck::KeepAsStale => {
+            TypedFormula::unchecked(typed, place, &book.scope())
+        }
         Err(error) => return Err(word.blame(error.in_piece_at(start))),
     };
     context.session.enter_formula(range, &formula)?;

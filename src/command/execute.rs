@@ -1,5 +1,6 @@
 //! Runs one command line, whether it comes from the prompt, a script or the view.
 
+use super::signature::Run;
 use super::{Args, Command, Context, Mode, Opt, Outcome, Reply};
 use super::{catalogue, cautions, formulas, help, options, unknown, words};
 use crate::base::{Result, interrupt};
@@ -18,11 +19,22 @@ pub(crate) fn execute(
     context: &mut Context,
     presenter: &mut impl Presenter,
 ) -> Result<Outcome> {
+    execute_with(|command| command.run, line, context, presenter)
+}
+
+/// Works like [`execute`], but `function_for` chooses the function that runs the line's command.
+pub(super) fn execute_with(
+    function_for: fn(&Command) -> Run,
+    line: &str,
+    context: &mut Context,
+    presenter: &mut impl Presenter,
+) -> Result<Outcome> {
     interrupt::check()?;
     context.mode = presenter.mode();
     context.session.begin();
 
-    let result = run_and_present(line, context, presenter);
+    let result =
+        run(function_for, line, context).and_then(|reply| present(reply, context, presenter));
     context.session.end_visit();
     match result {
         Ok(_) => context.session.commit(line)?,
@@ -31,12 +43,11 @@ pub(crate) fn execute(
     result
 }
 
-fn run_and_present(
-    line: &str,
+fn present(
+    mut reply: Reply,
     context: &mut Context,
     presenter: &mut impl Presenter,
 ) -> Result<Outcome> {
-    let mut reply = run(line, context)?;
     if context.session.has_edited_a_workbook() {
         // The reply reports how the totals changed, so they must be calculated before the commit.
         context.session.recalculate()?;
@@ -62,7 +73,7 @@ fn run_and_present(
     }
 }
 
-fn run(line: &str, context: &mut Context) -> Result<Reply> {
+fn run(function_for: fn(&Command) -> Run, line: &str, context: &mut Context) -> Result<Reply> {
     let (mut words, mut fault) = words::split_leniently(line);
     let command = words.first().and_then(|name| catalogue::find(&name.text));
     if command.is_some_and(Command::takes_formula) {
@@ -85,7 +96,7 @@ fn run(line: &str, context: &mut Context) -> Result<Reply> {
         if matches!(arguments, [only] if only.text == Opt::HELP.name) {
             return help::explain(context, command);
         }
-        return (command.run)(context, &mut Args::new(command, line, arguments, &[]));
+        return function_for(command)(context, &mut Args::new(command, line, arguments, &[]));
     }
 
     let (arguments, options) = options::separate(command, arguments)?;
@@ -93,5 +104,5 @@ fn run(line: &str, context: &mut Context) -> Result<Reply> {
     if args.has(&Opt::HELP) {
         return help::explain(context, command);
     }
-    (command.run)(context, &mut args)
+    function_for(command)(context, &mut args)
 }

@@ -35,6 +35,12 @@ pub(super) const INSERT: Command = Command {
 };
 
 fn insert(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let shift = insert_lines(context, args)?;
+    context.session.fill_calculated_columns(shift)?;
+    Ok(feedback(context, "Inserted", shift))
+}
+
+pub(super) fn insert_lines(context: &mut Context, args: &mut Args) -> Result<Shift> {
     let axis = args.word("row or column")?.choice(&AXES)?;
     let (shift, place) = read_shift(args, axis, ShiftKind::Insert)?;
 
@@ -52,11 +58,7 @@ fn insert(context: &mut Context, args: &mut Args) -> Result<Reply> {
         }
     };
     inserted.map_err(|error| place.blame(error))?;
-
-    if !context.mode.uses_first_meanings {
-        context.session.fill_calculated_columns(shift)?;
-    }
-    Ok(feedback(context, "Inserted", shift))
+    Ok(shift)
 }
 
 fn model_line(context: &Context, word: &Word, axis: Axis) -> Result<u32> {

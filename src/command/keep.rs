@@ -3,7 +3,7 @@
 use super::{Args, Command, Context, Opt, Parameter, Reply, words};
 use crate::base::phrase::counted;
 use crate::base::{Result, Size, bail, interrupt, text};
-use crate::session::{Replay, Session, StepSummary};
+use crate::session::{Session, StepSummary};
 
 pub(super) const UNDO: Command = Command {
     name: ":undo",
@@ -79,10 +79,7 @@ fn as_script(session: &mut Session) -> Result<String> {
     if session.oldest_revision() != 0 {
         bail!("the oldest steps have been dropped, so the history is incomplete");
     }
-    if let Some((_, line)) = session
-        .steps()
-        .rfind(|(step, _)| step.replay == Replay::Impossible)
-    {
+    if let Some((_, line)) = session.steps().rfind(|(step, _)| !step.can_be_repeated) {
         bail!("the step {} cannot be replayed", line.trim());
     }
 

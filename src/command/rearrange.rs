@@ -17,16 +17,23 @@ pub(super) const COPY: Command = Command {
               validations, conditional formats, comments and links are copied too. Relative \
               references are adjusted for the new position.",
     example: ":copy A1:C2 A5",
-    run: copy,
+    run: |context, args| copy(context, args, Copied::Everything),
 };
 
-fn copy(context: &mut Context, args: &mut Args) -> Result<Reply> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Copied {
+    Everything,
+    /// The cells' rules, comments and links are not copied.
+    OnlyCells,
+}
+
+pub(super) fn copy(context: &mut Context, args: &mut Args, copied: Copied) -> Result<Reply> {
     let (source, target) = block_and_place(context, args)?;
     let offset = Offset::between(source.range.first, target.range.first);
 
     if source.sheet == target.sheet {
         context.session.copy(source.range, offset)?;
-        if !context.mode.uses_first_meanings {
+        if copied == Copied::Everything {
             context.session.copy_attachments(source.range, offset);
         }
     } else {

@@ -62,11 +62,6 @@ pub(crate) struct Mode {
     pub(crate) is_in_view: bool,
     /// True if someone at the prompt can paste the data for a `-`.
     pub(crate) can_paste: bool,
-    /// True if the line comes from a journal, which an earlier release may have written.
-    pub(crate) is_replay: bool,
-    /// True if the line comes from the journal of a release in which `:copy` and `:insert` did
-    /// less.
-    pub(crate) uses_first_meanings: bool,
 }
 
 impl Mode {
@@ -84,8 +79,6 @@ impl Mode {
         wants_feedback: true,
         is_in_view: false,
         can_paste: false,
-        is_replay: false,
-        uses_first_meanings: false,
     };
 }
 

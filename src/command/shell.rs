@@ -5,7 +5,6 @@ use crate::base::{Result, Size};
 use crate::book::Document;
 use crate::check::{ScriptJudge, answers_in};
 use crate::formats::Input;
-use crate::session::Replay;
 
 const CHECK: Opt = Opt::new(
     "--check",
@@ -77,7 +76,7 @@ fn start_from_empty_table(context: &mut Context) {
     }
 
     // A later session does not know the failing case, so it cannot replay this command.
-    context.session.restrict_replay(Replay::Impossible);
+    context.session.mark_unrepeatable();
     open::replace_book(context, Document::blank(Size::DEFAULT).book);
 }
 

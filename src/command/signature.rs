@@ -15,8 +15,11 @@ pub(crate) struct Command {
     pub(super) summary: &'static str,
     pub(super) details: &'static str,
     pub(super) example: &'static str,
-    pub(super) run: fn(&mut Context, &mut Args) -> Result<Reply>,
+    pub(super) run: Run,
 }
+
+/// The function of a command.
+pub(super) type Run = fn(&mut Context, &mut Args) -> Result<Reply>;
 
 /// An option, such as `--best N`.
 #[derive(Clone, Copy)]

@@ -27,23 +27,14 @@ const GENERATION_BYTES: usize = 32 << 20;
 /// first state is revision 0.
 pub(crate) type Revision = u64;
 
-/// Says what is needed to run a step again. The variants go from the least demanding to the most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Replay {
-    FromLine,
-    /// The step needs its command, and also the files that the command names or the clock.
-    FromFiles,
-    /// The step used something that cannot be read again, such as standard input.
-    Impossible,
-}
-
 /// Describes a command that changed something.
 pub(crate) struct Step {
     pub(crate) revision: Revision,
     /// The revision of the last step that changed the sheets. That may be this step or an earlier
     /// one.
     pub(super) book_revision: Revision,
-    pub(crate) replay: Replay,
+    /// False if the command used something that cannot be read again, such as standard input.
+    pub(crate) can_be_repeated: bool,
     /// The position of the sheet on which the command ran.
     pub(crate) sheet_position: usize,
     /// The position of the sheet that was current after the command.
@@ -192,14 +183,22 @@ impl History {
     /// Returns the changes that undo the newest step, in the order in which they are applied. No
     /// step may be open.
     pub(super) fn newest_changes(&self) -> impl Iterator<Item = &Change> {
+        self.changes_of_newest(1)
+    }
+
+    /// Works like [`Self::newest_changes`], for the newest `count` steps.
+    pub(super) fn changes_of_newest(&self, count: usize) -> impl Iterator<Item = &Change> {
         debug_assert_eq!(self.open_changes, 0, "a step is still open");
+
+        let steps = self.steps().rev().take(count);
+        let change_count = steps.map(|(step, _)| step.change_count).sum();
 
         let all = self
             .newer
             .changes
             .newest_first()
             .chain(self.older.changes.newest_first());
-        all.take(self.newest().map_or(0, |step| step.change_count))
+        all.take(change_count)
     }
 
     /// Returns a cell that the newest step edited, if its last change was an edit of a cell.

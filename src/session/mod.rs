@@ -9,11 +9,12 @@
 //! | `change`, `history` | the changes, and the steps that undo and redo them |
 //! | `blocks`, `insertion`, `references`, `tables`, `transfers` | the edits that formulas and tables must follow |
 //! | `recalculation` | brings the formulas up to date before a step is committed |
-//! | `rewind`, `saved` | look at the past; know which state is in a file |
+//! | `rewind`, `footprint`, `saved` | look at the past; say where steps have changed the document; know which state is in a file |
 
 mod blocks;
 mod change;
 mod chunked_stack;
+mod footprint;
 mod history;
 mod insertion;
 mod recalculation;
@@ -27,7 +28,7 @@ mod transfers;
 
 pub(crate) use change::Change;
 use history::History;
-pub(crate) use history::{Replay, Revision, Step};
+pub(crate) use history::{Revision, Step};
 pub(crate) use recalculation::{Consequence, Effect};
 pub(crate) use rewind::Rewind;
 
@@ -51,7 +52,7 @@ pub(crate) struct Session {
 
 /// Describes the running command. It becomes a step if the command changes anything.
 struct RunningCommand {
-    replay: Replay,
+    can_be_repeated: bool,
     sheet_position: usize,
     /// Counts the command's changes to the grid and the graph.
     map_changes: usize,
@@ -103,7 +104,7 @@ impl Session {
     pub(crate) fn new(document: Document) -> Self {
         Self {
             running: RunningCommand {
-                replay: Replay::FromLine,
+                can_be_repeated: true,
                 sheet_position: 0,
                 map_changes: 0,
                 followed_changes: 0,
@@ -163,7 +164,7 @@ impl Session {
 
     /// Starts a command, which ends with [`Self::commit`] or [`Self::roll_back`].
     pub(crate) fn begin(&mut self) {
-        self.running.replay = Replay::FromLine;
+        self.running.can_be_repeated = true;
         self.running.sheet_position = self.book().current_position();
         self.running.map_changes = 0;
         self.running.followed_changes = 0;
@@ -171,9 +172,9 @@ impl Session {
         self.running.consequences.clear();
     }
 
-    /// Notes that the running command cannot be replayed from its text alone.
-    pub(crate) fn restrict_replay(&mut self, replay: Replay) {
-        self.running.replay = self.running.replay.max(replay);
+    /// Notes that a script could not repeat the running command.
+    pub(crate) fn mark_unrepeatable(&mut self) {
+        self.running.can_be_repeated = false;
     }
 
     /// Edits the current sheet as part of the running command.
@@ -254,7 +255,7 @@ impl Session {
         let step = Step {
             revision: self.next_revision,
             book_revision: self.book_revision(),
-            replay: self.running.replay,
+            can_be_repeated: self.running.can_be_repeated,
             sheet_position: self.running.sheet_position,
             final_position: self.book().current_position(),
             change_count: self.past.open_changes(),

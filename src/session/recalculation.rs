@@ -9,7 +9,7 @@
 
 use std::mem;
 
-use super::{Change, Replay, Session};
+use super::{Change, Session};
 use crate::base::Result;
 use crate::formula::Place;
 use crate::sheet::{Content, Edit, Formula, Sheet, format_of};
@@ -185,9 +185,6 @@ impl Session {
 
         while !places.is_empty() {
             let recalculation = self.book().recalculate(&places, round)?;
-            if recalculation.is_volatile {
-                self.restrict_replay(Replay::FromFiles);
-            }
 
             // A formula that no earlier round has reached still has its old inputs here.
             places = self.document.book.reached_by_spills(&recalculation)?;

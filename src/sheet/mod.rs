@@ -19,6 +19,7 @@ mod hidden;
 mod line_pattern;
 mod look;
 mod ranges;
+mod recovery;
 mod reshape;
 mod runs;
 mod sort;
@@ -134,6 +135,10 @@ impl Sheet {
     /// Returns the cell's own style, or else the style of its row or column.
     pub(crate) fn style(&self, cell: Cell) -> Option<&CellStyle> {
         self.styles.get(cell).or_else(|| self.line_styles.at(cell))
+    }
+
+    pub(crate) fn own_style(&self, cell: Cell) -> Option<&CellStyle> {
+        self.styles.get(cell)
     }
 
     /// Returns the format in which the cell's group shows its value.

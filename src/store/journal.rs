@@ -1,9 +1,9 @@
 //! Keeps a prompt's work on disk as it happens, so that no edit is lost once the prompt has
 //! confirmed it.
 //!
-//! A journal is a `.cells` snapshot followed by a record for each later step. A step that can be
-//! replayed from its command costs one short record, whatever the sheet's size. Any other step
-//! needs a new snapshot.
+//! A journal is a `.cells` snapshot followed by the effects of the later steps. So an ordinary edit
+//! costs one short append, whatever the sheet's size. A new snapshot is taken when a step replaces
+//! the whole book, grid or graph, and when the effects have grown larger than the snapshot.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind, Write};
@@ -13,11 +13,15 @@ use foldhash::HashMap;
 
 use super::atomic::{self, Access};
 use super::home::Home;
-use super::recording::MEANINGS;
 use super::state_folder::{self, StateFolder, Status};
-use crate::base::Result;
+use crate::base::{Result, text};
 use crate::formats::cells::{self, quoted};
-use crate::session::{Replay, Revision, Session, Step};
+use crate::session::{Revision, Session};
+
+/// Even after the smallest snapshot there is room for this many bytes of records, because a
+/// snapshot must wait for the disk.
+const SPARE_BYTES: usize = 64 << 10;
+const LONGEST_COMMAND: usize = 60;
 
 pub(crate) struct Journal {
     folder: StateFolder,
@@ -32,23 +36,17 @@ struct OpenFile {
     /// The file is locked, which tells other shells that a prompt is still using it.
     file: File,
     path: PathBuf,
-    /// Holds the snapshot's revision, and then the revision of each recorded step that is still in
-    /// effect.
+    /// Holds the snapshot's revision, and then the revision after each record of effects that has
+    /// not been undone.
     revisions: Vec<Revision>,
+    /// Says how many more bytes of records are better than a new snapshot.
+    room: usize,
     /// The position of the current sheet, as last recorded.
     sheet: usize,
     /// The file for a bare `:save`, as last recorded.
     home: Option<Home>,
-    /// True after a failed write. The file may then lack steps, so only a new snapshot can follow.
+    /// True after a failed append. The file may then lack steps, so only a new snapshot can follow.
     is_broken: bool,
-}
-
-/// Says how the steps in effect differ from the recorded steps.
-struct Difference<'a> {
-    /// Counts the recorded revisions that are still in effect.
-    kept: usize,
-    /// Holds the steps that are not recorded yet, each with its command, oldest first.
-    new_steps: Vec<(&'a Step, &'a str)>,
 }
 
 impl Journal {
@@ -88,14 +86,11 @@ impl Journal {
             // A session in which nothing has happened needs no journal.
             return session.revision() == 0;
         };
-        if !open.path.exists() {
+        if open.is_broken || !open.path.exists() {
             return false;
         }
-        let Some(difference) = open.difference(session) else {
-            return false;
-        };
 
-        open.is_broken = open.append(&difference, session).is_err();
+        open.is_broken = open.append(session).is_none();
         !open.is_broken
     }
 
@@ -139,7 +134,6 @@ impl Journal {
         let fill = |writer: &mut BufWriter<&File>| {
             writer.get_ref().lock()?;
             cells::write_snapshot(session.document(), writer)?;
-            writeln!(writer, "meanings {MEANINGS}")?;
 
             if let Some(record) = home.as_ref().and_then(Home::record) {
                 writer.write_all(record.as_bytes())?;
@@ -147,12 +141,14 @@ impl Journal {
             Ok(())
         };
         let file = atomic::write(&path, Access::OwnerOnly, fill, || Ok(()))?;
+        let room = file.metadata()?.len() as usize + SPARE_BYTES;
 
         self.remove()?;
         self.open = Some(OpenFile {
             file,
             path,
             revisions: vec![session.revision()],
+            room,
             sheet: session.book().current_position(),
             home,
             is_broken: false,
@@ -177,53 +173,60 @@ fn status_of(session: &Session) -> Status {
 }
 
 impl OpenFile {
-    /// Returns `None` if records cannot describe the difference, so that a new snapshot is needed.
-    fn difference<'a>(&self, session: &'a Session) -> Option<Difference<'a>> {
-        if self.is_broken {
-            return None;
-        }
+    /// Returns `None` if records cannot bring the file up to date, or if a snapshot is smaller.
+    fn append(&mut self, session: &Session) -> Option<()> {
+        let (kept, new_step_count) = self.compare_with(session)?;
+        let mut records = "undo\n".repeat(self.revisions.len() - kept).into_bytes();
+        self.revisions.truncate(kept);
 
-        let snapshot = self.revisions[0];
-        let mut common = session.oldest_revision();
-        let mut new_steps = Vec::new();
-
-        for (step, line) in session.steps().rev() {
-            if self.revisions.binary_search(&step.revision).is_ok() {
-                common = step.revision;
-                break;
-            }
-            if step.replay != Replay::FromLine || step.revision < snapshot {
-                return None;
-            }
-            new_steps.push((step, line));
-        }
-        new_steps.reverse();
-
-        let kept = self.revisions.binary_search(&common).ok()? + 1;
-        Some(Difference { kept, new_steps })
-    }
-
-    fn append(&mut self, difference: &Difference, session: &Session) -> Result<()> {
-        let mut records = "undo\n".repeat(self.revisions.len() - difference.kept);
-        self.revisions.truncate(difference.kept);
-
-        for (step, line) in &difference.new_steps {
-            records += &format!("step {} {}\n", step.sheet_position + 1, quoted(line));
-            self.revisions.push(step.revision);
+        if new_step_count > 0 {
+            write_steps(session, new_step_count, &mut records)?;
+            self.revisions.push(session.revision());
         }
 
         let home = Home::of(session.book());
         if home != self.home {
-            records.extend(home.as_ref().and_then(Home::record));
+            let record = home.as_ref().and_then(Home::record).unwrap_or_default();
+            records.extend(record.bytes());
             self.home = home;
         }
 
         let sheet = session.book().current_position();
         if !records.is_empty() || sheet != self.sheet {
-            records += &format!("on {}\n", sheet + 1);
+            records.extend(format!("on {}\n", sheet + 1).bytes());
             self.sheet = sheet;
-            self.file.write_all(records.as_bytes())?;
         }
-        Ok(())
+
+        self.room = self.room.checked_sub(records.len())?;
+        self.file.write_all(&records).ok()
     }
+
+    /// Counts the recorded revisions that are still in effect, and the steps that have come after
+    /// them. Returns `None` if the session has gone back to before the snapshot.
+    ///
+    /// One record may hold all the steps of a script. If only some of those steps are undone, the
+    /// whole record is undone, and the remaining steps count as new.
+    fn compare_with(&self, session: &Session) -> Option<(usize, usize)> {
+        let newest_first = session.steps().rev().map(|(step, _)| step.revision);
+        let revisions = newest_first.chain([session.oldest_revision()]);
+
+        for (new_step_count, revision) in revisions.enumerate() {
+            if let Ok(position) = self.revisions.binary_search(&revision) {
+                return Some((position + 1, new_step_count));
+            }
+        }
+        None
+    }
+}
+
+/// Writes the effects of the newest `count` steps as one record.
+fn write_steps(session: &Session, count: usize, records: &mut Vec<u8>) -> Option<()> {
+    let footprint = session.footprint(count)?;
+    let (_, command) = session.steps().next_back()?;
+
+    let command = quoted(&text::cut(command.trim(), LONGEST_COMMAND));
+    records.extend(format!("effects {command}\n").bytes());
+    cells::write_effects(session.document(), &footprint, records).ok()?;
+    records.extend(b"end\n");
+    Some(())
 }

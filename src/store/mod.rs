@@ -13,5 +13,5 @@ pub(crate) use atomic::resolve;
 pub(crate) use file_names::FileNames;
 pub(crate) use journal::Journal;
 pub(crate) use own_files::{OwnFiles, Writing};
-pub(crate) use recording::{MEANINGS, Recording, Summary};
+pub(crate) use recording::{Recording, Summary};
 pub(crate) use state_folder::{LeftJournal, StateFolder};

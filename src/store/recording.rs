@@ -4,47 +4,62 @@ use std::path::Path;
 
 use super::home::Home;
 use crate::base::lines::{self, NumberedLine};
-use crate::base::{Error, Result, bail};
+use crate::base::{Error, ErrorKind, Result, bail};
 use crate::book::Document;
 use crate::formats::Input;
-use crate::formats::cells::{self, Tokens};
+use crate::formats::cells::{self, Snapshot, Tokens};
 
-/// A journal replays commands, so it states which edition of their meanings it was written with.
-pub(crate) const MEANINGS: u32 = 2;
-
-/// To restore the work, run each step on the snapshot, and then switch to the last sheet.
+/// What a journal holds.
 pub(crate) struct Recording {
-    pub(crate) snapshot: Document,
-    pub(crate) records: Records,
-}
-
-/// Holds the records that follow the snapshot.
-#[derive(Default)]
-pub(crate) struct Records {
-    /// Holds the steps that were not undone.
-    pub(crate) steps: Vec<RecordedStep>,
+    /// The snapshot, with the effects of all the steps that record their effects.
+    pub(crate) document: Document,
+    /// The steps of a journal of version 1 to 3, which must still be run on the document.
+    pub(crate) commands: Vec<RecordedCommand>,
+    /// The number in such a journal's `meanings` record, or 0 if the journal has none.
+    pub(crate) meanings: u32,
     pub(crate) last_sheet_position: Option<usize>,
     pub(crate) home: Option<Home>,
-    /// Holds the number in the `meanings` record, or 0 if the journal has none.
-    pub(crate) meanings: u32,
     /// Holds an error for each damaged line.
     pub(crate) faults: Vec<Error>,
 }
 
-pub(crate) struct RecordedStep {
-    /// The line of the journal that has the step's record.
+pub(crate) struct RecordedCommand {
+    /// The line of the journal that has the command.
     pub(crate) line_number: usize,
     pub(crate) sheet_position: usize,
-    /// Holds the command, or `None` if the record is damaged. A damaged step still counts, because
-    /// a later `undo` may refer to it.
-    pub(crate) line: Option<String>,
+    pub(crate) line: String,
 }
 
-/// Describes a journal without building its sheets or replaying its steps.
+/// Describes a journal without building its sheets.
 pub(crate) struct Summary {
     pub(crate) sheet_names: Vec<String>,
     pub(crate) first_values: Vec<String>,
     pub(crate) last_command: Option<String>,
+}
+
+/// Holds the records that follow the snapshot.
+#[derive(Default)]
+struct Records<'a> {
+    /// Holds the steps that were not undone.
+    steps: Vec<Step<'a>>,
+    /// Holds a step whose `end` line has not been read yet. If that line never comes, a crash has
+    /// cut the step short, and the prompt had not confirmed the step.
+    unfinished: Option<Step<'a>>,
+    meanings: u32,
+    last_sheet_position: Option<usize>,
+    home: Option<Home>,
+    faults: Vec<Error>,
+}
+
+enum Step<'a> {
+    Effects {
+        /// The command is only shown in the list of `:recover --list`.
+        command: String,
+        lines: Vec<NumberedLine<'a>>,
+    },
+    Command(RecordedCommand),
+    /// A damaged step still counts, because a later `undo` may refer to it.
+    Damaged,
 }
 
 impl Recording {
@@ -53,9 +68,31 @@ impl Recording {
         let text = cells::read_whole_lines(&input)?;
 
         let mut lines = lines::numbered(&text);
+        let mut snapshot = Snapshot::parse(&input, &mut lines)?;
+        let mut records = Records::read(&input, lines);
+
+        let mut commands = Vec::new();
+        for step in records.steps {
+            match step {
+                Step::Effects { lines, .. } => {
+                    match cells::apply_effects(&mut snapshot, &input, &lines) {
+                        Ok(()) => {}
+                        Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                        Err(error) => records.faults.push(error),
+                    }
+                }
+                Step::Command(command) => commands.push(command),
+                Step::Damaged => {}
+            }
+        }
+
         Ok(Self {
-            snapshot: cells::parse(&input, &mut lines)?,
-            records: Records::read(&input, lines),
+            document: snapshot.finish().map_err(|error| input.blame(error))?,
+            commands,
+            meanings: records.meanings,
+            last_sheet_position: records.last_sheet_position,
+            home: records.home,
+            faults: records.faults,
         })
     }
 }
@@ -79,11 +116,15 @@ impl Summary {
             }
         }
 
-        let mut steps = Records::read(&input, lines).steps;
+        let last_command = match Records::read(&input, lines).steps.pop() {
+            Some(Step::Effects { command, .. }) => Some(command),
+            Some(Step::Command(command)) => Some(command.line),
+            Some(Step::Damaged) | None => None,
+        };
         Ok(Self {
             sheet_names,
             first_values,
-            last_command: steps.pop().and_then(|step| step.line),
+            last_command,
         })
     }
 }
@@ -92,31 +133,48 @@ fn first_text(line: &str) -> Option<String> {
     Tokens::new(&line[line.find('"')?..]).text("a text").ok()
 }
 
-impl Records {
-    fn read<'a>(input: &Input, lines: impl Iterator<Item = NumberedLine<'a>>) -> Self {
+impl<'a> Records<'a> {
+    fn read(input: &Input, lines: impl Iterator<Item = NumberedLine<'a>>) -> Self {
         let mut records = Self::default();
 
         for line in lines {
+            let number = line.number;
             if let Err(error) = records.add(line) {
-                records.faults.push(input.blame_line(line.number, error));
+                records.faults.push(input.blame_line(number, error));
             }
         }
         records
     }
 
-    fn add(&mut self, line: NumberedLine) -> Result<()> {
+    fn add(&mut self, line: NumberedLine<'a>) -> Result<()> {
         let mut record = Tokens::new(line.text);
+        let word = record.word();
 
-        match record.word() {
+        // Every other record also ends a step, so a damaged `end` line loses no later step.
+        if matches!(word, Some("effects" | "end" | "undo" | "on" | "file")) {
+            self.steps.extend(self.unfinished.take());
+        }
+        if let Some(Step::Effects { lines, .. }) = &mut self.unfinished {
+            lines.push(line);
+            return Ok(());
+        }
+
+        match word {
             None if record.is_done() => {}
-            Some("step") => {
-                let step = self.steps.push_mut(RecordedStep {
-                    line_number: line.number,
-                    sheet_position: 0,
-                    line: None,
+            Some("effects") => {
+                self.unfinished = Some(Step::Effects {
+                    command: record.text("a command").unwrap_or_default(),
+                    lines: Vec::new(),
                 });
-                step.sheet_position = sheet_position(&mut record)?;
-                step.line = Some(record.text("a command")?);
+            }
+            Some("end") => {}
+            Some("step") => {
+                let step = self.steps.push_mut(Step::Damaged);
+                *step = Step::Command(RecordedCommand {
+                    line_number: line.number,
+                    sheet_position: sheet_position(&mut record)?,
+                    line: record.text("a command")?,
+                });
             }
             Some("undo") => drop(self.steps.pop()),
             Some("on") => self.last_sheet_position = Some(sheet_position(&mut record)?),

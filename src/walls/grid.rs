@@ -169,6 +169,21 @@ impl Grid {
         cells.filter(|&cell| self.is_wall(cell) != other.is_wall(cell))
     }
 
+    /// Returns the cells that these flips change.
+    pub(crate) fn cells_of(&self, flips: &Flips) -> Vec<Cell> {
+        let mut cells = Vec::new();
+
+        for word in &flips.words {
+            let row = word.position / self.words_per_row() + 1;
+            let first_column = word.position % self.words_per_row() * 64 + 1;
+
+            for bit in (0..64).filter(|bit| word.bits & (1 << bit) != 0) {
+                cells.push(Cell::new(row as u32, (first_column + bit) as u32));
+            }
+        }
+        cells
+    }
+
     pub(crate) fn flip(&mut self, flips: &Flips) {
         for word in &flips.words {
             self.open[word.position] ^= word.bits;

@@ -12,32 +12,73 @@ use crate::support::edits::{Cell, edits};
 use crate::support::{Folder, Terminal, assert_contains, assert_lacks};
 
 const STATE: &str = "state/cellsh";
-const EXPORT: &str = ":export - --format json";
 const OTHER_COMMANDS: &[&str] = &[
     ":undo",
     ":undo 2",
     ":redo",
+    ":run s",
+    ":open t.csv",
+    ":open order.xlsx",
     ":sheet --new two",
+    ":sheet --rename Renamed",
     ":sheet 1",
     ":sheet --delete",
     ":walls w --into map",
-    ":run s",
-    ":open t.csv",
+    ":break 1 2",
+    ":build 3 3",
+    ":route g",
+    ":edge 1 2 0.5",
+    ":edge 2 3 off",
+    ":enter B2 12.5%",
+    ":enter A3:B3 2026-03-04",
+    ":enter C1 TRUE",
+    "SET B4 3.50",
+    ":enter D1:D3 =SUM(A1:C1)",
+    ":enter F1 =SORT(B1:B4)",
+    ":enter C4 =UNKNOWN(B2)",
+    ":format A1:B3 --bold --fill navy",
+    ":format B:B --number 0.00 --width 20",
+    ":format 2:3 --italic",
+    ":format B:B --clear",
+    ":apply B1:B4 =LEN(B)",
+    ":replace a x",
+    ":insert row 4 --like 3",
+    r#":delete row 1:4 --where A="a""#,
+    ":resize 60x60",
 ];
+
+/// Its steps are recorded together. It also undoes an earlier step, and edits a cell that then moves.
+const SCRIPT: &str =
+    ":undo\nSET B2 ran\n:insert row 1\nMERGE B3 C4\n:sheet --new third\nSET A1 new";
 
 fn lines() -> impl Strategy<Value = String> {
     let corner = Cell { row: 3, column: 3 };
 
     prop_oneof![
-        edits(&["a", "b", "값"]).prop_map(move |edit| edit.wrapped(corner).line()),
-        sample::select(OTHER_COMMANDS).prop_map(String::from),
+        1 => edits(&["a", "b", "값"]).prop_map(move |edit| edit.wrapped(corner).line()),
+        2 => sample::select(OTHER_COMMANDS).prop_map(String::from),
     ]
 }
 
-/// The sheets that these lines give when nothing goes wrong.
-fn sheets_after(folder: &Folder, lines: &[String]) -> String {
-    let script = format!("{}\n{EXPORT}", lines.join("\n"));
-    folder.call(&["--keep-going", "-c", &script]).out
+fn folder_with_inputs() -> Folder {
+    let folder = Folder::with("w", "0101\n1100\n0000\n1011\n");
+    folder.write("g", "3 2\n1 2 5\n2 3 7\n");
+    folder.write("t.csv", "x;2,5\ny;1.200");
+    folder.write("order.xlsx", include_bytes!("../../scripts/order.xlsx"));
+    folder.write("s", SCRIPT);
+    folder
+}
+
+/// Returns the `.cells` file that these lines give when nothing goes wrong. As at the prompt, an
+/// error only ends its own line.
+fn saved_after(folder: &Folder, lines: &[String]) -> String {
+    let mut shell = Terminal::at_prompt(folder, &[]);
+    for line in lines {
+        shell.enter(line);
+    }
+
+    shell.enter(":save expected.cells --force");
+    folder.read("expected.cells")
 }
 
 proptest! {
@@ -45,12 +86,12 @@ proptest! {
 
     #[test]
     fn a_prompt_killed_at_any_point_is_recovered(
-        mut lines in vec(lines(), 0..25),
+        start in sample::select(&[":clear", ":open t.csv", ":open order.xlsx"]),
+        mut lines in vec(lines(), 0..30),
         pause in 0..3000_u64,
     ) {
-        let folder = Folder::with("w", "0101\n1100\n0000\n1011\n");
-        folder.write("t.csv", "x,y");
-        folder.write("s", "SET B2 ran\n:undo\nMERGE B1 B2");
+        let folder = folder_with_inputs();
+        lines.insert(0, start.to_owned());
         lines.push("SET A1 acknowledged".to_owned());
 
         let mut shell = Terminal::at_prompt(&folder, &[]);
@@ -59,19 +100,42 @@ proptest! {
         }
 
         // One more line is under way, and may or may not have been recorded.
-        let last_line = ":walls w --into last";
+        let last_line = ":enter A2:C2 =LEN($A$1)";
         shell.keys(&format!("{last_line}\r"));
         thread::sleep(Duration::from_micros(pause));
         shell.signal("KILL");
         shell.exit_status();
 
-        let without_last = sheets_after(&folder, &lines);
-        lines.push(last_line.to_owned());
-        let with_last = sheets_after(&folder, &lines);
+        let outcome = folder.run(":recover\n:save recovered.cells");
+        assert_lacks(&outcome.err, "damaged");
+        outcome.ok();
+        let recovered = folder.read("recovered.cells");
 
-        let recovered = folder.run(&format!(":recover\n{EXPORT}")).ok();
-        prop_assert!(recovered == without_last || recovered == with_last, "{}", recovered);
+        if recovered.contains("LEN($A$1)") {
+            lines.push(last_line.to_owned());
+        }
+        prop_assert_eq!(recovered, saved_after(&folder, &lines));
     }
+}
+
+#[test]
+fn recovery_gives_the_results_that_were_shown() {
+    let folder = Folder::with("d.csv", "a;b\n1,500 kg;x\n2,250 kg;y\n");
+
+    leave_unsaved(
+        &folder,
+        &[
+            ":open d.csv --decimal-comma",
+            ":replace ' kg' ''",
+            ":enter C2 =SUM(A2:A3)",
+            ":enter D1 =RAND()",
+            ":export live.tsv",
+        ],
+    );
+
+    let recovered = folder.run(":recover\n:export - --format tsv").silent();
+    assert_eq!(recovered, folder.read("live.tsv"));
+    assert_contains(&recovered, "\t3.75");
 }
 
 /// Runs lines at a prompt whose terminal is then closed.
@@ -142,7 +206,7 @@ fn bytes_of_state(folder: &Folder) -> u64 {
 }
 
 #[test]
-fn an_edit_of_a_large_sheet_adds_only_its_line() {
+fn an_edit_of_a_large_sheet_adds_only_its_effects() {
     let folder = Folder::with("t.csv", "a,b,c\n".repeat(20_000));
     let mut shell = Terminal::at_prompt(&folder, &["t.csv"]);
     let before = bytes_of_state(&folder);
@@ -153,7 +217,55 @@ fn an_edit_of_a_large_sheet_adds_only_its_line() {
     }
 
     let added = bytes_of_state(&folder) - before;
-    assert!((1..200).contains(&added), "{added} bytes");
+    assert!((1..250).contains(&added), "{added} bytes");
+}
+
+#[test]
+fn a_snapshot_replaces_effects_that_have_grown_larger() {
+    let folder = Folder::with("t.csv", "a,b,c\n".repeat(5000));
+    let mut shell = Terminal::at_prompt(&folder, &["t.csv"]);
+    let snapshot = bytes_of_state(&folder);
+
+    for text in ["u", "v", "w", "x", "y", "z"] {
+        shell.enter(&format!("SET A:C {text}"));
+        assert!(bytes_of_state(&folder) < 3 * snapshot);
+    }
+    shell.signal("KILL");
+    shell.exit_status();
+
+    assert_eq!(folder.run(":recover\nPRINT C5000").silent(), "z\n");
+}
+
+#[test]
+fn effects_that_a_crash_has_cut_short_are_left_out() {
+    let folder = Folder::new();
+    let journal = include_str!("../data/version-4.unsaved");
+    folder.leave_journal(&format!(
+        "{journal}effects \"x\"\nedit 1 \"Sheet1\"\nclear A1:Z9\n"
+    ));
+
+    let printed = folder
+        .run(":recover\nPRINT A1:B3\n:formulas\n:walls")
+        .silent();
+
+    assert_eq!(
+        printed,
+        "EMPTY\tEMPTY\ntea\t12.5%\ntea\t0.25\nB3\t=B2*2\t0.25\n000\n"
+    );
+}
+
+#[test]
+fn damaged_effects_do_not_take_the_later_steps_with_them() {
+    let folder = Folder::new();
+    let step = |line: &str| format!("effects \"x\"\nedit 1 \"S\"\n{line}\nend\n");
+    let steps = ["A1 \"tea\"", "insert row 0 1", "A3 \"rice\""]
+        .map(step)
+        .concat();
+    folder.leave_journal(&format!("cellsh 4\nsheet \"S\" 50x50\nend\n{steps}"));
+
+    let outcome = folder.run(":recover\nPRINT A1:A3");
+
+    assert_eq!(outcome.noting("unsaved:10").ok(), "tea\nEMPTY\nrice\n");
 }
 
 /// The sample journal, as a crash in the middle of a record would leave it.

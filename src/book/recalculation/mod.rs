@@ -47,7 +47,6 @@ impl Book {
             evaluator: Evaluator::new(&scope, &reading, self.epoch()),
             spills: Spills::new(self),
             is_circular: round >= MOST_ROUNDS,
-            is_volatile: false,
         };
 
         for position in 0..places.len() {
@@ -55,10 +54,7 @@ impl Book {
             calculation.complete(position)?;
         }
 
-        let mut recalculation = Recalculation {
-            is_volatile: calculation.is_volatile,
-            ..Recalculation::default()
-        };
+        let mut recalculation = Recalculation::default();
         for (&place, progress) in places.iter().zip(reading.progress.take()) {
             if let Progress::Done(outcome) = progress {
                 recalculation.add(self, place, &outcome)?;
@@ -120,7 +116,6 @@ struct Calculation<'a> {
     evaluator: Evaluator<'a>,
     spills: Spills<'a>,
     is_circular: bool,
-    is_volatile: bool,
 }
 
 impl Calculation<'_> {
@@ -165,10 +160,7 @@ impl Calculation<'_> {
             return Ok(Some(Outcome::Stale(NOT_REPRODUCED.into())));
         }
 
-        let result = self.evaluator.calculate(formula, place);
-        self.is_volatile |= self.evaluator.is_volatile();
-
-        match result {
+        match self.evaluator.calculate(formula, place) {
             Ok(values) => Ok(Some(self.spills.place(formula, place, values))),
             Err(Halt::Error(code)) => Ok(Some(Outcome::error(code, formula, place))),
             Err(Halt::Stale(cause)) => Ok(Some(Outcome::Stale(cause))),

@@ -20,8 +20,6 @@ pub(crate) struct Recalculation {
     /// What each cell is to hold, even if it holds that already. `None` empties a cell that a
     /// block no longer covers.
     pub(crate) cells: Vec<(Place, Option<Formula>)>,
-    /// True if some result depends on the clock or on chance.
-    pub(crate) is_volatile: bool,
     /// Lists the cells that a block has taken or given up, and the first cell of each such block.
     pub(super) resized_cells: Vec<Place>,
 }

@@ -1,22 +1,19 @@
 //! Reads every released version of the format. Reading only builds data, and never runs a line as a
 //! command.
 
-use std::sync::Arc;
-
 use encoding_rs::UTF_8;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::version::{FIRST_VERSION, FOURTH_VERSION, SIGNATURE, VERSION};
-use super::{Tokens, formulas, grid, markup, migration, source, styles};
+use super::sheet_reader::SheetReader;
+use super::version::{FIRST_VERSION, SIGNATURE, VERSION};
+use super::{Tokens, grid, migration, source};
 use crate::base::lines::{self, NumberedLine};
-use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error, Notes, Range, Result, bail, interrupt};
+use crate::base::{Error, Notes, Result, bail, interrupt};
 use crate::book::{Book, Document, Loaded};
 use crate::formats::Input;
-use crate::numbers::NumberFormat;
 use crate::route::{Decimal, Edge, Graph, Node, Nodes};
-use crate::sheet::{CellStyle, Content, Field, Sheet, check_length};
+use crate::sheet::{Look, Sheet};
 
 pub(crate) fn read(input: &Input) -> Result<Document> {
     // The encoding is not guessed, because a guess would hide damage.
@@ -24,13 +21,13 @@ pub(crate) fn read(input: &Input) -> Result<Document> {
         .with_encoding(Some(UTF_8))
         .read_text(&mut Notes::new())?;
     let mut lines = lines::numbered(&text);
-    let document = parse(input, &mut lines)?;
+    let snapshot = Snapshot::parse(input, &mut lines)?;
 
     if let Some(extra) = lines.find(|line| !line.text.trim().is_empty()) {
         let error = Error::new("there is more after the end line");
         return Err(input.blame_line(extra.number, error));
     }
-    Ok(document)
+    snapshot.finish().map_err(|error| input.blame(error))
 }
 
 /// Returns the text of a file that a crash may have cut off or garbled. An unfinished last line is
@@ -48,32 +45,59 @@ pub(crate) fn read_whole_lines(input: &Input) -> Result<String> {
     Ok(text)
 }
 
-/// Reads a document, up to and including its `end` line.
-pub(crate) fn parse<'a>(
-    input: &Input,
-    lines: impl Iterator<Item = NumberedLine<'a>>,
-) -> Result<Document> {
-    let mut parser = Parser {
-        file_name: input.name.clone(),
-        lines,
-        line_number: 1,
-        version: VERSION,
-        styles: HashMap::default(),
-        sheet_names: HashSet::default(),
-    };
+/// A document whose lines have been read. A journal's effects may still be applied to it.
+pub(crate) struct Snapshot {
+    pub(super) document: Document,
+    pub(super) version: u32,
+    /// Holds the look of each style of the source workbook.
+    looks: Vec<Look>,
+}
 
-    parser
-        .document()
-        .map_err(|error| input.blame_line(parser.line_number, error))
+impl Snapshot {
+    /// Reads a document, up to and including its `end` line.
+    pub(crate) fn parse<'a>(
+        input: &Input,
+        lines: impl Iterator<Item = NumberedLine<'a>>,
+    ) -> Result<Self> {
+        let mut parser = Parser {
+            file_name: input.name.clone(),
+            lines,
+            line_number: 1,
+            sheet_names: HashSet::default(),
+        };
+
+        parser
+            .snapshot()
+            .map_err(|error| input.blame_line(parser.line_number, error))
+    }
+
+    /// Works out whatever follows from the lines, now that all of them have been read.
+    pub(crate) fn finish(mut self) -> Result<Document> {
+        let book = &mut self.document.book;
+
+        for id in Vec::from_iter(book.tabs().iter().map(|tab| tab.id)) {
+            let sheet = &mut book.tab_mut(id).sheet;
+            if !self.looks.is_empty() {
+                sheet.builder().restore_looks(&self.looks);
+            }
+
+            // A damaged step of a journal may have moved cells without making the sheet larger.
+            if let Some(corner) = sheet.far_corner() {
+                sheet.builder().grow_to(corner)?;
+            }
+            book.may_have_formulas |= sheet.has_formulas();
+        }
+
+        migration::upgrade(book, self.version)?;
+        book.calculate_missing()?;
+        Ok(self.document)
+    }
 }
 
 struct Parser<Lines> {
     file_name: String,
     lines: Lines,
     line_number: usize,
-    version: u32,
-    /// Holds the styles by their format codes, so that each code is parsed and stored only once.
-    styles: HashMap<String, Option<CellStyle>>,
     /// Holds the names so far, because searching the book for each new name would take quadratic
     /// time.
     sheet_names: HashSet<String>,
@@ -90,8 +114,10 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
         Ok(line.text)
     }
 
-    fn document(&mut self) -> Result<Document> {
-        self.version = read_version(self.next_line()?)?;
+    fn snapshot(&mut self) -> Result<Snapshot> {
+        let version = read_version(self.next_line()?)?;
+        let mut sheet_reader = SheetReader::new(version);
+        let mut looks = Vec::new();
 
         let mut document = Document::from(Book::default());
         loop {
@@ -112,34 +138,27 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
                     loaded.set_original(self.graph(&mut tokens)?);
                 }
                 Some("source") => {
-                    source::read(&mut tokens, || self.next_line(), &mut document.book)?
+                    looks = source::read(&mut tokens, || self.next_line(), &mut document.book)?;
                 }
                 Some("move") => source::read_move(&mut tokens, &mut document.book)?,
                 Some(word) => {
                     let Some(tab) = document.book.last_tab_mut() else {
                         bail!("expected a sheet line");
                     };
-                    match word {
-                        "end" => break tokens.end()?,
-                        "hidden" => hide(&mut tokens, &mut tab.sheet)?,
-                        "frozen" => tab.sheet.frozen = frozen_corner(&mut tokens)?,
-                        "style" => styles::read(&mut tokens, &mut tab.sheet)?,
-                        "width" => styles::read_width(&mut tokens, &mut tab.sheet)?,
-                        "markup" => markup::read(&mut tokens, &mut tab.sheet)?,
-                        "formula" => {
-                            formulas::read(&mut tokens, &mut tab.sheet)?;
-                            document.book.may_have_formulas = true;
-                        }
-                        _ => self.group(word, &mut tokens, &mut tab.sheet)?,
+                    if word == "end" {
+                        break tokens.end()?;
                     }
+                    sheet_reader.read_line(word, &mut tokens, &mut tab.sheet)?;
                 }
             }
             tokens.end()?;
         }
 
-        migration::upgrade(&mut document.book, self.version)?;
-        document.book.calculate_missing()?;
-        Ok(document)
+        Ok(Snapshot {
+            document,
+            version,
+            looks,
+        })
     }
 
     fn add_sheet(&mut self, tokens: &mut Tokens, book: &mut Book) -> Result<()> {
@@ -158,49 +177,6 @@ impl<'a, Lines: Iterator<Item = NumberedLine<'a>>> Parser<Lines> {
             book.switch_to(book.tabs().len() - 1);
         }
         Ok(())
-    }
-
-    fn group(&mut self, first_range: &str, tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
-        let anchor = add_rectangle(first_range, sheet)?.first;
-        while let Some(written) = tokens.word() {
-            let rectangle = add_rectangle(written, sheet)?;
-            sheet.builder().merge(anchor, rectangle.first);
-        }
-        if tokens.is_done() {
-            return Ok(());
-        }
-
-        let text = tokens.text("a value")?;
-        check_length(&text)?;
-        let Some(type_name) = tokens.word() else {
-            sheet.builder().set(anchor, &text);
-            return Ok(());
-        };
-
-        let mut content = typed_content(&text, type_name, tokens)?;
-        if self.version >= FOURTH_VERSION
-            && let Content::Number { number, .. } = content
-            && sheet.format(anchor).show(number) == text
-        {
-            // The text only came from the format, so the text must change when the format does.
-            content = Content::number(number);
-        }
-
-        let mut style = None;
-        if self.version == FIRST_VERSION {
-            style = self.style(tokens.text("a number format")?);
-        }
-        if !text.is_empty() {
-            sheet.builder().put(anchor, content, style);
-        }
-        Ok(())
-    }
-
-    fn style(&mut self, code: String) -> Option<CellStyle> {
-        self.styles
-            .entry(code)
-            .or_insert_with_key(|code| CellStyle::with_format(NumberFormat::new(code)))
-            .clone()
     }
 
     fn graph(&mut self, tokens: &mut Tokens) -> Result<Graph> {
@@ -257,66 +233,6 @@ fn read_version(line: &str) -> Result<u32> {
     }
 }
 
-fn hide(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
-    let Some(axis) = tokens.axis() else {
-        bail!("expected row or column");
-    };
-
-    sheet.builder().hide(axis, tokens.lines()?);
-    Ok(())
-}
-
-fn frozen_corner(tokens: &mut Tokens) -> Result<Cell> {
-    match tokens.word().and_then(Cell::parse) {
-        Some(cell) if cell.row > 0 => Ok(cell.nearest(Cell::LAST)),
-        _ => bail!("expected a cell"),
-    }
-}
-
-/// Merges a range of cells that are not yet in use.
-fn add_rectangle(written: &str, sheet: &mut Sheet) -> Result<Range> {
-    let Some(range) = Range::parse(written) else {
-        bail!("{} is not a cell or a range", excerpt(written));
-    };
-    if !sheet.size().contains_range(range) {
-        return Err(sheet.size().outside(written));
-    }
-    if let Some(cell) = range.cells().find(|&cell| sheet.is_used(cell)) {
-        bail!("{cell} is in two groups");
-    }
-
-    if range.first != range.last {
-        sheet.builder().merge_range(range)?;
-    }
-    Ok(range)
-}
-
-/// Reads a value with its type. A number keeps the text that was saved with it.
-fn typed_content(text: &str, type_name: &str, tokens: &mut Tokens) -> Result<Content> {
-    match type_name {
-        "text" => return Ok(Content::Label(text.into())),
-        "error" => return Ok(Content::Error(text.into())),
-        "number" | "date" | "boolean" | "field" => {}
-        _ => bail!("{} is not a type", excerpt(type_name)),
-    }
-
-    let number: f64 = tokens.number("the stored number")?;
-    if !number.is_finite() {
-        bail!("the stored number is not finite");
-    }
-
-    Ok(match (type_name, text) {
-        ("boolean", "TRUE") => Content::Boolean(true),
-        ("boolean", "FALSE") => Content::Boolean(false),
-        ("field", _) => Content::Field(Arc::new(Field {
-            text: text.into(),
-            number,
-            code: tokens.text("a number format")?.into(),
-        })),
-        _ => Content::written_number(number, text),
-    })
-}
-
 fn edge(line: &str, node_count: usize) -> Result<Edge<Decimal>> {
     let mut tokens = Tokens::new(line);
     let from = node(&mut tokens, node_count)?;
@@ -327,7 +243,7 @@ fn edge(line: &str, node_count: usize) -> Result<Edge<Decimal>> {
     Ok(Edge { from, to, weight })
 }
 
-fn node(tokens: &mut Tokens, node_count: usize) -> Result<Node> {
+pub(super) fn node(tokens: &mut Tokens, node_count: usize) -> Result<Node> {
     let number: usize = tokens.number("a node's number")?;
     if !(1..=node_count).contains(&number) {
         bail!("node {number} is not among the {node_count} nodes");

@@ -7,11 +7,13 @@ use base64::engine::general_purpose::STANDARD;
 use itertools::Itertools;
 
 use super::{Tokens, quoted};
-use crate::base::{Cell, Error, Offset, Range, Result, RowSet, Shift, ShiftKind, bail, interrupt};
+use crate::base::{
+    Axis, Cell, Error, Offset, Range, Result, RowSet, Shift, ShiftKind, bail, interrupt,
+};
 use crate::book::{Book, Provenance};
 use crate::formats::table;
 use crate::formula::Move;
-use crate::sheet::{Placement, RowOrder};
+use crate::sheet::{Look, Placement, RowOrder};
 
 const BYTES_PER_LINE: usize = 768;
 
@@ -32,7 +34,11 @@ pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "{}", STANDARD.encode(chunk))?;
     }
 
-    for step in source.moves() {
+    write_moves(source.moves(), out)
+}
+
+pub(super) fn write_moves(moves: &[Move], out: &mut dyn Write) -> Result<()> {
+    for step in moves {
         writeln!(out, "move {}", describe(step))?;
     }
     Ok(())
@@ -41,11 +47,7 @@ pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
 fn describe(step: &Move) -> String {
     let (words, names): (String, Vec<&String>) = match step {
         Move::Shift { sheet, shift, like } => {
-            let kind = match shift.kind {
-                ShiftKind::Insert => "insert",
-                ShiftKind::Delete => "delete",
-            };
-            let mut words = format!("{kind} {} {} {}", shift.axis.name(), shift.at, shift.count);
+            let mut words = shift_words(*shift);
             if let Some(model) = like {
                 words += &format!(" like {model}");
             }
@@ -76,14 +78,7 @@ fn describe(step: &Move) -> String {
             format!("transfer {range} {}", offset.place(range.first)),
             vec![sheet, to_sheet],
         ),
-        Move::RemoveRows { sheet, rows } => (
-            format!(
-                "remove-rows {} {}",
-                rows.rows().len(),
-                rows.rows().iter().join(" ")
-            ),
-            vec![sheet],
-        ),
+        Move::RemoveRows { sheet, rows } => (removal_words(rows), vec![sheet]),
         Move::Sort { sheet, order } => (
             format!("sort {} {}", order.range, order.new_rows.iter().join(" ")),
             vec![sheet],
@@ -109,12 +104,26 @@ fn describe(step: &Move) -> String {
         .fold(words, |line, name| line + " " + &quoted(name))
 }
 
-/// Reads the rest of a `source` line, and the lines of Base64 that follow it.
+pub(super) fn shift_words(shift: Shift) -> String {
+    let kind = match shift.kind {
+        ShiftKind::Insert => "insert",
+        ShiftKind::Delete => "delete",
+    };
+    format!("{kind} {} {} {}", shift.axis.name(), shift.at, shift.count)
+}
+
+pub(super) fn removal_words(rows: &RowSet) -> String {
+    let rows = rows.rows();
+    format!("remove-rows {} {}", rows.len(), rows.iter().join(" "))
+}
+
+/// Reads the rest of a `source` line, and the lines of Base64 that follow it. Returns the look of
+/// each of the workbook's styles.
 pub(super) fn read<'a>(
     tokens: &mut Tokens,
     mut next_line: impl FnMut() -> Result<&'a str>,
     book: &mut Book,
-) -> Result<()> {
+) -> Result<Vec<Look>> {
     let file_name = tokens.text("the workbook's name")?;
     let line_count: usize = tokens.number("a number of lines")?;
 
@@ -125,16 +134,12 @@ pub(super) fn read<'a>(
     }
 
     let (source, looks) = table::source_of(bytes)?;
-    for id in Vec::from_iter(book.tabs().iter().map(|tab| tab.id)) {
-        book.tab_mut(id).sheet.builder().restore_looks(&looks);
-    }
-
     book.source = Some(source);
     book.provenance = Some(Provenance {
         file_name,
         has_lost_formulas: false,
     });
-    Ok(())
+    Ok(looks)
 }
 
 pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
@@ -172,7 +177,10 @@ pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
                 offset,
             }
         }
-        Some("remove-rows") => remove_rows(tokens)?,
+        Some("remove-rows") => Move::RemoveRows {
+            rows: read_rows(tokens)?,
+            sheet: name(tokens)?,
+        },
         Some("sort") => sort(tokens)?,
         Some("rename-sheet") => Move::RenameSheet {
             sheet: name(tokens)?,
@@ -219,7 +227,7 @@ fn range_and_offset(tokens: &mut Tokens) -> Result<(Range, Offset)> {
     Ok((cells, Offset::between(cells.first, target.first)))
 }
 
-fn remove_rows(tokens: &mut Tokens) -> Result<Move> {
+pub(super) fn read_rows(tokens: &mut Tokens) -> Result<RowSet> {
     let count: usize = tokens.number("a count")?;
 
     let mut rows = Vec::new();
@@ -232,10 +240,7 @@ fn remove_rows(tokens: &mut Tokens) -> Result<Move> {
     }
 
     match RowSet::new(rows) {
-        Some(rows) => Ok(Move::RemoveRows {
-            rows,
-            sheet: name(tokens)?,
-        }),
+        Some(rows) => Ok(rows),
         None => bail!("expected at least one row"),
     }
 }
@@ -256,32 +261,36 @@ fn sort(tokens: &mut Tokens) -> Result<Move> {
 }
 
 fn shift(kind: ShiftKind, tokens: &mut Tokens) -> Result<Move> {
-    let Some(axis) = tokens.axis() else {
-        bail!("expected row or column");
-    };
-    let at = tokens.number("the first")?;
-    let count = tokens.number("a count")?;
+    let shift = read_shift(kind, tokens)?;
 
     let mut like = None;
     if kind == ShiftKind::Insert && tokens.take("like") {
-        like = Some(tokens.number("the model")?);
-    }
-
-    let possible = 1..=axis.of(Cell::LAST);
-    if ![at, count, like.unwrap_or(1)]
-        .iter()
-        .all(|number| possible.contains(number))
-    {
-        bail!("no sheet has such {}s", axis.name());
+        like = Some(line_number(tokens, shift.axis, "the model")?);
     }
     Ok(Move::Shift {
-        shift: Shift {
-            kind,
-            axis,
-            at,
-            count,
-        },
+        shift,
         like,
         sheet: name(tokens)?,
     })
+}
+
+pub(super) fn read_shift(kind: ShiftKind, tokens: &mut Tokens) -> Result<Shift> {
+    let Some(axis) = tokens.axis() else {
+        bail!("expected row or column");
+    };
+
+    Ok(Shift {
+        kind,
+        axis,
+        at: line_number(tokens, axis, "the first")?,
+        count: line_number(tokens, axis, "a count")?,
+    })
+}
+
+fn line_number(tokens: &mut Tokens, axis: Axis, what: &str) -> Result<u32> {
+    let number = tokens.number(what)?;
+    if !(1..=axis.of(Cell::LAST)).contains(&number) {
+        bail!("no sheet has such {}s", axis.name());
+    }
+    Ok(number)
 }

@@ -56,16 +56,9 @@ fn write_sheet(tab: &Tab, is_current: bool, out: &mut dyn Write) -> Result<()> {
         is_hidden,
         is_protected,
     } = tab;
-    let SheetState {
-        size,
-        cells,
-        line_styles,
-        widths,
-        hidden,
-        frozen,
-    } = sheet.state();
+    let state = sheet.state();
 
-    write!(out, "sheet {} {size}", quoted(name))?;
+    write!(out, "sheet {} {}", quoted(name), state.size)?;
     for (is_set, word) in [
         (is_current, "current"),
         (*is_hidden, "hidden"),
@@ -77,18 +70,34 @@ fn write_sheet(tab: &Tab, is_current: bool, out: &mut dyn Write) -> Result<()> {
     }
     writeln!(out)?;
 
+    write_lines(&state, out)?;
+
+    // The styles come before the values, so that a reader knows each value's number format.
+    let sheet = state.cells;
+    styles::write(sheet.styles(), out)?;
+    write_groups(sheet, sheet.groups(), out)?;
+    formulas::write(sheet.formulas(), out)?;
+    markup::write(sheet.markups(), out)
+}
+
+/// Writes everything that belongs to whole rows and columns.
+pub(super) fn write_lines(state: &SheetState, out: &mut dyn Write) -> Result<()> {
+    let SheetState {
+        // The caller writes the size and the cells.
+        size: _,
+        cells: _,
+        line_styles,
+        widths,
+        hidden,
+        frozen,
+    } = *state;
+
     if frozen != Cell::A1 {
         writeln!(out, "frozen {frozen}")?;
     }
     write_hidden(hidden, out)?;
     styles::write_lines(line_styles, out)?;
-    styles::write_widths(widths, out)?;
-
-    // The styles come before the values, so that a reader knows each value's number format.
-    styles::write(cells.styles(), out)?;
-    write_groups(cells, cells.groups(), out)?;
-    formulas::write(cells.formulas(), out)?;
-    markup::write(cells.markups(), out)
+    styles::write_widths(widths, out)
 }
 
 fn write_hidden(hidden: &Hidden, out: &mut dyn Write) -> Result<()> {
@@ -106,7 +115,7 @@ fn write_hidden(hidden: &Hidden, out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
-fn write_groups(
+pub(super) fn write_groups(
     sheet: &Sheet,
     groups: impl Iterator<Item = Group>,
     out: &mut dyn Write,

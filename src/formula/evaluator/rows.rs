@@ -22,7 +22,6 @@ pub(crate) struct RowRemarks {
     pub(crate) has_read_column_letter: bool,
     /// A text counts as larger than every number, which people rarely mean.
     pub(crate) has_ordered_text_and_number: bool,
-    pub(crate) is_volatile: bool,
 }
 
 impl Evaluator<'_> {
@@ -50,8 +49,7 @@ impl Evaluator<'_> {
         });
 
         let values = self.evaluate_values(&formula.expression);
-        let mut remarks = self.row.take().map(|row| row.remarks).unwrap_or_default();
-        remarks.is_volatile = self.is_volatile;
+        let remarks = self.row.take().map(|row| row.remarks).unwrap_or_default();
 
         let value = match values? {
             Operand::Array(_) => return Err(Halt::stale("several results, where one is needed")),

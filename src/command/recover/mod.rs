@@ -1,15 +1,16 @@
 //! `:recover`, which brings back the sheets that a prompt left unsaved.
 
+mod old_journals;
+
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Args, Command, Context, Mode, Opt, Parameter, Presenter, Reply, Rows, execute, open};
+use super::{Args, Command, Context, Opt, Parameter, Reply, Rows, open};
 use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::{Error, ErrorKind, Result, bail, text};
+use crate::base::{Error, Result, bail, text};
 use crate::book::{Document, Loaded};
-use crate::session::Replay;
-use crate::store::{LeftJournal, MEANINGS, Recording, StateFolder, Summary};
+use crate::store::{LeftJournal, Recording, StateFolder, Summary};
 
 const LIST: Opt = Opt::flag("--list", "list the sets of unsaved sheets, newest first");
 
@@ -57,7 +58,7 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
         context.notes.push(note.to_owned());
     }
 
-    context.session.restrict_replay(Replay::Impossible);
+    context.session.mark_unrepeatable();
     open::replace_document(context, document);
     if let Some(own) = &mut context.journal {
         own.note_held(context.session.coming_revision(), &journal.path);
@@ -90,59 +91,18 @@ fn list(context: &mut Context) -> Reply {
     Reply::table(Rows::new(["N", "Last edit", "Contents"], rows).wrapped())
 }
 
-/// Drops the replies while a journal is replayed.
-struct Unseen {
-    uses_first_meanings: bool,
-}
-
-impl Presenter for Unseen {
-    fn mode(&self) -> Mode {
-        Mode {
-            is_replay: true,
-            uses_first_meanings: self.uses_first_meanings,
-            ..Mode::default()
-        }
-    }
-
-    fn present(&mut self, _: Reply, _: &mut Context) -> Result<()> {
-        Ok(())
-    }
-}
-
-/// Replays a journal's steps on its snapshot. Also returns an error for each step that had to be
-/// skipped.
+/// Returns the work in a journal. Also returns an error for each line that had to be left out.
 fn restore(journal: &LeftJournal) -> Result<(Document, Vec<Error>)> {
-    let Recording { snapshot, records } = Recording::read(&journal.path)?;
-    let mut faults = records.faults;
-    let mut scratch = Context::new(snapshot);
-    let mut unseen = Unseen {
-        uses_first_meanings: records.meanings < MEANINGS,
-    };
+    let recording = old_journals::replay(Recording::read(&journal.path)?, &journal.path)?;
+    let mut document = recording.document;
 
-    for step in records.steps {
-        let Some(line) = step.line else {
-            continue;
-        };
-
-        scratch.session.switch_to(step.sheet_position);
-        match execute(&line, &mut scratch, &mut unseen) {
-            Ok(_) => {}
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-            Err(error) => {
-                faults.push(error.on_line(&journal.path.to_string_lossy(), step.line_number))
-            }
-        }
+    if let Some(position) = recording.last_sheet_position {
+        document.book.switch_to(position);
     }
-
-    if let Some(position) = records.last_sheet_position {
-        scratch.session.switch_to(position);
-    }
-
-    let mut document = scratch.session.into_document();
-    if let Some(home) = records.home {
+    if let Some(home) = recording.home {
         home.give_to(&mut document.book);
     }
-    Ok((document, faults))
+    Ok((document, recording.faults))
 }
 
 fn describe(summary: Summary) -> String {

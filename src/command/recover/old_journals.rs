@@ -1,0 +1,73 @@
+//! Replays the journals of format versions 1 to 3, which hold command lines instead of effects.
+//!
+//! Such a line must still do what it did in its release. So this module runs its own function for
+//! each command that has changed since, and that function passes the old behaviour to the command.
+
+use std::mem;
+use std::path::Path;
+
+use crate::base::{ErrorKind, Result};
+use crate::command::enter::{self, FormulaCheck};
+use crate::command::execute::execute_with;
+use crate::command::rearrange::{self, Copied};
+use crate::command::signature::Run;
+use crate::command::{Command, Context, Mode, Presenter, Reply, insert};
+use crate::store::Recording;
+
+/// A journal of version 3 has this number in its `meanings` record.
+const MEANINGS_OF_VERSION_3: u32 = 2;
+
+/// Runs the recording's commands on its document. A command that fails is added to its faults.
+pub(super) fn replay(mut recording: Recording, path: &Path) -> Result<Recording> {
+    let function_for = if recording.meanings < MEANINGS_OF_VERSION_3 {
+        as_in_version_2
+    } else {
+        as_in_version_3
+    };
+    let mut context = Context::new(recording.document);
+
+    for command in mem::take(&mut recording.commands) {
+        context.session.switch_to(command.sheet_position);
+
+        match execute_with(function_for, &command.line, &mut context, &mut Unseen) {
+            Ok(_) => {}
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(error) => {
+                let fault = error.on_line(&path.to_string_lossy(), command.line_number);
+                recording.faults.push(fault);
+            }
+        }
+    }
+
+    recording.document = context.session.into_document();
+    Ok(recording)
+}
+
+/// Versions 1 and 2 copied no rules, comments or links, and filled no calculated columns.
+fn as_in_version_2(command: &Command) -> Run {
+    match command.name {
+        ":copy" => |context, args| rearrange::copy(context, args, Copied::OnlyCells),
+        ":insert" => |context, args| insert::insert_lines(context, args).map(|_| Reply::Nothing),
+        _ => as_in_version_3(command),
+    }
+}
+
+fn as_in_version_3(command: &Command) -> Run {
+    match command.name {
+        ":enter" => |context, args| enter::enter(context, args, FormulaCheck::KeepAsStale),
+        _ => command.run,
+    }
+}
+
+/// Drops the replies.
+struct Unseen;
+
+impl Presenter for Unseen {
+    fn mode(&self) -> Mode {
+        Mode::default()
+    }
+
+    fn present(&mut self, _: Reply, _: &mut Context) -> Result<()> {
+        Ok(())
+    }
+}
