@@ -127,7 +127,7 @@ impl StateFolder {
 
     /// Removes the journals of saved work, and the oldest of the other journals. Failures are
     /// ignored.
-    pub(super) fn tidy(&self) {
+    pub(crate) fn tidy(&self) {
         let mut kept = 0;
         for journal in self.left_journals() {
             if journal.status != Status::Saved && kept < KEPT_JOURNALS {

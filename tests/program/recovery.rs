@@ -359,6 +359,23 @@ fn looking_through_the_sets_neither_renumbers_nor_copies_them() {
 }
 
 #[test]
+fn discarded_sets_are_gone_from_the_disk() {
+    let folder = Folder::new();
+    for job in 1..=3 {
+        let step = format!("step 1 \"SET A1 job{job}\"\n");
+        write_journal(&folder, &format!("{job}-1"), &step);
+    }
+    folder.write(&format!("{STATE}/4-1.saved"), "private");
+
+    folder.run(":recover --discard 4").refused("shows 3 sets");
+    let printed = folder.run(":recover --discard 2\n:recover 2\nPRINT A1");
+    assert_eq!(printed.ok(), "job1\n");
+
+    folder.run(":recover --discard all").silent();
+    assert!(folder.list(STATE).is_empty());
+}
+
+#[test]
 fn a_damaged_journal_gives_its_good_steps() {
     let folder = Folder::new();
     let records = "step 1 \"SET A1 tea\"\nstep 1 \"SET A2 x y\"\n\0\0\nstep 1 \"SET A3 rice\"\n";

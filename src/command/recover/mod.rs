@@ -2,22 +2,28 @@
 
 mod old_journals;
 
+use std::fs;
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Args, Command, Context, Opt, Parameter, Reply, Rows, open};
+use super::{Args, Command, Context, Opt, Parameter, Reply, Rows, Word, open};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Error, Result, bail, text};
 use crate::book::{Document, Loaded};
 use crate::store::{LeftJournal, Recording, StateFolder, Summary};
 
 const LIST: Opt = Opt::flag("--list", "list the sets of unsaved sheets, newest first");
+const DISCARD: Opt = Opt::new(
+    "--discard",
+    &[Parameter::other("N|all")],
+    "delete set number N, or all the sets, for good",
+);
 
 pub(super) const RECOVER: Command = Command {
     name: ":recover",
     forms: &[&[Parameter::NUMBER.optional()]],
-    options: &[LIST],
+    options: &[LIST, DISCARD],
     summary: "bring back unsaved work",
     details: "cellsh keeps your unsaved sheets when you quit, when it crashes, and when :open \
               replaces them. :recover brings back the newest set of sheets, or set number N, as \
@@ -27,23 +33,21 @@ pub(super) const RECOVER: Command = Command {
 };
 
 fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    args.at_most_one(&[LIST, DISCARD])?;
     if args.has(&LIST) {
         args.end()?;
         return Ok(list(context));
     }
-    let number = args.count()? as usize;
+    if let Some(which) = args.option(&DISCARD) {
+        args.end()?;
+        return discard(context, which);
+    }
+
+    let number = args.count()?;
     args.end()?;
 
-    let journals = unsaved_journals();
-    if journals.is_empty() {
-        bail!("there is nothing to recover");
-    }
-    let Some(journal) = journals.get(number - 1) else {
-        let sets = counted(journals.len(), "set");
-        bail!("there is no set {number}; :recover --list shows {sets}");
-    };
-
-    let (mut document, faults) = restore(journal)?;
+    let journal = journal_numbered(number)?;
+    let (mut document, faults) = restore(&journal)?;
     document.grid.iter_mut().for_each(Loaded::mark_recovered);
     document.graph.iter_mut().for_each(Loaded::mark_recovered);
 
@@ -64,6 +68,35 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
         own.note_held(context.session.coming_revision(), &journal.path);
     }
     open::introduction(context, "Recovered")
+}
+
+fn discard(context: &mut Context, which: &Word) -> Result<Reply> {
+    let journals = if which.text.eq_ignore_ascii_case("all") {
+        // The journals of saved work are not listed, but they hold the user's data too.
+        StateFolder::locate().iter().for_each(StateFolder::tidy);
+        unsaved_journals()
+    } else {
+        vec![journal_numbered(which.number()?)?]
+    };
+
+    for journal in &journals {
+        fs::remove_file(&journal.path)
+            .map_err(|error| Error::from(error).within(journal.path.display()))?;
+    }
+    Ok(context.feedback(|| format!("Discarded {}", counted(journals.len(), "set"))))
+}
+
+fn journal_numbered(number: u32) -> Result<LeftJournal> {
+    let mut journals = unsaved_journals();
+    if journals.is_empty() {
+        bail!("there is nothing to recover");
+    }
+    if !(1..=journals.len()).contains(&(number as usize)) {
+        let sets = counted(journals.len(), "set");
+        bail!("there is no set {number}; :recover --list shows {sets}");
+    }
+
+    Ok(journals.swap_remove(number as usize - 1))
 }
 
 fn unsaved_journals() -> Vec<LeftJournal> {
