@@ -4,8 +4,6 @@ use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
-use crate::numbers::fields::Comma;
-
 /// The book does not keep the file's bytes. Saving reads them from the file again.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct TextFile {
@@ -14,10 +12,9 @@ pub(crate) struct TextFile {
     pub(crate) dialect: Dialect,
 }
 
-/// Says how a text file was read. The user may have given any of these as an option.
+/// Says how a text file was read. The user may have given either of these as an option.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Dialect {
     pub(crate) encoding: &'static Encoding,
     pub(crate) separator: u8,
-    pub(crate) comma: Comma,
 }

@@ -29,6 +29,8 @@ pub(super) const DIFF: Command = Command {
         Opt::ENCODING,
         open::DELIMITER,
         open::DECIMAL_COMMA,
+        open::DECIMAL_POINT,
+        open::DATE_ORDER,
     ],
     summary: "list your changes, or compare with a file",
     details: "Without FILE, :diff lists what has changed since the sheets were opened or last \

@@ -366,6 +366,7 @@ fn describe_type(value: Option<Value>) -> String {
         Content::Field(ref field) => {
             format!("{name} that counts as the number {}", general(field.number))
         }
+        _ if let Some(ambiguity) = value.ambiguity() => format!("{name} with {ambiguity}"),
         _ => name.to_owned(),
     }
 }

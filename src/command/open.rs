@@ -9,7 +9,7 @@ use crate::base::{Result, Stamp};
 use crate::book::{Book, Document};
 use crate::formats::table::{self, ImportFormat};
 use crate::formats::{Input, cells, extension};
-use crate::numbers::fields::Comma;
+use crate::numbers::fields::{Conventions, DateOrder, DecimalMark};
 use crate::render::{Picture, Style};
 use crate::session::Change;
 use crate::store::Writing;
@@ -49,10 +49,29 @@ pub(super) const DELIMITER: Opt = Opt::new(
 
 pub(super) const DECIMAL_COMMA: Opt = Opt::flag(
     "--decimal-comma",
-    "read 2,5 and 1.200,50 in a CSV, TSV or HTML file as numbers",
+    "in a text file, 1.200 is twelve hundred and 1,200 is 1.2",
+);
+pub(super) const DECIMAL_POINT: Opt = Opt::flag(
+    "--decimal-point",
+    "in a text file, 1,200 is twelve hundred and 1.200 is 1.2",
 );
 
-pub(super) const READING_OPTIONS: &[Opt] = &[FORMAT, Opt::ENCODING, DELIMITER, DECIMAL_COMMA];
+const DATE_ORDERS: Choices<DateOrder> = Choices(&DateOrder::NAMES);
+pub(super) const DATE_ORDER: Opt = Opt::new(
+    "--date-order",
+    &[Parameter::choice(&DATE_ORDERS)],
+    "how to read 3/4/2026 in a column whose other dates do not tell",
+);
+
+const CONVENTIONS: &[Opt] = &[DECIMAL_COMMA, DECIMAL_POINT, DATE_ORDER];
+pub(super) const READING_OPTIONS: &[Opt] = &[
+    FORMAT,
+    Opt::ENCODING,
+    DELIMITER,
+    DECIMAL_COMMA,
+    DECIMAL_POINT,
+    DATE_ORDER,
+];
 
 pub(super) const OPEN: Command = Command {
     name: ":open",
@@ -80,11 +99,12 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.word("a file")?;
     args.end()?;
     let format = choose_format(file, args)?;
+    let stated = stated_conventions(args)?;
     let input = context.input(file, args)?;
 
     let opened = match format {
-        FileFormat::Cells => open_cells(context, &input),
-        FileFormat::Table(format) => open_table(context, &input, format, comma(args)),
+        FileFormat::Cells => open_cells(context, &input, stated),
+        FileFormat::Table(format) => open_table(context, &input, format, stated),
     };
     opened.map_err(|error| file.blame(error))?;
 
@@ -94,11 +114,12 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
 /// Reads a file's sheets without replacing the sheets of the session.
 pub(super) fn read_book(context: &mut Context, file: &Word, args: &Args) -> Result<Book> {
     let format = choose_format(file, args)?;
+    let stated = stated_conventions(args)?;
     let input = context.input(file, args)?;
 
     let book = match format {
         FileFormat::Cells => cells::read(&input).map(|document| document.book),
-        FileFormat::Table(format) => table::read(&input, format, comma(args), &mut context.notes),
+        FileFormat::Table(format) => table::read(&input, format, stated, &mut context.notes),
     };
     book.map_err(|error| file.blame(error))
 }
@@ -116,11 +137,8 @@ fn choose_format(file: &Word, args: &Args) -> Result<FileFormat> {
     if !may_be_delimited {
         args.none_of(&[DELIMITER], "to CSV and TSV files")?;
     }
-    if matches!(
-        named,
-        Some(FileFormat::Cells | FileFormat::Table(ImportFormat::Workbook))
-    ) {
-        args.none_of(&[DECIMAL_COMMA], "to CSV, TSV and HTML files")?;
+    if matches!(named, Some(FileFormat::Table(ImportFormat::Workbook))) {
+        args.none_of(CONVENTIONS, "to text files such as CSV")?;
     }
     if let Some(word) = args.option(&DELIMITER) {
         return Ok(FileFormat::Table(ImportFormat::DelimitedBy(delimiter(
@@ -134,12 +152,17 @@ fn choose_format(file: &Word, args: &Args) -> Result<FileFormat> {
     })
 }
 
-fn comma(args: &Args) -> Comma {
-    if args.has(&DECIMAL_COMMA) {
-        Comma::Decimal
-    } else {
-        Comma::Thousands
-    }
+fn stated_conventions(args: &Args) -> Result<Conventions> {
+    let decimal_mark = match args.yes_or_no(&DECIMAL_COMMA, &DECIMAL_POINT)? {
+        Some(true) => Some(DecimalMark::Comma),
+        Some(false) => Some(DecimalMark::Point),
+        None => None,
+    };
+
+    Ok(Conventions {
+        decimal_mark,
+        date_order: args.option_choice(&DATE_ORDER, &DATE_ORDERS)?,
+    })
 }
 
 fn delimiter(word: &Word) -> Result<u8> {
@@ -153,7 +176,7 @@ fn delimiter(word: &Word) -> Result<u8> {
     }
 }
 
-fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
+fn open_cells(context: &mut Context, input: &Input, stated: Conventions) -> Result<()> {
     // The stamp is taken before reading, so that saving notices a change made during the reading.
     let stamp = input.path().and_then(Stamp::of);
     let mut document = cells::read(input)?;
@@ -161,6 +184,7 @@ fn open_cells(context: &mut Context, input: &Input) -> Result<()> {
 
     context.set_work_aside();
     replace_document(context, document);
+    context.session.adopt_conventions(stated)?;
 
     match (input.path(), stamp) {
         (Some(path), Some(stamp)) => context.adopt_file(path, stamp, Writing::Other),
@@ -174,10 +198,10 @@ fn open_table(
     context: &mut Context,
     input: &Input,
     format: ImportFormat,
-    comma: Comma,
+    stated: Conventions,
 ) -> Result<()> {
     let stamp = input.path().and_then(Stamp::of);
-    let mut book = table::read(input, format, comma, &mut context.notes)?;
+    let mut book = table::read(input, format, stated, &mut context.notes)?;
     book.file_name = Some(input.name.clone());
     let can_be_saved_into = input
         .path()

@@ -8,7 +8,6 @@ use super::{Args, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Cell, Range, Result, interrupt};
 use crate::formula::Place;
-use crate::numbers::fields::Comma;
 use crate::sheet::{Content, Sheet, check_length};
 
 const ALL: Opt = Opt::flag("--all", "replace on every sheet");
@@ -88,11 +87,6 @@ fn replace_on_sheet(
 ) -> Result<()> {
     let book = context.session.book();
     let sheet = context.session.sheet();
-    let comma = book
-        .text_file
-        .as_ref()
-        .map_or(Comma::Thousands, |file| file.dialect.comma);
-
     let epoch = book.epoch();
 
     let mut changes = Vec::new();
@@ -118,7 +112,7 @@ fn replace_on_sheet(
         );
 
         // A workbook holds real numbers, whereas a text file's field keeps its spelling.
-        match sheet.cleaned_text(cell, &new, comma, epoch) {
+        match sheet.cleaned_text(cell, &new, epoch) {
             Some(Content::Field(field)) if book.provenance.is_some() => numbers.push((cell, field)),
             content => changes.push((cell, content)),
         }

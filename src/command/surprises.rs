@@ -72,9 +72,6 @@ fn skipped_number(book: &Book, used: &Use) -> Option<String> {
 
     let way_out = if sheet.formula(cell).is_some() {
         "put VALUE(…) around its formula to make it a number"
-    } else if typed::has_decimal_comma(&text) {
-        "if its comma is a decimal comma, :open the file with --decimal-comma, or :enter the \
-         number with a point"
     } else if typed::parse(&text, NumberFormat::standard(), book.epoch()).is_some() {
         ":enter makes it a number"
     } else {

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `number_format` | shows a number in a format code such as `#,##0.00` |
 //! | `typed` | reads what someone types into a cell |
-//! | `fields` | decides which fields of a text file count as numbers |
+//! | `fields` | decides which stored texts and fields of text files count as numbers or dates |
 
 pub(crate) mod fields;
 pub(crate) mod number_format;

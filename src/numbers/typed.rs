@@ -4,7 +4,7 @@ use super::NumberFormat;
 use super::number_format::{Epoch, reads_back, serial_of_iso};
 use crate::base::whole_number;
 
-const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₩'];
+pub(super) const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₩'];
 /// A spreadsheet would round any further digits away.
 const MOST_DIGITS: usize = 15;
 const DAY_SECONDS: f64 = 86_400.0;
@@ -39,6 +39,22 @@ pub(crate) fn any_amount(text: &str) -> Option<f64> {
     Amount::read(text)?.number()
 }
 
+/// Reads an amount in a text file. Programs write up to 17 digits of a fraction, so a long fraction
+/// does not make the amount a code.
+pub(super) fn amount_of_field(text: &str) -> Option<f64> {
+    let amount = Amount::read(text)?;
+    let figure = &amount.figure;
+    if !figure.is_code() {
+        return amount.number();
+    }
+
+    if figure.has_leading_zero() || figure.fraction.trim_end_matches('0').is_empty() {
+        return None;
+    }
+    let with_all_digits = text.parse().ok().or(amount.number());
+    with_all_digits.filter(|number| number.is_finite())
+}
+
 /// Returns the number that a stored text counts as in formulas, in sorting and in xlsx files.
 pub(crate) fn counts_as(text: &str, format: &NumberFormat) -> Option<f64> {
     if format.is_for_text() {
@@ -57,21 +73,6 @@ pub(crate) fn is_ambiguous(text: &str) -> bool {
     let is_mark = |c: char| ",./-+:%' \u{a0}".contains(c) || CURRENCIES.contains(&c);
 
     rest.len() < text.len() && rest.chars().all(is_mark)
-}
-
-/// Returns whether a text would be a number if its comma were the decimal mark.
-pub(crate) fn has_decimal_comma(text: &str) -> bool {
-    text.contains(',') && typed_amount(&with_marks_swapped(text.trim())).is_some()
-}
-
-/// Turns `1.200,50` into `1,200.50`.
-pub(super) fn with_marks_swapped(text: &str) -> String {
-    let swapped = text.chars().map(|character| match character {
-        ',' => '.',
-        '.' => ',',
-        other => other,
-    });
-    swapped.collect()
 }
 
 fn typed_amount(text: &str) -> Option<Typed> {
@@ -190,10 +191,13 @@ impl<'a> Figure<'a> {
     /// Returns whether turning the figure into a number would lose leading zeros, or digits after
     /// the 15th.
     fn is_code(&self) -> bool {
-        let has_leading_zero = self.whole.len() > 1 && self.whole.starts_with('0');
         let all_digits = self.whole.replace(',', "") + self.fraction.trim_end_matches('0');
 
-        has_leading_zero || all_digits.trim_start_matches('0').len() > MOST_DIGITS
+        self.has_leading_zero() || all_digits.trim_start_matches('0').len() > MOST_DIGITS
+    }
+
+    fn has_leading_zero(&self) -> bool {
+        self.whole.len() > 1 && self.whole.starts_with('0')
     }
 
     /// Returns the first 15 digits times a power of ten. Moving the point in the text avoids a
@@ -259,7 +263,7 @@ fn day(text: &str, epoch: Epoch) -> Option<f64> {
 }
 
 /// Reads a time, and returns it as a number of days.
-fn clock(text: &str) -> Option<f64> {
+pub(super) fn clock(text: &str) -> Option<f64> {
     let (hours, rest) = text.split_once(':')?;
     let (minutes, seconds) = rest.split_once(':').unwrap_or((rest, "00"));
     let (whole_seconds, fraction) = seconds.split_once('.').unwrap_or((seconds, ""));

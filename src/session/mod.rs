@@ -36,6 +36,7 @@ use crate::base::phrase::counted;
 use crate::base::{Cell, Result, Size, bail};
 use crate::book::{Book, Document, Loaded, SheetId};
 use crate::formula::Place;
+use crate::numbers::fields::Conventions;
 use crate::route::{Graph, GraphEdit};
 use crate::sheet::{Edit, Editor, Log, Sheet, Text};
 use crate::walls::{Flips, Grid};
@@ -234,6 +235,26 @@ impl Session {
         let tab = Box::new(self.document.book.new_tab(name, sheet));
         self.apply(Change::InsertSheet { position, tab });
         self.schedule(reached);
+        Ok(())
+    }
+
+    /// Reads the ambiguous texts of a book that has just been opened with the conventions that the
+    /// user has stated. These are edits, so the formulas that were waiting for them are calculated.
+    pub(crate) fn adopt_conventions(&mut self, stated: Conventions) -> Result<()> {
+        if stated == Conventions::UNKNOWN {
+            return Ok(());
+        }
+
+        // The next recalculation must not look back to before the book was opened.
+        self.recalculate()?;
+
+        for id in Vec::from_iter(self.book().tabs().iter().map(|tab| tab.id)) {
+            let sheet = &mut self.document.book.tab_mut(id).sheet;
+            sheet.conventions = stated.or(sheet.conventions);
+
+            let cells = sheet.ambiguous_cells().collect();
+            self.editor_of(id).read_as_fields(cells, |_| stated)?;
+        }
         Ok(())
     }
 

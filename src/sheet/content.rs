@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{CellStyle, Formula};
 use crate::base::phrase::grouped;
 use crate::base::{Result, bail};
-use crate::numbers::fields::{self, Comma, Meaning};
+use crate::numbers::fields::{self, Meaning};
 use crate::numbers::number_format::to_significant_digits;
 use crate::numbers::{NumberFormat, typed};
 
@@ -20,8 +20,12 @@ pub(crate) enum Content {
     Text(Text),
     /// A text that looks like a number, but must never count as one.
     Label(Arc<str>),
-    /// A field of a text file that counts as a number. It is still shown and exported as text.
+    /// A text that counts as a number or a date, such as a field of a text file. It is still shown
+    /// and exported as it was written.
     Field(Arc<Field>),
+    /// A text that is a number or a date, but can be read in two ways. Whatever needs its number
+    /// must stop.
+    Ambiguous(Arc<str>),
     /// A finite number. A date counts days from the epoch of its cell's format.
     Number {
         number: f64,
@@ -92,14 +96,14 @@ impl Content {
         Some(Self::Text(text.into()))
     }
 
-    /// Returns what a field of a text file or a pasted field holds. An empty field holds nothing.
-    pub(crate) fn field(text: &str, comma: Comma) -> Option<Self> {
-        match fields::meaning_of(text, comma) {
+    /// Returns what a text with this meaning is stored as. An empty text is stored as nothing.
+    pub(crate) fn field(text: &str, meaning: &Meaning) -> Option<Self> {
+        match meaning {
             Meaning::Text => Self::text(text),
-            Meaning::NoNumber => Self::strictly_text(text.into(), NumberFormat::standard()),
+            Meaning::Ambiguous => Some(Self::Ambiguous(text.into())),
             Meaning::Number { number, code } => Some(Self::Field(Arc::new(Field {
                 text: text.into(),
-                number,
+                number: *number,
                 code: code.into(),
             }))),
         }
@@ -224,7 +228,9 @@ impl<'a> Value<'a> {
             },
             Content::Boolean(true) => Text::new_static("TRUE"),
             Content::Boolean(false) => Text::new_static("FALSE"),
-            Content::Label(text) | Content::Error(text) => Text::new(text),
+            Content::Label(text) | Content::Ambiguous(text) | Content::Error(text) => {
+                Text::new(text)
+            }
             Content::Formula(_) | Content::Rich(_) => Text::default(),
         }
     }
@@ -264,6 +270,14 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Says why the value's number is unclear. The words complete the sentence "B2 has …".
+    pub(crate) fn ambiguity(self) -> Option<String> {
+        match self.content {
+            Content::Ambiguous(text) => Some(fields::describe_ambiguous(text)),
+            _ => None,
+        }
+    }
+
     /// Returns the format code that the value has in an xlsx file.
     pub(crate) fn saved_code(self) -> &'a str {
         match self.content {
@@ -286,7 +300,7 @@ impl<'a> Value<'a> {
     pub(crate) fn value_type(self) -> ValueType {
         match self.content {
             Content::Text(_) | Content::Label(_) | Content::Field(_) => ValueType::Text,
-            Content::Formula(_) | Content::Rich(_) => ValueType::Text,
+            Content::Ambiguous(_) | Content::Formula(_) | Content::Rich(_) => ValueType::Text,
             Content::Number { number, .. } if self.format.is_date_for(*number) => ValueType::Date,
             Content::Number { .. } => ValueType::Number,
             Content::Boolean(_) => ValueType::Boolean,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::ranges::for_each_cell;
 use super::{CellStyle, Content, Editor, Formula, Log, Sheet, Text, ValueType, format_of};
 use crate::base::{Cell, Offset, Range, Result};
-use crate::numbers::fields::Comma;
+use crate::numbers::fields::{self, Conventions};
 use crate::numbers::number_format::{Epoch, code_for_all_digits, general, reads_back};
 use crate::numbers::{NumberFormat, typed};
 
@@ -118,7 +118,10 @@ fn pasted(
     let has_spelling =
         typed::parse(text, format, Epoch::From1900).is_some() && reads_back(text).is_none();
     if is_general && has_spelling && can_be_field(text, epoch.unwrap_or_default()) {
-        return (Content::field(text, Comma::Thousands), style.cloned());
+        return (
+            Content::field(text, &fields::meaning_of(text, Conventions::STANDARD)),
+            style.cloned(),
+        );
     }
 
     match epoch {
@@ -179,13 +182,7 @@ fn implied_format(text: &str, epoch: Epoch) -> Option<NumberFormat> {
 impl Sheet {
     /// Returns what a cell holds when a part of its text is replaced. Like a field of a text file,
     /// the new text may count as a number, unless the cell is meant to hold text.
-    pub(crate) fn cleaned_text(
-        &self,
-        cell: Cell,
-        text: &str,
-        comma: Comma,
-        epoch: Epoch,
-    ) -> Option<Content> {
+    pub(crate) fn cleaned_text(&self, cell: Cell, text: &str, epoch: Epoch) -> Option<Content> {
         let format = self.format(cell);
         let was_label = matches!(
             self.content(cell).and_then(Content::resolved),
@@ -195,7 +192,7 @@ impl Sheet {
         if was_label || format.is_for_text() {
             Content::strictly_text(text.into(), format)
         } else if format.is_general() && can_be_field(text, epoch) {
-            Content::field(text, comma)
+            Content::field(text, &fields::meaning_of(text, self.conventions))
         } else {
             Content::text(text)
         }
@@ -212,7 +209,7 @@ impl Sheet {
         match *value.content {
             Content::Number { number, .. } => value.format.show_raw(number),
             // A field with a decimal comma would not be typed back as the same number.
-            Content::Field(ref field) if typed::has_decimal_comma(&text) => general(field.number),
+            Content::Field(ref field) if text.contains(',') => general(field.number),
             _ if value.value_type() != ValueType::Text || value.format.is_for_text() => text.into(),
             Content::Label(_) => format!("'{text}"),
             _ if text.starts_with(['=', '\'']) => format!("'{text}"),

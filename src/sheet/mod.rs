@@ -11,6 +11,7 @@ mod edit;
 mod editor;
 mod entry;
 mod excerpt;
+mod fields;
 mod forest;
 mod formatting;
 mod formula;
@@ -55,6 +56,7 @@ use text_index::TextIndex;
 
 use crate::base::{Axis, Cell, Range, Size};
 use crate::numbers::NumberFormat;
+use crate::numbers::fields::Conventions;
 
 /// Identifies a merged group. An id is only valid until the sheet next changes.
 pub(crate) type GroupId = NonZeroU32;
@@ -71,6 +73,8 @@ pub(crate) struct Sheet {
     hidden: Hidden,
     /// The view always shows the rows above this cell and the columns to its left.
     pub(crate) frozen: Cell,
+    /// Says how the sheet's text file spells numbers and dates. No edit changes this.
+    pub(crate) conventions: Conventions,
     /// The first replace builds this index, because nothing else looks values up by their text.
     index: Option<TextIndex>,
     formula_count: usize,
@@ -90,6 +94,7 @@ impl Sheet {
             forest: Forest::new(),
             hidden: Hidden::default(),
             frozen: Cell::A1,
+            conventions: Conventions::STANDARD,
             index: None,
             formula_count: 0,
             changed_formulas: Vec::new(),

@@ -2,6 +2,7 @@
 
 use super::{Hidden, LineStyles, Sheet, Widths};
 use crate::base::{Cell, Size};
+use crate::numbers::fields::Conventions;
 
 /// A saver takes this apart with a pattern that names every field. When sheets get a new kind of
 /// state, no saver compiles until it has dealt with that state.
@@ -13,6 +14,7 @@ pub(crate) struct SheetState<'a> {
     pub(crate) widths: &'a Widths,
     pub(crate) hidden: &'a Hidden,
     pub(crate) frozen: Cell,
+    pub(crate) conventions: Conventions,
 }
 
 impl Sheet {
@@ -23,6 +25,7 @@ impl Sheet {
             widths,
             hidden,
             frozen,
+            conventions,
             // These three are reached through `cells`.
             contents: _,
             styles: _,
@@ -40,6 +43,7 @@ impl Sheet {
             widths,
             hidden,
             frozen: *frozen,
+            conventions: *conventions,
         }
     }
 }

@@ -7,13 +7,7 @@ use crate::base::{Result, Stamp, bail};
 use crate::book::{Book, Dialect, TextFile};
 use crate::formats::cells::{Tokens, quoted};
 use crate::formats::encoding;
-use crate::numbers::fields::Comma;
-
-const COMMAS: [(&str, Comma); 3] = [
-    ("thousands", Comma::Thousands),
-    ("decimal", Comma::Decimal),
-    ("unknown", Comma::Unknown),
-];
+use crate::numbers::fields::{Conventions, DecimalMark};
 
 /// Names the file that the sheets came from or last went to, and the version that the file had.
 #[derive(PartialEq, Eq)]
@@ -52,12 +46,7 @@ impl Home {
 
         let mut record = format!("file {path} {length} {modified} {created}");
         if let Some(dialect) = self.dialect {
-            let (comma, _) = COMMAS.iter().find(|(_, comma)| *comma == dialect.comma)?;
-            record += &format!(
-                " text {} {} {comma}",
-                dialect.encoding.name(),
-                dialect.separator
-            );
+            record += &format!(" text {} {}", dialect.encoding.name(), dialect.separator);
         }
         Some(record + "\n")
     }
@@ -102,12 +91,23 @@ fn read_dialect(record: &mut Tokens) -> Result<Dialect> {
         bail!("the separator is not an ASCII character");
     }
 
-    let Some(&(_, comma)) = COMMAS.iter().find(|(name, _)| record.take(name)) else {
-        bail!("expected thousands, decimal or unknown");
-    };
     Ok(Dialect {
         encoding,
         separator,
-        comma,
+    })
+}
+
+/// Reads the word with which a `file` record of version 3 ends, and returns the conventions that
+/// the word stands for. Later versions keep the conventions with the sheet.
+pub(super) fn read_old_conventions(record: &mut Tokens) -> Option<Conventions> {
+    let decimal_mark = match record.word()? {
+        "decimal" => Some(DecimalMark::Comma),
+        "unknown" => None,
+        _ => Some(DecimalMark::Point),
+    };
+
+    Some(Conventions {
+        decimal_mark,
+        date_order: None,
     })
 }

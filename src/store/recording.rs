@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::home::Home;
+use super::home::{self, Home};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::{Error, ErrorKind, Result, bail};
 use crate::book::Document;
 use crate::formats::Input;
 use crate::formats::cells::{self, Snapshot, Tokens};
+use crate::numbers::fields::Conventions;
 
 /// What a journal holds.
 pub(crate) struct Recording {
@@ -46,6 +47,7 @@ struct Records<'a> {
     /// cut the step short, and the prompt had not confirmed the step.
     unfinished: Option<Step<'a>>,
     meanings: u32,
+    conventions: Option<Conventions>,
     last_sheet_position: Option<usize>,
     home: Option<Home>,
     faults: Vec<Error>,
@@ -86,8 +88,14 @@ impl Recording {
             }
         }
 
+        let mut document = snapshot.finish().map_err(|error| input.blame(error))?;
+        if let Some(conventions) = records.conventions {
+            let id = document.book.tabs()[0].id;
+            document.book.tab_mut(id).sheet.conventions = conventions;
+        }
+
         Ok(Self {
-            document: snapshot.finish().map_err(|error| input.blame(error))?,
+            document,
             commands,
             meanings: records.meanings,
             last_sheet_position: records.last_sheet_position,
@@ -179,7 +187,10 @@ impl<'a> Records<'a> {
             Some("undo") => drop(self.steps.pop()),
             Some("on") => self.last_sheet_position = Some(sheet_position(&mut record)?),
             Some("meanings") => self.meanings = record.number("a number")?,
-            Some("file") => self.home = Some(Home::read(&mut record)?),
+            Some("file") => {
+                self.home = Some(Home::read(&mut record)?);
+                self.conventions = home::read_old_conventions(&mut record).or(self.conventions);
+            }
             _ => bail!("this is not a journal record"),
         }
 

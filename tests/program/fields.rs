@@ -81,20 +81,112 @@ fn pasted_fields_and_those_of_a_page_count_too() {
     }
 }
 
+const TOTAL: &str = ":enter D1 =SUM(B:B)\nPRINT D1";
+const SPAN: &str = ":enter D1 =MAX(B:B)-MIN(B:B)\nPRINT D1";
+
+/// Makes a file `c.csv` that has these fields in column B, with semicolons between the columns.
+fn with_column(fields: &[&str]) -> Folder {
+    let rows: String = fields.iter().map(|field| format!("x;{field}\n")).collect();
+    Folder::with("c.csv", rows)
+}
+
 #[test]
-fn a_comma_between_semicolons_is_only_read_when_asked() {
-    let folder = Folder::with("c.csv", "a;2,5\nb;1.200,50\nc;1.000\n");
-    let sum = ":enter D1 =SUM(B:B)\nPRINT D1\nPRINT B2";
+fn a_files_own_fields_decide_its_decimal_mark() {
+    for fields in [
+        ["1.200", "950", "2,5"],
+        ["1.200,00 €", "950", "2,50 €"],
+        ["1\u{a0}200", "950", "2,5"],
+        ["1,200", "950", "2.5"],
+        ["1'200", "950", "2.50"],
+    ] {
+        let folder = with_column(&fields);
+        let before = folder.read("c.csv");
 
-    let unasked = folder.run(&format!(":open c.csv\n{sum}"));
-    let asked = folder.run(&format!(":open c.csv --decimal-comma\n{sum}"));
+        let total = folder.run(&format!(":open c.csv\n{TOTAL}")).silent();
+        folder.run(":open c.csv\nSET A1 y\n:save").silent();
 
-    let unasked = unasked
-        .noting("SUM skips B1")
-        .noting("the point in 1.000 at B3");
-    assert_eq!(unasked.noting("--decimal-comma").ok(), "1\n1.200,50\n");
-    assert_eq!(asked.silent(), "2203\n1.200,50\n");
-    folder
+        assert_eq!(total, "2152.5\n", "{fields:?}");
+        assert_eq!(folder.read("c.csv"), before.replacen('x', "y", 1));
+    }
+}
+
+#[test]
+fn every_kind_of_text_file_is_read_by_its_own_fields() {
+    let files = [
+        ("t.tsv", "a\t1.200\nb\t2,5\n"),
+        ("t.csv", "a,1.200\nb,\"2,5\"\n"),
+        (
+            "t.html",
+            "<table><tr><td>a<td>1.200<tr><td>b<td>2,5</table>",
+        ),
+        ("t.md", "|a|1.200|\n|-|-|\n|b|2,5|\n"),
+    ];
+
+    for (name, content) in files {
+        let outcome = Folder::with(name, content).run(&format!(":open {name}\n{TOTAL}"));
+        assert_eq!(outcome.silent(), "1202.5\n", "{name}");
+    }
+}
+
+#[test]
+fn a_single_column_is_not_split_at_its_decimal_commas() {
+    let folder = Folder::with("c.csv", "Preis\n2,5\n1.200\n3,75\n");
+
+    let printed = folder.run(":open c.csv\n:enter C1 =SUM(A:A)\nPRINT B2\nPRINT C1");
+
+    assert_eq!(printed.silent(), "EMPTY\n1206.25\n");
+}
+
+#[test]
+fn a_columns_own_dates_decide_their_order() {
+    for dates in [
+        ["04/03/2026", "29/01/2026"],
+        ["3/4/26", "1/29/26"],
+        ["04.03.2026", "29.01.2026"],
+        ["2026. 3. 4.", "2026/01/29"],
+        ["4 Mar 2026", "Jan 29, 2026"],
+    ] {
+        let outcome = with_column(&dates).run(&format!(":open c.csv\n{SPAN}"));
+        assert_eq!(outcome.silent(), "34\n", "{dates:?}");
+    }
+}
+
+#[test]
+fn a_field_that_nothing_decides_makes_a_formula_stale() {
+    let numbers = with_column(&["1.200", "950"]);
+    let dates = with_column(&["3/4/2026", "1/5/2026"]);
+    let total = |option: &str| numbers.run(&format!(":open c.csv {option}\n{TOTAL}"));
+    let span = |option: &str| dates.run(&format!(":open c.csv {option}\n{SPAN}"));
+
+    total("").noting("D1 is stale").noting("--decimal-comma");
+    assert_eq!(total("--decimal-comma").silent(), "2150\n");
+    assert_eq!(total("--decimal-point").silent(), "951.2\n");
+
+    span("").noting("D1 is stale").noting("--date-order");
+    assert_eq!(span("--date-order dmy").silent(), "28\n");
+    assert_eq!(span("--date-order mdy").silent(), "58\n");
+
+    numbers
         .run(":open b.xlsx --decimal-comma")
-        .refused("CSV, TSV and HTML");
+        .refused("text files");
+    numbers
+        .run(":open c.csv\n:save b.xlsx")
+        .noting("B1 is written as text");
+}
+
+#[test]
+fn a_cells_file_keeps_the_conventions_and_can_still_be_told_them() {
+    let folder = with_column(&["1.200", "950", "1,500 kg"]);
+    folder
+        .run(&format!(":open c.csv\n{TOTAL}\n:save unknown.cells"))
+        .ok();
+    folder
+        .run(":open c.csv --decimal-comma\n:save comma.cells")
+        .ok();
+
+    let decided = folder.run(":open unknown.cells --decimal-comma\nPRINT D1");
+    let cleaned = folder.run(&format!(":open comma.cells\n:replace ' kg' ''\n{TOTAL}"));
+
+    assert_eq!(decided.silent(), "2150\n");
+    assert_eq!(cleaned.silent(), "2151.5\n");
 }

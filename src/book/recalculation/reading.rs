@@ -10,6 +10,7 @@ use super::CYCLE;
 use crate::base::{Axis, Cell, Range, interrupt};
 use crate::book::{Book, soundness};
 use crate::formula::{Array, Calculated, Cells, ErrorCode, Halt, Place, Reference, Scalar};
+use crate::numbers::fields;
 use crate::sheet::{Content, Formula, Role, Text, Value};
 
 const STALE_INPUT: &str = "an input with ";
@@ -182,6 +183,7 @@ impl Cells for Reading<'_> {
         match sheet.saved_content(place.cell) {
             None => Ok(Scalar::Blank),
             Some(Content::Formula(formula)) => self.result_of(formula, first),
+            Some(Content::Ambiguous(text)) => Err(Halt::stale(fields::describe_ambiguous(text))),
             Some(content) => Ok(self.scalar(content, first)),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::version::{FIRST_VERSION, FOURTH_VERSION};
-use super::{Tokens, formulas, markup, styles};
+use super::{Tokens, conventions, formulas, markup, styles};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Range, Result, bail};
 use crate::numbers::NumberFormat;
@@ -35,6 +35,7 @@ impl SheetReader {
         match word {
             "hidden" => hide(tokens, sheet)?,
             "frozen" => sheet.frozen = frozen_corner(tokens)?,
+            "conventions" => sheet.conventions = conventions::read(tokens)?,
             "style" => styles::read(tokens, sheet)?,
             "width" => styles::read_width(tokens, sheet)?,
             "markup" => markup::read(tokens, sheet)?,
@@ -126,6 +127,7 @@ fn add_rectangle(written: &str, sheet: &mut Sheet) -> Result<Range> {
 fn typed_content(text: &str, type_name: &str, tokens: &mut Tokens) -> Result<Content> {
     match type_name {
         "text" => return Ok(Content::Label(text.into())),
+        "ambiguous" => return Ok(Content::Ambiguous(text.into())),
         "error" => return Ok(Content::Error(text.into())),
         "number" | "date" | "boolean" | "field" => {}
         _ => bail!("{} is not a type", excerpt(type_name)),

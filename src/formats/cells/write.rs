@@ -5,7 +5,7 @@ use std::io::Write;
 use itertools::Itertools;
 
 use super::version::{SIGNATURE, VERSION};
-use super::{formulas, grid, markup, quoted, source, styles};
+use super::{conventions, formulas, grid, markup, quoted, source, styles};
 use crate::base::{Axis, Cell, Result, progress};
 use crate::book::{Document, Tab};
 use crate::route::{Graph, Nodes};
@@ -80,7 +80,7 @@ fn write_sheet(tab: &Tab, is_current: bool, out: &mut dyn Write) -> Result<()> {
     markup::write(sheet.markups(), out)
 }
 
-/// Writes everything that belongs to whole rows and columns.
+/// Writes everything that belongs to the whole sheet, or to whole rows and columns.
 pub(super) fn write_lines(state: &SheetState, out: &mut dyn Write) -> Result<()> {
     let SheetState {
         // The caller writes the size and the cells.
@@ -90,8 +90,10 @@ pub(super) fn write_lines(state: &SheetState, out: &mut dyn Write) -> Result<()>
         widths,
         hidden,
         frozen,
+        conventions,
     } = *state;
 
+    conventions::write(conventions, out)?;
     if frozen != Cell::A1 {
         writeln!(out, "frozen {frozen}")?;
     }
@@ -138,6 +140,7 @@ fn write_type(value: Value, out: &mut dyn Write) -> Result<()> {
 
     match (value.content, value.number()) {
         (Content::Text(_), _) => {}
+        (Content::Ambiguous(_), _) => write!(out, " ambiguous")?,
         (Content::Field(field), _) => {
             write!(out, " field {:?} {}", field.number, quoted(&field.code))?
         }

@@ -8,7 +8,6 @@ use foldhash::HashMap;
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Axis, Cell, Notes, Range, Result, Size, bail, interrupt, memory};
 use crate::numbers::NumberFormat;
-use crate::numbers::fields::Comma;
 use crate::numbers::number_format::serial_of_iso;
 use crate::sheet::{
     CellStyle, Content, Formula, Role, Sheet, Text, Width, check_length, format_of,
@@ -26,7 +25,7 @@ pub(crate) struct Draft {
     pub(crate) is_hidden: bool,
     pub(crate) is_protected: bool,
     /// Holds the values so far. The sheet only gets its size and its merges at the end.
-    sheet: Sheet,
+    pub(super) sheet: Sheet,
     needed_size: Size,
     merges: Vec<Range>,
     /// Holds the rectangles of each group that an export had to cut up.
@@ -56,16 +55,6 @@ impl Draft {
             return Ok(());
         }
         self.put(cell, Content::Text(text), None)
-    }
-
-    /// Stores a field of a text file or a web page, which may count as a number.
-    pub(crate) fn put_field(&mut self, cell: Cell, text: &str, comma: Comma) -> Result<()> {
-        check_length(text).map_err(|error| error.within(cell))?;
-
-        match Content::field(text, comma) {
-            Some(content) => self.put(cell, content, None),
-            None => Ok(()),
-        }
     }
 
     pub(crate) fn put_number(
@@ -108,12 +97,6 @@ impl Draft {
         self.grow_to(cell)?;
         self.sheet.builder().put(cell, content, style);
         Ok(())
-    }
-
-    /// Returns the first cell whose text is wanted, with that text.
-    pub(crate) fn find_text(&self, is_wanted: fn(&str) -> bool) -> Option<(Cell, Text)> {
-        let cell = self.sheet.find(|value| is_wanted(&value.text())).next()?;
-        Some((cell, self.sheet.text(cell)?))
     }
 
     /// Returns whether a style must be stored. Most cells have the plain style, which they get

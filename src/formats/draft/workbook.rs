@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::Draft;
+use super::{Draft, Expectation};
 use crate::base::{Notes, Result, bail};
 use crate::book::{Annotations, Book, TextFile};
 
@@ -35,6 +35,14 @@ impl Workbook {
 
         self.sheets.push(draft);
         Ok(())
+    }
+
+    /// Finds the numbers and dates among the texts of a file that has only texts.
+    pub(crate) fn with_fields(mut self, expectation: Expectation) -> Result<Self> {
+        for draft in &mut self.sheets {
+            draft.read_fields(expectation)?;
+        }
+        Ok(self)
     }
 
     /// Builds the book. A sheet without a name gets a number, and so does a repeated name.

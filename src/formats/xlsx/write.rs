@@ -65,6 +65,8 @@ pub(crate) fn write(
             ));
         }
 
+        notes.extend(note_on_ambiguous(&tab.sheet));
+
         let worksheet = workbook.add_worksheet();
         worksheet.set_name(&name).map_err(Error::new)?;
         worksheet.set_active(tab.id == active.id);
@@ -206,6 +208,15 @@ fn format_for(sheet: &Sheet, area: Range, is_long: bool) -> Format {
         }
         format => format,
     }
+}
+
+/// A spreadsheet program would leave such a text out of its totals.
+fn note_on_ambiguous(sheet: &Sheet) -> Option<String> {
+    let cell = sheet.ambiguous_cells().next()?;
+    let ambiguity = sheet.value(cell)?.ambiguity()?;
+    Some(format!(
+        "{cell} is written as text, because it has {ambiguity}"
+    ))
 }
 
 fn write_area(

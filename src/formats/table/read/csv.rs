@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use crate::base::{Cell, Error, Notes, Result, interrupt, lines, whole_number};
+use crate::base::{Cell, Error, Notes, Result, interrupt, lines};
 use crate::book::{Dialect, TextFile};
 use crate::formats::delimited::{Records, Separator};
-use crate::formats::draft::{Draft, Workbook};
+use crate::formats::draft::{Draft, Expectation, Workbook};
 use crate::formats::refusals::not_a_workbook;
 use crate::formats::{Input, decoding};
-use crate::numbers::fields::Comma;
+use crate::numbers::fields::{self, Conventions, Meaning};
 
 const SAMPLE_LINES: usize = 1000;
 
@@ -40,7 +40,7 @@ pub(super) fn read(
     input: &Input,
     bytes: Vec<u8>,
     delimiter: Option<u8>,
-    comma: Comma,
+    expectation: Expectation,
     notes: &mut Notes,
 ) -> Result<Workbook> {
     let (text, encoding) = decoding::decode_naming_encoding(bytes, input, notes)?;
@@ -48,29 +48,18 @@ pub(super) fn read(
         Some(byte) => Separator::Byte(byte),
         None => find_separator(input, &text, notes).unwrap_or(Separator::COMMA),
     };
-    let comma = meaning_of_comma(separator, comma);
 
-    let mut workbook = read_text(input, &text, separator, comma, notes)?;
+    let mut workbook = read_text(input, &text, separator, expectation)?;
     if let (Some(path), Separator::Byte(separator)) = (input.path(), separator) {
         workbook.text_file = Some(TextFile {
             path: std::path::absolute(path)?,
             dialect: Dialect {
                 encoding,
                 separator,
-                comma,
             },
         });
     }
     Ok(workbook)
-}
-
-/// Spreadsheets separate fields by semicolons where the comma is the decimal mark.
-fn meaning_of_comma(separator: Separator, stated: Comma) -> Comma {
-    if separator == Separator::SEMICOLON && stated == Comma::Thousands {
-        Comma::Unknown
-    } else {
-        stated
-    }
 }
 
 /// Reads a text file that has a workbook's name. If the text has no columns, it is probably not a
@@ -78,7 +67,7 @@ fn meaning_of_comma(separator: Separator, stated: Comma) -> Comma {
 pub(super) fn read_misnamed(
     input: &Input,
     bytes: Vec<u8>,
-    comma: Comma,
+    expectation: Expectation,
     notes: &mut Notes,
 ) -> Result<Workbook> {
     let text = decoding::decode(bytes, input, notes)?;
@@ -94,53 +83,31 @@ pub(super) fn read_misnamed(
         input.name,
         separator.name()
     ));
-    read_text(
-        input,
-        &text,
-        separator,
-        meaning_of_comma(separator, comma),
-        notes,
-    )
+    read_text(input, &text, separator, expectation)
 }
 
 fn read_text(
     input: &Input,
     text: &str,
     separator: Separator,
-    comma: Comma,
-    notes: &mut Notes,
+    mut expectation: Expectation,
 ) -> Result<Workbook> {
     let mut records = Records::new(text, separator);
     if stated_delimiter(text).is_some() {
         records.skip_line();
     }
+    let draft =
+        read_records(&mut records).map_err(|error| input.blame_line(records.line(), error))?;
 
-    let draft = read_records(&mut records, comma)
-        .map_err(|error| input.blame_line(records.line(), error))?;
-    if comma == Comma::Unknown
-        && let Some((cell, field)) = draft.find_text(may_group_thousands_by_point)
-    {
-        notes.push(format!(
-            "{}: the point in {field} at {cell} counts as a decimal point; if it separates \
-             thousands, add --decimal-comma to :open",
-            input.name
-        ));
+    // Spreadsheets separate fields by semicolons where the comma is the decimal mark. Other
+    // programs do so anywhere.
+    if separator == Separator::SEMICOLON {
+        expectation.usual_mark = None;
     }
-    Workbook::of_one(draft)
+    Workbook::of_one(draft)?.with_fields(expectation)
 }
 
-/// Returns whether a field could be a number with a point between its thousands. Where the comma is
-/// the decimal mark, `1.200` means twelve hundred.
-fn may_group_thousands_by_point(field: &str) -> bool {
-    let Some((whole, fraction)) = field.trim_start_matches('-').split_once('.') else {
-        return false;
-    };
-
-    let is_group = matches!(whole_number(whole), Some(1..1000));
-    is_group && fraction.len() == 3 && whole_number(fraction).is_some()
-}
-
-fn read_records(records: &mut Records, comma: Comma) -> Result<Draft> {
+fn read_records(records: &mut Records) -> Result<Draft> {
     let mut draft = Draft::new("");
     let mut row = 0;
 
@@ -149,7 +116,7 @@ fn read_records(records: &mut Records, comma: Comma) -> Result<Draft> {
 
         row += 1;
         for (column, field) in (1..).zip(records.fields()) {
-            draft.put_field(Cell::new(row, column), field, comma)?;
+            draft.put_text(Cell::new(row, column), field.as_ref())?;
         }
     }
     Ok(draft)
@@ -170,6 +137,10 @@ pub(crate) fn stated_delimiter(text: &str) -> Option<u8> {
 fn find_separator(input: &Input, text: &str, notes: &mut Notes) -> Option<Separator> {
     if let Some(byte) = stated_delimiter(text) {
         return Some(Separator::Byte(byte));
+    }
+
+    if is_one_column_with_decimal_commas(text) {
+        return Some(Separator::SEMICOLON);
     }
 
     let mut ranked = CANDIDATES.map(|separator| (separator, fit(text, separator)));
@@ -195,6 +166,22 @@ fn find_separator(input: &Input, text: &str, notes: &mut Notes) -> Option<Separa
         ));
     }
     Some(best)
+}
+
+/// Where the comma is the decimal mark, a spreadsheet saves a single column without any separator
+/// or quote. The heading gives such a file away, because the heading has no comma.
+fn is_one_column_with_decimal_commas(text: &str) -> bool {
+    let mut lines = lines::split(text).filter(|line| !line.trim().is_empty());
+    if lines
+        .next()
+        .is_none_or(|heading| heading.contains([',', ';', '\t']))
+    {
+        return false;
+    }
+
+    let mut with_commas = lines.filter(|line| line.contains(',')).peekable();
+    with_commas.peek().is_some()
+        && with_commas.all(|line| fields::meaning_of(line, Conventions::UNKNOWN) != Meaning::Text)
 }
 
 fn fit(text: &str, separator: Separator) -> Fit {

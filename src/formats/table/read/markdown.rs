@@ -3,14 +3,8 @@
 use crate::base::{Cell, Notes, Result};
 use crate::formats::draft::{Draft, Workbook};
 use crate::formats::{Input, decoding, markdown};
-use crate::numbers::fields::Comma;
 
-pub(super) fn read(
-    input: &Input,
-    bytes: Vec<u8>,
-    comma: Comma,
-    notes: &mut Notes,
-) -> Result<Workbook> {
+pub(super) fn read(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Workbook> {
     let text = decoding::decode(bytes, input, notes)?;
     let mut workbook = Workbook::default();
 
@@ -20,7 +14,7 @@ pub(super) fn read(
         for (row, fields) in (1..).zip(&table.rows) {
             for (column, field) in (1..).zip(fields) {
                 draft
-                    .put_field(Cell::new(row, column), field, comma)
+                    .put_text(Cell::new(row, column), field.clone())
                     .map_err(|error| input.blame(error))?;
             }
         }

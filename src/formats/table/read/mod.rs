@@ -15,12 +15,12 @@ pub(super) use csv::stated_delimiter;
 
 use crate::base::{Error, Notes, Result, panics};
 use crate::book::{Book, Provenance, Source, Tab};
-use crate::formats::draft::Workbook;
+use crate::formats::draft::{Expectation, Workbook};
 use crate::formats::package::{self, Package};
 use crate::formats::refusals::not_a_workbook;
 use crate::formats::xlsx::{self, Outline};
 use crate::formats::{Input, decoding, encoding, foreign};
-use crate::numbers::fields::Comma;
+use crate::numbers::fields::Conventions;
 use crate::sheet::Look;
 
 /// A web page's first table must start within this many bytes.
@@ -36,24 +36,26 @@ pub(crate) enum ImportFormat {
     DelimitedBy(u8),
 }
 
+/// `stated` holds the conventions that the user has given for a text file.
 pub(crate) fn read(
     input: &Input,
     named: ImportFormat,
-    comma: Comma,
+    stated: Conventions,
     notes: &mut Notes,
 ) -> Result<Book> {
     let bytes = input.read_bytes(|start| check_start(start, input, named))?;
     let format = real_format(&bytes, named, input, notes);
 
+    let expectation = Expectation::stating(stated);
     let workbook = match format {
         ImportFormat::Workbook => return read_book(&input.name, bytes, notes),
-        ImportFormat::Html => html::read(input, bytes, comma, notes)?,
-        ImportFormat::Markdown => markdown::read(input, bytes, comma, notes)?,
-        ImportFormat::DelimitedBy(byte) => csv::read(input, bytes, Some(byte), comma, notes)?,
+        ImportFormat::Html => html::read(input, bytes, notes)?.with_fields(expectation)?,
+        ImportFormat::Markdown => markdown::read(input, bytes, notes)?.with_fields(expectation)?,
+        ImportFormat::DelimitedBy(byte) => csv::read(input, bytes, Some(byte), expectation, notes)?,
         ImportFormat::Csv if named == ImportFormat::Workbook => {
-            csv::read_misnamed(input, bytes, comma, notes)?
+            csv::read_misnamed(input, bytes, expectation, notes)?
         }
-        ImportFormat::Csv => csv::read(input, bytes, None, comma, notes)?,
+        ImportFormat::Csv => csv::read(input, bytes, None, expectation, notes)?,
     };
     let mut book = workbook
         .into_book(notes)

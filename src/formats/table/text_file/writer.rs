@@ -11,7 +11,7 @@ use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Result, Size, progress};
 use crate::formats::encoding;
 use crate::formats::formula_guard::FormulaGuard;
-use crate::numbers::fields::Comma;
+use crate::numbers::fields::{self, Conventions, DecimalMark};
 use crate::numbers::number_format::general;
 use crate::sheet::{Content, Sheet, Text, Value, ValueType};
 
@@ -183,7 +183,7 @@ impl<'a> RecordWriter<'a> {
 
     fn new_spelling(&mut self, value: Value) -> Result<String> {
         let dialect = self.original.dialect;
-        let text = text_for_file(value, dialect.comma);
+        let text = text_for_file(value, self.sheet.conventions);
 
         if !encoding::can_encode(&text, dialect.encoding) {
             let name = dialect.encoding.name();
@@ -209,7 +209,7 @@ fn quoted(text: &str) -> String {
 
 /// Returns the text that the value shows, unless the file would read that as another number. That
 /// happens if the cell's format rounds the number, or if the file's commas mean something else.
-fn text_for_file(value: Value, comma: Comma) -> Text {
+fn text_for_file(value: Value, conventions: Conventions) -> Text {
     let shown = value.stored_text();
     let number = match value.content {
         Content::Number { number, .. } if value.value_type() == ValueType::Number => *number,
@@ -217,13 +217,19 @@ fn text_for_file(value: Value, comma: Comma) -> Text {
         _ => return shown,
     };
 
-    let read_back = |text: &str| Value::new(&Content::field(text, comma)?, None)?.counted_number();
+    let read_back = |text: &str| {
+        Value::new(
+            &Content::field(text, &fields::meaning_of(text, conventions))?,
+            None,
+        )?
+        .counted_number()
+    };
     if read_back(&shown) == Some(number) {
         return shown;
     }
 
-    match comma {
-        Comma::Decimal => general(number).replace('.', ",").into(),
-        Comma::Thousands | Comma::Unknown => general(number).into(),
+    match conventions.decimal_mark {
+        Some(DecimalMark::Comma) => general(number).replace('.', ",").into(),
+        _ => general(number).into(),
     }
 }

@@ -44,6 +44,8 @@ impl Changes {
             // A workbook has no size, and `:freeze` only concerns the view.
             size: _,
             frozen: _,
+            // A workbook stores numbers, and leaves their spelling to whoever opens it.
+            conventions: _,
         } = sheet.state();
 
         let mut changes = Self {

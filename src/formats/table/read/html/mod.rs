@@ -16,7 +16,6 @@ use crate::base::{Axis, Cell, Notes, Range, Result, interrupt, whole_number};
 use crate::formats::Input;
 use crate::formats::draft::{Draft, EDGE, Workbook};
 use crate::formats::table::web_page::{GROUP_ATTRIBUTE, MOST_COLSPAN};
-use crate::numbers::fields::Comma;
 
 /// Lists the outermost tables, except for those that only lay out other tables.
 #[derive(Default)]
@@ -28,12 +27,7 @@ struct Tables<'a> {
     with_inner_tables: usize,
 }
 
-pub(super) fn read(
-    input: &Input,
-    bytes: Vec<u8>,
-    comma: Comma,
-    notes: &mut Notes,
-) -> Result<Workbook> {
+pub(super) fn read(input: &Input, bytes: Vec<u8>, notes: &mut Notes) -> Result<Workbook> {
     let page = page::parse(input, bytes, notes)?;
     let setting = Setting::of_page(&page);
 
@@ -42,8 +36,7 @@ pub(super) fn read(
 
     let mut workbook = Workbook::default();
     for (number, table) in (1..).zip(tables.found) {
-        let added =
-            read_table(table, setting.inside(table), comma).and_then(|draft| workbook.add(draft));
+        let added = read_table(table, setting.inside(table)).and_then(|draft| workbook.add(draft));
         added.map_err(|error| input.blame(error.within(format!("table {number}"))))?;
     }
     Ok(workbook)
@@ -121,14 +114,13 @@ fn has_inner_table(element: ElementRef) -> bool {
     inner.any(|other| name(other) == "table")
 }
 
-fn read_table(table: ElementRef, setting: Setting, comma: Comma) -> Result<Draft> {
+fn read_table(table: ElementRef, setting: Setting) -> Result<Draft> {
     let caption = match children(table, &["caption"]).next() {
         Some(caption) => shown_text(caption, setting),
         None => String::new(),
     };
     let mut reader = TableReader {
         setting,
-        comma,
         draft: Draft::new(&caption),
         placer: Placer::default(),
         shapes: BTreeMap::new(),
@@ -154,7 +146,6 @@ fn read_table(table: ElementRef, setting: Setting, comma: Comma) -> Result<Draft
 
 struct TableReader<'a> {
     setting: Setting,
-    comma: Comma,
     draft: Draft,
     placer: Placer,
     shapes: BTreeMap<&'a str, Vec<Range>>,
@@ -180,7 +171,7 @@ impl<'a> TableReader<'a> {
             .placer
             .place(span(cell, "rowspan"), span(cell, "colspan"));
         self.draft
-            .put_field(area.first, &shown_text(cell, self.setting), self.comma)?;
+            .put_text(area.first, shown_text(cell, self.setting))?;
 
         // Excel also writes a span for a text that only runs on into empty cells. That is not a
         // merge.
