@@ -24,13 +24,20 @@ pub(super) const UPDATE: Command = Command {
               arguments, UPDATE replaces the value OLD with NEW in every group of this sheet. The \
               empty value \"\" clears a cell.",
     example: "UPDATE 1 2 \"fried rice\"",
-    run: update,
+    run: |context, args| update(context, args, Storing::AsField),
 };
 
-fn update(context: &mut Context, args: &mut Args) -> Result<Reply> {
+/// Says what a stored text such as `3.50` counts as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Storing {
+    AsField,
+    AsPlainText,
+}
+
+pub(super) fn update(context: &mut Context, args: &mut Args, storing: Storing) -> Result<Reply> {
     if args.remaining().len() > 2 {
         let cell = context.cell(args)?;
-        return set_cell(context, cell, args);
+        return set_cell(context, cell, args, storing);
     }
 
     let old = args.word("a row, a column and a value, or an old and a new value")?;
@@ -40,7 +47,13 @@ fn update(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
     let new = args.last_value()?;
 
-    let matches = context.session.editor().replace(&old.text, new)?;
+    let epoch = context.session.book().epoch();
+    let mut editor = context.session.editor();
+    let matches = match storing {
+        Storing::AsField => editor.store_instead(&old.text, new, epoch)?,
+        Storing::AsPlainText => editor.replace(&old.text, new)?,
+    };
+
     if matches.count == 0 && !context.mode.wants_feedback && looks_like_cell(&old.text) {
         context
             .notes
@@ -120,29 +133,28 @@ pub(super) const SET: Command = Command {
     ],
     options: &[],
     summary: "set the value of a cell or a range",
-    details: "SET stores the text in each cell, as UPDATE r c VALUE does. To store a number, a \
-              date or a formula, use :enter.",
+    details: "SET stores the text in each cell, as UPDATE r c VALUE does. A text such as 3.50 or \
+              2026-03-04 keeps its spelling, and counts as that number or date. For a formula, use \
+              :enter.",
     example: "SET A1:A3 lunch",
-    run: set,
+    run: |context, args| set(context, args, Storing::AsField),
 };
 
-fn set(context: &mut Context, args: &mut Args) -> Result<Reply> {
+pub(super) fn set(context: &mut Context, args: &mut Args, storing: Storing) -> Result<Reply> {
     let Address { range, form, .. } = context.address(args)?;
     if form == Form::Cell {
-        return set_cell(context, range.first, args);
+        return set_cell(context, range.first, args, storing);
     }
     let value = args.last_value()?;
 
-    context.session.editor().set_range(range, value)?;
-    note_unlisted_value(context, range);
+    store(context, range, value, storing)?;
     Ok(context.edit_feedback(range.first, || describe_set(&range.to_string(), value)))
 }
 
-fn set_cell(context: &mut Context, cell: Cell, args: &mut Args) -> Result<Reply> {
+fn set_cell(context: &mut Context, cell: Cell, args: &mut Args, storing: Storing) -> Result<Reply> {
     let value = args.last_value()?;
 
-    context.session.editor().set(cell, value);
-    note_unlisted_value(context, cell.into());
+    store(context, cell.into(), value, storing)?;
     Ok(context.edit_feedback(cell, || {
         let name = args.naming().cell(cell);
         let target = match context.session.sheet().group_size(cell) {
@@ -151,6 +163,18 @@ fn set_cell(context: &mut Context, cell: Cell, args: &mut Args) -> Result<Reply>
         };
         describe_set(&target, value)
     }))
+}
+
+fn store(context: &mut Context, range: Range, text: &str, storing: Storing) -> Result<()> {
+    let epoch = context.session.book().epoch();
+    let mut editor = context.session.editor();
+    match storing {
+        Storing::AsField => editor.store(range, text, epoch)?,
+        Storing::AsPlainText => editor.set_range(range, text)?,
+    }
+
+    note_unlisted_value(context, range);
+    Ok(())
 }
 
 fn describe_set(target: &str, value: &str) -> String {

@@ -5,10 +5,10 @@ use super::{
     note_unlisted_value, surprises,
 };
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Range, Result, text};
+use crate::base::{Cell, Error, Range, Result, text};
 use crate::formula::{ErrorCode, Place, TypedFormula};
-use crate::numbers::typed;
-use crate::sheet::{Sheet, ValueType};
+use crate::numbers::fields::Meaning;
+use crate::sheet::{Entry, Sheet, ValueType};
 
 pub(super) const ENTER: Command = Command {
     name: ":enter",
@@ -21,18 +21,18 @@ pub(super) const ENTER: Command = Command {
               cell. A result with several values fills the cells beside and below it. :help \
               functions lists the functions.",
     example: ":enter B2 12.5%",
-    run: |context, args| enter(context, args, FormulaCheck::Refuse),
+    run: |context, args| enter(context, args, Typing::AsToday),
 };
 
-/// Says what happens to a formula that Excel would reject.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum FormulaCheck {
-    Refuse,
-    /// An earlier release may have accepted the formula, and recovery must not lose it.
-    KeepAsStale,
+pub(super) enum Typing {
+    AsToday,
+    /// Only US amounts and ISO dates are read. A formula that Excel would reject is kept as stale,
+    /// because an earlier release may have accepted it.
+    AsInOldJournals,
 }
 
-pub(super) fn enter(context: &mut Context, args: &mut Args, check: FormulaCheck) -> Result<Reply> {
+pub(super) fn enter(context: &mut Context, args: &mut Args, typing: Typing) -> Result<Reply> {
     let range = context.range(args)?;
     let word = args.remaining().first();
     let text = args.last_value()?;
@@ -40,9 +40,9 @@ pub(super) fn enter(context: &mut Context, args: &mut Args, check: FormulaCheck)
     let is_for_text = context.session.sheet().format(range.first).is_for_text();
     match (word, text.strip_prefix('=')) {
         (Some(word), Some(typed)) if !is_for_text => {
-            enter_formula(context, range, typed, word, check)?
+            enter_formula(context, range, typed, word, typing)?
         }
-        _ => enter_value(context, range, text)?,
+        _ => enter_value(context, range, text, typing)?,
     }
     Ok(context.edit_feedback(range.first, || {
         describe(
@@ -58,7 +58,7 @@ fn enter_formula(
     range: Range,
     typed: &str,
     word: &Word,
-    check: FormulaCheck,
+    typing: Typing,
 ) -> Result<()> {
     let book = context.session.book();
     let place = Place {
@@ -69,7 +69,7 @@ fn enter_formula(
     let start = word.span().start + usize::from(word.is_quoted()) + "=".len();
     let formula = match TypedFormula::read(typed, place, &book.scope()) {
         Ok(formula) => formula,
-        Err(_) if check == FormulaCheck::KeepAsStale => {
+        Err(_) if typing == Typing::AsInOldJournals => {
             TypedFormula::unchecked(typed, place, &book.scope())
         }
         Err(error) => return Err(word.blame(error.in_piece_at(start))),
@@ -83,32 +83,27 @@ fn enter_formula(
     Ok(())
 }
 
-fn enter_value(context: &mut Context, range: Range, text: &str) -> Result<()> {
-    let epoch = context.session.book().epoch();
-    context.session.editor().enter(range, text, epoch)?;
-    note_unlisted_value(context, range);
-
+fn enter_value(context: &mut Context, range: Range, text: &str, typing: Typing) -> Result<()> {
     let sheet = context.session.sheet();
-    if is_ambiguous(sheet, range.first, text) {
-        context.notes.push(format!(
-            "{} stays text, since it could be read in more than one way; write 1.5, 1,500 or \
-             2026-03-04",
-            excerpt(text)
+    let meaning = match typing {
+        Typing::AsToday => sheet.when_typed(text, sheet.meaning_in(range.first.column, text)),
+        Typing::AsInOldJournals => Meaning::Text,
+    };
+
+    // Such a text would drop out of the totals as soon as a spreadsheet program opened the file.
+    let format = sheet.format(range.first);
+    let is_for_numbers = !format.is_general() && !format.is_for_text();
+    if meaning == Meaning::Ambiguous && is_for_numbers {
+        let error = Error::new(format!("{} can be read in two ways", excerpt(text)));
+        return Err(error.with_hint(
+            "write it like 1200.5 or 2026-03-04, or put an apostrophe before it to keep it as text",
         ));
     }
-    Ok(())
-}
 
-/// Returns whether a cell that is meant for numbers got a text which looks like an attempt at a
-/// number.
-fn is_ambiguous(sheet: &Sheet, cell: Cell, text: &str) -> bool {
-    let is_text = sheet
-        .value(cell)
-        .is_some_and(|value| value.value_type() == ValueType::Text);
-    is_text
-        && !sheet.format(cell).is_general()
-        && !text.starts_with('\'')
-        && typed::is_ambiguous(text)
+    let entry = Entry::new(text, &meaning, context.session.book().epoch());
+    context.session.editor().enter(range, &entry)?;
+    note_unlisted_value(context, range);
+    Ok(())
 }
 
 fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
@@ -129,6 +124,10 @@ fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
 
     match sheet.value(cell) {
         None => format!("Cleared {target}"),
+        Some(value) if value.ambiguity().is_some() => {
+            let text = excerpt(&value.text());
+            format!("Set {target} to the text {text}, because it can be read in two ways")
+        }
         Some(value) if value.value_type() == ValueType::Text => {
             format!("Set {target} to the text {}", excerpt(&value.text()))
         }

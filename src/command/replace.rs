@@ -8,7 +8,7 @@ use super::{Args, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Cell, Range, Result, interrupt};
 use crate::formula::Place;
-use crate::sheet::{Content, Sheet, check_length};
+use crate::sheet::{Content, NewNumbers, Sheet, Text, ValueType, check_length};
 
 const ALL: Opt = Opt::flag("--all", "replace on every sheet");
 const REGEX: Opt = Opt::flag(
@@ -25,14 +25,28 @@ pub(super) const REPLACE: Command = Command {
     ]],
     options: &[ALL, REGEX],
     summary: "replace a part of each text",
-    details: "Letter case matters. Numbers, dates and formulas are left alone. To remove OLD, \
-              give \"\" as NEW. A text that becomes a number, such as 1,200, then counts as that \
-              number.",
+    details: "Letter case matters. Formulas, and a workbook's numbers and dates, are left alone. To \
+              remove OLD, give \"\" as NEW. A text that becomes a number, such as 1,200, then \
+              counts as that number.",
     example: ":replace Ltd Limited A:A",
-    run: replace,
+    run: |context, args| replace(context, args, &REPLACING),
 };
 
-enum Replacement {
+/// The two steps of replacing. Old journals have their own.
+pub(super) struct Replacing {
+    /// Returns a cell's new text, or `None` if the cell stays as it is.
+    pub(super) new_text: fn(&Replacement, &Sheet, Cell) -> Option<Text>,
+    pub(super) store: StoreTexts,
+}
+
+type StoreTexts = fn(&mut Context, &[(Cell, Text)]) -> Result<()>;
+
+const REPLACING: Replacing = Replacing {
+    new_text,
+    store: Context::store_cleaned,
+};
+
+pub(super) enum Replacement {
     Literal { old: String, new: String },
     Pattern { old: Regex, new: String },
 }
@@ -46,7 +60,11 @@ struct Tally {
     rich: Vec<Place>,
 }
 
-fn replace(context: &mut Context, args: &mut Args) -> Result<Reply> {
+pub(super) fn replace(
+    context: &mut Context,
+    args: &mut Args,
+    replacing: &Replacing,
+) -> Result<Reply> {
     let old = args.word("the text to find and its replacement")?;
     let new = args.word("a replacement, which may be \"\"")?;
     let replacement = Replacement::read(old, new, args.has(&REGEX))?;
@@ -71,7 +89,14 @@ fn replace(context: &mut Context, args: &mut Args) -> Result<Reply> {
         // An open range such as A:A ends in another row on each sheet.
         let on_this_sheet =
             range_word.and_then(|word| Range::parse_open(&word.text, || Cell::LAST));
-        replace_on_sheet(context, &replacement, on_this_sheet.or(range), &mut tally)?;
+        let texts = new_texts(
+            context,
+            &replacement,
+            replacing,
+            on_this_sheet.or(range),
+            &mut tally,
+        )?;
+        (replacing.store)(context, &texts)?;
     }
     if args.has(&ALL) {
         context.session.end_visit();
@@ -79,27 +104,26 @@ fn replace(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(report(context, &tally, &old.text))
 }
 
-fn replace_on_sheet(
-    context: &mut Context,
+/// Returns the cells of the current sheet that change, each with its new text.
+fn new_texts(
+    context: &Context,
     replacement: &Replacement,
+    replacing: &Replacing,
     range: Option<Range>,
     tally: &mut Tally,
-) -> Result<()> {
+) -> Result<Vec<(Cell, Text)>> {
     let book = context.session.book();
     let sheet = context.session.sheet();
-    let epoch = book.epoch();
 
-    let mut changes = Vec::new();
-    let mut numbers = Vec::new();
+    let mut texts = Vec::new();
     for cell in sheet.groups_with_a_cell_in(range.unwrap_or(sheet.size().range())) {
         interrupt::check()?;
-        let Some(old) = replaceable_text(sheet, cell) else {
-            continue;
-        };
-        let new = replacement.apply_to(old);
-        if new == old {
+        if sheet.formula_in(cell).is_some() {
             continue;
         }
+        let Some(new) = (replacing.new_text)(replacement, sheet, cell) else {
+            continue;
+        };
 
         let place = Place {
             sheet: book.current_position(),
@@ -110,31 +134,34 @@ fn replace_on_sheet(
             place,
             sheet.content(cell).and_then(Content::markup).is_some(),
         );
-
-        // A workbook holds real numbers, whereas a text file's field keeps its spelling.
-        match sheet.cleaned_text(cell, &new, epoch) {
-            Some(Content::Field(field)) if book.provenance.is_some() => numbers.push((cell, field)),
-            content => changes.push((cell, content)),
-        }
+        texts.push((cell, new));
     }
-
-    let mut editor = context.session.editor();
-    for (cell, field) in numbers {
-        editor.enter(cell.into(), &field.text, epoch)?;
-    }
-    editor.set_contents(changes)
+    Ok(texts)
 }
 
-/// Returns the cell's text. Returns `None` for a formula, and for a value that counts as a number.
-fn replaceable_text(sheet: &Sheet, cell: Cell) -> Option<&str> {
-    let value = sheet
-        .value(cell)
-        .filter(|_| sheet.formula_in(cell).is_none())?;
+/// Every value that is stored as a text is reached, even if it counts as a number.
+fn new_text(replacement: &Replacement, sheet: &Sheet, cell: Cell) -> Option<Text> {
+    let value = sheet.value(cell)?;
+    if value.value_type() != ValueType::Text {
+        return None;
+    }
 
-    match value.content {
-        Content::Label(text) => Some(text),
-        Content::Text(text) if value.counted_number().is_none() => Some(text),
-        _ => None,
+    let old = value.stored_text();
+    let new = replacement.apply_to(&old);
+    (new != old.as_str()).then(|| new.into())
+}
+
+impl Context {
+    /// Stores new texts in these cells of the current sheet.
+    pub(super) fn store_cleaned(&mut self, texts: &[(Cell, Text)]) -> Result<()> {
+        let book = self.session.book();
+        let epoch = book.epoch();
+        let new_numbers = match book.provenance {
+            Some(_) => NewNumbers::AreTyped,
+            None => NewNumbers::KeepSpelling,
+        };
+
+        self.session.editor().put_cleaned(texts, new_numbers, epoch)
     }
 }
 
@@ -192,7 +219,7 @@ impl Replacement {
         })
     }
 
-    fn apply_to<'a>(&self, text: &'a str) -> Cow<'a, str> {
+    pub(super) fn apply_to<'a>(&self, text: &'a str) -> Cow<'a, str> {
         match self {
             Self::Literal { old, new } if text.contains(old) => text.replace(old, new).into(),
             Self::Literal { .. } => text.into(),

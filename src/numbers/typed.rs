@@ -16,6 +16,27 @@ pub(crate) struct Typed {
     pub(crate) implied_code: String,
 }
 
+impl Typed {
+    /// Takes the number and the format code of a field. Returns `None` for a date before the epoch.
+    pub(crate) fn of_field(number: f64, code: &str, epoch: Epoch) -> Option<Self> {
+        let format = NumberFormat::new(code).in_epoch(epoch);
+        if format.is_date_for(number) {
+            let days = format.counted_from_own_epoch(number);
+            return (days >= 0.0).then(|| Self {
+                number: days,
+                implied_code: NumberFormat::iso(number).code().to_owned(),
+            });
+        }
+
+        // As for any typed number, decimals alone are no reason to give the cell a format.
+        let has_only_digits = code.chars().all(|character| matches!(character, '0' | '.'));
+        Some(Self {
+            number,
+            implied_code: if has_only_digits { "" } else { code }.to_owned(),
+        })
+    }
+}
+
 /// Returns `None` for anything that stays text. A number may also have the format's own unit, such
 /// as `원`.
 pub(crate) fn parse(text: &str, format: &NumberFormat, epoch: Epoch) -> Option<Typed> {

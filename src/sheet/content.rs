@@ -189,6 +189,13 @@ impl Content {
     }
 }
 
+impl Field {
+    /// Returns whether the field is a date, a time or both.
+    pub(crate) fn is_date(&self) -> bool {
+        NumberFormat::new(&self.code).is_date_for(self.number)
+    }
+}
+
 impl<'a> Value<'a> {
     /// Returns `None` for a formula that shows nothing.
     pub(crate) fn new(content: &'a Content, style: Option<&'a CellStyle>) -> Option<Self> {

@@ -26,7 +26,7 @@ pub(crate) struct Matches {
 }
 
 impl Matches {
-    fn of(cells: &[Cell]) -> Self {
+    pub(super) fn of(cells: &[Cell]) -> Self {
         Self {
             count: cells.len(),
             example: cells.first().copied(),
@@ -51,20 +51,35 @@ impl<'a, L: Log> Editor<'a, L> {
 
     /// Gives every group that shows `old` the text `new`.
     pub(crate) fn replace(&mut self, old: &str, new: &str) -> Result<Matches> {
-        let index = match &self.sheet.index {
-            Some(index) => index,
-            None => self.sheet.index.insert(TextIndex::of(self.sheet)?),
-        };
-        if index.has_only_texts() && !new.is_empty() && new != old {
+        if self.index()?.has_only_texts() && !new.is_empty() && new != old {
             return Ok(self.replace_texts(old, new));
         }
 
-        let cells = self.sheet.cells_showing(old);
-        memory::require(cells.len() * L::BYTES_PER_EDIT)?;
+        let cells = self.cells_to_replace(old)?;
         for &cell in &cells {
             self.set_content(cell, Content::text(new));
         }
         Ok(Matches::of(&cells))
+    }
+
+    /// Returns the first cell of each group that shows a text, if there is memory to edit them all.
+    pub(super) fn cells_to_replace(&mut self, old: &str) -> Result<Vec<Cell>> {
+        self.index()?;
+
+        let cells = self.sheet.cells_showing(old);
+        memory::require(cells.len() * L::BYTES_PER_EDIT)?;
+        Ok(cells)
+    }
+
+    /// Builds the index of the texts if the sheet has none yet.
+    fn index(&mut self) -> Result<&TextIndex> {
+        match self.sheet.index {
+            Some(ref index) => Ok(index),
+            None => {
+                let index = TextIndex::of(self.sheet)?;
+                Ok(self.sheet.index.insert(index))
+            }
+        }
     }
 
     /// Replaces a text in a sheet that holds only texts. This takes one edit in all, instead of one

@@ -6,6 +6,7 @@
 
 mod block;
 mod cell_map;
+mod cleaning;
 mod content;
 mod edit;
 mod editor;
@@ -36,9 +37,11 @@ use std::mem;
 use std::num::NonZeroU32;
 
 pub(crate) use block::{Block, Placement};
+pub(crate) use cleaning::NewNumbers;
 pub(crate) use content::{Content, Field, Markup, Text, Value, ValueType, check_length, format_of};
 pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
+pub(crate) use entry::Entry;
 pub(crate) use excerpt::Excerpt;
 pub(crate) use formatting::Restyling;
 pub(crate) use formula::{ArrayKind, Formula, Role, State};

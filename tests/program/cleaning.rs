@@ -62,13 +62,13 @@ fn a_date_that_becomes_a_number_gets_a_note() {
 }
 
 #[test]
-fn only_texts_are_replaced() {
+fn fields_are_replaced_but_not_formulas_or_typed_numbers() {
     let printed = on_csv(
         "a1,12,2021-01-01\n",
-        ":enter D1 =\"1\"\n:replace 1 X\nPRINT A1:D1",
+        ":enter D1 =\"1\"\n:enter E1 1\n:replace 1 3\n:enter F1 =B1+DAY(C1)\nPRINT A1:F1",
     );
 
-    assert_eq!(printed.ok(), "aX\t12\t2021-01-01\t1\n");
+    assert_eq!(printed.ok(), "a3\t32\t2023-03-03\t1\t1\t35\n");
 }
 
 #[test]

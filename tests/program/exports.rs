@@ -90,24 +90,15 @@ fn first_column(folder: &Folder, file: &str, sheet: &str) -> Vec<Data> {
 }
 
 #[test]
-fn only_text_that_reads_back_the_same_becomes_a_number() {
+fn only_text_that_counts_as_a_number_becomes_one() {
     let folder = Folder::new();
-    let texts = [
-        "007",
-        "1e5",
-        "1E+21",
-        "1.50",
-        "1234567890123456",
-        "=1+1",
-        "-0",
-        "inf",
-    ];
+    let texts = ["007", "1e5", "1234567890123456", "=1+1", "inf"];
 
-    let numbers = set_column(&["42", "-1.5"]);
+    let numbers = set_column(&["42", "-1.5", "1.50", "1E+21"]);
     folder.run(&format!("{numbers}:export n.xlsx")).ok();
     assert_eq!(
         first_column(&folder, "n.xlsx", "Sheet1"),
-        [Data::Float(42.0), Data::Float(-1.5)]
+        [42.0, -1.5, 1.5, 1e21].map(Data::Float)
     );
 
     folder

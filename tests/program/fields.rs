@@ -39,7 +39,7 @@ fn fields_are_exported_as_written_even_after_saving() {
 fn the_spelling_goes_with_the_value() {
     let lines = ":enter B2 1.2345\nSET B3 7.50\n:enter E1 =B2+N(B3)\nPRINT B2:B3\nPRINT E1";
 
-    assert_eq!(with_prices(lines), "1.2345\n7.50\n1.2345\n");
+    assert_eq!(with_prices(lines), "1.2345\n7.50\n8.7345\n");
 }
 
 #[test]
@@ -189,4 +189,80 @@ fn a_cells_file_keeps_the_conventions_and_can_still_be_told_them() {
 
     assert_eq!(decided.silent(), "2150\n");
     assert_eq!(cleaned.silent(), "2151.5\n");
+}
+
+#[test]
+fn a_stored_text_counts_exactly_when_a_field_would() {
+    let texts = [
+        "3.50",
+        "007",
+        "1,000",
+        "12%",
+        "$9",
+        "1e5",
+        "2,5",
+        "1 200",
+        "2026-03-04",
+        "29 Jan 2026",
+        "14:30",
+        "1234567890123456",
+        "4 apples",
+    ];
+    let check = ":enter C1 =COUNT(A1)&\" \"&N(A1)\nPRINT A1:C1";
+
+    for text in texts {
+        let folder = Folder::with("c.csv", format!("\"{text}\",\n"));
+        let as_field = folder.run(&format!(":open c.csv\n{check}")).ok();
+        assert!(as_field.starts_with(&format!("{text}\t")));
+
+        for store in ["SET A1", "UPDATE 1 1", "SET A1 old\nUPDATE old"] {
+            let stored = folder.run(&format!("{store} '{text}'\n{check}"));
+            assert_eq!(stored.ok(), as_field, "{store}");
+        }
+    }
+}
+
+#[test]
+fn typed_and_pasted_values_follow_the_files_spelling() {
+    let folder = Folder::with("c.csv", "29/01/2026;2,5\n");
+    folder.write("rows.txt", "05/02/2026\t1.000\n");
+    let edits = ":open c.csv\n:enter A2 03/02/2026\n:enter B2 1.200\n:paste A3 rows.txt\n\
+                 :enter A4 2026-02-07\n:enter B4 0.125\nSET A5 9/2/2026\nSET B5 3,50";
+    let check = ":enter D1 =MAX(A:A)-MIN(A:A)&\" \"&SUM(B:B)\nPRINT D1";
+
+    let live = folder.run(&format!("{edits}\n{check}")).silent();
+    folder.run(&format!("{edits}\n:save")).silent();
+
+    assert_eq!(live, "11 2206.125\n");
+    assert_eq!(
+        folder.read("c.csv"),
+        "29/01/2026;2,5\n03/02/2026;1.200\n05/02/2026;1.000\n07/02/2026;0,125\n9/2/2026;3,50\n"
+    );
+}
+
+#[test]
+fn a_typed_text_that_can_be_read_in_two_ways_never_drops_out_of_a_total() {
+    for line in [":enter B1 1,5", ":enter B1 3/4/2026", "SET B1 3/4/2026"] {
+        let outcome = Folder::new().run(&format!("{line}\n{TOTAL}"));
+        outcome.noting("D1 is stale");
+    }
+}
+
+#[test]
+fn an_old_journal_stores_and_replaces_as_its_release_did() {
+    let folder = Folder::new();
+    let steps = [
+        "SET B1 3.50",
+        "SET B2 2025",
+        ":enter B3 29.01.2026",
+        "SET B4 1,5x",
+        "SET B5 1,500x",
+        ":replace 2025 7",
+        ":replace x ''",
+    ];
+    folder.leave_old_journal(&steps);
+
+    let outcome = folder.run(&format!(":recover\n{TOTAL}"));
+
+    assert_eq!(outcome.ok(), "3525\n");
 }

@@ -64,7 +64,7 @@ fn a_format_never_changes_a_value() {
         let lines = format!(
             "SET A1 12%\nSET A2 5\n:enter B1 =SUM(A1:A2)\n:format A:A --number {code}\n:enter B2 =SUM(A1:A2)\nPRINT B1:B2"
         );
-        assert_eq!(folder.run(&lines).ok(), "5\n5\n", "{code}");
+        assert_eq!(folder.run(&lines).ok(), "5.12\n5.12\n", "{code}");
     }
     folder
         .run(":open p.csv\n:format B3 --number 0\n:export - --format csv")

@@ -324,7 +324,7 @@ fn typing_gets_help() {
 
 #[test]
 fn a_right_result_that_surprises_gets_a_note() {
-    let skipping = run("SET A1:A3 1\nSET A2 1,200\n:enter B1:B3 =SUM(A1)\nPRINT B2");
+    let skipping = run("SET A1:A3 1\nSET A2 0200\n:enter B1:B3 =SUM(A1)\nPRINT B2");
     let merged =
         run("SET A1 Seoul\nMERGE A1:A2\nSET B1:B2 5\n:enter D1 =SUMIF(A:A,A1,B:B)\nPRINT D1");
     let title =
@@ -332,7 +332,7 @@ fn a_right_result_that_surprises_gets_a_note() {
 
     assert_eq!(skipping.noting("SUM skips A2").noting(":enter").ok(), "0\n");
     assert_eq!(merged.noting("first row; :fill").ok(), "5\n");
-    run("SET A1 'Mar 4, 2026'\n:enter B1 =MAX(A:A)")
+    run("SET A1 'March 2026'\n:enter B1 =MAX(A:A)")
         .noting("MAX skips A1")
         .ok();
     assert_eq!(title.silent(), "5\n");

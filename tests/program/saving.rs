@@ -62,22 +62,18 @@ fn an_implied_format_is_appended_to_the_cells_own_style() {
 }
 
 #[test]
-fn an_ambiguous_spelling_stays_text_with_a_note() {
-    assert_eq!(
-        form()
-            .run(":enter A3 1,5\nPRINT A3")
-            .noting("stays text")
-            .ok(),
-        "1,5\n"
-    );
+fn an_ambiguous_spelling_is_refused_in_a_cell_for_numbers() {
+    for text in ["1,5", "3/4/2026"] {
+        form().run(&format!(":enter A3 {text}")).refused("two ways");
+    }
 }
 
 #[test]
-fn stored_text_counts_as_a_number_where_its_cell_is_for_numbers() {
+fn stored_text_that_counts_as_a_number_is_saved_as_one() {
     let sheet = &form().saved("SET A3 2,500\nSET A4 2,500\nSET A5 42\nSET A6 =1+1")[DATA];
 
     assert_contains(sheet, r#"<c r="A3" s="1"><v>2500</v>"#);
-    assert_contains(sheet, r#"<c r="A4" t="inlineStr">"#);
+    assert_contains(sheet, r#"<c r="A4" s="5"><v>2500</v>"#);
     assert_contains(sheet, r#"<c r="A5"><v>42</v>"#);
     assert_contains(sheet, r#"<c r="A6" t="inlineStr">"#);
 }

@@ -93,10 +93,10 @@ fn a_new_number_reads_back_as_itself() {
         saved("a,b\n", ":enter A1 5%\n:enter A1 0.125\n:enter B1 $9"),
         "0.125,$9\n"
     );
-    assert_eq!(saved("a;b\n", ":enter A1 1,500"), "1500;b\n");
+    assert_eq!(saved("a;2.5\n", ":enter A1 1,500"), "1,500;2.5\n");
     assert_eq!(
-        saved_bytes("a;b\n", "--decimal-comma", ":enter A1 1.234"),
-        b"1,234;b\n"
+        saved_bytes("a;b\n", "--decimal-comma", ":enter A1 1.25"),
+        b"1,25;b\n"
     );
 }
 

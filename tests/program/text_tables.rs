@@ -31,10 +31,10 @@ fn csv_is_read_however_it_was_saved() {
 
 #[test]
 fn a_doubtful_delimiter_gets_a_note_and_can_be_named() {
-    let file = "1,5;2\n3,5;4\n";
+    let file = "1,a;2\n3,a;4\n";
 
     let guessed = first_cell_of_csv(file, "");
-    assert_eq!(guessed.noting("commas would also fit").ok(), "1,5\n");
+    assert_eq!(guessed.noting("commas would also fit").ok(), "1,a\n");
 
     assert_eq!(first_cell_of_csv(file, "--delimiter ,").silent(), "1\n");
 }

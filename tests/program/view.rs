@@ -41,7 +41,7 @@ fn keys_run_the_same_commands_as_the_prompt() {
 
     assert_contains(
         &shell.enter(":history"),
-        "SET A1 월요일\nSET B1 \"two words\"\nMERGE B1:C2\nMERGE C2 E5\n:insert row 1\n",
+        ":enter A1 월요일\n:enter B1 \"two words\"\nMERGE B1:C2\nMERGE C2 E5\n:insert row 1\n",
     );
 }
 

@@ -26,7 +26,7 @@ fn after_moving_on_from_an_edit_typing_replaces_the_value() {
     shell.keys(&format!("1\t2{DOWN}\r")).shows("B2  80");
     leave(&mut shell);
 
-    assert_contains(&shell.enter(":history"), "SET A1 1\nSET B1 2\n");
+    assert_contains(&shell.enter(":history"), ":enter A1 1\n:enter B1 2\n");
 }
 
 #[test]

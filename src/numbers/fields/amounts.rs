@@ -202,3 +202,13 @@ fn figure_code(figure: &str, separator: Option<char>) -> Option<String> {
     let sign = if power.starts_with('+') { '+' } else { '-' };
     Some(format!("{code}{letter}{sign}{}", "0".repeat(digits.len())))
 }
+
+/// Turns `1.200,50` into `1,200.50`, and the other way around.
+pub(crate) fn with_marks_swapped(text: &str) -> String {
+    let swapped = text.chars().map(|character| match character {
+        ',' => '.',
+        '.' => ',',
+        other => other,
+    });
+    swapped.collect()
+}

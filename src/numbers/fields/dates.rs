@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use super::{DateOrder, Meaning, literal};
 use crate::base::whole_number;
-use crate::numbers::number_format::{Date, MONTH_NAMES};
+use crate::numbers::number_format::{Date, Epoch, MONTH_NAMES, format_number};
 use crate::numbers::typed;
 
+/// This is in days.
+const HALF_A_MILLISECOND: f64 = 0.5 / 86_400_000.0;
 const FIRST_YEAR: u32 = 1900;
 /// As in Excel, a year of two digits below this one is in the 2000s, and any other in the 1900s.
 const FIRST_YEAR_OF_1900S: u32 = 30;
@@ -90,6 +92,18 @@ pub(super) fn possible_orders(text: &str) -> Option<Orders> {
 
     let possible = ALL_ORDERS.map(|order| date.serial(order).is_some());
     possible.contains(&true).then_some(Orders(possible))
+}
+
+/// Writes a date or a time with the format code of another field. Returns `None` if the text would
+/// not be read back as this moment, as happens to a time of day in a code without one.
+pub(crate) fn spell_date(days: f64, code: &str) -> Option<String> {
+    let text = format_number(code, days, Epoch::From1900).ok()?;
+
+    let is_read_back = |order| match meaning_of(&text, Some(order)) {
+        Meaning::Number { number, .. } => (number - days).abs() < HALF_A_MILLISECOND,
+        _ => false,
+    };
+    ALL_ORDERS.into_iter().any(is_read_back).then_some(text)
 }
 
 pub(super) fn starts_with_month(text: &str) -> bool {

@@ -13,9 +13,11 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use amounts::{mark_shown_by, with_marks_swapped};
+pub(crate) use dates::spell_date;
 pub(crate) use survey::Survey;
 
-use super::number_format::reads_back;
+use super::number_format::{general, reads_back};
 use crate::base::phrase::excerpt;
 
 /// Says how to read the texts that can be read in two ways. `None` means that nothing decides.
@@ -62,6 +64,14 @@ impl Conventions {
         decimal_mark: None,
         date_order: None,
     };
+
+    /// Writes a number with all its digits and with this decimal mark.
+    pub(crate) fn spell(self, number: f64) -> String {
+        match self.decimal_mark {
+            Some(DecimalMark::Comma) => general(number).replace('.', ","),
+            _ => general(number),
+        }
+    }
 
     /// Fills the gaps with the other conventions.
     pub(crate) fn or(self, other: Self) -> Self {

@@ -53,6 +53,15 @@ impl Folder {
         self.write("state/cellsh/old.unsaved", text);
     }
 
+    /// Leaves a journal of version 3 in which these commands ran on an empty sheet.
+    pub(crate) fn leave_old_journal(&self, commands: &[&str]) {
+        let mut journal = "cellsh 1\nsheet \"Sheet1\" 50x50 current\nend\nmeanings 2\n".to_owned();
+        for command in commands {
+            journal += &format!("step 1 {}\n", serde_json::json!(command));
+        }
+        self.leave_journal(&journal);
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

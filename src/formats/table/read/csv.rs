@@ -157,7 +157,8 @@ fn find_separator(input: &Input, text: &str, notes: &mut Notes) -> Option<Separa
         }
         return None;
     }
-    if best_fit == next_fit {
+    if best_fit == next_fit && !(next == Separator::COMMA && has_commas_only_in_numbers(text, best))
+    {
         notes.push(format!(
             "{}: split at {}, but {} would also fit (--delimiter overrides)",
             input.name,
@@ -180,8 +181,23 @@ fn is_one_column_with_decimal_commas(text: &str) -> bool {
     }
 
     let mut with_commas = lines.filter(|line| line.contains(',')).peekable();
-    with_commas.peek().is_some()
-        && with_commas.all(|line| fields::meaning_of(line, Conventions::UNKNOWN) != Meaning::Text)
+    with_commas.peek().is_some() && with_commas.all(is_number)
+}
+
+fn has_commas_only_in_numbers(text: &str, separator: Separator) -> bool {
+    let mut records = Records::new(text, separator);
+
+    while records.line() <= SAMPLE_LINES && records.advance().unwrap_or(false) {
+        let mut with_commas = records.fields().iter().filter(|field| field.contains(','));
+        if !with_commas.all(|field| is_number(field)) {
+            return false;
+        }
+    }
+    true
+}
+
+fn is_number(field: &str) -> bool {
+    fields::meaning_of(field, Conventions::UNKNOWN) != Meaning::Text
 }
 
 fn fit(text: &str, separator: Separator) -> Fit {

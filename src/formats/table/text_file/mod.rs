@@ -5,10 +5,11 @@
 //!
 //! 1. `original` reads the old file again, and keeps each field as it is written.
 //! 2. `origins` finds the old record and the old field behind each row and column of the sheet.
-//! 3. `writer` writes each unchanged field as it was, and spells only the new ones.
+//! 3. `writer` writes each unchanged field as it was, and has `speller` spell only the new ones.
 
 mod original;
 mod origins;
+mod speller;
 mod writer;
 
 use std::io::Write;

@@ -7,19 +7,19 @@ use itertools::Itertools;
 
 use super::original::{Original, Record};
 use super::origins::{Origins, last_used};
+use super::speller::Speller;
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Result, Size, progress};
 use crate::formats::encoding;
 use crate::formats::formula_guard::FormulaGuard;
-use crate::numbers::fields::{self, Conventions, DecimalMark};
-use crate::numbers::number_format::general;
-use crate::sheet::{Content, Sheet, Text, Value, ValueType};
+use crate::sheet::{Sheet, Text, Value};
 
 pub(super) struct RecordWriter<'a> {
     original: &'a Original<'a>,
     origins: &'a Origins,
     sheet: &'a Sheet,
     guard: &'a mut FormulaGuard,
+    speller: Speller<'a>,
     /// Holds the old spellings of the values that have left their places. A value that has only
     /// moved is not new, so it keeps its spelling and is not guarded.
     moved: HashMap<Text, Vec<&'a str>>,
@@ -48,6 +48,7 @@ impl<'a> RecordWriter<'a> {
             origins,
             sheet,
             guard,
+            speller: Speller::new(sheet),
             moved: HashMap::default(),
             new_widths: HashMap::default(),
             usual_width: commonest.map_or(0, |(&width, _)| width),
@@ -177,13 +178,13 @@ impl<'a> RecordWriter<'a> {
                 Ok(quoted(old).into())
             }
             Some(old) => Ok(old.into()),
-            None => self.new_spelling(value).map(Cow::Owned),
+            None => self.new_spelling(value, cell.column).map(Cow::Owned),
         }
     }
 
-    fn new_spelling(&mut self, value: Value) -> Result<String> {
+    fn new_spelling(&mut self, value: Value, column: u32) -> Result<String> {
         let dialect = self.original.dialect;
-        let text = text_for_file(value, self.sheet.conventions);
+        let text = self.speller.text_for(value, column);
 
         if !encoding::can_encode(&text, dialect.encoding) {
             let name = dialect.encoding.name();
@@ -205,31 +206,4 @@ impl<'a> RecordWriter<'a> {
 
 fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
-}
-
-/// Returns the text that the value shows, unless the file would read that as another number. That
-/// happens if the cell's format rounds the number, or if the file's commas mean something else.
-fn text_for_file(value: Value, conventions: Conventions) -> Text {
-    let shown = value.stored_text();
-    let number = match value.content {
-        Content::Number { number, .. } if value.value_type() == ValueType::Number => *number,
-        Content::Field(field) => field.number,
-        _ => return shown,
-    };
-
-    let read_back = |text: &str| {
-        Value::new(
-            &Content::field(text, &fields::meaning_of(text, conventions))?,
-            None,
-        )?
-        .counted_number()
-    };
-    if read_back(&shown) == Some(number) {
-        return shown;
-    }
-
-    match conventions.decimal_mark {
-        Some(DecimalMark::Comma) => general(number).replace('.', ",").into(),
-        _ => general(number).into(),
-    }
 }

@@ -29,17 +29,10 @@ impl SheetScene<'_> {
         Entry::new(Purpose::Value, &label, text).with_choices(choices.unwrap_or_default())
     }
 
-    fn types_values(&self) -> bool {
-        self.context.session.book().types_values()
-    }
-
     fn text_to_edit(&self, cell: Cell) -> String {
-        if let Some(formula) = command::formula_shown_in(self.sheet(), cell) {
-            formula
-        } else if self.types_values() {
-            self.sheet().text_to_enter(cell)
-        } else {
-            self.sheet().stored_text(cell).unwrap_or_default().into()
+        match command::formula_shown_in(self.sheet(), cell) {
+            Some(formula) => formula,
+            None => self.sheet().text_to_enter(cell),
         }
     }
 
@@ -50,10 +43,8 @@ impl SheetScene<'_> {
             let range = self.selection(cursor);
             let line = if value.starts_with('=') && !value.contains('\n') {
                 format!(":enter {range} {value}")
-            } else if self.types_values() {
-                format!(":enter {range} {}", quote(value))
             } else {
-                format!("SET {range} {}", quote(value))
+                format!(":enter {range} {}", quote(value))
             };
 
             // A value with a mistake stays in the editor, so that it can be corrected.

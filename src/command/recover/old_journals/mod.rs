@@ -3,15 +3,18 @@
 //! Such a line must still do what it did in its release. So this module runs its own function for
 //! each command that has changed since, and that function passes the old behaviour to the command.
 
+mod cleaning;
+
 use std::mem;
 use std::path::Path;
 
 use crate::base::{ErrorKind, Result};
-use crate::command::enter::{self, FormulaCheck};
+use crate::command::contest::{self, Storing};
+use crate::command::enter::{self, Typing};
 use crate::command::execute::execute_with;
 use crate::command::rearrange::{self, Copied};
 use crate::command::signature::Run;
-use crate::command::{Command, Context, Mode, Presenter, Reply, insert};
+use crate::command::{Command, Context, Mode, Presenter, Reply, insert, replace};
 use crate::store::Recording;
 
 /// A journal of version 3 has this number in its `meanings` record.
@@ -54,7 +57,10 @@ fn as_in_version_2(command: &Command) -> Run {
 
 fn as_in_version_3(command: &Command) -> Run {
     match command.name {
-        ":enter" => |context, args| enter::enter(context, args, FormulaCheck::KeepAsStale),
+        "SET" => |context, args| contest::set(context, args, Storing::AsPlainText),
+        "UPDATE" => |context, args| contest::update(context, args, Storing::AsPlainText),
+        ":enter" => |context, args| enter::enter(context, args, Typing::AsInOldJournals),
+        ":replace" => |context, args| replace::replace(context, args, &cleaning::REPLACING),
         _ => command.run,
     }
 }

@@ -1,0 +1,73 @@
+//! What `:replace` and `:apply` did in format version 3.
+
+use crate::base::{Cell, Result};
+use crate::command::Context;
+use crate::command::replace::{Replacement, Replacing};
+use crate::numbers::fields::{self, DecimalMark, Meaning};
+use crate::numbers::number_format::Epoch;
+use crate::numbers::{NumberFormat, typed};
+use crate::sheet::{Content, Entry, Sheet, Text};
+
+pub(super) const REPLACING: Replacing = Replacing {
+    new_text: replaced_text,
+    store: store_replaced,
+};
+
+/// A value that counted as a number was left alone, and decomposed letters did not match.
+fn replaced_text(replacement: &Replacement, sheet: &Sheet, cell: Cell) -> Option<Text> {
+    let value = sheet.value(cell)?;
+    let old: &str = match value.content {
+        Content::Label(text) => text,
+        Content::Text(text) if value.counted_number().is_none() => text,
+        _ => return None,
+    };
+
+    let new = replacement.apply_to(old);
+    (new != old).then(|| new.into())
+}
+
+fn store_replaced(context: &mut Context, texts: &[(Cell, Text)]) -> Result<()> {
+    let epoch = context.session.book().epoch();
+    let is_workbook = context.session.book().provenance.is_some();
+    let mut editor = context.session.editor();
+
+    for (cell, text) in texts {
+        match replaced_content(editor.sheet(), *cell, text) {
+            Some(Content::Field(field)) if epoch != Epoch::From1900 && field.is_date() => {
+                editor.set(*cell, text);
+            }
+            Some(Content::Field(_)) if is_workbook => {
+                editor.enter((*cell).into(), &Entry::new(text, &Meaning::Text, epoch))?;
+            }
+            content => editor.set_content(*cell, content),
+        }
+    }
+    Ok(())
+}
+
+fn replaced_content(sheet: &Sheet, cell: Cell, text: &str) -> Option<Content> {
+    let format = sheet.format(cell);
+    let old = sheet.content(cell).and_then(Content::resolved);
+    if matches!(old, Some(Content::Label(_))) || format.is_for_text() {
+        return Content::strictly_text(text.into(), format);
+    }
+    if !format.is_general() {
+        return Content::text(text);
+    }
+
+    // Only what `:enter` could read counted, and only with the file's decimal mark.
+    let has_marks = text.contains(['.', ',']) && !text.contains(':');
+    let decimal_mark = sheet.conventions.decimal_mark;
+    let standard = match decimal_mark {
+        Some(DecimalMark::Comma) if has_marks => fields::with_marks_swapped(text),
+        None if text.contains(',') => return Content::text(text),
+        _ => text.to_owned(),
+    };
+
+    if typed::parse(&standard, NumberFormat::standard(), Epoch::From1900).is_some() {
+        let conventions = sheet.conventions.or(fields::Conventions::STANDARD);
+        Content::field(text, &fields::meaning_of(text, conventions))
+    } else {
+        Content::strictly_text(text.into(), format)
+    }
+}
