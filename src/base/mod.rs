@@ -1,6 +1,7 @@
 //! Small tools for every layer: errors, cancellation, addresses and text.
 
 mod address;
+pub(crate) mod collation;
 mod corner;
 mod error;
 pub(crate) mod interrupt;

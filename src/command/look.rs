@@ -5,7 +5,7 @@ use super::{
     ViewTarget, WHERE, describe_annotations, formula_shown_in, route, walls,
 };
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
-use crate::base::{Cell, Range, Result, interrupt};
+use crate::base::{Cell, Range, Result, collation, interrupt};
 use crate::numbers::number_format::general;
 use crate::render::{Picture, Rules, Screen};
 use crate::sheet::{Content, Excerpt, Formula, Group, Sheet, Value};
@@ -229,7 +229,7 @@ pub(super) const FIND: Command = Command {
     forms: &[&[Parameter::VALUE.called("TEXT")]],
     options: &[ALL],
     summary: "list the groups that contain a text",
-    details: "The search is case-sensitive. A number is also found by the start of its stored \
+    details: "Letter case does not matter. A number is also found by the start of its stored \
               digits.",
     example: ":find rice",
     run: find,
@@ -240,6 +240,7 @@ fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let book = context.session.book();
     let on_all = args.has(&ALL);
+    let folded = collation::folded(wanted);
 
     let mut rows = Vec::new();
     for tab in book
@@ -247,7 +248,7 @@ fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
         .iter()
         .filter(|tab| on_all || tab.id == book.current().id)
     {
-        for cell in tab.sheet.find(|value| is_found(value, wanted)) {
+        for cell in tab.sheet.find(|value| is_found(value, &folded)) {
             interrupt::check()?;
 
             let [cells, size, value] = group_row(&tab.sheet, &tab.sheet.group(cell), context.mode);
@@ -272,11 +273,14 @@ fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
             .push(format!("no value contains {}{advice}", excerpt(wanted)));
         return Ok(Reply::Nothing);
     }
-    Ok(Reply::table(Rows::new(GROUP_HEADINGS, rows)))
+    Ok(Reply::table(
+        Rows::new(GROUP_HEADINGS, rows).separated_by_tabs(),
+    ))
 }
 
+/// The wanted text must be folded.
 fn is_found(value: Value, wanted: &str) -> bool {
-    if value.text().contains(wanted) {
+    if collation::folded(&value.text()).contains(wanted) {
         return true;
     }
 

@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 
 use super::{Args, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::{Cell, Range, Result, interrupt};
+use crate::base::{Cell, Range, Result, collation, interrupt};
 use crate::formula::Place;
 use crate::sheet::{Content, NewNumbers, Sheet, Text, ValueType, check_length};
 
@@ -32,8 +32,10 @@ pub(super) const REPLACE: Command = Command {
     run: |context, args| replace(context, args, &REPLACING),
 };
 
-/// The two steps of replacing. Old journals have their own.
+/// The steps of replacing. Old journals have their own.
 pub(super) struct Replacing {
+    /// Prepares OLD for the search.
+    pub(super) prepare: fn(&str) -> Cow<str>,
     /// Returns a cell's new text, or `None` if the cell stays as it is.
     pub(super) new_text: fn(&Replacement, &Sheet, Cell) -> Option<Text>,
     pub(super) store: StoreTexts,
@@ -42,6 +44,7 @@ pub(super) struct Replacing {
 type StoreTexts = fn(&mut Context, &[(Cell, Text)]) -> Result<()>;
 
 const REPLACING: Replacing = Replacing {
+    prepare: collation::composed,
     new_text,
     store: Context::store_cleaned,
 };
@@ -67,7 +70,7 @@ pub(super) fn replace(
 ) -> Result<Reply> {
     let old = args.word("the text to find and its replacement")?;
     let new = args.word("a replacement, which may be \"\"")?;
-    let replacement = Replacement::read(old, new, args.has(&REGEX))?;
+    let replacement = Replacement::read(old, new, args.has(&REGEX), replacing)?;
 
     let range_word = args.remaining().first();
     let range = context.optional_range(args)?;
@@ -146,9 +149,10 @@ fn new_text(replacement: &Replacement, sheet: &Sheet, cell: Cell) -> Option<Text
         return None;
     }
 
-    let old = value.stored_text();
+    let stored = value.stored_text();
+    let old = collation::composed(&stored);
     let new = replacement.apply_to(&old);
-    (new != old.as_str()).then(|| new.into())
+    (new != old).then(|| new.into())
 }
 
 impl Context {
@@ -196,19 +200,21 @@ impl Tally {
 }
 
 impl Replacement {
-    fn read(old: &Word, new: &Word, is_regex: bool) -> Result<Self> {
+    fn read(old: &Word, new: &Word, is_regex: bool, replacing: &Replacing) -> Result<Self> {
         if old.text.is_empty() {
             return Err(old.error("the text to find cannot be empty"));
         }
+
+        let wanted = (replacing.prepare)(&old.text);
         if !is_regex {
             return Ok(Self::Literal {
-                old: old.text.to_string(),
+                old: wanted.into_owned(),
                 new: new.text.to_string(),
             });
         }
 
         // The library's message draws the pattern on several lines, and ends with the cause.
-        let pattern = Regex::new(&old.text).map_err(|error| {
+        let pattern = Regex::new(&wanted).map_err(|error| {
             let message = error.to_string();
             let cause = message.rsplit("error: ").next().unwrap_or_default();
             old.error(format!("this is not a regular expression: {cause}"))

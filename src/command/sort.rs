@@ -4,9 +4,8 @@ use itertools::Itertools;
 
 use super::{Args, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::phrase::excerpt;
-use crate::base::{Axis, Cell, Error, Range, Result, column_letters, column_number, whole_number};
-use crate::numbers::{NumberFormat, typed};
-use crate::sheet::{Sheet, SortColumn};
+use crate::base::{Error, Range, Result, column_letters, column_number, whole_number};
+use crate::sheet::SortColumn;
 
 const BY: Opt = Opt::new(
     "--by",
@@ -17,11 +16,15 @@ const DESCENDING: Opt = Opt::flag(
     "--descending",
     "sort from largest to smallest; blank cells still come last",
 );
+const FORCE: Opt = Opt::flag(
+    "--force",
+    "sort even if the columns beside the range stay behind",
+);
 
 pub(super) const SORT: Command = Command {
     name: ":sort",
     forms: &[&[Parameter::RANGE]],
-    options: &[BY, DESCENDING],
+    options: &[BY, DESCENDING, FORCE],
     summary: "sort rows, keeping merged ones together",
     details: "Rows that share a merged cell move together, and are sorted by the key in their \
               first row. Numbers and dates come before text, and letter case is ignored. Rows \
@@ -31,21 +34,21 @@ pub(super) const SORT: Command = Command {
 };
 
 fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = context.range(args)?;
-    args.end()?;
-    let Some(by) = args.option(&BY) else {
-        let hint = format!(
-            "as in :sort {range} --by {}",
-            column_letters(range.first.column)
-        );
-        return Err(Error::new(":sort needs --by COLUMN").with_hint(hint));
-    };
-    let columns = sort_columns(by, range, args.has(&DESCENDING))?;
+    let (range, columns) = read_arguments(context, args)?;
 
     let sheet = context.session.sheet();
     let order = sheet.sorted_order(range, &columns)?;
-    context.notes.extend(sorting_notes(sheet, range, &columns));
-    context.session.sort(order)?;
+    if !args.has(&FORCE)
+        && let Some(wider) = sheet.range_torn_by(&order)
+    {
+        let error = Error::new(format!(
+            "sorting only {range} would tear its rows away from the values beside it"
+        ));
+        return Err(error.with_hint(format!("sort {wider} instead, or add --force")));
+    }
+
+    context.session.sort(order.clone())?;
+    context.session.editor().follow_with_hidden_rows(&order);
 
     let done = if context.session.has_uncommitted_changes() {
         "Sorted"
@@ -59,6 +62,23 @@ fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
             .join(", then ");
         format!("{done} {range} by column {letters}")
     }))
+}
+
+pub(super) fn read_arguments(
+    context: &mut Context,
+    args: &mut Args,
+) -> Result<(Range, Vec<SortColumn>)> {
+    let range = context.range(args)?;
+    args.end()?;
+    let Some(by) = args.option(&BY) else {
+        let hint = format!(
+            "as in :sort {range} --by {}",
+            column_letters(range.first.column)
+        );
+        return Err(Error::new(":sort needs --by COLUMN").with_hint(hint));
+    };
+
+    Ok((range, sort_columns(by, range, args.has(&DESCENDING))?))
 }
 
 /// Reads a list such as `A,-C`. With `--descending`, every column is descending.
@@ -84,35 +104,4 @@ fn sort_columns(word: &Word, range: Range, all_descend: bool) -> Result<Vec<Sort
         });
     }
     Ok(columns)
-}
-
-fn sorting_notes(sheet: &Sheet, range: Range, columns: &[SortColumn]) -> Vec<String> {
-    let mut notes = Vec::new();
-
-    let keys = range
-        .rows()
-        .cartesian_product(columns)
-        .filter_map(|(row, by)| sheet.value(Cell::new(row, by.column)));
-    let mut texts = keys
-        .filter(|key| key.counted_number().is_none())
-        .map(|key| key.text());
-    if let Some(text) = texts.find(|text| looks_like_amount(text)) {
-        notes.push(format!(
-            "{} is text, so it is sorted as text; :enter makes it a number",
-            excerpt(&text)
-        ));
-    }
-
-    if sheet.hidden().within(Axis::Row, range).next().is_some() {
-        notes.push("hidden rows are sorted too, and the same row numbers stay hidden".to_owned());
-    }
-    notes
-}
-
-/// ISO dates and times do not count, because they also sort correctly as text.
-fn looks_like_amount(text: &str) -> bool {
-    let format = NumberFormat::standard();
-
-    typed::parse(text, format, format.epoch())
-        .is_some_and(|typed| !NumberFormat::new(&typed.implied_code).is_date_for(typed.number))
 }

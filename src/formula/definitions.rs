@@ -4,9 +4,8 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-use super::values::fold_case;
 use super::{Move, Table, is_same_name};
-use crate::base::{Cell, Offset, Range};
+use crate::base::{Cell, Offset, Range, collation};
 use crate::sheet::Text;
 
 #[derive(Clone, Default)]
@@ -45,12 +44,16 @@ impl Definitions {
     pub(super) fn name_position(&self, name: &str, sheet: &str) -> Option<usize> {
         let positions = self.name_positions.get_or_init(|| {
             let names = self.names.iter().enumerate();
-            let key = |defined: &DefinedName| (fold_case(&defined.name), Text::new(&defined.sheet));
+            let key = |defined: &DefinedName| {
+                (collation::folded(&defined.name), Text::new(&defined.sheet))
+            };
             names
                 .map(|(position, defined)| (key(defined), position))
                 .collect()
         });
-        positions.get(&(fold_case(name), sheet.into())).copied()
+        positions
+            .get(&(collation::folded(name), sheet.into()))
+            .copied()
     }
 
     pub(crate) fn table(&self, name: &str) -> Option<&Table> {

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 
 use super::area::Area;
 use super::syntax::{self, Expr, Kind, Qualifier};
-use super::values::{Calculated, ErrorCode, Halt, fold_case};
+use super::values::{Calculated, ErrorCode, Halt};
 use super::{Definitions, Place, Reference, Table, structured};
-use crate::base::{Cell, Offset, Range};
+use crate::base::{Cell, Offset, Range, collation};
 use crate::sheet::Text;
 
 /// A chain of names that only refer to each other is followed this far without evaluating it.
@@ -26,12 +26,14 @@ impl SheetNames {
     pub(crate) fn push(&mut self, name: Text) {
         // If two names differ only in letter case, a formula means the first sheet.
         let position = self.names.len();
-        self.positions.entry(fold_case(&name)).or_insert(position);
+        self.positions
+            .entry(collation::folded(&name))
+            .or_insert(position);
         self.names.push(name);
     }
 
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        self.positions.get(&fold_case(name)).copied()
+        self.positions.get(&collation::folded(name)).copied()
     }
 
     pub(super) fn all(&self) -> &[Text] {

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::area::Area;
-use crate::base::Span;
+use crate::base::{Span, collation};
 
 pub(super) struct Token<'a> {
     pub(super) span: Span,
@@ -111,12 +111,7 @@ pub(super) fn without_prefixes(mut name: &str) -> &str {
 
 /// Compares the names of sheets, tables or defined names. Letter case does not matter.
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
-    if a.is_ascii() && b.is_ascii() {
-        return a.eq_ignore_ascii_case(b);
-    }
-
-    let lower_a = a.chars().flat_map(char::to_lowercase);
-    a == b || lower_a.eq(b.chars().flat_map(char::to_lowercase))
+    collation::are_same(a, b)
 }
 
 /// Returns a sheet's name as a reference starts with it, such as `Order!` or `'Bob''s order'!`.

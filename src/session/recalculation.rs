@@ -10,7 +10,7 @@
 use std::mem;
 
 use super::{Change, Session};
-use crate::base::Result;
+use crate::base::{Axis, Result};
 use crate::formula::Place;
 use crate::sheet::{Content, Edit, Formula, Sheet, format_of};
 
@@ -98,9 +98,20 @@ impl Session {
         for change in self.past.open_since(self.running.followed_changes) {
             if let Change::Edit(id, edit) = change {
                 let sheet = self.book().position_of(*id);
+                let cells = &self.book().tabs()[sheet].sheet;
+                let place_of = |cell| Place { sheet, cell };
 
-                if !changes_only_look(edit, &self.book().tabs()[sheet].sheet) {
-                    edited.extend(edit.cells().iter().map(|&cell| Place { sheet, cell }));
+                if let Edit::Hidden(old) = edit {
+                    // `SUBTOTAL` leaves out hidden rows, so hiding a row is an edit of its cells.
+                    for row in old.rows_that_differ_from(cells.hidden()) {
+                        edited.extend(
+                            cells
+                                .used_cells_in(Axis::Row.lines(row..=row))
+                                .map(place_of),
+                        );
+                    }
+                } else if !changes_only_look(edit, cells) {
+                    edited.extend(edit.cells().iter().copied().map(place_of));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! The rows and columns that a workbook hides.
 
 use super::runs::Runs;
-use crate::base::{Axis, Range};
+use crate::base::{Axis, Cell, Range};
 
 pub(crate) type Hidden = Runs<IsHidden>;
 
@@ -20,6 +20,15 @@ impl Hidden {
 
         let runs = self.along(axis).iter();
         runs.flat_map(move |run| first.max(*run.lines.start())..=last.min(*run.lines.end()))
+    }
+
+    /// Returns the rows that only one of the two hides.
+    pub(crate) fn rows_that_differ_from(&self, other: &Self) -> impl Iterator<Item = u32> {
+        let only_in = |one: &Self, another: &Self| {
+            let rows = one.within(Axis::Row, Range::up_to(Cell::LAST));
+            Vec::from_iter(rows.filter(|&row| !another.contains(Axis::Row, row)))
+        };
+        only_in(self, other).into_iter().chain(only_in(other, self))
     }
 
     /// Returns the rows or columns of a range that are not hidden.

@@ -25,6 +25,7 @@ mod recovery;
 mod reshape;
 mod runs;
 mod sort;
+mod sort_keys;
 mod sparse_list;
 mod spills;
 mod state;

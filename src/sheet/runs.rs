@@ -90,6 +90,19 @@ impl<T: Clone + PartialEq> Runs<T> {
         runs.splice(start..end, new);
     }
 
+    /// Takes the value away from these rows or columns.
+    pub(super) fn unset(&mut self, axis: Axis, lines: RangeInclusive<u32>) {
+        let runs = self.along_mut(axis);
+        let before = runs
+            .iter()
+            .filter_map(|run| run.within(1..=lines.start() - 1));
+        let after = runs
+            .iter()
+            .filter_map(|run| run.within(lines.end() + 1..=u32::MAX));
+
+        *runs = before.chain(after).collect();
+    }
+
     /// Takes the value away from the lines whose value is not wanted.
     pub(super) fn retain(&mut self, axis: Axis, is_wanted: impl Fn(&T) -> bool) {
         self.along_mut(axis).retain(|run| is_wanted(&run.value));

@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
-use itertools::izip;
+use itertools::{Itertools, izip};
 use smallvec::SmallVec;
 
 use super::block::Placement;
-use super::{Sheet, Value};
-use crate::base::{Cell, Range, Result, bail, interrupt};
+use super::hidden::IsHidden;
+use super::{Edit, Editor, Log, Sheet};
+use crate::base::{Axis, Cell, Range, Result, bail, interrupt};
 
 /// Says where each row of a range goes.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,7 +20,7 @@ pub(crate) struct RowOrder {
 }
 
 /// A single row, or several rows that merges tie together.
-struct Record {
+struct Record<Key> {
     rows: RangeInclusive<u32>,
     /// Holds a key for each column to sort by. A blank cell gives `None`.
     keys: SmallVec<[Option<Key>; 1]>,
@@ -29,13 +30,6 @@ struct Record {
 pub(crate) struct SortColumn {
     pub(crate) column: u32,
     pub(crate) is_descending: bool,
-}
-
-#[derive(PartialEq, PartialOrd)]
-enum Key {
-    Number(f64),
-    /// The text is in lower case.
-    Text(String),
 }
 
 impl RowOrder {
@@ -61,9 +55,14 @@ impl Placement for RowOrder {
 }
 
 impl Sheet {
-    /// Sorts by the first column, and by each further column where the earlier ones are equal.
-    pub(crate) fn sorted_order(&self, range: Range, columns: &[SortColumn]) -> Result<RowOrder> {
-        let mut records = self.records(range, columns)?;
+    /// `key_in` gives a cell's key, or `None` for a blank cell.
+    pub(crate) fn order_by_keys<Key: PartialOrd>(
+        &self,
+        range: Range,
+        columns: &[SortColumn],
+        key_in: impl FnMut(Cell) -> Result<Option<Key>>,
+    ) -> Result<RowOrder> {
+        let mut records = self.records(range, columns, key_in)?;
 
         records.sort_by(|a, b| {
             let mut orderings =
@@ -81,7 +80,12 @@ impl Sheet {
         Ok(RowOrder { range, new_rows })
     }
 
-    fn records(&self, range: Range, columns: &[SortColumn]) -> Result<Vec<Record>> {
+    fn records<Key>(
+        &self,
+        range: Range,
+        columns: &[SortColumn],
+        mut key_in: impl FnMut(Cell) -> Result<Option<Key>>,
+    ) -> Result<Vec<Record<Key>>> {
         // For each row, this holds the last row of any group that starts in that row.
         let mut reaches: Vec<u32> = range.rows().collect();
         for group in self.whole_groups_in(range)? {
@@ -90,7 +94,7 @@ impl Sheet {
         }
         self.check_no_tall_array(range)?;
 
-        let mut records: Vec<Record> = Vec::new();
+        let mut records: Vec<Record<Key>> = Vec::new();
         for (row, reach) in range.rows().zip(reaches) {
             interrupt::check()?;
 
@@ -102,12 +106,42 @@ impl Sheet {
                     rows: row..=reach,
                     keys: columns
                         .iter()
-                        .map(|by| self.value(Cell::new(row, by.column)).and_then(key_of))
-                        .collect(),
+                        .map(|by| key_in(Cell::new(row, by.column)))
+                        .collect::<Result<_>>()?,
                 }),
             }
         }
         Ok(records)
+    }
+
+    /// Returns the range that has the whole records, if this order would tear rows away from the
+    /// filled columns beside its range.
+    pub(crate) fn range_torn_by(&self, order: &RowOrder) -> Option<Range> {
+        let range = order.range;
+        let cells_in = |column: u32| Axis::Column.with_lines(range, column..=column);
+        let is_filled = |column: &u32| {
+            let mut cells = self.used_cells_in(cells_in(*column));
+            cells.any(|cell| self.value(cell).is_some())
+        };
+
+        let left = (1..range.first.column).rev().take_while(is_filled);
+        let right = (range.last.column + 1..=self.size.columns()).take_while(is_filled);
+        let beside: Vec<u32> = left.chain(right).collect();
+
+        // A column with the same value in all the rows, such as a merged label, fits any order.
+        let is_torn = |cell: Cell| {
+            let new_row = order.place(Cell::new(cell.row, range.first.column)).row;
+            self.text(cell) != self.text(Cell::new(new_row, cell.column))
+        };
+        if !beside
+            .iter()
+            .any(|&column| cells_in(column).cells().any(is_torn))
+        {
+            return None;
+        }
+
+        let cells = beside.into_iter().map(|column| cells_in(column).first);
+        Some(cells.fold(range, Range::including))
     }
 
     fn check_no_tall_array(&self, range: Range) -> Result<()> {
@@ -121,22 +155,30 @@ impl Sheet {
     }
 }
 
+impl<L: Log> Editor<'_, L> {
+    /// Hides the rows to which a sort has taken the hidden records, and shows the others.
+    pub(crate) fn follow_with_hidden_rows(&mut self, order: &RowOrder) {
+        let old_rows = self.sheet.hidden.within(Axis::Row, order.range);
+        let new_rows =
+            old_rows.map(|row| order.place(Cell::new(row, order.range.first.column)).row);
+
+        let mut hidden = self.sheet.hidden.clone();
+        hidden.unset(Axis::Row, order.range.rows());
+        for row in new_rows.sorted() {
+            hidden.set(Axis::Row, row..=row, IsHidden);
+        }
+
+        if hidden != self.sheet.hidden {
+            self.edit(Edit::Hidden(hidden.into()));
+        }
+    }
+}
+
 /// Blank cells come last in either direction.
-fn compare(a: &Option<Key>, b: &Option<Key>, is_descending: bool) -> Ordering {
+fn compare<Key: PartialOrd>(a: &Option<Key>, b: &Option<Key>, is_descending: bool) -> Ordering {
     match (a, b) {
         (Some(a), Some(b)) if is_descending => b.partial_cmp(a).unwrap_or(Ordering::Equal),
         (Some(a), Some(b)) => a.partial_cmp(b).unwrap_or(Ordering::Equal),
         _ => a.is_none().cmp(&b.is_none()),
-    }
-}
-
-fn key_of(value: Value) -> Option<Key> {
-    if let Some(number) = value.counted_number() {
-        return Some(Key::Number(number));
-    }
-
-    match value.text().trim() {
-        "" => None,
-        text => Some(Key::Text(text.to_lowercase())),
     }
 }

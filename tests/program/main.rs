@@ -32,6 +32,7 @@ mod mangled;
 mod manual_pictures;
 mod many_exports;
 mod map_edits;
+mod ordering;
 mod picking_rows;
 mod picture;
 #[cfg(unix)]

@@ -44,7 +44,7 @@ fn formulas_follow_a_copy_and_references_follow_a_move() {
 
 #[test]
 fn sorted_rows_keep_their_own_formulas() {
-    let lines = ":enter A1 10\n:enter A2 9\n:enter B1:B2 =A1*2\n:enter C1 =B1\n:sort A:B --by A\nPRINT A1:C2";
+    let lines = ":enter A1 10\n:enter A2 9\n:enter B1:B2 =A1*2\n:enter C1 =B1\n:sort A:B --by A --force\nPRINT A1:C2";
 
     assert_eq!(
         Folder::new().run(lines).silent(),
@@ -53,13 +53,9 @@ fn sorted_rows_keep_their_own_formulas() {
 }
 
 #[test]
-fn amounts_that_are_text_get_a_note_when_sorted() {
-    let folder = Folder::with("t.csv", "1,200;a\n900;b\n");
+fn the_key_must_lie_in_the_range() {
+    let folder = Folder::with("t.csv", "1,a\n");
 
-    folder
-        .run(":open t.csv\n:sort A:A --by A")
-        .noting("\"1,200\" is text")
-        .ok();
     folder
         .run(":open t.csv\n:sort A:A --by B")
         .refused("columns A to A");
@@ -136,8 +132,8 @@ fn a_paste_into_a_workbook_is_typed_and_keeps_the_styles() {
     let lines = ":paste A1 clip\n:enter B1 =A1+A2\nPRINT A1:A3\n:find 1500.125\n:find 0.125 --all";
     let printed = folder.call(&["b.xlsx", "-c", lines]).ok();
     assert!(printed.starts_with("12.5%\n1,500\n=A1\n"));
-    assert_contains(&printed, "│ B1 ");
-    assert_contains(&printed, "│ Data!A1 ");
+    assert_contains(&printed, "\nB1\t1\t1500.125\n");
+    assert_contains(&printed, "\nData!A1\t1\t12.5%\n");
 }
 
 #[test]

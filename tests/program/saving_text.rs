@@ -174,7 +174,7 @@ proptest! {
         file in files(),
         edits in vec(select(vec![
             "SET A1 \"\"", "SET B2 'q\",'", "SET D5 a", ":insert row 2", ":delete row 1", ":insert column 1",
-            ":delete column 2", ":sort A1:C4 --by B", ":move A1:B1 B3", ":copy A1:C1 A6", ":save",
+            ":delete column 2", ":sort A1:C4 --by B --force", ":move A1:B1 B3", ":copy A1:C1 A6", ":save",
         ]), 0..5),
     ) {
         let folder = Folder::with("t.csv", &file);

@@ -1,6 +1,8 @@
 //! Patterns in which `*` stands for any characters, `?` for one character, and `~` takes that
 //! meaning away from the character after it. Letter case never counts.
 
+use crate::base::collation;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Piece {
     Character(char),
@@ -18,6 +20,7 @@ impl Pattern {
 
     pub(super) fn new(text: &str) -> Self {
         let mut pieces = Vec::new();
+        let text = collation::composed(text);
         let mut characters = text.chars().peekable();
 
         while let Some(character) = characters.next() {
@@ -41,6 +44,7 @@ impl Pattern {
     }
 
     pub(super) fn matches(&self, text: &str) -> bool {
+        let text = collation::composed(text);
         let mut pieces = &self.0[..];
         let mut characters = text.chars();
         // After a mismatch, the last `*` takes one more character and matching goes on from there.

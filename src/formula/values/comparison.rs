@@ -2,27 +2,21 @@
 
 use std::cmp::Ordering;
 
-use smol_str::StrExt;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
 use super::Scalar;
+use crate::base::collation;
 use crate::numbers::number_format::to_significant_digits;
-use crate::sheet::Text;
 
 /// Two numbers that differ by more than this share also differ in their first 15 digits.
 const CLEAR_DIFFERENCE: f64 = 2e-14;
 /// A difference that is a smaller share of its operands is only an error of binary arithmetic.
 const ROUNDING_NOISE: f64 = 4.0 * f64::EPSILON;
-/// Excel sorts these characters in this order, before digits and letters.
-const PUNCTUATION: &str = " !\"#$%&()*,./:;?@[\\]^_`{|}~+<=>";
 
 /// Compares two values as the operators `=` and `<` do. Numbers come before texts, and texts come
 /// before booleans. A blank counts as 0, as the empty text or as FALSE, whichever suits the other.
 pub(in crate::formula) fn compare(left: &Scalar, right: &Scalar) -> Ordering {
     match (left, right) {
         (Scalar::Number(left), Scalar::Number(right)) => compare_numbers(*left, *right),
-        (Scalar::Text(left), Scalar::Text(right)) => compare_texts(left, right),
+        (Scalar::Text(left), Scalar::Text(right)) => collation::compare(left, right),
         (Scalar::Boolean(left), Scalar::Boolean(right)) => left.cmp(right),
         (Scalar::Error(left), Scalar::Error(right)) => left.cmp(right),
         (Scalar::Blank, Scalar::Number(right)) => compare_numbers(0.0, *right),
@@ -76,52 +70,9 @@ pub(in crate::formula) fn add(left: f64, right: f64) -> f64 {
     sum
 }
 
-/// Returns the form in which two texts are equal if they differ only in letter case.
-pub(in crate::formula) fn fold_case(text: &str) -> Text {
-    text.to_lowercase_smolstr()
-}
-
-/// Follows the order of a dictionary. Accents, hyphens and apostrophes only break ties.
-fn compare_texts(left: &str, right: &str) -> Ordering {
-    let by_letters = sorting_weights(left).cmp(sorting_weights(right));
-
-    by_letters.then_with(|| {
-        let left = fold_case(left);
-        let right = fold_case(right);
-        left.len().cmp(&right.len()).then(left.cmp(&right))
-    })
-}
-
-fn sorting_weights(text: &str) -> impl Iterator<Item = usize> {
-    let is_ignored = |character| matches!(character, '-' | '\'') || is_combining_mark(character);
-    let letters = text.nfd().filter(move |&character| !is_ignored(character));
-
-    letters.flat_map(char::to_lowercase).map(|character| {
-        let mut position = None;
-        if !character.is_alphanumeric() {
-            position = PUNCTUATION.find(character);
-        }
-        position.unwrap_or(PUNCTUATION.len() + character as usize)
-    })
-}
-
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
-
-    #[test]
-    fn texts_sort_as_in_a_dictionary() {
-        let sorted = [
-            "", "_z", "10", "9", "coop", "co-op", "Cup", "eb", "éc", "Z", "가", "나",
-        ];
-
-        for [earlier, later] in sorted.iter().array_combinations() {
-            assert!(compare_texts(earlier, later).is_lt(), "{earlier} {later}");
-        }
-        assert!(compare_texts("École", "éCOLE").is_eq());
-    }
 
     #[test]
     fn numbers_count_to_15_digits() {

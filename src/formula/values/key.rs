@@ -1,6 +1,7 @@
 //! A value in a form that can be hashed.
 
-use super::{ErrorCode, Scalar, fold_case, text_to_number};
+use super::{ErrorCode, Scalar, text_to_number};
+use crate::base::collation;
 use crate::numbers::number_format::{Epoch, to_significant_digits};
 use crate::sheet::Text;
 
@@ -30,7 +31,7 @@ impl Key {
     pub(in crate::formula) fn for_equality(value: &Scalar) -> Self {
         match value {
             Scalar::Number(number) => Self::exact(&Scalar::Number(to_significant_digits(*number))),
-            Scalar::Text(text) => Self::Text(fold_case(text)),
+            Scalar::Text(text) => Self::Text(collation::folded(text)),
             other => Self::exact(other),
         }
     }

@@ -8,13 +8,13 @@ mod key;
 mod summary;
 
 pub(crate) use array::Array;
-pub(super) use comparison::{add, compare, compare_for_sorting, fold_case};
+pub(super) use comparison::{add, compare, compare_for_sorting};
 pub(crate) use conversion::text_to_number;
 pub(super) use conversion::{check_date_order, text_to_moment};
 pub(super) use key::Key;
 pub(super) use summary::Summary;
 
-use crate::base::{Error, memory};
+use crate::base::{Error, collation, memory};
 use crate::numbers::NumberFormat;
 use crate::sheet::{Content, Text, Value, check_length};
 
@@ -127,7 +127,7 @@ impl Scalar {
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Number(_), Self::Number(_)) => compare(self, other).is_eq(),
-            (Self::Text(own), Self::Text(other)) => super::is_same_name(own, other),
+            (Self::Text(own), Self::Text(other)) => collation::are_same(own, other),
             _ => self == other,
         }
     }

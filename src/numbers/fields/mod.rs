@@ -118,6 +118,16 @@ pub(crate) fn is_plain(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
+/// Returns the number that a text is ordered by although the text has [`Meaning::Text`]. That is a
+/// plain number, or a code of digits such as `00501`.
+pub(crate) fn number_in_code(text: &str) -> Option<f64> {
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        text.parse().ok()
+    } else {
+        reads_back(text)
+    }
+}
+
 /// Says what is unclear about an ambiguous text, and how to make it clear. The words complete the
 /// sentence "B2 has …".
 pub(crate) fn describe_ambiguous(text: &str) -> String {

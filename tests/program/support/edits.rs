@@ -189,7 +189,10 @@ impl Edit {
             Self::Move(range, to) => format!(":move {range} {to}"),
             Self::Sort { range, descending } => {
                 let order = if *descending { "--descending" } else { "" };
-                format!(":sort {range} --by {} {order}", range.first.column + 1)
+                format!(
+                    ":sort {range} --by {} {order} --force",
+                    range.first.column + 1
+                )
             }
             Self::Insert { axis, at, count } => format!(":insert {axis} {} {count}", at + 1),
             Self::Delete { axis, at } => format!(":delete {axis} {}", at + 1),

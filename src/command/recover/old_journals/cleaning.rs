@@ -9,6 +9,7 @@ use crate::numbers::{NumberFormat, typed};
 use crate::sheet::{Content, Entry, Sheet, Text};
 
 pub(super) const REPLACING: Replacing = Replacing {
+    prepare: |old| old.into(),
     new_text: replaced_text,
     store: store_replaced,
 };

@@ -4,6 +4,7 @@
 //! each command that has changed since, and that function passes the old behaviour to the command.
 
 mod cleaning;
+mod order;
 
 use std::mem;
 use std::path::Path;
@@ -61,6 +62,7 @@ fn as_in_version_3(command: &Command) -> Run {
         "UPDATE" => |context, args| contest::update(context, args, Storing::AsPlainText),
         ":enter" => |context, args| enter::enter(context, args, Typing::AsInOldJournals),
         ":replace" => |context, args| replace::replace(context, args, &cleaning::REPLACING),
+        ":sort" => order::sort,
         _ => command.run,
     }
 }

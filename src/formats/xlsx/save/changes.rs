@@ -39,8 +39,7 @@ impl Changes {
             cells: now,
             line_styles,
             widths,
-            // Only shifts change this, and the source's rows and columns follow the same shifts.
-            hidden: _,
+            hidden,
             // A workbook has no size, and `:freeze` only concerns the view.
             size: _,
             frozen: _,
@@ -49,7 +48,7 @@ impl Changes {
         } = sheet.state();
 
         let mut changes = Self {
-            lines: LineChanges::between(before.sheet.line_styles(), line_styles, widths, lines),
+            lines: LineChanges::between(&before.sheet, line_styles, widths, hidden, lines),
             ..Self::default()
         };
 

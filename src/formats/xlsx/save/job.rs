@@ -170,7 +170,7 @@ impl<'a> SheetJob<'a> {
 
     pub(super) fn has_changed_rows(&self) -> bool {
         !self.changes.cells.is_empty()
-            || self.changes.lines.restyles_lines()
+            || self.changes.lines.changes_rows()
             || self.rewrites_every_row()
     }
 

@@ -1,10 +1,10 @@
-//! Finds the whole rows and columns that have been formatted since the source was read.
+//! Finds the whole rows and columns that have been formatted, hidden or shown since the source was read.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::lines::{LineMap, Lines, Origin};
-use crate::base::{Axis, Cell};
-use crate::sheet::{CellStyle, LineStyles, Widths};
+use crate::base::{Axis, Cell, Range};
+use crate::sheet::{CellStyle, Hidden, LineStyles, Sheet, Widths};
 
 /// Holds the new style of each changed row or column, by its present number. `None` means that the
 /// line no longer has a style.
@@ -16,13 +16,16 @@ pub(super) struct LineChanges {
     pub(super) column_styles: NewLineStyles,
     /// Holds the number of characters for each column whose width the user has set.
     pub(super) widths: BTreeMap<u32, u8>,
+    /// Says for each row that has been hidden or shown whether it is hidden now.
+    pub(super) hidden_rows: BTreeMap<u32, bool>,
 }
 
 impl LineChanges {
     pub(super) fn between(
-        before: &LineStyles,
+        before: &Sheet,
         now: &LineStyles,
         widths: &Widths,
+        hidden: &Hidden,
         lines: &Lines,
     ) -> Self {
         let chosen = widths
@@ -36,9 +39,10 @@ impl LineChanges {
         });
 
         Self {
-            row_styles: changed_styles(Axis::Row, before, now, &lines.rows),
-            column_styles: changed_styles(Axis::Column, before, now, &lines.columns),
+            row_styles: changed_styles(Axis::Row, before.line_styles(), now, &lines.rows),
+            column_styles: changed_styles(Axis::Column, before.line_styles(), now, &lines.columns),
             widths: widths.collect(),
+            hidden_rows: changed_hiding(Axis::Row, before.hidden(), hidden, &lines.rows),
         }
     }
 
@@ -46,9 +50,33 @@ impl LineChanges {
         !self.row_styles.is_empty() || !self.column_styles.is_empty()
     }
 
+    pub(super) fn changes_rows(&self) -> bool {
+        self.restyles_lines() || !self.hidden_rows.is_empty()
+    }
+
     pub(super) fn changes_columns(&self) -> bool {
         !self.column_styles.is_empty() || !self.widths.is_empty()
     }
+}
+
+fn changed_hiding(
+    axis: Axis,
+    before: &Hidden,
+    now: &Hidden,
+    lines: &LineMap,
+) -> BTreeMap<u32, bool> {
+    let whole_sheet = Range::up_to(Cell::LAST);
+    let hidden_before = before.within(axis, whole_sheet);
+    let hidden_before: BTreeSet<u32> = hidden_before
+        .filter_map(|line| lines.target(line))
+        .collect();
+    let hidden_now: BTreeSet<u32> = now.within(axis, whole_sheet).collect();
+
+    let changed = hidden_before.symmetric_difference(&hidden_now);
+    changed
+        .filter(|&&line| line <= axis.of(Cell::LAST))
+        .map(|line| (*line, hidden_now.contains(line)))
+        .collect()
 }
 
 fn changed_styles(

@@ -21,6 +21,8 @@ pub(super) struct RowWriter<'a> {
     inserted: BTreeMap<u32, u32>,
     /// Holds the formatted rows that have not been written yet, each with the index of its style.
     restyled: BTreeMap<u32, u32>,
+    /// Holds the newly hidden or shown rows that have not been written yet. True means hidden.
+    hidden: BTreeMap<u32, bool>,
     looks: RowLooks,
     formulas: SharedFormulas,
     /// The number that the last row so far has in the source.
@@ -37,6 +39,7 @@ impl<'a> RowWriter<'a> {
             looks,
             inserted: job.lines.rows.inserted().collect(),
             restyled: job.row_style_indices.clone(),
+            hidden: job.changes.lines.hidden_rows.clone(),
             formulas: SharedFormulas::default(),
             last_row: 0,
             xml: String::new(),
@@ -48,7 +51,7 @@ impl<'a> RowWriter<'a> {
     pub(super) fn pass(&mut self, rows: &str, last_row: u32, out: &mut dyn Write) -> Result<()> {
         let has_change = self.cells.peek().is_some_and(|cell| cell.row <= last_row);
 
-        if has_change || self.job.changes.lines.restyles_lines() || self.job.rewrites_every_row() {
+        if has_change || self.job.changes.lines.changes_rows() || self.job.rewrites_every_row() {
             let mut scanner = RowScanner::new(rows, self.last_row);
             while let Some(row) = scanner.next_row()? {
                 self.pass_row(row, &mut scanner)?;
@@ -99,6 +102,11 @@ impl<'a> RowWriter<'a> {
                 patch.set(&tag, "s", index);
                 patch.set(&tag, "customFormat", 1);
             }
+            None => {}
+        }
+        match self.hidden.remove(&row) {
+            Some(true) => patch.set(&tag, "hidden", 1),
+            Some(false) => patch.unset(&tag, "hidden"),
             None => {}
         }
 
@@ -180,11 +188,10 @@ impl<'a> RowWriter<'a> {
             let next_filled = self.cells.peek().map(|cell| cell.row);
             let next_restyled = self.restyled.keys().next().copied();
             let next_inserted = self.inserted.keys().next().copied();
+            let next_hidden = self.hidden.keys().next().copied();
 
-            let next = [next_filled, next_restyled, next_inserted]
-                .into_iter()
-                .flatten()
-                .min();
+            let changed = [next_filled, next_restyled, next_hidden];
+            let next = changed.into_iter().flatten().chain(next_inserted).min();
             let Some(row) = next.filter(|&row| row < end) else {
                 return Ok(());
             };
@@ -194,7 +201,7 @@ impl<'a> RowWriter<'a> {
                 .remove(&row)
                 .and_then(|like| self.looks.get(&like));
             let look = look.map(String::as_str).unwrap_or_default();
-            if !look.is_empty() || next_filled == Some(row) || next_restyled == Some(row) {
+            if !look.is_empty() || changed.contains(&Some(row)) {
                 let empty_row = format!("<{}row r=\"{row}\"{look}/>", self.prefix);
                 self.open_row(*Element::parse(&empty_row)?, row);
                 self.close_row(row);

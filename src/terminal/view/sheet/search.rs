@@ -2,7 +2,7 @@
 
 use super::{Direction, SheetScene};
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error};
+use crate::base::{Cell, Error, collation};
 use crate::terminal::view::scene::Controls;
 
 impl SheetScene<'_> {
@@ -36,6 +36,9 @@ impl SheetScene<'_> {
 
 /// The search ignores letter case unless the query has a capital letter.
 fn is_match(text: &str, query: &str) -> bool {
-    let ignores_case = !query.contains(char::is_uppercase);
-    text.contains(query) || (ignores_case && text.to_lowercase().contains(query))
+    if query.contains(char::is_uppercase) {
+        collation::composed(text).contains(&*collation::composed(query))
+    } else {
+        collation::folded(text).contains(&*collation::composed(query))
+    }
 }
