@@ -80,6 +80,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn without_span(mut self) -> Self {
+        self.0.span = None;
+        self
+    }
+
     /// Adjusts an error that points into a piece of the command. `start` says where that piece
     /// starts.
     pub(crate) fn in_piece_at(mut self, start: usize) -> Self {

@@ -22,7 +22,6 @@ pub(crate) use annotations::{Annotations, Link};
 pub(crate) use footprint::{Footprint, SheetFootprint, SheetListChange};
 pub(crate) use loaded::{Edition, Loaded};
 pub(crate) use recalculation::NOT_REPRODUCED;
-pub(crate) use row_results::RowFindings;
 pub(crate) use source::{Provenance, Source};
 pub(crate) use text_file::{Dialect, TextFile};
 

@@ -2,15 +2,7 @@
 
 use super::Book;
 use crate::base::{Cell, Error, Result, progress};
-use crate::formula::{ErrorCode, Halt, RowFormula, RowRemarks, Scalar};
-
-/// What happened while a formula was calculated for many cells.
-#[derive(Default)]
-pub(crate) struct RowFindings {
-    pub(crate) has_read_column_letter: bool,
-    /// The first cell for which a text was compared with a number by `<` or `>`.
-    pub(crate) text_beside_number: Option<Cell>,
-}
+use crate::formula::{ErrorCode, Halt, RowFormula, RowResult};
 
 impl Book {
     /// Calculates the formula for each cell from the present values, and gives each result to
@@ -20,32 +12,20 @@ impl Book {
         formula: &RowFormula,
         cells: &[Cell],
         name_of: impl Fn(Cell) -> String,
-        mut take: impl FnMut(Cell, Scalar) -> Result<()>,
-    ) -> Result<RowFindings> {
-        let mut findings = RowFindings::default();
-
+        mut take: impl FnMut(Cell, RowResult) -> Result<()>,
+    ) -> Result<()> {
         self.with_evaluator(|evaluator| {
             for (done, &cell) in cells.iter().enumerate() {
                 progress::report(done, cells.len())?;
 
                 let calculated = evaluator.calculate_for(formula, cell);
-                let (value, remarks) = calculated.map_err(|halt| failure(halt, &name_of(cell)))?;
-                findings.add(cell, remarks);
-                take(cell, value)?;
+                take(
+                    cell,
+                    calculated.map_err(|halt| failure(halt, &name_of(cell)))?,
+                )?;
             }
-            Ok::<(), Error>(())
-        })?;
-        Ok(findings)
-    }
-}
-
-impl RowFindings {
-    fn add(&mut self, cell: Cell, remarks: RowRemarks) {
-        self.has_read_column_letter |= remarks.has_read_column_letter;
-
-        if remarks.has_ordered_text_and_number {
-            self.text_beside_number.get_or_insert(cell);
-        }
+            Ok(())
+        })
     }
 }
 

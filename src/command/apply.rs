@@ -3,7 +3,7 @@
 use super::{Args, Command, Context, Parameter, Reply, note_unlisted_value};
 use crate::base::phrase::counted;
 use crate::base::{Cell, Range, Result};
-use crate::formula::{Place, References, Scalar};
+use crate::formula::{Place, References, RowRules, Scalar};
 use crate::numbers::NumberFormat;
 use crate::sheet::{Content, Sheet};
 
@@ -30,7 +30,7 @@ fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
     args.end()?;
 
-    let formula = context.row_formula(word, range.first, References::Follow)?;
+    let formula = context.row_formula(word, range.first, References::Follow, RowRules::AsMeant)?;
     let targets = context.session.editor().formula_targets(range)?;
 
     let book = context.session.book();
@@ -46,16 +46,16 @@ fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
     };
     let mut changes = Vec::new();
     let calculated = book.calculate_for_each(&formula, &cells, name_of, |cell, result| {
+        let result = result.value;
         let first = sheet.first(cell);
         if !holds_already(sheet, first, &result) {
             changes.push((first, content_of(&result, sheet.format(first))));
         }
         Ok(())
     });
-    let findings = calculated.map_err(|error| word.blame(error))?;
+    calculated.map_err(|error| word.blame(error))?;
 
     context.notes.extend(note_on_dates(sheet, &changes, range));
-    context.report_findings(&findings);
 
     let count = changes.len();
     context.session.editor().set_contents(changes)?;

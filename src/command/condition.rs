@@ -3,8 +3,7 @@
 use super::{Args, Context, Opt, Parameter, Word};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Result};
-use crate::book::RowFindings;
-use crate::formula::{Place, References, RowFormula, Scalar};
+use crate::formula::{Place, References, RowFormula, RowRules, Scalar};
 
 pub(super) const WHERE: Opt = Opt::new(
     "--where",
@@ -15,16 +14,32 @@ pub(super) const WHERE: Opt = Opt::new(
 impl Context {
     /// Returns those rows of the current sheet that `--where` picks, or `None` if it is not given.
     pub(super) fn picked_rows(
-        &mut self,
+        &self,
+        args: &Args,
+        rows: impl IntoIterator<Item = u32>,
+    ) -> Result<Option<Vec<u32>>> {
+        self.rows_picked_by(RowRules::AsMeant, args, rows)
+    }
+
+    pub(super) fn rows_picked_by(
+        &self,
+        rules: RowRules,
         args: &Args,
         rows: impl IntoIterator<Item = u32>,
     ) -> Result<Option<Vec<u32>>> {
         let Some(word) = args.option(&WHERE) else {
             return Ok(None);
         };
-        let cells: Vec<Cell> = rows.into_iter().map(|row| Cell::new(row, 1)).collect();
+        let rows = Vec::from_iter(rows);
+        let cells: Vec<Cell> = rows.iter().map(|&row| Cell::new(row, 1)).collect();
         let first = cells.first().copied().unwrap_or(Cell::A1);
-        let formula = self.row_formula(word, first, References::Stay)?;
+
+        let formula = self.row_formula(word, first, References::Stay, rules)?;
+        if matches!(rules, RowRules::AsMeant) {
+            formula
+                .check_has_no_tested_row(&rows)
+                .map_err(|error| word.blame(error))?;
+        }
 
         let book = self.session.book();
         let name_of = |cell: Cell| {
@@ -36,22 +51,13 @@ impl Context {
         };
 
         let mut picked = Vec::new();
-        let calculated = book.calculate_for_each(&formula, &cells, name_of, |cell, value| {
-            if is_true(&value).map_err(|error| error.within(name_of(cell)))? {
+        let calculated = book.calculate_for_each(&formula, &cells, name_of, |cell, result| {
+            if is_true(&result.value).map_err(|error| error.within(name_of(cell)))? {
                 picked.push(cell.row);
             }
             Ok(())
         });
-        let findings = calculated.map_err(|error| word.blame(error))?;
-
-        let treats_all_alike =
-            cells.len() > 1 && (picked.is_empty() || picked.len() == cells.len());
-        if treats_all_alike && !findings.has_read_column_letter {
-            let note = "the condition gives the same result for every row; to test each row's cell, \
-                 write the column's letter alone, as in C>1000";
-            self.notes.push(note.to_owned());
-        }
-        self.report_findings(&findings);
+        calculated.map_err(|error| word.blame(error))?;
         Ok(Some(picked))
     }
 
@@ -62,6 +68,7 @@ impl Context {
         word: &Word,
         cell: Cell,
         references: References,
+        rules: RowRules,
     ) -> Result<RowFormula> {
         let book = self.session.book();
         let place = Place {
@@ -78,18 +85,9 @@ impl Context {
             &book.scope(),
             self.session.sheet(),
             references,
+            rules,
         )
         .map_err(|error| word.blame(error.in_piece_at(start)))
-    }
-
-    pub(super) fn report_findings(&mut self, findings: &RowFindings) {
-        if let Some(cell) = findings.text_beside_number {
-            self.notes.push(format!(
-                "in row {}, the formula compares a text with a number, and a text counts as \
-                 larger than any number",
-                cell.row
-            ));
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
 use crate::base::phrase::counted;
 use crate::base::{Axis, Cell, Range, Result, RowSet, Shift, ShiftKind, bail, column_number};
 use crate::book::Book;
-use crate::formula::{Location, Place, is_same_name, range_left_behind};
+use crate::formula::{Location, Place, RowRules, is_same_name, range_left_behind};
 
 const AXES: Choices<Axis> = Choices(&[("row", Axis::Row), ("column", Axis::Column)]);
 const SHIFT_FORM: &[Parameter] = &[
@@ -118,11 +118,11 @@ pub(super) const DELETE: Command = Command {
     details: "The sheet shrinks. A merged group keeps its value as long as one of its cells is \
               left. A RANGE such as 2:9 or B:D names several rows or columns. With --where, only \
               those of the rows are deleted for which the condition is true.",
-    example: ":delete row 2:9 --where 'B=\"Subtotal\"'",
-    run: delete,
+    example: ":delete row 2:9 --where 'A=\"Subtotal\"'",
+    run: |context, args| delete(context, args, RowRules::AsMeant),
 };
 
-fn delete(context: &mut Context, args: &mut Args) -> Result<Reply> {
+pub(super) fn delete(context: &mut Context, args: &mut Args, rules: RowRules) -> Result<Reply> {
     let axis = args.word("row or column")?.choice(&AXES)?;
     if axis == Axis::Column {
         args.none_of(&[WHERE], "to rows")?;
@@ -133,7 +133,7 @@ fn delete(context: &mut Context, args: &mut Args) -> Result<Reply> {
         _ => read_shift(args, axis, ShiftKind::Delete)?,
     };
     if args.has(&WHERE) {
-        return delete_picked_rows(context, args, shift, place);
+        return delete_picked_rows(context, args, shift, place, rules);
     }
 
     context
@@ -178,13 +178,14 @@ fn delete_picked_rows(
     args: &Args,
     among: Shift,
     place: &Word,
+    rules: RowRules,
 ) -> Result<Reply> {
     let size = context.size();
     if among.at == 0 || among.at.saturating_add(among.count - 1) > size.last_cell().row {
         return Err(place.blame(size.outside("one of these rows".to_owned())));
     }
 
-    let picked = context.picked_rows(args, among.lines())?;
+    let picked = context.rows_picked_by(rules, args, among.lines())?;
     let Some(rows) = picked.and_then(RowSet::new) else {
         return Ok(context
             .feedback(|| "Deleted 0 rows, because the condition is true for none".to_owned()));

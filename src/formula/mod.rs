@@ -36,13 +36,13 @@ mod values;
 
 pub(crate) use definitions::{DefinedName, Definitions, Pivot};
 pub(crate) use entry::TypedFormula;
-pub(crate) use evaluator::{Cells, Evaluator, RowRemarks, Use, UseKind};
+pub(crate) use evaluator::{Cells, Evaluator, Form, RowResult, Use, UseKind};
 pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
 pub(crate) use move_list::MoveList;
 pub(crate) use moves::{Location, Move, areas_on, translate, translate_on_sheet, with_new_home};
 pub(crate) use reference::{Place, Reference};
-pub(crate) use row_formula::{References, RowFormula};
+pub(crate) use row_formula::{References, RowFormula, RowRules};
 pub(crate) use rule::Rule;
 pub(crate) use scope::{Scope, SheetNames};
 pub(crate) use shape::needs_arrays;

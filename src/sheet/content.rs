@@ -6,7 +6,7 @@ use super::{CellStyle, Formula};
 use crate::base::phrase::grouped;
 use crate::base::{Result, bail};
 use crate::numbers::fields::{self, Meaning};
-use crate::numbers::number_format::to_significant_digits;
+use crate::numbers::number_format::{general, to_significant_digits, without_noise};
 use crate::numbers::{NumberFormat, typed};
 
 /// Short texts are stored inline and long ones are shared, so a copy never allocates.
@@ -192,7 +192,7 @@ impl Content {
 impl Field {
     /// Returns whether the field is a date, a time or both.
     pub(crate) fn is_date(&self) -> bool {
-        NumberFormat::new(&self.code).is_date_for(self.number)
+        fields::is_date_or_time_code(&self.code)
     }
 }
 
@@ -301,6 +301,33 @@ impl<'a> Value<'a> {
         match *self.content {
             Content::Number { number, .. } => self.format.show_raw(number).into(),
             _ => self.stored_text(),
+        }
+    }
+
+    /// Returns the text that `--where` and `:apply` see. A field is as it is written, a date has all
+    /// its parts, and a number has all its digits except for binary noise.
+    pub(crate) fn written_text(self) -> Text {
+        match *self.content {
+            Content::Number { number, .. } if !self.format.is_date_for(number) => {
+                general(without_noise(number)).into()
+            }
+            _ => self.raw_text(),
+        }
+    }
+
+    pub(crate) fn is_date_or_time(self) -> bool {
+        match self.content {
+            Content::Field(field) => field.is_date(),
+            _ => self.value_type() == ValueType::Date,
+        }
+    }
+
+    /// Returns whether the value is a time of day or a duration, without a date.
+    pub(crate) fn is_time(self) -> bool {
+        match self.content {
+            Content::Field(field) => fields::is_time_code(&field.code),
+            Content::Number { number, .. } => self.format.is_time_for(*number),
+            _ => false,
         }
     }
 

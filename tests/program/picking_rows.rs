@@ -34,9 +34,27 @@ fn a_reference_with_a_row_number_stays_on_its_cell() {
     let exported = run(&format!("{CSV} --range B2:B --where =C>AVERAGE(C2:C5)"));
     assert_eq!(exported.silent(), "Lee\n");
 
-    run(&format!("{CSV} --range B2:B --where C2>10"))
-        .noting("the column's letter alone")
-        .ok();
+    let exported = run(&format!("{CSV} --range B2:B --where C>C$4"));
+    assert_eq!(exported.silent(), "Lee\n");
+}
+
+#[test]
+fn a_reference_to_a_tested_row_or_to_an_unused_column_is_refused() {
+    run(":delete row 2:5 --where C2>10").refused("write C for each row's own cell, or C$2");
+    run(":delete row 2:5 --where SUM(B3:C3)>10").refused("would mean row 3");
+    run(":delete row 2:5 --where N<30").refused("the last used column is C");
+    run(":delete row 3:5 --where C>C2").ok();
+}
+
+#[test]
+fn the_hint_for_the_duplicate_test_works() {
+    let folder = Folder::with("d.csv", "name\ntea\nrice\ntea\nname\nrice\n");
+
+    let refusal = folder.run(":open d.csv\n:delete row 2:6 --where COUNTIF(A$2:A2,A)>1");
+    let hinted = &refusal.err[refusal.err.rfind("--where").unwrap()..];
+    let printed = folder.run(&format!(":open d.csv\n:delete row 2:6 {hinted}{CSV}"));
+
+    assert_eq!(printed.silent(), "name\ntea\nrice\nname\n");
 }
 
 #[test]
@@ -87,11 +105,86 @@ fn a_condition_that_fails_names_the_row() {
     run(":filter").refused("--where");
 }
 
+/// Returns the first letters of the rows that a condition picks.
+fn picked(file: &str, condition: &str) -> String {
+    let lines = format!(":open w.csv\n{CSV} --where '{condition}'");
+    let printed = Folder::with("w.csv", file).run(&lines).silent();
+    printed.lines().map(|line| &line[..1]).collect()
+}
+
 #[test]
-fn comparing_a_text_with_a_number_gets_a_note() {
-    run(":show --where C>9")
-        .noting("in row 1, the formula compares a text with a number")
-        .ok();
+fn a_condition_means_what_it_says() {
+    let file = "a,2025-01-02,42,9:30,true,007\n\
+                b,2026-06-01,500,14:45,false,7\n\
+                c,2026-03-09,n/a,,TRUE,10\n\
+                d,,,23:00,,x\n";
+    let cases = [
+        (r#"C="42""#, "a"),
+        (r#"C<>"42""#, "bcd"),
+        ("C>100", "b"),
+        (r#"C>"100""#, "b"),
+        ("C<100", "a"),
+        ("C=0", ""),
+        (r#"C="""#, "d"),
+        ("N(C)<1", "cd"),
+        (r#"B="2026-06-01""#, "b"),
+        (r#"B<"2026-01-01""#, "a"),
+        ("B>2026-01-01", "bc"),
+        ("B>=29.03.2026", "b"),
+        ("YEAR(B)<2026", "a"),
+        ("B-2026-01-01>100", "b"),
+        (r#"LEFT(B,7)="2026-03""#, "c"),
+        ("LEFT(B,4)=2026", "bc"),
+        ("D>14:30", "bd"),
+        ("E=TRUE", "ac"),
+        ("F=007", "a"),
+        ("F=7", "b"),
+        ("F<8", "ab"),
+        (r#"A>"b""#, "cd"),
+    ];
+
+    for (condition, rows) in cases {
+        assert_eq!(picked(file, condition), rows, "{condition}");
+    }
+}
+
+#[test]
+fn a_condition_reads_its_own_texts_as_the_file_spells_them() {
+    let file = "a;29/01/2026;2,5;\u{1109}\u{1165}x\nb;05/02/2026;1.200;y\n";
+
+    assert_eq!(picked(file, "B>03/02/2026"), "b");
+    assert_eq!(picked(file, r#"C="1.200""#), "b");
+    assert_eq!(picked(file, r#"C<"2,6""#), "a");
+    assert_eq!(picked(file, r#"AND(D="서X", LEFT(D)="서")"#), "a");
+}
+
+#[test]
+fn a_condition_that_needs_an_unclear_value_is_refused() {
+    let folder = Folder::with("w.csv", "a,3/4/2026,2026-03-04\n");
+    let show = |condition: &str| folder.run(&format!(":open w.csv\n:show --where '{condition}'"));
+
+    show("B>2026-01-01").refused("--date-order");
+    show(r#"B="2026-03-04""#).refused("--date-order");
+    show("C>3/4/2026").refused("write it like 2026-03-04");
+    show("C>2026-03").refused("neither a number nor a whole date");
+    show(r#"B<>"""#).silent();
+}
+
+#[test]
+fn an_old_journal_picks_the_rows_that_its_release_picked() {
+    let folder = Folder::new();
+    folder.leave_old_journal(&[
+        "SET A1 5",
+        "SET A2 n/a",
+        "SET A3 7",
+        ":delete row 1:3 --where A>100",
+        r#":delete row 1:2 --where 'AND(A1=5,A="7")'"#,
+    ]);
+
+    assert_eq!(
+        folder.run(":recover\nPRINT A1:A3").silent(),
+        "5\n7\nEMPTY\n"
+    );
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::base::{Axis, Cell, Range, interrupt};
 use crate::book::{Book, soundness};
 use crate::formula::{Array, Calculated, Cells, ErrorCode, Halt, Place, Reference, Scalar};
 use crate::numbers::fields;
-use crate::sheet::{Content, Formula, Role, Text, Value};
+use crate::sheet::{Content, Formula, Role, Sheet, Text, Value};
 
 const STALE_INPUT: &str = "an input with ";
 
@@ -241,6 +241,10 @@ impl Cells for Reading<'_> {
     fn formula(&self, place: Place) -> Option<&Formula> {
         let sheet = &self.book.tabs[place.sheet].sheet;
         sheet.saved_content(place.cell)?.as_formula()
+    }
+
+    fn sheet(&self, position: usize) -> &Sheet {
+        &self.book.tabs[position].sheet
     }
 
     fn first_of_group(&self, place: Place) -> Place {

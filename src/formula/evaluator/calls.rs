@@ -90,13 +90,17 @@ impl Evaluator<'_> {
 
         let mut operands = Vec::with_capacity(call.arguments.len());
         for (position, argument) in call.arguments.iter().enumerate() {
-            let mut mode = self.mode;
-            if mode == Mode::Plain && function.takes_array_at(position) {
-                mode = Mode::ArrayArgument;
-            }
+            let mode = self.mode_of_argument(function, position);
             operands.push(self.evaluate_in(mode, argument)?);
         }
         self.apply(function, operands)
+    }
+
+    pub(super) fn mode_of_argument(&self, function: &Function, position: usize) -> Mode {
+        if self.mode == Mode::Plain && function.takes_array_at(position) {
+            return Mode::ArrayArgument;
+        }
+        self.mode
     }
 
     /// Calls a function on arguments that have been evaluated.

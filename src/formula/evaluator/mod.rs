@@ -29,7 +29,7 @@ pub(super) use lambdas::{evaluate_lambda, evaluate_let};
 pub(super) use operand::Operand;
 pub(super) use operators::divide;
 pub(super) use range_cache::Candidates;
-pub(crate) use rows::RowRemarks;
+pub(crate) use rows::{Form, RowResult};
 pub(super) use skipped::Skipped;
 
 use lambdas::Variables;
@@ -43,7 +43,7 @@ use super::values::{Array, Calculated, ErrorCode, Halt, Scalar, Summary, catch_e
 use super::{Place, Reference, Scope};
 use crate::base::{Cell, Range, interrupt};
 use crate::numbers::number_format::Epoch;
-use crate::sheet::{Formula, Role};
+use crate::sheet::{Formula, Role, Sheet, Value};
 
 /// Only names and `LAMBDA`s that use themselves are nested this deep.
 const MOST_NESTED_CALLS: usize = 4000;
@@ -68,6 +68,23 @@ pub(crate) trait Cells {
     fn spilled_range(&self, place: Place) -> Calculated<Option<Range>>;
 
     fn formula(&self, place: Place) -> Option<&Formula>;
+
+    fn sheet(&self, position: usize) -> &Sheet;
+
+    /// Returns what a cell stores, with its spelling and its format. This never halts, so the value
+    /// may be stale.
+    fn stored(&self, place: Place) -> Option<Value<'_>> {
+        let sheet = self.sheet(place.sheet);
+        sheet.saved_content(place.cell)?;
+        sheet.value(place.cell)
+    }
+
+    /// Returns whether no cell of a range holds anything.
+    fn is_blank(&self, reference: Reference) -> bool {
+        let sheet = self.sheet(reference.sheet);
+        let mut cells = reference.range.cells();
+        cells.all(|cell| sheet.saved_content(cell).is_none())
+    }
 
     fn is_row_hidden(&self, place: Place) -> bool;
 
@@ -200,6 +217,13 @@ impl<'a> Evaluator<'a> {
 
     /// An error value comes back as an operand, never as a halt.
     pub(super) fn evaluate(&mut self, expression: &Expr) -> Calculated<Operand> {
+        if self.tracks_origins() {
+            return catch_error(self.evaluate_with_origin(expression));
+        }
+        self.evaluate_without_origin(expression)
+    }
+
+    fn evaluate_without_origin(&mut self, expression: &Expr) -> Calculated<Operand> {
         let result = match &expression.kind {
             Kind::Constant(value) => Ok(value.clone().into()),
             Kind::Array(array) => Ok(Operand::Array(array.clone())),

@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         Ok(left)
     }
 
-    fn binary(
+    pub(super) fn binary(
         &mut self,
         operator: Operator,
         left: &Operand,
@@ -39,9 +39,11 @@ impl Evaluator<'_> {
     ) -> Calculated<Operand> {
         let epoch = self.epoch;
         if let (Operand::Scalar(left), Operand::Scalar(right)) = (left, right) {
-            if let Some(row) = &mut self.row {
-                row.remarks.has_ordered_text_and_number |=
-                    orders_text_and_number(operator, left, right);
+            if let (Operator::Compare(comparison), Scalar::Text(left), Scalar::Text(right)) =
+                (operator, left, right)
+                && let Some(compare_texts) = self.old_order_of_texts()
+            {
+                return Ok(comparison.holds_for(compare_texts(left, right)).into());
             }
             return catch_error(apply(operator, left, right, epoch)).map(Operand::Scalar);
         }
@@ -51,21 +53,6 @@ impl Evaluator<'_> {
         let element = |pair: &[&Scalar]| apply(operator, pair[0], pair[1], epoch);
         Array::combine(&[&left, &right], element).map(Operand::from)
     }
-}
-
-fn orders_text_and_number(operator: Operator, left: &Scalar, right: &Scalar) -> bool {
-    let is_ordering = match operator {
-        Operator::Compare(comparison) => {
-            !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
-        }
-        _ => false,
-    };
-
-    is_ordering
-        && matches!(
-            (left, right),
-            (Scalar::Text(_), Scalar::Number(_)) | (Scalar::Number(_), Scalar::Text(_))
-        )
 }
 
 fn apply(operator: Operator, left: &Scalar, right: &Scalar, epoch: Epoch) -> Calculated<Scalar> {

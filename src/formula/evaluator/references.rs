@@ -31,7 +31,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn name(&mut self, qualifier: &Qualifier, name: &str) -> Calculated<Operand> {
-        if let Some(place) = self.cell_of_column_letter(qualifier, name) {
+        if let Some(place) = self.cell_of_column_letter(qualifier, name)? {
             return Ok(Operand::Reference(place.into()));
         }
         if let Some(value) = self.variable_or_defined_name(qualifier, name)? {

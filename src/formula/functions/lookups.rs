@@ -95,6 +95,11 @@ fn value_at(
     column: usize,
 ) -> Calculated<Operand> {
     let cell = table.part(row..row + 1, column..column + 1)?;
+
+    // `:apply` needs the cell itself, to see whether it holds a date.
+    if evaluator.tracks_origins() {
+        return Ok(cell);
+    }
     evaluator.first_value(&cell).map(Operand::Scalar)
 }
 

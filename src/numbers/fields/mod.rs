@@ -128,6 +128,17 @@ pub(crate) fn number_in_code(text: &str) -> Option<f64> {
     }
 }
 
+/// Returns whether a field's format code is that of a date, a time or both. Only those codes have a
+/// year or an hour.
+pub(crate) fn is_date_or_time_code(code: &str) -> bool {
+    code.contains(['y', 'h'])
+}
+
+/// Returns whether a field's format code is that of a time without a date.
+pub(crate) fn is_time_code(code: &str) -> bool {
+    code.starts_with(['h', '['])
+}
+
 /// Says what is unclear about an ambiguous text, and how to make it clear. The words complete the
 /// sentence "B2 has …".
 pub(crate) fn describe_ambiguous(text: &str) -> String {

@@ -32,6 +32,8 @@ pub(crate) use typed_code::check_typed_code;
 const GENERAL: &str = "General";
 /// Excel shows at most this many characters for a General number.
 const WIDEST_GENERAL: usize = 11;
+/// Rounding drops at least this many digits of a number that ends in noise.
+const NOISE_DIGITS: usize = 5;
 /// This is four times what spreadsheets allow, and still short enough that a shown number is a
 /// legal value.
 const LONGEST_CODE: usize = 1024;
@@ -122,6 +124,12 @@ impl NumberFormat {
         self.date_parts(number).is_some()
     }
 
+    /// Returns whether the format shows this number as a time of day or a duration, without a date.
+    pub(crate) fn is_time_for(&self, number: f64) -> bool {
+        self.date_parts(number)
+            .is_some_and(|parts| !parts.is_moment(number))
+    }
+
     /// Returns the number that means the same in a workbook that counts days from 1900.
     pub(crate) fn counted_from_1900(&self, number: f64) -> f64 {
         match self.date_parts(number) {
@@ -190,6 +198,18 @@ pub(crate) fn general(number: f64) -> String {
         1e-9..1e21 => number.to_string(),
         ..1e-9 => format!("{number:E}"),
         _ => format!("{number:E}").replace('E', "E+"),
+    }
+}
+
+/// Turns `0.30000000000000004` into 0.3, but keeps every digit of a number such as a third. A number
+/// has noise if it is much shorter once it is rounded to 15 digits.
+pub(crate) fn without_noise(number: f64) -> f64 {
+    let rounded = to_significant_digits(number);
+
+    if general(rounded).len() + NOISE_DIGITS <= general(number).len() {
+        rounded
+    } else {
+        number
     }
 }
 

@@ -63,6 +63,7 @@ fn as_in_version_3(command: &Command) -> Run {
         ":enter" => |context, args| enter::enter(context, args, Typing::AsInOldJournals),
         ":replace" => |context, args| replace::replace(context, args, &cleaning::REPLACING),
         ":sort" => order::sort,
+        ":delete" => |context, args| insert::delete(context, args, order::ROW_RULES),
         _ => command.run,
     }
 }

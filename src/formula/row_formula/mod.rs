@@ -1,9 +1,14 @@
 //! A formula that a command calculates for many rows without storing it, as `--where` and `:apply`
 //! do. In such a formula, a bare column letter means that column's cell in the current row.
 
-use super::syntax::{self, Expr};
+mod bare_values;
+mod tested_rows;
+
+use std::cmp::Ordering;
+
+use super::syntax::{self, Expr, Kind};
 use super::{Place, Scope, TypedFormula};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, collation};
 use crate::sheet::{Role, Sheet};
 
 pub(crate) struct RowFormula {
@@ -12,7 +17,9 @@ pub(crate) struct RowFormula {
     /// The cell that the formula was typed for.
     pub(crate) place: Place,
     pub(super) references: References,
+    pub(super) rules: RowRules,
     /// The letters of the columns up to this one win over a defined name that is spelled the same.
+    /// A later column is refused.
     pub(super) last_used_column: u32,
     /// Letters beyond this column are an unknown name, such as a header's text.
     pub(super) last_column: u32,
@@ -27,6 +34,17 @@ pub(crate) enum References {
     Follow,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum RowRules {
+    /// Blanks, dates and the spelling of fields count as the user means them.
+    AsMeant,
+    /// The formula gives what it would give in a cell, with this order of texts. Old journals need
+    /// that.
+    AsInCells {
+        compare_texts: fn(&str, &str) -> Ordering,
+    },
+}
+
 impl RowFormula {
     /// Reads a formula without its `=`. An error points into that text.
     pub(crate) fn read(
@@ -35,8 +53,24 @@ impl RowFormula {
         scope: &Scope,
         sheet: &Sheet,
         references: References,
+        rules: RowRules,
     ) -> Result<Self> {
-        let checked = TypedFormula::read(typed, place, scope)?;
+        let text = match (rules, references) {
+            (RowRules::AsInCells { .. }, _) => typed.to_owned(),
+            (RowRules::AsMeant, References::Follow) => bare_values::with_quotes(typed).into_owned(),
+            (RowRules::AsMeant, References::Stay) => {
+                bare_values::with_quotes(&collation::composed(typed)).into_owned()
+            }
+        };
+
+        // The added quotes move everything after them, so an error then points at the whole formula.
+        let checked = TypedFormula::read(&text, place, scope).map_err(|error| {
+            if text == typed {
+                error
+            } else {
+                error.without_span()
+            }
+        })?;
         if let Some(name) = checked.unknown_functions.first() {
             let error = Error::new(format!("cellsh does not know the function {name}"));
             return Err(error.suggesting(name, super::function_names()));
@@ -48,8 +82,19 @@ impl RowFormula {
             role: formula.role,
             place,
             references,
+            rules,
             last_used_column: sheet.far_corner().map_or(0, |corner| corner.column),
             last_column: sheet.size().last_cell().column,
         })
+    }
+
+    /// Returns whether the formula is only a cell, such as `D` or `D2`.
+    pub(crate) fn is_only_a_reference(&self) -> bool {
+        matches!(self.expression.kind, Kind::Area(..) | Kind::Name(..))
+    }
+
+    /// Lets the formula name the columns up to this one, even if they are still empty.
+    pub(crate) fn allow_columns_up_to(&mut self, column: u32) {
+        self.last_used_column = self.last_used_column.max(column);
     }
 }
