@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::base::Notes;
 use crate::base::phrase::{counted, excerpt};
+use crate::numbers::fields::{self, Conventions, Meaning};
 
 /// These characters may stand before or after a number's digits.
 const UNITS: [char; 8] = ['%', '$', '€', '£', '¥', '₩', ' ', '\u{a0}'];
@@ -46,9 +47,9 @@ impl FormulaGuard {
 }
 
 /// Returns whether a spreadsheet program would take this field for a formula.
-fn would_run(field: &str) -> bool {
+pub(super) fn would_run(field: &str) -> bool {
     match field.strip_prefix(['+', '-']) {
-        Some(unsigned) => !unsigned.is_empty() && !is_number(unsigned),
+        Some(unsigned) => !unsigned.is_empty() && !is_number(unsigned) && !counts_as_number(field),
         None => field.starts_with(['=', '@', '\t', '\r']),
     }
 }
@@ -56,4 +57,8 @@ fn would_run(field: &str) -> bool {
 fn is_number(unsigned: &str) -> bool {
     let digits = unsigned.trim_matches(UNITS).replace([',', '.'], "");
     digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok()
+}
+
+fn counts_as_number(field: &str) -> bool {
+    fields::meaning_of(field, Conventions::UNKNOWN) != Meaning::Text
 }

@@ -1,8 +1,13 @@
-//! Stores the new texts that `:replace` and `:apply` have made from old values.
+//! Stores the new values that `:replace` and `:apply` have made from old values.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::fields::FieldReader;
 use super::{Content, Editor, Entry, Log, Sheet, Text};
 use crate::base::{Cell, Result, interrupt};
+use crate::numbers::NumberFormat;
 use crate::numbers::fields::{self, Conventions, Meaning};
 use crate::numbers::number_format::Epoch;
 
@@ -42,6 +47,29 @@ impl<L: Log> Editor<'_, L> {
             } else {
                 self.put_field(*cell, Content::field(text, &meaning), epoch);
             }
+        }
+        Ok(())
+    }
+
+    /// Gives each cell a content, and a number format if there is a code for one. Each cell must be
+    /// the first of its group.
+    pub(crate) fn put_results(
+        &mut self,
+        results: Vec<(Cell, Option<Content>, Option<Text>)>,
+        epoch: Epoch,
+    ) -> Result<()> {
+        Self::require_values(results.len())?;
+        let mut formats: HashMap<Text, Arc<NumberFormat>> = HashMap::default();
+
+        for (cell, content, code) in results {
+            interrupt::check()?;
+            if let Some(code) = code {
+                let entry = formats.entry(code);
+                let format =
+                    entry.or_insert_with_key(|code| NumberFormat::new(code).in_epoch(epoch).into());
+                self.set_format(cell, format);
+            }
+            self.set_content(cell, content);
         }
         Ok(())
     }

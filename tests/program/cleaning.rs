@@ -54,11 +54,140 @@ fn one_bad_result_changes_nothing() {
     on_csv("1\n", ":apply A1 5").refused("starts with =");
 }
 
+/// Returns the file after these lines and a save.
+fn saved_after(content: &str, lines: &str) -> String {
+    let folder = Folder::with("t.csv", content);
+    folder.run(&format!(":open t.csv\n{lines}\n:save")).silent();
+    folder.read("t.csv")
+}
+
 #[test]
-fn a_date_that_becomes_a_number_gets_a_note() {
-    on_csv("2026-03-04\n", ":apply A1 =A+1")
-        .noting("--number yyyy-mm-dd")
+fn trimming_changes_only_spaces() {
+    let fields = "Ann,2026-01-31,14:30,12.50%,$4.50,1.50,007,3/4/2026,+82 10 1234,-x,,1e5";
+    let padded = format!(" {} \n", fields.replace(',', " , "));
+
+    for file in [padded, format!("{fields}\n")] {
+        assert_eq!(
+            saved_after(&file, ":apply A1:L1 =TRIM(A1)"),
+            format!("{fields}\n")
+        );
+    }
+    assert_eq!(
+        saved_after("+82 10 1234\n", ":replace ' ' -"),
+        "+82-10-1234\n"
+    );
+}
+
+#[test]
+fn trimming_leaves_typed_values_and_formulas_alone() {
+    let typed = ":enter A1 1234.5678\n:format A1 --number #,##0\n:enter B1 2026-03-04\n\
+                 :enter C1 TRUE\n:enter D1 =2/3\n:save before.cells";
+    let applied =
+        ":apply A1:D1 =TRIM(A1)\n:apply A1:B1 =VALUE(TRIM(A1))\n:apply D1 =VALUE(TRIM(D))";
+    let folder = Folder::new();
+
+    folder
+        .run(&format!("{typed}\n{applied}\n:save after.cells"))
         .ok();
+
+    assert_eq!(folder.read("after.cells"), folder.read("before.cells"));
+}
+
+#[test]
+fn a_date_stays_a_date_in_its_own_spelling() {
+    let cases = [
+        ("=A+1", "01/02/2026"),
+        ("=A", "31/01/2026"),
+        ("=EDATE(A,1)", "28/02/2026"),
+        (r#"=IF(A>2026-01-01,MAX(A-7,2026-01-10),"")"#, "24/01/2026"),
+        ("=VLOOKUP(C,C:D,2,FALSE)", "2026/05/06"),
+        ("=DATEVALUE(A)", "31/01/2026"),
+        ("=A+0.5", "2026-01-31 12:00:00"),
+        ("=DATE(2026,7,8)", "2026-07-08"),
+        ("=E+TIME(1,0,0)", "15:30"),
+        ("=LEFT(D,7)", "2026/05"),
+        ("=LEFT(A+1,7)", "2026-02"),
+        (r#"=C&" "&A"#, "key 31/01/2026"),
+        (r#"=TEXTJOIN("|",TRUE,D1:E1)"#, "2026/05/06|14:30"),
+        ("=D-A", "95"),
+        ("=YEAR(A)", "2026"),
+    ];
+
+    for (formula, result) in cases {
+        let saved = saved_after(
+            "31/01/2026,,key,2026/05/06,14:30\n",
+            &format!(":apply B1 {formula}"),
+        );
+        assert_eq!(saved.split(',').nth(1), Some(result), "{formula}");
+    }
+    assert_eq!(
+        saved_after("2026-01-31\n", ":apply A1 =LET(d,A+1,d)"),
+        "2026-02-01\n"
+    );
+}
+
+#[test]
+fn in_a_workbook_a_result_gets_the_format_that_it_needs() {
+    let package =
+        Package::new(r#"<sheetData><row r="1"><c r="A1" s="2"><v>46053</v></c></row></sheetData>"#);
+
+    let outcome =
+        package.run(":apply B1 =A+1\n:apply A1 =YEAR(A)\n:save\n:open b.xlsx\nPRINT A1:B1");
+
+    assert_eq!(outcome.ok(), "2026\t2026-02-01\n");
+}
+
+#[test]
+fn arithmetic_gives_no_noise_and_leaves_blanks_blank() {
+    let cases = [
+        ("=A*1.1", "13.2,a\n,b\n"),
+        ("=ROUND(A/7,1)", "1.7,a\n,b\n"),
+        ("=24/A", "2,a\n,b\n"),
+        ("=VALUE(TRIM(A))+$A$1", "24,a\n,b\n"),
+        (r#"=IF(A="",0,A)"#, "12,a\n0,b\n"),
+        ("=N(A)+1", "13,a\n1,b\n"),
+        ("=LEN(A)", "2,a\n0,b\n"),
+    ];
+
+    for (formula, result) in cases {
+        assert_eq!(
+            saved_after("12,a\n,b\n", &format!(":apply A1:A2 {formula}")),
+            result,
+            "{formula}"
+        );
+    }
+    on_csv("12,a\n", ":apply A1 =N*2").refused("the last used column is B");
+}
+
+#[test]
+fn a_calculated_text_is_read_as_the_file_spells_its_numbers() {
+    let file = "a;b\n1.200;2,5 kg\n0,5;1.000 kg\n";
+    let without_unit = r#":apply B2:B =SUBSTITUTE(B," kg","")"#;
+
+    assert_eq!(
+        saved_after(file, &format!("{without_unit}\n:apply A2:A =TRIM(A)*2+B")),
+        "a;b\n2402,5;2,5\n1001;1.000\n"
+    );
+    on_csv(file, &format!("{without_unit}*2")).refused("decimal mark is unclear");
+}
+
+#[test]
+fn a_bare_reference_replaces_formulas_by_their_values() {
+    let printed = on_csv("2\n", ":enter B1 =A1*2\n:apply B1 =B\nSET A1 5\nPRINT B1");
+
+    assert_eq!(printed.ok(), "4\n");
+}
+
+#[test]
+fn an_old_journal_applies_a_formula_as_its_release_did() {
+    let folder = Folder::new();
+    folder.leave_old_journal(&[
+        ":enter A1 2026-03-04",
+        ":apply B1 =TRIM(A)",
+        ":apply B2 =A*2",
+    ]);
+
+    assert_eq!(folder.run(":recover\nPRINT B1:B2").silent(), "46085\n0\n");
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! What `:replace` and `:apply` did in format version 3.
 
+use super::order;
 use crate::base::{Cell, Result};
-use crate::command::Context;
+use crate::command::apply::Application;
 use crate::command::replace::{Replacement, Replacing};
+use crate::command::{Args, Context, Reply};
+use crate::formula::Scalar;
 use crate::numbers::fields::{self, DecimalMark, Meaning};
 use crate::numbers::number_format::Epoch;
 use crate::numbers::{NumberFormat, typed};
@@ -71,4 +74,29 @@ fn replaced_content(sheet: &Sheet, cell: Cell, text: &str) -> Option<Content> {
     } else {
         Content::strictly_text(text.into(), format)
     }
+}
+
+/// Every result was stored as a formula's result is, so a text never counted as a number.
+pub(super) fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let application = Application::read(context, args, order::ROW_RULES)?;
+    let sheet = context.session.sheet();
+
+    let mut changes = Vec::new();
+    application.calculate(context, |cell, result| match result.value {
+        value if holds_already(sheet, cell, &value) => {}
+        Scalar::Blank => changes.push((cell, None)),
+        value => changes.push((cell, value.to_result(sheet.format(cell)))),
+    })?;
+
+    context.session.editor().set_contents(changes)?;
+    Ok(Reply::Nothing)
+}
+
+fn holds_already(sheet: &Sheet, cell: Cell, result: &Scalar) -> bool {
+    let is_empty = matches!(result, Scalar::Blank) || *result == Scalar::Text("".into());
+
+    sheet.formula(cell).is_none()
+        && sheet
+            .value(cell)
+            .map_or(is_empty, |old| Scalar::of(old) == *result)
 }

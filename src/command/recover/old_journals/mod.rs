@@ -64,6 +64,7 @@ fn as_in_version_3(command: &Command) -> Run {
         ":replace" => |context, args| replace::replace(context, args, &cleaning::REPLACING),
         ":sort" => order::sort,
         ":delete" => |context, args| insert::delete(context, args, order::ROW_RULES),
+        ":apply" => cleaning::apply,
         _ => command.run,
     }
 }

@@ -11,7 +11,7 @@ use super::speller::Speller;
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Result, Size, progress};
 use crate::formats::encoding;
-use crate::formats::formula_guard::FormulaGuard;
+use crate::formats::formula_guard::{self, FormulaGuard};
 use crate::sheet::{Sheet, Text, Value};
 
 pub(super) struct RecordWriter<'a> {
@@ -23,6 +23,8 @@ pub(super) struct RecordWriter<'a> {
     /// Holds the old spellings of the values that have left their places. A value that has only
     /// moved is not new, so it keeps its spelling and is not guarded.
     moved: HashMap<Text, Vec<&'a str>>,
+    /// Holds those of these values that look like formulas, without their spaces.
+    unguarded: HashSet<String>,
     /// Holds the new number of fields for each number of fields that the old records have.
     new_widths: HashMap<usize, u32>,
     /// Holds the number of fields that most old records have.
@@ -50,6 +52,7 @@ impl<'a> RecordWriter<'a> {
             guard,
             speller: Speller::new(sheet),
             moved: HashMap::default(),
+            unguarded: HashSet::default(),
             new_widths: HashMap::default(),
             usual_width: commonest.map_or(0, |(&width, _)| width),
         };
@@ -69,6 +72,9 @@ impl<'a> RecordWriter<'a> {
             if !staying.contains(&cell)
                 && let Some(text) = self.original.sheet.text(cell)
             {
+                if formula_guard::would_run(text.trim_start()) {
+                    self.unguarded.insert(without_spaces(&text));
+                }
                 self.moved
                     .entry(text)
                     .or_default()
@@ -178,13 +184,13 @@ impl<'a> RecordWriter<'a> {
                 Ok(quoted(old).into())
             }
             Some(old) => Ok(old.into()),
-            None => self.new_spelling(value, cell.column).map(Cow::Owned),
+            None => self.new_spelling(value, cell, old_row).map(Cow::Owned),
         }
     }
 
-    fn new_spelling(&mut self, value: Value, column: u32) -> Result<String> {
+    fn new_spelling(&mut self, value: Value, cell: Cell, old_row: Option<u32>) -> Result<String> {
         let dialect = self.original.dialect;
-        let text = self.speller.text_for(value, column);
+        let text = self.speller.text_for(value, cell.column);
 
         if !encoding::can_encode(&text, dialect.encoding) {
             let name = dialect.encoding.name();
@@ -195,13 +201,37 @@ impl<'a> RecordWriter<'a> {
             return Err(error.with_hint("use :export, which writes UTF-8"));
         }
 
-        let guarded = self.guard.guarded(&text);
+        let guarded = if self.was_unguarded(&text, cell, old_row) {
+            text.as_str().into()
+        } else {
+            self.guard.guarded(&text)
+        };
         if guarded.contains([dialect.separator.into(), '"', '\r', '\n']) {
             Ok(quoted(&guarded))
         } else {
             Ok(guarded.into_owned())
         }
     }
+
+    /// Returns whether the file already had this text without a guarding apostrophe. That holds if
+    /// only its spaces have changed, and for an edited field such as a phone number that keeps its sign.
+    fn was_unguarded(&self, text: &str, cell: Cell, old_row: Option<u32>) -> bool {
+        if !formula_guard::would_run(text) {
+            return false;
+        }
+
+        let old_cell = old_row.zip(self.origins.old_column(cell.column));
+        let old =
+            old_cell.and_then(|(row, column)| self.original.sheet.text(Cell::new(row, column)));
+        let keeps_sign =
+            |sign| text.starts_with(sign) && old.as_ref().is_some_and(|old| old.starts_with(sign));
+
+        self.unguarded.contains(&without_spaces(text)) || keeps_sign('+') || keeps_sign('-')
+    }
+}
+
+fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
 fn quoted(text: &str) -> String {

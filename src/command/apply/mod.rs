@@ -1,0 +1,111 @@
+//! `:apply`, which replaces values by the results of a formula.
+
+mod outcome;
+
+use outcome::{NewValue, new_value};
+
+use super::{Args, Command, Context, Parameter, Reply, Word, note_unlisted_value};
+use crate::base::phrase::counted;
+use crate::base::{Cell, Range, Result};
+use crate::formula::{Place, References, RowFormula, RowResult, RowRules};
+
+pub(super) const APPLY: Command = Command {
+    name: ":apply",
+    forms: &[&[Parameter::RANGE, Parameter::ENTRY.called("=FORMULA")]],
+    options: &[],
+    summary: "replace values by a formula's results",
+    details: "The formula is calculated for each cell from the old values, and the results are \
+              stored as plain values. References follow each cell, as in :enter. A column letter \
+              alone means that column's cell in the same row. A cell whose result means the \
+              same as its value is left alone. If any result is an error, nothing changes.",
+    example: ":apply A1:A9 =UPPER(TRIM(A))",
+    run: apply,
+};
+
+/// A formula with the cells that it is applied to.
+pub(super) struct Application<'a> {
+    range: Range,
+    word: &'a Word<'a>,
+    formula: RowFormula,
+    /// A merged group is calculated only once.
+    cells: Vec<Cell>,
+}
+
+fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let application = Application::read(context, args, RowRules::AsMeant)?;
+    let range = application.range;
+    let book = context.session.book();
+    let freezes_formulas = application.formula.is_only_a_reference();
+
+    let mut texts = Vec::new();
+    let mut contents = Vec::new();
+    application.calculate(context, |cell, result| {
+        match new_value(book, cell, result, freezes_formulas) {
+            None => {}
+            Some(NewValue::Text(text)) => texts.push((cell, text)),
+            Some(NewValue::Content(content, format)) => contents.push((cell, content, format)),
+        }
+    })?;
+
+    let epoch = book.epoch();
+    let count = texts.len() + contents.len();
+    context.store_cleaned(&texts)?;
+    context.session.editor().put_results(contents, epoch)?;
+
+    note_unlisted_value(context, range);
+    Ok(context.edit_feedback(range.first, || {
+        format!("Changed {} in {range}", counted(count, "cell"))
+    }))
+}
+
+impl<'a> Application<'a> {
+    pub(super) fn read(
+        context: &mut Context,
+        args: &mut Args<'a>,
+        rules: RowRules,
+    ) -> Result<Self> {
+        let range = context.range(args)?;
+        let word = args.word("a formula that starts with =")?;
+        if !word.text.starts_with('=') {
+            return Err(word
+                .error("a formula starts with =")
+                .with_hint("to store one value in each cell, use :enter"));
+        }
+        args.end()?;
+
+        let mut formula = context.row_formula(word, range.first, References::Follow, rules)?;
+        if matches!(rules, RowRules::AsMeant) {
+            formula.allow_columns_up_to(range.last.column);
+        }
+
+        let targets = context.session.editor().formula_targets(range)?;
+        Ok(Self {
+            range,
+            word,
+            formula,
+            cells: context.session.sheet().one_of_each_group(targets).collect(),
+        })
+    }
+
+    /// Gives each result to `take`, with the first cell of the group that it is for.
+    pub(super) fn calculate(
+        &self,
+        context: &Context,
+        mut take: impl FnMut(Cell, RowResult),
+    ) -> Result<()> {
+        let book = context.session.book();
+        let name_of = |cell| {
+            book.address(Place {
+                cell,
+                ..self.formula.place
+            })
+        };
+
+        let calculated =
+            book.calculate_for_each(&self.formula, &self.cells, name_of, |cell, result| {
+                take(book.current().sheet.first(cell), result);
+                Ok(())
+            });
+        calculated.map_err(|error| self.word.blame(error))
+    }
+}
