@@ -2,7 +2,7 @@
 
 use super::{Args, Command, Context, Opt, Parameter, Reply, formulas};
 use crate::base::phrase::counted;
-use crate::base::{Axis, Cell, Result, Size};
+use crate::base::{Axis, Cell, Error, Result, Size};
 
 const DOWN: Opt = Opt::flag(
     "--down",
@@ -57,19 +57,40 @@ const NESTED: Opt = Opt::flag(
     "--nested",
     "stop where a column to the left, or a row above, changes",
 );
+const FORCE: Opt = Opt::flag("--force", "merge even if that changes or removes a formula");
 
 pub(super) const MERGE_EQUAL: Command = Command {
     name: ":merge-equal",
     forms: &[&[Parameter::RANGE]],
-    options: &[ACROSS, NESTED],
+    options: &[ACROSS, NESTED, FORCE],
     summary: "merge neighbours that hold equal values",
     details: "Each cell is merged with the cell below it, if both are in the range and hold the \
-              same value.",
+              same value. Only the first cell of a merge counts in formulas, so the command \
+              refuses if a formula's result would change.",
     example: ":merge-equal A1:A9",
     run: merge_equal,
 };
 
 fn merge_equal(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let reply = merge_equal_cells(context, args)?;
+    if args.has(&FORCE) {
+        return Ok(reply);
+    }
+
+    // The command fails after its edits, and the caller takes them back.
+    if let Some(place) = context.session.first_changed_formula()? {
+        let address = context.session.book().address(place);
+        let error = Error::new(format!(
+            "merging would change the formula in {address} or its result"
+        ));
+        return Err(error.with_hint(
+            "only the first cell of a merge counts in formulas; --force merges anyway",
+        ));
+    }
+    Ok(reply)
+}
+
+pub(super) fn merge_equal_cells(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let range = context.range(args)?;
     args.end()?;
     let axis = if args.has(&ACROSS) {

@@ -87,6 +87,29 @@ impl Session {
         self.running.followed_changes = self.past.open_changes();
     }
 
+    /// Recalculates, and returns the first formula that the running command has removed, made stale
+    /// or given another result. The command must not have moved any cell.
+    pub(crate) fn first_changed_formula(&mut self) -> Result<Option<Place>> {
+        self.recalculate()?;
+        let book = self.book();
+
+        let changed = self.past.open_since(0).filter_map(|change| {
+            let Change::Edit(id, Edit::Content(cell, Some(Content::Formula(old)))) = change else {
+                return None;
+            };
+            let place = Place {
+                sheet: book.position_of(*id),
+                cell: *cell,
+            };
+
+            let has_changed = book
+                .formula_in(place)
+                .is_none_or(|new| !new.has_result_of(old));
+            has_changed.then_some(place)
+        });
+        Ok(changed.min())
+    }
+
     pub(crate) fn take_consequences(&mut self) -> Vec<Consequence> {
         mem::take(&mut self.running.consequences)
     }

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Content, Text};
 use crate::base::{Cell, Offset, Range};
+use crate::numbers::number_format::to_significant_digits;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Formula {
@@ -105,6 +106,17 @@ impl Formula {
         self.text == other.text
             && self.role == other.role
             && self.may_be_blocked() == other.may_be_blocked()
+    }
+
+    /// Returns whether both formulas have the same result, and are either both stale or both not.
+    pub(crate) fn has_result_of(&self, other: &Self) -> bool {
+        let is_same_result = match (&self.result, &other.result) {
+            (Some(Content::Number { number, .. }), Some(Content::Number { number: other, .. })) => {
+                to_significant_digits(*number) == to_significant_digits(*other)
+            }
+            (result, other) => result == other,
+        };
+        is_same_result && self.stale_cause().is_some() == other.stale_cause().is_some()
     }
 
     pub(crate) fn stale_cause(&self) -> Option<&Text> {

@@ -179,6 +179,33 @@ fn a_bare_reference_replaces_formulas_by_their_values() {
 }
 
 #[test]
+fn merging_equal_labels_changes_no_result() {
+    let with_total = |total: &str, merge: &str| {
+        on_csv(
+            "East,5\nEast,5\n",
+            &format!(":enter D1 {total}\n{merge}\nPRINT D1"),
+        )
+    };
+    let by_label = r#"=SUMIF(A1:A2,"East",B1:B2)"#;
+
+    with_total(by_label, ":merge-equal A1:A2").refused("the formula in D1");
+    with_total("=SUM(B:B)", ":merge-equal A1:B2").refused("the formula in D1");
+    with_total("=1", ":enter D2 =1\n:merge-equal D1:D2").refused("the formula in D2");
+    assert_eq!(
+        with_total(by_label, ":merge-equal A1:A2 --force").ok(),
+        "5\n"
+    );
+    assert_eq!(
+        with_total("=SUM(B:B)&A1", ":merge-equal A1:A2").silent(),
+        "10East\n"
+    );
+
+    let folder = Folder::new();
+    folder.leave_old_journal(&["SET A1:A2 5", ":enter B1 =SUM(A:A)", ":merge-equal A1:A2"]);
+    assert_eq!(folder.run(":recover\nPRINT B1").silent(), "5\n");
+}
+
+#[test]
 fn an_old_journal_applies_a_formula_as_its_release_did() {
     let folder = Folder::new();
     folder.leave_old_journal(&[

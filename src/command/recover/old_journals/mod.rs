@@ -15,7 +15,7 @@ use crate::command::enter::{self, Typing};
 use crate::command::execute::execute_with;
 use crate::command::rearrange::{self, Copied};
 use crate::command::signature::Run;
-use crate::command::{Command, Context, Mode, Presenter, Reply, insert, replace};
+use crate::command::{Command, Context, Mode, Presenter, Reply, insert, replace, reshape};
 use crate::store::Recording;
 
 /// A journal of version 3 has this number in its `meanings` record.
@@ -65,6 +65,7 @@ fn as_in_version_3(command: &Command) -> Run {
         ":sort" => order::sort,
         ":delete" => |context, args| insert::delete(context, args, order::ROW_RULES),
         ":apply" => cleaning::apply,
+        ":merge-equal" => reshape::merge_equal_cells,
         _ => command.run,
     }
 }
