@@ -8,7 +8,7 @@ use super::{
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Range, Result, whole_number};
 use crate::numbers::number_format::check_typed_code;
-use crate::sheet::{Alignment, LookChanges, Restyling, Rgb, Width};
+use crate::sheet::{Alignment, LookChanges, Restyling, Rgb, TextFormat, Width};
 
 const ALIGNMENTS: Choices<Alignment> = Choices(&[
     ("left", Alignment::Left),
@@ -73,14 +73,18 @@ pub(super) const FORMAT: Command = Command {
               whole rows. A terminal does not draw borders, but saved workbooks and HTML have \
               them.",
     example: ":format A1:C1 --bold --fill gold",
-    run: format,
+    run: |context, args| format(context, args, TextFormat::MakesText),
 };
 
-fn format(context: &mut Context, args: &mut Args) -> Result<Reply> {
+pub(super) fn format(
+    context: &mut Context,
+    args: &mut Args,
+    text_format: TextFormat,
+) -> Result<Reply> {
     let Address { range, form, .. } = context.address(args)?;
     args.end()?;
 
-    let mut restyling = read_restyling(context, args)?;
+    let mut restyling = read_restyling(context, args, text_format)?;
     let width = args.option(&WIDTH).map(read_width).transpose()?;
     if restyling.is_empty() && width.is_none() {
         return Err(args.missing("something to change, such as --bold or --number 0.00"));
@@ -126,7 +130,7 @@ fn describe_lines(axis: Axis, range: Range) -> String {
     }
 }
 
-fn read_restyling(context: &Context, args: &Args) -> Result<Restyling> {
+fn read_restyling(context: &Context, args: &Args, text_format: TextFormat) -> Result<Restyling> {
     if let Some(code) = args.option(&NUMBER) {
         check_typed_code(&code.text).map_err(|error| code.blame(error))?;
     }
@@ -145,6 +149,7 @@ fn read_restyling(context: &Context, args: &Args) -> Result<Restyling> {
         args.has(&CLEAR),
         args.option_text(&NUMBER),
         look,
+        text_format,
         epoch,
     ))
 }

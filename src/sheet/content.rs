@@ -304,6 +304,32 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Works like [`Self::text`], but loses no digit and no sign of a number.
+    pub(crate) fn full_text(self) -> Text {
+        match (self.content, self.number_in_chosen_format()) {
+            (_, Some(number)) => self.format.show_in_full(number).into(),
+            (Content::Number { number, written }, None) => match written {
+                Some(text) if self.has_all_digits(text, *number) => Text::clone(text),
+                _ => self.format.show_in_full(*number).into(),
+            },
+            _ => self.stored_text(),
+        }
+    }
+
+    /// Returns whether the text that a file gives for a number is as exact as the number.
+    fn has_all_digits(self, text: &str, number: f64) -> bool {
+        let digits_of =
+            |text: &str| text.replace(|character: char| !character.is_ascii_digit(), "");
+        let in_full = self.format.show_in_full(number);
+
+        if self.format.is_date_for(number) {
+            in_full == self.format.show(number)
+        } else {
+            digits_of(text).contains(digits_of(&in_full).trim_matches('0'))
+                && (number >= 0.0 || text.contains(['-', '−', '(']))
+        }
+    }
+
     /// Returns the text that `--where` and `:apply` see. A field is as it is written, a date has all
     /// its parts, and a number has all its digits except for binary noise.
     pub(crate) fn written_text(self) -> Text {

@@ -1,6 +1,6 @@
 //! Changes the styles of ranges, of whole rows and columns, and the widths of columns.
 //!
-//! Formatting never changes what a cell counts as in formulas. Whole rows and columns get one style
+//! Only the format for text changes what a cell counts as in formulas. Whole rows and columns get one style
 //! for each run of lines, so their cells take no memory unless they already have their own styles.
 
 use std::ops::RangeInclusive;
@@ -25,10 +25,19 @@ pub(crate) struct Restyling {
     clears: bool,
     number_code: Option<String>,
     look: LookChanges,
+    text_format: TextFormat,
     /// The epoch for a cell that has no style yet.
     epoch: Epoch,
     /// Holds the new style for each old style, so that equal styles share their memory.
     results: HashMap<Option<CellStyle>, CellStyle>,
+}
+
+/// Says what the format `@` does to a text that counts as a number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TextFormat {
+    MakesText,
+    /// Old journals need this.
+    KeepsNumber,
 }
 
 impl Restyling {
@@ -36,12 +45,14 @@ impl Restyling {
         clears: bool,
         number_code: Option<&str>,
         look: LookChanges,
+        text_format: TextFormat,
         epoch: Epoch,
     ) -> Self {
         Self {
             clears,
             number_code: number_code.map(str::to_owned),
             look,
+            text_format,
             epoch,
             results: HashMap::default(),
         }
@@ -114,7 +125,7 @@ impl<L: Log> Editor<'_, L> {
             for cell in Vec::from_iter(self.sheet.contents.cells_in(area)) {
                 interrupt::check()?;
                 let style = restyling.of(self.sheet.style(cell));
-                self.keep_meaning(cell, &style);
+                self.prepare_content(cell, &style, restyling);
             }
         }
 
@@ -155,7 +166,7 @@ impl<L: Log> Editor<'_, L> {
         let style = restyling.of(self.sheet.style(cell));
 
         if restyling.changes_number_format() {
-            self.keep_meaning(cell, &style);
+            self.prepare_content(cell, &style, restyling);
         }
         self.replace_style_of(cell, style);
     }
@@ -169,7 +180,25 @@ impl<L: Log> Editor<'_, L> {
         }
     }
 
-    /// Prepares a cell's content for a new number format. A text such as `12%` counts as a number
+    /// Prepares a cell's content for a new number format.
+    fn prepare_content(&mut self, cell: Cell, new_style: &CellStyle, restyling: &Restyling) {
+        let holds_text = matches!(
+            self.sheet.contents.get(cell),
+            Some(Content::Text(_) | Content::Field(_) | Content::Ambiguous(_))
+        );
+
+        if holds_text
+            && restyling.text_format == TextFormat::MakesText
+            && new_style.format().is_for_text()
+        {
+            let shown = self.sheet.text(cell).unwrap_or_default();
+            self.set_content(cell, Content::text(&shown));
+        } else {
+            self.keep_meaning(cell, new_style);
+        }
+    }
+
+    /// Keeps what a cell counts as in a new number format. A text such as `12%` counts as a number
     /// only in some formats, and a number may carry the text of its old format.
     fn keep_meaning(&mut self, cell: Cell, new_style: &CellStyle) {
         let Some(content) = self.sheet.contents.get(cell) else {

@@ -44,7 +44,7 @@ pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
 pub(crate) use entry::Entry;
 pub(crate) use excerpt::Excerpt;
-pub(crate) use formatting::Restyling;
+pub(crate) use formatting::{Restyling, TextFormat};
 pub(crate) use formula::{ArrayKind, Formula, Role, State};
 pub(crate) use groups::Group;
 pub(crate) use hidden::Hidden;

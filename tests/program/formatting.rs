@@ -60,16 +60,33 @@ fn a_format_never_changes_a_value() {
         .ok();
     assert_eq!(folder.read("p.csv"), PRICES);
 
-    for code in ["0%", "@", "General"] {
+    for code in ["0%", "General"] {
         let lines = format!(
             "SET A1 12%\nSET A2 5\n:enter B1 =SUM(A1:A2)\n:format A:A --number {code}\n:enter B2 =SUM(A1:A2)\nPRINT B1:B2"
         );
         assert_eq!(folder.run(&lines).ok(), "5.12\n5.12\n", "{code}");
     }
+
+    let exported = folder.run(":open p.csv\n:format B3 --number 0\n:export - --format csv");
+    assert_contains(&exported.silent(), ",4000.5");
+}
+
+#[test]
+fn a_field_that_is_formatted_as_text_is_the_text_that_was_shown() {
+    let folder = Folder::with("t.csv", "1.10,2026-01-02,$4,42,3/4/2026\n");
+    let check = ":enter F1 =COUNT(A1:E1)\nPRINT A1:F1";
+
     folder
-        .run(":open p.csv\n:format B3 --number 0\n:export - --format csv")
-        .noting("4001 for 4000.5")
-        .ok();
+        .run(":open t.csv\n:format A1:E1 --number @\n:save t.xlsx")
+        .silent();
+
+    assert_eq!(
+        folder.run(&format!(":open t.xlsx\n{check}")).ok(),
+        "1.10\t2026-01-02\t$4\t42\t3/4/2026\t0\n"
+    );
+
+    folder.leave_old_journal(&["SET A1 42", ":format A1 --number @"]);
+    assert_contains(&folder.run(&format!(":recover\n{check}")).ok(), "\t1\n");
 }
 
 #[test]

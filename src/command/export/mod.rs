@@ -51,7 +51,7 @@ const LONG: Opt = Opt::new(
 const VALUES: Opt = Opt::new(
     "--values",
     &[Parameter::choice(&SHOWN_OR_RAW)],
-    "write 12.5% (default), or 0.125",
+    "for 0.3125 in the format 0.0%, write 31.3% or 0.3125; CSV and TSV otherwise get 31.25%",
 );
 const BOM: Opt = Opt::flag("--bom", "start with a byte order mark, for Excel");
 const TRIM: Opt = Opt::flag(
@@ -124,7 +124,7 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         range,
         rows: None,
         leaves_out_hidden: args.has(&VISIBLE),
-        flat: flat_options(args)?,
+        flat: flat_options(args, format)?,
     };
 
     if args.has(&ALL_SHEETS) || args.has(&STACK) {
@@ -225,7 +225,7 @@ fn choose_format(file: &Word, args: &Args) -> Result<ExportFormat> {
     }
 }
 
-fn flat_options(args: &Args) -> Result<FlatOptions> {
+fn flat_options(args: &Args, format: ExportFormat) -> Result<FlatOptions> {
     let merged = args.option_choice(&MERGED, &MERGED_VALUES)?;
     let header_rows = match args.option(&HEADER_ROWS) {
         Some(word) if args.has(&STACK) && word.number()? == 0 => {
@@ -240,13 +240,19 @@ fn flat_options(args: &Args) -> Result<FlatOptions> {
         None => None,
     };
     args.at_most_one(&[LONG, MERGED])?;
-    let values = args.option_choice(&VALUES, &SHOWN_OR_RAW)?;
+
+    // Markdown is for reading, whereas programs go on calculating with CSV and TSV.
+    let values = match args.option_choice(&VALUES, &SHOWN_OR_RAW)? {
+        Some(values) => values,
+        None if format == ExportFormat::Markdown => Values::Shown,
+        None => Values::Full,
+    };
 
     Ok(FlatOptions {
         merged: merged.unwrap_or(MergedValue::Repeat),
         header_rows,
         long,
-        values: values.unwrap_or(Values::Shown),
+        values,
         trims: args.has(&TRIM),
         byte_order_mark: args.has(&BOM),
         allow_formulas: args.has(&Opt::ALLOW_FORMULAS),

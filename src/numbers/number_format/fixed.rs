@@ -1,16 +1,19 @@
 //! Fills digit placeholders with a number, as in `#,##0.00`, `000-0000`, `0.0,,"M"` and `0.00E+00`.
 
+use std::borrow::Cow;
+use std::iter;
+
 use super::decimal::{Decimal, Digits, Rounding};
 use super::tokens::{Placeholder, Token};
 
 /// Holds the tokens for a whole number. The number's digits fill them from the right.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Whole {
     tokens: Vec<Token>,
     groups_thousands: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Fixed {
     whole: Whole,
     /// Holds the tokens after the point, if there is a point.
@@ -19,7 +22,7 @@ pub(super) struct Fixed {
     scale: i32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Scientific {
     mantissa: Fixed,
     letter: char,
@@ -113,6 +116,33 @@ impl Fixed {
         }
     }
 
+    /// Returns this notation with enough decimals for all the digits of a number.
+    pub(super) fn widened_for(&self, number: Decimal) -> Cow<'_, Self> {
+        let needed = number.times_ten_to(self.scale).digits().fraction.len();
+        let present = digit_count(self.fraction.as_deref().unwrap_or_default());
+        if needed <= present {
+            return Cow::Borrowed(self);
+        }
+
+        // A unit such as `%` must stay after the new decimals.
+        let after_digits = |tokens: &[Token]| {
+            tokens
+                .iter()
+                .rposition(Token::is_digit)
+                .map_or(0, |last| last + 1)
+        };
+        let mut widened = self.clone();
+        let whole = &mut widened.whole.tokens;
+        let fraction = widened
+            .fraction
+            .get_or_insert_with(|| whole.split_off(after_digits(whole)));
+
+        let end = after_digits(fraction);
+        let added = iter::repeat_n(Token::Digit(Placeholder::Zero), needed - present);
+        fraction.splice(end..end, added);
+        Cow::Owned(widened)
+    }
+
     /// Rounds a number as it will be shown.
     pub(super) fn round(&self, number: Decimal) -> Decimal {
         let decimals = digit_count(self.fraction.as_deref().unwrap_or_default());
@@ -177,6 +207,16 @@ impl Scientific {
                 exponent: Whole::new(&tokens[position + 1..]),
             })
         })
+    }
+
+    /// Works like [`Fixed::widened_for`].
+    pub(super) fn widened_for(&self, number: Decimal) -> Self {
+        let mantissa = number.times_ten_to(-self.exponent_for(number));
+
+        Self {
+            mantissa: self.mantissa.widened_for(mantissa).into_owned(),
+            ..self.clone()
+        }
     }
 
     pub(super) fn write(&self, number: Decimal, bare_point: &str, text: &mut String) {

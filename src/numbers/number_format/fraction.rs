@@ -1,6 +1,6 @@
 //! Shows numbers as fractions, as in `# ?/?`, `??/??` and `# ?/8`.
 
-use super::decimal::Decimal;
+use super::decimal::{Decimal, to_significant_digits};
 use super::fixed::{Whole, digit_count};
 use super::tokens::{Placeholder, Token};
 
@@ -70,6 +70,15 @@ impl Fraction {
         }
         *text += &self.suffix;
         is_zero
+    }
+
+    /// Returns whether the fraction that is shown equals the number.
+    pub(super) fn is_exact_for(&self, number: f64) -> bool {
+        let size = number.abs();
+        let ratio = self.denominator.closest_to(size.fract());
+
+        let shown = size.trunc() + ratio.numerator / ratio.denominator;
+        to_significant_digits(shown) == to_significant_digits(size)
     }
 
     /// Works like [`Self::write`], but also writes the spaces that line up a column of fractions.

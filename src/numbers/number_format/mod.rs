@@ -157,6 +157,18 @@ impl NumberFormat {
         shown.unwrap_or_else(|| general(number))
     }
 
+    /// Works like [`Self::show`], but loses no digit and no sign. Where the format would round, the
+    /// text gets more decimals in the same notation.
+    pub(crate) fn show_in_full(&self, number: f64) -> String {
+        match self.section(number) {
+            Some(section) if !self.is_standard() && section.date_parts().is_none() => {
+                let in_full = section.show_in_full(number);
+                in_full.unwrap_or_else(|| general(number))
+            }
+            _ => self.show_raw(number),
+        }
+    }
+
     /// Returns all digits of a number, or all parts of a date and time, even those that the format
     /// hides.
     pub(crate) fn show_raw(&self, number: f64) -> String {

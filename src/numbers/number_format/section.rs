@@ -10,6 +10,8 @@ use super::tokens::{self, Token};
 
 /// The sections are for positive numbers, negative numbers and zero. A fourth section is for text.
 pub(super) const MOST_NUMBER_SECTIONS: usize = 3;
+/// Japanese and Korean reports mark a negative number by a triangle.
+const NEGATIVE_SIGNS: [char; 5] = ['-', '−', '(', '△', '▲'];
 
 #[derive(Debug)]
 pub(super) struct Section {
@@ -103,7 +105,42 @@ impl Section {
             }
         }
 
-        if number < 0.0 && self.adds_sign && !is_signless {
+        Self::finish(text, number < 0.0 && self.adds_sign && !is_signless)
+    }
+
+    /// Works like [`Self::show`], with as many decimals as the number has. Returns `None` if this
+    /// notation cannot hold the number. The section must not be for dates.
+    pub(super) fn show_in_full(&self, number: f64) -> Option<String> {
+        let digits = Decimal::new(number);
+        let mut text = String::new();
+
+        match &self.notation {
+            // A zero may be shown as a dash, or as any other word.
+            _ if number == 0.0 => return self.show(number),
+            Notation::Plain(tokens) if tokens.contains(&Token::General) => {
+                write_plain(tokens, &general(number.abs()), &mut text);
+            }
+            Notation::Fixed(fixed) => {
+                let widened = fixed.widened_for(digits);
+                widened.write(widened.round(digits), "", &mut text);
+            }
+            Notation::Scientific(scientific) => {
+                scientific.widened_for(digits).write(digits, "", &mut text);
+            }
+            Notation::Fraction(fraction) if fraction.is_exact_for(number) => {
+                fraction.write(number, &mut text);
+            }
+            Notation::Plain(_) | Notation::Fraction(_) | Notation::Date(..) => return None,
+        }
+
+        // A section for negative numbers may show the sign only by a colour.
+        let has_own_sign = !self.adds_sign && text.contains(NEGATIVE_SIGNS);
+        let text = text.trim().to_owned();
+        Self::finish(text, number < 0.0 && !has_own_sign)
+    }
+
+    fn finish(mut text: String, adds_minus: bool) -> Option<String> {
+        if adds_minus {
             text.insert(0, '-');
         }
         match text.trim() {

@@ -15,6 +15,30 @@ fn assert_shown(cases: &[(f64, &str, &str)]) {
 }
 
 #[test]
+fn a_number_in_full_loses_no_digit_and_no_sign() {
+    let cases = [
+        (1234.5678, "#,##0.00", "1,234.5678"),
+        (0.1 + 0.2, "0.00", "0.30"),
+        (0.3125, "0%", "31.25%"),
+        (1234.5, "#,##0\"원\"", "1,234.5원"),
+        (1_234_567.0, "0.0,,\"M\"", "1.234567M"),
+        (12_345.0, "0.00E+00", "1.2345E+04"),
+        (-0.004, "0.00", "-0.004"),
+        (-5.0, "0;[Red]0", "-5"),
+        (-5.126, ACCOUNTING, "(5.126)"),
+        (0.0, ACCOUNTING, "-"),
+        (1.5, "# ?/?", "1 1/2"),
+        (1.51, "# ?/?", "1.51"),
+        (7.0, "\"yes\";\"no\"", "7"),
+        (46_085.75, "yyyy-mm-dd", "2026-03-04 18:00:00"),
+    ];
+
+    for (number, code, text) in cases {
+        assert_eq!(NumberFormat::new(code).show_in_full(number), text, "{code}");
+    }
+}
+
+#[test]
 fn digits_fill_their_placeholders() {
     assert_shown(&[
         (7.0, "000", "007"),

@@ -15,7 +15,8 @@ use crate::command::enter::{self, Typing};
 use crate::command::execute::execute_with;
 use crate::command::rearrange::{self, Copied};
 use crate::command::signature::Run;
-use crate::command::{Command, Context, Mode, Presenter, Reply, insert, replace, reshape};
+use crate::command::{Command, Context, Mode, Presenter, Reply, format, insert, replace, reshape};
+use crate::sheet::TextFormat;
 use crate::store::Recording;
 
 /// A journal of version 3 has this number in its `meanings` record.
@@ -66,6 +67,7 @@ fn as_in_version_3(command: &Command) -> Run {
         ":delete" => |context, args| insert::delete(context, args, order::ROW_RULES),
         ":apply" => cleaning::apply,
         ":merge-equal" => reshape::merge_equal_cells,
+        ":format" => |context, args| format::format(context, args, TextFormat::KeepsNumber),
         _ => command.run,
     }
 }

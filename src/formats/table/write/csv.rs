@@ -22,7 +22,7 @@ pub(super) fn write(
         table.options.allow_formulas,
     );
 
-    flat::for_each_row(table, notes, |fields| {
+    flat::for_each_row(table, |fields| {
         writer.write(fields.iter().map(Text::as_str))
     })?;
     writer.finish(notes)

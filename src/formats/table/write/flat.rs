@@ -4,9 +4,8 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use crate::base::phrase::counted;
-use crate::base::{Cell, Notes, Range, Result, bail, lines, pipeline, progress};
-use crate::numbers::number_format::general;
-use crate::sheet::{Excerpt, GroupId, Sheet, Text, ValueType};
+use crate::base::{Cell, Range, Result, bail, lines, pipeline, progress};
+use crate::sheet::{GroupId, Sheet, Text};
 
 const FIELDS_PER_BATCH: usize = 4096;
 const WAITING_BATCHES: usize = 8;
@@ -29,8 +28,6 @@ pub(crate) struct FlatOptions {
 #[derive(Clone, Copy)]
 pub(super) struct FlatTable<'a> {
     pub(super) sheet: &'a Sheet,
-    /// If the export leaves out some rows or columns, `sheet` is the sheet of this excerpt.
-    pub(super) excerpt: Option<&'a Excerpt>,
     pub(super) range: Range,
     pub(super) options: &'a FlatOptions,
 }
@@ -44,63 +41,34 @@ pub(crate) enum MergedValue {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Values {
+    /// Where a number format would round, the value gets more decimals.
+    Full,
     Shown,
     /// The values are written without their number formats.
     Raw,
 }
 
-/// Counts how often something happened, and keeps the first case.
-#[derive(Default)]
-pub(super) struct Tally {
-    pub(super) count: usize,
-    pub(super) example: Option<String>,
-}
-
-impl Tally {
-    pub(super) fn add(&mut self, example: impl FnOnce() -> String) {
-        self.count += 1;
-        self.example.get_or_insert_with(example);
-    }
-}
-
 /// Calls `write` with the fields of each row to export.
 pub(super) fn for_each_row(
-    FlatTable {
-        sheet,
-        excerpt,
-        range,
-        options,
-    }: FlatTable,
-    notes: &mut Notes,
+    table: FlatTable,
     write: impl FnMut(&[Text]) -> Result<()>,
 ) -> Result<()> {
     let mut flattener = Flattener {
-        sheet,
-        excerpt,
-        options,
+        sheet: table.sheet,
+        options: table.options,
         written_groups: HashSet::default(),
-        rounded: Tally::default(),
     };
-    match options.long {
-        Some(label_count) => flattener.write_long(range, label_count, write)?,
-        None => flattener.write_wide(range, write)?,
-    }
 
-    if let Some(example) = flattener.rounded.example {
-        let numbers = counted(flattener.rounded.count, "number");
-        notes.push(format!(
-            "wrote {numbers} rounded as shown, such as {example}; --values raw keeps every digit"
-        ));
+    match table.options.long {
+        Some(label_count) => flattener.write_long(table.range, label_count, write),
+        None => flattener.write_wide(table.range, write),
     }
-    Ok(())
 }
 
 struct Flattener<'a> {
     sheet: &'a Sheet,
-    excerpt: Option<&'a Excerpt>,
     options: &'a FlatOptions,
     written_groups: HashSet<GroupId>,
-    rounded: Tally,
 }
 
 impl Flattener<'_> {
@@ -228,7 +196,7 @@ impl Flattener<'_> {
         self.text(cell)
     }
 
-    fn text(&mut self, cell: Cell) -> Text {
+    fn text(&self, cell: Cell) -> Text {
         let text = self.whole_text(cell);
         if self.options.trims {
             trimmed(text)
@@ -237,28 +205,16 @@ impl Flattener<'_> {
         }
     }
 
-    fn whole_text(&mut self, cell: Cell) -> Text {
+    fn whole_text(&self, cell: Cell) -> Text {
         let Some(value) = self.sheet.value(cell) else {
             return Text::default();
         };
-        if self.options.values == Values::Raw {
-            return value.raw_text();
-        }
 
-        let text = value.text();
-        if let Some(number) = value.number().or(value.number_in_chosen_format())
-            && !value.format.is_standard()
-            && value.value_type() != ValueType::Boolean
-            && !value.format.is_date_for(number)
-            && lacks_digits(&text, number)
-        {
-            let cell = self
-                .excerpt
-                .map_or(cell, |excerpt| excerpt.original_cell(cell));
-            self.rounded
-                .add(|| format!("{text} for {} in {cell}", general(number)));
+        match self.options.values {
+            Values::Full => value.full_text(),
+            Values::Shown => value.text(),
+            Values::Raw => value.raw_text(),
         }
-        text
     }
 }
 
@@ -270,31 +226,4 @@ fn trimmed(text: Text) -> Text {
 
     let lines = lines::split(&text).map(str::trim);
     lines.filter(|line| !line.is_empty()).join(" ").into()
-}
-
-/// Returns whether the shown text lacks some of a number's first 15 digits.
-fn lacks_digits(shown: &str, number: f64) -> bool {
-    let scientific = format!("{number:.14e}");
-    let mantissa = scientific.split('e').next().unwrap_or_default();
-
-    !digits_of(shown).contains(digits_of(mantissa).trim_matches('0'))
-}
-
-fn digits_of(text: &str) -> String {
-    text.chars().filter(char::is_ascii_digit).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rounding_is_noticed() {
-        assert!(lacks_digits("12.6%", 0.1256));
-        assert!(lacks_digits("1,235", 1234.5));
-
-        assert!(!lacks_digits("12.5%", 0.125));
-        assert!(!lacks_digits("1,200.00", 1200.0));
-        assert!(!lacks_digits("0.0", 0.0));
-    }
 }

@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use super::flat::{self, FlatTable};
-use crate::base::{Notes, Result};
+use crate::base::Result;
 
-pub(super) fn write(table: FlatTable, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
+pub(super) fn write(table: FlatTable, out: &mut dyn Write) -> Result<()> {
     let mut is_header = true;
 
-    flat::for_each_row(table, notes, |fields| {
+    flat::for_each_row(table, |fields| {
         for field in fields {
             write!(out, "| {} ", escaped(field))?;
         }

@@ -118,7 +118,7 @@ fn write_page(book: &Book, tabs: &[&Tab], export: &Export, out: &mut dyn Write) 
 
 fn write_flat(tab: &Tab, export: &Export, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
     export.with_flat_table(tab, |table| match export.format {
-        ExportFormat::Markdown => markdown::write(table, out, notes),
+        ExportFormat::Markdown => markdown::write(table, out),
         ExportFormat::Tsv => csv::write(table, b'\t', out, notes),
         _ => csv::write(table, b',', out, notes),
     })
@@ -144,7 +144,6 @@ impl Export {
                 sheet: excerpt
                     .as_ref()
                     .map_or(&tab.sheet, |excerpt| &excerpt.sheet),
-                excerpt: excerpt.as_ref(),
                 range,
                 options: &self.flat,
             }),

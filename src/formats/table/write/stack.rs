@@ -83,7 +83,7 @@ impl Stack {
         );
         let mut is_header = true;
         export.with_flat_table(tab, |table| {
-            flat::for_each_row(table, notes, |fields| {
+            flat::for_each_row(table, |fields| {
                 if !is_header {
                     return writer.write(origin.iter().chain(fields).map(Text::as_str));
                 }
