@@ -333,5 +333,5 @@ fn write_answers(sheet: &Sheet, range: Range, out: &mut dyn Write) -> Result<()>
 }
 
 fn answer(sheet: &Sheet, cell: Cell) -> Text {
-    sheet.text(cell).unwrap_or(Text::new_static("EMPTY"))
+    sheet.output_text(cell).unwrap_or(Text::new_static("EMPTY"))
 }

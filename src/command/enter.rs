@@ -124,7 +124,7 @@ fn describe(sheet: &Sheet, cell: Cell, target: &str) -> String {
 
     match sheet.value(cell) {
         None => format!("Cleared {target}"),
-        Some(value) if value.ambiguity().is_some() => {
+        Some(value) if value.is_ambiguous() => {
             let text = excerpt(&value.text());
             format!("Set {target} to the text {text}, because it can be read in two ways")
         }

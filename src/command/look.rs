@@ -8,7 +8,7 @@ use crate::base::phrase::{counted, excerpt, grouped, some_of};
 use crate::base::{Cell, Range, Result, collation, interrupt};
 use crate::numbers::number_format::general;
 use crate::render::{Picture, Rules, Screen};
-use crate::sheet::{Content, Excerpt, Formula, Group, Sheet, Value};
+use crate::sheet::{Content, Excerpt, Group, Sheet, Value};
 
 const MOST_RECTANGLES_ON_SCREEN: usize = 6;
 const GROUP_HEADINGS: [&str; 3] = ["Cells", "Size", "Value"];
@@ -293,12 +293,16 @@ fn is_found(value: Value, wanted: &str) -> bool {
 }
 
 fn group_row(sheet: &Sheet, group: &Group, mode: Mode) -> [String; 3] {
+    // A list has no mark for a stale result.
+    let text = match sheet.stale_cause(group.first()) {
+        Some(_) => sheet.output_text(group.first()),
+        None => mode.text_of(sheet, group.first()),
+    };
+
     [
         describe_cells(group, mode.screen),
         grouped(group.cells.len()),
-        mode.text_of(sheet, group.first())
-            .unwrap_or_default()
-            .into(),
+        text.unwrap_or_default().into(),
     ]
 }
 
@@ -346,7 +350,7 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if let Some(formula) = formula_shown_in(sheet, cell) {
         rows.insert(1, ["Formula".into(), formula]);
     }
-    if let Some(cause) = sheet.formula(cell).and_then(Formula::stale_cause) {
+    if let Some(cause) = sheet.stale_cause(cell) {
         rows.insert(2, ["State".into(), format!("stale: it has {cause}")]);
     }
     rows.extend(describe_annotations(context.session.book(), cell));

@@ -1,6 +1,6 @@
 //! Commands that change a sheet's shape, or that change many merges at once.
 
-use super::{Args, Command, Context, Opt, Parameter, Reply, formulas};
+use super::{Args, Command, Context, Opt, Parameter, Reply};
 use crate::base::phrase::counted;
 use crate::base::{Axis, Cell, Error, Result, Size};
 
@@ -23,10 +23,22 @@ pub(super) const FILL: Command = Command {
               into all its cells. Without a range, it acts on the whole sheet. Blank cells that \
               were not merged stay blank.",
     example: ":fill A1:A9",
-    run: fill,
+    run: |context, args| fill(context, args, StaleValues::AreRefused),
 };
 
-fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
+/// Says what happens if a blank cell would get the old result of a stale formula.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum StaleValues {
+    AreRefused,
+    /// Old journals need this.
+    AreCopied,
+}
+
+pub(super) fn fill(
+    context: &mut Context,
+    args: &mut Args,
+    stale_values: StaleValues,
+) -> Result<Reply> {
     let range = match context.optional_range(args)? {
         Some(range) => range,
         None => context
@@ -39,7 +51,13 @@ fn fill(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     if let Some(is_down) = args.yes_or_no(&DOWN, &RIGHT)? {
         let axis = if is_down { Axis::Row } else { Axis::Column };
-        formulas::note_stale_in(context, context.session.book().current_position(), range);
+        if stale_values == StaleValues::AreRefused {
+            context
+                .session
+                .sheet()
+                .check_fills_no_stale_value(range, axis)?;
+        }
+
         let count = context.session.editor().fill_blanks(range, axis)?;
         return Ok(context.edit_feedback(range.first, || {
             format!("Filled {} in {range}", counted(count, "blank"))

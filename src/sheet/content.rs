@@ -177,6 +177,11 @@ impl Content {
         }
     }
 
+    /// Returns false for a formula whose result is the empty text. A stale formula shows its mark.
+    pub(super) fn shows_something(&self) -> bool {
+        self.resolved().is_some() || self.as_formula().and_then(Formula::stale_cause).is_some()
+    }
+
     /// Estimates the memory that dropping the content may free.
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
@@ -275,6 +280,10 @@ impl<'a> Value<'a> {
             Content::Field(field) => Some(field.number),
             _ => None,
         }
+    }
+
+    pub(crate) fn is_ambiguous(self) -> bool {
+        matches!(self.content, Content::Ambiguous(_))
     }
 
     /// Says why the value's number is unclear. The words complete the sentence "B2 has …".

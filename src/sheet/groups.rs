@@ -42,6 +42,12 @@ impl Sheet {
         groups.filter(|group| group.cells.len() > 1 || self.value_in(group.first()).is_some())
     }
 
+    /// Works like [`Self::groups`], but includes the stale formulas that never had a result.
+    pub(crate) fn output_groups(&self) -> impl Iterator<Item = Group> {
+        let groups = self.groups_in_use();
+        groups.filter(|group| group.cells.len() > 1 || self.output_value(group.first()).is_some())
+    }
+
     /// Works like [`Self::groups`], but includes the single cells whose formulas show nothing.
     pub(crate) fn groups_in_use(&self) -> impl Iterator<Item = Group> {
         let firsts = self.contents.cells().merge(self.forest.first_cells());

@@ -36,6 +36,7 @@ mod text_index;
 
 use std::mem;
 use std::num::NonZeroU32;
+use std::sync::LazyLock;
 
 pub(crate) use block::{Block, Placement};
 pub(crate) use cleaning::NewNumbers;
@@ -58,7 +59,7 @@ use cell_map::CellMap;
 use forest::Forest;
 use text_index::TextIndex;
 
-use crate::base::{Axis, Cell, Range, Size};
+use crate::base::{Axis, Cell, Range, Result, Size, bail};
 use crate::numbers::NumberFormat;
 use crate::numbers::fields::Conventions;
 
@@ -188,6 +189,37 @@ impl Sheet {
         self.value_in(self.forest.first(cell))
     }
 
+    /// Works like [`Self::value`], but a stale formula gives `#STALE!`. Whatever leaves cellsh
+    /// without a mark beside it uses this, so that an old result never passes for a value.
+    pub(crate) fn output_value(&self, cell: Cell) -> Option<Value<'_>> {
+        static STALE: LazyLock<Content> = LazyLock::new(|| Content::Error("#STALE!".into()));
+
+        if self.has_formulas() && self.stale_cause(cell).is_some() {
+            return Value::new(&STALE, None);
+        }
+        self.value(cell)
+    }
+
+    /// Returns the text of [`Self::output_value`].
+    pub(crate) fn output_text(&self, cell: Cell) -> Option<Text> {
+        self.output_value(cell).map(Value::text)
+    }
+
+    /// Says why the formula of the cell's group is stale.
+    pub(crate) fn stale_cause(&self, cell: Cell) -> Option<&Text> {
+        self.formula(cell)?.stale_cause()
+    }
+
+    /// Fails if a command is about to take an old result in this range for a value.
+    pub(crate) fn check_nothing_is_stale(&self, range: Range) -> Result<()> {
+        for (cell, formula) in self.formulas() {
+            if let Some(cause) = formula.stale_cause().filter(|_| range.contains(cell)) {
+                bail!("{cell} is stale: it has {cause}");
+            }
+        }
+        Ok(())
+    }
+
     /// Returns the first cell of this cell's group, which stores the group's content.
     pub(crate) fn first(&self, cell: Cell) -> Cell {
         self.forest.first(cell)
@@ -313,9 +345,7 @@ impl Sheet {
 
     /// Returns the range from A1 to the last row and the last column that have a value or a merge.
     pub(crate) fn used_range(&self) -> Option<Range> {
-        let of_values = self
-            .contents
-            .far_corner(|content| content.resolved().is_some());
+        let of_values = self.contents.far_corner(Content::shows_something);
         let corners = [of_values, self.forest.far_corner()];
         let last = corners.into_iter().flatten().reduce(Cell::farthest)?;
         Some(Range::up_to(last))

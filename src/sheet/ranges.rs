@@ -5,8 +5,8 @@ use foldhash::HashSet;
 
 use super::cell_map::CellMap;
 use super::forest::Forest;
-use super::{Content, Editor, Log, Text};
-use crate::base::{Axis, Cell, Range, Result, interrupt, memory, progress};
+use super::{Content, Editor, Log, Sheet, Text};
+use crate::base::{Axis, Cell, Range, Result, bail, interrupt, memory, progress};
 
 /// A text that a merge discarded, with the cell that held it.
 pub(crate) struct Discarded {
@@ -189,6 +189,25 @@ impl<L: Log> Editor<'_, L> {
     /// cell.
     pub(super) fn require_merges(cells: usize) -> Result<()> {
         memory::require(cells * (2 * L::BYTES_PER_EDIT + Forest::BYTES_PER_CELL))
+    }
+}
+
+impl Sheet {
+    /// Fails if [`Editor::fill_blanks`] would copy the old result of a stale formula.
+    pub(crate) fn check_fills_no_stale_value(&self, range: Range, axis: Axis) -> Result<()> {
+        for (first, _) in self.formulas().filter(|&(cell, _)| range.contains(cell)) {
+            for cell in self.forest.members(first) {
+                let next = axis.moved(cell, axis.of(cell) + 1);
+
+                if let Some(cause) = self.stale_cause(cell)
+                    && range.contains(next)
+                    && self.content(next).is_none()
+                {
+                    bail!("{next} cannot be filled, because {first} is stale: it has {cause}");
+                }
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Says what a cell is sorted by.
 
 use super::fields::FieldReader;
-use super::{Formula, RowOrder, Sheet, SortColumn, Text, ValueType};
+use super::{RowOrder, Sheet, SortColumn, Text, ValueType};
 use crate::base::collation::SortKey;
 use crate::base::{Axis, Cell, Range, Result, bail};
 use crate::numbers::fields::{self, Meaning};
@@ -45,7 +45,7 @@ impl Sheet {
 
     /// Returns `None` for a blank cell.
     fn key_in(&self, cell: Cell, reader: &mut FieldReader) -> Result<Option<Key>> {
-        if let Some(cause) = self.formula(cell).and_then(Formula::stale_cause) {
+        if let Some(cause) = self.stale_cause(cell) {
             bail!("the rows cannot be sorted, because {cell} is stale: it has {cause}");
         }
         let Some(value) = self.value(cell) else {
@@ -63,9 +63,10 @@ impl Sheet {
         }
 
         let text = shown.trim();
-        let meaning = match value.ambiguity() {
-            Some(_) => Meaning::Ambiguous,
-            None => reader.meaning(self, cell.column, text),
+        let meaning = if value.is_ambiguous() {
+            Meaning::Ambiguous
+        } else {
+            reader.meaning(self, cell.column, text)
         };
         match meaning {
             Meaning::Number { number, .. } => Ok(Some(Key::Number(number, Text::default()))),

@@ -113,7 +113,7 @@ fn text_that_a_workbook_stores_as_text_is_no_number() {
 }
 
 #[test]
-fn what_cannot_be_trusted_keeps_its_text_and_is_saved_without_a_result() {
+fn what_cannot_be_trusted_is_stale_and_is_saved_without_a_result() {
     let cases = [
         (
             "IFERROR(MY_MACRO(A1:A2),7)",
@@ -131,7 +131,7 @@ fn what_cannot_be_trusted_keeps_its_text_and_is_saved_without_a_result() {
         assert_eq!(outcome.err.matches("B1 is stale").count(), 1);
         assert_eq!(
             outcome.noting(cause).noting("C1 is stale").ok(),
-            "7\t8\t6\n7\n"
+            "#STALE!\t#STALE!\t6\n#STALE!\n"
         );
 
         let saved = &package.saved("SET A1 5")[DATA];
@@ -166,7 +166,7 @@ fn staleness_shows_and_survives_saving() {
 fn a_distrusted_formula_stays_so_when_it_moves() {
     let outcome = with_formulas(&[("A1", "99")]).run("MERGE B1 B2\nUNMERGE B2\nPRINT B2");
 
-    assert_eq!(outcome.noting("B2 is stale").ok(), "99\n");
+    assert_eq!(outcome.noting("B2 is stale").ok(), "#STALE!\n");
 }
 
 #[test]
@@ -239,7 +239,7 @@ fn thousands_of_formulas_are_judged_like_a_few() {
     let outcome = with_formulas(&formulas).run("SET A1 5\nPRINT B1:H1\n:cell D1\n:cell E1");
 
     let printed = outcome.noting("C1 is stale").ok();
-    assert_contains(&printed, "7500\t7\t7\t0\t0\t95\t5\n");
+    assert_contains(&printed, &format!("7500\t{}95\t5\n", "#STALE!\t".repeat(4)));
     assert_contains(&printed, "an input with a stored result");
     assert_contains(&printed, "circular");
 }
@@ -336,4 +336,27 @@ fn a_right_result_that_surprises_gets_a_note() {
         .noting("MAX skips A1")
         .ok();
     assert_eq!(title.silent(), "5\n");
+}
+
+#[test]
+fn an_old_result_never_passes_for_a_value() {
+    let row = r#"<row r="1"><c r="A1"><v>1</v></c><c r="B1"><f>MYMACRO(A1)</f><v>77</v></c></row>"#;
+    let package = Package::new(&format!("<sheetData>{row}</sheetData>"));
+    let after_edit = |lines: &str| package.run(&format!("SET A1 2\n:enter C1 =B1\n{lines}"));
+
+    assert_eq!(after_edit("PRINT A1:C1").ok(), "2\t#STALE!\t#STALE!\n");
+    for format in ["csv", "tsv --values raw", "md", "html", "json"] {
+        let exported = after_edit(&format!(":export - --format {format}")).ok();
+        assert_eq!(exported.matches("#STALE!").count(), 2, "{exported}");
+        assert!(!exported.contains("77"), "{exported}");
+    }
+    assert_eq!(
+        after_edit(":export e.xlsx\n:open e.xlsx\nPRINT B1:C1").ok(),
+        "#STALE!\t#STALE!\n"
+    );
+
+    assert_contains(&after_edit(":show").ok(), "⚠");
+    assert_contains(&after_edit(":formulas").ok(), "77\tstale");
+    after_edit(":fill B1:B2 --down").refused("B1 is stale");
+    after_edit(":walls --sheet Data").refused("B1 is stale");
 }

@@ -164,7 +164,7 @@ fn formulas_of_version_2_keep_the_meaning_that_they_showed() {
         .run(":open old.cells\nSET A1 3\nSET B1 7\nPRINT D1:E3")
         .silent();
 
-    assert_eq!(opened, "60\t8.32\n10\tEMPTY\nbelow\t14\n");
+    assert_eq!(opened, "60\t8.32\n10\t#STALE!\nbelow\t14\n");
     assert_eq!(edited, "61\t9.33\n7\t30\nbelow\t19\n");
 }
 

@@ -73,6 +73,7 @@ pub(crate) fn of_sheet(
     let Some(used) = sheet.used_range() else {
         return Err(Error::new("the sheet is empty"));
     };
+    sheet.check_nothing_is_stale(used)?;
 
     let mut text = String::new();
     for row in used.rows() {

@@ -10,6 +10,7 @@ pub(crate) fn of_sheet(sheet: &Sheet, walls: Option<&str>) -> Result<Grid> {
     let Some(used) = sheet.used_range() else {
         bail!("the sheet is empty");
     };
+    sheet.check_nothing_is_stale(used)?;
 
     let walls: Vec<String> = walls.unwrap_or("1#*").chars().map(String::from).collect();
     let has_symbols = sheet

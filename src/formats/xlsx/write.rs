@@ -136,10 +136,10 @@ fn write_sheet(sheet: &Sheet, worksheet: &mut Worksheet) -> Result<()> {
     let mut widths = vec![DEFAULT_WIDTH; sheet.size().columns() as usize];
     let mut wide_areas = Vec::new();
 
-    for group in sheet.groups() {
+    for group in sheet.output_groups() {
         progress::report(group.first().row as usize, sheet.size().rows() as usize)?;
 
-        let value = sheet.value(group.first());
+        let value = sheet.output_value(group.first());
         let text = value.map(Value::text).unwrap_or_default();
         let text_width = text.lines().map(text::width).max().unwrap_or(0);
 

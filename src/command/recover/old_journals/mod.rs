@@ -14,8 +14,9 @@ use crate::command::contest::{self, Storing};
 use crate::command::enter::{self, Typing};
 use crate::command::execute::execute_with;
 use crate::command::rearrange::{self, Copied};
+use crate::command::reshape::{self, StaleValues};
 use crate::command::signature::Run;
-use crate::command::{Command, Context, Mode, Presenter, Reply, format, insert, replace, reshape};
+use crate::command::{Command, Context, Mode, Presenter, Reply, format, insert, replace};
 use crate::sheet::TextFormat;
 use crate::store::Recording;
 
@@ -68,6 +69,7 @@ fn as_in_version_3(command: &Command) -> Run {
         ":apply" => cleaning::apply,
         ":merge-equal" => reshape::merge_equal_cells,
         ":format" => |context, args| format::format(context, args, TextFormat::KeepsNumber),
+        ":fill" => |context, args| reshape::fill(context, args, StaleValues::AreCopied),
         _ => command.run,
     }
 }

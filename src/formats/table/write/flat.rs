@@ -206,7 +206,7 @@ impl Flattener<'_> {
     }
 
     fn whole_text(&self, cell: Cell) -> Text {
-        let Some(value) = self.sheet.value(cell) else {
+        let Some(value) = self.sheet.output_value(cell) else {
             return Text::default();
         };
 

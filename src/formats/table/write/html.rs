@@ -140,7 +140,7 @@ fn style_attribute(look: Look) -> String {
 
 /// Emphasis is written as elements, because converters such as pandoc ignore styles.
 fn content(table: &Table, cell: Cell, look: Look) -> String {
-    let Some(text) = table.excerpt.sheet.text(cell) else {
+    let Some(text) = table.excerpt.sheet.output_text(cell) else {
         return String::new();
     };
     let mut html = escaped(&text);

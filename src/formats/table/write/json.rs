@@ -27,7 +27,7 @@ fn write_sheet(tab: &Tab, out: &mut dyn Write) -> Result<()> {
         r#"{{"name":{name},"rows":{rows},"columns":{columns},"groups":["#
     )?;
 
-    for (index, group) in tab.sheet.groups().enumerate() {
+    for (index, group) in tab.sheet.output_groups().enumerate() {
         progress::report(group.first().row as usize, rows as usize)?;
 
         write!(out, r#"{}{{"cells":["#, comma_before(index))?;
@@ -35,7 +35,7 @@ fn write_sheet(tab: &Tab, out: &mut dyn Write) -> Result<()> {
             write!(out, "{}[{},{}]", comma_before(index), cell.row, cell.column)?;
         }
 
-        let value = json!(tab.sheet.text(group.first()).as_deref());
+        let value = json!(tab.sheet.output_text(group.first()).as_deref());
         write!(out, r#"],"value":{value}}}"#)?;
     }
 

@@ -83,7 +83,7 @@ impl Evaluator<'_> {
         let Some(stored) = self.cells.stored(place) else {
             return self.cells.value(place);
         };
-        if stored.ambiguity().is_none()
+        if !stored.is_ambiguous()
             && let error @ Scalar::Error(_) = self.cells.value(place)?
         {
             return Ok(error);
@@ -151,7 +151,7 @@ impl Evaluator<'_> {
         if let Form::Cell(place) = origin.form
             && let Some(stored) = self.cells.stored(place)
         {
-            if stored.ambiguity().is_some() {
+            if stored.is_ambiguous() {
                 return Spelled::Ambiguous;
             }
             if let Ok(Scalar::Number(number)) = self.cells.value(place) {

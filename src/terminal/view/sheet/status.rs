@@ -5,7 +5,7 @@ use crate::base::phrase::{counted, grouped};
 use crate::base::{Cell, Range};
 use crate::command;
 use crate::numbers::NumberFormat;
-use crate::sheet::{Formula, Sheet};
+use crate::sheet::Sheet;
 
 impl SheetScene<'_> {
     pub(super) fn status_text(&self, cursor: Cell) -> String {
@@ -29,7 +29,7 @@ impl SheetScene<'_> {
             sheet.screen_text(cursor).unwrap_or_default().into(),
         ];
         parts.extend(command::formula_shown_in(sheet, cursor));
-        if let Some(cause) = sheet.formula(cursor).and_then(Formula::stale_cause) {
+        if let Some(cause) = sheet.stale_cause(cursor) {
             parts.push(format!("stale: it has {cause}"));
         }
         for [heading, text] in command::describe_annotations(book, cursor) {
@@ -45,13 +45,23 @@ fn totals(sheet: &Sheet, range: Range) -> String {
 
     let mut count = 0;
     let mut sum = None;
-    for value in firsts.filter_map(|cell| sheet.value(cell)) {
+    let mut first_unclear = None;
+    for cell in firsts {
+        let Some(value) = sheet.output_value(cell) else {
+            continue;
+        };
+
         count += 1;
         if let Some(number) = value.counted_number() {
             *sum.get_or_insert(0.0) += number;
+        } else if sheet.stale_cause(cell).is_some() || value.is_ambiguous() {
+            first_unclear.get_or_insert(cell);
         }
     }
 
+    if let Some(cell) = first_unclear {
+        return format!("count {}, no sum because {cell} is unclear", grouped(count));
+    }
     match sum.filter(|sum: &f64| sum.is_finite()) {
         Some(sum) => {
             let sum = NumberFormat::new("#,##0.##########").show(sum);
