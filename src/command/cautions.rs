@@ -15,6 +15,8 @@ pub(super) struct Cautions {
     /// The reasons why the workbook could not be saved after the last edit, or when it was opened.
     known_faults: HashSet<String>,
     searches_for_parts: usize,
+    /// True once a command has switched to one of the book's sheets.
+    pub(super) has_chosen_sheet: bool,
 }
 
 impl Cautions {

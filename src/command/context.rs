@@ -216,6 +216,7 @@ impl Context {
 
         self.session
             .add_sheet(&name.text, Box::new(table).into_sheet()?)?;
+        self.cautions.has_chosen_sheet = true;
         Ok(self.edit_feedback(Cell::A1, || {
             format!(
                 "Added the sheet {}, which is a copy that later edits do not update",

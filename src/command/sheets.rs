@@ -108,6 +108,7 @@ fn switch(context: &mut Context, args: &mut Args) -> Result<Reply> {
     };
 
     context.session.switch_to(position);
+    context.cautions.has_chosen_sheet = true;
     Ok(context.feedback_near(redraw, || format!("On {}", describe_current(context))))
 }
 
@@ -136,6 +137,7 @@ fn add(context: &mut Context, name: &Word) -> Result<String> {
     context
         .session
         .add_sheet(&name.text, Sheet::new(Size::DEFAULT))?;
+    context.cautions.has_chosen_sheet = true;
     Ok("Added".to_owned())
 }
 

@@ -43,6 +43,39 @@ fn hidden_things_can_be_left_out() {
 }
 
 #[test]
+fn a_page_shows_nothing_hidden_unless_it_is_asked_to() {
+    let run = |lines: &str| staff().call(&["s.cells", "-c", lines]);
+
+    for format in ["html", "md"] {
+        let page = run(&format!(":export - --format {format}")).ok();
+        assert_contains(&page, "Kim");
+        for hidden in ["salary", ">old<", "| old", "secret"] {
+            assert_lacks(&page, hidden);
+        }
+
+        let whole = run(&format!(":sheet 1\n:export - --format {format} --hidden"));
+        assert_contains(&whole.silent(), "salary");
+    }
+    run(":sheet Internal\n:export - --format md").refused("--hidden");
+}
+
+#[test]
+fn all_sheets_means_the_visible_ones() {
+    let folder = staff();
+
+    folder
+        .run(":open s.cells\n:export a/{sheet}.csv --all-sheets")
+        .ok();
+    folder
+        .run(":open s.cells\n:export b/{sheet}.csv --all-sheets --hidden")
+        .ok();
+
+    assert_eq!(folder.list("a"), [folder.path("a/Staff.csv")]);
+    assert_contains(&folder.read("a/Staff.csv"), "salary");
+    assert_eq!(folder.read("b/Internal.csv"), "secret\n");
+}
+
+#[test]
 fn they_stay_hidden_through_xlsx_and_saving() {
     let folder = staff();
 

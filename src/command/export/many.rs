@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::{ALL_SHEETS, RANGE, STACK, note_stale, pick_rows};
+use super::{ALL_SHEETS, HIDDEN, RANGE, STACK, note_stale, pick_rows};
 use crate::base::phrase::counted;
 use crate::base::{Cell, Error, Range, Result, Stamp, bail};
 use crate::command::{Args, Bounds, Context, Reply, Word};
@@ -64,13 +64,13 @@ fn exports_of_sheets(context: &mut Context, args: &Args, shared: &Export) -> Res
     let book = context.session.book();
     let positions: Vec<usize> = if args.has(&ALL_SHEETS) {
         let all = 0..book.tabs().len();
-        all.filter(|&position| !(shared.leaves_out_hidden && book.tabs()[position].is_hidden))
+        all.filter(|&position| args.has(&HIDDEN) || !book.tabs()[position].is_hidden)
             .collect()
     } else {
         vec![book.current_position()]
     };
     if positions.is_empty() {
-        bail!("every sheet is hidden, so --visible leaves nothing");
+        bail!("every sheet is hidden, and --all-sheets leaves those out unless you add --hidden");
     }
 
     let mut exports = Vec::new();

@@ -6,7 +6,9 @@ use super::{Args, Choices, Command, Context, Opt, Parameter, Reply, WHERE, Word,
 use crate::base::phrase::counted;
 use crate::base::{Cell, Range, Result};
 use crate::formats::extension;
-use crate::formats::table::{self, Export, ExportFormat, FlatOptions, MergedValue, Values};
+use crate::formats::table::{
+    self, Export, ExportFormat, FlatOptions, HiddenCells, MergedValue, Values,
+};
 
 const FORMATS: Choices<ExportFormat> = Choices(&[
     ("xlsx", ExportFormat::Xlsx),
@@ -28,6 +30,10 @@ const FORMAT: Opt = Opt::new(
     "the file's format, if its extension does not tell",
 );
 const VISIBLE: Opt = Opt::flag("--visible", "leave out hidden sheets, rows and columns");
+const HIDDEN: Opt = Opt::flag(
+    "--hidden",
+    "include hidden sheets, rows and columns, which html, md and --all-sheets leave out",
+);
 const RANGE: Opt = Opt::new(
     "--range",
     &[Parameter::RANGE],
@@ -77,6 +83,7 @@ pub(super) const EXPORT: Command = Command {
         FORMAT,
         Opt::FORCE,
         VISIBLE,
+        HIDDEN,
         ALL_SHEETS,
         STACK,
         RANGE.under("For csv, tsv, md and html"),
@@ -123,7 +130,7 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         sheet: is_one_sheet.then(|| context.session.book().current_position()),
         range,
         rows: None,
-        leaves_out_hidden: args.has(&VISIBLE),
+        hidden: hidden_cells(args, format)?,
         flat: flat_options(args, format)?,
     };
 
@@ -151,6 +158,18 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(context.feedback(|| format!("Exported {}", file.path().display())))
 }
 
+/// A page is for readers, who must not see what the sheet hides. The other formats are for programs.
+fn hidden_cells(args: &Args, format: ExportFormat) -> Result<HiddenCells> {
+    let is_page = matches!(format, ExportFormat::Html | ExportFormat::Markdown);
+
+    Ok(match args.yes_or_no(&HIDDEN, &VISIBLE)? {
+        Some(true) => HiddenCells::AreIncluded,
+        Some(false) => HiddenCells::AreLeftOut,
+        None if is_page => HiddenCells::AreLeftOut,
+        None => HiddenCells::AreIncludedWithNote,
+    })
+}
+
 /// Keeps the header rows, and those other rows of the current sheet that `--where` picks.
 fn pick_rows(context: &mut Context, args: &Args, export: &mut Export) -> Result<()> {
     if !args.has(&WHERE) {
@@ -165,12 +184,14 @@ fn pick_rows(context: &mut Context, args: &Args, export: &mut Export) -> Result<
     Ok(())
 }
 
+/// Someone who has not picked a sheet may not know that the file has others.
 fn note_other_sheets(context: &mut Context, export: &Export) {
     let tabs = context.session.book().tabs();
 
     if let Some(position) = export.sheet
         && tabs.len() > 1
         && !context.session.book().is_visiting()
+        && !context.cautions.has_chosen_sheet
     {
         let others = counted(tabs.len() - 1, "other sheet");
         context.notes.push(format!(

@@ -7,4 +7,6 @@ mod write;
 
 pub(crate) use read::{ImportFormat, original_sheets, read, source_of};
 pub(crate) use text_file::save_as_text;
-pub(crate) use write::{Export, ExportFormat, FlatOptions, MergedValue, Stack, Values, write};
+pub(crate) use write::{
+    Export, ExportFormat, FlatOptions, HiddenCells, MergedValue, Stack, Values, write,
+};

@@ -1,15 +1,19 @@
 //! Makes sure that an export never publishes hidden rows, columns or sheets without a note.
 
-use super::Export;
+use super::{Export, HiddenCells};
 use crate::base::Axis;
 use crate::base::phrase::counted;
 use crate::book::Tab;
 
 impl Export {
+    pub(super) fn leaves_out_hidden(&self) -> bool {
+        self.hidden == HiddenCells::AreLeftOut
+    }
+
     /// Returns a note on the hidden sheets, rows and columns that the export holds, if there are
     /// any.
     pub(super) fn note_on_hidden(&self, tabs: &[&Tab]) -> Option<String> {
-        if self.leaves_out_hidden {
+        if self.hidden != HiddenCells::AreIncludedWithNote {
             return None;
         }
         let mut counts = vec![("sheet", tabs.iter().filter(|tab| tab.is_hidden).count())];

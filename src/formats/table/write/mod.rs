@@ -46,8 +46,18 @@ pub(crate) struct Export {
     pub(crate) range: Option<Range>,
     /// Holds the rows that a condition has picked, after the header rows.
     pub(crate) rows: Option<Vec<u32>>,
-    pub(crate) leaves_out_hidden: bool,
+    pub(crate) hidden: HiddenCells,
     pub(crate) flat: FlatOptions,
+}
+
+/// Says what an export does with hidden sheets, rows and columns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HiddenCells {
+    AreLeftOut,
+    /// The user has asked for them.
+    AreIncluded,
+    /// They are included as other converters include them, and the user is told.
+    AreIncludedWithNote,
 }
 
 pub(crate) fn write(
@@ -63,7 +73,7 @@ pub(crate) fn write(
 
     match export.format {
         ExportFormat::Xlsx | ExportFormat::Json
-            if export.leaves_out_hidden || export.sheet.is_some() =>
+            if export.leaves_out_hidden() || export.sheet.is_some() =>
         {
             write_book(
                 &export.partial_book(&tabs, book.current())?,

@@ -1,8 +1,10 @@
 //! Works out which cells of a sheet an export holds.
 
+use std::fmt::Display;
+
 use super::Export;
 use crate::base::phrase::counted;
-use crate::base::{Axis, Range, Result, bail};
+use crate::base::{Axis, Error, Range, Result, bail};
 use crate::book::{Book, Tab};
 use crate::sheet::{Excerpt, Sheet};
 
@@ -16,7 +18,7 @@ impl Export {
 
     /// Returns whether the export leaves out some rows or columns inside its range.
     pub(super) fn has_gaps(&self) -> bool {
-        self.leaves_out_hidden || self.rows.is_some()
+        self.leaves_out_hidden() || self.rows.is_some()
     }
 
     /// Fails if the options do not fit one of the sheets.
@@ -36,7 +38,7 @@ impl Export {
     }
 
     fn lines_of(&self, sheet: &Sheet, axis: Axis, range: Range) -> Vec<u32> {
-        if self.leaves_out_hidden {
+        if self.leaves_out_hidden() {
             sheet.hidden().visible(axis, range)
         } else {
             axis.lines_of(range).collect()
@@ -59,9 +61,9 @@ impl Export {
 
         let range_to_write = match (self.range, excerpt.range()) {
             (Some(range), None) if self.rows.is_none() => {
-                bail!("{range} is hidden, so --visible leaves nothing")
+                return Err(nothing_left(range));
             }
-            (None, _) if self.leaves_out_hidden => excerpt.sheet.used_range(),
+            (None, _) if self.leaves_out_hidden() => excerpt.sheet.used_range(),
             (_, whole) => whole,
         };
         self.check_header_fits(range_to_write)?;
@@ -76,9 +78,9 @@ impl Export {
         };
 
         let first_name = &tabs[0].name;
-        tabs.retain(|tab| !(self.leaves_out_hidden && tab.is_hidden));
+        tabs.retain(|tab| !(self.leaves_out_hidden() && tab.is_hidden));
         if tabs.is_empty() {
-            bail!("{first_name} is hidden, so --visible leaves nothing");
+            return Err(nothing_left(first_name));
         }
         Ok(tabs)
     }
@@ -111,4 +113,9 @@ impl Export {
         }
         Ok(book)
     }
+}
+
+fn nothing_left(what: impl Display) -> Error {
+    Error::new(format!("{what} is hidden, so there is nothing to export"))
+        .with_hint("--hidden includes hidden sheets, rows and columns")
 }

@@ -38,7 +38,7 @@ impl SheetScene<'_> {
             return None;
         }
 
-        let line = format!(":export - --format tsv --merged first --range {range}");
+        let line = format!(":export - --format tsv --hidden --merged first --range {range}");
         let mut text = commands::output_of(&line, self.context).ok()?;
 
         // A single value is pasted into running text, where a line break is not wanted.
