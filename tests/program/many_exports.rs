@@ -75,10 +75,18 @@ fn rows_are_stacked_under_one_header() {
         folder.read("all.csv"),
         format!("{STACKED}more.csv,Sheet1,'=salt,4\n")
     );
+
+    let stacked = folder.read("all.csv");
+    for name in ["more.csv", "./more.csv"] {
+        let again = folder.run(&format!(":open {name}\n:export all.csv --stack"));
+        again.refused("already has rows");
+    }
+    assert_eq!(folder.read("all.csv"), stacked);
+
     folder
-        .run(":open more.csv\n:export all.csv --stack")
-        .noting("already had rows")
+        .run(":open more.csv\n:export all.csv --stack --force")
         .ok();
+    assert_eq!(folder.read("all.csv").matches("more.csv").count(), 2);
 }
 
 #[test]
@@ -99,7 +107,7 @@ fn another_header_is_refused_and_the_file_stays() {
     let folder = year();
     folder.write("all.csv", STACKED);
 
-    let lines = ":open year.cells\nSET A1 name\n:export all.csv --stack --all-sheets";
+    let lines = ":open year.cells\nSET A1 name\n:export all.csv --stack --all-sheets --force";
     folder
         .run(lines)
         .refused("in column 3, it has \"name\" where the stack has \"item\"");

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{ALL_SHEETS, HIDDEN, RANGE, STACK, note_stale, pick_rows};
 use crate::base::phrase::counted;
 use crate::base::{Cell, Error, Range, Result, Stamp, bail};
-use crate::command::{Args, Bounds, Context, Reply, Word};
+use crate::command::{Args, Bounds, Context, Opt, Reply, Word};
 use crate::formats::table::{self, Export, Stack};
 use crate::store::{FileNames, Writing};
 
@@ -34,7 +34,7 @@ pub(super) fn export(
     let exports = exports_of_sheets(context, args, export)?;
     let sheet_count = exports.len();
     if file.text == "-" {
-        let bytes = stacked(context, "-", Vec::new(), &exports)?;
+        let bytes = stacked(context, args, "-", Vec::new(), &exports)?;
         return Ok(Reply::plain(move |_, out, _| Ok(out.write_all(&bytes)?)));
     }
 
@@ -165,7 +165,11 @@ fn add_to_stacks(
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             Err(error) => return Err(Error::from(error).within(format!("cannot read {name}"))),
         };
-        contents.push((path, stamp, stacked(context, &name, old_bytes, exports)?));
+        contents.push((
+            path,
+            stamp,
+            stacked(context, args, &name, old_bytes, exports)?,
+        ));
     }
 
     for (path, stamp, bytes) in contents {
@@ -182,6 +186,7 @@ fn add_to_stacks(
 
 fn stacked(
     context: &mut Context,
+    args: &Args,
     name: &str,
     old_bytes: Vec<u8>,
     exports: &[Export],
@@ -190,6 +195,9 @@ fn stacked(
 
     for export in exports {
         stack.add(context.session.book(), export, &mut context.notes)?;
+        if !args.has(&Opt::FORCE) {
+            stack.check_is_new(context.session.book(), export)?;
+        }
     }
     Ok(stack.into_bytes())
 }

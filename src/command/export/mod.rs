@@ -163,10 +163,10 @@ fn hidden_cells(args: &Args, format: ExportFormat) -> Result<HiddenCells> {
     let is_page = matches!(format, ExportFormat::Html | ExportFormat::Markdown);
 
     Ok(match args.yes_or_no(&HIDDEN, &VISIBLE)? {
-        Some(true) => HiddenCells::AreIncluded,
-        Some(false) => HiddenCells::AreLeftOut,
-        None if is_page => HiddenCells::AreLeftOut,
-        None => HiddenCells::AreIncludedWithNote,
+        Some(true) => HiddenCells::Included,
+        Some(false) => HiddenCells::LeftOut,
+        None if is_page => HiddenCells::LeftOut,
+        None => HiddenCells::IncludedWithNote,
     })
 }
 

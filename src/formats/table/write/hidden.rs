@@ -7,13 +7,13 @@ use crate::book::Tab;
 
 impl Export {
     pub(super) fn leaves_out_hidden(&self) -> bool {
-        self.hidden == HiddenCells::AreLeftOut
+        self.hidden == HiddenCells::LeftOut
     }
 
     /// Returns a note on the hidden sheets, rows and columns that the export holds, if there are
     /// any.
     pub(super) fn note_on_hidden(&self, tabs: &[&Tab]) -> Option<String> {
-        if self.hidden != HiddenCells::AreIncludedWithNote {
+        if self.hidden != HiddenCells::IncludedWithNote {
             return None;
         }
         let mut counts = vec![("sheet", tabs.iter().filter(|tab| tab.is_hidden).count())];

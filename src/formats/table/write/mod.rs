@@ -53,11 +53,11 @@ pub(crate) struct Export {
 /// Says what an export does with hidden sheets, rows and columns.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum HiddenCells {
-    AreLeftOut,
+    LeftOut,
     /// The user has asked for them.
-    AreIncluded,
+    Included,
     /// They are included as other converters include them, and the user is told.
-    AreIncludedWithNote,
+    IncludedWithNote,
 }
 
 pub(crate) fn write(

@@ -1,6 +1,6 @@
 //! Gathers the rows of several sheets and files under one header, in one CSV or TSV file.
 
-use std::str;
+use std::{fs, str};
 
 use csv::Terminator;
 use itertools::Itertools;
@@ -69,6 +69,31 @@ impl Stack {
         })
     }
 
+    /// Fails if the file already has rows from the export's sheet of this book's file.
+    pub(crate) fn check_is_new(&self, book: &Book, export: &Export) -> Result<()> {
+        // Sheets that no file holds may be different ones each time.
+        let Some(file) = book
+            .file_name
+            .as_ref()
+            .filter(|_| !book.baseline.is_in_no_file)
+        else {
+            return Ok(());
+        };
+        let sheet = &export.tabs_of(book)?[0].name;
+
+        let is_same_origin = |[earlier_file, earlier_sheet]: &[String; 2]| {
+            spells(earlier_sheet, sheet)
+                && (spells(earlier_file, file) || is_same_file(earlier_file, file))
+        };
+        if self.earlier_origins.iter().any(is_same_origin) {
+            let error = Error::new(format!(
+                "the stack already has rows from the sheet {sheet} of {file}"
+            ));
+            return Err(error.with_hint("to add them a second time, add --force"));
+        }
+        Ok(())
+    }
+
     /// Adds the rows of the export's one sheet. The export must have header rows.
     pub(crate) fn add(&mut self, book: &Book, export: &Export, notes: &mut Notes) -> Result<()> {
         let tab = export.tabs_of(book)?[0];
@@ -106,22 +131,25 @@ impl Stack {
         })?;
         writer.finish(notes)?;
 
-        if self
-            .earlier_origins
-            .iter()
-            .any(|earlier| *earlier == origin)
-        {
-            notes.push(format!(
-                "the stack already had rows from the sheet {} of {file}",
-                tab.name
-            ));
-        }
         notes.extend(export.note_on_hidden(&[tab]));
         Ok(())
     }
 
     pub(crate) fn into_bytes(self) -> Vec<u8> {
         self.bytes
+    }
+}
+
+/// Returns whether a field of the stack holds this name, which may have got a guarding apostrophe.
+fn spells(field: &str, name: &str) -> bool {
+    field == name || field.strip_prefix('\'') == Some(name)
+}
+
+/// `a.csv` and `./a.csv` are one file.
+fn is_same_file(one: &str, other: &str) -> bool {
+    match (fs::canonicalize(one), fs::canonicalize(other)) {
+        (Ok(one), Ok(other)) => one == other,
+        _ => false,
     }
 }
 
