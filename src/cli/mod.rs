@@ -17,6 +17,9 @@ use crate::script::{Flow, Output, Place, Runner, Script, Stop};
 use crate::stress::{self, Problem, Stress};
 use crate::terminal::{self, StandardStreams, progress_bar};
 
+/// A shell reports this status for a program that a closed pipe has ended.
+const CLOSED_PIPE_STATUS: u8 = 141;
+
 /// Runs the `cellsh` program with this process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
     let mut arguments = Arguments::parse();
@@ -51,11 +54,14 @@ pub fn main() -> ExitCode {
     };
     progress_bar::hide();
 
-    let flow = runner.flush().and(flow);
+    let flushed = runner.flush();
+    let flow = flow.and(flushed);
     if flow == Err(Stop::Interrupted) {
         ExitCode::from(interrupt::EXIT_STATUS)
     } else if runner.take_failure().is_some() || flow == Err(Stop::Failed) {
         ExitCode::FAILURE
+    } else if flow == Err(Stop::CutShort) {
+        ExitCode::from(CLOSED_PIPE_STATUS)
     } else {
         ExitCode::SUCCESS
     }
@@ -117,7 +123,7 @@ fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
         Err(Stop::Failed) if has_keyboard && arguments.interactive => {
             terminal::prompt(runner, None)
         }
-        Err(stop) => Err(stop),
+        Err(stop) => Err(stop.with_work_left()),
     }
 }
 
@@ -142,7 +148,7 @@ fn run_stress(stress: &Stress, arguments: &Arguments, runner: &mut Runner) -> Fl
     let finding = match stress.run(&mut runner.printer.output) {
         Ok(Some(finding)) => finding,
         Ok(None) => return Ok(()),
-        Err(error) => return runner.report(error),
+        Err(error) => return runner.report(error).map_err(Stop::with_work_left),
     };
     if !arguments.interactive {
         return Err(Stop::Failed);
@@ -169,15 +175,21 @@ fn run_stress(stress: &Stress, arguments: &Arguments, runner: &mut Runner) -> Fl
 }
 
 fn run_files_and_lines(arguments: &Arguments, runner: &mut Runner) -> Flow {
-    for file in &arguments.files {
-        if is_table_file(file) {
+    for (position, file) in arguments.files.iter().enumerate() {
+        let flow = if is_table_file(file) {
             // The file is opened by a command line, so that `:undo` and `:history` treat it like
             // any other `:open`.
             let line = format!(":open {}", words::quote(&file.to_string_lossy()));
-            runner.run(Script::of_texts(&[line], Place::Caller))?;
+            runner.run(Script::of_texts(&[line], Place::Caller))
         } else {
-            runner.run_file(Input::new(file.clone(), arguments.encoding))?;
+            runner.run_file(Input::new(file.clone(), arguments.encoding))
+        };
+
+        let is_last = position + 1 == arguments.files.len() && arguments.lines.is_empty();
+        if is_last {
+            return flow;
         }
+        flow.map_err(Stop::with_work_left)?;
     }
 
     runner.run(Script::of_texts(

@@ -85,6 +85,11 @@ impl Context {
         }
     }
 
+    /// Returns whether the last command had found a failure, but its reply could not be shown.
+    pub(crate) fn has_undelivered_failure(&self) -> bool {
+        self.failure_after_reply.is_some()
+    }
+
     pub(crate) fn grid(&self) -> Result<Arc<Grid>> {
         Ok(self.loaded_grid()?.current.clone())
     }

@@ -31,6 +31,7 @@ pub(super) fn execute_with(
 ) -> Result<Outcome> {
     interrupt::check()?;
     context.mode = presenter.mode();
+    context.failure_after_reply = None;
     context.session.begin();
 
     let result =
@@ -66,8 +67,9 @@ fn present(
         Reply::Request(outcome) => Ok(outcome),
         Reply::Nothing if context.notes.is_empty() => Ok(Outcome::Done),
         reply => {
-            let failure = context.failure_after_reply.take();
             presenter.present(reply, context)?;
+
+            let failure = context.failure_after_reply.take();
             failure.map_or(Ok(Outcome::Done), Err)
         }
     }

@@ -18,8 +18,21 @@ pub(crate) enum Stop {
     Quit,
     Failed,
     Interrupted,
+    /// The reader of the output has gone, but no command and no verdict is lost.
     ClosedPipe,
+    /// The reader of the output has gone, so commands were not run or a verdict was not given.
+    CutShort,
     NeedsPaste,
+}
+
+impl Stop {
+    /// Returns what this stop means if more work was waiting.
+    pub(crate) fn with_work_left(self) -> Self {
+        match self {
+            Self::ClosedPipe => Self::CutShort,
+            other => other,
+        }
+    }
 }
 
 pub(crate) type Flow = Result<(), Stop>;
@@ -73,13 +86,35 @@ impl Runner {
         self.push(script);
 
         while !self.stack.is_empty() {
-            if let Err(stop) = self.step() {
+            if let Err(mut stop) = self.step() {
+                if stop == Stop::ClosedPipe && self.has_work_left() {
+                    stop = Stop::CutShort;
+                }
                 self.stack.clear();
                 self.check = None;
                 return Err(stop);
             }
         }
         Ok(())
+    }
+
+    /// Returns whether a verdict or a command is still to come. This reads on in the scripts.
+    fn has_work_left(&mut self) -> bool {
+        // A trace writes each line before it runs, so the current line may not have run.
+        let has_verdict = self.check.is_some() || self.context.has_undelivered_failure();
+        if has_verdict || self.printer.traces() {
+            return true;
+        }
+
+        self.stack.iter_mut().any(|frame| {
+            loop {
+                match frame.script.advance(&mut Vec::new(), || Ok(())) {
+                    Ok(true) if !words::is_command(frame.script.line()) => {}
+                    Ok(has_line) => return has_line,
+                    Err(_) => return true,
+                }
+            }
+        })
     }
 
     pub(crate) fn run_file(&mut self, input: Input) -> Flow {

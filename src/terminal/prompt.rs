@@ -127,7 +127,7 @@ fn read_and_run(runner: &SharedRunner, history_file: Option<PathBuf>) -> Result<
         // A paste stops at its first error, as a script does.
         if let Err(stop) = flow {
             let skipped = keyboard.drop_paste();
-            if matches!(stop, Stop::Quit | Stop::ClosedPipe) {
+            if matches!(stop, Stop::Quit | Stop::ClosedPipe | Stop::CutShort) {
                 return Ok(());
             }
             explain_stop(&mut runner.borrow_mut(), stop, skipped);

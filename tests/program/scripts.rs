@@ -228,6 +228,30 @@ fn a_pipe_is_answered_line_by_line_and_may_close() {
 }
 
 #[test]
+fn a_closed_pipe_is_no_success_if_it_loses_a_command_or_a_verdict() {
+    let folder = Folder::with("a.csv", "old,row\n".repeat(50_000));
+    folder.write("print.txt", "PRINT A:B\n\n# nothing follows\n");
+    let status_of = |arguments: &[&str]| {
+        let mut command = folder.command(PROGRAM);
+        let mut child = command.arg("a.csv").args(arguments).spawn().unwrap();
+        drop(child.stdout.take());
+
+        let outcome = Outcome::from(child.wait_with_output().unwrap());
+        assert_eq!(outcome.err, "");
+        outcome.status
+    };
+
+    assert_eq!(status_of(&["print.txt"]), Some(0));
+    assert_eq!(
+        status_of(&["-c", "PRINT A:B", "-c", ":save b.csv"]),
+        Some(141)
+    );
+    assert_eq!(status_of(&["print.txt", "-c", ":save b.csv"]), Some(141));
+    assert_eq!(status_of(&["-c", ":run print.txt\n:save b.csv"]), Some(141));
+    assert_eq!(status_of(&["-c", "SET A:A new\n:diff --check"]), Some(141));
+}
+
+#[test]
 fn each_limit_is_refused_by_name() {
     let folder = Folder::with("loop.txt", ":run loop.txt\n");
     folder.write("value.txt", format!("SET A1 {}", "가".repeat(32_768)));
