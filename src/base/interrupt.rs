@@ -23,15 +23,13 @@ pub(crate) fn install() -> io::Result<()> {
 
     #[cfg(unix)]
     {
-        use std::io::IsTerminal;
-
         use signal_hook::consts::{SIGHUP, SIGINT, SIGXFSZ};
         use signal_hook::flag;
 
         flag::register(SIGINT, PRESSED.clone())?;
 
-        // A program under nohup has no terminal, and must keep ignoring this signal.
-        if io::stdout().is_terminal() {
+        // A program under nohup must keep ignoring this signal.
+        if !may_be_ignored(SIGHUP) {
             termination::install(SIGHUP)?;
         }
 
@@ -40,6 +38,21 @@ pub(crate) fn install() -> io::Result<()> {
         flag::register(SIGXFSZ, Arc::default())?;
     }
     Ok(())
+}
+
+/// Returns whether the program was started with this signal ignored. Safe code can only ask Linux
+/// about that. Elsewhere, a terminal at least shows that the program does not run under nohup.
+#[cfg(unix)]
+fn may_be_ignored(signal: std::ffi::c_int) -> bool {
+    use std::io::IsTerminal;
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+
+    match mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(ignored) => ignored & (1 << (signal - 1)) != 0,
+        None => !io::stdout().is_terminal(),
+    }
 }
 
 /// Fails if Ctrl-C was pressed, if a signal asks the program to end, or if memory has run short.

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
+use super::attributes;
 use crate::base::termination::Delay;
 use crate::base::{Error, Result, bail, interrupt};
 
@@ -54,9 +55,7 @@ pub(super) fn write(
     if let Some(old) = old
         && access == Access::Usual
     {
-        #[cfg(unix)]
-        keep_owner(temporary.as_file(), &old);
-        temporary.as_file().set_permissions(old.permissions())?;
+        attributes::copy(&target, &old, temporary.as_file())?;
     }
     temporary.as_file().sync_all()?;
 
@@ -108,16 +107,6 @@ fn lock_folder(path: &Path) -> Option<File> {
         }
     }
     None
-}
-
-/// Keeps the owner and the group as far as the system allows. Anyone may give a file to one of
-/// their groups, but only root may give it to another user.
-#[cfg(unix)]
-fn keep_owner(file: &File, old: &Metadata) {
-    use std::os::unix::fs::{MetadataExt, fchown};
-
-    let _ = fchown(file, None, Some(old.gid()));
-    let _ = fchown(file, Some(old.uid()), None);
 }
 
 /// Creates the temporary file. It is private, unless it will become a new file with the usual

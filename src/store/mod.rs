@@ -2,6 +2,7 @@
 //! recovery journal.
 
 mod atomic;
+mod attributes;
 mod file_names;
 mod home;
 mod journal;

@@ -86,7 +86,15 @@ impl OwnFiles {
             bail!("{name} is read-only; add --force to replace it");
         }
 
-        match self.replaceable_version(&atomic::resolve(path)?, writing, versions) {
+        let resolved = atomic::resolve(path)?;
+        if let Some(lock) = lock_file_of(path).or_else(|| lock_file_of(&resolved)) {
+            bail!(
+                "{name} is open in a spreadsheet program, as its lock file {lock} shows; close it \
+                 there, or add --force to replace it"
+            );
+        }
+
+        match self.replaceable_version(&resolved, writing, versions) {
             Some(replaceable) if replaceable == stamp => Ok(()),
             Some(_) => bail!("{name} has changed on disk; add --force to replace it"),
             None => bail!("{name} already exists; add --force to replace it"),
@@ -114,6 +122,16 @@ impl OwnFiles {
             None
         }
     }
+}
+
+/// Returns the name of the file that Excel or LibreOffice keeps beside a file while that file is
+/// open. The program would later save its own version over ours.
+fn lock_file_of(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_string_lossy();
+
+    [format!("~${name}"), format!(".~lock.{name}#")]
+        .into_iter()
+        .find(|lock| path.with_file_name(lock).exists())
 }
 
 /// Returns whether the file is read-only for everyone or for this user. Renaming over the file

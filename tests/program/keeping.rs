@@ -275,6 +275,61 @@ fn a_write_keeps_links_and_permissions() {
     assert_eq!(real.metadata().unwrap().mode() & 0o777, 0o640);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_keeps_the_access_list_and_other_attributes() {
+    // The owner and user 7 may write, and the group and all others may only read.
+    let mut access_list = 2_u32.to_le_bytes().to_vec();
+    for (tag, rights, id) in [
+        (1_u16, 6_u16, u32::MAX),
+        (2, 6, 7),
+        (4, 4, u32::MAX),
+        (16, 6, u32::MAX),
+        (32, 4, u32::MAX),
+    ] {
+        access_list.extend(
+            [
+                &tag.to_le_bytes()[..],
+                &rights.to_le_bytes(),
+                &id.to_le_bytes(),
+            ]
+            .concat(),
+        );
+    }
+
+    let attributes = [
+        ("user.origin", b"kept".to_vec()),
+        ("system.posix_acl_access", access_list),
+    ];
+    for (name, value) in attributes {
+        let folder = Folder::with("a.csv", "old\n");
+        if xattr::set(folder.path("a.csv"), name, &value).is_err() {
+            eprintln!("skipped, because this file system has no attribute {name}");
+            continue;
+        }
+
+        folder.run(":open a.csv\nSET A1 new\n:save").silent();
+
+        assert_eq!(xattr::get(folder.path("a.csv"), name).unwrap(), Some(value));
+    }
+}
+
+#[test]
+fn a_file_that_a_spreadsheet_program_has_open_is_only_replaced_by_force() {
+    for lock in ["~$a.csv", ".~lock.a.csv#"] {
+        let folder = Folder::with("a.csv", "old\n");
+        folder.write(lock, "");
+
+        folder.run(":open a.csv\nSET A1 new\n:save").refused(lock);
+        assert_eq!(folder.read("a.csv"), "old\n");
+
+        folder
+            .run(":open a.csv\nSET A1 new\n:save --force")
+            .silent();
+        assert_eq!(folder.read("a.csv"), "new\n");
+    }
+}
+
 #[test]
 fn a_read_only_file_is_only_replaced_by_force() {
     let folder = Folder::new();
@@ -295,6 +350,15 @@ fn a_read_only_file_is_only_replaced_by_force() {
 #[cfg(unix)]
 #[test]
 fn a_terminated_write_leaves_nothing_behind() {
+    assert_leaves_nothing_behind("-TERM");
+
+    if cfg!(target_os = "linux") {
+        assert_leaves_nothing_behind("-HUP");
+    }
+}
+
+#[cfg(unix)]
+fn assert_leaves_nothing_behind(signal: &str) {
     let folder = Folder::new();
     let lines = "SET A1:AX8000 value\n:save big.cells";
     let mut command = folder.command(crate::support::PROGRAM);
@@ -308,7 +372,7 @@ fn a_terminated_write_leaves_nothing_behind() {
     }
     folder
         .command("kill")
-        .arg(child.id().to_string())
+        .args([signal, &child.id().to_string()])
         .status()
         .unwrap();
     child.wait().unwrap();
