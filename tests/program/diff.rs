@@ -271,3 +271,23 @@ fn the_recipe_for_git_copes_with_changed_added_and_removed_files() {
     assert!(diff("/dev/null", "new.xlsx").contains("added file"));
     assert!(diff("new.xlsx", "/dev/null").contains("removed file"));
 }
+
+#[test]
+fn a_changed_formula_is_listed_also_after_rows_have_moved() {
+    let folder = Folder::new();
+    let old = "SET A1 1\nSET A2 2\nSET A3 0\n:enter A4 =SUM(A1:A3)\n:enter B4 =$A$1+SUM(A1:A3,C:C)+C9\nSET A5 end";
+    folder.run(&format!("{old}\n:save old.xlsx")).ok();
+    let changes = |edits: &str| {
+        let lines = format!(":open old.xlsx\n{edits}\n:insert row 1\nSET A1 added\n:diff old.xlsx");
+        folder.run(&lines).ok()
+    };
+
+    assert_eq!(changes(""), "Sheet1\tinserted row\t1\n");
+    assert_eq!(
+        changes(":enter A4 =SUM(A1:A2)"),
+        "Sheet1\tinserted row\t1\nSheet1\tchanged\tA5\t=SUM(A1:A3)\t=SUM(A2:A3)\n"
+    );
+
+    let shortened = folder.run(":open old.xlsx\n:delete row 3\n:diff").ok();
+    assert_eq!(shortened, "Sheet1\tdeleted row\t3\n");
+}

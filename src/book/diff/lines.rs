@@ -1,6 +1,7 @@
 //! Decides which rows and columns of two versions of a sheet correspond to each other.
 
 use std::hash::BuildHasher;
+use std::ops::RangeInclusive;
 
 use foldhash::fast::FixedState;
 
@@ -174,6 +175,33 @@ impl Lines {
         let position = self.kept.binary_search_by_key(&old, |&(old, _)| old).ok()?;
         let (_, new) = self.kept[position];
         Some(new)
+    }
+
+    /// Returns the new numbers of the lines that a reference names, or `None` if all are deleted. As
+    /// in a formula, a run that reaches the edge of the sheet keeps reaching it.
+    pub(super) fn new_run(
+        &self,
+        axis: Axis,
+        old: RangeInclusive<u32>,
+    ) -> Option<RangeInclusive<u32>> {
+        let edge = axis.of(Cell::LAST);
+        if old == (1..=edge) {
+            return Some(old);
+        }
+
+        let new_number = |line: u32| {
+            if line as usize <= self.kept.len() + self.deleted.len() {
+                return self.new_number(line);
+            }
+            Some(edge.min(line + self.inserted.len() as u32 - self.deleted.len() as u32))
+        };
+        let first = old.clone().find_map(new_number)?;
+        let last = if *old.end() == edge {
+            edge
+        } else {
+            old.rev().find_map(new_number)?
+        };
+        Some(first..=last)
     }
 
     /// Returns `None` for an inserted line.

@@ -1,10 +1,12 @@
 //! Lists how two versions of a book differ, once their rows and columns are aligned.
 
 mod align;
+mod formulas;
 mod lines;
 mod sheets;
 
 use foldhash::{HashMap, HashSet};
+use formulas::{Successor, Successors};
 use lines::align_with_history;
 pub(crate) use lines::{Lines, align_lines};
 
@@ -64,8 +66,8 @@ pub(crate) enum Difference {
 
 /// Says what counts as a change in a cell that shows the same text as before.
 #[derive(Clone, Copy)]
-struct Strictness {
-    compares_formula_texts: bool,
+struct Strictness<'a> {
+    successors: &'a Successors<'a>,
     compares_types: bool,
 }
 
@@ -87,23 +89,27 @@ pub(crate) fn compare<'a>(
         let history = comparison.history.as_ref().filter(|_| old.id == new.id);
         let undoing = history.and_then(|history| history.get(&new.id));
         pairs.push(Some(Pair::new(
-            &old.sheet,
-            &new.sheet,
+            old,
+            new,
             undoing.map_or(&[], Vec::as_slice),
         )?));
     }
 
     // Moving lines, or renaming or removing a sheet, rewrites formulas all over the book. The user
-    // has not edited those formulas, so their texts are then not compared.
+    // has not edited those formulas.
     let keeps_sheets = old
         .iter()
         .all(|old| new.iter().any(|tab| tab.name == old.name));
+    let successors = Successors {
+        list: pairs.iter().flatten().map(Pair::successor).collect(),
+        may_have_rewritten: !keeps_sheets || !pairs.iter().flatten().all(Pair::is_unmoved),
+    };
     let strictness = Strictness {
-        compares_formula_texts: keeps_sheets && pairs.iter().flatten().all(Pair::is_unmoved),
+        successors: &successors,
         compares_types: comparison.compares_types,
     };
 
-    for (diff, pair) in diffs.iter_mut().zip(pairs) {
+    for (diff, pair) in diffs.iter_mut().zip(&pairs) {
         if let Some(pair) = pair {
             diff.differences.extend(pair.differences(strictness)?);
         }
@@ -114,19 +120,32 @@ pub(crate) fn compare<'a>(
 struct Pair<'a> {
     old: &'a Sheet,
     new: &'a Sheet,
+    old_name: &'a str,
+    new_name: &'a str,
     rows: Lines,
     columns: Lines,
 }
 
 impl<'a> Pair<'a> {
-    fn new(old: &'a Sheet, new: &'a Sheet, undoing: &[Renumbering]) -> Result<Self> {
-        let [rows, columns] = align_with_history(old, new, undoing)?;
+    fn new(old: &'a Tab, new: &'a Tab, undoing: &[Renumbering]) -> Result<Self> {
+        let [rows, columns] = align_with_history(&old.sheet, &new.sheet, undoing)?;
         Ok(Self {
-            old,
-            new,
+            old: &old.sheet,
+            new: &new.sheet,
+            old_name: &old.name,
+            new_name: &new.name,
             rows,
             columns,
         })
+    }
+
+    fn successor(&self) -> Successor<'_> {
+        Successor {
+            old_name: self.old_name,
+            new_name: self.new_name,
+            rows: &self.rows,
+            columns: &self.columns,
+        }
     }
 
     fn is_unmoved(&self) -> bool {
@@ -217,7 +236,11 @@ impl<'a> Pair<'a> {
         let old_formula = old_own.and_then(Content::as_formula);
         let new_formula = new_own.and_then(Content::as_formula);
         let differs = match (old_formula, new_formula) {
-            (Some(old), Some(new)) => strictness.compares_formula_texts && old.text != new.text,
+            (Some(old), Some(new)) => {
+                strictness
+                    .successors
+                    .is_changed(&old.text, &new.text, &self.successor())
+            }
             // The first cell of an array formula speaks for the other cells of its block.
             (Some(formula), None) | (None, Some(formula)) => {
                 strictness.compares_types && !formula.role.is_part()
