@@ -82,6 +82,8 @@ pub(crate) struct Book {
     pub(crate) text_file: Option<TextFile>,
     /// False until the first formula is stored. While it is false, edits skip recalculation.
     pub(crate) may_have_formulas: bool,
+    /// True if the sheets came with results of formulas that cellsh has not read.
+    pub(crate) has_unread_formulas: bool,
     dependencies: Option<Dependencies>,
 }
 
@@ -191,6 +193,19 @@ impl Book {
     /// workbook, and in any book with formulas.
     pub(crate) fn types_values(&self) -> bool {
         self.provenance.is_some() || self.may_have_formulas
+    }
+
+    /// Starts to watch the numbers of a book that has just been read, if it has results of formulas
+    /// that cellsh has not read.
+    pub(crate) fn watch_numbers(&mut self) {
+        let has_results = |tab: &Tab| tab.sheet.unread_results().next().is_some();
+        self.has_unread_formulas = self.tabs.iter().any(has_results);
+
+        if self.has_unread_formulas {
+            self.tabs
+                .iter_mut()
+                .for_each(|tab| tab.sheet.watch_numbers());
+        }
     }
 
     pub(crate) fn has_formulas(&self) -> bool {

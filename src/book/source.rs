@@ -12,8 +12,6 @@ use crate::numbers::number_format::Epoch;
 /// sheets lack.
 pub(crate) struct Provenance {
     pub(crate) file_name: String,
-    /// True if the file has formulas, but cellsh does not read the formulas of its format.
-    pub(crate) has_lost_formulas: bool,
 }
 
 /// An xlsx or xlsm file, into which the sheets can be saved.

@@ -88,10 +88,10 @@ fn notes_on_file(book: &Book) -> Vec<String> {
     };
     let mut notes = Vec::new();
 
-    if provenance.has_lost_formulas {
+    if book.has_unread_formulas {
         notes.push(format!(
-            "the formulas of {} are not kept, so its totals do not change after an edit; cellsh \
-             keeps formulas only from xlsx files",
+            "cellsh reads only the results of the formulas in {}, so they become stale when a \
+             number changes; convert the file to xlsx to keep its formulas",
             provenance.file_name
         ));
     }

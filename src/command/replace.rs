@@ -8,7 +8,7 @@ use super::{Args, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Cell, Range, Result, collation, interrupt};
 use crate::formula::Place;
-use crate::sheet::{Content, NewNumbers, Sheet, Text, ValueType, check_length};
+use crate::sheet::{Content, Markup, NewNumbers, Sheet, Text, ValueType, check_length};
 
 const ALL: Opt = Opt::flag("--all", "replace on every sheet");
 const REGEX: Opt = Opt::flag(
@@ -135,7 +135,10 @@ fn new_texts(
         check_length(&new).map_err(|error| error.within(book.address(place)))?;
         tally.add(
             place,
-            sheet.content(cell).and_then(Content::markup).is_some(),
+            matches!(
+                sheet.content(cell).and_then(Content::markup),
+                Some(Markup::SharedText(_) | Markup::InlineText(_))
+            ),
         );
         texts.push((cell, new));
     }

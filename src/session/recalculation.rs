@@ -52,10 +52,28 @@ impl Session {
     /// Brings every formula, and the columns of every table, up to date with the edits so far.
     #[inline]
     pub(crate) fn recalculate(&mut self) -> Result<()> {
+        if self.book().has_unread_formulas {
+            self.outdate_unread_results();
+        }
         if self.book().has_references() {
             self.follow_new_edits()?;
         }
         Ok(())
+    }
+
+    /// Makes the results of unread formulas stale, if the book's numbers have changed.
+    fn outdate_unread_results(&mut self) {
+        let tabs = self.book().tabs();
+        let balances = tabs.iter().map(|tab| tab.sheet.balance_of_numbers());
+        if balances.fold(0, u64::wrapping_add) == 0 {
+            return;
+        }
+
+        let with_results = tabs.iter().filter(|tab| tab.sheet.has_unread_results());
+        for id in Vec::from_iter(with_results.map(|tab| tab.id)) {
+            self.document.book.may_have_formulas = true;
+            self.editor_of(id).outdate_unread_results();
+        }
     }
 
     fn follow_new_edits(&mut self) -> Result<()> {

@@ -58,6 +58,8 @@ pub(crate) enum Markup {
     InlineText(Text),
     /// Holds the cell's `vm` attribute, which leads to a picture in the cell or to linked data.
     Metadata(u32),
+    /// The value is the result of a formula in a format whose formulas cellsh does not read.
+    UnreadFormula,
 }
 
 #[derive(Debug, PartialEq)]

@@ -116,6 +116,9 @@ impl Sheet {
         if self.has_formulas() || matches!(content, Some(Content::Formula(_))) {
             self.track_formula(cell, content.as_ref());
         }
+        if let Some(watch) = &mut self.number_watch {
+            watch.follow(self.contents.get(cell), content.as_ref());
+        }
 
         let old = self.contents.replace(cell, content);
         self.reindex(cell);

@@ -33,6 +33,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 mod text_index;
+mod unread;
 
 use std::mem;
 use std::num::NonZeroU32;
@@ -54,10 +55,12 @@ pub(crate) use look::{Alignment, Look, LookChanges, Rgb};
 pub(crate) use sort::{RowOrder, SortColumn};
 pub(crate) use state::SheetState;
 pub(crate) use style::{CellStyle, LineStyles, Width, Widths};
+pub(crate) use unread::UNREAD_FORMULA;
 
 use cell_map::CellMap;
 use forest::Forest;
 use text_index::TextIndex;
+use unread::NumberWatch;
 
 use crate::base::{Axis, Cell, Range, Result, Size, bail};
 use crate::numbers::NumberFormat;
@@ -86,6 +89,8 @@ pub(crate) struct Sheet {
     /// Lists the cells whose formulas were added, removed or given other inputs since the list was
     /// last taken.
     changed_formulas: Vec<Cell>,
+    /// This is `None` unless the book has results of formulas that cellsh has not read.
+    number_watch: Option<NumberWatch>,
 }
 
 impl Sheet {
@@ -103,6 +108,7 @@ impl Sheet {
             index: None,
             formula_count: 0,
             changed_formulas: Vec::new(),
+            number_watch: None,
         }
     }
 

@@ -30,10 +30,11 @@ impl Sheet {
             contents: _,
             styles: _,
             forest: _,
-            // These three are derived from the contents.
+            // These are derived from the contents.
             index: _,
             formula_count: _,
             changed_formulas: _,
+            number_watch: _,
         } = self;
 
         SheetState {

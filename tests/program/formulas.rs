@@ -260,17 +260,34 @@ fn newer_functions_are_stored_with_their_prefix_and_shown_without() {
 }
 
 #[test]
-fn the_first_edit_of_another_format_says_that_its_formulas_are_gone() {
-    let rows =
-        "<t:table-row><t:table-cell t:formula='of:=1'><x:p>1</x:p></t:table-cell></t:table-row>";
-    let folder = Folder::with("b.ods", crate::support::files::ods(rows));
+fn the_results_of_another_format_become_stale_when_a_number_changes() {
+    let number = |value: u32, formula: &str| {
+        format!(
+            "<t:table-row><t:table-cell {formula} o:value-type='float' o:value='{value}'/></t:table-row>"
+        )
+    };
+    let rows = [
+        number(2, ""),
+        number(1, ""),
+        number(3, "t:formula='of:=SUM([.A1:.A2])'"),
+    ];
+    let folder = Folder::with("b.ods", crate::support::files::ods(&rows.concat()));
+    let total_after = |lines: &str| folder.run(&format!(":open b.ods\n{lines}\nPRINT A3"));
 
-    assert_lacks(&folder.call(&["b.ods", "-c", "PRINT A1"]).err, "formulas");
-    let edited = folder.call(&["b.ods", "-c", "SET A2 1\nSET A3 1"]);
+    assert_eq!(total_after("").silent(), "3\n");
+    assert_eq!(total_after(":sort A1:A2 --by A\nSET C1 label").ok(), "3\n");
     assert_eq!(
-        edited.err.matches("formulas of b.ods are not kept").count(),
-        1
+        total_after("SET A1 5")
+            .noting("convert the file to xlsx")
+            .ok(),
+        "#STALE!\n"
     );
+    assert_eq!(total_after("SET A1 5\n:undo\nSET C1 label").ok(), "3\n");
+    assert_eq!(
+        total_after(":save b.cells\n:open b.cells\nSET A1 5").ok(),
+        "#STALE!\n"
+    );
+    assert_eq!(total_after(":apply A3 =A\nSET A1 5").ok(), "3\n");
 }
 
 #[cfg(unix)]

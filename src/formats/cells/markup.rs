@@ -18,6 +18,7 @@ pub(super) fn write<'a>(
             Markup::SharedText(index) => writeln!(out, "markup {cell} shared {index}")?,
             Markup::InlineText(xml) => writeln!(out, "markup {cell} inline {}", quoted(xml))?,
             Markup::Metadata(number) => writeln!(out, "markup {cell} metadata {number}")?,
+            Markup::UnreadFormula => writeln!(out, "markup {cell} result")?,
         }
     }
     Ok(())
@@ -36,7 +37,8 @@ pub(super) fn read(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
         Some("shared") => Markup::SharedText(tokens.number("an index")?),
         Some("inline") => Markup::InlineText(tokens.text("XML")?.into()),
         Some("metadata") => Markup::Metadata(tokens.number("a number")?),
-        _ => bail!("expected shared, inline or metadata"),
+        Some("result") => Markup::UnreadFormula,
+        _ => bail!("expected shared, inline, metadata or result"),
     };
 
     sheet.builder().put(cell, value.with_markup(markup), None);

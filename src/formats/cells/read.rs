@@ -88,6 +88,9 @@ impl Snapshot {
             book.may_have_formulas |= sheet.has_formulas();
         }
 
+        if book.source.is_none() {
+            book.watch_numbers();
+        }
         migration::upgrade(book, self.version)?;
         book.calculate_missing()?;
         Ok(self.document)

@@ -135,10 +135,7 @@ pub(super) fn read<'a>(
 
     let (source, looks) = table::source_of(bytes)?;
     book.source = Some(source);
-    book.provenance = Some(Provenance {
-        file_name,
-        has_lost_formulas: false,
-    });
+    book.provenance = Some(Provenance { file_name });
     Ok(looks)
 }
 

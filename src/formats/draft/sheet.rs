@@ -10,7 +10,7 @@ use crate::base::{Axis, Cell, Notes, Range, Result, Size, bail, interrupt, memor
 use crate::numbers::NumberFormat;
 use crate::numbers::number_format::serial_of_iso;
 use crate::sheet::{
-    CellStyle, Content, Formula, Role, Sheet, Text, Width, check_length, format_of,
+    CellStyle, Content, Formula, Markup, Role, Sheet, Text, Width, check_length, format_of,
 };
 
 /// A merge that ends at this row or column runs to the edge of the sheet, whatever size the sheet
@@ -97,6 +97,14 @@ impl Draft {
         self.grow_to(cell)?;
         self.sheet.builder().put(cell, content, style);
         Ok(())
+    }
+
+    /// Notes that a cell's value is the result of a formula that the reader does not read.
+    pub(crate) fn mark_as_result(&mut self, cell: Cell) {
+        if let Some(value) = self.sheet.content(cell).and_then(Content::resolved) {
+            let marked = value.clone().with_markup(Markup::UnreadFormula);
+            self.sheet.builder().set_content(cell, Some(marked));
+        }
     }
 
     /// Returns whether a style must be stored. Most cells have the plain style, which they get

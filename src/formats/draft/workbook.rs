@@ -13,8 +13,6 @@ const MOST_CELLS: usize = 100_000_000;
 pub(crate) struct Workbook {
     sheets: Vec<Draft>,
     cells_in_use: usize,
-    /// True if the file has formulas, but cellsh does not read the formulas of its format.
-    pub(crate) has_formulas: bool,
     pub(crate) text_file: Option<TextFile>,
     /// Holds the comments, links and drop-down lists of an xlsx file, by the names of its sheets.
     pub(crate) annotations: HashMap<String, Annotations>,

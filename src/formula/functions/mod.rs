@@ -39,6 +39,7 @@ use parameters::Parameters;
 use super::evaluator::{Arguments, Evaluator, Operand};
 use super::syntax::Expr;
 use super::values::{Calculated, Halt};
+use crate::sheet::UNREAD_FORMULA;
 
 type OwnFunction = fn(&mut Evaluator, &Arguments) -> Calculated<Operand>;
 type LazyFunction = fn(&mut Evaluator, &Rc<[Expr]>) -> Calculated<Operand>;
@@ -113,6 +114,12 @@ pub(super) fn find(name: &str) -> Option<&'static Function> {
 }
 
 pub(super) fn unknown(name: &str) -> Halt {
+    if name == UNREAD_FORMULA {
+        return Halt::stale(
+            "a formula that cellsh does not read from this kind of file, and a number has changed; \
+             convert the file to xlsx to keep its formulas",
+        );
+    }
     Halt::stale(format!("the unknown function {name}"))
 }
 

@@ -134,7 +134,6 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
 
     let provenance = Provenance {
         file_name: file_name.to_owned(),
-        has_lost_formulas: workbook.has_formulas,
     };
     let annotations = mem::take(&mut workbook.annotations);
     let mut book = workbook.into_book(notes).map_err(in_file)?;
@@ -144,6 +143,9 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
         Source::new(bytes, outline.epoch, outline.definitions).with_annotations(annotations)
     });
 
+    if book.has_only_values {
+        book.watch_numbers();
+    }
     book.calculate_missing().map_err(in_file)?;
     Ok(book)
 }

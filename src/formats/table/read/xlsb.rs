@@ -70,10 +70,7 @@ pub(super) fn read(package: &Package, notes: &mut Notes) -> Result<Workbook> {
             draft: Draft::new(&entry.name),
             place: Cell::default(),
         };
-        let read = for_each_record(package, part, |kind, fields| {
-            workbook.has_formulas |= FORMULA_CELLS.contains(&kind);
-            reader.visit(kind, fields)
-        });
+        let read = for_each_record(package, part, |kind, fields| reader.visit(kind, fields));
         read.map_err(|error| error.within(&entry.name))?;
 
         reader.draft.is_hidden = entry.is_hidden;
@@ -166,6 +163,10 @@ impl SheetReader<'_> {
             _ if CELLS.contains(&kind) || kind == RICH_TEXT_CELL => {
                 self.place.column = cell_at(0, fields.long()).column;
                 self.put(kind, fields)?;
+
+                if FORMULA_CELLS.contains(&kind) {
+                    self.draft.mark_as_result(self.place);
+                }
             }
             _ if SHORT_CELLS.contains(&kind) => {
                 self.place.column = self.place.column.saturating_add(1);

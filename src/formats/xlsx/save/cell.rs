@@ -97,7 +97,7 @@ fn rich_text_element(
             (fits && text == value?.text().as_str())
                 .then(|| (" t=\"inlineStr\"", element.outer.to_owned()))
         }
-        Markup::Metadata(_) => None,
+        Markup::Metadata(_) | Markup::UnreadFormula => None,
     }
 }
 

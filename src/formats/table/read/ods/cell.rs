@@ -31,6 +31,7 @@ pub(super) struct ClosedCell {
     pub(super) repeats: u32,
     pub(super) rows_spanned: u32,
     pub(super) columns_spanned: u32,
+    pub(super) has_formula: bool,
     stored: Stored,
     style_name: String,
     shown: Text,
@@ -54,6 +55,7 @@ impl OpenCell {
             repeats: count(cell, "number-columns-repeated"),
             rows_spanned: count(cell, "number-rows-spanned"),
             columns_spanned: count(cell, "number-columns-spanned"),
+            has_formula: cell.get("formula").is_some(),
             stored: typed_value(cell)
                 .unwrap_or_else(|| Stored::Text(cell.text("string-value").into())),
             style_name: style_name.into_owned(),

@@ -118,7 +118,6 @@ impl Reader {
                 table.next = Cell::new(table.next.row.saturating_add(table.row_repeats), 1);
             }
             Xml::Open("table-cell" | "covered-table-cell", cell) => {
-                self.workbook.has_formulas |= cell.get("formula").is_some();
                 self.cell = Some(OpenCell::new(cell, table.default_style()));
             }
             Xml::Close("table") if let Some(finished) = self.table.take() => {
@@ -216,6 +215,10 @@ impl OpenTable {
             interrupt::check()?;
 
             cell.put(&mut self.draft, first, styles)?;
+            if cell.has_formula {
+                self.draft.mark_as_result(first);
+            }
+
             let spanned = block(first, cell.rows_spanned, cell.columns_spanned);
             self.draft.merge(spanned, Cell::LAST)?;
         }

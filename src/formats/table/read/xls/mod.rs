@@ -55,7 +55,6 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Workbook> {
             .map_err(|error| error.within(&entry.name))?;
 
         reader.draft.is_hidden = entry.is_hidden;
-        workbook.has_formulas |= reader.last_formula.is_some();
         workbook.add(reader.draft)?;
     }
     Ok(workbook)
@@ -126,6 +125,10 @@ impl SheetReader<'_> {
                 self.draft.put_text(cell, text)?;
             }
             _ => self.put(record)?,
+        }
+
+        if let (FORMULA | FORMULA_TEXT, Some(cell)) = (record.kind, self.last_formula) {
+            self.draft.mark_as_result(cell);
         }
         Ok(())
     }
