@@ -405,3 +405,14 @@ fn a_script_hears_of_lost_references_and_of_edits_that_go_nowhere() {
     }
     Folder::new().run("SET A1 2").silent();
 }
+
+#[test]
+fn a_bare_letter_never_copies_one_column_over_the_others() {
+    let folder = Folder::with("t.csv", " a , b ,2\n c , d ,3\n");
+    let after = |line: &str| folder.run(&format!(":open t.csv\n{line}\nPRINT A1:C2"));
+
+    assert_eq!(after(":apply A1:C2 =TRIM(A)").ok(), "a\tb\t2\nc\td\t3\n");
+    assert_eq!(after(":apply A1:B2 =C").ok(), "2\t2\t2\n3\t3\t3\n");
+    after(":apply A1:B2 =A&C").refused("A may mean one column or follow each cell");
+    after(":apply A1:B2 =TRIM(B)").refused("$B1 for a column that stays");
+}

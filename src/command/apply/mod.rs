@@ -76,6 +76,9 @@ impl<'a> Application<'a> {
         let mut formula = context.row_formula(word, range.first, References::Follow, rules)?;
         if matches!(rules, RowRules::AsMeant) {
             formula.allow_columns_up_to(range.last.column);
+            formula
+                .spread_over(range.first.column..=range.last.column)
+                .map_err(|error| word.blame(error))?;
         }
 
         let targets = context.session.editor().formula_targets(range)?;

@@ -3,6 +3,7 @@
 
 mod bare_values;
 mod tested_rows;
+mod wide_ranges;
 
 use std::cmp::Ordering;
 
@@ -17,6 +18,8 @@ pub(crate) struct RowFormula {
     /// The cell that the formula was typed for.
     pub(crate) place: Place,
     pub(super) references: References,
+    /// True if a bare column letter moves sideways with the cell, as a reference does.
+    pub(super) letters_follow: bool,
     pub(super) rules: RowRules,
     /// The letters of the columns up to this one win over a defined name that is spelled the same.
     /// A later column is refused.
@@ -82,6 +85,7 @@ impl RowFormula {
             role: formula.role,
             place,
             references,
+            letters_follow: false,
             rules,
             last_used_column: sheet.far_corner().map_or(0, |corner| corner.column),
             last_column: sheet.size().last_cell().column,

@@ -4,18 +4,15 @@
 use super::RowFormula;
 use crate::base::{Axis, Error, Range, Result, column_letters};
 use crate::formula::area::Area;
-use crate::formula::syntax::{Expr, Kind, Qualifier};
+use crate::formula::syntax::{Kind, Qualifier};
 
 impl RowFormula {
     /// `rows` are the rows that the condition tests, in their order.
     pub(crate) fn check_has_no_tested_row(&self, rows: &[u32]) -> Result<()> {
-        let mut waiting: Vec<&Expr> = vec![&self.expression];
-
-        while let Some(expression) = waiting.pop() {
-            if let Kind::Area(Qualifier::None, area) = expression.kind {
+        for part in self.expression.parts() {
+            if let Kind::Area(Qualifier::None, area) = part.kind {
                 check_area(area, rows)?;
             }
-            waiting.extend(expression.children());
         }
         Ok(())
     }

@@ -114,6 +114,17 @@ pub(super) enum Join {
 }
 
 impl Expr {
+    /// Returns this expression and all the expressions within it.
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Self> {
+        let mut waiting = vec![self];
+
+        std::iter::from_fn(move || {
+            let part = waiting.pop()?;
+            waiting.extend(part.children());
+            Some(part)
+        })
+    }
+
     /// Returns the expressions directly inside this one, in the order of the text.
     pub(super) fn children(&self) -> impl Iterator<Item = &Self> {
         let mut first = None;

@@ -13,6 +13,9 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
 pub(crate) use amounts::{mark_shown_by, with_marks_swapped};
 pub(crate) use dates::spell_date;
 pub(crate) use survey::Survey;
@@ -97,9 +100,9 @@ pub(crate) fn meaning_of(text: &str, conventions: Conventions) -> Meaning {
         return Meaning::Text;
     }
 
-    let trimmed = text.trim();
-    let meaning = match amounts::meaning_of(trimmed, conventions.decimal_mark) {
-        Meaning::Text => dates::meaning_of(trimmed, conventions.date_order),
+    let standard = standard_form(text);
+    let meaning = match amounts::meaning_of(&standard, conventions.decimal_mark) {
+        Meaning::Text => dates::meaning_of(&standard, conventions.date_order),
         amount => amount,
     };
 
@@ -107,6 +110,26 @@ pub(crate) fn meaning_of(text: &str, conventions: Conventions) -> Meaning {
         Meaning::Number { number, .. } if reads_back(text) == Some(number) => Meaning::Text,
         other => other,
     }
+}
+
+/// Trims a text, and replaces the full-width digits and signs that East Asian keyboards type.
+fn standard_form(text: &str) -> Cow<'_, str> {
+    const FULL_WIDTH: RangeInclusive<char> = '！'..='～';
+
+    let text = text.trim();
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
+
+    let narrow = |character: char| {
+        if FULL_WIDTH.contains(&character) {
+            let position = u32::from(character) - u32::from('！');
+            char::from(b'!' + position as u8)
+        } else {
+            character
+        }
+    };
+    Cow::Owned(text.chars().map(narrow).collect())
 }
 
 /// Returns whether a text surely has [`Meaning::Text`]. Most texts are words or whole numbers, and
@@ -144,7 +167,7 @@ pub(crate) fn is_time_code(code: &str) -> bool {
 pub(crate) fn describe_ambiguous(text: &str) -> String {
     let shown = excerpt(text);
 
-    if amounts::meaning_of(text.trim(), None) == Meaning::Text {
+    if amounts::meaning_of(&standard_form(text), None) == Meaning::Text {
         format!(
             "the date {shown}, whose day and month are unclear; :open its text file with \
              --date-order dmy or mdy, or write it like 2026-03-04"

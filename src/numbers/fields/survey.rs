@@ -1,7 +1,7 @@
 //! Finds the conventions of a table in those of its texts that can only be read in one way.
 
 use super::dates::{self, Orders};
-use super::{Conventions, DecimalMark, amounts, is_plain};
+use super::{Conventions, DecimalMark, amounts, is_plain, standard_form};
 
 #[derive(Default)]
 pub(crate) struct Survey {
@@ -34,7 +34,7 @@ impl Survey {
             self.columns.resize(column as usize + 1, Clues::default());
         }
 
-        let text = text.trim();
+        let text = &*standard_form(text);
         let clues = &mut self.columns[column as usize];
         if clues.marks.may_learn_from(text)
             && let Some(mark) = amounts::mark_shown_by(text)

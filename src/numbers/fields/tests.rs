@@ -131,3 +131,11 @@ fn other_columns_decide_the_decimal_mark_but_not_the_order() {
     assert_eq!(conventions.decimal_mark, Some(DecimalMark::Comma));
     assert_eq!(conventions.date_order, None);
 }
+
+#[test]
+fn full_width_digits_count_like_the_usual_ones() {
+    assert_eq!(
+        read_column("１２３４．５０|４２|－７|２０２６／０１／２９|００７"),
+        "1234.5 42 -7 46051 text"
+    );
+}

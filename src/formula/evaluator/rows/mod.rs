@@ -36,6 +36,7 @@ pub(super) struct RowState {
     /// The distance by which the formula's relative references move.
     pub(super) offset: Offset,
     references: References,
+    letters_follow: bool,
     rules: RowRules,
     last_used_column: u32,
     last_column: u32,
@@ -149,7 +150,9 @@ impl Evaluator<'_> {
         }
 
         let mut place = self.site.place;
-        place.cell.column = column;
+        if !row.letters_follow {
+            place.cell.column = column;
+        }
         Ok(Some(self.cells.first_of_group(place)))
     }
 }
@@ -159,6 +162,7 @@ impl RowState {
         Self {
             offset: Offset::default(),
             references: formula.references,
+            letters_follow: formula.letters_follow,
             rules: formula.rules,
             last_used_column: formula.last_used_column,
             last_column: formula.last_column,
