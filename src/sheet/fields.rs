@@ -10,6 +10,9 @@ use crate::numbers::NumberFormat;
 use crate::numbers::fields::{self, Conventions, Meaning, Survey};
 use crate::numbers::number_format::Epoch;
 
+/// Reading a date or an amount is slow, and files repeat them often. So this many are remembered.
+const MOST_REMEMBERED: usize = 20_000;
+
 /// Reads texts that come into a sheet together, such as the fields of a paste. Their own clues
 /// count first, then the sheet's conventions, and then the texts that a column already has.
 pub(super) struct FieldReader {
@@ -165,6 +168,8 @@ impl<L: Log> Editor<'_, L> {
         cells: Vec<Cell>,
         conventions_in: impl Fn(u32) -> Conventions,
     ) -> Result<()> {
+        let mut remembered: HashMap<(u32, Text), Option<Content>> = HashMap::default();
+
         for cell in cells {
             interrupt::check()?;
             let text: Text = match self.sheet.contents.get(cell) {
@@ -173,13 +178,24 @@ impl<L: Log> Editor<'_, L> {
                 _ => continue,
             };
 
-            let meaning = fields::meaning_of(&text, conventions_in(cell.column));
-            let content = Content::field(&text, &meaning);
-            if meaning != Meaning::Text {
-                memory::count(content.as_ref().map_or(0, Content::heap_bytes));
+            if remembered.len() == MOST_REMEMBERED {
+                remembered.clear();
             }
-            self.set_content(cell, content);
+            let content = remembered
+                .entry((cell.column, text))
+                .or_insert_with_key(|(column, text)| field_of(text, conventions_in(*column)));
+            self.set_content(cell, content.clone());
         }
         Ok(())
     }
+}
+
+fn field_of(text: &str, conventions: Conventions) -> Option<Content> {
+    let meaning = fields::meaning_of(text, conventions);
+    let content = Content::field(text, &meaning);
+
+    if meaning != Meaning::Text {
+        memory::count(content.as_ref().map_or(0, Content::heap_bytes));
+    }
+    content
 }

@@ -263,9 +263,13 @@ fn full_year(digits: &str) -> Option<u32> {
 
 /// Reads an English month's name, or at least its first three letters.
 fn month_named(word: &str) -> Option<u32> {
+    if word.len() < 3 || !word.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        return None;
+    }
+
     let is_meant = |name: &&str| {
         let start = name.get(..word.len());
-        word.len() >= 3 && start.is_some_and(|start| start.eq_ignore_ascii_case(word))
+        start.is_some_and(|start| start.eq_ignore_ascii_case(word))
     };
     Some(MONTH_NAMES.iter().position(is_meant)? as u32 + 1)
 }
