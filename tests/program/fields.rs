@@ -266,3 +266,12 @@ fn an_old_journal_stores_and_replaces_as_its_release_did() {
 
     assert_eq!(outcome.ok(), "3525\n");
 }
+
+#[test]
+fn the_sample_of_version_4_keeps_its_conventions() {
+    let folder = Folder::with("old.cells", include_str!("../data/version-4.cells"));
+
+    let lines =
+        ":open old.cells --date-order mdy\nSET B3 2.000\n:enter D1 =C3-C2\nPRINT B4\nPRINT D1";
+    assert_eq!(folder.run(lines).ok(), "3200.5\n63\n");
+}
