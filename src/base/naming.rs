@@ -18,6 +18,20 @@ impl Naming {
         }
     }
 
+    /// Names a rectangle that the user has not typed, such as a part of a group.
+    pub(crate) fn area(self, area: Range) -> String {
+        match self {
+            Self::NumbersAndAddress if area.cell_count() > 1 => {
+                format!(
+                    "{} to {} ({area})",
+                    area.first.numbers(),
+                    area.last.numbers()
+                )
+            }
+            _ => self.range(area),
+        }
+    }
+
     /// A range of several cells can only be typed as an address, so it is always named that way.
     pub(crate) fn range(self, range: Range) -> String {
         if range.cell_count() == 1 {

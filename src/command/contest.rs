@@ -220,11 +220,16 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
 
     context.session.editor().merge(first, second);
-    Ok(context.edit_feedback(second, || {
+    let mut reply = context.edit_feedback(second, || {
         let naming = args.naming();
         let cells = format!("{} and {}", naming.cell(first), naming.cell(second));
         describe_merge(context, &cells, first, discarded.as_slice())
-    }))
+    });
+
+    if let Reply::Feedback(feedback) = &mut reply {
+        feedback.other_end = Some(first);
+    }
+    Ok(reply)
 }
 
 fn merge_range(context: &mut Context, range: Range) -> Result<Reply> {

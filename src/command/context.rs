@@ -38,6 +38,8 @@ pub(crate) struct Context {
     pub(crate) uses_mouse: bool,
     /// The setting of `:rules`.
     pub(crate) rules: Rules,
+    /// Lists also name cells by their numbers once the user has typed a cell that way.
+    pub(super) naming: Naming,
     /// Says who gets the reply of the running command.
     pub(super) mode: Mode,
     /// An error that the running command ends with once its reply has been shown.
@@ -75,6 +77,7 @@ impl Context {
             is_live: true,
             uses_mouse: true,
             rules: Rules::Auto,
+            naming: Naming::Address,
             mode: Mode::default(),
             failure_after_reply: None,
             own_files: OwnFiles::default(),
@@ -118,6 +121,7 @@ impl Context {
     /// has addresses.
     pub(super) fn naming_in_results(&self, args: &Args) -> Naming {
         match self.mode.screen {
+            Some(_) if args.naming() == Naming::Address => self.naming,
             Some(_) => args.naming(),
             None => Naming::Address,
         }
@@ -156,6 +160,7 @@ impl Context {
         Reply::Feedback(Feedback {
             message: message(),
             near,
+            other_end: None,
         })
     }
 

@@ -3,7 +3,7 @@
 use super::signature::Run;
 use super::{Args, Command, Context, Mode, Opt, Outcome, Reply};
 use super::{catalogue, cautions, formulas, help, options, unknown, words};
-use crate::base::{Result, interrupt};
+use crate::base::{Naming, Result, interrupt};
 
 /// A presenter shows replies on a terminal, in a pipe or on the view's bottom line, or drops them.
 pub(crate) trait Presenter {
@@ -98,7 +98,13 @@ fn run(function_for: fn(&Command) -> Run, line: &str, context: &mut Context) -> 
         if matches!(arguments, [only] if only.text == Opt::HELP.name) {
             return help::explain(context, command);
         }
-        return function_for(command)(context, &mut Args::new(command, line, arguments, &[]));
+
+        let mut args = Args::new(command, line, arguments, &[]);
+        let reply = function_for(command)(context, &mut args);
+        if args.naming() != Naming::Address {
+            context.naming = args.naming();
+        }
+        return reply;
     }
 
     let (arguments, options) = options::separate(command, arguments)?;

@@ -5,7 +5,7 @@ use super::{
     ViewTarget, WHERE, describe_annotations, formula_shown_in, route, walls,
 };
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
-use crate::base::{Cell, Range, Result, collation, interrupt};
+use crate::base::{Cell, Naming, Range, Result, collation, interrupt};
 use crate::numbers::number_format::general;
 use crate::render::{Picture, Rules, Screen};
 use crate::sheet::{Content, Excerpt, Group, Sheet, Value};
@@ -57,6 +57,7 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
         range.unwrap_or(Cell::A1.into()),
         context.mode.screen,
         context.rules,
+        context.naming,
     )?;
     if context.mode.screen.is_some() {
         picture = picture.with_marks(&tab.sheet, context.session.book().annotations());
@@ -210,10 +211,11 @@ pub(super) const GROUPS: Command = Command {
 fn groups(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
 
+    let naming = context.naming_in_results(args);
     let sheet = context.session.sheet();
     let rows = sheet
         .merged_groups()
-        .map(|group| group_row(sheet, &group, context.mode));
+        .map(|group| group_row(sheet, &group, context.mode, naming));
     let rows = Vec::from_iter(rows);
     if rows.is_empty() {
         context.notes.push("no cells are merged".to_owned());
@@ -240,6 +242,7 @@ fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let book = context.session.book();
     let on_all = args.has(&ALL);
+    let naming = context.naming_in_results(args);
     let folded = collation::folded(wanted);
 
     let mut rows = Vec::new();
@@ -251,7 +254,10 @@ fn find(context: &mut Context, args: &mut Args) -> Result<Reply> {
         for cell in tab.sheet.find(|value| is_found(value, &folded)) {
             interrupt::check()?;
 
-            let [cells, size, value] = group_row(&tab.sheet, &tab.sheet.group(cell), context.mode);
+            // Numbers cannot follow the name of a sheet.
+            let naming = if on_all { Naming::Address } else { naming };
+            let [cells, size, value] =
+                group_row(&tab.sheet, &tab.sheet.group(cell), context.mode, naming);
             let prefix = if on_all {
                 format!("{}!", tab.name)
             } else {
@@ -292,7 +298,7 @@ fn is_found(value: Value, wanted: &str) -> bool {
     wanted.parse() == Ok(number) || value.raw_text().starts_with(wanted)
 }
 
-fn group_row(sheet: &Sheet, group: &Group, mode: Mode) -> [String; 3] {
+fn group_row(sheet: &Sheet, group: &Group, mode: Mode, naming: Naming) -> [String; 3] {
     // A list has no mark for a stale result.
     let text = match sheet.stale_cause(group.first()) {
         Some(_) => sheet.output_text(group.first()),
@@ -300,18 +306,21 @@ fn group_row(sheet: &Sheet, group: &Group, mode: Mode) -> [String; 3] {
     };
 
     [
-        describe_cells(group, mode.screen),
+        describe_cells(group, mode.screen, naming),
         grouped(group.cells.len()),
         text.unwrap_or_default().into(),
     ]
 }
 
-fn describe_cells(group: &Group, screen: Option<Screen>) -> String {
+fn describe_cells(group: &Group, screen: Option<Screen>, naming: Naming) -> String {
     let most = match screen {
         Some(_) => MOST_RECTANGLES_ON_SCREEN,
         None => usize::MAX,
     };
-    some_of(group.rectangles().iter().map(Range::to_string), most)
+    some_of(
+        group.rectangles().into_iter().map(|area| naming.area(area)),
+        most,
+    )
 }
 
 pub(super) const CELL: Command = Command {
@@ -332,7 +341,7 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let sheet = context.session.sheet();
     let members = if sheet.is_merged(cell) {
         let group = sheet.group(cell);
-        let cells = describe_cells(&group, context.mode.screen);
+        let cells = describe_cells(&group, context.mode.screen, context.naming_in_results(args));
         format!("{cells} ({})", counted(group.cells.len(), "cell"))
     } else {
         "not merged".to_owned()

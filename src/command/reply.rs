@@ -31,6 +31,8 @@ pub(crate) struct Feedback {
     pub(crate) message: String,
     /// The cell around which to redraw the sheet, if the sheet changed.
     pub(crate) near: Option<Cell>,
+    /// The other cell of a merge, which the redraw shows too.
+    pub(crate) other_end: Option<Cell>,
 }
 
 /// Says what the caller has to do after a line has run.

@@ -13,7 +13,7 @@ mod wall_map;
 pub(crate) use diff_list::diff_list;
 pub(crate) use forest::Forest;
 pub(crate) use hit_map::HitMap;
-pub(crate) use picture::{Picture, Rules, ViewLayout};
+pub(crate) use picture::{Focus, Picture, Rules, ViewLayout};
 pub(crate) use route_matrix::{Pair, RouteMatrix};
 pub(crate) use styled::{Colour, Painting, Style, StyledLine};
 pub(crate) use svg::graph_to_svg;

@@ -1,9 +1,9 @@
 //! Shows replies on a terminal or in a pipe.
 
 use super::{Output, Place, Script, report};
-use crate::base::{Cell, Notes, Result, interrupt, text};
+use crate::base::{Cell, Naming, Notes, Result, interrupt, text};
 use crate::command::{Context, Feedback, Mode, Presenter, Reply};
-use crate::render::{Picture, Screen, Style, StyledLine};
+use crate::render::{Focus, Picture, Screen, Style, StyledLine};
 
 /// The redraw after an edit takes at most this many lines, so that the typed command stays visible.
 const REDRAW_LINES: usize = 20;
@@ -133,7 +133,12 @@ impl Printer {
         if let Some(near) = feedback.near
             && (self.traces || (context.is_live && self.screen.is_some()))
         {
-            self.redraw(context, near)?;
+            let focus = Focus {
+                cell: near,
+                other_end: feedback.other_end,
+                changed: Vec::new(),
+            };
+            self.redraw(context, &focus)?;
         }
 
         // In a trace, feedback is part of the results. At the prompt, feedback is a message.
@@ -145,12 +150,12 @@ impl Printer {
         Ok(())
     }
 
-    fn redraw(&mut self, context: &Context, near: Cell) -> Result<()> {
+    fn redraw(&mut self, context: &Context, focus: &Focus) -> Result<()> {
         let sheet = context.session.sheet();
         let picture = match self.screen {
             Some(screen) => {
                 let height = screen.less(2).height.min(REDRAW_LINES);
-                Picture::near(sheet, near, Screen { height, ..screen }, context.rules)?
+                Picture::after_edit(sheet, focus, Screen { height, ..screen }, context.rules)?
                     .with_marks(sheet, context.session.book().annotations())
             }
             None => Picture::new(
@@ -158,6 +163,7 @@ impl Printer {
                 sheet.used_range().unwrap_or(Cell::A1.into()),
                 None,
                 context.rules,
+                Naming::Address,
             )?,
         };
 

@@ -259,6 +259,7 @@ impl Runner {
         let feedback = Feedback {
             message: format!("Ran {name}"),
             near: Some(Cell::A1),
+            other_end: None,
         };
         self.printer
             .present(Reply::Feedback(feedback), &mut self.context)

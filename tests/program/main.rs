@@ -14,6 +14,8 @@ mod docs;
 mod explaining;
 mod exports;
 mod fields;
+#[cfg(unix)]
+mod folding;
 mod formatting;
 mod formulas;
 mod functions;

@@ -104,7 +104,8 @@ impl Canvas {
             line.repeat(' ', indent, Style::PLAIN);
             line.push(label, self.heading_style(Axis::Column, cell.column));
 
-            indent = (self.layout.width_of(cell.into()) + COLUMN_GAP).saturating_sub(label.len());
+            indent =
+                (self.layout.width_of(cell.into()) + COLUMN_GAP).saturating_sub(text::width(label));
         }
         line
     }
@@ -176,7 +177,11 @@ impl Canvas {
         };
 
         let mut line = StyledLine::default();
-        line.repeat(' ', self.layout.margin - 1 - number.len(), Style::PLAIN);
+        line.repeat(
+            ' ',
+            self.layout.margin - 1 - text::width(number),
+            Style::PLAIN,
+        );
         line.push(number, self.heading_style(Axis::Row, row));
         line.push(" ", Style::PLAIN);
         line

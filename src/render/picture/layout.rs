@@ -1,12 +1,13 @@
 //! Chooses column widths and row heights, and how much of a range fits a screen.
 
+use super::fold::Fold;
 use super::label::{Label, is_vacant};
 use super::panes::Panes;
 use super::pieces::Pieces;
 use super::track::{Need, Span, Track};
 use super::view_layout::ViewLayout;
 use super::widths::{WIDEST_START, column_heading, in_brackets_if, is_chosen, starting_width};
-use crate::base::{Axis, Cell, Range, Result};
+use crate::base::{Axis, Cell, Range, Result, text};
 use crate::render::{HitMap, Screen};
 use crate::sheet::{Sheet, Width};
 
@@ -16,6 +17,9 @@ pub(super) const COLUMN_GAP: usize = 3;
 pub(super) const NARROWEST_COLUMN: usize = 3 + COLUMN_GAP;
 /// Above the rows stand the column headings and the top of the frame.
 pub(super) const HEAD_LINES: usize = 2;
+/// These are the headings of the gaps in a folded picture.
+const ROW_GAP_HEADING: &str = "⋮";
+const COLUMN_GAP_HEADING: &str = "…";
 
 /// The limits that decide the widths of the columns.
 #[derive(Clone, Copy)]
@@ -63,9 +67,19 @@ pub(super) struct Plan<'a> {
     pub(super) view: Option<&'a ViewLayout>,
     /// If the sheet is an excerpt, this holds the number that each of its rows is shown with.
     pub(super) row_numbers: Option<&'a [u32]>,
+    pub(super) fold: Option<&'a Fold>,
 }
 
 impl Plan<'_> {
+    pub(super) const ON_SCREEN: Self = Self {
+        is_compact: false,
+        shows_looks: true,
+        row_lines: 1,
+        view: None,
+        row_numbers: None,
+        fold: None,
+    };
+
     pub(super) fn number_of(self, row: u32) -> u32 {
         self.row_numbers
             .map_or(row, |numbers| numbers[row as usize - 1])
@@ -95,6 +109,7 @@ impl Layout {
             row_lines: usize::MAX,
             view: None,
             row_numbers,
+            fold: None,
         };
 
         let mut layout = Self::measure(sheet, range, plan, UNBOUNDED)?;
@@ -142,6 +157,28 @@ impl Layout {
 
     pub(super) fn window(&self) -> Range {
         self.pieces.window
+    }
+
+    /// Returns the last cell of the sheet that the window shows, or that its last gap stands for.
+    pub(super) fn last_covered(&self) -> Cell {
+        match &self.pieces.fold {
+            Some(fold) => fold.cells_at(self.window().last).last,
+            None => self.window().last,
+        }
+    }
+
+    /// Returns the number of screen lines, with the headings and the frame.
+    pub(super) fn height(&self) -> usize {
+        HEAD_LINES + self.rows.sizes_with_gaps().sum::<usize>()
+    }
+
+    pub(super) fn is_mostly_blank(&self) -> bool {
+        let areas = self
+            .pieces
+            .labels
+            .iter()
+            .map(|label| label.area.cell_count());
+        super::is_mostly_blank(areas.sum(), self.window())
     }
 
     pub(super) fn row_heading(&self, row: u32) -> &str {
@@ -217,33 +254,28 @@ impl Layout {
 
     fn measure(sheet: &Sheet, window: Range, plan: Plan, limits: Limits) -> Result<Self> {
         let panes = plan.view.map_or(Panes::default(), |view| view.panes);
-        let pieces = Pieces::find(sheet, window, panes, plan.shows_looks)?;
+        let pieces = Pieces::find(sheet, window, panes, plan.fold, plan.shows_looks)?;
+        let rows = shown_lines(&pieces, Axis::Row);
+        let columns = shown_lines(&pieces, Axis::Column);
 
-        // Frozen lines take the window's first places, so a place may show another row or column.
-        let first_cells = window.rows().map(|row| Cell::new(row, window.first.column));
-        let rows: Vec<u32> = first_cells.map(|place| pieces.cell_at(place).row).collect();
-        let top_cells = window.cells_in_row(window.first.row);
-        let columns: Vec<u32> = top_cells
-            .map(|place| pieces.cell_at(place).column)
-            .collect();
+        let has_hidden = |axis: Axis, lines: &[Option<u32>]| {
+            let mut shown = lines.iter().flatten();
+            shown.any(|&line| sheet.hidden().contains(axis, line))
+        };
+        let width_of = |column: Option<u32>| sheet.width(column?).filter(|_| plan.shows_looks);
 
-        let hidden = sheet.hidden();
-        let has_hidden_row = rows.iter().any(|&row| hidden.contains(Axis::Row, row));
-        let has_hidden_column = columns
-            .iter()
-            .any(|&column| hidden.contains(Axis::Column, column));
-
-        let row_headings: Vec<String> = rows
-            .iter()
-            .map(|&row| row_heading(sheet, row, plan))
-            .collect();
-        let width_of = |column: u32| sheet.width(column).filter(|_| plan.shows_looks);
-        let column_headings = columns
-            .iter()
-            .map(|&column| column_heading(sheet, column, width_of(column)));
+        let row_headings = rows.iter().map(|&row| match row {
+            Some(row) => row_heading(sheet, row, plan),
+            None => ROW_GAP_HEADING.to_owned(),
+        });
+        let row_headings: Vec<String> = row_headings.collect();
+        let column_headings = columns.iter().map(|&column| match column {
+            Some(number) => column_heading(sheet, number, width_of(column)),
+            None => COLUMN_GAP_HEADING.to_owned(),
+        });
 
         let mut layout = Self {
-            has_hidden_lines: has_hidden_row || has_hidden_column,
+            has_hidden_lines: has_hidden(Axis::Row, &rows) || has_hidden(Axis::Column, &columns),
             margin: margin_for(&row_headings, plan),
             row_headings,
             column_headings: column_headings.collect(),
@@ -265,7 +297,10 @@ impl Layout {
 
         match plan.view {
             Some(view) => {
-                let widths = columns.iter().map(|&column| view.width(sheet, column));
+                let widths = columns
+                    .iter()
+                    .flatten()
+                    .map(|&column| view.width(sheet, column));
                 layout.columns.sizes = widths.collect();
             }
             None => layout.set_widths(limits),
@@ -297,7 +332,7 @@ impl Layout {
         let mut columns = std::mem::take(&mut self.columns);
         let starts = self.column_headings.iter().zip(&self.sheet_widths);
         columns.sizes = starts
-            .map(|(heading, &width)| heading.len().max(starting_width(width, widest_start)))
+            .map(|(heading, &width)| text::width(heading).max(starting_width(width, widest_start)))
             .collect();
 
         let spills = self.spills.iter().copied().chain(std::iter::repeat(0));
@@ -367,10 +402,25 @@ impl Layout {
     }
 }
 
+/// Returns the sheet's row or column for each place of the window, and `None` for a gap. Frozen
+/// lines and folds make those numbers differ from the places.
+fn shown_lines(pieces: &Pieces, axis: Axis) -> Vec<Option<u32>> {
+    let first = pieces.window.first;
+
+    let line_at = |line: u32| {
+        let place = match axis {
+            Axis::Row => Cell::new(line, first.column),
+            Axis::Column => Cell::new(first.row, line),
+        };
+        (!pieces.is_gap(axis, line)).then(|| axis.of(pieces.cell_at(place)))
+    };
+    axis.lines_of(pieces.window).map(line_at).collect()
+}
+
 /// The view leaves room for the sheet's last row number, so that the margin stays the same.
 fn margin_for(row_headings: &[String], plan: Plan) -> usize {
     let last_row = plan.view.map_or(0, |view| view.last.row);
-    let widths = row_headings.iter().map(String::len);
+    let widths = row_headings.iter().map(|heading| text::width(heading));
 
     widths.fold(last_row.to_string().len(), usize::max) + 2
 }
@@ -405,8 +455,9 @@ fn spills(sheet: &Sheet, pieces: &Pieces, can_wrap: bool) -> Vec<u32> {
             .cells_in_row(start.row)
             .skip_while(|&cell| cell <= start);
 
-        let vacant =
-            to_right.take_while(|&cell| may_spill && is_vacant(sheet, pieces.cell_at(cell)));
+        let vacant = to_right.take_while(|&cell| {
+            may_spill && !pieces.is_in_gap(cell) && is_vacant(sheet, pieces.cell_at(cell))
+        });
         vacant.count() as u32
     };
     pieces.labels.iter().map(vacancies).collect()

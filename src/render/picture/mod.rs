@@ -9,6 +9,9 @@
 //!    window until it fits the screen.
 //! 3. `canvas` draws the lines one at a time, so even a huge picture needs little memory.
 //!
+//! `overview` and `after_edit` choose the window. If values are scattered, they `fold` the rows and
+//! columns between them into gaps.
+//!
 //! On a screen, `looks` gives the cells their fonts and fills, and `widths` applies the widths that
 //! the sheet has for its columns. Plain output ignores both.
 //!
@@ -16,35 +19,31 @@
 //! follows from that. The view adds `view_layout`, which fixes the widths for the whole sheet so
 //! that nothing jumps while it scrolls, and `panes`, which keeps frozen rows and columns in sight.
 
+mod after_edit;
 mod canvas;
+mod fold;
 mod label;
 mod layout;
+mod left_out;
 mod looks;
+mod overview;
 mod panes;
 mod pieces;
 mod track;
 mod view_layout;
 mod widths;
 
+pub(crate) use after_edit::Focus;
 use canvas::Canvas;
 use foldhash::{HashMap, HashSet};
 use layout::{HEAD_LINES, Layout, NARROWEST_COLUMN, Plan};
+use overview::Overview;
 pub(crate) use view_layout::ViewLayout;
 
-use super::{HitMap, Screen, Style, StyledLine};
-use crate::base::{Cell, Range, Result, column_letters};
+use super::{HitMap, Screen, StyledLine};
+use crate::base::{Cell, Naming, Range, Result};
 use crate::book::Annotations;
 use crate::sheet::{Excerpt, GroupId, Sheet};
-
-/// In `:show` on a screen, a row takes at most this many lines.
-const ROW_LINES: usize = 4;
-const COMPACT_ROW_LINES: usize = 2;
-
-// The redraw after an edit starts at the sheet's edge if that is near, and otherwise a little
-// before the edit. These constants also limit how far it looks.
-const NEAR_EDGE: u32 = 10;
-const CONTEXT_BEFORE: u32 = 2;
-const NEIGHBOURHOOD: u32 = 20;
 
 const COMMENT_MARK: char = '◥';
 const LINK_MARK: char = '↗';
@@ -69,6 +68,11 @@ impl Rules {
 /// row.
 fn is_too_tall(range: Range, screen: Screen) -> bool {
     HEAD_LINES + 2 * range.height() > screen.height
+}
+
+/// Returns whether fewer than a quarter of a range's cells are in use.
+fn is_mostly_blank(cells_in_use: usize, range: Range) -> bool {
+    4 * cells_in_use < range.cell_count()
 }
 
 pub(crate) struct Picture {
@@ -97,15 +101,23 @@ struct Highlight {
 }
 
 impl Picture {
-    /// Draws all of `range`. On a screen, it draws as much of the top left as fits, with a remark
-    /// on the rest.
+    /// Draws all of `range`. On a screen, it draws as much as fits, and tells of the rest. `naming`
+    /// says how it names the cells that it leaves out.
     pub(crate) fn new(
         sheet: &Sheet,
         range: Range,
         screen: Option<Screen>,
         rules: Rules,
+        naming: Naming,
     ) -> Result<Self> {
-        Self::numbered(sheet, range, screen, rules, None)
+        let overview = Overview {
+            sheet,
+            range,
+            rules,
+            naming,
+            row_numbers: None,
+        };
+        Self::of_overview(&overview, screen)
     }
 
     /// Draws some rows of a sheet from `first_column` on. The rows keep their original numbers.
@@ -115,55 +127,25 @@ impl Picture {
         screen: Option<Screen>,
         rules: Rules,
     ) -> Result<Self> {
-        let range = Range::spanning(Cell::new(1, first_column), excerpt.sheet.size().last_cell());
-        Self::numbered(
-            &excerpt.sheet,
-            range,
-            screen,
+        let last = excerpt.sheet.size().last_cell();
+        let overview = Overview {
+            sheet: &excerpt.sheet,
+            range: Range::spanning(Cell::new(1, first_column), last),
             rules,
-            Some(excerpt.original_rows()),
-        )
+            naming: Naming::Address,
+            row_numbers: Some(excerpt.original_rows()),
+        };
+        Self::of_overview(&overview, screen)
     }
 
-    fn numbered(
-        sheet: &Sheet,
-        range: Range,
-        screen: Option<Screen>,
-        rules: Rules,
-        row_numbers: Option<&[u32]>,
-    ) -> Result<Self> {
-        let Some(screen) = screen else {
-            let layout = Layout::whole(sheet, range, row_numbers)?;
-            return Ok(Self {
-                remark: Vec::from_iter(hidden_remark(&layout).map(StyledLine::plain)),
-                ..Self::of(layout)
-            });
-        };
-
-        let mut plan = Plan {
-            is_compact: false,
-            shows_looks: true,
-            row_lines: ROW_LINES,
-            view: None,
-            row_numbers,
-        };
-        let mut layout = Layout::fitted(sheet, range, screen, plan)?;
-        let room = screen.less(remark(&layout, range, screen, plan).len());
-
-        let rows_shown = Layout::fitted(sheet, range, room, plan)?.window().height();
-        if rules.are_compact(rows_shown < range.height()) {
-            plan.is_compact = true;
-            plan.row_lines = COMPACT_ROW_LINES;
-            layout = Layout::fitted(sheet, range, screen, plan)?;
+    fn of_overview(overview: &Overview, screen: Option<Screen>) -> Result<Self> {
+        if let Some(screen) = screen {
+            return overview.picture(screen);
         }
 
-        let remark_lines = remark(&layout, range, screen, plan).len();
-        if remark_lines > 0 {
-            layout = Layout::fitted(sheet, range, screen.less(remark_lines), plan)?;
-        }
-
+        let layout = Layout::whole(overview.sheet, overview.range, overview.row_numbers)?;
         Ok(Self {
-            remark: remark(&layout, range, screen, plan),
+            remark: Vec::from_iter(left_out::hidden_remark(&layout).map(StyledLine::plain)),
             ..Self::of(layout)
         })
     }
@@ -182,10 +164,8 @@ impl Picture {
         );
         let plan = Plan {
             is_compact: view.is_compact,
-            shows_looks: true,
-            row_lines: 1,
             view: Some(view),
-            row_numbers: None,
+            ..Plan::ON_SCREEN
         };
 
         Self::showing(sheet, range, focus, screen, plan)
@@ -219,32 +199,6 @@ impl Picture {
         }
     }
 
-    /// Draws the used cells around an edit. Only the cells near the edit are examined, whatever the
-    /// sheet's size.
-    pub(crate) fn near(sheet: &Sheet, edited: Cell, screen: Screen, rules: Rules) -> Result<Self> {
-        let corner = sheet.size().last_cell();
-        let focus = edited.nearest(corner);
-        let first = Cell::new(start_before(edited.row), start_before(edited.column)).nearest(focus);
-        let limit = Cell::new(first.row + NEIGHBOURHOOD, first.column + NEIGHBOURHOOD);
-
-        let mut last = focus;
-        for cell in Range::spanning(first, limit.nearest(corner)).cells() {
-            if sheet.is_used(cell) {
-                last = last.farthest(cell);
-            }
-        }
-
-        let range = Range { first, last };
-        let plan = Plan {
-            is_compact: rules.are_compact(is_too_tall(range, screen)),
-            shows_looks: true,
-            row_lines: 1,
-            view: None,
-            row_numbers: None,
-        };
-        Self::showing(sheet, range, focus, screen, plan)
-    }
-
     fn of(layout: Layout) -> Self {
         Self {
             layout,
@@ -257,8 +211,8 @@ impl Picture {
 
     /// Adds a cursor, and highlights the range from the mark to the cursor.
     pub(crate) fn with_cursor(mut self, sheet: &Sheet, cell: Cell, mark: Option<Cell>) -> Self {
-        self.cursor = Some(Cursor {
-            cell,
+        self.cursor = self.layout.pieces.place_of(cell).map(|place| Cursor {
+            cell: place,
             group: sheet.group_id(cell),
             marked: mark.map(|mark| Range::spanning(mark, cell)),
         });
@@ -268,7 +222,9 @@ impl Picture {
     /// Highlights these cells and the rest of their groups.
     pub(crate) fn highlighting(mut self, sheet: &Sheet, cells: impl Iterator<Item = Cell>) -> Self {
         for cell in cells.filter(|&cell| sheet.size().contains(cell)) {
-            self.highlight.cells.insert(cell);
+            self.highlight
+                .cells
+                .extend(self.layout.pieces.place_of(cell));
             self.highlight.groups.extend(sheet.group_id(cell));
         }
         self
@@ -280,7 +236,7 @@ impl Picture {
         let single_cells = pieces
             .window
             .cells()
-            .filter(|&place| pieces.group(place).is_none());
+            .filter(|&place| pieces.group(place).is_none() && !pieces.is_in_gap(place));
         let labelled = pieces.labels.iter().map(|label| label.area.first);
 
         for place in single_cells.chain(labelled) {
@@ -307,73 +263,5 @@ impl Picture {
     /// millions.
     pub(crate) fn lines(self) -> impl Iterator<Item = StyledLine> {
         Canvas::new(self.layout, self.cursor, self.highlight, self.marks).chain(self.remark)
-    }
-}
-
-fn start_before(line: u32) -> u32 {
-    if line <= NEAR_EDGE {
-        1
-    } else {
-        line - CONTEXT_BEFORE
-    }
-}
-
-fn remark(layout: &Layout, range: Range, screen: Screen, plan: Plan) -> Vec<StyledLine> {
-    let sentences = [
-        hidden_remark(layout),
-        cut_remark(layout.window(), range, plan),
-    ];
-    let sentences: Vec<String> = sentences.into_iter().flatten().collect();
-
-    if sentences.is_empty() {
-        return Vec::new();
-    }
-    screen.wrapped(&sentences.join(" "), Style::DIM)
-}
-
-fn hidden_remark(layout: &Layout) -> Option<String> {
-    if !layout.has_hidden_lines {
-        return None;
-    }
-    Some("Rows and columns in brackets are hidden in the workbook.".to_owned())
-}
-
-/// Names the rows and columns of `range` that lie beyond the window, if there are any.
-fn cut_remark(window: Range, range: Range, plan: Plan) -> Option<String> {
-    let next = Cell::new(window.last.row + 1, window.last.column + 1);
-
-    let mut left_out = Vec::new();
-    if next.row <= range.last.row {
-        left_out.push(run_of_lines(
-            "row",
-            plan.number_of(next.row).to_string(),
-            plan.number_of(range.last.row).to_string(),
-        ));
-    }
-    if next.column <= range.last.column {
-        let first = column_letters(next.column);
-        left_out.push(run_of_lines(
-            "column",
-            first,
-            column_letters(range.last.column),
-        ));
-    }
-
-    if left_out.is_empty() {
-        return None;
-    }
-    let way_out = match plan.row_numbers {
-        Some(_) => ":export writes all",
-        None => ":view shows all",
-    };
-    Some(format!("Not shown: {}. {way_out}.", left_out.join(" and ")))
-}
-
-/// Returns a text such as `row 3` or `rows 3-9`.
-fn run_of_lines(noun: &str, first: String, last: String) -> String {
-    if first == last {
-        format!("{noun} {last}")
-    } else {
-        format!("{noun}s {first}-{last}")
     }
 }

@@ -3,9 +3,10 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::fold::Fold;
 use super::label::Label;
 use super::panes::Panes;
-use crate::base::{Cell, Range, Result, memory, progress};
+use crate::base::{Axis, Cell, Range, Result, memory, progress};
 use crate::sheet::{CellStyle, GroupId, Look, Sheet};
 
 /// Finding the pieces takes about this much memory for each cell at its peak.
@@ -15,6 +16,7 @@ const BYTES_PER_LABEL: usize = 3 * size_of::<Label>();
 pub(super) struct Pieces {
     pub(super) window: Range,
     pub(super) panes: Panes,
+    pub(super) fold: Option<Fold>,
     /// Holds the group of each cell of the window, in reading order.
     groups: Vec<Option<GroupId>>,
     /// Holds the look of each cell of the window, in reading order. It is empty for plain output.
@@ -43,6 +45,7 @@ impl Pieces {
         sheet: &Sheet,
         window: Range,
         panes: Panes,
+        fold: Option<&Fold>,
         shows_looks: bool,
     ) -> Result<Self> {
         let labels = sheet.cells_in_use().min(window.cell_count());
@@ -51,10 +54,8 @@ impl Pieces {
         let mut pieces = Self {
             window,
             panes,
-            groups: window
-                .cells()
-                .map(|place| sheet.group_id(panes.cell_at(place, window.first)))
-                .collect(),
+            fold: fold.cloned(),
+            groups: Vec::new(),
             looks: Vec::new(),
             styled_groups: HashSet::default(),
             tall_edges: HashSet::default(),
@@ -62,6 +63,8 @@ impl Pieces {
             tags: HashMap::default(),
         };
 
+        let group_at = |place| sheet.group_id(pieces.shown_at(place)?);
+        pieces.groups = window.cells().map(group_at).collect();
         if shows_looks {
             pieces.find_looks(sheet);
         }
@@ -75,7 +78,10 @@ impl Pieces {
                 match pieces.group(cell) {
                     Some(_) if seen[pieces.index(cell)] => {}
                     Some(group) => merged.push(pieces.piece_at(sheet, cell, group, &mut seen)),
-                    None if sheet.is_used(pieces.cell_at(cell)) => {
+                    None if pieces
+                        .shown_at(cell)
+                        .is_some_and(|cell| sheet.is_used(cell)) =>
+                    {
                         let label =
                             Label::new(sheet, pieces.cell_at(cell), cell.into(), pieces.look(cell));
                         pieces.labels.push(label);
@@ -92,8 +98,8 @@ impl Pieces {
 
     fn find_looks(&mut self, sheet: &Sheet) {
         for place in self.window.cells() {
-            let first = sheet.first(self.cell_at(place));
-            let style = sheet.style(first);
+            let first = self.shown_at(place).map(|cell| sheet.first(cell));
+            let style = first.and_then(|first| sheet.style(first));
             self.looks
                 .push(style.map(CellStyle::look).unwrap_or_default());
 
@@ -111,9 +117,35 @@ impl Pieces {
         self.looks[self.index(place)]
     }
 
-    /// Returns the sheet's cell that is drawn at a place of the window.
+    /// Returns the sheet's cell that is drawn at a place of the window, or the first cell of a gap.
     pub(super) fn cell_at(&self, place: Cell) -> Cell {
-        self.panes.cell_at(place, self.window.first)
+        match &self.fold {
+            Some(fold) => fold.cells_at(place).first,
+            None => self.panes.cell_at(place, self.window.first),
+        }
+    }
+
+    /// Returns `None` for a gap, which is drawn blank whatever it stands for.
+    fn shown_at(&self, place: Cell) -> Option<Cell> {
+        (!self.is_in_gap(place)).then(|| self.cell_at(place))
+    }
+
+    /// Returns `None` for a cell that a fold leaves out.
+    pub(super) fn place_of(&self, cell: Cell) -> Option<Cell> {
+        match &self.fold {
+            Some(fold) => fold.place_of(cell),
+            None => Some(cell),
+        }
+    }
+
+    pub(super) fn is_gap(&self, axis: Axis, line: u32) -> bool {
+        self.fold
+            .as_ref()
+            .is_some_and(|fold| fold.is_gap(axis, line))
+    }
+
+    pub(super) fn is_in_gap(&self, place: Cell) -> bool {
+        self.is_gap(Axis::Row, place.row) || self.is_gap(Axis::Column, place.column)
     }
 
     /// Returns `None` for a cell that is not merged, or not in the window.
@@ -153,7 +185,7 @@ impl Pieces {
                 .into_iter()
                 .zip(self.cell_at(cell).neighbours())
             {
-                if !self.window.contains(next) || self.cell_at(next) != in_sheet {
+                if !self.window.contains(next) || self.shown_at(next) != Some(in_sheet) {
                     let goes_on =
                         sheet.size().contains(in_sheet) && sheet.group_id(in_sheet) == Some(group);
                     leaves_window |= goes_on;

@@ -18,7 +18,7 @@ use super::viewport::Viewport;
 use crate::base::phrase::{counted, excerpt, grouped};
 use crate::base::{Cell, Error, Naming, Range, Result, text};
 use crate::command::Context;
-use crate::render::{Forest, HitMap, Picture, Screen, Style, StyledLine};
+use crate::render::{Focus, Forest, HitMap, Picture, Screen, Style, StyledLine};
 use crate::sheet::{Sheet, Text};
 
 const KEYS: &[KeyHelp] = &[
@@ -30,7 +30,9 @@ const KEYS: &[KeyHelp] = &[
 ];
 const START: &str = "(start)";
 const WIDEST_SCRIPT: usize = 34;
-const WIDEST_FOREST: usize = 40;
+const FOREST_WIDTH: usize = 40;
+/// The forest only stands beside a table that keeps this width.
+const NARROWEST_TABLE: usize = 50;
 /// The number of upcoming commands that stay visible.
 const LOOK_AHEAD: usize = 4;
 
@@ -149,25 +151,47 @@ impl<'a> Stepper<'a> {
 
     fn picture(&self, screen: Screen) -> Result<Vec<StyledLine>> {
         let sheet = self.sheet();
-        let focus = self
-            .playback
-            .stop()
-            .focus
-            .map(|focus| focus.nearest(sheet.size().last_cell()));
-        let mut picture = Picture::near(
-            sheet,
-            focus.unwrap_or(Cell::A1),
-            screen,
-            self.playback.context.rules,
-        )?;
+        let context = &self.playback.context;
+        let stop = self.playback.stop();
 
+        let mut changed = Vec::new();
         if self.playback.has_just_edited() {
-            picture =
-                picture.highlighting(sheet, self.playback.context.session.last_edited_cells());
-        } else if let Some(focus) = focus {
-            picture = picture.with_cursor(sheet, focus, None);
+            changed.extend(context.session.last_edited_cells());
+        }
+        let focus = Focus {
+            cell: stop
+                .focus
+                .unwrap_or(Cell::A1)
+                .nearest(sheet.size().last_cell()),
+            other_end: stop.other_end,
+            changed,
+        };
+
+        let mut picture = Picture::after_edit(sheet, &focus, screen, context.rules)?;
+        if self.playback.has_just_edited() {
+            picture = picture.highlighting(sheet, focus.changed.into_iter());
+        } else if stop.focus.is_some() {
+            picture = picture.with_cursor(sheet, focus.cell, None);
         }
         Ok(picture.lines().collect())
+    }
+
+    /// On a narrow screen the forest goes below the table, so that the table keeps its columns.
+    fn table_and_forest(&self, room: Screen) -> Result<Vec<StyledLine>> {
+        if !self.shows_forest {
+            return self.picture(room);
+        }
+
+        if room.width >= NARROWEST_TABLE + FOREST_WIDTH {
+            let width = room.width - FOREST_WIDTH - 1;
+            let table = self.picture(Screen { width, ..room })?;
+            return Ok(beside(table, width, self.forest(room.height)?));
+        }
+
+        let reserved = self.forest(room.height / 2)?.len();
+        let mut lines = self.picture(room.less(reserved))?;
+        lines.extend(self.forest(room.less(lines.len()).height)?);
+        Ok(lines)
     }
 
     /// Draws the forest. The group that the current command was about comes first, so that it is
@@ -237,16 +261,13 @@ impl Scene for Stepper<'_> {
             .min(WIDEST_SCRIPT)
             .min(screen.width * 2 / 5);
         let script = (first.row..=last.row).map(|row| self.script_line(row as usize - 1));
-        let mut width = screen.width.saturating_sub(script_width + 1);
 
-        let mut forest = Vec::new();
-        if self.shows_forest {
-            forest = self.forest(height)?;
-            width = width.saturating_sub(WIDEST_FOREST.min(width * 3 / 5) + 1);
-        }
-
-        let table = self.picture(Screen { width, ..screen })?;
-        let mut lines = beside(script.collect(), script_width, beside(table, width, forest));
+        let room = Screen {
+            width: screen.width.saturating_sub(script_width + 1),
+            height,
+            ..screen
+        };
+        let mut lines = beside(script.collect(), script_width, self.table_and_forest(room)?);
         lines.truncate(height);
 
         let shown = Range::spanning(first, last);

@@ -27,6 +27,8 @@ pub(super) struct Stop {
     pub(super) message: String,
     /// The cell that the command was about.
     pub(super) focus: Option<Cell>,
+    /// The other cell, if the command was a merge.
+    pub(super) other_end: Option<Cell>,
     /// The number of values that the commands have printed so far.
     printed_count: usize,
     /// True if the program's answer to this command is wrong.
@@ -38,6 +40,7 @@ pub(super) struct Stop {
 struct Listener {
     message: String,
     focus: Option<Cell>,
+    other_end: Option<Cell>,
     printed: Option<Text>,
 }
 
@@ -51,6 +54,7 @@ impl Presenter for Listener {
             Reply::Feedback(feedback) => {
                 self.message = feedback.message;
                 self.focus = feedback.near;
+                self.other_end = feedback.other_end;
             }
             Reply::Value(text) => {
                 self.message = format!("Prints {text}");
@@ -170,6 +174,7 @@ impl<'a> Playback<'a> {
             revision: session.revision(),
             sheet_position: session.book().current_position(),
             focus: listener.focus.or(earlier_focus),
+            other_end: listener.other_end,
             printed_count: printed_before + usize::from(listener.printed.is_some()),
             is_wrong: mistake.is_some(),
             message: mistake.unwrap_or(listener.message),
