@@ -241,3 +241,41 @@ fn tables_are_pasted_copied_and_put_at_the_cursor() {
     shell.answers(":find s", "│ D2    ┆ 1    ┆ r\\ns  │");
     assert_contains(&shell.enter(":diff"), "B3  (empty) -> t");
 }
+
+#[test]
+fn ctrl_with_an_arrow_jumps_from_value_to_value() {
+    let [up, down, right] = ["\x1b[1;5A", "\x1b[1;5B", "\x1b[1;5C"];
+    let folder = Folder::new();
+    let mut shell = viewing(
+        &folder,
+        "SET A1:A3 run\nSET A40 far\nMERGE A40:C40\nSET Z40 end",
+        "",
+    );
+
+    shell.keys(down).shows(" A3  run");
+    shell.keys(down).shows(" A40 (3 cells)  far");
+    shell.keys(right).shows(" Z40  end");
+    shell.keys(up).shows(" Z1 ");
+}
+
+#[test]
+fn a_strip_names_the_sheets_and_keeps_the_current_one_in_sight() {
+    let folder = Folder::new();
+    let additions = (1..=12).map(|month| format!(":sheet --new Month{month}\n"));
+    let mut shell = viewing(&folder, &String::from_iter(additions), "");
+
+    shell.shows("Month11  Month12");
+    let (row, column) = shell.place_of("Month12");
+    assert!(shell.screen().cell(row, column).unwrap().inverse());
+    shell.keys("\t").shows(" Sheet1  Month1  Month2 ");
+}
+
+#[test]
+fn lines_do_not_wrap_while_the_view_is_open() {
+    let folder = Folder::new();
+    let mut shell = viewing(&folder, "SET A1 👍🏽", "");
+
+    assert_contains(&shell.raw, "\x1b[?7l");
+    leave(&mut shell);
+    assert_contains(&shell.raw, "\x1b[?7h");
+}

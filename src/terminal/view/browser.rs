@@ -250,10 +250,10 @@ impl<'a> Browser<'a> {
 
         match key {
             Plain(Char('q') | Esc) | Control(Char('c' | 'd')) => self.is_open = false,
-            Plain(Up | Char('k')) => self.scene.step(viewport, -1, 0),
-            Plain(Down | Char('j')) => self.scene.step(viewport, 1, 0),
-            Plain(Left | Char('h')) => self.scene.step(viewport, 0, -1),
-            Plain(Right | Char('l')) => self.scene.step(viewport, 0, 1),
+            Plain(Up | Char('k')) | Control(Up) => self.scene.step(viewport, -1, 0),
+            Plain(Down | Char('j')) | Control(Down) => self.scene.step(viewport, 1, 0),
+            Plain(Left | Char('h')) | Control(Left) => self.scene.step(viewport, 0, -1),
+            Plain(Right | Char('l')) | Control(Right) => self.scene.step(viewport, 0, 1),
             Plain(PageUp) => viewport.turn_pages(-1, 0, last),
             Plain(PageDown) => viewport.turn_pages(1, 0, last),
             Plain(Char('H')) => viewport.turn_pages(0, -1, last),

@@ -93,8 +93,8 @@ impl Entry {
             Plain(Backspace | Delete) if self.is_selected => self.remove_selection(),
             Plain(Enter | Tab | Down) => return Progress::Done,
             Plain(Esc) | Control(Char('c')) => return Progress::Cancelled,
-            Plain(Left) => self.caret = self.previous_boundary(),
-            Plain(Right) => self.caret = self.next_boundary(),
+            Plain(Left) | Control(Left) => self.caret = self.previous_boundary(),
+            Plain(Right) | Control(Right) => self.caret = self.next_boundary(),
             Plain(Home) | Control(Home | Char('a')) => self.caret = 0,
             Plain(End) | Control(End | Char('e')) => self.caret = self.text.len(),
             Plain(Backspace) | Control(Char('h')) => {

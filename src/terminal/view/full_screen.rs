@@ -12,7 +12,10 @@ use crossterm::event::{
     Event,
 };
 use crossterm::style::Print;
-use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::terminal::{
+    self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen,
+    LeaveAlternateScreen,
+};
 use crossterm::{execute, queue};
 
 use super::pasted_keys;
@@ -36,7 +39,10 @@ fn take_over() -> Result<()> {
     IS_RESTORED.store(false, Relaxed);
 
     terminal::enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen)?;
+
+    // Terminals disagree on the width of an emoji with a skin tone. A line that one of them draws
+    // too wide must not run on into the next line.
+    execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap)?;
 
     if !PASTES_AS_KEYS {
         execute!(io::stdout(), EnableBracketedPaste)?;
@@ -57,6 +63,7 @@ pub(crate) fn restore() {
     let _ = execute!(
         io::stdout(),
         DisableBracketedPaste,
+        EnableLineWrap,
         Show,
         Clear(ClearType::All),
         LeaveAlternateScreen

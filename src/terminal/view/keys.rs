@@ -1,5 +1,6 @@
 //! Turns key events into the few kinds of keys that the view distinguishes.
 
+use crossterm::event::KeyCode::{Char, Down, End, Home, Left, Right, Up};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,8 +30,8 @@ impl From<KeyEvent> for Key {
 
         match event.code {
             KeyCode::Enter if has_alt => Self::AltEnter,
-            KeyCode::Char(_) | KeyCode::Home | KeyCode::End if has_control => {
-                Self::Control(event.code)
+            code @ (Char(_) | Home | End | Up | Down | Left | Right) if has_control => {
+                Self::Control(code)
             }
             code => Self::Plain(code),
         }

@@ -2,10 +2,12 @@
 
 mod copying;
 mod editing;
+mod jumps;
 mod search;
 mod status;
+mod strip;
 
-use crossterm::event::KeyCode::{BackTab, Char, Delete, Enter, Esc, F, Tab};
+use crossterm::event::KeyCode::{BackTab, Char, Delete, Down, Enter, Esc, F, Left, Right, Tab, Up};
 use itertools::Itertools;
 
 use super::commands;
@@ -19,7 +21,7 @@ use crate::book::SheetId;
 use crate::command::words::quote;
 use crate::command::{self, Context};
 use crate::formats::Input;
-use crate::render::{Picture, Screen, ViewLayout};
+use crate::render::{Picture, Screen, StyledLine, ViewLayout};
 use crate::sheet::Sheet;
 use crate::terminal::PASTE_NAME;
 
@@ -27,6 +29,7 @@ use crate::terminal::PASTE_NAME;
 const WIDTH_STEP: isize = 2;
 
 const KEYS: &[KeyHelp] = &[
+    KeyHelp::new("Ctrl-arrows", "jump to the next value"),
     KeyHelp::new("Enter", "edit the value"),
     KeyHelp::new("c 0-9 =", "type a new value"),
     KeyHelp::new("  Tab Down", "then go on to the next cell"),
@@ -128,6 +131,11 @@ impl<'a> SheetScene<'a> {
         }
     }
 
+    fn jump(&self, neighbour: fn(Cell) -> Cell, controls: &mut Controls) {
+        let cursor = &mut controls.viewport.cursor;
+        *cursor = jumps::target(self.sheet(), *cursor, neighbour);
+    }
+
     fn switch_sheet(&mut self, direction: Direction, controls: &mut Controls) {
         let book = self.context.session.book();
         let count = book.tabs().len();
@@ -159,6 +167,8 @@ impl Scene for SheetScene<'_> {
     fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing> {
         let book = self.context.session.book();
         let sheet = self.context.session.sheet();
+        let has_strip = book.tabs().len() > 1;
+        let screen = screen.less(usize::from(has_strip));
         let layout = self
             .layout
             .get_or_insert_with(|| ViewLayout::new(sheet, self.context.rules, screen));
@@ -190,10 +200,17 @@ impl Scene for SheetScene<'_> {
             window.first.column + frozen.column,
         );
 
+        let hit_map = picture.hit_map();
+        let mut lines: Vec<StyledLine> = picture.lines().collect();
+        if has_strip {
+            lines.resize(screen.height, StyledLine::default());
+            lines.push(strip::sheet_names(book, screen.width));
+        }
+
         Ok(Drawing {
             shown: Range::spanning(first.nearest(window.last), window.last),
-            hit_map: picture.hit_map(),
-            lines: picture.lines().collect(),
+            hit_map,
+            lines,
         })
     }
 
@@ -239,6 +256,10 @@ impl Scene for SheetScene<'_> {
             Plain(Char('n')) if has_query => self.search(Direction::Forward, controls),
             Plain(Char('N')) if has_query => self.search(Direction::Backward, controls),
             Plain(Char('/' | 'n' | 'N')) => controls.ask(Purpose::Search, "/", ""),
+            Control(Up) => self.jump(Cell::above, controls),
+            Control(Down) => self.jump(Cell::below, controls),
+            Control(Left) => self.jump(Cell::left, controls),
+            Control(Right) => self.jump(Cell::right, controls),
             Plain(Tab) => self.switch_sheet(Direction::Forward, controls),
             Plain(BackTab) => self.switch_sheet(Direction::Backward, controls),
             Plain(Char(':')) => controls.ask(Purpose::Command, ":", ""),
