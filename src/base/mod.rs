@@ -16,6 +16,7 @@ mod row_set;
 mod shift;
 pub(crate) mod spelling;
 mod stamp;
+pub(crate) mod string_list;
 pub(crate) mod termination;
 pub(crate) mod text;
 

@@ -2,6 +2,7 @@
 
 use super::{contrast, contrast_counts, tally};
 use crate::base::phrase::excerpt;
+use crate::base::string_list::{self, Item as Claim, StringList};
 use crate::base::{Error, Result, lines, text};
 
 pub(crate) struct ScriptJudge {
@@ -15,13 +16,8 @@ pub(crate) struct ScriptJudge {
     first_mistake: Option<Error>,
 }
 
-struct Claim {
-    line: usize,
-    text: String,
-}
-
 impl ScriptJudge {
-    /// `text` has an answer on each line, or is a JSON array of answers.
+    /// `text` has an answer on each line, or is a list of strings.
     pub(crate) fn new(file: &str, text: &str) -> Self {
         Self {
             file: file.to_owned(),
@@ -82,15 +78,12 @@ impl ScriptJudge {
                 .within(&self.file);
         };
 
-        let hint = if claim.text.starts_with('[') {
-            "as a JSON array, the answers need double quotes: [\"EMPTY\", \"a\"]"
-        } else {
-            ":step shows the script line by line, and :why CELL shows how a cell got its value"
-        };
         Error::new(contrast(excerpt(&claim.text), excerpt(right)))
             .within(place)
             .on_line(&self.file, claim.line)
-            .with_hint(hint)
+            .with_hint(
+                ":step shows the script line by line, and :why CELL shows how a cell got its value",
+            )
     }
 }
 
@@ -101,11 +94,8 @@ pub(crate) fn answers_in(printed: &str) -> Vec<String> {
 }
 
 fn claims(text: &str) -> Vec<Claim> {
-    if let Ok(items) = serde_json::from_str::<Vec<String>>(text) {
-        return items
-            .into_iter()
-            .map(|text| Claim { line: 1, text })
-            .collect();
+    if let Ok(StringList { items, rest: "" }) = string_list::read(text) {
+        return items;
     }
 
     // An answer is never empty, so blank lines are skipped.

@@ -9,7 +9,7 @@ use crate::formats::Input;
 const CHECK: Opt = Opt::new(
     "--check",
     &[Parameter::FILE],
-    "check your program's answers, given as lines or as a JSON array",
+    "check your program's answers, given as lines or as a list",
 );
 
 pub(super) const RUN: Command = Command {

@@ -1,7 +1,7 @@
 //! Reads command lines from scripts, runs them, and shows their replies.
 
 mod checker;
-mod json;
+mod list;
 mod output;
 mod plain_line;
 mod printer;

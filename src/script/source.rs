@@ -2,9 +2,9 @@
 
 use std::vec;
 
-use super::json;
+use super::list;
 use super::stream::{LineStream, Next};
-use crate::base::{Notes, Result, bail, lines};
+use crate::base::{Notes, Result, bail, lines, string_list};
 use crate::command::words::{is_command, is_space};
 use crate::formats::Input;
 
@@ -60,9 +60,10 @@ impl Script {
         let mut stream = LineStream::open(input)?;
         let name = stream.name().to_owned();
 
-        let lines = match stream.first_character(notes) {
-            Some('[') => Lines::listed(json::read(stream, &name, notes)?),
-            _ => Lines::Streamed(Box::new(stream)),
+        let lines = if string_list::starts(stream.start(notes)) {
+            Lines::listed(list::read(stream, &name, notes)?)
+        } else {
+            Lines::Streamed(Box::new(stream))
         };
         Ok(Self::new(lines, Place::File(name)))
     }

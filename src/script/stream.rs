@@ -145,14 +145,14 @@ impl LineStream {
             .feed(&chunk[..count], &self.input, &mut self.text, notes)
     }
 
-    /// Returns the first character that is not white space, and reads as far as needed to find it.
-    pub(super) fn first_character(&mut self, notes: &mut Notes) -> Option<char> {
+    /// Reads until there is more than white space, and returns what has been read.
+    pub(super) fn start(&mut self, notes: &mut Notes) -> &str {
         while self.is_open()
             && self.rest().trim_start().is_empty()
             && self.rest().len() < MOST_LINE_BYTES
         {
             self.read_more(notes);
         }
-        self.rest().trim_start().chars().next()
+        self.rest()
     }
 }

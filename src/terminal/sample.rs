@@ -1,13 +1,11 @@
 //! Recognises the contests' samples when they are pasted at the prompt in place of a command.
 
-use serde_json::value::RawValue;
-
-use crate::base::whole_number;
+use crate::base::{string_list, whole_number};
 
 /// The kinds of data that the prompt runs or loads by itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// A JSON array of commands. The expected answers may follow it.
+    /// A list of commands. The expected answers may follow it.
     Commands,
     /// A line with two counts, and then a grid or a graph.
     Counted,
@@ -30,7 +28,7 @@ pub(super) fn is_heading(line: &str) -> bool {
 impl Kind {
     /// Returns the kind of sample that starts with this line. `following` is the rest of the paste.
     pub(super) fn of<'a>(line: &str, following: impl Iterator<Item = &'a str>) -> Option<Self> {
-        if line.trim_start().starts_with('[') {
+        if string_list::starts(line) {
             return Some(Self::Commands);
         }
         if counts_in(line).is_some() {
@@ -48,7 +46,7 @@ impl Kind {
     /// Returns whether a text has all the lines that its start announces.
     pub(super) fn is_complete(self, text: &str) -> bool {
         match self {
-            Self::Commands => text.trim_end().ends_with(']'),
+            Self::Commands => text.trim_end().ends_with([']', '}', ';']),
             Self::Counted => has_announced_lines(text),
             Self::Rows => true,
         }
@@ -62,7 +60,7 @@ impl Kind {
 
     pub(super) fn loading(self, text: &str) -> Loading<'_> {
         let (line, texts) = match self {
-            Self::Commands => match split_after_array(text) {
+            Self::Commands => match split_after_list(text) {
                 Some((commands, answers)) => (":run - --check -", vec![commands, answers]),
                 None => (":run -", vec![text]),
             },
@@ -117,11 +115,9 @@ fn has_announced_lines(text: &str) -> bool {
 }
 
 /// Splits a row of the table problem's samples into the commands and the expected answers.
-fn split_after_array(text: &str) -> Option<(&str, &str)> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    values.next()?.ok()?;
+fn split_after_list(text: &str) -> Option<(&str, &str)> {
+    let rest = string_list::read(text).ok()?.rest;
 
-    let (array, rest) = text.split_at(values.byte_offset());
-    let answers = rest.trim();
-    (!answers.is_empty()).then_some((array, answers))
+    let commands = &text[..text.len() - rest.len()];
+    (!rest.is_empty()).then_some((commands, rest.trim_end()))
 }

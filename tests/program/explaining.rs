@@ -26,7 +26,7 @@ fn a_script_is_checked_against_lines_or_an_array() {
     );
     check("a\na\nEMPTY\nb\n")
         .refused("a:4: your program printed 4 answers; the right answer has 3");
-    check("['a', 'a', 'EMPTY']").refused("double quotes");
+    assert_eq!(check("['a', 'a', 'EMPTY']").ok(), "ok\na\n");
 }
 
 #[test]

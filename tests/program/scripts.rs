@@ -362,3 +362,26 @@ proptest! {
         check_against_small_verbs(lines.join(&ending) + "\n:history")?;
     }
 }
+
+#[test]
+fn a_script_may_be_a_list_in_any_of_the_contests_languages() {
+    let lists = [
+        r#"["UPDATE 1 1 \"it's\"", "PRINT 1 1"]"#,
+        r#"['UPDATE 1 1 "it\'s"', 'PRINT 1 1',]"#,
+        "commands = [\n    'UPDATE 1 1 \"it\\'s\"',\n    'PRINT 1 1'\n]\n",
+        r#"{"UPDATE 1 1 \"it's\"", "PRINT 1 1"}"#,
+        r#"String[] commands = new String[] {"UPDATE 1 1 \"it's\"", "PRINT 1 1"};"#,
+    ];
+
+    for list in lists {
+        let folder = Folder::with("s.txt", list);
+        assert_eq!(folder.call(&["s.txt"]).ok(), "it's\n", "{list}");
+
+        folder.write("answers", "[\"it's\"]");
+        assert_eq!(folder.run(":run s.txt --check answers").ok(), "ok\n");
+    }
+
+    Folder::with("s.txt", "['PRINT 1 1'\n 'PRINT 1 2']")
+        .call(&["s.txt"])
+        .refused("s.txt:2: not a list of commands: a comma");
+}
