@@ -112,5 +112,9 @@ fn run(function_for: fn(&Command) -> Run, line: &str, context: &mut Context) -> 
     if args.has(&Opt::HELP) {
         return help::explain(context, command);
     }
+    if args.has(&Opt::PLAIN) {
+        context.mode.screen = None;
+        return function_for(command)(context, &mut args).map(Reply::into_plain);
+    }
     function_for(command)(context, &mut args)
 }

@@ -79,7 +79,7 @@ fn find_option(command: &'static Command, name: &Word) -> Result<&'static Opt> {
     let known = command.options;
     if let Some(option) = known
         .iter()
-        .chain([&Opt::HELP])
+        .chain([&Opt::HELP, &Opt::PLAIN])
         .find(|option| option.name.eq_ignore_ascii_case(&name.text))
     {
         return Ok(option);

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::Tabular;
-use crate::base::{Cell, Notes, Result};
+use crate::base::{Cell, Notes, Result, interrupt};
 use crate::check::ScriptJudge;
 use crate::formats::Input;
 use crate::render::{Screen, StyledLine};
@@ -97,6 +97,21 @@ impl Reply {
         write: impl FnOnce(&Session, &mut dyn Write, &mut Notes) -> Result<()> + 'static,
     ) -> Self {
         Self::Plain(Box::new(write))
+    }
+
+    /// Returns what a pipe would get for this reply.
+    pub(super) fn into_plain(self) -> Self {
+        match self {
+            Self::Table(table) => Self::plain(|_, out, _| table.print(out)),
+            Self::Drawing(lines) => Self::plain(|_, out, _| {
+                for line in lines {
+                    interrupt::check()?;
+                    writeln!(out, "{}", line.text().trim_end())?;
+                }
+                Ok(())
+            }),
+            other => other,
+        }
     }
 
     /// Returns the reply of a check whose answers are all right.

@@ -97,6 +97,11 @@ impl Opt {
     );
     /// Every command has this option.
     pub(super) const HELP: Self = Self::flag("--help", "explain the command");
+    /// Every command has this option too, because every list that is cut short recommends it.
+    pub(super) const PLAIN: Self = Self::flag(
+        "--plain",
+        "print what a pipe would get, which is the judge's exact output",
+    );
     pub(super) const ENCODING: Self = Self::new(
         "--encoding",
         &[Parameter::other("ENCODING")],

@@ -8,8 +8,12 @@ use crate::base::phrase::excerpt;
 const USUAL_IDEAS: &[(&[&str], &str)] = &[
     (
         &["stress", "--stress", "test", "fuzz"],
-        "to test your own program, start cellsh with --stress, as in cellsh --stress walls -- \
-         python3 mine.py",
+        "to test your own program, leave the prompt with Ctrl-D, and then type a line such as \
+         cellsh --stress walls -- mine.py",
+    ),
+    (
+        &["cellsh", "./cellsh", "cargo"],
+        "you are in cellsh already; leave the prompt with Ctrl-D first, and then type this line",
     ),
     (
         &["clear", "cls"],

@@ -116,6 +116,7 @@ pub(super) const ROUTE: Command = Command {
         CHANGES,
         WHY,
         CHECK,
+        Opt::PLAIN,
         INTO.under("Writing"),
         WRITE,
         Opt::FORCE,

@@ -98,6 +98,7 @@ pub(super) const WALLS: Command = Command {
         PATH,
         WHY,
         CHECK,
+        Opt::PLAIN,
         INTO.under("Writing"),
         WRITE,
         Opt::FORCE,
