@@ -15,7 +15,7 @@ use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
 use crate::render::{Rules, Screen};
 use crate::route::Graph;
-use crate::session::{Revision, Session};
+use crate::session::{Replay, Revision, Session};
 use crate::store::{self, Journal, OwnFiles, Writing};
 use crate::walls::Grid;
 
@@ -175,7 +175,7 @@ impl Context {
             return Ok(input);
         }
 
-        self.session.mark_unrepeatable();
+        self.session.mark_replay(Replay::Impossible);
         if let Some(pasted) = self.pasted.pop_front() {
             return Ok(pasted);
         }

@@ -2,8 +2,8 @@
 
 use super::{Args, Command, Context, Opt, Parameter, Reply, words};
 use crate::base::phrase::counted;
-use crate::base::{Result, Size, bail, interrupt, text};
-use crate::session::{Session, StepSummary};
+use crate::base::{Notes, Result, Size, bail, interrupt, text};
+use crate::session::{Replay, Session, Step, StepSummary};
 
 pub(super) const UNDO: Command = Command {
     name: ":undo",
@@ -58,7 +58,7 @@ fn history(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.optional();
     args.end()?;
 
-    let script = as_script(&mut context.session)
+    let script = as_script(&mut context.session, &mut context.notes)
         .map_err(|error| error.with_hint(":save keeps the sheets themselves"))?;
     let file = match file {
         Some(file) if file.text != "-" => file,
@@ -75,29 +75,34 @@ fn history(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(context.feedback(|| format!("Wrote {lines} to {}", file.text)))
 }
 
-fn as_script(session: &mut Session) -> Result<String> {
-    if session.oldest_revision() != 0 {
+fn as_script(session: &mut Session, notes: &mut Notes) -> Result<String> {
+    let is_new_start = |step: &Step| step.replay == Replay::AsNewStart;
+    if session.oldest_revision() != 0 && !session.steps().any(|(step, _)| is_new_start(step)) {
         bail!("the oldest steps have been dropped, so the history is incomplete");
     }
-    if let Some((_, line)) = session.steps().rfind(|(step, _)| !step.can_be_repeated) {
-        bail!("the step {} cannot be replayed", line.trim());
+
+    let keeps_maps = can_load_maps_again(session);
+    if !keeps_maps {
+        notes.push("the script lacks the commands for the grid and the graph, because it cannot load them again".to_owned());
     }
 
-    let mut script = String::new();
-    if session.first_size() != Size::DEFAULT {
-        script += &format!(":resize {}\n", session.first_size());
-    }
+    let lines = lines_newest_first(session, keeps_maps)?;
+    Ok(lines.into_iter().rev().map(|line| line + "\n").collect())
+}
 
-    for line in lines_newest_first(session)?.iter().rev() {
-        script += line;
-        script += "\n";
-    }
-    Ok(script)
+/// Returns false if a grid or a graph was pasted, or was loaded before the script starts.
+fn can_load_maps_again(session: &Session) -> bool {
+    let mut is_before_start = false;
+
+    session.steps().rev().all(|(step, _)| {
+        is_before_start |= step.replay == Replay::AsNewStart;
+        step.changes_sheets() || (step.replay == Replay::ByItsCommand && !is_before_start)
+    })
 }
 
 /// Returns the lines of the history. The steps are undone temporarily, to find the name that a
 /// sheet had when the user switched to it.
-fn lines_newest_first(session: &mut Session) -> Result<Vec<String>> {
+fn lines_newest_first(session: &mut Session, keeps_maps: bool) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     let mut next_position = session.book().current_position();
     let mut past = session.rewind();
@@ -112,10 +117,21 @@ fn lines_newest_first(session: &mut Session) -> Result<Vec<String>> {
         }
 
         let Some((step, line)) = past.step() else {
-            return Ok(lines);
+            break;
         };
-        lines.push(line.trim_matches(words::is_space).to_owned());
+        match step.replay {
+            Replay::AsNewStart => break,
+            _ if !keeps_maps && !step.changes_sheets() => {}
+            Replay::Impossible => bail!("the step {} cannot be replayed", line.trim()),
+            Replay::ByItsCommand => lines.push(line.trim_matches(words::is_space).to_owned()),
+        }
         next_position = step.sheet_position;
         past.back();
     }
+
+    let first_size = past.book().tabs()[0].sheet.size();
+    if first_size != Size::DEFAULT {
+        lines.push(format!(":resize {first_size}"));
+    }
+    Ok(lines)
 }

@@ -5,6 +5,7 @@ use crate::base::{Result, Size};
 use crate::book::Document;
 use crate::check::{ScriptJudge, answers_in};
 use crate::formats::Input;
+use crate::session::{Replay, Revision};
 
 const CHECK: Opt = Opt::new(
     "--check",
@@ -18,7 +19,7 @@ pub(super) const RUN: Command = Command {
     options: &[CHECK, Opt::ENCODING],
     summary: "replay a script in this shell",
     details: "Each line is a separate command. If a line fails, the changes of the earlier lines \
-              are kept.",
+              are kept. With --check, the script starts from an empty table.",
     example: ":run edits.txt",
     run,
 };
@@ -42,6 +43,7 @@ pub(super) const STEP: Command = Command {
     options: &[Opt::ENCODING],
     summary: "step through a script, forward and back",
     details: ":step shows the script beside the table on the full screen, where ? lists the keys. \
+              The script starts from an empty table, and :undo brings yours back. \
               When you leave, the table stays as it was last shown. After cellsh --stress table \
               -i, :step without a SCRIPT replays the failing case.",
     example: ":step edits.txt",
@@ -54,8 +56,6 @@ fn step(context: &mut Context, args: &mut Args) -> Result<Reply> {
     {
         let script = Input::of_text("the failing case", &case.script);
         let answers = answers_in(&case.printed);
-
-        start_from_empty_table(context);
         return Ok(Reply::Request(Outcome::Step(
             Box::new(script),
             Some(answers),
@@ -69,15 +69,41 @@ fn step(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(Reply::Request(Outcome::Step(Box::new(input), None)))
 }
 
-/// Replaces the sheets with the contest's empty table, as one step for `:undo`.
-fn start_from_empty_table(context: &mut Context) {
-    if context.session.book().file_name.is_some() {
-        context.set_work_aside();
+impl Context {
+    /// Replaces the sheets with an empty table, as an undo step with this line. Returns the revision
+    /// that had the user's sheets, or `None` if the table was empty anyway.
+    pub(crate) fn start_from_empty_table(&mut self, line: &str) -> Result<Option<Revision>> {
+        let book = self.session.book();
+        let has_file = book.file_name.is_some();
+        let is_blank =
+            book.tabs().len() == 1 && self.session.sheet().occupied_cells().next().is_none();
+        if is_blank && !has_file {
+            return Ok(None);
+        }
+
+        let revision = self.session.revision();
+        let mut size = self.size();
+        if has_file {
+            size = Size::DEFAULT;
+            self.set_work_aside();
+        }
+
+        self.session.begin();
+        self.session.mark_replay(Replay::AsNewStart);
+        open::replace_book(self, Document::blank(size).book);
+        self.session.commit(line)?;
+        Ok(Some(revision))
     }
 
-    // A later session does not know the failing case, so it cannot replay this command.
-    context.session.mark_unrepeatable();
-    open::replace_book(context, Document::blank(Size::DEFAULT).book);
+    /// Tells how to get back the sheets that [`Self::start_from_empty_table`] has replaced.
+    pub(crate) fn note_way_back(&mut self, revision: Revision) {
+        if let Some(count) = self.session.steps_since(revision) {
+            self.notes.push(format!(
+                "the script started from an empty table; :undo {count} brings back the table that \
+                 was here"
+            ));
+        }
+    }
 }
 
 pub(super) const QUIT: Command = Command {

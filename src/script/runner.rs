@@ -58,6 +58,8 @@ struct Check {
     judge: Box<ScriptJudge>,
     /// The number of scripts on the stack below the checked script.
     depth: usize,
+    /// The revision with the sheets that the check has replaced.
+    replaced: Option<Revision>,
 }
 
 impl Runner {
@@ -199,7 +201,12 @@ impl Runner {
         let script = Script::open(input, &mut self.context.notes)?;
         if let Some(judge) = judge {
             let depth = self.stack.len();
-            self.check = Some(Check { judge, depth });
+            let replaced = self.start_from_empty_table()?;
+            self.check = Some(Check {
+                judge,
+                depth,
+                replaced,
+            });
         }
         self.push(script);
         Ok(())
@@ -239,6 +246,7 @@ impl Runner {
         self.give_feedback_on_run(name, finished.revision_at_start)?;
 
         if let Some(check) = check {
+            self.note_way_back(check.replaced);
             check.judge.verdict()?;
             self.printer.present(Reply::ok(), &mut self.context)?;
         }
@@ -248,11 +256,8 @@ impl Runner {
     /// A script's own lines give no feedback, so the person who typed `:run` gets feedback at its
     /// end.
     fn give_feedback_on_run(&mut self, name: &str, revision_at_start: Revision) -> Result<()> {
-        let was_typed = self
-            .current_script()
-            .is_some_and(|caller| *caller.place() == Place::Prompt);
         let has_changed = self.context.session.revision() != revision_at_start;
-        if !was_typed || !has_changed || self.printer.traces() {
+        if !self.was_typed() || !has_changed || self.printer.traces() {
             return Ok(());
         }
 
@@ -268,7 +273,35 @@ impl Runner {
     fn step_through(&mut self, input: Input, answers: Option<Vec<String>>) -> Result<()> {
         let commands =
             Script::open(input, &mut self.context.notes)?.into_commands(&mut self.context.notes)?;
-        self.view(View::Steps { commands, answers })
+        let replaced = self.start_from_empty_table()?;
+
+        // Without a terminal the view fails at once, and the user's table must stay.
+        let result = self.view(View::Steps { commands, answers });
+        let steps = replaced.and_then(|revision| self.context.session.steps_since(revision));
+        if result.is_err() && steps == Some(1) {
+            self.context.session.undo(1)?;
+        } else {
+            self.note_way_back(replaced);
+        }
+        result
+    }
+
+    fn start_from_empty_table(&mut self) -> Result<Option<Revision>> {
+        let line = self.stack.last().map_or("", |frame| frame.script.line());
+        self.context.start_from_empty_table(line)
+    }
+
+    fn note_way_back(&mut self, replaced: Option<Revision>) {
+        if let Some(revision) = replaced
+            && self.was_typed()
+        {
+            self.context.note_way_back(revision);
+        }
+    }
+
+    fn was_typed(&self) -> bool {
+        let script = self.current_script();
+        script.is_some_and(|script| *script.place() == Place::Prompt)
     }
 
     fn view(&mut self, view: View) -> Result<()> {

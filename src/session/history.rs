@@ -33,13 +33,29 @@ pub(crate) struct Step {
     /// The revision of the last step that changed the sheets. That may be this step or an earlier
     /// one.
     pub(super) book_revision: Revision,
-    /// False if the command used something that cannot be read again, such as standard input.
-    pub(crate) can_be_repeated: bool,
+    pub(crate) replay: Replay,
     /// The position of the sheet on which the command ran.
     pub(crate) sheet_position: usize,
     /// The position of the sheet that was current after the command.
     pub(crate) final_position: usize,
     pub(super) change_count: usize,
+}
+
+/// Says how a script can repeat a step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Replay {
+    ByItsCommand,
+    /// The command used something that cannot be read again, such as standard input.
+    Impossible,
+    /// The step replaced the sheets with an empty table, which is how every script starts anyway.
+    AsNewStart,
+}
+
+impl Step {
+    /// Returns false for a step that changed only the grid or the graph.
+    pub(crate) fn changes_sheets(&self) -> bool {
+        self.book_revision == self.revision
+    }
 }
 
 #[derive(Default)]

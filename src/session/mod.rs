@@ -28,7 +28,7 @@ mod transfers;
 
 pub(crate) use change::Change;
 use history::History;
-pub(crate) use history::{Revision, Step};
+pub(crate) use history::{Replay, Revision, Step};
 pub(crate) use recalculation::{Consequence, Effect};
 pub(crate) use rewind::Rewind;
 
@@ -48,12 +48,13 @@ pub(crate) struct Session {
     future: History,
     /// The revision that the running command's changes will have.
     next_revision: Revision,
+    /// The size that the first sheet had when the session began.
     first_size: Size,
 }
 
 /// Describes the running command. It becomes a step if the command changes anything.
 struct RunningCommand {
-    can_be_repeated: bool,
+    replay: Replay,
     sheet_position: usize,
     /// Counts the command's changes to the grid and the graph.
     map_changes: usize,
@@ -90,7 +91,7 @@ impl StepSummary {
     fn of_newest(history: &History) -> Self {
         let (step, line) = newest(history);
         let mut cell = None;
-        if step.book_revision == step.revision {
+        if step.changes_sheets() {
             cell = history.last_cell().or(Some(Cell::A1));
         }
 
@@ -105,7 +106,7 @@ impl Session {
     pub(crate) fn new(document: Document) -> Self {
         Self {
             running: RunningCommand {
-                can_be_repeated: true,
+                replay: Replay::ByItsCommand,
                 sheet_position: 0,
                 map_changes: 0,
                 followed_changes: 0,
@@ -137,11 +138,6 @@ impl Session {
         &self.book().current().sheet
     }
 
-    /// Returns the size that the first sheet had when the session began.
-    pub(crate) fn first_size(&self) -> Size {
-        self.first_size
-    }
-
     /// Makes another sheet current. This does not change the document, so it is not an undo step.
     pub(crate) fn switch_to(&mut self, position: usize) {
         self.document.book.switch_to(position);
@@ -165,7 +161,7 @@ impl Session {
 
     /// Starts a command, which ends with [`Self::commit`] or [`Self::roll_back`].
     pub(crate) fn begin(&mut self) {
-        self.running.can_be_repeated = true;
+        self.running.replay = Replay::ByItsCommand;
         self.running.sheet_position = self.book().current_position();
         self.running.map_changes = 0;
         self.running.followed_changes = 0;
@@ -173,9 +169,9 @@ impl Session {
         self.running.consequences.clear();
     }
 
-    /// Notes that a script could not repeat the running command.
-    pub(crate) fn mark_unrepeatable(&mut self) {
-        self.running.can_be_repeated = false;
+    /// Notes that a script could not repeat the running command by its line.
+    pub(crate) fn mark_replay(&mut self, replay: Replay) {
+        self.running.replay = replay;
     }
 
     /// Edits the current sheet as part of the running command.
@@ -276,7 +272,7 @@ impl Session {
         let step = Step {
             revision: self.next_revision,
             book_revision: self.book_revision(),
-            can_be_repeated: self.running.can_be_repeated,
+            replay: self.running.replay,
             sheet_position: self.running.sheet_position,
             final_position: self.book().current_position(),
             change_count: self.past.open_changes(),

@@ -14,4 +14,4 @@ pub(crate) use streams::{ColourChoice, StandardStreams};
 pub(crate) use view::restore;
 
 /// Messages use this in place of a file's name for text that the user has pasted.
-const PASTE_NAME: &str = "<pasted>";
+const PASTE_NAME: &str = "the pasted text";

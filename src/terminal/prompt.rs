@@ -156,11 +156,14 @@ fn run_sample(
     }
 
     let mut runner = runner.borrow_mut();
-    if kind == Kind::Commands && runner.context.session.sheet().used_range().is_some() {
+    let loading = kind.loading(&text);
+
+    // Commands that come with their answers are checked, and so start from an empty table.
+    let has_only_commands = kind == Kind::Commands && loading.texts.len() == 1;
+    if has_only_commands && runner.context.session.sheet().used_range().is_some() {
         runner.context.notes.push(TABLE_IS_NOT_EMPTY.to_owned());
     }
 
-    let loading = kind.loading(&text);
     let pastes = loading
         .texts
         .iter()

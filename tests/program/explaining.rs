@@ -133,3 +133,38 @@ fn a_cell_that_is_typed_as_numbers_is_named_by_them() {
     assert_contains(&trace, "Set 3 3 (C3) to the number 5");
     assert_contains(&trace, "Set K1 to \"b\"");
 }
+
+#[test]
+fn a_check_starts_from_an_empty_table_and_undo_brings_the_old_one_back() {
+    let folder = Folder::with("s", "PRINT 1 1\nUPDATE 1 1 a\nPRINT 1 1\n");
+    folder.write("a", "EMPTY\na\n");
+    let after = |lines: &str| folder.run(&format!("UPDATE 1 1 mine\n{lines}"));
+
+    assert_eq!(after(":run s --check a\n:run s --check a").ok(), "ok\nok\n");
+    assert_eq!(
+        after(":run s --check a\n:undo 2\nPRINT 1 1").ok(),
+        "ok\nmine\n"
+    );
+    assert_eq!(
+        after(":run s --check a\n:history").ok(),
+        "ok\nUPDATE 1 1 a\n"
+    );
+}
+
+#[test]
+fn a_script_that_cannot_start_leaves_the_table() {
+    let folder = Folder::with("s", "PRINT 1 1\n");
+
+    for line in [":step s", ":step missing", ":run missing --check s"] {
+        let outcome = folder.call(&[
+            "--keep-going",
+            "-c",
+            "SET A1 mine",
+            "-c",
+            line,
+            "-c",
+            "PRINT A1",
+        ]);
+        assert_eq!(outcome.out, "mine\n", "{line}");
+    }
+}

@@ -156,7 +156,7 @@ fn ten_thousand_steps_are_kept_and_older_ones_dropped() {
 
 #[test]
 fn a_history_that_read_standard_input_cannot_be_replayed() {
-    let arguments = ["-c", ":walls - --quiet\n:history"];
+    let arguments = ["-c", ":walls - --into Map\n:history"];
 
     let outcome = Folder::new().call_with_input(&arguments, "010");
 

@@ -304,6 +304,37 @@ fn a_pasted_sample_row_is_checked() {
     shell.answers(&pasted(&format!("commands\tresult\n{row}")), "ok");
 
     let again = shell.enter(&pasted(row));
-    assert_contains(&again, ":clear");
-    assert_contains(&again, "command 1, PRINT 1 1");
+    assert_contains(&again, ":undo 2 brings back");
+    assert_contains(&again, "\nok\n");
+}
+
+#[test]
+fn the_history_survives_a_pasted_grid_and_a_step() {
+    let folder = Folder::with("s.txt", "UPDATE 2 2 theirs\n");
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+
+    shell.enter("UPDATE 1 1 mine");
+    shell.enter("\x1b[200~1 2\r01\x1b[201~");
+    shell.answers(":history", "UPDATE 1 1 mine");
+
+    shell.keys(":step s.txt\r").shows("0 of 1");
+    shell.keys("j").shows("1 of 1").keys("q");
+    shell.shows(":undo 2 brings back").awaits_prompt();
+    shell.answers(":history", "UPDATE 2 2 theirs");
+    shell.enter(":undo 2");
+    shell.answers("PRINT 1 1", "mine");
+}
+
+#[test]
+fn plain_gives_the_judges_output_at_the_prompt() {
+    let folder = Folder::with("w", include_str!("../data/samples/walls-2.in"));
+    folder.write("g", include_str!("../data/samples/route-1.in"));
+    let mut shell = Terminal::at_prompt(&folder, &[]);
+
+    shell.answers(":walls w --plain", "46003");
+    shell.answers(":route g --plain", "- 2 3 3 2 2");
+    assert_contains(
+        &shell.enter("cellsh --stress walls -- a.py"),
+        "leave the prompt",
+    );
 }

@@ -11,6 +11,7 @@ use super::{Args, Command, Context, Opt, Parameter, Reply, Rows, Word, open};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Error, Result, bail, text};
 use crate::book::{Document, Loaded};
+use crate::session::Replay;
 use crate::store::{LeftJournal, Recording, StateFolder, Summary};
 
 const LIST: Opt = Opt::flag("--list", "list the sets of unsaved sheets, newest first");
@@ -62,7 +63,7 @@ fn recover(context: &mut Context, args: &mut Args) -> Result<Reply> {
         context.notes.push(note.to_owned());
     }
 
-    context.session.mark_unrepeatable();
+    context.session.mark_replay(Replay::Impossible);
     open::replace_document(context, document);
     if let Some(own) = &mut context.journal {
         own.note_held(context.session.coming_revision(), &journal.path);
