@@ -2,6 +2,7 @@
 //! shortcuts. The contest's statement does not say whether loops and parallel edges can occur. So
 //! the graphs have no loops, and only those of a separate last test have parallel edges.
 
+use std::iter;
 use std::ops::{Range, RangeInclusive};
 
 use fastrand::Rng;
@@ -34,6 +35,7 @@ struct Edge {
 
 pub(super) enum Cut {
     DropNodes(Range<usize>),
+    /// Drops those of these edges that the graph does not need to stay connected.
     DropEdges(Range<usize>),
     /// Joins the two ends of each of these edges into one node.
     Contract(Range<usize>),
@@ -115,7 +117,16 @@ impl Case for Network {
     }
 
     fn cuts(&self) -> Vec<Cut> {
-        let mut cuts = Vec::from_iter(slices(self.node_count).into_iter().map(Cut::DropNodes));
+        // A bug may need all the nodes. Trying each node on a dense graph would then use up the
+        // effort, so the edges are thinned first.
+        let mut cuts = Vec::new();
+        if self.edges.len() > MOST_NODES {
+            let large_slices = slices(self.edges.len()).into_iter().take(6);
+            let thinning = iter::once(0..self.edges.len()).chain(large_slices);
+            cuts.extend(thinning.map(Cut::DropEdges));
+        }
+
+        cuts.extend(slices(self.node_count).into_iter().map(Cut::DropNodes));
         for slice in slices(self.edges.len()) {
             cuts.push(Cut::DropEdges(slice.clone()));
             cuts.push(Cut::Contract(slice));
@@ -138,7 +149,7 @@ impl Case for Network {
             Cut::DropNodes(nodes) => {
                 edges.retain(|edge| !edge.ends.iter().any(|end| nodes.contains(end)))
             }
-            Cut::DropEdges(slice) => edges = without(&edges, slice),
+            Cut::DropEdges(slice) => edges = self.edges_without(slice),
             Cut::Contract(slice) => {
                 let parts = parts(self.node_count, &self.edges[slice.clone()]);
                 edges
@@ -177,6 +188,17 @@ impl Network {
         }
         random.shuffle(&mut network.edges);
         network
+    }
+
+    fn edges_without(&self, slice: &Range<usize>) -> Vec<Edge> {
+        let mut kept = without(&self.edges, slice);
+        let mut parts = parts(self.node_count, &kept);
+
+        let needed = self.edges[slice.clone()]
+            .iter()
+            .filter(|edge| join(&mut parts, edge));
+        kept.splice(slice.start..slice.start, needed.copied());
+        kept
     }
 
     fn has_parallel_edges(&self) -> bool {
@@ -230,15 +252,22 @@ fn parts(node_count: usize, edges: &[Edge]) -> Vec<usize> {
     let mut parts = Vec::from_iter(0..node_count);
 
     for edge in edges {
-        let [kept, joined] = sorted(edge.ends.map(|end| parts[end]));
-        if kept != joined {
-            parts
-                .iter_mut()
-                .filter(|part| **part == joined)
-                .for_each(|part| *part = kept);
-        }
+        join(&mut parts, edge);
     }
     parts
+}
+
+/// Joins the parts at an edge's ends. Returns false if they were one part already.
+fn join(parts: &mut [usize], edge: &Edge) -> bool {
+    let [kept, joined] = sorted(edge.ends.map(|end| parts[end]));
+    if kept == joined {
+        return false;
+    }
+
+    for part in parts.iter_mut().filter(|part| **part == joined) {
+        *part = kept;
+    }
+    true
 }
 
 fn sorted([a, b]: [usize; 2]) -> [usize; 2] {
