@@ -4,6 +4,7 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use super::Cell;
 use super::spelling::likeliest;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -22,6 +23,10 @@ struct Details {
     message: String,
     hint: Option<String>,
     span: Option<Span>,
+    /// The lines of another program's message, which are shown below the error.
+    quoted_lines: Vec<String>,
+    /// The row and the column at which a checked answer first goes wrong.
+    place_in_answer: Option<Cell>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +58,8 @@ impl Error {
             message: message.to_string(),
             hint: None,
             span: None,
+            quoted_lines: Vec::new(),
+            place_in_answer: None,
         }))
     }
 
@@ -109,6 +116,24 @@ impl Error {
     /// Puts `FILE:LINE` before the message.
     pub(crate) fn on_line(self, file: &str, line: usize) -> Self {
         self.within(format!("{file}:{line}"))
+    }
+
+    pub(crate) fn quoting<'a>(mut self, lines: impl Iterator<Item = &'a str>) -> Self {
+        self.0.quoted_lines = lines.map(str::to_owned).collect();
+        self
+    }
+
+    pub(crate) fn quoted_lines(&self) -> &[String] {
+        &self.0.quoted_lines
+    }
+
+    pub(crate) fn in_answer_at(mut self, place: Cell) -> Self {
+        self.0.place_in_answer = Some(place);
+        self
+    }
+
+    pub(crate) fn place_in_answer(&self) -> Option<Cell> {
+        self.0.place_in_answer
     }
 
     pub(crate) fn kind(&self) -> ErrorKind {

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::{contrast, contrast_counts, tally};
 use crate::base::lines::{self, NumberedLine};
 use crate::base::phrase::{excerpt, some_of};
-use crate::base::{Error, Result, bail, interrupt};
+use crate::base::{Cell, Error, Result, bail, interrupt};
 use crate::route::{Graph, HopTable, Mistake, Node, Nodes};
 
 const MOST_HOPS_LISTED: usize = 50;
@@ -24,36 +24,47 @@ pub(crate) fn check_hops(graph: &Graph, file: &str, text: &str) -> Result<()> {
 
     let Mistake { source, target, .. } = mistakes.first;
     let mut error = submission.explain(&mistakes.first)?;
-    if let Some(hop) = table.get(source, target)
-        && hop != source
-        && !mistakes.first.right_hops.is_empty()
-    {
+    if !mistakes.first.right_hops.is_empty() {
+        let hop = table.get(source, target).filter(|&hop| hop != source);
         error = error.followed_by(cost_of_hop(graph, source, hop, target)?);
     }
 
     let pairs = graph.nodes().len() * graph.nodes().len();
     Err(error
         .followed_by(tally(mistakes.count, pairs, "pair"))
-        .with_hint(":route --why FROM TO compares the hops"))
+        .in_answer_at(Cell::new(source + 1, target + 1))
+        .with_hint(format!(
+            ":route --why {} {} compares the hops",
+            submission.name(source),
+            submission.name(target)
+        )))
 }
 
-fn cost_of_hop(graph: &Graph, source: Node, hop: Node, target: Node) -> Result<String> {
-    let name = graph.nodes().name(hop);
+/// Compares the distance through a wrong hop with the shortest one. `hop` is `None` if the answer
+/// names no node.
+fn cost_of_hop(graph: &Graph, source: Node, hop: Option<Node>, target: Node) -> Result<String> {
     let tree = graph.tree_to(target)?;
     let shortest = tree.distance(source).unwrap_or(0);
+    let of_shortest = format!("the shortest path costs {}", graph.decimal(shortest));
+    let Some(hop) = hop else {
+        return Ok(of_shortest);
+    };
 
-    Ok(match (graph.weight(source, hop), tree.distance(hop)) {
+    let name = graph.nodes().name(hop);
+    let of_hop = match (graph.weight(source, hop), tree.distance(hop)) {
         (None, _) => format!("no edge leads from the start to {name}"),
         (_, None) => format!("no path leads from {name} to the target"),
         (Some(edge), Some(onward)) if edge + onward == shortest => {
             format!("the path through {name} only leads back to the start")
         }
-        (Some(edge), Some(onward)) => format!(
-            "the path through {name} costs {}, but the shortest path costs {}",
-            graph.decimal(edge + onward),
-            graph.decimal(shortest)
-        ),
-    })
+        (Some(edge), Some(onward)) => {
+            format!(
+                "the path through {name} costs {}",
+                graph.decimal(edge + onward)
+            )
+        }
+    };
+    Ok(format!("{of_hop}, but {of_shortest}"))
 }
 
 struct Submission<'a> {

@@ -3,7 +3,7 @@
 use super::{contrast, contrast_counts, tally};
 use crate::base::phrase::excerpt;
 use crate::base::string_list::{self, Item as Claim, StringList};
-use crate::base::{Error, Result, lines, text};
+use crate::base::{Cell, Error, Result, lines, text};
 
 pub(crate) struct ScriptJudge {
     file: String,
@@ -45,7 +45,8 @@ impl ScriptJudge {
 
         self.wrong_count += 1;
         if self.first_mistake.is_none() {
-            self.first_mistake = Some(self.describe(claim, right));
+            let place = Cell::new(self.answers_given as u32, 1);
+            self.first_mistake = Some(self.describe(claim, right).in_answer_at(place));
         }
     }
 

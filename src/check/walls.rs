@@ -28,7 +28,9 @@ pub(crate) fn check_counts(walls: &Walls, file: &str, text: &str) -> Result<()> 
                 let cell = Cell::new(index as u32 + 1, column);
                 wrong_count += 1;
                 first_mistake.get_or_insert_with(|| {
-                    describe(walls, cell, claimed).on_line(file, row.number)
+                    describe(walls, cell, claimed)
+                        .on_line(file, row.number)
+                        .in_answer_at(cell)
                 });
             }
         }

@@ -65,6 +65,11 @@ pub(super) fn error(
 
     let mut lines = wrapped(message, screen);
     lines.extend(pointer);
+
+    for quoted in error.quoted_lines() {
+        let quoted = quoted.replace('\t', " ");
+        lines.push(StyledLine::plain(INDENT).and(text::one_line(&quoted), Style::PLAIN));
+    }
     if let Some(hint) = error.hint() {
         lines.extend(remark("hint: ", hint, screen));
     }
