@@ -10,7 +10,7 @@ use encoding_rs::Encoding;
 use crate::base::Size;
 use crate::command::is_table_file;
 use crate::formats::encoding;
-use crate::stress::{self, Problem, Program, Stress};
+use crate::stress::{self, Problem, Stress};
 use crate::terminal::ColourChoice;
 
 const EXAMPLES: &str = "Examples:
@@ -18,7 +18,7 @@ const EXAMPLES: &str = "Examples:
   cellsh edits.txt                replay a script
   cellsh report.xlsx -c :show     draw a workbook with its merges
   cellsh -c ':walls maze.txt'     count what each wall would open up
-  cellsh --stress walls -- python3 mine.py
+  cellsh --stress walls -- Main.java
                                   find a small input on which your program fails";
 
 /// A shell for tables with merged cells.
@@ -77,7 +77,8 @@ pub(super) struct Arguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Testing your own solution")]
 pub(super) struct StressArguments {
-    /// Run the program after -- on many inputs, and shrink the first that it fails
+    /// Run the source file or the command after -- on many inputs, and shrink the first that it
+    /// fails. The numbers 150366, 16946 and 1719 also name the problems
     #[arg(
         long = "stress",
         value_name = "PROBLEM",
@@ -94,9 +95,9 @@ pub(super) struct StressArguments {
     #[arg(long, value_name = "N", requires = "problem")]
     seed: Option<u64>,
 
-    /// The time that each run may take
-    #[arg(long, value_name = "SECONDS", requires = "problem", default_value = "10", value_parser = seconds)]
-    timeout: Duration,
+    /// The CPU time that each run may take [default: the judge's limit for a source file, or 10]
+    #[arg(long, value_name = "SECONDS", requires = "problem", value_parser = seconds)]
+    timeout: Option<Duration>,
 
     #[arg(long = stress::KEEPER_FLAG, hide = true)]
     pub(super) is_keeper: bool,
@@ -118,16 +119,11 @@ impl Arguments {
     /// Returns the stress test if `--stress` is given. The file arguments are then a program and
     /// its arguments.
     pub(super) fn take_stress(&mut self) -> Option<Stress> {
-        let problem = self.stress.problem?;
-        let mut words = std::mem::take(&mut self.files).into_iter();
-
         Some(Stress {
-            problem,
-            program: Program {
-                path: words.next()?,
-                arguments: words.collect(),
-                timeout: self.stress.timeout,
-            },
+            problem: self.stress.problem?,
+            words: std::mem::take(&mut self.files),
+            timeout: self.stress.timeout,
+            is_interactive: self.interactive,
             runs: self.stress.runs.get() as usize,
             seed: self
                 .stress

@@ -3,8 +3,8 @@
 mod arguments;
 
 use std::io::{self, IsTerminal, Write};
-use std::panic;
 use std::process::ExitCode;
+use std::{mem, panic};
 
 use arguments::Arguments;
 use clap::error::ErrorKind;
@@ -15,7 +15,7 @@ use crate::command::{FailingCase, is_table_file, words};
 use crate::formats::Input;
 use crate::script::{Flow, Output, Place, Runner, Script, Stop};
 use crate::stress::{self, Problem, Stress};
-use crate::terminal::{self, StandardStreams, progress_bar};
+use crate::terminal::{self, Greeting, StandardStreams, progress_bar};
 
 /// A shell reports this status for a program that a closed pipe has ended.
 const CLOSED_PIPE_STATUS: u8 = 141;
@@ -115,13 +115,16 @@ fn run(arguments: &Arguments, runner: &mut Runner) -> Flow {
 
     let has_keyboard = io::stdin().is_terminal();
     match flow {
-        Ok(()) if has_keyboard => terminal::prompt(runner, arguments.tables().next()),
+        Ok(()) if has_keyboard => {
+            let opened = arguments.tables().next();
+            terminal::prompt(runner, opened.map_or(Greeting::Usual, Greeting::About))
+        }
         Ok(()) => {
             let flow = runner.run_file(Input::new("-".into(), arguments.encoding));
             note_unused_edits(flow, runner)
         }
         Err(Stop::Failed) if has_keyboard && arguments.interactive => {
-            terminal::prompt(runner, None)
+            terminal::prompt(runner, Greeting::Usual)
         }
         Err(stop) => Err(stop.with_work_left()),
     }
@@ -159,18 +162,28 @@ fn run_stress(stress: &Stress, arguments: &Arguments, runner: &mut Runner) -> Fl
         Ok(saved) => saved,
         Err(error) => return runner.report(error),
     };
-    let mut note = format!("loaded the case with {line}");
+
+    // Whatever loading prints would push the case off the screen.
+    let output = mem::take(&mut runner.printer.output);
+    let loaded = runner.run(Script::of_texts(&[line], Place::Caller));
+    runner.printer.output = output;
+    loaded?;
+
+    let mut note = "the case is loaded, and :show draws it";
     if stress.problem == Problem::Table {
-        note += "; :step replays it and marks your program's wrong answer";
+        note = "the case is loaded; :step replays it and marks your program's wrong answer";
         runner.context.failing_case = Some(FailingCase {
             script: finding.input,
             printed: finding.printed,
         });
     }
-    runner.context.notes.push(note);
-    runner.run(Script::of_texts(&[line], Place::Caller))?;
+    runner.context.notes.push(note.to_owned());
 
-    run(arguments, runner)?;
+    if io::stdin().is_terminal() {
+        terminal::prompt(runner, Greeting::None)?;
+    } else {
+        run(arguments, runner)?;
+    }
     Err(Stop::Failed)
 }
 

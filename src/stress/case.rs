@@ -13,6 +13,10 @@ pub(super) trait Case: Sized {
     /// judges another answer.
     const LOADER: &'static str;
 
+    /// This stands between the columns of an answer's row. It is empty if each column is one
+    /// character.
+    const COLUMN_SEPARATOR: &'static str = " ";
+
     /// Makes a random input. `turn` counts the inputs of this scale, so that even a few inputs have
     /// different shapes.
     fn generate(random: &mut Rng, scale: Scale, turn: usize) -> Self;

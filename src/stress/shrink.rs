@@ -1,16 +1,20 @@
 //! Makes a failing input smaller for as long as the program fails on it in the same way.
 
+use std::time::{Duration, Instant};
+
 use foldhash::HashSet;
 
 use super::case::Case;
-use super::trial::{Failure, Fault};
-use crate::base::{ErrorKind, Result, interrupt, progress};
+use super::trial::Failure;
+use crate::base::{Error, ErrorKind, Result, interrupt, progress};
 
 // Effort is counted instead of timed, so that a seed gives the same result on every machine.
 const MOST_EFFORT: usize = 1500;
 const EFFORT_OF_TIME_OUT: usize = 300;
 /// A run that does not help costs the square root of its input's size, divided by this number.
 const SIZE_ROOT_PER_EFFORT: usize = 5;
+/// A time-out depends on the machine anyway, so shrinking one also ends after this long.
+const PATIENCE_WITH_TIME_OUTS: Duration = Duration::from_secs(45);
 
 /// Shows the progress. It fails when the user presses Ctrl-C.
 type Report<'a> = &'a dyn Fn() -> Result<()>;
@@ -26,6 +30,10 @@ pub(super) fn shrink<C: Case>(
 ) -> Result<(C, Failure)> {
     let mut shrinker = Shrinker {
         tried: HashSet::from_iter([case.text()]),
+        deadline: failure
+            .fault
+            .is_slow()
+            .then(|| Instant::now() + PATIENCE_WITH_TIME_OUTS),
         case,
         failure,
         effort: 0,
@@ -46,6 +54,7 @@ struct Shrinker<C> {
     /// The texts of all inputs that have been run.
     tried: HashSet<String>,
     effort: usize,
+    deadline: Option<Instant>,
 }
 
 impl<C: Case> Shrinker<C> {
@@ -73,8 +82,7 @@ impl<C: Case> Shrinker<C> {
                 continue;
             };
 
-            let report = || progress::report(self.effort, MOST_EFFORT);
-            let failure = try_case(&smaller, &report)?;
+            let failure = try_case(&smaller, &|| self.report())?;
             self.effort += effort_of_run(failure.as_ref());
 
             match failure {
@@ -95,6 +103,20 @@ impl<C: Case> Shrinker<C> {
         Ok(has_shrunk)
     }
 
+    /// The deadline ends the search just as Ctrl-C does, even in the middle of a run.
+    fn report(&self) -> Result<()> {
+        if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
+        {
+            return Err(Error::of_kind(
+                ErrorKind::Interrupted,
+                "the time for shrinking is over",
+            ));
+        }
+        progress::report(self.effort, MOST_EFFORT)
+    }
+
     /// Returns the input that a cut gives, unless that input is illegal or has already been run.
     fn untried(&mut self, cut: &C::Cut) -> Option<C> {
         let smaller = self.case.cut(cut)?;
@@ -106,7 +128,7 @@ impl<C: Case> Shrinker<C> {
 
 fn effort_of_run(failure: Option<&Failure>) -> usize {
     match failure {
-        Some(failure) if failure.fault == Fault::TimeOut => 1 + EFFORT_OF_TIME_OUT,
+        Some(failure) if failure.fault.is_slow() => 1 + EFFORT_OF_TIME_OUT,
         _ => 1,
     }
 }

@@ -80,7 +80,7 @@ fn for_many_cases<C: Case>(check: fn(&str, &str)) {
             for case in smaller.into_iter().chain([case]) {
                 let answer = trial::right_answer(&case).unwrap();
                 check(&case.text(), &answer);
-                assert_eq!(trial::judge::<C>(&case.text(), &answer).unwrap(), None);
+                assert!(trial::judge::<C>(&case.text(), &answer).unwrap().is_none());
             }
         }
     }

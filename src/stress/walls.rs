@@ -50,6 +50,7 @@ const SHAPES: [Shape; 8] = [
 impl Case for Map {
     type Cut = Cut;
     const LOADER: &'static str = ":walls";
+    const COLUMN_SEPARATOR: &'static str = "";
 
     fn generate(random: &mut Rng, scale: Scale, turn: usize) -> Self {
         let sides = match scale {

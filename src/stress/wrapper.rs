@@ -1,11 +1,12 @@
-//! The lines that turn a `solution(commands)` function into a program.
+//! The lines that a user can add to a `solution(commands)` function, to run it with a command of
+//! their own.
 //!
 //! The table problem's judge calls that function itself, so a solution that is copied from there
 //! reads nothing and prints nothing.
 
 use std::path::Path;
 
-use super::Program;
+use super::program::Program;
 
 pub(super) struct Wrapper {
     language: &'static str,
@@ -68,7 +69,7 @@ pub(super) fn candidates_for(program: &Program) -> Vec<&'static Wrapper> {
     }
 
     // A program that needs no interpreter has most likely been compiled from C++.
-    if program.arguments.is_empty() {
+    if program.words.len() == 1 {
         return vec![&CPP];
     }
     ALL.to_vec()
@@ -76,8 +77,7 @@ pub(super) fn candidates_for(program: &Program) -> Vec<&'static Wrapper> {
 
 impl Wrapper {
     fn fits(&self, program: &Program) -> bool {
-        let name = program
-            .path
+        let name = Path::new(&program.words[0])
             .file_name()
             .unwrap_or_default()
             .to_string_lossy();
@@ -86,7 +86,7 @@ impl Wrapper {
             .iter()
             .any(|start| name.starts_with(start));
 
-        let mut files = program.arguments.iter().chain([&program.path]);
+        let mut files = program.words.iter().map(Path::new);
         is_interpreter || files.any(|file| self.is_source(file))
     }
 
@@ -97,7 +97,7 @@ impl Wrapper {
 
     pub(super) fn advice(&self) -> String {
         format!(
-            "If your {} program only defines solution(commands), add this {}:",
+            "If your {} program only defines solution(commands), give its source file alone after --, or add this {}:",
             self.language, self.place
         )
     }

@@ -9,7 +9,7 @@ mod sample;
 mod streams;
 mod view;
 
-pub(crate) use prompt::prompt;
+pub(crate) use prompt::{Greeting, prompt};
 pub(crate) use streams::{ColourChoice, StandardStreams};
 pub(crate) use view::restore;
 

@@ -31,13 +31,21 @@ const LONGEST_SHEET_NAME: usize = 16;
 /// The line editor's helper reads the session while a line is typed, so the runner is shared.
 pub(super) type SharedRunner<'a> = RefCell<&'a mut Runner>;
 
-/// Runs the prompt until the user leaves. `opened` is the table that was named on the command line,
-/// if any.
-pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>) -> Flow {
+/// Says what comes before the first prompt.
+#[derive(Clone, Copy)]
+pub(crate) enum Greeting<'a> {
+    Usual,
+    /// Describes the table that was named on the command line.
+    About(&'a Path),
+    None,
+}
+
+/// Runs the prompt until the user leaves.
+pub(crate) fn prompt(runner: &mut Runner, greeting: Greeting) -> Flow {
     progress_bar::hide();
     runner.set_keep_going(false);
     runner.printer.start_prompt();
-    greet(runner, opened);
+    greet(runner, greeting);
 
     let history_file = start_recording(&mut runner.context);
     let result = read_and_run(&RefCell::new(runner), history_file);
@@ -49,13 +57,17 @@ pub(crate) fn prompt(runner: &mut Runner, opened: Option<&Path>) -> Flow {
     result.or_else(|error| runner.report(error.within("cannot read from the terminal")))
 }
 
-fn greet(runner: &mut Runner, opened: Option<&Path>) {
+fn greet(runner: &mut Runner, greeting: Greeting) {
     // If standard output is closed, the next flush reports that before the first prompt.
     let _ = runner.flush();
 
-    let is_introduced = opened.is_some_and(|file| {
-        command::introduce(file, &mut runner.context, &mut runner.printer).is_ok()
-    });
+    let is_introduced = match greeting {
+        Greeting::Usual => false,
+        Greeting::About(file) => {
+            command::introduce(file, &mut runner.context, &mut runner.printer).is_ok()
+        }
+        Greeting::None => true,
+    };
     if !is_introduced {
         runner
             .printer

@@ -10,14 +10,18 @@ use std::time::Duration;
 
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
-use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
+use rustix::process::{
+    Pid, Resource, Signal, WaitOptions, getrlimit, kill_process_group, setrlimit, waitpgid,
+};
 
-use super::KEEPER_FLAG;
+use super::{KEEPER_FLAG, Usage, running};
 use crate::base::{Error, Result};
 
 pub(in crate::stress) struct ProcessGroup {
     keeper: Child,
+    program: Option<u32>,
     cpu_time_at_start: Option<Duration>,
+    peak_kilobytes: Option<u64>,
 }
 
 impl ProcessGroup {
@@ -35,25 +39,57 @@ impl ProcessGroup {
         match command.spawn() {
             Ok(keeper) => Ok(Self {
                 keeper,
+                program: None,
+                peak_kilobytes: None,
                 cpu_time_at_start: cpu_time_of_ended_children(),
             }),
             Err(error) => Err(Error::from(error).within("cannot start a second cellsh")),
         }
     }
 
-    pub(in crate::stress) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+    pub(in crate::stress) fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
         join(command, self.keeper.id());
-        command.spawn()
+
+        let child = command.spawn()?;
+        self.program = Some(child.id());
+        Ok(child)
     }
 
-    /// Ends the processes, and returns the CPU time that they have used. The caller must have
-    /// waited for the process that it spawned.
-    pub(in crate::stress) fn end(self) -> Option<Duration> {
+    /// The caller must ask often. The system's own figure for the memory of an ended child is of no
+    /// use, because it includes the memory of the cellsh that started the child.
+    pub(in crate::stress) fn usage_so_far(&mut self) -> Usage {
+        let usage = self.program.map(running::usage_of_tree).unwrap_or_default();
+        self.peak_kilobytes = self.peak_kilobytes.max(usage.peak_kilobytes);
+
+        Usage {
+            peak_kilobytes: self.peak_kilobytes,
+            ..usage
+        }
+    }
+
+    /// Ends the processes, and returns what they have used. The caller must have waited for the
+    /// process that it spawned.
+    pub(in crate::stress) fn end(self) -> Usage {
         let at_start = self.cpu_time_at_start;
+        let peak_kilobytes = self.peak_kilobytes;
         drop(self);
 
-        Some(cpu_time_of_ended_children()?.saturating_sub(at_start?))
+        let times = cpu_time_of_ended_children().zip(at_start);
+        Usage {
+            cpu_time: times.map(|(at_end, at_start)| at_end.saturating_sub(at_start)),
+            peak_kilobytes,
+        }
     }
+}
+
+/// Raises the limit on the stack, which the programs that cellsh starts inherit.
+pub(in crate::stress) fn allow_stack_of(megabytes: u64) {
+    let mut limit = getrlimit(Resource::Stack);
+    let wanted = limit.maximum.unwrap_or(u64::MAX).min(megabytes << 20);
+    limit.current = limit.current.map(|current| current.max(wanted));
+
+    // If this fails, the programs keep the usual stack.
+    let _ = setrlimit(Resource::Stack, limit);
 }
 
 impl Drop for ProcessGroup {

@@ -5,10 +5,10 @@ use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::process::{Child, Command};
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use win32job::{ExtendedLimitInfo, Job};
 
+use super::Usage;
 use crate::base::Result;
 
 pub(in crate::stress) struct ProcessGroup {
@@ -21,7 +21,7 @@ impl ProcessGroup {
         Ok(Self { job: new_job()? })
     }
 
-    pub(in crate::stress) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+    pub(in crate::stress) fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
         let child = command.spawn()?;
 
         // Assigning fails if the program has already ended.
@@ -29,13 +29,20 @@ impl ProcessGroup {
         Ok(child)
     }
 
-    /// Ends the processes, and returns the CPU time that they have used.
-    pub(in crate::stress) fn end(self) -> Option<Duration> {
-        let usage = self.job.query_basic_and_io_accounting_info().ok()?;
-        let total = usage.total_user_time + usage.total_kernel_time;
+    pub(in crate::stress) fn usage_so_far(&mut self) -> Usage {
+        let times = self.job.query_basic_and_io_accounting_info().ok();
+        let total = times.map(|times| times.total_user_time + times.total_kernel_time);
 
-        // Wine does not keep these times, and Windows counts them in steps of 16 ms.
-        (!total.is_zero()).then_some(total)
+        Usage {
+            // Wine does not keep these times, and Windows counts them in steps of 16 ms.
+            cpu_time: total.filter(|total| !total.is_zero()),
+            peak_kilobytes: None,
+        }
+    }
+
+    /// Ends the processes, and returns what they have used.
+    pub(in crate::stress) fn end(mut self) -> Usage {
+        self.usage_so_far()
     }
 }
 
