@@ -46,6 +46,8 @@ mod references;
 mod saving;
 mod saving_text;
 mod scripts;
+#[cfg(unix)]
+mod source_files;
 mod spilling;
 #[cfg(unix)]
 mod stress;

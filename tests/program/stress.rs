@@ -47,7 +47,8 @@ fn programs_that_misbehave_are_named_for_it() {
             "echo broken >&2; exit 3",
             "crashed, with exit status: 3\nOn standard error, your program printed:\n  broken",
         ),
-        ("sleep 1000", "So it was mostly waiting"),
+        ("sleep 1000", "your program was mostly waiting"),
+        ("while :; do :; done", "too much CPU time, more than 0.5 s"),
         ("true", "Your program printed nothing"),
     ];
     for (script, said) in cases {
@@ -201,5 +202,35 @@ fn the_prompt_opens_with_the_case() {
     let folder = Folder::new();
     let mut shell = Terminal::at_prompt(&folder, &["--stress", "route", "-i", "--", "true"]);
 
+    let screen = shell.screen().contents();
+    assert_contains(&screen, "2 1\n");
+    assert_lacks(&screen, "try SET");
     assert_contains(&shell.enter(":status"), "2 nodes and 1 edge");
+}
+
+#[test]
+fn waiting_does_not_count_as_time() {
+    let sleeper = r#"sleep 1; "$0" -c ':walls -'"#;
+
+    stress("walls", &["--runs", "1", "--timeout", "0.5"], sleeper)
+        .noting("The judge allows C and C++ 2 s and 512 MB")
+        .ok();
+}
+
+#[test]
+fn a_graph_that_needs_all_its_nodes_loses_its_spare_edges() {
+    let fails_on_200 = r#"cat > in; ! grep -q '^200 [0-9]*$' in && "$0" -c ':route in'"#;
+
+    let outcome = stress("route", &["--runs", "2"], fails_on_200);
+
+    assert!(outcome.out.starts_with("200 199\n"), "{}", outcome.err);
+}
+
+#[test]
+fn a_large_wrong_answer_is_shown_around_its_first_mistake() {
+    let spoils_one_cell = r#""$0" -c ':walls -' | sed -E '30s/^(.{39})./\1x/'"#;
+
+    stress("walls", &["--runs", "25"], spoils_one_cell)
+        .noting("row 30, column 40: your program printed x")
+        .noting("In rows 29 to 30 and columns 33 to 40, your program printed:");
 }
