@@ -110,7 +110,7 @@ fn a_new_workbook_gets_array_formulas_with_their_metadata() {
         assert_contains(&parts[NEW_SHEET], piece);
     }
     assert_contains(
-        &parts["xl/metadata1.xml"],
+        &parts["xl/metadata.xml"],
         r#"<cellMetadata count="1"><bk><rc t="1" v="0"/>"#,
     );
     assert_contains(&parts["[Content_Types].xml"], "sheetMetadata+xml");

@@ -32,9 +32,31 @@ pub(crate) struct Relationship {
     pub(crate) id: String,
     /// The last word of the link's type, such as `styles`.
     pub(crate) kind: String,
+    /// The rest of the type, without the slash before that word.
+    pub(crate) family: String,
     pub(crate) part: String,
     /// The target as it is written. For a hyperlink it is an address, and not a part.
     pub(crate) target: String,
+}
+
+impl Relationship {
+    pub(crate) fn all_in(listing: &Element, owner: &str) -> Vec<Self> {
+        let (folder, _) = owner.rsplit_once('/').unwrap_or_default();
+
+        let links = listing.children("Relationship").map(|link| {
+            let whole_type = link.text("Type");
+            let (family, kind) = whole_type.rsplit_once('/').unwrap_or(("", &whole_type));
+
+            Self {
+                id: link.text("Id"),
+                kind: kind.to_owned(),
+                family: family.to_owned(),
+                part: resolve(folder, &link.text("Target")),
+                target: link.text("Target"),
+            }
+        });
+        links.collect()
+    }
 }
 
 impl<'a> Package<'a> {
@@ -142,21 +164,12 @@ impl<'a> Package<'a> {
 
     /// Returns the links of the part `owner`. The empty owner means the package itself.
     pub(crate) fn relationships(&self, owner: &str) -> Result<Vec<Relationship>> {
-        let (folder, _) = owner.rsplit_once('/').unwrap_or_default();
         let listing = listing_of(owner);
         if !self.has(&listing) {
             return Ok(Vec::new());
         }
 
-        self.read(&listing, |root| {
-            let links = root.children("Relationship").map(|link| Relationship {
-                id: link.text("Id"),
-                kind: link.text("Type").rsplit('/').take(1).collect(),
-                part: resolve(folder, &link.text("Target")),
-                target: link.text("Target"),
-            });
-            links.collect()
-        })
+        self.read(&listing, |root| Relationship::all_in(root, owner))
     }
 
     /// Returns the part that the first link of a kind leads to. If there is no such link, it tries

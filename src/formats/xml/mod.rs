@@ -2,6 +2,7 @@
 //! namespace prefixes.
 
 mod alternatives;
+mod namespaces;
 mod patch;
 mod scanner;
 mod slices;
@@ -9,7 +10,8 @@ mod tag;
 mod tree;
 
 pub(super) use alternatives::ends_inside_wrapper;
-pub(super) use patch::{Patch, escape_attribute, escape_text, names_before};
+pub(super) use namespaces::Namespaces;
+pub(super) use patch::{Patch, escape_attribute, escape_text, names_before, patched};
 pub(super) use scanner::{Scanner, Xml};
 pub(super) use tag::Tag;
 pub(super) use tree::Element;

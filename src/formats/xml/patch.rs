@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::fmt::Display;
 
+use quick_xml::events::attributes::Attribute;
+
 use super::slices::span_in;
 use super::{Element, Tag};
-use crate::base::Span;
+use crate::base::{Result, Span};
 
 /// Collects edits of a text. Every tag, element and slice that is passed in must have been read
 /// from that text.
@@ -28,6 +30,16 @@ pub(crate) fn names_before<'a>(name: &str, order: &'a [&'a str]) -> &'a [&'a str
         Some(position) => &order[..position],
         None => order,
     }
+}
+
+/// Parses an element, and returns it with the changes that `change` makes.
+pub(crate) fn patched(
+    xml: &str,
+    change: impl FnOnce(&Element, &mut Patch) -> Result<()>,
+) -> Result<String> {
+    let mut patch = Patch::new(xml);
+    change(&Element::parse(xml)?, &mut patch)?;
+    Ok(patch.finish())
 }
 
 pub(crate) fn escape_text(text: &str) -> String {
@@ -88,10 +100,14 @@ impl<'a> Patch<'a> {
 
     pub(crate) fn unset(&mut self, tag: &Tag, name: &str) {
         if let Some(old) = tag.attribute(name) {
-            let start = span_in(self.text, old.key.0).start;
-            let end = span_in(self.text, &old.value).end;
-            self.edit(start - " ".len()..end + "\"".len(), String::new());
+            self.remove_attribute(&old);
         }
+    }
+
+    pub(super) fn remove_attribute(&mut self, attribute: &Attribute) {
+        let start = span_in(self.text, attribute.key.0).start;
+        let end = span_in(self.text, &attribute.value).end;
+        self.edit(start - " ".len()..end + "\"".len(), String::new());
     }
 
     /// Replaces an element's text. The element must hold only text, and must have a closing tag.

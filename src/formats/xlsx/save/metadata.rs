@@ -3,7 +3,7 @@
 //! A cell's `cm` attribute counts the blocks of `cellMetadata` from 1. Such a block names a
 //! metadata type, counted from 1, and a block in that type's `futureMetadata`, counted from 0.
 
-use super::new_package::NewPackage;
+use super::new_package::{NewPackage, PartKind};
 use crate::base::Result;
 use crate::formats::xml::{Element, Patch};
 
@@ -24,7 +24,7 @@ const BEFORE_CELL_METADATA: &[&str] = &[
 
 /// Returns the `cm` of a spilling formula, and first adds whatever the workbook lacks for it.
 pub(super) fn spill_index(parts: &mut NewPackage) -> Result<usize> {
-    let part = parts.metadata_part()?;
+    let part = metadata_part(parts)?;
 
     // Each patch must see the elements that the one before it has added.
     let mut type_number = 0;
@@ -118,4 +118,21 @@ fn append_counted(
     patch.set(list, "count", count);
     patch.append(list, new);
     count
+}
+
+/// Returns the name of the part for cell metadata, and adds an empty one if there is none.
+fn metadata_part(parts: &mut NewPackage) -> Result<String> {
+    let outline = parts.outline;
+
+    match parts
+        .package
+        .find(&outline.links, PartKind::METADATA.link, "xl/metadata.xml")
+    {
+        Some(part) => Ok(part),
+        None => parts.find_or_add(
+            &outline.part,
+            &PartKind::METADATA,
+            &parts.empty_part("metadata")?,
+        ),
+    }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::frame::{self, Frame};
 use super::job::SheetJob;
-use super::new_package::{self, NewPackage, StreamedPart};
+use super::new_package::{self, NewPackage, PartKind, StreamedPart};
 use super::rows::RowWriter;
 use super::styles::NewStyles;
 use super::{linked, metadata, row_looks, tables};
@@ -51,7 +51,10 @@ fn prepare(
     notes: &mut Notes,
 ) -> Result<Frame> {
     if job.is_new() {
-        let new = parts.add("worksheet", "worksheets/sheet", "worksheet", "<sheetData/>")?;
+        let empty = parts
+            .empty_part("worksheet")?
+            .replace("></", "><sheetData/></");
+        let new = parts.add(&parts.outline.part, &PartKind::SHEET, &empty)?;
         job.before.frame = parts.text(&new.name)?;
         job.part = new.name;
         job.new_link_id = Some(new.link_id);

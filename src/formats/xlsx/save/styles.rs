@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::line_changes::NewLineStyles;
 use super::look_parts::LookParts;
-use super::new_package::NewPackage;
+use super::new_package::{NewPackage, PartKind};
 use crate::base::{Cell, Result};
 use crate::formats::draft::styles::FormatList;
 use crate::formats::xml::{Element, Patch, escape_attribute, names_before};
@@ -130,7 +130,15 @@ impl<'a> NewStyles<'a> {
 
         let part = match parts.outline.styles_part(parts.package) {
             Some(part) => part,
-            None => parts.add("styles", "styles", "styleSheet", "")?.name,
+            None => {
+                parts
+                    .add(
+                        &parts.outline.part,
+                        &PartKind::STYLES,
+                        &parts.empty_part("styleSheet")?,
+                    )?
+                    .name
+            }
         };
         parts.patch(&part, |root, patch| {
             add_first_items(root, patch);
