@@ -37,6 +37,7 @@ pub(crate) struct SheetFootprint {
     pub(crate) cells: Vec<Cell>,
     /// True if the styles, the widths or the hiding of whole rows or columns have changed.
     pub(crate) has_changed_lines: bool,
+    pub(crate) has_changed_rules: bool,
 }
 
 impl SheetFootprint {

@@ -52,7 +52,11 @@ impl Session {
 
 fn add_edit(footprint: &mut SheetFootprint, inverse: &Edit) {
     match inverse {
-        Edit::Content(..) | Edit::Style(..) | Edit::Links(..) | Edit::Retext(_) => {
+        Edit::Content(..)
+        | Edit::Style(..)
+        | Edit::Annotation(..)
+        | Edit::Links(..)
+        | Edit::Retext(_) => {
             for &cell in inverse.cells() {
                 footprint.add_earlier_cell(cell);
             }
@@ -61,6 +65,7 @@ fn add_edit(footprint: &mut SheetFootprint, inverse: &Edit) {
         Edit::Hidden(_) | Edit::LineStyles(_) | Edit::Widths(_) => {
             footprint.has_changed_lines = true;
         }
+        Edit::Rules(_) => footprint.has_changed_rules = true,
         // The journal gives the size of every edited sheet.
         Edit::Size(_) => {}
     }

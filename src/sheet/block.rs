@@ -1,12 +1,14 @@
 //! Takes a rectangle of cells and puts it down again. Copying, moving, pasting and sorting all do
 //! that.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::cell_map::CellMap;
 use super::ranges::for_each_cell;
-use super::{CellStyle, Content, Editor, Formula, Group, Log, Role, Sheet};
+use super::{Annotation, CellStyle, Content, Editor, Formula, Group, Log, Role, Sheet};
 use crate::base::phrase::some_of;
 use crate::base::{Cell, Error, Offset, Range, Result, Size, bail, interrupt};
 
@@ -15,6 +17,8 @@ pub(crate) struct Block {
     range: Range,
     contents: CellMap<Content>,
     styles: CellMap<CellStyle>,
+    /// If this is `None`, the comments and links in the block's new place stay as they are.
+    annotations: Option<CellMap<Annotation>>,
     groups: Vec<Group>,
 }
 
@@ -43,8 +47,13 @@ impl Block {
             range,
             contents: CellMap::new(),
             styles: CellMap::new(),
+            annotations: Some(CellMap::new()),
             groups: Vec::new(),
         }
+    }
+
+    pub(crate) fn leave_annotations(&mut self) {
+        self.annotations = None;
     }
 
     pub(crate) fn formula_cells(&self) -> impl Iterator<Item = Cell> {
@@ -93,7 +102,13 @@ impl Block {
 impl Sheet {
     /// Returns a copy of everything in a range.
     pub(crate) fn block(&self, range: Range) -> Result<Block> {
+        let mut annotations = CellMap::new();
+        for cell in self.annotations.cells_in(range) {
+            annotations.replace(cell, self.annotations.get(cell).cloned());
+        }
+
         let mut block = Block {
+            annotations: Some(annotations),
             groups: self.whole_groups_in(range)?,
             ..Block::blank(range)
         };
@@ -196,6 +211,10 @@ impl<L: Log> Editor<'_, L> {
             Ok(())
         })?;
 
+        if let Some(annotations) = &block.annotations {
+            self.put_annotations(annotations, target, placement);
+        }
+
         for cells in placed {
             Self::require_merges(cells.len())?;
             for &cell in &cells[1..] {
@@ -203,6 +222,25 @@ impl<L: Log> Editor<'_, L> {
             }
         }
         Ok(())
+    }
+
+    fn put_annotations(
+        &mut self,
+        annotations: &CellMap<Annotation>,
+        target: Range,
+        placement: &impl Placement,
+    ) {
+        let placed = annotations
+            .cells()
+            .filter_map(|cell| Some((placement.place(cell), annotations.get(cell)?.clone())));
+        let mut wanted: BTreeMap<Cell, Annotation> = placed.collect();
+
+        for cell in self.sheet.annotations.cells_in(target) {
+            wanted.entry(cell).or_default();
+        }
+        for (cell, annotation) in wanted {
+            self.annotate(cell, annotation);
+        }
     }
 
     pub(crate) fn grow_to(&mut self, cell: Cell) -> Result<()> {

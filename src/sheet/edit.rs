@@ -4,8 +4,11 @@
 use std::{mem, slice};
 
 use super::forest::Links;
-use super::{CellStyle, Content, Hidden, LineStyles, Sheet, Text, Widths};
+use super::{Annotation, CellRule, CellStyle, Content, Hidden, LineStyles, Sheet, Text, Widths};
 use crate::base::{Cell, Renumbering, Size};
+
+/// A part of a rule takes about this much memory, with its formulas.
+const BYTES_PER_RULE_PART: usize = 160;
 
 /// An inverse may only be applied to the sheet that returned it, while that sheet is still in the
 /// same state.
@@ -13,6 +16,7 @@ use crate::base::{Cell, Renumbering, Size};
 pub(crate) enum Edit {
     Content(Cell, Option<Content>),
     Style(Cell, Option<CellStyle>),
+    Annotation(Cell, Option<Annotation>),
     Links(Cell, Option<Links>),
     Retext(Box<Retext>),
     /// Moves the cells, but leaves the size as it is. The cells that are deleted must already be
@@ -22,6 +26,7 @@ pub(crate) enum Edit {
     Hidden(Box<Hidden>),
     LineStyles(Box<LineStyles>),
     Widths(Box<Widths>),
+    Rules(Vec<CellRule>),
 }
 
 /// Replaces one text by another in a list of cells. All those cells must hold the same text.
@@ -66,15 +71,17 @@ impl Edit {
     /// Returns the cells that the edit changes. The list is empty for an edit of the whole sheet.
     pub(crate) fn cells(&self) -> &[Cell] {
         match self {
-            Self::Content(cell, _) | Self::Style(cell, _) | Self::Links(cell, _) => {
-                slice::from_ref(cell)
-            }
+            Self::Content(cell, _)
+            | Self::Style(cell, _)
+            | Self::Annotation(cell, _)
+            | Self::Links(cell, _) => slice::from_ref(cell),
             Self::Retext(retext) => &retext.cells,
             Self::Renumber(_)
             | Self::Size(_)
             | Self::Hidden(_)
             | Self::LineStyles(_)
-            | Self::Widths(_) => &[],
+            | Self::Widths(_)
+            | Self::Rules(_) => &[],
         }
     }
 
@@ -83,6 +90,10 @@ impl Edit {
         match self {
             Self::Content(_, Some(content)) => content.heap_bytes(),
             Self::Retext(retext) => retext.cells.capacity() * size_of::<Cell>() + retext.text.len(),
+            Self::Rules(rules) => {
+                let parts: usize = rules.iter().map(|rule| rule.parts.len()).sum();
+                parts * BYTES_PER_RULE_PART
+            }
             _ => 0,
         }
     }
@@ -95,6 +106,10 @@ impl Sheet {
                 Edit::Content(cell, self.replace_content(cell, content))
             }
             Edit::Style(cell, style) => Edit::Style(cell, self.replace_style(cell, style)),
+            Edit::Annotation(cell, new) => {
+                Edit::Annotation(cell, self.annotations.replace(cell, new))
+            }
+            Edit::Rules(rules) => Edit::Rules(mem::replace(&mut self.rules, rules)),
             Edit::Links(cell, links) => Edit::Links(cell, self.forest.relink(cell, links)),
             Edit::Retext(retext) => Edit::Retext(self.retext(retext)),
             Edit::Renumber(renumbering) => Edit::Renumber(self.renumber(renumbering)),
@@ -161,6 +176,7 @@ impl Sheet {
     fn renumber(&mut self, renumbering: Renumbering) -> Renumbering {
         self.contents.renumber(&renumbering, |_| {});
         self.styles.renumber(&renumbering, |_| {});
+        self.annotations.renumber(&renumbering, |_| {});
         self.forest.renumber(&renumbering);
         self.index = None;
 

@@ -27,6 +27,14 @@ impl Excerpt {
 
         excerpt.copy_lines(original);
         excerpt.copy_cells(original)?;
+        for cell in original.annotated_cells() {
+            if let Some(place) = excerpt.place_of(cell) {
+                excerpt
+                    .sheet
+                    .builder()
+                    .annotate(place, original.annotation(cell));
+            }
+        }
         Ok(excerpt)
     }
 
@@ -40,7 +48,6 @@ impl Excerpt {
         &self.rows
     }
 
-    /// Returns where a cell of the excerpt is in the original sheet.
     pub(crate) fn original_cell(&self, cell: Cell) -> Cell {
         Cell::new(
             self.rows[cell.row as usize - 1],

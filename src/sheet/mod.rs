@@ -4,6 +4,7 @@
 //! number format. Every method expects cells that lie inside the sheet. In this module, a "line" is
 //! a row or a column.
 
+mod annotations;
 mod block;
 mod cell_map;
 mod cleaning;
@@ -39,6 +40,7 @@ use std::mem;
 use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
+pub(crate) use annotations::{Annotation, CellRule, Comment, Link, RulePart};
 pub(crate) use block::{Block, Placement};
 pub(crate) use cleaning::NewNumbers;
 pub(crate) use content::{Content, Field, Markup, Text, Value, ValueType, check_length, format_of};
@@ -75,6 +77,9 @@ pub(crate) struct Sheet {
     contents: CellMap<Content>,
     /// Unlike contents, styles may lie beyond the sheet's size.
     styles: CellMap<CellStyle>,
+    /// These may lie beyond the sheet's size too.
+    annotations: CellMap<Annotation>,
+    rules: Vec<CellRule>,
     line_styles: LineStyles,
     widths: Widths,
     forest: Forest,
@@ -99,6 +104,8 @@ impl Sheet {
             size,
             contents: CellMap::new(),
             styles: CellMap::new(),
+            annotations: CellMap::new(),
+            rules: Vec::new(),
             line_styles: LineStyles::default(),
             widths: Widths::default(),
             forest: Forest::new(),

@@ -12,7 +12,7 @@ impl Editor<'_, Unlogged> {
         Ok(())
     }
 
-    /// Takes the contents and the styles out of a range, and dissolves its cells' groups.
+    /// Takes the contents, the styles and the annotations out of a range, and dissolves its cells' groups.
     pub(crate) fn forget_cells(&mut self, range: Range) -> Result<()> {
         for cell in Vec::from_iter(self.sheet.used_cells_in(range)) {
             interrupt::check()?;
@@ -22,6 +22,9 @@ impl Editor<'_, Unlogged> {
 
         for cell in Vec::from_iter(self.sheet.styles.cells_in(range)) {
             self.set_style(cell, None);
+        }
+        for cell in Vec::from_iter(self.sheet.annotations.cells_in(range)) {
+            self.edit(Edit::Annotation(cell, None));
         }
         Ok(())
     }

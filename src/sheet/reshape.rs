@@ -130,6 +130,9 @@ impl<L: Log> Editor<'_, L> {
         for cell in deleted(self.sheet.styles.cells(), deletion) {
             self.set_style(cell, None);
         }
+        for cell in deleted(self.sheet.annotations.cells(), deletion) {
+            self.edit(Edit::Annotation(cell, None));
+        }
         Ok(())
     }
 

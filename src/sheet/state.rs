@@ -1,6 +1,6 @@
 //! Lists everything that a sheet holds, for the code that saves sheets.
 
-use super::{Hidden, LineStyles, Sheet, Widths};
+use super::{CellRule, Hidden, LineStyles, Sheet, Widths};
 use crate::base::{Cell, Size};
 use crate::numbers::fields::Conventions;
 
@@ -8,8 +8,9 @@ use crate::numbers::fields::Conventions;
 /// state, no saver compiles until it has dealt with that state.
 pub(crate) struct SheetState<'a> {
     pub(crate) size: Size,
-    /// Gives access to the contents, the styles and the merges of single cells.
+    /// Gives access to the contents, styles, annotations and merges of single cells.
     pub(crate) cells: &'a Sheet,
+    pub(crate) rules: &'a [CellRule],
     pub(crate) line_styles: &'a LineStyles,
     pub(crate) widths: &'a Widths,
     pub(crate) hidden: &'a Hidden,
@@ -21,14 +22,16 @@ impl Sheet {
     pub(crate) fn state(&self) -> SheetState<'_> {
         let Self {
             size,
+            rules,
             line_styles,
             widths,
             hidden,
             frozen,
             conventions,
-            // These three are reached through `cells`.
+            // These four are reached through `cells`.
             contents: _,
             styles: _,
+            annotations: _,
             forest: _,
             // These are derived from the contents.
             index: _,
@@ -40,6 +43,7 @@ impl Sheet {
         SheetState {
             size: *size,
             cells: self,
+            rules,
             line_styles,
             widths,
             hidden,

@@ -1,6 +1,7 @@
 //! Reads and writes the `.cells` format, which docs/cells-format.md describes. Every released
 //! version stays readable.
 
+mod annotations;
 mod conventions;
 mod effects;
 mod formulas;

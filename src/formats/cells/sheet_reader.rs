@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::version::{FIRST_VERSION, FOURTH_VERSION};
-use super::{Tokens, conventions, formulas, markup, styles};
+use super::{Tokens, annotations, conventions, formulas, markup, styles};
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Range, Result, bail};
 use crate::numbers::NumberFormat;
@@ -39,6 +39,9 @@ impl SheetReader {
             "style" => styles::read(tokens, sheet)?,
             "width" => styles::read_width(tokens, sheet)?,
             "markup" => markup::read(tokens, sheet)?,
+            "comment" => annotations::read_comment(tokens, sheet)?,
+            "link" => annotations::read_link(tokens, sheet)?,
+            "rule" => annotations::read_rule(tokens, sheet)?,
             "formula" => formulas::read(tokens, sheet)?,
             _ => self.group(word, tokens, sheet)?,
         }

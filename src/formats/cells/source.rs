@@ -210,7 +210,7 @@ fn name(tokens: &mut Tokens) -> Result<String> {
     tokens.text("a name")
 }
 
-fn range(tokens: &mut Tokens) -> Result<Range> {
+pub(super) fn range(tokens: &mut Tokens) -> Result<Range> {
     match tokens.word().and_then(Range::parse) {
         Some(range) if Range::up_to(Cell::LAST).contains_range(range) => Ok(range),
         _ => bail!("expected a range"),

@@ -5,7 +5,7 @@ use std::io::Write;
 use itertools::Itertools;
 
 use super::version::{SIGNATURE, VERSION};
-use super::{conventions, formulas, grid, markup, quoted, source, styles};
+use super::{annotations, conventions, formulas, grid, markup, quoted, source, styles};
 use crate::base::{Axis, Cell, Result, progress};
 use crate::book::{Document, Tab};
 use crate::route::{Graph, Nodes};
@@ -77,15 +77,18 @@ fn write_sheet(tab: &Tab, is_current: bool, out: &mut dyn Write) -> Result<()> {
     styles::write(sheet.styles(), out)?;
     write_groups(sheet, sheet.groups(), out)?;
     formulas::write(sheet.formulas(), out)?;
-    markup::write(sheet.markups(), out)
+    markup::write(sheet.markups(), out)?;
+    annotations::write(sheet, sheet.annotated_cells(), out)?;
+    annotations::write_rules(state.rules, out)
 }
 
 /// Writes everything that belongs to the whole sheet, or to whole rows and columns.
 pub(super) fn write_lines(state: &SheetState, out: &mut dyn Write) -> Result<()> {
     let SheetState {
-        // The caller writes the size and the cells.
+        // The caller writes these three.
         size: _,
         cells: _,
+        rules: _,
         line_styles,
         widths,
         hidden,

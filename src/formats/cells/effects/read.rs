@@ -98,6 +98,7 @@ impl Step<'_> {
                 let size = tokens.word().unwrap_or_default().parse()?;
                 sheet.builder().resize(size)?;
             }
+            "clear-rules" => sheet.builder().set_rules(Vec::new()),
             "clear-lines" => sheet.builder().forget_lines(),
             _ => self.reader.read_line(word, tokens, sheet)?,
         }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::base::{Cell, Renumbering, Result, bail};
 use crate::book::{Document, Footprint, SheetFootprint, SheetListChange};
 use crate::formats::cells::write::{write_groups, write_lines};
-use crate::formats::cells::{formulas, markup, quoted, source, styles};
+use crate::formats::cells::{annotations, formulas, markup, quoted, source, styles};
 use crate::route::{Graph, Node};
 use crate::sheet::{Group, Sheet};
 use crate::walls::Grid;
@@ -63,14 +63,24 @@ fn write_sheet(sheet: &Sheet, footprint: &SheetFootprint, out: &mut dyn Write) -
         writeln!(out, "clear-lines")?;
         write_lines(&sheet.state(), out)?;
     }
-    write_cells(sheet, &cells, out)
+    if footprint.is_new || footprint.has_changed_rules {
+        writeln!(out, "clear-rules")?;
+        annotations::write_rules(sheet.rules(), out)?;
+    }
+
+    write_cells(sheet, &cells, out)?;
+    annotations::write(sheet, cells.into_iter(), out)
 }
 
 /// Returns the cells to describe, in reading order. One line describes a whole group, so all the
 /// members of an edited cell's group are among these cells.
 fn edited_cells(sheet: &Sheet, footprint: &SheetFootprint) -> Vec<Cell> {
     if footprint.is_new {
-        return sheet.occupied_cells().collect();
+        return sheet
+            .occupied_cells()
+            .merge(sheet.annotated_cells())
+            .dedup()
+            .collect();
     }
 
     let mut cells = Vec::new();

@@ -37,6 +37,7 @@ impl Changes {
         } = tab;
         let SheetState {
             cells: now,
+            rules: _,
             line_styles,
             widths,
             hidden,
