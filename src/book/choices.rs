@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Book;
 use crate::base::Cell;
 use crate::formula::{Place, Scalar};
-use crate::sheet::{Formula, Role, Text, Value};
+use crate::sheet::{Formula, Role, Sheet, Text, Value};
 
 impl Book {
     /// Returns the choices of a cell on the current sheet, as that cell would show them. Returns
@@ -13,7 +13,7 @@ impl Book {
     pub(crate) fn choices(&self, cell: Cell) -> Option<Vec<Text>> {
         let sheet = &self.current().sheet;
         let first = sheet.first(cell);
-        let formula = self.annotations().list_formula(first)?;
+        let formula = list_formula(sheet, first)?;
 
         let place = Place {
             sheet: self.current_position(),
@@ -52,4 +52,13 @@ impl Book {
         }
         Some(choices.into_iter().unique().collect())
     }
+}
+
+/// Returns the formula that gives a cell's choices, with its references adjusted for that cell.
+fn list_formula(sheet: &Sheet, cell: Cell) -> Option<String> {
+    let lists = sheet.rules().iter().filter(|rule| rule.is_list);
+    let mut parts = lists.flat_map(|rule| &rule.parts);
+
+    let part = parts.find(|part| part.range.contains(cell))?;
+    part.copied_to(cell.into()).formulas.into_iter().next()
 }

@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-pub(crate) use annotations::{Annotations, Link};
+pub(crate) use annotations::{moved_rules, redirected_links};
 pub(crate) use footprint::{Footprint, SheetFootprint, SheetListChange};
 pub(crate) use loaded::{Edition, Loaded};
 pub(crate) use recalculation::NOT_REPRODUCED;
@@ -219,21 +219,6 @@ impl Book {
             Some(source) => source.definitions(),
             None => &NONE,
         }
-    }
-
-    /// Returns the comments, links and drop-down lists of the current sheet.
-    pub(crate) fn annotations(&self) -> &Annotations {
-        self.annotations_of(self.current())
-    }
-
-    pub(crate) fn annotations_of(&self, tab: &Tab) -> &Annotations {
-        static NONE: LazyLock<Annotations> = LazyLock::new(Annotations::default);
-
-        let found = self
-            .source
-            .as_ref()
-            .and_then(|source| source.annotations(&tab.name));
-        found.unwrap_or(&NONE)
     }
 
     pub(crate) fn scope(&self) -> Scope<'_> {

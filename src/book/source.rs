@@ -1,11 +1,6 @@
 //! Holds the workbook that a book's sheets were read from, and the moves that have happened since.
 
-use std::sync::OnceLock;
-
-use foldhash::HashMap;
-
-use super::Annotations;
-use crate::formula::{Definitions, Move, MoveList};
+use crate::formula::{Definitions, Move};
 use crate::numbers::number_format::Epoch;
 
 /// Describes the workbook that the sheets came from, in any format. Notes use it to say what the
@@ -26,10 +21,6 @@ pub(crate) struct Source {
     /// Holds the names and tables as the file has them. `current` holds them after the moves.
     original: Definitions,
     current: Definitions,
-    /// Holds the annotations as the file has them, by the name that each sheet has there.
-    annotations: HashMap<String, Annotations>,
-    /// Holds the annotations after the moves. They are only worked out when someone looks at them.
-    moved_annotations: OnceLock<HashMap<String, Annotations>>,
 }
 
 impl Source {
@@ -40,35 +31,7 @@ impl Source {
             moves: Vec::new(),
             current: definitions.clone(),
             original: definitions,
-            annotations: HashMap::default(),
-            moved_annotations: OnceLock::new(),
         }
-    }
-
-    pub(crate) fn with_annotations(self, annotations: HashMap<String, Annotations>) -> Self {
-        Self {
-            annotations,
-            ..self
-        }
-    }
-
-    /// Returns the present annotations of the sheet that now has this name.
-    pub(super) fn annotations(&self, sheet: &str) -> Option<&Annotations> {
-        if self.moves.is_empty() {
-            return self.annotations.get(sheet);
-        }
-
-        let moved = self.moved_annotations.get_or_init(|| {
-            let sheets = self.annotations.iter().filter_map(|(home, annotations)| {
-                let moves = MoveList {
-                    moves: &self.moves,
-                    home,
-                };
-                Some((moves.final_name()?.to_owned(), annotations.after(moves)))
-            });
-            sheets.collect()
-        });
-        moved.get(sheet)
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
@@ -93,13 +56,11 @@ impl Source {
 
     pub(crate) fn push_move(&mut self, step: Move) {
         self.current.follow(&step);
-        self.moved_annotations.take();
         self.moves.push(step);
     }
 
     pub(super) fn pop_move(&mut self) -> Option<Move> {
         let last = self.moves.pop();
-        self.moved_annotations.take();
 
         self.current = self.original.clone();
         for step in &self.moves {

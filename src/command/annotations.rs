@@ -15,15 +15,15 @@ const MOST_CELLS_CHECKED: usize = 1000;
 
 /// Returns a heading and a text for each annotation of a cell on the current sheet.
 pub(crate) fn describe_annotations(book: &Book, cell: Cell) -> Vec<[String; 2]> {
-    let first = book.current().sheet.first(cell);
-    let annotations = book.annotations();
+    let sheet = &book.current().sheet;
+    let first = sheet.first(cell);
     let mut rows = Vec::new();
 
-    if let Some(comment) = annotations.comment(first) {
-        rows.push(["Comment".to_owned(), comment.to_string()]);
+    if let Some(comment) = sheet.comment(first) {
+        rows.push(["Comment".to_owned(), comment.text.to_string()]);
     }
-    if let Some(link) = annotations.link(first) {
-        rows.push(["Link".to_owned(), link.target().to_owned()]);
+    if let Some(link) = sheet.link(first) {
+        rows.push(["Link".to_owned(), link.destination()]);
     }
     if let Some(choices) = book.choices(first) {
         let choices = choices.into_iter().map(String::from);
@@ -35,11 +35,11 @@ pub(crate) fn describe_annotations(book: &Book, cell: Cell) -> Vec<[String; 2]> 
 /// Gives a note about the first cell of an edited range whose value is not in its drop-down list.
 pub(super) fn note_unlisted_value(context: &mut Context, range: Range) {
     let book = context.session.book();
-    if !book.annotations().has_lists() {
+    let sheet = &book.current().sheet;
+    if !sheet.rules().iter().any(|rule| rule.is_list) {
         return;
     }
 
-    let sheet = &book.current().sheet;
     let firsts = sheet
         .used_cells_in(range)
         .map(|cell| sheet.first(cell))

@@ -4,6 +4,7 @@ use super::signature::Run;
 use super::{Args, Command, Context, Mode, Opt, Outcome, Reply};
 use super::{catalogue, cautions, formulas, help, options, unknown, words};
 use crate::base::{Naming, Result, interrupt};
+use crate::session::Session;
 
 /// A presenter shows replies on a terminal, in a pipe or on the view's bottom line, or drops them.
 pub(crate) trait Presenter {
@@ -19,12 +20,28 @@ pub(crate) fn execute(
     context: &mut Context,
     presenter: &mut impl Presenter,
 ) -> Result<Outcome> {
-    execute_with(|command| command.run, line, context, presenter)
+    let meanings = Meanings {
+        function_for: |command| command.run,
+        after_edit,
+    };
+    execute_with(meanings, line, context, presenter)
 }
 
-/// Works like [`execute`], but `function_for` chooses the function that runs the line's command.
+/// Says what the commands do. The lines of old journals must do what they did in their release.
+#[derive(Clone, Copy)]
+pub(super) struct Meanings {
+    pub(super) function_for: fn(&Command) -> Run,
+    /// Does what follows from any command that has edited a workbook.
+    pub(super) after_edit: fn(&mut Session) -> Result<()>,
+}
+
+fn after_edit(session: &mut Session) -> Result<()> {
+    session.remove_links_of_cleared_cells();
+    Ok(())
+}
+
 pub(super) fn execute_with(
-    function_for: fn(&Command) -> Run,
+    meanings: Meanings,
     line: &str,
     context: &mut Context,
     presenter: &mut impl Presenter,
@@ -34,8 +51,12 @@ pub(super) fn execute_with(
     context.failure_after_reply = None;
     context.session.begin();
 
-    let result =
-        run(function_for, line, context).and_then(|reply| present(reply, context, presenter));
+    let result = run(meanings.function_for, line, context).and_then(|reply| {
+        if context.session.book().source.is_some() {
+            (meanings.after_edit)(&mut context.session)?;
+        }
+        present(reply, context, presenter)
+    });
     context.session.end_visit();
     match result {
         Ok(_) => context.session.commit(line)?,

@@ -60,7 +60,7 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
         context.naming,
     )?;
     if context.mode.screen.is_some() {
-        picture = picture.with_marks(&tab.sheet, context.session.book().annotations());
+        picture = picture.with_marks(&tab.sheet);
     }
     Ok(Reply::drawing(picture.lines()))
 }

@@ -256,8 +256,8 @@ pub(super) fn introduction(context: &Context, done: &str) -> Result<Reply> {
     {
         let heading = screen.wrapped(&describe(context.session.book(), done), Style::PLAIN);
         let room = screen.less(heading.len() + context.notes.len() + 1);
-        let picture = Picture::new(sheet, used, Some(room), context.rules, context.naming)?
-            .with_marks(sheet, context.session.book().annotations());
+        let picture =
+            Picture::new(sheet, used, Some(room), context.rules, context.naming)?.with_marks(sheet);
         return Ok(Reply::drawing(heading.into_iter().chain(picture.lines())));
     }
 

@@ -5,6 +5,7 @@ use crate::base::phrase::{counted, excerpt};
 use crate::base::{Cell, Offset, Range, Result, Size};
 use crate::formats::clipboard;
 use crate::formula::{Place, Reference};
+use crate::session::Carried;
 
 const BLOCK_AND_PLACE: &[Parameter] = &[Parameter::RANGE, Parameter::CELL];
 
@@ -17,30 +18,29 @@ pub(super) const COPY: Command = Command {
               validations, conditional formats, comments and links are copied too. Relative \
               references are adjusted for the new position.",
     example: ":copy A1:C2 A5",
-    run: |context, args| copy(context, args, Copied::Everything),
+    run: |context, args| copy(context, args, Carried::Everything),
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Copied {
-    Everything,
-    /// The cells' rules, comments and links are not copied.
-    OnlyCells,
+pub(super) fn copy(context: &mut Context, args: &mut Args, carried: Carried) -> Result<Reply> {
+    copy_carrying(context, args, carried, carried)
 }
 
-pub(super) fn copy(context: &mut Context, args: &mut Args, copied: Copied) -> Result<Reply> {
+/// `to_other_sheet` says what a copy takes along to another sheet.
+pub(super) fn copy_carrying(
+    context: &mut Context,
+    args: &mut Args,
+    carried: Carried,
+    to_other_sheet: Carried,
+) -> Result<Reply> {
     let (source, target) = block_and_place(context, args)?;
     let offset = Offset::between(source.range.first, target.range.first);
 
     if source.sheet == target.sheet {
-        context.session.copy(source.range, offset)?;
-        if copied == Copied::Everything {
-            context.session.copy_attachments(source.range, offset);
-        }
+        context.session.copy(source.range, offset, carried)?;
     } else {
         context
             .session
-            .copy_to_sheet(source.range, target.sheet, offset)?;
-        note_annotations_left_behind(context, source);
+            .copy_to_sheet(source.range, target.sheet, offset, to_other_sheet)?;
     }
 
     note_overwritten(context, target.range, None);
@@ -55,10 +55,15 @@ pub(super) const MOVE: Command = Command {
     details: "The moved range starts at CELL and replaces what is there. Formulas that refer to \
               the moved cells are updated.",
     example: ":move 1:2 A4",
-    run: move_block,
+    run: |context, args| move_block(context, args, Carried::Everything),
 };
 
-fn move_block(context: &mut Context, args: &mut Args) -> Result<Reply> {
+/// `carried` says what the cells take along to another sheet.
+pub(super) fn move_block(
+    context: &mut Context,
+    args: &mut Args,
+    carried: Carried,
+) -> Result<Reply> {
     let (source, target) = block_and_place(context, args)?;
     let offset = Offset::between(source.range.first, target.range.first);
 
@@ -68,8 +73,7 @@ fn move_block(context: &mut Context, args: &mut Args) -> Result<Reply> {
     } else {
         context
             .session
-            .move_to_sheet(source.range, target.sheet, offset)?;
-        note_annotations_left_behind(context, source);
+            .move_to_sheet(source.range, target.sheet, offset, carried)?;
         note_overwritten(context, target.range, None);
     }
     Ok(feedback(context, "Moved", source, target.range, args))
@@ -103,20 +107,6 @@ fn block_and_place(context: &mut Context, args: &mut Args) -> Result<(Reference,
         Reference::new(source.sheet, source.range),
         Reference::new(place.sheet, target),
     ))
-}
-
-fn note_annotations_left_behind(context: &mut Context, source: Reference) {
-    let book = context.session.book();
-
-    if book
-        .annotations_of(&book.tabs()[source.sheet])
-        .are_in(source.range)
-    {
-        context.notes.push(format!(
-            "the comments, links and drop-down lists of {} stay on their sheet",
-            book.address(source)
-        ));
-    }
 }
 
 /// Gives a note about the values that the running command has replaced in a range of the current

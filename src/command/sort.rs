@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Args, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Range, Result, column_letters, column_number, whole_number};
+use crate::session::Carried;
 use crate::sheet::SortColumn;
 
 const BY: Opt = Opt::new(
@@ -47,7 +48,7 @@ fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
         return Err(error.with_hint(format!("sort {wider} instead, or add --force")));
     }
 
-    context.session.sort(order.clone())?;
+    context.session.sort(order.clone(), Carried::Everything)?;
     context.session.editor().follow_with_hidden_rows(&order);
 
     let done = if context.session.has_uncommitted_changes() {

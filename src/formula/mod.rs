@@ -45,7 +45,7 @@ pub(crate) use moves::{Location, Move, areas_on, translate, translate_on_sheet, 
 pub(crate) use outline::{Outline, WrittenReference};
 pub(crate) use reference::{Place, Reference};
 pub(crate) use row_formula::{References, RowFormula, RowRules};
-pub(crate) use rule::Rule;
+pub(crate) use rule::{Rule, copied_parts, sorted_parts, with_replaced_parts};
 pub(crate) use scope::{Scope, SheetNames};
 pub(crate) use shape::needs_arrays;
 pub(crate) use spelling::{as_shown, as_shown_with_braces};

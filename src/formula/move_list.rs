@@ -1,8 +1,10 @@
 //! Finds where the references in a file point after a list of moves.
 
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
 use super::moves::with_area;
 use super::tokens::{self, REF_ERROR, Target};
-use super::{Location, Move, Rule};
+use super::{Location, Move};
 use crate::base::{Cell, Range, Renumbering};
 
 /// A list of moves, as they look from one sheet.
@@ -29,7 +31,7 @@ impl<'a> MoveList<'a> {
 
     /// Returns each move with the sheet's name at that time. The name is empty once the sheet is
     /// deleted.
-    fn steps(self) -> impl Iterator<Item = (&'a Move, &'a str)> {
+    pub(super) fn steps(self) -> impl Iterator<Item = (&'a Move, &'a str)> {
         let mut home = self.home;
 
         self.moves.iter().map(move |step| {
@@ -70,22 +72,22 @@ impl<'a> MoveList<'a> {
             .try_fold(cell, |cell, (step, home)| step.cell_after(cell, home))
     }
 
-    /// Returns all the places of a comment or a link that was on these cells. Copies come last.
-    pub(crate) fn attached(self, cells: Range) -> Vec<Range> {
-        let mut places = vec![cells];
+    /// Returns all the places of a comment or a link that was on this cell. Only old files need
+    /// this, because their comments and links followed the moves.
+    pub(crate) fn attached(self, cell: Cell) -> Vec<Cell> {
+        let mut places = vec![cell];
 
         for (step, home) in self.steps() {
             let mut copies = Vec::new();
             if let Some((range, offset)) = step.copy_on(home) {
-                let copied = places.iter().filter(|&&place| range.contains_range(place));
+                let copied = places.iter().filter(|&&place| range.contains(place));
                 copies.extend(copied.filter_map(|place| place.moved_by(offset)));
             }
 
-            let kept = places.into_iter();
-            places = kept
-                .filter_map(|place| step.attached_after(place, home))
-                .chain(copies)
-                .collect();
+            let kept = places
+                .into_iter()
+                .filter_map(|place| step.cell_after(place, home));
+            places = kept.chain(copies).collect();
         }
         places
     }
@@ -140,9 +142,32 @@ impl<'a> MoveList<'a> {
         formula
     }
 
-    /// Returns the rules that take the place of a conditional format or a validation.
-    pub(crate) fn rules(self, rule: &Rule) -> Vec<Rule> {
-        rule.after(self.steps())
+    /// Moves a link's place in this workbook, such as `Sheet2!A1` or `#Sheet2!A1`.
+    pub(crate) fn link_location(self, location: &str) -> String {
+        match location.strip_prefix('#') {
+            Some(address) => format!("#{}", self.formula(address)),
+            None => self.formula(location),
+        }
+    }
+
+    /// Moves the target of a link's relationship, if that leads into this workbook. A target is a
+    /// URI, so it may have escapes such as `%20`.
+    pub(crate) fn link_target(self, written: &str) -> String {
+        const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
+
+        let location = percent_decode_str(written).decode_utf8_lossy();
+        if !location.starts_with('#') {
+            return written.to_owned();
+        }
+
+        let moved = self.link_location(&location);
+        if moved == location {
+            written.to_owned()
+        } else if location == written {
+            moved
+        } else {
+            utf8_percent_encode(&moved, ESCAPED).to_string()
+        }
     }
 }
 

@@ -36,21 +36,20 @@ pub(crate) enum Move {
         range: Range,
         offset: Offset,
     },
-    /// Works like `Block`, but the cells go to the sheet `to_sheet`. Their rules, comments and
-    /// links stay behind.
+    /// Works like `Block`, but the cells go to the sheet `to_sheet`.
     Transfer {
         sheet: String,
         range: Range,
         to_sheet: String,
         offset: Offset,
     },
-    /// No formula follows this, but the cells' rules, comments and links are copied too.
+    /// No formula follows this, but the cells' sparklines are copied too.
     Copy {
         sheet: String,
         range: Range,
         offset: Offset,
     },
-    /// No formula follows a sort, but each cell's comment and link do.
+    /// Only files of format versions 2 and 3 have this move, which their comments and links follow.
     Sort {
         sheet: String,
         order: RowOrder,
@@ -349,27 +348,6 @@ impl Move {
                 offset,
             } if sheet == home && offset.target(*range).contains(cell) => None,
             _ => Some(cell),
-        }
-    }
-
-    /// Returns where a comment or a link on these cells goes, or `None` if it is lost. A link on
-    /// several cells stays in place unless all of them go the same way.
-    pub(super) fn attached_after(&self, cells: Range, home: &str) -> Option<Range> {
-        if let Some(renumbering) = self.renumbering_on(home) {
-            return renumbering
-                .map_range(cells)?
-                .overlap(Range::up_to(Cell::LAST));
-        }
-
-        match (
-            self.cell_after(cells.first, home),
-            self.cell_after(cells.last, home),
-        ) {
-            (None, None) => None,
-            (Some(first), Some(last)) if Offset::between(first, last) == cells.diagonal() => {
-                Some(Range { first, last })
-            }
-            _ => Some(cells),
         }
     }
 

@@ -156,7 +156,7 @@ impl Printer {
             Some(screen) => {
                 let height = screen.less(2).height.min(REDRAW_LINES);
                 Picture::after_edit(sheet, focus, Screen { height, ..screen }, context.rules)?
-                    .with_marks(sheet, context.session.book().annotations())
+                    .with_marks(sheet)
             }
             None => Picture::new(
                 sheet,

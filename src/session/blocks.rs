@@ -1,8 +1,10 @@
 //! Entering formulas over a range, copying, moving and sorting. All four rewrite references.
 
-use super::{Change, Effect, Session};
+use super::{Carried, Change, Effect, Session};
 use crate::base::{Error, Offset, Range, Result, interrupt};
-use crate::formula::{Move, Place, TypedFormula, translate, translate_on_sheet, with_table_name};
+use crate::formula::{
+    Move, Place, Reference, TypedFormula, translate, translate_on_sheet, with_table_name,
+};
 use crate::sheet::{Block, Placement, RowOrder};
 
 impl Session {
@@ -28,19 +30,27 @@ impl Session {
     }
 
     /// Puts a copy of a range, whose relative references follow each cell.
-    pub(crate) fn copy(&mut self, range: Range, offset: Offset) -> Result<()> {
-        let mut block = self.verified_block(range)?;
+    pub(crate) fn copy(&mut self, range: Range, offset: Offset, carried: Carried) -> Result<()> {
+        let mut block = self.verified_block(range, carried)?;
 
         block.rewrite_formulas(|text, _| translate(text, offset));
         self.name_tables_left_behind(&mut block, Some(offset));
-        self.editor().put_block(&block, &offset)
+        self.editor().put_block(&block, &offset)?;
+
+        if carried == Carried::Everything
+            && self.book().source.is_some()
+            && offset != Offset::default()
+        {
+            self.copy_rules_and_sparklines(range, offset);
+        }
+        Ok(())
     }
 
-    /// Has the rules, comments and links of a range copied when the workbook is saved.
-    pub(crate) fn copy_attachments(&mut self, range: Range, offset: Offset) {
-        if self.book().source.is_none() || offset == Offset::default() {
-            return;
-        }
+    /// Only the file has the sparklines, so the copy is also recorded as a move.
+    fn copy_rules_and_sparklines(&mut self, range: Range, offset: Offset) {
+        let sheet = self.book().current_position();
+        let rules = self.copy_of_rules(Reference::new(sheet, range), offset);
+        self.put_rules(Reference::new(sheet, offset.target(range)), rules);
 
         let step = Move::Copy {
             sheet: self.book().current().name.to_string(),
@@ -52,8 +62,11 @@ impl Session {
 
     /// Takes a copy of a range. A copied formula is trusted as far as its original is, so the
     /// originals are checked against their stored results first.
-    pub(super) fn verified_block(&self, range: Range) -> Result<Block> {
-        let block = self.sheet().block(range)?;
+    pub(super) fn verified_block(&self, range: Range, carried: Carried) -> Result<Block> {
+        let mut block = self.sheet().block(range)?;
+        if carried == Carried::OnlyCells {
+            block.leave_annotations();
+        }
 
         let sheet = self.book().current_position();
         let originals: Vec<Place> = block
@@ -64,13 +77,13 @@ impl Session {
         Ok(block)
     }
 
-    pub(crate) fn sort(&mut self, order: RowOrder) -> Result<()> {
+    pub(crate) fn sort(&mut self, order: RowOrder, carried: Carried) -> Result<()> {
         if order.changes_nothing() {
             return Ok(());
         }
 
         let sheet = self.book().current().name.to_string();
-        let mut block = self.verified_block(order.range)?;
+        let mut block = self.verified_block(order.range, carried)?;
 
         // The rows of other sheets are not sorted, so references to them stay as they are.
         block.rewrite_formulas(|text, cell| {
@@ -78,6 +91,9 @@ impl Session {
         });
 
         self.editor().put_block(&block, &order)?;
+        if carried == Carried::Everything {
+            self.sort_rules(self.book().current_position(), &order)?;
+        }
         if !self.has_uncommitted_changes() {
             return Ok(());
         }
@@ -88,11 +104,6 @@ impl Session {
         self.running
             .consequences
             .retain(|consequence| consequence.effect != Effect::Overwritten);
-
-        self.apply(Change::RecordMove(Some(Box::new(Move::Sort {
-            sheet,
-            order,
-        }))));
         Ok(())
     }
 

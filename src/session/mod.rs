@@ -7,10 +7,11 @@
 //! | File | Job |
 //! |---|---|
 //! | `change`, `history` | the changes, and the steps that undo and redo them |
-//! | `blocks`, `insertion`, `references`, `tables`, `transfers` | the edits that formulas and tables must follow |
+//! | `annotations`, `blocks`, `insertion`, `references`, `tables`, `transfers` | the edits that formulas, rules and tables must follow |
 //! | `recalculation` | brings the formulas up to date before a step is committed |
 //! | `rewind`, `footprint`, `saved` | look at the past; say where steps have changed the document; know which state is in a file |
 
+mod annotations;
 mod blocks;
 mod change;
 mod chunked_stack;
@@ -26,6 +27,7 @@ mod tables;
 mod tests;
 mod transfers;
 
+pub(crate) use annotations::Carried;
 pub(crate) use change::Change;
 use history::History;
 pub(crate) use history::{Replay, Revision, Step};

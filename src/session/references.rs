@@ -86,7 +86,7 @@ impl Session {
         Ok(())
     }
 
-    /// Rewrites every formula that the move affects, and records the move for the references that
+    /// Rewrites every formula, rule and link that the move affects, and records the move for the references that
     /// only the source has.
     pub(super) fn follow(&mut self, step: &Move) -> Result<()> {
         let mut rewritten: Vec<(SheetId, Cell, Formula)> = Vec::new();
@@ -117,6 +117,7 @@ impl Session {
         for (id, cell, formula) in rewritten {
             self.editor_of(id).set_content(cell, Some(formula.into()));
         }
+        self.move_annotations(step)?;
         self.apply(Change::RecordMove(Some(Box::new(step.clone()))));
         Ok(())
     }

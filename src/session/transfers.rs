@@ -1,7 +1,7 @@
 //! Copies and moves cells from the current sheet to another sheet. Both visit that other sheet, so
 //! it is the current one when they return.
 
-use super::Session;
+use super::{Carried, Session};
 use crate::base::{Offset, Range, Result};
 use crate::formula::{Move, Place, Reference, translate, with_new_home};
 use crate::sheet::{Block, Placement};
@@ -13,10 +13,17 @@ impl Session {
         range: Range,
         to_sheet: usize,
         offset: Offset,
+        carried: Carried,
     ) -> Result<()> {
-        let mut block = self.verified_block(range)?;
+        let mut block = self.verified_block(range, carried)?;
         block.rewrite_formulas(|text, _| translate(text, offset));
         self.name_tables_left_behind(&mut block, None);
+
+        if carried == Carried::Everything {
+            let source = Reference::new(self.book().current_position(), range);
+            let rules = self.copy_of_rules(source, offset);
+            self.put_rules(Reference::new(to_sheet, offset.target(range)), rules);
+        }
 
         self.visit(to_sheet);
         self.editor().put_block(&block, &offset)
@@ -28,6 +35,7 @@ impl Session {
         range: Range,
         to_sheet: usize,
         offset: Offset,
+        carried: Carried,
     ) -> Result<()> {
         let source = Reference::new(self.book().current_position(), range);
         let target = Reference::new(to_sheet, offset.target(range));
@@ -35,7 +43,7 @@ impl Session {
         let new_home = self.book().tabs()[to_sheet].name.to_string();
 
         // Formulas are checked against their stored results before any reference changes.
-        self.verified_block(range)?;
+        self.verified_block(range, carried)?;
         let mut readers = self.readers_of_moved_cells(target)?;
         readers.extend(self.readers_of_moved_cells(source)?);
 
@@ -49,8 +57,20 @@ impl Session {
         let mut block = self.sheet().block(range)?;
         block.rewrite_formulas(|text, _| with_new_home(text, &old_home, &new_home));
         self.name_tables_left_behind(&mut block, None);
-        self.editor()
-            .put_block(&Block::blank(range), &Offset::default())?;
+
+        let mut blank = Block::blank(range);
+        if carried == Carried::Everything {
+            let mut rules = self.copy_of_rules(source, offset);
+            for part in rules.iter_mut().flat_map(|rule| &mut rule.parts) {
+                part.leave_sheet(&old_home, &new_home);
+            }
+            self.put_rules(source, Vec::new());
+            self.put_rules(target, rules);
+        } else {
+            block.leave_annotations();
+            blank.leave_annotations();
+        }
+        self.editor().put_block(&blank, &Offset::default())?;
 
         self.visit(to_sheet);
         self.editor().put_block(&block, &offset)?;

@@ -48,13 +48,6 @@ impl Excerpt {
         &self.rows
     }
 
-    pub(crate) fn original_cell(&self, cell: Cell) -> Cell {
-        Cell::new(
-            self.rows[cell.row as usize - 1],
-            self.columns[cell.column as usize - 1],
-        )
-    }
-
     fn place_of(&self, original: Cell) -> Option<Cell> {
         let row = self.rows.binary_search(&original.row).ok()?;
         let column = self.columns.binary_search(&original.column).ok()?;

@@ -131,16 +131,25 @@ fn a_move_to_another_sheet_is_saved_also_through_a_cells_file() {
     assert_contains(&parts["xl/workbook.xml"], r#"localSheetId="0">Data!$A$1<"#);
     assert_contains(&parts["xl/data.xml"], "<f>Other!C3*2</f>");
     assert_contains(&parts["xl/data.xml"], r#"<autoFilter ref="A1"/>"#);
-    assert_contains(&parts["xl/data.xml"], "<formula>A1&gt;B1</formula>");
+    assert_contains(&parts["xl/other.xml"], "<formula>C3&gt;D3</formula>");
     assert_contains(&parts["xl/other.xml"], r#"<c r="C3"><v>5</v></c>"#);
 }
 
 #[test]
-fn comments_that_stay_on_their_sheet_get_a_note() {
-    annotated()
-        .run(":move A1 Other!D1")
-        .noting("of A1 stay on their sheet")
-        .ok();
+fn annotations_go_with_their_cells_to_another_sheet() {
+    for (command, stay) in [(":move", false), (":copy", true)] {
+        let edit = format!("{command} A1:C2 Other!D1\n:save c.xlsx\n:open c.xlsx");
+        let about = |cell: &str| annotated().run(&format!("{edit}\n:cell {cell}")).ok();
+
+        for (old, new, shown) in [
+            ("A1", "D1", "ask accounts"),
+            ("A2", "D2", "example.com"),
+            ("C2", "F2", "tea, rice"),
+        ] {
+            assert_contains(&about(&format!("Other!{new}")), shown);
+            assert_eq!(about(old).contains(shown), stay, "{command} {old}");
+        }
+    }
 }
 
 #[test]

@@ -135,3 +135,34 @@ fn theme_tinted_and_indexed_colours_are_resolved() {
         .collect();
     assert_eq!(colours, ["ABCDEF", "808080", "BFBFBF", "FF0000", "123456"]);
 }
+
+#[test]
+fn a_rule_on_some_of_the_sorted_rows_goes_with_them() {
+    let about = |cell: &str| {
+        annotated()
+            .run(&format!(":sort A1:C4 --by A\n:cell {cell}"))
+            .ok()
+    };
+
+    assert_contains(&about("B2"), "approved");
+    assert_lacks(&about("B1"), "approved");
+    assert_contains(&about("C3"), "tea, rice");
+}
+
+#[test]
+fn clearing_a_cell_removes_its_link_until_it_is_undone() {
+    for edit in ["SET A2 \"\"", "UPDATE page \"\"", ":clear"] {
+        assert_lacks(
+            &annotated().run(&format!("{edit}\n:cell A2")).ok(),
+            "example.com",
+        );
+        assert_contains(
+            &annotated().run(&format!("{edit}\n:undo\n:cell A2")).ok(),
+            "example.com",
+        );
+        assert_lacks(
+            &annotated().saved(edit)["xl/_rels/data.xml.rels"],
+            "example.com",
+        );
+    }
+}

@@ -248,6 +248,7 @@ fn annotated() -> Package {
         <dataValidations count="2"><dataValidation sqref="A1"><formula1>5</formula1></dataValidation><dataValidation sqref="C3:C4"/></dataValidations>
         <hyperlinks><hyperlink ref="A1" r:id="page"/><hyperlink ref="C3" location="A1"/></hyperlinks>"#,
     )
+    .linking("data", "hyperlink", "page", "<page/>")
     .linking("data", "comments", "comments", &comments)
     .linking("data", "threadedComment", "threads", &threads)
     .linking("data", "vmlDrawing", "boxes", boxes)
@@ -314,7 +315,9 @@ fn a_copy_in_an_older_journal_keeps_its_meaning() {
         folder.leave_journal(&journal);
 
         folder.run(":recover\n:save out.xlsx").ok();
-        parts_of(&folder, "out.xlsx")[DATA].matches("r:id").count()
+        parts_of(&folder, "out.xlsx")[DATA]
+            .matches("r:id=\"page")
+            .count()
     };
 
     assert_eq!(recovered_links(""), 1);

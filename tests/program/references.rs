@@ -194,8 +194,8 @@ fn pictures_charts_and_comments_follow() {
     );
 
     let deleted = package.saved(":delete row 3");
-    assert_lacks(&deleted["xl/comments.xml"], "B3");
-    assert_eq!(deleted["xl/boxes.xml"], "<xml></xml>");
+    assert!(!deleted.contains_key("xl/comments.xml"));
+    assert!(!deleted.contains_key("xl/boxes.xml"));
 }
 
 #[test]

@@ -1,17 +1,69 @@
 //! Gives a book that was saved in an older version the meaning that it had then.
 
-use super::version::SECOND_VERSION;
-use crate::base::{Result, interrupt};
-use crate::book::Book;
-use crate::formats::table;
+use super::version::{FOURTH_VERSION, SECOND_VERSION};
+use crate::base::{Result, Size, interrupt};
+use crate::book::{Book, moved_rules, redirected_links};
+use crate::formats::package::Package;
+use crate::formats::{table, xlsx};
 use crate::formula::{MoveList, Place, TypedFormula, needs_arrays};
-use crate::sheet::{Content, Formula, Role, State};
+use crate::sheet::{Content, Formula, Role, Sheet, State};
 
 pub(super) fn upgrade(book: &mut Book, version: u32) -> Result<()> {
     if version == SECOND_VERSION {
         restore_markup(book)?;
     }
+    if version < FOURTH_VERSION {
+        take_annotations_from_source(book)?;
+    }
     upgrade_formulas(book, version)
+}
+
+/// Before version 4, only the source had the comments, links and rules, which followed its moves.
+fn take_annotations_from_source(book: &mut Book) -> Result<()> {
+    let Some(source) = &book.source else {
+        return Ok(());
+    };
+    let package = Package::open(source.bytes())?;
+
+    let mut found = Vec::new();
+    for entry in &xlsx::Outline::read(&package)?.sheets {
+        let moves = MoveList {
+            moves: source.moves(),
+            home: &entry.name,
+        };
+        let position = moves
+            .final_name()
+            .and_then(|name| book.position_named(name));
+        let (Some(position), Some(part)) = (position, &entry.part) else {
+            continue;
+        };
+
+        let mut old = Sheet::new(Size::ONE_CELL);
+        xlsx::read_annotations(&package, part, &mut old)?;
+        for (cell, link) in redirected_links(&old, moves) {
+            old.builder().set_link(cell, Some(link));
+        }
+
+        let mut annotations = Vec::new();
+        for old_cell in old.annotated_cells() {
+            let cells = moves.attached(old_cell).into_iter();
+            annotations.extend(cells.map(|cell| (cell, old.annotation(old_cell))));
+        }
+        found.push((
+            book.tabs()[position].id,
+            annotations,
+            moved_rules(&old, moves)?,
+        ));
+    }
+
+    for (id, annotations, rules) in found {
+        let mut builder = book.tab_mut(id).sheet.builder();
+        builder.set_rules(rules);
+        for (cell, annotation) in annotations {
+            builder.annotate(cell, annotation);
+        }
+    }
+    Ok(())
 }
 
 /// Version 2 has no `markup` lines. Without their markup, unchanged cells would look edited, and

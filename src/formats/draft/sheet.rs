@@ -99,6 +99,11 @@ impl Draft {
         Ok(())
     }
 
+    /// Gives access to the sheet for its comments, links and rules, which need none of the limits.
+    pub(crate) fn sheet_to_annotate(&mut self) -> &mut Sheet {
+        &mut self.sheet
+    }
+
     /// Notes that a cell's value is the result of a formula that the reader does not read.
     pub(crate) fn mark_as_result(&mut self, cell: Cell) {
         if let Some(value) = self.sheet.content(cell).and_then(Content::resolved) {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Draft, Expectation};
 use crate::base::{Notes, Result, bail};
-use crate::book::{Annotations, Book, TextFile};
+use crate::book::{Book, TextFile};
 
 /// A few bytes of a file can fill or merge any number of cells, so the total is limited.
 const MOST_CELLS: usize = 100_000_000;
@@ -14,8 +14,6 @@ pub(crate) struct Workbook {
     sheets: Vec<Draft>,
     cells_in_use: usize,
     pub(crate) text_file: Option<TextFile>,
-    /// Holds the comments, links and drop-down lists of an xlsx file, by the names of its sheets.
-    pub(crate) annotations: HashMap<String, Annotations>,
 }
 
 impl Workbook {

@@ -1,7 +1,5 @@
 //! Opens an xlsx or xlsm file.
 
-use foldhash::HashMap;
-
 use super::parts::{
     COLUMN_PADDING, CellElement, Item, Outline, Piece, Prescan, Shared, SharedFormulas,
     SheetSplitter, Stored, annotations,
@@ -9,13 +7,12 @@ use super::parts::{
 use super::shapes::GROUP_NAME_PREFIX;
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Notes, Range, Result, pipeline};
-use crate::book::Annotations;
 use crate::formats::draft::{Draft, Workbook, iso_date, left_out};
 use crate::formats::package::Package;
 use crate::formats::refusals::damaged;
 use crate::formats::xml::{Element, Scanner, Tag, Xml};
 use crate::formula::areas_on;
-use crate::sheet::{CellStyle, Content, Role, Text, Width, format_of};
+use crate::sheet::{CellStyle, Content, Role, Sheet, Text, Width, format_of};
 
 pub(crate) fn read(package: &Package, outline: &Outline, notes: &mut Notes) -> Result<Workbook> {
     let shared = outline.read_shared(package)?;
@@ -30,26 +27,13 @@ pub(crate) fn read(package: &Package, outline: &Outline, notes: &mut Notes) -> R
         let mut file = SheetFile::read(package, part, &entry.name, outline, &shared)?;
         file.draft.is_hidden = entry.is_hidden;
         workbook.add(file.draft)?;
-
-        let annotations = annotations::read(package, part, Some(&file.frame))?;
-        workbook.annotations.insert(entry.name.clone(), annotations);
     }
     Ok(workbook)
 }
 
-/// Reads only the annotations of each sheet.
-pub(crate) fn read_annotations(
-    package: &Package,
-    outline: &Outline,
-) -> Result<HashMap<String, Annotations>> {
-    let mut by_sheet = HashMap::default();
-
-    for entry in &outline.sheets {
-        if let Some(part) = &entry.part {
-            by_sheet.insert(entry.name.clone(), annotations::read(package, part, None)?);
-        }
-    }
-    Ok(by_sheet)
+/// Gives a sheet the comments, links and rules that a sheet's part has.
+pub(crate) fn read_annotations(package: &Package, part: &str, sheet: &mut Sheet) -> Result<()> {
+    annotations::read(package, part, &annotations::frame_of(package, part)?, sheet)
 }
 
 /// Holds what has been read from a sheet's part.
@@ -112,6 +96,12 @@ impl SheetReader<'_> {
         }
         self.read_frame(&Element::parse(&splitter.frame)?)?;
         self.read_shapes(outline)?;
+        annotations::read(
+            package,
+            part,
+            &splitter.frame,
+            self.draft.sheet_to_annotate(),
+        )?;
 
         Ok(SheetFile {
             draft: self.draft,

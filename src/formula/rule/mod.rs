@@ -1,7 +1,7 @@
 //! A conditional format or a validation, followed through the moves of a workbook.
 //!
-//! A file stores a rule as a list of areas and some formulas, which are written for the first
-//! cell. The rule behaves as if each of its cells held its own copy of those formulas. A move can
+//! A file stores a rule as a list of areas and some formulas, which are written for the top left
+//! corner of all those areas. The rule behaves as if each of its cells held its own copy of those formulas. A move can
 //! change those copies in different ways. If a row is inserted above A6, the rule `A2<>A1` still
 //! tests the cell above in most rows, but the old A6 now tests the cell two rows above.
 //!
@@ -12,58 +12,35 @@
 //!    and inserted cells get new pieces.
 //! 3. Neighbouring pieces whose formulas are still copies of each other are joined again.
 
+mod borders;
 mod part;
 #[cfg(test)]
 mod tests;
 
+use borders::Borders;
 use itertools::Itertools;
-use part::Part;
 
-use super::Move;
-use crate::base::{Axis, Cell, Range, Shift, ShiftKind};
-use crate::sheet::Placement;
+use super::{Move, MoveList};
+use crate::base::{Axis, Cell, Offset, Range, Result, Shift, ShiftKind, interrupt};
+use crate::sheet::{Placement, RowOrder, RulePart as Part};
 
 /// The areas and the formulas of a rule, as a file stores them.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Rule {
     pub(crate) areas: Vec<Range>,
-    /// They are written for the first cell of the first area.
+    /// They are written for the top left corner of all the areas, which may lie in none of them.
     pub(crate) formulas: Vec<String>,
 }
 
 impl Rule {
-    /// Returns the rules that replace this one after some moves. Each move comes with the name that
-    /// the rule's sheet has at that time.
-    pub(super) fn after<'a>(&self, steps: impl Iterator<Item = (&'a Move, &'a str)>) -> Vec<Self> {
-        let mut parts = self.parts();
-
-        for (step, home) in steps {
-            for simple_step in step.simple_steps() {
-                parts = follow(parts, &simple_step, home);
-            }
-        }
-        gather(parts, self.starts_at_top_left())
-    }
-
-    /// Returns a rule of its own for each cell.
-    pub(crate) fn for_each_cell(&self) -> Vec<Self> {
-        let mut rules = Vec::new();
-
-        for part in self.parts() {
-            for cell in part.range.cells() {
-                rules.push(part.copied_to(cell.into()).into_rule());
-            }
-        }
-        rules
-    }
-
-    fn parts(&self) -> Vec<Part> {
-        let Some(&first_area) = self.areas.first() else {
+    pub(crate) fn parts(&self) -> Vec<Part> {
+        let firsts = self.areas.iter().map(|area| area.first);
+        let Some(corner) = firsts.reduce(Cell::nearest) else {
             return Vec::new();
         };
-        let first = Part {
+        let in_corner = Part {
             area: 0,
-            range: first_area,
+            range: corner.into(),
             formulas: self.formulas.clone(),
         };
 
@@ -71,46 +48,118 @@ impl Rule {
         areas
             .map(|(area, &range)| Part {
                 area,
-                ..first.copied_to(range)
+                ..in_corner.copied_to(range)
             })
             .collect()
     }
 
-    /// Returns whether no area lies above the first area or to its left.
-    fn starts_at_top_left(&self) -> bool {
-        self.areas.iter().all(|&area| self.can_take(area))
-    }
+    /// Lists the parts that have the same pattern in one rule.
+    ///
+    /// Some programs take a rule's formulas to be written for its first area. So if that matters, no
+    /// rule gets an area above its first area or to the left of it.
+    pub(crate) fn gather(parts: &[Part]) -> Vec<Self> {
+        let mut parts = Vec::from_iter(parts);
+        if parts.iter().any(|part| part.has_relative_references()) {
+            parts.sort_by_key(|part| part.range.first);
+        }
 
-    fn can_take(&self, area: Range) -> bool {
-        let first = self.areas[0].first;
-        first.nearest(area.first) == first
+        let mut rules: Vec<Self> = Vec::new();
+        let mut positions_by_pattern = foldhash::HashMap::<_, Vec<usize>>::default();
+        for part in parts {
+            let is_placed_freely = !part.has_relative_references();
+            let positions = positions_by_pattern.entry(part.pattern()).or_default();
+            let fits = |&&position: &&usize| {
+                let first = rules[position].areas[0].first;
+                is_placed_freely || first.nearest(part.range.first) == first
+            };
+
+            match positions.iter().find(fits) {
+                Some(&position) => rules[position].areas.push(part.range),
+                None => {
+                    positions.push(rules.len());
+                    rules.push(Self {
+                        areas: vec![part.range],
+                        formulas: part.formulas.clone(),
+                    });
+                }
+            }
+        }
+        rules
     }
 }
 
-fn follow(parts: Vec<Part>, step: &Move, home: &str) -> Vec<Part> {
-    let old_count = parts.len();
-    let mut added = Vec::new();
-    if let Some(shift) = step.shift_on(home) {
-        added = inserted_parts(&parts, step, shift, home);
-    } else if let Some((range, offset)) = step.copy_on(home) {
-        for part in parts.iter().filter_map(|part| part.within(range)) {
-            added.push(part.copied_to(offset.target(part.range)));
+impl MoveList<'_> {
+    /// Returns the parts of a rule as they are after the moves.
+    pub(crate) fn rule_parts(self, mut parts: Vec<Part>) -> Result<Vec<Part>> {
+        for (step, home) in self.steps() {
+            parts = follow(parts, step, home)?;
+        }
+        Ok(parts)
+    }
+}
+
+/// Returns what a rule has in a range, as it is when that range is copied by this offset.
+pub(crate) fn copied_parts(parts: &[Part], range: Range, offset: Offset) -> Vec<Part> {
+    let inside = parts.iter().filter_map(|part| part.within(range));
+    inside
+        .map(|part| part.copied_to(offset.target(part.range)))
+        .collect()
+}
+
+/// Takes a range out of a rule, and gives the rule the `new` parts there.
+pub(crate) fn with_replaced_parts(parts: &[Part], range: Range, new: Vec<Part>) -> Vec<Part> {
+    if new.is_empty() && parts.iter().all(|part| part.range.overlap(range).is_none()) {
+        return parts.to_vec();
+    }
+
+    let outside = parts.iter().flat_map(|part| part.outside(range));
+    join(outside.chain(new).collect())
+}
+
+/// Lets each row of a sorted range take its rule along.
+pub(crate) fn sorted_parts(parts: &[Part], order: &RowOrder) -> Result<Vec<Part>> {
+    let inside = copied_parts(parts, order.range, Offset::default());
+    if inside
+        .iter()
+        .all(|part| part.range.rows() == order.range.rows())
+    {
+        return Ok(parts.to_vec());
+    }
+
+    let mut sorted = Vec::new();
+    for part in inside {
+        for row in part.range.rows() {
+            interrupt::check()?;
+            let new_row = order.place(Cell::new(row, part.range.first.column)).row;
+            sorted.push(part.copied_to(Axis::Row.with_lines(part.range, new_row..=new_row)));
         }
     }
+    Ok(with_replaced_parts(parts, order.range, sorted))
+}
 
-    let mut pieces = Vec::new();
-    for part in parts {
-        pieces.extend(part.cut_for(step, home));
+fn follow(parts: Vec<Part>, step: &Move, home: &str) -> Result<Vec<Part>> {
+    if let Some((range, offset)) = step.copy_on(home) {
+        let copies = copied_parts(&parts, range, offset);
+        return Ok(with_replaced_parts(&parts, offset.target(range), copies));
     }
-    let is_whole = pieces.len() == old_count && added.is_empty();
 
-    let mut moved: Vec<Part> = pieces
+    let added = match step.shift_on(home) {
+        Some(shift) => inserted_parts(&parts, step, shift, home),
+        None => Vec::new(),
+    };
+
+    let borders = Axis::BOTH.map(|axis| Borders::of(step, axis));
+    let mut moved = Vec::new();
+    for piece in parts
         .into_iter()
-        .filter_map(|piece| piece.after(step, home))
-        .collect();
-    moved.extend(added);
+        .flat_map(|part| part.cut_at(&borders, home))
+    {
+        interrupt::check()?;
+        moved.extend(piece.after(step, home));
+    }
 
-    if is_whole { moved } else { join(moved) }
+    moved.extend(added);
+    Ok(join(moved))
 }
 
 /// Inserted lines get the rule where their model has it. Without a model, they get the rule where
@@ -151,6 +200,10 @@ fn inserted_parts(parts: &[Part], step: &Move, shift: Shift, home: &str) -> Vec<
 
 /// Joins the neighbouring parts of each area whose formulas are copies of each other.
 fn join(parts: Vec<Part>) -> Vec<Part> {
+    if parts.len() < 2 {
+        return parts;
+    }
+
     let mut patterned: Vec<(Vec<String>, Part)> = parts
         .into_iter()
         .map(|part| (part.pattern(), part))
@@ -177,28 +230,4 @@ fn join(parts: Vec<Part>) -> Vec<Part> {
     joined
         .sorted_by_key(|part| (part.area, part.range.first))
         .collect()
-}
-
-/// Lists the parts that have the same pattern in one rule.
-///
-/// Programs disagree on which cell a rule's formulas are written for, unless the first area is the
-/// top left one. With `keeps_top_left`, no rule gets an area above or left of its first area.
-fn gather(parts: Vec<Part>, keeps_top_left: bool) -> Vec<Rule> {
-    let mut rules: Vec<Rule> = Vec::new();
-    let mut positions_by_pattern = foldhash::HashMap::<_, Vec<usize>>::default();
-
-    for part in parts {
-        let is_placed_freely = !keeps_top_left || !part.has_relative_references();
-        let positions = positions_by_pattern.entry(part.pattern()).or_default();
-        let fits = |&&position: &&usize| is_placed_freely || rules[position].can_take(part.range);
-
-        match positions.iter().find(fits) {
-            Some(&position) => rules[position].areas.push(part.range),
-            None => {
-                positions.push(rules.len());
-                rules.push(part.into_rule());
-            }
-        }
-    }
-    rules
 }

@@ -4,36 +4,20 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::Rule;
-use crate::base::{Axis, Cell, Offset, Range, ShiftKind};
+use super::borders::Borders;
+use crate::base::{Axis, Cell, Offset, Range};
 use crate::formula::area::Area;
 use crate::formula::moves::{is_on, with_area};
 use crate::formula::tokens::{self, Target};
-use crate::formula::{Location, Move};
-use crate::sheet::Placement;
+use crate::formula::{Location, Move, sheet_prefix};
+use crate::sheet::RulePart as Part;
 
 /// Formulas that are written for this cell are far from every edge, so they are easy to compare.
 const MIDDLE: Cell = Cell::new(Cell::LAST.row / 2, Cell::LAST.column / 2);
 
-#[derive(Clone)]
-pub(super) struct Part {
-    /// Says which of the file's areas the part comes from. Two areas are never joined.
-    pub(super) area: usize,
-    pub(super) range: Range,
-    /// They are written for the first cell of the range.
-    pub(super) formulas: Vec<String>,
-}
-
 impl Part {
-    pub(super) fn into_rule(self) -> Rule {
-        Rule {
-            areas: vec![self.range],
-            formulas: self.formulas,
-        }
-    }
-
     /// Returns the same rule on other cells.
-    pub(super) fn copied_to(&self, range: Range) -> Self {
+    pub(crate) fn copied_to(&self, range: Range) -> Self {
         let offset = Offset::between(self.range.first, range.first);
         let copy = |formula: &String| {
             let copied = tokens::rewrite(formula, |token| match token.target {
@@ -55,6 +39,51 @@ impl Part {
         Some(self.copied_to(self.range.overlap(cells)?))
     }
 
+    /// Returns the pieces of the part that lie around these cells.
+    pub(super) fn outside(&self, cells: Range) -> Vec<Self> {
+        let Some(hole) = self.range.overlap(cells) else {
+            return vec![self.clone()];
+        };
+        let whole = self.range;
+        let beside = Axis::Row.with_lines(whole, hole.rows());
+
+        let sides = [
+            (Axis::Row, whole, whole.first.row..=hole.first.row - 1),
+            (
+                Axis::Column,
+                beside,
+                whole.first.column..=hole.first.column - 1,
+            ),
+            (
+                Axis::Column,
+                beside,
+                hole.last.column + 1..=whole.last.column,
+            ),
+            (Axis::Row, whole, hole.last.row + 1..=whole.last.row),
+        ];
+        let sides = sides.into_iter().filter(|(_, _, lines)| !lines.is_empty());
+        sides
+            .map(|(axis, band, lines)| self.copied_to(axis.with_lines(band, lines)))
+            .collect()
+    }
+
+    /// Prepares the part for moving to another sheet. Its fixed references, such as the choices of
+    /// a list, still mean the same cells there. The others mean its new neighbours.
+    pub(crate) fn leave_sheet(&mut self, old_home: &str, new_home: &str) {
+        for formula in &mut self.formulas {
+            let moved = tokens::rewrite(formula, |token| match token.target {
+                Target::Area(area) if token.sheets.is_none() && area.is_fixed() => {
+                    Some(format!("{}{area}", sheet_prefix(old_home)))
+                }
+                Target::Area(area) if is_on(token, old_home, new_home) => Some(area.to_string()),
+                _ => None,
+            });
+            if let Some(moved) = moved {
+                *formula = moved;
+            }
+        }
+    }
+
     /// Two parts have equal patterns if their formulas are copies of each other.
     pub(super) fn pattern(&self) -> Vec<String> {
         self.copied_to(MIDDLE.into()).formulas
@@ -72,9 +101,10 @@ impl Part {
     }
 
     /// Cuts the part into pieces, in each of which the move treats all cells alike.
-    pub(super) fn cut_for(self, step: &Move, home: &str) -> Vec<Self> {
-        let rows = self.runs(Axis::Row, step, home);
-        let columns = self.runs(Axis::Column, step, home);
+    /// `borders` holds those of the rows and those of the columns.
+    pub(super) fn cut_at(self, borders: &[Borders; 2], home: &str) -> Vec<Self> {
+        let rows = self.runs(&borders[0], home);
+        let columns = self.runs(&borders[1], home);
         if rows.len() == 1 && columns.len() == 1 {
             return vec![self];
         }
@@ -88,11 +118,12 @@ impl Part {
     }
 
     /// Divides the part's rows or columns into the runs that the move treats alike.
-    fn runs(&self, axis: Axis, step: &Move, home: &str) -> Vec<RangeInclusive<u32>> {
+    fn runs(&self, borders: &Borders, home: &str) -> Vec<RangeInclusive<u32>> {
+        let axis = borders.axis;
         let first = axis.of(self.range.first);
         let last = axis.of(self.range.last);
 
-        let mut starts = self.lines_that_differ(axis, step, home);
+        let mut starts = self.lines_that_differ(borders, home);
         starts.retain(|&line| first < line && line <= last);
         starts.extend([first, last + 1]);
         starts.sort_unstable();
@@ -103,31 +134,43 @@ impl Part {
     }
 
     /// Returns the lines whose cells, or whose references, fare differently from the line before.
-    fn lines_that_differ(&self, axis: Axis, step: &Move, home: &str) -> Vec<u32> {
-        let Some((sheet, borders)) = borders_of(step, axis) else {
-            return Vec::new();
-        };
-
+    fn lines_that_differ(&self, borders: &Borders, home: &str) -> Vec<u32> {
         let mut lines = Vec::new();
-        if sheet == home {
-            lines.extend(&borders);
+        if borders.sheet.is_empty() {
+            return lines;
         }
 
-        for area in self.areas_on(sheet, home) {
-            // A reference that has wrapped around the edge is treated differently too.
-            let mut targets = [borders.as_slice(), &[1]].concat();
+        let axis = borders.axis;
+        let own_lines = axis.lines_of(self.range);
+        if borders.sheet == home {
+            lines.extend(borders.among(&own_lines));
+        }
 
-            // An end of a range stops at the same line wherever it was among the deleted lines.
-            if let Some(shift) = step.shift_on(sheet)
-                && shift.kind == ShiftKind::Delete
-                && shift.axis == axis
-                && !area.is_one_line(axis)
-            {
-                targets.extend(shift.at..shift.at + shift.count);
-            }
+        for area in self.areas_on(borders.sheet, home) {
+            for end in area.relative_ends(axis) {
+                // These are the lines that the end names from the part's lines, before and after it
+                // wraps around the edge. A reference that has wrapped is treated differently too.
+                let farthest = end + own_lines.end() - own_lines.start();
+                let reached = [
+                    end..=farthest,
+                    1..=farthest.saturating_sub(axis.of(Cell::LAST)),
+                ];
+                let mut targets = vec![1];
 
-            for (end, &target) in area.relative_ends(axis).cartesian_product(&targets) {
-                lines.extend(self.line_that_reaches(target, end, axis));
+                for reached in &reached {
+                    targets.extend(borders.among(reached));
+
+                    // An end of a range stops at the same line wherever it was among the deleted
+                    // lines.
+                    if !area.is_one_line(axis) {
+                        targets.extend(borders.deleted_among(reached));
+                    }
+                }
+                lines.extend(
+                    targets
+                        .into_iter()
+                        .filter_map(|target| self.line_that_reaches(target, end, axis)),
+                );
             }
         }
         lines
@@ -183,26 +226,26 @@ impl Part {
     }
 
     fn range_after(&self, step: &Move, home: &str) -> Option<Range> {
-        match step {
-            Move::Shift { sheet, shift, .. } if sheet == home => {
-                let axis = shift.axis;
-                let edge = axis.of(Cell::LAST);
-                let mut moved = shift.map_range(self.range)?;
+        if let Some(renumbering) = step.renumbering_on(home) {
+            let axis = renumbering.axis();
+            let edge = axis.of(Cell::LAST);
+            let mut moved = renumbering.map_range(self.range)?;
 
-                // The lines that come in from beyond the edge continue a part that reaches it.
-                if axis.of(self.range.last) == edge {
-                    moved.last = axis.moved(moved.last, edge);
-                }
-                moved.overlap(Range::up_to(Cell::LAST))
+            // The lines that come in from beyond the edge continue a part that reaches it.
+            if axis.of(self.range.last) == edge {
+                moved.last = axis.moved(moved.last, edge);
             }
-            // Rules stay in place when rows are sorted.
-            Move::Sort { .. } => Some(self.range),
-            _ => {
-                let first = step.cell_after(self.range.first, home)?;
-                self.range
-                    .moved_by(Offset::between(self.range.first, first))
-            }
+            return moved.overlap(Range::up_to(Cell::LAST));
         }
+
+        // Only old files have this move, and their rules stayed in place when rows were sorted.
+        if matches!(step, Move::Sort { .. }) {
+            return Some(self.range);
+        }
+
+        let first = step.cell_after(self.range.first, home)?;
+        self.range
+            .moved_by(Offset::between(self.range.first, first))
     }
 
     /// Prepares the part to be copied into inserted lines. Each copy keeps the distances to its
@@ -216,34 +259,5 @@ impl Part {
             }
         }
         self
-    }
-}
-
-/// Returns the sheet of a move, with the lines that it treats differently from the line before.
-fn borders_of(step: &Move, axis: Axis) -> Option<(&str, Vec<u32>)> {
-    let round = |range: Range| [axis.of(range.first), axis.of(range.last) + 1];
-
-    match step {
-        Move::Shift { sheet, shift, like } if shift.axis == axis => match shift.kind {
-            ShiftKind::Insert if let Some(model) = *like => {
-                Some((sheet, vec![shift.at, model, model + 1]))
-            }
-            ShiftKind::Insert => Some((sheet, vec![shift.at])),
-            ShiftKind::Delete => Some((sheet, vec![shift.at, shift.at + shift.count])),
-        },
-        Move::Block {
-            sheet,
-            range,
-            offset,
-        } => Some((
-            sheet,
-            [round(*range), round(offset.target(*range))].concat(),
-        )),
-        Move::Copy {
-            sheet,
-            range,
-            offset,
-        } => Some((sheet, round(offset.target(*range)).into())),
-        _ => None,
     }
 }

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::base::Offset;
+use crate::base::RowSet;
 use crate::formula::{Location, translate};
 
 const HOME: &str = "Data";
@@ -33,7 +33,8 @@ fn shift(sheet: &str, kind: ShiftKind, axis: Axis, at: u32, count: u32) -> Move 
 }
 
 fn after(rule: &Rule, moves: &[Move]) -> Vec<Rule> {
-    rule.after(moves.iter().map(|step| (step, HOME)))
+    let move_list = MoveList { moves, home: HOME };
+    Rule::gather(&move_list.rule_parts(rule.parts()).unwrap())
 }
 
 fn after_row_shift(old: &Rule, kind: ShiftKind, at: u32) -> Vec<Rule> {
@@ -82,6 +83,18 @@ fn a_rule_that_has_wrapped_round_the_edge_is_cut_like_any_other() {
     );
 }
 
+#[test]
+fn the_formulas_of_several_areas_are_written_for_their_common_corner() {
+    assert_eq!(
+        after_row_shift(&rule("B8:B9 B2:B3", "A2>7"), ShiftKind::Insert, 5),
+        [rule("B2:B3 B9:B10", "A2>7")]
+    );
+    assert_eq!(
+        after_row_shift(&rule("C2 B3", "B2>7"), ShiftKind::Insert, 1),
+        [rule("C3", "C3>7"), rule("B4", "B4>7")]
+    );
+}
+
 /// Fails if two rules hold for one cell.
 fn formulas_by_cell(rules: &[Rule]) -> BTreeMap<Cell, String> {
     let mut formulas = BTreeMap::new();
@@ -118,6 +131,10 @@ fn moves() -> impl Strategy<Value = Move> {
     );
 
     prop_oneof![
+        vec(1..12_u32, 1..6).prop_map(|rows| Move::RemoveRows {
+            sheet: HOME.into(),
+            rows: RowSet::new(rows).unwrap(),
+        }),
         shifts.prop_map(|(sheet, kind, axis, at, count)| shift(sheet, kind, axis, at, count)),
         (ranges(), ranges()).prop_map(|(range, target)| Move::Block {
             sheet: HOME.into(),

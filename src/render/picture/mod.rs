@@ -42,7 +42,6 @@ pub(crate) use view_layout::ViewLayout;
 
 use super::{HitMap, Screen, StyledLine};
 use crate::base::{Cell, Naming, Range, Result};
-use crate::book::Annotations;
 use crate::sheet::{Excerpt, GroupId, Sheet};
 
 const COMMENT_MARK: char = '◥';
@@ -231,7 +230,7 @@ impl Picture {
     }
 
     /// Marks the cells that have a comment or a link.
-    pub(crate) fn with_marks(mut self, sheet: &Sheet, annotations: &Annotations) -> Self {
+    pub(crate) fn with_marks(mut self, sheet: &Sheet) -> Self {
         let pieces = &self.layout.pieces;
         let single_cells = pieces
             .window
@@ -242,9 +241,9 @@ impl Picture {
         for place in single_cells.chain(labelled) {
             let cell = sheet.first(pieces.cell_at(place));
 
-            if annotations.comment(cell).is_some() {
+            if sheet.comment(cell).is_some() {
                 self.marks.insert(place, COMMENT_MARK);
-            } else if annotations.link(cell).is_some() {
+            } else if sheet.link(cell).is_some() {
                 self.marks.insert(place, LINK_MARK);
             }
         }

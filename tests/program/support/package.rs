@@ -73,6 +73,10 @@ impl Package {
         let link = format!(
             r#"<Relationship Id="{name}" Type="{RELATIONSHIPS}/{kind}" Target="{name}.xml"/>"#
         );
+        if kind == "vmlDrawing" {
+            let drawing = format!(r#"<legacyDrawing r:id="{name}"/>"#);
+            self = self.inserting(&format!("xl/{owner}.xml"), "</worksheet>", &drawing);
+        }
         self.inserting(&listing, "</Relationships>", &link)
     }
 

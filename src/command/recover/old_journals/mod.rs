@@ -12,11 +12,12 @@ use std::path::Path;
 use crate::base::{ErrorKind, Result};
 use crate::command::contest::{self, Storing};
 use crate::command::enter::{self, Typing};
-use crate::command::execute::execute_with;
-use crate::command::rearrange::{self, Copied};
+use crate::command::execute::{Meanings, execute_with};
+use crate::command::rearrange;
 use crate::command::reshape::{self, StaleValues};
 use crate::command::signature::Run;
 use crate::command::{Command, Context, Mode, Presenter, Reply, format, insert, replace};
+use crate::session::Carried;
 use crate::sheet::TextFormat;
 use crate::store::Recording;
 
@@ -30,12 +31,16 @@ pub(super) fn replay(mut recording: Recording, path: &Path) -> Result<Recording>
     } else {
         as_in_version_3
     };
+    let meanings = Meanings {
+        function_for,
+        after_edit: |_| Ok(()),
+    };
     let mut context = Context::new(recording.document);
 
     for command in mem::take(&mut recording.commands) {
         context.session.switch_to(command.sheet_position);
 
-        match execute_with(function_for, &command.line, &mut context, &mut Unseen) {
+        match execute_with(meanings, &command.line, &mut context, &mut Unseen) {
             Ok(_) => {}
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
             Err(error) => {
@@ -52,7 +57,7 @@ pub(super) fn replay(mut recording: Recording, path: &Path) -> Result<Recording>
 /// Versions 1 and 2 copied no rules, comments or links, and filled no calculated columns.
 fn as_in_version_2(command: &Command) -> Run {
     match command.name {
-        ":copy" => |context, args| rearrange::copy(context, args, Copied::OnlyCells),
+        ":copy" => |context, args| rearrange::copy(context, args, Carried::OnlyCells),
         ":insert" => |context, args| insert::insert_lines(context, args).map(|_| Reply::Nothing),
         _ => as_in_version_3(command),
     }
@@ -65,6 +70,10 @@ fn as_in_version_3(command: &Command) -> Run {
         ":enter" => |context, args| enter::enter(context, args, Typing::AsInOldJournals),
         ":replace" => |context, args| replace::replace(context, args, &cleaning::REPLACING),
         ":sort" => order::sort,
+        ":copy" => |context, args| {
+            rearrange::copy_carrying(context, args, Carried::Everything, Carried::OnlyCells)
+        },
+        ":move" => |context, args| rearrange::move_block(context, args, Carried::OnlyCells),
         ":delete" => |context, args| insert::delete(context, args, order::ROW_RULES),
         ":apply" => cleaning::apply,
         ":merge-equal" => reshape::merge_equal_cells,

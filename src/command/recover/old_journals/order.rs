@@ -9,6 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::base::Result;
 use crate::command::{Args, Context, Reply, sort};
 use crate::formula::RowRules;
+use crate::session::Carried;
 use crate::sheet::Value;
 
 /// `--where` and `:apply` calculated as a cell does.
@@ -32,7 +33,7 @@ pub(super) fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let key_in = |cell| Ok(sheet.value(cell).and_then(key_of));
     let order = sheet.order_by_keys(range, &columns, key_in)?;
 
-    context.session.sort(order)?;
+    context.session.sort(order, Carried::CommentsAndLinks)?;
     Ok(Reply::Nothing)
 }
 

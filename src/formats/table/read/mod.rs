@@ -9,8 +9,6 @@ mod ods;
 mod xls;
 mod xlsb;
 
-use std::mem;
-
 pub(super) use csv::stated_delimiter;
 
 use crate::base::{Error, Notes, Result, panics};
@@ -124,7 +122,7 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
     let in_file = |error: Error| error.within(file_name);
 
     // A library may panic on a damaged file. The user then gets an error, and keeps their work.
-    let (mut workbook, outline) = panics::catch(|| read_workbook(&bytes, notes))
+    let (workbook, outline) = panics::catch(|| read_workbook(&bytes, notes))
         .unwrap_or_else(|| {
             Err(Error::new(
                 "an internal error stopped the reading; the file may be damaged",
@@ -135,13 +133,10 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
     let provenance = Provenance {
         file_name: file_name.to_owned(),
     };
-    let annotations = mem::take(&mut workbook.annotations);
     let mut book = workbook.into_book(notes).map_err(in_file)?;
     book.provenance = Some(provenance);
     book.has_only_values = outline.is_none();
-    book.source = outline.map(|outline| {
-        Source::new(bytes, outline.epoch, outline.definitions).with_annotations(annotations)
-    });
+    book.source = outline.map(|outline| Source::new(bytes, outline.epoch, outline.definitions));
 
     if book.has_only_values {
         book.watch_numbers();
@@ -173,10 +168,9 @@ pub(crate) fn source_of(bytes: Vec<u8>) -> Result<(Source, Vec<Look>)> {
     let package = Package::open(&bytes)?;
     let outline = Outline::read(&package)?;
     let (_, looks) = outline.read_styles(&package)?;
-    let annotations = xlsx::read_annotations(&package, &outline)?;
 
     Ok((
-        Source::new(bytes, outline.epoch, outline.definitions).with_annotations(annotations),
+        Source::new(bytes, outline.epoch, outline.definitions),
         looks,
     ))
 }

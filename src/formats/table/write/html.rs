@@ -5,9 +5,8 @@ use std::io::Write;
 use foldhash::HashMap;
 
 use crate::base::{Cell, Range, Result, progress};
-use crate::book::{Annotations, Link};
 use crate::formats::table::web_page::{GROUP_ATTRIBUTE, MOST_COLSPAN, MOST_ROWSPAN};
-use crate::sheet::{Alignment, CellStyle, Excerpt, Look, Sheet};
+use crate::sheet::{Alignment, CellStyle, Excerpt, Link, Look, Sheet};
 
 const STYLE: &str = "table { border-collapse: collapse; margin-bottom: 2em } \
                      td { border: 1px solid #999; padding: 0.2em 0.5em }";
@@ -21,7 +20,6 @@ pub(super) struct Table<'a> {
     /// The part of the excerpt to write, which starts at A1. It is `None` for an empty table.
     pub(super) range: Option<Range>,
     pub(super) header_rows: u32,
-    pub(super) annotations: &'a Annotations,
 }
 
 /// There must be at least one table.
@@ -155,8 +153,8 @@ fn content(table: &Table, cell: Cell, look: Look) -> String {
         html = format!("<{tag}>{html}</{tag}>");
     }
 
-    match table.annotations.link(table.excerpt.original_cell(cell)) {
-        Some(Link::Outside(target)) if is_safe(target) => {
+    match table.excerpt.sheet.link(cell).map(Link::destination) {
+        Some(target) if is_safe(&target) => {
             format!(
                 "<a href=\"{}\">{html}</a>",
                 quick_xml::escape::escape(target.as_str())

@@ -83,7 +83,7 @@ pub(crate) fn write(
             )?;
         }
         ExportFormat::Xlsx | ExportFormat::Json => write_book(book, export.format, out, notes)?,
-        ExportFormat::Html => write_page(book, &tabs, export, out)?,
+        ExportFormat::Html => write_page(&tabs, export, out)?,
         ExportFormat::Csv | ExportFormat::Tsv | ExportFormat::Markdown => {
             write_flat(tabs[0], export, out, notes)?
         }
@@ -110,7 +110,7 @@ fn write_book(
     }
 }
 
-fn write_page(book: &Book, tabs: &[&Tab], export: &Export, out: &mut dyn Write) -> Result<()> {
+fn write_page(tabs: &[&Tab], export: &Export, out: &mut dyn Write) -> Result<()> {
     let mut tables = Vec::new();
 
     for tab in tabs {
@@ -120,7 +120,6 @@ fn write_page(book: &Book, tabs: &[&Tab], export: &Export, out: &mut dyn Write) 
             excerpt,
             range,
             header_rows: export.flat.header_rows as u32,
-            annotations: book.annotations_of(tab),
         });
     }
     html::write(&tables, out)

@@ -1,129 +1,205 @@
-//! Reads a sheet's comments, links and drop-down lists.
+//! Reads a sheet's comments, links and rules.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
-use super::rules::{areas_of, formula_elements};
-use super::{SheetSplitter, strings};
-use crate::base::{Cell, ErrorKind, Range, Result};
-use crate::book::{Annotations, Link};
+use super::{SheetSplitter, rules, strings};
+use crate::base::{Cell, ErrorKind, Range, Result, whole_number};
 use crate::formats::package::{Package, Relationship};
-use crate::formats::xml::{Element, Scanner};
-use crate::formula::Rule;
+use crate::formats::xml::{Element, Namespaces, Scanner};
+use crate::sheet::{Comment, Link, Sheet, Text};
 
-/// Reads the annotations of the sheet in `part`. If the caller has not read the sheet's frame, it
-/// is read here. Annotations are only shown, so a damaged part does not keep a workbook from
-/// opening.
-pub(crate) fn read(package: &Package, part: &str, frame: Option<&str>) -> Result<Annotations> {
-    let mut annotations = Annotations::default();
+/// Each cell holds its own link. A link on more cells than this stays in the file instead.
+const MOST_CELLS_OF_LINK: usize = 1000;
 
-    let result = match frame {
-        Some(frame) => read_into(&mut annotations, package, part, frame),
-        None => frame_of(package, part)
-            .and_then(|frame| read_into(&mut annotations, package, part, &frame)),
-    };
-    match result {
-        Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
-        _ => Ok(annotations),
+/// Gives a sheet the annotations of its part. A damaged one does not keep a workbook from opening.
+pub(crate) fn read(package: &Package, part: &str, frame: &str, sheet: &mut Sheet) -> Result<()> {
+    let relationships = package.relationships(part).unwrap_or_default();
+
+    let results = [
+        read_frame(frame, &relationships, sheet),
+        read_comments(package, &relationships, sheet),
+    ];
+    let mut errors = results.into_iter().filter_map(Result::err);
+    match errors.find(|error| error.kind() == ErrorKind::Interrupted) {
+        Some(interruption) => Err(interruption),
+        None => Ok(()),
     }
 }
 
-fn frame_of(package: &Package, part: &str) -> Result<String> {
+/// Returns a sheet's part without its rows.
+pub(crate) fn frame_of(package: &Package, part: &str) -> Result<String> {
     let mut splitter = SheetSplitter::default();
 
     package.stream(part, "row", |chunk| splitter.split(chunk).map(drop))?;
     Ok(splitter.frame)
 }
 
-fn read_into(
-    annotations: &mut Annotations,
-    package: &Package,
-    part: &str,
-    frame: &str,
-) -> Result<()> {
-    let relationships = package.relationships(part)?;
-
-    // Most frames have neither, and a frame with many merges takes time to parse.
-    if frame.contains("hyperlink") || frame.contains("dataValidation") {
-        let sheet = Element::parse(frame)?;
-        read_links(&sheet, &relationships, annotations);
-        read_lists(&sheet, annotations);
+fn read_frame(frame: &str, relationships: &[Relationship], sheet: &mut Sheet) -> Result<()> {
+    // Most frames have none of these, and a frame with many merges takes time to parse.
+    let names = ["hyperlink", "dataValidation", "conditionalFormatting"];
+    if !names.iter().any(|name| frame.contains(name)) {
+        return Ok(());
     }
 
-    // A thread comes second, because it replaces the plain comment that stands in for it.
-    let parts_of = |kind: &'static str| relationships.iter().filter(move |link| link.kind == kind);
-    for link in parts_of("comments") {
-        package.read(&link.part, |root| read_comments(root, annotations))??;
-    }
-    for link in parts_of("threadedComment") {
-        package.read(&link.part, |root| read_threads(root, annotations))?;
-    }
+    let root = Element::parse(frame)?;
+    read_links(&root, relationships, sheet);
+    rules::read(&root, sheet);
     Ok(())
 }
 
-fn read_links(sheet: &Element, relationships: &[Relationship], annotations: &mut Annotations) {
+/// Returns the cells of a link, or `None` if the sheet does not take the link over.
+pub(crate) fn linked_cells(link: &Element) -> Option<Range> {
+    let cells = Range::parse_stored(&link.text("ref"))?;
+    let is_taken =
+        Range::up_to(Cell::LAST).contains_range(cells) && cells.cell_count() <= MOST_CELLS_OF_LINK;
+
+    is_taken.then_some(cells)
+}
+
+fn read_links(root: &Element, relationships: &[Relationship], sheet: &mut Sheet) {
+    let Some(list) = root.child("hyperlinks") else {
+        return;
+    };
+    let namespaces = Namespaces::of_root(root).inside(list);
     let targets: HashMap<&str, &str> = relationships
         .iter()
         .map(|link| (link.id.as_str(), link.target.as_str()))
         .collect();
 
-    for element in sheet.listed("hyperlinks", "hyperlink") {
+    for element in list.children("hyperlink") {
         let target = targets.get(element.text("id").as_str()).copied();
-        let location = element
-            .get("location")
-            .filter(|location| !location.is_empty());
+        let link = Arc::new(Link {
+            target: target.unwrap_or_default().to_owned(),
+            location: element.text("location"),
+            xml: namespaces.detached(element),
+        });
 
-        let link = match (target, location) {
-            (Some(target), _) if target.starts_with('#') => Link::Inside(target[1..].into()),
-            (Some(target), Some(location)) => Link::Outside(format!("{target}#{location}").into()),
-            (Some(target), None) => Link::Outside(target.into()),
-            (None, Some(location)) => Link::Inside(location.trim_start_matches('#').into()),
-            (None, None) => continue,
-        };
-        if let Some(cells) = Range::parse_stored(&element.text("ref")) {
-            annotations.add_link(cells, link);
+        for cell in linked_cells(element).into_iter().flat_map(Range::cells) {
+            sheet.builder().set_link(cell, Some(link.clone()));
         }
     }
 }
 
-/// A list whose choices are on another sheet is stored in an extension, so every depth is searched.
-fn read_lists(sheet: &Element, annotations: &mut Annotations) {
-    for element in sheet.descendants() {
-        if element.name() == "dataValidation"
-            && element.text("type") == "list"
-            && let Some(areas) = areas_of(element)
-            && let Some(formula) = formula_elements(element).next()
-        {
-            let formulas = vec![formula.content.to_string()];
-            annotations.add_list(Rule { areas, formulas });
+/// A comment has its text in one part, and its box in another. A thread has its messages in a third
+/// part, and a plain comment stands in for it in older programs.
+fn read_comments(
+    package: &Package,
+    relationships: &[Relationship],
+    sheet: &mut Sheet,
+) -> Result<()> {
+    let parts_of = |kind: &'static str| relationships.iter().filter(move |link| link.kind == kind);
+    let mut comments = BTreeMap::new();
+
+    for link in parts_of("comments") {
+        package.read(&link.part, |root| read_texts(root, &mut comments))??;
+    }
+    for link in parts_of("threadedComment") {
+        package.read(&link.part, |root| read_threads(root, &mut comments))?;
+    }
+    if comments.is_empty() {
+        return Ok(());
+    }
+
+    // A comment whose box cannot be read gets a new box when it is written again.
+    for link in parts_of("vmlDrawing") {
+        let text = well_formed_vml(&package.text(&link.part).unwrap_or_default());
+        if let Ok(root) = Element::parse(&text) {
+            read_boxes(&root, &mut comments);
         }
     }
-}
 
-fn read_comments(root: &Element, annotations: &mut Annotations) -> Result<()> {
-    for comment in root.listed("commentList", "comment") {
-        if let (Some(cell), Some(text)) = (Cell::parse(&comment.text("ref")), comment.child("text"))
-        {
-            // A comment's text has the same form as a shared text.
-            let mut scanner = Scanner::new(text.outer);
-            scanner.next_child()?;
-            annotations.add_comment(cell, strings::read_item(&mut scanner)?.text.trim().into());
-        }
+    for (cell, comment) in comments {
+        sheet.builder().set_comment(cell, Some(Arc::new(comment)));
     }
     Ok(())
 }
 
-fn read_threads(root: &Element, annotations: &mut Annotations) {
-    let mut threads: BTreeMap<Cell, Vec<&str>> = BTreeMap::new();
+fn cell_of(comment: &Element) -> Option<Cell> {
+    Cell::parse(&comment.text("ref")).filter(|&cell| Range::up_to(Cell::LAST).contains(cell))
+}
 
-    for comment in root.children("threadedComment") {
-        if let (Some(cell), Some(text)) = (Cell::parse(&comment.text("ref")), comment.child("text"))
+fn read_texts(root: &Element, comments: &mut BTreeMap<Cell, Comment>) -> Result<()> {
+    let namespaces = Namespaces::of_root(root);
+    let authors: Vec<&Element> = root.listed("authors", "author").collect();
+
+    for element in root.listed("commentList", "comment") {
+        let Some(cell) = cell_of(element) else {
+            continue;
+        };
+        let author = element
+            .number("authorId")
+            .and_then(|id| authors.get(id as usize));
+
+        let comment = Comment {
+            text: element
+                .child("text")
+                .map(text_of)
+                .transpose()?
+                .unwrap_or_default(),
+            author: author
+                .map(|author| author.content.to_string())
+                .unwrap_or_default(),
+            xml: namespaces.detached(element),
+            ..Comment::default()
+        };
+        comments.insert(cell, comment);
+    }
+    Ok(())
+}
+
+/// A comment's text has the same form as a shared text.
+fn text_of(element: &Element) -> Result<Text> {
+    let mut scanner = Scanner::new(element.outer);
+    scanner.next_child()?;
+
+    Ok(strings::read_item(&mut scanner)?.text.trim().into())
+}
+
+fn read_threads(root: &Element, comments: &mut BTreeMap<Cell, Comment>) {
+    let namespaces = Namespaces::of_root(root);
+    let messages = root
+        .children("threadedComment")
+        .filter_map(|message| Some((cell_of(message)?, message)));
+
+    for (cell, messages) in messages.into_group_map() {
+        let texts = messages.iter().filter_map(|message| message.child("text"));
+
+        let comment = comments.entry(cell).or_default();
+        comment.text = texts.map(|text| text.content.trim()).join("\n").into();
+        comment.thread_xml = messages
+            .iter()
+            .map(|message| namespaces.detached(message))
+            .collect();
+    }
+}
+
+fn read_boxes(root: &Element, comments: &mut BTreeMap<Cell, Comment>) {
+    let namespaces = Namespaces::of_root(root);
+
+    for shape in root.children("shape") {
+        if let Some(cell) = shape.child("ClientData").and_then(commented_cell)
+            && let Some(comment) = comments.get_mut(&cell)
         {
-            threads.entry(cell).or_default().push(text.content.trim());
+            comment.box_xml = namespaces.detached(shape);
         }
     }
-    for (cell, texts) in threads {
-        annotations.add_comment(cell, texts.join("\n").into());
+}
+
+/// Returns `None` unless the `ClientData` element of a VML shape belongs to a comment.
+pub(crate) fn commented_cell(data: &Element) -> Option<Cell> {
+    if data.text("ObjectType") != "Note" {
+        return None;
     }
+
+    let line = |name| Some(whole_number(data.child(name)?.content.trim())?.saturating_add(1));
+    Some(Cell::new(line("Row")?, line("Column")?).nearest(Cell::LAST))
+}
+
+/// The labels of Excel's buttons hold HTML's line break, which is not valid XML.
+pub(crate) fn well_formed_vml(text: &str) -> String {
+    text.replace("<br>", "<br/>").replace("</br>", "")
 }

@@ -125,14 +125,3 @@ fn move_vml_edges(data: &Element, patch: &mut Patch, move_edge: impl Fn(Axis, u3
         patch.set_content(anchor, &new.iter().join(", "));
     }
 }
-
-/// Returns `None` unless the `ClientData` element belongs to a comment.
-pub(super) fn commented_cell(data: &Element) -> Option<Cell> {
-    if data.text("ObjectType") != "Note" {
-        return None;
-    }
-
-    let row = number_in(data, "Row")?.saturating_add(1);
-    let column = number_in(data, "Column")?.saturating_add(1);
-    Some(Cell::new(row, column).nearest(Cell::LAST))
-}

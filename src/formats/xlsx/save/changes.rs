@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use super::annotations::AnnotationChanges;
 use super::baseline::Baseline;
 use super::line_changes::LineChanges;
 use super::lines::Lines;
@@ -22,6 +23,7 @@ pub(super) struct Changes {
     /// Holds all merged rectangles, or `None` if they are the same as in the source.
     pub(super) merges: Option<Vec<Range>>,
     pub(super) lines: LineChanges,
+    pub(super) annotations: AnnotationChanges,
 }
 
 impl Changes {
@@ -37,7 +39,7 @@ impl Changes {
         } = tab;
         let SheetState {
             cells: now,
-            rules: _,
+            rules,
             line_styles,
             widths,
             hidden,
@@ -72,6 +74,7 @@ impl Changes {
 
         changes.handle_covered_cells(before, now, lines);
         changes.merges = changed_merges(&before.sheet, now, lines);
+        changes.annotations = AnnotationChanges::between(&before.sheet, now, rules, &changes.cells);
         Ok(changes)
     }
 

@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
+use super::frame;
 use super::job::SheetJob;
 use super::lines::Origin;
 use crate::base::{Result, Size};
 use crate::formats::xlsx::parts::COLUMN_PADDING;
 use crate::formats::xml::{Element, Patch};
 
-/// The schema puts these children of a sheet before its columns.
-const BEFORE_COLUMNS: &[&str] = &["sheetPr", "dimension", "sheetViews", "sheetFormatPr"];
 /// Excel's default width, as a file writes it.
 const USUAL_WIDTH: &str = "9.140625";
 
@@ -51,7 +50,7 @@ pub(super) fn patch_columns(job: &SheetJob, sheet: &Element, patch: &mut Patch) 
     match lists.next() {
         Some(first) => patch.replace(first.outer, xml),
         None if xml.is_empty() => {}
-        None => patch.insert_child(sheet, BEFORE_COLUMNS, xml),
+        None => frame::insert_child(sheet, "cols", xml, patch),
     }
     lists.for_each(|other| patch.remove(other));
     Ok(())

@@ -1,5 +1,5 @@
-//! Patches a sheet's frame, which is everything but its rows: the extent, columns, panes, merges
-//! and rules.
+//! Patches a sheet's frame, which is everything but its rows: the extent, columns, panes and
+//! merges.
 
 use foldhash::HashSet;
 
@@ -8,10 +8,15 @@ use super::job::SheetJob;
 use super::lines::Lines;
 use crate::base::{Cell, Range, Result, Size};
 use crate::formats::refusals::damaged;
-use crate::formats::xml::{Element, Patch};
+use crate::formats::xml::{Element, Patch, names_before};
 
-/// The schema puts these children of a sheet before its merges.
-const BEFORE_MERGES: &[&str] = &[
+/// The schema puts the children of a sheet in this order. Only its start is needed here.
+const ORDER: &[&str] = &[
+    "sheetPr",
+    "dimension",
+    "sheetViews",
+    "sheetFormatPr",
+    "cols",
     "sheetData",
     "sheetCalcPr",
     "sheetProtection",
@@ -21,6 +26,23 @@ const BEFORE_MERGES: &[&str] = &[
     "sortState",
     "dataConsolidate",
     "customSheetViews",
+    "mergeCells",
+    "phoneticPr",
+    "conditionalFormatting",
+    "dataValidations",
+    "hyperlinks",
+    "printOptions",
+    "pageMargins",
+    "pageSetup",
+    "headerFooter",
+    "rowBreaks",
+    "colBreaks",
+    "customProperties",
+    "cellWatches",
+    "ignoredErrors",
+    "smartTags",
+    "drawing",
+    "legacyDrawing",
 ];
 /// Marks the place of the rows. XML cannot hold this character, so it occurs nowhere else.
 const ROWS_MARK: &str = "\0";
@@ -39,7 +61,7 @@ pub(super) fn patch(job: &SheetJob, removed_tables: &[String]) -> Result<Frame> 
     let root = Element::parse(&job.before.frame)?;
     let mut patch = Patch::new(&job.before.frame);
 
-    job.mover().move_all(&root, &mut patch);
+    job.mover().move_all(&root, &mut patch)?;
     patch_dimension(job, &root, &mut patch);
     patch_merges(job, &root, &mut patch);
     for view in root.listed("sheetViews", "sheetView") {
@@ -56,7 +78,7 @@ pub(super) fn patch(job: &SheetJob, removed_tables: &[String]) -> Result<Frame> 
         );
     }
 
-    let is_changed = !patch.is_empty();
+    let is_changed = !patch.is_empty() || job.has_new_frame;
     let rows = root
         .child("sheetData")
         .ok_or_else(|| damaged(format!("{} has no rows", job.part)))?;
@@ -70,6 +92,35 @@ pub(super) fn patch(job: &SheetJob, removed_tables: &[String]) -> Result<Frame> 
         prefix: rows.prefix().to_owned(),
         is_changed,
     })
+}
+
+/// Adds a child with this name to a sheet, at the place that the schema gives it.
+pub(super) fn insert_child(root: &Element, name: &str, xml: String, patch: &mut Patch) {
+    patch.insert_child(root, names_before(name, ORDER), xml);
+}
+
+/// Keeps some items of one of a sheet's lists, and adds others. The list comes and goes as needed.
+pub(super) fn replace_items(
+    root: &Element,
+    name: &str,
+    keeps: impl FnMut(&Element) -> bool,
+    added: &[String],
+    patch: &mut Patch,
+) {
+    if let Some(list) = root.child(name) {
+        return patch.retain(list, keeps, added);
+    }
+    if added.is_empty() {
+        return;
+    }
+
+    let prefix = root.prefix();
+    let count = match name {
+        "hyperlinks" => String::new(),
+        _ => format!(" count=\"{}\"", added.len()),
+    };
+    let list = format!("<{prefix}{name}{count}>{}</{prefix}{name}>", added.concat());
+    insert_child(root, name, list, patch);
 }
 
 fn patch_dimension(job: &SheetJob, root: &Element, patch: &mut Patch) {
@@ -112,18 +163,8 @@ fn patch_merges(job: &SheetJob, root: &Element, patch: &mut Patch) {
         .map(|range| format!("<{prefix}mergeCell ref=\"{range}\"/>"))
         .collect();
 
-    if let Some(list) = root.child("mergeCells") {
-        patch.retain(
-            list,
-            |merge| !unwanted.contains(&merge.outer.as_ptr()),
-            &added,
-        );
-    } else if !added.is_empty() {
-        let count = added.len();
-        let items = added.concat();
-        let list = format!("<{prefix}mergeCells count=\"{count}\">{items}</{prefix}mergeCells>");
-        patch.insert_child(root, BEFORE_MERGES, list);
-    }
+    let is_kept = |merge: &Element| !unwanted.contains(&merge.outer.as_ptr());
+    replace_items(root, "mergeCells", is_kept, &added, patch);
 }
 
 /// Returns the new area of one of the file's merges, or `None` if the sheet no longer has that

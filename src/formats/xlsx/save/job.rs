@@ -15,6 +15,7 @@ use crate::formats::xlsx::parts::strings::SharedText;
 use crate::formats::xlsx::parts::{Outline, Shared};
 use crate::formats::xlsx::read::SheetFile;
 use crate::formats::xlsx::shapes::shape_formulas;
+use crate::formats::xml::{Element, Patch, patched};
 use crate::formula::{Definitions, MoveList};
 use crate::sheet::Sheet;
 
@@ -29,6 +30,8 @@ pub(super) struct SheetJob<'a> {
     pub(super) lines: Lines,
     pub(super) before: Baseline,
     pub(super) changes: Changes,
+    /// True once the frame in `before` has been patched.
+    pub(super) has_new_frame: bool,
     /// The name of the sheet's part. It is empty for a new sheet until that sheet is prepared.
     pub(super) part: String,
     /// The id of the workbook's link to a new sheet.
@@ -120,6 +123,7 @@ impl<'a> SheetJob<'a> {
             changes: Changes::between(&before, tab, &lines)?,
             lines,
             before,
+            has_new_frame: false,
             part: part.to_owned(),
             new_link_id: None,
             headers: HashMap::default(),
@@ -159,6 +163,15 @@ impl<'a> SheetJob<'a> {
         }
     }
 
+    pub(super) fn patch_frame(
+        &mut self,
+        change: impl FnOnce(&Element, &mut Patch) -> Result<()>,
+    ) -> Result<()> {
+        self.before.frame = patched(&self.before.frame, change)?;
+        self.has_new_frame = true;
+        Ok(())
+    }
+
     pub(super) fn is_edited(&self) -> bool {
         let is_regrouped = self.changes.merges.is_some()
             || shape_formulas(&self.before.sheet, "") != shape_formulas(&self.tab.sheet, "");
@@ -166,6 +179,7 @@ impl<'a> SheetJob<'a> {
             || is_regrouped
             || self.has_changed_rows()
             || self.changes.lines.changes_columns()
+            || self.changes.annotations.are_any()
     }
 
     pub(super) fn has_changed_rows(&self) -> bool {

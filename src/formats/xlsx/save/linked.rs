@@ -1,13 +1,11 @@
 //! Moves the references in the parts that a sheet or the workbook links to.
 
-use super::comments::CommentMover;
 use super::job::SheetJob;
 use super::lines::Lines;
 use super::links;
 use super::mover::Mover;
 use super::new_package::NewPackage;
 use crate::base::Result;
-use crate::formats::package::Relationship;
 use crate::formula::{Definitions, Move, MoveList};
 
 /// In these kinds of part, a reference without a sheet's name means the sheet that links to the
@@ -42,30 +40,11 @@ pub(super) fn move_on_sheet(job: &SheetJob, parts: &mut NewPackage) -> Result<()
             continue;
         }
 
-        move_comments(&link, job, parts)?;
         if OF_A_SHEET.contains(&link.kind.as_str()) && !move_in(&link.part, &mover, parts)? {
             parts.cut(&job.part, &link)?;
         }
     }
     Ok(())
-}
-
-fn move_comments(link: &Relationship, job: &SheetJob, parts: &mut NewPackage) -> Result<()> {
-    let move_in_part = match link.kind.as_str() {
-        "comments" => CommentMover::move_texts,
-        "threadedComment" => CommentMover::move_threads,
-        "vmlDrawing" => CommentMover::move_boxes,
-        _ => return Ok(()),
-    };
-    let mover = CommentMover {
-        move_list: job.move_list,
-        id_seed: parts.package.size() as u64,
-    };
-
-    parts.patch(&link.part, |root, patch| {
-        move_in_part(&mover, root, patch);
-        Ok(())
-    })
 }
 
 pub(super) fn move_across_sheets(moves: &[Move], parts: &mut NewPackage) -> Result<()> {
@@ -96,7 +75,7 @@ fn move_in(part: &str, mover: &Mover, parts: &mut NewPackage) -> Result<bool> {
 
     let mut is_needed = true;
     parts.patch(part, |root, patch| {
-        is_needed = mover.move_all(root, patch);
+        is_needed = mover.move_all(root, patch)?;
         Ok(())
     })?;
     Ok(is_needed)

@@ -4,9 +4,9 @@
 //! the bytes that must change are patched. So everything that cellsh does not know survives, and a
 //! part that no edit concerns is copied without being unpacked.
 //!
-//! Two things say what has changed. The cells are compared with the source, which is read again for
-//! that. Everything else that names cells, such as rules, comments and charts, exists only in the
-//! file, and follows the list of moves that the book has recorded.
+//! Two things say what has changed. The cells, with their comments, links and rules, are compared
+//! with the source, which is read again for that. Everything else that names cells, such as charts
+//! and pivot tables, exists only in the file, and follows the list of moves that the book has recorded.
 //!
 //! The steps are:
 //!
@@ -23,11 +23,11 @@
 //! steps.
 
 mod anchors;
+mod annotations;
 mod baseline;
 mod cell;
 mod changes;
 mod columns;
-mod comments;
 mod filters;
 mod frame;
 mod job;
@@ -43,8 +43,8 @@ mod queries;
 mod references;
 mod row_looks;
 mod rows;
-mod rules;
 mod sheet;
+mod sparklines;
 mod styles;
 mod tables;
 mod totals;

@@ -2,8 +2,9 @@
 //! references.
 
 use super::mover::Mover;
-use super::{anchors, filters, links, rules};
-use crate::base::Cell;
+use super::{anchors, filters, sparklines};
+use crate::base::{Cell, Result};
+use crate::formats::xlsx::parts::{annotations, rules};
 use crate::formats::xml::{Element, Patch};
 use crate::formula::MoveList;
 
@@ -25,6 +26,7 @@ enum Kind {
 const ATTRIBUTES: &[(&str, &str, Kind)] = &[
     ("cellSmartTags", "r", Kind::Subject),
     ("cellWatch", "r", Kind::Subject),
+    ("hyperlink", "ref", Kind::Subject),
     ("ignoredError", "sqref", Kind::Subject),
     ("inputCells", "r", Kind::Subject),
     ("location", "ref", Kind::Place),
@@ -66,8 +68,6 @@ const ESSENTIAL_CHILDREN: &[&str] = &["sqref", "sparklines"];
 const LISTS: &[&str] = &[
     "cellWatches",
     "colBreaks",
-    "conditionalFormattings",
-    "dataValidations",
     "ext",
     "extLst",
     "hyperlinks",
@@ -85,55 +85,56 @@ const LISTS: &[&str] = &[
 
 impl Mover<'_> {
     /// Returns false if the root is a list that has become empty. The root itself is never removed.
-    pub(super) fn move_all(&self, root: &Element, patch: &mut Patch) -> bool {
-        self.move_list.moves.is_empty() || self.visit(root, patch) > 0
+    pub(super) fn move_all(&self, root: &Element, patch: &mut Patch) -> Result<bool> {
+        Ok(self.move_list.moves.is_empty() || self.visit(root, patch)? > 0)
     }
 
     /// Returns how many elements stand in this element's place afterwards.
-    fn visit(&self, element: &Element, patch: &mut Patch) -> usize {
-        let replacements = match element.name() {
-            "hyperlink" => Some(links::moved(element, self.move_list)),
-            name if rules::ELEMENTS.contains(&name) => Some(rules::moved(element, self.move_list)),
-            _ => None,
-        };
-        if let Some(replacements) = replacements {
-            patch.replace(element.outer, replacements.concat());
-            return replacements.len();
+    fn visit(&self, element: &Element, patch: &mut Patch) -> Result<usize> {
+        // The sheet has its rules and links, and has moved them itself.
+        let is_link = element.name() == "hyperlink" && annotations::linked_cells(element).is_some();
+        if is_link || rules::ELEMENTS.contains(&element.name()) {
+            return Ok(1);
         }
 
+        if element.name() == "sparkline" {
+            let replacements = sparklines::moved(element, self.move_list)?;
+            patch.replace(element.outer, replacements.concat());
+            return Ok(replacements.len());
+        }
         if filters::ELEMENTS.contains(&element.name()) {
-            return usize::from(filters::move_filter(element, self, patch));
+            return Ok(usize::from(filters::move_filter(element, self, patch)));
         }
         // The filters of a pivot table have a `ref` too, but it names no cells.
         if element.name() == "filters" {
-            return 1;
+            return Ok(1);
         }
 
         self.move_numbers(element, patch);
         let is_needed = self.move_attributes(element, patch)
             && self.move_content(element, patch)
-            && self.visit_children(element, patch);
-        usize::from(is_needed)
+            && self.visit_children(element, patch)?;
+        Ok(usize::from(is_needed))
     }
 
     /// Returns whether the element is still needed.
-    fn visit_children(&self, element: &Element, patch: &mut Patch) -> bool {
+    fn visit_children(&self, element: &Element, patch: &mut Patch) -> Result<bool> {
         let mut left = 0;
         for child in element.all_children() {
             let mut count = 0;
             if child.name() != "brk" || self.move_break(child, element, patch) {
-                count = self.visit(child, patch);
+                count = self.visit(child, patch)?;
             }
 
             if count == 0 && ESSENTIAL_CHILDREN.contains(&child.name()) {
-                return false;
+                return Ok(false);
             } else if count == 0 {
                 patch.remove(child);
             }
             left += count;
         }
         if left == element.all_children().len() {
-            return true;
+            return Ok(true);
         }
 
         if element.get("count").is_some() {
@@ -142,7 +143,7 @@ impl Mover<'_> {
         if let Some(manual) = element.number("manualBreakCount") {
             patch.set(element, "manualBreakCount", left.min(manual as usize));
         }
-        left > 0 || !LISTS.contains(&element.name())
+        Ok(left > 0 || !LISTS.contains(&element.name()))
     }
 
     fn move_attributes(&self, element: &Element, patch: &mut Patch) -> bool {
@@ -192,7 +193,7 @@ impl Mover<'_> {
             "twoCellAnchor" | "oneCellAnchor" | "anchor" => {
                 anchors::move_drawing(element, self.lines, patch)
             }
-            "ClientData" if anchors::commented_cell(element).is_none() => {
+            "ClientData" if annotations::commented_cell(element).is_none() => {
                 anchors::move_control(element, self.lines, patch);
             }
             "worksheetSource" | "rangeSet" | "dataRef" => self.move_source(element, patch),

@@ -7,7 +7,7 @@ use super::job::SheetJob;
 use super::new_package::{self, NewPackage, PartKind, StreamedPart};
 use super::rows::RowWriter;
 use super::styles::NewStyles;
-use super::{linked, metadata, row_looks, tables};
+use super::{annotations, linked, metadata, row_looks, tables};
 use crate::base::{Cell, Notes, Result};
 use crate::formats::package::Package;
 use crate::formats::xlsx::parts::SheetSplitter;
@@ -74,6 +74,7 @@ fn prepare(
     // Tables may add their header cells to the changed cells, so they come before the styles.
     let removed_tables = tables::patch_all(job, parts, notes)?;
     linked::move_on_sheet(job, parts)?;
+    annotations::write(job, parts)?;
 
     for &cell in &job.changes.cells {
         let model = job.style_source().style(cell);

@@ -44,7 +44,7 @@ pub(super) fn patch_all(
         match table {
             Some(table) => {
                 parts.patch(&link.part, |root, patch| {
-                    job.mover().move_all(root, patch);
+                    job.mover().move_all(root, patch)?;
                     if table.range != original.range {
                         patch.set(root, "ref", table.range);
                     }

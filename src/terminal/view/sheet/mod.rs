@@ -192,7 +192,7 @@ impl Scene for SheetScene<'_> {
             viewport.cursor,
             screen,
         )?
-        .with_marks(sheet, book.annotations())
+        .with_marks(sheet)
         .with_cursor(sheet, viewport.cursor, self.mark);
         let window = picture.window();
         let first = Cell::new(

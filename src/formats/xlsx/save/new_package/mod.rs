@@ -17,6 +17,7 @@ use crate::base::{Error, Result, interrupt};
 use crate::formats::encoding;
 use crate::formats::package::{Package, normalised};
 use crate::formats::xlsx::parts::Outline;
+use crate::formats::xlsx::parts::annotations::well_formed_vml;
 use crate::formats::xml::{Element, Patch};
 
 pub(super) const CONTENT_TYPES: &str = "[Content_Types].xml";
@@ -84,7 +85,7 @@ impl<'a> NewPackage<'a> {
         let mut text = self.text(part)?;
 
         if part.ends_with(".vml") {
-            text = text.replace("<br>", "<br/>").replace("</br>", "");
+            text = well_formed_vml(&text);
         }
 
         let root = Element::parse(&text).map_err(|error| error.within(part))?;
