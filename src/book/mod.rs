@@ -8,6 +8,7 @@ mod loaded;
 mod names;
 mod recalculation;
 mod row_results;
+mod series;
 mod sheet_index;
 pub(crate) mod soundness;
 mod source;

@@ -51,6 +51,6 @@ pub(crate) use shape::needs_arrays;
 pub(crate) use spelling::{as_shown, as_shown_with_braces};
 pub(crate) use structured::{column_reference, with_table_name};
 pub(crate) use table::{Column, Table};
-pub(crate) use tokens::{is_same_name, sheet_prefix};
+pub(crate) use tokens::{is_same_name, names_other_workbook, sheet_prefix};
 pub(crate) use totals::range_left_behind;
 pub(crate) use values::{Array, Calculated, ErrorCode, Halt, Scalar, text_to_number};

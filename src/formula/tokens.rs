@@ -60,6 +60,10 @@ pub(super) fn tokens(formula: &str) -> impl Iterator<Item = Token<'_>> {
     Scanner::new(formula)
 }
 
+pub(crate) fn names_other_workbook(formula: &str) -> bool {
+    tokens(formula).any(|token| token.is_external())
+}
+
 /// Replaces each token for which `change` returns a new text. Returns `None` if that changes
 /// nothing.
 pub(super) fn rewrite(

@@ -43,6 +43,8 @@ pub(crate) struct SheetFile {
     pub(crate) frame: String,
     /// Holds the number of the last row in each chunk of the part.
     pub(crate) last_rows: Vec<u32>,
+    /// Lists the cells that hold a shared text, each with the number of that text.
+    pub(crate) shared_texts: Vec<(Cell, u32)>,
 }
 
 impl SheetFile {
@@ -59,6 +61,7 @@ impl SheetFile {
             formulas: SharedFormulas::default(),
             arrays: Vec::new(),
             last_rows: Vec::new(),
+            shared_texts: Vec::new(),
         };
 
         reader
@@ -74,6 +77,7 @@ struct SheetReader<'a> {
     /// Holds the cells that each array formula fills.
     arrays: Vec<Range>,
     last_rows: Vec<u32>,
+    shared_texts: Vec<(Cell, u32)>,
 }
 
 impl SheetReader<'_> {
@@ -107,6 +111,7 @@ impl SheetReader<'_> {
             draft: self.draft,
             frame: splitter.frame,
             last_rows: self.last_rows,
+            shared_texts: self.shared_texts,
         })
     }
 
@@ -176,6 +181,9 @@ impl SheetReader<'_> {
             .stored(&self.shared.strings)
             .map_err(|error| error.within(cell))?;
         let has_result = !matches!(stored, Stored::Nothing);
+        if let Stored::Shared(number, _) = stored {
+            self.shared_texts.push((cell, number));
+        }
 
         // A date that is stored as text needs the workbook's epoch, which even a plain style has.
         let mut style = None;

@@ -58,6 +58,10 @@ impl Outline {
         package.find(&self.links, "styles", "xl/styles.xml")
     }
 
+    pub(crate) fn strings_part(&self, package: &Package) -> Option<String> {
+        package.find(&self.links, "sharedStrings", "xl/sharedStrings.xml")
+    }
+
     /// Returns the number formats and the looks of the workbook's cell styles.
     pub(crate) fn read_styles(&self, package: &Package) -> Result<(FormatList, Vec<Look>)> {
         let Some(part) = self.styles_part(package) else {
@@ -79,7 +83,7 @@ impl Outline {
 
     pub(crate) fn read_shared(&self, package: &Package) -> Result<Shared> {
         let (formats, looks) = self.read_styles(package)?;
-        let strings = match package.find(&self.links, "sharedStrings", "xl/sharedStrings.xml") {
+        let strings = match self.strings_part(package) {
             Some(part) => strings::read_shared(package, &part)?,
             None => Vec::new(),
         };

@@ -13,6 +13,8 @@ pub(super) struct Baseline {
     pub(super) frame: String,
     /// Holds the number of the last row in each chunk of the part.
     pub(super) last_rows: Vec<u32>,
+    /// Lists the cells that hold a shared text, each with the number of that text.
+    pub(super) shared_texts: Vec<(Cell, u32)>,
 }
 
 impl Baseline {
@@ -26,6 +28,7 @@ impl Baseline {
             sheet: file.draft.into_sheet(&mut Notes::new())?,
             frame: file.frame,
             last_rows: file.last_rows,
+            shared_texts: file.shared_texts,
         })
     }
 
@@ -37,6 +40,7 @@ impl Baseline {
             covers_formulas: false,
             frame: String::new(),
             last_rows: Vec::new(),
+            shared_texts: Vec::new(),
         }
     }
 }

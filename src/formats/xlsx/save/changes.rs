@@ -15,6 +15,8 @@ use crate::sheet::{Content, Formula, Sheet, SheetState, State};
 pub(super) struct Changes {
     /// Lists the cells that must be written again, by their new addresses.
     pub(super) cells: BTreeSet<Cell>,
+    /// Lists the cells whose value was deleted or replaced, by their addresses in the source.
+    pub(super) lost: Vec<Cell>,
     /// Lists the formulas that had no result in the file. Calculating them does not count as an
     /// edit.
     pub(super) first_results: Vec<Cell>,
@@ -59,7 +61,7 @@ impl Changes {
             interrupt::check()?;
             match lines.target(from) {
                 Some(to) => changes.compare(&before.sheet, from, now, to),
-                None => changes.touches_formulas |= before.sheet.formula(from).is_some(),
+                None => changes.delete(from, before.sheet.saved_content(from)),
             }
         }
         for to in now.occupied_cells() {
@@ -95,10 +97,20 @@ impl Changes {
         self.touches_formulas |= content.is_some_and(|content| content.as_formula().is_some());
     }
 
+    fn delete(&mut self, old_cell: Cell, content: Option<&Content>) {
+        if let Some(content) = content {
+            self.lost.push(old_cell);
+            self.touches_formulas |= content.as_formula().is_some();
+        }
+    }
+
     fn compare(&mut self, before: &Sheet, from: Cell, now: &Sheet, to: Cell) {
         let old = before.saved_content(from);
         let new = now.saved_content(to);
         let has_same_style = before.style(from) == now.style(to);
+        if loses_value(old, new) {
+            self.lost.push(from);
+        }
 
         if let (Some(Content::Formula(old)), Some(Content::Formula(new))) = (old, new) {
             // A formula's new text is patched into the existing cell, so the cell need not be
@@ -133,10 +145,20 @@ impl Changes {
                 // The group may have taken its value from the covered cell, so its first cell must
                 // now hold that value.
                 self.cells.extend(cell.into_iter().chain(first));
+                self.lost.push(covered);
                 self.touches_formulas |= before.covers_formulas;
             }
         }
     }
+}
+
+/// A formula's result counts as its value.
+fn loses_value(old: Option<&Content>, new: Option<&Content>) -> bool {
+    let old_value = old.and_then(Content::resolved);
+    let new_value = new.and_then(Content::resolved);
+    let loses_markup = old.and_then(Content::markup) != new.and_then(Content::markup);
+
+    old_value.is_some() && (loses_markup || !is_same_value(old_value, new_value))
 }
 
 fn has_same_result(old: &Formula, new: &Formula) -> bool {

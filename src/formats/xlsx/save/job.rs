@@ -49,14 +49,26 @@ pub(super) struct SheetJob<'a> {
     pub(super) is_for_new_workbook: bool,
 }
 
+/// Holds what the jobs of all sheets have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Workbook<'a> {
+    pub(super) book: &'a Book,
+    pub(super) source: &'a Source,
+    pub(super) package: &'a Package<'a>,
+    pub(super) outline: &'a Outline,
+    pub(super) shared: &'a Shared,
+}
+
 /// Returns a job for each sheet of the book, in the order of the sheets.
-pub(super) fn compare_all<'a>(
-    book: &'a Book,
-    source: &'a Source,
-    package: &Package,
-    outline: &'a Outline,
-    shared: &'a Shared,
-) -> Result<Vec<SheetJob<'a>>> {
+pub(super) fn compare_all(workbook: Workbook) -> Result<Vec<SheetJob>> {
+    let Workbook {
+        book,
+        source,
+        package,
+        outline,
+        shared,
+    } = workbook;
+
     let moves = source.moves();
     let mut by_new_name = HashMap::default();
     for entry in &outline.sheets {
@@ -71,11 +83,6 @@ pub(super) fn compare_all<'a>(
         }
     }
 
-    let workbook = Workbook {
-        book,
-        outline,
-        shared,
-    };
     let mut jobs = Vec::new();
     for tab in book.tabs() {
         let job = match by_new_name.get(tab.name.as_str()) {
@@ -94,14 +101,6 @@ pub(super) fn compare_all<'a>(
         jobs.push(job?);
     }
     Ok(jobs)
-}
-
-/// Holds what the jobs of all sheets have in common.
-#[derive(Clone, Copy)]
-struct Workbook<'a> {
-    book: &'a Book,
-    outline: &'a Outline,
-    shared: &'a Shared,
 }
 
 impl<'a> SheetJob<'a> {
@@ -167,9 +166,13 @@ impl<'a> SheetJob<'a> {
         &mut self,
         change: impl FnOnce(&Element, &mut Patch) -> Result<()>,
     ) -> Result<()> {
-        self.before.frame = patched(&self.before.frame, change)?;
-        self.has_new_frame = true;
+        self.replace_frame(patched(&self.before.frame, change)?);
         Ok(())
+    }
+
+    pub(super) fn replace_frame(&mut self, frame: String) {
+        self.before.frame = frame;
+        self.has_new_frame = true;
     }
 
     pub(super) fn is_edited(&self) -> bool {

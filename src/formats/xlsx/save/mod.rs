@@ -13,10 +13,11 @@
 //! 1. `job` reads each sheet from the source, and `changes` compares it with the present sheet.
 //! 2. If nothing was edited, the source is copied. If Excel would have to repair the result, saving
 //!    is refused.
-//! 3. `sheet` patches each sheet's tables, linked parts and frame. `references` moves the
+//! 3. `scrub` removes the copies of deleted values from charts, pivot tables and the like.
+//! 4. `sheet` patches each sheet's tables, linked parts and frame. `references` moves the
 //!    references in them, and `styles` appends the styles that changed cells need.
-//! 4. `linked` and `workbook` patch the charts, the list of sheets and the defined names.
-//! 5. `new_package` writes the archive. Only now are the rows patched, by `rows`, because a sheet
+//! 5. `linked` and `workbook` patch the charts, the list of sheets and the defined names.
+//! 6. `new_package` writes the archive. Only now are the rows patched, by `rows`, because a sheet
 //!    may be too large to hold in memory.
 //!
 //! A new workbook is first exported with values only, and then gets its formulas through the same
@@ -43,6 +44,7 @@ mod queries;
 mod references;
 mod row_looks;
 mod rows;
+mod scrub;
 mod sheet;
 mod sparklines;
 mod styles;
@@ -57,8 +59,9 @@ use itertools::Itertools;
 
 pub(crate) use workbook::Macros;
 
-use job::SheetJob;
-use new_package::NewPackage;
+use job::{SheetJob, Workbook};
+use new_package::{NewPackage, StreamedPart};
+use scrub::ScrubbedTexts;
 use styles::NewStyles;
 
 use super::parts::Outline;
@@ -81,25 +84,57 @@ pub(crate) fn save(
     };
     let package = Package::open(source.bytes())?;
     let outline = Outline::read(&package)?;
-    let shared = outline.read_shared(&package)?;
+    let workbook = Workbook {
+        book,
+        source,
+        package: &package,
+        outline: &outline,
+        shared: &outline.read_shared(&package)?,
+    };
 
     let mut parts = NewPackage::new(&package, &outline);
-    let mut jobs = job::compare_all(book, source, &package, &outline, &shared)?;
-    let is_edited = !source.moves().is_empty() || jobs.iter().any(SheetJob::is_edited);
+    workbook::fit_extension(macros, &mut parts)?;
 
-    let mut frames = Vec::new();
-    if is_edited {
-        check_needs_no_repair(book, source, &outline, &jobs)?;
-        let styles = NewStyles::new(&shared.formats);
-        frames = sheet::prepare_all(&mut jobs, &mut parts, styles, notes)?;
-
-        linked::move_across_sheets(source.moves(), &mut parts)?;
-        workbook::patch(book, source.moves(), &jobs, &mut parts)?;
-        warn(source, &parts, notes)?;
+    let jobs = job::compare_all(workbook)?;
+    if source.moves().is_empty() && !jobs.iter().any(SheetJob::is_edited) {
+        return parts.write(&[], out);
     }
 
-    workbook::fit_extension(macros, &mut parts)?;
-    parts.write(&sheet::changed(&jobs, frames), out)
+    check_needs_no_repair(book, source, &outline, &jobs)?;
+    warn(source, &parts, notes)?;
+    write_edits(workbook, jobs, parts, out, notes)
+}
+
+fn write_edits(
+    workbook: Workbook,
+    mut jobs: Vec<SheetJob>,
+    mut parts: NewPackage,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
+    let moves = workbook.source.moves();
+
+    let loses_data = scrub::is_needed(workbook, &jobs);
+    if loses_data {
+        scrub::clean_caches(workbook, &mut jobs, &mut parts)?;
+    }
+
+    let styles = NewStyles::new(&workbook.shared.formats);
+    let frames = sheet::prepare_all(&mut jobs, &mut parts, styles, notes)?;
+    linked::move_across_sheets(moves, &mut parts)?;
+    workbook::patch(workbook.book, moves, &jobs, &mut parts)?;
+    scrub::remove_unused_persons(&jobs, &mut parts)?;
+
+    let mut texts = None;
+    if loses_data {
+        texts = ScrubbedTexts::find(workbook, &jobs)?;
+    }
+
+    let sheets = sheet::changed(&jobs, frames);
+    let mut streamed: Vec<&dyn StreamedPart> = Vec::new();
+    streamed.extend(sheets.iter().map(|sheet| sheet as &dyn StreamedPart));
+    streamed.extend(texts.iter().map(|texts| texts as &dyn StreamedPart));
+    parts.write(&streamed, out)
 }
 
 fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
@@ -124,7 +159,13 @@ fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes
     let mut frames = Vec::new();
     if book.has_formulas() {
         shared = outline.read_shared(&package)?;
-        jobs = job::compare_all(book, &source, &package, &outline, &shared)?;
+        jobs = job::compare_all(Workbook {
+            book,
+            source: &source,
+            package: &package,
+            outline: &outline,
+            shared: &shared,
+        })?;
         jobs.iter_mut().for_each(SheetJob::only_add_formulas);
 
         let styles = NewStyles::new(&shared.formats);
@@ -132,7 +173,9 @@ fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes
     }
 
     workbook::fit_extension(macros, &mut parts)?;
-    parts.write(&sheet::changed(&jobs, frames), out)
+    let sheets = sheet::changed(&jobs, frames);
+    let streamed = sheets.iter().map(|sheet| sheet as &dyn StreamedPart);
+    parts.write(&Vec::from_iter(streamed), out)
 }
 
 /// Refuses a workbook that Excel would have to repair. A fault that the file already had is no

@@ -3,10 +3,11 @@
 
 use super::job::SheetJob;
 use super::new_package::{CONTENT_TYPES, NewPackage};
+use super::scrub;
 use crate::base::{Error, Result};
 use crate::book::Book;
 use crate::formats::package::normalised;
-use crate::formats::xlsx::parts::{Outline, strings};
+use crate::formats::xlsx::parts::{Outline, SheetEntry, strings};
 use crate::formats::xlsx::shapes::{GROUP_NAME_PREFIX, shape_formulas};
 use crate::formats::xml::{Element, Patch, escape_attribute, escape_text};
 use crate::formula::{Move, MoveList};
@@ -60,6 +61,11 @@ pub(super) fn patch(
         }
         Ok(())
     })?;
+
+    let keeps_name = |(entry, name): (&SheetEntry, &Option<&str>)| *name == Some(&entry.name);
+    if !outline.sheets.iter().zip(&names).all(keeps_name) {
+        scrub::remove_sheet_names(parts)?;
+    }
 
     // The calculation chain names cells by their addresses, so it is removed when formulas move.
     // Excel rebuilds a missing chain.

@@ -32,6 +32,8 @@ pub(super) struct NewPackage<'a> {
     pub(super) outline: &'a Outline,
     /// Holds the new and the changed parts, by their normalised names.
     texts: BTreeMap<String, String>,
+    /// Holds the new parts that are not XML, by their names.
+    binaries: BTreeMap<String, Vec<u8>>,
     removed: HashSet<String>,
     /// Holds the owner and the id of each link that has been removed.
     cut_links: HashSet<(String, String)>,
@@ -52,6 +54,7 @@ impl<'a> NewPackage<'a> {
             package,
             outline,
             texts: BTreeMap::new(),
+            binaries: BTreeMap::new(),
             removed: HashSet::default(),
             cut_links: HashSet::default(),
             new_names: HashMap::default(),
@@ -59,12 +62,17 @@ impl<'a> NewPackage<'a> {
     }
 
     pub(super) fn has(&self, part: &str) -> bool {
-        self.package.has(part) || self.texts.contains_key(&normalised(part))
+        self.package.has(part) || self.new_names.contains_key(&normalised(part))
     }
 
     /// Adds a part that nothing links to yet.
     pub(super) fn insert(&mut self, name: &str, text: String) {
         self.texts.insert(normalised(name), text);
+        self.new_names.insert(normalised(name), name.to_owned());
+    }
+
+    pub(super) fn insert_bytes(&mut self, name: &str, bytes: Vec<u8>) {
+        self.binaries.insert(name.to_owned(), bytes);
         self.new_names.insert(normalised(name), name.to_owned());
     }
 
@@ -101,7 +109,7 @@ impl<'a> NewPackage<'a> {
     /// Writes the parts in the source's order, with the new parts last.
     pub(super) fn write(
         mut self,
-        streamed: &[impl StreamedPart],
+        streamed: &[&dyn StreamedPart],
         out: &mut dyn Write,
     ) -> Result<()> {
         let mut source = self.package.archive();
@@ -122,6 +130,10 @@ impl<'a> NewPackage<'a> {
             let name = self.new_names.get(key).unwrap_or(key).clone();
             self.write_changed(&name, streamed, &mut archive)?;
         }
+        for (name, bytes) in &self.binaries {
+            start_part(name, &mut archive)?;
+            archive.write_all(bytes)?;
+        }
 
         let bytes = archive.finish().map_err(Error::new)?.into_inner();
         Ok(out.write_all(&bytes)?)
@@ -131,7 +143,7 @@ impl<'a> NewPackage<'a> {
     fn write_changed(
         &mut self,
         name: &str,
-        streamed: &[impl StreamedPart],
+        streamed: &[&dyn StreamedPart],
         archive: &mut ZipWriter<Cursor<Vec<u8>>>,
     ) -> Result<bool> {
         let text = self.texts.remove(&normalised(name));
@@ -142,14 +154,18 @@ impl<'a> NewPackage<'a> {
             return Ok(false);
         }
 
-        let options = SimpleFileOptions::default().compression_level(Some(DEFLATE_LEVEL));
-        archive.start_file(name, options).map_err(Error::new)?;
+        start_part(name, archive)?;
         match part {
             Some(part) => part.write(self.package, archive)?,
             None => write_as_utf8(&text.unwrap_or_default(), archive)?,
         }
         Ok(true)
     }
+}
+
+fn start_part(name: &str, archive: &mut ZipWriter<Cursor<Vec<u8>>>) -> Result<()> {
+    let options = SimpleFileOptions::default().compression_level(Some(DEFLATE_LEVEL));
+    archive.start_file(name, options).map_err(Error::new)
 }
 
 /// Writes the start of a part. If the part's declaration names another encoding, it is replaced.
