@@ -46,6 +46,7 @@ mod references;
 mod saving;
 mod saving_text;
 mod scripts;
+mod scrubbing;
 #[cfg(unix)]
 mod source_files;
 mod spilling;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Cursor};
+use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
@@ -129,11 +129,12 @@ pub(crate) fn parts_of(folder: &Folder, file: &str) -> Parts {
 
     let mut parts = Parts::new();
     for index in 0..archive.len() {
-        let part = archive.by_index(index).unwrap();
-        parts.insert(
-            part.name().unwrap().into_owned(),
-            io::read_to_string(part).unwrap(),
-        );
+        let mut part = archive.by_index(index).unwrap();
+        let mut bytes = Vec::new();
+        part.read_to_end(&mut bytes).unwrap();
+
+        let name = part.name().unwrap().into_owned();
+        parts.insert(name, String::from_utf8_lossy(&bytes).into_owned());
     }
 
     assert_needs_no_repair(&parts);
