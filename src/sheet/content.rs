@@ -418,3 +418,8 @@ pub(crate) fn check_length(text: &str) -> Result<()> {
     }
     Ok(())
 }
+
+/// Excel has the same limit as [`check_length`], but counts a character such as an emoji twice.
+pub(crate) fn fits_in_workbook(text: &str) -> bool {
+    text.len() <= MAX_CHARACTERS || text.encode_utf16().count() <= MAX_CHARACTERS
+}

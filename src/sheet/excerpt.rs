@@ -48,7 +48,7 @@ impl Excerpt {
         &self.rows
     }
 
-    fn place_of(&self, original: Cell) -> Option<Cell> {
+    pub(crate) fn place_of(&self, original: Cell) -> Option<Cell> {
         let row = self.rows.binary_search(&original.row).ok()?;
         let column = self.columns.binary_search(&original.column).ok()?;
         Some(Cell::new(row as u32 + 1, column as u32 + 1))

@@ -1,6 +1,6 @@
 //! Describes how a cell looks: its font, its fill and its alignment.
 
-use std::fmt::{self, Display};
+use super::Rgb;
 
 /// The parts of a cell's style that cellsh can show. A workbook's style may have more, such as the
 /// size of its font, and saving keeps those parts.
@@ -42,10 +42,6 @@ pub(crate) enum Alignment {
     Centre,
     Right,
 }
-
-/// The red, green and blue parts of a colour.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Rgb(pub(crate) [u8; 3]);
 
 impl LookChanges {
     pub(crate) fn is_empty(self) -> bool {
@@ -129,33 +125,5 @@ impl Alignment {
         Self::ALL
             .into_iter()
             .find(|alignment| alignment.name() == name)
-    }
-}
-
-impl Rgb {
-    pub(crate) const BLACK: Self = Self([0; 3]);
-    pub(crate) const WHITE: Self = Self([255; 3]);
-
-    /// Reads six hexadecimal digits.
-    pub(crate) fn parse(digits: &str) -> Option<Self> {
-        if digits.len() != 6 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            return None;
-        }
-        Some(Self::from(u32::from_str_radix(digits, 16).ok()?))
-    }
-}
-
-/// Converts a number that is written like `0xRRGGBB`.
-impl From<u32> for Rgb {
-    fn from(number: u32) -> Self {
-        let [_, red, green, blue] = number.to_be_bytes();
-        Self([red, green, blue])
-    }
-}
-
-impl Display for Rgb {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self([red, green, blue]) = self;
-        write!(f, "{red:02X}{green:02X}{blue:02X}")
     }
 }

@@ -8,6 +8,7 @@ mod annotations;
 mod block;
 mod cell_map;
 mod cleaning;
+mod colour;
 mod content;
 mod edit;
 mod editor;
@@ -43,7 +44,10 @@ use std::sync::LazyLock;
 pub(crate) use annotations::{Annotation, CellRule, Comment, Link, RulePart};
 pub(crate) use block::{Block, Placement};
 pub(crate) use cleaning::NewNumbers;
-pub(crate) use content::{Content, Field, Markup, Text, Value, ValueType, check_length, format_of};
+pub(crate) use colour::{INDEXED_COLOURS, Rgb};
+pub(crate) use content::{
+    Content, Field, Markup, Text, Value, ValueType, check_length, fits_in_workbook, format_of,
+};
 pub(crate) use edit::{Edit, Log, Unlogged};
 pub(crate) use editor::Editor;
 pub(crate) use entry::Entry;
@@ -53,7 +57,7 @@ pub(crate) use formula::{ArrayKind, Formula, Role, State};
 pub(crate) use groups::Group;
 pub(crate) use hidden::Hidden;
 use itertools::Itertools;
-pub(crate) use look::{Alignment, Look, LookChanges, Rgb};
+pub(crate) use look::{Alignment, Look, LookChanges};
 pub(crate) use sort::{RowOrder, SortColumn};
 pub(crate) use state::SheetState;
 pub(crate) use style::{CellStyle, LineStyles, Width, Widths};
@@ -144,6 +148,21 @@ impl Sheet {
         self.style(self.first(cell))
             .map(CellStyle::look)
             .unwrap_or_default()
+    }
+
+    /// Works like [`Self::look`], but with the colour that the number format gives the value.
+    pub(crate) fn shown_look(&self, cell: Cell) -> Look {
+        let mut look = self.look(cell);
+
+        if let Some(value) = self.value(cell)
+            && !value.format.is_standard()
+            && let Some(colour) = value
+                .counted_number()
+                .and_then(|number| value.format.colour(number))
+        {
+            look.colour = Some(Rgb::of_palette(colour.0));
+        }
+        look
     }
 
     /// Returns the styles of all cells, rows and columns. A style may come many times.

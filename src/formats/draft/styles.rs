@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::numbers::NumberFormat;
-use crate::numbers::number_format::{Epoch, built_in_code};
+use crate::numbers::number_format::{Epoch, built_in_code, has_exact_code};
 use crate::sheet::{CellStyle, Look};
 
 /// The number formats as the workbook lists them.
@@ -26,6 +26,11 @@ impl FormatList {
             "" => NumberFormat::standard().code(),
             code => code,
         }
+    }
+
+    /// Returns false if [`Self::code`] only comes close to the format with this id.
+    pub(crate) fn is_exact(&self, id: u32) -> bool {
+        self.codes.contains_key(&id) || has_exact_code(id)
     }
 
     /// Returns the format of each cell style. Thousands of styles usually share a few formats.

@@ -45,3 +45,8 @@ pub(crate) fn built_in_code(id: u32) -> &'static str {
         _ => "",
     }
 }
+
+/// Returns whether an id means the code above in every country. Currencies and dates do not.
+pub(crate) fn has_exact_code(id: u32) -> bool {
+    matches!(id, 0..=4 | 9..=13 | 18..=21 | 45 | 46 | 48 | 49)
+}

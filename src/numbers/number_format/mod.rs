@@ -5,6 +5,7 @@
 
 mod built_in;
 mod calendar;
+mod colour;
 mod condition;
 mod dates;
 mod decimal;
@@ -20,8 +21,9 @@ mod written_dates;
 
 use std::sync::LazyLock;
 
-pub(crate) use built_in::built_in_code;
+pub(crate) use built_in::{built_in_code, has_exact_code};
 pub(crate) use calendar::{Date, MONTH_NAMES, weekday};
+use colour::FormatColour;
 use dates::DateParts;
 pub(crate) use dates::{Epoch, serial_of_iso};
 pub(crate) use decimal::{Rounding, in_scientific_notation, round, to_significant_digits};
@@ -179,6 +181,11 @@ impl NumberFormat {
             None => None,
         };
         shown.unwrap_or_else(|| general(number))
+    }
+
+    /// Returns the colour in which the format shows a number.
+    pub(crate) fn colour(&self, number: f64) -> Option<FormatColour> {
+        self.section(number)?.colour
     }
 
     fn section(&self, number: f64) -> Option<&Section> {

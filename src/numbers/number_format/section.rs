@@ -1,5 +1,6 @@
 //! Holds one section of a format. A section says which numbers it is for, and how it shows them.
 
+use super::colour::FormatColour;
 use super::condition::Condition;
 use super::dates::DateParts;
 use super::decimal::Decimal;
@@ -20,6 +21,7 @@ pub(super) struct Section {
     /// False for a section that is only for negative numbers. Such a section writes its own sign,
     /// or none.
     pub(super) adds_sign: bool,
+    pub(super) colour: Option<FormatColour>,
     pub(super) notation: Notation,
 }
 
@@ -56,6 +58,7 @@ pub(super) fn parse(code: &str) -> Vec<Section> {
         sections.push(Section {
             condition,
             adds_sign: !is_for_negatives,
+            colour: section.colour,
             notation: Notation::of(section.tokens),
         });
     }

@@ -1,5 +1,6 @@
 //! Splits a format code into its sections, and each section into tokens.
 
+use super::colour::FormatColour;
 use super::condition::Condition;
 
 /// Excel calls the General format by these names, in English and in East Asian languages.
@@ -53,6 +54,7 @@ pub(super) enum DateUnit {
 #[derive(Default)]
 pub(super) struct WrittenSection {
     pub(super) condition: Option<Condition>,
+    pub(super) colour: Option<FormatColour>,
     pub(super) tokens: Vec<Token>,
     /// The section asks for digits of another script, as `[DBNum1]` does.
     pub(super) has_other_numerals: bool,
@@ -115,8 +117,7 @@ pub(super) fn sections(code: &str) -> Vec<WrittenSection> {
     sections
 }
 
-/// Reads the text in brackets, which may be a currency, elapsed time or a condition. Anything else,
-/// such as a colour, does not change the text.
+/// Reads the text in brackets, which may be a currency, elapsed time, a condition or a colour.
 fn add_bracketed(inside: &str, section: &mut WrittenSection) {
     let is_elapsed = !inside.is_empty() && inside.chars().all(|letter| "hmsHMS".contains(letter));
 
@@ -128,6 +129,8 @@ fn add_bracketed(inside: &str, section: &mut WrittenSection) {
         section.tokens.push(token);
     } else if let Some(condition) = Condition::parse(inside) {
         section.condition = Some(condition);
+    } else if let Some(colour) = FormatColour::parse(inside) {
+        section.colour = Some(colour);
     } else if inside.to_ascii_lowercase().contains("num") {
         section.has_other_numerals = true;
     }

@@ -1,15 +1,15 @@
 //! Checks a format code that the user has typed. Excel calls a workbook damaged if it holds a code
 //! that Excel would not accept.
 
+use super::colour::FormatColour;
+use super::condition::Condition;
 use super::exact::{FormatFault, check_code};
-use super::tokens::{self, Token};
+use super::tokens::{self, Token, WrittenSection};
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Result};
 
 const LONGEST_TYPED_CODE: usize = 255;
-const COLOUR_NAMES: [&str; 9] = [
-    "black", "blue", "cyan", "green", "magenta", "red", "white", "yellow", "color",
-];
+const MOST_CONDITIONS: usize = 2;
 
 pub(crate) fn check_typed_code(code: &str) -> Result<()> {
     let Some(fault) = fault_in(code) else {
@@ -41,10 +41,38 @@ fn fault_in(code: &str) -> Option<&'static str> {
     };
     let sections = tokens::sections(code);
     let mut all_tokens = sections.iter().flat_map(|section| &section.tokens);
+    if let Some(fault) = fault_in_sections(&sections) {
+        return Some(fault);
+    }
 
     // A code of several sections may hide values on purpose, as `;;;` does.
     if sections.len() == 1 && !all_tokens.any(shows_value) {
         return Some("it has no place for a digit or a date");
+    }
+    None
+}
+
+fn fault_in_sections(sections: &[WrittenSection]) -> Option<&'static str> {
+    let with_conditions = sections
+        .iter()
+        .filter(|section| section.condition.is_some());
+    if with_conditions.count() > MOST_CONDITIONS {
+        return Some("it has more than two conditions");
+    }
+
+    let mut all_but_last = sections.iter().rev().skip(1);
+    if all_but_last.any(|section| section.tokens.contains(&Token::Text)) {
+        return Some("only its last section may have an @");
+    }
+
+    for section in sections {
+        let mut from_exponent = section
+            .tokens
+            .iter()
+            .skip_while(|token| !matches!(token, Token::Exponent { .. }));
+        if from_exponent.next().is_some() && !from_exponent.any(Token::is_digit) {
+            return Some("its exponent has no place for a digit");
+        }
     }
     None
 }
@@ -79,8 +107,9 @@ fn is_known_in_brackets(inside: &str) -> bool {
     let lower = inside.to_lowercase();
     let name = lower.trim_end_matches(|character: char| character.is_ascii_digit());
 
-    lower.starts_with(['$', '<', '>', '='])
-        || COLOUR_NAMES.contains(&name)
+    lower.starts_with('$')
+        || Condition::parse(inside).is_some()
+        || FormatColour::parse(inside).is_some()
         || name == "dbnum"
         || (!lower.is_empty() && lower.chars().all(|letter| "hms".contains(letter)))
 }

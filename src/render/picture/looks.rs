@@ -24,22 +24,13 @@ const BLENDING_STEPS: u8 = 50;
 pub(super) fn background(look: Look) -> Style {
     match (look.fill, look.colour) {
         (Some(fill), wanted) if !is_paper(fill) => {
-            let text = text_colour_on(fill, wanted);
+            let text = Rgb::readable_on(fill, wanted, LEAST_CONTRAST);
             Style::coloured(Colour::Exact(text), Some(Colour::Exact(fill)))
         }
         (_, Some(colour)) if is_colourful(colour) => {
             Style::coloured(Colour::Exact(with_medium_brightness(colour)), None)
         }
         _ => Style::PLAIN,
-    }
-}
-
-/// Returns the wanted colour if it can be read on the fill, and otherwise black or white.
-fn text_colour_on(fill: Rgb, wanted: Option<Rgb>) -> Rgb {
-    match wanted {
-        Some(colour) if contrast(colour, fill) >= LEAST_CONTRAST => colour,
-        _ if contrast(Rgb::BLACK, fill) >= contrast(Rgb::WHITE, fill) => Rgb::BLACK,
-        _ => Rgb::WHITE,
     }
 }
 
@@ -68,7 +59,7 @@ fn is_colourful(Rgb([red, green, blue]): Rgb) -> bool {
 
 /// Blends a dark colour with white, or a light colour with black, only as far as needed.
 fn with_medium_brightness(colour: Rgb) -> Rgb {
-    let is_dark = luminance(colour) < *MEDIUM_LUMINANCE.start();
+    let is_dark = colour.luminance() < *MEDIUM_LUMINANCE.start();
     let target = if is_dark { 255.0 } else { 0.0 };
 
     let mut blends = (0..=BLENDING_STEPS).map(|step| {
@@ -78,22 +69,8 @@ fn with_medium_brightness(colour: Rgb) -> Rgb {
             .map(|part| (f32::from(part) * (1.0 - share) + target * share).round() as u8))
     });
     blends
-        .find(|&blend| MEDIUM_LUMINANCE.contains(&luminance(blend)))
+        .find(|&blend| MEDIUM_LUMINANCE.contains(&blend.luminance()))
         .unwrap_or(colour)
-}
-
-/// This formula and the next are those of the Web Content Accessibility Guidelines.
-fn contrast(first: Rgb, second: Rgb) -> f32 {
-    let ratio = (luminance(first) + 0.05) / (luminance(second) + 0.05);
-    ratio.max(ratio.recip())
-}
-
-fn luminance(Rgb(parts): Rgb) -> f32 {
-    let [red, green, blue] = parts.map(|part| match f32::from(part) / 255.0 {
-        dim @ ..=0.04045 => dim / 12.92,
-        level => ((level + 0.055) / 1.055).powf(2.4),
-    });
-    0.2126 * red + 0.7152 * green + 0.0722 * blue
 }
 
 #[cfg(test)]
@@ -109,8 +86,8 @@ mod tests {
         fn every_colour_is_made_readable_on_black_and_on_white(parts: [u8; 3]) {
             let colour = with_medium_brightness(Rgb(parts));
 
-            prop_assert!(contrast(colour, Rgb::BLACK) >= LEAST_CONTRAST);
-            prop_assert!(contrast(colour, Rgb::WHITE) >= LEAST_CONTRAST);
+            prop_assert!(colour.contrast(Rgb::BLACK) >= LEAST_CONTRAST);
+            prop_assert!(colour.contrast(Rgb::WHITE) >= LEAST_CONTRAST);
         }
     }
 

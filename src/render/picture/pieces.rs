@@ -7,7 +7,7 @@ use super::fold::Fold;
 use super::label::Label;
 use super::panes::Panes;
 use crate::base::{Axis, Cell, Range, Result, memory, progress};
-use crate::sheet::{CellStyle, GroupId, Look, Sheet};
+use crate::sheet::{GroupId, Look, Sheet};
 
 /// Finding the pieces takes about this much memory for each cell at its peak.
 const BYTES_PER_CELL: usize = 8;
@@ -100,8 +100,11 @@ impl Pieces {
         for place in self.window.cells() {
             let first = self.shown_at(place).map(|cell| sheet.first(cell));
             let style = first.and_then(|first| sheet.style(first));
-            self.looks
-                .push(style.map(CellStyle::look).unwrap_or_default());
+            self.looks.push(
+                first
+                    .map(|first| sheet.shown_look(first))
+                    .unwrap_or_default(),
+            );
 
             if style.is_some_and(|style| style.index() != 0 || !style.changes().is_empty()) {
                 self.styled_groups.extend(self.group(place));

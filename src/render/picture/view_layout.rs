@@ -165,7 +165,7 @@ impl ViewLayout {
                 .map(|row| Cell::new(row, column))
                 .filter(|&cell| sheet.is_used(cell))
             {
-                let label = Label::new(sheet, cell, cell.into(), sheet.look(cell));
+                let label = Label::new(sheet, cell, cell.into(), sheet.shown_look(cell));
                 let need = if label.is_number {
                     &mut needs.of_numbers
                 } else {

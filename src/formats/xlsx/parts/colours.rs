@@ -4,7 +4,7 @@
 use csscolorparser::Color;
 
 use crate::formats::xml::Element;
-use crate::sheet::Rgb;
+use crate::sheet::{INDEXED_COLOURS, Rgb};
 
 /// The theme's colours in the order in which styles number them. The theme's own part lists each
 /// dark colour before the light one.
@@ -17,17 +17,6 @@ const DEFAULT_THEME: [u32; 12] = [
     0xFFFFFF, 0x000000, 0xEEECE1, 0x1F497D, 0x4F81BD, 0xC0504D, 0x9BBB59, 0x8064A2, 0x4BACC6,
     0xF79646, 0x0000FF, 0x800080,
 ];
-/// The indexed colours of ECMA-376, section 18.8.27. Higher indexes stand for the system's colours.
-const DEFAULT_INDEXED: [u32; 64] = [
-    0x000000, 0xFFFFFF, 0xFF0000, 0x00FF00, 0x0000FF, 0xFFFF00, 0xFF00FF, 0x00FFFF, 0x000000,
-    0xFFFFFF, 0xFF0000, 0x00FF00, 0x0000FF, 0xFFFF00, 0xFF00FF, 0x00FFFF, 0x800000, 0x008000,
-    0x000080, 0x808000, 0x800080, 0x008080, 0xC0C0C0, 0x808080, 0x9999FF, 0x993366, 0xFFFFCC,
-    0xCCFFFF, 0x660066, 0xFF8080, 0x0066CC, 0xCCCCFF, 0x000080, 0xFF00FF, 0xFFFF00, 0x00FFFF,
-    0x800080, 0x800000, 0x008080, 0x0000FF, 0x00CCFF, 0xCCFFFF, 0xCCFFCC, 0xFFFF99, 0x99CCFF,
-    0xFF99CC, 0xCC99FF, 0xFFCC99, 0x3366FF, 0x33CCCC, 0x99CC00, 0xFFCC00, 0xFF9900, 0xFF6600,
-    0x666699, 0x969696, 0x003366, 0x339966, 0x003300, 0x333300, 0x993300, 0x993366, 0x333399,
-    0x333333,
-];
 
 pub(super) struct Colours {
     theme: [Rgb; 12],
@@ -38,7 +27,7 @@ impl Default for Colours {
     fn default() -> Self {
         Self {
             theme: DEFAULT_THEME.map(Rgb::from),
-            indexed: DEFAULT_INDEXED.map(Rgb::from),
+            indexed: INDEXED_COLOURS.map(Rgb::from),
         }
     }
 }
