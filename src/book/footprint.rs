@@ -35,7 +35,7 @@ pub(crate) struct SheetFootprint {
     pub(crate) renumberings: Vec<Renumbering>,
     /// Lists the edited cells by their present addresses. A cell may come several times.
     pub(crate) cells: Vec<Cell>,
-    /// True if the styles, the widths or the hiding of whole rows or columns have changed.
+    /// True if the styles, the widths, the hiding or the freezing of whole rows or columns have changed.
     pub(crate) has_changed_lines: bool,
     pub(crate) has_changed_rules: bool,
 }

@@ -50,7 +50,7 @@ impl Source {
         &self.original
     }
 
-    pub(super) fn definitions(&self) -> &Definitions {
+    pub(crate) fn definitions(&self) -> &Definitions {
         &self.current
     }
 

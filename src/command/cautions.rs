@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::Context;
 use crate::book::Book;
+use crate::session::Session;
 
 /// Each search reads the whole sheet, so a long script only gets this many.
 const MOST_SEARCHES_FOR_PARTS: usize = 10;
@@ -67,7 +68,7 @@ impl Cautions {
 pub(super) fn warn_after_edit(context: &mut Context) {
     let book = context.session.book();
 
-    for note in notes_on_file(book) {
+    for note in notes_on_file(&context.session) {
         if !context.cautions.was_given(&note) {
             context.cautions.mark_given(note.clone());
             context.notes.push(note);
@@ -82,7 +83,8 @@ pub(super) fn warn_after_edit(context: &mut Context) {
 }
 
 /// Returns the facts about the opened file that someone who edits it may not expect.
-fn notes_on_file(book: &Book) -> Vec<String> {
+fn notes_on_file(session: &Session) -> Vec<String> {
+    let book = session.book();
     let Some(provenance) = &book.provenance else {
         return Vec::new();
     };
@@ -101,6 +103,10 @@ fn notes_on_file(book: &Book) -> Vec<String> {
              protection",
             book.current().name
         ));
+    }
+    if book.definitions().locks_sheet_list && session.has_changed_sheet_list() {
+        let note = "the workbook's list of sheets is protected; cellsh changes it anyway, and keeps the protection";
+        notes.push(note.to_owned());
     }
     notes
 }

@@ -6,7 +6,7 @@ use super::{
     Address, Args, Choices, Command, Context, Form, Opt, Parameter, ParameterKind, Reply, Word,
 };
 use crate::base::phrase::excerpt;
-use crate::base::{Axis, Range, Result, whole_number};
+use crate::base::{Axis, Error, Range, Result, whole_number};
 use crate::numbers::number_format::check_typed_code;
 use crate::sheet::{Alignment, LookChanges, Restyling, Rgb, TextFormat, Width};
 
@@ -43,11 +43,13 @@ const WIDTH: Opt = Opt::new(
     &[Parameter::other("N|auto")],
     "the columns' width in characters; auto fits the texts in the range",
 );
-const CLEAR: Opt = Opt::flag("--clear", "remove all formats, except the widths");
+const HIDE: Opt = Opt::flag("--hide", "hide whole rows or columns");
+const CLEAR: Opt = Opt::flag("--clear", "remove all formats, except widths and hiding");
 const NO_BOLD: Opt = Opt::flag("--no-bold", "remove bold");
 const NO_ITALIC: Opt = Opt::flag("--no-italic", "remove italic");
 const NO_WRAP: Opt = Opt::flag("--no-wrap", "keep long texts on one line");
 const NO_BORDER: Opt = Opt::flag("--no-border", "remove the borders");
+const NO_HIDE: Opt = Opt::flag("--no-hide", "show hidden rows or columns again");
 
 pub(super) const FORMAT: Command = Command {
     name: ":format",
@@ -62,19 +64,28 @@ pub(super) const FORMAT: Command = Command {
         WRAP,
         BORDER,
         WIDTH,
+        HIDE,
         CLEAR.under("Removing"),
         NO_BOLD,
         NO_ITALIC,
         NO_WRAP,
         NO_BORDER,
+        NO_HIDE,
     ],
     summary: "set number formats, bold, colours, widths",
     details: ":format changes only what you name. A:C formats whole columns, and 1:2 formats \
               whole rows. A terminal does not draw borders, but saved workbooks and HTML have \
               them.",
     example: ":format A1:C1 --bold --fill gold",
-    run: |context, args| format(context, args, TextFormat::MakesText),
+    run: check_and_format,
 };
+
+fn check_and_format(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    if let Some(code) = args.option(&NUMBER) {
+        check_typed_code(&code.text).map_err(|error| code.blame(error))?;
+    }
+    format(context, args, TextFormat::MakesText)
+}
 
 pub(super) fn format(
     context: &mut Context,
@@ -86,7 +97,8 @@ pub(super) fn format(
 
     let mut restyling = read_restyling(context, args, text_format)?;
     let width = args.option(&WIDTH).map(read_width).transpose()?;
-    if restyling.is_empty() && width.is_none() {
+    let is_hidden = args.yes_or_no(&HIDE, &NO_HIDE)?;
+    if restyling.is_empty() && width.is_none() && is_hidden.is_none() {
         return Err(args.missing("something to change, such as --bold or --number 0.00"));
     }
 
@@ -105,6 +117,14 @@ pub(super) fn format(
         editor.set_widths(range, characters)?;
     }
 
+    match (is_hidden, form) {
+        (None, _) => {}
+        (Some(is_hidden), Form::WholeLines(axis)) => {
+            editor.set_hidden(axis, axis.lines_of(range), is_hidden)
+        }
+        (Some(_), Form::Cell | Form::Range) => return Err(not_whole_lines(range)),
+    }
+
     let target = match form {
         Form::WholeLines(axis) => describe_lines(axis, range),
         Form::Cell | Form::Range => args.naming().range(range),
@@ -119,6 +139,20 @@ pub(super) fn format(
     }))
 }
 
+fn not_whole_lines(range: Range) -> Error {
+    let [rows, columns] = Axis::BOTH.map(|axis| {
+        format!(
+            "{}:{}",
+            axis.label(axis.of(range.first)),
+            axis.label(axis.of(range.last))
+        )
+    });
+
+    Error::new("only whole rows or columns can be hidden").with_hint(format!(
+        "write {rows} for the rows, or {columns} for the columns"
+    ))
+}
+
 fn describe_lines(axis: Axis, range: Range) -> String {
     let first = axis.label(axis.of(range.first));
     let last = axis.label(axis.of(range.last));
@@ -131,10 +165,6 @@ fn describe_lines(axis: Axis, range: Range) -> String {
 }
 
 fn read_restyling(context: &Context, args: &Args, text_format: TextFormat) -> Result<Restyling> {
-    if let Some(code) = args.option(&NUMBER) {
-        check_typed_code(&code.text).map_err(|error| code.blame(error))?;
-    }
-
     let look = LookChanges {
         is_bold: args.yes_or_no(&BOLD, &NO_BOLD)?,
         is_italic: args.yes_or_no(&ITALIC, &NO_ITALIC)?,

@@ -176,8 +176,7 @@ pub(super) const FREEZE: Command = Command {
     options: &[],
     summary: "keep header rows and columns visible",
     details: "In the view, the rows above CELL and the columns to its left do not scroll. A \
-              workbook starts with its own frozen panes, and :freeze does not change the panes in \
-              the file.",
+              saved workbook has them as frozen panes.",
     example: ":freeze B2",
     run: freeze,
 };
@@ -192,7 +191,7 @@ fn freeze(context: &mut Context, args: &mut Args) -> Result<Reply> {
         }
     };
 
-    context.session.freeze(corner);
+    context.session.editor().freeze(corner);
     let rows = counted(corner.row - 1, "row");
     let columns = counted(corner.column - 1, "column");
     Ok(context.feedback(|| format!("The view keeps {rows} and {columns} visible")))

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
+use super::moves::BUILT_IN_NAME_PREFIX;
 use super::{Move, Table, is_same_name};
 use crate::base::{Cell, Offset, Range, collation};
 use crate::sheet::Text;
@@ -15,6 +16,8 @@ pub(crate) struct Definitions {
     pub(crate) pivots: Vec<Pivot>,
     /// The sheets on which a filter is hiding rows.
     pub(crate) filtered_sheets: Vec<String>,
+    /// True if the workbook forbids adding, renaming and deleting sheets.
+    pub(crate) locks_sheet_list: bool,
     /// The position of each defined name, by the name in lower case and its sheet. It is made when
     /// a formula first uses a name.
     name_positions: OnceLock<HashMap<(Text, Text), usize>>,
@@ -37,6 +40,13 @@ pub(crate) struct Pivot {
     pub(crate) range: Option<Range>,
     /// The distance from the first to the last cell of the table's range in the file.
     pub(crate) diagonal: Offset,
+}
+
+impl DefinedName {
+    /// Excel itself defines such names, for a print area, a filter and the like.
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.name.starts_with(BUILT_IN_NAME_PREFIX)
+    }
 }
 
 impl Definitions {

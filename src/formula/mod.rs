@@ -2,7 +2,7 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `tokens`, `area`, `structured`, `moves`, `move_list` | find the references in a text and move them, without parsing it |
+//! | `tokens`, `area`, `structured`, `mentions`, `moves`, `move_list` | find the references in a text and move them, without parsing it |
 //! | `rule` | move conditional formats and validations, whose formulas hold for many cells |
 //! | `syntax` | parse a text into a tree |
 //! | `scope`, `definitions`, `table` | tell which cells the sheet names, defined names and tables stand for |
@@ -19,6 +19,7 @@ mod entry;
 mod evaluator;
 mod functions;
 mod inputs;
+mod mentions;
 mod move_list;
 mod moves;
 mod outline;
@@ -40,6 +41,7 @@ pub(crate) use entry::TypedFormula;
 pub(crate) use evaluator::{Cells, Evaluator, Form, RowResult, Use, UseKind};
 pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
+pub(crate) use mentions::{Mention, mentions};
 pub(crate) use move_list::MoveList;
 pub(crate) use moves::{Location, Move, areas_on, translate, translate_on_sheet, with_new_home};
 pub(crate) use outline::{Outline, WrittenReference};
@@ -51,6 +53,6 @@ pub(crate) use shape::needs_arrays;
 pub(crate) use spelling::{as_shown, as_shown_with_braces};
 pub(crate) use structured::{column_reference, with_table_name};
 pub(crate) use table::{Column, Table};
-pub(crate) use tokens::{is_same_name, names_other_workbook, sheet_prefix};
+pub(crate) use tokens::{is_same_name, sheet_prefix, with_link_targets};
 pub(crate) use totals::range_left_behind;
 pub(crate) use values::{Array, Calculated, ErrorCode, Halt, Scalar, text_to_number};

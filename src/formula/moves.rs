@@ -13,7 +13,7 @@ use super::{is_same_name, sheet_prefix};
 use crate::base::{Axis, Cell, Offset, Range, Renumbering, RowSet, Shift};
 use crate::sheet::{Placement, RowOrder};
 
-const BUILT_IN_NAME_PREFIX: &str = "_xlnm.";
+pub(super) const BUILT_IN_NAME_PREFIX: &str = "_xlnm.";
 
 /// Each move uses the name that its sheet or table has at the time of the move.
 #[derive(Debug, Clone, PartialEq)]

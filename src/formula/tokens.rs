@@ -60,8 +60,16 @@ pub(super) fn tokens(formula: &str) -> impl Iterator<Item = Token<'_>> {
     Scanner::new(formula)
 }
 
-pub(crate) fn names_other_workbook(formula: &str) -> bool {
-    tokens(formula).any(|token| token.is_external())
+/// Makes each `HYPERLINK` in a formula give its target in place of its label. Returns `None` if the
+/// formula has no link.
+pub(crate) fn with_link_targets(formula: &str) -> Option<String> {
+    const MARK: &str = "\0";
+
+    let marked = rewrite(formula, |token| match token.target {
+        Target::Function(name) if name.eq_ignore_ascii_case("HYPERLINK") => Some(MARK.to_owned()),
+        _ => None,
+    })?;
+    Some(marked.replace(&format!("{MARK}("), "CHOOSE(1,"))
 }
 
 /// Replaces each token for which `change` returns a new text. Returns `None` if that changes

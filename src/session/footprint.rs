@@ -62,7 +62,7 @@ fn add_edit(footprint: &mut SheetFootprint, inverse: &Edit) {
             }
         }
         Edit::Renumber(renumbering) => footprint.renumberings.push(renumbering.clone().inverse()),
-        Edit::Hidden(_) | Edit::LineStyles(_) | Edit::Widths(_) => {
+        Edit::Frozen(_) | Edit::Hidden(_) | Edit::LineStyles(_) | Edit::Widths(_) => {
             footprint.has_changed_lines = true;
         }
         Edit::Rules(_) => footprint.has_changed_rules = true,

@@ -154,13 +154,6 @@ impl Session {
         self.document.book.end_visit();
     }
 
-    /// Freezes the rows above a cell and the columns to its left. This only affects the view, so it
-    /// is not an undo step.
-    pub(crate) fn freeze(&mut self, corner: Cell) {
-        let id = self.book().current().id;
-        self.document.book.tab_mut(id).sheet.frozen = corner;
-    }
-
     /// Starts a command, which ends with [`Self::commit`] or [`Self::roll_back`].
     pub(crate) fn begin(&mut self) {
         self.running.replay = Replay::ByItsCommand;
@@ -254,6 +247,16 @@ impl Session {
             self.editor_of(id).read_as_fields(cells, |_| stated)?;
         }
         Ok(())
+    }
+
+    /// Returns whether the running command has added, renamed or deleted a sheet.
+    pub(crate) fn has_changed_sheet_list(&self) -> bool {
+        self.past.open_since(0).any(|change| {
+            matches!(
+                change,
+                Change::InsertSheet { .. } | Change::RemoveSheet(_) | Change::RenameSheet(..)
+            )
+        })
     }
 
     pub(crate) fn has_uncommitted_changes(&self) -> bool {

@@ -44,7 +44,10 @@ impl Session {
         changes.any(|change| {
             matches!(
                 change,
-                Change::Edit(..) | Change::RecordMove(_) | Change::InsertSheet { .. }
+                Change::Edit(..)
+                    | Change::RecordMove(_)
+                    | Change::InsertSheet { .. }
+                    | Change::RemoveSheet(_)
             )
         })
     }

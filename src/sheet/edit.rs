@@ -23,6 +23,8 @@ pub(crate) enum Edit {
     /// blank.
     Renumber(Renumbering),
     Size(Size),
+    /// Holds the first cell that scrolls.
+    Frozen(Cell),
     Hidden(Box<Hidden>),
     LineStyles(Box<LineStyles>),
     Widths(Box<Widths>),
@@ -78,6 +80,7 @@ impl Edit {
             Self::Retext(retext) => &retext.cells,
             Self::Renumber(_)
             | Self::Size(_)
+            | Self::Frozen(_)
             | Self::Hidden(_)
             | Self::LineStyles(_)
             | Self::Widths(_)
@@ -114,6 +117,7 @@ impl Sheet {
             Edit::Retext(retext) => Edit::Retext(self.retext(retext)),
             Edit::Renumber(renumbering) => Edit::Renumber(self.renumber(renumbering)),
             Edit::Size(size) => Edit::Size(mem::replace(&mut self.size, size)),
+            Edit::Frozen(corner) => Edit::Frozen(mem::replace(&mut self.frozen, corner)),
             Edit::Hidden(hidden) => Edit::Hidden(mem::replace(&mut self.hidden, *hidden).into()),
             Edit::LineStyles(styles) => {
                 self.index = None;
@@ -179,11 +183,6 @@ impl Sheet {
         self.annotations.renumber(&renumbering, |_| {});
         self.forest.renumber(&renumbering);
         self.index = None;
-
-        // Lines that are inserted just after the frozen lines are not frozen.
-        let axis = renumbering.axis();
-        let frozen_lines = renumbering.map_lines(1..=axis.of(self.frozen) - 1);
-        self.frozen = axis.moved(self.frozen, frozen_lines.map_or(1, |lines| lines.end() + 1));
 
         renumbering.inverse()
     }

@@ -1,6 +1,9 @@
-//! The rows and columns that a workbook hides.
+//! Hiding and freezing rows and columns.
+
+use std::ops::RangeInclusive;
 
 use super::runs::Runs;
+use super::{Edit, Editor, Log};
 use crate::base::{Axis, Cell, Range};
 
 pub(crate) type Hidden = Runs<IsHidden>;
@@ -35,5 +38,27 @@ impl Hidden {
     pub(crate) fn visible(&self, axis: Axis, range: Range) -> Vec<u32> {
         let lines = axis.lines_of(range);
         lines.filter(|&line| !self.contains(axis, line)).collect()
+    }
+}
+
+impl<L: Log> Editor<'_, L> {
+    pub(crate) fn set_hidden(&mut self, axis: Axis, lines: RangeInclusive<u32>, is_hidden: bool) {
+        let mut hidden = self.sheet.hidden.clone();
+        if is_hidden {
+            hidden.set(axis, lines, IsHidden);
+        } else {
+            hidden.unset(axis, lines);
+        }
+
+        if hidden != self.sheet.hidden {
+            self.edit(Edit::Hidden(hidden.into()));
+        }
+    }
+
+    /// Freezes the rows above a cell and the columns to its left.
+    pub(crate) fn freeze(&mut self, corner: Cell) {
+        if corner != self.sheet.frozen {
+            self.edit(Edit::Frozen(corner));
+        }
     }
 }

@@ -2,7 +2,7 @@
 //! that a recorded step then describes anew.
 
 use super::{Edit, Editor, Hidden, LineStyles, Unlogged, Widths};
-use crate::base::{Range, Renumbering, Result, interrupt};
+use crate::base::{Cell, Range, Renumbering, Result, interrupt};
 
 impl Editor<'_, Unlogged> {
     /// Only moves the cells. The sheet's size, and whatever belongs to whole lines, stay as they are.
@@ -29,8 +29,9 @@ impl Editor<'_, Unlogged> {
         Ok(())
     }
 
-    /// Takes the styles and the widths away from all rows and columns, and shows the hidden ones.
+    /// Takes the styles and the widths away from all rows and columns, and leaves none hidden or frozen.
     pub(crate) fn forget_lines(&mut self) {
+        self.freeze(Cell::A1);
         self.edit(Edit::Hidden(Hidden::default().into()));
         self.edit(Edit::LineStyles(LineStyles::default().into()));
         self.edit(Edit::Widths(Widths::default().into()));

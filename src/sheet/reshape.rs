@@ -16,7 +16,7 @@ impl<L: Log> Editor<'_, L> {
         let across_gap = self.sheet.joined_across(shift);
         Self::require_merges(across_gap.len() * shift.count as usize)?;
 
-        self.edit(Edit::Renumber(Renumbering::Shift(shift)));
+        self.move_cells(Renumbering::Shift(shift));
         self.edit(Edit::Size(size));
         if !self.sheet.hidden.is_empty() {
             // New rows and columns are never hidden, so they have no model here.
@@ -51,7 +51,7 @@ impl<L: Log> Editor<'_, L> {
         let rows_left = (last.row - rows.rows().len() as u32).max(1);
 
         self.blank_cells_lost_by(&Renumbering::Remove(rows.clone()))?;
-        self.edit(Edit::Renumber(Renumbering::Remove(rows.clone())));
+        self.move_cells(Renumbering::Remove(rows.clone()));
         self.edit(Edit::Size(Size::ending_at(Cell::new(
             rows_left,
             last.column,
@@ -61,6 +61,19 @@ impl<L: Log> Editor<'_, L> {
             self.sheet.line_styles.without_rows(rows).into(),
         ));
         Ok(())
+    }
+
+    fn move_cells(&mut self, renumbering: Renumbering) {
+        // Lines that are inserted just after the frozen lines are not frozen.
+        let axis = renumbering.axis();
+        let frozen_lines = renumbering.map_lines(1..=axis.of(self.sheet.frozen) - 1);
+        let first_to_scroll = frozen_lines.map_or(1, |lines| lines.end() + 1);
+
+        self.edit(Edit::Renumber(renumbering));
+        self.freeze(
+            axis.moved(self.sheet.frozen, first_to_scroll)
+                .nearest(Cell::LAST),
+        );
     }
 
     pub(crate) fn resize(&mut self, size: Size) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Gives a book that was saved in an older version the meaning that it had then.
 
 use super::version::{FOURTH_VERSION, SECOND_VERSION};
-use crate::base::{Result, Size, interrupt};
+use crate::base::{Axis, Cell, Range, Result, Size, interrupt};
 use crate::book::{Book, moved_rules, redirected_links};
 use crate::formats::package::Package;
 use crate::formats::{table, xlsx};
@@ -14,6 +14,7 @@ pub(super) fn upgrade(book: &mut Book, version: u32) -> Result<()> {
     }
     if version < FOURTH_VERSION {
         take_annotations_from_source(book)?;
+        hide_lines_without_size(book)?;
     }
     upgrade_formulas(book, version)
 }
@@ -61,6 +62,55 @@ fn take_annotations_from_source(book: &mut Book) -> Result<()> {
         builder.set_rules(rules);
         for (cell, annotation) in annotations {
             builder.annotate(cell, annotation);
+        }
+    }
+    Ok(())
+}
+
+/// Before version 4, a width or a height of 0 did not count as hidden. Saving would take such a line
+/// for one that the user has shown. No command could show a line then, so all hidden lines are hidden again.
+fn hide_lines_without_size(book: &mut Book) -> Result<()> {
+    let Some(source) = &book.source else {
+        return Ok(());
+    };
+
+    let mut hidden = Vec::new();
+    for original in table::original_sheets(source)? {
+        let moves = MoveList {
+            moves: source.moves(),
+            home: &original.name,
+        };
+        let Some(position) = moves
+            .final_name()
+            .and_then(|name| book.position_named(name))
+        else {
+            continue;
+        };
+
+        for axis in Axis::BOTH {
+            let mut lines = Vec::from_iter(
+                original
+                    .sheet
+                    .hidden()
+                    .within(axis, Range::up_to(Cell::LAST)),
+            );
+            for (renumbering, _) in moves
+                .renumberings()
+                .filter(|(renumbering, _)| renumbering.axis() == axis)
+            {
+                lines = lines
+                    .into_iter()
+                    .filter_map(|line| renumbering.map_line(line))
+                    .collect();
+            }
+            hidden.push((book.tabs()[position].id, axis, lines));
+        }
+    }
+
+    for (id, axis, lines) in hidden {
+        let mut builder = book.tab_mut(id).sheet.builder();
+        for line in lines {
+            builder.hide(axis, line..=line);
         }
     }
     Ok(())

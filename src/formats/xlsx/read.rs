@@ -2,7 +2,7 @@
 
 use super::parts::{
     COLUMN_PADDING, CellElement, Item, Outline, Piece, Prescan, Shared, SharedFormulas,
-    SheetSplitter, Stored, annotations,
+    SheetSplitter, Stored, annotations, hides,
 };
 use super::shapes::GROUP_NAME_PREFIX;
 use crate::base::phrase::excerpt;
@@ -143,7 +143,7 @@ impl SheetReader<'_> {
                 && let Some(first) = tag.number("min")
             {
                 let last = tag.number("max").unwrap_or(first);
-                if tag.is_true("hidden") {
+                if hides(tag, "width") {
                     self.draft.hide(Axis::Column, first..=last);
                 }
                 if let Some(width) = width_of(tag) {
@@ -165,7 +165,7 @@ impl SheetReader<'_> {
     }
 
     fn read_row(&mut self, number: u32, row: Tag) {
-        if row.is_true("hidden") {
+        if hides(row, "ht") {
             self.draft.hide(Axis::Row, number..=number);
         }
         if row.is_true("customFormat")
@@ -255,6 +255,9 @@ impl SheetReader<'_> {
 
 fn width_of(column: Tag) -> Option<Width> {
     let with_padding: f64 = column.text("width").parse().ok()?;
+    if with_padding == 0.0 {
+        return None;
+    }
 
     Some(Width {
         characters: (with_padding - COLUMN_PADDING).round().max(1.0) as u8,

@@ -16,7 +16,7 @@ pub(super) use summary::Summary;
 
 use crate::base::{Error, collation, memory};
 use crate::numbers::NumberFormat;
-use crate::sheet::{Content, Text, Value, check_length};
+use crate::sheet::{Content, Text, Value, fits_in_workbook};
 
 /// One value: what a cell holds, or one element of an array.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -97,7 +97,7 @@ impl Scalar {
 
     /// A text that is too long for a cell becomes `#VALUE!`.
     pub(super) fn text(text: &str) -> Self {
-        if check_length(text).is_err() {
+        if !fits_in_workbook(text) {
             return Self::Error(ErrorCode::Value);
         }
 
@@ -170,7 +170,12 @@ impl ErrorCode {
         }
     }
 
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    /// Excel stores its two newest errors in parts that cellsh does not write.
+    pub(crate) fn is_storable(self) -> bool {
+        !matches!(self, Self::Spill | Self::Calc)
+    }
+
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         Self::ALL
             .into_iter()
             .find(|code| code.text().eq_ignore_ascii_case(text))

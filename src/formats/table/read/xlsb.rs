@@ -155,7 +155,8 @@ impl SheetReader<'_> {
             COLUMNS => {
                 let first = cell_at(0, fields.long()).column;
                 let last = cell_at(0, fields.long()).column;
-                if fields.skip(8).short() & 1 == 1 {
+                let width = fields.long();
+                if fields.skip(4).short() & 1 == 1 || width == 0 {
                     self.draft.hide(Axis::Column, first..=last);
                 }
             }

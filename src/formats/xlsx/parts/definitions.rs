@@ -17,6 +17,10 @@ pub(super) fn read(
 ) -> Result<Definitions> {
     let mut definitions = Definitions::default();
 
+    let protection = workbook.child("workbookProtection");
+    definitions.locks_sheet_list =
+        protection.is_some_and(|protection| protection.is_true("lockStructure"));
+
     for name in workbook.listed("definedNames", "definedName") {
         let sheet = name
             .number("localSheetId")

@@ -4,6 +4,7 @@ pub(super) mod annotations;
 mod colours;
 mod definitions;
 mod formulas;
+mod hiding;
 mod outline;
 mod prescan;
 mod rows;
@@ -14,6 +15,7 @@ pub(super) mod strings;
 mod styles;
 
 pub(super) use formulas::{DATA_TABLE, SharedFormulas};
+pub(super) use hiding::{hides, is_zero};
 pub(crate) use outline::{Outline, Shared};
 pub(super) use prescan::{Item, Prescan};
 pub(super) use rows::{CellElement, FormulaElement, RowScanner, Stored};
@@ -24,3 +26,6 @@ pub(super) use splitter::{Piece, SheetSplitter};
 pub(super) const COLUMN_PADDING: f64 = 0.7109375;
 /// The children of a `border` element that stand for the four sides, in the schema's order.
 pub(super) const BORDER_SIDES: [&str; 4] = ["left", "right", "top", "bottom"];
+pub(super) const STRICT_BORDER_SIDES: [&str; 4] = ["start", "end", "top", "bottom"];
+/// The sheets and styles of a workbook in the Strict form of the standard have this namespace.
+pub(super) const STRICT_NAMESPACE: &str = "http://purl.oclc.org/ooxml/spreadsheetml/main";

@@ -1,7 +1,7 @@
 //! Reads the number format and the look of each of a workbook's cell styles.
 
-use super::BORDER_SIDES;
 use super::colours::Colours;
+use super::{BORDER_SIDES, STRICT_BORDER_SIDES};
 use crate::formats::draft::styles::FormatList;
 use crate::formats::xml::Element;
 use crate::sheet::{Alignment, Look, Rgb};
@@ -93,8 +93,9 @@ fn fill_colour(fill: &Element, colours: &Colours) -> Option<Rgb> {
 }
 
 fn has_all_sides(border: &Element) -> bool {
-    BORDER_SIDES.iter().all(|name| {
+    let has_line = |name: &&str| {
         let style = border.child(name).and_then(|side| side.get("style"));
         style.is_some_and(|style| style != "none")
-    })
+    };
+    BORDER_SIDES.iter().all(has_line) || STRICT_BORDER_SIDES.iter().all(has_line)
 }

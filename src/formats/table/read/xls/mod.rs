@@ -109,7 +109,8 @@ impl SheetReader<'_> {
             }
             COLUMNS => {
                 let columns = fields.short() + 1..=fields.short() + 1;
-                if fields.skip(4).short() & 1 == 1 {
+                let width = fields.short();
+                if fields.skip(2).short() & 1 == 1 || width == 0 {
                     self.draft.hide(Axis::Column, columns);
                 }
             }

@@ -11,8 +11,11 @@ use crate::base::{Result, whole_number};
 use crate::formats::xlsx::save::new_package::NewPackage;
 use crate::formats::xml::Element;
 
-/// The picture has one white pixel.
-const BLANK_PICTURE: &[u8] = include_bytes!("blank.png");
+/// This is a PNG file with one white pixel.
+const BLANK_PICTURE: &[u8] = b"\x89PNG\r\n\x1a\n\
+    \0\0\0\x0dIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0\x3a\x7e\x9b\x55\
+    \0\0\0\x0aIDAT\x78\x9c\x63\xf8\x0f\0\x01\x01\x01\0\xb1\x38\xf6\x14\
+    \0\0\0\0IEND\xae\x42\x60\x82";
 const PICTURE_KEY: &str = "_rvRel:LocalImageIdentifier";
 
 /// Holds the positions of some items of a list, which are counted from 0.

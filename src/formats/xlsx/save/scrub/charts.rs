@@ -1,12 +1,14 @@
 //! Cleans the values that charts and shapes have copied from cells. A spreadsheet program reads the
 //! cells again when it opens the file, but a preview only draws the copies.
 
+use itertools::Itertools;
+
 use super::losses::Losses;
 use crate::base::Result;
 use crate::formats::xlsx::parts::strings;
 use crate::formats::xlsx::save::new_package::NewPackage;
 use crate::formats::xml::{Element, Patch, escape_text};
-use crate::formula::names_other_workbook;
+use crate::formula::{Mention, mentions};
 use crate::numbers::number_format::general;
 
 /// These caches list one point for each cell of a row or a column.
@@ -28,7 +30,7 @@ pub(super) fn clean_chart(part: &str, losses: &Losses, parts: &mut NewPackage) -
         for owner in root.descendants() {
             if CACHE_OWNERS.contains(&owner.name())
                 && let Some(formula) = formula_of(owner)
-                && !names_other_workbook(formula)
+                && !mentions(formula).contains(&Mention::OtherWorkbook)
                 && losses.may_be_in(formula)
             {
                 clean_cache(owner, &losses.moves().formula(formula), losses, patch);
