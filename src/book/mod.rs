@@ -4,6 +4,7 @@ mod annotations;
 mod choices;
 pub(crate) mod diff;
 mod footprint;
+mod formula_links;
 mod loaded;
 mod names;
 mod recalculation;

@@ -162,6 +162,12 @@ fn a_bad_value_is_named() {
         ("--number money", "\"money\" is not a number format"),
         ("--number '0 \"kg'", "a quote is never closed"),
         ("--number [Pink]0", "brackets"),
+        ("--number [Color99]0", "brackets"),
+        ("--number [<abc]0", "brackets"),
+        ("--number 0E+", "exponent"),
+        ("--number @;0", "last section"),
+        ("--number [<1]0;[<2]0;[<3]0", "more than two conditions"),
+        ("--hide", "write 1:1 for the rows, or A:A for the columns"),
         ("--number xx", "no place for a digit"),
         ("--width 0", "\"0\" is not a width"),
         ("--bold --no-bold", "cannot be used together"),
@@ -285,4 +291,38 @@ fn the_sample_of_version_3_keeps_its_formats() {
 
     assert_eq!(printed, "$38,700.00\t-4.0%\n");
     assert_same_items(&folder.read("new.cells"), sample);
+}
+
+#[test]
+fn a_page_has_the_colours_of_number_formats_and_no_invisible_text() {
+    let folder = Folder::new();
+    let lines = ":enter A1 -5\n:enter B1 5\n:format A1:B1 --number 0;[Red]0\nSET A2 pale\n\
+                 :format A2 --color white\nSET B2 dark\n:format B2 --fill black\n:export p.html";
+
+    folder.run(lines).ok();
+
+    let page = folder.read("p.html");
+    assert_contains(
+        &page,
+        r#"<td style="color: #FF0000; text-align: right">5</td><td style="text-align: right">5</td>"#,
+    );
+    assert_contains(&page, r#"<td style="color: #000000">pale</td>"#);
+    assert_contains(
+        &page,
+        r#"<td style="color: #FFFFFF; background-color: #000000">dark</td>"#,
+    );
+}
+
+#[test]
+fn a_hyperlink_formula_is_a_link_on_a_page() {
+    let folder = Folder::new();
+    let lines = "SET A1 tea\n:enter B1 =IF(A1=\"\",\"\",HYPERLINK(\"https://example.com/\"&A1,\"shop\"))\n\
+                 :enter C1 =HYPERLINK(\"javascript:x\",\"bad\")\n:export p.html";
+
+    folder.run(lines).ok();
+
+    assert_contains(
+        &folder.read("p.html"),
+        r#"<td><a href="https://example.com/tea">shop</a></td><td>bad</td>"#,
+    );
 }

@@ -6,13 +6,15 @@ use foldhash::HashMap;
 
 use crate::base::{Cell, Range, Result, progress};
 use crate::formats::table::web_page::{GROUP_ATTRIBUTE, MOST_COLSPAN, MOST_ROWSPAN};
-use crate::sheet::{Alignment, CellStyle, Excerpt, Link, Look, Sheet};
+use crate::sheet::{Alignment, CellStyle, Excerpt, Link, Look, Rgb, Sheet};
 
 const STYLE: &str = "table { border-collapse: collapse; margin-bottom: 2em } \
                      td { border: 1px solid #999; padding: 0.2em 0.5em }";
 const HEADER_STYLE: &str = "th { border: 1px solid #999; padding: 0.2em 0.5em }";
 /// Other schemes, such as `javascript:` and `file:`, could do harm when the page is published.
 const SAFE_SCHEMES: [&str; 3] = ["http://", "https://", "mailto:"];
+/// Only a text that could hardly be seen at all gets another colour.
+const LEAST_CONTRAST: f32 = 1.25;
 
 pub(super) struct Table<'a> {
     pub(super) name: &'a str,
@@ -20,6 +22,8 @@ pub(super) struct Table<'a> {
     /// The part of the excerpt to write, which starts at A1. It is `None` for an empty table.
     pub(super) range: Option<Range>,
     pub(super) header_rows: u32,
+    /// Holds the targets of the `HYPERLINK` formulas, by their cells in the excerpt.
+    pub(super) formula_links: HashMap<Cell, String>,
 }
 
 /// There must be at least one table.
@@ -91,7 +95,18 @@ fn write_rows(table: &Table, range: Range, out: &mut dyn Write) -> Result<()> {
 }
 
 fn look_of(sheet: &Sheet, cell: Cell, aligns_numbers: bool) -> Look {
-    let mut look = sheet.look(cell);
+    let mut look = sheet.shown_look(cell);
+
+    // White text is often meant for the fill of a table's style, which the page does not have.
+    let wanted = look.colour.unwrap_or(Rgb::BLACK);
+    let readable = Rgb::readable_on(
+        look.fill.unwrap_or(Rgb::WHITE),
+        Some(wanted),
+        LEAST_CONTRAST,
+    );
+    if readable != wanted {
+        look.colour = Some(readable);
+    }
 
     let is_number = || {
         sheet
@@ -153,7 +168,8 @@ fn content(table: &Table, cell: Cell, look: Look) -> String {
         html = format!("<{tag}>{html}</{tag}>");
     }
 
-    match table.excerpt.sheet.link(cell).map(Link::destination) {
+    let own_link = table.excerpt.sheet.link(cell).map(Link::destination);
+    match own_link.or_else(|| table.formula_links.get(&cell).cloned()) {
         Some(target) if is_safe(&target) => {
             format!(
                 "<a href=\"{}\">{html}</a>",

@@ -83,7 +83,7 @@ pub(crate) fn write(
             )?;
         }
         ExportFormat::Xlsx | ExportFormat::Json => write_book(book, export.format, out, notes)?,
-        ExportFormat::Html => write_page(&tabs, export, out)?,
+        ExportFormat::Html => write_page(book, &tabs, export, out)?,
         ExportFormat::Csv | ExportFormat::Tsv | ExportFormat::Markdown => {
             write_flat(tabs[0], export, out, notes)?
         }
@@ -110,13 +110,17 @@ fn write_book(
     }
 }
 
-fn write_page(tabs: &[&Tab], export: &Export, out: &mut dyn Write) -> Result<()> {
+fn write_page(book: &Book, tabs: &[&Tab], export: &Export, out: &mut dyn Write) -> Result<()> {
     let mut tables = Vec::new();
 
     for tab in tabs {
         let (excerpt, range) = export.excerpt_of(tab)?;
+        let links = book.formula_links(tab)?.into_iter();
+        let links = links.filter_map(|(cell, target)| Some((excerpt.place_of(cell)?, target)));
+
         tables.push(html::Table {
             name: &tab.name,
+            formula_links: links.collect(),
             excerpt,
             range,
             header_rows: export.flat.header_rows as u32,
