@@ -1,136 +1,165 @@
 //! Writes the XML of one cell.
 
+use std::fmt::Write;
+
 use super::job::SheetJob;
 use crate::base::Cell;
 use crate::formats::xlsx::parts::{DATA_TABLE, FormulaElement, strings};
 use crate::formats::xml::{Element, Patch, Scanner, escape_text};
 use crate::formula::ErrorCode;
-use crate::numbers::number_format::general;
+use crate::numbers::number_format::{Epoch, general};
 use crate::sheet::{Content, Formula, Markup, Role, State, Value};
 
-/// Returns the `c` element of a changed cell, or the empty text if the cell needs no element. If
-/// `kept` is given, that formula element is written as it is.
-pub(super) fn write(
-    job: &SheetJob,
-    cell: Cell,
-    kept: Option<&FormulaElement>,
-    prefix: &str,
-) -> String {
-    let sheet = &job.tab.sheet;
-    let header = job
-        .headers
-        .get(&cell)
-        .map(|&name| Content::Label(name.into()));
-    let content = header.as_ref().or(sheet.saved_content(cell));
-    if content.is_none() && sheet.style(cell) == sheet.line_styles().at(cell) {
-        return String::new();
-    }
+pub(super) struct CellWriter<'a> {
+    pub(super) job: &'a SheetJob<'a>,
+    pub(super) prefix: &'a str,
+}
 
-    let mut attributes = format!("r=\"{cell}\"");
-    if let Some(index @ 1..) = job.style_indices.get(&cell) {
-        attributes += &format!(" s=\"{index}\"");
-    }
+/// A value in the form in which a cell's element holds it.
+enum Stored<'a> {
+    /// Holds the cell's type, and the content of its `v` element.
+    Plain(&'static str, String),
+    /// A text is written into its cell, so no shared text is ever added.
+    InlineText(String),
+    /// Holds a whole `is` element.
+    RichText(&'a str),
+}
 
-    let mut children = String::new();
-    let formula = content.and_then(Content::as_formula);
-    if let Some(formula) = formula {
-        match kept {
-            Some(element) => children += element.outer,
-            None => children += &formula_element(formula, cell, prefix),
+impl CellWriter<'_> {
+    /// Appends the `c` element of a changed cell, unless the cell needs no element. If `kept` is
+    /// given, that formula element is written as it is.
+    pub(super) fn write(
+        &self,
+        cell: Cell,
+        style_index: u32,
+        kept: Option<&FormulaElement>,
+        xml: &mut String,
+    ) {
+        let Self { job, prefix } = *self;
+        let sheet = &job.tab.sheet;
+        let label = job
+            .table_labels
+            .get(&cell)
+            .map(|text| Content::Label(text.as_str().into()));
+        let content = label.as_ref().or(sheet.saved_content(cell));
+        if content.is_none() && sheet.style(cell) == sheet.line_styles().at(cell) {
+            return;
         }
-        if formula.role.spills() && !formula.role.is_part() {
-            attributes += &format!(" cm=\"{}\"", job.spill_metadata);
+
+        let formula = content.and_then(Content::as_formula);
+        let markup = content.and_then(Content::markup);
+        // A result that may be out of date is left for the spreadsheet program to calculate.
+        let stored = content
+            .filter(|_| formula.is_none_or(has_result_for_file))
+            .map(|content| self.stored(content, cell));
+
+        // Writing to a `String` cannot fail.
+        _ = write!(xml, "<{prefix}c r=\"{cell}\"");
+        if style_index > 0 {
+            _ = write!(xml, " s=\"{style_index}\"");
+        }
+        if formula.is_some_and(|formula| formula.role.spills() && !formula.role.is_part()) {
+            _ = write!(xml, " cm=\"{}\"", job.spill_metadata);
+        }
+        if let Some(Markup::Metadata(number)) = markup {
+            _ = write!(xml, " vm=\"{number}\"");
+        }
+        match &stored {
+            None | Some(Stored::Plain("", _)) => xml.push('>'),
+            Some(Stored::Plain(kind, _)) => xml.extend([" t=\"", kind, "\">"]),
+            Some(Stored::InlineText(_) | Stored::RichText(_)) => xml.push_str(" t=\"inlineStr\">"),
+        }
+
+        match (formula, kept) {
+            (Some(_), Some(element)) => xml.push_str(element.outer),
+            (Some(formula), None) => xml.push_str(&formula_element(formula, cell, prefix)),
+            (None, _) => {}
+        }
+        if let Some(stored) = stored {
+            self.write_value(&stored, xml);
+        }
+        xml.extend(["</", prefix, "c>"]);
+    }
+
+    fn write_value(&self, stored: &Stored, xml: &mut String) {
+        let prefix = self.prefix;
+
+        match stored {
+            Stored::Plain(_, value) => xml.extend(["<", prefix, "v>", value, "</", prefix, "v>"]),
+            Stored::InlineText(text) => {
+                let has_outer_spaces = text.trim_ascii().len() < text.len();
+                let space = if has_outer_spaces {
+                    " xml:space=\"preserve\""
+                } else {
+                    ""
+                };
+                _ = write!(
+                    xml,
+                    "<{prefix}is><{prefix}t{space}>{text}</{prefix}t></{prefix}is>"
+                );
+            }
+            Stored::RichText(element) => xml.push_str(element),
         }
     }
 
-    let markup = content.and_then(Content::markup);
-    if let Some(Markup::Metadata(number)) = markup {
-        attributes += &format!(" vm=\"{number}\"");
-    }
-
-    // A result that may be out of date is left for the spreadsheet program to calculate.
-    if let Some(content) = content
-        && formula.is_none_or(has_result_for_file)
-    {
-        let value = Value::new(content, sheet.style(sheet.first(cell)));
-        let (kind, element) = match rich_text_element(job, value, markup, prefix) {
-            Some(rich_text) => rich_text,
-            None => value_element(job, value, formula.is_some(), prefix),
+    fn stored<'a>(&self, content: &'a Content, cell: Cell) -> Stored<'a> {
+        let sheet = &self.job.tab.sheet;
+        let Some(value) = Value::new(content, sheet.style(sheet.first(cell))) else {
+            return Stored::Plain("str", String::new());
         };
-        attributes += kind;
-        children += &element;
+
+        if let Some(rich_text) = content
+            .markup()
+            .and_then(|markup| self.rich_text(value, markup))
+        {
+            return rich_text;
+        }
+        if let Some(number) = value.counted_number() {
+            // The cells of an xls file may count from 1904, although the saved file does not.
+            let number = match self.job.epoch {
+                Epoch::From1900 => value.format.counted_from_1900(number),
+                Epoch::From1904 => number,
+            };
+            return Stored::Plain("", general(number));
+        }
+
+        match value.content {
+            Content::Boolean(truth) => Stored::Plain("b", u8::from(*truth).to_string()),
+            Content::Error(code) => Stored::Plain("e", escaped(code)),
+            _ if content.as_formula().is_some() => Stored::Plain("str", escaped(&value.text())),
+            _ => Stored::InlineText(escaped(&value.text())),
+        }
     }
-    format!("<{prefix}c {attributes}>{children}</{prefix}c>")
+
+    /// Returns a rich text as the source stores it. Someone may have edited a `.cells` file by
+    /// hand, so the markup must still spell the value.
+    fn rich_text<'a>(&self, value: Value, markup: &'a Markup) -> Option<Stored<'a>> {
+        match markup {
+            Markup::SharedText(index) => {
+                let shared = self.job.shared_texts.get(*index as usize)?;
+                (shared.text == value.text()).then(|| Stored::Plain("s", index.to_string()))
+            }
+            Markup::InlineText(xml) => {
+                let element = Element::parse(xml).ok()?;
+                let mut scanner = Scanner::new(element.outer);
+                scanner.next_child().ok()?;
+
+                let text = strings::read_item(&mut scanner).ok()?.text;
+                let fits = element.name() == "is" && element.prefix() == self.prefix;
+                (fits && text == value.text().as_str()).then_some(Stored::RichText(element.outer))
+            }
+            Markup::Metadata(_) | Markup::UnreadFormula => None,
+        }
+    }
 }
 
-/// Excel stores its two newest errors in parts that cellsh does not write, so those errors are
-/// left to be calculated too.
+/// An error that a file cannot hold is left to be calculated too.
 fn has_result_for_file(formula: &Formula) -> bool {
-    let is_newer_error =
-        |code: &str| code == ErrorCode::Spill.text() || code == ErrorCode::Calc.text();
-
-    formula.state == State::Fresh
-        && !matches!(&formula.result, Some(Content::Error(code)) if is_newer_error(code))
-}
-
-/// Returns the type attribute and the element of a rich text, as the source stores that text.
-/// Someone may have edited a `.cells` file by hand, so the markup must still spell the value.
-fn rich_text_element(
-    job: &SheetJob,
-    value: Option<Value>,
-    markup: Option<&Markup>,
-    prefix: &str,
-) -> Option<(&'static str, String)> {
-    match markup? {
-        Markup::SharedText(index) => {
-            let shared = job.shared_texts.get(*index as usize)?;
-            let element = format!("<{prefix}v>{index}</{prefix}v>");
-            (shared.text == value?.text()).then_some((" t=\"s\"", element))
-        }
-        Markup::InlineText(xml) => {
-            let element = Element::parse(xml).ok()?;
-            let mut scanner = Scanner::new(element.outer);
-            scanner.next_child().ok()?;
-
-            let text = strings::read_item(&mut scanner).ok()?.text;
-            let fits = element.name() == "is" && element.prefix() == prefix;
-            (fits && text == value?.text().as_str())
-                .then(|| (" t=\"inlineStr\"", element.outer.to_owned()))
-        }
-        Markup::Metadata(_) | Markup::UnreadFormula => None,
-    }
-}
-
-/// Returns the type attribute and the element of a value. A text is written inline, so the shared
-/// texts stay unchanged.
-fn value_element(
-    job: &SheetJob,
-    value: Option<Value>,
-    is_result: bool,
-    prefix: &str,
-) -> (&'static str, String) {
-    let text = || escaped(&value.map(Value::text).unwrap_or_default());
-
-    // A new workbook always counts days from 1900.
-    let number = value.and_then(|value| match value.counted_number() {
-        Some(number) if job.is_for_new_workbook => Some(value.format.counted_from_1900(number)),
-        other => other,
-    });
-
-    let (kind, stored) = match value.map(|value| value.content) {
-        _ if let Some(number) = number => ("", general(number)),
-        Some(Content::Boolean(truth)) => (" t=\"b\"", u8::from(*truth).to_string()),
-        Some(Content::Error(_)) => (" t=\"e\"", text()),
-        _ if is_result => (" t=\"str\"", text()),
-        _ => {
-            let run = format!("<{prefix}t xml:space=\"preserve\">{}</{prefix}t>", text());
-            return (
-                " t=\"inlineStr\"",
-                format!("<{prefix}is>{run}</{prefix}is>"),
-            );
-        }
+    let is_storable = match &formula.result {
+        Some(Content::Error(code)) => ErrorCode::parse(code).is_none_or(ErrorCode::is_storable),
+        _ => true,
     };
-    (kind, format!("<{prefix}v>{stored}</{prefix}v>"))
+    formula.state == State::Fresh && is_storable
 }
 
 /// Escapes a text first for xlsx, and then for XML.

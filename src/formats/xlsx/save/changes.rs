@@ -24,6 +24,8 @@ pub(super) struct Changes {
     pub(super) touches_formulas: bool,
     /// Holds all merged rectangles, or `None` if they are the same as in the source.
     pub(super) merges: Option<Vec<Range>>,
+    /// Holds the first cell that scrolls, or `None` if the same lines are frozen as in the source.
+    pub(super) frozen: Option<Cell>,
     pub(super) lines: LineChanges,
     pub(super) annotations: AnnotationChanges,
 }
@@ -45,15 +47,17 @@ impl Changes {
             line_styles,
             widths,
             hidden,
-            // A workbook has no size, and `:freeze` only concerns the view.
+            frozen,
+            // A workbook has no size.
             size: _,
-            frozen: _,
             // A workbook stores numbers, and leaves their spelling to whoever opens it.
             conventions: _,
         } = sheet.state();
 
         let mut changes = Self {
             lines: LineChanges::between(&before.sheet, line_styles, widths, hidden, lines),
+            frozen: Some(frozen)
+                .filter(|&corner| corner != lines.scroll_position(before.sheet.frozen)),
             ..Self::default()
         };
 
@@ -78,18 +82,6 @@ impl Changes {
         changes.merges = changed_merges(&before.sheet, now, lines);
         changes.annotations = AnnotationChanges::between(&before.sheet, now, rules, &changes.cells);
         Ok(changes)
-    }
-
-    /// Lists every cell in which a saved workbook has a formula.
-    pub(super) fn formulas_of(sheet: &Sheet) -> Self {
-        let mut changes = Self::default();
-
-        for (first, _) in sheet.formulas() {
-            for rectangle in sheet.group(first).rectangles() {
-                changes.add(rectangle.first, sheet.content(first));
-            }
-        }
-        changes
     }
 
     fn add(&mut self, cell: Cell, content: Option<&Content>) {

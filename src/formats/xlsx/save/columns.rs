@@ -1,24 +1,29 @@
 //! Moves and changes the `col` elements, which hold the widths and the styles of a sheet's columns.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use super::frame;
 use super::job::SheetJob;
 use super::lines::Origin;
 use crate::base::{Result, Size};
-use crate::formats::xlsx::parts::COLUMN_PADDING;
+use crate::formats::xlsx::parts::{COLUMN_PADDING, hides, is_zero};
 use crate::formats::xml::{Element, Patch};
 
-/// Excel's default width, as a file writes it.
-const USUAL_WIDTH: &str = "9.140625";
+/// Unless a sheet says otherwise, its columns are this many digits wide.
+const USUAL_DIGITS: u32 = 8;
+/// These are the pixels of a digit in Excel's default font, and of the padding of a column.
+const DIGIT_PIXELS: u32 = 7;
+const PADDING_PIXELS: u32 = 5;
 
 /// Describes a column of the saved sheet. Equal neighbours share one element.
 #[derive(PartialEq, Default)]
 struct Column {
     /// Holds the position of the source's element that describes the column.
     element: Option<usize>,
-    /// An inserted column is never hidden, even if the column that it is modelled on is.
-    is_unhidden: bool,
+    /// This is `None` if the column is hidden or shown as its element says.
+    is_hidden: Option<bool>,
     new_width: Option<u8>,
     new_style: Option<u32>,
 }
@@ -26,7 +31,13 @@ struct Column {
 pub(super) fn patch_columns(job: &SheetJob, sheet: &Element, patch: &mut Patch) -> Result<()> {
     let mut elements: Vec<&Element> = sheet.listed("cols", "col").collect();
     elements.sort_by_key(|element| element.number("min"));
-    let blank_xml = blank_column(sheet);
+
+    // Excel hides a column whose element has no width, so a new element gets the default one.
+    let default_width = default_width(sheet);
+    let blank_xml = format!(
+        "<{}col min=\"1\" max=\"1\" width=\"{default_width}\"/>",
+        sheet.prefix()
+    );
     let blank = Element::parse(&blank_xml)?;
 
     let mut xml = String::new();
@@ -37,7 +48,7 @@ pub(super) fn patch_columns(job: &SheetJob, sheet: &Element, patch: &mut Patch) 
             && column != Column::default()
         {
             let model = column.element.map_or(&blank, |position| elements[position]);
-            xml += &write_run(model, &column, first, last);
+            xml += &write_run(model, &column, first..=last, default_width);
         }
     }
 
@@ -56,32 +67,42 @@ pub(super) fn patch_columns(job: &SheetJob, sheet: &Element, patch: &mut Patch) 
     Ok(())
 }
 
-/// Returns the element for a column that had none. Excel hides a column whose element has no width.
-fn blank_column(sheet: &Element) -> String {
-    let default = sheet
-        .child("sheetFormatPr")
-        .and_then(|format| format.get("defaultColWidth"));
-    let width = default.filter(|width| width.parse::<f64>().is_ok());
+fn default_width(sheet: &Element) -> f64 {
+    let format = sheet.child("sheetFormatPr");
+    let stated = format.and_then(|format| format.text("defaultColWidth").parse().ok());
+    if let Some(width) = stated.filter(|&width| width > 0.0) {
+        return width;
+    }
 
-    format!(
-        "<{}col min=\"1\" max=\"1\" width=\"{}\"/>",
-        sheet.prefix(),
-        width.as_deref().unwrap_or(USUAL_WIDTH)
-    )
+    // Excel rounds the pixels up to a multiple of 8, and stores a width in 256ths of a digit.
+    let digits = format
+        .and_then(|format| format.number("baseColWidth"))
+        .unwrap_or(USUAL_DIGITS);
+    let pixels = (digits.min(255) * DIGIT_PIXELS + PADDING_PIXELS).next_multiple_of(8);
+    f64::from(pixels * 256 / DIGIT_PIXELS) / 256.0
 }
 
-fn write_run(model: &Element, column: &Column, first: u32, last: u32) -> String {
+fn write_run(
+    model: &Element,
+    column: &Column,
+    numbers: RangeInclusive<u32>,
+    default_width: f64,
+) -> String {
     let mut run = Patch::new(model.outer);
-    run.set(model, "min", first);
-    run.set(model, "max", last);
+    run.set(model, "min", numbers.start());
+    run.set(model, "max", numbers.end());
 
-    if column.is_unhidden {
-        run.unset(model, "hidden");
+    match column.is_hidden {
+        Some(true) => run.set(model, "hidden", 1),
+        Some(false) => run.unset(model, "hidden"),
+        None => {}
     }
     if let Some(characters) = column.new_width {
         run.set(model, "width", f64::from(characters) + COLUMN_PADDING);
         run.set(model, "customWidth", 1);
         run.unset(model, "bestFit");
+    } else if column.is_hidden == Some(false) && is_zero(**model, "width") {
+        run.set(model, "width", default_width);
     }
     if let Some(index) = column.new_style {
         run.set(model, "style", index);
@@ -96,10 +117,17 @@ fn describe(job: &SheetJob, number: u32, elements: &[&Element]) -> Column {
 
     // The columns that come in from beyond the edge after a deletion stay hidden.
     let is_inserted = matches!(origin, Origin::Inserted { like } if like < Size::MAX_COLUMNS);
+    let has_hidden_model = element.is_some_and(|position| hides(**elements[position], "width"));
+
+    // An inserted column is not hidden just because its model is.
+    let mut is_hidden = job.changes.lines.hidden_columns.get(&number).copied();
+    if is_inserted && has_hidden_model {
+        is_hidden = is_hidden.or(Some(false));
+    }
+
     Column {
         element,
-        is_unhidden: is_inserted
-            && element.is_some_and(|position| elements[position].is_true("hidden")),
+        is_hidden,
         new_width: job.changes.lines.widths.get(&number).copied(),
         new_style: job.column_style_indices.get(&number).copied(),
     }

@@ -5,8 +5,8 @@ use foldhash::HashSet;
 
 use super::columns::patch_columns;
 use super::job::SheetJob;
-use super::lines::Lines;
-use crate::base::{Cell, Range, Result, Size};
+use super::panes;
+use crate::base::{Cell, Range, Result};
 use crate::formats::refusals::damaged;
 use crate::formats::xml::{Element, Patch, names_before};
 
@@ -64,9 +64,7 @@ pub(super) fn patch(job: &SheetJob, removed_tables: &[String]) -> Result<Frame> 
     job.mover().move_all(&root, &mut patch)?;
     patch_dimension(job, &root, &mut patch);
     patch_merges(job, &root, &mut patch);
-    for view in root.listed("sheetViews", "sheetView") {
-        patch_panes(view, &job.lines, &mut patch);
-    }
+    panes::patch(job, &root, &mut patch);
     if !job.lines.columns.is_unmoved() || job.changes.lines.changes_columns() {
         patch_columns(job, &root, &mut patch)?;
     }
@@ -182,33 +180,4 @@ fn moved_merge(old: &str, job: &SheetJob, missing: &mut HashSet<Range>) -> Optio
         None => new == old,
     };
     is_kept.then_some(new)
-}
-
-/// Keeps frozen rows and columns frozen, together with any lines that were inserted among them.
-fn patch_panes(view: &Element, lines: &Lines, patch: &mut Patch) {
-    let Some(pane) = view
-        .child("pane")
-        .filter(|pane| pane.text("state").starts_with("frozen"))
-    else {
-        return;
-    };
-
-    let mut frozen_lines = 0;
-    for (attribute, lines) in [("ySplit", &lines.rows), ("xSplit", &lines.columns)] {
-        if let Some(count @ 1..=Size::MAX_ROWS) = pane.number(attribute) {
-            let new_count = lines.leading_count(count);
-            patch.set(pane, attribute, new_count);
-            frozen_lines += new_count;
-        }
-    }
-
-    if frozen_lines == 0 && !lines.are_unmoved() {
-        patch.remove(pane);
-        for selection in view
-            .children("selection")
-            .filter(|selection| selection.get("pane").is_some())
-        {
-            patch.remove(selection);
-        }
-    }
 }

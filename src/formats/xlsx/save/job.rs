@@ -17,7 +17,8 @@ use crate::formats::xlsx::read::SheetFile;
 use crate::formats::xlsx::shapes::shape_formulas;
 use crate::formats::xml::{Element, Patch, patched};
 use crate::formula::{Definitions, MoveList};
-use crate::sheet::Sheet;
+use crate::numbers::number_format::Epoch;
+use crate::sheet::Text;
 
 pub(super) struct SheetJob<'a> {
     pub(super) tab: &'a Tab,
@@ -25,6 +26,8 @@ pub(super) struct SheetJob<'a> {
     old_definitions: &'a Definitions,
     pub(super) definitions: &'a Definitions,
     pub(super) shared_texts: &'a [SharedText],
+    /// The epoch from which the file counts its days.
+    pub(super) epoch: Epoch,
     /// The list's home is empty for a new sheet.
     pub(super) move_list: MoveList<'a>,
     pub(super) lines: Lines,
@@ -36,17 +39,17 @@ pub(super) struct SheetJob<'a> {
     pub(super) part: String,
     /// The id of the workbook's link to a new sheet.
     pub(super) new_link_id: Option<String>,
-    /// Holds the header cells of tables that are written again, each with its column's name.
-    pub(super) headers: HashMap<Cell, &'a str>,
-    /// Holds the index of each changed cell's style.
-    pub(super) style_indices: HashMap<Cell, u32>,
+    /// Holds the headers and the totals' labels that are written again. A table's part repeats
+    /// them, so they must be these texts.
+    pub(super) table_labels: HashMap<Cell, Text>,
+    /// Holds the index of each changed cell's style, in the order of those cells.
+    pub(super) style_indices: Vec<u32>,
     /// This map and the next hold the index of each changed row's or column's style.
     pub(super) row_style_indices: BTreeMap<u32, u32>,
     pub(super) column_style_indices: BTreeMap<u32, u32>,
     /// The number of the cell metadata that marks a formula as spilling. It is 0 until it is
     /// needed.
     pub(super) spill_metadata: usize,
-    pub(super) is_for_new_workbook: bool,
 }
 
 /// Holds what the jobs of all sheets have in common.
@@ -118,6 +121,7 @@ impl<'a> SheetJob<'a> {
             old_definitions: &workbook.outline.definitions,
             definitions: workbook.book.definitions(),
             shared_texts: &workbook.shared.strings,
+            epoch: workbook.outline.epoch,
             move_list,
             changes: Changes::between(&before, tab, &lines)?,
             lines,
@@ -125,28 +129,12 @@ impl<'a> SheetJob<'a> {
             has_new_frame: false,
             part: part.to_owned(),
             new_link_id: None,
-            headers: HashMap::default(),
-            style_indices: HashMap::default(),
+            table_labels: HashMap::default(),
+            style_indices: Vec::new(),
             row_style_indices: BTreeMap::new(),
             column_style_indices: BTreeMap::new(),
             spill_metadata: 0,
-            is_for_new_workbook: false,
         })
-    }
-
-    /// Limits the job to the formulas. The workbook must have been made from the sheet's values.
-    pub(super) fn only_add_formulas(&mut self) {
-        self.changes = Changes::formulas_of(&self.tab.sheet);
-        self.is_for_new_workbook = true;
-    }
-
-    /// Returns the sheet whose styles are numbered as the workbook numbers them.
-    pub(super) fn style_source(&self) -> &Sheet {
-        if self.is_for_new_workbook {
-            &self.before.sheet
-        } else {
-            &self.tab.sheet
-        }
     }
 
     pub(super) fn is_new(&self) -> bool {
@@ -182,6 +170,7 @@ impl<'a> SheetJob<'a> {
             || is_regrouped
             || self.has_changed_rows()
             || self.changes.lines.changes_columns()
+            || self.changes.frozen.is_some()
             || self.changes.annotations.are_any()
     }
 

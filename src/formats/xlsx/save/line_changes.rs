@@ -4,20 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::lines::{LineMap, Lines, Origin};
 use crate::base::{Axis, Cell, Range};
-use crate::sheet::{CellStyle, Hidden, LineStyles, Sheet, Widths};
-
-/// Holds the new style of each changed row or column, by its present number. `None` means that the
-/// line no longer has a style.
-pub(super) type NewLineStyles = BTreeMap<u32, Option<CellStyle>>;
+use crate::sheet::{Hidden, LineStyles, Sheet, Widths};
 
 #[derive(Default)]
 pub(super) struct LineChanges {
-    pub(super) row_styles: NewLineStyles,
-    pub(super) column_styles: NewLineStyles,
+    /// This set and the next hold the present numbers of the lines whose style has changed.
+    restyled_rows: BTreeSet<u32>,
+    restyled_columns: BTreeSet<u32>,
     /// Holds the number of characters for each column whose width the user has set.
     pub(super) widths: BTreeMap<u32, u8>,
-    /// Says for each row that has been hidden or shown whether it is hidden now.
+    /// This map and the next say for each line that has been hidden or shown whether it is hidden
+    /// now.
     pub(super) hidden_rows: BTreeMap<u32, bool>,
+    pub(super) hidden_columns: BTreeMap<u32, bool>,
 }
 
 impl LineChanges {
@@ -39,15 +38,28 @@ impl LineChanges {
         });
 
         Self {
-            row_styles: changed_styles(Axis::Row, before.line_styles(), now, &lines.rows),
-            column_styles: changed_styles(Axis::Column, before.line_styles(), now, &lines.columns),
+            restyled_rows: changed_styles(Axis::Row, before.line_styles(), now, &lines.rows),
+            restyled_columns: changed_styles(
+                Axis::Column,
+                before.line_styles(),
+                now,
+                &lines.columns,
+            ),
             widths: widths.collect(),
             hidden_rows: changed_hiding(Axis::Row, before.hidden(), hidden, &lines.rows),
+            hidden_columns: changed_hiding(Axis::Column, before.hidden(), hidden, &lines.columns),
+        }
+    }
+
+    pub(super) fn restyled(&self, axis: Axis) -> &BTreeSet<u32> {
+        match axis {
+            Axis::Row => &self.restyled_rows,
+            Axis::Column => &self.restyled_columns,
         }
     }
 
     pub(super) fn restyles_lines(&self) -> bool {
-        !self.row_styles.is_empty() || !self.column_styles.is_empty()
+        !self.restyled_rows.is_empty() || !self.restyled_columns.is_empty()
     }
 
     pub(super) fn changes_rows(&self) -> bool {
@@ -55,7 +67,9 @@ impl LineChanges {
     }
 
     pub(super) fn changes_columns(&self) -> bool {
-        !self.column_styles.is_empty() || !self.widths.is_empty()
+        !self.restyled_columns.is_empty()
+            || !self.widths.is_empty()
+            || !self.hidden_columns.is_empty()
     }
 }
 
@@ -84,7 +98,7 @@ fn changed_styles(
     before: &LineStyles,
     now: &LineStyles,
     lines: &LineMap,
-) -> NewLineStyles {
+) -> BTreeSet<u32> {
     let styled_lines = |styles: &LineStyles| -> Vec<u32> {
         styles
             .along(axis)
@@ -105,7 +119,7 @@ fn changed_styles(
         .filter(|&(_, model)| before.of_line(axis, model).is_some());
     candidates.extend(inserted.map(|(line, _)| line));
 
-    let mut changed = NewLineStyles::new();
+    let mut changed = BTreeSet::new();
     for line in candidates {
         let origin = lines.origin(line);
         let style = now.of_line(axis, line);
@@ -116,7 +130,7 @@ fn changed_styles(
                 like: axis.of(Cell::LAST),
             };
         if style != before.of_line(axis, origin.line()) && !(is_from_beyond && style.is_none()) {
-            changed.insert(line, style.cloned());
+            changed.insert(line);
         }
     }
     changed

@@ -1,10 +1,11 @@
 //! Adds the fonts, fills and borders that formatted cells need to a workbook's styles.
 
+use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use crate::base::Result;
-use crate::formats::xlsx::parts::BORDER_SIDES;
-use crate::formats::xml::{Element, Patch, names_before};
+use crate::formats::xlsx::parts::{BORDER_SIDES, STRICT_BORDER_SIDES, STRICT_NAMESPACE};
+use crate::formats::xml::{Element, Namespaces, Patch, names_before};
 use crate::sheet::{Alignment, LookChanges, Rgb};
 
 /// The schema puts a font's children in this order. Only the start of that order is needed here.
@@ -25,21 +26,33 @@ const FONT_ORDER: [&str; 11] = [
 /// The lists of fonts, fills and borders, which must exist in the workbook.
 pub(super) struct LookParts<'a> {
     prefix: &'a str,
+    border_sides: [&'static str; 4],
     fonts: PartList<'a>,
     fills: PartList<'a>,
     borders: PartList<'a>,
 }
 
-struct PartList<'a> {
+/// One of the lists in a workbook's styles, with the items that are added to it.
+pub(super) struct PartList<'a> {
     element: Option<&'a Element<'a>>,
-    known: Vec<&'a Element<'a>>,
+    pub(super) known: Vec<&'a Element<'a>>,
+    /// Holds the position of each known item by its XML.
+    positions: HashMap<&'a str, usize>,
     added: IndexSet<String>,
 }
 
 impl<'a> LookParts<'a> {
     pub(super) fn new(styles: &'a Element<'a>) -> Self {
+        let is_strict =
+            Namespaces::of_root(styles).uri_of(styles.prefix()) == Some(STRICT_NAMESPACE);
+
         Self {
             prefix: styles.prefix(),
+            border_sides: if is_strict {
+                STRICT_BORDER_SIDES
+            } else {
+                BORDER_SIDES
+            },
             fonts: PartList::new(styles, "fonts", "font"),
             fills: PartList::new(styles, "fills", "fill"),
             borders: PartList::new(styles, "borders", "border"),
@@ -87,9 +100,7 @@ impl<'a> LookParts<'a> {
 
     pub(super) fn add_to(self, patch: &mut Patch) {
         for list in [self.fonts, self.fills, self.borders] {
-            if let Some(element) = list.element {
-                patch.retain(element, |_| true, &Vec::from_iter(list.added));
-            }
+            list.add_to(patch);
         }
     }
 
@@ -126,7 +137,7 @@ impl<'a> LookParts<'a> {
 
     fn border(&self, has_lines: bool) -> String {
         let prefix = self.prefix;
-        let sides = BORDER_SIDES.map(|side| {
+        let sides = self.border_sides.map(|side| {
             if has_lines {
                 format!(
                     "<{prefix}{side} style=\"thin\"><{prefix}color auto=\"1\"/></{prefix}{side}>"
@@ -143,19 +154,34 @@ impl<'a> LookParts<'a> {
 }
 
 impl<'a> PartList<'a> {
-    fn new(styles: &'a Element<'a>, list: &'static str, item: &'static str) -> Self {
+    pub(super) fn new(styles: &'a Element<'a>, list: &'static str, item: &'static str) -> Self {
+        let known: Vec<&Element> = styles.listed(list, item).collect();
+        // Of equal items, the first one is kept.
+        let positions = known
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(position, item)| (item.outer, position));
+
         Self {
             element: styles.child(list),
-            known: styles.listed(list, item).collect(),
+            positions: positions.collect(),
+            known,
             added: IndexSet::new(),
         }
     }
 
     /// Returns the position of an item with this XML, and adds the item if the list lacks it.
-    fn position_of(&mut self, xml: String) -> usize {
-        match self.known.iter().position(|item| item.outer == xml) {
-            Some(position) => position,
+    pub(super) fn position_of(&mut self, xml: String) -> usize {
+        match self.positions.get(xml.as_str()) {
+            Some(&position) => position,
             None => self.known.len() + self.added.insert_full(xml).0,
+        }
+    }
+
+    pub(super) fn add_to(self, patch: &mut Patch) {
+        if let Some(element) = self.element {
+            patch.retain(element, |_| true, &Vec::from_iter(self.added));
         }
     }
 }

@@ -40,6 +40,7 @@ mod look_parts;
 mod metadata;
 mod mover;
 mod new_package;
+mod panes;
 mod queries;
 mod references;
 mod row_looks;
@@ -105,9 +106,9 @@ pub(crate) fn save(
     write_edits(workbook, jobs, parts, out, notes)
 }
 
-fn write_edits(
-    workbook: Workbook,
-    mut jobs: Vec<SheetJob>,
+fn write_edits<'a>(
+    workbook: Workbook<'a>,
+    mut jobs: Vec<SheetJob<'a>>,
     mut parts: NewPackage,
     out: &mut dyn Write,
     notes: &mut Notes,
@@ -166,7 +167,6 @@ fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes
             outline: &outline,
             shared: &shared,
         })?;
-        jobs.iter_mut().for_each(SheetJob::only_add_formulas);
 
         let styles = NewStyles::new(&shared.formats);
         frames = sheet::prepare_all(&mut jobs, &mut parts, styles, notes)?;

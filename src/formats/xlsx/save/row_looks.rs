@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::job::SheetJob;
 use crate::base::Result;
 use crate::formats::package::Package;
-use crate::formats::xlsx::parts::{RowScanner, SheetSplitter};
+use crate::formats::xlsx::parts::{RowScanner, SheetSplitter, is_zero};
 use crate::formats::xml::Tag;
 
 /// An inserted row does not take these attributes from its model.
@@ -66,10 +66,12 @@ fn read_models(
 /// An attribute with a prefix is left out, because the model itself may declare that prefix.
 fn inherited_attributes(row: Tag) -> String {
     let mut inherited = String::new();
+    let is_flat = is_zero(row, "ht");
 
     for attribute in row.attributes() {
         let name = attribute.key.0;
-        if !OWN_ATTRIBUTES.contains(&name) && !name.contains(':') {
+        let is_hiding = is_flat && matches!(name, "ht" | "customHeight");
+        if !OWN_ATTRIBUTES.contains(&name) && !is_hiding && !name.contains(':') {
             inherited += &format!(" {name}=\"{}\"", attribute.value);
         }
     }

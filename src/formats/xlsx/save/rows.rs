@@ -2,20 +2,25 @@
 
 use std::collections::{BTreeMap, btree_set};
 use std::io::Write;
-use std::iter::Peekable;
+use std::iter::{Peekable, Zip};
+use std::slice;
 
-use super::cell;
+use super::cell::{self, CellWriter};
 use super::job::SheetJob;
 use super::row_looks::RowLooks;
-use crate::base::{Cell, Result};
-use crate::formats::xlsx::parts::{CellElement, RowScanner, SharedFormulas};
+use crate::base::{Axis, Cell, Result, progress};
+use crate::formats::xlsx::parts::{CellElement, RowScanner, SharedFormulas, is_zero};
 use crate::formats::xml::{Element, Patch, Tag};
+
+/// New rows are passed on in pieces of about this size, because a new sheet consists only of those.
+const MOST_WAITING_BYTES: usize = 128 << 10;
 
 pub(super) struct RowWriter<'a> {
     job: &'a SheetJob<'a>,
     prefix: &'a str,
-    /// Holds the changed cells that have not been written yet.
-    cells: Peekable<btree_set::Iter<'a, Cell>>,
+    writer: CellWriter<'a>,
+    /// Holds the changed cells that have not been written yet, each with the index of its style.
+    cells: Peekable<Zip<btree_set::Iter<'a, Cell>, slice::Iter<'a, u32>>>,
     /// Holds the inserted rows that have not been written yet, each with the row that it looks
     /// like.
     inserted: BTreeMap<u32, u32>,
@@ -35,7 +40,8 @@ impl<'a> RowWriter<'a> {
         Self {
             job,
             prefix,
-            cells: job.changes.cells.iter().peekable(),
+            writer: CellWriter { job, prefix },
+            cells: job.changes.cells.iter().zip(&job.style_indices).peekable(),
             looks,
             inserted: job.lines.rows.inserted().collect(),
             restyled: job.row_style_indices.clone(),
@@ -49,12 +55,12 @@ impl<'a> RowWriter<'a> {
     /// Writes the next chunk of the source's rows. `last_row` is the number of the chunk's last
     /// row.
     pub(super) fn pass(&mut self, rows: &str, last_row: u32, out: &mut dyn Write) -> Result<()> {
-        let has_change = self.cells.peek().is_some_and(|cell| cell.row <= last_row);
+        let has_change = self.next_changed_row().is_some_and(|row| row <= last_row);
 
         if has_change || self.job.changes.lines.changes_rows() || self.job.rewrites_every_row() {
             let mut scanner = RowScanner::new(rows, self.last_row);
             while let Some(row) = scanner.next_row()? {
-                self.pass_row(row, &mut scanner)?;
+                self.pass_row(row, &mut scanner, out)?;
             }
             out.write_all(self.xml.as_bytes())?;
             self.xml.clear();
@@ -67,11 +73,15 @@ impl<'a> RowWriter<'a> {
     }
 
     pub(super) fn finish(mut self, out: &mut dyn Write) -> Result<()> {
-        self.add_rows_before(u32::MAX)?;
+        self.add_rows_before(u32::MAX, out)?;
         Ok(out.write_all(self.xml.as_bytes())?)
     }
 
-    fn pass_row(&mut self, tag: Tag, scanner: &mut RowScanner) -> Result<()> {
+    fn next_changed_row(&mut self) -> Option<u32> {
+        self.cells.peek().map(|(cell, _)| cell.row)
+    }
+
+    fn pass_row(&mut self, tag: Tag, scanner: &mut RowScanner, out: &mut dyn Write) -> Result<()> {
         let Some(row) = self.job.lines.rows.target(scanner.place.row) else {
             // The row was deleted, but the remaining rows may share one of its formulas.
             while let Some(element) = scanner.next_cell()? {
@@ -80,7 +90,7 @@ impl<'a> RowWriter<'a> {
             return Ok(());
         };
 
-        self.add_rows_before(row)?;
+        self.add_rows_before(row, out)?;
         self.open_row(tag, row);
         while let Some(element) = scanner.next_cell()? {
             self.pass_cell(&element, scanner.outer(&element), row);
@@ -93,8 +103,9 @@ impl<'a> RowWriter<'a> {
         let mut patch = Patch::new(tag.written());
         patch.set(&tag, "r", row);
 
+        let line_styles = self.job.tab.sheet.line_styles();
         match self.restyled.remove(&row) {
-            Some(0) if self.job.changes.lines.row_styles[&row].is_none() => {
+            Some(0) if line_styles.of_line(Axis::Row, row).is_none() => {
                 patch.unset(&tag, "s");
                 patch.unset(&tag, "customFormat");
             }
@@ -106,12 +117,18 @@ impl<'a> RowWriter<'a> {
         }
         match self.hidden.remove(&row) {
             Some(true) => patch.set(&tag, "hidden", 1),
-            Some(false) => patch.unset(&tag, "hidden"),
+            Some(false) => {
+                patch.unset(&tag, "hidden");
+                if is_zero(tag, "ht") {
+                    patch.unset(&tag, "ht");
+                    patch.unset(&tag, "customHeight");
+                }
+            }
             None => {}
         }
 
         // `spans` is only a hint at the row's columns, so it is dropped where it might be wrong.
-        let has_change = self.cells.peek().is_some_and(|cell| cell.row == row);
+        let has_change = self.next_changed_row() == Some(row);
         if has_change || !self.job.lines.columns.is_unmoved() {
             patch.unset(&tag, "spans");
         }
@@ -129,13 +146,13 @@ impl<'a> RowWriter<'a> {
 
         let cell = Cell::new(row, column);
         self.add_cells_before(cell);
-        if self.cells.next_if_eq(&&cell).is_some() {
+        if let Some((_, &style)) = self.cells.next_if(|(next, _)| **next == cell) {
             // If only results have changed, formulas stay as they are written, even shared ones.
             let kept = element
                 .formula
                 .as_deref()
                 .filter(|_| !self.job.rewrites_every_row());
-            self.xml += &cell::write(self.job, cell, kept, self.prefix);
+            self.writer.write(cell, style, kept, &mut self.xml);
             return;
         }
         // A damaged file may have a cell twice. The changed cell has then been written already.
@@ -177,15 +194,15 @@ impl<'a> RowWriter<'a> {
     }
 
     fn add_cells_before(&mut self, end: Cell) {
-        while let Some(&cell) = self.cells.next_if(|&&cell| cell < end) {
-            self.xml += &cell::write(self.job, cell, None, self.prefix);
+        while let Some((&cell, &style)) = self.cells.next_if(|(next, _)| **next < end) {
+            self.writer.write(cell, style, None, &mut self.xml);
         }
     }
 
     /// Writes the rows before `end` that the source does not have.
-    fn add_rows_before(&mut self, end: u32) -> Result<()> {
+    fn add_rows_before(&mut self, end: u32, out: &mut dyn Write) -> Result<()> {
         loop {
-            let next_filled = self.cells.peek().map(|cell| cell.row);
+            let next_filled = self.next_changed_row();
             let next_restyled = self.restyled.keys().next().copied();
             let next_inserted = self.inserted.keys().next().copied();
             let next_hidden = self.hidden.keys().next().copied();
@@ -205,6 +222,12 @@ impl<'a> RowWriter<'a> {
                 let empty_row = format!("<{}row r=\"{row}\"{look}/>", self.prefix);
                 self.open_row(*Element::parse(&empty_row)?, row);
                 self.close_row(row);
+            }
+
+            if self.xml.len() > MOST_WAITING_BYTES {
+                progress::report(row as usize, self.job.tab.sheet.size().rows() as usize)?;
+                out.write_all(self.xml.as_bytes())?;
+                self.xml.clear();
             }
         }
     }

@@ -8,7 +8,7 @@ use super::new_package::{self, NewPackage, PartKind, StreamedPart};
 use super::rows::RowWriter;
 use super::styles::NewStyles;
 use super::{annotations, linked, metadata, row_looks, tables};
-use crate::base::{Cell, Notes, Result};
+use crate::base::{Axis, Cell, Notes, Result};
 use crate::formats::package::Package;
 use crate::formats::xlsx::parts::SheetSplitter;
 
@@ -19,19 +19,24 @@ pub(super) struct ChangedSheet<'a> {
 }
 
 /// Makes all changes to the sheets but those to their rows. Returns each sheet's patched frame.
-pub(super) fn prepare_all(
-    jobs: &mut [SheetJob],
+pub(super) fn prepare_all<'a>(
+    jobs: &mut [SheetJob<'a>],
     parts: &mut NewPackage,
-    mut styles: NewStyles,
+    styles: NewStyles<'a>,
     notes: &mut Notes,
 ) -> Result<Vec<Frame>> {
-    let mut frames = Vec::new();
-    for job in jobs {
-        frames.push(prepare(job, parts, &mut styles, notes)?);
+    let mut removed_tables = Vec::new();
+    for job in &mut *jobs {
+        removed_tables.push(prepare(job, parts, notes)?);
     }
 
-    styles.add_to(parts)?;
-    Ok(frames)
+    // Tables may add their header cells to the changed cells, so they come before the styles.
+    add_styles(jobs, styles, parts)?;
+
+    let sheets = jobs.iter().zip(removed_tables);
+    sheets
+        .map(|(job, removed)| frame::patch(job, &removed))
+        .collect()
 }
 
 /// Picks the sheets that must be written.
@@ -44,12 +49,8 @@ pub(super) fn changed<'a>(jobs: &'a [SheetJob], frames: Vec<Frame>) -> Vec<Chang
         .collect()
 }
 
-fn prepare(
-    job: &mut SheetJob,
-    parts: &mut NewPackage,
-    styles: &mut NewStyles,
-    notes: &mut Notes,
-) -> Result<Frame> {
+/// Returns the ids of the links to the tables that were deleted.
+fn prepare(job: &mut SheetJob, parts: &mut NewPackage, notes: &mut Notes) -> Result<Vec<String>> {
     if job.is_new() {
         let empty = parts
             .empty_part("worksheet")?
@@ -71,20 +72,48 @@ fn prepare(
         job.spill_metadata = metadata::spill_index(parts)?;
     }
 
-    // Tables may add their header cells to the changed cells, so they come before the styles.
     let removed_tables = tables::patch_all(job, parts, notes)?;
     linked::move_on_sheet(job, parts)?;
     annotations::write(job, parts)?;
+    Ok(removed_tables)
+}
 
-    for &cell in &job.changes.cells {
-        let model = job.style_source().style(cell);
-        let index = styles.index_for(sheet, cell, model);
-        job.style_indices.insert(cell, index);
+/// Finds the style of every changed cell, row and column, and adds the styles that the workbook lacks.
+fn add_styles<'a>(
+    jobs: &mut [SheetJob<'a>],
+    mut styles: NewStyles<'a>,
+    parts: &mut NewPackage,
+) -> Result<()> {
+    let mut wanted = Vec::new();
+    for job in &*jobs {
+        let sheet = &job.tab.sheet;
+        wanted.extend(
+            job.changes
+                .cells
+                .iter()
+                .map(|&cell| styles.for_cell(sheet, cell)),
+        );
+
+        for axis in Axis::BOTH {
+            let lines = job.changes.lines.restyled(axis).iter();
+            wanted.extend(
+                lines.map(|&line| styles.for_line(sheet.line_styles().of_line(axis, line))),
+            );
+        }
     }
-    job.row_style_indices = styles.indices_for_lines(&job.changes.lines.row_styles);
-    job.column_style_indices = styles.indices_for_lines(&job.changes.lines.column_styles);
 
-    frame::patch(job, &removed_tables)
+    // The indices are handed out in the order in which their styles were asked for.
+    let added = styles.add_to(parts)?;
+    let mut indices = wanted.into_iter().map(|style| added.of(style));
+    for job in jobs {
+        job.style_indices = indices.by_ref().take(job.changes.cells.len()).collect();
+
+        [job.row_style_indices, job.column_style_indices] = Axis::BOTH.map(|axis| {
+            let lines = job.changes.lines.restyled(axis).iter().copied();
+            lines.zip(indices.by_ref()).collect()
+        });
+    }
+    Ok(())
 }
 
 impl StreamedPart for ChangedSheet<'_> {

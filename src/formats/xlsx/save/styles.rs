@@ -1,13 +1,10 @@
 //! Adds styles for the cells whose number format or look has changed. New styles are only ever
 //! appended, so the existing indexes stay valid.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
-use super::line_changes::NewLineStyles;
-use super::look_parts::LookParts;
+use super::look_parts::{LookParts, PartList};
 use super::new_package::{NewPackage, PartKind};
 use crate::base::{Cell, Result};
 use crate::formats::draft::styles::FormatList;
@@ -17,6 +14,8 @@ use crate::sheet::{CellStyle, Content, LookChanges, Sheet, Value, format_of};
 
 /// Lower ids stand for built-in formats.
 const FIRST_CUSTOM_ID: u32 = 164;
+/// These built-in formats are the short date, without and with its time.
+const SHORT_DATE_IDS: [u32; 2] = [14, 22];
 /// The schema puts the lists of a workbook's styles in this order.
 const LISTS: [&str; 6] = [
     "numFmts",
@@ -49,16 +48,44 @@ const FIRST_ITEMS: [(&str, &[&str]); 4] = [
 
 pub(super) struct NewStyles<'a> {
     known: &'a FormatList,
-    styles: IndexSet<NewStyle>,
+    styles: IndexSet<NewStyle<'a>>,
+}
+
+/// Names the style of a changed cell. A new style only gets its index once the workbook's list of
+/// styles has been searched for an equal one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum StyleRef {
+    Known(u32),
+    New(u32),
+}
+
+/// Holds the index of each new style in the saved workbook.
+#[derive(Default)]
+pub(super) struct StyleIndices(Vec<u32>);
+
+impl StyleIndices {
+    pub(super) fn of(&self, style: StyleRef) -> u32 {
+        match style {
+            StyleRef::Known(index) => index,
+            StyleRef::New(position) => self.0[position as usize],
+        }
+    }
 }
 
 /// One of the workbook's styles, with another number format or with changes to its look.
 #[derive(PartialEq, Eq, Hash)]
-struct NewStyle {
+struct NewStyle<'a> {
     like: u32,
     /// This is `None` if the number format stays.
-    code: Option<String>,
+    code: Option<Code<'a>>,
     changes: LookChanges,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Code<'a> {
+    text: &'a str,
+    /// False if the code comes from a file, where it may stand for a built-in format.
+    is_literal: bool,
 }
 
 impl<'a> NewStyles<'a> {
@@ -69,35 +96,33 @@ impl<'a> NewStyles<'a> {
         }
     }
 
-    /// Returns the index of a style that looks like `model` but has the cell's number format.
-    pub(super) fn index_for(
-        &mut self,
-        sheet: &Sheet,
-        cell: Cell,
-        model: Option<&CellStyle>,
-    ) -> u32 {
+    pub(super) fn for_cell(&mut self, sheet: &'a Sheet, cell: Cell) -> StyleRef {
+        let style = sheet.style(cell);
+
         // Each rectangle of a group shows its number in the format of the group's first cell.
-        let code = match sheet.saved_content(cell).and_then(Content::resolved) {
+        let (format, text) = match sheet.saved_content(cell).and_then(Content::resolved) {
             Some(content @ (Content::Number { .. } | Content::Field(_))) => {
                 let format = sheet.format(cell);
-                Value { content, format }.saved_code()
+                (format, Value { content, format }.saved_code())
             }
-            _ => format_of(sheet.style(cell)).code(),
+            _ => (format_of(style), format_of(style).code()),
         };
-        self.index_with_code(model, code)
+
+        let is_literal = format.is_chosen() || text != format.code();
+        self.with_code(style, Code { text, is_literal })
     }
 
-    pub(super) fn indices_for_lines(&mut self, styles: &NewLineStyles) -> BTreeMap<u32, u32> {
-        let mut indices = BTreeMap::new();
-
-        for (&line, style) in styles {
-            let style = style.as_ref();
-            indices.insert(line, self.index_with_code(style, format_of(style).code()));
-        }
-        indices
+    pub(super) fn for_line(&mut self, style: Option<&'a CellStyle>) -> StyleRef {
+        let format = format_of(style);
+        let code = Code {
+            text: format.code(),
+            is_literal: format.is_chosen(),
+        };
+        self.with_code(style, code)
     }
 
-    fn index_with_code(&mut self, model: Option<&CellStyle>, code: &str) -> u32 {
+    /// Returns a style that looks like `model` but has this number format.
+    fn with_code(&mut self, model: Option<&CellStyle>, code: Code<'a>) -> StyleRef {
         let known_count = self.known.of_style.len() as u32;
         let like = model
             .map(CellStyle::index)
@@ -106,26 +131,27 @@ impl<'a> NewStyles<'a> {
         let changes = model.map(CellStyle::changes).unwrap_or_default();
 
         let known_id = self.known.of_style.get(like as usize).copied().unwrap_or(0);
-        let is_unformatted = like == 0 && code == NumberFormat::standard().code();
-        let keeps_code = is_unformatted || code == self.known.code(known_id);
+        let is_unformatted = like == 0 && code.text == NumberFormat::standard().code();
+        let has_same_code = code.text == self.known.code(known_id)
+            && (!code.is_literal || self.known.is_exact(known_id));
+        let keeps_code = is_unformatted || has_same_code;
         if keeps_code && changes.is_empty() {
-            return like;
+            return StyleRef::Known(like);
         }
 
-        let code = (!keeps_code).then(|| code.to_owned());
+        let code = (!keeps_code).then_some(code);
         let (position, _) = self.styles.insert_full(NewStyle {
             like,
             code,
             changes,
         });
-
-        // A workbook without styles first gets a plain style at index 0.
-        known_count.max(1) + position as u32
+        StyleRef::New(position as u32)
     }
 
-    pub(super) fn add_to(self, parts: &mut NewPackage) -> Result<()> {
+    pub(super) fn add_to(self, parts: &mut NewPackage) -> Result<StyleIndices> {
+        let mut indices = StyleIndices::default();
         if self.styles.is_empty() {
-            return Ok(());
+            return Ok(indices);
         }
 
         let part = match parts.outline.styles_part(parts.package) {
@@ -147,25 +173,24 @@ impl<'a> NewStyles<'a> {
 
         parts.patch(&part, |root, patch| {
             let ids = self.add_formats(root, patch);
-            match root.child("cellXfs") {
-                Some(list) => self.add_styles(root, list, &ids, patch),
-                None => Ok(()),
-            }
-        })
+            indices = self.add_styles(root, &ids, patch)?;
+            Ok(())
+        })?;
+        Ok(indices)
     }
 
     /// Adds the number formats that the workbook lacks. Returns the id of each code that the new
     /// styles use.
-    fn add_formats(&self, root: &Element, patch: &mut Patch) -> HashMap<&str, u32> {
+    fn add_formats(&self, root: &Element, patch: &mut Patch) -> HashMap<Code<'a>, u32> {
         let prefix = root.prefix();
         let mut next_id = first_unused_id(root);
         let mut ids = HashMap::default();
         let mut added = Vec::new();
 
-        for code in self.styles.iter().filter_map(|style| style.code.as_deref()) {
+        for code in self.styles.iter().filter_map(|style| style.code) {
             ids.entry(code).or_insert_with(|| {
                 self.known_id(code).unwrap_or_else(|| {
-                    let code = escape_attribute(code);
+                    let code = escape_attribute(code.text);
                     added.push(format!(
                         "<{prefix}numFmt numFmtId=\"{next_id}\" formatCode=\"{code}\"/>"
                     ));
@@ -194,21 +219,27 @@ impl<'a> NewStyles<'a> {
         ids
     }
 
-    fn known_id(&self, code: &str) -> Option<u32> {
-        let mut used = self.known.of_style.iter().copied().chain([0]);
-        used.find(|&id| self.known.code(id) == code)
+    /// Returns an id that means exactly this code, in every country.
+    fn known_id(&self, code: Code) -> Option<u32> {
+        // A file's short date stays a short date, which each country writes in its own way.
+        let short_dates = SHORT_DATE_IDS.into_iter().filter(|_| !code.is_literal);
+        let ids = (0..FIRST_CUSTOM_ID).chain(self.known.of_style.iter().copied());
+        let exact = ids.filter(|&id| self.known.is_exact(id));
+
+        exact
+            .chain(short_dates)
+            .find(|&id| self.known.code(id) == code.text)
     }
 
     fn add_styles(
         &self,
         root: &Element,
-        list: &Element,
-        ids: &HashMap<&str, u32>,
+        ids: &HashMap<Code, u32>,
         patch: &mut Patch,
-    ) -> Result<()> {
-        let known: Vec<&Element> = list.children("xf").collect();
+    ) -> Result<StyleIndices> {
+        let mut list = PartList::new(root, "cellXfs", "xf");
         let mut look_parts = LookParts::new(root);
-        patch.set(list, "count", known.len() + self.styles.len());
+        let mut indices = Vec::new();
 
         for NewStyle {
             like,
@@ -216,19 +247,20 @@ impl<'a> NewStyles<'a> {
             changes,
         } in &self.styles
         {
-            let model = known[*like as usize];
+            let model = list.known[*like as usize];
             let mut copy = Patch::new(model.outer);
 
             if let Some(code) = code {
-                copy.set(model, "numFmtId", ids[code.as_str()]);
+                copy.set(model, "numFmtId", ids[code]);
                 copy.set(model, "applyNumberFormat", 1);
             }
             look_parts.change(model, *changes, &mut copy)?;
-            patch.append(list, copy.finish());
+            indices.push(list.position_of(copy.finish()) as u32);
         }
 
+        list.add_to(patch);
         look_parts.add_to(patch);
-        Ok(())
+        Ok(StyleIndices(indices))
     }
 }
 

@@ -130,10 +130,10 @@ fn match_columns(table: &Table, root: &Element, patch: &mut Patch) {
 
 /// Brings the name, the formula and the total of each column up to date. The elements must match
 /// the columns.
-fn patch_columns<'a>(
-    table: &'a Table,
+fn patch_columns(
+    table: &Table,
     root: &Element,
-    job: &mut SheetJob<'a>,
+    job: &mut SheetJob,
     patch: &mut Patch,
     notes: &mut Notes,
 ) {
@@ -186,13 +186,7 @@ fn move_formulas(
     }
 }
 
-fn write_header<'a>(
-    table: &Table,
-    cell: Cell,
-    name: &'a str,
-    job: &mut SheetJob<'a>,
-    notes: &mut Notes,
-) {
+fn write_header(table: &Table, cell: Cell, name: &str, job: &mut SheetJob, notes: &mut Notes) {
     if job.tab.sheet.value(cell).is_none() {
         let table = &table.name;
         notes.push(format!(
@@ -201,5 +195,5 @@ fn write_header<'a>(
     }
 
     job.changes.cells.insert(cell);
-    job.headers.insert(cell, name);
+    job.table_labels.insert(cell, name.into());
 }

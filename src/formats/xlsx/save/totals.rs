@@ -25,7 +25,7 @@ pub(super) fn patch_total(
     table: &Table,
     column_name: &str,
     cell: Cell,
-    job: &SheetJob,
+    job: &mut SheetJob,
     patch: &mut Patch,
 ) {
     let sheet = &job.tab.sheet;
@@ -41,6 +41,7 @@ pub(super) fn patch_total(
     match sheet.text(cell) {
         Some(label) if formula.is_none() => {
             patch.set(element, "totalsRowLabel", strings::escape(&label));
+            job.table_labels.insert(cell, label);
         }
         _ => patch.unset(element, "totalsRowLabel"),
     }

@@ -21,7 +21,7 @@ const BEFORE_CALCULATION: &[&str] = &[
     "definedNames",
 ];
 
-const PLAIN_TYPE: &str =
+pub(super) const PLAIN_TYPE: &str =
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml";
 const MACRO_TYPE: &str = "application/vnd.ms-excel.sheet.macroEnabled.main+xml";
 

@@ -4,13 +4,15 @@ pub(crate) struct PartKind {
     /// The last word of the type of a link to the part.
     pub(crate) link: &'static str,
     /// The start of that type, unless it is the one that the workbook uses for its sheets.
-    pub(super) link_family: Option<&'static str>,
-    pub(super) content_type: &'static str,
+    pub(crate) link_family: Option<&'static str>,
+    pub(crate) content_type: &'static str,
     /// The part's name in the workbook's folder. A number may stand in place of the `#`.
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     /// Some programs only find such a part if its name has no number.
     pub(super) prefers_plain_name: bool,
 }
+
+const THREAD_FAMILY: &str = "http://schemas.microsoft.com/office/2017/10/relationships";
 
 macro_rules! spreadsheet_type {
     ($kind:literal) => {
@@ -43,13 +45,26 @@ impl PartKind {
         "drawings/vmlDrawing#.vml",
     );
     pub(crate) const THREADS: Self = Self {
-        link_family: Some("http://schemas.microsoft.com/office/2017/10/relationships"),
+        link_family: Some(THREAD_FAMILY),
         ..Self::numbered(
             "threadedComment",
             "application/vnd.ms-excel.threadedcomments+xml",
             "threadedComments/threadedComment#.xml",
         )
     };
+    pub(crate) const PERSONS: Self = Self {
+        link_family: Some(THREAD_FAMILY),
+        ..Self::single(
+            "person",
+            "application/vnd.ms-excel.person+xml",
+            "persons/person#.xml",
+        )
+    };
+    pub(crate) const THEME: Self = Self::numbered(
+        "theme",
+        "application/vnd.openxmlformats-officedocument.theme+xml",
+        "theme/theme#.xml",
+    );
 
     const fn numbered(link: &'static str, content_type: &'static str, name: &'static str) -> Self {
         Self {

@@ -163,7 +163,7 @@ impl<'a> NewPackage<'a> {
     }
 }
 
-fn start_part(name: &str, archive: &mut ZipWriter<Cursor<Vec<u8>>>) -> Result<()> {
+pub(super) fn start_part(name: &str, archive: &mut ZipWriter<Cursor<Vec<u8>>>) -> Result<()> {
     let options = SimpleFileOptions::default().compression_level(Some(DEFLATE_LEVEL));
     archive.start_file(name, options).map_err(Error::new)
 }
