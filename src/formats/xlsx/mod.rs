@@ -2,20 +2,17 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `save` | saves the sheets into the workbook that they came from |
+//! | `save` | saves the sheets into the workbook that they came from, or into a new one |
 //! | `read` | opens a workbook |
-//! | `write`, `new_styles` | export the sheets as a new workbook |
 //! | `parts` | reads the workbook's parts, for both opening and saving |
 //! | `shapes` | stores the groups that are not rectangles |
 
-mod new_styles;
 mod parts;
 mod read;
 mod save;
 mod shapes;
-mod write;
 
 pub(super) use parts::{Outline, SheetEntry};
 pub(super) use read::{read, read_annotations};
 pub(crate) use save::{Macros, save};
-pub(super) use write::{Formulas, write};
+pub(super) use save::{export, updated_source};

@@ -17,7 +17,7 @@ pub(crate) use stack::Stack;
 
 use crate::base::{Notes, Range, Result};
 use crate::book::{Book, Tab};
-use crate::formats::xlsx::{self, Formulas};
+use crate::formats::xlsx;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ExportFormat {
@@ -72,17 +72,7 @@ pub(crate) fn write(
     }
 
     match export.format {
-        ExportFormat::Xlsx | ExportFormat::Json
-            if export.leaves_out_hidden() || export.sheet.is_some() =>
-        {
-            write_book(
-                &export.partial_book(&tabs, book.current())?,
-                export.format,
-                out,
-                notes,
-            )?;
-        }
-        ExportFormat::Xlsx | ExportFormat::Json => write_book(book, export.format, out, notes)?,
+        ExportFormat::Xlsx | ExportFormat::Json => write_book(book, &tabs, export, out, notes)?,
         ExportFormat::Html => write_page(book, &tabs, export, out)?,
         ExportFormat::Csv | ExportFormat::Tsv | ExportFormat::Markdown => {
             write_flat(tabs[0], export, out, notes)?
@@ -98,13 +88,20 @@ pub(crate) fn write(
 }
 
 fn write_book(
-    book: &Book,
-    format: ExportFormat,
+    whole: &Book,
+    tabs: &[&Tab],
+    export: &Export,
     out: &mut dyn Write,
     notes: &mut Notes,
 ) -> Result<()> {
-    if format == ExportFormat::Xlsx {
-        xlsx::write(book, Formulas::AsValues, out, notes)
+    let mut partial = None;
+    if export.leaves_out_hidden() || export.sheet.is_some() {
+        partial = Some(export.partial_book(tabs, whole.current())?);
+    }
+    let book = partial.as_ref().unwrap_or(whole);
+
+    if export.format == ExportFormat::Xlsx {
+        xlsx::export(book, whole.source.as_ref(), out, notes)
     } else {
         json::write(book, out)
     }
@@ -170,7 +167,7 @@ impl Export {
 fn note_on_new_workbook(book: &Book) -> Option<String> {
     match &book.provenance {
         Some(file) if book.source.is_some() => Some(format!(
-            "the export is a new workbook with only the values and the simple styles of {}; :save \
+            "the export is a new workbook without the formulas, charts and pictures of {}; :save \
              keeps everything",
             file.file_name
         )),

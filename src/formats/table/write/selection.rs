@@ -105,7 +105,15 @@ impl Export {
         for tab in tabs {
             let whole = tab.sheet.size().range();
             let [rows, columns] = Axis::BOTH.map(|axis| self.lines_of(&tab.sheet, axis, whole));
-            book.push(&tab.name, Excerpt::new(&tab.sheet, rows, columns)?.sheet);
+
+            // An excerpt has no rules, because their formulas would not fit it.
+            let is_whole = rows.len() == whole.height() && columns.len() == whole.width();
+            let sheet = if is_whole {
+                tab.sheet.clone()
+            } else {
+                Excerpt::new(&tab.sheet, rows, columns)?.sheet
+            };
+            book.push(&tab.name, sheet);
 
             if tab.id == current.id {
                 book.switch_to(book.tabs().len() - 1);

@@ -20,8 +20,7 @@
 //! 6. `new_package` writes the archive. Only now are the rows patched, by `rows`, because a sheet
 //!    may be too large to hold in memory.
 //!
-//! A new workbook is first exported with values only, and then gets its formulas through the same
-//! steps.
+//! A new workbook goes through the same steps. Its source is a blank template from `new_workbook`.
 
 mod anchors;
 mod annotations;
@@ -40,6 +39,7 @@ mod look_parts;
 mod metadata;
 mod mover;
 mod new_package;
+mod new_workbook;
 mod panes;
 mod queries;
 mod references;
@@ -60,19 +60,20 @@ use itertools::Itertools;
 
 pub(crate) use workbook::Macros;
 
+use new_workbook::Formulas;
+
 use job::{SheetJob, Workbook};
 use new_package::{NewPackage, StreamedPart};
 use scrub::ScrubbedTexts;
 use styles::NewStyles;
 
 use super::parts::Outline;
-use super::write::{self, Formulas};
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Notes, Result};
 use crate::book::{Book, Source, soundness};
 use crate::formats::package::Package;
-use crate::formula::{Definitions, Move};
-use crate::numbers::number_format::Epoch;
+use crate::formula::Move;
+use crate::sheet::{Content, fits_in_workbook};
 
 pub(crate) fn save(
     book: &Book,
@@ -80,9 +81,49 @@ pub(crate) fn save(
     out: &mut dyn Write,
     notes: &mut Notes,
 ) -> Result<()> {
-    let Some(source) = &book.source else {
-        return save_anew(book, macros, out, notes);
-    };
+    if let Some(source) = &book.source {
+        return save_into(source, book, Some(macros), out, notes);
+    }
+
+    if let Some(file) = &book.provenance {
+        let name = &file.file_name;
+        notes.push(format!(
+            "this is a new workbook, without the styles and formulas of {name}"
+        ));
+    }
+    let (source, new) = new_workbook::prepare(book, None, Formulas::Kept, notes)?;
+    save_into(&source, &new, Some(macros), out, notes)
+}
+
+/// Writes a new workbook that has only the results of the formulas. The sheets' styles refer to
+/// those of `origin`, which is the file that the sheets came from.
+pub(crate) fn export(
+    book: &Book,
+    origin: Option<&Source>,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
+    let (source, new) = new_workbook::prepare(book, origin, Formulas::AsValues, notes)?;
+    save_into(&source, &new, None, out, notes)
+}
+
+/// Returns the book's source with all the edits in it.
+pub(crate) fn updated_source(book: &Book, source: &Source) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+
+    // The notes are given when the user saves the workbook itself.
+    save_into(source, book, None, &mut bytes, &mut Notes::new())?;
+    Ok(bytes)
+}
+
+/// If `macros` is `None`, the workbook keeps its type.
+fn save_into(
+    source: &Source,
+    book: &Book,
+    macros: Option<Macros>,
+    out: &mut dyn Write,
+    notes: &mut Notes,
+) -> Result<()> {
     let package = Package::open(source.bytes())?;
     let outline = Outline::read(&package)?;
     let workbook = Workbook {
@@ -94,7 +135,9 @@ pub(crate) fn save(
     };
 
     let mut parts = NewPackage::new(&package, &outline);
-    workbook::fit_extension(macros, &mut parts)?;
+    if let Some(macros) = macros {
+        workbook::fit_extension(macros, &mut parts)?;
+    }
 
     let jobs = job::compare_all(workbook)?;
     if source.moves().is_empty() && !jobs.iter().any(SheetJob::is_edited) {
@@ -102,6 +145,7 @@ pub(crate) fn save(
     }
 
     check_needs_no_repair(book, source, &outline, &jobs)?;
+    check_lengths(&jobs)?;
     warn(source, &parts, notes)?;
     write_edits(workbook, jobs, parts, out, notes)
 }
@@ -136,46 +180,6 @@ fn write_edits<'a>(
     streamed.extend(sheets.iter().map(|sheet| sheet as &dyn StreamedPart));
     streamed.extend(texts.iter().map(|texts| texts as &dyn StreamedPart));
     parts.write(&streamed, out)
-}
-
-fn save_anew(book: &Book, macros: Macros, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
-    if let Some(file) = &book.provenance {
-        let name = &file.file_name;
-        notes.push(format!(
-            "this is a new workbook, without the styles and formulas of {name}"
-        ));
-    }
-
-    let mut bytes = Vec::new();
-    write::write(book, Formulas::AddedLater, &mut bytes, notes)?;
-    let source = Source::new(bytes, Epoch::From1900, Definitions::default());
-
-    let package = Package::open(source.bytes())?;
-    let outline = Outline::read(&package)?;
-    let mut parts = NewPackage::new(&package, &outline);
-
-    // The library that writes the values would change some formulas, so it never sees them.
-    let shared;
-    let mut jobs = Vec::new();
-    let mut frames = Vec::new();
-    if book.has_formulas() {
-        shared = outline.read_shared(&package)?;
-        jobs = job::compare_all(Workbook {
-            book,
-            source: &source,
-            package: &package,
-            outline: &outline,
-            shared: &shared,
-        })?;
-
-        let styles = NewStyles::new(&shared.formats);
-        frames = sheet::prepare_all(&mut jobs, &mut parts, styles, notes)?;
-    }
-
-    workbook::fit_extension(macros, &mut parts)?;
-    let sheets = sheet::changed(&jobs, frames);
-    let streamed = sheets.iter().map(|sheet| sheet as &dyn StreamedPart);
-    parts.write(&Vec::from_iter(streamed), out)
 }
 
 /// Refuses a workbook that Excel would have to repair. A fault that the file already had is no
@@ -216,6 +220,27 @@ fn check_needs_no_repair(
         )),
         None => Ok(()),
     }
+}
+
+fn check_lengths(jobs: &[SheetJob]) -> Result<()> {
+    for job in jobs {
+        for &cell in &job.changes.cells {
+            let is_too_long = match job.tab.sheet.content(cell).and_then(Content::resolved) {
+                Some(Content::Text(text)) => !fits_in_workbook(text),
+                Some(Content::Label(text)) => !fits_in_workbook(text),
+                _ => false,
+            };
+            if is_too_long {
+                let error =
+                    Error::new("the text is longer than the 32,767 characters that Excel allows");
+                return Err(error
+                    .within(cell)
+                    .within(&job.tab.name)
+                    .with_hint("Excel counts an emoji as two characters"));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn warn(source: &Source, parts: &NewPackage, notes: &mut Notes) -> Result<()> {
