@@ -90,7 +90,7 @@ fn save_whole(context: &mut Context, path: &Path, format: SaveFormat, args: &Arg
 
     let writing = args.writing(Writing::Saving);
     context.write_path(path, writing, |session, out, notes| match format {
-        SaveFormat::Cells => cells::write(session.document(), out),
+        SaveFormat::Cells => cells::write(session.document(), out, notes),
         SaveFormat::Workbook(macros) => xlsx::save(session.book(), macros, out, notes),
     })?;
 

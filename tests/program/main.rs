@@ -44,6 +44,7 @@ mod rearranging;
 mod recovery;
 mod references;
 mod saving;
+mod saving_styles;
 mod saving_text;
 mod scripts;
 mod scrubbing;

@@ -239,9 +239,14 @@ fn version_2_opens_whole_and_is_saved_whole() {
         printed,
         "Order\tOrder\tEMPTY\nTea\t1,500\t3,000\n42\t2,500\t#N/A\n"
     );
-    assert_same_items(&folder.read("new.cells"), VERSION_2);
     let sheet = &parts_of(&folder, "b.xlsx")["xl/worksheets/sheet1.xml"];
     assert_contains(sheet, "<f>B3*2</f><v>3000</v>");
+
+    // The new file's source has the edits in it, so only its sheets are the same as before.
+    let sheets_of = |file: &str| file.split_once("\nsource ").unwrap().0.to_owned();
+    assert_same_items(&sheets_of(&folder.read("new.cells")), &sheets_of(VERSION_2));
+    folder.run(":open new.cells\n:save again.xlsx").ok();
+    assert_eq!(parts_of(&folder, "again.xlsx"), parts_of(&folder, "b.xlsx"));
 }
 
 #[test]

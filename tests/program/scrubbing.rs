@@ -1,5 +1,8 @@
 //! A saved file holds nothing that an edit has removed.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
 use crate::support::files::RELATIONSHIPS;
 use crate::support::package::{Package, Parts, parts_of};
 use crate::support::{assert_contains, assert_lacks};
@@ -204,4 +207,40 @@ fn the_picture_of_a_cleared_cell_is_gone() {
 
     let moved = package.saved(":move A1 A5");
     assert_contains(&moved["xl/first.xml"], "Ann");
+}
+
+#[test]
+fn a_cells_file_holds_nothing_that_was_deleted() {
+    let link = r#"<hyperlinks><hyperlink ref="A3" location="Other!A1"/></hyperlinks>"#;
+    let folder = with_chart(staff(), PAY_SERIES)
+        .inserting("xl/data.xml", "</worksheet>", link)
+        .folder();
+
+    folder
+        .run(":open b.xlsx\n:delete row 2\n:sheet Other\n:sheet --delete\n:save w.cells")
+        .ok();
+
+    let text = folder.read("w.cells");
+    let (sheets, source) = text.split_once("\nsource ").unwrap();
+    let encoded: String = source
+        .lines()
+        .skip(1)
+        .take_while(|&line| line != "end")
+        .collect();
+    folder.write("inside.xlsx", STANDARD.decode(encoded).unwrap());
+    assert_lacks(sheets, "Other");
+    assert_nowhere(
+        &parts_of(&folder, "inside.xlsx"),
+        &["Ann", "111", "Other", "Eve"],
+    );
+}
+
+#[test]
+fn sheets_that_cannot_be_saved_as_a_workbook_still_go_into_a_cells_file() {
+    let folder = staff().folder();
+
+    let saved = folder.run(":open b.xlsx\n:sheet --rename a/b\n:save w.cells");
+
+    saved.noting("with any data that you have deleted").ok();
+    assert_eq!(folder.run(":open w.cells\nPRINT A2").ok(), "Ann\n");
 }

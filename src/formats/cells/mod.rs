@@ -14,6 +14,7 @@ mod sheet_reader;
 mod source;
 mod styles;
 mod tokens;
+mod updated_source;
 mod version;
 mod write;
 

@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use itertools::Itertools;
 
+use super::updated_source::UpdatedSource;
 use super::{Tokens, quoted};
 use crate::base::{
     Axis, Cell, Error, Offset, Range, Result, RowSet, Shift, ShiftKind, bail, interrupt,
@@ -17,12 +18,21 @@ use crate::sheet::{Look, Placement, RowOrder};
 
 const BYTES_PER_LINE: usize = 768;
 
-pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(
+    book: &Book,
+    updated: Option<&UpdatedSource>,
+    out: &mut dyn Write,
+) -> Result<()> {
     let (Some(source), Some(provenance)) = (&book.source, &book.provenance) else {
         return Ok(());
     };
 
-    let chunks = source.bytes().chunks(BYTES_PER_LINE);
+    let (bytes, moves) = match updated {
+        Some(updated) => (updated.bytes.as_slice(), [].as_slice()),
+        None => (source.bytes(), source.moves()),
+    };
+
+    let chunks = bytes.chunks(BYTES_PER_LINE);
     writeln!(
         out,
         "source {} {}",
@@ -34,7 +44,7 @@ pub(super) fn write(book: &Book, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "{}", STANDARD.encode(chunk))?;
     }
 
-    write_moves(source.moves(), out)
+    write_moves(moves, out)
 }
 
 pub(super) fn write_moves(moves: &[Move], out: &mut dyn Write) -> Result<()> {

@@ -4,26 +4,45 @@ use std::io::Write;
 
 use itertools::Itertools;
 
+use super::updated_source::UpdatedSource;
 use super::version::{SIGNATURE, VERSION};
 use super::{annotations, conventions, formulas, grid, markup, quoted, source, styles};
-use crate::base::{Axis, Cell, Result, progress};
+use crate::base::{Axis, Cell, ErrorKind, Notes, Result, progress};
 use crate::book::{Document, Tab};
 use crate::route::{Graph, Nodes};
 use crate::sheet::{Content, Group, Hidden, Sheet, SheetState, Value};
 
-pub(crate) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
-    write_document(document, None, out)
+/// Writes a `.cells` file. Its source is saved first, so that it holds nothing that was deleted.
+pub(crate) fn write(document: &Document, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
+    let updated = match UpdatedSource::of(&document.book) {
+        Ok(updated) => updated,
+        Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+        Err(error) => {
+            notes.push(format!(
+                "the file includes the workbook as it was opened, with any data that you have \
+                 deleted, because the sheets cannot be saved into it: {error}"
+            ));
+            None
+        }
+    };
+    write_document(document, updated.as_ref(), None, out)
 }
 
 /// Writes a journal's snapshot. It also holds the graph as it was loaded, so that the graph's
 /// changes can be listed after recovery.
 pub(crate) fn write_snapshot(document: &Document, out: &mut dyn Write) -> Result<()> {
     let edited = document.graph.as_ref().filter(|graph| graph.is_edited());
-    write_document(document, edited.map(|graph| graph.original.as_ref()), out)
+    write_document(
+        document,
+        None,
+        edited.map(|graph| graph.original.as_ref()),
+        out,
+    )
 }
 
 fn write_document(
     document: &Document,
+    updated: Option<&UpdatedSource>,
     loaded_graph: Option<&Graph>,
     out: &mut dyn Write,
 ) -> Result<()> {
@@ -31,6 +50,12 @@ fn write_document(
 
     for tab in document.book.tabs() {
         write_sheet(tab, tab.id == document.book.current().id, out)?;
+
+        let annotated = updated
+            .and_then(|updated| updated.annotations.get(tab.name.as_str()))
+            .unwrap_or(&tab.sheet);
+        annotations::write(annotated, annotated.annotated_cells(), out)?;
+        annotations::write_rules(annotated.rules(), out)?;
     }
 
     if let Some(grid) = &document.grid {
@@ -43,7 +68,7 @@ fn write_document(
         write_graph("loaded-graph", graph, out)?;
     }
 
-    source::write(&document.book, out)?;
+    source::write(&document.book, updated, out)?;
     writeln!(out, "end")?;
     Ok(())
 }
@@ -77,15 +102,13 @@ fn write_sheet(tab: &Tab, is_current: bool, out: &mut dyn Write) -> Result<()> {
     styles::write(sheet.styles(), out)?;
     write_groups(sheet, sheet.groups(), out)?;
     formulas::write(sheet.formulas(), out)?;
-    markup::write(sheet.markups(), out)?;
-    annotations::write(sheet, sheet.annotated_cells(), out)?;
-    annotations::write_rules(state.rules, out)
+    markup::write(sheet.markups(), out)
 }
 
 /// Writes everything that belongs to the whole sheet, or to whole rows and columns.
 pub(super) fn write_lines(state: &SheetState, out: &mut dyn Write) -> Result<()> {
     let SheetState {
-        // The caller writes these three.
+        // These three are written elsewhere.
         size: _,
         cells: _,
         rules: _,

@@ -31,7 +31,10 @@ pub(crate) fn assert_needs_no_repair(parts: &Parts) {
     let mut trees = Trees::new();
     for (name, xml) in parts {
         let is_barred = |character: char| character < ' ' && !"\t\n\r".contains(character);
-        assert!(!xml.contains(is_barred), "{name} has a control character");
+        assert!(
+            name.ends_with(".png") || !xml.contains(is_barred),
+            "{name} has a control character"
+        );
 
         // A part such as the macros is not XML.
         let root = if xml.starts_with('<') {
