@@ -8,17 +8,14 @@ use crate::formula::{Place, Scalar};
 use crate::sheet::{Formula, Role, Sheet, Text, Value};
 
 impl Book {
-    /// Returns the choices of a cell on the current sheet, as that cell would show them. Returns
+    /// Returns the choices of a cell, as that cell would show them. Returns
     /// `None` if the cell has no list, or if cellsh cannot calculate the list.
-    pub(crate) fn choices(&self, cell: Cell) -> Option<Vec<Text>> {
-        let sheet = &self.current().sheet;
-        let first = sheet.first(cell);
+    pub(crate) fn choices(&self, place: Place) -> Option<Vec<Text>> {
+        let sheet = self.sheet(place.sheet);
+        let first = sheet.first(place.cell);
         let formula = list_formula(sheet, first)?;
 
-        let place = Place {
-            sheet: self.current_position(),
-            cell: first,
-        };
+        let place = Place::new(place.sheet, first);
         let calculated = self.with_evaluator(|evaluator| {
             evaluator.calculate(&Formula::new(&formula, Role::UNSPILLED), place)
         });

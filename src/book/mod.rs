@@ -67,9 +67,6 @@ pub(crate) struct Book {
     tabs: Vec<Tab>,
     index: SheetIndex,
     current_position: usize,
-    /// While a command visits another sheet, this holds the position of the sheet that the user is
-    /// on.
-    position_to_return_to: Option<usize>,
     ids_given: u32,
     /// The file that these sheets came from or last went to, if `:save` can write it.
     pub(crate) home: Option<PathBuf>,
@@ -140,6 +137,11 @@ impl Book {
         self.tabs
     }
 
+    pub(crate) fn sheet(&self, position: usize) -> &Sheet {
+        &self.tabs[position].sheet
+    }
+
+    /// Returns the sheet that the user is on.
     pub(crate) fn current(&self) -> &Tab {
         &self.tabs[self.current_position]
     }
@@ -151,27 +153,6 @@ impl Book {
     /// A position past the end means the last sheet.
     pub(crate) fn switch_to(&mut self, position: usize) {
         self.current_position = position.min(self.tabs.len() - 1);
-    }
-
-    /// Makes a sheet current until [`Self::end_visit`].
-    pub(crate) fn visit(&mut self, position: usize) {
-        self.position_to_return_to = Some(self.users_position());
-        self.switch_to(position);
-    }
-
-    pub(crate) fn end_visit(&mut self) {
-        if let Some(position) = self.position_to_return_to.take() {
-            self.switch_to(position);
-        }
-    }
-
-    /// Returns the position of the sheet that the user is on, even while a command visits another.
-    pub(crate) fn users_position(&self) -> usize {
-        self.position_to_return_to.unwrap_or(self.current_position)
-    }
-
-    pub(crate) fn is_visiting(&self) -> bool {
-        self.users_position() != self.current_position
     }
 
     pub(crate) fn position_named(&self, name: &str) -> Option<usize> {
@@ -236,7 +217,7 @@ impl Book {
     pub(crate) fn address(&self, cells: impl Into<Reference>) -> String {
         let Reference { sheet, range } = cells.into();
 
-        if sheet == self.users_position() {
+        if sheet == self.current_position {
             return range.to_string();
         }
         format!("{}!{range}", self.tabs[sheet].name)

@@ -1,13 +1,10 @@
 //! Reads the addresses in a command. An address may name another sheet, a defined name or a table.
-//!
-//! A command with such an address visits that sheet: the sheet is the current one until the
-//! command's reply has been shown. So the commands themselves only ever act on the current sheet.
 
 use super::{Args, Bounds, Context, Word};
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Range, Result, column_number, whole_number};
 use crate::book::Book;
-use crate::formula::Reference;
+use crate::formula::{Place, Reference};
 
 /// The cells that an argument names.
 #[derive(Clone, Copy)]
@@ -27,33 +24,46 @@ pub(super) enum Form {
     WholeLines(Axis),
 }
 
+impl Address {
+    pub(super) fn cells(self) -> Reference {
+        Reference::new(self.sheet, self.range)
+    }
+}
+
 impl Context {
-    /// Takes a cell or a range, and visits its sheet.
-    pub(super) fn address(&mut self, args: &mut Args) -> Result<Address> {
-        let address = args.address(self.session.book())?;
-
-        self.session.visit(address.sheet);
-        Ok(address)
+    /// Takes a cell or a range.
+    pub(super) fn address(&self, args: &mut Args) -> Result<Address> {
+        args.address(self.session.book())
     }
 
-    /// Takes a cell, and visits its sheet.
-    pub(super) fn cell(&mut self, args: &mut Args) -> Result<Cell> {
-        let address = args.cell_address(self.session.book())?;
-
-        self.session.visit(address.sheet);
-        Ok(address.range.first)
+    pub(super) fn cell(&self, args: &mut Args) -> Result<Place> {
+        Ok(args.cell_address(self.session.book())?.cells().first())
     }
 
-    /// Takes a range or a single cell, and visits its sheet.
-    pub(super) fn range(&mut self, args: &mut Args) -> Result<Range> {
-        Ok(self.address(args)?.range)
+    /// Takes a range or a single cell.
+    pub(super) fn range(&self, args: &mut Args) -> Result<Reference> {
+        Ok(self.address(args)?.cells())
     }
 
-    pub(super) fn optional_range(&mut self, args: &mut Args) -> Result<Option<Range>> {
+    pub(super) fn optional_range(&self, args: &mut Args) -> Result<Option<Reference>> {
         if args.remaining().is_empty() {
             return Ok(None);
         }
         self.range(args).map(Some)
+    }
+
+    /// Takes a range. If there is none, returns the whole sheet that the user is on.
+    pub(super) fn range_or_sheet(&self, args: &mut Args) -> Result<Reference> {
+        let whole = Reference::new(
+            self.session.current_position(),
+            self.session.current_sheet().size().range(),
+        );
+        Ok(self.optional_range(args)?.unwrap_or(whole))
+    }
+
+    /// Returns a cell of the sheet that the user is on.
+    pub(crate) fn place_here(&self, cell: Cell) -> Place {
+        Place::new(self.session.current_position(), cell)
     }
 }
 
@@ -71,7 +81,7 @@ impl Args<'_> {
             return Ok(address);
         }
 
-        let sheet = book.users_position();
+        let sheet = book.current_position();
         let form = match self.remaining().first() {
             Some(word) => form_of(&word.text),
             None => Form::Cell,
@@ -120,7 +130,7 @@ fn beyond_own_sheet(book: &Book, word: &Word) -> Result<Option<Address>> {
     if word.text.contains('!') {
         return with_sheet(book, word).map(Some);
     }
-    named(book, book.users_position(), &word.text).map_err(|error| word.blame(error))
+    named(book, book.current_position(), &word.text).map_err(|error| word.blame(error))
 }
 
 /// Reads an address such as `Data!A1:C3`, `'My data'!A1` or `Data!Total`.

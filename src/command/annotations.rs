@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::Context;
 use crate::base::phrase::{excerpt, some_of};
-use crate::base::{Cell, Range};
 use crate::book::Book;
+use crate::formula::{Place, Reference};
 use crate::sheet::{Text, Value};
 
 const MOST_CHOICES_LISTED: usize = 50;
@@ -13,10 +13,10 @@ const MOST_CHOICES_IN_NOTE: usize = 8;
 /// After a larger edit, only this many of the first cells are compared with their lists.
 const MOST_CELLS_CHECKED: usize = 1000;
 
-/// Returns a heading and a text for each annotation of a cell on the current sheet.
-pub(crate) fn describe_annotations(book: &Book, cell: Cell) -> Vec<[String; 2]> {
-    let sheet = &book.current().sheet;
-    let first = sheet.first(cell);
+/// Returns a heading and a text for each annotation of a cell.
+pub(crate) fn describe_annotations(book: &Book, place: Place) -> Vec<[String; 2]> {
+    let sheet = book.sheet(place.sheet);
+    let first = sheet.first(place.cell);
     let mut rows = Vec::new();
 
     if let Some(comment) = sheet.comment(first) {
@@ -25,7 +25,7 @@ pub(crate) fn describe_annotations(book: &Book, cell: Cell) -> Vec<[String; 2]> 
     if let Some(link) = sheet.link(first) {
         rows.push(["Link".to_owned(), link.destination()]);
     }
-    if let Some(choices) = book.choices(first) {
+    if let Some(choices) = book.choices(place) {
         let choices = choices.into_iter().map(String::from);
         rows.push(["Choices".to_owned(), some_of(choices, MOST_CHOICES_LISTED)]);
     }
@@ -33,21 +33,21 @@ pub(crate) fn describe_annotations(book: &Book, cell: Cell) -> Vec<[String; 2]> 
 }
 
 /// Gives a note about the first cell of an edited range whose value is not in its drop-down list.
-pub(super) fn note_unlisted_value(context: &mut Context, range: Range) {
+pub(super) fn note_unlisted_value(context: &mut Context, edited: Reference) {
     let book = context.session.book();
-    let sheet = &book.current().sheet;
+    let sheet = book.sheet(edited.sheet);
     if !sheet.rules().iter().any(|rule| rule.is_list) {
         return;
     }
 
     let firsts = sheet
-        .used_cells_in(range)
+        .used_cells_in(edited.range)
         .map(|cell| sheet.first(cell))
         .dedup();
     for cell in firsts.take(MOST_CELLS_CHECKED) {
         if sheet.formula(cell).is_none()
             && let Some(value) = sheet.value(cell)
-            && let Some(choices) = book.choices(cell)
+            && let Some(choices) = book.choices(Place::new(edited.sheet, cell))
             && !is_among(value, &choices)
         {
             let text = value.text();

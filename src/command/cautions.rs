@@ -97,11 +97,11 @@ fn notes_on_file(session: &Session) -> Vec<String> {
             provenance.file_name
         ));
     }
-    if book.current().is_protected {
+    for tab in session.edited_protected_sheets() {
         notes.push(format!(
             "the sheet {} is protected in its workbook; cellsh edits it anyway, and keeps the \
              protection",
-            book.current().name
+            tab.name
         ));
     }
     if book.definitions().locks_sheet_list && session.has_changed_sheet_list() {

@@ -12,19 +12,21 @@ pub(super) const WHERE: Opt = Opt::new(
 );
 
 impl Context {
-    /// Returns those rows of the current sheet that `--where` picks, or `None` if it is not given.
+    /// Returns those rows of a sheet that `--where` picks, or `None` if it is not given.
     pub(super) fn picked_rows(
         &self,
         args: &Args,
+        sheet: usize,
         rows: impl IntoIterator<Item = u32>,
     ) -> Result<Option<Vec<u32>>> {
-        self.rows_picked_by(RowRules::AsMeant, args, rows)
+        self.rows_picked_by(RowRules::AsMeant, args, sheet, rows)
     }
 
     pub(super) fn rows_picked_by(
         &self,
         rules: RowRules,
         args: &Args,
+        sheet: usize,
         rows: impl IntoIterator<Item = u32>,
     ) -> Result<Option<Vec<u32>>> {
         let Some(word) = args.option(&WHERE) else {
@@ -34,7 +36,7 @@ impl Context {
         let cells: Vec<Cell> = rows.iter().map(|&row| Cell::new(row, 1)).collect();
         let first = cells.first().copied().unwrap_or(Cell::A1);
 
-        let formula = self.row_formula(word, first, References::Stay, rules)?;
+        let formula = self.row_formula(word, Place::new(sheet, first), References::Stay, rules)?;
         if matches!(rules, RowRules::AsMeant) {
             formula
                 .check_has_no_tested_row(&rows)
@@ -43,8 +45,8 @@ impl Context {
 
         let book = self.session.book();
         let name_of = |cell: Cell| {
-            if book.is_visiting() {
-                format!("row {} of {}", cell.row, book.current().name)
+            if sheet != book.current_position() {
+                format!("row {} of {}", cell.row, book.tabs()[sheet].name)
             } else {
                 format!("row {}", cell.row)
             }
@@ -61,20 +63,15 @@ impl Context {
         Ok(Some(picked))
     }
 
-    /// Reads a formula, with or without its `=`, that has been typed for a cell of the current
-    /// sheet.
+    /// Reads a formula, with or without its `=`, that has been typed for a cell.
     pub(super) fn row_formula(
         &self,
         word: &Word,
-        cell: Cell,
+        place: Place,
         references: References,
         rules: RowRules,
     ) -> Result<RowFormula> {
         let book = self.session.book();
-        let place = Place {
-            sheet: book.current_position(),
-            cell,
-        };
 
         let typed = word.text.strip_prefix('=').unwrap_or(&word.text);
         let start =
@@ -83,7 +80,7 @@ impl Context {
             typed,
             place,
             &book.scope(),
-            self.session.sheet(),
+            book.sheet(place.sheet),
             references,
             rules,
         )

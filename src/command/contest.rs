@@ -7,6 +7,7 @@ use super::{
 };
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Cell, Range, Result, bail, progress};
+use crate::formula::{Place, Reference};
 use crate::sheet::{Sheet, Text};
 
 pub(super) const UPDATE: Command = Command {
@@ -36,8 +37,8 @@ pub(super) enum Storing {
 
 pub(super) fn update(context: &mut Context, args: &mut Args, storing: Storing) -> Result<Reply> {
     if args.remaining().len() > 2 {
-        let cell = context.cell(args)?;
-        return set_cell(context, cell, args, storing);
+        let place = context.cell(args)?;
+        return set_cell(context, place, args, storing);
     }
 
     let old = args.word("a row, a column and a value, or an old and a new value")?;
@@ -48,7 +49,7 @@ pub(super) fn update(context: &mut Context, args: &mut Args, storing: Storing) -
     let new = args.last_value()?;
 
     let epoch = context.session.book().epoch();
-    let mut editor = context.session.editor();
+    let mut editor = context.session.editor(context.session.current_position());
     let matches = match storing {
         Storing::AsField => editor.store_instead(&old.text, new, epoch)?,
         Storing::AsPlainText => editor.replace(&old.text, new)?,
@@ -64,7 +65,7 @@ pub(super) fn update(context: &mut Context, args: &mut Args, storing: Storing) -
         point_to_replace(context, &old.text, new);
     }
 
-    let near = matches.example.unwrap_or(Cell::A1);
+    let near = context.place_here(matches.example.unwrap_or(Cell::A1));
     Ok(context.edit_feedback(near, || describe_replace(&old.text, new, matches.count)))
 }
 
@@ -81,7 +82,7 @@ fn point_to_replace(context: &mut Context, old: &str, new: &str) {
         return;
     }
 
-    let sheet = context.session.sheet();
+    let sheet = context.session.current_sheet();
     if let Some(cell) = sheet
         .find(|value| value.counted_number().is_none() && value.text().contains(old))
         .next()
@@ -141,23 +142,31 @@ pub(super) const SET: Command = Command {
 };
 
 pub(super) fn set(context: &mut Context, args: &mut Args, storing: Storing) -> Result<Reply> {
-    let Address { range, form, .. } = context.address(args)?;
-    if form == Form::Cell {
-        return set_cell(context, range.first, args, storing);
+    let address = context.address(args)?;
+    let target = address.cells();
+    if address.form == Form::Cell {
+        return set_cell(context, target.first(), args, storing);
     }
     let value = args.last_value()?;
 
-    store(context, range, value, storing)?;
-    Ok(context.edit_feedback(range.first, || describe_set(&range.to_string(), value)))
+    store(context, target, value, storing)?;
+    Ok(context.edit_feedback(target.first(), || {
+        describe_set(&target.range.to_string(), value)
+    }))
 }
 
-fn set_cell(context: &mut Context, cell: Cell, args: &mut Args, storing: Storing) -> Result<Reply> {
+fn set_cell(
+    context: &mut Context,
+    place: Place,
+    args: &mut Args,
+    storing: Storing,
+) -> Result<Reply> {
     let value = args.last_value()?;
 
-    store(context, cell.into(), value, storing)?;
-    Ok(context.edit_feedback(cell, || {
-        let name = args.naming().cell(cell);
-        let target = match context.session.sheet().group_size(cell) {
+    store(context, place.into(), value, storing)?;
+    Ok(context.edit_feedback(place, || {
+        let name = args.naming().cell(place.cell);
+        let target = match context.session.sheet(place.sheet).group_size(place.cell) {
             1 => name,
             size => format!("{name}'s group of {}", counted(size, "cell")),
         };
@@ -165,15 +174,15 @@ fn set_cell(context: &mut Context, cell: Cell, args: &mut Args, storing: Storing
     }))
 }
 
-fn store(context: &mut Context, range: Range, text: &str, storing: Storing) -> Result<()> {
+fn store(context: &mut Context, target: Reference, text: &str, storing: Storing) -> Result<()> {
     let epoch = context.session.book().epoch();
-    let mut editor = context.session.editor();
+    let mut editor = context.session.editor(target.sheet);
     match storing {
-        Storing::AsField => editor.store(range, text, epoch)?,
-        Storing::AsPlainText => editor.set_range(range, text)?,
+        Storing::AsField => editor.store(target.range, text, epoch)?,
+        Storing::AsPlainText => editor.set_range(target.range, text)?,
     }
 
-    note_unlisted_value(context, range);
+    note_unlisted_value(context, target);
     Ok(())
 }
 
@@ -203,7 +212,7 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let address = context.address(args)?;
     if is_one_word || address.form != Form::Cell {
         args.end()?;
-        return merge_range(context, address.range);
+        return merge_range(context, address.cells());
     }
 
     let other = args.cell_address(context.session.book())?;
@@ -211,19 +220,25 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if other.sheet != address.sheet {
         bail!("the two cells are on different sheets, so they cannot be merged");
     }
+    let sheet = address.sheet;
     let first = address.range.first;
     let second = other.range.first;
 
     let mut discarded = None;
     if context.mode.wants_feedback {
-        discarded = context.session.sheet().lost_by_merge(first, second);
+        discarded = context.session.sheet(sheet).lost_by_merge(first, second);
     }
 
-    context.session.editor().merge(first, second);
-    let mut reply = context.edit_feedback(second, || {
+    context.session.editor(sheet).merge(first, second);
+    let mut reply = context.edit_feedback(Place::new(sheet, second), || {
         let naming = args.naming();
         let cells = format!("{} and {}", naming.cell(first), naming.cell(second));
-        describe_merge(context, &cells, first, discarded.as_slice())
+        describe_merge(
+            context,
+            &cells,
+            Place::new(sheet, first),
+            discarded.as_slice(),
+        )
     });
 
     if let Reply::Feedback(feedback) = &mut reply {
@@ -232,22 +247,25 @@ fn merge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(reply)
 }
 
-fn merge_range(context: &mut Context, range: Range) -> Result<Reply> {
-    let discarded = context.session.editor().merge_range(range)?;
-    Ok(context.edit_feedback(range.first, || {
+fn merge_range(context: &mut Context, target: Reference) -> Result<Reply> {
+    let discarded = context
+        .session
+        .editor(target.sheet)
+        .merge_range(target.range)?;
+    Ok(context.edit_feedback(target.first(), || {
         let texts: Vec<Text> = discarded.into_iter().map(|lost| lost.text).collect();
-        describe_merge(context, &range.to_string(), range.first, &texts)
+        describe_merge(context, &target.range.to_string(), target.first(), &texts)
     }))
 }
 
-fn describe_merge(context: &Context, cells: &str, member: Cell, discarded: &[Text]) -> String {
+fn describe_merge(context: &Context, cells: &str, member: Place, discarded: &[Text]) -> String {
     if !context.session.has_uncommitted_changes() {
         return format!("{cells}: already one group");
     }
 
-    let sheet = context.session.sheet();
-    let size = counted(sheet.group_size(member), "cell");
-    let mut message = match sheet.screen_text(member) {
+    let sheet = context.session.sheet(member.sheet);
+    let size = counted(sheet.group_size(member.cell), "cell");
+    let mut message = match sheet.screen_text(member.cell) {
         Some(text) => format!("Merged {cells}: {size} with {}", excerpt(&text)),
         None => format!("Merged {cells}: {size} with no value"),
     };
@@ -271,19 +289,19 @@ pub(super) const UNMERGE: Command = Command {
 };
 
 fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let Address { range, form, .. } = context.address(args)?;
+    let Address { sheet, range, form } = context.address(args)?;
     args.end()?;
     if form != Form::Cell {
-        return unmerge_range(context, range);
+        return unmerge_range(context, Reference::new(sheet, range));
     }
 
     let cell = range.first;
-    let size = context.session.sheet().group_size(cell);
-    context.session.editor().unmerge(cell)?;
-    Ok(context.edit_feedback(cell, || {
+    let size = context.session.sheet(sheet).group_size(cell);
+    context.session.editor(sheet).unmerge(cell)?;
+    Ok(context.edit_feedback(Place { sheet, cell }, || {
         let cells = counted(size, "cell");
         let name = args.naming().cell(cell);
-        match context.session.sheet().screen_text(cell) {
+        match context.session.sheet(sheet).screen_text(cell) {
             _ if size == 1 => format!("{name} is not merged"),
             Some(text) => format!("Unmerged {cells}; {name} keeps {}", excerpt(&text)),
             None => format!("Unmerged {cells} at {name}"),
@@ -291,9 +309,10 @@ fn unmerge(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }))
 }
 
-fn unmerge_range(context: &mut Context, range: Range) -> Result<Reply> {
-    let count = context.session.editor().unmerge_range(range)?;
-    Ok(context.edit_feedback(range.first, || {
+fn unmerge_range(context: &mut Context, target: Reference) -> Result<Reply> {
+    let range = target.range;
+    let count = context.session.editor(target.sheet).unmerge_range(range)?;
+    Ok(context.edit_feedback(target.first(), || {
         format!("Unmerged {} in {range}", counted(count, "group"))
     }))
 }
@@ -309,15 +328,18 @@ pub(super) const PRINT: Command = Command {
 };
 
 fn print(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let Address { range, form, .. } = context.address(args)?;
+    let Address { sheet, range, form } = context.address(args)?;
     args.end()?;
 
-    formulas::note_stale_in(context, context.session.book().current_position(), range);
+    formulas::note_stale_in(context, sheet, range);
     if form == Form::Cell {
-        return Ok(Reply::Value(answer(context.session.sheet(), range.first)));
+        return Ok(Reply::Value(answer(
+            context.session.sheet(sheet),
+            range.first,
+        )));
     }
     Ok(Reply::plain(move |session, out, _| {
-        write_answers(session.sheet(), range, out)
+        write_answers(session.sheet(sheet), range, out)
     }))
 }
 

@@ -10,9 +10,10 @@ use encoding_rs::Encoding;
 use super::cautions::Cautions;
 use super::route::LastPath;
 use super::{Args, Feedback, Mode, Opt, Reply, Tabular, Word};
-use crate::base::{Cell, Error, ErrorKind, Naming, Notes, Result, Size, Stamp};
+use crate::base::{Cell, Error, ErrorKind, Naming, Notes, Result, Stamp};
 use crate::book::{Document, Loaded};
 use crate::formats::{Input, encoding};
+use crate::formula::Place;
 use crate::render::{Rules, Screen};
 use crate::route::Graph;
 use crate::session::{Replay, Revision, Session};
@@ -127,29 +128,31 @@ impl Context {
         }
     }
 
-    /// Returns the size of the current sheet.
-    pub(super) fn size(&self) -> Size {
-        self.session.sheet().size()
-    }
-
     /// Returns a reply that says what a command did. The message is only built if someone will see
     /// it.
     pub(super) fn feedback(&self, message: impl FnOnce() -> String) -> Reply {
-        self.feedback_near(None, message)
+        self.feedback_on(self.session.current_position(), None, message)
     }
 
     /// Works like [`Self::feedback`]. If the command changed something, the sheet is also redrawn
     /// around `near`.
-    pub(super) fn edit_feedback(&self, near: Cell, message: impl FnOnce() -> String) -> Reply {
-        if self.session.has_uncommitted_changes() {
-            self.feedback_near(Some(near), message)
-        } else {
-            self.feedback(message)
-        }
+    pub(super) fn edit_feedback(&self, near: Place, message: impl FnOnce() -> String) -> Reply {
+        let redrawn = self.session.has_uncommitted_changes().then_some(near.cell);
+        self.feedback_on(near.sheet, redrawn, message)
     }
 
+    /// Works like [`Self::feedback`], and redraws the current sheet if a cell is given.
     pub(super) fn feedback_near(
         &self,
+        near: Option<Cell>,
+        message: impl FnOnce() -> String,
+    ) -> Reply {
+        self.feedback_on(self.session.current_position(), near, message)
+    }
+
+    pub(super) fn feedback_on(
+        &self,
+        sheet: usize,
         near: Option<Cell>,
         message: impl FnOnce() -> String,
     ) -> Reply {
@@ -157,8 +160,14 @@ impl Context {
             return Reply::Nothing;
         }
 
+        let mut message = message();
+        if sheet != self.session.current_position() {
+            message = format!("On {}: {message}", self.session.book().tabs()[sheet].name);
+        }
+
         Reply::Feedback(Feedback {
-            message: message(),
+            message,
+            sheet,
             near,
             other_end: None,
         })
@@ -227,7 +236,7 @@ impl Context {
         self.session
             .add_sheet(&name.text, Box::new(table).into_sheet()?)?;
         self.cautions.has_chosen_sheet = true;
-        Ok(self.edit_feedback(Cell::A1, || {
+        Ok(self.edit_feedback(self.place_here(Cell::A1), || {
             format!(
                 "Added the sheet {}, which is a copy that later edits do not update",
                 name.text

@@ -5,8 +5,8 @@ use super::{
     note_unlisted_value, surprises,
 };
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error, Range, Result, text};
-use crate::formula::{ErrorCode, Place, TypedFormula};
+use crate::base::{Cell, Error, Result, text};
+use crate::formula::{ErrorCode, Reference, TypedFormula};
 use crate::numbers::fields::Meaning;
 use crate::sheet::{Entry, Sheet, ValueType};
 
@@ -33,20 +33,25 @@ pub(super) enum Typing {
 }
 
 pub(super) fn enter(context: &mut Context, args: &mut Args, typing: Typing) -> Result<Reply> {
-    let range = context.range(args)?;
+    let target = context.range(args)?;
+    let Reference { sheet, range } = target;
     let word = args.remaining().first();
     let text = args.last_value()?;
 
-    let is_for_text = context.session.sheet().format(range.first).is_for_text();
+    let is_for_text = context
+        .session
+        .sheet(sheet)
+        .format(range.first)
+        .is_for_text();
     match (word, text.strip_prefix('=')) {
         (Some(word), Some(typed)) if !is_for_text => {
-            enter_formula(context, range, typed, word, typing)?
+            enter_formula(context, target, typed, word, typing)?
         }
-        _ => enter_value(context, range, text, typing)?,
+        _ => enter_value(context, target, text, typing)?,
     }
-    Ok(context.edit_feedback(range.first, || {
+    Ok(context.edit_feedback(target.first(), || {
         describe(
-            context.session.sheet(),
+            context.session.sheet(sheet),
             range.first,
             &args.naming().range(range),
         )
@@ -55,16 +60,13 @@ pub(super) fn enter(context: &mut Context, args: &mut Args, typing: Typing) -> R
 
 fn enter_formula(
     context: &mut Context,
-    range: Range,
+    target: Reference,
     typed: &str,
     word: &Word,
     typing: Typing,
 ) -> Result<()> {
     let book = context.session.book();
-    let place = Place {
-        sheet: book.current_position(),
-        cell: range.first,
-    };
+    let place = target.first();
 
     let start = word.span().start + usize::from(word.is_quoted()) + "=".len();
     let formula = match TypedFormula::read(typed, place, &book.scope()) {
@@ -74,17 +76,18 @@ fn enter_formula(
         }
         Err(error) => return Err(word.blame(error.in_piece_at(start))),
     };
-    context.session.enter_formula(range, &formula)?;
+    context.session.enter_formula(target, &formula)?;
 
     // The feedback and the notes need the formula's result.
     context.session.recalculate()?;
-    let notes = surprises::notes_for(context.session.book(), range, &formula);
+    let notes = surprises::notes_for(context.session.book(), target, &formula);
     context.notes.extend(notes);
     Ok(())
 }
 
-fn enter_value(context: &mut Context, range: Range, text: &str, typing: Typing) -> Result<()> {
-    let sheet = context.session.sheet();
+fn enter_value(context: &mut Context, target: Reference, text: &str, typing: Typing) -> Result<()> {
+    let range = target.range;
+    let sheet = context.session.sheet(target.sheet);
     let meaning = match typing {
         Typing::AsToday => sheet.when_typed(text, sheet.meaning_in(range.first.column, text)),
         Typing::AsInOldJournals => Meaning::Text,
@@ -101,8 +104,8 @@ fn enter_value(context: &mut Context, range: Range, text: &str, typing: Typing) 
     }
 
     let entry = Entry::new(text, &meaning, context.session.book().epoch());
-    context.session.editor().enter(range, &entry)?;
-    note_unlisted_value(context, range);
+    context.session.editor(target.sheet).enter(range, &entry)?;
+    note_unlisted_value(context, target);
     Ok(())
 }
 

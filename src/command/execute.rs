@@ -57,7 +57,6 @@ pub(super) fn execute_with(
         }
         present(reply, context, presenter)
     });
-    context.session.end_visit();
     match result {
         Ok(_) => context.session.commit(line)?,
         Err(_) => context.session.roll_back(),
@@ -75,13 +74,6 @@ fn present(
         context.session.recalculate()?;
         formulas::report_consequences(context, &mut reply);
         cautions::warn_after_edit(context);
-    }
-
-    if let Reply::Feedback(feedback) = &mut reply
-        && context.session.book().is_visiting()
-    {
-        let sheet = &context.session.book().current().name;
-        feedback.message = format!("On {sheet}: {}", feedback.message);
     }
 
     match reply {

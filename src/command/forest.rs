@@ -18,9 +18,7 @@ pub(super) const FOREST: Command = Command {
 };
 
 fn forest(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = context
-        .optional_range(args)?
-        .unwrap_or(context.size().range());
+    let chosen = context.range_or_sheet(args)?;
     args.end()?;
 
     let naming = context.naming_in_results(args);
@@ -29,8 +27,10 @@ fn forest(context: &mut Context, args: &mut Args) -> Result<Reply> {
         None => usize::MAX,
     };
 
-    let sheet = context.session.sheet();
-    let members = sheet.merged_cells().filter(|&cell| range.contains(cell));
+    let sheet = context.session.sheet(chosen.sheet);
+    let members = sheet
+        .merged_cells()
+        .filter(|&cell| chosen.range.contains(cell));
     let Forest {
         mut lines,
         left_out,

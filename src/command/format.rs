@@ -7,6 +7,7 @@ use super::{
 };
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Error, Range, Result, whole_number};
+use crate::formula::Place;
 use crate::numbers::number_format::check_typed_code;
 use crate::sheet::{Alignment, LookChanges, Restyling, Rgb, TextFormat, Width};
 
@@ -92,7 +93,7 @@ pub(super) fn format(
     args: &mut Args,
     text_format: TextFormat,
 ) -> Result<Reply> {
-    let Address { range, form, .. } = context.address(args)?;
+    let Address { sheet, range, form } = context.address(args)?;
     args.end()?;
 
     let mut restyling = read_restyling(context, args, text_format)?;
@@ -102,7 +103,7 @@ pub(super) fn format(
         return Err(args.missing("something to change, such as --bold or --number 0.00"));
     }
 
-    let mut editor = context.session.editor();
+    let mut editor = context.session.editor(sheet);
     if !restyling.is_empty() {
         match form {
             Form::WholeLines(axis) => {
@@ -130,7 +131,7 @@ pub(super) fn format(
         Form::Cell | Form::Range => args.naming().range(range),
     };
     let is_changed = context.session.has_uncommitted_changes();
-    Ok(context.edit_feedback(range.first, || {
+    Ok(context.edit_feedback(Place::new(sheet, range.first), || {
         if is_changed {
             format!("Formatted {target}")
         } else {

@@ -25,15 +25,13 @@ pub(super) const FORMULAS: Command = Command {
 };
 
 fn formulas(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = context
-        .optional_range(args)?
-        .unwrap_or(context.size().range());
+    let chosen = context.range_or_sheet(args)?;
     args.end()?;
 
-    let sheet = context.session.sheet();
+    let sheet = context.session.sheet(chosen.sheet);
     let mut rows = Vec::new();
     for (cell, formula) in sheet.formulas() {
-        if range.contains(cell) && !formula.role.is_part() {
+        if chosen.range.contains(cell) && !formula.role.is_part() {
             let shown = context.mode.text_of(sheet, cell).unwrap_or_default();
             let mut row = vec![cell.to_string(), as_shown(&formula.text), shown.into()];
             if formula.stale_cause().is_some() {
@@ -76,7 +74,7 @@ pub(super) fn report_consequences(context: &mut Context, reply: &mut Reply) {
     let book = context.session.book();
 
     if let Reply::Feedback(feedback) = reply
-        && let Some(moved) = describe_moved(book, &recalculated)
+        && let Some(moved) = describe_moved(book, feedback.sheet, &recalculated)
     {
         feedback.message += &format!("; {moved}");
     }
@@ -89,7 +87,11 @@ pub(super) fn report_consequences(context: &mut Context, reply: &mut Reply) {
     note_stale(context, places);
 }
 
-fn describe_moved(book: &Book, recalculated: &[&Consequence]) -> Option<String> {
+fn describe_moved(
+    book: &Book,
+    edited_sheet: usize,
+    recalculated: &[&Consequence],
+) -> Option<String> {
     let mut moved = Vec::new();
     for Consequence { place, old, .. } in recalculated.iter().unique_by(|one| one.place) {
         let is_new = old
@@ -104,10 +106,10 @@ fn describe_moved(book: &Book, recalculated: &[&Consequence]) -> Option<String> 
         }
     }
 
-    // The last changed formula on this sheet is usually its total.
+    // The last changed formula on the edited sheet is usually its total.
     let &(place, old) = moved
         .iter()
-        .max_by_key(|(place, _)| (place.sheet == book.current_position(), *place))?;
+        .max_by_key(|(place, _)| (place.sheet == edited_sheet, *place))?;
     let sheet = &book.tabs()[place.sheet].sheet;
     let shown = |value: Option<Value>| match value {
         Some(value) => text::cut(&value.screen_text(), LONGEST_RESULT).into_owned(),

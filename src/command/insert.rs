@@ -35,25 +35,27 @@ pub(super) const INSERT: Command = Command {
 };
 
 fn insert(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let sheet = context.session.current_position();
     let shift = insert_lines(context, args)?;
-    context.session.fill_calculated_columns(shift)?;
-    Ok(feedback(context, "Inserted", shift))
+    context.session.fill_calculated_columns(sheet, shift)?;
+    Ok(feedback(context, sheet, "Inserted", shift))
 }
 
 pub(super) fn insert_lines(context: &mut Context, args: &mut Args) -> Result<Shift> {
     let axis = args.word("row or column")?.choice(&AXES)?;
     let (shift, place) = read_shift(args, axis, ShiftKind::Insert)?;
 
+    let sheet = context.session.current_position();
     let inserted = match args.option(&LIKE) {
         Some(word) => {
             let model = model_line(context, word, shift.axis)?;
-            context.session.insert_like(shift, model)
+            context.session.insert_like(sheet, shift, model)
         }
         None => {
             let note = note_on_totals(context.session.book(), shift);
             context
                 .session
-                .shift(shift)
+                .shift(sheet, shift)
                 .map(|()| context.notes.extend(note))
         }
     };
@@ -63,7 +65,7 @@ pub(super) fn insert_lines(context: &mut Context, args: &mut Args) -> Result<Shi
 
 fn model_line(context: &Context, word: &Word, axis: Axis) -> Result<u32> {
     let line = line_number(word, axis)?;
-    let size = context.size();
+    let size = context.session.current_sheet().size();
 
     if line == 0 || line > axis.of(size.last_cell()) {
         return Err(word.blame(size.outside(format!("{} {}", axis.name(), word.text))));
@@ -128,34 +130,40 @@ pub(super) fn delete(context: &mut Context, args: &mut Args, rules: RowRules) ->
         args.none_of(&[WHERE], "to rows")?;
     }
 
-    let (shift, place) = match args.remaining().first() {
-        Some(word) if is_range(context, word) => (read_lines(context, args, axis)?, word),
-        _ => read_shift(args, axis, ShiftKind::Delete)?,
+    let (sheet, shift, place) = match args.remaining().first() {
+        Some(word) if is_range(context, word) => {
+            let (sheet, shift) = read_lines(context, args, axis)?;
+            (sheet, shift, word)
+        }
+        _ => {
+            let (shift, word) = read_shift(args, axis, ShiftKind::Delete)?;
+            (context.session.current_position(), shift, word)
+        }
     };
     if args.has(&WHERE) {
-        return delete_picked_rows(context, args, shift, place, rules);
+        return delete_picked_rows(context, args, sheet, shift, place, rules);
     }
 
     context
         .session
-        .shift(shift)
+        .shift(sheet, shift)
         .map_err(|error| place.blame(error))?;
-    Ok(feedback(context, "Deleted", shift))
+    Ok(feedback(context, sheet, "Deleted", shift))
 }
 
 /// Returns whether a word is a range or a name, and not one row or column.
 fn is_range(context: &Context, word: &Word) -> bool {
-    let is_column =
-        column_number(&word.text).is_some_and(|column| column <= context.size().last_cell().column);
+    let is_column = column_number(&word.text)
+        .is_some_and(|column| column <= context.session.current_sheet().size().last_cell().column);
     let mut names = context.session.book().usable_names();
 
     word.text.contains([':', '!'])
         || (!is_column && names.any(|name| is_same_name(name, &word.text)))
 }
 
-/// Reads a range, and returns the deletion of its rows or columns.
-fn read_lines(context: &mut Context, args: &mut Args, axis: Axis) -> Result<Shift> {
-    let Address { range, form, .. } = context.address(args)?;
+/// Reads a range, and returns its sheet with the deletion of its rows or columns.
+fn read_lines(context: &Context, args: &mut Args, axis: Axis) -> Result<(usize, Shift)> {
+    let Address { sheet, range, form } = context.address(args)?;
     args.end()?;
 
     if form == Form::WholeLines(axis.other()) {
@@ -165,38 +173,42 @@ fn read_lines(context: &mut Context, args: &mut Args, axis: Axis) -> Result<Shif
             axis.name()
         );
     }
-    Ok(Shift {
+    let shift = Shift {
         kind: ShiftKind::Delete,
         axis,
         at: axis.of(range.first),
         count: axis.of(range.last) - axis.of(range.first) + 1,
-    })
+    };
+    Ok((sheet, shift))
 }
 
 fn delete_picked_rows(
     context: &mut Context,
     args: &Args,
+    sheet: usize,
     among: Shift,
     place: &Word,
     rules: RowRules,
 ) -> Result<Reply> {
-    let size = context.size();
+    let size = context.session.sheet(sheet).size();
     if among.at == 0 || among.at.saturating_add(among.count - 1) > size.last_cell().row {
         return Err(place.blame(size.outside("one of these rows".to_owned())));
     }
 
-    let picked = context.rows_picked_by(rules, args, among.lines())?;
+    let picked = context.rows_picked_by(rules, args, sheet, among.lines())?;
     let Some(rows) = picked.and_then(RowSet::new) else {
-        return Ok(context
-            .feedback(|| "Deleted 0 rows, because the condition is true for none".to_owned()));
+        return Ok(context.feedback_on(sheet, None, || {
+            "Deleted 0 rows, because the condition is true for none".to_owned()
+        }));
     };
 
-    context.session.remove_rows(&rows)?;
-    Ok(context.edit_feedback(Cell::new(rows.rows()[0], 1), || {
+    context.session.remove_rows(sheet, &rows)?;
+    let first = Place::new(sheet, Cell::new(rows.rows()[0], 1));
+    Ok(context.edit_feedback(first, || {
         format!(
             "Deleted {}; the sheet is {}",
             counted(rows.rows().len(), "row"),
-            context.size()
+            context.session.sheet(sheet).size()
         )
     }))
 }
@@ -229,9 +241,14 @@ fn line_number(word: &Word, axis: Axis) -> Result<u32> {
     }
 }
 
-fn feedback(context: &Context, done: &str, shift: Shift) -> Reply {
-    context.edit_feedback(shift.axis.moved(Cell::A1, shift.at), || {
+fn feedback(context: &Context, sheet: usize, done: &str, shift: Shift) -> Reply {
+    let first = Place::new(sheet, shift.axis.moved(Cell::A1, shift.at));
+
+    context.edit_feedback(first, || {
         let lines = counted(shift.count, shift.axis.name());
-        format!("{done} {lines}; the sheet is {}", context.size())
+        format!(
+            "{done} {lines}; the sheet is {}",
+            context.session.sheet(sheet).size()
+        )
     })
 }

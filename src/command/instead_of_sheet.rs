@@ -26,7 +26,7 @@ impl Context {
 
     /// Returns what a command should act on instead of the sheet, or `None` for the sheet itself.
     pub(super) fn subject_instead_of_sheet(&self) -> Option<Subject> {
-        let is_empty = self.session.sheet().used_range().is_none();
+        let is_empty = self.session.current_sheet().used_range().is_none();
 
         if is_empty && self.mode.screen.is_some() && !self.mode.is_in_view {
             self.last_loaded()

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::base::phrase::{counted, excerpt, grouped, some_of};
 use crate::base::{Cell, Naming, Range, Result, collation, interrupt};
+use crate::formula::Place;
 use crate::numbers::number_format::general;
 use crate::render::{Picture, Rules, Screen};
 use crate::sheet::{Content, Excerpt, Group, Sheet, Value};
@@ -36,14 +37,20 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let chosen = context.optional_range(args)?;
     args.end()?;
 
-    let range = chosen.or_else(|| context.session.sheet().used_range());
+    let (sheet, range) = match chosen {
+        Some(chosen) => (chosen.sheet, Some(chosen.range)),
+        None => (
+            context.session.current_position(),
+            context.session.current_sheet().used_range(),
+        ),
+    };
     if let Some(range) = range
-        && let Some(rows) = context.picked_rows(args, range.rows())?
+        && let Some(rows) = context.picked_rows(args, sheet, range.rows())?
     {
-        return show_rows(context, range, rows);
+        return show_rows(context, sheet, range, rows);
     }
 
-    let tab = context.session.book().current();
+    let tab = &context.session.book().tabs()[sheet];
     if range.is_none() {
         let advice = context.advice_on_loaded(":walls shows the grid", ":route shows the graph");
         let advice = advice.unwrap_or("try SET A1 hello");
@@ -65,7 +72,7 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
     Ok(Reply::drawing(picture.lines()))
 }
 
-fn show_rows(context: &mut Context, range: Range, rows: Vec<u32>) -> Result<Reply> {
+fn show_rows(context: &mut Context, sheet: usize, range: Range, rows: Vec<u32>) -> Result<Reply> {
     if rows.is_empty() {
         context
             .notes
@@ -75,7 +82,7 @@ fn show_rows(context: &mut Context, range: Range, rows: Vec<u32>) -> Result<Repl
 
     // The excerpt starts at column A, so that the columns keep their letters.
     let excerpt = Excerpt::new(
-        context.session.sheet(),
+        context.session.sheet(sheet),
         rows,
         (1..=range.last.column).collect(),
     )?;
@@ -182,8 +189,11 @@ pub(super) const FREEZE: Command = Command {
 };
 
 fn freeze(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let corner = match args.remaining() {
-        [only] if only.text.eq_ignore_ascii_case("off") => Cell::A1,
+    let Place {
+        sheet,
+        cell: corner,
+    } = match args.remaining() {
+        [only] if only.text.eq_ignore_ascii_case("off") => context.place_here(Cell::A1),
         _ => {
             let cell = context.cell(args)?;
             args.end()?;
@@ -191,10 +201,12 @@ fn freeze(context: &mut Context, args: &mut Args) -> Result<Reply> {
         }
     };
 
-    context.session.editor().freeze(corner);
+    context.session.editor(sheet).freeze(corner);
     let rows = counted(corner.row - 1, "row");
     let columns = counted(corner.column - 1, "column");
-    Ok(context.feedback(|| format!("The view keeps {rows} and {columns} visible")))
+    Ok(context.feedback_on(sheet, None, || {
+        format!("The view keeps {rows} and {columns} visible")
+    }))
 }
 
 pub(super) const GROUPS: Command = Command {
@@ -211,7 +223,7 @@ fn groups(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
 
     let naming = context.naming_in_results(args);
-    let sheet = context.session.sheet();
+    let sheet = context.session.current_sheet();
     let rows = sheet
         .merged_groups()
         .map(|group| group_row(sheet, &group, context.mode, naming));
@@ -334,10 +346,11 @@ pub(super) const CELL: Command = Command {
 };
 
 fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let cell = context.cell(args)?;
+    let place = context.cell(args)?;
+    let cell = place.cell;
     args.end()?;
 
-    let sheet = context.session.sheet();
+    let sheet = context.session.sheet(place.sheet);
     let members = if sheet.is_merged(cell) {
         let group = sheet.group(cell);
         let cells = describe_cells(&group, context.mode.screen, context.naming_in_results(args));
@@ -361,7 +374,7 @@ fn cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
     if let Some(cause) = sheet.stale_cause(cell) {
         rows.insert(2, ["State".into(), format!("stale: it has {cause}")]);
     }
-    rows.extend(describe_annotations(context.session.book(), cell));
+    rows.extend(describe_annotations(context.session.book(), place));
     Ok(Reply::table(Rows::new(["Cell", &title], rows).wrapped()))
 }
 

@@ -249,7 +249,7 @@ pub(crate) fn introduce(
 
 /// Returns the feedback that describes the opened sheets and draws the top of the current one.
 pub(super) fn introduction(context: &Context, done: &str) -> Result<Reply> {
-    let sheet = context.session.sheet();
+    let sheet = context.session.current_sheet();
 
     if let Some(screen) = context.screen_for_redraw()
         && let Some(used) = sheet.used_range()

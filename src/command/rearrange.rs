@@ -36,15 +36,15 @@ pub(super) fn copy_carrying(
     let offset = Offset::between(source.range.first, target.range.first);
 
     if source.sheet == target.sheet {
-        context.session.copy(source.range, offset, carried)?;
+        context.session.copy(source, offset, carried)?;
     } else {
         context
             .session
-            .copy_to_sheet(source.range, target.sheet, offset, to_other_sheet)?;
+            .copy_to_sheet(source, target.sheet, offset, to_other_sheet)?;
     }
 
-    note_overwritten(context, target.range, None);
-    Ok(feedback(context, "Copied", source, target.range, args))
+    note_overwritten(context, target, None);
+    Ok(feedback(context, "Copied", source, target, args))
 }
 
 pub(super) const MOVE: Command = Command {
@@ -68,32 +68,38 @@ pub(super) fn move_block(
     let offset = Offset::between(source.range.first, target.range.first);
 
     if source.sheet == target.sheet {
-        context.session.move_block(source.range, offset)?;
-        note_overwritten(context, target.range, Some(source.range));
+        context.session.move_block(source, offset)?;
+        note_overwritten(context, target, Some(source.range));
     } else {
         context
             .session
-            .move_to_sheet(source.range, target.sheet, offset, carried)?;
-        note_overwritten(context, target.range, None);
+            .move_to_sheet(source, target.sheet, offset, carried)?;
+        note_overwritten(context, target, None);
     }
-    Ok(feedback(context, "Moved", source, target.range, args))
+    Ok(feedback(context, "Moved", source, target, args))
 }
 
-fn feedback(context: &Context, done: &str, source: Reference, target: Range, args: &Args) -> Reply {
+fn feedback(
+    context: &Context,
+    done: &str,
+    source: Reference,
+    target: Reference,
+    args: &Args,
+) -> Reply {
     let book = context.session.book();
     let naming = args.naming();
 
-    context.edit_feedback(target.first, || {
+    context.edit_feedback(target.first(), || {
         let mut cells = naming.range(source.range);
-        if source.sheet != book.current_position() {
+        if source.sheet != target.sheet {
             cells += &format!(" of {}", book.tabs()[source.sheet].name);
         }
-        format!("{done} {cells} to {}", naming.range(target))
+        format!("{done} {cells} to {}", naming.range(target.range))
     })
 }
 
-/// Reads the cells to take and the cells to replace, and visits the sheet of the cells to take.
-fn block_and_place(context: &mut Context, args: &mut Args) -> Result<(Reference, Reference)> {
+/// Reads the cells to take and the cells to replace.
+fn block_and_place(context: &Context, args: &mut Args) -> Result<(Reference, Reference)> {
     let source = context.address(args)?;
     let place = args.cell_address(context.session.book())?;
     args.end()?;
@@ -109,22 +115,22 @@ fn block_and_place(context: &mut Context, args: &mut Args) -> Result<(Reference,
     ))
 }
 
-/// Gives a note about the values that the running command has replaced in a range of the current
-/// sheet. The values in `moved` are not lost, so they do not count.
-fn note_overwritten(context: &mut Context, target: Range, moved: Option<Range>) {
+/// Gives a note about the values that the running command has replaced in a range.
+/// The values in `moved` are not lost, so they do not count.
+fn note_overwritten(context: &mut Context, target: Reference, moved: Option<Range>) {
     let is_lost =
-        |cell: Cell| target.contains(cell) && moved.is_none_or(|moved| !moved.contains(cell));
+        |cell: Cell| target.range.contains(cell) && moved.is_none_or(|moved| !moved.contains(cell));
     let session = &context.session;
 
     let lost: Vec<_> = session
-        .overwritten_values()
+        .overwritten_values(target.sheet)
         .filter(|&(cell, _)| is_lost(cell))
         .collect();
     let Some(&(cell, value)) = lost.iter().min_by_key(|&&(cell, _)| cell) else {
         return;
     };
 
-    let sheet = session.book().current_position();
+    let sheet = target.sheet;
     let mut note = format!(
         "overwrote {} in {}",
         excerpt(&value.text()),
@@ -177,7 +183,7 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
         ));
     }
 
-    let range = area_from(first, rows.len(), widest_row.max(1))?;
+    let range = area_from(first.cell, rows.len(), widest_row.max(1))?;
 
     let book = context.session.book();
     let epoch = if book.types_values() {
@@ -185,9 +191,14 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
     } else {
         None
     };
-    context.session.editor().paste(range, &rows, epoch)?;
-    note_overwritten(context, range, None);
-    note_unlisted_value(context, range);
+    context
+        .session
+        .editor(first.sheet)
+        .paste(range, &rows, epoch)?;
+
+    let target = Reference::new(first.sheet, range);
+    note_overwritten(context, target, None);
+    note_unlisted_value(context, target);
     Ok(context.edit_feedback(first, || {
         format!(
             "Pasted {} into {}",

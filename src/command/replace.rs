@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use super::{Args, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Cell, Range, Result, collation, interrupt};
-use crate::formula::Place;
+use crate::formula::{Place, Reference};
 use crate::sheet::{Content, Markup, NewNumbers, Sheet, Text, ValueType, check_length};
 
 const ALL: Opt = Opt::flag("--all", "replace on every sheet");
@@ -41,7 +41,7 @@ pub(super) struct Replacing {
     pub(super) store: StoreTexts,
 }
 
-type StoreTexts = fn(&mut Context, &[(Cell, Text)]) -> Result<()>;
+type StoreTexts = fn(&mut Context, usize, &[(Cell, Text)]) -> Result<()>;
 
 const REPLACING: Replacing = Replacing {
     prepare: collation::composed,
@@ -73,7 +73,7 @@ pub(super) fn replace(
     let replacement = Replacement::read(old, new, args.has(&REGEX), replacing)?;
 
     let range_word = args.remaining().first();
-    let range = context.optional_range(args)?;
+    let target = context.range_or_sheet(args)?;
     args.end()?;
 
     let book = context.session.book();
@@ -82,44 +82,42 @@ pub(super) fn replace(
             return Err(word.error("with --all, the range cannot belong to one sheet"));
         }
         _ if args.has(&ALL) => 0..book.tabs().len(),
-        _ => book.current_position()..book.current_position() + 1,
+        _ => target.sheet..target.sheet + 1,
     };
 
     let mut tally = Tally::default();
     for sheet in sheets {
-        context.session.visit(sheet);
-
         // An open range such as A:A ends in another row on each sheet.
-        let on_this_sheet =
-            range_word.and_then(|word| Range::parse_open(&word.text, || Cell::LAST));
+        let range = match range_word {
+            Some(word) => Range::parse_open(&word.text, || Cell::LAST).unwrap_or(target.range),
+            None => context.session.sheet(sheet).size().range(),
+        };
         let texts = new_texts(
             context,
             &replacement,
             replacing,
-            on_this_sheet.or(range),
+            Reference { sheet, range },
             &mut tally,
         )?;
-        (replacing.store)(context, &texts)?;
+        (replacing.store)(context, sheet, &texts)?;
     }
-    if args.has(&ALL) {
-        context.session.end_visit();
-    }
-    Ok(report(context, &tally, &old.text))
+
+    Ok(report(context, target.sheet, &tally, &old.text))
 }
 
-/// Returns the cells of the current sheet that change, each with its new text.
+/// Returns the cells that change, each with its new text.
 fn new_texts(
     context: &Context,
     replacement: &Replacement,
     replacing: &Replacing,
-    range: Option<Range>,
+    target: Reference,
     tally: &mut Tally,
 ) -> Result<Vec<(Cell, Text)>> {
     let book = context.session.book();
-    let sheet = context.session.sheet();
+    let sheet = context.session.sheet(target.sheet);
 
     let mut texts = Vec::new();
-    for cell in sheet.groups_with_a_cell_in(range.unwrap_or(sheet.size().range())) {
+    for cell in sheet.groups_with_a_cell_in(target.range) {
         interrupt::check()?;
         if sheet.formula_in(cell).is_some() {
             continue;
@@ -128,10 +126,7 @@ fn new_texts(
             continue;
         };
 
-        let place = Place {
-            sheet: book.current_position(),
-            cell,
-        };
+        let place = Place::new(target.sheet, cell);
         check_length(&new).map_err(|error| error.within(book.address(place)))?;
         tally.add(
             place,
@@ -159,8 +154,8 @@ fn new_text(replacement: &Replacement, sheet: &Sheet, cell: Cell) -> Option<Text
 }
 
 impl Context {
-    /// Stores new texts in these cells of the current sheet.
-    pub(super) fn store_cleaned(&mut self, texts: &[(Cell, Text)]) -> Result<()> {
+    /// Stores new texts in these cells of a sheet.
+    pub(super) fn store_cleaned(&mut self, sheet: usize, texts: &[(Cell, Text)]) -> Result<()> {
         let book = self.session.book();
         let epoch = book.epoch();
         let new_numbers = match book.provenance {
@@ -168,11 +163,13 @@ impl Context {
             None => NewNumbers::KeepSpelling,
         };
 
-        self.session.editor().put_cleaned(texts, new_numbers, epoch)
+        self.session
+            .editor(sheet)
+            .put_cleaned(texts, new_numbers, epoch)
     }
 }
 
-fn report(context: &mut Context, tally: &Tally, old: &str) -> Reply {
+fn report(context: &mut Context, sheet: usize, tally: &Tally, old: &str) -> Reply {
     let book = context.session.book();
 
     if !tally.rich.is_empty() {
@@ -182,10 +179,8 @@ fn report(context: &mut Context, tally: &Tally, old: &str) -> Reply {
         ));
     }
 
-    let near = tally
-        .first
-        .filter(|place| place.sheet == book.current_position());
-    context.feedback_near(near.map(|place| place.cell), || match tally.count {
+    let near = tally.first.filter(|place| place.sheet == sheet);
+    context.feedback_on(sheet, near.map(|place| place.cell), || match tally.count {
         0 => format!("Changed 0 cells, because no text has {}", excerpt(old)),
         count => format!("Changed {}", counted(count, "cell")),
     })

@@ -29,6 +29,8 @@ pub(crate) type Writer = Box<dyn FnOnce(&Session, &mut dyn Write, &mut Notes) ->
 /// A message about what a command did. Only the prompt, the view and a trace show it.
 pub(crate) struct Feedback {
     pub(crate) message: String,
+    /// The position of the sheet that the message is about.
+    pub(crate) sheet: usize,
     /// The cell around which to redraw the sheet, if the sheet changed.
     pub(crate) near: Option<Cell>,
     /// The other cell of a merge, which the redraw shows too.

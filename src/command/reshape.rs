@@ -3,6 +3,7 @@
 use super::{Args, Command, Context, Opt, Parameter, Reply};
 use crate::base::phrase::counted;
 use crate::base::{Axis, Cell, Error, Result, Size};
+use crate::formula::Reference;
 
 const DOWN: Opt = Opt::flag(
     "--down",
@@ -39,14 +40,17 @@ pub(super) fn fill(
     args: &mut Args,
     stale_values: StaleValues,
 ) -> Result<Reply> {
-    let range = match context.optional_range(args)? {
-        Some(range) => range,
-        None => context
-            .session
-            .sheet()
-            .used_range()
-            .unwrap_or(Cell::A1.into()),
+    let target = match context.optional_range(args)? {
+        Some(target) => target,
+        None => {
+            let used = context.session.current_sheet().used_range();
+            Reference::new(
+                context.session.current_position(),
+                used.unwrap_or(Cell::A1.into()),
+            )
+        }
     };
+    let Reference { sheet, range } = target;
     args.end()?;
 
     if let Some(is_down) = args.yes_or_no(&DOWN, &RIGHT)? {
@@ -54,18 +58,18 @@ pub(super) fn fill(
         if stale_values == StaleValues::AreRefused {
             context
                 .session
-                .sheet()
+                .sheet(sheet)
                 .check_fills_no_stale_value(range, axis)?;
         }
 
-        let count = context.session.editor().fill_blanks(range, axis)?;
-        return Ok(context.edit_feedback(range.first, || {
+        let count = context.session.editor(sheet).fill_blanks(range, axis)?;
+        return Ok(context.edit_feedback(target.first(), || {
             format!("Filled {} in {range}", counted(count, "blank"))
         }));
     }
 
-    let count = context.session.editor().fill(range)?;
-    Ok(context.edit_feedback(range.first, || {
+    let count = context.session.editor(sheet).fill(range)?;
+    Ok(context.edit_feedback(target.first(), || {
         format!("Filled {}", counted(count, "group"))
     }))
 }
@@ -109,7 +113,8 @@ fn merge_equal(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 pub(super) fn merge_equal_cells(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let range = context.range(args)?;
+    let target = context.range(args)?;
+    let range = target.range;
     args.end()?;
     let axis = if args.has(&ACROSS) {
         Axis::Column
@@ -119,9 +124,9 @@ pub(super) fn merge_equal_cells(context: &mut Context, args: &mut Args) -> Resul
 
     let count = context
         .session
-        .editor()
+        .editor(target.sheet)
         .merge_equal(range, axis, args.has(&NESTED))?;
-    Ok(context.edit_feedback(range.first, || {
+    Ok(context.edit_feedback(target.first(), || {
         format!("Made {} in {range}", counted(count, "merge"))
     }))
 }
@@ -143,10 +148,12 @@ fn resize(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     context
         .session
-        .editor()
+        .editor(context.session.current_position())
         .resize(size)
         .map_err(|error| word.blame(error))?;
-    Ok(context.edit_feedback(Cell::A1, || format!("The sheet is {size}")))
+    Ok(context.edit_feedback(context.place_here(Cell::A1), || {
+        format!("The sheet is {size}")
+    }))
 }
 
 pub(super) const CLEAR: Command = Command {
@@ -162,6 +169,11 @@ pub(super) const CLEAR: Command = Command {
 fn clear(context: &mut Context, args: &mut Args) -> Result<Reply> {
     args.end()?;
 
-    context.session.editor().clear()?;
-    Ok(context.edit_feedback(Cell::A1, || "Cleared the sheet".to_owned()))
+    context
+        .session
+        .editor(context.session.current_position())
+        .clear()?;
+    Ok(context.edit_feedback(context.place_here(Cell::A1), || {
+        "Cleared the sheet".to_owned()
+    }))
 }

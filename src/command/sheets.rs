@@ -92,7 +92,9 @@ fn sheet(context: &mut Context, args: &mut Args) -> Result<Reply> {
     } else {
         delete(context)?
     };
-    Ok(context.edit_feedback(Cell::A1, || format!("{done} {}", describe_current(context))))
+    Ok(context.edit_feedback(context.place_here(Cell::A1), || {
+        format!("{done} {}", describe_current(context))
+    }))
 }
 
 fn switch(context: &mut Context, args: &mut Args) -> Result<Reply> {

@@ -75,14 +75,19 @@ impl Context {
     pub(crate) fn start_from_empty_table(&mut self, line: &str) -> Result<Option<Revision>> {
         let book = self.session.book();
         let has_file = book.file_name.is_some();
-        let is_blank =
-            book.tabs().len() == 1 && self.session.sheet().occupied_cells().next().is_none();
+        let is_blank = book.tabs().len() == 1
+            && self
+                .session
+                .current_sheet()
+                .occupied_cells()
+                .next()
+                .is_none();
         if is_blank && !has_file {
             return Ok(None);
         }
 
         let revision = self.session.revision();
-        let mut size = self.size();
+        let mut size = self.session.current_sheet().size();
         if has_file {
             size = Size::DEFAULT;
             self.set_work_aside();

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Args, Command, Context, Opt, Parameter, Reply, Word};
 use crate::base::phrase::excerpt;
 use crate::base::{Error, Range, Result, column_letters, column_number, whole_number};
+use crate::formula::Reference;
 use crate::session::Carried;
 use crate::sheet::SortColumn;
 
@@ -35,9 +36,10 @@ pub(super) const SORT: Command = Command {
 };
 
 fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (range, columns) = read_arguments(context, args)?;
+    let (target, columns) = read_arguments(context, args)?;
+    let range = target.range;
 
-    let sheet = context.session.sheet();
+    let sheet = context.session.sheet(target.sheet);
     let order = sheet.sorted_order(range, &columns)?;
     if !args.has(&FORCE)
         && let Some(wider) = sheet.range_torn_by(&order)
@@ -48,15 +50,20 @@ fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
         return Err(error.with_hint(format!("sort {wider} instead, or add --force")));
     }
 
-    context.session.sort(order.clone(), Carried::Everything)?;
-    context.session.editor().follow_with_hidden_rows(&order);
+    context
+        .session
+        .sort(target.sheet, order.clone(), Carried::Everything)?;
+    context
+        .session
+        .editor(target.sheet)
+        .follow_with_hidden_rows(&order);
 
     let done = if context.session.has_uncommitted_changes() {
         "Sorted"
     } else {
         "Already in order:"
     };
-    Ok(context.edit_feedback(range.first, || {
+    Ok(context.edit_feedback(target.first(), || {
         let letters = columns
             .iter()
             .map(|by| column_letters(by.column))
@@ -66,10 +73,11 @@ fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
 }
 
 pub(super) fn read_arguments(
-    context: &mut Context,
+    context: &Context,
     args: &mut Args,
-) -> Result<(Range, Vec<SortColumn>)> {
-    let range = context.range(args)?;
+) -> Result<(Reference, Vec<SortColumn>)> {
+    let target = context.range(args)?;
+    let range = target.range;
     args.end()?;
     let Some(by) = args.option(&BY) else {
         let hint = format!(
@@ -79,7 +87,7 @@ pub(super) fn read_arguments(
         return Err(Error::new(":sort needs --by COLUMN").with_hint(hint));
     };
 
-    Ok((range, sort_columns(by, range, args.has(&DESCENDING))?))
+    Ok((target, sort_columns(by, range, args.has(&DESCENDING))?))
 }
 
 /// Reads a list such as `A,-C`. With `--descending`, every column is descending.

@@ -1,7 +1,7 @@
 //! The notes for a typed formula whose result is right, but is not what people expect.
 
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Range, spelling};
+use crate::base::{Cell, spelling};
 use crate::book::Book;
 use crate::formula::{
     Place, Reference, TypedFormula, Use, UseKind, function_names, text_to_number,
@@ -9,9 +9,9 @@ use crate::formula::{
 use crate::numbers::{NumberFormat, typed};
 use crate::sheet::{Sheet, ValueType};
 
-/// The formula must have been entered into this range of the current sheet, and calculated.
-pub(super) fn notes_for(book: &Book, range: Range, formula: &TypedFormula) -> Vec<String> {
-    let uses = uses_over(book, range);
+/// The formula must have been entered into this range, and calculated.
+pub(super) fn notes_for(book: &Book, target: Reference, formula: &TypedFormula) -> Vec<String> {
+    let uses = uses_over(book, target);
     let uses_of = |kind| uses.iter().filter(move |one| one.kind == kind);
 
     let mut notes = Vec::new();
@@ -28,13 +28,8 @@ pub(super) fn notes_for(book: &Book, range: Range, formula: &TypedFormula) -> Ve
 
 /// Returns what a formula reads when it fills a range. The copies read everything from what the
 /// first copy reads to what the last copy reads.
-fn uses_over(book: &Book, range: Range) -> Vec<Use> {
-    let uses_in = |cell| {
-        book.uses_in(Place {
-            sheet: book.current_position(),
-            cell: book.current().sheet.first(cell),
-        })
-    };
+fn uses_over(book: &Book, Reference { sheet, range }: Reference) -> Vec<Use> {
+    let uses_in = |cell| book.uses_in(Place::new(sheet, book.sheet(sheet).first(cell)));
 
     let mut uses = uses_in(range.first);
     if range.last != range.first {

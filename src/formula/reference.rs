@@ -16,12 +16,18 @@ pub(crate) struct Reference {
     pub(crate) range: Range,
 }
 
+impl Place {
+    pub(crate) fn new(sheet: usize, cell: Cell) -> Self {
+        Self { sheet, cell }
+    }
+}
+
 impl Reference {
     pub(crate) fn new(sheet: usize, range: Range) -> Self {
         Self { sheet, range }
     }
 
-    pub(super) fn first(self) -> Place {
+    pub(crate) fn first(self) -> Place {
         Place {
             sheet: self.sheet,
             cell: self.range.first,

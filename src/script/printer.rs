@@ -138,7 +138,7 @@ impl Printer {
                 other_end: feedback.other_end,
                 changed: Vec::new(),
             };
-            self.redraw(context, &focus)?;
+            self.redraw(context, feedback.sheet, &focus)?;
         }
 
         // In a trace, feedback is part of the results. At the prompt, feedback is a message.
@@ -150,8 +150,8 @@ impl Printer {
         Ok(())
     }
 
-    fn redraw(&mut self, context: &Context, focus: &Focus) -> Result<()> {
-        let sheet = context.session.sheet();
+    fn redraw(&mut self, context: &Context, sheet: usize, focus: &Focus) -> Result<()> {
+        let sheet = context.session.sheet(sheet);
         let picture = match self.screen {
             Some(screen) => {
                 let height = screen.less(2).height.min(REDRAW_LINES);

@@ -262,6 +262,7 @@ impl Runner {
         }
 
         let feedback = Feedback {
+            sheet: self.context.session.current_position(),
             message: format!("Ran {name}"),
             near: Some(Cell::A1),
             other_end: None,

@@ -21,12 +21,16 @@ pub(super) fn run_plain_lines(
     if session.book().types_values() || session.book().file_name.is_some() {
         return Ok(());
     }
-    let size = session.sheet().size();
+    let size = session.current_sheet().size();
 
     while let Some(line) = PlainLine::first_of(script.unread(), size) {
         // An operation that fails has changed nothing, so there is nothing to roll back.
         session.begin();
-        let result = run(line.operation, &mut session.editor(), output);
+        let result = run(
+            line.operation,
+            &mut session.editor(session.current_position()),
+            output,
+        );
         session.commit(line.text)?;
 
         // The line is passed first, so that an error is reported on this line.

@@ -36,7 +36,7 @@ pub(crate) use rewind::Rewind;
 
 use crate::base::phrase::counted;
 use crate::base::{Cell, Result, Size, bail};
-use crate::book::{Book, Document, Loaded, SheetId};
+use crate::book::{Book, Document, Loaded, SheetId, Tab};
 use crate::formula::Place;
 use crate::numbers::fields::Conventions;
 use crate::route::{Graph, GraphEdit};
@@ -135,23 +135,26 @@ impl Session {
         &self.document.book
     }
 
-    /// Returns the current sheet.
-    pub(crate) fn sheet(&self) -> &Sheet {
+    pub(crate) fn sheet(&self, position: usize) -> &Sheet {
+        self.book().sheet(position)
+    }
+
+    /// Returns the sheet that the user is on.
+    pub(crate) fn current_sheet(&self) -> &Sheet {
         &self.book().current().sheet
+    }
+
+    pub(crate) fn current_position(&self) -> usize {
+        self.book().current_position()
+    }
+
+    fn sheet_name(&self, position: usize) -> String {
+        self.book().tabs()[position].name.to_string()
     }
 
     /// Makes another sheet current. This does not change the document, so it is not an undo step.
     pub(crate) fn switch_to(&mut self, position: usize) {
         self.document.book.switch_to(position);
-    }
-
-    /// Makes a sheet current for the rest of the running command.
-    pub(crate) fn visit(&mut self, position: usize) {
-        self.document.book.visit(position);
-    }
-
-    pub(crate) fn end_visit(&mut self) {
-        self.document.book.end_visit();
     }
 
     /// Starts a command, which ends with [`Self::commit`] or [`Self::roll_back`].
@@ -169,9 +172,9 @@ impl Session {
         self.running.replay = replay;
     }
 
-    /// Edits the current sheet as part of the running command.
-    pub(crate) fn editor(&mut self) -> Editor<'_, SheetLog<'_>> {
-        self.editor_of(self.book().current().id)
+    /// Edits a sheet as part of the running command.
+    pub(crate) fn editor(&mut self, sheet: usize) -> Editor<'_, SheetLog<'_>> {
+        self.editor_of(self.book().tabs()[sheet].id)
     }
 
     fn editor_of(&mut self, id: SheetId) -> Editor<'_, SheetLog<'_>> {
@@ -256,6 +259,16 @@ impl Session {
                 change,
                 Change::InsertSheet { .. } | Change::RemoveSheet(_) | Change::RenameSheet(..)
             )
+        })
+    }
+
+    /// Returns the protected sheets that the running command has edited.
+    pub(crate) fn edited_protected_sheets(&self) -> impl Iterator<Item = &Tab> {
+        let protected = self.book().tabs().iter().filter(|tab| tab.is_protected);
+
+        protected.filter(|tab| {
+            let mut changes = self.past.open_since(0);
+            changes.any(|change| matches!(change, Change::Edit(id, _) if *id == tab.id))
         })
     }
 

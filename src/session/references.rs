@@ -16,7 +16,7 @@ impl Session {
             name: name.to_owned(),
         };
 
-        self.restructure(&step, |session| {
+        self.restructure(self.current_position(), &step, |session| {
             session.apply(change);
             Ok(())
         })
@@ -38,15 +38,16 @@ impl Session {
             after: name_at(position + 1),
         };
 
-        self.restructure(&step, |session| {
+        self.restructure(position, &step, |session| {
             session.apply(change);
             Ok(())
         })
     }
 
-    /// Makes every reference follow a move. `act` makes the move itself on the current sheet.
+    /// Makes every reference follow a move. `act` makes the move itself on this sheet.
     pub(super) fn restructure(
         &mut self,
+        sheet: usize,
         step: &Move,
         act: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
@@ -54,13 +55,13 @@ impl Session {
         // them.
         let book = self.book();
         if !book.has_references()
-            || book.position_referred_to(&book.current().name) != Some(book.current_position())
+            || book.position_referred_to(&book.tabs()[sheet].name) != Some(sheet)
         {
             return act(self);
         }
 
         self.recalculate()?;
-        let sheet = self.book().current_position();
+
         let mut reached = self.document.book.reached_by_move(step, sheet)?;
         self.book().verify(&reached)?;
 
@@ -74,8 +75,8 @@ impl Session {
             step,
             Move::Shift { .. } | Move::RemoveRows { .. } | Move::Block { .. }
         ) {
-            let cells: Vec<Cell> = self.sheet().formulas().map(|(cell, _)| cell).collect();
-            self.editor().clear_orphans(cells);
+            let cells: Vec<Cell> = self.sheet(sheet).formulas().map(|(cell, _)| cell).collect();
+            self.editor(sheet).clear_orphans(cells);
         }
 
         reached.retain_mut(|place| relocate(place, step, sheet));

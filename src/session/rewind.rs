@@ -38,12 +38,15 @@ impl Session {
             .position(|held| held == revision)
     }
 
-    /// Returns the values on the current sheet that the running command has replaced by something
+    /// Returns the values on a sheet that the running command has replaced by something
     /// else. Formulas that a value has replaced are left out, because they are a [`Consequence`].
     ///
     /// [`Consequence`]: super::Consequence
-    pub(crate) fn overwritten_values(&self) -> impl Iterator<Item = (Cell, Value<'_>)> {
-        let tab = self.book().current();
+    pub(crate) fn overwritten_values(
+        &self,
+        sheet: usize,
+    ) -> impl Iterator<Item = (Cell, Value<'_>)> {
+        let tab = &self.book().tabs()[sheet];
 
         let old_contents = self.past.open_since(0).filter_map(|change| match change {
             Change::Edit(id, Edit::Content(cell, Some(old))) if *id == tab.id => Some((*cell, old)),

@@ -143,7 +143,7 @@ impl Session {
     pub(crate) fn has_unsaved_sheets(&self) -> bool {
         let book = self.book();
         let had_file = book.home.is_some() || book.file_name.is_some();
-        let is_blank = book.tabs().len() == 1 && self.sheet().is_empty();
+        let is_blank = book.tabs().len() == 1 && self.current_sheet().is_empty();
         let differs = book.baseline.is_in_no_file || self.book_revision() != book.baseline.revision;
 
         differs && (had_file || !is_blank)

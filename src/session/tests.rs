@@ -17,7 +17,9 @@ fn a_sheet_keeps_its_id_through_renaming_deleting_and_undoing() {
     let first = session.book().current().id;
 
     run(&mut session, |session| {
-        session.editor().set(Cell::A1, "kept")
+        session
+            .editor(session.current_position())
+            .set(Cell::A1, "kept")
     });
     run(&mut session, |session| {
         session
@@ -56,9 +58,15 @@ fn the_source_records_the_shifts_in_effect() {
         count: 2,
     };
 
-    run(&mut session, |session| session.shift(insertion).unwrap());
     run(&mut session, |session| {
-        session.shift(insertion.inverse()).unwrap()
+        session
+            .shift(session.current_position(), insertion)
+            .unwrap()
+    });
+    run(&mut session, |session| {
+        session
+            .shift(session.current_position(), insertion.inverse())
+            .unwrap()
     });
     session.undo(2).unwrap();
     session.redo(1).unwrap();

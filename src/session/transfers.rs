@@ -1,8 +1,7 @@
-//! Copies and moves cells from the current sheet to another sheet. Both visit that other sheet, so
-//! it is the current one when they return.
+//! Copies and moves cells from one sheet to another.
 
 use super::{Carried, Session};
-use crate::base::{Offset, Range, Result};
+use crate::base::{Offset, Result};
 use crate::formula::{Move, Place, Reference, translate, with_new_home};
 use crate::sheet::{Block, Placement};
 
@@ -10,40 +9,38 @@ impl Session {
     /// As in a spreadsheet, a reference without a sheet means the new sheet in the copy.
     pub(crate) fn copy_to_sheet(
         &mut self,
-        range: Range,
+        source: Reference,
         to_sheet: usize,
         offset: Offset,
         carried: Carried,
     ) -> Result<()> {
-        let mut block = self.verified_block(range, carried)?;
+        let mut block = self.verified_block(source, carried)?;
         block.rewrite_formulas(|text, _| translate(text, offset));
-        self.name_tables_left_behind(&mut block, None);
+        self.name_tables_left_behind(source.sheet, &mut block, None);
 
         if carried == Carried::Everything {
-            let source = Reference::new(self.book().current_position(), range);
             let rules = self.copy_of_rules(source, offset);
-            self.put_rules(Reference::new(to_sheet, offset.target(range)), rules);
+            self.put_rules(Reference::new(to_sheet, offset.target(source.range)), rules);
         }
 
-        self.visit(to_sheet);
-        self.editor().put_block(&block, &offset)
+        self.editor(to_sheet).put_block(&block, &offset)
     }
 
     /// Every reference to the moved cells follows them, and the moved formulas keep their meaning.
     pub(crate) fn move_to_sheet(
         &mut self,
-        range: Range,
+        source: Reference,
         to_sheet: usize,
         offset: Offset,
         carried: Carried,
     ) -> Result<()> {
-        let source = Reference::new(self.book().current_position(), range);
+        let range = source.range;
         let target = Reference::new(to_sheet, offset.target(range));
-        let old_home = self.book().current().name.to_string();
-        let new_home = self.book().tabs()[to_sheet].name.to_string();
+        let old_home = self.sheet_name(source.sheet);
+        let new_home = self.sheet_name(to_sheet);
 
         // Formulas are checked against their stored results before any reference changes.
-        self.verified_block(range, carried)?;
+        self.verify_formulas_in(source)?;
         let mut readers = self.readers_of_moved_cells(target)?;
         readers.extend(self.readers_of_moved_cells(source)?);
 
@@ -54,9 +51,9 @@ impl Session {
             offset,
         })?;
 
-        let mut block = self.sheet().block(range)?;
+        let mut block = self.sheet(source.sheet).block(range)?;
         block.rewrite_formulas(|text, _| with_new_home(text, &old_home, &new_home));
-        self.name_tables_left_behind(&mut block, None);
+        self.name_tables_left_behind(source.sheet, &mut block, None);
 
         let mut blank = Block::blank(range);
         if carried == Carried::Everything {
@@ -70,10 +67,10 @@ impl Session {
             block.leave_annotations();
             blank.leave_annotations();
         }
-        self.editor().put_block(&blank, &Offset::default())?;
+        self.editor(source.sheet)
+            .put_block(&blank, &Offset::default())?;
 
-        self.visit(to_sheet);
-        self.editor().put_block(&block, &offset)?;
+        self.editor(to_sheet).put_block(&block, &offset)?;
 
         // The formulas in both ranges have been edited, so they are recalculated anyway.
         let is_elsewhere = |place: &Place| !source.contains(*place) && !target.contains(*place);
@@ -86,14 +83,12 @@ impl Session {
         Ok(())
     }
 
-    /// Visits the sheet of some cells that are about to be moved or replaced, and returns the
-    /// formulas that depend on those cells.
+    /// Returns the formulas that depend on cells which are about to be moved or replaced.
     fn readers_of_moved_cells(&mut self, cells: Reference) -> Result<Vec<Place>> {
-        self.visit(cells.sheet);
-        self.check_holds_no_table(cells.range)?;
+        self.check_holds_no_table(cells)?;
 
         let step = Move::Block {
-            sheet: self.book().current().name.to_string(),
+            sheet: self.sheet_name(cells.sheet),
             range: cells.range,
             offset: Offset::default(),
         };

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::base::{Cell, Range, column_number, text, whole_number};
 use crate::command::words::{self, Word, is_space, quote};
 use crate::command::{self, Command, Parameter, ParameterKind, expand_home};
+use crate::formula::Place;
 use crate::formula::{function_names, sheet_prefix};
 use crate::session::Session;
 use crate::sheet::{Text, Value};
@@ -124,10 +125,12 @@ impl<'a> PartialLine<'a> {
             _ => return None,
         };
 
-        if !session.sheet().size().contains(cell) {
+        if !session.current_sheet().size().contains(cell) {
             return None;
         }
-        session.book().choices(cell)
+        session
+            .book()
+            .choices(Place::new(session.current_position(), cell))
     }
 
     fn command(&self) -> Option<&'static Command> {
@@ -252,7 +255,7 @@ fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candi
         ParameterKind::Colour => keywords(start, command::colour_names()),
         ParameterKind::Sheet => texts(start, session.book().tabs().iter().map(|tab| &tab.name)),
         ParameterKind::Value | ParameterKind::Entry => {
-            texts(start, session.sheet().values().map(Value::text))
+            texts(start, session.current_sheet().values().map(Value::text))
         }
         ParameterKind::Node => match &session.document().graph {
             Some(graph) => texts(start, graph.current.nodes().names()),
@@ -403,9 +406,15 @@ mod tests {
 
     fn replacements(line: &str) -> Vec<String> {
         let mut session = Session::new(Document::blank(Size::DEFAULT));
-        session.editor().set(Cell::new(1, 1), "fried rice");
-        session.editor().set(Cell::new(1, 2), "fried rice");
-        session.editor().set(Cell::new(2, 2), "fr\x1b[2J");
+        session
+            .editor(session.current_position())
+            .set(Cell::new(1, 1), "fried rice");
+        session
+            .editor(session.current_position())
+            .set(Cell::new(1, 2), "fried rice");
+        session
+            .editor(session.current_position())
+            .set(Cell::new(2, 2), "fr\x1b[2J");
 
         session
             .add_sheet("My data", Sheet::new(Size::DEFAULT))

@@ -172,7 +172,14 @@ fn run_sample(
 
     // Commands that come with their answers are checked, and so start from an empty table.
     let has_only_commands = kind == Kind::Commands && loading.texts.len() == 1;
-    if has_only_commands && runner.context.session.sheet().used_range().is_some() {
+    if has_only_commands
+        && runner
+            .context
+            .session
+            .current_sheet()
+            .used_range()
+            .is_some()
+    {
         runner.context.notes.push(TABLE_IS_NOT_EMPTY.to_owned());
     }
 

@@ -6,8 +6,8 @@ use outcome::{NewValue, new_value};
 
 use super::{Args, Command, Context, Parameter, Reply, Word, note_unlisted_value};
 use crate::base::phrase::counted;
-use crate::base::{Cell, Range, Result};
-use crate::formula::{Place, References, RowFormula, RowResult, RowRules};
+use crate::base::{Cell, Result};
+use crate::formula::{Place, Reference, References, RowFormula, RowResult, RowRules};
 
 pub(super) const APPLY: Command = Command {
     name: ":apply",
@@ -24,7 +24,7 @@ pub(super) const APPLY: Command = Command {
 
 /// A formula with the cells that it is applied to.
 pub(super) struct Application<'a> {
-    range: Range,
+    pub(super) target: Reference,
     word: &'a Word<'a>,
     formula: RowFormula,
     /// A merged group is calculated only once.
@@ -33,14 +33,15 @@ pub(super) struct Application<'a> {
 
 fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let application = Application::read(context, args, RowRules::AsMeant)?;
-    let range = application.range;
+    let target = application.target;
+    let Reference { sheet, range } = target;
     let book = context.session.book();
     let freezes_formulas = application.formula.is_only_a_reference();
 
     let mut texts = Vec::new();
     let mut contents = Vec::new();
     application.calculate(context, |cell, result| {
-        match new_value(book, cell, result, freezes_formulas) {
+        match new_value(book, Place { sheet, cell }, result, freezes_formulas) {
             None => {}
             Some(NewValue::Text(text)) => texts.push((cell, text)),
             Some(NewValue::Content(content, format)) => contents.push((cell, content, format)),
@@ -49,11 +50,11 @@ fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let epoch = book.epoch();
     let count = texts.len() + contents.len();
-    context.store_cleaned(&texts)?;
-    context.session.editor().put_results(contents, epoch)?;
+    context.store_cleaned(sheet, &texts)?;
+    context.session.editor(sheet).put_results(contents, epoch)?;
 
-    note_unlisted_value(context, range);
-    Ok(context.edit_feedback(range.first, || {
+    note_unlisted_value(context, target);
+    Ok(context.edit_feedback(target.first(), || {
         format!("Changed {} in {range}", counted(count, "cell"))
     }))
 }
@@ -64,7 +65,8 @@ impl<'a> Application<'a> {
         args: &mut Args<'a>,
         rules: RowRules,
     ) -> Result<Self> {
-        let range = context.range(args)?;
+        let target = context.range(args)?;
+        let Reference { sheet, range } = target;
         let word = args.word("a formula that starts with =")?;
         if !word.text.starts_with('=') {
             return Err(word
@@ -73,7 +75,7 @@ impl<'a> Application<'a> {
         }
         args.end()?;
 
-        let mut formula = context.row_formula(word, range.first, References::Follow, rules)?;
+        let mut formula = context.row_formula(word, target.first(), References::Follow, rules)?;
         if matches!(rules, RowRules::AsMeant) {
             formula.allow_columns_up_to(range.last.column);
             formula
@@ -81,12 +83,16 @@ impl<'a> Application<'a> {
                 .map_err(|error| word.blame(error))?;
         }
 
-        let targets = context.session.editor().formula_targets(range)?;
+        let targets = context.session.editor(sheet).formula_targets(range)?;
         Ok(Self {
-            range,
+            target,
             word,
             formula,
-            cells: context.session.sheet().one_of_each_group(targets).collect(),
+            cells: context
+                .session
+                .sheet(sheet)
+                .one_of_each_group(targets)
+                .collect(),
         })
     }
 
@@ -106,7 +112,7 @@ impl<'a> Application<'a> {
 
         let calculated =
             book.calculate_for_each(&self.formula, &self.cells, name_of, |cell, result| {
-                take(book.current().sheet.first(cell), result);
+                take(book.sheet(self.target.sheet).first(cell), result);
                 Ok(())
             });
         calculated.map_err(|error| self.word.blame(error))

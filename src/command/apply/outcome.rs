@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::base::Cell;
 use crate::book::Book;
 use crate::formula::{Form, Place, RowResult, Scalar};
 use crate::numbers::number_format::{Epoch, to_significant_digits};
@@ -16,17 +15,18 @@ pub(super) enum NewValue {
     Content(Option<Content>, Option<Text>),
 }
 
-/// Returns `None` if the cell of the current sheet stays as it is.
+/// Returns `None` if the cell stays as it is.
 ///
 /// A cell whose result means the same as its value keeps its spelling, its fonts and its formula.
 /// Only a bare `=D` replaces a formula by that value, because `=D` can have no other purpose.
 pub(super) fn new_value(
     book: &Book,
-    cell: Cell,
+    place: Place,
     result: RowResult,
     freezes_formulas: bool,
 ) -> Option<NewValue> {
-    let sheet = &book.current().sheet;
+    let sheet = book.sheet(place.sheet);
+    let cell = place.cell;
     let old = sheet.value(cell);
 
     let is_result = sheet.formula(cell).is_some()

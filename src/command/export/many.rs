@@ -9,6 +9,7 @@ use crate::base::phrase::counted;
 use crate::base::{Cell, Error, Range, Result, Stamp, bail};
 use crate::command::{Args, Bounds, Context, Opt, Reply, Word};
 use crate::formats::table::{self, Export, Stack};
+use crate::sheet::Sheet;
 use crate::store::{FileNames, Writing};
 
 const SHEET_PLACEHOLDER: &str = "{sheet}";
@@ -67,7 +68,7 @@ fn exports_of_sheets(context: &mut Context, args: &Args, shared: &Export) -> Res
         all.filter(|&position| args.has(&HIDDEN) || !book.tabs()[position].is_hidden)
             .collect()
     } else {
-        vec![book.current_position()]
+        vec![shared.sheet.unwrap_or(book.current_position())]
     };
     if positions.is_empty() {
         bail!("every sheet is hidden, and --all-sheets leaves those out unless you add --hidden");
@@ -75,38 +76,38 @@ fn exports_of_sheets(context: &mut Context, args: &Args, shared: &Export) -> Res
 
     let mut exports = Vec::new();
     for position in positions {
-        context.session.visit(position);
-        let name = format!("the sheet {}", context.session.book().current().name);
+        let name = format!("the sheet {}", context.session.book().tabs()[position].name);
 
         let mut export = Export {
             sheet: Some(position),
             ..shared.clone()
         };
         if let Some(word) = args.option(&RANGE).filter(|_| args.has(&ALL_SHEETS)) {
-            export.range =
-                Some(range_on_this_sheet(context, word).map_err(|error| error.within(&name))?);
+            export.range = Some(
+                range_on(context.session.sheet(position), word)
+                    .map_err(|error| error.within(&name))?,
+            );
         }
         export
             .check(context.session.book())
             .map_err(|error| error.within(&name))?;
-        pick_rows(context, args, &mut export)?;
+        pick_rows(context, args, position, &mut export)?;
 
         note_stale(context, &export);
         exports.push(export);
     }
 
-    context.session.end_visit();
     Ok(exports)
 }
 
 /// An open range such as `A3:F` ends in another row on each sheet.
-fn range_on_this_sheet(context: &Context, word: &Word) -> Result<Range> {
+fn range_on(sheet: &Sheet, word: &Word) -> Result<Range> {
     if Range::parse_open(&word.text, || Cell::A1).is_none() {
         return Err(
             word.error("with --all-sheets, write the range without a sheet or a name, as in A3:F")
         );
     }
-    word.range(Bounds::Sheet(context.session.sheet()))
+    word.range(Bounds::Sheet(sheet))
 }
 
 fn file_for_each(

@@ -120,15 +120,16 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         args.none_of(&[STACK], "to csv and tsv")?;
     }
 
-    let range = args
+    let chosen = args
         .values(&RANGE)
         .map(|mut value| context.range(&mut value))
         .transpose()?;
+    let sheet = chosen.map_or(context.session.current_position(), |chosen| chosen.sheet);
     let is_one_sheet = format.is_flat() || FOR_ONE_SHEET.iter().any(|option| args.has(option));
     let mut export = Export {
         format,
-        sheet: is_one_sheet.then(|| context.session.book().current_position()),
-        range,
+        sheet: is_one_sheet.then_some(sheet),
+        range: chosen.map(|chosen| chosen.range),
         rows: None,
         hidden: hidden_cells(args, format)?,
         flat: flat_options(args, format)?,
@@ -138,10 +139,10 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         return many::export(context, args, file, &export);
     }
 
-    pick_rows(context, args, &mut export)?;
+    pick_rows(context, args, sheet, &mut export)?;
     note_stale(context, &export);
     note_other_sheets(context, &export);
-    note_if_empty(context);
+    note_if_empty(context, sheet);
 
     if file.text == "-" {
         if format == ExportFormat::Xlsx && context.mode.screen.is_some() {
@@ -170,15 +171,15 @@ fn hidden_cells(args: &Args, format: ExportFormat) -> Result<HiddenCells> {
     })
 }
 
-/// Keeps the header rows, and those other rows of the current sheet that `--where` picks.
-fn pick_rows(context: &mut Context, args: &Args, export: &mut Export) -> Result<()> {
+/// Keeps the header rows, and those other rows of the sheet that `--where` picks.
+fn pick_rows(context: &mut Context, args: &Args, sheet: usize, export: &mut Export) -> Result<()> {
     if !args.has(&WHERE) {
         return Ok(());
     }
 
-    let mut rows = export.all_rows(context.session.book().current())?;
+    let mut rows = export.all_rows(&context.session.book().tabs()[sheet])?;
     let body = rows.split_off(export.flat.header_rows.min(rows.len()));
-    rows.extend(context.picked_rows(args, body)?.unwrap_or_default());
+    rows.extend(context.picked_rows(args, sheet, body)?.unwrap_or_default());
 
     export.rows = Some(rows);
     Ok(())
@@ -190,7 +191,7 @@ fn note_other_sheets(context: &mut Context, export: &Export) {
 
     if let Some(position) = export.sheet
         && tabs.len() > 1
-        && !context.session.book().is_visiting()
+        && position == context.session.current_position()
         && !context.cautions.has_chosen_sheet
     {
         let others = counted(tabs.len() - 1, "other sheet");
@@ -215,8 +216,8 @@ fn note_stale(context: &mut Context, export: &Export) {
 
 /// Someone who exports an empty sheet while a grid or a graph is loaded probably wants to export
 /// the grid or the graph.
-fn note_if_empty(context: &mut Context) {
-    if !context.session.sheet().is_empty() {
+fn note_if_empty(context: &mut Context, sheet: usize) {
+    if !context.session.sheet(sheet).is_empty() {
         return;
     }
 

@@ -7,7 +7,7 @@ use trace::Trace;
 
 use super::{Args, Bounds, Command, Context, Parameter, Reply, Rows, Subject, route, walls};
 use crate::base::phrase::some_of;
-use crate::base::{Cell, Range, Result};
+use crate::base::{Range, Result};
 use crate::book::Book;
 use crate::formula::{Inputs, Place, Reference};
 use crate::sheet::Sheet;
@@ -46,25 +46,25 @@ fn why_of_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
         ":walls --why CELL explains a wall of the grid",
         ":route --why A B explains a first hop in the graph",
     );
-    let cell = context.cell(args).map_err(|error| match advice {
+    let place = context.cell(args).map_err(|error| match advice {
         Some(advice) => error.with_hint(advice),
         None => error,
     })?;
     args.end()?;
 
     let naming = context.naming_in_results(args);
-    let mut trace = Trace::new(context.session.book(), cell, naming);
+    let mut trace = Trace::new(context.session.book(), place, naming);
     let mut rows = trace.follow(&mut context.session.rewind())?;
     if trace.is_open() && context.session.oldest_revision() != 0 {
         let note = "the oldest steps have been dropped from the history";
         context.notes.push(note.to_owned());
     }
 
-    rows.extend(inputs(context.session.book(), cell));
+    rows.extend(inputs(context.session.book(), place));
     if rows.is_empty() {
         context.notes.extend(advice.map(str::to_owned));
 
-        let name = naming.cell(cell);
+        let name = naming.cell(place.cell);
         return Ok(Reply::text(format!("No command has changed {name}\n")));
     }
     Ok(Reply::table(Rows::new(["Cause", "Effect"], rows).wrapped()))
@@ -72,15 +72,12 @@ fn why_of_cell(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
 /// Returns a row for each area that the cell's formula reads. A cell without a formula gives no
 /// rows.
-fn inputs(book: &Book, cell: Cell) -> Vec<[String; 2]> {
-    let sheet = &book.current().sheet;
-    let Some(formula) = sheet.formula(cell) else {
+fn inputs(book: &Book, place: Place) -> Vec<[String; 2]> {
+    let sheet = book.sheet(place.sheet);
+    let Some(formula) = sheet.formula(place.cell) else {
         return Vec::new();
     };
-    let place = Place {
-        sheet: book.current_position(),
-        cell: sheet.first(cell),
-    };
+    let place = Place::new(place.sheet, sheet.first(place.cell));
 
     let areas = Inputs::of(formula, place, &book.scope()).areas;
     let rows = areas.into_iter().unique().map(

@@ -6,6 +6,7 @@ use crate::base::phrase::{counted, excerpt};
 use crate::base::{Cell, Naming, Renumbering, Result, interrupt};
 use crate::book::{Book, SheetId};
 use crate::command::{formula_shown_in, words};
+use crate::formula::Place;
 use crate::session::{Change, Rewind};
 use crate::sheet::{Edit, Sheet, Text};
 
@@ -40,8 +41,8 @@ struct State {
 }
 
 impl Trace {
-    pub(super) fn new(book: &Book, cell: Cell, naming: Naming) -> Self {
-        let tab = book.current();
+    pub(super) fn new(book: &Book, Place { sheet, cell }: Place, naming: Naming) -> Self {
+        let tab = &book.tabs()[sheet];
 
         Self {
             sheet: tab.id,

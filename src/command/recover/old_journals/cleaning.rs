@@ -30,10 +30,10 @@ fn replaced_text(replacement: &Replacement, sheet: &Sheet, cell: Cell) -> Option
     (new != old).then(|| new.into())
 }
 
-fn store_replaced(context: &mut Context, texts: &[(Cell, Text)]) -> Result<()> {
+fn store_replaced(context: &mut Context, sheet: usize, texts: &[(Cell, Text)]) -> Result<()> {
     let epoch = context.session.book().epoch();
     let is_workbook = context.session.book().provenance.is_some();
-    let mut editor = context.session.editor();
+    let mut editor = context.session.editor(sheet);
 
     for (cell, text) in texts {
         match replaced_content(editor.sheet(), *cell, text) {
@@ -79,7 +79,7 @@ fn replaced_content(sheet: &Sheet, cell: Cell, text: &str) -> Option<Content> {
 /// Every result was stored as a formula's result is, so a text never counted as a number.
 pub(super) fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let application = Application::read(context, args, order::ROW_RULES)?;
-    let sheet = context.session.sheet();
+    let sheet = context.session.sheet(application.target.sheet);
 
     let mut changes = Vec::new();
     application.calculate(context, |cell, result| match result.value {
@@ -88,7 +88,10 @@ pub(super) fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
         value => changes.push((cell, value.to_result(sheet.format(cell)))),
     })?;
 
-    context.session.editor().set_contents(changes)?;
+    context
+        .session
+        .editor(application.target.sheet)
+        .set_contents(changes)?;
     Ok(Reply::Nothing)
 }
 

@@ -27,13 +27,15 @@ enum Key {
 
 /// `:sort` ordered texts by their code points. It sorted any range, and hidden rows stayed in place.
 pub(super) fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (range, columns) = sort::read_arguments(context, args)?;
+    let (target, columns) = sort::read_arguments(context, args)?;
 
-    let sheet = context.session.sheet();
+    let sheet = context.session.sheet(target.sheet);
     let key_in = |cell| Ok(sheet.value(cell).and_then(key_of));
-    let order = sheet.order_by_keys(range, &columns, key_in)?;
+    let order = sheet.order_by_keys(target.range, &columns, key_in)?;
 
-    context.session.sort(order, Carried::CommentsAndLinks)?;
+    context
+        .session
+        .sort(target.sheet, order, Carried::CommentsAndLinks)?;
     Ok(Reply::Nothing)
 }
 

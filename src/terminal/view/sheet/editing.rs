@@ -24,7 +24,11 @@ impl SheetScene<'_> {
 
     fn value_entry(&self, cursor: Cell, text: &str) -> Entry {
         let label = format!("{} = ", self.selection(cursor));
-        let choices = self.context.session.book().choices(cursor);
+        let choices = self
+            .context
+            .session
+            .book()
+            .choices(self.context.place_here(cursor));
 
         Entry::new(Purpose::Value, &label, text).with_choices(choices.unwrap_or_default())
     }
@@ -86,7 +90,7 @@ impl SheetScene<'_> {
             return;
         };
 
-        let sheet = self.context.session.sheet();
+        let sheet = self.context.session.current_sheet();
         let layout = self
             .layout
             .get_or_insert_with(|| ViewLayout::new(sheet, self.context.rules, screen));

@@ -79,7 +79,7 @@ impl<'a> SheetScene<'a> {
     }
 
     fn sheet(&self) -> &Sheet {
-        self.context.session.sheet()
+        self.context.session.current_sheet()
     }
 
     /// Returns the marked range, or the cursor's cell if nothing is marked.
@@ -166,7 +166,7 @@ impl Scene for SheetScene<'_> {
 
     fn draw(&mut self, viewport: &Viewport, screen: Screen) -> Result<Drawing> {
         let book = self.context.session.book();
-        let sheet = self.context.session.sheet();
+        let sheet = self.context.session.current_sheet();
         let has_strip = book.tabs().len() > 1;
         let screen = screen.less(usize::from(has_strip));
         let layout = self

@@ -32,7 +32,8 @@ impl SheetScene<'_> {
         if let Some(cause) = sheet.stale_cause(cursor) {
             parts.push(format!("stale: it has {cause}"));
         }
-        for [heading, text] in command::describe_annotations(book, cursor) {
+        for [heading, text] in command::describe_annotations(book, self.context.place_here(cursor))
+        {
             parts.push(format!("{heading}: {}", text.replace('\n', " ")));
         }
         format!(" {}", parts.join("  "))

@@ -64,7 +64,7 @@ impl<'a> Stepper<'a> {
     }
 
     fn sheet(&self) -> &Sheet {
-        self.playback.context.session.sheet()
+        self.playback.context.session.current_sheet()
     }
 
     /// Returns a cell's value and the size of its group. A change of either counts as a change of
