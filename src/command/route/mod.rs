@@ -16,9 +16,9 @@ use itertools::Itertools;
 pub(super) use path::{LastPath, PATH};
 pub(super) use why::explain;
 
-use super::sheets::find_sheet;
-use super::tabular::sheet_of_rows;
-use super::words::quote;
+use super::editing::sheets::find_sheet;
+use super::parsing::words::quote;
+use super::running::tabular::sheet_of_rows;
 use super::{
     Args, Choices, Command, Context, Opt, Parameter, ParameterKind, Reply, Rows, Tabular, Word,
 };

@@ -1,7 +1,7 @@
 //! `:route --write`, which writes the graph as data or as a picture.
 
 use crate::base::Result;
-use crate::command::pictures::refuse_other_pictures;
+use crate::command::files::pictures::refuse_other_pictures;
 use crate::command::{Args, Context, Opt, Reply, Word};
 use crate::formats::extension;
 use crate::formats::graph::{self, Target};

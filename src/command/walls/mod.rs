@@ -12,8 +12,8 @@ pub(super) use changes::draw_changes;
 pub(super) use edit::{BREAK, BUILD};
 pub(super) use why::explain;
 
-use super::pictures::refuse_other_pictures;
-use super::sheets::find_sheet;
+use super::editing::sheets::find_sheet;
+use super::files::pictures::refuse_other_pictures;
 use super::{Args, Bounds, Choices, Command, Context, Opt, Parameter, Reply, Rows, Tabular, Word};
 use crate::base::{Cell, Result, Size, progress};
 use crate::book::Loaded;
