@@ -1,13 +1,11 @@
 //! Reads typed text as a number, in the way that a spreadsheet does.
 
-use super::NumberFormat;
 use super::number_format::{Epoch, reads_back, serial_of_iso};
-use crate::base::whole_number;
+use super::{Clock, NumberFormat};
 
 pub(super) const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₩'];
 /// A spreadsheet would round any further digits away.
 const MOST_DIGITS: usize = 15;
-const DAY_SECONDS: f64 = 86_400.0;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Typed {
@@ -262,9 +260,11 @@ fn is_grouped_by_thousands(whole: &str) -> bool {
 /// Reads an ISO date, a time, or both.
 fn moment(text: &str, epoch: Epoch) -> Option<Typed> {
     let (number, code) = if let Some((date, time)) = text.split_once([' ', 'T']) {
-        let time = clock(time).filter(|&days| days < 1.0)?;
+        let time = Clock::read_strictly(time)
+            .map(Clock::days)
+            .filter(|&days| days < 1.0)?;
         (day(date, epoch)? + time, "yyyy-mm-dd hh:mm:ss")
-    } else if let Some(days) = clock(text) {
+    } else if let Some(days) = Clock::read_strictly(text).map(Clock::days) {
         (days, if days < 1.0 { "hh:mm:ss" } else { "[h]:mm:ss" })
     } else {
         (day(text, epoch)?, "yyyy-mm-dd")
@@ -281,25 +281,6 @@ fn day(text: &str, epoch: Epoch) -> Option<f64> {
         return None;
     }
     Some(serial_of_iso(text)? - epoch.offset()).filter(|&days| days >= 0.0)
-}
-
-/// Reads a time, and returns it as a number of days.
-pub(super) fn clock(text: &str) -> Option<f64> {
-    let (hours, rest) = text.split_once(':')?;
-    let (minutes, seconds) = rest.split_once(':').unwrap_or((rest, "00"));
-    let (whole_seconds, fraction) = seconds.split_once('.').unwrap_or((seconds, ""));
-
-    let is_sixtieths = |part: &str| part.len() == 2 && whole_number(part).is_some_and(|n| n < 60);
-    if hours.len() > 4
-        || !is_sixtieths(minutes)
-        || !is_sixtieths(whole_seconds)
-        || !is_digits(fraction)
-    {
-        return None;
-    }
-
-    let minutes = whole_number(hours)? * 60 + whole_number(minutes)?;
-    Some((f64::from(minutes * 60) + seconds.parse::<f64>().ok()?) / DAY_SECONDS)
 }
 
 /// Removes the words that the format writes around a number.

@@ -5,9 +5,8 @@ use chrono::Local;
 
 use crate::formula::evaluator::{Arguments, Evaluator, Operand};
 use crate::formula::values::{Calculated, ErrorCode, Scalar, text_to_moment};
+use crate::numbers::DAY_SECONDS;
 use crate::numbers::number_format::{Date, Epoch, serial_of_iso, weekday as day_of_week};
-
-const DAY_SECONDS: f64 = 86_400.0;
 
 pub(super) fn date(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     let year = match arguments.number(0).floor() as i64 {

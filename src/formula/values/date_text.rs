@@ -3,12 +3,11 @@
 use chrono::{Datelike, Local};
 
 use crate::base::whole_number;
+use crate::numbers::Clock;
 use crate::numbers::number_format::{Date, Epoch, MONTH_NAMES};
 
-const DAY_SECONDS: f64 = 86_400.0;
 /// A year of two digits below this one is in the 2000s, and any other is in the 1900s.
 const FIRST_YEAR_OF_1900S: u32 = 30;
-const LARGEST_TIME_PART: u32 = 9999;
 
 /// One of the two or three parts of a date.
 #[derive(Clone, Copy)]
@@ -73,39 +72,13 @@ fn split_half_day(text: &str) -> (&str, Option<u32>) {
 }
 
 fn read_time(text: &str) -> Option<f64> {
-    let (clock, half_day) = split_half_day(text);
-    let (clock, fraction) = match clock.split_once('.') {
-        Some((clock, digits)) if whole_number(digits).is_some() => {
-            (clock, Some(format!("0.{digits}").parse::<f64>().ok()?))
-        }
-        _ => (clock, None),
-    };
+    let (written, half_day) = split_half_day(text);
+    let clock = Clock::read(written.trim_end_matches(':'))?;
 
-    let parts = clock.trim_end_matches(':').split(':').map(whole_number);
-    let [mut hours, minutes, seconds] = match (&parts.collect::<Option<Vec<_>>>()?[..], fraction) {
-        (&[hours], None) => [hours, 0, 0],
-        (&[hours, minutes], None) => [hours, minutes, 0],
-        (&[minutes, seconds], Some(_)) => [0, minutes, seconds],
-        (&[hours, minutes, seconds], _) => [hours, minutes, seconds],
-        _ => return None,
-    };
-
-    // One part may be larger than a clock shows, as in the duration 36:00.
-    let overflows = [hours >= 24, minutes >= 60, seconds >= 60];
-    let overflow_count = overflows.into_iter().filter(|&is_over| is_over).count();
-    if overflow_count > 1 || hours.max(minutes).max(seconds) > LARGEST_TIME_PART {
-        return None;
+    match half_day {
+        Some(first_hour) => Some(clock.in_half_day(first_hour)?.days()),
+        None => Some(clock.days()),
     }
-
-    if let Some(first_hour) = half_day {
-        if hours > 12 || overflow_count > 0 {
-            return None;
-        }
-        hours = hours % 12 + first_hour;
-    }
-
-    let whole_seconds = hours * 3600 + minutes * 60 + seconds;
-    Some((f64::from(whole_seconds) + fraction.unwrap_or(0.0)) / DAY_SECONDS)
 }
 
 /// Returns the day's number in the 1900 system.

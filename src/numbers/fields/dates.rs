@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::{DateOrder, Meaning, literal};
 use crate::base::whole_number;
 use crate::numbers::number_format::{Date, Epoch, MONTH_NAMES, format_number};
-use crate::numbers::typed;
+use crate::numbers::{Clock, DAY_SECONDS};
 
 /// This is in days.
-const HALF_A_MILLISECOND: f64 = 0.5 / 86_400_000.0;
+const HALF_A_MILLISECOND: f64 = 0.0005 / DAY_SECONDS;
 const FIRST_YEAR: u32 = 1900;
 /// As in Excel, a year of two digits below this one is in the 2000s, and any other in the 1900s.
 const FIRST_YEAR_OF_1900S: u32 = 30;
@@ -289,7 +289,7 @@ impl Time {
     }
 
     fn of_clock(clock: &str) -> Option<Self> {
-        let days = typed::clock(clock)?;
+        let days = Clock::read_strictly(clock)?.days();
         let (hours, rest) = clock.split_once(':')?;
 
         let mut code = if days < 1.0 {
@@ -307,11 +307,8 @@ impl Time {
     }
 
     fn in_half_day(clock: &str, first_hour: u32) -> Option<Self> {
-        let (hours, rest) = clock.split_once(':')?;
-        let hour = whole_number(hours).filter(|hour| (1..=12).contains(hour))?;
-
         Some(Self {
-            days: typed::clock(&format!("{}:{rest}", hour % 12 + first_hour))?,
+            days: Clock::read_strictly(clock)?.in_half_day(first_hour)?.days(),
             code: Self::of_clock(clock)?.code + " AM/PM",
         })
     }
@@ -333,7 +330,7 @@ impl Time {
 
         let digits = digits.replacen(':', "", 1);
         let (hours, minutes) = digits.split_at_checked(2)?;
-        let offset = typed::clock(&format!("{hours}:{minutes:0<2}"))?;
+        let offset = Clock::read_strictly(&format!("{hours}:{minutes:0<2}"))?.days();
         let days = match sign {
             "+" => local.days - offset,
             "-" => local.days + offset,

@@ -4,8 +4,9 @@ use chrono::{Datelike, NaiveDate};
 
 use super::calendar::Date;
 use super::tokens::{DateUnit, Token};
+use crate::numbers::{Clock, DAY_SECONDS};
 
-const DAY_MILLISECONDS: i64 = 86_400_000;
+const DAY_MILLISECONDS: i64 = DAY_SECONDS as i64 * 1000;
 /// This many days lead well past the year 9999.
 const MOST_DAYS: f64 = 1e7;
 
@@ -166,10 +167,8 @@ pub(crate) fn serial_of_iso(text: &str) -> Option<f64> {
     };
     let days = date.serial()?;
 
-    let mut seconds = 0.0;
-    let counts = time.split(':').filter(|part| !part.is_empty());
-    for (count, unit) in counts.zip([3600.0, 60.0, 1.0]) {
-        seconds += count.parse::<f64>().ok()? * unit;
+    match time {
+        "" => Some(days as f64),
+        _ => Some(days as f64 + Clock::read(time)?.days()),
     }
-    Some(days as f64 + seconds * 1000.0 / DAY_MILLISECONDS as f64)
 }

@@ -4,8 +4,8 @@ use super::calendar::{Date, MONTH_NAMES, weekday};
 use super::dates::{Epoch, is_minute};
 use super::exact::FormatFault;
 use super::tokens::{DateUnit, Placeholder, Token};
+use crate::numbers::DAY_SECONDS;
 
-const DAY_SECONDS: i64 = 86_400;
 const MOST_DECIMALS: usize = 3;
 const DAY_NAMES: [&str; 7] = [
     "Sunday",
@@ -37,12 +37,12 @@ pub(super) fn write(tokens: &[Token], days: f64, epoch: Epoch) -> Result<String,
 
     let decimals = count_decimals(tokens)?;
     let ticks_per_second = 10_i64.pow(decimals as u32);
-    let ticks = (days * (DAY_SECONDS * ticks_per_second) as f64).round() as i64;
+    let ticks = (days * (DAY_SECONDS * ticks_per_second as f64)).round() as i64;
     let fraction = format!("{:0decimals$}", ticks % ticks_per_second);
 
     let units: Vec<DateUnit> = tokens.iter().filter_map(Token::date_unit).collect();
     let seconds = ticks / ticks_per_second;
-    let serial = seconds / DAY_SECONDS + epoch.offset() as i64;
+    let serial = seconds / DAY_SECONDS as i64 + epoch.offset() as i64;
     let moment = Moment {
         date: Date::from_serial(serial).ok_or(FormatFault::Invalid)?,
         weekday: weekday(serial),

@@ -7,6 +7,7 @@ use crate::base::{Cell, Result};
 use crate::formats::draft::Draft;
 use crate::formats::draft::rich_text::RichText;
 use crate::formats::xml::{Tag, Xml};
+use crate::numbers::DAY_SECONDS;
 use crate::numbers::NumberFormat;
 use crate::sheet::{CellStyle, Content, Text, check_length};
 
@@ -192,7 +193,7 @@ fn days_of_duration(text: &str) -> Option<f64> {
             "D" => 1.0,
             "H" => 24.0,
             "M" => 1440.0,
-            "S" => 86_400.0,
+            "S" => DAY_SECONDS,
             _ => return None,
         };
         days += number.parse::<f64>().ok()? / in_a_day;
