@@ -8,7 +8,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use crate::base::phrase::excerpt;
-use crate::base::{Error, Result, bail};
+use crate::base::{Error, Result};
 
 /// This many bytes at the start of a file are enough to tell what kind of file it is.
 pub(super) const SAMPLE_BYTES: usize = 4096;
@@ -50,43 +50,16 @@ pub(super) fn encode<'a>(text: &'a str, encoding: &'static Encoding) -> Cow<'a, 
 
 /// Returns whether the text reads back the same from a file in this encoding.
 pub(super) fn can_encode(text: &str, encoding: &'static Encoding) -> bool {
-    in_code_page(&encode(text, encoding), encoding) == text
+    encoding
+        .decode_without_bom_handling(&encode(text, encoding))
+        .0
+        == text
 }
 
 /// Decodes the start of a file, roughly but well enough to tell the file's kind.
 pub(super) fn decode_start(bytes: &[u8], most: usize) -> Cow<'_, str> {
     let (text, _, _) = UTF_8.decode(&bytes[..bytes.len().min(most)]);
     text
-}
-
-/// Decodes a text in a known encoding, as workbooks from before Unicode store it.
-pub(super) fn in_code_page(bytes: &[u8], encoding: &'static Encoding) -> String {
-    let (text, _) = encoding.decode_without_bom_handling(bytes);
-    text.into_owned()
-}
-
-/// Decodes a workbook's XML piece by piece, in the encoding that the XML states.
-#[derive(Default)]
-pub(super) struct PartDecoder {
-    /// The first piece decides which decoder this is.
-    decoder: Option<Decoder>,
-}
-
-impl PartDecoder {
-    pub(super) fn decode(&mut self, bytes: &[u8], text: &mut String, is_last: bool) -> Result<()> {
-        let decoder = self.decoder.get_or_insert_with(|| {
-            // A declaration that can be read as ASCII is not in UTF-16, whatever it says. The
-            // decoder itself follows a byte order mark.
-            let declared = declared_in_xml(bytes).unwrap_or(UTF_8);
-            declared.output_encoding().new_decoder()
-        });
-
-        if !append(decoder, bytes, text, is_last)? {
-            let name = decoder.encoding().name();
-            bail!("a part of the workbook is not valid {name}");
-        }
-        Ok(())
-    }
 }
 
 /// Returns the encoding that the declaration at the start of an XML document names.
@@ -101,7 +74,7 @@ pub(super) fn declared_in_xml(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// Decodes bytes and appends them to `text`. Returns whether all the bytes were valid.
-pub(super) fn append(
+pub(crate) fn append(
     decoder: &mut Decoder,
     bytes: &[u8],
     text: &mut String,

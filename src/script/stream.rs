@@ -1,9 +1,10 @@
 //! Reads a file line by line. Memory does not grow with the file, and lines from a pipe run as soon
 //! as they arrive.
 
+use encoding_rs::{Decoder, Encoding};
+
 use crate::base::{Error, Notes, Result, Span, bail, lines, progress};
-use crate::formats::decoding::TextDecoder;
-use crate::formats::{Input, Reader};
+use crate::formats::{Input, Reader, decoding, encoding};
 
 const CHUNK_BYTES: usize = 32 << 10;
 const MOST_LINE_BYTES: usize = 1 << 20;
@@ -11,7 +12,8 @@ const MOST_LINE_BYTES: usize = 1 << 20;
 pub(super) struct LineStream {
     input: Input,
     reader: Reader,
-    decoder: TextDecoder,
+    /// This is `None` while the text is ASCII, because it could still be in any encoding.
+    decoder: Option<Decoder>,
     state: State,
     /// The decoded text. Its first `taken` bytes have been handed out.
     text: String,
@@ -44,7 +46,7 @@ impl LineStream {
     pub(super) fn open(input: Input) -> Result<Self> {
         Ok(Self {
             reader: input.open()?,
-            decoder: TextDecoder::default(),
+            decoder: input.encoding.map(Encoding::new_decoder),
             state: State::Open,
             text: String::new(),
             taken: 0,
@@ -137,12 +139,25 @@ impl LineStream {
         self.bytes_read += count;
         progress::report(self.bytes_read, self.bytes_in_file)?;
 
+        let bytes = &chunk[..count];
         if count == 0 {
             self.state = State::Ended;
-            return self.decoder.finish(&self.input, &mut self.text, notes);
         }
-        self.decoder
-            .feed(&chunk[..count], &self.input, &mut self.text, notes)
+
+        let decoder = match &mut self.decoder {
+            Some(decoder) => decoder,
+            None if bytes.is_ascii() => {
+                self.text += &String::from_utf8_lossy(bytes);
+                return Ok(());
+            }
+            None => self
+                .decoder
+                .insert(decoding::encoding_of(bytes, false, &self.input, notes)?.new_decoder()),
+        };
+        if !encoding::append(decoder, bytes, &mut self.text, count == 0)? {
+            return Err(decoding::invalid_line(decoder.encoding()));
+        }
+        Ok(())
     }
 
     /// Reads until there is more than white space, and returns what has been read.

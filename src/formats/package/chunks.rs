@@ -2,8 +2,10 @@
 
 use std::io::Read;
 
-use crate::base::{Result, progress};
-use crate::formats::encoding::PartDecoder;
+use encoding_rs::{Decoder, UTF_8};
+
+use crate::base::{Result, bail, progress};
+use crate::formats::encoding;
 use crate::formats::refusals::damaged;
 use crate::formats::xml;
 
@@ -18,7 +20,8 @@ pub(crate) struct Chunks<'a> {
     done: usize,
     /// The name of the elements after which to cut. If it is `None`, the whole part is one chunk.
     item: Option<&'a str>,
-    decoder: PartDecoder,
+    /// The first block decides which decoder this is.
+    decoder: Option<Decoder>,
     block: Vec<u8>,
     /// Holds the text that came after the last cut.
     rest: String,
@@ -36,7 +39,7 @@ impl<'a> Chunks<'a> {
             size,
             done: 0,
             item,
-            decoder: PartDecoder::default(),
+            decoder: None,
             block: Vec::new(),
             rest: String::new(),
             is_done: false,
@@ -76,7 +79,19 @@ impl<'a> Chunks<'a> {
         self.done += source.read_to_end(&mut self.block).map_err(damaged)?;
 
         let is_last = self.block.len() < BLOCK_BYTES;
-        self.decoder.decode(&self.block, text, is_last)?;
+        let decoder = self.decoder.get_or_insert_with(|| {
+            // A declaration that can be read as ASCII is not in UTF-16, whatever it says. The
+            // decoder itself follows a byte order mark.
+            let declared = encoding::declared_in_xml(&self.block).unwrap_or(UTF_8);
+            declared.output_encoding().new_decoder()
+        });
+
+        if !encoding::append(decoder, &self.block, text, is_last)? {
+            bail!(
+                "a part of the workbook is not valid {}",
+                decoder.encoding().name()
+            );
+        }
         Ok(is_last)
     }
 }

@@ -5,7 +5,6 @@ use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::records::Record;
 use crate::formats::draft::rich_text::{self, Run};
-use crate::formats::encoding;
 use crate::formats::table::read::binary::Fields;
 
 // These are the flags in a text's first byte.
@@ -58,7 +57,9 @@ impl Strings {
 
     fn text(&self, record: &mut Record, length: usize) -> String {
         if !self.is_unicode {
-            return encoding::in_code_page(&record.gather(length), self.code_page);
+            let bytes = record.gather(length);
+            let (text, _) = self.code_page.decode_without_bom_handling(&bytes);
+            return text.into_owned();
         }
 
         let flags = record.fields.byte();
