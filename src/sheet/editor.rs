@@ -220,22 +220,26 @@ impl Editor<'_, Unlogged> {
 
     /// Gives each style the look that its index has in the source workbook.
     pub(crate) fn restore_looks(&mut self, looks: &[Look]) {
-        let mut restored: HashMap<CellStyle, CellStyle> = HashMap::default();
-        let mut restore = |style: &CellStyle| {
-            let look = looks
-                .get(style.index() as usize)
-                .copied()
-                .unwrap_or_default();
-            let entry = restored.entry(style.clone());
-            entry
-                .or_insert_with(|| style.with_original_look(look))
+        self.convert_styles(|style| {
+            let look = looks.get(style.index() as usize).copied();
+            style.with_original_look(look.unwrap_or_default())
+        });
+    }
+
+    /// Replaces every style by one with the same number format. Equal styles stay shared.
+    pub(crate) fn convert_styles(&mut self, convert: impl Fn(&CellStyle) -> CellStyle) {
+        let mut converted: HashMap<CellStyle, CellStyle> = HashMap::default();
+        let mut shared = |style: &CellStyle| {
+            converted
+                .entry(style.clone())
+                .or_insert_with(|| convert(style))
                 .clone()
         };
 
-        self.sheet.line_styles.update(&mut restore);
+        self.sheet.line_styles.update(&mut shared);
         for cell in Vec::from_iter(self.sheet.styles.cells()) {
             if let Some(style) = self.sheet.styles.get_mut(cell) {
-                *style = restore(style);
+                *style = shared(style);
             }
         }
     }

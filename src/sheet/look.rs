@@ -31,6 +31,10 @@ pub(crate) struct LookChanges {
     pub(crate) alignment: Option<Alignment>,
     pub(crate) wraps: Option<bool>,
     pub(crate) has_border: Option<bool>,
+    /// No command changes these three. Only a new workbook needs them, to build its styles.
+    pub(crate) is_underlined: Option<bool>,
+    pub(crate) is_struck: Option<bool>,
+    pub(crate) indent: Option<u8>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -44,6 +48,22 @@ pub(crate) enum Alignment {
 }
 
 impl LookChanges {
+    /// Returns the changes that turn the plain look into this one.
+    pub(crate) fn giving(look: Look) -> Self {
+        Self {
+            is_bold: look.is_bold.then_some(true),
+            is_italic: look.is_italic.then_some(true),
+            colour: look.colour.map(Some),
+            fill: look.fill.map(Some),
+            alignment: Some(look.alignment).filter(|&alignment| alignment != Alignment::General),
+            wraps: look.wraps.then_some(true),
+            has_border: look.has_border.then_some(true),
+            is_underlined: look.is_underlined.then_some(true),
+            is_struck: look.is_struck.then_some(true),
+            indent: Some(look.indent).filter(|&indent| indent > 0),
+        }
+    }
+
     pub(crate) fn is_empty(self) -> bool {
         self == Self::default()
     }
@@ -52,7 +72,7 @@ impl LookChanges {
         // An indent belongs to the old alignment.
         let indent = match self.alignment {
             Some(Alignment::General | Alignment::Centre) => 0,
-            _ => look.indent,
+            _ => self.indent.unwrap_or(look.indent),
         };
 
         Look {
@@ -64,7 +84,8 @@ impl LookChanges {
             indent,
             wraps: self.wraps.unwrap_or(look.wraps),
             has_border: self.has_border.unwrap_or(look.has_border),
-            ..look
+            is_underlined: self.is_underlined.unwrap_or(look.is_underlined),
+            is_struck: self.is_struck.unwrap_or(look.is_struck),
         }
     }
 
@@ -78,6 +99,7 @@ impl LookChanges {
             alignment: later.alignment.or(self.alignment),
             wraps: later.wraps.or(self.wraps),
             has_border: later.has_border.or(self.has_border),
+            ..self
         }
     }
 
@@ -104,6 +126,7 @@ impl LookChanges {
             has_border: self
                 .has_border
                 .filter(|&has_border| has_border || !is_plain),
+            ..self
         }
     }
 }

@@ -108,11 +108,10 @@ impl<T: Clone + PartialEq> Runs<T> {
         self.along_mut(axis).retain(|run| is_wanted(&run.value));
     }
 
-    /// Replaces the value of each run. The new value must compare as equal to the old value,
-    /// because the runs are not joined or split again.
-    pub(super) fn update(&mut self, mut equal_value: impl FnMut(&T) -> T) {
+    /// Replaces the value of each run. Runs that become equal are not joined.
+    pub(super) fn update(&mut self, mut new_value: impl FnMut(&T) -> T) {
         for run in self.rows.iter_mut().chain(&mut self.columns) {
-            run.value = equal_value(&run.value);
+            run.value = new_value(&run.value);
         }
     }
 

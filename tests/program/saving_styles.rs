@@ -34,7 +34,7 @@ fn an_export_keeps_the_short_date_of_each_country() {
     folder.run(":open b.xlsx\n:export new.xlsx").ok();
 
     let parts = parts_of(&folder, "new.xlsx");
-    assert_contains(&parts["xl/worksheets/sheet1.xml"], r#"<c r="A1" s="2">"#);
+    assert_contains(&parts[STYLES], r#"<xf numFmtId="14""#);
     assert_lacks(&parts[STYLES], "m/d/yy");
 }
 
@@ -99,4 +99,33 @@ fn changing_a_protected_list_of_sheets_gives_a_note() {
         package.run(line).noting("list of sheets is protected").ok();
     }
     package.run("SET A1 x\n:save").silent();
+}
+
+#[test]
+fn an_export_has_the_looks_rules_comments_and_links_of_its_workbook() {
+    let styles = r#"<styleSheet><fonts><font/><font><strike/><u/></font></fonts><cellXfs><xf/><xf fontId="1"><alignment horizontal="left" indent="2"/></xf></cellXfs><dxfs><dxf><font><b/></font></dxf></dxfs></styleSheet>"#;
+    let sheet = r#"<sheetData><row><c s="1"><v>1</v></c></row></sheetData><conditionalFormatting sqref="A1"><cfRule type="expression" dxfId="0"><formula>A1>Limit</formula></cfRule></conditionalFormatting><dataValidations><dataValidation type="list" sqref="B1"><formula1>[1]Far!A1:A3</formula1></dataValidation></dataValidations><hyperlinks><hyperlink ref="A1" location="Other!B2"/></hyperlinks>"#;
+    let comments = r#"<comments><commentList><comment ref="A1"><text><t>check</t></text></comment></commentList></comments>"#;
+    let folder = with_styles(sheet, styles)
+        .with_names(r#"<definedName name="Limit">Other!$A$1</definedName>"#)
+        .linking("data", "comments", "comments", comments)
+        .folder();
+
+    folder.run(":open b.xlsx\n:export new.xlsx").ok();
+
+    let parts = parts_of(&folder, "new.xlsx");
+    for piece in [
+        "<strike/><u/>",
+        r#"indent="2""#,
+        "<dxf><font><b/></font></dxf>",
+    ] {
+        assert_contains(&parts[STYLES], piece);
+    }
+    assert_contains(&parts["xl/workbook.xml"], "Other!$A$1");
+    assert_contains(&parts["xl/comments1.xml"], "check");
+
+    let sheet = &parts["xl/worksheets/sheet1.xml"];
+    assert_contains(sheet, "Limit");
+    assert_contains(sheet, "Other!B2");
+    assert_lacks(sheet, "Far!");
 }

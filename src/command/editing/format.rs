@@ -174,6 +174,7 @@ fn read_restyling(context: &Context, args: &Args, text_format: TextFormat) -> Re
         alignment: args.option_choice(&ALIGN, &ALIGNMENTS)?,
         wraps: args.yes_or_no(&WRAP, &NO_WRAP)?,
         has_border: args.yes_or_no(&BORDER, &NO_BORDER)?,
+        ..LookChanges::default()
     };
     let epoch = context.session.book().epoch();
     Ok(Restyling::new(

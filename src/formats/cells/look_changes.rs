@@ -14,6 +14,10 @@ pub(super) fn words(changes: LookChanges) -> String {
         alignment,
         wraps,
         has_border,
+        // No command changes these.
+        is_underlined: _,
+        is_struck: _,
+        indent: _,
     } = changes;
     let mut words = String::new();
 
@@ -52,6 +56,7 @@ pub(super) fn read(tokens: &mut Tokens) -> Result<LookChanges> {
         colour: read_colour(tokens, "color")?,
         fill: read_colour(tokens, "fill")?,
         alignment: read_alignment(tokens)?,
+        ..LookChanges::default()
     })
 }
 

@@ -74,9 +74,13 @@ impl<'a> LookParts<'a> {
             alignment,
             wraps,
             has_border,
+            is_underlined,
+            is_struck,
+            indent,
         } = changes;
 
-        if is_bold.is_some() || is_italic.is_some() || colour.is_some() {
+        let emphases = [is_bold, is_italic, is_underlined, is_struck];
+        if emphases.iter().any(Option::is_some) || colour.is_some() {
             let font = self.changed_font(style.number("fontId").unwrap_or(0), changes)?;
             copy.set(style, "fontId", self.fonts.position_of(font));
             copy.set(style, "applyFont", 1);
@@ -91,9 +95,9 @@ impl<'a> LookParts<'a> {
             copy.set(style, "borderId", self.borders.position_of(xml));
             copy.set(style, "applyBorder", 1);
         }
-        if alignment.is_some() || wraps.is_some() {
+        if alignment.is_some() || wraps.is_some() || indent.is_some() {
             copy.set(style, "applyAlignment", 1);
-            change_alignment(style, alignment, wraps, copy)?;
+            change_alignment(style, changes, copy)?;
         }
         Ok(())
     }
@@ -111,7 +115,12 @@ impl<'a> LookParts<'a> {
             None => format!("<{prefix}font/>"),
         };
 
-        for (name, flag) in [("b", changes.is_bold), ("i", changes.is_italic)] {
+        for (name, flag) in [
+            ("b", changes.is_bold),
+            ("i", changes.is_italic),
+            ("strike", changes.is_struck),
+            ("u", changes.is_underlined),
+        ] {
             if let Some(is_on) = flag {
                 xml = with_font_child(&xml, name, is_on.then(|| format!("<{prefix}{name}/>")))?;
             }
@@ -201,25 +210,22 @@ fn with_font_child(xml: &str, name: &str, new: Option<String>) -> Result<String>
     Ok(patch.finish())
 }
 
-fn change_alignment(
-    style: &Element,
-    horizontal: Option<Alignment>,
-    wraps: Option<bool>,
-    copy: &mut Patch,
-) -> Result<()> {
+fn change_alignment(style: &Element, changes: LookChanges, copy: &mut Patch) -> Result<()> {
     let empty = format!("<{}alignment/>", style.prefix());
     let old = style.child("alignment");
     let xml = old.map_or(empty.as_str(), |old| old.outer);
 
     let alignment = Element::parse(xml)?;
     let mut patch = Patch::new(xml);
-    if let Some(horizontal) = horizontal {
+    if let Some(horizontal) = changes.alignment {
         patch.set(&alignment, "horizontal", horizontal.name());
     }
-    if let Some(Alignment::General | Alignment::Centre) = horizontal {
+    if let Some(Alignment::General | Alignment::Centre) = changes.alignment {
         patch.unset(&alignment, "indent");
+    } else if let Some(indent) = changes.indent {
+        patch.set(&alignment, "indent", indent);
     }
-    if let Some(wraps) = wraps {
+    if let Some(wraps) = changes.wraps {
         patch.set(&alignment, "wrapText", u8::from(wraps));
     }
 

@@ -95,8 +95,8 @@ pub(crate) fn save(
     save_into(&source, &new, Some(macros), out, notes)
 }
 
-/// Writes a new workbook that has only the results of the formulas. The sheets' styles refer to
-/// those of `origin`, which is the file that the sheets came from.
+/// Writes a new workbook that has only the results of the formulas. `origin` is the file that
+/// the sheets came from, which has some things that their rules and comments need.
 pub(crate) fn export(
     book: &Book,
     origin: Option<&Source>,

@@ -183,22 +183,25 @@ impl<'a> NewStyles<'a> {
     /// styles use.
     fn add_formats(&self, root: &Element, patch: &mut Patch) -> HashMap<Code<'a>, u32> {
         let prefix = root.prefix();
-        let mut next_id = first_unused_id(root);
+        let first_id = first_unused_id(root);
+        let mut new_codes = IndexSet::new();
         let mut ids = HashMap::default();
-        let mut added = Vec::new();
 
         for code in self.styles.iter().filter_map(|style| style.code) {
-            ids.entry(code).or_insert_with(|| {
-                self.known_id(code).unwrap_or_else(|| {
-                    let code = escape_attribute(code.text);
-                    added.push(format!(
-                        "<{prefix}numFmt numFmtId=\"{next_id}\" formatCode=\"{code}\"/>"
-                    ));
-                    let id = next_id;
-                    next_id = next_id.saturating_add(1);
-                    id
-                })
-            });
+            ids.entry(code)
+                .or_insert_with(|| match self.known_id(code) {
+                    Some(id) => id,
+                    None => first_id.saturating_add(new_codes.insert_full(code.text).0 as u32),
+                });
+        }
+
+        let mut added = Vec::new();
+        for (position, code) in (0..).zip(new_codes) {
+            let id = first_id.saturating_add(position);
+            added.push(format!(
+                "<{prefix}numFmt numFmtId=\"{id}\" formatCode=\"{}\"/>",
+                escape_attribute(code)
+            ));
         }
 
         match root.child("numFmts") {

@@ -50,7 +50,7 @@ pub(super) fn prepare(
         }
         notes.extend(sheets::note_on_ambiguous(&tab.sheet));
 
-        let mut sheet = sheets::prepare(&tab.sheet, formulas, origin.is_some())?;
+        let mut sheet = sheets::prepare(&tab.sheet, formulas)?;
         sheets::fit_annotations(&mut sheet, |formula| {
             names::is_self_contained(formula, book, &definitions)
         });

@@ -15,9 +15,14 @@ use crate::sheet::{CellStyle, Comment, Content, Link, LookChanges, Markup, Sheet
 const DEFAULT_WIDTH: usize = 8;
 const GREATEST_WIDTH: usize = 60;
 
-/// `has_own_styles` is true if the sheet's styles come from a workbook, and not from the template.
-pub(super) fn prepare(original: &Sheet, formulas: Formulas, has_own_styles: bool) -> Result<Sheet> {
+pub(super) fn prepare(original: &Sheet, formulas: Formulas) -> Result<Sheet> {
     let mut sheet = original.clone();
+
+    // The styles of the sheet's own workbook are not in the template, so each look is built anew.
+    sheet.builder().convert_styles(|style| {
+        CellStyle::new(0, style.format().clone()).with_changes(LookChanges::giving(style.look()))
+    });
+
     let mut widths = vec![DEFAULT_WIDTH; original.size().columns() as usize];
     let mut wide_areas = Vec::new();
 
@@ -36,7 +41,7 @@ pub(super) fn prepare(original: &Sheet, formulas: Formulas, has_own_styles: bool
         for area in group.rectangles() {
             let needs = Needs {
                 wraps: text_width > GREATEST_WIDTH * area.width() || text.contains('\n'),
-                is_centred: area.cell_count() > 1 && !has_own_styles,
+
                 code: value.and_then(code_for_long_number),
             };
             restyle(&mut sheet, area, needs);
@@ -83,15 +88,15 @@ fn code_for_long_number(value: Value) -> Option<String> {
     }
 }
 
-/// Says what a cell or a merge needs in order to be readable.
+/// Says what a value needs in order to be readable.
 struct Needs {
     wraps: bool,
-    is_centred: bool,
     code: Option<String>,
 }
 
+/// A merge is also centred, unless its look has an alignment.
 fn restyle(sheet: &mut Sheet, area: Range, needs: Needs) {
-    if !needs.wraps && !needs.is_centred && needs.code.is_none() && area.cell_count() == 1 {
+    if !needs.wraps && needs.code.is_none() && area.cell_count() == 1 {
         return;
     }
 
@@ -99,7 +104,7 @@ fn restyle(sheet: &mut Sheet, area: Range, needs: Needs) {
         .style(sheet.first(area.first))
         .cloned()
         .unwrap_or_else(CellStyle::plain);
-    if needs.is_centred {
+    if area.cell_count() > 1 {
         style = CellStyle::new(MERGE_STYLE, style.format().clone()).with_changes(style.changes());
     }
     if needs.wraps {

@@ -10,7 +10,7 @@ use crate::formats::package::{Package, listing_of};
 use crate::formats::xlsx::parts::{Outline, STRICT_NAMESPACE, strings};
 use crate::formats::xlsx::save::new_package::{self, CONTENT_TYPES, DECLARATION, PartKind};
 use crate::formats::xlsx::save::workbook::PLAIN_TYPE;
-use crate::formats::xml::{escape_attribute, escape_text, patched};
+use crate::formats::xml::{Namespaces, escape_attribute, escape_text};
 use crate::formula::DefinedName;
 
 const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
@@ -40,7 +40,7 @@ struct Part {
 }
 
 /// The template has the names of the book's sheets. If there is an origin, the template takes the
-/// parts that the sheets' styles, rules and comments refer to from there.
+/// things that the sheets' rules and comments refer to from there.
 pub(super) fn write(
     book: &Book,
     names: &[&DefinedName],
@@ -48,12 +48,20 @@ pub(super) fn write(
 ) -> Result<Vec<u8>> {
     // The sheets come first, so that each one's link has the sheet's number.
     let mut parts = empty_sheets(book);
+    let mut styles_of_rules = String::new();
     if let Some(origin) = origin {
-        parts.extend(borrowed_parts(origin)?);
-    } else {
-        let xml = format!("{DECLARATION}<styleSheet xmlns=\"{MAIN}\">{STYLES}</styleSheet>");
-        parts.push(Part::new(PartKind::STYLES, "", xml));
+        let package = Package::open(origin.bytes())?;
+        let outline = Outline::read(&package)?;
+
+        parts.extend(borrowed_parts(&package, &outline));
+        if book.tabs().iter().any(|tab| !tab.sheet.rules().is_empty()) {
+            styles_of_rules = borrowed_styles(&package, &outline)?;
+        }
     }
+
+    let styles =
+        format!("{DECLARATION}<styleSheet xmlns=\"{MAIN}\">{STYLES}{styles_of_rules}</styleSheet>");
+    parts.push(Part::new(PartKind::STYLES, "", styles));
 
     let root_link = format!(
         "<Relationship Id=\"rId1\" Type=\"{LINKS}/officeDocument\" Target=\"{WORKBOOK_PART}\"/>"
@@ -104,42 +112,41 @@ fn empty_sheets(book: &Book) -> Vec<Part> {
     parts
 }
 
-fn borrowed_parts(origin: &Source) -> Result<Vec<Part>> {
-    let package = Package::open(origin.bytes())?;
-    let outline = Outline::read(&package)?;
-    let found = [
-        (PartKind::STYLES, "", outline.styles_part(&package)),
-        (
-            PartKind::THEME,
-            "1",
-            package.find(&outline.links, PartKind::THEME.link, ""),
-        ),
-        (
-            PartKind::PERSONS,
-            "",
-            package.find(&outline.links, PartKind::PERSONS.link, ""),
-        ),
-    ];
-
+/// Conditional formats use the theme's colours, and threads name their authors in a list of people.
+fn borrowed_parts(package: &Package, outline: &Outline) -> Vec<Part> {
     let mut parts = Vec::new();
-    for (kind, number, name) in found {
-        // A theme may need pictures, and extensions may need further parts.
-        let Some(name) = name.filter(|name| !package.has(&listing_of(name))) else {
-            continue;
-        };
-        let xml = patched(&package.text(&name)?, |root, patch| {
-            for extensions in root
-                .descendants()
-                .into_iter()
-                .filter(|inner| inner.name() == "extLst")
-            {
-                patch.remove(extensions);
-            }
-            Ok(())
-        })?;
-        parts.push(Part::new(kind, number, in_usual_namespaces(&xml)));
+
+    for (kind, number) in [(PartKind::THEME, "1"), (PartKind::PERSONS, "")] {
+        // A theme with links would need its pictures too, and a damaged one is of no use.
+        if let Some(name) = package.find(&outline.links, kind.link, "")
+            && !package.has(&listing_of(&name))
+            && let Ok(xml) = package.read(&name, |root| in_usual_namespaces(root.outer))
+        {
+            parts.push(Part::new(kind, number, format!("{DECLARATION}{xml}")));
+        }
     }
-    Ok(parts)
+    parts
+}
+
+/// Returns the list of styles that conditional formats refer to by position.
+fn borrowed_styles(package: &Package, outline: &Outline) -> Result<String> {
+    let Some(part) = outline.styles_part(package) else {
+        return Ok(String::new());
+    };
+
+    package.read(&part, |root| {
+        let namespaces = Namespaces::of_root(root);
+        let styles = root
+            .listed("dxfs", "dxf")
+            .map(|style| namespaces.detached(style));
+        let styles = Vec::from_iter(styles);
+
+        in_usual_namespaces(&format!(
+            "<dxfs count=\"{}\">{}</dxfs>",
+            styles.len(),
+            styles.concat()
+        ))
+    })
 }
 
 /// Converts XML from a Strict workbook, which many programs cannot read.
