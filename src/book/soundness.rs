@@ -74,6 +74,7 @@ pub(crate) fn obstacles(name: &str, sheet: &Sheet, definitions: &Definitions) ->
         found.extend(bad_shape(table));
         found.extend(bad_header(table, sheet));
         found.extend(merge_inside(table, sheet));
+        found.extend(array_inside(table, sheet));
     }
 
     let pivots = definitions
@@ -189,6 +190,24 @@ fn merge_inside(table: &Table, sheet: &Sheet) -> Option<Obstacle> {
         cell,
         fault,
         "split the merged cells with UNMERGE or :fill",
+    ))
+}
+
+fn array_inside(table: &Table, sheet: &Sheet) -> Option<Obstacle> {
+    let mut parts = sheet
+        .formulas()
+        .filter(|(_, formula)| formula.role.is_part());
+    let (cell, _) = parts.find(|&(cell, _)| table.range.contains(cell))?;
+
+    let fault = format!(
+        "the table {} cannot hold an array formula of several cells",
+        table.name
+    );
+    Some(Obstacle::at(
+        &table.sheet,
+        cell,
+        fault,
+        "use :undo, or move the array out of the table",
     ))
 }
 

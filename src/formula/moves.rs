@@ -10,7 +10,7 @@ use super::area::Area;
 use super::structured::{NewName, rename_columns};
 use super::tokens::{self, REF_ERROR, Sheets, Target, Token};
 use super::{is_same_name, sheet_prefix};
-use crate::base::{Axis, Cell, Offset, Range, Renumbering, RowSet, Shift};
+use crate::base::{Axis, Cell, Offset, Range, Renumbering, RowSet, Shift, ShiftKind};
 use crate::sheet::{Placement, RowOrder};
 
 pub(super) const BUILT_IN_NAME_PREFIX: &str = "_xlnm.";
@@ -71,6 +71,14 @@ pub(crate) enum Move {
     },
     DeleteTable {
         table: String,
+    },
+    /// Adds the rows below a table object to that table. No cell moves. `range` is the table's old
+    /// range.
+    ExtendTable {
+        sheet: String,
+        table: String,
+        range: Range,
+        last_row: u32,
     },
 }
 
@@ -193,6 +201,9 @@ impl Move {
             (Self::Transfer { .. }, &Target::Area(area)) => {
                 self.transferred(formula, token, area, location)
             }
+            (Self::ExtendTable { sheet, .. }, &Target::Area(area)) if is_on(token, home, sheet) => {
+                with_area(formula, token, area, Some(self.extended(area, location)?))
+            }
             (Self::RenameSheet { sheet, name }, _) => {
                 let prefix = replace_sheet(token.sheets.as_ref()?, sheet, name, name)?;
                 Some(prefix + target)
@@ -261,6 +272,40 @@ impl Move {
             return with_area(formula, token, area, None);
         }
         None
+    }
+
+    /// An area that has all the data of some of a table's columns grows with the table. Returns
+    /// `None` for any other area.
+    fn extended(&self, area: Area, location: Location) -> Option<Area> {
+        let Self::ExtendTable {
+            sheet,
+            table,
+            range,
+            last_row,
+        } = self
+        else {
+            return None;
+        };
+
+        // A formula beside the data, such as a running total, means the rows up to its own.
+        let own_row = location.line_on(sheet, Axis::Row);
+        let is_in_last_row = location.table == table || own_row == Some(range.last.row);
+        let cells = area.range();
+        let has_all_data = range.contains_range(cells) && cells.first.row <= range.first.row + 1;
+        if !has_all_data || (is_in_last_row && !area.is_fixed()) {
+            return None;
+        }
+
+        let new_rows = Shift {
+            kind: ShiftKind::Insert,
+            axis: Axis::Row,
+            at: range.last.row + 1,
+            count: last_row - range.last.row,
+        };
+        Some(area.grown(
+            area.growing_end(new_rows, range.last.row, own_row)?,
+            new_rows,
+        ))
     }
 
     /// Returns what a shift makes of an area on its sheet, or `None` if the area is deleted.
@@ -466,7 +511,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::base::ShiftKind;
     use crate::formula::MoveList;
 
     fn shift(kind: ShiftKind, axis: Axis, at: u32) -> Move {

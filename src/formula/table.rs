@@ -91,6 +91,9 @@ impl Table {
         match step {
             Move::DeleteTable { table } => return *table != self.name,
             Move::RenameColumns { table, names } if *table == self.name => self.rename(names),
+            Move::ExtendTable {
+                table, last_row, ..
+            } if *table == self.name => self.range.last.row = *last_row,
             _ => {}
         }
 

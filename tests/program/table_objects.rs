@@ -149,3 +149,60 @@ fn a_column_without_its_own_brackets_is_still_one_column() {
         "Sales[[#This Row],[May]]",
     );
 }
+
+/// Sales is A1:C3 and has no totals row. Its last row is bold, and has a list of choices.
+fn open_table() -> Package {
+    let (rows, _) = ROWS.rsplit_once("<row").unwrap();
+    let rows = rows.replace(r#"<c r="B3">"#, r#"<c r="B3" s="4">"#);
+    let table = table("Sales").replace(r#"A1:C4" totalsRowCount="1""#, r#"A1:C3""#);
+    let list = r#"<dataValidations count="1"><dataValidation type="list" sqref="A2:A3"><formula1>"1,2,5"</formula1></dataValidation></dataValidations>"#;
+
+    Package::new(&format!("<sheetData>{rows}</sheetData>{list}")).linking("data", "table", "table", &table)
+}
+
+#[test]
+fn a_value_directly_below_a_table_extends_it() {
+    let totals = ":enter E1 =SUM(Sales[Twice])\n:enter F1 =SUM(A2:A3)\n:enter E3 =SUM(A$2:A3)";
+
+    for edit in ["SET A4 5", ":enter A4 5", "SET H9 5\n:copy H9 A4"] {
+        let lines = format!("{totals}\n{edit}\nPRINT E1:F1\nPRINT E3");
+        assert_eq!(open_table().run(&lines).ok(), "16\t8\n3\n", "{edit}");
+
+        let parts = open_table().saved(edit);
+        assert_contains(&parts[TABLE], r#"ref="A1:C4"><autoFilter ref="A1:C4"/>"#);
+        assert_contains(&parts[DATA], r#"<c r="B4" s="4"></c><c r="C4"><f>A4*2</f><v>10</v></c>"#);
+    }
+
+    assert_contains(&open_table().saved("SET A4 5")[DATA], r#"sqref="A2:A4""#);
+}
+
+#[test]
+fn a_table_is_not_extended_by_anything_else() {
+    for edit in [
+        "SET A5 5",
+        "SET D4 5",
+        ":enter A4 =SUM(A2:A3)",
+        ":enter A4 =SUM(A2:A3)\nSET B4 note",
+        "SET A4 5\n:undo\nSET H9 x",
+    ] {
+        assert_contains(&open_table().saved(edit)[TABLE], r#"Sales" ref="A1:C3""#);
+    }
+    assert_contains(&two_tables().saved("SET A5 5")[TABLE], r#"Sales" ref="A1:C4""#);
+}
+
+#[test]
+fn a_number_in_a_totals_row_is_a_label() {
+    let parts = two_tables().saved(":enter B4 7\n:enter E1 =SUM(B:B)");
+
+    assert_contains(&parts[TABLE], r#"totalsRowLabel="7""#);
+    assert_contains(&parts[DATA], r#"<c r="B4" t="inlineStr"><is><t>7</t></is></c>"#);
+    assert_contains(&parts[DATA], "<f>SUM(B:B)</f><v>30</v>");
+}
+
+#[test]
+fn an_array_of_several_cells_is_never_saved_inside_a_table() {
+    let rows = r#"<row r="9"><c r="A9"><f t="array" ref="A9:A10">{1;2}</f><v>1</v></c></row><row r="10"><c r="A10"><v>2</v></c></row>"#;
+    let package = two_tables().inserting(DATA, "</sheetData>", rows);
+
+    package.run(":copy A9:A10 B2\n:save").refused("cannot hold an array formula");
+}

@@ -247,6 +247,7 @@ fn is_disturbed(range: Range, step: &Move) -> bool {
         Move::RemoveRows { rows, .. } => {
             range.last.row == Cell::LAST.row || rows.has_row_in(range.first.row..=range.last.row)
         }
+        Move::ExtendTable { range: table, .. } => table.overlap(range).is_some(),
         Move::DeleteSheet { .. } => true,
         _ => false,
     }

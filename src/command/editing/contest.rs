@@ -176,6 +176,10 @@ fn set_cell(
 }
 
 fn store(context: &mut Context, target: Reference, text: &str, storing: Storing) -> Result<()> {
+    if storing == Storing::AsField && !text.is_empty() {
+        context.extend_tables_over(target)?;
+    }
+
     let epoch = context.session.book().epoch();
     let mut editor = context.session.editor(target.sheet);
     match storing {

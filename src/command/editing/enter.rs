@@ -87,6 +87,10 @@ fn enter_formula(
 }
 
 fn enter_value(context: &mut Context, target: Reference, text: &str, typing: Typing) -> Result<()> {
+    if typing == Typing::AsToday && !text.is_empty() {
+        context.extend_tables_over(target)?;
+    }
+
     let range = target.range;
     let sheet = context.session.sheet(target.sheet);
     let meaning = match typing {

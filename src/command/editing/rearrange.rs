@@ -6,6 +6,7 @@ use crate::command::{Args, Command, Context, Opt, Parameter, Reply, note_unliste
 use crate::formats::clipboard;
 use crate::formula::{Place, Reference};
 use crate::session::Carried;
+use crate::sheet::Sheet;
 
 const BLOCK_AND_PLACE: &[Parameter] = &[Parameter::RANGE, Parameter::CELL];
 
@@ -18,33 +19,44 @@ pub(crate) const COPY: Command = Command {
               validations, conditional formats, comments and links are copied too. Relative \
               references are adjusted for the new position.",
     example: ":copy A1:C2 A5",
-    run: |context, args| copy(context, args, Carried::Everything),
+    run: copy,
 };
 
-pub(crate) fn copy(context: &mut Context, args: &mut Args, carried: Carried) -> Result<Reply> {
-    copy_carrying(context, args, carried, carried)
-}
-
-/// `to_other_sheet` says what a copy takes along to another sheet.
-pub(crate) fn copy_carrying(
-    context: &mut Context,
-    args: &mut Args,
-    carried: Carried,
-    to_other_sheet: Carried,
-) -> Result<Reply> {
+fn copy(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let (source, target) = block_and_place(context, args)?;
-    let offset = Offset::between(source.range.first, target.range.first);
 
-    if source.sheet == target.sheet {
-        context.session.copy(source, offset, carried)?;
-    } else {
-        context
-            .session
-            .copy_to_sheet(source, target.sheet, offset, to_other_sheet)?;
+    if is_like_records(context.session.sheet(source.sheet), source.range) {
+        context.extend_tables_over(target)?;
     }
+    copy_cells(context, source, target, Carried::Everything)?;
 
     note_overwritten(context, target, None);
     Ok(feedback(context, "Copied", source, target, args))
+}
+
+/// Formulas alone are more likely totals, and a table object cannot hold merges.
+fn is_like_records(sheet: &Sheet, range: Range) -> bool {
+    let has_value = sheet
+        .used_cells_in(range)
+        .any(|cell| sheet.formula(cell).is_none());
+    has_value && !sheet.merged_cells().any(|cell| range.contains(cell))
+}
+
+pub(crate) fn copy_cells(
+    context: &mut Context,
+    source: Reference,
+    target: Reference,
+    carried: Carried,
+) -> Result<()> {
+    let offset = Offset::between(source.range.first, target.range.first);
+
+    if source.sheet == target.sheet {
+        context.session.copy(source, offset, carried)
+    } else {
+        context
+            .session
+            .copy_to_sheet(source, target.sheet, offset, carried)
+    }
 }
 
 pub(crate) const MOVE: Command = Command {
@@ -99,7 +111,10 @@ fn feedback(
 }
 
 /// Reads the cells to take and the cells to replace.
-fn block_and_place(context: &Context, args: &mut Args) -> Result<(Reference, Reference)> {
+pub(crate) fn block_and_place(
+    context: &Context,
+    args: &mut Args,
+) -> Result<(Reference, Reference)> {
     let source = context.address(args)?;
     let place = args.cell_address(context.session.book())?;
     args.end()?;
@@ -185,6 +200,9 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let range = area_from(first.cell, rows.len(), widest_row.max(1))?;
 
+    let target = Reference::new(first.sheet, range);
+    context.extend_tables_over(target)?;
+
     let book = context.session.book();
     let epoch = if book.types_values() {
         Some(book.epoch())
@@ -196,7 +214,6 @@ fn paste(context: &mut Context, args: &mut Args) -> Result<Reply> {
         .editor(first.sheet)
         .paste(range, &rows, epoch)?;
 
-    let target = Reference::new(first.sheet, range);
     note_overwritten(context, target, None);
     note_unlisted_value(context, target);
     Ok(context.edit_feedback(first, || {

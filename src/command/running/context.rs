@@ -13,7 +13,7 @@ use crate::book::{Document, Loaded};
 use crate::command::route::LastPath;
 use crate::command::{Args, Feedback, Mode, Opt, Reply, Tabular, Word};
 use crate::formats::{Input, encoding};
-use crate::formula::Place;
+use crate::formula::{Place, Reference};
 use crate::render::{Rules, Screen};
 use crate::route::Graph;
 use crate::session::{Replay, Revision, Session};
@@ -214,6 +214,23 @@ impl Context {
             name: input.name,
             text,
         })
+    }
+
+    /// Extends the table objects that end just above cells which are about to get values.
+    pub(crate) fn extend_tables_over(&mut self, target: Reference) -> Result<()> {
+        if self.session.book().definitions().tables.is_empty() {
+            return Ok(());
+        }
+
+        for name in self.session.extend_tables_over(target)? {
+            if self.mode.wants_feedback
+                && let Some(table) = self.session.book().definitions().table(&name)
+            {
+                self.notes
+                    .push(format!("the table {name} has grown to {}", table.range));
+            }
+        }
+        Ok(())
     }
 
     /// Fails if a sheet already has this name.

@@ -40,6 +40,7 @@ pub(crate) struct Meanings {
 
 fn after_edit(session: &mut Session) -> Result<()> {
     session.remove_links_of_cleared_cells();
+    session.make_totals_labels_text();
     Ok(())
 }
 

@@ -100,6 +100,15 @@ fn describe(step: &Move) -> String {
             after,
         } => ("delete-sheet".into(), vec![sheet, before, after]),
         Move::DeleteTable { table } => ("delete-table".into(), vec![table]),
+        Move::ExtendTable {
+            sheet,
+            table,
+            range,
+            last_row,
+        } => (
+            format!("extend-table {range} {last_row}"),
+            vec![sheet, table],
+        ),
         Move::RenameColumns { table, names } => {
             let pairs = names.iter().flat_map(|(old, new)| [old, new]);
             (
@@ -201,6 +210,7 @@ pub(super) fn read_move(tokens: &mut Tokens, book: &mut Book) -> Result<()> {
         Some("delete-table") => Move::DeleteTable {
             table: name(tokens)?,
         },
+        Some("extend-table") => extension(tokens)?,
         Some("rename-columns") => {
             let table = name(tokens)?;
             let mut names = Vec::new();
@@ -264,6 +274,21 @@ fn sort(tokens: &mut Tokens) -> Result<Move> {
     Ok(Move::Sort {
         order: RowOrder { range, new_rows },
         sheet: name(tokens)?,
+    })
+}
+
+fn extension(tokens: &mut Tokens) -> Result<Move> {
+    let range = range(tokens)?;
+    let last_row = line_number(tokens, Axis::Row, "the new last row")?;
+    if last_row <= range.last.row {
+        bail!("expected a row below {range}");
+    }
+
+    Ok(Move::ExtendTable {
+        range,
+        last_row,
+        sheet: name(tokens)?,
+        table: name(tokens)?,
     })
 }
 

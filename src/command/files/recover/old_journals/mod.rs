@@ -10,6 +10,7 @@ use std::mem;
 use std::path::Path;
 
 use crate::base::{ErrorKind, Result};
+use crate::command::Args;
 use crate::command::editing::contest::{self, Storing};
 use crate::command::editing::enter::{self, Typing};
 use crate::command::editing::rearrange;
@@ -59,7 +60,7 @@ pub(super) fn replay(mut recording: Recording, path: &Path) -> Result<Recording>
 /// Versions 1 and 2 copied no rules, comments or links, and filled no calculated columns.
 fn as_in_version_2(command: &Command) -> Run {
     match command.name {
-        ":copy" => |context, args| rearrange::copy(context, args, Carried::OnlyCells),
+        ":copy" => |context, args| copy(context, args, Carried::OnlyCells),
         ":insert" => |context, args| insert::insert_lines(context, args).map(|_| Reply::Nothing),
         _ => as_in_version_3(command),
     }
@@ -72,9 +73,7 @@ fn as_in_version_3(command: &Command) -> Run {
         ":enter" => |context, args| enter::enter(context, args, Typing::AsInOldJournals),
         ":replace" => |context, args| replace::replace(context, args, &cleaning::REPLACING),
         ":sort" => order::sort,
-        ":copy" => |context, args| {
-            rearrange::copy_carrying(context, args, Carried::Everything, Carried::OnlyCells)
-        },
+        ":copy" => |context, args| copy(context, args, Carried::Everything),
         ":move" => |context, args| rearrange::move_block(context, args, Carried::OnlyCells),
         ":delete" => |context, args| insert::delete(context, args, order::ROW_RULES),
         ":apply" => cleaning::apply,
@@ -83,6 +82,19 @@ fn as_in_version_3(command: &Command) -> Run {
         ":fill" => |context, args| reshape::fill(context, args, StaleValues::AreCopied),
         _ => command.run,
     }
+}
+
+/// A copy to another sheet took only the cells, and no copy extended a table.
+fn copy(context: &mut Context, args: &mut Args, on_own_sheet: Carried) -> Result<Reply> {
+    let (source, target) = rearrange::block_and_place(context, args)?;
+    let carried = if source.sheet == target.sheet {
+        on_own_sheet
+    } else {
+        Carried::OnlyCells
+    };
+
+    rearrange::copy_cells(context, source, target, carried)?;
+    Ok(Reply::Nothing)
 }
 
 /// Drops the replies.
