@@ -271,6 +271,12 @@ impl Book {
         self.source.as_mut()?.pop_move()
     }
 
+    /// Returns the old source.
+    pub(crate) fn replace_source(&mut self, source: Option<Source>) -> Option<Source> {
+        self.forget_dependencies();
+        std::mem::replace(&mut self.source, source)
+    }
+
     /// Updates the indexes after the names or the positions of the sheets have changed.
     fn reindex(&mut self) {
         self.index = SheetIndex::of(&self.tabs);

@@ -102,16 +102,20 @@ pub(crate) fn is_barred_from_sheet_names(character: char) -> bool {
     "[]:*?/\\".contains(character) || character.is_control()
 }
 
-fn bad_name(name: &str) -> Option<Obstacle> {
-    let fault = if name.encode_utf16().count() > LONGEST_SHEET_NAME {
-        "a sheet's name has more than 31 characters"
+pub(crate) fn fault_of_sheet_name(name: &str) -> Option<&'static str> {
+    if name.encode_utf16().count() > LONGEST_SHEET_NAME {
+        Some("a sheet's name has more than 31 characters")
     } else if name.contains(is_barred_from_sheet_names) || name.trim_matches('\'') != name {
-        "a sheet's name contains one of []:*?/\\, or starts or ends with an apostrophe"
+        Some("a sheet's name contains one of []:*?/\\, or starts or ends with an apostrophe")
     } else if name.eq_ignore_ascii_case(RESERVED_SHEET_NAME) {
-        "Excel reserves this sheet name"
+        Some("Excel reserves this sheet name")
     } else {
-        return None;
-    };
+        None
+    }
+}
+
+fn bad_name(name: &str) -> Option<Obstacle> {
+    let fault = fault_of_sheet_name(name)?;
 
     Some(Obstacle {
         fault: fault.to_owned(),

@@ -2,7 +2,7 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `tokens`, `area`, `structured`, `mentions`, `moves`, `move_list` | find the references in a text and move them, without parsing it |
+//! | `tokens`, `area`, `structured`, `mentions`, `moves`, `move_list`, `sheet_copy` | find the references in a text and move them, without parsing it |
 //! | `rule` | move conditional formats and validations, whose formulas hold for many cells |
 //! | `syntax` | parse a text into a tree |
 //! | `scope`, `definitions`, `table` | tell which cells the sheet names, defined names and tables stand for |
@@ -28,6 +28,7 @@ mod row_formula;
 mod rule;
 mod scope;
 mod shape;
+mod sheet_copy;
 mod spelling;
 mod structured;
 mod syntax;
@@ -50,6 +51,7 @@ pub(crate) use row_formula::{References, RowFormula, RowRules};
 pub(crate) use rule::{Rule, copied_parts, sorted_parts, with_replaced_parts};
 pub(crate) use scope::{Scope, SheetNames};
 pub(crate) use shape::needs_arrays;
+pub(crate) use sheet_copy::SheetCopy;
 pub(crate) use spelling::{as_shown, as_shown_with_braces};
 pub(crate) use structured::{column_reference, with_table_name};
 pub(crate) use table::{Column, Table};

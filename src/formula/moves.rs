@@ -9,7 +9,7 @@ use itertools::Either;
 use super::area::Area;
 use super::structured::{NewName, rename_columns};
 use super::tokens::{self, REF_ERROR, Sheets, Target, Token};
-use super::{is_same_name, sheet_prefix};
+use super::{SheetCopy, is_same_name, sheet_prefix};
 use crate::base::{Axis, Cell, Offset, Range, Renumbering, RowSet, Shift, ShiftKind};
 use crate::sheet::{Placement, RowOrder};
 
@@ -80,6 +80,8 @@ pub(crate) enum Move {
         range: Range,
         last_row: u32,
     },
+    /// Only the references in the new copy of a sheet follow this, so it is never recorded.
+    CopySheet(Box<SheetCopy>),
 }
 
 /// Says where a formula stands, which decides what its short references mean.
@@ -204,6 +206,7 @@ impl Move {
             (Self::ExtendTable { sheet, .. }, &Target::Area(area)) if is_on(token, home, sheet) => {
                 with_area(formula, token, area, Some(self.extended(area, location)?))
             }
+            (Self::CopySheet(copy), _) => copy.rewrite_token(token, target),
             (Self::RenameSheet { sheet, name }, _) => {
                 let prefix = replace_sheet(token.sheets.as_ref()?, sheet, name, name)?;
                 Some(prefix + target)
@@ -417,6 +420,7 @@ impl Move {
     pub(crate) fn name_after<'a>(&'a self, old: &'a str) -> Option<&'a str> {
         match self {
             Self::RenameSheet { sheet, name } if sheet == old => Some(name),
+            Self::CopySheet(copy) if copy.original == old => Some(&copy.name),
             Self::DeleteSheet { sheet, .. } if sheet == old => None,
             _ => Some(old),
         }

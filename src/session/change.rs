@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use crate::book::{Book, Document, Edition, Loaded, SheetId, Tab};
+use crate::book::{Book, Document, Edition, Loaded, SheetId, Source, Tab};
 use crate::formula::Move;
 use crate::route::{Graph, GraphEdit};
 use crate::sheet::{Edit, Text};
@@ -20,6 +20,7 @@ pub(crate) enum Change {
         tab: Box<Tab>,
     },
     RemoveSheet(SheetId),
+    ReplaceSource(Option<Box<Source>>),
     ReplaceBook(Box<Book>),
     ReplaceGrid(Option<Box<Loaded<Grid>>>),
     ReplaceGraph(Option<Box<Loaded<Graph>>>),
@@ -46,6 +47,10 @@ impl Change {
                 let tab = Box::new(book.remove(position));
                 Self::InsertSheet { position, tab }
             }
+            Self::ReplaceSource(source) => Self::ReplaceSource(
+                book.replace_source(source.map(|source| *source))
+                    .map(Box::new),
+            ),
             Self::ReplaceBook(mut other) => {
                 mem::swap(book, &mut other);
                 Self::ReplaceBook(other)
@@ -76,6 +81,7 @@ impl Change {
             Self::Edit(_, edit) => edit.heap_bytes(),
             Self::RenameSheet(_, name) => name.len(),
             Self::InsertSheet { tab, .. } => tab.sheet.heap_bytes(),
+            Self::ReplaceSource(Some(source)) => source.bytes().len(),
             Self::ReplaceBook(book) => book.heap_bytes(),
             Self::ReplaceGrid(Some(grid)) => grid.current.heap_bytes(),
             Self::ReplaceGraph(Some(graph)) => graph.current.heap_bytes(),

@@ -7,7 +7,7 @@ use crate::sheet::Edit;
 
 impl Session {
     /// Returns the footprint of the newest `count` steps. Returns `None` if one of those steps has
-    /// replaced the whole book, grid or graph.
+    /// replaced the whole book, its source, the grid or the graph.
     pub(crate) fn footprint(&self, count: usize) -> Option<Footprint> {
         let mut footprint = Footprint::default();
         let mut sheet_ids: Vec<SheetId> = self.book().tabs().iter().map(|tab| tab.id).collect();
@@ -39,7 +39,10 @@ impl Session {
                     GraphEdit::Set(edge) => footprint.edges.push((edge.from, edge.to)),
                     GraphEdit::Replace(_) => return None,
                 },
-                Change::ReplaceBook(_) | Change::ReplaceGrid(_) | Change::ReplaceGraph(_) => {
+                Change::ReplaceSource(_)
+                | Change::ReplaceBook(_)
+                | Change::ReplaceGrid(_)
+                | Change::ReplaceGraph(_) => {
                     return None;
                 }
             }

@@ -7,7 +7,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `change`, `history` | the changes, and the steps that undo and redo them |
-//! | `annotations`, `blocks`, `insertion`, `references`, `table_growth`, `tables`, `transfers` | the edits that formulas, rules and tables must follow |
+//! | `annotations`, `blocks`, `insertion`, `references`, `sheet_copy`, `table_growth`, `tables`, `transfers` | the edits that formulas, rules and tables must follow |
 //! | `recalculation` | brings the formulas up to date before a step is committed |
 //! | `rewind`, `footprint`, `saved` | look at the past; say where steps have changed the document; know which state is in a file |
 
@@ -22,6 +22,7 @@ mod recalculation;
 mod references;
 mod rewind;
 mod saved;
+mod sheet_copy;
 mod table_growth;
 mod tables;
 #[cfg(test)]

@@ -49,6 +49,7 @@ mod saving_text;
 mod scripts;
 mod scrubbing;
 #[cfg(unix)]
+mod sheet_copies;
 mod source_files;
 mod spilling;
 #[cfg(unix)]

@@ -157,7 +157,8 @@ fn open_table() -> Package {
     let table = table("Sales").replace(r#"A1:C4" totalsRowCount="1""#, r#"A1:C3""#);
     let list = r#"<dataValidations count="1"><dataValidation type="list" sqref="A2:A3"><formula1>"1,2,5"</formula1></dataValidation></dataValidations>"#;
 
-    Package::new(&format!("<sheetData>{rows}</sheetData>{list}")).linking("data", "table", "table", &table)
+    Package::new(&format!("<sheetData>{rows}</sheetData>{list}"))
+        .linking("data", "table", "table", &table)
 }
 
 #[test]
@@ -170,7 +171,10 @@ fn a_value_directly_below_a_table_extends_it() {
 
         let parts = open_table().saved(edit);
         assert_contains(&parts[TABLE], r#"ref="A1:C4"><autoFilter ref="A1:C4"/>"#);
-        assert_contains(&parts[DATA], r#"<c r="B4" s="4"></c><c r="C4"><f>A4*2</f><v>10</v></c>"#);
+        assert_contains(
+            &parts[DATA],
+            r#"<c r="B4" s="4"></c><c r="C4"><f>A4*2</f><v>10</v></c>"#,
+        );
     }
 
     assert_contains(&open_table().saved("SET A4 5")[DATA], r#"sqref="A2:A4""#);
@@ -187,7 +191,10 @@ fn a_table_is_not_extended_by_anything_else() {
     ] {
         assert_contains(&open_table().saved(edit)[TABLE], r#"Sales" ref="A1:C3""#);
     }
-    assert_contains(&two_tables().saved("SET A5 5")[TABLE], r#"Sales" ref="A1:C4""#);
+    assert_contains(
+        &two_tables().saved("SET A5 5")[TABLE],
+        r#"Sales" ref="A1:C4""#,
+    );
 }
 
 #[test]
@@ -195,7 +202,10 @@ fn a_number_in_a_totals_row_is_a_label() {
     let parts = two_tables().saved(":enter B4 7\n:enter E1 =SUM(B:B)");
 
     assert_contains(&parts[TABLE], r#"totalsRowLabel="7""#);
-    assert_contains(&parts[DATA], r#"<c r="B4" t="inlineStr"><is><t>7</t></is></c>"#);
+    assert_contains(
+        &parts[DATA],
+        r#"<c r="B4" t="inlineStr"><is><t>7</t></is></c>"#,
+    );
     assert_contains(&parts[DATA], "<f>SUM(B:B)</f><v>30</v>");
 }
 
@@ -204,5 +214,7 @@ fn an_array_of_several_cells_is_never_saved_inside_a_table() {
     let rows = r#"<row r="9"><c r="A9"><f t="array" ref="A9:A10">{1;2}</f><v>1</v></c></row><row r="10"><c r="A10"><v>2</v></c></row>"#;
     let package = two_tables().inserting(DATA, "</sheetData>", rows);
 
-    package.run(":copy A9:A10 B2\n:save").refused("cannot hold an array formula");
+    package
+        .run(":copy A9:A10 B2\n:save")
+        .refused("cannot hold an array formula");
 }

@@ -2,8 +2,10 @@
 
 use crate::base::phrase::{counted, excerpt, grouped};
 use crate::base::{Axis, Cell, Result, Size, bail, whole_number};
-use crate::book::{Book, Tab};
+use crate::book::{Book, Tab, soundness};
 use crate::command::{Args, Command, Context, Opt, Parameter, Reply, Rows, Word};
+use crate::formats::xlsx;
+use crate::formula::SheetCopy;
 use crate::sheet::Sheet;
 
 pub(crate) const SHEETS: Command = Command {
@@ -63,17 +65,24 @@ fn describe_hidden(tab: &Tab) -> String {
     hidden.join(", ")
 }
 
+const TWIN_NAME: &str = "formulas could not tell this name from that of another sheet";
+
 const NEW: Opt = Opt::new("--new", &[Parameter::NAME], "add a sheet and switch to it");
+const COPY: Opt = Opt::new(
+    "--copy",
+    &[Parameter::NAME],
+    "copy this whole sheet, and switch to the copy",
+);
 const RENAME: Opt = Opt::new("--rename", &[Parameter::NAME], "rename this sheet");
 const DELETE: Opt = Opt::flag("--delete", "delete this sheet");
 
 pub(crate) const SHEET: Command = Command {
     name: ":sheet",
     forms: &[&[Parameter::SHEET.optional()]],
-    options: &[NEW, RENAME, DELETE],
-    summary: "switch, add, rename or delete a sheet",
+    options: &[NEW, COPY, RENAME, DELETE],
+    summary: "switch, add, copy, rename, delete a sheet",
     details: "SHEET is a name or a number. If a sheet has a number as its name, the name is used. \
-              Switching sheets is not a step for :undo.",
+              The formulas, names and charts of a copy read the copy. Switching sheets is not a step for :undo.",
     example: ":sheet --new Week2",
     run: sheet,
 };
@@ -87,6 +96,8 @@ fn sheet(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let done = if let Some(name) = args.option(&NEW) {
         add(context, name)?
+    } else if let Some(name) = args.option(&COPY) {
+        copy(context, name)?
     } else if let Some(name) = args.option(&RENAME) {
         rename(context, name)?
     } else {
@@ -131,7 +142,7 @@ pub(crate) fn find_sheet(book: &Book, wanted: &Word) -> Result<usize> {
         .suggesting(&wanted.text, names))
 }
 
-// `add`, `rename` and `delete` each return the start of the feedback.
+// `add`, `copy`, `rename` and `delete` each return the start of the feedback.
 
 fn add(context: &mut Context, name: &Word) -> Result<String> {
     context.check_new_sheet_name(name)?;
@@ -141,6 +152,32 @@ fn add(context: &mut Context, name: &Word) -> Result<String> {
         .add_sheet(&name.text, Sheet::new(Size::DEFAULT))?;
     context.cautions.has_chosen_sheet = true;
     Ok("Added".to_owned())
+}
+
+fn copy(context: &mut Context, name: &Word) -> Result<String> {
+    context.check_new_sheet_name(name)?;
+    let book = context.session.book();
+    if book.has_references() && book.position_referred_to(&name.text).is_some() {
+        return Err(name.error(TWIN_NAME));
+    }
+
+    let copy = SheetCopy::new(&book.current().name, &name.text, book.definitions());
+    let mut new_source = None;
+    if let Some(source) = &book.source {
+        // The copy is written into the workbook at once, so its name must be allowed there.
+        if let Some(fault) = soundness::fault_of_sheet_name(&name.text) {
+            return Err(name.error(fault));
+        }
+
+        let copied = xlsx::with_sheet_copy(book, source, &copy, &mut context.notes);
+        new_source = Some(copied.map_err(|error| error.within("cannot copy the sheet"))?);
+    }
+
+    context
+        .session
+        .copy_sheet(book.current_position(), &copy, new_source)?;
+    context.cautions.has_chosen_sheet = true;
+    Ok(format!("Copied {} to", copy.original))
 }
 
 fn rename(context: &mut Context, name: &Word) -> Result<String> {
@@ -153,7 +190,7 @@ fn rename(context: &mut Context, name: &Word) -> Result<String> {
     context.check_new_sheet_name(name)?;
     let twin = book.position_referred_to(&name.text);
     if book.has_references() && twin.is_some_and(|twin| twin != book.current_position()) {
-        return Err(name.error("formulas could not tell this name from that of another sheet"));
+        return Err(name.error(TWIN_NAME));
     }
 
     context.session.rename_sheet(&name.text)?;

@@ -48,13 +48,14 @@ pub(super) fn write(
 }
 
 pub(super) fn write_moves(moves: &[Move], out: &mut dyn Write) -> Result<()> {
-    for step in moves {
-        writeln!(out, "move {}", describe(step))?;
+    for words in moves.iter().filter_map(describe) {
+        writeln!(out, "move {words}")?;
     }
     Ok(())
 }
 
-fn describe(step: &Move) -> String {
+/// Returns `None` for a move that is never recorded.
+fn describe(step: &Move) -> Option<String> {
     let (words, names): (String, Vec<&String>) = match step {
         Move::Shift { sheet, shift, like } => {
             let mut words = shift_words(*shift);
@@ -99,6 +100,7 @@ fn describe(step: &Move) -> String {
             before,
             after,
         } => ("delete-sheet".into(), vec![sheet, before, after]),
+        Move::CopySheet(_) => return None,
         Move::DeleteTable { table } => ("delete-table".into(), vec![table]),
         Move::ExtendTable {
             sheet,
@@ -118,9 +120,11 @@ fn describe(step: &Move) -> String {
         }
     };
 
-    names
-        .into_iter()
-        .fold(words, |line, name| line + " " + &quoted(name))
+    Some(
+        names
+            .into_iter()
+            .fold(words, |line, name| line + " " + &quoted(name)),
+    )
 }
 
 pub(super) fn shift_words(shift: Shift) -> String {

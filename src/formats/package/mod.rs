@@ -11,7 +11,7 @@ use chunks::Chunks;
 
 use super::refusals::damaged;
 use super::xml::Element;
-use crate::base::{Result, bail, pipeline};
+use crate::base::{Result, bail, memory, pipeline};
 
 pub(crate) const SIGNATURE: &[u8] = b"PK\x03\x04";
 const MOST_UNPACKED_BYTES: u64 = 4 << 30;
@@ -106,6 +106,16 @@ impl<'a> Package<'a> {
         let file = archive.by_index(index).map_err(damaged)?;
         let stated_size = file.size();
         read(&mut file.take(stated_size), stated_size as usize)
+    }
+
+    pub(crate) fn bytes(&self, part: &str) -> Result<Vec<u8>> {
+        self.unpack(part, |source, size| {
+            memory::require(size)?;
+
+            let mut bytes = Vec::new();
+            source.read_to_end(&mut bytes).map_err(damaged)?;
+            Ok(bytes)
+        })
     }
 
     /// Returns the whole text of a small part.

@@ -14,5 +14,5 @@ mod shapes;
 
 pub(super) use parts::{Outline, SheetEntry};
 pub(super) use read::{read, read_annotations};
-pub(crate) use save::{Macros, save};
+pub(crate) use save::{Macros, save, with_sheet_copy};
 pub(super) use save::{export, updated_source};

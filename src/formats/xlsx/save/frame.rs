@@ -76,20 +76,29 @@ pub(super) fn patch(job: &SheetJob, removed_tables: &[String]) -> Result<Frame> 
         );
     }
 
-    let is_changed = !patch.is_empty() || job.has_new_frame;
-    let rows = root
-        .child("sheetData")
-        .ok_or_else(|| damaged(format!("{} has no rows", job.part)))?;
-    patch.append(rows, ROWS_MARK);
+    let mut frame = Frame::around_rows(&root, patch, &job.part)?;
+    frame.is_changed |= job.has_new_frame;
+    Ok(frame)
+}
 
-    let patched = patch.finish();
-    let (head, tail) = patched.split_once(ROWS_MARK).unwrap_or_default();
-    Ok(Frame {
-        head: head.to_owned(),
-        tail: tail.to_owned(),
-        prefix: rows.prefix().to_owned(),
-        is_changed,
-    })
+impl Frame {
+    /// Finishes the patch of a sheet's part without rows, and cuts the result where the rows belong.
+    pub(super) fn around_rows(root: &Element, mut patch: Patch, part: &str) -> Result<Self> {
+        let is_changed = !patch.is_empty();
+        let rows = root
+            .child("sheetData")
+            .ok_or_else(|| damaged(format!("{part} has no rows")))?;
+        patch.append(rows, ROWS_MARK);
+
+        let patched = patch.finish();
+        let (head, tail) = patched.split_once(ROWS_MARK).unwrap_or_default();
+        Ok(Self {
+            head: head.to_owned(),
+            tail: tail.to_owned(),
+            prefix: rows.prefix().to_owned(),
+            is_changed,
+        })
+    }
 }
 
 /// Adds a child with this name to a sheet, at the place that the schema gives it.

@@ -47,6 +47,7 @@ mod row_looks;
 mod rows;
 mod scrub;
 mod sheet;
+mod sheet_copy;
 mod sparklines;
 mod styles;
 mod tables;
@@ -58,6 +59,7 @@ use std::io::Write;
 use foldhash::HashSet;
 use itertools::Itertools;
 
+pub(crate) use sheet_copy::with_sheet_copy;
 pub(crate) use workbook::Macros;
 
 use new_workbook::Formulas;

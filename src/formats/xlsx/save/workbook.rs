@@ -118,6 +118,18 @@ fn patch_sheets(list: &Element, names: &[Option<&str>], jobs: &[SheetJob], patch
         }
     }
 
+    let new = jobs
+        .iter()
+        .filter_map(|job| Some((job.tab.name.as_str(), job.new_link_id.as_deref()?)));
+    add_sheets(list, new, patch);
+}
+
+/// Each new sheet is given by its name and by the id of the link to its part.
+pub(super) fn add_sheets<'a>(
+    list: &Element,
+    new: impl IntoIterator<Item = (&'a str, &'a str)>,
+    patch: &mut Patch,
+) {
     // A new entry is a copy of an old entry, so that it has the right namespace prefixes.
     let Some(model) = list.child("sheet") else {
         return;
@@ -127,17 +139,15 @@ fn patch_sheets(list: &Element, names: &[Option<&str>], jobs: &[SheetJob], patch
         .filter_map(|sheet| sheet.number("sheetId"))
         .max();
     let mut id = last_id.unwrap_or(0);
-    for job in jobs {
-        if let Some(link_id) = &job.new_link_id {
-            id = id.saturating_add(1);
+    for (name, link_id) in new {
+        id = id.saturating_add(1);
 
-            let mut entry = Patch::new(model.outer);
-            entry.set(model, "name", strings::escape(&job.tab.name));
-            entry.set(model, "sheetId", id);
-            entry.set(model, "id", link_id);
-            entry.unset(model, "state");
-            patch.append(list, entry.finish());
-        }
+        let mut entry = Patch::new(model.outer);
+        entry.set(model, "name", strings::escape(name));
+        entry.set(model, "sheetId", id);
+        entry.set(model, "id", link_id);
+        entry.unset(model, "state");
+        patch.append(list, entry.finish());
     }
 }
 

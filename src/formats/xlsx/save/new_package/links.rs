@@ -89,6 +89,25 @@ impl NewPackage<'_> {
         Ok(NewPart { name, link_id })
     }
 
+    /// Returns a name for a copy of a part, and declares the copy's type. The caller adds the copy.
+    pub(crate) fn add_like(&mut self, original: &str) -> Result<String> {
+        let (stem, extension) = original.rsplit_once('.').unwrap_or((original, "bin"));
+        let stem = stem.trim_end_matches(|character: char| character.is_ascii_digit());
+        let name = self.free_name(&format!("{}#.{extension}", stem.replace('#', "")));
+
+        // A part without a type of its own has the type of its extension.
+        let own_type = self.package.read(CONTENT_TYPES, |types| {
+            let mut entries = types.children("Override");
+            let entry =
+                entries.find(|entry| normalised(&entry.text("PartName")) == normalised(original));
+            entry.map(|entry| entry.text("ContentType"))
+        })?;
+        if let Some(content_type) = own_type {
+            self.declare_type(&name, &content_type)?;
+        }
+        Ok(name)
+    }
+
     /// Puts the first number that gives a new name in place of the `#`.
     pub(crate) fn free_name(&self, pattern: &str) -> String {
         let mut names = (1..).map(|number: u32| pattern.replace('#', &number.to_string()));

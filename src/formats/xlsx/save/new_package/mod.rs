@@ -10,6 +10,7 @@ use std::io::{Cursor, Write};
 use encoding_rs::UTF_8;
 use foldhash::{HashMap, HashSet};
 pub(super) use kinds::PartKind;
+pub(super) use links::relative_target;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
