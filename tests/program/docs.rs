@@ -1,5 +1,6 @@
 //! The manual's transcripts, and the help's examples, by running them.
 
+use crate::support::any_edit::FORMS;
 use crate::support::{Folder, assert_contains};
 
 #[test]
@@ -87,5 +88,25 @@ fn every_command_has_an_example_that_runs() {
             ":history" => folder.run(&format!("{lines} --force")).ok(),
             _ => folder.run(&lines).ok(),
         };
+    }
+}
+
+#[test]
+fn the_random_edits_have_every_command_that_edits_the_sheets() {
+    let in_the_model = "UPDATE MERGE UNMERGE :fill :merge-equal :sort";
+    let not_edits = "PRINT :show :groups :cell :find :history :live :rules :walls :route :run :step :why \
+                     :forest :break :build :path :edge :open :view :save :formulas :sheets :diff :export \
+                     :recover :help :status :quit";
+
+    for name in command_names() {
+        let is_listed = |names: &str| names.split(' ').any(|other| other == name);
+        let has_form = FORMS
+            .iter()
+            .any(|form| form.split(' ').next() == Some(&name));
+
+        assert!(
+            has_form || is_listed(in_the_model) || is_listed(not_edits),
+            "{name}"
+        );
     }
 }

@@ -8,43 +8,21 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample;
 
-use crate::support::edits::{Cell, edits};
+use crate::support::any_edit::{PASTED, any_edit};
 use crate::support::{Folder, Terminal, assert_contains, assert_lacks};
 
 const STATE: &str = "state/cellsh";
+/// These commands change something other than the sheets, or replace all of them.
 const OTHER_COMMANDS: &[&str] = &[
-    ":undo",
-    ":undo 2",
-    ":redo",
     ":run s",
     ":open t.csv",
     ":open order.xlsx",
-    ":sheet --new two",
-    ":sheet --rename Renamed",
-    ":sheet 1",
-    ":sheet --delete",
     ":walls w --into map",
     ":break 1 2",
     ":build 3 3",
     ":route g",
     ":edge 1 2 0.5",
     ":edge 2 3 off",
-    ":enter B2 12.5%",
-    ":enter A3:B3 2026-03-04",
-    ":enter C1 TRUE",
-    "SET B4 3.50",
-    ":enter D1:D3 =SUM(A1:C1)",
-    ":enter F1 =SORT(B1:B4)",
-    ":enter C4 =UNKNOWN(B2)",
-    ":format A1:B3 --bold --fill navy",
-    ":format B:B --number 0.00 --width 20",
-    ":format 2:3 --italic",
-    ":format B:B --clear",
-    ":apply B1:B4 =LEN(B)",
-    ":replace a x",
-    ":insert row 4 --like 3",
-    r#":delete row 1:4 --where A="a""#,
-    ":resize 60x60",
 ];
 
 /// Its steps are recorded together. It also undoes an earlier step, and edits a cell that then moves.
@@ -52,11 +30,9 @@ const SCRIPT: &str =
     ":undo\nSET B2 ran\n:insert row 1\nMERGE B3 C4\n:sheet --new third\nSET A1 new";
 
 fn lines() -> impl Strategy<Value = String> {
-    let corner = Cell { row: 3, column: 3 };
-
     prop_oneof![
-        1 => edits(&["a", "b", "값"]).prop_map(move |edit| edit.wrapped(corner).line()),
-        2 => sample::select(OTHER_COMMANDS).prop_map(String::from),
+        4 => any_edit().prop_map(|line| line.replace("{paste}", "p.tsv")),
+        1 => sample::select(OTHER_COMMANDS).prop_map(String::from),
     ]
 }
 
@@ -66,6 +42,7 @@ fn folder_with_inputs() -> Folder {
     folder.write("t.csv", "x;2,5\ny;1.200");
     folder.write("order.xlsx", include_bytes!("../../scripts/order.xlsx"));
     folder.write("s", SCRIPT);
+    folder.write("p.tsv", PASTED);
     folder
 }
 

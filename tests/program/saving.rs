@@ -4,8 +4,8 @@ use cellsh::Shell;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::support::edits::{Cell, edits};
-use crate::support::package::{Package, parts_of};
+use crate::support::any_edit::{PASTED, any_edit};
+use crate::support::package::{Package, Parts, parts_of};
 use crate::support::{Folder, assert_contains, assert_lacks, assert_same_items};
 
 const DATA: &str = "xl/data.xml";
@@ -282,23 +282,41 @@ fn recovered_work_can_be_saved_into_a_workbook_that_is_gone() {
     );
 }
 
-fn lines() -> impl Strategy<Value = String> {
-    let corner = Cell { row: 4, column: 4 };
-    let others = [
-        ":undo",
-        ":redo",
-        ":sheet 1",
-        ":sheet 2",
-        ":sheet --new N",
-        ":sheet --rename R",
-        ":sheet --delete",
-        ":enter B2 5%",
-    ];
+/// Adds a comment, a link, a rule and a table object to the form.
+fn annotated_form() -> Package {
+    let rule = r#"<conditionalFormatting sqref="A2:B4"><cfRule type="expression"><formula>A2>$C$3</formula></cfRule></conditionalFormatting>"#;
+    let link = r#"<hyperlinks><hyperlink ref="A3" location="Other!A1"/></hyperlinks>"#;
+    let comments = r#"<comments><authors><author>Kim</author></authors><commentList><comment ref="C3" authorId="0"><text><t>check</t></text></comment></commentList></comments>"#;
+    let table = r#"<table id="1" name="Costs" displayName="Costs" ref="D1:D2" headerRowCount="0"><tableColumns count="1"><tableColumn id="1" name="Cost"/></tableColumns></table>"#;
 
-    prop_oneof![
-        4 => edits(&["a", "b", " <값>\n"]).prop_map(move |edit| edit.wrapped(corner).line()),
-        1 => proptest::sample::select(others.to_vec()).prop_map(String::from),
-    ]
+    form()
+        .inserting(DATA, "<pageMargins", &format!("{rule}{link}"))
+        .linking("data", "comments", "comments", comments)
+        .linking("other", "table", "table", table)
+}
+
+/// Saving drops the indentation of rows that it has to scan.
+fn unindented(mut parts: Parts) -> Parts {
+    for xml in parts.values_mut() {
+        *xml = xml.replace("\n        ", "");
+    }
+    parts
+}
+
+#[test]
+fn a_formula_without_a_result_keeps_its_merge_from_a_hidden_value() {
+    let lines = ":enter A1 =UNKNOWN(B2)\n:save\n:open b.xlsx\nPRINT A1";
+
+    assert_eq!(form().run(lines).ok(), "#STALE!\n");
+}
+
+/// Returns what a `.cells` file says about hiding, freezing, comments, links and rules.
+fn belongings(cells_file: &str) -> Vec<&str> {
+    let kinds = ["hidden ", "frozen ", "comment ", "link ", "rule "];
+    let lines = cells_file.lines();
+    lines
+        .filter(|line| kinds.iter().any(|kind| line.starts_with(kind)))
+        .collect()
 }
 
 /// The names and groups of all sheets. A workbook does not keep their sizes.
@@ -317,23 +335,29 @@ proptest! {
     #![proptest_config(crate::testing::seeded(300))]
 
     #[test]
-    fn any_edits_saved_and_reopened_give_the_same_sheets(lines in vec(lines(), 0..15)) {
-        let folder = form().folder();
+    fn any_edits_saved_and_reopened_give_the_same_sheets(lines in vec(any_edit(), 0..15)) {
+        let folder = annotated_form().folder();
+        folder.write("p.tsv", PASTED);
         let mut shell = Shell::new();
         shell.run(&format!(":open {}", folder.word("b.xlsx"))).unwrap();
 
         for line in &lines {
             // Not every line fits the state that it meets, and the opening must not be undone.
-            let _ = shell.run(line);
-            if shell.run(":history").unwrap().is_empty() {
+            let _ = shell.run(&line.replace("{paste}", &folder.word("p.tsv")));
+            while shell.run(":history").unwrap().is_empty() {
                 shell.run(":redo").unwrap();
             }
         }
         let expected = sheets(&mut shell);
-        let [direct, kept, detour] = ["direct.xlsx", "kept.cells", "detour.xlsx"].map(|name| folder.word(name));
-        shell.run(&format!(":save {direct}\n:save {kept}\n:open {kept}\n:save {detour}\n:open {direct}")).unwrap();
+        let [direct, kept, detour, again] = ["direct.xlsx", "kept.cells", "detour.xlsx", "again.cells"].map(|name| folder.word(name));
+
+        // An edit may have damaged the table object.
+        prop_assume!(shell.run(&format!(":save {direct}")).is_ok());
+        shell.run(&format!(":save {kept}\n:open {kept}\n:save {detour}\n:open {direct}\n:save {again}")).unwrap();
 
         prop_assert_eq!(sheets(&mut shell), expected);
-        prop_assert_eq!(parts_of(&folder, "detour.xlsx"), parts_of(&folder, "direct.xlsx"));
+        prop_assert_eq!(unindented(parts_of(&folder, "detour.xlsx")), unindented(parts_of(&folder, "direct.xlsx")));
+        let [kept, again] = ["kept.cells", "again.cells"].map(|name| folder.read(name));
+        prop_assert_eq!(belongings(&again), belongings(&kept));
     }
 }

@@ -1,14 +1,12 @@
 //! The list of all commands, by topic.
 
-use crate::command::{
-    Command, control::help, control::keep, editing::contest, editing::enter, editing::format,
-    editing::insert, editing::rearrange, editing::reshape, files::export, files::open,
-    files::recover, looking::diff, looking::formulas, looking::look, route,
+use crate::command::control::{help, keep, shell};
+use crate::command::editing::{
+    apply, contest, enter, format, insert, rearrange, replace, reshape, sheets, sort,
 };
-use crate::command::{
-    control::shell, editing::apply, editing::replace, editing::sheets, editing::sort, files::save,
-    looking::forest, looking::status, looking::why, walls,
-};
+use crate::command::files::{export, open, recover, save};
+use crate::command::looking::{diff, forest, formulas, look, status, why};
+use crate::command::{Command, route, walls};
 
 pub(crate) struct Topic {
     pub(crate) name: &'static str,

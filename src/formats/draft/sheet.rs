@@ -255,7 +255,12 @@ impl Draft {
 
         let mut hidden = Vec::new();
         for merge in merges {
+            // A formula without a result must not give way to a value that the merge hides.
+            let formula = builder.sheet().formula_in(merge.first).cloned();
             hidden.extend(builder.merge_range(merge)?);
+            if let Some(formula) = formula {
+                builder.set_content(builder.sheet().first(merge.first), Some(formula.into()));
+            }
         }
         if !hidden.is_empty() {
             let values = hidden

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub(crate) mod any_edit;
 pub(crate) mod binary;
 pub(crate) mod canvas;
 pub(crate) mod edits;

@@ -207,6 +207,9 @@ fn check_table(table: &Node, sheet: &Node, trees: &Trees) {
             .iter()
             .find(|cell| cell.get("r").map(place_of) == Some(place))
     };
+    if table.get("headerRowCount") == Some("0") {
+        return;
+    }
     for (number, column) in (first.1..).zip(columns) {
         let header = cell_at((first.0, number)).and_then(|cell| text_of(cell, trees));
         assert_eq!(header.as_deref(), column.get("name"), "a table's header");
