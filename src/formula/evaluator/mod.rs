@@ -27,7 +27,7 @@ use foldhash::HashMap;
 pub(super) use grid::Grid;
 pub(super) use lambdas::{evaluate_lambda, evaluate_let};
 pub(super) use operand::Operand;
-pub(super) use operators::divide;
+pub(super) use operators::{divide, power};
 pub(super) use range_cache::Candidates;
 pub(crate) use rows::{Form, RowResult};
 pub(super) use skipped::Skipped;

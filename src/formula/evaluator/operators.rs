@@ -92,7 +92,7 @@ pub(in crate::formula) fn divide(dividend: f64, divisor: f64) -> Calculated<f64>
     Ok(dividend / divisor)
 }
 
-fn power(base: f64, exponent: f64) -> Calculated<f64> {
+pub(in crate::formula) fn power(base: f64, exponent: f64) -> Calculated<f64> {
     if base == 0.0 && exponent == 0.0 {
         return Err(ErrorCode::Num.into());
     }

@@ -28,6 +28,18 @@ pub(super) fn date(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculat
     days_of(date, evaluator.epoch)
 }
 
+pub(super) fn time(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    const LARGEST_PART: i64 = 32_767;
+
+    let parts = [0, 1, 2].map(|position| arguments.integer(position));
+    let [hours, minutes, seconds] = parts;
+    let total = (hours * 3600 + minutes * 60 + seconds) as f64;
+    if total < 0.0 || parts.iter().any(|&part| part > LARGEST_PART) {
+        return Err(ErrorCode::Num.into());
+    }
+    Ok((total % DAY_SECONDS / DAY_SECONDS).into())
+}
+
 pub(super) fn year(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     Ok((date_of(arguments.number(0), evaluator.epoch)?.year as f64).into())
 }

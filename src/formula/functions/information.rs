@@ -21,6 +21,37 @@ pub(super) fn iserror(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Op
     Ok(matches!(arguments.scalar(0), Scalar::Error(_)).into())
 }
 
+pub(super) fn iserr(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    Ok(
+        matches!(arguments.scalar(0), Scalar::Error(code) if *code != ErrorCode::NotAvailable)
+            .into(),
+    )
+}
+
+pub(super) fn isna(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    Ok(matches!(arguments.scalar(0), Scalar::Error(ErrorCode::NotAvailable)).into())
+}
+
+pub(super) fn iseven(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    Ok((arguments.number(0).trunc() % 2.0 == 0.0).into())
+}
+
+pub(super) fn isodd(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    Ok((arguments.number(0).trunc() % 2.0 != 0.0).into())
+}
+
+pub(super) fn na(_: &mut Evaluator, _: &Arguments) -> Calculated<Operand> {
+    Err(ErrorCode::NotAvailable.into())
+}
+
+pub(super) fn true_(_: &mut Evaluator, _: &Arguments) -> Calculated<Operand> {
+    Ok(true.into())
+}
+
+pub(super) fn false_(_: &mut Evaluator, _: &Arguments) -> Calculated<Operand> {
+    Ok(false.into())
+}
+
 pub(super) fn isomitted(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     Ok((!arguments.is_given(0)).into())
 }

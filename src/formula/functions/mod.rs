@@ -5,6 +5,7 @@
 //! goes to the library, one call at a time.
 
 mod aggregates;
+mod arithmetic;
 mod calendar;
 mod choices;
 mod conditional;

@@ -2,6 +2,7 @@
 //! library takes too long for a column of 200,000 texts. Positions count characters from 1.
 
 use itertools::Itertools;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::base::memory;
 use crate::formula::evaluator::{Arguments, Evaluator, Operand};
@@ -24,6 +25,24 @@ pub(super) fn upper(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Oper
 
 pub(super) fn lower(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     in_other_case("LOWER", arguments.text(0), str::to_lowercase)
+}
+
+/// Every letter that does not follow another letter starts a word, also after an apostrophe.
+pub(super) fn proper(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    in_other_case("PROPER", arguments.text(0), |text| {
+        let mut converted = String::new();
+        let mut is_in_word = false;
+
+        for character in text.chars() {
+            if is_in_word {
+                converted.extend(character.to_lowercase());
+            } else {
+                converted.extend(character.to_uppercase());
+            }
+            is_in_word = character.is_alphabetic() || (is_in_word && is_combining_mark(character));
+        }
+        converted
+    })
 }
 
 /// Unicode turns `ß` into `SS`, whereas Excel never changes the length of a text.
@@ -90,6 +109,40 @@ pub(super) fn substitute(_: &mut Evaluator, arguments: &Arguments) -> Calculated
         replaced.replace_range(start..start + old.len(), new);
     }
     Ok(Scalar::text(&replaced).into())
+}
+
+pub(super) fn replace(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    let (start, rest) = split_after(arguments.text(0), count_before(arguments, 1)?);
+    let (_, end) = split_after(rest, count_in(arguments, 2)?);
+
+    Ok(Scalar::text(&[start, arguments.text(3), end].concat()).into())
+}
+
+pub(super) fn rept(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    // Any text that is repeated this often is too long for a cell.
+    const TOO_OFTEN: usize = 1 << 15;
+
+    let text = arguments.text(0);
+    let count = count_in(arguments, 1)?;
+    if text.chars().count().saturating_mul(count) >= TOO_OFTEN {
+        return Err(ErrorCode::Value.into());
+    }
+    Ok(Scalar::text(&text.repeat(count)).into())
+}
+
+pub(super) fn exact(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    Ok((arguments.text(0) == arguments.text(1)).into())
+}
+
+pub(super) fn concatenate(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    let texts = (0..arguments.all().len()).map(|position| arguments.text(position));
+    Ok(Scalar::text(&String::from_iter(texts)).into())
+}
+
+/// A cell shows the link's label, or its target if it has none.
+pub(super) fn hyperlink(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    let shown = usize::from(arguments.is_given(1));
+    Ok(arguments.scalar(shown).clone().into())
 }
 
 /// Returns an argument that counts characters. It is 1 if the call ends before it.

@@ -208,20 +208,6 @@ pub(in crate::formula) fn numbervalue(mut call: LibraryCall) -> Calculated<Opera
     call.run()
 }
 
-/// The library turns `ß` into `SS`, whereas Excel never changes the length of a text.
-pub(in crate::formula) fn letter_case(mut call: LibraryCall) -> Calculated<Operand> {
-    let result = call.run()?;
-
-    match &result {
-        Operand::Scalar(Scalar::Text(text))
-            if text.chars().count() != call.text(0).chars().count() =>
-        {
-            Err(call.stale("of a letter that has no single partner in the other case"))
-        }
-        _ => Ok(result),
-    }
-}
-
 /// The library converts into Celsius with a wrong zero, so it is asked for Kelvin instead.
 pub(in crate::formula) fn convert(mut call: LibraryCall) -> Calculated<Operand> {
     const CELSIUS_ZERO: f64 = 273.15;
