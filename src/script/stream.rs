@@ -147,7 +147,7 @@ impl LineStream {
         let decoder = match &mut self.decoder {
             Some(decoder) => decoder,
             None if bytes.is_ascii() => {
-                self.text += &String::from_utf8_lossy(bytes);
+                self.text += str::from_utf8(bytes).expect("ASCII is UTF-8");
                 return Ok(());
             }
             None => self
