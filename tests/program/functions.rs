@@ -149,7 +149,7 @@ proptest! {
     /// A column of formulas shares what it reads. One formula alone reads its ranges afresh.
     #[test]
     fn a_column_of_formulas_agrees_with_each_formula_alone(
-        values in proptest::collection::vec(proptest::sample::select(vec!["1", "2", "2.5", "a", "A", "\"'2\"", "\"\""]), 40),
+        values in proptest::collection::vec(proptest::sample::select(vec!["1", "2", "2.5", "a", "A", "\"'2\"", "\"\""]), 60),
         formula in proptest::sample::select(vec![
             "SUM(A$1:A{row})&MAX(A$1:A$40)",
             "COUNTIF(A$1:A{row},A{row})",
@@ -157,6 +157,9 @@ proptest! {
             "SUBTOTAL(3,A$1:A{row})",
             "COUNTIFS(A:A,A{row},A:A,\"<>a\")",
             "SUMIF(A$1:A$40,A{row},A$2)",
+            "SUMIF(A$1:A{row},\"<>a\",A$2)&COUNTIFS(A$1:A{row},\"<>1\")",
+            "COUNTIF(A:A,\">\"&A{row})&COUNTIFS(A:A,\"<=\"&A{row},A:A,\"<>2\")",
+            "SUMIFS(A$2:A$81,A$1:A$80,\">=\"&A{row},A$1:A$80,\"<2.5\",A$3:A$82,\">0\")",
             "IFNA(MATCH(A{row},A:A,0),0)&XMATCH(A{row},A$1:A$40,0,-1)",
         ]),
         row in 1..=40_usize,

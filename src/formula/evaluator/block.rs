@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::base::Cell;
-use crate::formula::values::{Key, Scalar, Summary};
+use crate::formula::values::{Key, PartialSummaries, Scalar, Summary};
 use crate::numbers::number_format::Epoch;
 
 /// A position counts the block's cells in reading order from 0. An entry is a cell that is not
@@ -18,6 +18,7 @@ pub(in crate::formula) struct Block {
     /// The key is the number of a first entry. The value is the latest summary that starts there,
     /// with the entry before which it ends.
     summaries: HashMap<usize, (Summary, usize)>,
+    partial_summaries: PartialSummaries,
     /// The index gives the positions of each value among the first `indexed` entries.
     index: HashMap<Key, SmallVec<[usize; 2]>>,
     indexed: usize,
@@ -33,6 +34,7 @@ impl Block {
             rows: 0,
             entries: Vec::new(),
             summaries: HashMap::default(),
+            partial_summaries: PartialSummaries::default(),
             index: HashMap::default(),
             indexed: 0,
             has_been_searched: false,
@@ -78,8 +80,14 @@ impl Block {
             _ => (Summary::default(), entries.start),
         };
 
-        for (_, value) in &self.entries[done..entries.end] {
-            summary.add(value, 1);
+        let value_at = |number: usize| &self.entries[number].1;
+        match self.partial_summaries.summary(done..entries.end, value_at) {
+            Some(rest) => summary.append(rest),
+            None => {
+                for number in done..entries.end {
+                    summary.add(value_at(number), 1);
+                }
+            }
         }
         self.summaries.insert(entries.start, (summary, entries.end));
         summary

@@ -71,6 +71,13 @@ impl Grid {
         }
     }
 
+    pub(in crate::formula) fn entry_count(&self) -> usize {
+        match self {
+            Self::Array(_) => self.cell_count(),
+            Self::Range(window) => window.entries.len(),
+        }
+    }
+
     pub(in crate::formula) fn has_blanks(&self) -> bool {
         match self {
             Self::Array(array) => array

@@ -11,6 +11,7 @@
 
 mod block;
 mod calls;
+mod findings;
 mod grid;
 mod lambdas;
 mod operand;
@@ -23,6 +24,7 @@ mod skipped;
 use std::rc::Rc;
 
 pub(super) use calls::Arguments;
+pub(super) use findings::{Selection, Tally};
 use foldhash::HashMap;
 pub(super) use grid::Grid;
 pub(super) use lambdas::{evaluate_lambda, evaluate_let};

@@ -50,8 +50,24 @@ impl Evaluator<'_> {
 
         let left = self.array(left)?;
         let right = self.array(right)?;
+        if let Some(results) = apply_typed(operator, &left, &right) {
+            return Ok(results.into());
+        }
+
         let element = |pair: &[&Scalar]| apply(operator, pair[0], pair[1], epoch);
         Array::combine(&[&left, &right], element).map(Operand::from)
+    }
+}
+
+/// Returns `None` if some element needs the general rules of [`apply`].
+fn apply_typed(operator: Operator, left: &Array, right: &Array) -> Option<Array> {
+    match operator {
+        Operator::Add => left.calculate_typed(right, add),
+        Operator::Subtract => left.calculate_typed(right, |left, right| add(left, -right)),
+        Operator::Multiply => left.calculate_typed(right, |left, right| left * right),
+        Operator::Divide => left.calculate_typed(right, |left, right| left / right),
+        Operator::Compare(comparison) => left.compare_typed(right, comparison),
+        Operator::Power | Operator::Concatenate => None,
     }
 }
 
@@ -106,4 +122,48 @@ pub(in crate::formula) fn power(base: f64, exponent: f64) -> Calculated<f64> {
         return Ok(-(-base).powf(exponent));
     }
     Ok(base.powf(exponent))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::{select, subsequence};
+
+    use super::*;
+
+    /// Each array draws from only a few values, so that many arrays have just one type.
+    fn arrays() -> impl Strategy<Value = Array> {
+        let mut values = Vec::from([0.0, -2.0, 0.3, 0.1 + 0.2, 1e308].map(Scalar::Number));
+        values.extend(["", "a", "A", "2"].map(Scalar::text));
+        values.extend([Scalar::Blank, Scalar::Boolean(true), ErrorCode::Num.into()]);
+
+        let sizes = select(vec![(1, 1, 1), (4, 2, 4), (4, 2, 2), (4, 2, 1), (3, 1, 3)]);
+        (subsequence(values, 1..3), sizes).prop_flat_map(
+            |(values, (rows, columns, stored_rows))| {
+                let stored = vec(select(values), stored_rows * columns);
+                stored.prop_map(move |stored| Array::new(columns, stored).repeating_last_row(rows))
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(3000))]
+
+        #[test]
+        fn typed_columns_give_the_results_of_the_general_rules(left in arrays(), right in arrays()) {
+            let arithmetic = [Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide];
+            let comparisons = [Comparison::Equal, Comparison::NotEqual, Comparison::Less, Comparison::GreaterOrEqual];
+
+            for operator in arithmetic.into_iter().chain(comparisons.map(Operator::Compare)) {
+                let element = |pair: &[&Scalar]| apply(operator, pair[0], pair[1], Epoch::From1900);
+                let expected = Array::combine(&[&left, &right], element).unwrap();
+
+                if let Some(typed) = apply_typed(operator, &left, &right) {
+                    prop_assert_eq!(typed.summary().sum().ok(), expected.summary().sum().ok());
+                    prop_assert!(typed.values().eq(expected.values()), "{operator:?}");
+                }
+            }
+        }
+    }
 }

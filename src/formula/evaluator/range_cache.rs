@@ -10,6 +10,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::block::Block;
+use super::findings::{Findings, Selection};
 use super::grid::Window;
 use super::{Cells, Operand, Skipped};
 use crate::base::{Range, memory};
@@ -34,6 +35,7 @@ pub(super) struct RangeCache {
     stale_ranges: HashMap<(Reference, Skipped), Text>,
     arrays: HashMap<Reference, Rc<Array>>,
     results: HashMap<CallKey, Operand>,
+    findings: HashMap<Selection, Findings>,
     kept_values: usize,
 }
 
@@ -192,6 +194,26 @@ impl RangeCache {
         self.results.insert(call, result);
     }
 
+    pub(super) fn with_findings<T>(
+        &mut self,
+        selection: Selection,
+        work: impl FnOnce(&mut Findings) -> T,
+    ) -> T {
+        self.make_room();
+
+        let findings = self.findings.entry(selection).or_insert_with(|| {
+            self.kept_values += VALUES_PER_ITEM;
+            Findings::default()
+        });
+        let sorted_count =
+            |findings: &Findings| findings.sorted.as_ref().map_or(0, |sorted| sorted.len());
+        let earlier_count = sorted_count(findings);
+
+        let result = work(findings);
+        self.kept_values += sorted_count(findings) - earlier_count;
+        result
+    }
+
     fn make_room(&mut self) {
         if self.kept_values > MOST_KEPT_VALUES {
             *self = Self::default();
@@ -228,10 +250,18 @@ impl Candidates {
     pub(in crate::formula) fn positions(
         &self,
     ) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
+        self.positions_from(0)
+    }
+
+    /// Works like [`Self::positions`], but leaves out the positions before `first`.
+    pub(in crate::formula) fn positions_from(
+        &self,
+        first: usize,
+    ) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator {
         let wanted = &self.window.positions;
         let in_block = self.window.block.positions_of(&self.key);
 
-        let start = in_block.partition_point(|&position| position < wanted.start);
+        let start = in_block.partition_point(|&position| position < wanted.start + first);
         let end = in_block.partition_point(|&position| position < wanted.end);
         in_block[start..end]
             .iter()

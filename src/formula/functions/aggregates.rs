@@ -1,8 +1,10 @@
 //! Sums, counts, averages and extremes of lists.
 
+use std::borrow::Cow;
+
 use crate::formula::Reference;
 use crate::formula::evaluator::{Arguments, Evaluator, Operand, Skipped};
-use crate::formula::values::{Array, Calculated, ErrorCode, Scalar, Summary, catch_error};
+use crate::formula::values::{Calculated, ErrorCode, Scalar, Summary, catch_error};
 
 pub(super) fn sum(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     Ok(summarise(evaluator, arguments)?.sum()?.into())
@@ -40,7 +42,7 @@ fn summarise(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Sum
                     summary.append(evaluator.summary(reference, Skipped::NOTHING)?);
                 }
             }
-            Operand::Array(array) => summary.append(Summary::of(array)),
+            Operand::Array(array) => summary.append(array.summary()),
             single => {
                 let number = evaluator.first_value(single)?.to_number(evaluator.epoch);
                 summary.add(&catch_error(number.map(Scalar::Number))?, 1);
@@ -75,49 +77,11 @@ pub(super) fn sumproduct(evaluator: &mut Evaluator, arguments: &Arguments) -> Ca
         arrays.push(evaluator.array(operand)?);
     }
 
-    let arrays: Vec<&Array> = arrays.iter().map(|array| &**array).collect();
-    let products = Array::combine(&arrays, |factors| {
-        let mut product = 1.0;
-        for factor in factors {
-            product *= factor.check()?.as_number().unwrap_or(0.0);
-        }
-        Ok(Scalar::number(product))
-    })?;
-    Ok(Summary::of(&products).sum()?.into())
-}
-
-pub(super) fn rank(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
-    let (before, _) = count_before_and_tied(evaluator, arguments)?;
-    Ok((before + 1).into())
-}
-
-pub(super) fn rank_avg(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
-    let (before, tied) = count_before_and_tied(evaluator, arguments)?;
-    Ok((before as f64 + (tied + 1) as f64 / 2.0).into())
-}
-
-/// Counts the numbers that rank before the first argument, and those that equal it.
-fn count_before_and_tied(
-    evaluator: &mut Evaluator,
-    arguments: &Arguments,
-) -> Calculated<(usize, usize)> {
-    let ranked = arguments.number(0);
-    let is_ascending = arguments.number(2) != 0.0;
-
-    let mut before = 0;
-    let mut tied = 0;
-    for &reference in arguments.operand(1).references()? {
-        for (_, value) in evaluator.grid(&Operand::Reference(reference))?.entries() {
-            match value.check()?.as_number() {
-                Some(number) if number == ranked => tied += 1,
-                Some(number) if (number < ranked) == is_ascending => before += 1,
-                _ => {}
-            }
-        }
+    let mut products = arrays[0].only_numbers()?;
+    for array in &arrays[1..] {
+        let factors = array.only_numbers()?;
+        let multiplied = products.calculate_typed(&factors, |product, factor| product * factor);
+        products = Cow::Owned(multiplied.ok_or(ErrorCode::Num)?);
     }
-
-    if tied == 0 {
-        return Err(ErrorCode::NotAvailable.into());
-    }
-    Ok((before, tied))
+    Ok(products.summary().sum()?.into())
 }

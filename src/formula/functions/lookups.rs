@@ -188,12 +188,10 @@ fn find_by_modes(
         (0, 1 | -1) => search::find_equal(evaluator, list, wanted, direction),
         (2, 1 | -1) => search::find_matching(evaluator, list, wanted, direction),
         (3, 1 | -1) => Err(Halt::stale("a lookup by a regular expression")),
-        (1 | -1, 1 | -1) => Ok(search::find_nearest(
-            &evaluator.grid(list)?,
-            wanted,
-            side,
-            direction,
-        )),
+        (1 | -1, 1 | -1) => {
+            let sorted = evaluator.sorted(list)?;
+            Ok(search::find_nearest(&sorted, wanted, side, direction))
+        }
         (-1..=1, 2 | -2) => {
             let order = 0.cmp(&search_mode);
             Ok(search::find_by_halving(

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::wildcards::Pattern;
 use crate::formula::evaluator::{Evaluator, Grid, Operand};
-use crate::formula::values::{Calculated, Scalar, compare, compare_for_sorting};
+use crate::formula::values::{Calculated, Scalar, Sorted, compare, compare_for_sorting};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -85,28 +85,26 @@ fn first_in(
 /// Finds the entry nearest to the wanted value on one side of it, in a list in any order.
 /// `side` is `Less` for the next smaller entry and `Greater` for the next larger one.
 pub(super) fn find_nearest(
-    grid: &Grid,
+    sorted: &Sorted,
     wanted: &Scalar,
     side: Ordering,
     direction: Direction,
 ) -> Option<usize> {
-    let mut nearest: Option<(usize, &Scalar)> = None;
+    // A blank counts as 0.
+    let mut ranks = match wanted {
+        Scalar::Blank => sorted.ranks_of_equal(&Scalar::Number(0.0)),
+        _ => sorted.ranks_of_equal(wanted),
+    };
 
-    for (position, value) in grid.entries() {
-        let is_comparable = !matches!(value, Scalar::Blank | Scalar::Error(_));
-        if !is_comparable || compare(value, wanted) == side.reverse() {
-            continue;
-        }
-
-        let is_nearer = nearest.is_none_or(|(_, best)| match compare(best, value) {
-            Ordering::Equal => direction == Direction::Backward,
-            ordering => ordering == side,
-        });
-        if is_nearer {
-            nearest = Some((position, value));
-        }
+    if ranks.is_empty() {
+        let neighbour = match side {
+            Ordering::Less => ranks.start.checked_sub(1)?,
+            _ if ranks.start < sorted.len() => ranks.start,
+            _ => return None,
+        };
+        ranks = sorted.ranks_of_identical(sorted.value(neighbour));
     }
-    nearest.map(|(position, _)| position)
+    first_in(direction, ranks).map(|rank| sorted.position(rank))
 }
 
 /// Finds the last entry that does not come after the wanted value in a sorted list, as `VLOOKUP`

@@ -6,8 +6,8 @@ use super::Returns::{Argument, Array, AsWritten, Date, Positions};
 use super::library::{adapters, limits};
 use super::{
     Adapter, Calculator, Function, LazyFunction, OwnFunction, aggregates, arithmetic, calendar,
-    choices, conditional, database, delimiters, information, joining, lookups, mapping, references,
-    rounding, sorting, subtotals, text, text_parts,
+    choices, conditional, database, delimiters, information, joining, lookups, mapping, ranks,
+    references, rounding, sorting, subtotals, text, text_parts,
 };
 use crate::formula::evaluator::{evaluate_lambda, evaluate_let};
 
@@ -347,7 +347,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     lazy("LAMBDA", "V(V)", evaluate_lambda)
         .newer()
         .returns(Array),
-    library("LARGE", "Nn"),
+    own("LARGE", "Nn", ranks::large),
     library("LCM", "N(N)").toolpak().on_arrays(),
     own("LEFT", "t[n]", text_parts::left),
     adapted("LEFTB", "t[n]", adapters::ascii_only),
@@ -373,7 +373,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     own("MAXIFS", "NKv(Kv)", conditional::maxifs).newer(),
     library("MDETERM", "N").on_arrays(),
     library("MDURATION", "ddnnn[n]").toolpak(),
-    library("MEDIAN", "N(N)"),
+    own("MEDIAN", "N(N)", ranks::median),
     own("MID", "tnn", text_parts::mid),
     adapted("MIDB", "tnn", adapters::ascii_only),
     own("MIN", "N(N)", aggregates::min),
@@ -427,13 +427,13 @@ pub(super) static FUNCTIONS: &[Function] = &[
     own("OR", "V(V)", information::or),
     library("PDURATION", "nnn").newer(),
     library("PEARSON", "NN").on_arrays(),
-    library("PERCENTILE", "Nn"),
-    library("PERCENTILE.EXC", "Nn").newer(),
-    library("PERCENTILE.INC", "Nn").newer(),
+    own("PERCENTILE", "Nn", ranks::percentile),
+    own("PERCENTILE.EXC", "Nn", ranks::percentile_exc).newer(),
+    own("PERCENTILE.INC", "Nn", ranks::percentile).newer(),
     library("PERCENTOF", "NN").newer().on_arrays(),
-    library("PERCENTRANK", "Nn[n]"),
-    library("PERCENTRANK.EXC", "Nn[n]").newer(),
-    library("PERCENTRANK.INC", "Nn[n]").newer(),
+    own("PERCENTRANK", "Nn[n]", ranks::percentrank),
+    own("PERCENTRANK.EXC", "Nn[n]", ranks::percentrank_exc).newer(),
+    own("PERCENTRANK.INC", "Nn[n]", ranks::percentrank).newer(),
     adapted("PERMUT", "nn", limits::small_numbers),
     library("PERMUTATIONA", "nn").newer(),
     library("PHI", "n").newer(),
@@ -452,9 +452,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("PRODUCT", "N(N)"),
     own("PROPER", "t", text_parts::proper),
     library("PV", "nnn[nn]"),
-    library("QUARTILE", "Nn"),
-    library("QUARTILE.EXC", "Nn").newer(),
-    library("QUARTILE.INC", "Nn").newer(),
+    own("QUARTILE", "Nn", ranks::quartile),
+    own("QUARTILE.EXC", "Nn", ranks::quartile_exc).newer(),
+    own("QUARTILE.INC", "Nn", ranks::quartile).newer(),
     own("QUOTIENT", "nn", rounding::quotient).toolpak(),
     own("RADIANS", "n", arithmetic::radians),
     library("RAND", "").reads(ClockOrChance),
@@ -463,9 +463,9 @@ pub(super) static FUNCTIONS: &[Function] = &[
         .returns(Array)
         .reads(ClockOrChance),
     library("RANDBETWEEN", "nn").reads(ClockOrChance),
-    own("RANK", "nN[n]", aggregates::rank),
-    own("RANK.AVG", "nN[n]", aggregates::rank_avg).newer(),
-    own("RANK.EQ", "nN[n]", aggregates::rank).newer(),
+    own("RANK", "nN[n]", ranks::rank),
+    own("RANK.AVG", "nN[n]", ranks::rank_avg).newer(),
+    own("RANK.EQ", "nN[n]", ranks::rank).newer(),
     library("RATE", "nnn[nnn]"),
     library("RECEIVED", "ddnn[n]").toolpak(),
     own("REDUCE", "VV[V]", mapping::reduce).newer().maps(),
@@ -510,7 +510,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("SKEW.P", "N(N)").newer(),
     library("SLN", "nnn"),
     library("SLOPE", "NN").on_arrays(),
-    library("SMALL", "Nn"),
+    own("SMALL", "Nn", ranks::small),
     own("SORT", "V[VVv]", sorting::sort)
         .with_prefix(WORKSHEET)
         .spills(),

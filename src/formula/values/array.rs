@@ -1,6 +1,9 @@
 //! A rectangle of values.
 
-use super::{Calculated, ErrorCode, Halt, Scalar, catch_error};
+use std::cell::OnceCell;
+
+use super::typed_column::{TypedColumn, ValueIds};
+use super::{Calculated, ErrorCode, Halt, Scalar, Summary, catch_error};
 use crate::base::{interrupt, memory};
 
 /// An array may store as many values as a sheet has cells.
@@ -15,7 +18,10 @@ pub(crate) struct Array {
     rows: usize,
     columns: usize,
     stored_rows: usize,
-    values: Vec<Scalar>,
+    /// An array starts with its values or with its typed column, and makes the other when needed.
+    values: OnceCell<Vec<Scalar>>,
+    typed: OnceCell<TypedColumn>,
+    value_ids: OnceCell<Box<ValueIds>>,
 }
 
 impl Array {
@@ -27,8 +33,50 @@ impl Array {
             rows,
             columns,
             stored_rows: rows,
-            values,
+            values: values.into(),
+            typed: OnceCell::new(),
+            value_ids: OnceCell::new(),
         }
+    }
+
+    /// Makes an array of this array's size from an operator's results.
+    pub(super) fn with_results(&self, results: TypedColumn) -> Self {
+        memory::count(size_of_val(&results.numbers[..]));
+
+        Self {
+            rows: self.rows,
+            columns: self.columns,
+            stored_rows: results.numbers.len() / self.columns,
+            values: OnceCell::new(),
+            typed: results.into(),
+            value_ids: OnceCell::new(),
+        }
+    }
+
+    pub(super) fn typed(&self) -> &TypedColumn {
+        self.typed
+            .get_or_init(|| TypedColumn::of(self.stored_values()))
+    }
+
+    pub(super) fn value_ids(&self) -> &ValueIds {
+        self.value_ids
+            .get_or_init(|| ValueIds::of(self.stored_values()).into())
+    }
+
+    pub(in crate::formula) fn summary(&self) -> Summary {
+        let last_row = (self.stored_rows - 1) * self.columns;
+        let repeats = self.rows - self.stored_rows + 1;
+
+        let mut summary = Summary::default();
+        for position in 0..last_row + self.columns {
+            let times = if position < last_row { 1 } else { repeats };
+
+            match self.values.get() {
+                Some(values) => summary.add(&values[position], times),
+                None => summary.add(&self.typed().result_at(position), times),
+            }
+        }
+        summary
     }
 
     /// Makes a column of the values, or of one blank if there are none.
@@ -122,7 +170,13 @@ impl Array {
 
     /// Returns the values in reading order. Repeats of the last stored row are left out.
     pub(crate) fn stored_values(&self) -> &[Scalar] {
-        &self.values
+        self.values.get_or_init(|| {
+            let results = self.typed();
+            let positions = 0..results.numbers.len();
+            positions
+                .map(|position| results.result_at(position))
+                .collect()
+        })
     }
 
     pub(crate) fn is_single(&self) -> bool {
@@ -130,7 +184,7 @@ impl Array {
     }
 
     pub(crate) fn get(&self, row: usize, column: usize) -> &Scalar {
-        &self.values[row.min(self.stored_rows - 1) * self.columns + column]
+        &self.stored_values()[row.min(self.stored_rows - 1) * self.columns + column]
     }
 
     /// Returns an element of the array when it has to fill a larger rectangle. A single row or
@@ -148,15 +202,17 @@ impl Array {
 
     /// Returns every element in reading order.
     pub(crate) fn values(&self) -> impl Iterator<Item = &Scalar> {
-        let last_row = &self.values[self.values.len() - self.columns..];
+        let stored = self.stored_values();
+        let last_row = &stored[stored.len() - self.columns..];
         let repeated = std::iter::repeat_n(last_row, self.rows - self.stored_rows);
 
-        self.values.iter().chain(repeated.flatten())
+        stored.iter().chain(repeated.flatten())
     }
 
     /// Returns every stored element in reading order, with the number of elements it stands for.
     pub(crate) fn counted_values(&self) -> impl Iterator<Item = (&Scalar, usize)> {
-        let (upper_rows, last_row) = self.values.split_at(self.values.len() - self.columns);
+        let stored = self.stored_values();
+        let (upper_rows, last_row) = stored.split_at(stored.len() - self.columns);
         let repeats = self.rows - self.stored_rows + 1;
 
         let upper_values = upper_rows.iter().map(|value| (value, 1));

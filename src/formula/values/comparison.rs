@@ -49,10 +49,11 @@ fn type_rank(value: &Scalar) -> u8 {
 }
 
 /// Compares the first 15 significant digits, so that 0.1 + 0.2 equals 0.3.
-fn compare_numbers(left: f64, right: f64) -> Ordering {
+#[inline]
+pub(super) fn compare_numbers(left: f64, right: f64) -> Ordering {
     if left == right {
         Ordering::Equal
-    } else if (left - right).abs() > CLEAR_DIFFERENCE * left.abs() {
+    } else if (left - right).abs() >= CLEAR_DIFFERENCE * left.abs() {
         left.total_cmp(&right)
     } else {
         to_significant_digits(left).total_cmp(&to_significant_digits(right))

@@ -5,7 +5,7 @@ use crate::base::collation;
 use crate::numbers::number_format::{Epoch, to_significant_digits};
 use crate::sheet::Text;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(in crate::formula) enum Key {
     Blank,
     /// The bits of the number.

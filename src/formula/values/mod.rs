@@ -5,13 +5,18 @@ mod comparison;
 mod conversion;
 mod date_text;
 mod key;
+mod partial_summaries;
+mod sorted;
 mod summary;
+mod typed_column;
 
 pub(crate) use array::Array;
 pub(super) use comparison::{add, compare, compare_for_sorting};
 pub(crate) use conversion::text_to_number;
 pub(super) use conversion::{check_date_order, text_to_moment};
 pub(super) use key::Key;
+pub(super) use partial_summaries::PartialSummaries;
+pub(super) use sorted::Sorted;
 pub(super) use summary::Summary;
 
 use crate::base::{Error, collation, memory};

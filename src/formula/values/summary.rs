@@ -1,6 +1,6 @@
 //! The running figures from which sums, counts, averages and extremes are read.
 
-use super::{Array, Calculated, ErrorCode, Scalar, add};
+use super::{Calculated, ErrorCode, Scalar, add};
 
 #[derive(Clone, Copy)]
 pub(in crate::formula) struct Summary {
@@ -27,15 +27,8 @@ impl Default for Summary {
 }
 
 impl Summary {
-    pub(in crate::formula) fn of(array: &Array) -> Self {
-        let mut summary = Self::default();
-        for (value, times) in array.counted_values() {
-            summary.add(value, times);
-        }
-        summary
-    }
-
     /// Adds a value that occurs so many times. Texts and booleans are only counted.
+    #[inline]
     pub(in crate::formula) fn add(&mut self, value: &Scalar, times: usize) {
         match *value {
             Scalar::Blank => return,

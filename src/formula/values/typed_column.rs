@@ -1,0 +1,238 @@
+//! An array's values as plain numbers, on which operators work many times faster.
+//!
+//! A column of formulas such as `SUMPRODUCT((B:B=B1)*C:C)` calculates on whole columns for each of
+//! its rows. The functions here return `None` wherever the values need the general rules.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use super::comparison::compare_numbers;
+use super::{Array, Key, Scalar};
+use crate::formula::syntax::Comparison;
+
+/// A blank is 0, and a boolean is 0 or 1. A text is infinite, because it sorts after all numbers.
+#[derive(Debug, Clone, Default)]
+pub(super) struct TypedColumn {
+    pub(super) numbers: Vec<f64>,
+    has_booleans: bool,
+    has_blanks: bool,
+    has_texts: bool,
+    has_errors: bool,
+}
+
+/// Numbers an array's values, so that equal values have the same number.
+#[derive(Debug, Clone, Default)]
+pub(super) struct ValueIds {
+    by_key: HashMap<Key, usize>,
+    ids: Vec<usize>,
+}
+
+impl TypedColumn {
+    pub(super) fn of(values: &[Scalar]) -> Self {
+        let mut column = Self::default();
+
+        for value in values {
+            column.has_booleans |= matches!(value, Scalar::Boolean(_));
+            column.has_blanks |= matches!(value, Scalar::Blank);
+            column.has_texts |= matches!(value, Scalar::Text(_));
+            column.has_errors |= matches!(value, Scalar::Error(_));
+
+            column.numbers.push(match *value {
+                Scalar::Number(number) => number,
+                Scalar::Boolean(truth) => truth.into(),
+                Scalar::Text(_) => f64::INFINITY,
+                Scalar::Blank | Scalar::Error(_) => 0.0,
+            });
+        }
+        column
+    }
+
+    fn of_numbers(numbers: Vec<f64>) -> Self {
+        Self {
+            numbers,
+            ..Self::default()
+        }
+    }
+
+    fn of_booleans(numbers: Vec<f64>) -> Self {
+        Self {
+            numbers,
+            has_booleans: true,
+            ..Self::default()
+        }
+    }
+
+    /// The column must be the result of an operator, which has only numbers or only booleans.
+    pub(super) fn result_at(&self, position: usize) -> Scalar {
+        if self.has_booleans {
+            Scalar::Boolean(self.numbers[position] != 0.0)
+        } else {
+            Scalar::Number(self.numbers[position])
+        }
+    }
+
+    fn has_only_numbers(&self) -> bool {
+        !(self.has_booleans || self.has_blanks || self.has_texts || self.has_errors)
+    }
+}
+
+impl ValueIds {
+    pub(super) fn of(values: &[Scalar]) -> Self {
+        let mut numbered = Self::default();
+
+        for value in values {
+            // A blank equals the empty text.
+            let key = match value {
+                Scalar::Blank => Key::Text("".into()),
+                other => Key::for_equality(other),
+            };
+
+            let next_id = numbered.by_key.len();
+            numbered
+                .ids
+                .push(*numbered.by_key.entry(key).or_insert(next_id));
+        }
+        numbered
+    }
+}
+
+impl Array {
+    /// Does arithmetic on each pair of elements.
+    pub(in crate::formula) fn calculate_typed(
+        &self,
+        other: &Self,
+        calculate: impl Fn(f64, f64) -> f64,
+    ) -> Option<Self> {
+        let columns = [self.typed(), other.typed()];
+        if columns
+            .iter()
+            .any(|column| column.has_texts || column.has_errors)
+        {
+            return None;
+        }
+
+        // Adding zero turns a negative zero into zero.
+        let numbers = self.zip_typed(other, |left, right| calculate(left, right) + 0.0)?;
+        if !numbers.iter().all(|number| number.is_finite()) {
+            return None;
+        }
+        Some(
+            self.larger(other)
+                .with_results(TypedColumn::of_numbers(numbers)),
+        )
+    }
+
+    /// Compares each pair of elements.
+    pub(in crate::formula) fn compare_typed(
+        &self,
+        other: &Self,
+        comparison: Comparison,
+    ) -> Option<Self> {
+        if let Some(text) = other.single_text() {
+            return self.compare_with_text(text, comparison);
+        }
+        if let Some(text) = self.single_text() {
+            return other.compare_with_text(text, comparison);
+        }
+
+        let is_comparable = |own: &TypedColumn, other: &TypedColumn| {
+            !own.has_booleans && !own.has_errors && (!own.has_texts || other.has_only_numbers())
+        };
+        if !is_comparable(self.typed(), other.typed())
+            || !is_comparable(other.typed(), self.typed())
+        {
+            return None;
+        }
+
+        let truths = self.zip_typed(other, |left, right| {
+            comparison.holds_for(compare_numbers(left, right)).into()
+        })?;
+        Some(
+            self.larger(other)
+                .with_results(TypedColumn::of_booleans(truths)),
+        )
+    }
+
+    /// Returns the array with 0 in place of each value that is no number, or the first error.
+    pub(in crate::formula) fn only_numbers(&self) -> super::Calculated<Cow<'_, Self>> {
+        if self.typed().has_only_numbers() {
+            return Ok(Cow::Borrowed(self));
+        }
+
+        let mut numbers = Vec::new();
+        for value in self.stored_values() {
+            numbers.push(value.check()?.as_number().unwrap_or(0.0));
+        }
+        Ok(Cow::Owned(
+            self.with_results(TypedColumn::of_numbers(numbers)),
+        ))
+    }
+
+    fn single_text(&self) -> Option<&Scalar> {
+        if !self.is_single() {
+            return None;
+        }
+        Some(self.get(0, 0)).filter(|value| matches!(value, Scalar::Text(_)))
+    }
+
+    fn compare_with_text(&self, text: &Scalar, comparison: Comparison) -> Option<Self> {
+        if !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+            || self.typed().has_errors
+        {
+            return None;
+        }
+
+        let ValueIds { by_key, ids } = self.value_ids();
+        let wanted = by_key
+            .get(&Key::for_equality(text))
+            .map_or(usize::MAX, |&id| id);
+        let wants_equal = comparison == Comparison::Equal;
+
+        let truths = ids
+            .iter()
+            .map(|&id| f64::from((id == wanted) == wants_equal));
+        Some(self.with_results(TypedColumn::of_booleans(truths.collect())))
+    }
+
+    /// Returns `None` unless the arrays have the same size, or one of them has a single value.
+    fn zip_typed(&self, other: &Self, combine: impl Fn(f64, f64) -> f64) -> Option<Vec<f64>> {
+        let lefts = &self.typed().numbers;
+        let rights = &other.typed().numbers;
+
+        if other.is_single() {
+            return Some(lefts.iter().map(|&left| combine(left, rights[0])).collect());
+        }
+        if self.is_single() {
+            return Some(
+                rights
+                    .iter()
+                    .map(|&right| combine(lefts[0], right))
+                    .collect(),
+            );
+        }
+        if (self.rows(), self.columns()) != (other.rows(), other.columns()) {
+            return None;
+        }
+
+        let pairs = lefts.iter().zip(rights);
+        let mut results = Vec::from_iter(pairs.map(|(&left, &right)| combine(left, right)));
+
+        // The array that stores fewer rows repeats its last row.
+        let columns = self.columns();
+        let number_at = |numbers: &[f64], position: usize| {
+            numbers[position.min(numbers.len() - columns + position % columns)]
+        };
+        for position in results.len()..lefts.len().max(rights.len()) {
+            results.push(combine(
+                number_at(lefts, position),
+                number_at(rights, position),
+            ));
+        }
+        Some(results)
+    }
+
+    fn larger<'a>(&'a self, other: &'a Self) -> &'a Self {
+        if self.is_single() { other } else { self }
+    }
+}
