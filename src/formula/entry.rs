@@ -4,16 +4,17 @@
 //! formula damaged.
 
 use super::functions::{self, Function};
+use super::roles::BareRanges;
 use super::scope::Site;
 use super::shape::Shapes;
 use super::spelling::Rewriter;
 use super::syntax::{self, Call, Expr, Join, Kind, Qualifier};
 use super::tokens::{self, FUNCTION_VALUE_PREFIX, OPTIONAL_PARAMETER_PREFIX, VARIABLE_PREFIX};
 use super::values::Scalar;
-use super::{Place, Scope, is_same_name, sheet_prefix, structured, translate};
+use super::{Place, Scope, grammar, is_same_name, sheet_prefix, structured, translate};
 use crate::base::phrase::{excerpt, grouped};
 use crate::base::{Cell, Error, Offset, Result, bail};
-use crate::sheet::{Formula, Role, Text};
+use crate::sheet::{Formula, Text};
 
 const MOST_CHARACTERS: usize = 8192;
 const LONGEST_QUOTED_TEXT: usize = 255;
@@ -36,15 +37,24 @@ impl TypedFormula {
             );
         }
 
+        // A replaced space moves everything after it, so an error then points at the whole formula.
+        let plain = grammar::with_plain_spaces(typed);
+        if plain != typed {
+            return Self::read(&plain, place, scope).map_err(Error::without_span);
+        }
+
         let mut writer = StoredForm {
             typed,
             scope,
             site: Site::in_cell(place),
             rewriter: Rewriter::new(typed),
             variables: Vec::new(),
+            may_name_function: false,
             unknown_functions: Vec::new(),
         };
-        writer.write(&syntax::parse(typed)?)?;
+        let expression = syntax::parse(typed)?;
+        writer.write(&expression)?;
+        grammar::check(&expression)?;
 
         let stored = writer.rewriter.finish().trim().to_owned();
         Ok(Self {
@@ -58,46 +68,21 @@ impl TypedFormula {
         Self {
             stored: stored.to_owned(),
             place,
-            shapes: shapes_of(stored, place, scope),
+            shapes: Shapes::of_stored(stored, place, scope),
             unknown_functions: Vec::new(),
         }
     }
 
     /// Returns the formula for a cell of the same sheet. Its relative references follow the cell.
-    pub(crate) fn for_cell(&self, cell: Cell, scope: &Scope) -> Formula {
+    pub(crate) fn for_cell(&self, cell: Cell, ranges: BareRanges, scope: &Scope) -> Formula {
         let text = translate(&self.stored, Offset::between(self.place.cell, cell));
-        if self.shapes.bare_ranges.is_empty() {
-            return with_role(&text, &self.shapes, cell);
+        if self.shapes.bare_ranges.is_empty() && self.shapes.marked_ranges.is_empty() {
+            return self.shapes.formula(&text, cell, ranges);
         }
 
         let place = Place { cell, ..self.place };
-        with_role(&text, &shapes_of(&text, place, scope), cell)
+        Shapes::of_stored(&text, place, scope).formula(&text, cell, ranges)
     }
-}
-
-fn shapes_of(stored: &str, place: Place, scope: &Scope) -> Shapes {
-    match syntax::parse(stored) {
-        Ok(expression) => Shapes::of(&expression, place, scope),
-        Err(_) => Shapes::default(),
-    }
-}
-
-fn with_role(text: &str, shapes: &Shapes, cell: Cell) -> Formula {
-    let mut ranges = shapes.bare_ranges.iter().map(|(_, reference)| reference);
-    if shapes.may_spill || ranges.any(|range| range.intersection_with(cell).is_none()) {
-        return Formula::new(text, Role::UNSPILLED);
-    }
-    if !shapes.has_array_part {
-        return Formula::new(text, Role::Single);
-    }
-
-    // In an array formula, a range needs an `@` to give only the cell in the formula's own row.
-    let mut rewriter = Rewriter::new(text);
-    for (span, _) in &shapes.bare_ranges {
-        rewriter.insert(span.start, "_xlfn.SINGLE(");
-        rewriter.insert(span.end, ")");
-    }
-    Formula::new(rewriter.finish(), Role::UNSPILLED)
 }
 
 /// Walks a typed formula in the order of its text, and writes each piece as files spell it.
@@ -108,6 +93,8 @@ struct StoredForm<'a> {
     rewriter: Rewriter<'a>,
     /// The names that the surrounding `LET`s and `LAMBDA`s have declared.
     variables: Vec<Text>,
+    /// True inside an argument that may pass a function by its name, as `BYROW(A1:B9,SUM)` does.
+    may_name_function: bool,
     unknown_functions: Vec<Text>,
 }
 
@@ -213,6 +200,12 @@ impl StoredForm<'_> {
                 tokens::without_prefixes(name)
             ));
         }
+        if self.may_name_function
+            && !self.is_known_name(qualifier, name)
+            && let Some(passed) = functions::find(&name.to_ascii_uppercase())
+        {
+            return Ok(format!("{FUNCTION_VALUE_PREFIX}{}", passed.name));
+        }
         Ok(self.prefix(qualifier)? + name)
     }
 
@@ -234,7 +227,11 @@ impl StoredForm<'_> {
                 return Err(Error::new(message).suggesting(&item.text, columns));
             }
         }
-        Ok(format!("{}{brackets}", table.name))
+        Ok(format!(
+            "{}{}",
+            table.name,
+            structured::keeping_outer_spaces(&brackets)
+        ))
     }
 
     fn write_call(&mut self, expression: &Expr, call: &Call) -> Result<()> {
@@ -310,22 +307,30 @@ impl StoredForm<'_> {
                     self.variables.push(name);
                 }
             }
-            _ => others
-                .iter()
-                .try_for_each(|argument| self.write(argument))?,
+            _ => {
+                for (position, argument) in others.iter().enumerate() {
+                    self.write_argument(
+                        argument,
+                        function.takes_function_at(position, arguments.len()),
+                    )?;
+                }
+            }
         }
+        self.write_argument(
+            last,
+            function.takes_function_at(others.len(), arguments.len()),
+        )
+    }
 
-        // `BYROW(A1:B9,SUM)` passes a function by its name.
-        if function.takes_function
-            && let Kind::Name(qualifier, name) = &last.kind
-            && !self.is_known_name(qualifier, name)
-            && let Some(passed) = functions::find(&name.to_ascii_uppercase())
-        {
-            let stored = format!("{FUNCTION_VALUE_PREFIX}{}", passed.name);
-            self.rewriter.replace(last.span.clone(), &stored);
-            return Ok(());
-        }
-        self.write(last)
+    fn write_argument(&mut self, argument: &Expr, is_for_function: bool) -> Result<()> {
+        // `GROUPBY` also takes several functions, as in `HSTACK(SUM,AVERAGE)`.
+        let outer = self.may_name_function;
+        self.may_name_function |=
+            is_for_function && !matches!(&argument.kind, Kind::Call(call) if call.name == "LAMBDA");
+
+        let written = self.write(argument);
+        self.may_name_function = outer;
+        written
     }
 
     /// Returns the name that the parameter declares.

@@ -6,7 +6,7 @@
 //! | `rule` | move conditional formats and validations, whose formulas hold for many cells |
 //! | `syntax` | parse a text into a tree |
 //! | `scope`, `definitions`, `table` | tell which cells the sheet names, defined names and tables stand for |
-//! | `entry`, `shape` | check a typed formula, and decide whether it is an array formula |
+//! | `entry`, `grammar`, `shape`, `roles` | check a typed formula, and decide whether it is an array formula |
 //! | `row_formula` | a formula that a command calculates for each row |
 //! | `inputs` | list the cells that a formula may read |
 //! | `evaluator`, `values`, `functions` | calculate one formula |
@@ -18,12 +18,14 @@ mod definitions;
 mod entry;
 mod evaluator;
 mod functions;
+mod grammar;
 mod inputs;
 mod mentions;
 mod move_list;
 mod moves;
 mod outline;
 mod reference;
+mod roles;
 mod row_formula;
 mod rule;
 mod scope;
@@ -47,6 +49,7 @@ pub(crate) use move_list::MoveList;
 pub(crate) use moves::{Location, Move, areas_on, translate, translate_on_sheet, with_new_home};
 pub(crate) use outline::{Outline, WrittenReference};
 pub(crate) use reference::{Place, Reference};
+pub(crate) use roles::{BareRanges, as_typed};
 pub(crate) use row_formula::{References, RowFormula, RowRules};
 pub(crate) use rule::{Rule, copied_parts, sorted_parts, with_replaced_parts};
 pub(crate) use scope::{Scope, SheetNames};

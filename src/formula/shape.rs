@@ -2,7 +2,7 @@
 //!
 //! Files hold plain formulas and array formulas, and the same text can give different results as
 //! each. A typed formula is stored as a plain one only if that makes no difference, or if its
-//! ranges are meant to give the cell in the formula's own row or column.
+//! ranges are meant to give the cell in the formula's own row or column, as `@A1:A9` is.
 //!
 //! When in doubt, this file says that there may be several values. That only makes an array
 //! formula of one that could have been plain.
@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use super::functions::{self, Function, Returns};
 use super::scope::Site;
-use super::syntax::{self, Call, Expr, Kind};
+use super::syntax::{self, Call, Expr, Kind, SINGLE};
 use super::values::Scalar;
 use super::{Place, Reference, Scope};
 use crate::base::Span;
@@ -23,6 +23,11 @@ const MOST_NESTED_NAMES: usize = 8;
 pub(super) struct Shapes {
     /// The ranges that stand where one value is wanted, outside every list argument.
     pub(super) bare_ranges: Vec<(Span, Reference)>,
+    /// The ranges that would be bare without their `@`. Each has the span with the `@`, and then
+    /// the span without it.
+    pub(super) marked_ranges: Vec<(Span, Span)>,
+    /// A list argument is a call such as `ROW(1:100)`, which gives one value in a plain formula.
+    pub(super) lists_positions: bool,
     /// Some part of the formula must be calculated once for each element of an array.
     pub(super) has_array_part: bool,
     /// The result may have several values, even if each bare range gives only one.
@@ -61,6 +66,14 @@ struct Walk<'a> {
 }
 
 impl Shapes {
+    /// A formula that cannot be read has no shapes.
+    pub(super) fn of_stored(stored: &str, place: Place, scope: &Scope) -> Self {
+        match syntax::parse(stored) {
+            Ok(expression) => Self::of(&expression, place, scope),
+            Err(_) => Self::default(),
+        }
+    }
+
     pub(super) fn of(expression: &Expr, place: Place, scope: &Scope) -> Self {
         let mut walk = Walk {
             scope,
@@ -77,8 +90,7 @@ impl Shapes {
 
 /// Returns whether a stored formula calculates on arrays in a way that a plain formula cannot.
 pub(crate) fn needs_arrays(formula: &str, place: Place, scope: &Scope) -> bool {
-    syntax::parse(formula)
-        .is_ok_and(|expression| Shapes::of(&expression, place, scope).has_array_part)
+    Shapes::of_stored(formula, place, scope).has_array_part
 }
 
 impl Walk<'_> {
@@ -106,6 +118,10 @@ impl Walk<'_> {
     fn shape(&mut self, expression: &Expr, context: Context) -> Shape {
         match &expression.kind {
             Kind::Constant(_) | Kind::Omitted | Kind::External => Shape::One,
+            Kind::Call(call) if call.name == SINGLE && context == Context::Result => {
+                self.note_mark(expression, call);
+                Shape::One
+            }
             Kind::Area(_, area) if area.is_one_cell() => Shape::One,
             // A copy of the formula may turn `$A$1:A1` into a larger range.
             Kind::Area(..) => match self.scope.fixed_reference(expression, self.site) {
@@ -128,6 +144,15 @@ impl Walk<'_> {
             Kind::Joined(..) => {
                 self.several_from(expression);
                 Shape::Cells
+            }
+        }
+    }
+
+    fn note_mark(&mut self, marked: &Expr, call: &Call) {
+        for operand in call.arguments.iter() {
+            if let Shape::Range(_) = self.shape(operand, Context::List) {
+                let spans = (marked.span.clone(), operand.span.clone());
+                self.shapes.marked_ranges.push(spans);
             }
         }
     }
@@ -217,7 +242,10 @@ impl Walk<'_> {
         let has_several_positions = !lists.iter().all(|&list| has_one_position(function, list));
         match function.returns {
             Returns::AsWritten if !is_one_cell(function, &call.arguments, &lists) => Shape::Cells,
-            Returns::Positions if has_several_positions => Shape::Several,
+            Returns::Positions if has_several_positions => {
+                self.shapes.lists_positions |= context == Context::List;
+                Shape::Several
+            }
             _ if is_several => Shape::Several,
             _ => Shape::One,
         }

@@ -119,7 +119,18 @@ pub(super) fn rename_columns(brackets: &str, names: &[NewName]) -> Option<String
             _ => {}
         }
     }
-    Some(renamed)
+    Some(keeping_outer_spaces(&renamed))
+}
+
+/// Gives a lone column its own brackets if its name starts or ends with a space, as in `[[Qty ]]`.
+/// Excel ignores the spaces next to the outer brackets.
+pub(super) fn keeping_outer_spaces(brackets: &str) -> String {
+    let has_outer_space = brackets.starts_with("[ ") || brackets.ends_with(" ]");
+
+    match &items(brackets)[..] {
+        [only] if has_outer_space && only.span.start == "[".len() => format!("[{brackets}]"),
+        _ => brackets.to_owned(),
+    }
 }
 
 /// Writes the table's name before each bare `[Column]`, which only has a meaning inside the table.
@@ -133,7 +144,8 @@ pub(crate) fn with_table_name(formula: &str, table: &str) -> String {
 
 /// Returns the reference to the data of one column, such as `Items[Price]`.
 pub(crate) fn column_reference(table: &str, column: &str) -> String {
-    format!("{table}[{}]", escape_column(column))
+    let brackets = format!("[{}]", escape_column(column));
+    format!("{table}{}", keeping_outer_spaces(&brackets))
 }
 
 fn escape_column(name: &str) -> String {

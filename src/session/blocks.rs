@@ -3,13 +3,19 @@
 use super::{Carried, Change, Effect, Session};
 use crate::base::{Error, Offset, Result, interrupt};
 use crate::formula::{
-    Move, Place, Reference, TypedFormula, translate, translate_on_sheet, with_table_name,
+    BareRanges, Move, Place, Reference, TypedFormula, translate, translate_on_sheet,
+    with_table_name,
 };
 use crate::sheet::{Block, Placement, RowOrder};
 
 impl Session {
     /// Gives each cell of a range a formula that has been typed for the range's first cell.
-    pub(crate) fn enter_formula(&mut self, target: Reference, typed: &TypedFormula) -> Result<()> {
+    pub(crate) fn enter_formula(
+        &mut self,
+        target: Reference,
+        typed: &TypedFormula,
+        ranges: BareRanges,
+    ) -> Result<()> {
         self.document.book.may_have_formulas = true;
 
         let targets = self.editor(target.sheet).formula_targets(target.range)?;
@@ -17,7 +23,7 @@ impl Session {
         let mut formulas = Vec::with_capacity(targets.len());
         for cell in targets {
             interrupt::check()?;
-            formulas.push((cell, typed.for_cell(cell, &scope)));
+            formulas.push((cell, typed.for_cell(cell, ranges, &scope)));
         }
         drop(scope);
 

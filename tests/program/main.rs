@@ -22,6 +22,7 @@ mod functions;
 mod graphs;
 mod grids;
 mod hidden;
+mod idioms;
 mod inputs;
 mod keeping;
 mod layers;

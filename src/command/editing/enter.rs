@@ -7,7 +7,7 @@ use crate::command::{
     Args, Command, Context, Parameter, Reply, Word, formula_shown_in, looking::formulas,
     note_unlisted_value,
 };
-use crate::formula::{ErrorCode, Reference, TypedFormula};
+use crate::formula::{BareRanges, ErrorCode, Reference, TypedFormula};
 use crate::numbers::fields::Meaning;
 use crate::sheet::{Entry, Sheet, ValueType};
 
@@ -77,7 +77,15 @@ fn enter_formula(
         }
         Err(error) => return Err(word.blame(error.in_piece_at(start))),
     };
-    context.session.enter_formula(target, &formula)?;
+
+    let sheet = book.sheet(target.sheet);
+    let is_one_cell = sheet.first(target.range.first) == sheet.first(target.range.last);
+    let ranges = match typing {
+        Typing::AsToday if is_one_cell => BareRanges::Spill,
+        Typing::AsToday => BareRanges::Intersect,
+        Typing::AsInOldJournals => BareRanges::AsInOldFiles,
+    };
+    context.session.enter_formula(target, &formula, ranges)?;
 
     // The feedback and the notes need the formula's result.
     context.session.recalculate()?;

@@ -5,7 +5,7 @@ use crate::base::{Axis, Cell, Range, Result, Size, interrupt};
 use crate::book::{Book, moved_rules, redirected_links};
 use crate::formats::package::Package;
 use crate::formats::{table, xlsx};
-use crate::formula::{MoveList, Place, TypedFormula, needs_arrays};
+use crate::formula::{BareRanges, MoveList, Place, TypedFormula, needs_arrays};
 use crate::sheet::{Content, Formula, Role, Sheet, State};
 
 pub(super) fn upgrade(book: &mut Book, version: u32) -> Result<()> {
@@ -211,7 +211,9 @@ fn as_array_formula(book: &Book, formula: &Formula, place: Place) -> Formula {
     let typed = TypedFormula::unchecked(&formula.text, place, &scope);
 
     Formula {
-        text: typed.for_cell(place.cell, &scope).text,
+        text: typed
+            .for_cell(place.cell, BareRanges::AsInOldFiles, &scope)
+            .text,
         role: Role::ARRAY_OF_ONE_CELL,
         ..formula.clone()
     }

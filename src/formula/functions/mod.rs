@@ -60,7 +60,7 @@ pub(super) struct Function {
     /// Even a plain formula calculates this function's lists as arrays.
     takes_arrays: bool,
     /// The last argument is a function, such as a `LAMBDA`.
-    pub(super) takes_function: bool,
+    takes_function: bool,
     /// The functions of the former Analysis ToolPak refuse booleans and ranges for their numbers.
     pub(super) is_from_toolpak: bool,
 }
@@ -145,6 +145,15 @@ fn call(evaluator: &mut Evaluator, name: &str, operands: Vec<Operand>) -> Calcul
 impl Function {
     pub(super) fn takes_array_at(&self, position: usize) -> bool {
         self.takes_arrays && self.parameters.at(position).is_list()
+    }
+
+    /// Returns whether a function is expected at this position in a call with so many arguments.
+    pub(super) fn takes_function_at(&self, position: usize, count: usize) -> bool {
+        match self.name {
+            "GROUPBY" => position == 2,
+            "PIVOTBY" => position == 3,
+            _ => self.takes_function && position + 1 == count,
+        }
     }
 
     pub(super) fn not_calculated(&self) -> Halt {

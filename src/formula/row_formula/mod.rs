@@ -8,7 +8,7 @@ mod wide_ranges;
 use std::cmp::Ordering;
 
 use super::syntax::{self, Expr, Kind};
-use super::{Place, Scope, TypedFormula};
+use super::{BareRanges, Place, Scope, TypedFormula};
 use crate::base::{Error, Result, collation};
 use crate::sheet::{Role, Sheet};
 
@@ -79,7 +79,11 @@ impl RowFormula {
             return Err(error.suggesting(name, super::function_names()));
         }
 
-        let formula = checked.for_cell(place.cell, scope);
+        let ranges = match rules {
+            RowRules::AsMeant => BareRanges::Intersect,
+            RowRules::AsInCells { .. } => BareRanges::AsInOldFiles,
+        };
+        let formula = checked.for_cell(place.cell, ranges, scope);
         Ok(Self {
             expression: syntax::parse(&formula.text)?,
             role: formula.role,

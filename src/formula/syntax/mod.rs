@@ -10,7 +10,7 @@ mod tests;
 
 use std::rc::Rc;
 
-pub(super) use parser::parse;
+pub(super) use parser::{may_be_reference, parse};
 
 use super::area::Area;
 use super::values::{Array, Scalar};

@@ -391,7 +391,7 @@ fn precedence(operator: Operator) -> u8 {
     }
 }
 
-fn may_be_reference(expression: &Expr) -> bool {
+pub(in crate::formula) fn may_be_reference(expression: &Expr) -> bool {
     match expression.kind {
         // A reference to deleted cells has become `#REF!`.
         Kind::Constant(Scalar::Error(ErrorCode::Ref)) => true,

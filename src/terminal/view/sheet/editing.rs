@@ -5,7 +5,9 @@ use crossterm::event::KeyCode::{Down, Tab};
 use super::SheetScene;
 use crate::base::{Cell, column_letters};
 use crate::command::{self, words::quote};
+use crate::formula::as_typed;
 use crate::render::ViewLayout;
+use crate::sheet::Role;
 use crate::sheet::Width;
 use crate::terminal::view::entry::{Entry, Purpose};
 use crate::terminal::view::keys::Key::{self, Plain};
@@ -34,6 +36,13 @@ impl SheetScene<'_> {
     }
 
     fn text_to_edit(&self, cell: Cell) -> String {
+        if let Some(formula) = self.sheet().formula(cell)
+            && formula.role == Role::Single
+        {
+            let scope = self.context.session.book().scope();
+            return as_typed(&formula.text, self.context.place_here(cell), &scope);
+        }
+
         match command::formula_shown_in(self.sheet(), cell) {
             Some(formula) => formula,
             None => self.sheet().text_to_enter(cell),

@@ -1,0 +1,66 @@
+//! Formulas as people write them in today's Excel, and what Excel would repair.
+
+use crate::support::package::Package;
+use crate::support::{Folder, assert_contains, assert_lacks};
+
+const NUMBERS: &str = "SET A1 10\nSET A2 20\nSET A3 40\n";
+
+fn with_table() -> Package {
+    let rows = r#"<row><c t="str"><v>Qty</v></c><c t="str"><v>Price</v></c></row><row><c><v>2</v></c><c><v>3</v></c></row>"#;
+    let table = r#"<table id="1" name="Items" displayName="Items" ref="A1:B2"><tableColumns count="2"><tableColumn id="1" name="Qty"/><tableColumn id="2" name="Price"/></tableColumns></table>"#;
+
+    Package::of_rows(rows).linking("data", "table", "table", table)
+}
+
+#[test]
+fn a_range_in_one_typed_cell_spills_wherever_it_stands() {
+    let lines = ":enter C2 =A2:A3-A1:A2\n:enter D1:D2 =A:A*2\nPRINT C1:D3";
+
+    let printed = Folder::new().run(&format!("{NUMBERS}{lines}")).silent();
+    assert_eq!(printed, "EMPTY\t20\n10\t40\n20\tEMPTY\n");
+}
+
+#[test]
+fn an_at_sign_is_saved_as_a_plain_formula() {
+    let parts = Package::of_rows("").saved(&format!("{NUMBERS}:enter C2 =@A1:A3*2"));
+
+    assert_contains(&parts["xl/data.xml"], r#"<c r="C2"><f>A1:A3*2</f><v>40</v>"#);
+}
+
+#[test]
+fn an_old_journal_keeps_the_old_meaning_of_a_range() {
+    let folder = Folder::new();
+    folder.leave_old_journal(&["SET A1:A3 7", ":enter C2 =A1:A3*2", ":enter D2 =SUM(ROW(1:3))"]);
+
+    assert_contains(&folder.run(":recover\nPRINT C2:D3").ok(), "14\t1\nEMPTY\tEMPTY\n");
+}
+
+#[test]
+fn what_excels_grammar_forbids_is_refused_with_its_cause() {
+    let too_deep = format!("{}1{}", "ABS(".repeat(65), ")".repeat(65));
+    let cases = [
+        ("SUMIFS(A:A,YEAR(B:B),2026)", "SUMIFS needs a range"),
+        ("SUM(Items[#Total])", "#Totals"),
+        ("SUM(Items[[Qty],[Price]])", "a run of columns"),
+        ("SUM(Items[[Qty],[#All]])", "before the columns"),
+        ("SUM(Items[[#Headers],[#Totals]])", "combine"),
+        (&too_deep, "64 functions"),
+    ];
+
+    for (formula, words) in cases {
+        with_table().run(&format!(":enter F9 ={formula}")).refused(words);
+    }
+}
+
+#[test]
+fn a_typed_formula_is_saved_as_excel_spells_it() {
+    let lines = ":enter F1 =GROUPBY(A2,B2,HSTACK(SUM,max))\n:enter F2 =A2\u{a0}+\u{3000}B2&\"\u{a0}\"\n\
+                 :enter F3 =SUM(Items[Qty])\nSET A1 \"Qty \"";
+    let sheet = &with_table().saved(lines)["xl/data.xml"];
+
+    assert_contains(sheet, "HSTACK(_xleta.SUM,_xleta.MAX)");
+    assert_contains(sheet, "A2 + B2");
+    assert_contains(sheet, "\u{a0}");
+    assert_contains(sheet, "SUM(Items[[Qty ]])");
+    assert_lacks(sheet, "\u{3000}");
+}
