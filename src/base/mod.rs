@@ -17,6 +17,7 @@ mod shift;
 pub(crate) mod spelling;
 mod stamp;
 pub(crate) mod string_list;
+pub(crate) mod template;
 pub(crate) mod termination;
 pub(crate) mod text;
 

@@ -5,21 +5,19 @@
 
 use smallvec::SmallVec;
 
-use super::functions::{self, Reads};
+use super::functions::{self, Reads, WHAT_IF_TABLE};
 use super::scope::Site;
 use super::shape::Shapes;
 use super::syntax::{self, Call, Expr, Join, Kind, Qualifier};
 use super::{Place, Reference, Scope};
 use crate::sheet::{Formula, Role};
 
-/// Files hold a what-if table as a call of this name. It depends on the whole model.
-const DATA_TABLE: &str = "TABLE";
-
 #[derive(Default)]
 pub(crate) struct Inputs {
     pub(crate) areas: SmallVec<[Reference; 2]>,
     /// Every edit may change the result.
     pub(crate) reads_any_cell: bool,
+    pub(crate) reads_clock: bool,
     /// Inserting, deleting or moving cells on these sheets may change the result, even if each
     /// area keeps its size and its values.
     pub(crate) layout_sheets: SmallVec<[usize; 2]>,
@@ -173,13 +171,14 @@ impl Walk<'_> {
 
     fn add_call(&mut self, call: &Call, site: Site) {
         let Some(function) = functions::find(&call.name) else {
-            self.inputs.reads_any_cell |= call.name == DATA_TABLE;
+            self.inputs.reads_any_cell |= call.name == WHAT_IF_TABLE;
             self.add_name(&Qualifier::None, &call.name, site);
             return;
         };
 
         match function.reads {
-            Reads::Arguments | Reads::ClockOrChance => {}
+            Reads::Arguments | Reads::Chance => {}
+            Reads::Clock => self.inputs.reads_clock = true,
             Reads::Layout => self.depends_on_layout = true,
             Reads::AnyCell => self.inputs.reads_any_cell = true,
             Reads::StretchedRange => self.add_stretched_range(&call.arguments, site),

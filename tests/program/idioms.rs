@@ -24,15 +24,25 @@ fn a_range_in_one_typed_cell_spills_wherever_it_stands() {
 fn an_at_sign_is_saved_as_a_plain_formula() {
     let parts = Package::of_rows("").saved(&format!("{NUMBERS}:enter C2 =@A1:A3*2"));
 
-    assert_contains(&parts["xl/data.xml"], r#"<c r="C2"><f>A1:A3*2</f><v>40</v>"#);
+    assert_contains(
+        &parts["xl/data.xml"],
+        r#"<c r="C2"><f>A1:A3*2</f><v>40</v>"#,
+    );
 }
 
 #[test]
 fn an_old_journal_keeps_the_old_meaning_of_a_range() {
     let folder = Folder::new();
-    folder.leave_old_journal(&["SET A1:A3 7", ":enter C2 =A1:A3*2", ":enter D2 =SUM(ROW(1:3))"]);
+    folder.leave_old_journal(&[
+        "SET A1:A3 7",
+        ":enter C2 =A1:A3*2",
+        ":enter D2 =SUM(ROW(1:3))",
+    ]);
 
-    assert_contains(&folder.run(":recover\nPRINT C2:D3").ok(), "14\t1\nEMPTY\tEMPTY\n");
+    assert_contains(
+        &folder.run(":recover\nPRINT C2:D3").ok(),
+        "14\t1\nEMPTY\tEMPTY\n",
+    );
 }
 
 #[test]
@@ -48,7 +58,9 @@ fn what_excels_grammar_forbids_is_refused_with_its_cause() {
     ];
 
     for (formula, words) in cases {
-        with_table().run(&format!(":enter F9 ={formula}")).refused(words);
+        with_table()
+            .run(&format!(":enter F9 ={formula}"))
+            .refused(words);
     }
 }
 
@@ -63,4 +75,35 @@ fn a_typed_formula_is_saved_as_excel_spells_it() {
     assert_contains(sheet, "\u{a0}");
     assert_contains(sheet, "SUM(Items[[Qty ]])");
     assert_lacks(sheet, "\u{3000}");
+}
+
+#[test]
+fn all_the_formulas_that_read_the_clock_change_together() {
+    let row = |number: u32| {
+        format!("<row><c><v>43831</v></c><c><f>TODAY()-A{number}</f><v>10</v></c></row>")
+    };
+    let package = Package::of_rows(&(row(1) + &row(2)));
+
+    assert_eq!(package.run(":enter C1 5\nPRINT B1:B2").silent(), "10\n10\n");
+    assert_eq!(
+        package
+            .run(":enter A1 43832\n:enter C1 =B2-B1\nPRINT C1")
+            .silent(),
+        "1\n"
+    );
+}
+
+#[test]
+fn a_huge_replacement_is_refused_quickly() {
+    let long = "a".repeat(30_000);
+    let repeats = "$0".repeat(15_000);
+
+    for command in [
+        format!(":replace a {long}"),
+        format!(":replace a+ {repeats} --regex"),
+    ] {
+        Folder::new()
+            .run(&format!("SET A1 {long}\n{command}"))
+            .refused("32,767 characters");
+    }
 }

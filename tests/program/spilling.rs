@@ -66,11 +66,11 @@ fn a_block_goes_with_its_formula() {
 }
 
 #[test]
-fn a_bare_range_takes_its_own_row_if_it_can() {
-    assert_eq!(after(":enter E2 =A1:A3&1\nPRINT E2:E3"), "b1 EMPTY");
-    assert_eq!(after(":enter E4 =A1:A3&1\nPRINT E4:E6"), "a1 b1 a1");
+fn a_bare_range_in_a_filled_column_takes_its_own_row_if_it_can() {
+    assert_eq!(after(":enter E2:E3 =A$1:A$3&1\nPRINT E2:E4"), "b1 a1 EMPTY");
+    assert_eq!(after(":enter E4:F4 =$A1:$A3&1\nPRINT F4:F6"), "a1 b1 a1");
     assert_eq!(
-        after(":enter E2 =A1:A3&SUM(LEN(A1:A3))\n:formulas E2:E3"),
+        after(":enter E2:E3 =A1:A3&SUM(LEN(A1:A3))\n:formulas E2"),
         "E2 =@A1:A3&SUM(LEN(A1:A3)) b3"
     );
 }

@@ -46,6 +46,8 @@ struct Readers {
     /// recalculated when a value gets in its way.
     of_block: HashMap<AreaId, ReaderList>,
     of_any_cell: ReaderList,
+    /// Holds the formulas that use `TODAY` or `NOW`, in the order of their ids.
+    of_clock: ReaderList,
     /// Holds the formulas that depend on where cells are, by the position of the sheet.
     of_layout: HashMap<usize, ReaderList>,
 }
@@ -99,6 +101,9 @@ impl Dependencies {
         // Any edit may clear the way of a blocked formula.
         if inputs.reads_any_cell || formula.may_be_blocked() {
             readers.of_any_cell.push(reader);
+        }
+        if inputs.reads_clock {
+            readers.of_clock.push(reader);
         }
         self.names_unknown_sheet |= inputs.names_unknown_sheet;
 
@@ -336,13 +341,21 @@ impl Search<'_> {
 
     fn finish(mut self) -> Result<Vec<Place>> {
         let mut formulas = Vec::new();
+        let mut has_reached_clock = false;
 
         while let Some(place) = self.waiting.pop() {
             interrupt::check()?;
-            if self.readers.current.contains_key(&place) {
-                formulas.push(place);
-            }
             self.reach_readers_of(place);
+            let Some(reader) = self.readers.current.get(&place) else {
+                continue;
+            };
+            formulas.push(place);
+
+            // A workbook has one today, so all the formulas that read the clock change together.
+            if !has_reached_clock && self.readers.of_clock.binary_search(reader).is_ok() {
+                has_reached_clock = true;
+                self.reach_listed(|readers| &mut readers.of_clock);
+            }
         }
 
         formulas.sort_unstable();

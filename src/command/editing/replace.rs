@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use regex::{Captures, Regex};
+use smallvec::smallvec;
 
 use crate::base::phrase::{counted, excerpt, some_of};
-use crate::base::{Cell, Range, Result, collation, interrupt};
+use crate::base::template::Template;
+use crate::base::{Cell, Range, Result, collation, interrupt, memory};
 use crate::command::{Args, Command, Context, Opt, Parameter, Reply, Word};
 use crate::formula::{Place, Reference};
 use crate::sheet::{Content, Markup, NewNumbers, Sheet, Text, ValueType, check_length};
@@ -50,8 +52,8 @@ const REPLACING: Replacing = Replacing {
 };
 
 pub(crate) enum Replacement {
-    Literal { old: String, new: String },
-    Pattern { old: Regex, new: String },
+    Literal { old: String, new: Template },
+    Pattern { old: Regex, new: Template },
 }
 
 /// Describes the cells that have been changed.
@@ -135,6 +137,7 @@ fn new_texts(
                 Some(Markup::SharedText(_) | Markup::InlineText(_))
             ),
         );
+        memory::count(new.len());
         texts.push((cell, new));
     }
     Ok(texts)
@@ -207,7 +210,7 @@ impl Replacement {
         if !is_regex {
             return Ok(Self::Literal {
                 old: wanted.into_owned(),
-                new: new.text.to_string(),
+                new: Template::literal(&new.text),
             });
         }
 
@@ -217,46 +220,32 @@ impl Replacement {
             let cause = message.rsplit("error: ").next().unwrap_or_default();
             old.error(format!("this is not a regular expression: {cause}"))
         })?;
+
+        let names = Vec::from_iter(pattern.capture_names());
+        let template = Template::read(&new.text, &names).map_err(|group| {
+            let error = new.error(format!("the regular expression has no group for {group}"));
+            error.with_hint("write a dollar sign as $$")
+        })?;
         Ok(Self::Pattern {
-            new: template(new, &pattern)?,
             old: pattern,
+            new: template,
         })
     }
 
     pub(crate) fn apply_to<'a>(&self, text: &'a str) -> Cow<'a, str> {
         match self {
-            Self::Literal { old, new } if text.contains(old) => text.replace(old, new).into(),
-            Self::Literal { .. } => text.into(),
-            Self::Pattern { old, new } => old.replace_all(text, new),
+            Self::Literal { old, new } if text.contains(old) => {
+                let starts = text.match_indices(old).map(|(start, _)| start);
+                let matches = starts.map(|start| smallvec![Some(start..start + old.len())]);
+                new.replace(text, matches).into()
+            }
+            Self::Pattern { old, new } if old.is_match(text) => {
+                let groups_of =
+                    |found: Captures| found.iter().map(|group| Some(group?.range())).collect();
+                new.replace(text, old.captures_iter(text).map(groups_of))
+                    .into()
+            }
+            _ => text.into(),
         }
-    }
-}
-
-/// Writes NEW as the regex library needs it. That library would silently drop `$1st` and `$USD`,
-/// because it takes them for the names of groups that do not exist.
-fn template(new: &Word, pattern: &Regex) -> Result<String> {
-    let dollar = Regex::new(r"\$(?:\$|([0-9]+)|\{([^}]*)\})?").expect("the pattern is valid");
-    let exists = |group: &str| match group.parse::<usize>() {
-        Ok(number) => number < pattern.captures_len(),
-        Err(_) => pattern.capture_names().any(|name| name == Some(group)),
-    };
-
-    let mut unknown = None;
-    let template = dollar.replace_all(&new.text, |found: &Captures| {
-        let Some(group) = found.get(1).or(found.get(2)) else {
-            return "$$".to_owned();
-        };
-
-        if !exists(group.as_str()) {
-            unknown.get_or_insert(found[0].to_owned());
-        }
-        format!("${{{}}}", group.as_str())
-    });
-
-    match unknown {
-        Some(group) => Err(new
-            .error(format!("the regular expression has no group for {group}"))
-            .with_hint("write a dollar sign as $$")),
-        None => Ok(template.into_owned()),
     }
 }

@@ -110,7 +110,7 @@ impl Evaluator<'_> {
         mut operands: Vec<Operand>,
     ) -> Calculated<Operand> {
         check_count(function, operands.len())?;
-        self.is_volatile |= function.reads == Reads::ClockOrChance;
+        self.is_volatile |= matches!(function.reads, Reads::Clock | Reads::Chance);
         self.record_uses(function, &operands);
 
         let mut arrays = Vec::new();

@@ -38,7 +38,7 @@ use lambdas::Variables;
 use range_cache::RangeCache;
 use rows::RowState;
 
-use super::functions::Library;
+use super::functions::{Library, Patterns};
 use super::scope::Site;
 use super::syntax::{self, Expr, Kind};
 use super::values::{Array, Calculated, ErrorCode, Halt, Scalar, Summary, catch_error};
@@ -135,6 +135,9 @@ pub(crate) struct Evaluator<'a> {
     name_values: HashMap<usize, Operand>,
     ranges: RangeCache,
     library: Library,
+    pub(super) patterns: Patterns,
+    /// All formulas see the same moment, which is taken when the first one asks for it.
+    pub(super) now: Option<f64>,
     is_volatile: bool,
     /// `None` unless someone has asked for the uses.
     uses: Option<Vec<Use>>,
@@ -158,6 +161,8 @@ impl<'a> Evaluator<'a> {
             name_values: HashMap::default(),
             ranges: RangeCache::default(),
             library: Library::default(),
+            patterns: Patterns::default(),
+            now: None,
             is_volatile: false,
             uses: None,
             row: None,

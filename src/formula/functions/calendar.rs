@@ -138,16 +138,18 @@ fn moment_in_text(value: &Scalar, epoch: Epoch) -> Calculated<f64> {
 }
 
 pub(super) fn now(evaluator: &mut Evaluator, _: &Arguments) -> Calculated<Operand> {
-    Ok(local_time(evaluator.epoch)?.into())
+    Ok(local_time(evaluator)?.into())
 }
 
 pub(super) fn today(evaluator: &mut Evaluator, _: &Arguments) -> Calculated<Operand> {
-    Ok(local_time(evaluator.epoch)?.floor().into())
+    Ok(local_time(evaluator)?.floor().into())
 }
 
-fn local_time(epoch: Epoch) -> Calculated<f64> {
-    let days = serial_of_iso(&Local::now().format("%FT%T").to_string());
-    Ok(days.ok_or(ErrorCode::Num)? - epoch.offset())
+fn local_time(evaluator: &mut Evaluator) -> Calculated<f64> {
+    if evaluator.now.is_none() {
+        evaluator.now = serial_of_iso(&Local::now().format("%FT%T").to_string());
+    }
+    Ok(evaluator.now.ok_or(ErrorCode::Num)? - evaluator.epoch.offset())
 }
 
 /// Excel rounds a moment to the second first, so the last half second belongs to the next day.

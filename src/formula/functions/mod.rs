@@ -13,14 +13,17 @@ mod conditions;
 mod criterion;
 mod database;
 mod delimiters;
+mod finance;
 mod information;
 mod joining;
 mod library;
 mod lookups;
 mod mapping;
 mod parameters;
+mod parts;
 mod ranks;
 mod references;
+mod regexes;
 mod rounding;
 mod search;
 mod sorting;
@@ -38,11 +41,15 @@ pub(super) use library::Library;
 pub(super) use library::adapters::LibraryCall;
 pub(super) use parameters::Parameter;
 use parameters::Parameters;
+pub(super) use regexes::Patterns;
 
 use super::evaluator::{Arguments, Evaluator, Operand};
 use super::syntax::Expr;
 use super::values::{Calculated, Halt};
 use crate::sheet::UNREAD_FORMULA;
+
+/// Files hold a what-if table as a call of this name. It depends on the whole model.
+pub(super) const WHAT_IF_TABLE: &str = "TABLE";
 
 type OwnFunction = fn(&mut Evaluator, &Arguments) -> Calculated<Operand>;
 type LazyFunction = fn(&mut Evaluator, &Rc<[Expr]>) -> Calculated<Operand>;
@@ -104,7 +111,8 @@ pub(super) enum Reads {
     Layout,
     /// Cells that it only finds while it is calculated.
     AnyCell,
-    ClockOrChance,
+    Clock,
+    Chance,
 }
 
 /// Finds a function by its name in upper case.
@@ -122,6 +130,9 @@ pub(super) fn unknown(name: &str) -> Halt {
             "a formula that cellsh does not read from this kind of file, and a number has changed; \
              convert the file to xlsx to keep its formulas",
         );
+    }
+    if name == WHAT_IF_TABLE {
+        return Halt::stale("a what-if table, which cellsh does not calculate");
     }
     Halt::stale(format!("the unknown function {name}"))
 }

@@ -1,13 +1,13 @@
 //! Everything that cellsh knows about each function, from A to Z. `parameters.rs` explains the
 //! letters that list a function's parameters.
 
-use super::Reads::{AnyCell, ClockOrChance, Layout, StretchedRange};
+use super::Reads::{AnyCell, Chance, Clock, Layout, StretchedRange};
 use super::Returns::{Argument, Array, AsWritten, Date, Positions};
-use super::library::{adapters, limits};
+use super::library::{adapters, limits, regressions};
 use super::{
     Adapter, Calculator, Function, LazyFunction, OwnFunction, aggregates, arithmetic, calendar,
-    choices, conditional, database, delimiters, information, joining, lookups, mapping, ranks,
-    references, rounding, sorting, subtotals, text, text_parts,
+    choices, conditional, database, delimiters, finance, information, joining, lookups, mapping,
+    parts, ranks, references, regexes, rounding, sorting, subtotals, text, text_parts,
 };
 use crate::formula::evaluator::{evaluate_lambda, evaluate_let};
 
@@ -47,14 +47,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
         .returns(AsWritten)
         .newer()
         .on_arrays(),
-    library("AMORDEGRC", "nddnnn[n]").toolpak(),
-    library("AMORLINC", "nddnnn[n]").toolpak(),
+    adapted("AMORDEGRC", "nddnnn[n]", limits::few_periods::<4>).toolpak(),
+    adapted("AMORLINC", "nddnnn[n]", limits::few_periods::<4>).toolpak(),
     own("ANCHORARRAY", "V", references::anchorarray)
         .newer()
         .reads(Layout)
         .returns(Array),
     own("AND", "V(V)", information::and),
-    library("ARABIC", "t").newer(),
+    adapted("ARABIC", "t", adapters::arabic).newer(),
     own("AREAS", "V", references::areas),
     adapted("ARRAYTOTEXT", "V[n]", adapters::fifteen_digits)
         .newer()
@@ -71,7 +71,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     own("AVERAGEIF", "Kv[N]", conditional::averageif).reads(StretchedRange),
     own("AVERAGEIFS", "NKv(Kv)", conditional::averageifs),
     not_calculated("BAHTTEXT", "v"),
-    library("BASE", "nn[n]").newer(),
+    adapted("BASE", "nn[n]", limits::base).newer(),
     adapted("BESSELI", "nn", limits::small_numbers).toolpak(),
     adapted("BESSELJ", "nn", limits::small_numbers).toolpak(),
     adapted("BESSELK", "nn", limits::small_numbers).toolpak(),
@@ -115,7 +115,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         .newer()
         .spills(),
     own("CLEAN", "t", text_parts::clean),
-    library("CODE", "t"),
+    adapted("CODE", "t", adapters::code),
     own("COLUMN", "[V]", references::column)
         .returns(Positions)
         .reads(Layout),
@@ -162,8 +162,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
     not_calculated("CUBESET", "vV[vvv]"),
     not_calculated("CUBESETCOUNT", "V"),
     not_calculated("CUBEVALUE", "v(V)"),
-    library("CUMIPMT", "nnnnnn").toolpak(),
-    library("CUMPRINC", "nnnnnn").toolpak(),
+    adapted("CUMIPMT", "nnnnnn", limits::few_periods::<4>).toolpak(),
+    adapted("CUMPRINC", "nnnnnn", limits::few_periods::<4>).toolpak(),
     own("DATE", "nnn", calendar::date),
     adapted("DATEDIF", "ddt", adapters::datedif),
     own("DATEVALUE", "v", calendar::datevalue),
@@ -171,7 +171,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     own("DAY", "n", calendar::day),
     own("DAYS", "nn", calendar::days).newer(),
     library("DAYS360", "dd[v]"),
-    library("DB", "nnnn[n]"),
+    adapted("DB", "nnnn[n]", limits::few_periods::<3>),
     not_calculated("DBCS", "v"),
     own("DCOUNT", "KvV", database::dcount),
     own("DCOUNTA", "KvV", database::dcounta),
@@ -192,7 +192,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("DOLLARDE", "nn").toolpak(),
     library("DOLLARFR", "nn").toolpak(),
     own("DPRODUCT", "KvV", database::dproduct),
-    library("DROP", "Vn[n]").newer().spills(),
+    own("DROP", "Vn[n]", parts::drop).newer().spills(),
     own("DSTDEV", "KvV", database::dstdev),
     own("DSTDEVP", "KvV", database::dstdevp),
     own("DSUM", "KvV", database::dsum),
@@ -212,7 +212,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     own("EVEN", "n", rounding::even),
     own("EXACT", "tt", text_parts::exact),
     own("EXP", "n", arithmetic::exp),
-    adapted("EXPAND", "Vn[nv]", adapters::same_rows)
+    adapted("EXPAND", "Vn[nv]", adapters::expand)
         .newer()
         .spills(),
     library("EXPON.DIST", "nnb").newer(),
@@ -254,7 +254,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         .reads(AnyCell),
     adapted("FREQUENCY", "NN", limits::frequency).spills(),
     adapted("FTEST", "NN", adapters::f_test).on_arrays(),
-    library("FV", "nnn[nn]"),
+    own("FV", "nnn[nn]", finance::fv),
     library("FVSCHEDULE", "nN").toolpak(),
     library("GAMMA", "n").newer(),
     library("GAMMA.DIST", "nnnb").newer(),
@@ -269,7 +269,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("GESTEP", "n[n]").toolpak(),
     not_calculated("GETPIVOTDATA", "vV(vv)").reads(AnyCell),
     not_calculated("GROUPBY", "VVV[VVVVV]").newer().spills(),
-    adapted("GROWTH", "N[NNb]", adapters::trend).spills(),
+    adapted("GROWTH", "N[NNb]", regressions::predictions).spills(),
     library("HARMEAN", "N(N)"),
     library("HEX2BIN", "v[n]").toolpak(),
     library("HEX2DEC", "v").toolpak(),
@@ -322,7 +322,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     own("INT", "n", rounding::int),
     library("INTERCEPT", "NN").on_arrays(),
     library("INTRATE", "ddnn[n]").toolpak(),
-    library("IPMT", "nnnn[nn]"),
+    own("IPMT", "nnnn[nn]", finance::ipmt),
     library("IRR", "N[n]").on_arrays(),
     own("ISBLANK", "v", information::isblank),
     own("ISERR", "v", information::iserr),
@@ -354,11 +354,11 @@ pub(super) static FUNCTIONS: &[Function] = &[
     own("LEN", "t", text_parts::len),
     adapted("LENB", "t", adapters::ascii_only),
     lazy("LET", "VVV(VV)", evaluate_let).newer().returns(Array),
-    adapted("LINEST", "N[Nbb]", adapters::regression).spills(),
+    adapted("LINEST", "N[Nbb]", regressions::coefficients).spills(),
     own("LN", "n", arithmetic::ln),
     own("LOG", "n[n]", arithmetic::log),
     own("LOG10", "n", arithmetic::log),
-    adapted("LOGEST", "N[Nbb]", adapters::regression).spills(),
+    adapted("LOGEST", "N[Nbb]", regressions::coefficients).spills(),
     library("LOGINV", "nnn"),
     library("LOGNORM.DIST", "nnnb").newer(),
     library("LOGNORM.INV", "nnn").newer(),
@@ -409,7 +409,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("NORMSDIST", "n"),
     library("NORMSINV", "n"),
     own("NOT", "v", information::not),
-    own("NOW", "", calendar::now).reads(ClockOrChance),
+    own("NOW", "", calendar::now).reads(Clock),
     library("NPER", "nnn[nn]"),
     library("NPV", "nN(N)"),
     adapted("NUMBERVALUE", "t[tt]", adapters::numbervalue).newer(),
@@ -440,38 +440,40 @@ pub(super) static FUNCTIONS: &[Function] = &[
     not_calculated("PHONETIC", "V"),
     own("PI", "", arithmetic::pi),
     not_calculated("PIVOTBY", "VVVV(V)").newer().spills(),
-    library("PMT", "nnn[nn]"),
+    own("PMT", "nnn[nn]", finance::pmt),
     library("POISSON", "nnb"),
     library("POISSON.DIST", "nnb").newer(),
     own("POWER", "nn", arithmetic::power),
-    library("PPMT", "nnnn[nn]"),
+    own("PPMT", "nnnn[nn]", finance::ppmt),
     library("PRICE", "ddnnnn[n]").toolpak(),
     library("PRICEDISC", "ddnn[n]").toolpak(),
     library("PRICEMAT", "dddnn[n]").toolpak(),
     library("PROB", "NNn[n]").on_arrays(),
     library("PRODUCT", "N(N)"),
     own("PROPER", "t", text_parts::proper),
-    library("PV", "nnn[nn]"),
+    own("PV", "nnn[nn]", finance::pv),
     own("QUARTILE", "Nn", ranks::quartile),
     own("QUARTILE.EXC", "Nn", ranks::quartile_exc).newer(),
     own("QUARTILE.INC", "Nn", ranks::quartile).newer(),
     own("QUOTIENT", "nn", rounding::quotient).toolpak(),
     own("RADIANS", "n", arithmetic::radians),
-    library("RAND", "").reads(ClockOrChance),
+    library("RAND", "").reads(Chance),
     library("RANDARRAY", "[nnnnv]")
         .newer()
         .returns(Array)
-        .reads(ClockOrChance),
-    library("RANDBETWEEN", "nn").reads(ClockOrChance),
+        .reads(Chance),
+    library("RANDBETWEEN", "nn").reads(Chance),
     own("RANK", "nN[n]", ranks::rank),
     own("RANK.AVG", "nN[n]", ranks::rank_avg).newer(),
     own("RANK.EQ", "nN[n]", ranks::rank).newer(),
     library("RATE", "nnn[nnn]"),
     library("RECEIVED", "ddnn[n]").toolpak(),
     own("REDUCE", "VV[V]", mapping::reduce).newer().maps(),
-    library("REGEXEXTRACT", "tt[nn]").newer().returns(Array),
-    adapted("REGEXREPLACE", "ttt[nn]", limits::replacement).newer(),
-    library("REGEXTEST", "tt[n]").newer(),
+    own("REGEXEXTRACT", "tt[nn]", regexes::regexextract)
+        .newer()
+        .returns(Array),
+    own("REGEXREPLACE", "ttt[nn]", regexes::regexreplace).newer(),
+    own("REGEXTEST", "tt[n]", regexes::regextest).newer(),
     own("REPLACE", "tnnt", text_parts::replace),
     adapted("REPLACEB", "tnnt", adapters::ascii_only),
     own("REPT", "tn", text_parts::rept),
@@ -549,9 +551,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     adapted("T.INV", "nn", limits::small_numbers).newer(),
     adapted("T.INV.2T", "nn", limits::small_numbers).newer(),
     library("T.TEST", "NNnn").newer().on_arrays(),
-    adapted("TAKE", "Vn[n]", adapters::same_rows)
-        .newer()
-        .spills(),
+    own("TAKE", "Vn[n]", parts::take).newer().spills(),
     library("TAN", "n"),
     library("TANH", "n"),
     library("TBILLEQ", "ddn").toolpak(),
@@ -569,14 +569,14 @@ pub(super) static FUNCTIONS: &[Function] = &[
     own("TIMEVALUE", "v", calendar::timevalue),
     adapted("TINV", "nn", limits::small_numbers),
     library("TOCOL", "V[nv]").newer().spills(),
-    own("TODAY", "", calendar::today).reads(ClockOrChance),
+    own("TODAY", "", calendar::today).reads(Clock),
     library("TOROW", "V[nv]").newer().spills(),
     not_calculated("TRANSLATE", "v[vv]").newer(),
     library("TRANSPOSE", "V").spills(),
-    adapted("TREND", "N[NNb]", adapters::trend).spills(),
+    adapted("TREND", "N[NNb]", regressions::predictions).spills(),
     own("TRIM", "t", text_parts::trim),
     library("TRIMMEAN", "Nn"),
-    library("TRIMRANGE", "V[nn]").newer().spills(),
+    own("TRIMRANGE", "V[nn]", parts::trimrange).newer().spills(),
     own("TRUE", "", information::true_),
     own("TRUNC", "n[n]", rounding::rounddown),
     library("TTEST", "NNnn").on_arrays(),
@@ -593,7 +593,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     library("VARA", "N(N)"),
     library("VARP", "N(N)"),
     library("VARPA", "N(N)"),
-    adapted("VDB", "nnnnn[nv]", adapters::vdb),
+    own("VDB", "nnnnn[nv]", finance::vdb),
     own("VLOOKUP", "vKn[v]", lookups::vlookup),
     adapted("VSTACK", "V(V)", limits::vstack).newer().spills(),
     not_calculated("WEBSERVICE", "v").newer(),

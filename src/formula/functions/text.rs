@@ -14,8 +14,8 @@ pub(super) fn text(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculat
     let code = arguments.text(1);
 
     let formatted = match (value, value.to_number(evaluator.epoch)) {
-        (Scalar::Boolean(_), _) | (_, Err(_)) => format_text(code, &value.to_text()?),
-        (_, Ok(number)) => format_number(code, number, evaluator.epoch),
+        (Scalar::Boolean(_), _) | (_, Err(Halt::Error(_))) => format_text(code, &value.to_text()?),
+        (_, number) => format_number(code, number?, evaluator.epoch),
     };
     to_operand(formatted, code)
 }
@@ -74,8 +74,12 @@ pub(super) fn value(evaluator: &mut Evaluator, arguments: &Arguments) -> Calcula
 }
 
 pub(super) fn search(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
-    let pattern = Pattern::new(arguments.text(0)).with_any_ending();
-    let text = arguments.text(1);
+    /// Excel refuses a longer text to find.
+    const LONGEST_PATTERN: usize = 255;
+
+    if arguments.text(0).chars().count() > LONGEST_PATTERN {
+        return Err(Halt::stale("a SEARCH for more than 255 characters"));
+    }
 
     let start = if arguments.all().len() > 2 {
         arguments.integer(2)
@@ -84,9 +88,8 @@ pub(super) fn search(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Ope
     };
     let skipped = usize::try_from(start - 1).map_err(|_| ErrorCode::Value)?;
 
-    let mut starts = text.char_indices().enumerate().skip(skipped);
-    match starts.find(|(_, (offset, _))| pattern.matches(&text[*offset..])) {
-        Some((position, _)) => Ok((position + 1).into()),
+    match Pattern::new(arguments.text(0)).find(arguments.text(1), skipped) {
+        Some(position) => Ok((position + 1).into()),
         None => Err(ErrorCode::Value.into()),
     }
 }

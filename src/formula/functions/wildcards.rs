@@ -43,6 +43,26 @@ impl Pattern {
         self
     }
 
+    /// Returns the number of characters before the first match that starts after `skipped` of them.
+    pub(super) fn find(self, text: &str, skipped: usize) -> Option<usize> {
+        /// A letter is never stored in more pieces, of at most three bytes each.
+        const MOST_BYTES_PER_LETTER: usize = 12;
+
+        // If the rest does not match after the first match of the head, it matches after no later one.
+        let head = self.0.iter().take_while(|&&piece| piece != Piece::AnyRun);
+        let head = Self(head.copied().collect()).with_any_ending();
+        let starts_with_head = |offset: usize| {
+            let end = text.ceil_char_boundary(offset + head.0.len() * MOST_BYTES_PER_LETTER);
+            head.matches(&text[offset..end])
+        };
+
+        let mut starts = text.char_indices().enumerate().skip(skipped);
+        let (position, (offset, _)) = starts.find(|&(_, (offset, _))| starts_with_head(offset))?;
+        self.with_any_ending()
+            .matches(&text[offset..])
+            .then_some(position)
+    }
+
     pub(super) fn matches(&self, text: &str) -> bool {
         let text = collation::composed(text);
         let mut pieces = &self.0[..];
@@ -115,6 +135,10 @@ mod tests {
             let characters: Vec<char> = text.chars().collect();
 
             prop_assert_eq!(pattern.matches(&text), matches_naively(&pattern.0, &characters));
+
+            let open_ended = [&pattern.0[..], &[Piece::AnyRun]].concat();
+            let first = (0..characters.len()).find(|&start| matches_naively(&open_ended, &characters[start..]));
+            prop_assert_eq!(pattern.find(&text, 0), first);
         }
     }
 }

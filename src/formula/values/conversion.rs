@@ -1,9 +1,10 @@
 //! Converts between numbers, texts and booleans as Excel does with US English settings.
 
-use super::date_text::{Order, read_moment};
+use super::date_text::{Order, is_month_with_digits, read_moment};
 use super::{Calculated, ErrorCode, Halt, Scalar};
 use crate::base::phrase::excerpt;
 use crate::base::whole_number;
+use crate::numbers::fields::{self, Conventions, Meaning};
 use crate::numbers::number_format::{Epoch, in_scientific_notation, to_significant_digits};
 use crate::numbers::typed;
 use crate::sheet::Text;
@@ -19,7 +20,7 @@ impl Scalar {
             Self::Boolean(truth) => Ok(f64::from(*truth)),
             Self::Text(text) => {
                 check_date_order(text, epoch)?;
-                Ok(text_to_number(text, epoch).ok_or(ErrorCode::Value)?)
+                text_to_number(text, epoch).ok_or_else(|| unread(text))
             }
             Self::Error(code) => Err((*code).into()),
         }
@@ -79,7 +80,46 @@ pub(crate) fn text_to_number(text: &str, epoch: Epoch) -> Option<f64> {
 /// Reads a date, a time or both. A plain number is neither.
 pub(in crate::formula) fn text_to_moment(text: &str, epoch: Epoch) -> Calculated<f64> {
     check_date_order(text, epoch)?;
-    Ok(read_moment(text, Order::MonthFirst, epoch).ok_or(ErrorCode::Value)?)
+
+    match read_moment(text, Order::MonthFirst, epoch) {
+        Some(days) => Ok(days),
+        None if text_to_number(text, epoch).is_some() => Err(ErrorCode::Value.into()),
+        None => Err(unread(text)),
+    }
+}
+
+/// Says why a text is no number. `IFERROR` would hide `#VALUE!`, so that error is only for a text
+/// that Excel does not read in any country.
+fn unread(text: &str) -> Halt {
+    if !may_be_read_somewhere(text) {
+        return ErrorCode::Value.into();
+    }
+
+    let text = excerpt(text);
+    Halt::stale(format!(
+        "the text {text}, which is a number or a date only in some countries; write it like 1200.5 or 2026-03-04"
+    ))
+}
+
+fn may_be_read_somewhere(text: &str) -> bool {
+    const CURRENCIES_AND_DATE_WORDS: &str = "€£¥￥₩￦₹₽₺₪₫฿년월일시분초年月日時分秒时";
+
+    // No country allows a tab or a no-break space at an end, or a space before a date.
+    let text = text.trim_end_matches(' ');
+    if !text.contains(char::is_numeric) || text.trim() != text {
+        return false;
+    }
+
+    let is_local = |character| CURRENCIES_AND_DATE_WORDS.contains(character);
+    let has_only_local_words = text.contains(is_local)
+        && text
+            .chars()
+            .all(|character| is_local(character) || !character.is_alphabetic());
+    let is_iso_time = text.contains('T');
+
+    has_only_local_words
+        || is_month_with_digits(text)
+        || (!is_iso_time && fields::meaning_of(text, Conventions::UNKNOWN) != Meaning::Text)
 }
 
 /// Makes the formula stale if the text is another date where people write the day first.
@@ -149,6 +189,8 @@ mod tests {
             ("15-mar-2024", 45_366.0),
             ("1 March 2024", 45_352.0),
             ("March 2024", 45_352.0),
+            ("1MAR2024", 45_352.0),
+            ("Mar2024", 45_352.0),
             ("3/15/2024 6:00 PM", 45_366.75),
             ("12 am", 0.0),
             ("36:00", 1.5),
@@ -172,6 +214,34 @@ mod tests {
             assert!(matches!(number(text), Err(Halt::Stale(_))), "{text}");
         }
         assert_eq!(number("1/1/2025").unwrap(), 45_658.0);
+    }
+
+    #[test]
+    fn a_text_that_some_country_reads_is_stale_and_any_other_is_an_error() {
+        let number = |text| Scalar::text(text).to_number(Epoch::From1900);
+
+        for text in [
+            "1,5",
+            "29.01.2026",
+            "2026년 3월 4일",
+            "₩1,200",
+            "4. Jan. 2026",
+            "１２",
+        ] {
+            assert!(matches!(number(text), Err(Halt::Stale(_))), "{text}");
+        }
+        for text in [
+            "",
+            "abc",
+            "A1",
+            "555-1234",
+            "1.2.3.4",
+            "12 kg",
+            "2023-02-29",
+            "May",
+        ] {
+            assert!(matches!(number(text), Err(Halt::Error(_))), "{text}");
+        }
     }
 
     #[test]

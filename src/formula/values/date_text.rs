@@ -88,8 +88,9 @@ fn read_date(text: &str, order: Order) -> Option<f64> {
     // Spaces may only separate the parts of a date that names its month.
     let has_letters = text.contains(char::is_alphabetic);
     let words: Vec<&str> = if has_letters {
-        let words = text.split([' ', ',', '-', '/']);
-        words.filter(|word| !word.is_empty()).collect()
+        text.split([' ', ',', '-', '/'])
+            .flat_map(digits_and_letters)
+            .collect()
     } else {
         text.split(['-', '/']).map(str::trim).collect()
     };
@@ -113,6 +114,28 @@ fn read_date(text: &str, order: Order) -> Option<f64> {
         }
         _ => None,
     }
+}
+
+/// Splits a word such as `1jun2021`, because a month's name needs no separator.
+fn digits_and_letters(mut word: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let starts_with_digit = word.chars().next()?.is_ascii_digit();
+        let length = word.find(|next: char| next.is_ascii_digit() != starts_with_digit);
+
+        let (piece, rest) = word.split_at(length.unwrap_or(word.len()));
+        word = rest;
+        Some(piece)
+    })
+}
+
+/// Returns whether a text has only digits, punctuation and the name of a month.
+pub(super) fn is_month_with_digits(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let mut words = text
+        .split(|next: char| !next.is_alphabetic())
+        .filter(|word| !word.is_empty());
+
+    words.next().and_then(read_part).is_some() && words.next().is_none()
 }
 
 fn read_part(word: &str) -> Option<Part> {

@@ -34,13 +34,6 @@ impl LibraryCall<'_, '_> {
         }
     }
 
-    /// Replaces an argument by a column of its values.
-    fn make_column(&mut self, position: usize) -> Calculated<()> {
-        let array = self.evaluator.array(&self.operands[position])?;
-        self.operands[position] = Array::column(array.values().cloned().collect()).into();
-        Ok(())
-    }
-
     fn scalars(&self) -> impl Iterator<Item = &Scalar> {
         self.operands.iter().filter_map(|operand| match operand {
             Operand::Scalar(value) => Some(value),
@@ -49,7 +42,7 @@ impl LibraryCall<'_, '_> {
     }
 
     /// Gives a value to an argument that was left empty, which the library would take for 0.
-    fn fill_omitted(&mut self, position: usize, default: impl Into<Operand>) {
+    pub(super) fn fill_omitted(&mut self, position: usize, default: impl Into<Operand>) {
         if let Some(omitted @ Operand::Omitted) = self.operands.get_mut(position) {
             *omitted = default.into();
         }
@@ -83,9 +76,28 @@ pub(in crate::formula) fn weekend(mut call: LibraryCall) -> Calculated<Operand> 
     limits::small_numbers(call)
 }
 
-pub(in crate::formula) fn vdb(mut call: LibraryCall) -> Calculated<Operand> {
-    call.fill_omitted(5, 2.0);
-    limits::small_numbers(call)
+/// The library knows no minus sign in a Roman number.
+pub(in crate::formula) fn arabic(mut call: LibraryCall) -> Calculated<Operand> {
+    let Some(unsigned) = call.text(0).trim().strip_prefix('-') else {
+        return call.run();
+    };
+
+    call.operands[0] = Scalar::text(unsigned).into();
+    match call.run()? {
+        Operand::Scalar(Scalar::Number(number)) => Ok((-number).into()),
+        other => Ok(other),
+    }
+}
+
+/// Beyond the Western letters, a character's code depends on the language of the system.
+pub(in crate::formula) fn code(mut call: LibraryCall) -> Calculated<Operand> {
+    let first = String::from_iter(call.text(0).chars().take(1));
+    let (_, _, is_unmapped) = encoding_rs::WINDOWS_1252.encode(&first);
+
+    if is_unmapped {
+        return Err(call.stale("of a character whose code depends on the system's language"));
+    }
+    call.run()
 }
 
 /// The library applies the rule for the end of February before it puts the dates in order.
@@ -108,63 +120,15 @@ pub(in crate::formula) fn datedif(mut call: LibraryCall) -> Calculated<Operand> 
     call.run()
 }
 
-/// Without known x values, `LINEST` and `LOGEST` number their y values from 1.
-pub(in crate::formula) fn regression(mut call: LibraryCall) -> Calculated<Operand> {
-    fill_known_x(&mut call)?;
-    call.fill_omitted(2, true);
-    call.run()
-}
-
-/// Without new x values, `TREND` and `GROWTH` take the known ones. With a single variable, the new
-/// values may have any shape, but the library only takes the shape of the known ones.
-pub(in crate::formula) fn trend(mut call: LibraryCall) -> Calculated<Operand> {
-    fill_known_x(&mut call)?;
-    call.operands.resize(4, Operand::Omitted);
-    call.fill_omitted(2, call.operands[1].clone());
-    call.fill_omitted(3, true);
-    if call.operands[0].size()? != call.operands[1].size()? {
-        return call.run();
-    }
-
-    let (rows, columns) = call.operands[2].size()?;
-    for position in 0..3 {
-        call.make_column(position)?;
-    }
-
-    let result = call.run()?;
-    let column = call.evaluator.array(&result)?;
-    if column.rows() != rows * columns {
-        return Ok(result);
-    }
-    Ok(Array::new(columns, column.values().cloned().collect()).into())
-}
-
-fn fill_known_x(call: &mut LibraryCall) -> Calculated<()> {
-    limits::check_regression(call)?;
-
-    let (rows, columns) = call.operands[0].size()?;
-    if call.operands.len() < 2 {
-        call.operands.push(Operand::Omitted);
-    }
-
-    if let Operand::Omitted = call.operands[1] {
-        let number = |row, column| Ok(Scalar::Number((row * columns + column + 1) as f64));
-        call.operands[1] = Array::from_fn(rows, columns, number)?.into();
-    }
-    Ok(())
-}
-
-/// `TAKE` and `EXPAND` keep the number of rows if that argument is left empty.
-pub(in crate::formula) fn same_rows(mut call: LibraryCall) -> Calculated<Operand> {
+/// `EXPAND` keeps the number of rows if that argument is left empty.
+pub(in crate::formula) fn expand(mut call: LibraryCall) -> Calculated<Operand> {
     let grid = call.evaluator.grid(&call.operands[0])?;
     call.fill_omitted(1, grid.rows());
 
-    if call.function.name == "EXPAND" {
-        limits::check_size(
-            &call,
-            call.number(1) * call.number(2).max(grid.columns() as f64),
-        )?;
-    }
+    limits::check_size(
+        &call,
+        call.number(1) * call.number(2).max(grid.columns() as f64),
+    )?;
     call.run()
 }
 

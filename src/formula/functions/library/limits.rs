@@ -95,9 +95,23 @@ pub(in crate::formula) fn textsplit(mut call: LibraryCall) -> Calculated<Operand
     call.run()
 }
 
-/// The replacement may be written once for each character of the text.
-pub(in crate::formula) fn replacement(mut call: LibraryCall) -> Calculated<Operand> {
-    memory::require(call.text(0).len() * call.text(2).len())?;
+/// Excel pads a number to no more digits.
+pub(in crate::formula) fn base(mut call: LibraryCall) -> Calculated<Operand> {
+    const MOST_DIGITS: f64 = 255.0;
+
+    if call.number(2).trunc() > MOST_DIGITS {
+        return Err(ErrorCode::Num.into());
+    }
+    call.run()
+}
+
+/// The library loops over the periods, which the argument at `POSITION` counts.
+pub(in crate::formula) fn few_periods<const POSITION: usize>(
+    mut call: LibraryCall,
+) -> Calculated<Operand> {
+    if call.number(POSITION) > LARGEST_LOOP_COUNT {
+        return Err(call.stale("over more than a million periods"));
+    }
     call.run()
 }
 

@@ -5,6 +5,7 @@
 
 pub(super) mod adapters;
 pub(super) mod limits;
+pub(super) mod regressions;
 mod scratch;
 
 use ironcalc_base::expressions::parser::Node;
