@@ -1,20 +1,24 @@
 //! Holds what a workbook defines besides its cells: names, table objects and pivot tables.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
 use super::moves::BUILT_IN_NAME_PREFIX;
-use super::{Move, Table, is_same_name};
+use super::{Links, Move, Table, is_same_name};
 use crate::base::{Cell, Offset, Range, collation};
 use crate::sheet::Text;
+
+/// A sheet that has a filter has a defined name with this name.
+pub(crate) const FILTER_RANGE: &str = "_xlnm._FilterDatabase";
 
 #[derive(Clone, Default)]
 pub(crate) struct Definitions {
     pub(crate) names: Vec<DefinedName>,
     pub(crate) tables: Vec<Table>,
     pub(crate) pivots: Vec<Pivot>,
-    /// The sheets on which a filter is hiding rows.
+    pub(crate) links: Arc<Links>,
+    /// The sheets whose own filter is hiding rows. A table object has a filter of its own.
     pub(crate) filtered_sheets: Vec<String>,
     /// True if the workbook forbids adding, renaming and deleting sheets.
     pub(crate) locks_sheet_list: bool,

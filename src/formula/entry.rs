@@ -109,7 +109,7 @@ impl StoredForm<'_> {
                 .map(|prefix| format!("{prefix}{area}")),
             Kind::Name(qualifier, name) => self.stored_name(qualifier, name),
             Kind::Table { name, brackets } => self.stored_table(name, brackets),
-            Kind::External => Err(Error::new("cellsh cannot refer to another workbook")),
+            Kind::External(_) => Err(Error::new("cellsh cannot refer to another workbook")),
             _ => {
                 self.check(expression).map_err(|error| error.at(span))?;
                 return expression

@@ -5,7 +5,7 @@
 //! | `tokens`, `area`, `structured`, `mentions`, `moves`, `move_list`, `sheet_copy` | find the references in a text and move them, without parsing it |
 //! | `rule` | move conditional formats and validations, whose formulas hold for many cells |
 //! | `syntax` | parse a text into a tree |
-//! | `scope`, `definitions`, `table` | tell which cells the sheet names, defined names and tables stand for |
+//! | `scope`, `definitions`, `table`, `links` | tell which cells the sheet names, defined names and tables stand for |
 //! | `entry`, `grammar`, `shape`, `roles` | check a typed formula, and decide whether it is an array formula |
 //! | `row_formula` | a formula that a command calculates for each row |
 //! | `inputs` | list the cells that a formula may read |
@@ -20,6 +20,7 @@ mod evaluator;
 mod functions;
 mod grammar;
 mod inputs;
+mod links;
 mod mentions;
 mod move_list;
 mod moves;
@@ -39,11 +40,12 @@ mod tokens;
 mod totals;
 mod values;
 
-pub(crate) use definitions::{DefinedName, Definitions, Pivot};
+pub(crate) use definitions::{DefinedName, Definitions, FILTER_RANGE, Pivot};
 pub(crate) use entry::TypedFormula;
 pub(crate) use evaluator::{Cells, Evaluator, Form, RowResult, Use, UseKind};
 pub(crate) use functions::function_names;
 pub(crate) use inputs::Inputs;
+pub(crate) use links::{LinkedName, LinkedSheet, Links};
 pub(crate) use mentions::{Mention, mentions};
 pub(crate) use move_list::MoveList;
 pub(crate) use moves::{Location, Move, areas_on, translate, translate_on_sheet, with_new_home};

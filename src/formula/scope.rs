@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::area::Area;
 use super::syntax::{self, Expr, Kind, Qualifier};
 use super::values::{Calculated, ErrorCode, Halt};
-use super::{Definitions, Place, Reference, Table, structured};
+use super::{Definitions, FILTER_RANGE, Place, Reference, Table, structured};
 use crate::base::{Cell, Offset, Range, collation};
 use crate::sheet::Text;
 
@@ -144,9 +144,30 @@ impl<'a> Scope<'a> {
         parsed.clone()
     }
 
-    pub(super) fn is_filtered(&self, sheet: usize) -> bool {
-        let mut filtered = self.definitions.filtered_sheets.iter();
-        filtered.any(|name| *name == self.sheets.names[sheet])
+    /// Returns the ranges of the filters that have a condition.
+    pub(crate) fn filtered_ranges(&self) -> Vec<Reference> {
+        let of_sheet = |name: &String| {
+            let position = self.definitions.name_position(FILTER_RANGE, name)?;
+            let site = Site::in_cell(Place::new(self.sheets.position(name)?, Cell::A1));
+            self.fixed_reference(&*self.name_formula(position)?, site)
+        };
+        let of_table = |table: &Table| {
+            Some(Reference::new(
+                self.sheets.position(&table.sheet)?,
+                table.range,
+            ))
+        };
+
+        let tables = self
+            .definitions
+            .tables
+            .iter()
+            .filter(|table| table.is_filtered);
+        let sheets = self.definitions.filtered_sheets.iter();
+        sheets
+            .filter_map(of_sheet)
+            .chain(tables.filter_map(of_table))
+            .collect()
     }
 
     /// The empty name means the table that the formula is in.

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use super::functions::{self, Function, Returns};
 use super::scope::Site;
-use super::syntax::{self, Call, Expr, Kind, SINGLE};
+use super::syntax::{self, Call, Expr, Kind, LinkTarget, SINGLE};
 use super::values::Scalar;
 use super::{Place, Reference, Scope};
 use crate::base::Span;
@@ -117,7 +117,11 @@ impl Walk<'_> {
 
     fn shape(&mut self, expression: &Expr, context: Context) -> Shape {
         match &expression.kind {
-            Kind::Constant(_) | Kind::Omitted | Kind::External => Shape::One,
+            Kind::Constant(_) | Kind::Omitted | Kind::External(None) => Shape::One,
+            Kind::External(Some(link)) => match link.target {
+                LinkTarget::Area { area, .. } if area.is_one_cell() => Shape::One,
+                _ => Shape::Cells,
+            },
             Kind::Call(call) if call.name == SINGLE && context == Context::Result => {
                 self.note_mark(expression, call);
                 Shape::One

@@ -13,6 +13,8 @@ pub(crate) struct Table {
     pub(crate) range: Range,
     pub(crate) has_header: bool,
     pub(crate) has_totals: bool,
+    /// True if the table's filter has a condition.
+    pub(crate) is_filtered: bool,
     pub(crate) columns: Vec<Column>,
     /// True if the header row was deleted, which a spreadsheet does not allow.
     pub(crate) has_lost_header: bool,

@@ -18,7 +18,8 @@ const MAX_CHARACTERS: usize = 32_767;
 pub(crate) enum Content {
     /// A text that is never empty. A text such as `42` may count as a number.
     Text(Text),
-    /// A text that looks like a number, but must never count as one.
+    /// A text that looks like a number, but must never count as one. The empty text, which only
+    /// workbooks hold, is a label too.
     Label(Arc<str>),
     /// A text that counts as a number or a date, such as a field of a text file. It is still shown
     /// and exported as it was written.
@@ -175,8 +176,14 @@ impl Content {
         match self {
             Self::Formula(formula) => formula.result.as_ref(),
             Self::Rich(rich) => Some(&rich.value),
+            _ if self.is_empty_text() => None,
             _ => Some(self),
         }
+    }
+
+    /// Only formulas can tell the empty text from a blank cell.
+    pub(crate) fn is_empty_text(&self) -> bool {
+        matches!(self, Self::Label(text) if text.is_empty())
     }
 
     /// Returns false for a formula whose result is the empty text. A stale formula shows its mark.
@@ -204,7 +211,7 @@ impl Field {
 }
 
 impl<'a> Value<'a> {
-    /// Returns `None` for a formula that shows nothing.
+    /// Returns `None` for the empty text, and for a formula that shows nothing.
     pub(crate) fn new(content: &'a Content, style: Option<&'a CellStyle>) -> Option<Self> {
         Some(Self {
             content: content.resolved()?,

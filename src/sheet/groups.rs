@@ -37,9 +37,16 @@ impl Sheet {
     }
 
     /// Returns each group that is merged or has a value, in the reading order of their first cells.
+    /// The empty text counts as a value here.
     pub(crate) fn groups(&self) -> impl Iterator<Item = Group> {
-        let groups = self.groups_in_use();
-        groups.filter(|group| group.cells.len() > 1 || self.value_in(group.first()).is_some())
+        self.groups_in_use().filter(|group| {
+            let first = group.first();
+            group.cells.len() > 1 || self.value_in(first).is_some() || self.has_empty_text(first)
+        })
+    }
+
+    pub(crate) fn has_empty_text(&self, cell: Cell) -> bool {
+        self.contents.get(cell).is_some_and(Content::is_empty_text)
     }
 
     /// Works like [`Self::groups`], but includes the stale formulas that never had a result.

@@ -107,3 +107,72 @@ fn a_huge_replacement_is_refused_quickly() {
             .refused("32,767 characters");
     }
 }
+
+#[test]
+fn a_link_to_another_workbook_uses_the_values_that_the_file_stores() {
+    let formulas = [
+        "A1*[1]Prices!B2",
+        "A1*VLOOKUP(\"tea\",'[1]Prices'!A:B,2,FALSE)",
+        "A1*[1]!Rate",
+        "A1+[1]Prices!B3",
+        "A1+[1]Prices!B9",
+    ];
+    let cells = formulas
+        .map(|formula| format!("<c><f>{formula}</f></c>"))
+        .concat();
+    let link = r#"<externalLink><externalBook><sheetNames><sheetName val="Prices"/></sheetNames>
+        <definedNames><definedName name="Rate" refersTo="='Prices'!$B$2"/></definedNames>
+        <sheetDataSet><sheetData sheetId="0"><row><cell r="A2" t="str"><v>tea</v></cell><cell r="B2"><v>7</v></cell></row>
+        <row><cell r="B3"/></row></sheetData></sheetDataSet></externalBook></externalLink>"#;
+    let package = Package::of_rows(&format!("<row><c><v>2</v></c>{cells}</row>"))
+        .linking("workbook", "externalLink", "link", link)
+        .inserting(
+            "xl/workbook.xml",
+            "</workbook>",
+            r#"<externalReferences><externalReference r:id="link"/></externalReferences>"#,
+        );
+
+    let printed = package
+        .run("SET A1 3\nPRINT B1:F1")
+        .noting("stores no values")
+        .ok();
+    assert_eq!(printed, "21\t21\t21\t3\t#STALE!\n");
+}
+
+#[test]
+fn the_empty_text_is_not_blank_wherever_it_goes() {
+    let folder = Package::of_rows(r#"<row><c t="inlineStr"><is><t></t></is></c></row>"#).folder();
+    let test = ":enter C1 =ISBLANK(A1)&COUNTA(A1:A3)\nPRINT C1\nPRINT A1";
+
+    folder
+        .call(&["b.xlsx", "-c", ":copy A1 A2\n:save b.cells\n:save c.xlsx"])
+        .ok();
+    for file in ["b.cells", "c.xlsx"] {
+        assert_eq!(folder.call(&[file, "-c", test]).ok(), "FALSE2\nEMPTY\n");
+    }
+}
+
+#[test]
+fn a_subtotal_counts_a_row_that_is_hidden_outside_the_filter() {
+    let rows = r#"<sheetPr filterMode="1"/><sheetData><row><c><v>1</v></c></row><row hidden="1"><c><v>10</v></c></row><row hidden="1"><c><v>100</v></c></row></sheetData>"#;
+    let filter = r#"<definedName name="_xlnm._FilterDatabase" localSheetId="0">Data!$A$1:$A$2</definedName>"#;
+
+    let outcome = Package::new(rows)
+        .with_names(filter)
+        .run(":enter A4 =SUBTOTAL(9,A1:A3)\nPRINT A4");
+    assert_eq!(outcome.silent(), "101\n");
+}
+
+#[test]
+fn any_test_of_a_merged_label_gets_the_note() {
+    let formulas = [
+        "D1 =SUMPRODUCT((B1:B3=\"East\")*A1:A3)",
+        "D1 =FILTER(A1:A3,B1:B3=\"East\")",
+        "D1:D3 =IF(B1=\"East\",A1,0)",
+    ];
+
+    for formula in formulas {
+        let lines = format!("{NUMBERS}SET B1 East\nMERGE B1 B2\n:enter {formula}");
+        Folder::new().run(&lines).noting("is a merged label").ok();
+    }
+}

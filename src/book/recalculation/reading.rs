@@ -45,6 +45,7 @@ pub(super) struct Reading<'a> {
     pub(super) needed: RefCell<Vec<usize>>,
     /// The header cells of table objects that do not hold a text, with their columns' names.
     headers: BTreeMap<Place, Text>,
+    filtered_ranges: Vec<Reference>,
 }
 
 impl Outcome {
@@ -73,6 +74,7 @@ impl<'a> Reading<'a> {
             progress: RefCell::new(vec![Progress::Waiting; places.len()]),
             needed: RefCell::default(),
             headers: headers_without_text(book),
+            filtered_ranges: book.scope().filtered_ranges(),
         }
     }
 
@@ -119,9 +121,9 @@ impl<'a> Reading<'a> {
     }
 
     fn scalar(&self, content: &Content, place: Place) -> Scalar {
-        let style = self.book.tabs[place.sheet].sheet.style(place.cell);
+        let style = self.sheet(place.sheet).style(place.cell);
         let Some(value) = Value::new(content, style) else {
-            return Scalar::Blank;
+            return Scalar::Text(Text::default());
         };
 
         // The dates of an xls file may count from 1904 although its book counts from 1900.
@@ -174,7 +176,7 @@ impl Cells for Reading<'_> {
             return Ok(Scalar::Text(name.clone()));
         }
 
-        let sheet = &self.book.tabs[place.sheet].sheet;
+        let sheet = self.sheet(place.sheet);
         let first = Place {
             cell: sheet.first(place.cell),
             ..place
@@ -196,7 +198,7 @@ impl Cells for Reading<'_> {
         let mut filled = Vec::new();
         let mut is_waiting = false;
 
-        let used = self.book.tabs[sheet].sheet.used_cells_in(range);
+        let used = self.sheet(sheet).used_cells_in(range);
         let headers = self
             .headers
             .keys()
@@ -225,7 +227,7 @@ impl Cells for Reading<'_> {
     }
 
     fn spilled_range(&self, place: Place) -> Calculated<Option<Range>> {
-        let Some(formula) = self.book.formula_in(place) else {
+        let Some(formula) = self.sheet(place.sheet).formula_in(place.cell) else {
             return Ok(None);
         };
         if formula.role.is_part() || self.value(place)? == ErrorCode::Spill.into() {
@@ -239,21 +241,31 @@ impl Cells for Reading<'_> {
     }
 
     fn formula(&self, place: Place) -> Option<&Formula> {
-        let sheet = &self.book.tabs[place.sheet].sheet;
+        let sheet = self.sheet(place.sheet);
         sheet.saved_content(place.cell)?.as_formula()
     }
 
     fn sheet(&self, position: usize) -> &Sheet {
-        &self.book.tabs[position].sheet
+        match position.checked_sub(self.book.tabs.len()) {
+            None => &self.book.tabs[position].sheet,
+            Some(linked) => &self.book.definitions().links.sheets[linked].values,
+        }
     }
 
     fn first_of_group(&self, place: Place) -> Place {
-        let cell = self.book.tabs[place.sheet].sheet.first(place.cell);
+        let cell = self.sheet(place.sheet).first(place.cell);
         Place { cell, ..place }
     }
 
     fn is_row_hidden(&self, place: Place) -> bool {
-        let hidden = self.book.tabs[place.sheet].sheet.hidden();
+        let hidden = self.sheet(place.sheet).hidden();
         hidden.contains(Axis::Row, place.cell.row)
+    }
+
+    fn is_row_under_filter(&self, place: Place) -> bool {
+        let mut ranges = self.filtered_ranges.iter();
+        ranges.any(|filtered| {
+            filtered.sheet == place.sheet && filtered.range.rows().contains(&place.cell.row)
+        })
     }
 }

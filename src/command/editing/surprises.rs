@@ -7,7 +7,7 @@ use crate::formula::{
     Place, Reference, TypedFormula, Use, UseKind, function_names, text_to_number,
 };
 use crate::numbers::{NumberFormat, typed};
-use crate::sheet::{Sheet, ValueType};
+use crate::sheet::{Sheet, Value, ValueType};
 
 /// The formula must have been entered into this range, and calculated.
 pub(crate) fn notes_for(book: &Book, target: Reference, formula: &TypedFormula) -> Vec<String> {
@@ -22,7 +22,9 @@ pub(crate) fn notes_for(book: &Book, target: Reference, formula: &TypedFormula) 
             .find_map(|name| suggestion(name)),
     );
     notes.extend(uses_of(UseKind::Numbers).find_map(|one| skipped_number(book, one)));
-    notes.extend(uses_of(UseKind::Search).find_map(|one| merged_label(book, one)));
+
+    let mut with_labels = uses_of(UseKind::Search).chain(uses_of(UseKind::Values));
+    notes.extend(with_labels.find_map(|one| merged_label(book, one)));
     notes
 }
 
@@ -99,12 +101,14 @@ fn merged_label(book: &Book, used: &Use) -> Option<String> {
     let sheet = &book.tabs()[position].sheet;
 
     // A title that is merged across a table does not matter to a search down its columns.
-    let is_across = range.height() == 1 || used.function == "HLOOKUP";
+    let is_in_one_row = range.height() == 1 && range.width() > 1;
+    let is_across = is_in_one_row || used.function == "HLOOKUP";
+    let is_label = |value: Value| used.kind == UseKind::Search || value.counted_number().is_none();
     let continues_a_label = |&cell: &Cell| {
         let before = if is_across { cell.left() } else { cell.above() };
         sheet.size().contains(before)
             && sheet.first(before) == sheet.first(cell)
-            && sheet.value(cell).is_some()
+            && sheet.value(cell).is_some_and(is_label)
     };
     let cell = sheet.first(sheet.used_cells_in(range).find(continues_a_label)?);
 

@@ -78,7 +78,7 @@ impl SheetReader {
         if self.version == FIRST_VERSION {
             style = self.style(tokens.text("a number format")?);
         }
-        if !text.is_empty() {
+        if !text.is_empty() || (content.is_empty_text() && self.version >= FOURTH_VERSION) {
             sheet.builder().put(anchor, content, style);
         }
         Ok(())

@@ -155,6 +155,8 @@ pub(super) fn write_groups(
         if let Some(value) = sheet.value(group.first()) {
             write!(out, " {}", quoted(&value.stored_text()))?;
             write_type(value, out)?;
+        } else if sheet.has_empty_text(group.first()) {
+            write!(out, " \"\" text")?;
         }
         writeln!(out)?;
     }

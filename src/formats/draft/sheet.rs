@@ -30,6 +30,7 @@ pub(crate) struct Draft {
     merges: Vec<Range>,
     /// Holds the rectangles of each group that an export had to cut up.
     shapes: Vec<Vec<Range>>,
+    empty_texts: Vec<Cell>,
     array_cells: usize,
 }
 
@@ -44,6 +45,7 @@ impl Draft {
             needed_size: Size::ONE_CELL,
             merges: Vec::new(),
             shapes: Vec::new(),
+            empty_texts: Vec::new(),
             array_cells: 0,
         }
     }
@@ -97,6 +99,11 @@ impl Draft {
         self.grow_to(cell)?;
         self.sheet.builder().put(cell, content, style);
         Ok(())
+    }
+
+    /// Notes that a cell holds the empty text.
+    pub(crate) fn put_empty_text(&mut self, cell: Cell) {
+        self.empty_texts.push(cell);
     }
 
     /// Gives access to the sheet for its comments, links and rules, which need none of the limits.
@@ -250,6 +257,11 @@ impl Draft {
 
     pub(crate) fn into_sheet(mut self, notes: &mut Notes) -> Result<Sheet> {
         let merges: Vec<Range> = self.clipped_merges().collect();
+
+        // An empty text is no reason to refuse a sheet that would be too large with it.
+        let mut empty_texts = std::mem::take(&mut self.empty_texts);
+        empty_texts.retain(|&cell| self.grow_to(cell).is_ok());
+
         let mut builder = self.sheet.builder();
         builder.resize(self.needed_size.at_least_default())?;
 
@@ -276,6 +288,14 @@ impl Draft {
 
         for rectangles in &self.shapes {
             rejoin(&mut self.sheet, rectangles);
+        }
+
+        for cell in empty_texts {
+            if !self.sheet.is_used(cell) {
+                self.sheet
+                    .builder()
+                    .set_content(cell, Some(Content::Label("".into())));
+            }
         }
         Ok(self.sheet)
     }

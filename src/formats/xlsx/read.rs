@@ -193,6 +193,7 @@ impl SheetReader<'_> {
             style = Some(named.clone());
         }
 
+        let is_text = matches!(stored, Stored::Text(_) | Stored::Shared(..));
         let markup = element.markup(&stored);
         let mut content = content_of(stored, &mut style);
         if let Some(mut formula) = self.formulas.read(element) {
@@ -203,6 +204,8 @@ impl SheetReader<'_> {
                 formula = formula.with_stored_result(content);
             }
             content = Some(formula.into());
+        } else if is_text && content.is_none() {
+            self.draft.put_empty_text(cell);
         } else if let Some(markup) = markup {
             content = content.map(|value| value.with_markup(markup));
         }

@@ -3,6 +3,7 @@
 
 use super::range_cache::CallKey;
 use super::{Evaluator, Mode, Operand, Use, UseKind};
+use crate::formula::Reference;
 use crate::formula::functions::{self, Calculator, Function, LibraryCall, Parameter, Reads};
 use crate::formula::syntax::{Call, Qualifier};
 use crate::formula::values::{Array, Calculated, ErrorCode, Halt, Scalar, catch_error};
@@ -231,9 +232,9 @@ impl Evaluator<'_> {
     }
 
     fn record_uses(&mut self, function: &Function, operands: &[Operand]) {
-        let Some(uses) = &mut self.uses else {
+        if self.uses.is_none() {
             return;
-        };
+        }
 
         for (position, operand) in operands.iter().enumerate() {
             let kind = match function.parameters.at(position) {
@@ -242,12 +243,26 @@ impl Evaluator<'_> {
                 _ => continue,
             };
 
-            let references = operand.references().unwrap_or_default();
-            uses.extend(references.iter().map(|&reference| Use {
-                function: function.name,
+            for &reference in operand.references().unwrap_or_default() {
+                self.record_use(function.name, reference, kind);
+            }
+        }
+    }
+
+    pub(super) fn record_use(
+        &mut self,
+        function: &'static str,
+        reference: Reference,
+        kind: UseKind,
+    ) {
+        if let Some(uses) = &mut self.uses
+            && !self.scope.is_linked(reference)
+        {
+            uses.push(Use {
+                function,
                 reference,
                 kind,
-            }));
+            });
         }
     }
 }

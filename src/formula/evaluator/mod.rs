@@ -32,7 +32,7 @@ pub(super) use operand::Operand;
 pub(super) use operators::{divide, power};
 pub(super) use range_cache::Candidates;
 pub(crate) use rows::{Form, RowResult};
-pub(super) use skipped::Skipped;
+pub(super) use skipped::{HiddenRows, Skipped};
 
 use lambdas::Variables;
 use range_cache::RangeCache;
@@ -42,7 +42,7 @@ use super::functions::{Library, Patterns};
 use super::scope::Site;
 use super::syntax::{self, Expr, Kind};
 use super::values::{Array, Calculated, ErrorCode, Halt, Scalar, Summary, catch_error};
-use super::{Place, Reference, Scope};
+use super::{Place, Reference, Scope, links};
 use crate::base::{Cell, Range, interrupt};
 use crate::numbers::number_format::Epoch;
 use crate::sheet::{Formula, Role, Sheet, Value};
@@ -90,6 +90,9 @@ pub(crate) trait Cells {
 
     fn is_row_hidden(&self, place: Place) -> bool;
 
+    /// Returns whether the row lies in the range of a filter that has a condition.
+    fn is_row_under_filter(&self, place: Place) -> bool;
+
     /// Returns the cell that holds the value of this cell's merged group.
     fn first_of_group(&self, place: Place) -> Place;
 }
@@ -119,6 +122,8 @@ pub(crate) enum UseKind {
     Numbers,
     /// The function searches the range.
     Search,
+    /// The formula calculates with each of the range's cells.
+    Values,
 }
 
 /// One evaluator serves many formulas, and remembers the ranges that they have read. So a value
@@ -184,7 +189,9 @@ impl<'a> Evaluator<'a> {
         self.start(place, Role::UNSPILLED);
 
         match self.evaluate(&parse(formula)?)? {
-            Operand::Reference(reference) => Ok(Some(reference)),
+            Operand::Reference(reference) if !self.scope.is_linked(reference) => {
+                Ok(Some(reference))
+            }
             _ => Ok(None),
         }
     }
@@ -241,7 +248,11 @@ impl<'a> Evaluator<'a> {
                 let part = self.scope.table_part(name, brackets, self.site.place);
                 part.map(Operand::Reference)
             }
-            Kind::External => Err(Halt::stale("a link to another workbook")),
+            Kind::External(Some(link)) => {
+                let cells = self.scope.linked_cells(link, |area| self.site.range(area));
+                cells.map(Operand::Reference)
+            }
+            Kind::External(None) => Err(links::unknown_values()),
             Kind::Unary(operator, operand) => self.unary(*operator, operand),
             Kind::Operators(first, rest) => self.operators(first, rest),
             Kind::Joined(join, references) => self.joined(*join, references),
@@ -270,6 +281,10 @@ impl<'a> Evaluator<'a> {
 
     /// Replaces a reference by its values. The result is a scalar, an array, or omitted.
     pub(super) fn values_in_mode(&mut self, mode: Mode, operand: Operand) -> Calculated<Operand> {
+        if let Operand::Reference(reference) = operand {
+            self.record_use("the formula", reference, UseKind::Values);
+        }
+
         let values = match operand {
             Operand::Reference(reference) if reference.is_one_cell() || mode == Mode::Plain => {
                 match reference.intersection_with(self.site.place.cell) {

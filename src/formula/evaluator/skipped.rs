@@ -6,19 +6,32 @@ use crate::formula::tokens::{self, Target};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::formula) struct Skipped {
-    pub(in crate::formula) hidden_rows: bool,
+    pub(in crate::formula) hidden_rows: HiddenRows,
     /// A cell is left out if its formula calls one of these functions.
     pub(in crate::formula) totals: &'static [&'static str],
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::formula) enum HiddenRows {
+    Count,
+    /// Excel takes every hidden row in the range of a working filter for a filtered row.
+    CountUnlessFiltered,
+    AreSkipped,
+}
+
 impl Skipped {
     pub(in crate::formula) const NOTHING: Self = Self {
-        hidden_rows: false,
+        hidden_rows: HiddenRows::Count,
         totals: &[],
     };
 
     pub(super) fn applies_to(self, place: Place, cells: &dyn Cells) -> bool {
-        if self.hidden_rows && cells.is_row_hidden(place) {
+        let skips_hidden_row = match self.hidden_rows {
+            HiddenRows::Count => false,
+            HiddenRows::CountUnlessFiltered => cells.is_row_under_filter(place),
+            HiddenRows::AreSkipped => true,
+        };
+        if skips_hidden_row && cells.is_row_hidden(place) {
             return true;
         }
         !self.totals.is_empty()

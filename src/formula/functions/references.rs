@@ -4,7 +4,7 @@ use crate::base::{Axis, Cell, Offset, Range, column_letters};
 use crate::formula::evaluator::{Arguments, Evaluator, Mode, Operand};
 use crate::formula::scope::Site;
 use crate::formula::syntax::{self, ANCHORARRAY, Expr, Kind};
-use crate::formula::values::{Array, Calculated, ErrorCode, Scalar};
+use crate::formula::values::{Array, Calculated, ErrorCode, Halt, Scalar};
 use crate::formula::{Place, Reference, as_shown_with_braces};
 use crate::sheet::{ArrayKind, Role};
 
@@ -87,6 +87,12 @@ pub(super) fn indirect(evaluator: &mut Evaluator, arguments: &Arguments) -> Calc
         address = r1c1_to_a1(&address, place.cell).ok_or(ErrorCode::Ref)?;
     }
     let expression = syntax::parse(&address).map_err(|_| ErrorCode::Ref)?;
+    if expression
+        .parts()
+        .any(|part| matches!(part.kind, Kind::External(_)))
+    {
+        return Err(Halt::stale("an INDIRECT that leads to another workbook"));
+    }
     if !is_address(evaluator, &expression) {
         return Err(ErrorCode::Ref.into());
     }
@@ -109,7 +115,6 @@ fn is_address(evaluator: &Evaluator, expression: &Expr) -> bool {
     };
 
     match &expression.kind {
-        Kind::External => true,
         Kind::Joined(..) => are_addresses(),
         Kind::Call(call) => call.name == ANCHORARRAY && are_addresses(),
         _ => {

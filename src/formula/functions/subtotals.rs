@@ -1,7 +1,6 @@
 //! `SUBTOTAL` and `AGGREGATE`, which leave some cells out and give the rest to another function.
 
-use crate::formula::Reference;
-use crate::formula::evaluator::{Arguments, Evaluator, Operand, Skipped};
+use crate::formula::evaluator::{Arguments, Evaluator, HiddenRows, Operand, Skipped};
 use crate::formula::values::{Array, Calculated, ErrorCode, Scalar, Summary};
 
 /// The first argument counts from 1 in this list.
@@ -38,14 +37,13 @@ pub(super) fn subtotal(evaluator: &mut Evaluator, arguments: &Arguments) -> Calc
     let function = FUNCTIONS[(number % 100 - 1) as usize];
     let lists = &arguments.all()[1..];
     let skipped = Skipped {
-        hidden_rows: number > 100,
+        hidden_rows: hidden_rows(number > 100),
         totals: &["SUBTOTAL"],
     };
 
     let mut summary = Summary::default();
     for list in lists {
         for &reference in list.references()? {
-            let skipped = with_filter(evaluator, reference, skipped);
             summary.append(evaluator.summary(reference, skipped)?);
         }
     }
@@ -74,7 +72,7 @@ pub(super) fn aggregate(evaluator: &mut Evaluator, arguments: &Arguments) -> Cal
 
     let skips_errors = matches!(options, 2 | 3 | 6 | 7);
     let skipped = Skipped {
-        hidden_rows: matches!(options, 1 | 3 | 5 | 7),
+        hidden_rows: hidden_rows(matches!(options, 1 | 3 | 5 | 7)),
         totals: if options < 4 {
             &["SUBTOTAL", "AGGREGATE"]
         } else {
@@ -117,18 +115,17 @@ fn counted_values(
         };
 
         for &reference in references {
-            let grid =
-                evaluator.grid_without(reference, with_filter(evaluator, reference, skipped))?;
+            let grid = evaluator.grid_without(reference, skipped)?;
             values.extend(grid.entries().map(|(_, value)| value.clone()));
         }
     }
     Ok(values)
 }
 
-/// While a filter hides rows on a sheet, every hidden row of that sheet is left out.
-fn with_filter(evaluator: &Evaluator, reference: Reference, skipped: Skipped) -> Skipped {
-    Skipped {
-        hidden_rows: skipped.hidden_rows || evaluator.scope.is_filtered(reference.sheet),
-        ..skipped
+fn hidden_rows(are_skipped: bool) -> HiddenRows {
+    if are_skipped {
+        HiddenRows::AreSkipped
+    } else {
+        HiddenRows::CountUnlessFiltered
     }
 }

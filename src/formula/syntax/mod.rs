@@ -43,8 +43,8 @@ pub(super) enum Kind {
         name: Text,
         brackets: Text,
     },
-    /// Anything in another workbook.
-    External,
+    /// Anything in another workbook. Only an area and a name have a link.
+    External(Option<Box<Link>>),
     Unary(UnaryOperator, Box<Expr>),
     /// Operators that apply from left to right. A list keeps the tree of a long sum shallow.
     Operators(Box<Expr>, Vec<(Operator, Expr)>),
@@ -62,6 +62,19 @@ pub(super) struct Call {
     pub(super) name_span: Span,
     /// A `LAMBDA` shares its arguments with the function value that it returns.
     pub(super) arguments: Rc<[Expr]>,
+}
+
+#[derive(Debug)]
+pub(super) struct Link {
+    /// The number by which the file knows the other workbook.
+    pub(super) workbook: usize,
+    pub(super) target: LinkTarget,
+}
+
+#[derive(Debug)]
+pub(super) enum LinkTarget {
+    Area { sheet: Text, area: Area },
+    Name(Text),
 }
 
 /// The sheet or the workbook that stands before the `!` of a reference.

@@ -3,7 +3,8 @@
 use smol_str::StrExt;
 
 use super::{
-    ANCHORARRAY, Call, Comparison, Expr, Join, Kind, Operator, Qualifier, SINGLE, UnaryOperator,
+    ANCHORARRAY, Call, Comparison, Expr, Join, Kind, Link, LinkTarget, Operator, Qualifier, SINGLE,
+    UnaryOperator,
 };
 use crate::base::{Error, Result};
 use crate::formula::tokens::{self, Scanner, Target, Token};
@@ -245,7 +246,7 @@ impl<'a> Parser<'a> {
             if let Target::Function(_) = token.target {
                 self.arguments()?;
             }
-            return Ok(Kind::External);
+            return Ok(Kind::External(self.link(&token).map(Box::new)));
         }
 
         match token.target {
@@ -273,6 +274,28 @@ impl<'a> Parser<'a> {
                 Err(self.expected("a value, a reference or a function"))
             }
         }
+    }
+
+    fn link(&self, token: &Token) -> Option<Link> {
+        let prefix = token.prefix(self.formula).strip_suffix('!')?;
+        let unquoted = prefix
+            .strip_prefix('\'')
+            .and_then(|rest| rest.strip_suffix('\''))
+            .unwrap_or(prefix);
+        let (number, sheet) = unquoted.strip_prefix('[')?.split_once(']')?;
+
+        let target = match token.target {
+            Target::Area(area) => LinkTarget::Area {
+                sheet: sheet.replace("''", "'").into(),
+                area,
+            },
+            Target::Name(name) if sheet.is_empty() => LinkTarget::Name(name.into()),
+            _ => return None,
+        };
+        Some(Link {
+            workbook: number.parse().ok()?,
+            target,
+        })
     }
 
     /// The scanner takes every character outside ASCII as part of a name, even a curly quote.

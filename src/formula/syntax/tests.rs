@@ -17,7 +17,7 @@ fn outline(expression: &Expr) -> String {
         Kind::Name(Qualifier::None, name) => name.to_string(),
         Kind::Name(qualifier, name) => format!("{qualifier:?}!{name}"),
         Kind::Table { name, brackets } => format!("{name}{brackets}"),
-        Kind::External => "external".to_owned(),
+        Kind::External(_) => "external".to_owned(),
         Kind::Unary(operator, _) => format!("({operator:?} {})", children()),
         Kind::Operators(first, rest) => rest.iter().fold(outline(first), |left, (sign, right)| {
             format!("({left} {sign:?} {})", outline(right))

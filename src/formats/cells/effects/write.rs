@@ -102,7 +102,9 @@ fn write_cells(sheet: &Sheet, cells: &[Cell], out: &mut dyn Write) -> Result<()>
 
     let groups = firsts
         .clone()
-        .filter(|&cell| sheet.is_merged(cell) || sheet.value(cell).is_some())
+        .filter(|&cell| {
+            sheet.is_merged(cell) || sheet.value(cell).is_some() || sheet.has_empty_text(cell)
+        })
         .map(|cell| sheet.group(cell));
     write_groups(sheet, groups, out)?;
 

@@ -4,11 +4,8 @@ use super::{SheetEntry, strings};
 use crate::base::{Cell, Range, Result};
 use crate::formats::package::Package;
 use crate::formats::xml::{Element, Scanner, Xml};
-use crate::formula::{Column, DefinedName, Definitions, Pivot, Table};
+use crate::formula::{Column, DefinedName, Definitions, FILTER_RANGE, Pivot, Table};
 use crate::sheet::{Formula, Role};
-
-/// A sheet that has a filter has a defined name with this name.
-const FILTER_RANGE: &str = "_xlnm._FilterDatabase";
 
 pub(super) fn read(
     workbook: &Element,
@@ -39,14 +36,14 @@ pub(super) fn read(
 
         let is_filter_range =
             |name: &DefinedName| name.name == FILTER_RANGE && name.sheet == entry.name;
-        let mut is_filtered =
-            definitions.names.iter().any(is_filter_range) && is_in_filter_mode(package, part)?;
+        if definitions.names.iter().any(is_filter_range) && is_in_filter_mode(package, part)? {
+            definitions.filtered_sheets.push(entry.name.clone());
+        }
 
         for link in package.relationships(part)? {
             match link.kind.as_str() {
                 _ if !package.has(&link.part) => {}
                 "table" => package.read(&link.part, |root| {
-                    is_filtered |= root.listed("autoFilter", "filterColumn").any(has_condition);
                     definitions.tables.extend(table(root, &entry.name));
                 })?,
                 "pivotTable" => definitions
@@ -54,10 +51,6 @@ pub(super) fn read(
                     .extend(package.read(&link.part, |root| pivot(root, &entry.name))?),
                 _ => {}
             }
-        }
-
-        if is_filtered {
-            definitions.filtered_sheets.push(entry.name.clone());
         }
     }
     Ok(definitions)
@@ -109,6 +102,7 @@ fn table(root: &Element, sheet: &str) -> Option<Table> {
         range: range_of(root)?,
         has_header: root.number("headerRowCount") != Some(0),
         has_totals: root.number("totalsRowCount").unwrap_or(0) > 0,
+        is_filtered: root.listed("autoFilter", "filterColumn").any(has_condition),
         columns: columns.collect(),
         has_lost_header: false,
     })

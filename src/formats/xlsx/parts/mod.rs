@@ -5,6 +5,7 @@ mod colours;
 mod definitions;
 mod formulas;
 mod hiding;
+mod links;
 mod outline;
 mod prescan;
 mod rows;

@@ -45,10 +45,13 @@ impl Outline {
 
         let links = package.relationships(part)?;
         let sheets = sheet_entries(workbook, &links);
+
+        let mut definitions = definitions::read(workbook, &sheets, package)?;
+        definitions.links = super::links::read(workbook, &links, package)?.into();
         Ok(Self {
             part: part.to_owned(),
             epoch: epoch(workbook),
-            definitions: definitions::read(workbook, &sheets, package)?,
+            definitions,
             links,
             sheets,
         })

@@ -104,6 +104,9 @@ impl CellWriter<'_> {
 
     fn stored<'a>(&self, content: &'a Content, cell: Cell) -> Stored<'a> {
         let sheet = &self.job.tab.sheet;
+        if content.is_empty_text() {
+            return Stored::InlineText(String::new());
+        }
         let Some(value) = Value::new(content, sheet.style(sheet.first(cell))) else {
             return Stored::Plain("str", String::new());
         };
