@@ -332,6 +332,16 @@ impl Sheet {
             .filter(move |&cell| self.value_in(cell).is_some_and(&is_wanted))
     }
 
+    /// Works like [`Self::find`], but only looks at the cells of a range.
+    pub(crate) fn find_in(
+        &self,
+        range: Range,
+        is_wanted: impl Fn(Value) -> bool,
+    ) -> impl Iterator<Item = Cell> {
+        let cells = self.contents.cells_in(range);
+        cells.filter(move |&cell| self.value_in(cell).is_some_and(&is_wanted))
+    }
+
     pub(crate) fn is_merged(&self, cell: Cell) -> bool {
         self.forest.is_merged(cell)
     }
@@ -339,6 +349,10 @@ impl Sheet {
     /// Returns the merged cells in reading order.
     pub(crate) fn merged_cells(&self) -> impl Iterator<Item = Cell> {
         self.forest.merged_cells()
+    }
+
+    pub(crate) fn merged_cells_in(&self, range: Range) -> impl Iterator<Item = Cell> {
+        self.forest.merged_cells_in(range)
     }
 
     /// Returns whether the cell holds something or is merged.

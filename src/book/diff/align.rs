@@ -8,6 +8,7 @@ use std::hash::BuildHasher;
 use std::mem;
 use std::ops::{Range, RangeInclusive};
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use imara_diff::{Algorithm, Diff, InternedInput};
 use itertools::{EitherOrBoth, Itertools};
@@ -33,6 +34,10 @@ pub(super) type Link = EitherOrBoth<usize>;
 /// Returns a link for every line of both versions, in order. The lines past the other version's
 /// last line have no partner.
 pub(super) fn align(old: &[Keys], new: &[Keys]) -> Result<Vec<Link>> {
+    if old == new {
+        return Ok(in_order(0..old.len(), 0..new.len()));
+    }
+
     let versions = Versions { old, new };
     let mut links = Vec::new();
     let mut next_old = 0;
@@ -52,6 +57,21 @@ pub(super) fn align(old: &[Keys], new: &[Keys]) -> Result<Vec<Link>> {
         return Ok(in_order);
     }
     Ok(links)
+}
+
+/// Returns the old line of each new line whose values occur exactly once in each version.
+pub(super) fn twins(old: &[Keys], new: &[Keys]) -> Vec<Option<usize>> {
+    let (old_lines, new_lines) = rayon::join(|| unique_lines(old), || unique_lines(new));
+    let old_by_hash: HashMap<u64, usize> = old_lines
+        .into_iter()
+        .map(|(line, hash)| (hash, line))
+        .collect();
+
+    let mut twins = vec![None; new.len()];
+    for (line, hash) in new_lines {
+        twins[line] = old_by_hash.get(&hash).copied();
+    }
+    twins
 }
 
 fn anchors(old: &[Keys], new: &[Keys]) -> Vec<(usize, usize)> {
@@ -76,7 +96,10 @@ fn unique_lines(lines: &[Keys]) -> Vec<(usize, u64)> {
         .iter()
         .map(|keys| FixedState::default().hash_one(keys))
         .collect();
-    let counts = hashes.iter().copied().counts();
+    let counts = hashes
+        .iter()
+        .copied()
+        .counts_with_hasher(FixedState::default());
 
     let numbered = hashes.into_iter().enumerate();
     numbered

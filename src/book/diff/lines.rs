@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use foldhash::fast::FixedState;
 
-use super::align::{Keys, Link, align};
+use super::align::{Keys, Link, align, twins};
 use crate::base::{Axis, Cell, Renumbering, Result, interrupt};
 use crate::sheet::Sheet;
 
@@ -22,53 +22,127 @@ pub(crate) struct Lines {
 /// A cell with the hash of its text.
 type Entry = (Cell, u64);
 
-/// Returns the alignment of the rows, and then that of the columns.
-pub(crate) fn align_lines(old: &Sheet, new: &Sheet) -> Result<[Lines; 2]> {
-    align_with_history(old, new, &[])
+/// Says which old row and column each line of a sheet came from, even after a sort.
+pub(crate) struct Traces {
+    /// The old number of each new row whose values occur exactly once in each version.
+    pub(crate) twins: Vec<Option<u32>>,
+    /// The alignment is only meant for the rows that have no twin.
+    pub(crate) rows: Lines,
+    pub(crate) columns: Lines,
 }
 
-/// Works like [`align_lines`]. `undoing` lists the known insertions and deletions that lead from
-/// the new sheet back to the old one. An axis on which there were none is aligned by its values.
+pub(crate) fn trace_lines(old: &Sheet, new: &Sheet) -> Result<Traces> {
+    let versions = Versions::of(old, new)?;
+    let columns = versions.align_columns()?;
+    let (mut old_rows, mut new_rows) = versions.row_keys(&columns);
+    let twins = twins(&old_rows, &new_rows);
+
+    // Rows that have changed their order would only mislead the alignment, and make it slow.
+    if !twins.iter().flatten().is_sorted() {
+        for (new_row, twin) in twins.iter().enumerate() {
+            if let Some(old_row) = *twin {
+                old_rows[old_row].clear();
+                new_rows[new_row].clear();
+            }
+        }
+    }
+
+    Ok(Traces {
+        twins: twins
+            .into_iter()
+            .map(|twin| Some(twin? as u32 + 1))
+            .collect(),
+        rows: Lines::of(align(&old_rows, &new_rows)?, old, new, Axis::Row),
+        columns,
+    })
+}
+
+/// Returns the alignment of the rows, and then that of the columns. `undoing` lists the known
+/// insertions and deletions that lead from the new sheet back to the old one. An axis on which
+/// there were none is aligned by its values.
 pub(super) fn align_with_history(
     old: &Sheet,
     new: &Sheet,
     undoing: &[Renumbering],
 ) -> Result<[Lines; 2]> {
     let known = |axis| Lines::from_history(old, new, axis, undoing);
-    let (old_entries, new_entries) = rayon::join(|| entries(old), || entries(new));
-    let old_entries = old_entries?;
-    let new_entries = new_entries?;
+    let versions = Versions::of(old, new)?;
 
-    // Columns are compared by their values alone, so it does not matter how the rows have moved.
-    let by_value = |&(cell, hash): &Entry| (cell.column, hash);
-    let old_columns = keys(old, Axis::Column, old_entries.iter().map(by_value));
-    let new_columns = keys(new, Axis::Column, new_entries.iter().map(by_value));
     let columns = match known(Axis::Column) {
         Some(columns) => columns,
-        None => Lines::of(align(&old_columns, &new_columns)?, old, new, Axis::Column),
+        None => versions.align_columns()?,
     };
     if let Some(rows) = known(Axis::Row) {
         return Ok([rows, columns]);
     }
 
-    let in_column = |cell: Cell, hash: u64, column: u32| {
-        (cell.row, FixedState::default().hash_one((hash, column)))
-    };
-    let old_kept = old_entries
-        .iter()
-        .filter_map(|&(cell, hash)| Some(in_column(cell, hash, columns.new_number(cell.column)?)));
-    let new_kept = new_entries
-        .iter()
-        .filter(|(cell, _)| !columns.is_inserted(cell.column));
-    let old_rows = keys(old, Axis::Row, old_kept);
-    let new_rows = keys(
-        new,
-        Axis::Row,
-        new_kept.map(|&(cell, hash)| in_column(cell, hash, cell.column)),
-    );
-
+    let (old_rows, new_rows) = versions.row_keys(&columns);
     let rows = Lines::of(align(&old_rows, &new_rows)?, old, new, Axis::Row);
     Ok([rows, columns])
+}
+
+struct Versions<'a> {
+    old: &'a Sheet,
+    new: &'a Sheet,
+    old_entries: Vec<Entry>,
+    new_entries: Vec<Entry>,
+}
+
+impl<'a> Versions<'a> {
+    fn of(old: &'a Sheet, new: &'a Sheet) -> Result<Self> {
+        let (old_entries, new_entries) = rayon::join(|| entries(old), || entries(new));
+
+        Ok(Self {
+            old,
+            new,
+            old_entries: old_entries?,
+            new_entries: new_entries?,
+        })
+    }
+
+    /// Columns are compared by their values alone, so it does not matter how the rows have moved.
+    fn align_columns(&self) -> Result<Lines> {
+        let by_value = |&(cell, hash): &Entry| (cell.column, hash);
+        let (old_columns, new_columns) = rayon::join(
+            || {
+                keys(
+                    self.old,
+                    Axis::Column,
+                    self.old_entries.iter().map(by_value),
+                )
+            },
+            || {
+                keys(
+                    self.new,
+                    Axis::Column,
+                    self.new_entries.iter().map(by_value),
+                )
+            },
+        );
+
+        let links = align(&old_columns, &new_columns)?;
+        Ok(Lines::of(links, self.old, self.new, Axis::Column))
+    }
+
+    /// Returns the keys of the old rows and of the new rows, in the columns that both versions have.
+    fn row_keys(&self, columns: &Lines) -> (Vec<Keys>, Vec<Keys>) {
+        let in_column = |cell: Cell, hash: u64, column: u32| {
+            (cell.row, FixedState::default().hash_one((hash, column)))
+        };
+        let old_kept = self.old_entries.iter().filter_map(|&(cell, hash)| {
+            Some(in_column(cell, hash, columns.new_number(cell.column)?))
+        });
+        let new_kept = self
+            .new_entries
+            .iter()
+            .filter(|(cell, _)| !columns.is_inserted(cell.column));
+        let new_kept = new_kept.map(|&(cell, hash)| in_column(cell, hash, cell.column));
+
+        rayon::join(
+            || keys(self.old, Axis::Row, old_kept),
+            || keys(self.new, Axis::Row, new_kept),
+        )
+    }
 }
 
 fn entries(sheet: &Sheet) -> Result<Vec<Entry>> {

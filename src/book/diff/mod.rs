@@ -8,7 +8,7 @@ mod sheets;
 use foldhash::{HashMap, HashSet};
 use formulas::{Successor, Successors};
 use lines::align_with_history;
-pub(crate) use lines::{Lines, align_lines};
+pub(crate) use lines::{Lines, Traces, trace_lines};
 
 use super::{SheetId, Tab};
 use crate::base::{Axis, Cell, Renumbering, Result, progress};

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::original::Original;
 use crate::base::{Cell, Result, interrupt};
-use crate::book::diff::{self, Lines};
+use crate::book::diff::{self, Lines, Traces};
 use crate::sheet::{Sheet, Text};
 
 pub(super) struct Origins {
@@ -17,8 +17,8 @@ pub(super) struct Origins {
 
 impl Origins {
     pub(super) fn find(original: &Original, sheet: &Sheet) -> Result<Self> {
-        let [aligned_rows, columns] = diff::align_lines(&original.sheet, sheet)?;
-        let rows = match_rows(original, sheet, &aligned_rows, &columns)?;
+        let traces = diff::trace_lines(&original.sheet, sheet)?;
+        let rows = match_rows(original, sheet, &traces)?;
 
         let taken: HashSet<u32> = rows.iter().flatten().copied().collect();
         let last_filled = last_used(&original.sheet).row;
@@ -29,7 +29,7 @@ impl Origins {
         Ok(Self {
             rows,
             trailing_rows,
-            columns,
+            columns: traces.columns,
         })
     }
 
@@ -43,29 +43,30 @@ pub(super) fn last_used(sheet: &Sheet) -> Cell {
     sheet.far_corner().unwrap_or_default()
 }
 
-/// An alignment keeps the rows' order, so it cannot follow a sort. Rows that it leaves without an
-/// equal partner are therefore also looked up by their values.
-fn match_rows(
-    original: &Original,
-    sheet: &Sheet,
-    aligned: &Lines,
-    columns: &Lines,
-) -> Result<Vec<Option<u32>>> {
+/// An alignment keeps the rows' order, so it cannot follow a sort. Repeated rows that it leaves
+/// without an equal partner are therefore also looked up by their values.
+fn match_rows(original: &Original, sheet: &Sheet, traces: &Traces) -> Result<Vec<Option<u32>>> {
+    let columns = &traces.columns;
     let old_values =
         |row: u32| values_in(&original.sheet, row, columns.kept.iter().map(|pair| pair.0));
     let new_values = |row: u32| values_in(sheet, row, columns.kept.iter().map(|pair| pair.1));
     let partner_of = |row: u32| {
-        aligned
+        traces
+            .rows
             .old_number(row)
             .filter(|&old| original.record(old).is_some())
     };
 
-    let mut origins = Vec::new();
-    for row in 1..=last_used(sheet).row {
-        interrupt::check()?;
-        origins.push(partner_of(row).filter(|&old| old_values(old) == new_values(row)));
-    }
+    let mut origins = traces.twins.clone();
     let mut taken: HashSet<u32> = origins.iter().flatten().copied().collect();
+    for (row, origin) in (1..)
+        .zip(&mut origins)
+        .filter(|(_, origin)| origin.is_none())
+    {
+        interrupt::check()?;
+        *origin =
+            partner_of(row).filter(|&old| old_values(old) == new_values(row) && taken.insert(old));
+    }
 
     // Each list is in reverse, so that equal rows are handed out in their old order.
     let mut free_by_values: HashMap<Vec<Option<Text>>, Vec<u32>> = HashMap::default();

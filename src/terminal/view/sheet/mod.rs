@@ -6,6 +6,7 @@ mod jumps;
 mod search;
 mod status;
 mod strip;
+mod totals;
 
 use crossterm::event::KeyCode::{BackTab, Char, Delete, Down, Enter, Esc, F, Left, Right, Tab, Up};
 use itertools::Itertools;
@@ -54,6 +55,9 @@ pub(super) struct SheetScene<'a> {
     mark: Option<Cell>,
     /// The text of the last search.
     query: String,
+    /// The cells that the search has found. These and the totals are kept until a command runs.
+    matches: Option<Vec<Cell>>,
+    totals: totals::KeptTotals,
     /// The sheet and the range that `y` copied.
     copied: Option<(SheetId, Range)>,
     /// The layout is kept until a command runs or the terminal is resized. Nothing therefore jumps
@@ -74,6 +78,8 @@ impl<'a> SheetScene<'a> {
             mark: None,
             query: String::new(),
             copied: None,
+            matches: None,
+            totals: totals::KeptTotals::default(),
             layout: None,
         }
     }
@@ -94,6 +100,8 @@ impl<'a> SheetScene<'a> {
     /// Returns whether the command has succeeded. If it has not, the mark stays.
     fn try_to_run(&mut self, line: &str, controls: &mut Controls) -> bool {
         self.layout = None;
+        self.matches = None;
+        self.totals = totals::KeptTotals::default();
 
         let has_succeeded = commands::run(line, self.context, controls);
         if has_succeeded {
@@ -304,6 +312,7 @@ impl Scene for SheetScene<'_> {
                 if !entry.text().is_empty() {
                     self.query = entry.text().to_owned();
                 }
+                self.matches = None;
                 self.search(Direction::Forward, controls);
             }
             Purpose::GoTo => {}

@@ -1,17 +1,23 @@
 //! Searches the sheet for the text that was typed after `/`.
 
+use rayon::prelude::*;
+
 use super::{Direction, SheetScene};
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error, collation};
+use crate::base::{Axis, Cell, Error, collation};
+use crate::sheet::{Sheet, Value};
 use crate::terminal::view::scene::Controls;
+
+/// Each thread searches this many rows at a time.
+const BAND_ROWS: u32 = 4096;
 
 impl SheetScene<'_> {
     /// Goes to the next or the previous match. The search wraps around at the ends of the sheet.
-    pub(super) fn search(&self, direction: Direction, controls: &mut Controls) {
-        let matches: Vec<Cell> = self
-            .sheet()
-            .find(|value| is_match(&value.text(), &self.query))
-            .collect();
+    pub(super) fn search(&mut self, direction: Direction, controls: &mut Controls) {
+        let sheet = &self.context.session.book().current().sheet;
+        let matches = self
+            .matches
+            .get_or_insert_with(|| find_matches(sheet, &self.query));
         if matches.is_empty() {
             controls.complain(&Error::new(format!(
                 "no value contains {}",
@@ -35,10 +41,22 @@ impl SheetScene<'_> {
 }
 
 /// The search ignores letter case unless the query has a capital letter.
-fn is_match(text: &str, query: &str) -> bool {
-    if query.contains(char::is_uppercase) {
-        collation::composed(text).contains(&*collation::composed(query))
-    } else {
-        collation::folded(text).contains(&*collation::composed(query))
-    }
+fn find_matches(sheet: &Sheet, query: &str) -> Vec<Cell> {
+    let query = collation::composed(query);
+    let minds_case = query.contains(char::is_uppercase);
+    let is_match = |value: Value| {
+        if minds_case {
+            collation::composed(&value.text()).contains(&*query)
+        } else {
+            collation::folded(&value.text()).contains(&*query)
+        }
+    };
+
+    let last_row = sheet.used_range().map_or(0, |used| used.last.row);
+    let bands = (0..last_row.div_ceil(BAND_ROWS)).into_par_iter();
+    let matches = bands.flat_map_iter(|band| {
+        let rows = band * BAND_ROWS + 1..=(band + 1) * BAND_ROWS;
+        sheet.find_in(Axis::Row.lines(rows), is_match)
+    });
+    matches.collect()
 }

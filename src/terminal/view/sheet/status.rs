@@ -1,16 +1,14 @@
 //! The status line of the sheet.
 
 use super::SheetScene;
-use crate::base::phrase::{counted, grouped};
-use crate::base::{Cell, Range};
+use crate::base::Cell;
+use crate::base::phrase::counted;
 use crate::command;
-use crate::numbers::NumberFormat;
-use crate::sheet::Sheet;
 
 impl SheetScene<'_> {
-    pub(super) fn status_text(&self, cursor: Cell) -> String {
+    pub(super) fn status_text(&mut self, cursor: Cell) -> String {
         let book = self.context.session.book();
-        let sheet = self.sheet();
+        let sheet = &book.current().sheet;
 
         let mut address = cursor.to_string();
         if book.tabs().len() > 1 || book.provenance.is_some() {
@@ -18,7 +16,8 @@ impl SheetScene<'_> {
         }
         if self.mark.is_some() {
             let range = self.selection(cursor);
-            return format!(" {address} (m merges {range})  {}", totals(sheet, range));
+            let totals = self.totals.describe(sheet, range);
+            return format!(" {address} (m merges {range})  {totals}");
         }
         if sheet.is_merged(cursor) {
             address += &format!(" ({})", counted(sheet.group_size(cursor), "cell"));
@@ -37,41 +36,5 @@ impl SheetScene<'_> {
             parts.push(format!("{heading}: {}", text.replace('\n', " ")));
         }
         format!(" {}", parts.join("  "))
-    }
-}
-
-/// Returns the number of values in a range and the sum of its numbers. A group counts once.
-fn totals(sheet: &Sheet, range: Range) -> String {
-    let firsts = sheet.groups_with_a_cell_in(range);
-
-    let mut count = 0;
-    let mut sum = None;
-    let mut first_unclear = None;
-    for cell in firsts {
-        let Some(value) = sheet.output_value(cell) else {
-            continue;
-        };
-
-        count += 1;
-        if let Some(number) = value.counted_number() {
-            *sum.get_or_insert(0.0) += number;
-        } else if sheet.stale_cause(cell).is_some() || value.is_ambiguous() {
-            first_unclear.get_or_insert(cell);
-        }
-    }
-
-    if let Some(cell) = first_unclear {
-        return format!("count {}, no sum because {cell} is unclear", grouped(count));
-    }
-    match sum.filter(|sum: &f64| sum.is_finite()) {
-        Some(sum) => {
-            let sum = NumberFormat::new("#,##0.##########").show(sum);
-            format!(
-                "count {}, sum {}",
-                grouped(count),
-                sum.trim_end_matches('.')
-            )
-        }
-        None => format!("count {}", grouped(count)),
     }
 }
