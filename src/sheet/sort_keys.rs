@@ -1,5 +1,9 @@
 //! Says what a cell is sorted by.
 
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
 use super::fields::FieldReader;
 use super::{RowOrder, Sheet, SortColumn, Text, ValueType};
 use crate::base::collation::SortKey;
@@ -8,13 +12,15 @@ use crate::numbers::fields::{self, Meaning};
 
 /// A number keeps only this many digits exactly.
 const EXACT_DIGITS: usize = 15;
+/// Making a text's key is slow, and a column usually repeats its texts.
+const MOST_KEPT_KEYS: usize = 20_000;
 
 /// The variants are in the order in which a spreadsheet sorts them.
-#[derive(PartialEq, PartialOrd)]
+#[derive(Clone, PartialEq, PartialOrd)]
 enum Key {
     /// The text is empty, except for a code whose last digits the number lacks.
     Number(f64, Text),
-    Text(SortKey),
+    Text(Rc<SortKey>),
     Boolean(Text),
     Error(Text),
 }
@@ -35,7 +41,10 @@ impl Sheet {
         }
 
         let mut reader = FieldReader::of(texts.iter().map(|(column, text)| (*column, &**text)));
-        self.order_by_keys(range, columns, |cell| self.key_in(cell, &mut reader))
+        let mut kept_keys = HashMap::default();
+        self.order_by_keys(range, columns, |cell| {
+            self.key_in(cell, &mut reader, &mut kept_keys)
+        })
     }
 
     fn uncounted_text(&self, cell: Cell) -> Option<Text> {
@@ -44,7 +53,12 @@ impl Sheet {
     }
 
     /// Returns `None` for a blank cell.
-    fn key_in(&self, cell: Cell, reader: &mut FieldReader) -> Result<Option<Key>> {
+    fn key_in(
+        &self,
+        cell: Cell,
+        reader: &mut FieldReader,
+        kept_keys: &mut HashMap<Text, Option<Key>>,
+    ) -> Result<Option<Key>> {
         if let Some(cause) = self.stale_cause(cell) {
             bail!("the rows cannot be sorted, because {cell} is stale: it has {cause}");
         }
@@ -74,7 +88,11 @@ impl Sheet {
                 let ambiguity = fields::describe_ambiguous(text);
                 bail!("the rows cannot be sorted, because {cell} has {ambiguity}")
             }
-            _ => Ok(key_of_text(text)),
+            _ if kept_keys.len() >= MOST_KEPT_KEYS => Ok(key_of_text(text)),
+            _ => Ok(kept_keys
+                .entry(text.into())
+                .or_insert_with(|| key_of_text(text))
+                .clone()),
         }
     }
 }
@@ -85,7 +103,7 @@ fn key_of_text(text: &str) -> Option<Key> {
         return None;
     }
     let Some(number) = fields::number_in_code(text) else {
-        return Some(Key::Text(SortKey::of(text)));
+        return Some(Key::Text(SortKey::of(text).into()));
     };
 
     let digits = text.trim_start_matches('0');

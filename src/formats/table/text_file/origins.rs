@@ -1,6 +1,7 @@
 //! Finds the row and the column of the old file that each row and column of the sheet came from.
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::original::Original;
 use crate::base::{Cell, Result, interrupt};
@@ -10,6 +11,8 @@ use crate::sheet::{Sheet, Text};
 pub(super) struct Origins {
     /// Holds the old row of each row of the sheet, up to the last row that has a value.
     pub(super) rows: Vec<Option<u32>>,
+    /// Says of each of those rows whether it has exactly its old values, in their old columns.
+    pub(super) are_unchanged: Vec<bool>,
     /// Holds the empty records at the end of the file that no row of the sheet has taken.
     pub(super) trailing_rows: Vec<u32>,
     columns: Lines,
@@ -27,6 +30,7 @@ impl Origins {
             .collect();
 
         Ok(Self {
+            are_unchanged: find_unchanged(original, sheet, &rows, &traces.columns),
             rows,
             trailing_rows,
             columns: traces.columns,
@@ -36,6 +40,29 @@ impl Origins {
     pub(super) fn old_column(&self, column: u32) -> Option<u32> {
         self.columns.old_number(column)
     }
+}
+
+fn find_unchanged(
+    original: &Original,
+    sheet: &Sheet,
+    rows: &[Option<u32>],
+    columns: &Lines,
+) -> Vec<bool> {
+    let width = last_used(sheet).column;
+    let has_old_columns = width == last_used(&original.sheet).column
+        && (1..=width).all(|column| columns.old_number(column) == Some(column));
+
+    let is_unchanged = |row: u32, old_row: u32| {
+        (1..=width).all(|column| {
+            original.sheet.text(Cell::new(old_row, column))
+                == sheet.stored_text(Cell::new(row, column))
+        })
+    };
+    let numbered = rows.par_iter().enumerate();
+    let verdicts = numbered.map(|(position, old_row)| {
+        has_old_columns && old_row.is_some_and(|old_row| is_unchanged(position as u32 + 1, old_row))
+    });
+    verdicts.collect()
 }
 
 /// Returns the last row and the last column that have a value. Both are 0 for an empty sheet.

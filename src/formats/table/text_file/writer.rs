@@ -63,12 +63,24 @@ impl<'a> RecordWriter<'a> {
 
     fn find_moved_values(&mut self) {
         let mut staying = HashSet::default();
-        for cell in self.sheet.find(|_| true) {
-            let old_row = self.origins.rows[cell.row as usize - 1];
-            staying.extend(self.unchanged_origin(cell, old_row));
+        let mut is_old_row_kept = vec![false; self.original.records.len() + 1];
+        let columns = 1..=last_used(self.sheet).column;
+
+        for (row, &old_row) in (1..).zip(&self.origins.rows) {
+            match old_row {
+                Some(old_row) if self.is_unchanged(row) => is_old_row_kept[old_row as usize] = true,
+                _ => {
+                    let cells = columns.clone().map(|column| Cell::new(row, column));
+                    staying.extend(cells.filter_map(|cell| self.unchanged_origin(cell, old_row)));
+                }
+            }
         }
 
-        for cell in self.original.sheet.find(|_| true) {
+        let records = (1..).zip(&self.original.records);
+        let changed = records.filter(|&(row, _)| !is_old_row_kept[row as usize]);
+        for cell in changed.flat_map(|(row, record)| {
+            (1..=record.fields.len() as u32).map(move |column| Cell::new(row, column))
+        }) {
             if !staying.contains(&cell)
                 && let Some(text) = self.original.sheet.text(cell)
             {
@@ -103,6 +115,10 @@ impl<'a> RecordWriter<'a> {
             let width = self.new_widths.entry(self.usual_width).or_default();
             *width = last_column.max(*width);
         }
+    }
+
+    fn is_unchanged(&self, row: u32) -> bool {
+        self.origins.are_unchanged.get(row as usize - 1) == Some(&true)
     }
 
     /// Returns the old cell behind a cell, if both hold the same value.
@@ -143,6 +159,23 @@ impl<'a> RecordWriter<'a> {
     fn write_fields(&mut self, row: u32, old_row: Option<u32>, text: &mut String) -> Result<()> {
         let old_record = old_row.and_then(|row| self.original.record(row));
 
+        // Only a quote can need another spelling in another place.
+        if let Some(record) = old_record
+            && self.is_unchanged(row)
+            && !record
+                .fields
+                .iter()
+                .any(|field| has_lone_opening_quote(field))
+        {
+            for (position, field) in record.fields.iter().enumerate() {
+                if position > 0 {
+                    text.push(self.original.dialect.separator.into());
+                }
+                *text += field;
+            }
+            return Ok(());
+        }
+
         for column in 1..=self.width_of(row, old_record) {
             if column > 1 {
                 text.push(self.original.dialect.separator.into());
@@ -179,10 +212,7 @@ impl<'a> RecordWriter<'a> {
             written = self.moved.get_mut(&value.stored_text()).and_then(Vec::pop);
         }
         match written {
-            // A lone opening quote only counted as text because of what followed it.
-            Some(old) if old.starts_with('"') && old.matches('"').count() % 2 == 1 => {
-                Ok(quoted(old).into())
-            }
+            Some(old) if has_lone_opening_quote(old) => Ok(quoted(old).into()),
             Some(old) => Ok(old.into()),
             None => self.new_spelling(value, cell, old_row).map(Cow::Owned),
         }
@@ -228,6 +258,11 @@ impl<'a> RecordWriter<'a> {
 
         self.unguarded.contains(&without_spaces(text)) || keeps_sign('+') || keeps_sign('-')
     }
+}
+
+/// Such a quote only counted as text because of what followed it.
+fn has_lone_opening_quote(field: &str) -> bool {
+    field.starts_with('"') && field.matches('"').count() % 2 == 1
 }
 
 fn without_spaces(text: &str) -> String {
