@@ -74,13 +74,14 @@ impl Scope<'_> {
             .iter()
             .position(|sheet| sheet.workbook == workbook && is_same_name(&sheet.name, name))?;
 
-        // A copy of a formula may refer to cells that the file knows nothing about.
+        // A file lists each single cell that its formulas read, but not the blank cells of a range.
+        // A copy of a formula may read a cell that the file knows nothing about.
         let sheet = &sheets[position];
-        let is_listed = sheet.values.used_cells_in(range).next().is_some()
-            || sheet
-                .blank_cells
-                .range(range.first..=range.last)
-                .any(|&cell| range.contains(cell));
+        let is_listed = if range.first == range.last {
+            sheet.values.is_used(range.first) || sheet.blank_cells.contains(&range.first)
+        } else {
+            !sheet.values.is_empty()
+        };
         is_listed.then(|| Reference::new(self.sheets.all().len() + position, range))
     }
 

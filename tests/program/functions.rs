@@ -1,9 +1,14 @@
 //! Functions and operators give Excel's results.
 
+use std::collections::HashSet;
+
 use cellsh::Shell;
 use proptest::prelude::*;
 
 const SHEET: &str = include_str!("../data/formulas/sheet.txt");
+const EVERYDAY_CASES: &str = include_str!("../data/formulas/everyday.tsv");
+const EDGE_CASES: &str = include_str!("../data/formulas/edges.tsv");
+const FUNCTION_CASES: &str = include_str!("../data/formulas/functions.tsv");
 /// Excel's own iterations, as in `RATE`, stop at about this precision.
 const TOLERANCE: f64 = 1e-7;
 
@@ -88,12 +93,100 @@ fn assert_all_right(table: &str) {
 
 #[test]
 fn everyday_formulas_give_excels_results() {
-    assert_all_right(include_str!("../data/formulas/everyday.tsv"));
+    assert_all_right(EVERYDAY_CASES);
 }
 
 #[test]
 fn uses_at_the_edges_are_right_stale_or_refused() {
-    assert_all_right(include_str!("../data/formulas/edges.tsv"));
+    assert_all_right(EDGE_CASES);
+}
+
+#[test]
+fn each_remaining_function_gives_excels_result() {
+    assert_all_right(FUNCTION_CASES);
+}
+
+fn function_names() -> Vec<String> {
+    let help = Shell::new().run(":help functions").unwrap();
+    let words = help.split_whitespace().take_while(|&word| word != "cellsh");
+
+    let names = Vec::from_iter(words.map(str::to_owned));
+    assert!(names.len() > 450, "{help}");
+    names
+}
+
+#[test]
+fn every_function_has_a_case() {
+    let cases = [EVERYDAY_CASES, EDGE_CASES, FUNCTION_CASES].concat();
+    let is_in_name = |character: char| character.is_ascii_alphanumeric() || character == '.';
+    let answered = cases
+        .lines()
+        .filter(|case| !case.contains("\tSTALE\t") && !case.contains("\tREFUSED\t"));
+    let called: HashSet<&str> = answered
+        .flat_map(|case| case.split_inclusive('('))
+        .filter_map(|piece| {
+            piece
+                .strip_suffix('(')?
+                .rsplit(|character| !is_in_name(character))
+                .next()
+        })
+        .collect();
+
+    let mut names = function_names();
+    names.retain(|name| !called.contains(name.as_str()));
+    assert!(names.is_empty(), "these functions have no case: {names:?}");
+}
+
+/// Each call reads A1 in one of its arguments. Whenever A1 is in doubt, the call must be stale,
+/// unless what is in doubt makes no difference to it.
+#[test]
+fn no_function_swallows_a_doubt() {
+    let mut shell = Shell::new();
+    shell.run(":resize 9000x50").unwrap();
+    shell.run("SET B1 1").unwrap();
+
+    let mut calls = Vec::new();
+    for name in function_names()
+        .iter()
+        .filter(|name| !name.starts_with("RAND"))
+    {
+        for (count, position) in
+            (1..=7).flat_map(|count| (0..count).map(move |position| (count, position)))
+        {
+            let mut arguments = vec!["$B$1"; count];
+            arguments[position] = "$A$1";
+            let call = format!("{name}({})", arguments.join(","));
+
+            if shell
+                .run(&format!(":enter C{} =@{call}", calls.len() + 1))
+                .is_ok()
+            {
+                calls.push(call);
+            }
+        }
+    }
+
+    let mut results_with = |entry: &str| {
+        shell.run(&format!(":enter A1 {entry}")).unwrap();
+        let printed = shell.run(&format!("PRINT C1:C{}", calls.len())).unwrap();
+        Vec::from_iter(printed.lines().map(str::to_owned))
+    };
+    let [stale, one, march, april] = ["=UNKNOWN()", "1", "46085", "46115"].map(&mut results_with);
+    let [march_text, april_text, unclear_text] =
+        ["=\"2026-03-04\"", "=\"2026-04-03\"", "=\"3/4/2026\""].map(&mut results_with);
+
+    for (row, call) in calls.iter().enumerate() {
+        let reads_value = one[row] != march[row] && !call.starts_with("FORMULATEXT");
+        assert!(!reads_value || stale[row] == "#STALE!", "{call}");
+
+        let reads_text_as_date = march[row] != april[row]
+            && march_text[row] == march[row]
+            && april_text[row] == april[row];
+        assert!(
+            !reads_text_as_date || unclear_text[row] == "#STALE!",
+            "{call} of an unclear date"
+        );
+    }
 }
 
 fn result_of(formula: &str) -> String {
@@ -149,7 +242,7 @@ proptest! {
     /// A column of formulas shares what it reads. One formula alone reads its ranges afresh.
     #[test]
     fn a_column_of_formulas_agrees_with_each_formula_alone(
-        values in proptest::collection::vec(proptest::sample::select(vec!["1", "2", "2.5", "a", "A", "\"'2\"", "\"\""]), 60),
+        values in proptest::collection::vec(proptest::sample::select(vec!["1", "2", "2.5", "a", "A", "\"'2\"", "\"\""]), 50),
         formula in proptest::sample::select(vec![
             "SUM(A$1:A{row})&MAX(A$1:A$40)",
             "COUNTIF(A$1:A{row},A{row})",

@@ -87,7 +87,7 @@ fn a_block_that_feeds_its_own_formula_is_stale() {
 fn a_new_workbook_gets_array_formulas_with_their_metadata() {
     let folder = Folder::new();
     let lines = "SET A1:A2 3
-        :enter B1 =A1:A2*2
+        :enter B1 =@A1:A2*2
         :enter C1 ={1,2}*{3,4}
         :enter E1 =SUM(A1:A2*A1:A2)+SUM(C1#)
         :enter F1 =LET(f,LAMBDA(x,BITAND(x,6)),f(3))

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::path::{self, PathBuf};
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -255,6 +256,12 @@ impl Cells for Reading<'_> {
     fn first_of_group(&self, place: Place) -> Place {
         let cell = self.sheet(place.sheet).first(place.cell);
         Place { cell, ..place }
+    }
+
+    fn file_path(&self) -> Option<PathBuf> {
+        // While a file is being opened, the book does not have its name yet.
+        let provenance = self.book.provenance.as_ref().map(|file| &file.file_name);
+        path::absolute(self.book.file_name.as_ref().or(provenance)?).ok()
     }
 
     fn is_row_hidden(&self, place: Place) -> bool {

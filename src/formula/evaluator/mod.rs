@@ -21,6 +21,7 @@ mod references;
 mod rows;
 mod skipped;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 pub(super) use calls::Arguments;
@@ -87,6 +88,9 @@ pub(crate) trait Cells {
         let mut cells = reference.range.cells();
         cells.all(|cell| sheet.saved_content(cell).is_none())
     }
+
+    /// Returns the whole path of the file that the workbook was opened from.
+    fn file_path(&self) -> Option<PathBuf>;
 
     fn is_row_hidden(&self, place: Place) -> bool;
 

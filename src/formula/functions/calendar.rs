@@ -8,6 +8,9 @@ use crate::formula::values::{Calculated, ErrorCode, Scalar, text_to_moment};
 use crate::numbers::DAY_SECONDS;
 use crate::numbers::number_format::{Date, Epoch, serial_of_iso, weekday as day_of_week};
 
+/// Excel takes no larger month, hour, minute or second.
+const LARGEST_PART: i64 = 32_767;
+
 pub(super) fn date(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     let year = match arguments.number(0).floor() as i64 {
         year @ 0..1900 => year + 1900,
@@ -21,6 +24,10 @@ pub(super) fn date(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculat
         day: arguments.number(2).floor() as i64,
     };
 
+    if date.month > LARGEST_PART {
+        return Err(ErrorCode::Num.into());
+    }
+
     // The month must lie in the calendar, even if the days would lead back into it.
     if date.month > 12 {
         days_of(Date { day: 1, ..date }, Epoch::From1900)?;
@@ -29,8 +36,6 @@ pub(super) fn date(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculat
 }
 
 pub(super) fn time(_: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
-    const LARGEST_PART: i64 = 32_767;
-
     let parts = [0, 1, 2].map(|position| arguments.integer(position));
     let [hours, minutes, seconds] = parts;
     let total = (hours * 3600 + minutes * 60 + seconds) as f64;

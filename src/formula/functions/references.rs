@@ -230,6 +230,45 @@ pub(super) fn sheets(evaluator: &mut Evaluator, arguments: &Arguments) -> Calcul
     Ok(sheets.count().into())
 }
 
+/// Without a reference, Excel describes the cell that was edited last.
+pub(super) fn cell(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
+    let unknown = || Halt::stale("a use of CELL that cellsh does not calculate");
+    if !arguments.is_given(1) {
+        return Err(unknown());
+    }
+
+    let place = arguments.operand(1).reference()?.first();
+    let sheet_name = evaluator
+        .scope
+        .sheets
+        .all()
+        .get(place.sheet)
+        .ok_or_else(unknown)?;
+    let Cell { row, column } = place.cell;
+
+    let description = match arguments.text(0).to_ascii_lowercase().as_str() {
+        "row" => Scalar::Number(row.into()),
+        "col" => Scalar::Number(column.into()),
+        "contents" => evaluator.cells.value(place)?,
+        "address" if place.sheet == evaluator.site.place.sheet => {
+            Scalar::text(&format!("${}${row}", column_letters(column)))
+        }
+        "type" => Scalar::text(match evaluator.cells.value(place)? {
+            Scalar::Blank => "b",
+            Scalar::Text(_) => "l",
+            _ => "v",
+        }),
+        "filename" => {
+            let path = evaluator.cells.file_path().ok_or_else(unknown)?;
+            let name = path.file_name().ok_or_else(unknown)?.to_string_lossy();
+            let bracketed = path.with_file_name(format!("[{name}]"));
+            Scalar::text(&format!("{}{sheet_name}", bracketed.display()))
+        }
+        _ => return Err(unknown()),
+    };
+    Ok(description.into())
+}
+
 /// Calculates `A1#`.
 pub(super) fn anchorarray(evaluator: &mut Evaluator, arguments: &Arguments) -> Calculated<Operand> {
     let anchor = arguments.operand(0).reference()?;
