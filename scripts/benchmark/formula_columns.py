@@ -14,6 +14,8 @@ class Shape:
     formula: str
     # The result in B1 of a workbook with 10,000 rows, once A1 has changed from 1 to 2.
     first_result: float
+    # True if each formula must go through its whole range, so that ten times the rows are not timed.
+    is_quadratic: bool = False
 
 
 SHAPES = [
@@ -23,6 +25,14 @@ SHAPES = [
     Shape("`COUNTIF`", "=COUNTIF(A:A,A{row})", 2),
     Shape("An exact `VLOOKUP`", "=VLOOKUP(A{row},$A$1:$A${last},1,FALSE)", 2),
     Shape("A defined name for each formula", "=row_{row}+$A$1", 4),
+    Shape("`RANK`", "=RANK(A{row},$A$1:$A${last})", 9999),
+    Shape("`COUNTIFS` with a limit", '=COUNTIFS($C$1:$C${last},"<>5",$A$1:$A${last},">"&A{row})', 9988),
+    Shape("`LARGE`", "=LARGE($A$1:$A${last},ROW())", 10_000),
+    Shape("A shrinking `SUM`", "=SUM(A{row}:A${last})+0*$A$1", 50_005_001),
+    Shape("An expanding `SUMIF`", '=SUMIF(C$1:C{row},"<>5",A$1:A{row})', 2),
+    Shape("`SUMIFS` over a window", '=SUMIFS(C:C,A:A,">="&A{row},A:A,"<="&A{row}+10)', 2),
+    Shape("`XLOOKUP` for the next smaller value", "=_xlfn.XLOOKUP(A{row}+0.5,A:A,A:A,0,-1)", 2),
+    Shape("`SUMPRODUCT` with a condition", "=SUMPRODUCT(($C$1:$C${last}=C{row})*$A$1:$A${last})", 56, True),
 ]
 
 

@@ -125,19 +125,27 @@ def columns() -> None:
     print("\n| Formulas | cellsh, ms | LibreOffice, ms | Ratio | At ten times the rows |")
     print("|---|--:|--:|--:|--:|")
     for shape in formula_columns.SHAPES:
-        book = peers.save_again(formula_columns.workbook(shape, 10_000), "calculated")
-        peer_ms = best_ms(partial(peers.save_again, book, "saved"))
+        book = calculated_column(shape, 10_000)
         if abs(float(subprocess.check_output([CELLSH, book, *edit])) - shape.first_result) > 1e-12:
             sys.exit(f"{shape.name}: cellsh gives a wrong result")
         ours = process_ms(CELLSH, book, *edit)
 
-        # LibreOffice would take minutes to calculate the larger file, so cellsh stores the results.
-        large = formula_columns.workbook(shape, 100_000)
-        run_silently(CELLSH, large, "-c", "SET E1 calculated\n:save large.xlsx --force")
-        growth = process_ms(CELLSH, "large.xlsx", *edit) / ours
+        # LibreOffice 7.4 does not know XLOOKUP.
+        comparison = "| "
+        if "XLOOKUP" not in shape.formula:
+            peer_ms = best_ms(partial(peers.save_again, book, "saved"))
+            comparison = f"{peer_ms:.0f} | {peer_ms / ours:.0f}x"
 
-        ratio = peer_ms / ours
-        print(f"| {shape.name} | {ours:.0f} | {peer_ms:.0f} | {ratio:.0f}x | {growth:.1f}x |", flush=True)
+        growth = ""
+        if not shape.is_quadratic:
+            growth = f"{process_ms(CELLSH, calculated_column(shape, 100_000), *edit) / ours:.1f}x"
+        print(f"| {shape.name} | {ours:.0f} | {comparison} | {growth} |", flush=True)
+
+
+def calculated_column(shape: formula_columns.Shape, rows: int) -> str:
+    """The results are stored by cellsh, because LibreOffice would take minutes for the larger files."""
+    run_silently(CELLSH, formula_columns.workbook(shape, rows), "-c", "SET E1 calculated\n:save stored.xlsx --force")
+    return "stored.xlsx"
 
 
 def cleaning() -> None:
@@ -155,6 +163,11 @@ def cleaning() -> None:
     for command in commands:
         ours = process_ms(CELLSH, book, "-c", command)
         print(f"| `{command}` | {ours:.0f} | {ours / opening_ms:.1f}x |", flush=True)
+
+    run_silently(CELLSH, book, "-c", ":export long.csv --force")
+    exporting_ms = process_ms(CELLSH, "long.csv", "-c", ":export out.csv --force")
+    sorting_ms = process_ms(CELLSH, "long.csv", "-c", ":sort A1:J200000 --by F\n:save out.csv --force")
+    print(f"\nAs CSV, sorting and saving takes {sorting_ms:.0f} ms, and exporting takes {exporting_ms:.0f} ms.")
 
 
 def edit_ms(arguments: list[str], *edits: str) -> float:
@@ -176,9 +189,19 @@ def edits() -> None:
     load = f":route {inputs.graph_file(2000, inputs.random_graph(2000, 10_000))} --quiet"
     graph_ms = edit_ms(["-c", load], ":edge 1 2 1", ":edge 1 2 off")
 
+    view = Prompt(CELLSH, "-i", inputs.long_workbook(200_000))
+    view.press(":view\r", "q leave")
+    search_ms = best_ms(lambda: view.press("/part\r", "Match"))
+    view.press("gA1\rvG", "count")
+    keys = itertools.cycle("kj")
+    marking_ms = best_ms(lambda: view.press(next(keys), "count"))
+    view.close()
+
     print("\n| Edit at the prompt, with its feedback | ms |\n|---|--:|")
     print(f"| `:break` or `:build`, 1000x1000 | {grid_ms:.0f} |")
-    print(f"| `:edge`, 2,000 nodes and 10,000 edges | {graph_ms:.0f} |", flush=True)
+    print(f"| `:edge`, 2,000 nodes and 10,000 edges | {graph_ms:.0f} |")
+    print(f"| `/` in the view, 2 million cells | {search_ms:.0f} |")
+    print(f"| A move in the view with those cells marked | {marking_ms:.0f} |", flush=True)
 
 
 def run_script(scale: int) -> list[str]:

@@ -18,14 +18,19 @@ class Prompt:
         os.close(theirs)
         self.wait()
 
-    def wait(self) -> None:
+    def wait(self, sign: bytes = READY) -> None:
         shown = b""
-        while READY not in shown:
+        while sign not in shown:
             shown += os.read(self.terminal, 1 << 16)
 
     def enter(self, line: str) -> None:
         os.write(self.terminal, line.encode() + b"\r")
         self.wait()
+
+    def press(self, keys: str, answer: str) -> None:
+        """Types into the view, and waits until the view has drawn the answer."""
+        os.write(self.terminal, keys.encode())
+        self.wait(answer.encode())
 
     def close(self) -> None:
         self.process.kill()
