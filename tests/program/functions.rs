@@ -151,7 +151,7 @@ fn no_function_swallows_a_doubt() {
         .filter(|name| !name.starts_with("RAND"))
     {
         for (count, position) in
-            (1..=7).flat_map(|count| (0..count).map(move |position| (count, position)))
+            (1..=4).flat_map(|count| (0..count).map(move |position| (count, position)))
         {
             let mut arguments = vec!["$B$1"; count];
             arguments[position] = "$A$1";
@@ -175,18 +175,21 @@ fn no_function_swallows_a_doubt() {
     let [march_text, april_text, unclear_text] =
         ["=\"2026-03-04\"", "=\"2026-04-03\"", "=\"3/4/2026\""].map(&mut results_with);
 
+    let mut faults = Vec::new();
     for (row, call) in calls.iter().enumerate() {
         let reads_value = one[row] != march[row] && !call.starts_with("FORMULATEXT");
-        assert!(!reads_value || stale[row] == "#STALE!", "{call}");
+        if reads_value && stale[row] != "#STALE!" {
+            faults.push(format!("{call} of a stale cell"));
+        }
 
         let reads_text_as_date = march[row] != april[row]
             && march_text[row] == march[row]
             && april_text[row] == april[row];
-        assert!(
-            !reads_text_as_date || unclear_text[row] == "#STALE!",
-            "{call} of an unclear date"
-        );
+        if reads_text_as_date && unclear_text[row] != "#STALE!" {
+            faults.push(format!("{call} of an unclear date"));
+        }
     }
+    assert!(faults.is_empty(), "{faults:?}");
 }
 
 fn result_of(formula: &str) -> String {

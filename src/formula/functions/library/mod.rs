@@ -229,6 +229,13 @@ fn convert(
             let days = Scalar::Number(value.to_number(epoch)?);
             convert(days, parameter, function, epoch)
         }
+        // The library would read such a text by its own rules.
+        (Parameter::Numbers, Scalar::Text(_)) if function.is_from_toolpak => {
+            match value.to_number(epoch) {
+                Err(Halt::Error(_)) | Ok(_) => Ok(value),
+                Err(halt) => Err(halt),
+            }
+        }
         (Parameter::Texts, Scalar::Number(_)) => Ok(Scalar::Text(value.to_text()?)),
         _ => Ok(value),
     }
