@@ -21,6 +21,7 @@ mod formats;
 mod formula;
 mod numbers;
 mod render;
+mod report;
 mod route;
 mod script;
 mod session;

@@ -297,6 +297,18 @@ impl Book {
         Ok(())
     }
 
+    /// Returns the wanted name, with a number after it if a sheet already has that name.
+    pub(crate) fn free_sheet_name(&self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        let mut number = 1;
+
+        while self.position_referred_to(&name).is_some() {
+            number += 1;
+            name = format!("{wanted}{number}");
+        }
+        name
+    }
+
     /// Gives a sheet its id, so that it can be inserted.
     pub(crate) fn new_tab(&mut self, name: &str, sheet: Sheet) -> Tab {
         self.ids_given += 1;

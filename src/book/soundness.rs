@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Book;
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error};
+use crate::base::{Cell, Error, collation};
 use crate::formula::{Definitions, Pivot, Table};
 use crate::sheet::{Content, Formula, Role, Sheet};
 
@@ -112,6 +112,19 @@ pub(crate) fn fault_of_sheet_name(name: &str) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// Turns a file's name into a name that a workbook allows for a sheet, with room for a number.
+pub(crate) fn as_sheet_name(file_name: &str) -> String {
+    let mut name = collation::composed(file_name).replace(
+        |character| is_barred_from_sheet_names(character) || character == '\'',
+        "_",
+    );
+
+    while name.encode_utf16().count() > LONGEST_SHEET_NAME - 1 {
+        name.pop();
+    }
+    name
 }
 
 fn bad_name(name: &str) -> Option<Obstacle> {

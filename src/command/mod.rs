@@ -10,6 +10,7 @@ mod control;
 mod editing;
 mod files;
 mod looking;
+mod reports;
 mod route;
 mod walls;
 

@@ -50,8 +50,12 @@ impl Excerpt {
 
     pub(crate) fn place_of(&self, original: Cell) -> Option<Cell> {
         let row = self.rows.binary_search(&original.row).ok()?;
-        let column = self.columns.binary_search(&original.column).ok()?;
-        Some(Cell::new(row as u32 + 1, column as u32 + 1))
+        Some(Cell::new(row as u32 + 1, self.column_of(original.column)?))
+    }
+
+    pub(crate) fn column_of(&self, original: u32) -> Option<u32> {
+        let position = self.columns.binary_search(&original).ok()?;
+        Some(position as u32 + 1)
     }
 
     fn copy_lines(&mut self, original: &Sheet) {

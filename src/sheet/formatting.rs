@@ -58,6 +58,20 @@ impl Restyling {
         }
     }
 
+    pub(crate) fn to_number_format(format: &NumberFormat) -> Self {
+        Self::new(
+            false,
+            Some(format.code()),
+            LookChanges::default(),
+            TextFormat::KeepsNumber,
+            format.epoch(),
+        )
+    }
+
+    pub(crate) fn of_look(look: LookChanges) -> Self {
+        Self::new(false, None, look, TextFormat::KeepsNumber, Epoch::From1900)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         !self.changes_number_format() && self.look.is_empty()
     }

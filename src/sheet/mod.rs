@@ -22,6 +22,7 @@ mod groups;
 mod hidden;
 mod line_pattern;
 mod look;
+mod plain_copy;
 mod ranges;
 mod recovery;
 mod reshape;

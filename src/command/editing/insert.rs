@@ -7,7 +7,7 @@ use crate::command::{
     Address, Args, Choices, Command, Context, Form, Opt, Parameter, ParameterKind, Reply, WHERE,
     Word,
 };
-use crate::formula::{Location, Place, RowRules, is_same_name, range_left_behind};
+use crate::formula::{Location, Place, Reference, RowRules, is_same_name, range_left_behind};
 
 const AXES: Choices<Axis> = Choices(&[("row", Axis::Row), ("column", Axis::Column)]);
 const SHIFT_FORM: &[Parameter] = &[
@@ -135,6 +135,11 @@ pub(crate) fn delete(context: &mut Context, args: &mut Args, rules: RowRules) ->
             let (sheet, shift) = read_lines(context, args, axis)?;
             (sheet, shift, word)
         }
+        None if let Some(word) = args.option(&WHERE)
+            && let Some(rows) = rows_of_named_table(context, word, rules)? =>
+        {
+            (context.session.current_position(), rows, word)
+        }
         _ => {
             let (shift, word) = read_shift(args, axis, ShiftKind::Delete)?;
             (context.session.current_position(), shift, word)
@@ -149,6 +154,27 @@ pub(crate) fn delete(context: &mut Context, args: &mut Args, rules: RowRules) ->
         .shift(sheet, shift)
         .map_err(|error| place.blame(error))?;
     Ok(feedback(context, sheet, "Deleted", shift))
+}
+
+/// A condition that names columns needs no range.
+fn rows_of_named_table(
+    context: &Context,
+    condition: &Word,
+    rules: RowRules,
+) -> Result<Option<Shift>> {
+    let whole = Reference::new(
+        context.session.current_position(),
+        context.session.current_sheet().size().range(),
+    );
+
+    Ok(context
+        .table_named_in(condition, rules, whole)?
+        .map(|table| Shift {
+            kind: ShiftKind::Delete,
+            axis: Axis::Row,
+            at: table.range.first.row,
+            count: table.range.height() as u32,
+        }))
 }
 
 /// Returns whether a word is a range or a name, and not one row or column.

@@ -3,16 +3,20 @@
 use itertools::Itertools;
 
 use crate::base::phrase::excerpt;
-use crate::base::{Error, Range, Result, column_letters, column_number, whole_number};
-use crate::command::{Args, Command, Context, Opt, Parameter, Reply, Word};
+use crate::base::{
+    Axis, Cell, Error, Range, Result, bail, column_letters, column_number, whole_number,
+};
+use crate::command::parsing::tables::{Wanted, column_words, names_among};
+use crate::command::{Address, Args, Command, Context, Form, Opt, Parameter, Reply, Word};
 use crate::formula::Reference;
+use crate::report::{self, Records, Table};
 use crate::session::Carried;
-use crate::sheet::SortColumn;
+use crate::sheet::{Sheet, SortColumn};
 
 const BY: Opt = Opt::new(
     "--by",
-    &[Parameter::other("COLUMNS")],
-    "the columns to sort by, as in B or A,-C; a minus sign means descending",
+    &[Parameter::COLUMNS],
+    "the columns to sort by, as in Price or A,-C; a minus sign means descending",
 );
 const DESCENDING: Opt = Opt::flag(
     "--descending",
@@ -25,12 +29,13 @@ const FORCE: Opt = Opt::flag(
 
 pub(crate) const SORT: Command = Command {
     name: ":sort",
-    forms: &[&[Parameter::RANGE]],
+    forms: &[&[Parameter::RANGE.optional()]],
     options: &[BY, DESCENDING, FORCE],
     summary: "sort rows, keeping merged ones together",
     details: "Rows that share a merged cell move together, and are sorted by the key in their \
               first row. Numbers and dates come before text, and letter case is ignored. Rows \
-              with equal keys keep their order. Leave the header out of the range.",
+              with equal keys keep their order. Without a range, \
+              :sort finds the table, and leaves its header and its last totals in place.",
     example: ":sort A2:C --by B",
     run: sort,
 };
@@ -72,22 +77,158 @@ fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }))
 }
 
-pub(crate) fn read_arguments(
+fn read_arguments(context: &Context, args: &mut Args) -> Result<(Reference, Vec<SortColumn>)> {
+    let mut address = None;
+    if !args.remaining().is_empty() {
+        address = Some(context.address(args)?);
+    }
+    args.end()?;
+
+    let Some(by) = args.option(&BY) else {
+        let hint = match address {
+            Some(Address { range, .. }) => format!(
+                "as in :sort {range} --by {}",
+                column_letters(range.first.column)
+            ),
+            None => "as in :sort --by Price".to_owned(),
+        };
+        return Err(Error::new(":sort needs --by COLUMN").with_hint(hint));
+    };
+    let position = address.map_or(context.session.current_position(), |address| address.sheet);
+    let sheet = context.session.sheet(position);
+
+    // With a range, a column's letter or number means what it always did.
+    if let Some(address) = address
+        && let Ok(columns) = sort_columns(by, address.range, args.has(&DESCENDING))
+    {
+        let mut range = address.range;
+        if address.form == Form::WholeLines(Axis::Column)
+            && let Some(table) = table_with_evident_header(sheet, range)?
+        {
+            range = Axis::Row.with_lines(range, rows_to_sort(sheet, table)?.rows());
+        }
+        return Ok((Reference::new(position, range), columns));
+    }
+
+    let words = column_words(by, sheet)?;
+    let names = names_among(&words);
+    let (table, range) = match address {
+        Some(address) if names.is_empty() => {
+            return sort_columns(by, address.range, false)
+                .map(|columns| (address.cells(), columns));
+        }
+        Some(address) => {
+            let table = context.table_with_names(position, &names, address.range)?;
+            let rows = Axis::Row.lines(rows_to_sort(sheet, table)?.rows());
+            (table, address.range.overlap(rows).unwrap_or(address.range))
+        }
+        None => {
+            let command_for = |table: Table| {
+                args.line_for(&table.body().unwrap_or(table.range).to_string(), "", &[])
+            };
+            let table = context
+                .chosen_table(
+                    &Wanted {
+                        names,
+                        ..Wanted::default()
+                    },
+                    command_for,
+                )?
+                .table;
+            (table, rows_to_sort(sheet, table)?)
+        }
+    };
+
+    let mut columns = Vec::new();
+    for word in words {
+        let column = word
+            .column_in(sheet, table)
+            .map_err(|error| by.blame(error))?;
+        if !range.columns().contains(&column) {
+            return Err(by.error(format!(
+                "the column {} is outside {range}",
+                excerpt(word.text)
+            )));
+        }
+        columns.push(SortColumn {
+            column,
+            is_descending: word.has_minus || args.has(&DESCENDING),
+        });
+    }
+    Ok((Reference::new(position, range), columns))
+}
+
+/// A header is evident if it stands over numbers or dates, or if it alone is bold.
+fn table_with_evident_header(sheet: &Sheet, columns: Range) -> Result<Option<Table>> {
+    let tables = report::find_tables(sheet, columns)?;
+    let Some(&table) = tables
+        .first()
+        .filter(|table| report::is_clear(&tables) && table.body().is_some())
+    else {
+        return Ok(None);
+    };
+
+    let stands_out = |column: u32| {
+        let heading = Cell::new(table.header().end - 1, column);
+        let is_number = |cell: Cell| sheet.value(cell).is_some_and(Records::is_number);
+
+        (is_number(heading.below()) && !is_number(heading))
+            || (sheet.look(heading).is_bold && !sheet.look(heading.below()).is_bold)
+    };
+    let has_values = (table.label_columns as usize) < table.range.width();
+    Ok((has_values || table.range.columns().any(stands_out)).then_some(table))
+}
+
+/// Returns the table's body without the totals at its top and its bottom.
+fn rows_to_sort(sheet: &Sheet, table: Table) -> Result<Range> {
+    let mut records = Records::of(sheet, table)?;
+    let totals = records.take_totals()?;
+    let (Some(&first), Some(&last)) = (records.rows.first(), records.rows.last()) else {
+        bail!("the table {} has no rows to sort", table.range);
+    };
+
+    // A subtotal under a merged label moves with that label's rows.
+    let is_tied_to = |row: u32, other: u32| {
+        let mut cells = table.range.cells_in_row(row);
+        sheet.size().contains(Cell::new(other, 1))
+            && cells.any(|cell| sheet.first(cell) == sheet.first(Cell::new(other, cell.column)))
+    };
+    let is_loose = |&&row: &&u32| {
+        (first..=last).contains(&row) && !is_tied_to(row, row - 1) && !is_tied_to(row, row + 1)
+    };
+    if let Some(row) = totals.iter().find(is_loose) {
+        let error = Error::new(format!(
+            "row {row} is a subtotal, which sorting would part from its rows"
+        ));
+        return Err(
+            error.with_hint("give the range of the rows to sort, or run :tidy --no-totals first")
+        );
+    }
+
+    let top = (table.header().end..first)
+        .rev()
+        .take_while(|&row| is_tied_to(row, row + 1))
+        .last();
+    let bottom = (last + 1..=table.range.last.row)
+        .take_while(|&row| is_tied_to(row, row - 1))
+        .last();
+    Ok(Axis::Row.with_lines(table.range, top.unwrap_or(first)..=bottom.unwrap_or(last)))
+}
+
+/// Reads the arguments as journals up to format version 3 have them: a range, and letters or numbers.
+pub(crate) fn read_range_and_letters(
     context: &Context,
     args: &mut Args,
 ) -> Result<(Reference, Vec<SortColumn>)> {
     let target = context.range(args)?;
-    let range = target.range;
-    args.end()?;
-    let Some(by) = args.option(&BY) else {
-        let hint = format!(
-            "as in :sort {range} --by {}",
-            column_letters(range.first.column)
-        );
-        return Err(Error::new(":sort needs --by COLUMN").with_hint(hint));
-    };
+    let by = args
+        .option(&BY)
+        .ok_or_else(|| args.missing("--by COLUMN"))?;
 
-    Ok((target, sort_columns(by, range, args.has(&DESCENDING))?))
+    Ok((
+        target,
+        sort_columns(by, target.range, args.has(&DESCENDING))?,
+    ))
 }
 
 /// Reads a list such as `A,-C`. With `--descending`, every column is descending.

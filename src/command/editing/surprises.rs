@@ -113,8 +113,8 @@ fn merged_label(book: &Book, used: &Use) -> Option<String> {
     let cell = sheet.first(sheet.used_cells_in(range).find(continues_a_label)?);
 
     Some(format!(
-        "{} at {} is a merged label, and {} counts only the merge's first {}; :fill writes the \
-         label into every cell",
+        "{} at {} is a merged label, and {} counts only the merge's first {}; :summary --by counts \
+         every row, and :fill writes the label into every cell",
         excerpt(&sheet.text(cell)?),
         book.address(Place {
             sheet: position,

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::save;
-use crate::base::phrase::counted;
+use crate::base::phrase::{counted, some_of};
 use crate::base::{Result, Stamp};
-use crate::book::{Book, Document};
+use crate::book::{Book, Document, soundness};
 use crate::command::running::cautions::Cautions;
 use crate::command::{Args, Choices, Command, Context, Opt, Parameter, Presenter, Reply, Word};
 use crate::formats::table::{self, ImportFormat};
@@ -74,10 +74,23 @@ pub(crate) const READING_OPTIONS: &[Opt] = &[
     DATE_ORDER,
 ];
 
+const ADD: Opt = Opt::flag(
+    "--add",
+    "keep the present sheets, and add the values of the file's sheets",
+);
+
 pub(crate) const OPEN: Command = Command {
     name: ":open",
     forms: &[&[Parameter::FILE]],
-    options: READING_OPTIONS,
+    options: &[
+        ADD,
+        FORMAT,
+        Opt::ENCODING,
+        DELIMITER,
+        DECIMAL_COMMA,
+        DECIMAL_POINT,
+        DATE_ORDER,
+    ],
     summary: "open a workbook, page, CSV or saved file",
     details: "The file's sheets replace the current sheets, as one step for :undo. A .cells file \
               also replaces the grid and the graph. To read standard input, give - as FILE and \
@@ -99,6 +112,10 @@ pub(crate) fn is_table_file(path: &Path) -> bool {
 fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let file = args.word("a file")?;
     args.end()?;
+    if args.has(&ADD) {
+        return add(context, file, args);
+    }
+
     let format = choose_format(file, args)?;
     let stated = stated_conventions(args)?;
     let input = context.input(file, args)?;
@@ -110,6 +127,51 @@ fn open(context: &mut Context, args: &mut Args) -> Result<Reply> {
     opened.map_err(|error| file.blame(error))?;
 
     introduction(context, &format!("Opened {}", input.name))
+}
+
+/// A formula may depend on its workbook's names and sheets, so only its result is added.
+fn add(context: &mut Context, file: &Word, args: &Args) -> Result<Reply> {
+    let is_text_file = matches!(
+        choose_format(file, args)?,
+        FileFormat::Table(ImportFormat::Csv | ImportFormat::DelimitedBy(_))
+    );
+    let added = read_book(context, file, args)?;
+    if added.has_formulas() {
+        context.notes.push(format!(
+            "the added sheets have the results of the formulas in {}, and not the formulas",
+            file.text
+        ));
+    }
+
+    let first_position = context.session.book().tabs().len();
+    let mut names = Vec::new();
+    for tab in added.tabs() {
+        let book = context.session.book();
+        let name = match file.path().file_stem() {
+            Some(stem) if is_text_file && file.text != "-" => {
+                soundness::as_sheet_name(&stem.to_string_lossy())
+            }
+            _ => tab.name.to_string(),
+        };
+        let name = book.free_sheet_name(&name);
+
+        let sheet = tab
+            .sheet
+            .plain_copy(book.epoch())
+            .map_err(|error| file.blame(error.within(&tab.name)))?;
+        context.session.add_sheet(&name, sheet)?;
+        if tab.is_hidden {
+            context.notes.push(format!(
+                "the sheet {name} was hidden in {}, and is not hidden here",
+                file.text
+            ));
+        }
+        names.push(name);
+    }
+
+    context.session.switch_to(first_position);
+    context.cautions.has_chosen_sheet = true;
+    introduction(context, &format!("Added {}", some_of(names, 5)))
 }
 
 /// Reads a file's sheets without replacing the sheets of the session.

@@ -6,7 +6,7 @@ use crate::command::{
     Args, Choices, Command, Context, Mode, Opt, Outcome, Parameter, Reply, Rows, Subject,
     ViewTarget, WHERE, describe_annotations, formula_shown_in, route, walls,
 };
-use crate::formula::Place;
+use crate::formula::{Place, Reference, RowRules};
 use crate::numbers::number_format::general;
 use crate::render::{Picture, Rules, Screen};
 use crate::sheet::{Content, Excerpt, Group, Sheet, Value};
@@ -45,8 +45,18 @@ fn show(context: &mut Context, args: &mut Args) -> Result<Reply> {
         ),
     };
     if let Some(range) = range
-        && let Some(rows) = context.picked_rows(args, sheet, range.rows())?
+        && let Some(mut rows) = context.picked_rows(args, sheet, range.rows())?
     {
+        // Whoever names a column wants to see the names above the rows.
+        if let Some(condition) = args.option(&WHERE).filter(|_| !rows.is_empty())
+            && let Some(table) = context.table_named_in(
+                condition,
+                RowRules::AsMeant,
+                Reference::new(sheet, range),
+            )?
+        {
+            rows.splice(..0, table.header());
+        }
         return show_rows(context, sheet, range, rows);
     }
 

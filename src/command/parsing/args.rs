@@ -246,6 +246,27 @@ impl<'a> Args<'a> {
         Err(Error::new(message).at(given.name_span.clone()))
     }
 
+    /// Spells this command for a range, with some options in place of the `replaced` ones.
+    pub(crate) fn line_for(&self, range: &str, options: &str, replaced: &[Opt]) -> String {
+        let mut words = vec![
+            self.command.name.to_owned(),
+            range.to_owned(),
+            options.to_owned(),
+        ];
+
+        for given in self.options {
+            if replaced
+                .iter()
+                .all(|option| option.name != given.option.name)
+            {
+                words.push(given.option.name.to_owned());
+                words.extend(given.values.iter().map(|value| quote(&value.text)));
+            }
+        }
+        words.retain(|word| !word.is_empty());
+        words.join(" ")
+    }
+
     fn given(&self, option: &Opt) -> Option<&'a GivenOption<'a>> {
         self.options
             .iter()

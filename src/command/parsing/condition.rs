@@ -1,14 +1,16 @@
 //! `--where`, which picks the rows for which a formula is true.
 
+use super::tables::{Chosen, column_named, names_in_formula};
 use crate::base::phrase::excerpt;
-use crate::base::{Cell, Error, Result};
+use crate::base::{Axis, Cell, Error, Result, column_letters};
 use crate::command::{Args, Context, Opt, Parameter, Word};
-use crate::formula::{Place, References, RowFormula, RowRules, Scalar};
+use crate::formula::{Place, Reference, References, RowFormula, RowRules, Scalar};
+use crate::report::Table;
 
 pub(crate) const WHERE: Opt = Opt::new(
     "--where",
     &[Parameter::other("CONDITION")],
-    "only the rows for which a formula is true, as in 'AND(A=\"Seoul\", C>1000)'",
+    "only the rows for which a formula is true, as in 'AND([City]=\"Seoul\", C>1000)'",
 );
 
 impl Context {
@@ -22,6 +24,27 @@ impl Context {
         self.rows_picked_by(RowRules::AsMeant, args, sheet, rows)
     }
 
+    /// Works like [`Self::picked_rows`], for the rows of a table that is known.
+    pub(crate) fn picked_rows_of(
+        &self,
+        args: &Args,
+        chosen: Chosen,
+        rows: Vec<u32>,
+    ) -> Result<Option<Vec<u32>>> {
+        let Some(word) = args.option(&WHERE) else {
+            return Ok(None);
+        };
+        self.rows_where(
+            word,
+            RowRules::AsMeant,
+            chosen.sheet,
+            Some(chosen.table),
+            rows,
+        )
+        .map(Some)
+    }
+
+    /// A condition that names columns is only tested on the body of their table.
     pub(crate) fn rows_picked_by(
         &self,
         rules: RowRules,
@@ -32,11 +55,55 @@ impl Context {
         let Some(word) = args.option(&WHERE) else {
             return Ok(None);
         };
-        let rows = Vec::from_iter(rows);
+        let mut rows = Vec::from_iter(rows);
+
+        let tested =
+            Axis::Row.lines(rows.first().copied().unwrap_or(1)..=rows.last().copied().unwrap_or(1));
+        let table = self.table_named_in(word, rules, Reference::new(sheet, tested))?;
+        if let Some(table) = table {
+            rows.retain(|row| table.body_rows().contains(row));
+        }
+        self.rows_where(word, rules, sheet, table, rows).map(Some)
+    }
+
+    /// Returns the table whose columns a formula for these cells names, as `[Units]` does.
+    pub(crate) fn table_named_in(
+        &self,
+        formula: &Word,
+        rules: RowRules,
+        cells: Reference,
+    ) -> Result<Option<Table>> {
+        let names = Vec::from_iter(
+            names_in_formula(&formula.text)
+                .into_iter()
+                .map(|(_, name)| name),
+        );
+        if names.is_empty() || !matches!(rules, RowRules::AsMeant) {
+            return Ok(None);
+        }
+
+        let table = self.table_with_names(cells.sheet, &names, cells.range);
+        table.map(Some).map_err(|error| formula.blame(error))
+    }
+
+    fn rows_where(
+        &self,
+        word: &Word,
+        rules: RowRules,
+        sheet: usize,
+        table: Option<Table>,
+        rows: Vec<u32>,
+    ) -> Result<Vec<u32>> {
         let cells: Vec<Cell> = rows.iter().map(|&row| Cell::new(row, 1)).collect();
         let first = cells.first().copied().unwrap_or(Cell::A1);
 
-        let formula = self.row_formula(word, Place::new(sheet, first), References::Stay, rules)?;
+        let formula = self.row_formula(
+            word,
+            Place::new(sheet, first),
+            References::Stay,
+            rules,
+            table,
+        )?;
         if matches!(rules, RowRules::AsMeant) {
             formula
                 .check_has_no_tested_row(&rows)
@@ -60,27 +127,43 @@ impl Context {
             Ok(())
         });
         calculated.map_err(|error| word.blame(error))?;
-        Ok(Some(picked))
+        Ok(picked)
     }
 
-    /// Reads a formula, with or without its `=`, that has been typed for a cell.
+    /// Reads a formula, with or without its `=`, that has been typed for a cell. The
+    /// formula may name the columns of `table`.
     pub(crate) fn row_formula(
         &self,
         word: &Word,
         place: Place,
         references: References,
         rules: RowRules,
+        table: Option<Table>,
     ) -> Result<RowFormula> {
         let book = self.session.book();
 
         let typed = word.text.strip_prefix('=').unwrap_or(&word.text);
         let start =
             word.span().start + usize::from(word.is_quoted()) + word.text.len() - typed.len();
+        let sheet = book.sheet(place.sheet);
+
+        // Each letter is padded to the length of its name, so that an error points at the right place.
+        let mut with_letters = typed.to_owned();
+        for (span, name) in names_in_formula(typed).into_iter().rev() {
+            if let Some(table) = table {
+                let column = column_named(sheet, table, name).map_err(|error| word.blame(error))?;
+                with_letters.replace_range(
+                    span.clone(),
+                    &format!("{:1$}", column_letters(column), span.len()),
+                );
+            }
+        }
+
         RowFormula::read(
-            typed,
+            &with_letters,
             place,
             &book.scope(),
-            book.sheet(place.sheet),
+            sheet,
             references,
             rules,
         )

@@ -6,5 +6,6 @@ pub(super) mod bounds;
 pub(super) mod condition;
 pub(super) mod options;
 pub(super) mod signature;
+pub(super) mod tables;
 pub(super) mod unknown;
 pub(crate) mod words;

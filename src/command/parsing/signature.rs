@@ -54,6 +54,8 @@ pub(crate) enum ParameterKind {
     Entry,
     File,
     Sheet,
+    /// Headings or letters of columns, with commas between them.
+    Columns,
     Node,
     Colour,
     Command,
@@ -170,6 +172,7 @@ impl Parameter {
     pub(crate) const ENTRY: Self = Self::new("TEXT", ParameterKind::Entry);
     pub(crate) const FILE: Self = Self::new("FILE", ParameterKind::File);
     pub(crate) const SHEET: Self = Self::new("SHEET", ParameterKind::Sheet);
+    pub(crate) const COLUMNS: Self = Self::new("COLUMNS", ParameterKind::Columns);
     pub(crate) const NAME: Self = Self::other("NAME");
 
     pub(crate) const fn new(label: &'static str, kind: ParameterKind) -> Self {

@@ -33,6 +33,14 @@ const USUAL_IDEAS: &[(&[&str], &str)] = &[
         &["filter", "where", "select"],
         "--where picks rows in :show, :export and :delete row, as in :show --where 'C>1000'",
     ),
+    (
+        &["pivot", "group", "groupby", "aggregate", "subtotal"],
+        ":summary sums rows by their labels, as in :summary --by Region --sum Units",
+    ),
+    (
+        &["unpivot", "melt", "flatten"],
+        ":tidy --long gives each value of a report its own row",
+    ),
     (&["write", "w", "wq"], ":save FILE saves your work"),
     (
         &["dijkstra"],

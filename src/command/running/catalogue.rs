@@ -6,6 +6,7 @@ use crate::command::editing::{
 };
 use crate::command::files::{export, open, recover, save};
 use crate::command::looking::{diff, forest, formulas, look, status, why};
+use crate::command::reports::{summary, tidy};
 use crate::command::{Command, route, walls};
 
 pub(crate) struct Topic {
@@ -77,6 +78,8 @@ pub(crate) const TOPICS: &[Topic] = &[
             rearrange::MOVE,
             rearrange::PASTE,
             sort::SORT,
+            tidy::TIDY,
+            summary::SUMMARY,
             replace::REPLACE,
             apply::APPLY,
             reshape::FILL,

@@ -17,6 +17,7 @@ use crate::formula::{Place, Reference};
 use crate::render::{Rules, Screen};
 use crate::route::Graph;
 use crate::session::{Replay, Revision, Session};
+use crate::sheet::Sheet;
 use crate::store::{self, Journal, OwnFiles, Writing};
 use crate::walls::Grid;
 
@@ -250,14 +251,16 @@ impl Context {
             return Ok(Reply::table(table));
         };
 
-        self.session
-            .add_sheet(&name.text, Box::new(table).into_sheet()?)?;
+        self.add_result_sheet(&name.text, Box::new(table).into_sheet()?)
+    }
+
+    /// Adds a sheet that a command has made, and switches to it.
+    pub(crate) fn add_result_sheet(&mut self, name: &str, sheet: Sheet) -> Result<Reply> {
+        self.session.add_sheet(name, sheet)?;
         self.cautions.has_chosen_sheet = true;
+
         Ok(self.edit_feedback(self.place_here(Cell::A1), || {
-            format!(
-                "Added the sheet {}, which is a copy that later edits do not update",
-                name.text
-            )
+            format!("Added the sheet {name}, which is a copy that later edits do not update")
         }))
     }
 

@@ -5,7 +5,8 @@ mod outcome;
 use outcome::{NewValue, new_value};
 
 use crate::base::phrase::counted;
-use crate::base::{Cell, Result};
+use crate::base::{Axis, Cell, Result};
+use crate::command::parsing::tables::column_named;
 use crate::command::{Args, Command, Context, Parameter, Reply, Word, note_unlisted_value};
 use crate::formula::{Place, Reference, References, RowFormula, RowResult, RowRules};
 
@@ -16,7 +17,7 @@ pub(crate) const APPLY: Command = Command {
     summary: "replace values by a formula's results",
     details: "The formula is calculated for each cell from the old values, and the results are \
               stored as plain values. References follow each cell, as in :enter. A column letter \
-              alone means that column's cell in the same row. A cell whose result means the \
+              alone, or a heading as in [Units], means that column's cell in the same row. A cell whose result means the \
               same as its value is left alone. If any result is an error, nothing changes.",
     example: ":apply A1:A9 =UPPER(TRIM(A))",
     run: apply,
@@ -59,14 +60,36 @@ fn apply(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }))
 }
 
+/// Takes a range, or a column's name such as `[Units]`, which stands for the cells below the header.
+fn read_target(context: &Context, args: &mut Args) -> Result<Reference> {
+    let first = args.remaining().first();
+    let Some(name) = first.and_then(|word| word.text.strip_prefix('[')?.strip_suffix(']')) else {
+        return context.range(args);
+    };
+    let word = args.word("a column")?;
+
+    let position = context.session.current_position();
+    let sheet = context.session.current_sheet();
+    let table = context.table_with_names(position, &[name], sheet.size().range());
+    let table = table.map_err(|error| word.blame(error))?;
+
+    let column = column_named(sheet, table, name).map_err(|error| word.blame(error))?;
+    let body = table
+        .body()
+        .ok_or_else(|| word.error("this column has no row of data"))?;
+    Ok(Reference::new(
+        position,
+        Axis::Column.with_lines(body, column..=column),
+    ))
+}
+
 impl<'a> Application<'a> {
     pub(crate) fn read(
         context: &mut Context,
         args: &mut Args<'a>,
         rules: RowRules,
     ) -> Result<Self> {
-        let target = context.range(args)?;
-        let Reference { sheet, range } = target;
+        let mut target = read_target(context, args)?;
         let word = args.word("a formula that starts with =")?;
         if !word.text.starts_with('=') {
             return Err(word
@@ -75,7 +98,27 @@ impl<'a> Application<'a> {
         }
         args.end()?;
 
-        let mut formula = context.row_formula(word, target.first(), References::Follow, rules)?;
+        // A formula that names columns leaves their header alone.
+        let table = context.table_named_in(
+            word,
+            rules,
+            Reference::new(target.sheet, Axis::Row.lines(target.range.rows())),
+        )?;
+        if let Some(table) = table {
+            let in_body = table
+                .body()
+                .and_then(|body| target.range.overlap(Axis::Row.lines(body.rows())));
+            target.range = in_body.ok_or_else(|| {
+                word.error(format!(
+                    "{} has no row of data in {}",
+                    target.range, table.range
+                ))
+            })?;
+        }
+
+        let Reference { sheet, range } = target;
+        let mut formula =
+            context.row_formula(word, target.first(), References::Follow, rules, table)?;
         if matches!(rules, RowRules::AsMeant) {
             formula.allow_columns_up_to(range.last.column);
             formula

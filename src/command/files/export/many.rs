@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::{ALL_SHEETS, HIDDEN, RANGE, STACK, note_stale, pick_rows};
+use super::{ALL_SHEETS, HIDDEN, RANGE, STACK, note_stale, selection};
 use crate::base::phrase::counted;
 use crate::base::{Cell, Error, Range, Result, Stamp, bail};
 use crate::command::{Args, Bounds, Context, Opt, Reply, Word};
@@ -91,7 +91,7 @@ fn exports_of_sheets(context: &mut Context, args: &Args, shared: &Export) -> Res
         export
             .check(context.session.book())
             .map_err(|error| error.within(&name))?;
-        pick_rows(context, args, position, &mut export)?;
+        selection::select(context, args, position, &mut export)?;
 
         note_stale(context, &export);
         exports.push(export);

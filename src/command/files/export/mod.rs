@@ -1,6 +1,7 @@
 //! `:export`, which writes the sheet in formats for other programs.
 
 mod many;
+mod selection;
 
 use crate::base::phrase::counted;
 use crate::base::{Cell, Range, Result};
@@ -19,6 +20,7 @@ const FORMATS: Choices<ExportFormat> = Choices(&[
     ("tsv", ExportFormat::Tsv),
     ("md", ExportFormat::Markdown),
     ("json", ExportFormat::Json),
+    ("jsonl", ExportFormat::JsonLines),
 ]);
 const MERGED_VALUES: Choices<MergedValue> = Choices(&[
     ("repeat", MergedValue::Repeat),
@@ -40,6 +42,11 @@ const RANGE: Opt = Opt::new(
     "--range",
     &[Parameter::RANGE],
     "export only this part of the sheet",
+);
+const COLUMNS: Opt = Opt::new(
+    "--columns",
+    &[Parameter::COLUMNS],
+    "write only these columns, in this order, as in Units,Region",
 );
 const MERGED: Opt = Opt::new(
     "--merged",
@@ -76,7 +83,15 @@ const STACK: Opt = Opt::flag(
 );
 /// With any of these options, a web page holds only one sheet.
 const FOR_ONE_SHEET: &[Opt] = &[RANGE, HEADER_ROWS, WHERE];
-const FLAT_ONLY: &[Opt] = &[MERGED, LONG, VALUES, TRIM, BOM, Opt::ALLOW_FORMULAS];
+const FLAT_ONLY: &[Opt] = &[
+    COLUMNS,
+    MERGED,
+    LONG,
+    VALUES,
+    TRIM,
+    BOM,
+    Opt::ALLOW_FORMULAS,
+];
 
 pub(crate) const EXPORT: Command = Command {
     name: ":export",
@@ -88,18 +103,19 @@ pub(crate) const EXPORT: Command = Command {
         HIDDEN,
         ALL_SHEETS,
         STACK,
-        RANGE.under("For csv, tsv, md and html"),
+        RANGE.under("For csv, tsv, md, jsonl and html"),
         HEADER_ROWS,
         WHERE,
-        MERGED.under("For csv, tsv and md"),
-        LONG,
-        VALUES,
+        COLUMNS.under("For csv, tsv, md and jsonl"),
+        MERGED,
         TRIM,
+        LONG.under("For csv, tsv and md"),
+        VALUES,
         BOM,
         Opt::ALLOW_FORMULAS,
     ],
     summary: "write xlsx, HTML, CSV, TSV, md or JSON",
-    details: "An xlsx, html or json file holds every sheet with its merges. A csv, tsv or md file \
+    details: "An xlsx, html or json file holds every sheet with its merges. A csv, tsv, md or jsonl file \
               holds only this sheet, and so does an html file with --range, --header-rows or \
               --where. To write to standard output, give - as FILE.",
     example: ":export tidy.csv --header-rows 2",
@@ -113,6 +129,12 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let format = choose_format(file, args)?;
     if !format.is_flat() {
         args.none_of(FLAT_ONLY, "to csv, tsv and md")?;
+    }
+    if format == ExportFormat::JsonLines {
+        args.none_of(
+            &[LONG, VALUES, BOM, Opt::ALLOW_FORMULAS],
+            "to csv, tsv and md",
+        )?;
     }
     if matches!(format, ExportFormat::Xlsx | ExportFormat::Json) {
         args.none_of(FOR_ONE_SHEET, "to csv, tsv, md and html")?;
@@ -133,6 +155,7 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         sheet: is_one_sheet.then_some(sheet),
         range: chosen.map(|chosen| chosen.range),
         rows: None,
+        columns: Vec::new(),
         hidden: hidden_cells(args, format)?,
         flat: flat_options(args, format)?,
     };
@@ -141,7 +164,7 @@ fn export(context: &mut Context, args: &mut Args) -> Result<Reply> {
         return many::export(context, args, file, &export);
     }
 
-    pick_rows(context, args, sheet, &mut export)?;
+    selection::select(context, args, sheet, &mut export)?;
     note_stale(context, &export);
     note_other_sheets(context, &export);
     note_if_empty(context, sheet);
@@ -171,20 +194,6 @@ fn hidden_cells(args: &Args, format: ExportFormat) -> Result<HiddenCells> {
         None if is_page => HiddenCells::LeftOut,
         None => HiddenCells::IncludedWithNote,
     })
-}
-
-/// Keeps the header rows, and those other rows of the sheet that `--where` picks.
-fn pick_rows(context: &mut Context, args: &Args, sheet: usize, export: &mut Export) -> Result<()> {
-    if !args.has(&WHERE) {
-        return Ok(());
-    }
-
-    let mut rows = export.all_rows(&context.session.book().tabs()[sheet])?;
-    let body = rows.split_off(export.flat.header_rows.min(rows.len()));
-    rows.extend(context.picked_rows(args, sheet, body)?.unwrap_or_default());
-
-    export.rows = Some(rows);
-    Ok(())
 }
 
 /// Someone who has not picked a sheet may not know that the file has others.
@@ -241,6 +250,7 @@ fn choose_format(file: &Word, args: &Args) -> Result<ExportFormat> {
 
     match extension(&file.path()).as_str() {
         "htm" => Ok(ExportFormat::Html),
+        "ndjson" => Ok(ExportFormat::JsonLines),
         "markdown" => Ok(ExportFormat::Markdown),
         other => FORMATS.find(other).ok_or_else(|| {
             file.error("the format is not clear from the name")
@@ -264,6 +274,7 @@ fn flat_options(args: &Args, format: ExportFormat) -> Result<FlatOptions> {
         None => None,
     };
     args.at_most_one(&[LONG, MERGED])?;
+    args.at_most_one(&[LONG, COLUMNS])?;
 
     // Markdown is for reading, whereas programs go on calculating with CSV and TSV.
     let values = match args.option_choice(&VALUES, &SHOWN_OR_RAW)? {

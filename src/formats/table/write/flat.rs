@@ -1,10 +1,10 @@
 //! Turns one sheet into rows of fields, without merges. CSV, TSV and Markdown all use these rows.
 
 use foldhash::HashSet;
-use itertools::Itertools;
 
 use crate::base::phrase::counted;
-use crate::base::{Cell, Range, Result, bail, lines, pipeline, progress};
+use crate::base::{Cell, Range, Result, bail, pipeline, progress};
+use crate::report::{joined_heading, on_one_line};
 use crate::sheet::{GroupId, Sheet, Text};
 
 const FIELDS_PER_BATCH: usize = 4096;
@@ -29,6 +29,8 @@ pub(crate) struct FlatOptions {
 pub(super) struct FlatTable<'a> {
     pub(super) sheet: &'a Sheet,
     pub(super) range: Range,
+    /// The columns to write, in their order.
+    pub(super) columns: &'a [u32],
     pub(super) options: &'a FlatOptions,
 }
 
@@ -61,7 +63,7 @@ pub(super) fn for_each_row(
 
     match table.options.long {
         Some(label_count) => flattener.write_long(table.range, label_count, write),
-        None => flattener.write_wide(table.range, write),
+        None => flattener.write_wide(table.range, table.columns, write),
     }
 }
 
@@ -75,16 +77,17 @@ impl Flattener<'_> {
     fn write_wide(
         &mut self,
         range: Range,
+        columns: &[u32],
         mut write: impl FnMut(&[Text]) -> Result<()>,
     ) -> Result<()> {
         if self.options.header_rows > 0 {
-            let headings = range.columns().map(|column| self.heading(range, column));
+            let headings = columns.iter().map(|&column| self.heading(range, column));
             write(&Vec::from_iter(headings))?;
         }
 
         let rows: Vec<u32> = range.rows().skip(self.options.header_rows).collect();
-        let batches = rows.chunks(FIELDS_PER_BATCH.div_ceil(range.width()));
-        let fields = batches.map(|batch| self.fields_in(batch, range));
+        let batches = rows.chunks(FIELDS_PER_BATCH.div_ceil(columns.len()));
+        let fields = batches.map(|batch| self.fields_in(batch, columns));
 
         // Formatting the numbers takes as long as writing them, so a second core does the
         // formatting.
@@ -92,17 +95,21 @@ impl Flattener<'_> {
             let mut done = 0;
             for batch in batches {
                 progress::report(done, rows.len())?;
-                batch.chunks(range.width()).try_for_each(&mut write)?;
-                done += batch.len() / range.width();
+                batch.chunks(columns.len()).try_for_each(&mut write)?;
+                done += batch.len() / columns.len();
             }
             Ok(())
         })?
     }
 
-    fn fields_in(&mut self, rows: &[u32], range: Range) -> Vec<Text> {
-        let mut fields = Vec::with_capacity(rows.len() * range.width());
+    fn fields_in(&mut self, rows: &[u32], columns: &[u32]) -> Vec<Text> {
+        let mut fields = Vec::with_capacity(rows.len() * columns.len());
         for &row in rows {
-            fields.extend(range.cells_in_row(row).map(|cell| self.field(cell)));
+            fields.extend(
+                columns
+                    .iter()
+                    .map(|&column| self.field(Cell::new(row, column))),
+            );
         }
         fields
     }
@@ -161,7 +168,7 @@ impl Flattener<'_> {
     fn label(&mut self, cell: Cell) -> Text {
         self.written_groups.extend(self.sheet.group_id(cell));
 
-        trimmed(self.text(cell))
+        on_one_line(self.text(cell))
     }
 
     /// Joins a column's header rows into one text. Empty and repeated headers are left out.
@@ -172,11 +179,7 @@ impl Flattener<'_> {
             None => self.text(Cell::new(row, column)),
         });
 
-        parts
-            .filter(|part| !part.is_empty())
-            .unique()
-            .join("/")
-            .into()
+        joined_heading(parts)
     }
 
     fn field(&mut self, cell: Cell) -> Text {
@@ -199,7 +202,7 @@ impl Flattener<'_> {
     fn text(&self, cell: Cell) -> Text {
         let text = self.whole_text(cell);
         if self.options.trims {
-            trimmed(text)
+            on_one_line(text)
         } else {
             text
         }
@@ -216,14 +219,4 @@ impl Flattener<'_> {
             Values::Raw => value.raw_text(),
         }
     }
-}
-
-/// Puts a text on one line, without outer spaces.
-fn trimmed(text: Text) -> Text {
-    if text.trim().len() == text.len() && !text.contains(['\n', '\r']) {
-        return text;
-    }
-
-    let lines = lines::split(&text).map(str::trim);
-    lines.filter(|line| !line.is_empty()).join(" ").into()
 }

@@ -5,6 +5,7 @@ mod flat;
 mod hidden;
 mod html;
 mod json;
+mod json_lines;
 mod markdown;
 mod selection;
 mod stack;
@@ -15,7 +16,7 @@ use flat::FlatTable;
 pub(crate) use flat::{FlatOptions, MergedValue, Values};
 pub(crate) use stack::Stack;
 
-use crate::base::{Notes, Range, Result};
+use crate::base::{Notes, Range, Result, column_letters};
 use crate::book::{Book, Tab};
 use crate::formats::xlsx;
 
@@ -27,12 +28,16 @@ pub(crate) enum ExportFormat {
     Tsv,
     Markdown,
     Json,
+    JsonLines,
 }
 
 impl ExportFormat {
     /// Returns whether the format holds one sheet without merges, and so takes [`FlatOptions`].
     pub(crate) fn is_flat(self) -> bool {
-        matches!(self, Self::Csv | Self::Tsv | Self::Markdown)
+        matches!(
+            self,
+            Self::Csv | Self::Tsv | Self::Markdown | Self::JsonLines
+        )
     }
 }
 
@@ -46,6 +51,8 @@ pub(crate) struct Export {
     pub(crate) range: Option<Range>,
     /// Holds the rows that a condition has picked, after the header rows.
     pub(crate) rows: Option<Vec<u32>>,
+    /// The columns to write, in their order. If this is empty, all the columns are written.
+    pub(crate) columns: Vec<u32>,
     pub(crate) hidden: HiddenCells,
     pub(crate) flat: FlatOptions,
 }
@@ -74,9 +81,10 @@ pub(crate) fn write(
     match export.format {
         ExportFormat::Xlsx | ExportFormat::Json => write_book(book, &tabs, export, out, notes)?,
         ExportFormat::Html => write_page(book, &tabs, export, out)?,
-        ExportFormat::Csv | ExportFormat::Tsv | ExportFormat::Markdown => {
-            write_flat(tabs[0], export, out, notes)?
-        }
+        ExportFormat::Csv
+        | ExportFormat::Tsv
+        | ExportFormat::Markdown
+        | ExportFormat::JsonLines => write_flat(tabs[0], export, out, notes)?,
     }
 
     if export.format == ExportFormat::Xlsx {
@@ -129,6 +137,7 @@ fn write_page(book: &Book, tabs: &[&Tab], export: &Export, out: &mut dyn Write) 
 fn write_flat(tab: &Tab, export: &Export, out: &mut dyn Write, notes: &mut Notes) -> Result<()> {
     export.with_flat_table(tab, |table| match export.format {
         ExportFormat::Markdown => markdown::write(table, out),
+        ExportFormat::JsonLines => json_lines::write(table, out),
         ExportFormat::Tsv => csv::write(table, b'\t', out, notes),
         _ => csv::write(table, b',', out, notes),
     })
@@ -149,16 +158,30 @@ impl Export {
             (None, self.range_in(tab)?)
         };
 
-        match range {
-            Some(range) => write(FlatTable {
-                sheet: excerpt
-                    .as_ref()
-                    .map_or(&tab.sheet, |excerpt| &excerpt.sheet),
-                range,
-                options: &self.flat,
-            }),
-            None => Ok(()),
+        let Some(range) = range else {
+            return Ok(());
+        };
+
+        let mut columns = Vec::from_iter(range.columns());
+        if !self.columns.is_empty() {
+            columns = self.columns.clone();
         }
+        if let Some(excerpt) = excerpt.as_ref().filter(|_| !self.columns.is_empty()) {
+            for column in &mut columns {
+                *column = excerpt.column_of(*column).ok_or_else(|| {
+                    selection::nothing_left(format!("the column {}", column_letters(*column)))
+                })?;
+            }
+        }
+
+        write(FlatTable {
+            sheet: excerpt
+                .as_ref()
+                .map_or(&tab.sheet, |excerpt| &excerpt.sheet),
+            range,
+            columns: &columns,
+            options: &self.flat,
+        })
     }
 }
 

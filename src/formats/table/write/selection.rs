@@ -123,7 +123,7 @@ impl Export {
     }
 }
 
-fn nothing_left(what: impl Display) -> Error {
+pub(super) fn nothing_left(what: impl Display) -> Error {
     Error::new(format!("{what} is hidden, so there is nothing to export"))
         .with_hint("--hidden includes hidden sheets, rows and columns")
 }

@@ -107,10 +107,13 @@ impl Stack {
             export.flat.allow_formulas,
         );
         let mut is_header = true;
+        let mut order = Vec::new();
         export.with_flat_table(tab, |table| {
             flat::for_each_row(table, |fields| {
                 if !is_header {
-                    return writer.write(origin.iter().chain(fields).map(Text::as_str));
+                    let all = Vec::from_iter(origin.iter().chain(fields));
+                    return writer
+                        .write(order.iter().map(|&position: &usize| all[position].as_str()));
                 }
                 is_header = false;
 
@@ -123,10 +126,12 @@ impl Stack {
                     .map(|heading| guard.guarded(heading).into_owned())
                     .collect();
                 if self.header.is_empty() {
-                    self.header = header;
-                    return writer.write(headings);
+                    self.header = header.clone();
+                    writer.write(headings)?;
                 }
-                check_same_header(&self.header, &header, &tab.name)
+                order = positions_in(&header, &self.header)
+                    .ok_or_else(|| header_mismatch(&self.header, &header, &tab.name))?;
+                Ok(())
             })
         })?;
         writer.finish(notes)?;
@@ -180,12 +185,26 @@ fn read_records(name: &str, text: &str, delimiter: u8) -> Result<(Vec<String>, V
     Ok((header, origins))
 }
 
-fn check_same_header(wanted: &[String], found: &[String], sheet: &str) -> Result<()> {
+/// Returns where each wanted heading stands among the found ones, or `None` unless both lists have
+/// the same headings. Equal headings keep their order.
+fn positions_in(found: &[String], wanted: &[String]) -> Option<Vec<usize>> {
+    let mut free = Vec::from_iter(0..found.len());
+
+    let mut positions = Vec::new();
+    for heading in wanted {
+        let taken = free
+            .iter()
+            .position(|&position| found[position] == *heading)?;
+        positions.push(free.remove(taken));
+    }
+    free.is_empty().then_some(positions)
+}
+
+fn header_mismatch(wanted: &[String], found: &[String], sheet: &str) -> Error {
     let count = wanted.len().max(found.len());
-    let Some(position) = (0..count).find(|&position| wanted.get(position) != found.get(position))
-    else {
-        return Ok(());
-    };
+    let position = (0..count)
+        .find(|&position| wanted.get(position) != found.get(position))
+        .unwrap_or(0);
 
     let heading = |header: &[String]| {
         header
@@ -200,9 +219,9 @@ fn check_same_header(wanted: &[String], found: &[String], sheet: &str) -> Result
         heading(found),
         heading(wanted)
     ));
-    Err(error.with_hint(format!(
+    error.with_hint(format!(
         "the stack has {}, and the sheet would add {}",
         list(wanted),
         list(found)
-    )))
+    ))
 }

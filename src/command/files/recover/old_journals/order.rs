@@ -27,7 +27,7 @@ enum Key {
 
 /// `:sort` ordered texts by their code points. It sorted any range, and hidden rows stayed in place.
 pub(super) fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
-    let (target, columns) = sort::read_arguments(context, args)?;
+    let (target, columns) = sort::read_range_and_letters(context, args)?;
 
     let sheet = context.session.sheet(target.sheet);
     let key_in = |cell| Ok(sheet.value(cell).and_then(key_of));

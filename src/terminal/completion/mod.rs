@@ -1,7 +1,10 @@
 //! Completes a half-typed line, using the parameters of the commands.
 
+mod headings;
+
 use std::path::{self, Path};
 
+use headings::start_of_heading;
 use itertools::Itertools;
 
 use crate::base::{Cell, Range, column_number, text, whole_number};
@@ -28,6 +31,8 @@ pub(super) struct PartialLine<'a> {
     word_start: usize,
     /// In a formula, the word at the cursor is only the name that is being typed.
     is_in_formula: bool,
+    /// After an open `[`, the word at the cursor is the start of a column's heading.
+    is_in_brackets: bool,
 }
 
 /// The text that Tab would insert, and its label in the list.
@@ -50,7 +55,8 @@ impl<'a> PartialLine<'a> {
         }
 
         let name_start = start_of_name_in_formula(line);
-        if let Some(start) = name_start {
+        let heading_start = start_of_heading(line);
+        if let Some(start) = heading_start.or(name_start) {
             word_start = start;
             word = line[start..].to_owned();
         }
@@ -58,6 +64,7 @@ impl<'a> PartialLine<'a> {
         Self {
             line,
             is_in_formula: name_start.is_some(),
+            is_in_brackets: heading_start.is_some(),
             finished: words
                 .into_iter()
                 .map(|word| word.text.into_owned())
@@ -73,6 +80,10 @@ impl<'a> PartialLine<'a> {
 
     pub(super) fn candidates(&self, session: &Session) -> Vec<Candidate> {
         let mut candidates = match self.command() {
+            _ if self.is_in_brackets => headings::in_brackets(&self.word, session),
+            Some(_) if self.finished.last().is_some_and(|word| word == "--by") => {
+                headings::in_list(&self.word, session)
+            }
             _ if self.is_in_formula => functions(&self.word),
             None if self.finished.is_empty() => command_names(&self.word),
             None => Vec::new(),
@@ -245,6 +256,7 @@ fn fits(argument: &str, kind: ParameterKind) -> bool {
 fn completions(start: &str, kind: ParameterKind, session: &Session) -> Vec<Candidate> {
     match kind {
         ParameterKind::Cell | ParameterKind::Range => addresses(start, session),
+        ParameterKind::Columns => headings::in_list(start, session),
         ParameterKind::File => paths(start),
         ParameterKind::Command => {
             let mut found = command_names(start);
