@@ -44,6 +44,7 @@ mod rearranging;
 #[cfg(unix)]
 mod recovery;
 mod references;
+mod reports;
 mod saving;
 mod saving_styles;
 mod saving_text;

@@ -40,6 +40,8 @@ pub(crate) const FORMS: &[&str] = &[
     ":move {range} Other!{cell}",
     ":insert row {row} --like 3",
     r#":delete row {rows} --where A="a""#,
+    ":tidy {range} --header-rows 1",
+    ":summary --by A --header-rows 1 --into S{row}",
     ":resize 60x60",
     ":clear",
 ];
