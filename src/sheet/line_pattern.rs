@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::{Editor, Formula, Log, Sheet};
+use super::{Editor, Formula, Log, Sheet, State};
 use crate::base::{Axis, Cell, Offset, Result, interrupt};
 
 /// Holds the merges and the formulas of one row or column, at the addresses that they had there.
@@ -72,7 +72,14 @@ impl<L: Log> Editor<'_, L> {
                 let to = pattern.axis.moved(*from, line);
                 if !self.sheet.is_merged(to) {
                     let text = translate(&formula.text, Offset::between(*from, to));
-                    self.set_content(to, Some(formula.with_text(text).into()));
+
+                    // The new cell never had the model's result.
+                    let copy = Formula {
+                        result: None,
+                        state: State::Uncalculated,
+                        ..formula.with_text(text)
+                    };
+                    self.set_content(to, Some(copy.into()));
                 }
             }
 

@@ -176,3 +176,18 @@ fn any_test_of_a_merged_label_gets_the_note() {
         Folder::new().run(&lines).noting("is a merged label").ok();
     }
 }
+
+#[test]
+fn feedback_names_no_loss_and_no_change_that_did_not_happen() {
+    let blocked = ":enter A1 =SEQUENCE(3)\n:enter C1 =SUM(A1#)\nSET A2 x";
+    assert_lacks(
+        &Folder::new().call(&["--trace", "-c", blocked]).silent(),
+        "removed cells",
+    );
+
+    let inserted = "SET A1 4\n:enter B1 =A1*10\n:insert row 2 --like 1";
+    assert_lacks(
+        &Folder::new().call(&["--trace", "-c", inserted]).silent(),
+        "40 -> 0",
+    );
+}

@@ -149,11 +149,23 @@ fn describe_overwritten(book: &Book, overwritten: &[&Consequence]) -> Option<Str
 /// A formula also counts if only its result has become `#REF!`, because it may use a defined name
 /// whose cells are gone.
 fn describe_lost_references(book: &Book, all: &[Consequence]) -> Option<String> {
+    // `C1#` gives `#REF!` while C1 cannot spill, although no cell is gone.
+    let is_blocked = |one: &Consequence| {
+        let result = book
+            .formula_in(one.place)
+            .and_then(|formula| formula.result.as_ref());
+        matches!(result, Some(Content::Error(code)) if **code == *ErrorCode::Spill.text())
+    };
+    let has_blocked_spill = all.iter().any(is_blocked);
+
     let is_broken = |one: &&Consequence| match (one.effect, book.formula_in(one.place)) {
         (Effect::LostReference, Some(_)) => true,
         (Effect::Recalculated, Some(new)) => {
             let old = one.old.resolved();
-            is_ref_error(new.result.as_ref()) && old.is_some() && !is_ref_error(old)
+            is_ref_error(new.result.as_ref())
+                && old.is_some()
+                && !is_ref_error(old)
+                && !has_blocked_spill
         }
         _ => false,
     };

@@ -20,7 +20,8 @@ use crate::walls::{Measure, Ranked, Region, Tile, Walls};
 const SQUARE_WIDTH: usize = 2;
 /// The cursor is reversed, so that it also stands out without colour.
 const CURSOR: Style = Style::colours(21, 231).with(Attribute::Reverse);
-const LEGEND_HEADING: &str = "Walls by count, up to";
+const LEGEND_HEADING: &str = "Colours for counts up to";
+const LEGEND_OF_BEST: &str = "best wall";
 const REGION_LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const COLUMNS_PER_NUMBER: u32 = 5;
 

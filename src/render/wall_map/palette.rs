@@ -67,8 +67,8 @@ impl Heat {
             line.push(" ", Style::PLAIN);
             line.push(&format!(" {} ", grouped(bound)), paint.style());
         }
-        line.push(" ", Style::PLAIN);
-        line.push(" best ", BEST.style());
+        line.push(" and the ", Style::DIM);
+        line.push(&format!(" {} ", super::LEGEND_OF_BEST), BEST.style());
 
         line.push("  Open regions ", Style::DIM);
         for colour in &REGION_COLOURS[..4] {

@@ -1,7 +1,7 @@
 //! Draws the map as an SVG picture, in the colours that it has on a terminal.
 
 use super::palette::{self, Paint, RegionColours};
-use super::{LEGEND_HEADING, WallMap};
+use super::{LEGEND_HEADING, LEGEND_OF_BEST, WallMap};
 use crate::base::phrase::grouped;
 use crate::base::{Cell, Result, bail, interrupt};
 use crate::render::svg::{Anchor, Canvas, Font, INK, Point, Rectangle, palette_colour};
@@ -77,11 +77,20 @@ impl WallMap {
             .map(|(bound, paint)| (grouped(bound), paint));
         let width = side + 12.0;
         let mut x = MARGIN + FONT.width_of(LEGEND_HEADING) + width / 2.0;
-        for (text, paint) in samples.chain([("best".to_owned(), palette::BEST)]) {
+        for (text, paint) in samples {
             let square = Rectangle::around(Point::new(x, top), width, LINE_HEIGHT - 6.0);
             draw_square(square, &text, paint, canvas);
             x += width + 4.0;
         }
+
+        let best_width = FONT.width_of(LEGEND_OF_BEST) + 12.0;
+        let middle = Point::new(x + best_width / 2.0, top);
+        draw_square(
+            Rectangle::around(middle, best_width, LINE_HEIGHT - 6.0),
+            LEGEND_OF_BEST,
+            palette::BEST,
+            canvas,
+        );
 
         let mut y = top;
         for sentence in self.summary()?.lines() {

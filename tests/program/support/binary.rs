@@ -33,7 +33,7 @@ pub(crate) fn wide_string(text: &str) -> Vec<u8> {
     [integers(&[text.len() as u32]), utf16(text)].concat()
 }
 
-/// One sheet, whose second row has these cell records and a merge of A2:B2. Style 1 is `0.0%`.
+/// Returns the parts of a workbook with one sheet, whose second row has these cell records and a merge of A2:B2. Style 1 is `0.0%`.
 pub(crate) fn xlsb_parts(cells: Records) -> [(&'static str, Vec<u8>); 5] {
     let mut workbook = Records::default();
     let link = wide_string("worksheet");
@@ -83,7 +83,7 @@ pub(crate) fn xls_record(kind: u16, fields: &[&[u8]]) -> Vec<u8> {
     [shorts(&[kind, body.len() as u16]), body].concat()
 }
 
-/// The records between a BOF of this kind and an EOF.
+/// Puts the records between a BOF record of this kind and an EOF record.
 pub(crate) fn substream(kind: u16, records: &[Vec<u8>]) -> Vec<u8> {
     let start = xls_record(0x809, &[&shorts(&[0x600, kind])]);
     [start, records.concat(), xls_record(0x0a, &[])].concat()
@@ -96,7 +96,7 @@ pub(crate) fn xls_number(row: u16, column: u16, style: u16, number: f64) -> Vec<
     )
 }
 
-/// One sheet. Style 1 is a date, font 1 is raised, and shared text 0 ends in that font.
+/// Returns a workbook with one sheet. Style 1 is a date, font 1 is raised, and shared text 0 ends in that font.
 pub(crate) fn xls(records: &[Vec<u8>]) -> Vec<u8> {
     let globals = |sheet_offset: u32| {
         let text_with_a_run = [&[5, 0, 0b1000, 1, 0], b"12503".as_slice(), &shorts(&[4, 1])];

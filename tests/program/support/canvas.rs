@@ -11,7 +11,7 @@ struct Arm {
     right: i32,
 }
 
-/// Clockwise, so that opposite arms are two apart.
+/// The arms are in clockwise order, so opposite arms are two apart.
 const ARMS: [Arm; 4] = [
     Arm {
         characters: "╵└│├┘┴┤┼",
@@ -36,7 +36,7 @@ const ARMS: [Arm; 4] = [
 ];
 
 pub(crate) struct Canvas {
-    /// By line and screen column.
+    /// Holds each character by its line and its column on the screen.
     characters: BTreeMap<(i32, i32), char>,
 }
 
@@ -58,7 +58,7 @@ impl Canvas {
         self.characters.get(&(y, x)).copied().unwrap_or(' ')
     }
 
-    /// Whether every arm of a box character meets another.
+    /// Returns whether every arm of a box character meets another.
     pub(crate) fn is_closed(&self) -> bool {
         for (&(y, x), &character) in &self.characters {
             for (side, arm) in ARMS.iter().enumerate() {

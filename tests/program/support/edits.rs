@@ -9,7 +9,7 @@ use serde_json::json;
 /// Places are drawn below this, and then wrapped into the sheet at hand.
 const PLACES: usize = 30;
 
-/// Counted from 0.
+/// The row and the column count from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Cell {
     pub(crate) row: usize,
@@ -44,7 +44,7 @@ pub(crate) enum Edit {
     FillDown(Range),
     Copy(Range, Cell),
     Move(Range, Cell),
-    /// By its first column.
+    /// The rows are sorted by the range's first column.
     Sort {
         range: Range,
         descending: bool,
@@ -69,7 +69,7 @@ impl Cell {
         }
     }
 
-    /// The one below, or to the right.
+    /// Returns the cell below this one, or the cell to its right.
     pub(crate) fn next(mut self, axis: Axis) -> Self {
         match axis {
             Axis::Row => self.row += 1,
@@ -80,7 +80,7 @@ impl Cell {
 }
 
 impl Range {
-    /// In reading order.
+    /// Returns the cells in reading order.
     pub(crate) fn cells(self) -> Vec<Cell> {
         let mut cells = Vec::new();
         for row in self.first.row..=self.last.row {
@@ -91,7 +91,7 @@ impl Range {
         cells
     }
 
-    /// Of the same size, with this first cell.
+    /// Returns a range of the same size that starts in this cell.
     pub(crate) fn at(self, first: Cell) -> Self {
         let last = Cell {
             row: first.row + self.last.row - self.first.row,
@@ -100,7 +100,7 @@ impl Range {
         Self { first, last }
     }
 
-    /// A first cell from which it fits into a sheet that has this last cell.
+    /// Returns a first cell from which the range fits into a sheet that has this last cell.
     fn place(self, wish: Cell, last: Cell) -> Cell {
         wish.wrapped(Cell {
             row: last.row - (self.last.row - self.first.row),
@@ -126,7 +126,7 @@ impl Range {
 }
 
 impl Axis {
-    /// How many rows or columns a sheet with this last cell has.
+    /// Returns the number of rows or columns of a sheet with this last cell.
     fn length(self, last: Cell) -> usize {
         match self {
             Self::Row => last.row + 1,
@@ -136,7 +136,7 @@ impl Axis {
 }
 
 impl Edit {
-    /// With its places wrapped into a sheet that has this last cell.
+    /// Returns the edit with its places wrapped into a sheet that has this last cell.
     pub(crate) fn wrapped(&self, last: Cell) -> Self {
         match self.clone() {
             Self::Set(range, value) => Self::Set(range.wrapped(last), value),
@@ -233,7 +233,7 @@ impl Display for Axis {
     }
 }
 
-/// Any edit but `Clear`, with these words as its values.
+/// Draws any edit but `Clear`, with these words as its values.
 pub(crate) fn edits(words: &'static [&'static str]) -> impl Strategy<Value = Edit> {
     let word = sample::select(words).prop_map(String::from);
     let value = prop_oneof![8 => word.clone(), 1 => Just(String::new())];
@@ -268,7 +268,7 @@ fn ranges() -> impl Strategy<Value = Range> {
     (cells(), cells()).prop_map(|(first, last)| Range { first, last })
 }
 
-/// Mostly single cells.
+/// Draws ranges, most of which are single cells.
 fn small_ranges() -> impl Strategy<Value = Range> {
     let single = cells().prop_map(|first| Range { first, last: first });
     prop_oneof![3 => single, 1 => ranges()]

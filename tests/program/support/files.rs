@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 pub(crate) const RELATIONSHIPS: &str =
     "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
-/// The same text as Windows, old Macs and Unicode exports save it.
+/// Returns the same text as Windows, old Macs and Unicode exports save it.
 pub(crate) fn as_people_save(text: &str) -> [Vec<u8>; 6] {
     let windows = text.replace('\n', "\r\n");
     let marked = format!("\u{feff}{windows}");
@@ -27,7 +27,7 @@ pub(crate) fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-/// The text as Korean Windows saves it.
+/// Returns the text as Korean Windows saves it.
 pub(crate) fn cp949(text: &str) -> Vec<u8> {
     let (bytes, _, _) = encoding_rs::EUC_KR.encode(text);
     bytes.into()
@@ -45,7 +45,7 @@ pub(crate) fn zip(parts: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// A `.rels` part. Each link is its kind, which is also its id, and its target.
+/// Returns a `.rels` part. Each link has a kind, which is also its id, and a target.
 pub(crate) fn relationships(links: &[(&str, &str)]) -> String {
     let mut xml = String::new();
     for (kind, target) in links {
@@ -55,7 +55,7 @@ pub(crate) fn relationships(links: &[(&str, &str)]) -> String {
     format!("<Relationships>{xml}</Relationships>")
 }
 
-/// A chart sheet, then the sheet Data. Style 1 is a date and style 2 a percentage.
+/// The workbook has a chart sheet, and then the sheet Data. Style 1 is a date and style 2 a percentage.
 #[derive(Default)]
 pub(crate) struct Xlsx<'a> {
     /// The attributes of `workbookPr`.
@@ -123,7 +123,7 @@ impl<'a> Xlsx<'a> {
     }
 }
 
-/// One sheet, Data, with these rows.
+/// Returns an ODS file whose only sheet, Data, has these rows.
 pub(crate) fn ods(rows: &str) -> Vec<u8> {
     let content = format!("<o:document><t:table t:name='Data'>{rows}</t:table></o:document>");
     zip(&[("content.xml", content)])

@@ -27,7 +27,7 @@ impl Folder {
         }
     }
 
-    /// A folder with one file in it.
+    /// Makes a folder with one file in it.
     pub(crate) fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
         let folder = Self::new();
         folder.write(name, content);
@@ -38,7 +38,7 @@ impl Folder {
         self.directory.path().join(name)
     }
 
-    /// A file's whole path as a word, for a shell that runs in another folder.
+    /// Returns a file's whole path as a word, for a shell that runs in another folder.
     pub(crate) fn word(&self, name: &str) -> String {
         format!("'{}'", self.path(name).display())
     }
@@ -66,13 +66,13 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// What is in one of its folders, or with `""` in itself.
+    /// Lists a folder inside this folder. The empty name lists this folder itself.
     pub(crate) fn list(&self, name: &str) -> Vec<PathBuf> {
         let entries = self.path(name).read_dir().unwrap();
         entries.map(|entry| entry.unwrap().path()).collect()
     }
 
-    /// A program that has this folder as its home, and pipes as its streams.
+    /// Prepares a program that has this folder as its home, and pipes as its streams.
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
@@ -97,7 +97,7 @@ impl Folder {
     pub(crate) fn call_with_input(&self, arguments: &[&str], input: &str) -> Outcome {
         let mut child = self.command(PROGRAM).args(arguments).spawn().unwrap();
 
-        // The program may well end without reading it.
+        // The program may well end without reading its input.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
 
         child.wait_with_output().unwrap().into()
@@ -128,14 +128,14 @@ impl From<Output> for Outcome {
 }
 
 impl Outcome {
-    /// What a run that must have succeeded printed.
+    /// Checks that the run has succeeded, and returns its output.
     #[track_caller]
     pub(crate) fn ok(self) -> String {
         assert_eq!(self.status, Some(0), "{}", self.err);
         self.out
     }
 
-    /// Likewise, for a run that must have had nothing to remark.
+    /// Works like [`Self::ok`], but also checks that the run gave no note.
     #[track_caller]
     pub(crate) fn silent(self) -> String {
         assert_eq!(self.err, "");
@@ -148,14 +148,14 @@ impl Outcome {
         self
     }
 
-    /// What a run that must have failed with these words printed.
+    /// Checks that the run has failed with these words, and returns its output.
     #[track_caller]
     pub(crate) fn refused(self, words: &str) -> String {
         assert_eq!(self.status, Some(1), "{self:?}");
         self.noting("error: ").noting(words).out
     }
 
-    /// The whole message of a run that must have failed.
+    /// Checks that the run has failed, and returns its whole message.
     #[track_caller]
     pub(crate) fn error(&self) -> &str {
         assert_eq!(self.status, Some(1), "{self:?}");

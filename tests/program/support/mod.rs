@@ -1,4 +1,4 @@
-//! What the tests share.
+//! The tools that the tests share.
 
 pub(crate) mod any_edit;
 pub(crate) mod binary;
@@ -29,7 +29,7 @@ pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_cellsh");
 /// cellsh reports a panic that it has caught with these words. No test may ever see them.
 pub(crate) const CAUGHT_PANIC: &str = "internal error";
 
-/// The path of something in `tests/data`.
+/// Returns the path of something in `tests/data`.
 pub(crate) fn data(name: &str) -> PathBuf {
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
     project.join("tests/data").join(name)

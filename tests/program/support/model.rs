@@ -18,7 +18,7 @@ struct Entry {
 }
 
 impl Model {
-    /// An empty square.
+    /// Makes an empty model with as many rows as columns.
     pub(crate) fn new(side: usize) -> Self {
         let mut model = Self {
             rows: vec![vec![Entry::default(); side]; side],
@@ -28,7 +28,7 @@ impl Model {
         model
     }
 
-    /// A shell whose sheet is empty, and as large as the model.
+    /// Returns a shell whose sheet is empty, and as large as the model.
     pub(crate) fn blank_shell(&self) -> Shell {
         let resize = format!(":resize {}x{}", self.rows.len(), self.rows[0].len());
 
@@ -37,7 +37,7 @@ impl Model {
         shell
     }
 
-    /// All of the sheet.
+    /// Returns the range of the whole sheet.
     pub(crate) fn range(&self) -> Range {
         Range {
             first: Cell { row: 0, column: 0 },
@@ -65,7 +65,7 @@ impl Model {
         }
     }
 
-    /// As the JSON export has it.
+    /// Returns the sheet as the JSON export has it.
     pub(crate) fn exported(&self) -> Value {
         let mut groups = Vec::new();
         for cell in self.range().cells() {
@@ -342,7 +342,7 @@ impl Model {
         self.rows = columns;
     }
 
-    /// In reading order.
+    /// The cells are in reading order.
     fn members(&self, cell: Cell) -> Vec<Cell> {
         let mut members = self.range().cells();
         members.retain(|&other| self.are_joined(cell, other));
@@ -374,7 +374,7 @@ impl Model {
     }
 }
 
-/// The shell's first sheet, as the JSON export has it.
+/// Returns the shell's first sheet, as the JSON export has it.
 pub(crate) fn exported(shell: &mut Shell) -> Value {
     let json = shell.run(":export - --format json").unwrap();
 

@@ -14,17 +14,17 @@ use super::{Folder, Outcome};
 /// Style 1 is `#,##0`, 2 is a date, 3 is for text, and 4 is bold.
 const STYLES: &str = r#"<styleSheet><cellXfs count="5"><xf numFmtId="0"/><xf numFmtId="3"/><xf numFmtId="14"/><xf numFmtId="49"/><xf numFmtId="0" fontId="1"/></cellXfs></styleSheet>"#;
 
-/// By name.
+/// Holds the text of each part by its name.
 pub(crate) type Parts = BTreeMap<String, String>;
 
-/// It has the sheets Data and Other, in `xl/data.xml` and `xl/other.xml`.
+/// A workbook that has the sheets Data and Other, in `xl/data.xml` and `xl/other.xml`.
 #[derive(Clone)]
 pub(crate) struct Package {
     pub(crate) parts: Parts,
 }
 
 impl Package {
-    /// With all that the first sheet's root holds.
+    /// `data` is the whole content of the first sheet's root element.
     pub(crate) fn new(data: &str) -> Self {
         let workbook = format!(
             r#"<workbook xmlns="main" xmlns:r="{RELATIONSHIPS}"><sheets><sheet name="Data" sheetId="1" r:id="data"/><sheet name="Other" sheetId="2" r:id="other"/></sheets></workbook>"#
@@ -58,7 +58,7 @@ impl Package {
             .linking("workbook", "styles", "styles", STYLES)
     }
 
-    /// With only these rows.
+    /// Makes a workbook whose first sheet has only these rows.
     pub(crate) fn of_rows(rows: &str) -> Self {
         Self::new(&format!("<sheetData>{rows}</sheetData>"))
     }
@@ -80,7 +80,7 @@ impl Package {
         self.inserting(&listing, "</Relationships>", &link)
     }
 
-    /// Puts XML into a part, before a text that it has.
+    /// Puts XML into a part, before a text that the part has.
     pub(crate) fn inserting(mut self, part: &str, before: &str, xml: &str) -> Self {
         let text = self.parts.get_mut(part).unwrap();
         text.insert_str(text.find(before).unwrap(), xml);
@@ -99,7 +99,7 @@ impl Package {
         )
     }
 
-    /// A folder that has it as `b.xlsx`.
+    /// Returns a folder that has the workbook as `b.xlsx`.
     pub(crate) fn folder(&self) -> Folder {
         let parts: Vec<(&str, &String)> = self
             .parts
@@ -113,7 +113,7 @@ impl Package {
         self.folder().call(&["b.xlsx", "-c", lines])
     }
 
-    /// Its parts after these lines and `:save`.
+    /// Returns the workbook's parts after these lines and `:save`.
     #[track_caller]
     pub(crate) fn saved(&self, lines: &str) -> Parts {
         let folder = self.folder();

@@ -23,7 +23,7 @@ pub(crate) struct Terminal {
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     parser: vt100::Parser,
-    /// All that the program has written, escape sequences included.
+    /// Holds all that the program has written, with the escape sequences.
     pub(crate) raw: String,
 }
 
@@ -166,7 +166,7 @@ impl Terminal {
         screen.bracketed_paste() && line.starts_with("cellsh") && line.trim_end().ends_with('>')
     }
 
-    /// Types on a cleared screen, then Enter, and returns the screen at the next prompt.
+    /// Clears the screen, types the keys and Enter, and returns the screen at the next prompt.
     #[track_caller]
     pub(crate) fn enter(&mut self, keys: &str) -> String {
         let start = self.raw.len();
