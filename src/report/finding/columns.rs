@@ -24,18 +24,22 @@ struct Column<'a> {
 }
 
 impl Column<'_> {
+    fn count(&self, kind: Kind) -> usize {
+        let entries = self.entries.iter();
+        entries.filter(|entry| entry.kind == kind).count()
+    }
+
     fn holds_values(&self) -> bool {
-        let values = self.entries.iter().filter(|entry| entry.is_value()).count();
-        2 * values > self.entries.len()
+        let numbers = self.count(Kind::Number);
+        let periods = self.count(Kind::Period);
+
+        // Among other numbers, 2000 is an amount and not a year.
+        let amounts = if 3 * numbers >= periods { periods } else { 0 };
+        2 * (numbers + amounts + self.count(Kind::MissingMark)) > self.entries.len()
     }
 
     fn holds_names(&self) -> bool {
-        let texts = self
-            .entries
-            .iter()
-            .filter(|entry| entry.kind == Kind::Text)
-            .count();
-        !self.holds_values() && 2 * texts > self.row_count
+        !self.holds_values() && 2 * self.count(Kind::Text) > self.row_count
     }
 
     fn is_sparse(&self) -> bool {
