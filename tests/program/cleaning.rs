@@ -308,7 +308,7 @@ fn several_columns_decide_the_order() {
         csv_after(rows, ":sort A:B --by 2,1 --descending"),
         "b,3\na,2\nb,1\na,1\na,\n"
     );
-    on_csv(rows, ":sort A:B --by A,-C").refused("\"C\" is not one of the columns A to B");
+    on_csv(rows, ":sort A:B --by A,-C").refused("A1:B5 has no column \"C\"");
 }
 
 #[test]

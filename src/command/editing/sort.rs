@@ -168,15 +168,26 @@ fn table_with_evident_header(sheet: &Sheet, columns: Range) -> Result<Option<Tab
         return Ok(None);
     };
 
+    let holds_number = |column: u32| {
+        table.body_rows().any(|row| {
+            sheet
+                .value(Cell::new(row, column))
+                .is_some_and(Records::is_number)
+        })
+    };
     let stands_out = |column: u32| {
         let heading = Cell::new(table.header().end - 1, column);
         let is_number = |cell: Cell| sheet.value(cell).is_some_and(Records::is_number);
 
-        (is_number(heading.below()) && !is_number(heading))
+        (is_number(heading.below()) && sheet.value(heading).is_some() && !is_number(heading))
             || (sheet.look(heading).is_bold && !sheet.look(heading.below()).is_bold)
     };
-    let has_values = (table.label_columns as usize) < table.range.width();
-    Ok((has_values || table.range.columns().any(stands_out)).then_some(table))
+    let has_named_values = table.range.columns().any(|column| {
+        !table.is_label_column(column)
+            && !table.heading(sheet, column).is_empty()
+            && holds_number(column)
+    });
+    Ok((has_named_values || table.range.columns().any(stands_out)).then_some(table))
 }
 
 /// Returns the table's body without the totals at its top and its bottom.
