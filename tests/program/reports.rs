@@ -69,6 +69,17 @@ fn dates_codes_and_texts_that_look_like_marks_stay() {
 }
 
 #[test]
+fn amounts_that_look_like_years_are_values() {
+    let content = "No,Team,Work,Budget\n1,Office,repairs,2000\n2,Office,training,15000\n3,Finance,tax,1900\n,Subtotal,,18900\n";
+
+    assert_eq!(on_csv(content, ":tidy --list").silent(), "A1:D5\t1\t3\n");
+    assert_eq!(
+        on_csv(content, ":summary --by Team --sum Budget").ok(),
+        "Team\tsum of Budget\nOffice\t17000\nFinance\t1900\n"
+    );
+}
+
+#[test]
 fn several_tables_or_a_missing_header_need_a_choice() {
     let two = "Item,Jan,Feb\ntea,7,2\nrice,3,4\n\nName,Hours,Pay\nAnn,8,1\nBob,5,6\n";
 
@@ -123,6 +134,10 @@ fn a_summary_takes_a_condition_and_refuses_a_text_among_the_values() {
         ":summary --by Region --sum Units",
     )
     .refused("C6");
+    assert_contains(
+        &on_csv(SALES, ":summary --by City --where [Region]=\"East\"").silent(),
+        "Seoul\t2\n",
+    );
     on_csv(SALES, ":summary --by Regoin").refused("did you mean Region?");
     on_harvest(":summary --by Crop --sum Planned").refused("the columns C and E");
 }

@@ -13,6 +13,13 @@ pub(crate) const WHERE: Opt = Opt::new(
     "only the rows for which a formula is true, as in 'AND([City]=\"Seoul\", C>1000)'",
 );
 
+/// Says whether a condition tells `South ` from `South`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OuterSpaces {
+    Count,
+    AreIgnored,
+}
+
 impl Context {
     /// Returns those rows of a sheet that `--where` picks, or `None` if it is not given.
     pub(crate) fn picked_rows(
@@ -30,18 +37,21 @@ impl Context {
         args: &Args,
         chosen: Chosen,
         rows: Vec<u32>,
+        spaces: OuterSpaces,
     ) -> Result<Option<Vec<u32>>> {
         let Some(word) = args.option(&WHERE) else {
             return Ok(None);
         };
-        self.rows_where(
+
+        let mut formula = self.condition(
             word,
             RowRules::AsMeant,
             chosen.sheet,
             Some(chosen.table),
-            rows,
-        )
-        .map(Some)
+            &rows,
+        )?;
+        formula.ignores_outer_spaces = spaces == OuterSpaces::AreIgnored;
+        self.rows_where(word, &formula, &rows).map(Some)
     }
 
     /// A condition that names columns is only tested on the body of their table.
@@ -63,7 +73,9 @@ impl Context {
         if let Some(table) = table {
             rows.retain(|row| table.body_rows().contains(row));
         }
-        self.rows_where(word, rules, sheet, table, rows).map(Some)
+
+        let formula = self.condition(word, rules, sheet, table, &rows)?;
+        self.rows_where(word, &formula, &rows).map(Some)
     }
 
     /// Returns the table whose columns a formula for these cells names, as `[Units]` does.
@@ -86,17 +98,15 @@ impl Context {
         table.map(Some).map_err(|error| formula.blame(error))
     }
 
-    fn rows_where(
+    fn condition(
         &self,
         word: &Word,
         rules: RowRules,
         sheet: usize,
         table: Option<Table>,
-        rows: Vec<u32>,
-    ) -> Result<Vec<u32>> {
-        let cells: Vec<Cell> = rows.iter().map(|&row| Cell::new(row, 1)).collect();
-        let first = cells.first().copied().unwrap_or(Cell::A1);
-
+        rows: &[u32],
+    ) -> Result<RowFormula> {
+        let first = Cell::new(rows.first().copied().unwrap_or(1), 1);
         let formula = self.row_formula(
             word,
             Place::new(sheet, first),
@@ -104,11 +114,18 @@ impl Context {
             rules,
             table,
         )?;
+
         if matches!(rules, RowRules::AsMeant) {
             formula
-                .check_has_no_tested_row(&rows)
+                .check_has_no_tested_row(rows)
                 .map_err(|error| word.blame(error))?;
         }
+        Ok(formula)
+    }
+
+    fn rows_where(&self, word: &Word, formula: &RowFormula, rows: &[u32]) -> Result<Vec<u32>> {
+        let sheet = formula.place.sheet;
+        let cells: Vec<Cell> = rows.iter().map(|&row| Cell::new(row, 1)).collect();
 
         let book = self.session.book();
         let name_of = |cell: Cell| {
@@ -120,7 +137,7 @@ impl Context {
         };
 
         let mut picked = Vec::new();
-        let calculated = book.calculate_for_each(&formula, &cells, name_of, |cell, result| {
+        let calculated = book.calculate_for_each(formula, &cells, name_of, |cell, result| {
             if is_true(&result.value).map_err(|error| error.within(name_of(cell)))? {
                 picked.push(cell.row);
             }

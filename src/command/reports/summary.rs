@@ -2,6 +2,7 @@
 
 use super::{HEADER_ROWS, describe_totals};
 use crate::base::{Cell, Result, column_letters};
+use crate::command::parsing::condition::OuterSpaces;
 use crate::command::parsing::tables::{Chosen, column_words, names_among};
 use crate::command::{Args, Command, Context, Opt, Parameter, Reply, Rows, WHERE};
 use crate::render::Picture;
@@ -99,7 +100,9 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let mut records = Records::of(sheet, table)?;
     let totals = records.take_totals()?;
-    if let Some(picked) = context.picked_rows_of(args, chosen, records.rows.clone())? {
+    if let Some(picked) =
+        context.picked_rows_of(args, chosen, records.rows.clone(), OuterSpaces::AreIgnored)?
+    {
         records.rows = picked;
     }
     let summary = Summary::of(
@@ -114,6 +117,12 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
         notes.push(format!(
             "left out {} of {}",
             describe_totals(&totals),
+            table.range
+        ));
+    }
+    if records.rows.is_empty() && args.has(&WHERE) {
+        notes.push(format!(
+            "the condition is true for no row of {}",
             table.range
         ));
     }

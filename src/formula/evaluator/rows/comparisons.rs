@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 use super::conversions::Spelled;
 use super::origin::{Form, Inputs, Origin};
 use super::steps::Traced;
+use crate::base::collation;
 use crate::base::phrase::excerpt;
 use crate::formula::evaluator::{Evaluator, Operand};
 use crate::formula::syntax::{Comparison, Operator};
@@ -72,13 +73,21 @@ impl Evaluator<'_> {
                 let numbers = self.numbers_of(left, right)?;
                 Ok(numbers.is_some_and(|[left, right]| left.is_same_as(&right)))
             }
-            (Scalar::Text(_), Scalar::Text(_)) => {
+            (Scalar::Text(left_text), Scalar::Text(right_text)) => {
                 // An ambiguous field may be the same date as the text, in another spelling.
                 if [left, right]
                     .iter()
                     .any(|side| self.ambiguous_text(side.origin).is_some())
                 {
                     self.numbers_of(left, right)?;
+                }
+
+                if self
+                    .row
+                    .as_ref()
+                    .is_some_and(|row| row.ignores_outer_spaces)
+                {
+                    return Ok(collation::are_same(left_text.trim(), right_text.trim()));
                 }
                 Ok(left.value.is_same_as(&right.value))
             }
