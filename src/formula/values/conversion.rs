@@ -124,7 +124,11 @@ fn may_be_read_somewhere(text: &str) -> bool {
 
 /// Makes the formula stale if the text is another date where people write the day first.
 pub(in crate::formula) fn check_date_order(text: &str, epoch: Epoch) -> Calculated<()> {
-    if !text.starts_with(|first: char| first.is_ascii_digit()) || !text.contains(['/', '-']) {
+    let may_start_with_day =
+        text.starts_with(|first: char| first.is_ascii_digit()) && text.contains(['/', '-']);
+    let may_end_with_year =
+        text.starts_with(char::is_alphabetic) && text.ends_with(|last: char| last.is_ascii_digit());
+    if !may_start_with_day && !may_end_with_year {
         return Ok(());
     }
 
@@ -210,7 +214,7 @@ mod tests {
     fn a_date_that_could_start_with_the_day_is_not_guessed() {
         let number = |text| Scalar::text(text).to_number(Epoch::From1900);
 
-        for text in ["3/4/2026", "15/3/2024", "10-12-99 6:00"] {
+        for text in ["3/4/2026", "15/3/2024", "10-12-99 6:00", "Feb 22"] {
             assert!(matches!(number(text), Err(Halt::Stale(_))), "{text}");
         }
         assert_eq!(number("1/1/2025").unwrap(), 45_658.0);

@@ -107,6 +107,10 @@ fn read_date(text: &str, order: Order) -> Option<f64> {
         [Year(year), Short(month)] | [Short(month) | MonthName(month), Year(year)] => {
             serial(year, month, 1)
         }
+        // Where the day comes first, `Feb 22` is a month of 2022.
+        [MonthName(month), year @ Short(10..)] if order == Order::DayFirst => {
+            serial(full_year(year)?, month, 1)
+        }
         [Short(day), MonthName(month)] => serial(this_year(), month, day),
         [Short(month) | MonthName(month), Short(day_or_year)] => {
             serial(this_year(), month, day_or_year)
