@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::area::Area;
 use super::syntax::{self, Kind, Link, LinkTarget, Qualifier};
-use super::values::{Calculated, Halt};
+use super::values::{Calculated, ErrorCode, Halt};
 use super::{Reference, Scope, is_same_name};
 use crate::base::{Cell, Range};
 use crate::sheet::Sheet;
@@ -24,6 +24,8 @@ pub(crate) struct LinkedSheet {
     pub(crate) values: Sheet,
     /// The file lists only the cells that formulas read. These are the blank ones among them.
     pub(crate) blank_cells: BTreeSet<Cell>,
+    /// True if Excel could not read the sheet, and has no older values. It then gives `#REF!`.
+    pub(crate) is_lost: bool,
 }
 
 pub(crate) struct LinkedName {
@@ -49,7 +51,12 @@ impl Scope<'_> {
             }
             LinkTarget::Name(name) => self.linked_name(link.workbook, name),
         };
-        found.ok_or_else(unknown_values)
+        let cells = found.ok_or_else(unknown_values)?;
+
+        if self.definitions.links.sheets[cells.sheet - self.sheets.all().len()].is_lost {
+            return Err(ErrorCode::Ref.into());
+        }
+        Ok(cells)
     }
 
     fn linked_name(&self, workbook: usize, name: &str) -> Option<Reference> {
@@ -82,7 +89,8 @@ impl Scope<'_> {
         } else {
             !sheet.values.is_empty()
         };
-        is_listed.then(|| Reference::new(self.sheets.all().len() + position, range))
+        (is_listed || sheet.is_lost)
+            .then(|| Reference::new(self.sheets.all().len() + position, range))
     }
 
     pub(super) fn is_linked(&self, reference: Reference) -> bool {

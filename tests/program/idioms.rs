@@ -140,6 +140,21 @@ fn a_link_to_another_workbook_uses_the_values_that_the_file_stores() {
 }
 
 #[test]
+fn a_linked_sheet_that_excel_could_not_read_is_a_lost_reference() {
+    let link = r#"<externalLink><externalBook><sheetNames><sheetName val="Gone"/></sheetNames>
+        <sheetDataSet><sheetData sheetId="0" refreshError="1"/></sheetDataSet></externalBook></externalLink>"#;
+    let package = Package::of_rows("<row><c><v>2</v></c><c><f>A1*[1]Gone!B2</f></c></row>")
+        .linking("workbook", "externalLink", "link", link)
+        .inserting(
+            "xl/workbook.xml",
+            "</workbook>",
+            r#"<externalReferences><externalReference r:id="link"/></externalReferences>"#,
+        );
+
+    assert_eq!(package.run("SET A1 3\nPRINT B1").ok(), "#REF!\n");
+}
+
+#[test]
 fn the_empty_text_is_not_blank_wherever_it_goes() {
     let folder = Package::of_rows(r#"<row><c t="inlineStr"><is><t></t></is></c></row>"#).folder();
     let test = ":enter C1 =ISBLANK(A1)&COUNTA(A1:A3)\nPRINT C1\nPRINT A1";

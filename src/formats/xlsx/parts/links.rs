@@ -92,6 +92,7 @@ fn read_sheet(data: &Element, workbook: usize, name: String) -> Result<LinkedShe
         name,
         values: draft.into_sheet(&mut Notes::default())?,
         blank_cells,
+        is_lost: data.is_true("refreshError") && data.child("row").is_none(),
     })
 }
 
