@@ -348,7 +348,7 @@ fn a_right_result_that_surprises_gets_a_note() {
         run("SET A1 Title\nMERGE A1:B1\nSET A2:B2 5\n:enter D1 =VLOOKUP(5,A:B,2,0)\nPRINT D1");
 
     assert_eq!(skipping.noting("SUM skips A2").noting(":enter").ok(), "0\n");
-    assert_eq!(merged.noting("first row; :fill").ok(), "5\n");
+    assert_eq!(merged.noting("first row; :summary").ok(), "5\n");
     run("SET A1 'March 2026'\n:enter B1 =MAX(A:A)")
         .noting("MAX skips A1")
         .ok();

@@ -336,7 +336,8 @@ proptest! {
 
     #[test]
     fn any_edits_saved_and_reopened_give_the_same_sheets(lines in vec(any_edit(), 0..15)) {
-        let folder = annotated_form().folder();
+        let fonts = r#"<fonts count="2"><font/><font><b/></font></fonts>"#;
+        let folder = annotated_form().inserting("xl/styles.xml", "<cellXfs", fonts).folder();
         folder.write("p.tsv", PASTED);
         let mut shell = Shell::new();
         shell.run(&format!(":open {}", folder.word("b.xlsx"))).unwrap();
