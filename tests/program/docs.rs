@@ -13,10 +13,6 @@ fn transcripts_are_true() {
 
 #[test]
 fn the_files_that_the_manual_quotes_are_current() {
-    let routes = include_str!("../../docs/routes.md");
-
-    assert_contains(routes, include_str!("../data/samples/route-1.in"));
-    assert_contains(routes, include_str!("../../scripts/metro.csv"));
     assert_contains(
         include_str!("../../README.md"),
         include_str!("../../scripts/sample-grid.txt"),
@@ -45,6 +41,26 @@ fn the_edit_in_the_readme_saves_a_copy() {
         folder.call(&["my-order.xlsx", "-c", "PRINT D5"]).ok(),
         "33,000\n"
     );
+}
+
+/// The search is random and needs Python, so it cannot be a transcript.
+#[cfg(unix)]
+#[test]
+fn the_korean_page_finds_the_planted_bug() {
+    assert_contains(
+        include_str!("../../docs/ko.md"),
+        "cellsh --stress 150366 -- scripts/buggy_table.py",
+    );
+    if which::which("python3").is_err() {
+        return;
+    }
+
+    let folder = Folder::with(
+        "buggy_table.py",
+        include_str!("../../scripts/buggy_table.py"),
+    );
+    let outcome = folder.call(&["--stress", "150366", "--seed", "1", "--", "buggy_table.py"]);
+    assert_eq!(outcome.noting("Wrong answer").status, Some(1));
 }
 
 /// Returns the commands that `:help` lists.

@@ -61,6 +61,23 @@ fn the_view_of_a_styled_workbook() {
 }
 
 #[test]
+fn the_view_of_a_report() {
+    let folder = Folder::with("harvest.xlsx", include_bytes!("../../scripts/harvest.xlsx"));
+
+    let mut shell = Terminal::with_variables(
+        &folder,
+        &["harvest.xlsx", "-i"],
+        &[["COLORTERM", "truecolor"]],
+    );
+    shell.awaits_prompt().resize(22, 76);
+    shell.keys(":view\r").shows("q leave");
+    shell.keys("gA5\r").shows("(3 cells)").shows("q leave");
+
+    shell.until(|shell| shell.screen().cell(20, 75).unwrap().inverse());
+    assert_is_current("report.svg", &screenshot::as_svg(shell.screen()));
+}
+
+#[test]
 fn the_wall_map_and_the_graph() {
     let folder = folder_with_scripts();
     folder.run(":walls scripts/maze.txt --write walls.svg").ok();
