@@ -144,7 +144,8 @@ def columns() -> None:
 
 def calculated_column(shape: formula_columns.Shape, rows: int) -> str:
     """The results are stored by cellsh, because LibreOffice would take minutes for the larger files."""
-    run_silently(CELLSH, formula_columns.workbook(shape, rows), "-c", "SET E1 calculated\n:save stored.xlsx --force")
+    book = formula_columns.workbook(shape, rows)
+    run_silently(CELLSH, book, "-c", "SET E1 calculated\n:save stored.xlsx --force")
     return "stored.xlsx"
 
 
@@ -167,7 +168,7 @@ def cleaning() -> None:
     run_silently(CELLSH, book, "-c", ":export long.csv --force")
     exporting_ms = process_ms(CELLSH, "long.csv", "-c", ":export out.csv --force")
     sorting_ms = process_ms(CELLSH, "long.csv", "-c", ":sort A1:J200000 --by F\n:save out.csv --force")
-    print(f"\nAs CSV, sorting and saving takes {sorting_ms:.0f} ms, and exporting takes {exporting_ms:.0f} ms.")
+    print(f"\nAs CSV, sorting and saving takes {sorting_ms:.0f} ms, and exporting {exporting_ms:.0f} ms.")
 
 
 def edit_ms(arguments: list[str], *edits: str) -> float:
