@@ -192,17 +192,19 @@ def edits() -> None:
 
     view = Prompt(CELLSH, "-i", inputs.long_workbook(200_000))
     view.press(":view\r", "q leave")
-    search_ms = best_ms(lambda: view.press("/part\r", "Match"))
-    view.press("gA1\rvG", "count")
-    keys = itertools.cycle("kj")
-    marking_ms = best_ms(lambda: view.press(next(keys), "count"))
+    searches = itertools.cycle(["/part\r", "/par\r"])
+    search_ms = best_ms(lambda: view.press(next(searches), "Match"))
+
+    view.press("gA1\rvG", "count 2,000,000")
+    moves = itertools.cycle([("k", "count 1,999,990"), ("j", "count 2,000,000")])
+    marking_ms = best_ms(lambda: view.press(*next(moves)))
     view.close()
 
     print("\n| Edit at the prompt, with its feedback | ms |\n|---|--:|")
     print(f"| `:break` or `:build`, 1000x1000 | {grid_ms:.0f} |")
     print(f"| `:edge`, 2,000 nodes and 10,000 edges | {graph_ms:.0f} |")
     print(f"| `/` in the view, 2 million cells | {search_ms:.0f} |")
-    print(f"| A move in the view with those cells marked | {marking_ms:.0f} |", flush=True)
+    print(f"| A move in the view with those cells marked | {marking_ms:.1f} |", flush=True)
 
 
 def run_script(scale: int) -> list[str]:

@@ -1,8 +1,11 @@
 """cellsh's prompt on a pseudo-terminal, for timing what a person waits for."""
 
+import fcntl
 import os
 import pty
+import struct
 import subprocess
+import termios
 
 # The prompt turns bracketed paste on when it is ready for a line.
 READY = b"\x1b[?2004h"
@@ -11,6 +14,8 @@ READY = b"\x1b[?2004h"
 class Prompt:
     def __init__(self, *command: str) -> None:
         self.terminal, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
+
         environment = {**os.environ, "TERM": "xterm-256color", "XDG_STATE_HOME": os.getcwd()}
         self.process = subprocess.Popen(
             command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment, start_new_session=True
