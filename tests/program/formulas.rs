@@ -1,7 +1,7 @@
 //! A formula's result is right, or it is marked as stale.
 
 use crate::support::package::{Package, parts_of};
-use crate::support::{Folder, Outcome, assert_contains, assert_lacks};
+use crate::support::{Folder, Outcome, assert_contains};
 
 const DATA: &str = "xl/data.xml";
 
@@ -319,7 +319,7 @@ fn the_prompt_completes_functions_and_shows_no_binary_noise() {
     let screen = shell.enter(":enter A1 =1 * sumpr\t12000,5.1)");
 
     assert_contains(&screen, "=1 * SUMPRODUCT(12000,5.1), which gives 61200");
-    assert_lacks(&screen, "61199.9");
+    crate::support::assert_lacks(&screen, "61199.9");
     shell.answers("PRINT A1", "61199.99999999999");
     assert_contains(&shell.enter(":enter B2 ={1;2}"), "which fills B2:B3");
     assert_contains(&shell.enter(":enter B1 ={1;2}"), "gives #SPILL! because");
