@@ -102,8 +102,9 @@ fn a_huge_replacement_is_refused_quickly() {
         format!(":replace a {long}"),
         format!(":replace a+ {repeats} --regex"),
     ] {
+        // The lines are too long for a command line on Windows.
         Folder::new()
-            .run(&format!("SET A1 {long}\n{command}"))
+            .call_with_input(&["-"], &format!("SET A1 {long}\n{command}"))
             .refused("32,767 characters");
     }
 }

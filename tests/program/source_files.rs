@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::process::Command;
 
-use crate::support::{Folder, Outcome, PROGRAM, assert_contains, assert_lacks};
+use crate::support::{Folder, Outcome, assert_contains, assert_lacks};
 
 /// These functions answer EMPTY to every PRINT. They also print, which the judge ignores.
 const FORGETFUL_FUNCTIONS: [[&str; 3]; 5] = [
@@ -97,10 +97,12 @@ fn a_compile_error_is_no_failing_case() {
     }
 }
 
+/// Windows also looks for a program's libraries on the PATH, so the test cannot empty it there.
+#[cfg(unix)]
 #[test]
 fn a_missing_compiler_is_named() {
     let folder = Folder::with("Main.java", "class Main {}");
-    let mut command = folder.command(PROGRAM);
+    let mut command = folder.command(crate::support::PROGRAM);
     command
         .env("PATH", "")
         .args(["--stress", "1719", "--", "Main.java"]);
