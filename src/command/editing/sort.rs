@@ -97,7 +97,7 @@ fn read_arguments(context: &Context, args: &mut Args) -> Result<(Reference, Vec<
     let position = address.map_or(context.session.current_position(), |address| address.sheet);
     let sheet = context.session.sheet(position);
 
-    // With a range, a column's letter or number means what it always did.
+    // With a range, a word such as `B` or `2` is a column's letter or number, and not a heading.
     if let Some(address) = address
         && let Ok(columns) = sort_columns(by, address.range, args.has(&DESCENDING))
     {
@@ -168,26 +168,26 @@ fn table_with_evident_header(sheet: &Sheet, columns: Range) -> Result<Option<Tab
         return Ok(None);
     };
 
-    let holds_number = |column: u32| {
-        table.body_rows().any(|row| {
-            sheet
-                .value(Cell::new(row, column))
-                .is_some_and(Records::is_number)
-        })
-    };
-    let stands_out = |column: u32| {
-        let heading = Cell::new(table.header().end - 1, column);
-        let is_number = |cell: Cell| sheet.value(cell).is_some_and(Records::is_number);
+    let is_number = |cell: Cell| sheet.value(cell).is_some_and(Records::is_number);
 
-        (is_number(heading.below()) && sheet.value(heading).is_some() && !is_number(heading))
-            || (sheet.look(heading).is_bold && !sheet.look(heading.below()).is_bold)
-    };
-    let has_named_values = table.range.columns().any(|column| {
-        !table.is_label_column(column)
-            && !table.heading(sheet, column).is_empty()
-            && holds_number(column)
-    });
-    Ok((has_named_values || table.range.columns().any(stands_out)).then_some(table))
+    for column in table.range.columns() {
+        let heading = Cell::new(table.header().end - 1, column);
+        let below = heading.below();
+
+        let is_text_over_number =
+            sheet.value(heading).is_some() && !is_number(heading) && is_number(below);
+        let is_alone_bold = sheet.look(heading).is_bold && !sheet.look(below).is_bold;
+        if is_text_over_number || is_alone_bold {
+            return Ok(Some(table));
+        }
+
+        let is_named = !table.is_label_column(column) && !table.heading(sheet, column).is_empty();
+        let mut body = table.body_rows().map(|row| Cell::new(row, column));
+        if is_named && body.any(is_number) {
+            return Ok(Some(table));
+        }
+    }
+    Ok(None)
 }
 
 /// Returns the table's body without the totals at its top and its bottom.

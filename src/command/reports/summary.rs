@@ -64,18 +64,17 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
         context.check_new_sheet_name(name)?;
     }
 
-    let sheet = context.session.sheet(
-        wanted
-            .address
-            .map_or(context.session.current_position(), |address| address.sheet),
-    );
-    for list in [BY, SUM, MEAN, MIN, MAX]
-        .iter()
-        .filter_map(|option| args.option(option))
-    {
-        wanted
-            .names
-            .extend(names_among(&column_words(list, sheet)?));
+    let position = match wanted.address {
+        Some(address) => address.sheet,
+        None => context.session.current_position(),
+    };
+    let sheet = context.session.sheet(position);
+
+    for option in [BY, SUM, MEAN, MIN, MAX] {
+        if let Some(list) = args.option(&option) {
+            let words = column_words(list, sheet)?;
+            wanted.names.extend(names_among(&words));
+        }
     }
 
     let command_for = |table: Table| {
@@ -90,12 +89,9 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let by = context.columns_in(args, &BY, chosen)?;
     let mut measures = Vec::new();
     for (option, kind) in MEASURES {
-        measures.extend(
-            context
-                .columns_in(args, &option, chosen)?
-                .into_iter()
-                .map(|column| Measure { kind, column }),
-        );
+        for column in context.columns_in(args, &option, chosen)? {
+            measures.push(Measure { kind, column });
+        }
     }
 
     let mut records = Records::of(sheet, table)?;
