@@ -239,6 +239,16 @@ impl<'a> Records<'a> {
     }
 }
 
+/// Returns the value of a single field that [`Records::advance_with`] has shown as it is written.
+pub(super) fn value_of(written: &str, separator: Separator) -> Cow<'_, str> {
+    if written.starts_with('"')
+        && let Ok(Some(value)) = Records::new(written, separator).quoted_field()
+    {
+        return value;
+    }
+    written.into()
+}
+
 /// Reads up to nine digits. Returns their number and the bytes after them.
 #[inline]
 fn leading_number(bytes: &[u8]) -> Option<(u32, &[u8])> {

@@ -1,13 +1,14 @@
 //! A text file as it is on the disk, with each field as it is written.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use encoding_rs::Encoding;
 
 use crate::base::{Cell, Error, Notes, Result, Size, interrupt, lines};
 use crate::book::{Dialect, TextFile};
 use crate::formats::decoding;
-use crate::formats::delimited::{Records, Separator};
+use crate::formats::delimited::{self, Records, Separator};
 use crate::formats::table::read::stated_delimiter;
 use crate::formats::{Input, encoding};
 use crate::sheet::Sheet;
@@ -23,15 +24,20 @@ pub(super) struct Original<'a> {
     /// Holds the `sep=` line with its line end, or nothing.
     pub(super) preamble: &'a str,
     pub(super) records: Vec<Record<'a>>,
-    /// Holds the value of each field.
-    pub(super) sheet: Sheet,
+    /// Holds the last row and the last column that have a value. Both are 0 for an empty file.
+    pub(super) last_used: Cell,
+    /// Says where each field ends in its record. One list for all the records takes a fraction of
+    /// the memory that a list for each record would take.
+    field_ends: Vec<usize>,
 }
 
 pub(super) struct Record<'a> {
-    /// Each field is as the file writes it, with any quotes.
-    pub(super) fields: Vec<&'a str>,
+    /// Holds the fields as the file writes them, with their quotes and separators.
+    pub(super) written: &'a str,
     /// Only the last record may have an empty line end.
     pub(super) line_end: &'a str,
+    /// Says which part of [`Original::field_ends`] belongs to this record.
+    fields: Range<usize>,
 }
 
 /// A file that has been deleted counts as empty.
@@ -75,30 +81,55 @@ impl<'a> Original<'a> {
             dialect,
             preamble: &text[..text.len() - reader.rest().len()],
             records: Vec::new(),
-            sheet: Sheet::new(Size::DEFAULT),
+            last_used: Cell::default(),
+            field_ends: Vec::new(),
         };
-        loop {
+        while !reader.rest().is_empty() {
             interrupt::check()?;
-            let mut fields = Vec::new();
-            let Some(line_end) = reader.advance_with(|written| fields.push(written))? else {
-                return Ok(original);
-            };
-
-            original.records.push(Record { fields, line_end });
-            original.add_values(reader.fields())?;
+            original.add_record(&mut reader)?;
         }
+        Ok(original)
     }
 
-    fn add_values(&mut self, values: &[Cow<str>]) -> Result<()> {
-        let row = self.records.len() as u32;
-        let mut builder = self.sheet.builder();
+    fn add_record(&mut self, reader: &mut Records<'a>) -> Result<()> {
+        let text = reader.rest();
+        let first_field = self.field_ends.len();
 
-        for (column, value) in (1..).zip(values).filter(|(_, value)| !value.is_empty()) {
-            let cell = Cell::new(row, column);
-            builder.grow_to(cell)?;
-            builder.set(cell, value);
+        // A separator is one byte long.
+        let mut start = 0;
+        let line_end = reader.advance_with(|written| {
+            self.field_ends.push(start + written.len());
+            start += written.len() + 1;
+        })?;
+
+        self.records.push(Record {
+            written: &text[..start - 1],
+            line_end: line_end.unwrap_or_default(),
+            fields: first_field..self.field_ends.len(),
+        });
+
+        if let Some(position) = reader.fields().iter().rposition(|value| !value.is_empty()) {
+            let last_value = Cell::new(self.records.len() as u32, position as u32 + 1);
+            self.last_used = self.last_used.farthest(last_value);
         }
         Ok(())
+    }
+
+    /// Returns a sheet that holds the value of each field as a text.
+    pub(super) fn to_sheet(&self) -> Result<Sheet> {
+        let mut sheet = Sheet::new(Size::DEFAULT);
+        let mut builder = sheet.builder();
+
+        for row in 1..=self.last_used.row {
+            interrupt::check()?;
+            for cell in self.cells_in(row) {
+                if let Some(value) = self.value(cell) {
+                    builder.grow_to(cell)?;
+                    builder.set(cell, &value);
+                }
+            }
+        }
+        Ok(sheet)
     }
 
     /// Rows count from 1.
@@ -106,10 +137,36 @@ impl<'a> Original<'a> {
         self.records.get(row as usize - 1)
     }
 
+    /// Returns a cell for each field of a record.
+    pub(super) fn cells_in(&self, row: u32) -> impl Iterator<Item = Cell> {
+        let width = self.record(row).map_or(0, Record::width);
+        (1..=width as u32).map(move |column| Cell::new(row, column))
+    }
+
     /// Returns a field as the file writes it.
     pub(super) fn written(&self, cell: Cell) -> Option<&'a str> {
         let record = self.record(cell.row)?;
-        record.fields.get(cell.column as usize - 1).copied()
+        let ends = &self.field_ends[record.fields.clone()];
+        let position = cell.column as usize - 1;
+
+        let end = *ends.get(position)?;
+        let start = match position {
+            0 => 0,
+            _ => ends[position - 1] + 1,
+        };
+        Some(&record.written[start..end])
+    }
+
+    /// Returns a field without its quotes, or `None` if the field is empty or missing.
+    pub(super) fn value(&self, cell: Cell) -> Option<Cow<'a, str>> {
+        let separator = Separator::Byte(self.dialect.separator);
+        let value = delimited::value_of(self.written(cell)?, separator);
+        (!value.is_empty()).then_some(value)
+    }
+
+    /// Returns whether a field has the value that a cell of the sheet has now.
+    pub(super) fn has_value_of(&self, field: Cell, sheet: &Sheet, cell: Cell) -> bool {
+        self.value(field).as_deref() == sheet.stored_text(cell).as_deref()
     }
 
     /// Returns the line end that new records get.
@@ -127,6 +184,11 @@ impl<'a> Original<'a> {
 
 impl Record<'_> {
     pub(super) fn is_blank_line(&self) -> bool {
-        self.fields == [""]
+        self.written.is_empty()
+    }
+
+    /// Returns the number of fields.
+    pub(super) fn width(&self) -> usize {
+        self.fields.len()
     }
 }

@@ -20,11 +20,12 @@ pub(super) struct Origins {
 
 impl Origins {
     pub(super) fn find(original: &Original, sheet: &Sheet) -> Result<Self> {
-        let traces = diff::trace_lines(&original.sheet, sheet)?;
+        let traces = diff::trace_lines(&original.to_sheet()?, sheet)?;
         let rows = match_rows(original, sheet, &traces)?;
 
-        let taken: HashSet<u32> = rows.iter().flatten().copied().collect();
-        let last_filled = last_used(&original.sheet).row;
+        let last_filled = original.last_used.row;
+        let old_rows = rows.iter().flatten().copied();
+        let taken: HashSet<u32> = old_rows.filter(|&row| row > last_filled).collect();
         let trailing_rows = (last_filled + 1..=original.records.len() as u32)
             .filter(|row| !taken.contains(row))
             .collect();
@@ -49,13 +50,12 @@ fn find_unchanged(
     columns: &Lines,
 ) -> Vec<bool> {
     let width = last_used(sheet).column;
-    let has_old_columns = width == last_used(&original.sheet).column
+    let has_old_columns = width == original.last_used.column
         && (1..=width).all(|column| columns.old_number(column) == Some(column));
 
     let is_unchanged = |row: u32, old_row: u32| {
         (1..=width).all(|column| {
-            original.sheet.text(Cell::new(old_row, column))
-                == sheet.stored_text(Cell::new(row, column))
+            original.has_value_of(Cell::new(old_row, column), sheet, Cell::new(row, column))
         })
     };
     let numbered = rows.par_iter().enumerate();
@@ -74,9 +74,16 @@ pub(super) fn last_used(sheet: &Sheet) -> Cell {
 /// without an equal partner are therefore also looked up by their values.
 fn match_rows(original: &Original, sheet: &Sheet, traces: &Traces) -> Result<Vec<Option<u32>>> {
     let columns = &traces.columns;
-    let old_values =
-        |row: u32| values_in(&original.sheet, row, columns.kept.iter().map(|pair| pair.0));
-    let new_values = |row: u32| values_in(sheet, row, columns.kept.iter().map(|pair| pair.1));
+    let old_values = |row: u32| -> Vec<Option<Text>> {
+        let cells = columns.kept.iter().map(|&(old, _)| Cell::new(row, old));
+        cells
+            .map(|cell| original.value(cell).map(Text::from))
+            .collect()
+    };
+    let new_values = |row: u32| -> Vec<Option<Text>> {
+        let cells = columns.kept.iter().map(|&(_, new)| Cell::new(row, new));
+        cells.map(|cell| sheet.stored_text(cell)).collect()
+    };
     let partner_of = |row: u32| {
         traces
             .rows
@@ -97,7 +104,7 @@ fn match_rows(original: &Original, sheet: &Sheet, traces: &Traces) -> Result<Vec
 
     // Each list is in reverse, so that equal rows are handed out in their old order.
     let mut free_by_values: HashMap<Vec<Option<Text>>, Vec<u32>> = HashMap::default();
-    for old in (1..=last_used(&original.sheet).row).rev() {
+    for old in (1..=original.last_used.row).rev() {
         if !taken.contains(&old) {
             free_by_values.entry(old_values(old)).or_default().push(old);
         }
@@ -119,10 +126,4 @@ fn match_rows(original: &Original, sheet: &Sheet, traces: &Traces) -> Result<Vec
         *origin = partner_of(row).filter(|old| !taken.contains(old));
     }
     Ok(origins)
-}
-
-fn values_in(sheet: &Sheet, row: u32, columns: impl Iterator<Item = u32>) -> Vec<Option<Text>> {
-    columns
-        .map(|column| sheet.stored_text(Cell::new(row, column)))
-        .collect()
 }

@@ -42,7 +42,7 @@ impl<'a> RecordWriter<'a> {
             .records
             .iter()
             .filter(|record| !record.is_blank_line());
-        let counts = records.counts_by(|record| record.fields.len());
+        let counts = records.counts_by(Record::width);
         let commonest = counts.iter().max_by_key(|&(&width, &count)| (count, width));
 
         let mut writer = Self {
@@ -76,19 +76,17 @@ impl<'a> RecordWriter<'a> {
             }
         }
 
-        let records = (1..).zip(&self.original.records);
-        let changed = records.filter(|&(row, _)| !is_old_row_kept[row as usize]);
-        for cell in changed.flat_map(|(row, record)| {
-            (1..=record.fields.len() as u32).map(move |column| Cell::new(row, column))
-        }) {
+        let old_rows = 1..=self.original.last_used.row;
+        let changed = old_rows.filter(|&row| !is_old_row_kept[row as usize]);
+        for cell in changed.flat_map(|row| self.original.cells_in(row)) {
             if !staying.contains(&cell)
-                && let Some(text) = self.original.sheet.text(cell)
+                && let Some(text) = self.original.value(cell)
             {
                 if formula_guard::would_run(text.trim_start()) {
                     self.unguarded.insert(without_spaces(&text));
                 }
                 self.moved
-                    .entry(text)
+                    .entry(text.into())
                     .or_default()
                     .extend(self.original.written(cell));
             }
@@ -97,7 +95,7 @@ impl<'a> RecordWriter<'a> {
 
     fn find_new_widths(&mut self, old_widths: Vec<usize>) {
         let last_column = last_used(self.sheet).column;
-        let old_last_column = last_used(&self.original.sheet).column;
+        let old_last_column = self.original.last_used.column;
 
         // Beyond the sheet's last value, only the columns that were always empty are kept.
         let is_kept = |column: u32, old: u32| column <= last_column || old > old_last_column;
@@ -124,7 +122,9 @@ impl<'a> RecordWriter<'a> {
     /// Returns the old cell behind a cell, if both hold the same value.
     fn unchanged_origin(&self, cell: Cell, old_row: Option<u32>) -> Option<Cell> {
         let old = Cell::new(old_row?, self.origins.old_column(cell.column)?);
-        (self.original.sheet.text(old) == self.sheet.stored_text(cell)).then_some(old)
+        self.original
+            .has_value_of(old, self.sheet, cell)
+            .then_some(old)
     }
 
     pub(super) fn write_all(mut self, text: &mut String) -> Result<()> {
@@ -159,20 +159,11 @@ impl<'a> RecordWriter<'a> {
     fn write_fields(&mut self, row: u32, old_row: Option<u32>, text: &mut String) -> Result<()> {
         let old_record = old_row.and_then(|row| self.original.record(row));
 
-        // Only a quote can need another spelling in another place.
-        if let Some(record) = old_record
+        if let Some((old_row, record)) = old_row.zip(old_record)
             && self.is_unchanged(row)
-            && !record
-                .fields
-                .iter()
-                .any(|field| has_lone_opening_quote(field))
+            && !self.needs_quotes_elsewhere(old_row, record)
         {
-            for (position, field) in record.fields.iter().enumerate() {
-                if position > 0 {
-                    text.push(self.original.dialect.separator.into());
-                }
-                *text += field;
-            }
+            *text += record.written;
             return Ok(());
         }
 
@@ -189,12 +180,19 @@ impl<'a> RecordWriter<'a> {
         Ok(())
     }
 
+    /// Only a quote can need another spelling in another place.
+    fn needs_quotes_elsewhere(&self, old_row: u32, record: &Record) -> bool {
+        let cells = self.original.cells_in(old_row);
+        let mut fields = cells.filter_map(|cell| self.original.written(cell));
+        record.written.contains('"') && fields.any(has_lone_opening_quote)
+    }
+
     fn width_of(&self, row: u32, old_record: Option<&Record>) -> u32 {
         let used_cells = self.sheet.used_cells_in(Axis::Row.lines(row..=row));
         let last_value = used_cells.last().map_or(0, |cell| cell.column);
 
         let old_width = match old_record {
-            Some(record) if !record.is_blank_line() => record.fields.len(),
+            Some(record) if !record.is_blank_line() => record.width(),
             Some(_) if last_value == 0 => return 0,
             _ => self.usual_width,
         };
@@ -251,8 +249,7 @@ impl<'a> RecordWriter<'a> {
         }
 
         let old_cell = old_row.zip(self.origins.old_column(cell.column));
-        let old =
-            old_cell.and_then(|(row, column)| self.original.sheet.text(Cell::new(row, column)));
+        let old = old_cell.and_then(|(row, column)| self.original.value(Cell::new(row, column)));
         let keeps_sign =
             |sign| text.starts_with(sign) && old.as_ref().is_some_and(|old| old.starts_with(sign));
 
