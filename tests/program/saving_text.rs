@@ -71,6 +71,18 @@ fn fields_keep_their_spelling_wherever_they_go() {
 }
 
 #[test]
+fn equal_rows_keep_their_own_spellings() {
+    let file = "\"b\",1\nc,2\nb,1\na,3\n";
+
+    assert_eq!(
+        saved(file, ":sort A1:B4 --by A"),
+        "a,3\n\"b\",1\nb,1\nc,2\n"
+    );
+    assert_eq!(saved(file, ":delete row 1"), "c,2\nb,1\na,3\n");
+    assert_eq!(saved(file, ":delete row 3"), "\"b\",1\nc,2\na,3\n");
+}
+
+#[test]
 fn a_rectangular_file_stays_rectangular() {
     assert_eq!(saved("a,b\n1,2\n", "SET C1 c"), "a,b,c\n1,2,\n");
     assert_eq!(saved("a,b\n1,2\n", ":insert column B"), "a,,b\n1,,2\n");

@@ -5,10 +5,12 @@
 //!
 //! 1. `original` reads the old file again, and keeps each field as it is written.
 //! 2. `origins` finds the old record and the old field behind each row and column of the sheet.
+//!    It aligns the two versions, unless `reordering` finds that rows were only sorted or deleted.
 //! 3. `writer` writes each unchanged field as it was, and has `speller` spell only the new ones.
 
 mod original;
 mod origins;
+mod reordering;
 mod speller;
 mod writer;
 
@@ -39,7 +41,7 @@ pub(crate) fn save_as_text(
     let origins = Origins::find(&original, sheet)?;
 
     let mut guard = FormulaGuard::new(allows_formulas);
-    let mut text = String::new();
+    let mut text = String::with_capacity(old_text.text.len());
     if old_text.has_byte_order_mark {
         text.push('\u{feff}');
     }

@@ -36,6 +36,8 @@ pub(super) struct Record<'a> {
     pub(super) written: &'a str,
     /// Only the last record may have an empty line end.
     pub(super) line_end: &'a str,
+    /// Such a record cannot be copied to another place as it is. See [`has_lone_opening_quote`].
+    pub(super) has_lone_quote: bool,
     /// Says which part of [`Original::field_ends`] belongs to this record.
     fields: Range<usize>,
 }
@@ -80,7 +82,7 @@ impl<'a> Original<'a> {
         let mut original = Self {
             dialect,
             preamble: &text[..text.len() - reader.rest().len()],
-            records: Vec::new(),
+            records: Vec::with_capacity(lines::count_endings(text) + 1),
             last_used: Cell::default(),
             field_ends: Vec::new(),
         };
@@ -97,14 +99,17 @@ impl<'a> Original<'a> {
 
         // A separator is one byte long.
         let mut start = 0;
+        let mut has_lone_quote = false;
         let line_end = reader.advance_with(|written| {
             self.field_ends.push(start + written.len());
             start += written.len() + 1;
+            has_lone_quote |= has_lone_opening_quote(written);
         })?;
 
         self.records.push(Record {
             written: &text[..start - 1],
             line_end: line_end.unwrap_or_default(),
+            has_lone_quote,
             fields: first_field..self.field_ends.len(),
         });
 
@@ -191,4 +196,9 @@ impl Record<'_> {
     pub(super) fn width(&self) -> usize {
         self.fields.len()
     }
+}
+
+/// Such a quote only counted as text because of what followed it.
+pub(super) fn has_lone_opening_quote(field: &str) -> bool {
+    field.starts_with('"') && field.matches('"').count() % 2 == 1
 }

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::original::Original;
+use super::reordering;
 use crate::base::{Cell, Result, interrupt};
 use crate::book::diff::{self, Lines, Traces};
 use crate::sheet::{Sheet, Text};
@@ -20,9 +21,19 @@ pub(super) struct Origins {
 
 impl Origins {
     pub(super) fn find(original: &Original, sheet: &Sheet) -> Result<Self> {
+        if let Some(rows) = reordering::old_rows(original, sheet, last_used(sheet)) {
+            let origins = Self::of(original, sheet, rows, Lines::default());
+            if !origins.are_unchanged.contains(&false) {
+                return Ok(origins);
+            }
+        }
+
         let traces = diff::trace_lines(&original.to_sheet()?, sheet)?;
         let rows = match_rows(original, sheet, &traces)?;
+        Ok(Self::of(original, sheet, rows, traces.columns))
+    }
 
+    fn of(original: &Original, sheet: &Sheet, rows: Vec<Option<u32>>, columns: Lines) -> Self {
         let last_filled = original.last_used.row;
         let old_rows = rows.iter().flatten().copied();
         let taken: HashSet<u32> = old_rows.filter(|&row| row > last_filled).collect();
@@ -30,12 +41,12 @@ impl Origins {
             .filter(|row| !taken.contains(row))
             .collect();
 
-        Ok(Self {
-            are_unchanged: find_unchanged(original, sheet, &rows, &traces.columns),
+        Self {
+            are_unchanged: find_unchanged(original, sheet, &rows, &columns),
             rows,
             trailing_rows,
-            columns: traces.columns,
-        })
+            columns,
+        }
     }
 
     pub(super) fn old_column(&self, column: u32) -> Option<u32> {

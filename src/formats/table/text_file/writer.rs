@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::original::{Original, Record};
+use super::original::{Original, Record, has_lone_opening_quote};
 use super::origins::{Origins, last_used};
 use super::speller::Speller;
 use crate::base::phrase::excerpt;
@@ -159,9 +159,9 @@ impl<'a> RecordWriter<'a> {
     fn write_fields(&mut self, row: u32, old_row: Option<u32>, text: &mut String) -> Result<()> {
         let old_record = old_row.and_then(|row| self.original.record(row));
 
-        if let Some((old_row, record)) = old_row.zip(old_record)
+        if let Some(record) = old_record
             && self.is_unchanged(row)
-            && !self.needs_quotes_elsewhere(old_row, record)
+            && !record.has_lone_quote
         {
             *text += record.written;
             return Ok(());
@@ -178,13 +178,6 @@ impl<'a> RecordWriter<'a> {
                 .map_err(|error| error.within(cell))?;
         }
         Ok(())
-    }
-
-    /// Only a quote can need another spelling in another place.
-    fn needs_quotes_elsewhere(&self, old_row: u32, record: &Record) -> bool {
-        let cells = self.original.cells_in(old_row);
-        let mut fields = cells.filter_map(|cell| self.original.written(cell));
-        record.written.contains('"') && fields.any(has_lone_opening_quote)
     }
 
     fn width_of(&self, row: u32, old_record: Option<&Record>) -> u32 {
@@ -255,11 +248,6 @@ impl<'a> RecordWriter<'a> {
 
         self.unguarded.contains(&without_spaces(text)) || keeps_sign('+') || keeps_sign('-')
     }
-}
-
-/// Such a quote only counted as text because of what followed it.
-fn has_lone_opening_quote(field: &str) -> bool {
-    field.starts_with('"') && field.matches('"').count() % 2 == 1
 }
 
 fn without_spaces(text: &str) -> String {
