@@ -46,7 +46,7 @@ impl Session {
 
         block.rewrite_formulas(|text, _| translate(text, offset));
         self.name_tables_left_behind(source.sheet, &mut block, Some(offset));
-        self.editor(source.sheet).put_block(&block, &offset)?;
+        self.editor(source.sheet).put_block(block, &offset)?;
 
         if carried == Carried::Everything
             && self.book().source.is_some()
@@ -107,7 +107,7 @@ impl Session {
             translate_on_sheet(text, Offset::between(cell, order.place(cell)), &name)
         });
 
-        self.editor(sheet).put_block(&block, &order)?;
+        self.editor(sheet).put_block(block, &order)?;
         if carried == Carried::Everything {
             self.sort_rules(sheet, &order)?;
         }
@@ -146,8 +146,8 @@ impl Session {
             session.name_tables_left_behind(sheet, &mut block, Some(offset));
 
             let mut editor = session.editor(sheet);
-            editor.put_block(&Block::blank(range), &Offset::default())?;
-            editor.put_block(&block, &offset)?;
+            editor.put_block(Block::blank(range), &Offset::default())?;
+            editor.put_block(block, &offset)?;
             session.follow_headers(&session.new_edits())
         })
     }

@@ -23,7 +23,7 @@ impl Session {
             self.put_rules(Reference::new(to_sheet, offset.target(source.range)), rules);
         }
 
-        self.editor(to_sheet).put_block(&block, &offset)
+        self.editor(to_sheet).put_block(block, &offset)
     }
 
     /// Every reference to the moved cells follows them, and the moved formulas keep their meaning.
@@ -68,9 +68,9 @@ impl Session {
             blank.leave_annotations();
         }
         self.editor(source.sheet)
-            .put_block(&blank, &Offset::default())?;
+            .put_block(blank, &Offset::default())?;
 
-        self.editor(to_sheet).put_block(&block, &offset)?;
+        self.editor(to_sheet).put_block(block, &offset)?;
 
         // The formulas in both ranges have been edited, so they are recalculated anyway.
         let is_elsewhere = |place: &Place| !source.contains(*place) && !target.contains(*place);

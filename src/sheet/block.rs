@@ -10,7 +10,7 @@ use super::cell_map::CellMap;
 use super::ranges::for_each_cell;
 use super::{Annotation, CellStyle, Content, Editor, Formula, Group, Log, Role, Sheet};
 use crate::base::phrase::some_of;
-use crate::base::{Cell, Error, Offset, Range, Result, Size, bail, interrupt};
+use crate::base::{Axis, Cell, Error, Offset, Range, Result, Size, bail, interrupt, progress};
 
 /// A copy of a range. Its cells keep the addresses that they had in the sheet.
 pub(crate) struct Block {
@@ -179,7 +179,7 @@ impl Sheet {
 
 impl<L: Log> Editor<'_, L> {
     /// Replaces everything in the block's new place. The sheet grows if it has to.
-    pub(crate) fn put_block(&mut self, block: &Block, placement: &impl Placement) -> Result<()> {
+    pub(crate) fn put_block(&mut self, mut block: Block, placement: &impl Placement) -> Result<()> {
         let target = placement.target(block.range);
         self.grow_to(target.last)?;
         Self::require_values(block.contents.len())?;
@@ -199,17 +199,10 @@ impl<L: Log> Editor<'_, L> {
             }
         }
 
-        let plain = CellStyle::plain();
-        for_each_cell(block.range, |cell| {
-            let to = placement.place(cell);
-            let style = block.styles.get(cell).unwrap_or(&plain);
-
-            if self.sheet.style(to).unwrap_or(&plain) != style {
-                self.restyle(to, style.clone());
-            }
-            self.set_content(to, block.contents.get(cell).cloned());
-            Ok(())
-        })?;
+        for (done, column) in block.range.columns().enumerate() {
+            progress::report(done, block.range.width())?;
+            self.put_column(&mut block, column, placement)?;
+        }
 
         if let Some(annotations) = &block.annotations {
             self.put_annotations(annotations, target, placement);
@@ -220,6 +213,41 @@ impl<L: Log> Editor<'_, L> {
             for &cell in &cells[1..] {
                 self.merge(cells[0], cell);
             }
+        }
+        Ok(())
+    }
+
+    /// Takes the contents of one column out of the block, and puts them down with their styles.
+    fn put_column(
+        &mut self,
+        block: &mut Block,
+        column: u32,
+        placement: &impl Placement,
+    ) -> Result<()> {
+        let source = Axis::Column.with_lines(block.range, column..=column);
+        let target = placement.target(source);
+
+        let plain = CellStyle::plain();
+        for cell in source.cells() {
+            interrupt::check()?;
+            let to = placement.place(cell);
+            let style = block.styles.get(cell).unwrap_or(&plain);
+
+            if self.sheet.style(to).unwrap_or(&plain) != style {
+                self.restyle(to, style.clone());
+            }
+        }
+
+        // Editing a large sheet from top to bottom is several times as quick as jumping around in
+        // it, so a sort first puts the contents in their new order.
+        let mut contents = vec![None; source.height()];
+        for cell in source.cells() {
+            let position = placement.place(cell).row - target.first.row;
+            contents[position as usize] = block.contents.replace(cell, None);
+        }
+        for (cell, content) in target.cells().zip(contents) {
+            interrupt::check()?;
+            self.set_content(cell, content);
         }
         Ok(())
     }

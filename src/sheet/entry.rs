@@ -142,7 +142,7 @@ impl<L: Log> Editor<'_, L> {
         })?;
 
         block.resolve_groups();
-        self.put_block(&block, &Offset::default())
+        self.put_block(block, &Offset::default())
     }
 
     /// A single pasted value goes to the cell's whole group, as a typed value does.

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use itertools::{Itertools, izip};
+use rayon::slice::ParallelSliceMut;
 use smallvec::SmallVec;
 
 use super::block::Placement;
@@ -56,7 +57,7 @@ impl Placement for RowOrder {
 
 impl Sheet {
     /// `key_in` gives a cell's key, or `None` for a blank cell.
-    pub(crate) fn order_by_keys<Key: PartialOrd>(
+    pub(crate) fn order_by_keys<Key: PartialOrd + Send>(
         &self,
         range: Range,
         columns: &[SortColumn],
@@ -64,7 +65,7 @@ impl Sheet {
     ) -> Result<RowOrder> {
         let mut records = self.records(range, columns, key_in)?;
 
-        records.sort_by(|a, b| {
+        records.par_sort_by(|a, b| {
             let mut orderings =
                 izip!(&a.keys, &b.keys, columns).map(|(a, b, by)| compare(a, b, by.is_descending));
             orderings
@@ -94,7 +95,7 @@ impl Sheet {
         }
         self.check_no_tall_array(range)?;
 
-        let mut records: Vec<Record<Key>> = Vec::new();
+        let mut records: Vec<Record<Key>> = Vec::with_capacity(range.height());
         for (row, reach) in range.rows().zip(reaches) {
             interrupt::check()?;
 

@@ -1,6 +1,6 @@
 //! Says what a cell is sorted by.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -20,7 +20,7 @@ const MOST_KEPT_KEYS: usize = 20_000;
 enum Key {
     /// The text is empty, except for a code whose last digits the number lacks.
     Number(f64, Text),
-    Text(Rc<SortKey>),
+    Text(Arc<SortKey>),
     Boolean(Text),
     Error(Text),
 }
