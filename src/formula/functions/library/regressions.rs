@@ -1,6 +1,8 @@
 //! Prepares the calls of `LINEST`, `LOGEST`, `TREND` and `GROWTH`. The library only takes data in
 //! columns, and fills in no omitted argument.
 
+use itertools::{Itertools, chain};
+
 use super::adapters::LibraryCall;
 use super::limits;
 use crate::formula::evaluator::Operand;
@@ -29,6 +31,7 @@ pub(in crate::formula) fn predictions(mut call: LibraryCall) -> Calculated<Opera
     let (rows, columns) = call.operands[2].size()?;
     if has_one_variable(&call)? {
         reshape(&mut call, 3, as_column)?;
+        leave_out_constant_x(&mut call)?;
     } else if is_in_rows(&call)? {
         reshape(&mut call, 3, transposed)?;
     } else {
@@ -41,6 +44,26 @@ pub(in crate::formula) fn predictions(mut call: LibraryCall) -> Calculated<Opera
         return Ok(result);
     }
     Ok(Array::new(columns, column.values().cloned().collect()).into())
+}
+
+/// Excel leaves out an x that is constant, so every prediction is the mean of the y values. A line
+/// through the origin gives that same mean if every x is 1, and the library can fit such a line.
+fn leave_out_constant_x(call: &mut LibraryCall) -> Calculated<()> {
+    let known_x = call.evaluator.array(&call.operands[1])?;
+    let new_x = call.evaluator.array(&call.operands[2])?;
+
+    let has_intercept = matches!(call.operands[3], Operand::Scalar(Scalar::Boolean(true)));
+    let is_constant = known_x.values().map(Scalar::as_number).all_equal();
+    let has_only_numbers = chain(known_x.values(), new_x.values()).all(|x| x.as_number().is_some());
+    if !has_intercept || !is_constant || !has_only_numbers {
+        return Ok(());
+    }
+
+    let ones = |array: &Array| Array::from_fn(array.rows(), 1, |_, _| Ok(Scalar::Number(1.0)));
+    call.operands[1] = ones(&known_x)?.into();
+    call.operands[2] = ones(&new_x)?.into();
+    call.operands[3] = false.into();
+    Ok(())
 }
 
 /// Excel leaves out a variable that is constant or follows from the others. The library gives up.
