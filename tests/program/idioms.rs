@@ -31,6 +31,15 @@ fn an_at_sign_is_saved_as_a_plain_formula() {
 }
 
 #[test]
+fn a_newer_function_without_its_prefix_is_unknown_as_in_excel() {
+    let rows = r#"<row><c><f>IMAGE("a.png")</f></c><c><f>_xlfn.IMAGE("a.png")</f></c></row>"#;
+    let lines = ":enter C1 =IMAGE(\"a.png\")\nPRINT A1:C1";
+
+    let printed = Package::of_rows(rows).run(lines).ok();
+    assert_eq!(printed, "#NAME?\t#STALE!\t#STALE!\n");
+}
+
+#[test]
 fn an_old_journal_keeps_the_old_meaning_of_a_range() {
     let folder = Folder::new();
     folder.leave_old_journal(&[

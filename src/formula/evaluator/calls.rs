@@ -85,6 +85,11 @@ impl Evaluator<'_> {
 
         match function.calculator {
             Calculator::Lazy(calculate) => return calculate(self, &call.arguments),
+            // Excel does not know a newer function without its prefix, as some programs write it.
+            // So the result is certain, although cellsh cannot calculate the function itself.
+            Calculator::Nobody if !function.prefix.is_empty() && !call.has_prefix => {
+                return Err(ErrorCode::Name.into());
+            }
             Calculator::Nobody => return Err(function.not_calculated()),
             Calculator::Own(_) | Calculator::Library | Calculator::Adapted(_) => {}
         }

@@ -60,6 +60,7 @@ pub(super) struct Call {
     /// The function's name in upper case, without the prefixes that files add.
     pub(super) name: Text,
     pub(super) name_span: Span,
+    pub(super) has_prefix: bool,
     /// A `LAMBDA` shares its arguments with the function value that it returns.
     pub(super) arguments: Rc<[Expr]>,
 }

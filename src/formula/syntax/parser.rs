@@ -125,6 +125,7 @@ impl<'a> Parser<'a> {
             Kind::Call(Call {
                 name: SINGLE.into(),
                 name_span: start..start + 1,
+                has_prefix: false,
                 arguments: [self.signed()?].into(),
             })
         } else {
@@ -202,6 +203,7 @@ impl<'a> Parser<'a> {
             let call = Call {
                 name: ANCHORARRAY.into(),
                 name_span: self.position - 1..self.position,
+                has_prefix: false,
                 arguments: [expression].into(),
             };
             return Ok(self.finish(start, Kind::Call(call)));
@@ -262,9 +264,12 @@ impl<'a> Parser<'a> {
             Target::Table { .. } => Err(self.expected("a closing ]")),
             Target::Function(name) => {
                 self.check_name(name, token.target_start)?;
+                let bare_name = tokens::without_prefixes(name);
+
                 Ok(Kind::Call(Call {
-                    name: tokens::without_prefixes(name).to_ascii_uppercase_smolstr(),
+                    name: bare_name.to_ascii_uppercase_smolstr(),
                     name_span: token.target_start..token.span.end,
+                    has_prefix: bare_name != name,
                     arguments: self.arguments()?.into(),
                 }))
             }
