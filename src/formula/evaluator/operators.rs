@@ -147,6 +147,17 @@ mod tests {
         )
     }
 
+    fn figures(array: &Array) -> [Option<f64>; 4] {
+        let summary = array.summary();
+        [
+            summary.sum(),
+            summary.smallest(),
+            summary.largest(),
+            summary.average(),
+        ]
+        .map(Result::ok)
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(3000))]
 
@@ -160,7 +171,7 @@ mod tests {
                 let expected = Array::combine(&[&left, &right], element).unwrap();
 
                 if let Some(typed) = apply_typed(operator, &left, &right) {
-                    prop_assert_eq!(typed.summary().sum().ok(), expected.summary().sum().ok());
+                    prop_assert_eq!(figures(&typed), figures(&expected));
                     prop_assert!(typed.values().eq(expected.values()), "{operator:?}");
                 }
             }

@@ -64,17 +64,19 @@ impl Array {
     }
 
     pub(in crate::formula) fn summary(&self) -> Summary {
-        let last_row = (self.stored_rows - 1) * self.columns;
-        let repeats = self.rows - self.stored_rows + 1;
-
         let mut summary = Summary::default();
-        for position in 0..last_row + self.columns {
-            let times = if position < last_row { 1 } else { repeats };
-
-            match self.values.get() {
-                Some(values) => summary.add(&values[position], times),
-                None => summary.add(&self.typed().result_at(position), times),
+        if self.values.get().is_some() || !self.typed().has_only_numbers() {
+            for (value, times) in self.counted_values() {
+                summary.add(value, times);
             }
+            return summary;
+        }
+
+        let numbers = &self.typed().numbers;
+        let (upper_rows, last_row) = numbers.split_at(numbers.len() - self.columns);
+        summary.add_numbers(upper_rows);
+        for &number in last_row {
+            summary.add(&Scalar::Number(number), self.rows - self.stored_rows + 1);
         }
         summary
     }

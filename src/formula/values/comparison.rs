@@ -53,11 +53,17 @@ fn type_rank(value: &Scalar) -> u8 {
 pub(super) fn compare_numbers(left: f64, right: f64) -> Ordering {
     if left == right {
         Ordering::Equal
-    } else if (left - right).abs() >= CLEAR_DIFFERENCE * left.abs() {
-        left.total_cmp(&right)
-    } else {
+    } else if differ_slightly(left, right) {
         to_significant_digits(left).total_cmp(&to_significant_digits(right))
+    } else {
+        left.total_cmp(&right)
     }
+}
+
+/// Returns whether two different numbers may have the same first 15 significant digits.
+#[inline]
+pub(super) fn differ_slightly(left: f64, right: f64) -> bool {
+    left != right && (left - right).abs() < CLEAR_DIFFERENCE * left.abs()
 }
 
 /// Adds two numbers. If they cancel except for binary noise, the sum is exactly zero.

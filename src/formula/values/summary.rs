@@ -44,6 +44,21 @@ impl Summary {
         self.filled_count += times;
     }
 
+    /// Numbers that have been multiplied by a condition are mostly zeros, so those are added at once.
+    pub(super) fn add_numbers(&mut self, numbers: &[f64]) {
+        let mut zero_count = numbers.len();
+
+        for &number in numbers {
+            if number != 0.0 {
+                self.add(&Scalar::Number(number), 1);
+                zero_count -= 1;
+            }
+        }
+        if zero_count > 0 {
+            self.add(&Scalar::Number(0.0), zero_count);
+        }
+    }
+
     pub(in crate::formula) fn append(&mut self, later: Self) {
         self.sum = add(self.sum, later.sum);
         self.smallest = self.smallest.min(later.smallest);

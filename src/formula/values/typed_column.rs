@@ -4,10 +4,11 @@
 //! its rows. The functions here return `None` wherever the values need the general rules.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use foldhash::HashMap;
 
-use super::comparison::compare_numbers;
+use super::comparison::{compare_numbers, differ_slightly};
 use super::{Array, Key, Scalar};
 use crate::formula::syntax::Comparison;
 
@@ -24,8 +25,8 @@ pub(super) struct TypedColumn {
 /// Numbers an array's values, so that equal values have the same number.
 #[derive(Debug, Clone, Default)]
 pub(super) struct ValueIds {
-    by_key: HashMap<Key, usize>,
-    ids: Vec<usize>,
+    by_key: HashMap<Key, u32>,
+    ids: Vec<u32>,
 }
 
 impl TypedColumn {
@@ -72,7 +73,7 @@ impl TypedColumn {
         }
     }
 
-    fn has_only_numbers(&self) -> bool {
+    pub(super) fn has_only_numbers(&self) -> bool {
         !(self.has_booleans || self.has_blanks || self.has_texts || self.has_errors)
     }
 }
@@ -88,7 +89,7 @@ impl ValueIds {
                 other => Key::for_equality(other),
             };
 
-            let next_id = numbered.by_key.len();
+            let next_id = numbered.by_key.len() as u32;
             numbered
                 .ids
                 .push(*numbered.by_key.entry(key).or_insert(next_id));
@@ -114,7 +115,7 @@ impl Array {
 
         // Adding zero turns a negative zero into zero.
         let numbers = self.zip_typed(other, |left, right| calculate(left, right) + 0.0)?;
-        if !numbers.iter().all(|number| number.is_finite()) {
+        if !are_all_finite(&numbers) {
             return None;
         }
         Some(
@@ -145,9 +146,27 @@ impl Array {
             return None;
         }
 
-        let truths = self.zip_typed(other, |left, right| {
-            comparison.holds_for(compare_numbers(left, right)).into()
+        let truth_for = |ordering| f64::from(comparison.holds_for(ordering));
+        let if_less = truth_for(Ordering::Less);
+        let if_equal = truth_for(Ordering::Equal);
+        let if_greater = truth_for(Ordering::Greater);
+
+        // This loop has no calls, so the processor compares several pairs at once. NaN marks the
+        // rare pair that has to be rounded first.
+        let mut truths = self.zip_typed(other, |left, right| {
+            let unless_less = if left > right { if_greater } else { if_equal };
+            let truth = if left < right { if_less } else { unless_less };
+            if differ_slightly(left, right) {
+                f64::NAN
+            } else {
+                truth
+            }
         })?;
+        if !are_all_finite(&truths) {
+            truths =
+                self.zip_typed(other, |left, right| truth_for(compare_numbers(left, right)))?;
+        }
+
         Some(
             self.larger(other)
                 .with_results(TypedColumn::of_booleans(truths)),
@@ -186,12 +205,13 @@ impl Array {
         let ValueIds { by_key, ids } = self.value_ids();
         let wanted = by_key
             .get(&Key::for_equality(text))
-            .map_or(usize::MAX, |&id| id);
-        let wants_equal = comparison == Comparison::Equal;
+            .map_or(u32::MAX, |&id| id);
+        let if_equal = f64::from(comparison == Comparison::Equal);
+        let if_different = 1.0 - if_equal;
 
         let truths = ids
             .iter()
-            .map(|&id| f64::from((id == wanted) == wants_equal));
+            .map(|&id| if id == wanted { if_equal } else { if_different });
         Some(self.with_results(TypedColumn::of_booleans(truths.collect())))
     }
 
@@ -235,4 +255,10 @@ impl Array {
     fn larger<'a>(&'a self, other: &'a Self) -> &'a Self {
         if self.is_single() { other } else { self }
     }
+}
+
+/// Counting never stops early, so the processor can look at several numbers at once.
+fn are_all_finite(numbers: &[f64]) -> bool {
+    let finite = numbers.iter().filter(|number| number.abs() < f64::INFINITY);
+    finite.count() == numbers.len()
 }
