@@ -162,6 +162,16 @@ mod tests {
         #![proptest_config(crate::testing::seeded(3000))]
 
         #[test]
+        fn typed_conditions_pick_as_single_ones_do(tests in arrays(), yes in arrays(), no in arrays()) {
+            let element = |values: &[&Scalar]| Ok(values[if values[0].to_boolean()? { 1 } else { 2 }].clone());
+            let expected = Array::combine(&[&tests, &yes, &no], element).unwrap();
+
+            if let Some(picked) = tests.pick_typed(&yes, &no) {
+                prop_assert!(picked.values().eq(expected.values()));
+            }
+        }
+
+        #[test]
         fn typed_columns_give_the_results_of_the_general_rules(left in arrays(), right in arrays()) {
             let arithmetic = [Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide];
             let comparisons = [Comparison::Equal, Comparison::NotEqual, Comparison::Less, Comparison::GreaterOrEqual];

@@ -15,6 +15,12 @@ enum Choice {
     Value(Scalar),
 }
 
+enum Chosen {
+    Result(Operand),
+    /// The rule has met an array. This holds the values of all the arguments.
+    ForEachElement(Vec<Rc<Array>>),
+}
+
 /// What a rule may look at to make its choice.
 struct Tests<'a> {
     /// Returns the value of the argument at a position.
@@ -26,15 +32,31 @@ struct Tests<'a> {
 type Rule = fn(Tests) -> Calculated<Choice>;
 
 pub(super) fn if_(evaluator: &mut Evaluator, arguments: &Rc<[Expr]>) -> Calculated<Operand> {
-    choose_by(evaluator, arguments, |tests| {
-        if (tests.value)(0)?.to_boolean()? {
-            Ok(Choice::Argument(1))
-        } else if tests.argument_count > 2 {
-            Ok(Choice::Argument(2))
-        } else {
-            Ok(Choice::Value(Scalar::Boolean(false)))
-        }
-    })
+    match choose_once(evaluator, arguments, rule_of_if)? {
+        Chosen::Result(result) => Ok(result),
+        Chosen::ForEachElement(arrays) => if_for_each_element(&arrays, evaluator.epoch),
+    }
+}
+
+fn rule_of_if(tests: Tests) -> Calculated<Choice> {
+    if (tests.value)(0)?.to_boolean()? {
+        Ok(Choice::Argument(1))
+    } else if tests.argument_count > 2 {
+        Ok(Choice::Argument(2))
+    } else {
+        Ok(Choice::Value(Scalar::Boolean(false)))
+    }
+}
+
+/// People fill whole columns with formulas such as `MAX(IF(B:B=B1,C:C))`, so this must be quick.
+fn if_for_each_element(arrays: &[Rc<Array>], epoch: Epoch) -> Calculated<Operand> {
+    let default = Array::from(Scalar::Boolean(false));
+    let if_false = arrays.get(2).map_or(&default, Rc::as_ref);
+
+    match arrays[0].pick_typed(&arrays[1], if_false) {
+        Some(picked) => Ok(picked.into()),
+        None => choose_for_each_element(arrays, rule_of_if, epoch),
+    }
 }
 
 pub(super) fn ifs(evaluator: &mut Evaluator, arguments: &Rc<[Expr]>) -> Calculated<Operand> {
@@ -93,6 +115,13 @@ pub(super) fn switch(evaluator: &mut Evaluator, arguments: &Rc<[Expr]>) -> Calcu
 }
 
 fn choose_by(evaluator: &mut Evaluator, arguments: &[Expr], rule: Rule) -> Calculated<Operand> {
+    match choose_once(evaluator, arguments, rule)? {
+        Chosen::Result(result) => Ok(result),
+        Chosen::ForEachElement(arrays) => choose_for_each_element(&arrays, rule, evaluator.epoch),
+    }
+}
+
+fn choose_once(evaluator: &mut Evaluator, arguments: &[Expr], rule: Rule) -> Calculated<Chosen> {
     let epoch = evaluator.epoch;
     let mut tested_array = None;
 
@@ -120,24 +149,25 @@ fn choose_by(evaluator: &mut Evaluator, arguments: &[Expr], rule: Rule) -> Calcu
     });
 
     if let Some(tested) = tested_array {
-        return choose_for_each_element(evaluator, arguments, rule, tested);
+        return as_arrays(evaluator, arguments, tested).map(Chosen::ForEachElement);
     }
-    match choice? {
-        Choice::Value(value) => Ok(value.into()),
+
+    let result = match choice? {
+        Choice::Value(value) => value.into(),
         Choice::Argument(position) => match evaluator.evaluate(&arguments[position])? {
-            Operand::Omitted => Ok(Scalar::Blank.into()),
-            chosen => Ok(chosen),
+            Operand::Omitted => Scalar::Blank.into(),
+            chosen => chosen,
         },
-    }
+    };
+    Ok(Chosen::Result(result))
 }
 
 /// `tested` is the position and the value of an argument that has been evaluated already.
-fn choose_for_each_element(
+fn as_arrays(
     evaluator: &mut Evaluator,
     arguments: &[Expr],
-    rule: Rule,
     tested: (usize, Rc<Array>),
-) -> Calculated<Operand> {
+) -> Calculated<Vec<Rc<Array>>> {
     let mut arrays = Vec::new();
     for (position, argument) in arguments.iter().enumerate() {
         if position == tested.0 {
@@ -147,13 +177,16 @@ fn choose_for_each_element(
             arrays.push(evaluator.array(&operand)?);
         }
     }
+    Ok(arrays)
+}
 
+fn choose_for_each_element(arrays: &[Rc<Array>], rule: Rule, epoch: Epoch) -> Calculated<Operand> {
     let arrays: Vec<&Array> = arrays.iter().map(|array| &**array).collect();
     let chosen = Array::combine(&arrays, |values| {
         let choice = rule(Tests {
             value: &mut |position| Ok(values[position].clone()),
             argument_count: values.len(),
-            epoch: evaluator.epoch,
+            epoch,
         })?;
 
         match choice {

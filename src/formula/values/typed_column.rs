@@ -10,6 +10,7 @@ use foldhash::HashMap;
 
 use super::comparison::{compare_numbers, differ_slightly};
 use super::{Array, Key, Scalar};
+use crate::base::memory;
 use crate::formula::syntax::Comparison;
 
 /// A blank is 0, and a boolean is 0 or 1. A text is infinite, because it sorts after all numbers.
@@ -173,6 +174,35 @@ impl Array {
         )
     }
 
+    /// Gives what `IF` gives for each element of this array of conditions.
+    pub(in crate::formula) fn pick_typed(&self, if_true: &Self, if_false: &Self) -> Option<Self> {
+        let conditions = self.typed();
+        let fits = |branch: &Self| {
+            branch.is_single() || (branch.rows(), branch.columns()) == (self.rows(), self.columns())
+        };
+        if conditions.has_texts || conditions.has_errors || !fits(if_true) || !fits(if_false) {
+            return None;
+        }
+
+        let stored_rows = self
+            .stored_rows()
+            .max(if_true.stored_rows())
+            .max(if_false.stored_rows());
+        let count = stored_rows * self.columns();
+        memory::count(count * size_of::<Scalar>());
+
+        let true_values = if_true.stored_values();
+        let false_values = if_false.stored_values();
+        let picked = (0..count).map(|position| {
+            if *stored_at(&conditions.numbers, self.columns(), position) != 0.0 {
+                stored_at(true_values, if_true.columns(), position).clone()
+            } else {
+                stored_at(false_values, if_false.columns(), position).clone()
+            }
+        });
+        Some(Self::new(self.columns(), picked.collect()).repeating_last_row(self.rows()))
+    }
+
     /// Returns the array with 0 in place of each value that is no number, or the first error.
     pub(in crate::formula) fn only_numbers(&self) -> super::Calculated<Cow<'_, Self>> {
         if self.typed().has_only_numbers() {
@@ -238,22 +268,27 @@ impl Array {
         let pairs = lefts.iter().zip(rights);
         let mut results = Vec::from_iter(pairs.map(|(&left, &right)| combine(left, right)));
 
-        // The array that stores fewer rows repeats its last row.
-        let columns = self.columns();
-        let number_at = |numbers: &[f64], position: usize| {
-            numbers[position.min(numbers.len() - columns + position % columns)]
-        };
         for position in results.len()..lefts.len().max(rights.len()) {
-            results.push(combine(
-                number_at(lefts, position),
-                number_at(rights, position),
-            ));
+            let left = stored_at(lefts, self.columns(), position);
+            let right = stored_at(rights, self.columns(), position);
+            results.push(combine(*left, *right));
         }
         Some(results)
     }
 
     fn larger<'a>(&'a self, other: &'a Self) -> &'a Self {
         if self.is_single() { other } else { self }
+    }
+}
+
+/// Returns the element at a position in reading order. The last stored row stands for all the rows
+/// below it.
+#[inline]
+fn stored_at<T>(stored: &[T], columns: usize, position: usize) -> &T {
+    match stored {
+        [only] => only,
+        _ if position < stored.len() => &stored[position],
+        _ => &stored[stored.len() - columns + position % columns],
     }
 }
 
