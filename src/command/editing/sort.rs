@@ -84,60 +84,24 @@ fn read_arguments(context: &Context, args: &mut Args) -> Result<(Reference, Vec<
     }
     args.end()?;
 
-    let Some(by) = args.option(&BY) else {
-        let hint = match address {
-            Some(Address { range, .. }) => format!(
-                "as in :sort {range} --by {}",
-                column_letters(range.first.column)
-            ),
-            None => "as in :sort --by Price".to_owned(),
-        };
-        return Err(Error::new(":sort needs --by COLUMN").with_hint(hint));
-    };
-    let position = address.map_or(context.session.current_position(), |address| address.sheet);
+    let by = args.option(&BY).ok_or_else(|| missing_columns(address))?;
+    let position = context.position_at(address);
     let sheet = context.session.sheet(position);
 
     // With a range, a word such as `B` or `2` is a column's letter or number, and not a heading.
-    if let Some(address) = address
-        && let Ok(columns) = sort_columns(by, address.range, args.has(&DESCENDING))
-    {
-        let mut range = address.range;
-        if address.form == Form::WholeLines(Axis::Column)
-            && let Some(table) = table_with_evident_header(sheet, range)?
-        {
-            range = Axis::Row.with_lines(range, rows_to_sort(sheet, table)?.rows());
+    if let Some(address) = address {
+        match sort_columns(by, address.range, args.has(&DESCENDING)) {
+            Ok(columns) => {
+                let range = without_evident_header(sheet, address)?;
+                return Ok((Reference::new(position, range), columns));
+            }
+            Err(error) if names_among(&column_words(by, sheet)?).is_empty() => return Err(error),
+            Err(_) => {}
         }
-        return Ok((Reference::new(position, range), columns));
     }
 
     let words = column_words(by, sheet)?;
-    let names = names_among(&words);
-    let (table, range) = match address {
-        Some(address) if names.is_empty() => {
-            return sort_columns(by, address.range, false)
-                .map(|columns| (address.cells(), columns));
-        }
-        Some(address) => {
-            let table = context.table_with_names(position, &names, address.range)?;
-            let rows = Axis::Row.lines(rows_to_sort(sheet, table)?.rows());
-            (table, address.range.overlap(rows).unwrap_or(address.range))
-        }
-        None => {
-            let command_for = |table: Table| {
-                args.line_for(&table.body().unwrap_or(table.range).to_string(), "", &[])
-            };
-            let table = context
-                .chosen_table(
-                    &Wanted {
-                        names,
-                        ..Wanted::default()
-                    },
-                    command_for,
-                )?
-                .table;
-            (table, rows_to_sort(sheet, table)?)
-        }
-    };
+    let (table, range) = table_and_rows(context, args, address, names_among(&words))?;
 
     let mut columns = Vec::new();
     for word in words {
@@ -150,12 +114,62 @@ fn read_arguments(context: &Context, args: &mut Args) -> Result<(Reference, Vec<
                 excerpt(word.text)
             )));
         }
+
         columns.push(SortColumn {
             column,
             is_descending: word.has_minus || args.has(&DESCENDING),
         });
     }
     Ok((Reference::new(position, range), columns))
+}
+
+fn missing_columns(address: Option<Address>) -> Error {
+    let hint = match address {
+        Some(Address { range, .. }) => {
+            let letters = column_letters(range.first.column);
+            format!("as in :sort {range} --by {letters}")
+        }
+        None => "as in :sort --by Price".to_owned(),
+    };
+    Error::new(":sort needs --by COLUMN").with_hint(hint)
+}
+
+/// Returns the table that has these headings, and the part of that table to sort.
+fn table_and_rows(
+    context: &Context,
+    args: &Args,
+    address: Option<Address>,
+    names: Vec<&str>,
+) -> Result<(Table, Range)> {
+    let sheet = context.session.sheet(context.position_at(address));
+
+    if let Some(address) = address {
+        let table = context.table_with_names(address.sheet, &names, address.range)?;
+        let rows = Axis::Row.lines(rows_to_sort(sheet, table)?.rows());
+        return Ok((table, address.range.overlap(rows).unwrap_or(address.range)));
+    }
+
+    let wanted = Wanted {
+        names,
+        ..Wanted::default()
+    };
+    let command_for = |table: Table| {
+        let body = table.body().unwrap_or(table.range);
+        args.line_for(&body.to_string(), "", &[])
+    };
+    let table = context.chosen_table(&wanted, command_for)?.table;
+    Ok((table, rows_to_sort(sheet, table)?))
+}
+
+/// Whole columns leave an evident header on top. Any other range is sorted as it is given.
+fn without_evident_header(sheet: &Sheet, address: Address) -> Result<Range> {
+    if address.form == Form::WholeLines(Axis::Column)
+        && let Some(table) = table_with_evident_header(sheet, address.range)?
+    {
+        let rows = rows_to_sort(sheet, table)?.rows();
+        return Ok(Axis::Row.with_lines(address.range, rows));
+    }
+    Ok(address.range)
 }
 
 /// A header is evident if it stands over numbers or dates, or if it alone is bold.

@@ -46,6 +46,11 @@ impl Context {
         Ok(wanted)
     }
 
+    /// Returns the position of the sheet that an address names, or else of the current sheet.
+    pub(crate) fn position_at(&self, address: Option<Address>) -> usize {
+        address.map_or(self.session.current_position(), |address| address.sheet)
+    }
+
     /// Returns the columns that an option lists. There are none if the option is not given.
     pub(crate) fn columns_in(&self, args: &Args, option: &Opt, chosen: Chosen) -> Result<Vec<u32>> {
         let Some(list) = args.option(option) else {
@@ -63,9 +68,7 @@ impl Context {
 
     /// Returns the position of a sheet, and its tables that fit what the user has said.
     pub(crate) fn candidate_tables(&self, wanted: &Wanted) -> Result<(usize, Vec<Table>)> {
-        let position = wanted
-            .address
-            .map_or(self.session.current_position(), |address| address.sheet);
+        let position = self.position_at(wanted.address);
         let sheet = self.session.sheet(position);
         let area = wanted
             .address
