@@ -5,12 +5,13 @@
 //! | `finding` | finds the tables of a sheet |
 //! | `words`, `figures` | tell what a cell's text is: a number, a mark, a unit, a note or a total's label |
 //! | `headings` | names a table's columns |
-//! | `records`, `totals` | read a table's rows |
+//! | `records`, `labels`, `totals` | read a table's rows |
 //! | `tidy`, `summary` | make new sheets and sums from those rows |
 
 mod figures;
 mod finding;
 mod headings;
+mod labels;
 mod records;
 mod summary;
 mod tidy;

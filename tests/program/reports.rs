@@ -24,6 +24,31 @@ fn on_csv(content: &str, lines: &str) -> Outcome {
 }
 
 #[test]
+fn a_label_that_may_stand_for_the_rows_below_it_is_not_guessed() {
+    let unmerged = "Region,City,Units\nWest,Lima,5\n,Quito,3\nEast,Seoul,1\n,Lima,2\n";
+    let summary = ":summary --by Region --sum Units";
+
+    on_csv(unmerged, summary)
+        .noting(":fill A2:A5 --down")
+        .refused("A3 is blank");
+    on_csv(unmerged, ":summary --by City --where [Region]=\"West\"").refused("A3 is blank");
+
+    let filled = on_csv(unmerged, &format!(":fill A2:A5 --down\n{summary}")).ok();
+    assert_contains(&filled, "West\t8\nEast\t3\n");
+}
+
+#[test]
+fn a_blank_among_repeated_labels_is_a_group_of_its_own() {
+    let with_gaps = format!("{SALES},Seoul,7\nWest,,9\n");
+
+    let by_region = on_csv(&with_gaps, ":summary --by Region --sum Units").silent();
+    assert_contains(&by_region, "West\t14\nEast\t7\n\t7\n");
+
+    let by_city = on_csv(&with_gaps, ":summary --by City --sum Units").silent();
+    assert_contains(&by_city, "Seoul\t12\nBusan\t2\n\t9\n");
+}
+
+#[test]
 fn a_report_becomes_tidy_and_every_change_is_named() {
     let tidied = on_harvest(&format!(":tidy --no-totals\n{CSV}"))
         .noting("tidied A3:F10 --header-rows 2 --labels 2")

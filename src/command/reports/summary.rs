@@ -1,12 +1,15 @@
 //! `:summary`, which sums or counts the rows of a table by their labels.
 
+use itertools::chain;
+
 use super::{HEADER_ROWS, describe_totals};
-use crate::base::{Cell, Result, column_letters};
+use crate::base::{Cell, Result};
 use crate::command::parsing::condition::OuterSpaces;
-use crate::command::parsing::tables::{Chosen, column_words, names_among};
+use crate::command::parsing::tables::{Chosen, column_words, names_among, names_in_formula};
 use crate::command::{Args, Command, Context, Opt, Parameter, Reply, Rows, WHERE};
-use crate::render::Picture;
+use crate::render::{Picture, Screen};
 use crate::report::{Measure, MeasureKind, Records, Summary, Table};
+use crate::sheet::Sheet;
 
 const BY: Opt = Opt::new(
     "--by",
@@ -56,6 +59,55 @@ pub(crate) const SUMMARY: Command = Command {
 };
 
 fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
+    let chosen = choose_table(context, args)?;
+    let by = context.columns_in(args, &BY, chosen)?;
+
+    let mut measures = Vec::new();
+    for (option, kind) in MEASURES {
+        for column in context.columns_in(args, &option, chosen)? {
+            measures.push(Measure { kind, column });
+        }
+    }
+
+    let sheet = context.session.sheet(chosen.sheet);
+    let mut records = Records::of(sheet, chosen.table)?;
+    let totals = records.take_totals()?;
+
+    // The condition cannot see a label that is left out either, so this check comes first.
+    for column in chain(by.clone(), columns_in_condition(args, sheet, chosen.table)) {
+        records.check_blank_labels(column)?;
+    }
+
+    let rows = records.rows.clone();
+    if let Some(picked) = context.picked_rows_of(args, chosen, rows, OuterSpaces::AreIgnored)? {
+        records.rows = picked;
+    }
+
+    let counts_rows = args.has(&COUNT) || measures.is_empty();
+    let summary = Summary::of(&records, &by, &measures, counts_rows)?;
+
+    let range = chosen.table.range;
+    let mut notes = Vec::new();
+    if !totals.is_empty() {
+        notes.push(format!("left out {} of {range}", describe_totals(&totals)));
+    }
+    if records.rows.is_empty() && args.has(&WHERE) {
+        notes.push(format!("the condition is true for no row of {range}"));
+    }
+
+    let reply = match (args.option(&INTO), context.mode.screen) {
+        (Some(name), _) => {
+            let result = summary.to_sheet(true)?;
+            context.add_result_sheet(&name.text, result)?
+        }
+        (None, Some(screen)) => drawn(context, &summary, screen.less(notes.len()))?,
+        (None, None) => as_lines(&summary),
+    };
+    context.notes.extend(notes);
+    Ok(reply)
+}
+
+fn choose_table(context: &Context, args: &mut Args) -> Result<Chosen> {
     let mut wanted = context.wanted_table(args, &HEADER_ROWS)?;
     if !args.has(&BY) {
         return Err(args.missing("--by COLUMNS, as in :summary --by Region --sum Units"));
@@ -64,12 +116,7 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
         context.check_new_sheet_name(name)?;
     }
 
-    let position = match wanted.address {
-        Some(address) => address.sheet,
-        None => context.session.current_position(),
-    };
-    let sheet = context.session.sheet(position);
-
+    let sheet = context.session.sheet(context.position_at(wanted.address));
     for option in [BY, SUM, MEAN, MIN, MAX] {
         if let Some(list) = args.option(&option) {
             let words = column_words(list, sheet)?;
@@ -78,89 +125,37 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
 
     let command_for = |table: Table| {
-        args.line_for(
-            &table.range.to_string(),
-            &format!("--header-rows {}", table.header_rows),
-            &[HEADER_ROWS],
-        )
+        let header_option = format!("--header-rows {}", table.header_rows);
+        args.line_for(&table.range.to_string(), &header_option, &[HEADER_ROWS])
     };
-    let chosen @ Chosen { table, .. } = context.chosen_table(&wanted, command_for)?;
+    context.chosen_table(&wanted, command_for)
+}
 
-    let by = context.columns_in(args, &BY, chosen)?;
-    let mut measures = Vec::new();
-    for (option, kind) in MEASURES {
-        for column in context.columns_in(args, &option, chosen)? {
-            measures.push(Measure { kind, column });
-        }
-    }
-
-    let mut records = Records::of(sheet, table)?;
-    let totals = records.take_totals()?;
-    if let Some(picked) =
-        context.picked_rows_of(args, chosen, records.rows.clone(), OuterSpaces::AreIgnored)?
-    {
-        records.rows = picked;
-    }
-    let summary = Summary::of(
-        &records,
-        &by,
-        &measures,
-        args.has(&COUNT) || measures.is_empty(),
-    )?;
-
-    let mut notes = Vec::new();
-    if !totals.is_empty() {
-        notes.push(format!(
-            "left out {} of {}",
-            describe_totals(&totals),
-            table.range
-        ));
-    }
-    if records.rows.is_empty() && args.has(&WHERE) {
-        notes.push(format!(
-            "the condition is true for no row of {}",
-            table.range
-        ));
-    }
-    if let Some(row) = summary.first_row_without_label() {
-        notes.push(format!(
-            "row {row} has no label in column {}; if the label above is meant, :fill --down repeats it",
-            column_letters(by[0])
-        ));
-    }
-
-    let reply = match (args.option(&INTO), context.mode.screen) {
-        (Some(name), _) => {
-            let result = summary.to_sheet(true)?;
-            context.add_result_sheet(&name.text, result)?
-        }
-        (None, Some(screen)) => {
-            let result = summary.to_sheet(false)?;
-            let range = result.used_range().unwrap_or(Cell::A1.into());
-            Reply::drawing(
-                Picture::new(
-                    &result,
-                    range,
-                    Some(screen.less(notes.len())),
-                    context.rules,
-                    context.naming,
-                )?
-                .lines(),
-            )
-        }
-        (None, None) => {
-            let headings = summary.headings();
-            let lines = [headings.clone()]
-                .into_iter()
-                .chain(summary.lines())
-                .collect();
-            Reply::table(
-                Rows::ragged(&Vec::from_iter(headings.iter().map(String::as_str)), lines)
-                    .separated_by_tabs(),
-            )
-        }
+/// Returns the columns that the condition names by their headings.
+fn columns_in_condition(args: &Args, sheet: &Sheet, table: Table) -> Vec<u32> {
+    let Some(condition) = args.option(&WHERE) else {
+        return Vec::new();
     };
 
-    context.notes.extend(notes);
-    Ok(reply)
+    let names = names_in_formula(&condition.text).into_iter();
+    names
+        .flat_map(|(_, name)| table.columns_named(sheet, name))
+        .collect()
+}
+
+fn drawn(context: &Context, summary: &Summary, screen: Screen) -> Result<Reply> {
+    let result = summary.to_sheet(false)?;
+    let range = result.used_range().unwrap_or(Cell::A1.into());
+
+    let picture = Picture::new(&result, range, Some(screen), context.rules, context.naming)?;
+    Ok(Reply::drawing(picture.lines()))
+}
+
+fn as_lines(summary: &Summary) -> Reply {
+    let headings = summary.headings();
+    let mut lines = summary.lines();
+    lines.insert(0, headings.clone());
+
+    let names = Vec::from_iter(headings.iter().map(String::as_str));
+    Reply::table(Rows::ragged(&names, lines).separated_by_tabs())
 }

@@ -164,12 +164,6 @@ impl<'a> Summary<'a> {
         self.groups.values().map(line_of).collect()
     }
 
-    /// Returns the first row whose outer label is blank.
-    pub(crate) fn first_row_without_label(&self) -> Option<u32> {
-        let (_, group) = self.groups.iter().find(|(key, _)| key[0].is_empty())?;
-        Some(group.first_row)
-    }
-
     fn formats(&self) -> Vec<NumberFormat> {
         let format_of = |(value, measure): (&Option<Value>, &Measure)| match value {
             // A sum of times may be longer than a day.
