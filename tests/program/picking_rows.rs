@@ -30,6 +30,21 @@ fn a_merged_label_counts_in_each_of_its_rows() {
 }
 
 #[test]
+fn a_stray_space_hides_no_row_but_can_be_searched_for() {
+    let picked = |condition: &str| {
+        let lines = format!("SET B3 \"Kim \"\n{CSV} --range C2:C --where '{condition}'");
+        run(&lines).silent()
+    };
+
+    assert_eq!(picked(r#"B="Kim""#), "9\n30\n");
+    assert_eq!(picked(r#""Kim"<>B"#), "12\n10\n");
+    assert_eq!(picked(r#"EXACT(B,"Kim")"#), "9\n");
+    for condition in ["B<>TRIM(B)", r#"B="Kim ""#, r#"RIGHT(B,1)=" ""#] {
+        assert_eq!(picked(condition), "30\n", "{condition}");
+    }
+}
+
+#[test]
 fn a_reference_with_a_row_number_stays_on_its_cell() {
     let exported = run(&format!("{CSV} --range B2:B --where =C>AVERAGE(C2:C5)"));
     assert_eq!(exported.silent(), "Lee\n");

@@ -13,13 +13,6 @@ pub(crate) const WHERE: Opt = Opt::new(
     "only the rows for which a formula is true, as in 'AND([City]=\"Seoul\", C>1000)'",
 );
 
-/// Says whether a condition tells `South ` from `South`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum OuterSpaces {
-    Count,
-    AreIgnored,
-}
-
 impl Context {
     /// Returns those rows of a sheet that `--where` picks, or `None` if it is not given.
     pub(crate) fn picked_rows(
@@ -37,20 +30,18 @@ impl Context {
         args: &Args,
         chosen: Chosen,
         rows: Vec<u32>,
-        spaces: OuterSpaces,
     ) -> Result<Option<Vec<u32>>> {
         let Some(word) = args.option(&WHERE) else {
             return Ok(None);
         };
 
-        let mut formula = self.condition(
+        let formula = self.condition(
             word,
             RowRules::AsMeant,
             chosen.sheet,
             Some(chosen.table),
             &rows,
         )?;
-        formula.ignores_outer_spaces = spaces == OuterSpaces::AreIgnored;
         self.rows_where(word, &formula, &rows).map(Some)
     }
 

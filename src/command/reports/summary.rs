@@ -4,7 +4,6 @@ use itertools::chain;
 
 use super::{HEADER_ROWS, describe_totals};
 use crate::base::{Cell, Result};
-use crate::command::parsing::condition::OuterSpaces;
 use crate::command::parsing::tables::{Chosen, column_words, names_among, names_in_formula};
 use crate::command::{Args, Command, Context, Opt, Parameter, Reply, Rows, WHERE};
 use crate::render::{Picture, Screen};
@@ -79,7 +78,7 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
     }
 
     let rows = records.rows.clone();
-    if let Some(picked) = context.picked_rows_of(args, chosen, rows, OuterSpaces::AreIgnored)? {
+    if let Some(picked) = context.picked_rows_of(args, chosen, rows)? {
         records.rows = picked;
     }
 

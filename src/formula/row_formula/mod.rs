@@ -21,8 +21,6 @@ pub(crate) struct RowFormula {
     /// True if a bare column letter moves sideways with the cell, as a reference does.
     pub(super) letters_follow: bool,
     pub(super) rules: RowRules,
-    /// True if two texts are equal when only the spaces at their ends differ.
-    pub(crate) ignores_outer_spaces: bool,
     /// The letters of the columns up to this one win over a defined name that is spelled the same.
     /// A later column is refused.
     pub(super) last_used_column: u32,
@@ -92,7 +90,6 @@ impl RowFormula {
             place,
             references,
             letters_follow: false,
-            ignores_outer_spaces: false,
             rules,
             last_used_column: sheet.far_corner().map_or(0, |corner| corner.column),
             last_column: sheet.size().last_cell().column,

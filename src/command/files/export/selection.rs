@@ -2,7 +2,6 @@
 
 use super::{COLUMNS, HEADER_ROWS};
 use crate::base::{Axis, Result};
-use crate::command::parsing::condition::OuterSpaces;
 use crate::command::parsing::tables::{
     Chosen, Wanted, column_words, names_among, names_in_formula,
 };
@@ -39,9 +38,7 @@ pub(super) fn select(
     let mut rows = export.all_rows(tab)?;
     let body = rows.split_off(export.flat.header_rows.min(rows.len()));
     let picked = match named {
-        Some(table) => {
-            context.picked_rows_of(args, Chosen { sheet, table }, body, OuterSpaces::Count)?
-        }
+        Some(table) => context.picked_rows_of(args, Chosen { sheet, table }, body)?,
         None => context.picked_rows(args, sheet, body)?,
     };
 

@@ -82,11 +82,7 @@ impl Evaluator<'_> {
                     self.numbers_of(left, right)?;
                 }
 
-                if self
-                    .row
-                    .as_ref()
-                    .is_some_and(|row| row.ignores_outer_spaces)
-                {
+                if ignores_outer_spaces(left, right) || ignores_outer_spaces(right, left) {
                     return Ok(collation::are_same(left_text.trim(), right_text.trim()));
                 }
                 Ok(left.value.is_same_as(&right.value))
@@ -149,6 +145,14 @@ impl Evaluator<'_> {
             _ => Spelled::Nothing,
         }
     }
+}
+
+/// A text such as `"South"` also stands for a cell that has `South ` with a stray space.
+/// `A<>TRIM(A)` and `RIGHT(A,1)=" "` look for those spaces, so they compare exactly.
+fn ignores_outer_spaces(cell: &Side, wanted: &Side) -> bool {
+    matches!(cell.origin.form, Form::Cell(_))
+        && wanted.origin.inputs == Inputs::Constants
+        && matches!(&wanted.value, Scalar::Text(text) if text.trim() == text)
 }
 
 fn ambiguity_of(side: &Side) -> Halt {
