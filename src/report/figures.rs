@@ -26,7 +26,7 @@ pub(super) enum Figure {
 /// letter that may be a unit, as in `5k`, is no such mark.
 pub(super) fn bare_number(text: &str) -> Option<String> {
     static MARKED: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?x)^ \** \s* (?<sign> [-+−–△▲]? ) \s* (?<amount> [$€£¥₩]? \s* [.,]? [0-9] [0-9.,'\s]*? (?: \s* % )? ) \s*
+        let pattern = r"(?x)^ \** \s* (?<sign> [-+−–△▲]? ) \s* (?<amount> [$€£¥₩]? \s* [.,]? [0-9] [0-9.,'\s]*? (?: \s* [%€원円元] )? ) \s*
             (?: [*†‡!¹²³⁴⁵⁶⁷⁸⁹]+ \)? | \\ [0-9]+ \\? | \( [a-zA-Z0-9] \) | \[ [a-zA-Z0-9] \] | [prePRE] \)? | \s [a-d] )? $";
         Regex::new(pattern).expect("the pattern is valid")
     });
@@ -106,10 +106,11 @@ mod tests {
             ("△3.5", "-3.5"),
             ("2,4(5)", "2,4"),
             ("12%¹", "12%"),
+            ("3,000원*", "3,000원"),
         ] {
             assert_eq!(bare_number(text).as_deref(), Some(bare));
         }
-        for text in ["5k", "about 3", "<0.5", "(1)", "3 m", "10-12"] {
+        for text in ["5k", "about 3", "<0.5", "(1)", "3 m", "10-12", "3만원"] {
             assert_eq!(bare_number(text), None, "{text}");
         }
     }

@@ -11,6 +11,8 @@ use crate::numbers::typed::{self, CURRENCIES};
 const MOST_DECIMALS: usize = 30;
 /// Besides the point and the comma, these characters may separate thousands.
 const SPACES_AND_APOSTROPHES: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+/// Files have these signs and words for a currency, besides those that `:enter` knows.
+const OTHER_CURRENCIES: [char; 7] = ['원', '円', '元', '￦', '￥', '₹', '₽'];
 
 /// An amount's digits with the marks between them, and the signs and units around them.
 struct WrittenAmount<'a> {
@@ -93,7 +95,8 @@ impl<'a> WrittenAmount<'a> {
 
     /// Moves a currency or a minus sign from the end to the front, where `:enter` expects it.
     fn with_standard_signs(&self, figure: &str) -> String {
-        let Self { before, after, .. } = *self;
+        let before = self.before.replace(OTHER_CURRENCIES, "$");
+        let after = self.after.replace(OTHER_CURRENCIES, "$");
         let unit = after.trim_start();
 
         if unit == "-" && before.is_empty() && !figure.ends_with('.') {
