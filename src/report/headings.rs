@@ -1,10 +1,13 @@
 //! The names of a table's columns.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::Table;
 use crate::base::{Axis, Cell, collation, lines};
 use crate::sheet::{Sheet, Text};
+
+/// A text without a merge is looked for above at most this many columns.
+const WIDEST_GROUP: usize = 100;
 
 /// Puts a text on one line, without outer spaces.
 pub(crate) fn on_one_line(text: Text) -> Text {
@@ -37,8 +40,44 @@ impl Table {
     pub(crate) fn heading(self, sheet: &Sheet, column: u32) -> Text {
         joined_heading(
             self.header()
-                .map(|row| label_in(sheet, Cell::new(row, column))),
+                .map(|row| label_in(sheet, self.heading_cell(sheet, Cell::new(row, column)))),
         )
+    }
+
+    /// Returns the cell whose text counts for a cell of the header. Without its merges, as in a CSV
+    /// file, a header has `2025` only above the first of `Planned` and `Harvested`. Such a text counts
+    /// for the next columns too if the same headings stand under the text before it or after it.
+    pub(super) fn heading_cell(self, sheet: &Sheet, cell: Cell) -> Cell {
+        let is_filled = |column: &u32| sheet.value(Cell::new(cell.row, *column)).is_some();
+        let values = self.range.first.column + self.label_columns..=self.range.last.column;
+        let lowest_row = self.header().end - 1;
+
+        // If the first column has no text, the texts may stand in the middle of their groups.
+        if is_filled(&cell.column) || cell.row == lowest_row || !is_filled(values.start()) {
+            return cell;
+        }
+
+        let to_left = (*values.start()..cell.column).rev().take(WIDEST_GROUP);
+        let Some(start) = to_left.clone().find(is_filled) else {
+            return cell;
+        };
+        let previous_start = to_left.filter(is_filled).nth(1);
+        let next_start = (cell.column..=*values.end())
+            .take(WIDEST_GROUP)
+            .find(is_filled);
+
+        let lowest_heading = |column: u32| label_in(sheet, Cell::new(lowest_row, column));
+        let own = lowest_heading(cell.column);
+        let mut neighbours =
+            chain(previous_start, next_start).map(|other| other + cell.column - start);
+        let is_repeated =
+            neighbours.any(|column| values.contains(&column) && lowest_heading(column) == own);
+
+        if is_repeated && !own.is_empty() {
+            Cell::new(cell.row, start)
+        } else {
+            cell
+        }
     }
 
     pub(crate) fn headings(self, sheet: &Sheet) -> Vec<Text> {

@@ -1,43 +1,88 @@
-//! Tells a label that is missing from one that may be left out because it stands in a row above.
+//! Finds the labels that a report writes only in the first row of their group.
+//!
+//! Every report with merged labels looks like that once it has been saved as CSV. A list with a
+//! missing label has blank cells too, so a blank only stands for the label above where the layout
+//! leaves no doubt.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::Records;
 use super::headings::label_in;
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Result, collation, interrupt};
+use crate::sheet::Text;
+
+/// Gives, for each blank cell that stands for a label above it, the cell that has that label.
+pub(super) type LabelsAbove = HashMap<Cell, Cell>;
 
 impl Records<'_> {
-    /// Fails if a blank cell in a column of labels may stand for the label above it. A report looks
-    /// like that once it has been saved as CSV, because that format drops the merges.
+    /// The totals must have been taken out, because a grand total belongs to no label above it.
+    pub(crate) fn find_labels_above(&mut self) -> Result<()> {
+        let columns = self.columns.iter().copied();
+        let label_columns =
+            Vec::from_iter(columns.filter(|&column| self.table.is_label_column(column)));
+
+        for (position, &column) in label_columns.iter().enumerate() {
+            let outer = &label_columns[..position];
+            let inner = &label_columns[position + 1..];
+
+            if self.may_leave_out_labels(column)? && self.has_groups(column, outer, inner) {
+                self.repeat_labels(column);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the cell whose value counts as this cell's label.
+    pub(super) fn label_cell(&self, cell: Cell) -> Cell {
+        self.labels_above.get(&cell).copied().unwrap_or(cell)
+    }
+
+    pub(super) fn label(&self, row: u32, column: u32) -> Text {
+        label_in(self.sheet, self.label_cell(Cell::new(row, column)))
+    }
+
+    /// Fails if a blank cell in a column of labels may or may not stand for the label above it.
     pub(crate) fn check_blank_labels(&self, column: u32) -> Result<()> {
-        let is_blank = |row: u32| label_in(self.sheet, Cell::new(row, column)).is_empty();
-        let Some(position) = self.rows.iter().position(|&row| is_blank(row)) else {
+        let mut neighbours = self.rows.iter().tuple_windows();
+        let Some((&row_above, &row)) = neighbours.find(|&(_, &row)| self.is_blank(row, column))
+        else {
             return Ok(());
         };
-        if position == 0 || !self.table.is_label_column(column) || self.repeats_labels(column)? {
+        if !self.table.is_label_column(column) || !self.may_leave_out_labels(column)? {
             return Ok(());
         }
 
-        let blank = Cell::new(self.rows[position], column);
-        let above = Cell::new(self.rows[position - 1], column);
-        let label = excerpt(&label_in(self.sheet, above));
-
-        let rows = self.rows[0]..=self.rows[self.rows.len() - 1];
-        let labels = Axis::Row.with_lines(blank.into(), rows);
+        let blank = Cell::new(row, column);
+        let label = excerpt(&self.label(row_above, column));
         let error = Error::new(format!(
             "{blank} is blank, and it is not clear whether the label {label} above it also applies there"
         ));
+
+        let rows = self.rows[0]..=self.rows[self.rows.len() - 1];
+        let labels = Axis::Row.with_lines(blank.into(), rows);
         Err(error.with_hint(format!(
             "if so, run :fill {labels} --down first; otherwise give {blank} a label"
         )))
     }
 
-    /// Returns whether the column writes a label out again for a further row. Its blank cells then
-    /// have no label.
-    fn repeats_labels(&self, column: u32) -> Result<bool> {
-        let mut earlier_labels = HashSet::default();
+    fn is_blank(&self, row: u32, column: u32) -> bool {
+        self.label(row, column).is_empty()
+    }
 
+    /// A column leaves no label out if it starts without one, or if it writes a label out again for
+    /// a further row.
+    fn may_leave_out_labels(&self, column: u32) -> Result<bool> {
+        if self
+            .rows
+            .first()
+            .is_none_or(|&row| self.is_blank(row, column))
+        {
+            return Ok(false);
+        }
+
+        let mut earlier_labels = HashSet::default();
         for &row in &self.rows {
             interrupt::check()?;
             let cell = Cell::new(row, column);
@@ -50,9 +95,53 @@ impl Records<'_> {
 
             let is_written_here = !label.is_empty() && self.sheet.first(cell).row == row;
             if is_written_here && !earlier_labels.insert(label) {
-                return Ok(true);
+                return Ok(false);
             }
         }
-        Ok(false)
+        Ok(true)
+    }
+
+    /// Returns whether a column's labels clearly head groups of rows. Every row must have an
+    /// innermost label, because a row with only an outer one may be the total of the rows below it.
+    fn has_groups(&self, column: u32, outer: &[u32], inner: &[u32]) -> bool {
+        let Some(&innermost) = inner.last() else {
+            return false;
+        };
+        if self.rows.iter().any(|&row| self.is_blank(row, innermost)) {
+            return false;
+        }
+
+        let mut blank_count = 0;
+        let mut group_count = 0;
+        for (&row_above, &row) in self.rows.iter().tuple_windows() {
+            if !self.is_blank(row, column) {
+                continue;
+            }
+            if !outer
+                .iter()
+                .all(|&outer| self.label(row_above, outer) == self.label(row, outer))
+            {
+                return false;
+            }
+
+            blank_count += 1;
+            group_count += usize::from(!self.is_blank(row_above, column));
+        }
+
+        // A list rarely lacks a third of its labels.
+        group_count >= 2 && 3 * blank_count >= self.rows.len()
+    }
+
+    fn repeat_labels(&mut self, column: u32) {
+        let mut labelled = Cell::new(self.rows[0], column);
+
+        for &row in &self.rows {
+            let cell = Cell::new(row, column);
+            if label_in(self.sheet, cell).is_empty() {
+                self.labels_above.insert(cell, labelled);
+            } else {
+                labelled = cell;
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::figures::{Figure, FigureReader, bare_number};
+use super::labels::LabelsAbove;
 use super::{Table, totals};
 use crate::base::{Cell, Result, interrupt};
 use crate::sheet::{GroupId, Sheet, Value};
@@ -15,6 +16,8 @@ pub(crate) struct Records<'a> {
     /// The columns that have a value or a heading of their own.
     pub(super) columns: Vec<u32>,
     pub(super) figures: FigureReader<'a>,
+    /// This is empty until [`Self::find_labels_above`] has run.
+    pub(crate) labels_above: LabelsAbove,
 }
 
 impl<'a> Records<'a> {
@@ -49,6 +52,7 @@ impl<'a> Records<'a> {
             rows,
             columns,
             figures: FigureReader::new(sheet, values),
+            labels_above: LabelsAbove::default(),
         })
     }
 

@@ -139,9 +139,9 @@ impl<'a> Tidier<'a> {
 
                 let mut fields = row_labels.clone();
                 fields.extend(
-                    levels
-                        .iter()
-                        .map(|&level| self.label(Cell::new(level, column))),
+                    levels.iter().map(|&level| {
+                        self.label(table.heading_cell(sheet, Cell::new(level, column)))
+                    }),
                 );
                 fields.push(value);
                 self.write_row(fields)?;
@@ -157,7 +157,7 @@ impl<'a> Tidier<'a> {
     fn labels_in(&self, row: u32, columns: &[u32]) -> Vec<Field<'a>> {
         columns
             .iter()
-            .map(|&column| self.label(Cell::new(row, column)))
+            .map(|&column| self.label(self.records.label_cell(Cell::new(row, column))))
             .collect()
     }
 

@@ -24,17 +24,38 @@ fn on_csv(content: &str, lines: &str) -> Outcome {
 }
 
 #[test]
-fn a_label_that_may_stand_for_the_rows_below_it_is_not_guessed() {
-    let unmerged = "Region,City,Units\nWest,Lima,5\n,Quito,3\nEast,Seoul,1\n,Lima,2\n";
+fn a_report_that_was_saved_as_csv_gives_the_results_of_its_workbook() {
+    let folder = Folder::with("h.xlsx", HARVEST);
+    folder
+        .run(":open h.xlsx\n:export h.csv --merged first")
+        .ok();
+
+    for lines in [
+        format!(":tidy --no-totals\n{CSV}"),
+        format!(":tidy --no-totals --long\n{CSV}"),
+        ":summary --by Province --sum '2025/Harvested (final)'".to_owned(),
+        ":summary --by Crop --count --where [Province]=\"South\"".to_owned(),
+    ] {
+        let unmerged = folder.call(&["h.csv", "-c", &lines]);
+        let unmerged = unmerged.noting("took the label above for 2 blank cells: A6, A9");
+        assert_eq!(unmerged.ok(), on_harvest(&lines).ok(), "{lines}");
+    }
+}
+
+#[test]
+fn a_blank_that_may_stand_for_the_label_above_is_not_guessed() {
+    let one_blank = "Region,City,Units\nWest,Lima,5\n,Quito,3\nEast,Seoul,1\n";
+    let with_parents = "Region,City,Units\nWest,,5\n,Quito,5\nEast,,2\n,Seoul,2\n";
     let summary = ":summary --by Region --sum Units";
 
-    on_csv(unmerged, summary)
-        .noting(":fill A2:A5 --down")
-        .refused("A3 is blank");
-    on_csv(unmerged, ":summary --by City --where [Region]=\"West\"").refused("A3 is blank");
+    for table in [one_blank, with_parents] {
+        on_csv(table, summary).refused("A3 is blank");
+        on_csv(table, ":summary --by City --where [Region]=\"West\"").refused("A3 is blank");
+    }
 
-    let filled = on_csv(unmerged, &format!(":fill A2:A5 --down\n{summary}")).ok();
-    assert_contains(&filled, "West\t8\nEast\t3\n");
+    on_csv(one_blank, summary).refused(":fill A2:A4 --down");
+    let filled = on_csv(one_blank, &format!(":fill A2:A4 --down\n{summary}")).ok();
+    assert_contains(&filled, "West\t8\nEast\t1\n");
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! `--where`, which picks the rows for which a formula is true.
 
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
 use super::tables::{Chosen, column_named, names_in_formula};
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Result, column_letters};
@@ -29,20 +33,22 @@ impl Context {
         &self,
         args: &Args,
         chosen: Chosen,
-        rows: Vec<u32>,
+        rows: &[u32],
+        labels_above: &HashMap<Cell, Cell>,
     ) -> Result<Option<Vec<u32>>> {
         let Some(word) = args.option(&WHERE) else {
             return Ok(None);
         };
 
-        let formula = self.condition(
+        let mut formula = self.condition(
             word,
             RowRules::AsMeant,
             chosen.sheet,
             Some(chosen.table),
-            &rows,
+            rows,
         )?;
-        self.rows_where(word, &formula, &rows).map(Some)
+        formula.labels_above = Rc::new(labels_above.clone());
+        self.rows_where(word, &formula, rows).map(Some)
     }
 
     /// A condition that names columns is only tested on the body of their table.

@@ -3,8 +3,11 @@
 pub(super) mod summary;
 pub(super) mod tidy;
 
+use itertools::Itertools;
+
 use crate::base::phrase::{counted, some_of};
 use crate::command::{Opt, Parameter};
+use crate::report::Records;
 
 const HEADER_ROWS: Opt = Opt::new(
     "--header-rows",
@@ -18,4 +21,16 @@ const MOST_NAMED: usize = 3;
 fn describe_totals(rows: &[u32]) -> String {
     let numbers = some_of(rows.iter().map(u32::to_string), MOST_NAMED);
     format!("{} ({numbers})", counted(rows.len(), "total row"))
+}
+
+/// Returns `None` if no blank cell stands for a label above it.
+fn describe_labels_above(records: &Records) -> Option<String> {
+    let blanks = Vec::from_iter(records.labels_above.keys().sorted());
+    if blanks.is_empty() {
+        return None;
+    }
+
+    let count = counted(blanks.len(), "blank cell");
+    let names = some_of(blanks.iter().map(ToString::to_string), MOST_NAMED);
+    Some(format!("took the label above for {count}: {names}"))
 }

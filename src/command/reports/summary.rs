@@ -2,7 +2,7 @@
 
 use itertools::chain;
 
-use super::{HEADER_ROWS, describe_totals};
+use super::{HEADER_ROWS, describe_labels_above, describe_totals};
 use crate::base::{Cell, Result};
 use crate::command::parsing::tables::{Chosen, column_words, names_among, names_in_formula};
 use crate::command::{Args, Command, Context, Opt, Parameter, Reply, Rows, WHERE};
@@ -71,14 +71,16 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let sheet = context.session.sheet(chosen.sheet);
     let mut records = Records::of(sheet, chosen.table)?;
     let totals = records.take_totals()?;
+    records.find_labels_above()?;
 
-    // The condition cannot see a label that is left out either, so this check comes first.
+    // The condition might drop the very rows whose labels are in doubt, so this check comes first.
     for column in chain(by.clone(), columns_in_condition(args, sheet, chosen.table)) {
         records.check_blank_labels(column)?;
     }
 
-    let rows = records.rows.clone();
-    if let Some(picked) = context.picked_rows_of(args, chosen, rows)? {
+    if let Some(picked) =
+        context.picked_rows_of(args, chosen, &records.rows, &records.labels_above)?
+    {
         records.rows = picked;
     }
 
@@ -86,7 +88,7 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let summary = Summary::of(&records, &by, &measures, counts_rows)?;
 
     let range = chosen.table.range;
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(describe_labels_above(&records));
     if !totals.is_empty() {
         notes.push(format!("left out {} of {range}", describe_totals(&totals)));
     }

@@ -1,6 +1,6 @@
 //! `:tidy`, which turns a report into a sheet with one header row and plain numbers.
 
-use super::{HEADER_ROWS, MOST_NAMED, describe_totals};
+use super::{HEADER_ROWS, MOST_NAMED, describe_labels_above, describe_totals};
 use crate::base::phrase::{counted, excerpt, some_of};
 use crate::base::{Axis, Cell, Range, Result, bail};
 use crate::command::parsing::tables::{Chosen, Wanted};
@@ -74,6 +74,7 @@ fn tidy(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let mut records = Records::of(report, table)?;
     let all_rows = records.rows.clone();
     let totals = records.take_totals()?;
+    records.find_labels_above()?;
     if !args.has(&NO_TOTALS) {
         records.rows = all_rows;
     }
@@ -87,6 +88,7 @@ fn tidy(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let mut notes = vec![format!("tidied {} {}", table.range, options_for(table))];
     notes.extend(describe_outside(report, table.range));
+    notes.extend(describe_labels_above(&records));
     notes.extend(describe_changes(report, &tidy));
     match (&totals[..], args.has(&NO_TOTALS)) {
         ([], _) => {}

@@ -6,10 +6,13 @@ mod tested_rows;
 mod wide_ranges;
 
 use std::cmp::Ordering;
+use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::syntax::{self, Expr, Kind};
 use super::{BareRanges, Place, Scope, TypedFormula};
-use crate::base::{Error, Result, collation};
+use crate::base::{Cell, Error, Result, collation};
 use crate::sheet::{Role, Sheet};
 
 pub(crate) struct RowFormula {
@@ -21,6 +24,8 @@ pub(crate) struct RowFormula {
     /// True if a bare column letter moves sideways with the cell, as a reference does.
     pub(super) letters_follow: bool,
     pub(super) rules: RowRules,
+    /// Holds the blank cells that stand for a label above them, each with that label's cell.
+    pub(crate) labels_above: Rc<HashMap<Cell, Cell>>,
     /// The letters of the columns up to this one win over a defined name that is spelled the same.
     /// A later column is refused.
     pub(super) last_used_column: u32,
@@ -90,6 +95,7 @@ impl RowFormula {
             place,
             references,
             letters_follow: false,
+            labels_above: Rc::default(),
             rules,
             last_used_column: sheet.far_corner().map_or(0, |corner| corner.column),
             last_column: sheet.size().last_cell().column,

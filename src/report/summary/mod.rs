@@ -9,7 +9,6 @@ use tally::Tally;
 
 use super::Records;
 use super::figures::Figure;
-use super::headings::label_in;
 use super::records::CountedGroups;
 use crate::base::phrase::excerpt;
 use crate::base::{Cell, Error, Result, collation, column_letters, interrupt};
@@ -103,7 +102,7 @@ impl<'a> Summary<'a> {
         let key = self
             .by
             .iter()
-            .map(|&column| collation::folded(&label_in(sheet, Cell::new(row, column))));
+            .map(|&column| collation::folded(&self.records.label(row, column)));
         let group = self
             .groups
             .entry(key.collect())
@@ -150,9 +149,10 @@ impl<'a> Summary<'a> {
         let formats = self.formats();
 
         let line_of = |group: &Group| {
-            let labels = self.by.iter().map(|&column| {
-                label_in(self.records.sheet, Cell::new(group.first_row, column)).into()
-            });
+            let labels = self
+                .by
+                .iter()
+                .map(|&column| self.records.label(group.first_row, column).into());
             let results = izip!(&group.tallies, self.measures, &formats)
                 .map(|(tally, measure, format)| tally.text(measure.kind, format));
 

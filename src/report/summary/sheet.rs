@@ -129,7 +129,9 @@ impl Writer<'_> {
     }
 
     fn put_label(&mut self, cell: Cell, source: Cell) {
-        match self.summary.records.sheet.value(source) {
+        let records = self.summary.records;
+
+        match records.sheet.value(records.label_cell(source)) {
             Some(value) if value.counted_number().is_some() => {
                 self.sheet.builder().put_with_format(cell, value)
             }

@@ -17,6 +17,7 @@ mod origin;
 mod steps;
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use foldhash::HashMap;
 pub(crate) use origin::Form;
@@ -37,6 +38,7 @@ pub(super) struct RowState {
     pub(super) offset: Offset,
     references: References,
     letters_follow: bool,
+    labels_above: Rc<HashMap<Cell, Cell>>,
     rules: RowRules,
     last_used_column: u32,
     last_column: u32,
@@ -115,7 +117,7 @@ impl Evaluator<'_> {
     }
 
     /// Returns the cell that a bare column letter stands for, or `None` if the name is not a
-    /// column letter. A merged cell stands for its group's value.
+    /// column letter.
     pub(super) fn cell_of_column_letter(
         &self,
         qualifier: &Qualifier,
@@ -153,7 +155,17 @@ impl Evaluator<'_> {
         if !row.letters_follow {
             place.cell.column = column;
         }
-        Ok(Some(self.cells.first_of_group(place)))
+        Ok(Some(self.cell_with_value_of(place)))
+    }
+
+    /// A merged cell has its group's value, and a blank label may stand for the one above it.
+    fn cell_with_value_of(&self, mut place: Place) -> Place {
+        if let Some(row) = &self.row
+            && let Some(&label) = row.labels_above.get(&place.cell)
+        {
+            place.cell = label;
+        }
+        self.cells.first_of_group(place)
     }
 }
 
@@ -163,6 +175,7 @@ impl RowState {
             offset: Offset::default(),
             references: formula.references,
             letters_follow: formula.letters_follow,
+            labels_above: formula.labels_above.clone(),
             rules: formula.rules,
             last_used_column: formula.last_used_column,
             last_column: formula.last_column,

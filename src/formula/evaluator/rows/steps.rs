@@ -75,7 +75,7 @@ impl Evaluator<'_> {
                 in_own_row.cell.row = self.site.place.cell.row;
 
                 in_own_row.sheet == self.site.place.sheet
-                    && self.cells.first_of_group(in_own_row) == reference.first()
+                    && self.cell_with_value_of(in_own_row) == reference.first()
             }
         }
     }
