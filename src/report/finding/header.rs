@@ -123,7 +123,7 @@ fn header_of<'a>(layout: &'a Layout, body: &'a Body) -> Vec<Line<'a>> {
     climb.header.extend(lowest);
 
     while let Some(line) = lines.next() {
-        match climb.judge(&line, lines.peek().is_none()) {
+        match climb.judge(&line, lines.peek()) {
             Verdict::Header => {
                 climb.header.append(&mut climb.doubtful);
                 climb.header.push(line);
@@ -154,7 +154,7 @@ impl Climb<'_> {
         self.header[self.header.len() - 1].row
     }
 
-    fn judge(&self, line: &Line, is_highest: bool) -> Verdict {
+    fn judge(&self, line: &Line, above: Option<&Line>) -> Verdict {
         let headings = self.over_values(line);
         let is_merged_into_header = line.bottom() >= self.top().number;
         if is_merged_into_header
@@ -172,7 +172,7 @@ impl Climb<'_> {
 
         let is_header = match (line.entries, headings) {
             ([.., last], _) if line.entries.len() <= 2 && words::is_unit(&last.text) => false,
-            (_, []) => gap == 0 && self.is_heading_of_labels(line, is_highest),
+            (_, []) => gap == 0 && self.is_heading_of_labels(line, above),
             ([_, _, ..], [_]) if self.values.len() == 1 => true,
             (_, [only]) => self.is_lone_heading(only, gap, line),
             _ => true,
@@ -208,15 +208,19 @@ impl Climb<'_> {
         words::is_note(&first.text) || (first.column < self.values[0] && (is_long || is_wide))
     }
 
-    /// The heading of the labels may stand a row higher than the other headings.
-    fn is_heading_of_labels(&self, line: &Line, is_highest: bool) -> bool {
+    /// The heading of the labels may stand a row higher than the other headings. If the labels have
+    /// a heading already, a text with only titles above it is a subtitle.
+    fn is_heading_of_labels(&self, line: &Line, above: Option<&Line>) -> bool {
         let column = line.entries[0].column;
         let has_heading_already = self
             .header
             .iter()
             .any(|lower| lower.row.at(column).is_some());
 
-        self.doubtful.is_empty() && !line.is_first_of_sheet && !(has_heading_already && is_highest)
+        let is_below_titles = above.is_none_or(|above| self.over_values(above).is_empty());
+        let is_subtitle = has_heading_already && is_below_titles;
+
+        self.doubtful.is_empty() && !line.is_first_of_sheet && !is_subtitle
     }
 
     /// One heading may stand over several columns. In the top right corner, such a text is a unit.

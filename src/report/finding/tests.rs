@@ -69,6 +69,15 @@ fn titles_units_and_notes_are_left_out() {
 }
 
 #[test]
+fn a_subtitle_right_above_the_header_is_left_out() {
+    assert_found(
+        "Harvest / First quarter / Crop|Spring|Autumn / Rice|4|7 / Rye|9|2",
+        &[],
+        "A3:C5 1 1",
+    );
+}
+
+#[test]
 fn marks_and_numbers_in_texts_are_data() {
     assert_found(
         "Harvest / Crop|Spring|Autumn / Rice|..|– / Rye|1 200|96,7*",
