@@ -217,7 +217,11 @@ impl Climb<'_> {
             .iter()
             .any(|lower| lower.row.at(column).is_some());
 
-        let is_below_titles = above.is_none_or(|above| self.over_values(above).is_empty());
+        let is_only_over_labels = line.entries[0].last.column < self.values[0];
+        let is_below_titles = match above {
+            Some(above) => is_only_over_labels && self.over_values(above).is_empty(),
+            None => true,
+        };
         let is_subtitle = has_heading_already && is_below_titles;
 
         self.doubtful.is_empty() && !line.is_first_of_sheet && !is_subtitle

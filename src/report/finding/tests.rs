@@ -75,6 +75,11 @@ fn a_subtitle_right_above_the_header_is_left_out() {
         &[],
         "A3:C5 1 1",
     );
+    assert_found(
+        "Harvest / Season / Crop|Spring|Autumn / Rice|4|7 / Rye|9|2",
+        &["A2:C2"],
+        "A2:C5 2 1",
+    );
 }
 
 #[test]
