@@ -50,30 +50,39 @@ impl Table {
     pub(super) fn heading_cell(self, sheet: &Sheet, cell: Cell) -> Cell {
         let is_filled = |column: &u32| sheet.value(Cell::new(cell.row, *column)).is_some();
         let values = self.range.first.column + self.label_columns..=self.range.last.column;
-        let lowest_row = self.header().end - 1;
 
         // If the first column has no text, the texts may stand in the middle of their groups.
-        if is_filled(&cell.column) || cell.row == lowest_row || !is_filled(values.start()) {
+        if is_filled(&cell.column) || !is_filled(values.start()) {
             return cell;
         }
 
         let to_left = (*values.start()..cell.column).rev().take(WIDEST_GROUP);
-        let Some(start) = to_left.clone().find(is_filled) else {
+        let to_right = (cell.column..=*values.end()).take(WIDEST_GROUP);
+        let mut starts_to_left = to_left.filter(is_filled);
+        let Some(start) = starts_to_left.next() else {
             return cell;
         };
-        let previous_start = to_left.filter(is_filled).nth(1);
-        let next_start = (cell.column..=*values.end())
-            .take(WIDEST_GROUP)
-            .find(is_filled);
+        let mut other_starts = chain(starts_to_left.take(1), to_right.filter(is_filled).take(1));
 
-        let lowest_heading = |column: u32| label_in(sheet, Cell::new(lowest_row, column));
-        let own = lowest_heading(cell.column);
-        let mut neighbours =
-            chain(previous_start, next_start).map(|other| other + cell.column - start);
-        let is_repeated =
-            neighbours.any(|column| values.contains(&column) && lowest_heading(column) == own);
+        let below = |column: u32| {
+            let rows = cell.row + 1..self.header().end;
+            joined_heading(rows.map(|row| label_in(sheet, Cell::new(row, column))))
+        };
+        let first = below(start);
+        let own = below(cell.column);
+        let has_same_headings = |other_start: u32| {
+            let counterpart = other_start + cell.column - start;
+            values.contains(&counterpart)
+                && below(other_start) == first
+                && below(counterpart) == own
+        };
 
-        if is_repeated && !own.is_empty() {
+        // In a header that has merges, a text without one is meant for its own column.
+        let has_merges = self
+            .header()
+            .any(|row| sheet.is_merged(Cell::new(row, start)));
+        let are_distinct = !first.is_empty() && !own.is_empty() && own != first;
+        if !has_merges && are_distinct && other_starts.any(has_same_headings) {
             Cell::new(cell.row, start)
         } else {
             cell

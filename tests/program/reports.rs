@@ -43,6 +43,14 @@ fn a_report_that_was_saved_as_csv_gives_the_results_of_its_workbook() {
 }
 
 #[test]
+fn a_heading_that_is_only_wrapped_stays_in_its_column() {
+    let wrapped = ",Total,,Rye,\nYear,sown,Rice,sown,Oats\n,(ha),(ha),(ha),(ha)\n2025,9,4,2,3\n";
+
+    let tidied = on_csv(wrapped, &format!(":tidy A1:E4 --header-rows 3\n{CSV}")).ok();
+    assert_contains(&tidied, "Total/sown/(ha),Rice/(ha),Rye/sown/(ha),Oats/(ha)");
+}
+
+#[test]
 fn a_blank_that_may_stand_for_the_label_above_is_not_guessed() {
     let one_blank = "Region,City,Units\nWest,Lima,5\n,Quito,3\nEast,Seoul,1\n";
     let with_parents = "Region,City,Units\nWest,,5\n,Quito,5\nEast,,2\n,Seoul,2\n";
