@@ -7,31 +7,64 @@
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::Records;
 use super::headings::label_in;
+use super::{Records, Table};
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Result, collation, interrupt};
-use crate::sheet::Text;
+use crate::sheet::{Sheet, Text};
 
 /// Gives, for each blank cell that stands for a label above it, the cell that has that label.
-pub(super) type LabelsAbove = HashMap<Cell, Cell>;
+pub(crate) type LabelsAbove = HashMap<Cell, Cell>;
+
+/// Reads the table's records only if one of its outer labels is blank, because that takes long.
+pub(crate) fn labels_above(sheet: &Sheet, table: Table) -> Result<LabelsAbove> {
+    let outer_count = table.label_columns.saturating_sub(1);
+    let outer_columns = table.range.columns().take(outer_count as usize);
+    let mut cells = outer_columns.cartesian_product(table.body_rows());
+    if cells.all(|(column, row)| sheet.value(Cell::new(row, column)).is_some()) {
+        return Ok(LabelsAbove::default());
+    }
+
+    let mut records = Records::of(sheet, table)?;
+    let totals = records.take_totals()?;
+    records.find_labels_above(&totals)?;
+    Ok(records.labels_above)
+}
 
 impl Records<'_> {
-    /// The totals must have been taken out, because a grand total belongs to no label above it.
-    pub(crate) fn find_labels_above(&mut self) -> Result<()> {
+    /// The totals must have been taken out of the records.
+    pub(crate) fn find_labels_above(&mut self, totals: &[u32]) -> Result<()> {
         let columns = self.columns.iter().copied();
         let label_columns =
             Vec::from_iter(columns.filter(|&column| self.table.is_label_column(column)));
+
+        // A subtotal belongs to the outermost label. Nothing tells to which inner ones it belongs.
+        let subtotals = self.subtotals_among(totals);
 
         for (position, &column) in label_columns.iter().enumerate() {
             let outer = &label_columns[..position];
             let inner = &label_columns[position + 1..];
 
-            if self.may_leave_out_labels(column)? && self.has_groups(column, outer, inner) {
-                self.repeat_labels(column);
+            if self.has_groups(column, outer, inner) && self.may_leave_out_labels(column)? {
+                let mut rows = self.rows.clone();
+                if outer.is_empty() {
+                    rows = rows.into_iter().merge(subtotals.iter().copied()).collect();
+                }
+                self.repeat_labels(column, &rows);
             }
         }
         Ok(())
+    }
+
+    /// Subtotals stand right below records, and there are several. A grand total belongs to no label.
+    fn subtotals_among(&self, totals: &[u32]) -> Vec<u32> {
+        let is_below_record = |row: &u32| self.rows.binary_search(&(row - 1)).is_ok();
+        let subtotals = Vec::from_iter(totals.iter().copied().filter(is_below_record));
+
+        if subtotals.len() < 2 {
+            return Vec::new();
+        }
+        subtotals
     }
 
     /// Returns the cell whose value counts as this cell's label.
@@ -107,9 +140,6 @@ impl Records<'_> {
         let Some(&innermost) = inner.last() else {
             return false;
         };
-        if self.rows.iter().any(|&row| self.is_blank(row, innermost)) {
-            return false;
-        }
 
         let mut blank_count = 0;
         let mut group_count = 0;
@@ -129,15 +159,16 @@ impl Records<'_> {
         }
 
         // A list rarely lacks a third of its labels.
-        group_count >= 2 && 3 * blank_count >= self.rows.len()
+        let has_many_blanks = group_count >= 2 && 3 * blank_count >= self.rows.len();
+        has_many_blanks && !self.rows.iter().any(|&row| self.is_blank(row, innermost))
     }
 
-    fn repeat_labels(&mut self, column: u32) {
-        let mut labelled = Cell::new(self.rows[0], column);
+    fn repeat_labels(&mut self, column: u32, rows: &[u32]) {
+        let mut labelled = Cell::new(rows[0], column);
 
-        for &row in &self.rows {
+        for &row in rows {
             let cell = Cell::new(row, column);
-            if label_in(self.sheet, cell).is_empty() {
+            if self.is_blank(row, column) {
                 self.labels_above.insert(cell, labelled);
             } else {
                 labelled = cell;

@@ -20,6 +20,7 @@ mod words;
 
 pub(crate) use finding::{find_tables, is_clear};
 pub(crate) use headings::{joined_heading, on_one_line};
+pub(crate) use labels::labels_above;
 pub(crate) use records::Records;
 pub(crate) use summary::{Measure, MeasureKind, Summary};
 pub(crate) use tidy::{Shape, Tidy};

@@ -31,15 +31,29 @@ fn a_report_that_was_saved_as_csv_gives_the_results_of_its_workbook() {
         .ok();
 
     for lines in [
-        format!(":tidy --no-totals\n{CSV}"),
+        format!(":tidy\n{CSV}"),
         format!(":tidy --no-totals --long\n{CSV}"),
         ":summary --by Province --sum '2025/Harvested (final)'".to_owned(),
         ":summary --by Crop --count --where [Province]=\"South\"".to_owned(),
     ] {
         let unmerged = folder.call(&["h.csv", "-c", &lines]);
-        let unmerged = unmerged.noting("took the label above for 2 blank cells: A6, A9");
+        let unmerged =
+            unmerged.noting("took the label above for 4 blank cells: A6, A7, A9 and 1 more");
         assert_eq!(unmerged.ok(), on_harvest(&lines).ok(), "{lines}");
     }
+}
+
+#[test]
+fn rows_keep_a_label_that_stands_only_above_them() {
+    let unmerged = "Region,City,Units\nWest,Lima,5\n,Quito,3\nEast,Seoul,1\n,Busan,2\n";
+
+    let lines = format!(":delete row --where [Region]<>\"West\"\n{CSV}");
+    let kept = on_csv(unmerged, &lines).ok();
+    assert_eq!(kept, "Region,City,Units\nWest,Lima,5\n,Quito,3\n");
+
+    on_csv(unmerged, ":sort --by Units").refused("A3 stands for the label above");
+    let sorted = on_csv(unmerged, &format!(":tidy\n:sort --by Units\n{CSV}")).ok();
+    assert_contains(&sorted, "East,Busan,2\nWest,Quito,3\n");
 }
 
 #[test]

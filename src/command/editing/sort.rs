@@ -212,6 +212,14 @@ fn rows_to_sort(sheet: &Sheet, table: Table) -> Result<Range> {
         bail!("the table {} has no rows to sort", table.range);
     };
 
+    records.find_labels_above(&totals)?;
+    if let Some(blank) = records.labels_above.keys().min() {
+        let error = Error::new(format!(
+            "{blank} stands for the label above it, and sorting would part the two"
+        ));
+        return Err(error.with_hint("run :tidy first, which repeats each label in its rows"));
+    }
+
     // A subtotal under a merged label moves with that label's rows.
     let is_tied_to = |row: u32, other: u32| {
         let mut cells = table.range.cells_in_row(row);

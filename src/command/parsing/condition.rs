@@ -2,14 +2,12 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
-
 use super::tables::{Chosen, column_named, names_in_formula};
 use crate::base::phrase::excerpt;
 use crate::base::{Axis, Cell, Error, Result, column_letters};
 use crate::command::{Args, Context, Opt, Parameter, Word};
 use crate::formula::{Place, Reference, References, RowFormula, RowRules, Scalar};
-use crate::report::Table;
+use crate::report::{self, Table};
 
 pub(crate) const WHERE: Opt = Opt::new(
     "--where",
@@ -34,20 +32,18 @@ impl Context {
         args: &Args,
         chosen: Chosen,
         rows: &[u32],
-        labels_above: &HashMap<Cell, Cell>,
     ) -> Result<Option<Vec<u32>>> {
         let Some(word) = args.option(&WHERE) else {
             return Ok(None);
         };
 
-        let mut formula = self.condition(
+        let formula = self.condition(
             word,
             RowRules::AsMeant,
             chosen.sheet,
             Some(chosen.table),
             rows,
         )?;
-        formula.labels_above = Rc::new(labels_above.clone());
         self.rows_where(word, &formula, rows).map(Some)
     }
 
@@ -104,7 +100,7 @@ impl Context {
         rows: &[u32],
     ) -> Result<RowFormula> {
         let first = Cell::new(rows.first().copied().unwrap_or(1), 1);
-        let formula = self.row_formula(
+        let mut formula = self.row_formula(
             word,
             Place::new(sheet, first),
             References::Stay,
@@ -112,6 +108,9 @@ impl Context {
             table,
         )?;
 
+        if let Some(table) = table {
+            formula.labels_above = Rc::new(report::labels_above(self.session.sheet(sheet), table)?);
+        }
         if matches!(rules, RowRules::AsMeant) {
             formula
                 .check_has_no_tested_row(rows)

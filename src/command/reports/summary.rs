@@ -71,16 +71,14 @@ fn summary(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let sheet = context.session.sheet(chosen.sheet);
     let mut records = Records::of(sheet, chosen.table)?;
     let totals = records.take_totals()?;
-    records.find_labels_above()?;
+    records.find_labels_above(&totals)?;
 
     // The condition might drop the very rows whose labels are in doubt, so this check comes first.
     for column in chain(by.clone(), columns_in_condition(args, sheet, chosen.table)) {
         records.check_blank_labels(column)?;
     }
 
-    if let Some(picked) =
-        context.picked_rows_of(args, chosen, &records.rows, &records.labels_above)?
-    {
+    if let Some(picked) = context.picked_rows_of(args, chosen, &records.rows)? {
         records.rows = picked;
     }
 

@@ -74,7 +74,7 @@ fn tidy(context: &mut Context, args: &mut Args) -> Result<Reply> {
     let mut records = Records::of(report, table)?;
     let all_rows = records.rows.clone();
     let totals = records.take_totals()?;
-    records.find_labels_above()?;
+    records.find_labels_above(&totals)?;
     if !args.has(&NO_TOTALS) {
         records.rows = all_rows;
     }

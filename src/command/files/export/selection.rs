@@ -1,7 +1,5 @@
 //! Works out the rows and columns of one sheet that `--where` and `--columns` pick.
 
-use foldhash::HashMap;
-
 use super::{COLUMNS, HEADER_ROWS};
 use crate::base::{Axis, Result};
 use crate::command::parsing::tables::{
@@ -40,9 +38,7 @@ pub(super) fn select(
     let mut rows = export.all_rows(tab)?;
     let body = rows.split_off(export.flat.header_rows.min(rows.len()));
     let picked = match named {
-        Some(table) => {
-            context.picked_rows_of(args, Chosen { sheet, table }, &body, &HashMap::default())?
-        }
+        Some(table) => context.picked_rows_of(args, Chosen { sheet, table }, &body)?,
         None => context.picked_rows(args, sheet, body)?,
     };
 
