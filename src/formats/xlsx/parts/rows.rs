@@ -23,8 +23,7 @@ pub(crate) struct CellElement<'a> {
     /// True if the tag has an `r` attribute.
     pub(crate) has_address: bool,
     pub(crate) style: u32,
-    /// Holds the `t` attribute.
-    kind: Cow<'a, str>,
+    kind: Kind,
     value: Option<Cow<'a, str>>,
     inline_text: Option<Cow<'a, str>>,
     /// Holds the `is` element as it is written, if the inline text is rich.
@@ -33,6 +32,18 @@ pub(crate) struct CellElement<'a> {
     metadata: u32,
     /// The formula is boxed, because most cells have none.
     pub(crate) formula: Option<Box<FormulaElement<'a>>>,
+}
+
+/// Says what a cell's `t` attribute calls its value.
+#[derive(Clone, Copy)]
+enum Kind {
+    Number,
+    SharedText,
+    TextResult,
+    Boolean,
+    Error,
+    IsoDate,
+    Other,
 }
 
 /// An `f` element.
@@ -89,7 +100,7 @@ impl<'a> RowScanner<'a> {
             cell: self.place,
             has_address: false,
             style: 0,
-            kind: Cow::Borrowed(""),
+            kind: Kind::Number,
             value: None,
             inline_text: None,
             rich_inline_text: None,
@@ -104,7 +115,7 @@ impl<'a> RowScanner<'a> {
                     element.has_address = true;
                 }
                 "s" => element.style = whole_number(attribute.value.trim_ascii()).unwrap_or(0),
-                "t" => element.kind = attribute.value,
+                "t" => element.kind = Kind::named(&attribute.value),
                 "vm" => element.metadata = whole_number(attribute.value.trim_ascii()).unwrap_or(0),
                 _ => {}
             }
@@ -153,6 +164,21 @@ impl<'a> RowScanner<'a> {
     }
 }
 
+impl Kind {
+    #[inline]
+    fn named(name: &str) -> Self {
+        match name {
+            "" | "n" => Self::Number,
+            "s" => Self::SharedText,
+            "str" => Self::TextResult,
+            "b" => Self::Boolean,
+            "e" => Self::Error,
+            "d" => Self::IsoDate,
+            _ => Self::Other,
+        }
+    }
+}
+
 fn parse_address(written: &str) -> Result<Cell> {
     match Cell::parse(written) {
         Some(cell) if cell.row > 0 => Ok(cell),
@@ -178,14 +204,14 @@ impl CellElement<'_> {
 
         let whole = self.value.as_deref().unwrap_or_default();
         let value = whole.trim_ascii();
-        let stored = match self.kind.as_ref() {
-            "str" if self.value.is_some() => Stored::Text(strings::unescape(whole)),
+        let stored = match self.kind {
+            Kind::TextResult if self.value.is_some() => Stored::Text(strings::unescape(whole)),
             _ if value.is_empty() => Stored::Nothing,
-            "s" => shared_string(value, shared)?,
-            "b" => Stored::Boolean(!matches!(value, "0" | "false")),
-            "e" => Stored::Error(value),
-            "d" => Stored::IsoDate(value),
-            "" | "n" if let Ok(number) = value.parse() => Stored::Number(number),
+            Kind::SharedText => shared_string(value, shared)?,
+            Kind::Boolean => Stored::Boolean(!matches!(value, "0" | "false")),
+            Kind::Error => Stored::Error(value),
+            Kind::IsoDate => Stored::IsoDate(value),
+            Kind::Number if let Ok(number) = value.parse() => Stored::Number(number),
             _ => Stored::Text(whole.into()),
         };
         Ok(stored)
