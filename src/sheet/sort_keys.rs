@@ -1,49 +1,60 @@
 //! Says what a cell is sorted by.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::fields::FieldReader;
 use super::{RowOrder, Sheet, SortColumn, Text, ValueType};
 use crate::base::collation::SortKey;
-use crate::base::{Axis, Cell, Range, Result, bail};
+use crate::base::{Axis, Cell, Range, Result, bail, interrupt};
 use crate::numbers::fields::{self, Meaning};
 
 /// A number keeps only this many digits exactly.
 const EXACT_DIGITS: usize = 15;
-/// Making a text's key is slow, and a column usually repeats its texts.
-const MOST_KEPT_KEYS: usize = 20_000;
 
 /// The variants are in the order in which a spreadsheet sorts them.
-#[derive(Clone, PartialEq, PartialOrd)]
+#[derive(PartialEq, PartialOrd)]
 enum Key {
     /// The text is empty, except for a code whose last digits the number lacks.
     Number(f64, Text),
-    Text(Arc<SortKey>),
+    /// Holds the text's rank.
+    Text(usize),
     Boolean(Text),
     Error(Text),
 }
 
+/// Says where each text stands among the others. Comparing texts is slow, and a column usually
+/// repeats its texts. So the distinct texts are sorted first, and the rows only compare ranks.
+type Ranks = HashMap<Text, usize>;
+
 impl Sheet {
     /// Sorts by the first column, and by each further column where the earlier ones are equal.
     pub(crate) fn sorted_order(&self, range: Range, columns: &[SortColumn]) -> Result<RowOrder> {
-        // A workbook may store numbers and dates as texts, and those sort as what they spell.
-        let mut texts = Vec::new();
+        let mut distinct_texts = HashSet::default();
+        let mut possible_fields = Vec::new();
         for by in columns {
             let cells = Axis::Column.with_lines(range, by.column..=by.column);
-            for cell in self.contents.cells_in(cells) {
-                let text = self
-                    .uncounted_text(cell)
-                    .filter(|text| !fields::is_plain(text));
-                texts.extend(text.map(|text| (cell.column, text)));
+            for cell in cells.cells() {
+                interrupt::check()?;
+                let Some(text) = self.uncounted_text(cell) else {
+                    continue;
+                };
+                distinct_texts.insert(Text::new(text.trim()));
+
+                // A workbook may store numbers and dates as texts, which sort as what they spell.
+                if !fields::is_plain(&text) {
+                    possible_fields.push((cell.column, text));
+                }
             }
         }
 
-        let mut reader = FieldReader::of(texts.iter().map(|(column, text)| (*column, &**text)));
-        let mut kept_keys = HashMap::default();
+        let ranks = ranks_of(distinct_texts);
+        let texts = possible_fields
+            .iter()
+            .map(|(column, text)| (*column, &**text));
+        let mut reader = FieldReader::of(texts);
         self.order_by_keys(range, columns, |cell| {
-            self.key_in(cell, &mut reader, &mut kept_keys)
+            self.key_in(cell, &mut reader, &ranks)
         })
     }
 
@@ -53,12 +64,7 @@ impl Sheet {
     }
 
     /// Returns `None` for a blank cell.
-    fn key_in(
-        &self,
-        cell: Cell,
-        reader: &mut FieldReader,
-        kept_keys: &mut HashMap<Text, Option<Key>>,
-    ) -> Result<Option<Key>> {
+    fn key_in(&self, cell: Cell, reader: &mut FieldReader, ranks: &Ranks) -> Result<Option<Key>> {
         if let Some(cause) = self.stale_cause(cell) {
             bail!("the rows cannot be sorted, because {cell} is stale: it has {cause}");
         }
@@ -88,22 +94,33 @@ impl Sheet {
                 let ambiguity = fields::describe_ambiguous(text);
                 bail!("the rows cannot be sorted, because {cell} has {ambiguity}")
             }
-            _ if kept_keys.len() >= MOST_KEPT_KEYS => Ok(key_of_text(text)),
-            _ => Ok(kept_keys
-                .entry(text.into())
-                .or_insert_with(|| key_of_text(text))
-                .clone()),
+            _ => Ok(key_of_text(text, ranks)),
         }
     }
 }
 
+/// Texts that compare as equal, such as `Tea` and `tea`, get the same rank.
+fn ranks_of(texts: HashSet<Text>) -> Ranks {
+    let keyed = texts.into_par_iter().map(|text| (SortKey::of(&text), text));
+    let mut keyed: Vec<(SortKey, Text)> = keyed.collect();
+    keyed.par_sort_unstable();
+
+    let mut ranks = Ranks::default();
+    for (rank, equals) in keyed.chunk_by(|a, b| a.0 == b.0).enumerate() {
+        for (_, text) in equals {
+            ranks.insert(text.clone(), rank);
+        }
+    }
+    ranks
+}
+
 /// A code such as `00501` sorts among the numbers.
-fn key_of_text(text: &str) -> Option<Key> {
+fn key_of_text(text: &str, ranks: &Ranks) -> Option<Key> {
     if text.is_empty() {
         return None;
     }
     let Some(number) = fields::number_in_code(text) else {
-        return Some(Key::Text(SortKey::of(text).into()));
+        return Some(Key::Text(ranks[text]));
     };
 
     let digits = text.trim_start_matches('0');

@@ -26,6 +26,18 @@ fn the_command_and_the_function_have_one_order() {
 }
 
 #[test]
+fn texts_that_differ_only_in_case_keep_their_order() {
+    assert_eq!(sorted("tea TEA rice Tea"), "rice tea TEA Tea");
+}
+
+#[test]
+fn a_key_can_come_from_a_merge_that_starts_in_another_column() {
+    let lines = "SET A1 tea\nMERGE A1 B1\nSET B2 rice\n:sort A1:B2 --by B\nPRINT B1:B2";
+
+    assert_eq!(Folder::new().run(lines).silent(), "rice\ntea\n");
+}
+
+#[test]
 fn codes_sort_among_the_numbers() {
     assert_eq!(
         sorted("10001 x 02134 94105 00501"),
