@@ -178,16 +178,18 @@ impl Book {
         self.provenance.is_some() || self.may_have_formulas
     }
 
-    /// Starts to watch the numbers of a book that has just been read, if it has results of formulas
+    /// Starts to watch the values of a book that has just been read, if it has results of formulas
     /// that cellsh has not read.
-    pub(crate) fn watch_numbers(&mut self) {
-        let has_results = |tab: &Tab| tab.sheet.unread_results().next().is_some();
-        self.has_unread_formulas = self.tabs.iter().any(has_results);
+    pub(crate) fn watch_inputs(&mut self) {
+        // One formula may read the result of another, so the widest inputs count for all of them.
+        let results = self.tabs.iter().flat_map(|tab| tab.sheet.unread_results());
+        let Some(inputs) = results.map(|(_, inputs)| inputs).max() else {
+            return;
+        };
 
-        if self.has_unread_formulas {
-            self.tabs
-                .iter_mut()
-                .for_each(|tab| tab.sheet.watch_numbers());
+        self.has_unread_formulas = true;
+        for tab in &mut self.tabs {
+            tab.sheet.watch_inputs(inputs);
         }
     }
 

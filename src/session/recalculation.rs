@@ -64,10 +64,10 @@ impl Session {
         Ok(())
     }
 
-    /// Makes the results of unread formulas stale, if the book's numbers have changed.
+    /// Makes the results of unread formulas stale, if their inputs may have changed.
     fn outdate_unread_results(&mut self) {
         let tabs = self.book().tabs();
-        let balances = tabs.iter().map(|tab| tab.sheet.balance_of_numbers());
+        let balances = tabs.iter().map(|tab| tab.sheet.balance_of_inputs());
         if balances.fold(0, u64::wrapping_add) == 0 {
             return;
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CellStyle, Formula};
+use super::{CellStyle, Formula, Inputs};
 use crate::base::phrase::grouped;
 use crate::base::{Result, bail};
 use crate::numbers::fields::{self, Meaning};
@@ -60,7 +60,7 @@ pub(crate) enum Markup {
     /// Holds the cell's `vm` attribute, which leads to a picture in the cell or to linked data.
     Metadata(u32),
     /// The value is the result of a formula in a format whose formulas cellsh does not read.
-    UnreadFormula,
+    UnreadFormula(Inputs),
 }
 
 #[derive(Debug, PartialEq)]

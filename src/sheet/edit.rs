@@ -135,7 +135,7 @@ impl Sheet {
         if self.has_formulas() || matches!(content, Some(Content::Formula(_))) {
             self.track_formula(cell, content.as_ref());
         }
-        if let Some(watch) = &mut self.number_watch {
+        if let Some(watch) = &mut self.input_watch {
             watch.follow(self.contents.get(cell), content.as_ref());
         }
 

@@ -62,12 +62,12 @@ pub(crate) use look::{Alignment, Look, LookChanges};
 pub(crate) use sort::{RowOrder, SortColumn};
 pub(crate) use state::SheetState;
 pub(crate) use style::{CellStyle, LineStyles, Width, Widths};
-pub(crate) use unread::UNREAD_FORMULA;
+pub(crate) use unread::{Inputs, UNREAD_FORMULA};
 
 use cell_map::CellMap;
 use forest::Forest;
 use text_index::TextIndex;
-use unread::NumberWatch;
+use unread::InputWatch;
 
 use crate::base::{Axis, Cell, Range, Result, Size, bail};
 use crate::numbers::NumberFormat;
@@ -100,7 +100,7 @@ pub(crate) struct Sheet {
     /// last taken.
     changed_formulas: Vec<Cell>,
     /// This is `None` unless the book has results of formulas that cellsh has not read.
-    number_watch: Option<NumberWatch>,
+    input_watch: Option<InputWatch>,
 }
 
 impl Sheet {
@@ -120,7 +120,7 @@ impl Sheet {
             index: None,
             formula_count: 0,
             changed_formulas: Vec::new(),
-            number_watch: None,
+            input_watch: None,
         }
     }
 

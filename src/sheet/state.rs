@@ -37,7 +37,7 @@ impl Sheet {
             index: _,
             formula_count: _,
             changed_formulas: _,
-            number_watch: _,
+            input_watch: _,
         } = self;
 
         SheetState {

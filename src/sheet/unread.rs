@@ -1,8 +1,9 @@
 //! Watches over the results of formulas that cellsh has not read, as in xls, xlsb and ODS files.
 //!
 //! Such a result is a plain value with a mark. Nothing says which cells it depends on, so all these
-//! results become stale as soon as the book's numbers change. Sorting and moving only change the
-//! places of the numbers, which a real formula would follow.
+//! results become stale as soon as the book's numbers change. If a formula may read texts, as
+//! `SUMIF` does, every other value counts too. Sorting and moving only change the places of the
+//! values, which a real formula would follow.
 
 use std::hash::BuildHasher;
 
@@ -15,63 +16,79 @@ use crate::base::Cell;
 /// workbook shows an error instead of a wrong total.
 pub(crate) const UNREAD_FORMULA: &str = "UNREAD.FORMULA";
 
+/// Says which values the unread formulas may depend on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Inputs {
+    Numbers,
+    AnyValues,
+}
+
 /// Follows the edits of a sheet whose book has unread formulas.
-#[derive(Clone, Default)]
-pub(super) struct NumberWatch {
-    /// The sum of the hashes of the added numbers, minus those of the removed numbers.
+#[derive(Clone)]
+pub(super) struct InputWatch {
+    inputs: Inputs,
+    /// The sum of the hashes of the added inputs, minus those of the removed inputs.
     balance: u64,
     result_count: usize,
 }
 
-impl NumberWatch {
+impl InputWatch {
     pub(super) fn follow(&mut self, old: Option<&Content>, new: Option<&Content>) {
-        self.balance = self
-            .balance
-            .wrapping_add(hash_of(new))
-            .wrapping_sub(hash_of(old));
-        self.result_count += usize::from(new.is_some_and(is_unread_result));
-        self.result_count -= usize::from(old.is_some_and(is_unread_result));
+        let added = self.hash_of(new).unwrap_or(0);
+        let removed = self.hash_of(old).unwrap_or(0);
+        self.balance = self.balance.wrapping_add(added).wrapping_sub(removed);
+
+        self.result_count += usize::from(new.is_some_and(Content::is_unread_result));
+        self.result_count -= usize::from(old.is_some_and(Content::is_unread_result));
+    }
+
+    /// Returns `None` unless the content is a value that a formula may have as an input.
+    fn hash_of(&self, content: Option<&Content>) -> Option<u64> {
+        let content = content?;
+        if content.as_formula().is_some() || content.is_unread_result() {
+            return None;
+        }
+
+        let value = Value::new(content, None)?;
+        let hasher = FixedState::default();
+        match (value.counted_number(), self.inputs) {
+            (Some(number), _) => Some(hasher.hash_one(number.to_bits())),
+            (None, Inputs::AnyValues) => Some(hasher.hash_one(value.text())),
+            (None, Inputs::Numbers) => None,
+        }
     }
 }
 
-/// Returns 0 unless the content is a number that a formula may have as an input.
-fn hash_of(content: Option<&Content>) -> u64 {
-    let input =
-        content.filter(|content| content.as_formula().is_none() && !is_unread_result(content));
-
-    match input.and_then(|content| Value::new(content, None)?.counted_number()) {
-        Some(number) => FixedState::default().hash_one(number.to_bits()),
-        None => 0,
+impl Content {
+    pub(crate) fn is_unread_result(&self) -> bool {
+        matches!(self.markup(), Some(Markup::UnreadFormula(_)))
     }
-}
-
-fn is_unread_result(content: &Content) -> bool {
-    content.markup() == Some(&Markup::UnreadFormula)
 }
 
 impl Sheet {
-    pub(crate) fn unread_results(&self) -> impl Iterator<Item = Cell> {
-        let marked = self
-            .markups()
-            .filter(|(_, markup)| **markup == Markup::UnreadFormula);
-        marked.map(|(cell, _)| cell)
+    pub(crate) fn unread_results(&self) -> impl Iterator<Item = (Cell, Inputs)> {
+        self.markups().filter_map(|(cell, markup)| match markup {
+            Markup::UnreadFormula(inputs) => Some((cell, *inputs)),
+            _ => None,
+        })
     }
 
-    /// Takes the present numbers as those that the results were calculated from.
-    pub(crate) fn watch_numbers(&mut self) {
-        self.number_watch = Some(NumberWatch {
+    /// Takes the present values as those that the results were calculated from.
+    pub(crate) fn watch_inputs(&mut self, inputs: Inputs) {
+        self.input_watch = Some(InputWatch {
+            inputs,
             balance: 0,
             result_count: self.unread_results().count(),
         });
     }
 
-    /// The balances of a book's sheets add up to 0 as long as the book has the same numbers.
-    pub(crate) fn balance_of_numbers(&self) -> u64 {
-        self.number_watch.as_ref().map_or(0, |watch| watch.balance)
+    /// The balances of a book's sheets add up to 0 as long as the book has the same inputs.
+    pub(crate) fn balance_of_inputs(&self) -> u64 {
+        self.input_watch.as_ref().map_or(0, |watch| watch.balance)
     }
 
     pub(crate) fn has_unread_results(&self) -> bool {
-        self.number_watch
+        self.input_watch
             .as_ref()
             .is_some_and(|watch| watch.result_count > 0)
     }
@@ -82,7 +99,7 @@ impl<L: Log> Editor<'_, L> {
     pub(crate) fn outdate_unread_results(&mut self) {
         let text = format!("{UNREAD_FORMULA}()");
 
-        for cell in Vec::from_iter(self.sheet.unread_results()) {
+        for (cell, _) in Vec::from_iter(self.sheet.unread_results()) {
             let old_result = self.sheet.content(cell).and_then(Content::resolved);
             let stand_in = Formula {
                 result: old_result.cloned(),

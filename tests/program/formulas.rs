@@ -259,37 +259,6 @@ fn newer_functions_are_stored_with_their_prefix_and_shown_without() {
     );
 }
 
-#[test]
-fn the_results_of_another_format_become_stale_when_a_number_changes() {
-    let number = |value: u32, formula: &str| {
-        format!(
-            "<t:table-row><t:table-cell {formula} o:value-type='float' o:value='{value}'/></t:table-row>"
-        )
-    };
-    let rows = [
-        number(2, ""),
-        number(1, ""),
-        number(3, "t:formula='of:=SUM([.A1:.A2])'"),
-    ];
-    let folder = Folder::with("b.ods", crate::support::files::ods(&rows.concat()));
-    let total_after = |lines: &str| folder.run(&format!(":open b.ods\n{lines}\nPRINT A3"));
-
-    assert_eq!(total_after("").silent(), "3\n");
-    assert_eq!(total_after(":sort A1:A2 --by A\nSET C1 label").ok(), "3\n");
-    assert_eq!(
-        total_after("SET A1 5")
-            .noting("convert the file to xlsx")
-            .ok(),
-        "#STALE!\n"
-    );
-    assert_eq!(total_after("SET A1 5\n:undo\nSET C1 label").ok(), "3\n");
-    assert_eq!(
-        total_after(":save b.cells\n:open b.cells\nSET A1 5").ok(),
-        "#STALE!\n"
-    );
-    assert_eq!(total_after(":apply A3 =A\nSET A1 5").ok(), "3\n");
-}
-
 #[cfg(unix)]
 #[test]
 fn the_prompt_says_what_moved_and_recovery_brings_back_chance() {

@@ -64,6 +64,7 @@ mod table_objects;
 mod testing;
 mod text_tables;
 mod threads;
+mod unread_formulas;
 mod unusual_xml;
 #[cfg(unix)]
 mod view;

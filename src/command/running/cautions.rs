@@ -92,8 +92,8 @@ fn notes_on_file(session: &Session) -> Vec<String> {
 
     if book.has_unread_formulas {
         notes.push(format!(
-            "cellsh reads only the results of the formulas in {}, so they become stale when a \
-             number changes; convert the file to xlsx to keep its formulas",
+            "cellsh reads only the results of the formulas in {}, so an edit can make them \
+             stale; convert the file to xlsx to keep its formulas",
             provenance.file_name
         ));
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::{Tokens, quoted};
 use crate::base::{Cell, Result, bail, interrupt};
-use crate::sheet::{Content, Markup, Sheet};
+use crate::sheet::{Content, Inputs, Markup, Sheet};
 
 pub(super) fn write<'a>(
     markups: impl Iterator<Item = (Cell, &'a Markup)>,
@@ -18,7 +18,10 @@ pub(super) fn write<'a>(
             Markup::SharedText(index) => writeln!(out, "markup {cell} shared {index}")?,
             Markup::InlineText(xml) => writeln!(out, "markup {cell} inline {}", quoted(xml))?,
             Markup::Metadata(number) => writeln!(out, "markup {cell} metadata {number}")?,
-            Markup::UnreadFormula => writeln!(out, "markup {cell} result")?,
+            Markup::UnreadFormula(Inputs::Numbers) => writeln!(out, "markup {cell} result")?,
+            Markup::UnreadFormula(Inputs::AnyValues) => {
+                writeln!(out, "markup {cell} result-of-texts")?
+            }
         }
     }
     Ok(())
@@ -37,8 +40,9 @@ pub(super) fn read(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
         Some("shared") => Markup::SharedText(tokens.number("an index")?),
         Some("inline") => Markup::InlineText(tokens.text("XML")?.into()),
         Some("metadata") => Markup::Metadata(tokens.number("a number")?),
-        Some("result") => Markup::UnreadFormula,
-        _ => bail!("expected shared, inline, metadata or result"),
+        Some("result") => Markup::UnreadFormula(Inputs::Numbers),
+        Some("result-of-texts") => Markup::UnreadFormula(Inputs::AnyValues),
+        _ => bail!("expected shared, inline, metadata, result or result-of-texts"),
     };
 
     sheet.builder().put(cell, value.with_markup(markup), None);

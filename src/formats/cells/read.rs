@@ -89,7 +89,7 @@ impl Snapshot {
         }
 
         if book.source.is_none() {
-            book.watch_numbers();
+            book.watch_inputs();
         }
         migration::upgrade(book, self.version)?;
         book.calculate_missing()?;

@@ -10,7 +10,7 @@ use crate::base::{Axis, Cell, Notes, Range, Result, Size, bail, interrupt, memor
 use crate::numbers::NumberFormat;
 use crate::numbers::number_format::serial_of_iso;
 use crate::sheet::{
-    CellStyle, Content, Formula, Markup, Role, Sheet, Text, Width, check_length, format_of,
+    CellStyle, Content, Formula, Inputs, Markup, Role, Sheet, Text, Width, check_length, format_of,
 };
 
 /// A merge that ends at this row or column runs to the edge of the sheet, whatever size the sheet
@@ -32,6 +32,10 @@ pub(crate) struct Draft {
     shapes: Vec<Vec<Range>>,
     empty_texts: Vec<Cell>,
     array_cells: usize,
+    /// Holds the cells whose formulas the reader does not read.
+    unread_formulas: Vec<Cell>,
+    /// Holds the widest inputs of those formulas.
+    unread_inputs: Inputs,
 }
 
 impl Draft {
@@ -47,6 +51,8 @@ impl Draft {
             shapes: Vec::new(),
             empty_texts: Vec::new(),
             array_cells: 0,
+            unread_formulas: Vec::new(),
+            unread_inputs: Inputs::Numbers,
         }
     }
 
@@ -112,10 +118,28 @@ impl Draft {
     }
 
     /// Notes that a cell's value is the result of a formula that the reader does not read.
-    pub(crate) fn mark_as_result(&mut self, cell: Cell) {
-        if let Some(value) = self.sheet.content(cell).and_then(Content::resolved) {
-            let marked = value.clone().with_markup(Markup::UnreadFormula);
-            self.sheet.builder().set_content(cell, Some(marked));
+    pub(crate) fn add_unread_formula(&mut self, cell: Cell, inputs: Inputs) {
+        // Only a damaged file has a formula that belongs to no cell.
+        if cell.row == 0 || cell.column == 0 {
+            return;
+        }
+        self.unread_formulas.push(cell);
+
+        // Even a formula such as `=A1` has read a text if its result is no number.
+        let result = self.sheet.content(cell);
+        let is_number = matches!(result, Some(Content::Number { .. } | Content::Error(_)));
+        if inputs == Inputs::AnyValues || !is_number {
+            self.unread_inputs = Inputs::AnyValues;
+        }
+    }
+
+    fn mark_unread_results(&mut self) {
+        for &cell in &self.unread_formulas {
+            if let Some(value) = self.sheet.content(cell).and_then(Content::resolved) {
+                let markup = Markup::UnreadFormula(self.unread_inputs);
+                let marked = value.clone().with_markup(markup);
+                self.sheet.builder().set_content(cell, Some(marked));
+            }
         }
     }
 
@@ -256,6 +280,7 @@ impl Draft {
     }
 
     pub(crate) fn into_sheet(mut self, notes: &mut Notes) -> Result<Sheet> {
+        self.mark_unread_results();
         let merges: Vec<Range> = self.clipped_merges().collect();
 
         // An empty text is no reason to refuse a sheet that would be too large with it.

@@ -127,7 +127,7 @@ pub(super) fn find(name: &str) -> Option<&'static Function> {
 pub(super) fn unknown(name: &str) -> Halt {
     if name == UNREAD_FORMULA {
         return Halt::stale(
-            "a formula that cellsh does not read from this kind of file, and a number has changed; \
+            "a formula that cellsh does not read from this kind of file, and a value has changed; \
              convert the file to xlsx to keep its formulas",
         );
     }

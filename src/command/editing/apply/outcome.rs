@@ -6,7 +6,7 @@ use crate::book::Book;
 use crate::formula::{Form, Place, RowResult, Scalar};
 use crate::numbers::number_format::{Epoch, to_significant_digits};
 use crate::numbers::{NumberFormat, fields};
-use crate::sheet::{Content, Field, Markup, Text, Value, ValueType};
+use crate::sheet::{Content, Field, Text, Value, ValueType};
 
 pub(super) enum NewValue {
     /// A text, which may then count as a number.
@@ -29,8 +29,8 @@ pub(super) fn new_value(
     let cell = place.cell;
     let old = sheet.value(cell);
 
-    let is_result = sheet.formula(cell).is_some()
-        || sheet.content(cell).and_then(Content::markup) == Some(&Markup::UnreadFormula);
+    let is_result =
+        sheet.formula(cell).is_some() || sheet.content(cell).is_some_and(Content::is_unread_result);
     let is_frozen = freezes_formulas && is_result;
     if means_the_same(old, &result.value) && !is_frozen {
         return None;

@@ -3,6 +3,7 @@
 
 mod binary;
 mod csv;
+mod formula_inputs;
 mod html;
 mod markdown;
 mod ods;
@@ -139,7 +140,7 @@ fn read_book(file_name: &str, bytes: Vec<u8>, notes: &mut Notes) -> Result<Book>
     book.source = outline.map(|outline| Source::new(bytes, outline.epoch, outline.definitions));
 
     if book.has_only_values {
-        book.watch_numbers();
+        book.watch_inputs();
     }
     book.calculate_missing().map_err(in_file)?;
     Ok(book)

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 
 use super::binary::{Fields, SUPERSCRIPT, cell_at, error_value};
+use super::formula_inputs::{self, AddressSize};
 use crate::base::{Axis, Cell, Notes, Result, interrupt};
 use crate::formats::draft::rich_text::{self, Run};
 use crate::formats::draft::styles::{FormatList, Styles};
@@ -34,6 +35,8 @@ const RICH_TEXT_CELL: u32 = 62;
 const PROPERTIES: u32 = 153;
 const SHEET: u32 = 156;
 const MERGE: u32 = 176;
+const ARRAY_FORMULA: u32 = 426;
+const SHARED_FORMULA: u32 = 427;
 const CELL_STYLES_START: u32 = 617;
 
 // These are the kinds of cell. In each pair, the second kind is a formula's result.
@@ -166,9 +169,11 @@ impl SheetReader<'_> {
                 self.put(kind, fields)?;
 
                 if FORMULA_CELLS.contains(&kind) {
-                    self.draft.mark_as_result(self.place);
+                    self.add_formula(fields.skip(2));
                 }
             }
+            SHARED_FORMULA => self.add_formula(fields.skip(16)),
+            ARRAY_FORMULA => self.add_formula(fields.skip(17)),
             _ if SHORT_CELLS.contains(&kind) => {
                 self.place.column = self.place.column.saturating_add(1);
                 self.put(kind - SHORT_CELLS.start() + CELLS.start(), fields)?;
@@ -176,6 +181,13 @@ impl SheetReader<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Takes the tokens of the last cell's formula, which start with their length.
+    fn add_formula(&mut self, fields: &mut Fields) {
+        let length = fields.long() as usize;
+        let inputs = formula_inputs::of_tokens(fields.bytes(length), AddressSize::Xlsb);
+        self.draft.add_unread_formula(self.place, inputs);
     }
 
     fn put(&mut self, kind: u32, fields: &mut Fields) -> Result<()> {

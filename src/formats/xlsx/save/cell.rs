@@ -151,7 +151,7 @@ impl CellWriter<'_> {
                 let fits = element.name() == "is" && element.prefix() == self.prefix;
                 (fits && text == value.text().as_str()).then_some(Stored::RichText(element.outer))
             }
-            Markup::Metadata(_) | Markup::UnreadFormula => None,
+            Markup::Metadata(_) | Markup::UnreadFormula(_) => None,
         }
     }
 }

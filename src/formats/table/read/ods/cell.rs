@@ -6,10 +6,11 @@ use super::styles::Styles;
 use crate::base::{Cell, Result};
 use crate::formats::draft::Draft;
 use crate::formats::draft::rich_text::RichText;
+use crate::formats::table::read::formula_inputs;
 use crate::formats::xml::{Tag, Xml};
 use crate::numbers::DAY_SECONDS;
 use crate::numbers::NumberFormat;
-use crate::sheet::{CellStyle, Content, Text, check_length};
+use crate::sheet::{CellStyle, Content, Inputs, Text, check_length};
 
 /// A text stops growing at this size. That is well past the longest allowed value, so the draft
 /// then refuses it.
@@ -32,7 +33,8 @@ pub(super) struct ClosedCell {
     pub(super) repeats: u32,
     pub(super) rows_spanned: u32,
     pub(super) columns_spanned: u32,
-    pub(super) has_formula: bool,
+    /// This is `None` if the cell has no formula.
+    pub(super) formula_inputs: Option<Inputs>,
     stored: Stored,
     style_name: String,
     shown: Text,
@@ -56,7 +58,9 @@ impl OpenCell {
             repeats: count(cell, "number-columns-repeated"),
             rows_spanned: count(cell, "number-rows-spanned"),
             columns_spanned: count(cell, "number-columns-spanned"),
-            has_formula: cell.get("formula").is_some(),
+            formula_inputs: cell
+                .get("formula")
+                .map(|formula| formula_inputs::of_ods(&formula)),
             stored: typed_value(cell)
                 .unwrap_or_else(|| Stored::Text(cell.text("string-value").into())),
             style_name: style_name.into_owned(),

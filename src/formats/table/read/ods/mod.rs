@@ -215,8 +215,8 @@ impl OpenTable {
             interrupt::check()?;
 
             cell.put(&mut self.draft, first, styles)?;
-            if cell.has_formula {
-                self.draft.mark_as_result(first);
+            if let Some(inputs) = cell.formula_inputs {
+                self.draft.add_unread_formula(first, inputs);
             }
 
             let spanned = block(first, cell.rows_spanned, cell.columns_spanned);

@@ -10,10 +10,11 @@ use globals::Globals;
 use records::Record;
 
 use super::binary::{Fields, cell_at, error_value};
+use super::formula_inputs::{self, AddressSize};
 use crate::base::{Axis, Cell, Notes, Result, bail, interrupt};
 use crate::formats::draft::{Draft, Workbook, left_out};
 use crate::formats::refusals::{damaged, encrypted};
-use crate::sheet::Content;
+use crate::sheet::{Content, Inputs};
 
 pub(super) const SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 const LAST_CELL: Cell = Cell::new(65_536, 256);
@@ -30,7 +31,9 @@ const TEXT: u32 = 0x204;
 const BOOLEAN_OR_ERROR: u32 = 0x205;
 const FORMULA_TEXT: u32 = 0x207;
 const ROW: u32 = 0x208;
+const ARRAY_FORMULA: u32 = 0x221;
 const PACKED_NUMBER: u32 = 0x27e;
+const SHARED_FORMULA: u32 = 0x4bc;
 
 const HIDDEN_ROW: u32 = 1 << 5;
 
@@ -84,8 +87,8 @@ fn workbook_stream(bytes: &[u8]) -> Result<Vec<u8>> {
 struct SheetReader<'a> {
     globals: &'a Globals,
     draft: Draft,
-    /// Holds the cell of the last formula, because a formula's text result follows in a record of
-    /// its own.
+    /// Holds the cell of the last formula, because a text result and a shared formula follow in
+    /// records of their own.
     last_formula: Option<Cell>,
 }
 
@@ -125,13 +128,32 @@ impl SheetReader<'_> {
                 let text = self.globals.strings.long_text(record);
                 self.draft.put_text(cell, text)?;
             }
+            FORMULA => {
+                self.put(record)?;
+                self.add_formula(record.fields.skip(6));
+            }
+            SHARED_FORMULA => self.add_formula(fields.skip(8)),
+            ARRAY_FORMULA => self.add_formula(fields.skip(12)),
             _ => self.put(record)?,
         }
-
-        if let (FORMULA | FORMULA_TEXT, Some(cell)) = (record.kind, self.last_formula) {
-            self.draft.mark_as_result(cell);
-        }
         Ok(())
+    }
+
+    /// Takes the tokens of the last formula, which start with their length.
+    fn add_formula(&mut self, fields: &mut Fields) {
+        let length = fields.short() as usize;
+        let tokens = fields.bytes(length);
+
+        // Excel 5 and Excel 95 have other tokens, and a long formula continues in another record.
+        let inputs = if self.globals.strings.is_unicode && tokens.len() == length {
+            formula_inputs::of_tokens(tokens, AddressSize::Xls)
+        } else {
+            Inputs::AnyValues
+        };
+
+        if let Some(cell) = self.last_formula {
+            self.draft.add_unread_formula(cell, inputs);
+        }
     }
 
     /// Reads several numbers in one row. The record has the first cell's address, and then a style
