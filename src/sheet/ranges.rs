@@ -107,13 +107,7 @@ impl<L: Log> Editor<'_, L> {
             if let Some(source) = *source
                 && self.sheet.content(first).is_none()
             {
-                // A formula is not copied. Only its result is.
-                let value = match self.sheet.content(source) {
-                    Some(Content::Formula(formula)) => formula.result.clone(),
-                    other => other.cloned(),
-                };
-                self.copy_value(source, first);
-                self.set_content(first, value);
+                self.repeat_value(source, first);
                 count += 1;
             }
             if self.sheet.value(first).is_some() {
@@ -122,6 +116,17 @@ impl<L: Log> Editor<'_, L> {
             Ok(())
         })?;
         Ok(count)
+    }
+
+    /// Gives a group's first cell the value of another one. Of a formula, only the result is copied.
+    pub(crate) fn repeat_value(&mut self, source: Cell, target: Cell) {
+        let value = match self.sheet.content(source) {
+            Some(Content::Formula(formula)) => formula.result.clone(),
+            other => other.cloned(),
+        };
+
+        self.copy_value(source, target);
+        self.set_content(target, value);
     }
 
     /// Merges each cell with an equal one in the next row or column, and counts the merges.

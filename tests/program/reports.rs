@@ -57,6 +57,17 @@ fn rows_keep_a_label_that_stands_only_above_them() {
 }
 
 #[test]
+fn a_label_outlives_the_first_row_of_its_group() {
+    let unmerged = "Region,City,Units\nWest,Lima,5\n,Quito,3\nEast,Seoul,1\n,Busan,2\n,Daegu,4\n";
+    let lines = format!(":delete row --where [Units]<2\n{CSV}");
+
+    assert_eq!(
+        on_csv(unmerged, &lines).ok(),
+        "Region,City,Units\nWest,Lima,5\n,Quito,3\nEast,Busan,2\n,Daegu,4\n"
+    );
+}
+
+#[test]
 fn a_heading_that_is_only_wrapped_stays_in_its_column() {
     let wrapped = ",Total,,Rye,\nYear,sown,Rice,sown,Oats\n,(ha),(ha),(ha),(ha)\n2025,9,4,2,3\n";
 

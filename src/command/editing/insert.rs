@@ -1,5 +1,7 @@
 //! `:insert` and `:delete`, for rows and columns.
 
+use itertools::Itertools;
+
 use crate::base::phrase::counted;
 use crate::base::{Axis, Cell, Range, Result, RowSet, Shift, ShiftKind, bail, column_number};
 use crate::book::Book;
@@ -8,6 +10,7 @@ use crate::command::{
     Word,
 };
 use crate::formula::{Location, Place, Reference, RowRules, is_same_name, range_left_behind};
+use crate::report::{self, Table};
 
 const AXES: Choices<Axis> = Choices(&[("row", Axis::Row), ("column", Axis::Column)]);
 const SHIFT_FORM: &[Parameter] = &[
@@ -228,6 +231,13 @@ fn delete_picked_rows(
         }));
     };
 
+    let tested = Reference::new(sheet, Axis::Row.lines(among.lines()));
+    if let Some(condition) = args.option(&WHERE)
+        && let Some(table) = context.table_named_in(condition, rules, tested)?
+    {
+        hand_down_labels(context, sheet, table, &rows)?;
+    }
+
     context.session.remove_rows(sheet, &rows)?;
     let first = Place::new(sheet, Cell::new(rows.rows()[0], 1));
     Ok(context.edit_feedback(first, || {
@@ -237,6 +247,32 @@ fn delete_picked_rows(
             context.session.sheet(sheet).size()
         )
     }))
+}
+
+/// A report may have a label only in the first row of its group. If that row is about to be deleted,
+/// the group's first remaining row gets the label, or it would seem to belong to the group above.
+fn hand_down_labels(
+    context: &mut Context,
+    sheet: usize,
+    table: Table,
+    deleted: &RowSet,
+) -> Result<()> {
+    let is_deleted = |cell: Cell| deleted.map_row(cell.row).is_none();
+    let labels_above = report::labels_above(context.session.sheet(sheet), table)?;
+
+    let orphans = labels_above
+        .into_iter()
+        .filter(|&(blank, label)| is_deleted(label) && !is_deleted(blank));
+    let heirs = orphans.sorted().unique_by(|&(_, label)| label);
+
+    let mut editor = context.session.editor(sheet);
+    for (blank, label) in heirs {
+        if let Some(cause) = editor.sheet().stale_cause(label) {
+            bail!("{blank} needs the label in {label}, which is stale: it has {cause}");
+        }
+        editor.repeat_value(editor.sheet().first(label), editor.sheet().first(blank));
+    }
+    Ok(())
 }
 
 /// Reads the rows or columns to shift. Also returns the word that names the first of them.
