@@ -105,43 +105,35 @@ impl Context {
         let (position, mut tables) = self.candidate_tables(wanted)?;
         let sheet = self.session.sheet(position);
 
-        let has_names = |table: &Table| {
-            wanted
-                .names
-                .iter()
-                .all(|name| !table.columns_named(sheet, name).is_empty())
-        };
+        let has_names = |table: &Table| has_columns(sheet, *table, &wanted.names);
         if tables.iter().any(has_names) {
             tables.retain(has_names);
         }
 
-        let cause = match tables[..] {
-            [] => bail!(
-                "there is no table, because {} is empty",
-                wanted
-                    .address
-                    .map_or("the sheet".to_owned(), |address| address.range.to_string())
-            ),
-            [table] if wanted.header_rows.is_some() => {
-                return Ok(Chosen {
-                    sheet: position,
-                    table,
-                });
+        let Some(&table) = tables.first() else {
+            match wanted.address {
+                Some(address) => bail!("there is no table, because {} is empty", address.range),
+                None => bail!("there is no table, because the sheet is empty"),
             }
-            [table, ..] if report::is_clear(&tables) => {
-                return Ok(Chosen {
-                    sheet: position,
-                    table,
-                });
-            }
-            [table] => {
-                tables.push(Table {
-                    header_rows: 1,
-                    ..table
-                });
-                format!("it is not clear whether {} has a header", table.range)
-            }
-            _ => format!("the sheet has {} tables", tables.len()),
+        };
+
+        let is_only_table = tables.len() == 1;
+        if report::is_clear(&tables) || (is_only_table && wanted.header_rows.is_some()) {
+            return Ok(Chosen {
+                sheet: position,
+                table,
+            });
+        }
+
+        let cause = if is_only_table {
+            // The user chooses between the table without a header and the table with one.
+            tables.push(Table {
+                header_rows: 1,
+                ..table
+            });
+            format!("it is not clear whether {} has a header", table.range)
+        } else {
+            format!("the sheet has {} tables", tables.len())
         };
 
         let commands = Vec::from_iter(tables.into_iter().take(MOST_LISTED_TABLES).map(command_for));
@@ -158,18 +150,13 @@ impl Context {
     ) -> Result<Table> {
         let sheet = self.session.sheet(position);
         let mut tables = report::find_tables(sheet, sheet.size().range())?;
-        if tables
-            .iter()
-            .any(|table| table.range.overlap(rows).is_some())
-        {
-            tables.retain(|table| table.range.overlap(rows).is_some());
+
+        let is_among_rows = |table: &Table| table.range.overlap(rows).is_some();
+        if tables.iter().any(is_among_rows) {
+            tables.retain(is_among_rows);
         }
 
-        let has_names = |table: &&Table| {
-            names
-                .iter()
-                .all(|name| !table.columns_named(sheet, name).is_empty())
-        };
+        let has_names = |table: &&Table| has_columns(sheet, **table, names);
         match Vec::from_iter(tables.iter().filter(has_names))[..] {
             [only] => Ok(*only),
             [] => tables
@@ -185,6 +172,11 @@ impl Context {
             }
         }
     }
+}
+
+fn has_columns(sheet: &Sheet, table: Table, names: &[&str]) -> bool {
+    let is_heading = |name: &&str| !table.columns_named(sheet, name).is_empty();
+    names.iter().all(is_heading)
 }
 
 /// A table that was found in a range takes that whole range.
