@@ -99,6 +99,10 @@ impl Content {
         Some(Self::Text(text.into()))
     }
 
+    pub(crate) fn empty_text() -> Self {
+        Self::Label("".into())
+    }
+
     /// Returns what a text with this meaning is stored as. An empty text is stored as nothing.
     pub(crate) fn field(text: &str, meaning: &Meaning) -> Option<Self> {
         match meaning {
@@ -175,7 +179,7 @@ impl Content {
     pub(crate) fn resolved(&self) -> Option<&Self> {
         match self {
             Self::Formula(formula) => formula.result.as_ref(),
-            Self::Rich(rich) => Some(&rich.value),
+            Self::Rich(rich) => rich.value.resolved(),
             _ if self.is_empty_text() => None,
             _ => Some(self),
         }
@@ -183,7 +187,11 @@ impl Content {
 
     /// Only formulas can tell the empty text from a blank cell.
     pub(crate) fn is_empty_text(&self) -> bool {
-        matches!(self, Self::Label(text) if text.is_empty())
+        match self {
+            Self::Label(text) => text.is_empty(),
+            Self::Rich(rich) => rich.value.is_empty_text(),
+            _ => false,
+        }
     }
 
     /// Returns false for a formula whose result is the empty text. A stale formula shows its mark.

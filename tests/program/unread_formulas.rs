@@ -82,6 +82,27 @@ fn a_result_that_is_a_text_depends_on_texts() {
 }
 
 #[test]
+fn an_empty_result_becomes_stale_too() {
+    for span in ["", "t:number-columns-spanned='2'"] {
+        let row = format!(
+            "<t:table-row><t:table-cell o:string-value='tea'/><t:table-cell/>\
+             <t:table-cell {span} t:formula='of:=IF([.B1]=0;\"\";[.B1]*2)'/></t:table-row>"
+        );
+        let folder = Folder::with("b.ods", ods(&row));
+        let result_after = |lines: &str| folder.run(&format!(":open b.ods\n{lines}\nPRINT C1"));
+
+        assert_eq!(result_after("").silent(), "EMPTY\n");
+        assert_eq!(result_after("SET B1 5").ok(), "#STALE!\n");
+        assert_eq!(result_after("SET B1 5\n:undo").ok(), "EMPTY\n");
+        assert_eq!(
+            result_after(":save b.cells\n:open b.cells\nSET B1 5").ok(),
+            "#STALE!\n"
+        );
+        assert_eq!(result_after(":apply A1:C1 =A1\nSET B1 5").ok(), "EMPTY\n");
+    }
+}
+
+#[test]
 fn the_tokens_of_an_xls_formula_tell_whether_it_reads_texts() {
     let counted = |tokens: &[u8]| [&shorts(&[tokens.len() as u16]), tokens].concat();
     let formula_in_a3 = |tokens: &[u8]| {

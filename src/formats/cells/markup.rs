@@ -32,8 +32,10 @@ pub(super) fn read(tokens: &mut Tokens, sheet: &mut Sheet) -> Result<()> {
     let Some(cell) = written.filter(|&cell| sheet.size().contains(cell)) else {
         bail!("expected a cell of the sheet");
     };
-    let Some(value) = sheet.content(cell).and_then(Content::resolved).cloned() else {
-        bail!("{cell} has no value");
+    let value = match sheet.content(cell).and_then(Content::resolved) {
+        Some(value) => value.clone(),
+        None if sheet.has_empty_text(cell) => Content::empty_text(),
+        None => bail!("{cell} has no value"),
     };
 
     let markup = match tokens.word() {

@@ -133,12 +133,38 @@ impl Draft {
         }
     }
 
-    fn mark_unread_results(&mut self) {
+    /// Returns the cells whose result is the empty text, which the sheet does not hold yet.
+    fn mark_unread_results(&mut self) -> Vec<Cell> {
+        let mut empty_results = Vec::new();
+
         for &cell in &self.unread_formulas {
             if let Some(value) = self.sheet.content(cell).and_then(Content::resolved) {
-                let markup = Markup::UnreadFormula(self.unread_inputs);
-                let marked = value.clone().with_markup(markup);
+                let marked = self.as_unread_result(value.clone());
                 self.sheet.builder().set_content(cell, Some(marked));
+            } else {
+                empty_results.push(cell);
+            }
+        }
+        empty_results
+    }
+
+    fn as_unread_result(&self, value: Content) -> Content {
+        value.with_markup(Markup::UnreadFormula(self.unread_inputs))
+    }
+
+    /// Fills the empty cells after the merging, so that an empty text never wins over a value.
+    fn fill_empty_cells(&mut self, empty_texts: Vec<Cell>, empty_results: Vec<Cell>) {
+        for cell in empty_texts {
+            if !self.sheet.is_used(cell) {
+                let mut builder = self.sheet.builder();
+                builder.set_content(cell, Some(Content::empty_text()));
+            }
+        }
+
+        let marked = self.as_unread_result(Content::empty_text());
+        for cell in empty_results {
+            if self.sheet.first(cell) == cell && self.sheet.content(cell).is_none() {
+                self.sheet.builder().set_content(cell, Some(marked.clone()));
             }
         }
     }
@@ -280,12 +306,13 @@ impl Draft {
     }
 
     pub(crate) fn into_sheet(mut self, notes: &mut Notes) -> Result<Sheet> {
-        self.mark_unread_results();
+        let mut empty_results = self.mark_unread_results();
         let merges: Vec<Range> = self.clipped_merges().collect();
 
         // An empty text is no reason to refuse a sheet that would be too large with it.
         let mut empty_texts = std::mem::take(&mut self.empty_texts);
         empty_texts.retain(|&cell| self.grow_to(cell).is_ok());
+        empty_results.retain(|&cell| self.grow_to(cell).is_ok());
 
         let mut builder = self.sheet.builder();
         builder.resize(self.needed_size.at_least_default())?;
@@ -315,13 +342,7 @@ impl Draft {
             rejoin(&mut self.sheet, rectangles);
         }
 
-        for cell in empty_texts {
-            if !self.sheet.is_used(cell) {
-                self.sheet
-                    .builder()
-                    .set_content(cell, Some(Content::Label("".into())));
-            }
-        }
+        self.fill_empty_cells(empty_texts, empty_results);
         Ok(self.sheet)
     }
 }

@@ -128,11 +128,11 @@ impl OpenCell {
 }
 
 impl ClosedCell {
-    /// Returns whether the cell has neither a value nor a span.
+    /// Returns whether the cell has no value, no formula and no span.
     pub(super) fn is_blank(&self) -> bool {
         let stores_nothing = matches!(&self.stored, Stored::Text(text) if text.is_empty());
         let is_single = self.rows_spanned == 1 && self.columns_spanned == 1;
-        stores_nothing && self.shown.is_empty() && is_single
+        stores_nothing && self.shown.is_empty() && self.formula_inputs.is_none() && is_single
     }
 
     pub(super) fn put(&self, draft: &mut Draft, cell: Cell, styles: &Styles) -> Result<()> {
