@@ -1,9 +1,9 @@
 //! Watches over the results of formulas that cellsh has not read, as in xls, xlsb and ODS files.
 //!
-//! Such a result is a plain value with a mark. Nothing says which cells it depends on, so all these
-//! results become stale as soon as the book's numbers change. If a formula may read texts, as
-//! `SUMIF` does, every other value counts too. Sorting and moving only change the places of the
-//! values, which a real formula would follow.
+//! Such a result is a plain value with a mark. Nothing says which cells the result depends on, so
+//! all these results become stale as soon as the book's numbers change. If a formula may read
+//! texts, as `SUMIF` does, every other value counts too. Moving values changes no result, because a
+//! real formula would follow them. No formula follows a sort, so `:sort` has a check of its own.
 
 use std::hash::BuildHasher;
 
@@ -85,6 +85,11 @@ impl Sheet {
     /// The balances of a book's sheets add up to 0 as long as the book has the same inputs.
     pub(crate) fn balance_of_inputs(&self) -> u64 {
         self.input_watch.as_ref().map_or(0, |watch| watch.balance)
+    }
+
+    /// Returns false for a sheet that was added later, because the file's formulas cannot read it.
+    pub(crate) fn may_have_unread_inputs(&self) -> bool {
+        self.input_watch.is_some()
     }
 
     pub(crate) fn has_unread_results(&self) -> bool {

@@ -35,7 +35,10 @@ fn a_result_becomes_stale_when_a_number_changes() {
     let total_after = |lines: &str| folder.run(&format!(":open b.ods\n{lines}\nPRINT A3"));
 
     assert_eq!(total_after("").silent(), "3\n");
-    assert_eq!(total_after(":sort A1:A2 --by A\nSET C1 label").ok(), "3\n");
+    assert_eq!(
+        total_after(":sort A1:A2 --by A --force\nSET C1 label").ok(),
+        "3\n"
+    );
     assert_eq!(
         total_after("SET A1 5")
             .noting("convert the file to xlsx")
@@ -48,6 +51,30 @@ fn a_result_becomes_stale_when_a_number_changes() {
         "#STALE!\n"
     );
     assert_eq!(total_after(":apply A3 =A\nSET A1 5").ok(), "3\n");
+}
+
+#[test]
+fn a_sort_that_may_change_a_result_is_refused() {
+    let folder = ods_with("[.A1]*1.5");
+    let after_opening = |lines: &str| folder.run(&format!(":open b.ods\n{lines}"));
+
+    after_opening(":sort A1:A2 --by A").refused("a result such as a running total");
+    after_opening(":save b.cells\n:open b.cells\n:sort A1:A2 --by A").refused("add --force");
+}
+
+#[test]
+fn a_sort_that_cannot_change_a_result_is_allowed() {
+    let folder = ods_with("[.A1]*1.5");
+    let top_after = |lines: &str| folder.run(&format!(":open b.ods\n{lines}\nPRINT A1"));
+
+    let already_in_order = ":sort A1:A2 --by A --descending";
+    assert_eq!(top_after(already_in_order).ok(), "2\n");
+
+    let with_plain_values = ":apply A3 =A\n:sort A1:A2 --by A";
+    assert_eq!(top_after(with_plain_values).ok(), "1\n");
+
+    let on_a_new_sheet = ":sheet --new Own\nSET A1 9\nSET A2 8\n:sort A1:A2 --by A";
+    assert_eq!(top_after(on_a_new_sheet).ok(), "8\n");
 }
 
 #[test]

@@ -6,12 +6,13 @@ use crate::base::phrase::excerpt;
 use crate::base::{
     Axis, Cell, Error, Range, Result, bail, column_letters, column_number, whole_number,
 };
+use crate::book::Book;
 use crate::command::parsing::tables::{Wanted, column_words, names_among};
 use crate::command::{Address, Args, Command, Context, Form, Opt, Parameter, Reply, Word};
 use crate::formula::Reference;
 use crate::report::{self, Records, Table};
 use crate::session::Carried;
-use crate::sheet::{Sheet, SortColumn};
+use crate::sheet::{RowOrder, Sheet, SortColumn};
 
 const BY: Opt = Opt::new(
     "--by",
@@ -24,7 +25,7 @@ const DESCENDING: Opt = Opt::flag(
 );
 const FORCE: Opt = Opt::flag(
     "--force",
-    "sort even if the columns beside the range stay behind",
+    "sort even if the columns beside the range stay behind, or a formula's result may go wrong",
 );
 
 pub(crate) const SORT: Command = Command {
@@ -46,13 +47,9 @@ fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
 
     let sheet = context.session.sheet(target.sheet);
     let order = sheet.sorted_order(range, &columns)?;
-    if !args.has(&FORCE)
-        && let Some(wider) = sheet.range_torn_by(&order)
-    {
-        let error = Error::new(format!(
-            "sorting only {range} would tear its rows away from the values beside it"
-        ));
-        return Err(error.with_hint(format!("sort {wider} instead, or add --force")));
+    if !args.has(&FORCE) {
+        check_keeps_rows_whole(sheet, &order)?;
+        check_keeps_results_right(context.session.book(), sheet, &order)?;
     }
 
     context
@@ -75,6 +72,43 @@ fn sort(context: &mut Context, args: &mut Args) -> Result<Reply> {
             .join(", then ");
         format!("{done} {range} by column {letters}")
     }))
+}
+
+fn check_keeps_rows_whole(sheet: &Sheet, order: &RowOrder) -> Result<()> {
+    let Some(wider) = sheet.range_torn_by(order) else {
+        return Ok(());
+    };
+
+    let error = Error::new(format!(
+        "sorting only {} would tear its rows away from the values beside it",
+        order.range
+    ));
+    Err(error.with_hint(format!("sort {wider} instead, or add --force")))
+}
+
+/// A spreadsheet recalculates a formula such as a running total after a sort. cellsh cannot do that
+/// for a formula that it has not read, and such a formula may stand on any sheet.
+fn check_keeps_results_right(book: &Book, sheet: &Sheet, order: &RowOrder) -> Result<()> {
+    if order.changes_nothing() || !sheet.may_have_unread_inputs() {
+        return Ok(());
+    }
+    let Some(tab) = book
+        .tabs()
+        .iter()
+        .find(|tab| tab.sheet.has_unread_results())
+    else {
+        return Ok(());
+    };
+
+    let error = Error::new(format!(
+        "cellsh has read only the results of the formulas on the sheet {}, and sorting would \
+         make a result such as a running total wrong",
+        tab.name
+    ));
+    Err(error.with_hint(
+        "convert the file to xlsx to keep its formulas, or add --force if no formula depends on \
+         the order of the rows",
+    ))
 }
 
 fn read_arguments(context: &Context, args: &mut Args) -> Result<(Reference, Vec<SortColumn>)> {
