@@ -181,7 +181,8 @@ impl Book {
     /// Starts to watch the values of a book that has just been read, if it has results of formulas
     /// that cellsh has not read.
     pub(crate) fn watch_inputs(&mut self) {
-        // One formula may read the result of another, so the widest inputs count for all of them.
+        // One formula may read the result of another. So if any formula may read a text, a changed
+        // text makes all the results stale.
         let results = self.tabs.iter().flat_map(|tab| tab.sheet.unread_results());
         let Some(inputs) = results.map(|(_, inputs)| inputs).max() else {
             return;

@@ -118,7 +118,8 @@ impl<L: Log> Editor<'_, L> {
         Ok(count)
     }
 
-    /// Gives a group's first cell the value of another one. Of a formula, only the result is copied.
+    /// Copies the value of `source` to `target`. Each must be the first cell of its group. If the
+    /// source has a formula, only the result is copied.
     pub(crate) fn repeat_value(&mut self, source: Cell, target: Cell) {
         let value = match self.sheet.content(source) {
             Some(Content::Formula(formula)) => formula.result.clone(),

@@ -101,13 +101,14 @@ impl Sheet {
 
 /// Texts that compare as equal, such as `Tea` and `tea`, get the same rank.
 fn ranks_of(texts: HashSet<Text>) -> Ranks {
-    let keyed = texts.into_par_iter().map(|text| (SortKey::of(&text), text));
-    let mut keyed: Vec<(SortKey, Text)> = keyed.collect();
-    keyed.par_sort_unstable();
+    let with_keys = texts.into_par_iter().map(|text| (SortKey::of(&text), text));
+    let mut sorted: Vec<(SortKey, Text)> = with_keys.collect();
+    sorted.par_sort_unstable();
 
     let mut ranks = Ranks::default();
-    for (rank, equals) in keyed.chunk_by(|a, b| a.0 == b.0).enumerate() {
-        for (_, text) in equals {
+    let groups = sorted.chunk_by(|(key, _), (next_key, _)| key == next_key);
+    for (rank, equal_texts) in groups.enumerate() {
+        for (_, text) in equal_texts {
             ranks.insert(text.clone(), rank);
         }
     }

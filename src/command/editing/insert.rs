@@ -1,5 +1,6 @@
 //! `:insert` and `:delete`, for rows and columns.
 
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use crate::base::phrase::counted;
@@ -235,7 +236,7 @@ fn delete_picked_rows(
     if let Some(condition) = args.option(&WHERE)
         && let Some(table) = context.table_named_in(condition, rules, tested)?
     {
-        hand_down_labels(context, sheet, table, &rows)?;
+        keep_group_labels(context, sheet, table, &rows)?;
     }
 
     context.session.remove_rows(sheet, &rows)?;
@@ -250,8 +251,9 @@ fn delete_picked_rows(
 }
 
 /// A report may have a label only in the first row of its group. If that row is about to be deleted,
-/// the group's first remaining row gets the label, or it would seem to belong to the group above.
-fn hand_down_labels(
+/// the group's first remaining row gets the label. Otherwise the remaining rows would seem to belong
+/// to the group above.
+fn keep_group_labels(
     context: &mut Context,
     sheet: usize,
     table: Table,
@@ -260,17 +262,19 @@ fn hand_down_labels(
     let is_deleted = |cell: Cell| deleted.map_row(cell.row).is_none();
     let labels_above = report::labels_above(context.session.sheet(sheet), table)?;
 
-    let orphans = labels_above
-        .into_iter()
-        .filter(|&(blank, label)| is_deleted(label) && !is_deleted(blank));
-    let heirs = orphans.sorted().unique_by(|&(_, label)| label);
-
     let mut editor = context.session.editor(sheet);
-    for (blank, label) in heirs {
+    let mut kept_labels = HashSet::default();
+    for (blank, label) in labels_above.into_iter().sorted() {
+        let loses_its_label = is_deleted(label) && !is_deleted(blank);
+        if !loses_its_label || kept_labels.contains(&label) {
+            continue;
+        }
         if let Some(cause) = editor.sheet().stale_cause(label) {
             bail!("{blank} needs the label in {label}, which is stale: it has {cause}");
         }
+
         editor.repeat_value(editor.sheet().first(label), editor.sheet().first(blank));
+        kept_labels.insert(label);
     }
     Ok(())
 }

@@ -34,7 +34,7 @@ pub(crate) struct Draft {
     array_cells: usize,
     /// Holds the cells whose formulas the reader does not read.
     unread_formulas: Vec<Cell>,
-    /// Holds the widest inputs of those formulas.
+    /// This is `AnyValues` if at least one of those formulas may read a text.
     unread_inputs: Inputs,
 }
 
@@ -125,15 +125,17 @@ impl Draft {
         }
         self.unread_formulas.push(cell);
 
-        // Even a formula such as `=A1` has read a text if its result is no number.
+        // Arithmetic gives only numbers and errors. Any other result, as `=A1` may give, shows that
+        // the formula has read another kind of value.
         let result = self.sheet.content(cell);
-        let is_number = matches!(result, Some(Content::Number { .. } | Content::Error(_)));
-        if inputs == Inputs::AnyValues || !is_number {
+        let fits_arithmetic = matches!(result, Some(Content::Number { .. } | Content::Error(_)));
+        if inputs == Inputs::AnyValues || !fits_arithmetic {
             self.unread_inputs = Inputs::AnyValues;
         }
     }
 
-    /// Returns the cells whose result is the empty text, which the sheet does not hold yet.
+    /// Marks the results that the sheet holds. Returns the cells whose result is the empty text,
+    /// because those cells are still blank and have nothing to mark.
     fn mark_unread_results(&mut self) -> Vec<Cell> {
         let mut empty_results = Vec::new();
 

@@ -183,7 +183,7 @@ impl SheetReader<'_> {
         Ok(())
     }
 
-    /// Takes the tokens of the last cell's formula, which start with their length.
+    /// Reads the last cell's formula, whose fields are a length and then the formula's tokens.
     fn add_formula(&mut self, fields: &mut Fields) {
         let length = fields.long() as usize;
         let inputs = formula_inputs::of_tokens(fields.bytes(length), AddressSize::Xlsb);

@@ -34,7 +34,7 @@ pub(crate) struct CellElement<'a> {
     pub(crate) formula: Option<Box<FormulaElement<'a>>>,
 }
 
-/// Says what a cell's `t` attribute calls its value.
+/// The type of a cell's value, as the cell's `t` attribute gives it.
 #[derive(Clone, Copy)]
 enum Kind {
     Number,

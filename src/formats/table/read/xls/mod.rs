@@ -139,7 +139,7 @@ impl SheetReader<'_> {
         Ok(())
     }
 
-    /// Takes the tokens of the last formula, which start with their length.
+    /// Reads the last formula, whose fields are a length and then the formula's tokens.
     fn add_formula(&mut self, fields: &mut Fields) {
         let length = fields.short() as usize;
         let tokens = fields.bytes(length);
